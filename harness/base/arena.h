@@ -1,0 +1,26 @@
+/* Allocations that are freed together. A zeroed arena is ready for use. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <speedup/workload.h>
+
+struct arena {
+    struct arena_block *newest;
+};
+
+/* Each returns NULL, with `error` set, when memory runs out. Memory comes zeroed. */
+void *arena_array(struct arena *arena, size_t count, size_t size, struct speedup_error *error);
+char *arena_copy(struct arena *arena, const char *text, struct speedup_error *error);
+char *arena_copy_part(struct arena *arena, const char *text, size_t length,
+                      struct speedup_error *error);
+SPEEDUP_PRINTF(3)
+char *arena_format(struct arena *arena, struct speedup_error *error, const char *format, ...);
+
+/* Makes room for one more item in an array that holds `count` and has only grown through this
+ * function. Returns the array, which may have moved. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
+                 struct speedup_error *error);
+
+void arena_free(struct arena *arena);
+
+#endif

@@ -1,0 +1,179 @@
+#include "base/file.h"
+
+#include "base/error.h"
+#include "base/number.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_too_large(const char *path, size_t limit, struct speedup_error *error)
+{
+    return SPEEDUP_FAIL(error, "%s: the file is larger than the limit of %s", path,
+                        number_bytes((double)limit).text);
+}
+
+static bool read_to_end(int descriptor, const char *path, size_t limit, struct buffer *contents,
+                        struct speedup_error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    if ((size_t)status.st_size > limit)
+        return fail_too_large(path, limit, error);
+
+    /* Pipes and files under /proc claim no size, so the end is where read says it is. */
+    for (size_t wanted = (size_t)status.st_size + 1;; wanted = 1) {
+        if (!buffer_reserve(contents, wanted))
+            return FAIL_NO_MEMORY(error);
+        const ssize_t count = read(descriptor, contents->data + contents->length,
+                                   contents->capacity - contents->length - 1);
+        if (count == 0)
+            return true;
+        if (count < 0 && errno != EINTR)
+            return FAIL_ERRNO(error, "cannot read %s", path);
+        contents->length += count > 0 ? (size_t)count : 0;
+        contents->data[contents->length] = '\0';
+        if (contents->length > limit)
+            return fail_too_large(path, limit, error);
+    }
+}
+
+bool file_read(const char *path, size_t limit, struct buffer *contents, struct speedup_error *error)
+{
+    buffer_truncate(contents, 0);
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    const bool ok = read_to_end(descriptor, path, limit, contents, error);
+    (void)close(descriptor);
+    return ok;
+}
+
+bool file_write_all(int descriptor, const void *bytes, size_t length)
+{
+    const char *next = bytes;
+    while (length > 0) {
+        const ssize_t count = write(descriptor, next, length);
+        if (count < 0 && errno != EINTR)
+            return false;
+        if (count > 0) {
+            next += count;
+            length -= (size_t)count;
+        }
+    }
+    return true;
+}
+
+bool file_write(const char *path, const struct buffer *contents, struct speedup_error *error)
+{
+    if (!buffer_check(contents, error))
+        return false;
+    char partial[PATH_MAX];
+    if (snprintf(partial, sizeof partial, "%s.partial", path) >= (int)sizeof partial)
+        return SPEEDUP_FAIL(error, "cannot write %s: the path is too long", path);
+
+    const int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return FAIL_ERRNO(error, "cannot write %s", path);
+    const bool written = file_write_all(descriptor, contents->data, contents->length);
+    if (close(descriptor) == 0 && written && rename(partial, path) == 0)
+        return true;
+    error_from_errno(error, "cannot write %s", path);
+    (void)unlink(partial);
+    return false;
+}
+
+bool file_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool folder_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool folder_create(const char *path, struct speedup_error *error)
+{
+    char prefix[PATH_MAX];
+    const size_t length = strlen(path);
+    if (length == 0 || length >= sizeof prefix)
+        return SPEEDUP_FAIL(error, "cannot create the folder '%s': bad length", path);
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        if (mkdir(prefix, 0777) != 0 && !folder_exists(prefix))
+            return FAIL_ERRNO(error, "cannot create the folder %s", prefix);
+    }
+    return true;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+bool folder_list(struct arena *arena, const char *path, const char ***names, size_t *count,
+                 struct speedup_error *error)
+{
+    struct dirent **entries = NULL;
+    const int found = scandir(path, &entries, is_visible, alphasort);
+    if (found < 0)
+        return FAIL_ERRNO(error, "cannot read the folder %s", path);
+
+    *count = (size_t)found;
+    *names = arena_array(arena, *count, sizeof **names, error);
+    bool ok = *names != NULL;
+    for (size_t i = 0; i < *count; i++) {
+        if (ok) {
+            (*names)[i] = arena_copy(arena, entries[i]->d_name, error);
+            ok = (*names)[i] != NULL;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+char *path_join(struct arena *arena, const char *folder, const char *name,
+                struct speedup_error *error)
+{
+    const size_t length = strlen(folder);
+    if (name[0] == '/' || length == 0)
+        return arena_copy(arena, name, error);
+    return arena_format(arena, error, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
+}
+
+char *path_absolute(struct arena *arena, const char *path, struct speedup_error *error)
+{
+    char resolved[PATH_MAX];
+    if (!realpath(path, resolved)) {
+        error_from_errno(error, "cannot find %s", path);
+        return NULL;
+    }
+    return arena_copy(arena, resolved, error);
+}
+
+char *path_folder(struct arena *arena, const char *path, struct speedup_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return arena_copy(arena, ".", error);
+    return arena_copy_part(arena, path, slash == path ? 1 : (size_t)(slash - path), error);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -1,0 +1,38 @@
+/* Whole files, folders and paths. Every error names the path. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+/* Replaces `contents`. A file of more than `limit` bytes is refused. */
+bool file_read(const char *path, size_t limit, struct buffer *contents,
+               struct speedup_error *error);
+
+/* Writes beside the file, then renames, so `path` never holds half of the contents. */
+bool file_write(const char *path, const struct buffer *contents, struct speedup_error *error);
+
+/* Like write(2), but carries on after short writes and signals. Sets errno on failure. */
+bool file_write_all(int descriptor, const void *bytes, size_t length);
+
+bool file_exists(const char *path);
+bool folder_exists(const char *path);
+
+/* Creates missing parents too. */
+bool folder_create(const char *path, struct speedup_error *error);
+
+/* The names in a folder that do not start with a dot, sorted. */
+bool folder_list(struct arena *arena, const char *path, const char ***names, size_t *count,
+                 struct speedup_error *error);
+
+/* `name` within `folder`, or `name` itself if it is absolute. NULL when memory runs out. */
+char *path_join(struct arena *arena, const char *folder, const char *name,
+                struct speedup_error *error);
+
+/* The path of an existing file or folder from the root, without links; else NULL. */
+char *path_absolute(struct arena *arena, const char *path, struct speedup_error *error);
+
+char *path_folder(struct arena *arena, const char *path, struct speedup_error *error);
+const char *path_name(const char *path);
+
+#endif

@@ -1,0 +1,22 @@
+base_library = static_library(
+  'base',
+  files(
+    'arena.c',
+    'buffer.c',
+    'clock.c',
+    'csv.c',
+    'encoding.c',
+    'error.c',
+    'file.c',
+    'isa.c',
+    'number.c',
+  ),
+  include_directories: harness_includes,
+  implicit_include_directories: false,
+  dependencies: [libcsv, libm],
+)
+base = declare_dependency(
+  link_with: base_library,
+  include_directories: harness_includes,
+  dependencies: libm,
+)

@@ -1,0 +1,29 @@
+/* Strict conversions between numbers and text. The program never calls setlocale, so the decimal
+ * point is always a full stop. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Each is true only if the whole text is one finite decimal number, with no spaces around it. */
+bool number_parse_integer(const char *text, int64_t *value);
+bool number_parse_unsigned(const char *text, uint64_t *value);
+bool number_parse_real(const char *text, double *value);
+
+/* As number_parse_real, with a comma as the decimal point and no full stop allowed. */
+bool number_parse_decimal_comma(const char *text, double *value);
+
+/* Returned by value, so `number_exact(x).text` can be an argument of printf. */
+struct number_text {
+    char text[40];
+};
+
+/* The shortest text that reads back as the same double. */
+struct number_text number_exact(double value);
+
+/* For people: "1.5 GiB", and "340 ms" or "2 h 05 min". */
+struct number_text number_bytes(double bytes);
+struct number_text number_duration(double seconds);
+
+#endif

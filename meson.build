@@ -1,0 +1,45 @@
+project(
+  'speedup',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  # Compilers differ in when they fuse a*b+c. Here only a kernel that asks for it gets it.
+  '-ffp-contract=off',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+libm = cc.find_library('m')
+libdl = cc.find_library('dl', required: false)
+openmp = dependency('openmp')
+hwloc = dependency('hwloc', version: '>= 2.4')
+zlib = dependency('zlib')
+cc.has_header('Random123/philox.h', required: true)
+
+# Compute nodes seldom have these two, so they are linked in where a static library exists.
+libcsv = cc.find_library('csv', has_headers: 'csv.h', static: true, required: false)
+if not libcsv.found()
+  libcsv = cc.find_library('csv', has_headers: 'csv.h')
+endif
+libyaml = dependency('yaml-0.1', static: true)
+
+harness_includes = include_directories('harness', 'harness/include')
+
+subdir('harness/base')
+subdir('workloads')
+subdir('tests')

@@ -1,0 +1,51 @@
+/* What an MLP implementation provides: full-batch training in its own layout.
+ * The benchmark and the tests drive trainers through this table. */
+#ifndef MLP_TRAINER_H
+#define MLP_TRAINER_H
+
+#include "mlp/problem.h"
+
+#include <speedup/workload.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct mlp_tuning {
+    int threads;           /* of the OpenMP team; 1 on other backends */
+    int threads_per_block; /* 0: the trainer chooses */
+    int blocks;            /* 0: the trainer chooses */
+};
+
+/* What a trainer chose; 0 where it does not apply. */
+struct mlp_shape {
+    int threads; /* OpenMP threads, or threads per block */
+    int blocks;
+};
+
+struct mlp_trainer {
+    /* What `open` allocates. Must use neither OpenMP nor CUDA. */
+    struct speedup_memory (*memory)(const struct mlp_problem *problem,
+                                    const struct mlp_tuning *tuning);
+
+    /* `problem` lives until `close`, which is called whenever *trainer was set. */
+    bool (*open)(const struct mlp_problem *problem, const struct mlp_tuning *tuning, void **trainer,
+                 struct speedup_error *error);
+    /* Packs or uploads the rows, draws the initial weights and clears the momentum. */
+    bool (*load)(void *trainer, struct speedup_error *error);
+    /* Called once after each `load`; returns when the work is done. */
+    bool (*train)(void *trainer, int64_t epochs, struct speedup_error *error);
+    /* Writes all the weights, in the order of mlp_network. */
+    bool (*fetch)(void *trainer, float *weights, struct speedup_error *error);
+    struct mlp_shape (*shape)(const void *trainer);
+    void (*close)(void *trainer);
+};
+
+extern const struct mlp_trainer mlp_serial_paper, mlp_openmp_paper, mlp_cuda_paper;
+extern const struct mlp_trainer mlp_serial_tuned, mlp_openmp_tuned, mlp_cuda_tuned;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
