@@ -42,4 +42,5 @@ harness_includes = include_directories('harness', 'harness/include')
 
 subdir('harness/base')
 subdir('workloads')
+subdir('harness')
 subdir('tests')

@@ -11,3 +11,4 @@ test_environment = {'TEST_CASES': meson.current_source_dir() / 'cases', 'OFFLINE
 
 subdir('life')
 subdir('mlp')
+subdir('report')

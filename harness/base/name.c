@@ -1,0 +1,86 @@
+#include "base/name.h"
+
+#include "base/error.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_COMPARED = 64 };
+
+int name_find(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
+size_t name_count(const char *const *names)
+{
+    size_t count = 0;
+    while (names && names[count])
+        count++;
+    return count;
+}
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours, ignoring case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t rows = strnlen(a, LONGEST_COMPARED);
+    const size_t columns = strnlen(b, LONGEST_COMPARED);
+    size_t distance[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                distance[i][j] = i + j;
+                continue;
+            }
+            const bool differs =
+                tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            size_t best = smaller(distance[i - 1][j], distance[i][j - 1]) + 1;
+            best = smaller(best, distance[i - 1][j - 1] + differs);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = smaller(best, distance[i - 2][j - 2] + 1);
+            distance[i][j] = best;
+        }
+    }
+    return distance[rows][columns];
+}
+
+void name_suggest(struct speedup_error *error, const char *name, const char *const *names,
+                  size_t count)
+{
+    const char *nearest = NULL;
+    size_t nearest_distance = strnlen(name, LONGEST_COMPARED) / 3 + 2;
+    for (size_t i = 0; i < count; i++) {
+        const size_t distance = edit_distance(name, names[i]);
+        if (distance < nearest_distance) {
+            nearest = names[i];
+            nearest_distance = distance;
+        }
+    }
+    if (nearest) {
+        error_append(error, "; did you mean '%s'?", nearest);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        error_append(error, "%s%s", i == 0 ? "; choose from " : ", ", names[i]);
+}
+
+bool name_require(const char *kind, const char *name, const char *const *names, size_t count,
+                  size_t *position, struct speedup_error *error)
+{
+    const int found = name_find(name, names, count);
+    if (found < 0) {
+        speedup_set_error(error, NULL, false, "unknown %s '%.200s'", kind, name);
+        name_suggest(error, name, names, count);
+        return false;
+    }
+    *position = (size_t)found;
+    return true;
+}

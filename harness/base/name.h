@@ -1,0 +1,21 @@
+/* Looks names up in lists, and suggests the one that a typo was meant to be. */
+#ifndef BASE_NAME_H
+#define BASE_NAME_H
+
+#include <speedup/workload.h>
+
+/* The position of `name` among `names`, or -1. */
+int name_find(const char *name, const char *const *names, size_t count);
+
+/* The length of a NULL-terminated list, which may itself be NULL. */
+size_t name_count(const char *const *names);
+
+/* Ends the message with "; did you mean 'x'?", or with all the names if none is close. */
+void name_suggest(struct speedup_error *error, const char *name, const char *const *names,
+                  size_t count);
+
+/* name_find, failing with "unknown <kind> 'x'" and a suggestion. */
+bool name_require(const char *kind, const char *name, const char *const *names, size_t count,
+                  size_t *position, struct speedup_error *error);
+
+#endif

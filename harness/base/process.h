@@ -1,0 +1,48 @@
+/* Child processes. Each leads a process group of its own, so that it can be ended together with
+ * whatever it started, and none outlives this process. */
+#ifndef BASE_PROCESS_H
+#define BASE_PROCESS_H
+
+#include <sched.h>
+#include <speedup/workload.h>
+#include <sys/types.h>
+
+/* Where a child finds `channel`. */
+enum { PROCESS_CHANNEL = 3 };
+
+struct process_options {
+    const char *const *arguments; /* NULL-terminated; the first is looked for on the PATH */
+    /* NULL-terminated changes to our environment: NAME=VALUE sets and NAME removes. May be NULL. */
+    const char *const *environment;
+    const char *folder; /* NULL: ours */
+
+    const cpu_set_t *cpus; /* NULL: ours */
+    size_t cpus_size;
+
+    /* Descriptors for the child, or 0 for none. It reads nothing, and what it writes with no
+     * descriptor given is dropped. */
+    int output, errors, channel;
+};
+
+struct process {
+    pid_t id;       /* 0 once it has been waited for */
+    int end_status; /* as from waitpid */
+};
+
+/* Fails if the program cannot be executed. */
+bool process_start(const struct process_options *options, struct process *process,
+                   struct speedup_error *error);
+
+/* Whether it has ended, or does so within `seconds`. A signal to us cuts the wait short. */
+bool process_await(const struct process *process, double seconds);
+
+/* Kills what is left of its group, and fills in `end_status`. */
+void process_finish(struct process *process);
+
+/* After process_finish: whether it exited with 0. If not, `error` says how it ended. */
+bool process_succeeded(const struct process *process, struct speedup_error *error);
+
+/* Whether a program of this name is on the PATH. */
+bool process_can_find(const char *name);
+
+#endif

@@ -1,0 +1,45 @@
+/* An experiment's config file: its keys, their types and their defaults. What depends on the
+ * workload is checked by the plan, so a stored config can be read without its workload. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include "base/buffer.h"
+#include "config/node.h"
+
+struct config {
+    struct arena arena;
+    struct node root; /* for the keys that have no field below, and for lines in messages */
+
+    const char *name;
+    const char *title; /* may be NULL */
+    const char *workload;
+    const char *baseline;  /* NULL: the first implementation */
+    const char *reference; /* NULL: the plainest implementation that can run */
+    const char *published; /* a table of published figures, as written; may be NULL */
+    const char *folder;    /* absolute; relative paths start here */
+    int64_t repeats;
+    uint64_t seed;
+    double max_seconds, timeout; /* 0: none */
+    bool oversubscribe;
+};
+
+struct config_overrides {
+    const char *const *assignments; /* each KEY=VALUE, as given to --set */
+    size_t count;
+};
+
+/* `overrides` may be NULL. Call config_free whatever the result. */
+bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
+                 struct speedup_error *error);
+
+/* The same for the normalised text of the file at `path`, which need not exist. */
+bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,
+                  struct config *config, struct speedup_error *error);
+
+/* Sets a top-level key to a text, or removes it if that is NULL. The fields do not change. */
+bool config_put(struct config *config, const char *key, const char *text,
+                struct speedup_error *error);
+
+void config_free(struct config *config);
+
+#endif

@@ -1,0 +1,153 @@
+#include "config/node.h"
+
+#include "base/error.h"
+#include "base/name.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static struct node *find_entry(const struct node *map, const char *key)
+{
+    for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++)
+        if (strcmp(map->items[i].key, key) == 0)
+            return &map->items[i];
+    return NULL;
+}
+
+const struct node *node_find(const struct node *map, const char *key)
+{
+    const struct node *entry = find_entry(map, key);
+    return entry && entry->kind != NODE_NULL ? entry : NULL;
+}
+
+size_t node_length(const struct node *node)
+{
+    if (!node)
+        return 0;
+    return node->kind == NODE_LIST ? node->count : 1;
+}
+
+const struct node *node_item(const struct node *node, size_t index)
+{
+    return node->kind == NODE_LIST ? &node->items[index] : node;
+}
+
+bool node_append(struct arena *arena, struct node *parent, const struct node *item,
+                 struct speedup_error *error)
+{
+    struct node *items = arena_grow(arena, parent->items, parent->count, sizeof *items, error);
+    if (!items)
+        return false;
+    items[parent->count++] = *item;
+    parent->items = items;
+    return true;
+}
+
+bool node_put(struct arena *arena, struct node *map, const struct node *entry,
+              struct speedup_error *error)
+{
+    struct node *existing = find_entry(map, entry->key);
+    if (!existing)
+        return node_append(arena, map, entry, error);
+    *existing = *entry;
+    return true;
+}
+
+void node_blame(const struct node *node, struct speedup_error *error)
+{
+    if (node->line > 0)
+        error_prefix(error, "%s:%zu: ", node->source, node->line);
+    else
+        error_prefix(error, "%s: ", node->source);
+}
+
+bool node_text(const struct node *node, const char *name, const char **value,
+               struct speedup_error *error)
+{
+    if (!node)
+        return true;
+    if (node->kind == NODE_NULL)
+        return NODE_FAIL(node, error, "%s has no value", name);
+    if (node->kind == NODE_LIST)
+        return NODE_FAIL(node, error, "%s must be a single value, not a list", name);
+    if (node->kind == NODE_MAP)
+        return NODE_FAIL(node, error,
+                         "%s must be a single value, not a map; put text with braces or ': ' "
+                         "in quotes",
+                         name);
+    *value = node->text;
+    return true;
+}
+
+bool node_boolean(const struct node *node, const char *name, bool *value,
+                  struct speedup_error *error)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    const char *text = NULL;
+    if (!node_text(node, name, &text, error))
+        return false;
+    for (size_t i = 0; text && i < SPEEDUP_COUNT(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *value = i % 2 == 1;
+            return true;
+        }
+    }
+    return !text || NODE_FAIL(node, error, "%s must be true or false, not '%s'", name, text);
+}
+
+bool node_integer(const struct node *node, const char *name, int64_t minimum, int64_t maximum,
+                  int64_t *value, struct speedup_error *error)
+{
+    const char *text = NULL;
+    if (!node_text(node, name, &text, error))
+        return false;
+    if (!text)
+        return true;
+
+    double real = 0;
+    bool is_whole = number_parse_integer(text, value);
+    if (!is_whole && number_parse_real(text, &real) && real == floor(real) && fabs(real) < 0x1p53) {
+        *value = (int64_t)real; /* such as 1e6 */
+        is_whole = true;
+    }
+    if (is_whole && *value >= minimum && *value <= maximum)
+        return true;
+    if (minimum == INT64_MIN && maximum == INT64_MAX)
+        return NODE_FAIL(node, error, "%s must be a whole number, not '%s'", name, text);
+    return NODE_FAIL(node, error,
+                     "%s must be a whole number from %" PRId64 " to %" PRId64 ", not '%s'", name,
+                     minimum, maximum, text);
+}
+
+bool node_real(const struct node *node, const char *name, double minimum, double maximum,
+               double *value, struct speedup_error *error)
+{
+    const char *text = NULL;
+    if (!node_text(node, name, &text, error))
+        return false;
+    if (!text)
+        return true;
+    if (!number_parse_real(text, value))
+        return NODE_FAIL(node, error, "%s must be a number, not '%s'%s", name, text,
+                         strchr(text, ',') ? "; the decimal point is a full stop" : "");
+    if (*value < minimum || *value > maximum)
+        return NODE_FAIL(node, error, "%s must be from %g to %g, not %s", name, minimum, maximum,
+                         text);
+    return true;
+}
+
+bool node_check_keys(const struct node *node, const char *name, const char *const *keys,
+                     size_t key_count, struct speedup_error *error)
+{
+    if (node->kind != NODE_MAP)
+        return NODE_FAIL(node, error, "%s must be made of 'key: value' entries", name);
+    for (size_t i = 0; i < node->count; i++) {
+        size_t position = 0;
+        if (!name_require("key", node->items[i].key, keys, key_count, &position, error))
+            return NODE_BLAME(&node->items[i], error);
+    }
+    return true;
+}

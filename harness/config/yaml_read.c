@@ -1,0 +1,227 @@
+#include "config/yaml_read.h"
+
+#include "base/error.h"
+#include "base/name.h"
+
+#include <string.h>
+#include <yaml.h>
+
+struct reader {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    struct arena *arena;
+    const char *text;
+    const char *source;
+    bool number_lines;
+    struct node anchors; /* a map from anchor to node */
+    size_t node_count;
+    struct speedup_error *error;
+};
+
+static struct node node_on_line(const struct reader *reader, size_t line_from_zero)
+{
+    return (struct node){
+        .source = reader->source,
+        .line = reader->number_lines ? line_from_zero + 1 : 0,
+    };
+}
+
+static bool fail_syntax(const struct reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    if (!parser->problem)
+        return FAIL_NO_MEMORY(reader->error);
+
+    size_t line = parser->problem_mark.line;
+    const char *hint = "";
+    if (parser->error == YAML_READER_ERROR) {
+        for (size_t i = 0; i < parser->problem_offset; i++)
+            line += reader->text[i] == '\n';
+    } else {
+        const char *at = reader->text;
+        for (size_t i = 0; i < line && strchr(at, '\n'); i++)
+            at = strchr(at, '\n') + 1;
+        if (at[strspn(at, " ")] == '\t')
+            hint = "; indent with spaces, not tabs";
+    }
+    const struct node place = node_on_line(reader, line);
+    if (parser->context && reader->number_lines && parser->context_mark.line != line)
+        return NODE_FAIL(&place, reader->error, "bad YAML: %s %s from line %zu%s", parser->problem,
+                         parser->context, parser->context_mark.line + 1, hint);
+    return NODE_FAIL(&place, reader->error, "bad YAML: %s%s", parser->problem, hint);
+}
+
+static bool advance(struct reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    return yaml_parser_parse(&reader->parser, &reader->event) || fail_syntax(reader);
+}
+
+/* Counts a node, or everything that an alias stands for, against the limits. */
+static bool admit(struct reader *reader, const struct node *place, const struct node *node,
+                  int depth)
+{
+    if (depth > YAML_MAX_DEPTH)
+        return NODE_FAIL(place, reader->error, "values are nested deeper than the limit of %d",
+                         YAML_MAX_DEPTH);
+    if (++reader->node_count > YAML_MAX_NODES)
+        return NODE_FAIL(place, reader->error, "there are more values than the limit of %d",
+                         YAML_MAX_NODES);
+    for (size_t i = 0; i < node->count; i++)
+        if (!admit(reader, place, &node->items[i], depth + 1))
+            return false;
+    return true;
+}
+
+static bool read_scalar(struct reader *reader, struct node *node)
+{
+    static const char *const nulls[] = {"", "~", "null", "Null", "NULL"};
+    const char *text = (const char *)reader->event.data.scalar.value;
+    if (strlen(text) != reader->event.data.scalar.length)
+        return NODE_FAIL(node, reader->error, "a value holds a NUL character");
+    node->is_quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    const bool is_null = !node->is_quoted && name_find(text, nulls, SPEEDUP_COUNT(nulls)) >= 0;
+    node->kind = is_null ? NODE_NULL : NODE_SCALAR;
+    node->text = arena_copy(reader->arena, text, reader->error);
+    return node->text != NULL;
+}
+
+static bool read_alias(struct reader *reader, struct node *node, int depth)
+{
+    const char *name = (const char *)reader->event.data.alias.anchor;
+    const struct node *target = node_find(&reader->anchors, name);
+    if (!target)
+        return NODE_FAIL(node, reader->error, "the alias *%s has no anchor before it", name);
+    if (!admit(reader, node, target, depth))
+        return false;
+    *node = *target;
+    node->key = NULL;
+    return true;
+}
+
+static bool read_node(struct reader *reader, struct node *node, int depth);
+
+static bool read_list(struct reader *reader, struct node *list, int depth)
+{
+    list->kind = NODE_LIST;
+    while (advance(reader)) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+            return true;
+        struct node item;
+        if (!read_node(reader, &item, depth + 1) ||
+            !node_append(reader->arena, list, &item, reader->error))
+            break;
+    }
+    return false;
+}
+
+static bool check_new_key(struct reader *reader, const struct node *map, const struct node *key)
+{
+    if (!key->text)
+        return NODE_FAIL(key, reader->error, "a key must be a plain name");
+    if (map->count == YAML_MAX_KEYS)
+        return NODE_FAIL(key, reader->error, "there are more keys than the limit of %d",
+                         YAML_MAX_KEYS);
+    for (size_t i = 0; i < map->count; i++)
+        if (strcmp(map->items[i].key, key->text) == 0)
+            return NODE_FAIL(key, reader->error, "the key '%s' is repeated; it is also on line %zu",
+                             key->text, map->items[i].line);
+    return true;
+}
+
+static bool read_map(struct reader *reader, struct node *map, int depth)
+{
+    map->kind = NODE_MAP;
+    while (advance(reader)) {
+        if (reader->event.type == YAML_MAPPING_END_EVENT)
+            return true;
+        struct node key;
+        struct node entry;
+        if (!read_node(reader, &key, depth + 1) || !check_new_key(reader, map, &key) ||
+            !advance(reader) || !read_node(reader, &entry, depth + 1))
+            break;
+        entry.key = key.text;
+        entry.line = key.line;
+        if (!node_append(reader->arena, map, &entry, reader->error))
+            break;
+    }
+    return false;
+}
+
+static const char *anchor_of(const yaml_event_t *event)
+{
+    if (event->type == YAML_SCALAR_EVENT)
+        return (const char *)event->data.scalar.anchor;
+    if (event->type == YAML_SEQUENCE_START_EVENT)
+        return (const char *)event->data.sequence_start.anchor;
+    return (const char *)event->data.mapping_start.anchor;
+}
+
+/* Reads the node that starts at the current event, and stops on its last one. */
+static bool read_node(struct reader *reader, struct node *node, int depth)
+{
+    const yaml_event_type_t type = reader->event.type;
+    *node = node_on_line(reader, reader->event.start_mark.line);
+    if (type == YAML_ALIAS_EVENT)
+        return read_alias(reader, node, depth);
+    if (!admit(reader, node, node, depth))
+        return false;
+
+    const char *anchor = anchor_of(&reader->event);
+    if (anchor && reader->anchors.count == YAML_MAX_KEYS)
+        return NODE_FAIL(node, reader->error, "there are more anchors than the limit of %d",
+                         YAML_MAX_KEYS);
+    const char *kept_anchor = anchor ? arena_copy(reader->arena, anchor, reader->error) : NULL;
+    if (anchor && !kept_anchor)
+        return false;
+
+    const bool ok = type == YAML_SCALAR_EVENT           ? read_scalar(reader, node)
+                    : type == YAML_SEQUENCE_START_EVENT ? read_list(reader, node, depth)
+                                                        : read_map(reader, node, depth);
+    if (!ok || !kept_anchor)
+        return ok;
+    struct node anchored = *node;
+    anchored.key = kept_anchor;
+    return node_put(reader->arena, &reader->anchors, &anchored, reader->error);
+}
+
+static bool read_stream(struct reader *reader, struct node *root)
+{
+    *root = node_on_line(reader, 0);
+    while (advance(reader)) {
+        if (reader->event.type == YAML_STREAM_END_EVENT)
+            return true;
+        if (reader->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        struct node document;
+        if (!advance(reader) || !read_node(reader, &document, 0))
+            break;
+        if (document.kind == NODE_NULL)
+            continue;
+        if (root->kind != NODE_NULL)
+            return NODE_FAIL(&document, reader->error,
+                             "a second document starts here; use a file for each");
+        *root = document;
+    }
+    return false;
+}
+
+bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
+               struct node *root, struct speedup_error *error)
+{
+    struct reader reader = {
+        .arena = arena,
+        .text = text,
+        .source = source,
+        .number_lines = number_lines,
+        .anchors = {.kind = NODE_MAP},
+        .error = error,
+    };
+    if (!yaml_parser_initialize(&reader.parser))
+        return FAIL_NO_MEMORY(error);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
+    const bool ok = read_stream(&reader, root);
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    return ok;
+}

@@ -1,0 +1,18 @@
+/* YAML text to a tree of nodes, through libyaml. */
+#ifndef CONFIG_YAML_READ_H
+#define CONFIG_YAML_READ_H
+
+#include "config/node.h"
+
+enum {
+    YAML_MAX_BYTES = 1 << 20,
+    YAML_MAX_DEPTH = 16,
+    YAML_MAX_KEYS = 1000,    /* in one map */
+    YAML_MAX_NODES = 100000, /* counting each use of an alias in full */
+};
+
+/* Reads one document of normalised text. `source` must outlive the nodes. */
+bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
+               struct node *root, struct speedup_error *error);
+
+#endif

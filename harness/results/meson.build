@@ -1,0 +1,6 @@
+results_sources = files(
+  'columns.c',
+  'format.c',
+  'provenance.c',
+  'sample_row.c',
+)

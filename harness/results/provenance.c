@@ -1,0 +1,105 @@
+#include "results/provenance.h"
+
+#include "base/csv.h"
+#include "base/error.h"
+#include "base/name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct provenance_entry *find(const struct provenance *provenance, const char *key)
+{
+    for (size_t i = 0; i < provenance->count; i++)
+        if (strcmp(provenance->entries[i].key, key) == 0)
+            return &provenance->entries[i];
+    return NULL;
+}
+
+static bool put(struct provenance *provenance, const char *key, const char *value,
+                struct speedup_error *error)
+{
+    struct arena *arena = &provenance->arena;
+    const struct provenance_entry copy = {arena_copy(arena, key, error),
+                                          arena_copy(arena, value, error)};
+    if (!copy.key || !copy.value)
+        return false;
+    struct provenance_entry *entry = find(provenance, key);
+    if (!entry) {
+        struct provenance_entry *entries =
+            arena_grow(arena, provenance->entries, provenance->count, sizeof *entries, error);
+        if (!entries)
+            return false;
+        provenance->entries = entries;
+        entry = &entries[provenance->count++];
+    }
+    *entry = copy;
+    return true;
+}
+
+bool provenance_set(struct provenance *provenance, struct speedup_error *error, const char *key,
+                    const char *format, ...)
+{
+    char *value = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&value, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return FAIL_NO_MEMORY(error);
+    const bool ok = put(provenance, key, value, error);
+    free(value);
+    return ok;
+}
+
+const char *provenance_get(const struct provenance *provenance, const char *key)
+{
+    const struct provenance_entry *entry = find(provenance, key);
+    return entry ? entry->value : "";
+}
+
+enum provenance_kind provenance_kind_of(const char *key)
+{
+    static const char *const hardware[] = {
+        "cpu",
+        "architecture",
+        "packages",
+        "cores",
+        "hardware_threads",
+        "core_kinds",
+        "numa_nodes",
+        "l1d_cache",
+        "l2_cache",
+        "l3_cache",
+        "usable_cpus",
+        "cpu_quota",
+        "isa",
+        "gpu",
+        "gpu_capability",
+        "gpu_multiprocessors",
+        "cuda_cores",
+    };
+    static const char *const build[] = {
+        "version",     "commit",        "program_crc32", "c_compiler", "c_flags",
+        "paper_flags", "cuda_compiler", "cuda_flags",    "openmp",
+    };
+    if (name_find(key, hardware, SPEEDUP_COUNT(hardware)) >= 0)
+        return PROVENANCE_HARDWARE;
+    return name_find(key, build, SPEEDUP_COUNT(build)) >= 0 ? PROVENANCE_BUILD
+                                                            : PROVENANCE_OCCASION;
+}
+
+void provenance_format(const struct provenance *provenance, struct buffer *text)
+{
+    buffer_add(text, "key,value\n");
+    for (size_t i = 0; i < provenance->count; i++) {
+        csv_add_text(text, provenance->entries[i].key);
+        csv_add_text(text, provenance->entries[i].value);
+        csv_end_row(text);
+    }
+}
+
+void provenance_free(struct provenance *provenance)
+{
+    arena_free(&provenance->arena);
+    *provenance = (struct provenance){0};
+}
