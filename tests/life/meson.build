@@ -1,1 +1,28 @@
+# The known answers and the property test, for any engine.
+life_checks = declare_dependency(
+  include_directories: include_directories('.'),
+  link_with: static_library(
+    'life_checks',
+    files('known_answers.c', 'property.c'),
+    dependencies: [unit_test, life],
+  ),
+  dependencies: [unit_test, life],
+)
 
+# The tests run more threads than a small machine has cores.
+life_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
+
+life_tests = ['paper']
+if life_cuda.found()
+  life_tests += 'cuda'
+endif
+
+foreach name : life_tests
+  test(
+    'life-' + name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: life_checks),
+    env: life_environment,
+    suite: 'life',
+    timeout: 600,
+  )
+endforeach

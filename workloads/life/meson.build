@@ -1,1 +1,36 @@
+# cuda/meson.build sets life_cuda to the dependency that holds both CUDA engines.
+life_cuda = dependency('', required: false)
+if have_cuda
+  subdir('cuda')
+endif
 
+life_paper = static_library(
+  'life_paper',
+  'paper.c',
+  c_args: paper_flags,
+  implicit_include_directories: false,
+  dependencies: [workload_common, openmp],
+)
+
+life_library = static_library(
+  'life',
+  files(
+    'adapter.c',
+    'grid.c',
+    'parameters.c',
+    'rule.c',
+    'setup.c',
+    'soup.c',
+    'workload.c',
+  ),
+  c_args: '-DLIFE_HAS_CUDA=@0@'.format(life_cuda.found().to_int()),
+  implicit_include_directories: false,
+  link_with: life_paper,
+  dependencies: [workload_common, life_cuda, openmp, zlib],
+)
+
+life = declare_dependency(
+  link_with: life_library,
+  dependencies: [workload_common, life_cuda, openmp, zlib],
+)
+builtin_workloads += life

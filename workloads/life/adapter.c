@@ -1,0 +1,129 @@
+#include "life/adapter.h"
+
+#include "base/error.h"
+#include "life/grid.h"
+#include "life/parameters.h"
+#include "life/rule.h"
+#include "life/setup.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct adapter {
+    const struct life_engine *engine;
+    void *engine_state;
+    struct life_setup *setup;
+    struct life_grid answer;
+    char crc32[sizeof "0x12345678"];
+};
+
+struct speedup_memory life_adapter_memory(const struct life_engine *engine,
+                                          const struct speedup_case *request)
+{
+    const struct life_setup *setup = request->problem->data;
+    const struct life_problem *problem = &setup->problem;
+    const int grids = life_setup_needs_grid(setup, engine) ? 2 : 1; /* the first, and the answer */
+    struct speedup_memory memory = engine->memory(problem);
+    memory.host_bytes += grids * (double)life_grid_bytes(problem->width, problem->height);
+    return memory;
+}
+
+static int integer_or_zero(struct speedup_value value)
+{
+    return value.is_set ? (int)value.integer : 0;
+}
+
+bool life_adapter_open(const struct life_engine *engine, const struct speedup_case *request,
+                       void **state, struct speedup_error *error)
+{
+    struct adapter *adapter = calloc(1, sizeof *adapter);
+    if (!adapter)
+        return FAIL_NO_MEMORY(error);
+    *state = adapter;
+    adapter->engine = engine;
+    adapter->setup = request->problem->data;
+
+    const struct life_problem *problem = &adapter->setup->problem;
+    const struct life_tuning tuning = {
+        .threads = request->threads,
+        .threads_per_block = integer_or_zero(request->values[LIFE_THREADS_PER_BLOCK]),
+        .blocks = integer_or_zero(request->values[LIFE_BLOCKS]),
+        .cuda_cores = request->cuda_cores,
+    };
+    if (!engine->open(problem, &tuning, &adapter->engine_state, error) ||
+        !life_grid_create(&adapter->answer, problem->width, problem->height, error))
+        return false;
+    /* A word that `fetch` leaves out must not pass for dead cells. */
+    memset(adapter->answer.words, 0xa5, life_grid_bytes(problem->width, problem->height));
+
+    /* Built here, so that the first repetition's setup time is like the others'. */
+    return !life_setup_needs_grid(adapter->setup, engine) ||
+           life_setup_build_grid(adapter->setup, error);
+}
+
+bool life_adapter_load(void *state, struct speedup_error *error)
+{
+    struct adapter *adapter = state;
+    return life_setup_start(adapter->setup, adapter->engine, adapter->engine_state, error);
+}
+
+bool life_adapter_run(void *state, int64_t steps, struct speedup_error *error)
+{
+    struct adapter *adapter = state;
+    return adapter->engine->evolve(adapter->engine_state, steps, error);
+}
+
+bool life_adapter_fetch(void *state, struct speedup_error *error)
+{
+    struct adapter *adapter = state;
+    return adapter->engine->fetch(adapter->engine_state, &adapter->answer, error);
+}
+
+/* An engine that counts for itself must agree with the grid that it handed over. */
+static bool check_own_count(const struct adapter *adapter, uint64_t population,
+                            struct speedup_error *error)
+{
+    uint64_t counted = population;
+    if (adapter->engine->count && !adapter->engine->count(adapter->engine_state, &counted, error))
+        return false;
+    return counted == population ||
+           SPEEDUP_FAIL(error, "counted %" PRIu64 " live cells in a grid that holds %" PRIu64,
+                        counted, population);
+}
+
+bool life_adapter_output(void *state, struct speedup_output *output, struct speedup_error *error)
+{
+    struct adapter *adapter = state;
+    const struct life_grid *answer = &adapter->answer;
+    const uint64_t population = life_grid_population(answer);
+    if (!check_own_count(adapter, population, error))
+        return false;
+    (void)snprintf(adapter->crc32, sizeof adapter->crc32, "0x%08" PRIx32, life_grid_crc32(answer));
+
+    output->answer_type = SPEEDUP_BYTES;
+    output->answer = answer->words;
+    output->answer_count = life_grid_bytes(answer->width, answer->height);
+    output->empty = population == 0;
+
+    const struct life_shape shape = adapter->engine->shape(adapter->engine_state);
+    struct speedup_value *columns = output->columns;
+    columns[LIFE_POPULATION] = speedup_integer((int64_t)population);
+    columns[LIFE_CRC32] = speedup_text(adapter->crc32);
+    columns[LIFE_CELLS_READ] =
+        speedup_integer(life_cells_read(adapter->setup->problem.rule.radius));
+    if (shape.blocks > 0)
+        columns[LIFE_BLOCKS_USED] = speedup_integer(shape.blocks);
+    if (shape.threads > 0)
+        columns[LIFE_THREADS_USED] = speedup_integer(shape.threads);
+    return true;
+}
+
+void life_adapter_close(void *state)
+{
+    struct adapter *adapter = state;
+    if (adapter->engine_state)
+        adapter->engine->close(adapter->engine_state);
+    life_grid_free(&adapter->answer);
+    free(adapter);
+}

@@ -1,0 +1,30 @@
+/* Rules as text: B/S and Larger than Life, in Golly's spellings. */
+#ifndef LIFE_RULE_H
+#define LIFE_RULE_H
+
+#include "life/problem.h"
+
+#include <speedup/workload.h>
+
+/* Reads `text` for a neighbourhood of `radius`; 0 means the radius that the rule names, else 1.
+ * An error names the parameter `rule`. */
+bool life_rule_parse(const char *text, int radius, struct life_rule *rule,
+                     struct speedup_error *error);
+
+/* A rule that keeps a 50% soup busy at this radius; NULL if there is none. */
+const char *life_rule_for_radius(int radius);
+
+struct life_rule_text {
+    char text[48];
+};
+
+/* The usual spelling of a parsed rule: B/S at radius 1, and above it Larger than Life wherever that
+ * notation can express it. */
+struct life_rule_text life_rule_format(const struct life_rule *rule);
+
+static inline int life_cells_read(int radius)
+{
+    return (2 * radius + 1) * (2 * radius + 1);
+}
+
+#endif

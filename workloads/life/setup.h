@@ -1,0 +1,32 @@
+/* From parameter values to a problem and its first generation. Needs nothing of the harness. */
+#ifndef LIFE_SETUP_H
+#define LIFE_SETUP_H
+
+#include "life/engine.h"
+
+struct life_setup {
+    struct life_problem problem;
+    struct life_grid first; /* has no words until an engine needs it */
+};
+
+/* `values` follows life_parameters, checked against it and with its defaults set. The size, radius
+ * and rule are filled in. Quick at any size. Call life_setup_close even after a failure. */
+bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uint64_t seed,
+                     struct speedup_error *error);
+
+/* Makes it a small soup with the same rule, boundary and noise. */
+void life_setup_reduce(struct life_setup *setup);
+
+/* Whether this engine starts from `first`, or draws the soup itself. */
+bool life_setup_needs_grid(const struct life_setup *setup, const struct life_engine *engine);
+
+/* Builds `first`, unless that was done before. */
+bool life_setup_build_grid(struct life_setup *setup, struct speedup_error *error);
+
+/* Puts an open engine at generation 0. */
+bool life_setup_start(struct life_setup *setup, const struct life_engine *engine, void *state,
+                      struct speedup_error *error);
+
+void life_setup_close(struct life_setup *setup);
+
+#endif
