@@ -3,6 +3,7 @@ base_library = static_library(
   files(
     'arena.c',
     'buffer.c',
+    'catalogue.c',
     'clock.c',
     'csv.c',
     'encoding.c',

@@ -29,6 +29,17 @@ extern const char *const type_names[SPEEDUP_PATH + 1];
 /* Whether samples.csv, summary.csv or compare.csv has a column of this name for every workload. */
 bool column_name_is_taken(const char *name);
 
+static inline bool column_is_numeric(const struct column *column)
+{
+    return column->type == SPEEDUP_INTEGER || column->type == SPEEDUP_REAL;
+}
+
+/* Adds to the parameters or the outputs, by role. Refuses a name that is there already. */
+bool columns_add(struct columns *columns, const struct column *column, struct speedup_error *error);
+
+/* The position of the column with this name among `count`, or -1. */
+int column_find(const char *name, const struct column *columns, size_t count);
+
 void columns_format(const struct columns *columns, struct buffer *text);
 bool columns_read(struct arena *arena, const char *path, struct columns *columns,
                   struct speedup_error *error);

@@ -1,6 +1,9 @@
 results_sources = files(
   'columns.c',
+  'columns_infer.c',
   'format.c',
   'provenance.c',
   'sample_row.c',
+  'samples.c',
+  'sheet.c',
 )

@@ -2,10 +2,16 @@
 
 #include "base/csv.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/name.h"
+#include "results/format.h"
+#include "results/sheet.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_ENTRIES = 1000 };
 
 static struct provenance_entry *find(const struct provenance *provenance, const char *key)
 {
@@ -96,6 +102,58 @@ void provenance_format(const struct provenance *provenance, struct buffer *text)
         csv_add_text(text, provenance->entries[i].value);
         csv_end_row(text);
     }
+}
+
+struct reader {
+    struct provenance *provenance;
+    int key, value;
+};
+
+static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    struct reader *reader = context;
+    return sheet_require(sheet, "key", &reader->key, error) &&
+           sheet_require(sheet, "value", &reader->value, error);
+}
+
+static bool read_format(const struct reader *reader, struct sheet *sheet,
+                        struct speedup_error *error)
+{
+    int64_t format = 0;
+    if (!sheet_integer(sheet, reader->value, &format, error) || format < 1)
+        return SPEEDUP_FAIL(error, "format must be a whole number from 1, not '%.200s'",
+                            sheet_text(sheet, reader->value));
+    return format <= RESULTS_FORMAT ||
+           SPEEDUP_FAIL(error,
+                        "these results are in format %" PRId64
+                        ", but this version reads only format %d; use a newer speedup",
+                        format, RESULTS_FORMAT);
+}
+
+static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    const struct reader *reader = context;
+    const char *key = sheet_text(sheet, reader->key);
+    if (find(reader->provenance, key))
+        return SPEEDUP_FAIL(error, "the key '%.200s' appears twice", key);
+    if (reader->provenance->count == MAX_ENTRIES)
+        return SPEEDUP_FAIL(error, "there are more than %d keys", MAX_ENTRIES);
+    return (strcmp(key, "format") != 0 || read_format(reader, sheet, error)) &&
+           put(reader->provenance, key, sheet_text(sheet, reader->value), error);
+}
+
+bool provenance_read(const char *folder, struct provenance *provenance, struct speedup_error *error)
+{
+    *provenance = (struct provenance){0};
+    struct reader reader = {.provenance = provenance};
+    struct sheet sheet = {.key_column = "key",
+                          .visit_header = read_header,
+                          .visit_row = read_row,
+                          .context = &reader};
+    const char *path = path_join(&provenance->arena, folder, RESULTS_MACHINE_FILE, error);
+    return path && sheet_read(path, &sheet, error) &&
+           (find(provenance, "format") ||
+            SPEEDUP_FAIL(error, "%s:1: the key 'format' is missing", path));
 }
 
 void provenance_free(struct provenance *provenance)

@@ -1,0 +1,17 @@
+/* What the columns of samples.csv mean, guessed where columns.csv has been lost. */
+#ifndef RESULTS_COLUMNS_INFER_H
+#define RESULTS_COLUMNS_INFER_H
+
+#include "config/config.h"
+#include "results/columns.h"
+#include "results/sheet.h"
+
+/* Parameters are the columns that `config` (which may be NULL) names, the usual tuning columns,
+ * and those that stand where we write parameters. The others are facts. All start as numbers. */
+bool columns_infer(struct arena *arena, const struct sheet *header, const struct config *config,
+                   struct columns *columns, struct speedup_error *error);
+
+/* The type to read a cell as. A cell that is no number also makes its column text. */
+enum speedup_type column_infer_type(struct column *column, const char *cell);
+
+#endif

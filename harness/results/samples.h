@@ -1,0 +1,76 @@
+/* samples.csv read back, as cases in order of first appearance. */
+#ifndef RESULTS_SAMPLES_H
+#define RESULTS_SAMPLES_H
+
+#include "base/catalogue.h"
+#include "config/config.h"
+#include "results/columns.h"
+#include "results/format.h"
+
+#define SAMPLES_MAX_BYTES ((size_t)2 << 30)
+
+/* A row whose status is ok. */
+struct sample {
+    double seconds;
+    double setup_seconds; /* NaN if the cell is empty */
+    int64_t steps;
+    uint32_t repetition; /* 0 if the cell is empty */
+    uint32_t line;
+    uint32_t case_number;
+};
+
+/* Every text is as value_format spells it, and "" for an empty cell. Equal texts of one file have
+ * equal addresses. */
+struct stored_case {
+    const char *implementation;
+    const char *const *parameters; /* one per parameter column */
+    uint64_t seed;
+    enum backend backend;
+
+    enum status status; /* the first failure; else ok if any row is; else skipped */
+    const char *reason; /* of the row that set the status */
+    unsigned flags;     /* of all rows */
+    int processors;     /* 0 if not recorded */
+    double work_per_step;
+    const char *checked_against; /* the deepest comparison of any row */
+    int64_t checked_steps;
+
+    const struct sample *samples; /* by repetition; a failed case keeps its earlier ones */
+    size_t sample_count;
+
+    /* One per output column, or NULL without samples: the cells of the first sample, and for
+     * numeric columns the mean over all samples, else NaN. */
+    const char **outputs;
+    double *output_means;
+};
+
+struct samples {
+    struct columns columns;
+    const char *experiment, *workload; /* of the first row; "" if there is none */
+    struct stored_case *cases;
+    size_t case_count, sample_count;
+    size_t torn_line; /* of a half-written last row that was left out, or 0 */
+
+    struct arena arena;
+    struct catalogue texts, keys;
+    struct buffer case_storage, sample_storage;
+};
+
+/* Reads samples.csv and columns.csv in an experiment's folder. Without the latter, columns are
+ * inferred from the header and from `config`, which may be NULL.
+ * Call samples_free whatever the result. */
+bool samples_read(const char *folder, const struct config *config, struct samples *samples,
+                  struct speedup_error *error);
+
+/* The same for the bytes of a file, which are used up. NULL `columns` are inferred. */
+bool samples_parse(struct buffer *bytes, const char *name, const struct columns *columns,
+                   const struct config *config, struct samples *samples,
+                   struct speedup_error *error);
+
+/* The case with these cells, one per parameter column, or NULL. */
+const struct stored_case *samples_find(const struct samples *samples, const char *implementation,
+                                       const char *const *parameters, uint64_t seed);
+
+void samples_free(struct samples *samples);
+
+#endif

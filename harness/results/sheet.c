@@ -1,0 +1,269 @@
+#include "results/sheet.h"
+
+#include "base/encoding.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/name.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_TITLE_LINES = 20 };
+
+struct layout {
+    char separator;
+    size_t header_line, cell_count;
+};
+
+/* The cells that begin on a line; 0 if it ends inside quotes. */
+static size_t count_cells(const char *line, char separator)
+{
+    size_t count = 1;
+    bool is_quoted = false;
+    for (; *line && *line != '\n'; line++) {
+        is_quoted ^= *line == '"';
+        count += *line == separator && !is_quoted;
+    }
+    return is_quoted ? 0 : count;
+}
+
+static bool has_cell(const char *line, char separator, const char *name)
+{
+    const size_t length = strlen(name);
+    const char ends[] = {separator, '\n', '\0'};
+    for (;; line++) {
+        line += strspn(line, " \"");
+        if (strncasecmp(line, name, length) == 0 &&
+            strchr(ends, line[length + strspn(line + length, " \"")]))
+            return true;
+        line += strcspn(line, ends);
+        if (*line != separator)
+            return false;
+    }
+}
+
+static bool find_header(const char *text, const char *key_column, struct layout *layout)
+{
+    *layout = (struct layout){.cell_count = 1};
+    for (size_t line = 1; line <= MAX_TITLE_LINES && *text; line++) {
+        for (const char *separator = ",;\t"; *separator; separator++) {
+            const size_t count = count_cells(text, *separator);
+            if (count > layout->cell_count && has_cell(text, *separator, key_column))
+                *layout = (struct layout){*separator, line, count};
+        }
+        if (layout->separator)
+            return true;
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    return false;
+}
+
+/* Half of a character at the very end would make the whole file pass for Windows-1252. */
+static void drop_torn_character(struct buffer *bytes)
+{
+    for (size_t back = 1; back < 4 && back <= bytes->length; back++) {
+        const char *start = bytes->data + bytes->length - back;
+        if ((*start & 0xc0) == 0x80)
+            continue;
+        if (encoding_sequence_length(start) == 0)
+            buffer_truncate(bytes, bytes->length - back);
+        return;
+    }
+}
+
+static void drop_torn_row(struct buffer *text, const struct layout *layout, struct sheet *sheet)
+{
+    const char *line_end = memrchr(text->data, '\n', text->length);
+    if (!line_end || line_end[1 + strspn(line_end + 1, " \x1a")] == '\0' ||
+        count_cells(line_end + 1, layout->separator) >= layout->cell_count)
+        return;
+    buffer_truncate(text, (size_t)(line_end + 1 - text->data));
+    sheet->torn_line = 1;
+    for (const char *next = text->data; (next = strchr(next, '\n')); next++)
+        sheet->torn_line++;
+}
+
+static bool read_header(struct sheet *sheet, const struct csv_record *record,
+                        struct speedup_error *error)
+{
+    size_t count = record->count;
+    while (!*record->fields[count - 1])
+        count--;
+    sheet->names = arena_array(&sheet->arena, count, sizeof *sheet->names, error);
+    if (!sheet->names)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = csv_unguard(record->fields[i]);
+        if (*name && name_find(name, sheet->names, i) >= 0)
+            return SPEEDUP_FAIL(error, "the column '%.200s' appears twice", name);
+        sheet->names[i] = arena_copy(&sheet->arena, name, error);
+        if (!sheet->names[i])
+            return false;
+    }
+    sheet->column_count = count;
+    return sheet->visit_header(sheet->context, sheet, error);
+}
+
+struct reading {
+    struct sheet *sheet;
+    size_t header_line;
+};
+
+static bool visit_record(void *context, const struct csv_record *record,
+                         struct speedup_error *error)
+{
+    const struct reading *reading = context;
+    struct sheet *sheet = reading->sheet;
+    if (record->line < reading->header_line)
+        return true;
+    if (!sheet->names)
+        return read_header(sheet, record, error);
+
+    size_t count = record->count;
+    while (count > sheet->column_count && !*record->fields[count - 1])
+        count--;
+    if (count != sheet->column_count)
+        return SPEEDUP_FAIL(error, "the row has %zu cells, but the header has %zu", count,
+                            sheet->column_count);
+    sheet->row = record;
+    return sheet->visit_row(sheet->context, sheet, error);
+}
+
+bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
+                 struct speedup_error *error)
+{
+    if (sheet->may_be_torn)
+        drop_torn_character(bytes);
+    if (!encoding_normalise(bytes, name, error))
+        return false;
+    struct layout layout;
+    bool ok = true;
+    if (find_header(buffer_text(bytes), sheet->key_column, &layout)) {
+        if (sheet->may_be_torn)
+            drop_torn_row(bytes, &layout, sheet);
+        struct reading reading = {sheet, layout.header_line};
+        ok = csv_read(bytes->data, bytes->length, layout.separator, name, visit_record, &reading,
+                      error);
+    }
+    if (ok && !sheet->names)
+        ok = SPEEDUP_FAIL(error, "%s:1: there is no header with a column '%s'", name,
+                          sheet->key_column);
+    arena_free(&sheet->arena);
+    sheet->names = NULL;
+    sheet->row = NULL;
+    return ok;
+}
+
+bool sheet_read(const char *path, struct sheet *sheet, struct speedup_error *error)
+{
+    struct buffer bytes = {0};
+    const bool ok = file_read(path, SHEET_MAX_SMALL_BYTES, &bytes, error) &&
+                    sheet_parse(&bytes, path, sheet, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+int sheet_find(const struct sheet *sheet, const char *name)
+{
+    const int exact = name_find(name, sheet->names, sheet->column_count);
+    for (size_t i = 0; exact < 0 && i < sheet->column_count; i++)
+        if (strcasecmp(name, sheet->names[i]) == 0)
+            return (int)i;
+    return exact < 0 ? SHEET_ABSENT : exact;
+}
+
+bool sheet_require(const struct sheet *sheet, const char *name, int *column,
+                   struct speedup_error *error)
+{
+    *column = sheet_find(sheet, name);
+    return *column != SHEET_ABSENT || SPEEDUP_FAIL(error, "the column '%s' is missing", name);
+}
+
+const char *sheet_text(const struct sheet *sheet, int column)
+{
+    return column == SHEET_ABSENT ? "" : csv_unguard(sheet->row->fields[column]);
+}
+
+bool sheet_is_number(const char *text)
+{
+    double value = 0;
+    return number_parse_real(text, &value) || number_parse_decimal_comma(text, &value);
+}
+
+bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_error *error)
+{
+    const char *text = sheet_text(sheet, column);
+    if (!*text)
+        return true;
+    const char mark = text[strcspn(text, ".,")];
+    if (!(mark == ',' ? number_parse_decimal_comma(text, value) : number_parse_real(text, value)))
+        return SPEEDUP_FAIL(error, "%s must be a number, not '%.200s'", sheet->names[column], text);
+
+    /* With both marks in one file, one of them groups thousands, and 1,000 would read as 1. */
+    if (mark && sheet->decimal_mark && mark != sheet->decimal_mark)
+        return SPEEDUP_FAIL(error,
+                            "%s is '%s', but an earlier number has '%c' as its decimal mark; "
+                            "save the file without thousands separators",
+                            sheet->names[column], text, sheet->decimal_mark);
+    if (mark)
+        sheet->decimal_mark = mark;
+    return true;
+}
+
+bool sheet_integer(struct sheet *sheet, int column, int64_t *value, struct speedup_error *error)
+{
+    const char *text = sheet_text(sheet, column);
+    if (!*text || number_parse_integer(text, value))
+        return true;
+    double real = 0;
+    if (!sheet_real(sheet, column, &real, error))
+        return false;
+    if (real != floor(real) || fabs(real) >= 0x1p63)
+        return SPEEDUP_FAIL(error, "%s must be a whole number, not '%.200s'", sheet->names[column],
+                            text);
+    *value = (int64_t)real;
+    return true;
+}
+
+static bool read_boolean(const struct sheet *sheet, int column, const char **text,
+                         struct speedup_error *error)
+{
+    /* Spreadsheets translate the two words. */
+    static const char *const words[] = {
+        "false", "true", "0",     "1",          "falsch", "wahr",      "faux", "vrai",
+        "falso", "vero", "falso", "verdadeiro", "falso",  "verdadero", "no",   "yes"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(words); i++) {
+        if (strcasecmp(*text, words[i]) == 0) {
+            *text = words[i % 2];
+            return true;
+        }
+    }
+    return SPEEDUP_FAIL(error, "%s must be true or false, not '%.200s'", sheet->names[column],
+                        *text);
+}
+
+bool sheet_value(struct sheet *sheet, int column, enum speedup_type type,
+                 struct number_text *scratch, const char **text, struct speedup_error *error)
+{
+    *text = sheet_text(sheet, column);
+    if (!**text || type == SPEEDUP_TEXT || type == SPEEDUP_PATH)
+        return true;
+    if (type == SPEEDUP_BOOLEAN)
+        return read_boolean(sheet, column, text, error);
+
+    *text = scratch->text;
+    if (type == SPEEDUP_INTEGER) {
+        int64_t integer = 0;
+        const bool ok = sheet_integer(sheet, column, &integer, error);
+        (void)snprintf(scratch->text, sizeof scratch->text, "%" PRId64, integer);
+        return ok;
+    }
+    double real = 0;
+    if (!sheet_real(sheet, column, &real, error))
+        return false;
+    *scratch = number_exact(real);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* A stored table, as we wrote it or as a spreadsheet saved it again: columns in any order, commas,
+ * semicolons or tabs between them, either decimal mark, and perhaps a title above the header. */
+#ifndef RESULTS_SHEET_H
+#define RESULTS_SHEET_H
+
+#include "base/arena.h"
+#include "base/csv.h"
+#include "base/number.h"
+
+enum { SHEET_ABSENT = -1, SHEET_MAX_SMALL_BYTES = 16 << 20 };
+
+struct sheet;
+typedef bool sheet_visitor(void *context, struct sheet *sheet, struct speedup_error *error);
+
+struct sheet {
+    /* Set by the caller, on a zeroed sheet. */
+    const char *key_column; /* the header is the first line that names it */
+    sheet_visitor *visit_header, *visit_row;
+    void *context;
+    bool may_be_torn; /* leave out a last row that lacks its line end and some cells */
+
+    /* Valid during a visit. */
+    const char **names;
+    size_t column_count;
+    const struct csv_record *row;
+
+    size_t torn_line; /* of the row that was left out, or 0 */
+
+    struct arena arena;
+    char decimal_mark; /* 0 until a number shows it */
+};
+
+/* Normalises `bytes` in place and visits the header, then each row. Errors get "name:line: ". */
+bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
+                 struct speedup_error *error);
+
+/* The same for a file of up to SHEET_MAX_SMALL_BYTES. */
+bool sheet_read(const char *path, struct sheet *sheet, struct speedup_error *error);
+
+/* A column's position, or SHEET_ABSENT, whose cells all read as empty. */
+int sheet_find(const struct sheet *sheet, const char *name);
+bool sheet_require(const struct sheet *sheet, const char *name, int *column,
+                   struct speedup_error *error);
+
+const char *sheet_text(const struct sheet *sheet, int column);
+
+/* Whether a text is a number with either decimal mark. */
+bool sheet_is_number(const char *text);
+
+/* An empty cell leaves *value as it is. */
+bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_error *error);
+bool sheet_integer(struct sheet *sheet, int column, int64_t *value, struct speedup_error *error);
+
+/* A cell as value_format would spell it. *text may point into `scratch`. */
+bool sheet_value(struct sheet *sheet, int column, enum speedup_type type,
+                 struct number_text *scratch, const char **text, struct speedup_error *error);
+
+#endif
