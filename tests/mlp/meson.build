@@ -1,1 +1,36 @@
+mlp_checks = declare_dependency(
+  link_with: static_library(
+    'mlp_checks',
+    files('drive.c', 'properties.c', 'reference.c'),
+    dependencies: [unit_test, mlp],
+  ),
+  dependencies: [unit_test, mlp],
+)
 
+# Tests may run more threads than there are processors, where spinning only wastes time.
+mlp_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
+
+foreach name : ['paper']
+  program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: mlp_checks)
+  test('mlp-' + name, program, env: mlp_environment, suite: 'mlp', timeout: 300)
+endforeach
+
+# The paper variants on the CPU leave out the two longest cases unless run by hand without a limit.
+known_answers = executable('test_known_answers', 'test_known_answers.c', dependencies: mlp_checks)
+foreach implementation, limit : {
+  'serial/paper': ['1e9'],
+  'openmp/paper': ['1e9'],
+  'cuda/paper': [],
+  'cuda/tuned': [],
+}
+  foreach sets : ['generated', 'uci']
+    test(
+      'mlp-known-@0@-@1@'.format(implementation.replace('/', '-'), sets),
+      known_answers,
+      args: [implementation, sets, limit],
+      env: mlp_environment,
+      suite: implementation.startswith('cuda') ? ['mlp', 'gpu'] : 'mlp',
+      timeout: 600,
+    )
+  endforeach
+endforeach

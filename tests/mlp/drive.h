@@ -1,0 +1,16 @@
+/* Drives the mlp workload as the harness does. */
+#ifndef TESTS_MLP_DRIVE_H
+#define TESTS_MLP_DRIVE_H
+
+#include "mlp/workload.h"
+
+/* A named data set with the default parameters, not yet opened. */
+struct speedup_problem named_problem(const char *dataset);
+
+const struct speedup_implementation *find_implementation(const char *name);
+
+/* One repetition of an opened problem. The output's answer is gone on return. */
+bool run_repetition(const char *implementation, const struct speedup_problem *problem, int threads,
+                    struct speedup_output *output, struct speedup_error *error);
+
+#endif

@@ -1,0 +1,48 @@
+/* Reads a table, however it was saved, into complete columns of numbers.
+ *
+ *     layout    separator, width and title
+ *     grid      every cell, as a number or a word
+ *     header    whether the first row names the columns
+ *     roles     inputs, target and ignored columns
+ *     labels    which columns are text, once rows with a missing value are gone
+ */
+#ifndef MLP_TABLE_TABLE_H
+#define MLP_TABLE_TABLE_H
+
+#include "base/buffer.h"
+
+enum { MLP_TABLE_MAX_BYTES = 256 << 20, MLP_TABLE_MIN_ROWS = 5 };
+
+enum mlp_header { MLP_HEADER_GUESS, MLP_HEADER_PRESENT, MLP_HEADER_ABSENT };
+
+/* Zero gives the defaults. */
+struct mlp_table_options {
+    const char *target;          /* a column's name, or its number from 1 */
+    const char *ignore, *labels; /* lists of those, with commas */
+    enum mlp_header header;
+    size_t id_columns; /* leading columns to ignore as well */
+    size_t row_limit;  /* keeps only the first complete rows */
+};
+
+struct mlp_table {
+    size_t row_count, input_count;
+    double **columns; /* the inputs, then the target; labels are codes from 0 */
+    size_t labelled_inputs;
+    bool target_has_labels;
+    char target_place[512]; /* "file:line: column 3 (name): ", to start a message */
+
+    bool has_header;
+    size_t title_lines;
+    size_t dropped_rows, first_dropped_line;
+};
+
+/* Each wants mlp_table_free, whatever the outcome. `name` is for messages. */
+bool mlp_table_read(const char *path, const struct mlp_table_options *options,
+                    struct mlp_table *table, struct speedup_error *error);
+bool mlp_table_parse(const void *bytes, size_t length, const char *name,
+                     const struct mlp_table_options *options, struct mlp_table *table,
+                     struct speedup_error *error);
+
+void mlp_table_free(struct mlp_table *table);
+
+#endif
