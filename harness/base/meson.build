@@ -9,6 +9,7 @@ base_library = static_library(
     'encoding.c',
     'error.c',
     'file.c',
+    'hash.c',
     'isa.c',
     'name.c',
     'number.c',

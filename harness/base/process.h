@@ -7,6 +7,9 @@
 #include <speedup/workload.h>
 #include <sys/types.h>
 
+/* This program, even if its file has since been replaced. */
+#define PROCESS_SELF "/proc/self/exe"
+
 /* Where a child finds `channel`. */
 enum { PROCESS_CHANNEL = 3 };
 

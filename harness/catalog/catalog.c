@@ -1,0 +1,79 @@
+#include "catalog/catalog.h"
+
+#include "base/error.h"
+#include "base/name.h"
+#include "catalog/tables.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <string.h>
+
+enum { MAX_BUILTINS = 16 };
+
+const struct speedup_parameter threads_parameter = {
+    .name = "threads",
+    .type = SPEEDUP_INTEGER,
+    .role = SPEEDUP_TUNING,
+    .minimum = 1,
+    .maximum = 8192,
+    .help = "OpenMP threads; without it, every usable CPU",
+};
+
+bool catalog_is_plugin(const char *name)
+{
+    const size_t length = strlen(name);
+    return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
+}
+
+static bool load_plugin(const char *name, const struct speedup_workload **workload,
+                        struct speedup_error *error)
+{
+    /* Without a slash, dlopen would search the system's libraries. */
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s%s", strchr(name, '/') ? "" : "./", name) >= PATH_MAX)
+        return SPEEDUP_FAIL(error, "the plug-in's path is too long");
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return SPEEDUP_FAIL(error, "cannot load the plug-in: %s", dlerror());
+
+    *workload = dlsym(library, "speedup_plugin");
+    if (!*workload)
+        return SPEEDUP_FAIL(error,
+                            "%s is not a plug-in: it lacks the symbol speedup_plugin, a const "
+                            "struct speedup_workload",
+                            name);
+    if ((*workload)->abi != SPEEDUP_ABI)
+        return SPEEDUP_FAIL(error,
+                            "%s has plug-in ABI %u, but this program has ABI %d; set .abi to "
+                            "SPEEDUP_ABI and rebuild it against this program's speedup/workload.h",
+                            name, (unsigned)(*workload)->abi, SPEEDUP_ABI);
+    if ((*workload)->size < sizeof **workload)
+        return SPEEDUP_FAIL(error, "%s: set .size to sizeof(struct speedup_workload)", name);
+    return true;
+}
+
+static bool find_builtin(const struct speedup_workload *const *builtins, const char *name,
+                         const struct speedup_workload **workload, struct speedup_error *error)
+{
+    const char *names[MAX_BUILTINS + 1];
+    size_t count = 0;
+    for (; count < MAX_BUILTINS && builtins[count]; count++)
+        names[count] = builtins[count]->name;
+    const int position = name_find(name, names, count);
+    if (position >= 0) {
+        *workload = builtins[position];
+        return true;
+    }
+    names[count++] = COMMAND_WORKLOAD;
+    speedup_set_error(error, NULL, false, "unknown workload '%.200s'", name);
+    name_suggest(error, name, names, count);
+    return false;
+}
+
+bool catalog_find(const struct speedup_workload *const *builtins, const char *name,
+                  const struct speedup_workload **workload, struct speedup_error *error)
+{
+    const bool is_found = catalog_is_plugin(name) ? load_plugin(name, workload, error)
+                                                  : find_builtin(builtins, name, workload, error);
+    return is_found && (tables_check(*workload, error) || FAIL_WITHIN(error, "%s: ", name));
+}

@@ -1,0 +1,1 @@
+catalog_sources = files('catalog.c', 'tables.c')

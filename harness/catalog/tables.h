@@ -1,0 +1,9 @@
+/* The rules that a workload's tables must follow. */
+#ifndef CATALOG_TABLES_H
+#define CATALOG_TABLES_H
+
+#include <speedup/workload.h>
+
+bool tables_check(const struct speedup_workload *workload, struct speedup_error *error);
+
+#endif

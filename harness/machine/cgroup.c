@@ -1,0 +1,77 @@
+#include "machine/cgroup.h"
+
+#include "base/file.h"
+#include "base/number.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { LONGEST_FILE = 1 << 16 };
+
+/* The number in a given word of a file; 0 if it is missing, "max" or negative. */
+static double read_number(const char *folder, const char *name, int word_index)
+{
+    char path[PATH_MAX];
+    struct buffer text = {0};
+    struct speedup_error unreadable;
+    double value = 0;
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path &&
+        file_read(path, LONGEST_FILE, &text, &unreadable)) {
+        char *rest = text.data;
+        const char *word = strsep(&rest, " \n");
+        for (int i = 0; i < word_index; i++)
+            word = strsep(&rest, " \n");
+        if (!word || !number_parse_real(word, &value) || value < 0)
+            value = 0;
+    }
+    buffer_free(&text);
+    return value;
+}
+
+static void tighten(double *limit, double amount, double unit)
+{
+    if (amount > 0 && unit > 0 && (*limit == 0 || amount / unit < *limit))
+        *limit = amount / unit;
+}
+
+/* A limit on any ancestor binds too. In a container the group's own folder may not exist, and its
+ * limits are then at the top. */
+static void read_group(const char *root, const char *controllers, const char *group,
+                       struct cgroup_limits *limits)
+{
+    char folder[PATH_MAX];
+    const int top = snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s", root, controllers);
+    if (top < 0 || (size_t)top + strlen(group) >= sizeof folder)
+        return;
+    memcpy(folder + top, group, strlen(group) + 1);
+
+    for (char *end = folder + strlen(folder); end; end = strrchr(folder + top, '/')) {
+        *end = '\0';
+        tighten(&limits->cpu_quota, read_number(folder, "cpu.max", 0),
+                read_number(folder, "cpu.max", 1));
+        tighten(&limits->cpu_quota, read_number(folder, "cpu.cfs_quota_us", 0),
+                read_number(folder, "cpu.cfs_period_us", 0));
+        tighten(&limits->memory_bytes, read_number(folder, "memory.max", 0), 1);
+        tighten(&limits->memory_bytes, read_number(folder, "memory.limit_in_bytes", 0), 1);
+    }
+}
+
+struct cgroup_limits cgroup_read_limits(const char *root)
+{
+    struct cgroup_limits limits = {0};
+    char path[PATH_MAX];
+    struct buffer groups = {0};
+    struct speedup_error unreadable;
+    if (snprintf(path, sizeof path, "%s/proc/self/cgroup", root) < (int)sizeof path &&
+        file_read(path, LONGEST_FILE, &groups, &unreadable)) {
+        for (char *rest = groups.data; rest;) {
+            char *group = strsep(&rest, "\n"); /* number:controllers:path */
+            (void)strsep(&group, ":");
+            const char *controllers = strsep(&group, ":");
+            if (group)
+                read_group(root, controllers, group, &limits);
+        }
+    }
+    buffer_free(&groups);
+    return limits;
+}

@@ -1,0 +1,167 @@
+#include "machine/describe.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "base/process.h"
+#include "build_commit.h"
+#include "build_settings.h"
+#include "results/format.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+#include <zlib.h>
+
+bool describe_now(const char *key, struct provenance *provenance, struct speedup_error *error)
+{
+    const time_t now = time(NULL);
+    struct tm parts;
+    char text[32];
+    if (!gmtime_r(&now, &parts) || strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts) == 0)
+        return SPEEDUP_FAIL(error, "cannot read the date");
+    return provenance_set(provenance, error, key, "%s", text);
+}
+
+bool describe_file_crc32(const char *path, unsigned long *crc, struct speedup_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return FAIL_ERRNO(error, "cannot read %s", path);
+    unsigned char chunk[1 << 16];
+    *crc = crc32(0, NULL, 0);
+    for (size_t length = 0; (length = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        *crc = crc32(*crc, chunk, (unsigned)length);
+    const bool ok = !ferror(file) || FAIL_ERRNO(error, "cannot read %s", path);
+    (void)fclose(file);
+    return ok;
+}
+
+static bool set_bytes(struct provenance *provenance, const char *key, double bytes,
+                      struct speedup_error *error)
+{
+    return provenance_set(provenance, error, key, "%s", bytes > 0 ? number_bytes(bytes).text : "");
+}
+
+static bool set_buffer(struct provenance *provenance, const char *key, struct buffer *text,
+                       struct speedup_error *error)
+{
+    const bool ok = buffer_check(text, error) &&
+                    provenance_set(provenance, error, key, "%s", buffer_text(text));
+    buffer_free(text);
+    return ok;
+}
+
+static bool describe_cpu_order(const struct machine *machine, struct provenance *provenance,
+                               struct speedup_error *error)
+{
+    struct buffer order = {0};
+    for (int i = 0; i < machine->usable_cpus; i++)
+        buffer_format(&order, "%s%u", i ? " " : "", machine->topology.order[i]);
+    if (machine->topology.is_described)
+        buffer_add(&order, " (a described machine: not pinned)");
+    return set_buffer(provenance, "cpu_order", &order, error);
+}
+
+static bool describe_governor(unsigned cpu, struct provenance *provenance,
+                              struct speedup_error *error)
+{
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor",
+                   cpu);
+    struct buffer governor = {0};
+    struct speedup_error absent;
+    if (file_read(path, PATH_MAX, &governor, &absent))
+        buffer_truncate(&governor, strcspn(governor.data, "\n"));
+    else
+        buffer_add(&governor, "unknown");
+    return set_buffer(provenance, "governor", &governor, error);
+}
+
+static bool describe_host(const struct machine *machine, struct provenance *provenance,
+                          struct speedup_error *error)
+{
+    const struct topology *topology = &machine->topology;
+    return provenance_set(provenance, error, "cpu", "%s", topology->model) &&
+           provenance_set(provenance, error, "packages", "%d", topology->packages) &&
+           provenance_set(provenance, error, "cores", "%d", topology->cores) &&
+           provenance_set(provenance, error, "hardware_threads", "%d",
+                          topology->hardware_threads) &&
+           provenance_set(provenance, error, "core_kinds", "%s", topology->core_kinds) &&
+           provenance_set(provenance, error, "numa_nodes", "%d", topology->numa_nodes) &&
+           set_bytes(provenance, "l1d_cache", topology->l1d_bytes, error) &&
+           set_bytes(provenance, "l2_cache", topology->l2_bytes, error) &&
+           set_bytes(provenance, "l3_cache", topology->l3_bytes, error) &&
+           set_bytes(provenance, "memory", machine->memory_bytes, error) &&
+           provenance_set(provenance, error, "usable_cpus", "%d", machine->usable_cpus) &&
+           provenance_set(provenance, error, "cpu_quota", "%s",
+                          machine->cpu_quota > 0 ? number_exact(machine->cpu_quota).text
+                                                 : "none") &&
+           describe_cpu_order(machine, provenance, error) &&
+           describe_governor(topology->order[0], provenance, error) &&
+           provenance_set(provenance, error, "isa", "%s", isa_name(machine->isa));
+}
+
+static bool describe_gpu(const struct gpu *gpu, struct provenance *provenance,
+                         struct speedup_error *error)
+{
+    if (!gpu->is_present)
+        return provenance_set(provenance, error, "gpu", "%s", "") &&
+               provenance_set(provenance, error, "gpu_unavailable", "%s", gpu->why_absent);
+    return provenance_set(provenance, error, "gpu", "%s", gpu->name) &&
+           provenance_set(provenance, error, "gpu_capability", "%d.%d", gpu->major, gpu->minor) &&
+           provenance_set(provenance, error, "gpu_multiprocessors", "%d", gpu->multiprocessors) &&
+           provenance_set(provenance, error, "cuda_cores", "%d", gpu->cuda_cores) &&
+           set_bytes(provenance, "gpu_memory", gpu->memory_bytes, error) &&
+           provenance_set(provenance, error, "gpu_driver", "%s", gpu->driver);
+}
+
+static bool describe_build(struct provenance *provenance, struct speedup_error *error)
+{
+    static const struct provenance_entry settings[] = {
+        {"version", BUILD_VERSION},         {"commit", BUILD_COMMIT},
+        {"c_compiler", BUILD_C_COMPILER},   {"c_flags", BUILD_C_FLAGS},
+        {"paper_flags", BUILD_PAPER_FLAGS}, {"openmp", BUILD_OPENMP},
+        {"cuda_compiler", BUILD_CUDA_COMPILER}, {"cuda_flags", BUILD_CUDA_FLAGS},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(settings); i++)
+        if (!provenance_set(provenance, error, settings[i].key, "%s", settings[i].value))
+            return false;
+    unsigned long crc = 0;
+    return describe_file_crc32(PROCESS_SELF, &crc, error) &&
+           provenance_set(provenance, error, "program_crc32", "0x%08lx", crc);
+}
+
+/* Those that the harness does not set itself, such as the wait policy, reach the cases. */
+static bool describe_openmp_environment(struct provenance *provenance, struct speedup_error *error)
+{
+    struct buffer settings = {0};
+    for (char **entry = environ; *entry; entry++)
+        if (strncmp(*entry, "OMP_", 4) == 0 || strncmp(*entry, "GOMP_", 5) == 0 ||
+            strncmp(*entry, "KMP_", 4) == 0)
+            buffer_format(&settings, "%s%s", settings.length ? " " : "", *entry);
+    return set_buffer(provenance, "openmp_environment", &settings, error);
+}
+
+bool machine_describe(const struct machine *machine, const char *label,
+                      struct provenance *provenance, struct speedup_error *error)
+{
+    struct utsname system;
+    double load = 0;
+    if (uname(&system) != 0)
+        return FAIL_ERRNO(error, "cannot name the system");
+    const bool has_load = getloadavg(&load, 1) == 1;
+    return provenance_set(provenance, error, "format", "%d", RESULTS_FORMAT) &&
+           provenance_set(provenance, error, "label", "%s", label ? label : system.nodename) &&
+           provenance_set(provenance, error, "host", "%s", system.nodename) &&
+           describe_now("date", provenance, error) &&
+           provenance_set(provenance, error, "os", "%s %s", system.sysname, system.release) &&
+           provenance_set(provenance, error, "architecture", "%s", system.machine) &&
+           describe_host(machine, provenance, error) &&
+           describe_gpu(&machine->gpu, provenance, error) && describe_build(provenance, error) &&
+           describe_openmp_environment(provenance, error) &&
+           (!has_load || provenance_set(provenance, error, "load_average", "%.2f", load));
+}

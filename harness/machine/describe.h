@@ -1,0 +1,18 @@
+/* This machine and this build, as results record them. */
+#ifndef MACHINE_DESCRIBE_H
+#define MACHINE_DESCRIBE_H
+
+#include "machine/machine.h"
+#include "results/provenance.h"
+
+/* `label` may be NULL, for the host's name. */
+bool machine_describe(const struct machine *machine, const char *label,
+                      struct provenance *provenance, struct speedup_error *error);
+
+/* Sets a key to the present time, in UTC. */
+bool describe_now(const char *key, struct provenance *provenance, struct speedup_error *error);
+
+/* zlib's CRC-32 of a file of any size. */
+bool describe_file_crc32(const char *path, unsigned long *crc, struct speedup_error *error);
+
+#endif

@@ -1,0 +1,124 @@
+#include "machine/gpu.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/library.h"
+#include "base/process.h"
+#include "machine/nvml.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { PROBE_SECONDS = 120 };
+
+/* From cuda.h, whose values never change. */
+enum {
+    ATTRIBUTE_MULTIPROCESSORS = 16,
+    ATTRIBUTE_MAJOR = 75,
+    ATTRIBUTE_MINOR = 76,
+};
+
+struct driver {
+    int (*init)(unsigned flags);
+    int (*version)(int *version);
+    int (*error_text)(int status, const char **text);
+    int (*device)(int *device, int ordinal);
+    int (*name)(char *name, int size, int device);
+    int (*bus_id)(char *id, int size, int device);
+    int (*attribute)(int *value, int attribute, int device);
+    int (*memory)(size_t *bytes, int device);
+};
+
+int gpu_cores_per_multiprocessor(int major, int minor)
+{
+    if (major == 3)
+        return 192;
+    if ((major == 6 && minor == 0) || major == 7 || (major == 8 && minor == 0))
+        return 64;
+    return 128; /* every other so far, and so the best guess for a newer one */
+}
+
+static bool load_driver(struct driver *driver)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    return library && library_find(library, "cuInit", &driver->init) &&
+           library_find(library, "cuDriverGetVersion", &driver->version) &&
+           library_find(library, "cuGetErrorString", &driver->error_text) &&
+           library_find(library, "cuDeviceGet", &driver->device) &&
+           library_find(library, "cuDeviceGetName", &driver->name) &&
+           library_find(library, "cuDeviceGetPCIBusId", &driver->bus_id) &&
+           library_find(library, "cuDeviceGetAttribute", &driver->attribute) &&
+           library_find(library, "cuDeviceTotalMem_v2", &driver->memory);
+}
+
+/* Returns the driver's status: 0 for success. */
+static int query(const struct driver *driver, struct gpu *gpu)
+{
+    int device = 0;
+    int version = 0;
+    size_t memory = 0;
+    int status = driver->init(0);
+    status = status ? status : driver->device(&device, 0);
+    status = status ? status : driver->name(gpu->name, sizeof gpu->name, device);
+    status = status ? status : driver->bus_id(gpu->bus_id, sizeof gpu->bus_id, device);
+    status = status ? status : driver->attribute(&gpu->major, ATTRIBUTE_MAJOR, device);
+    status = status ? status : driver->attribute(&gpu->minor, ATTRIBUTE_MINOR, device);
+    status = status ? status
+                    : driver->attribute(&gpu->multiprocessors, ATTRIBUTE_MULTIPROCESSORS, device);
+    status = status ? status : driver->memory(&memory, device);
+    status = status ? status : driver->version(&version);
+    if (status != 0)
+        return status;
+
+    gpu->memory_bytes = (double)memory;
+    gpu->cuda_cores = gpu->multiprocessors * gpu_cores_per_multiprocessor(gpu->major, gpu->minor);
+    struct nvml nvml;
+    nvml_open(gpu->bus_id, &nvml);
+    (void)snprintf(gpu->driver, sizeof gpu->driver, "%.48s%sCUDA %d.%d", nvml.driver_version,
+                   *nvml.driver_version ? ", " : "", version / 1000, version % 1000 / 10);
+    return 0;
+}
+
+static void set_absent(struct gpu *gpu, const char *why)
+{
+    *gpu = (struct gpu){0};
+    (void)snprintf(gpu->why_absent, sizeof gpu->why_absent, "no GPU: %s", why);
+}
+
+bool gpu_report(struct speedup_error *error)
+{
+    struct gpu gpu = {.is_present = true};
+    struct driver driver;
+    if (load_driver(&driver)) {
+        const int status = query(&driver, &gpu);
+        const char *why = NULL;
+        if (status != 0)
+            set_absent(&gpu, driver.error_text(status, &why) == 0 ? why : "the driver failed");
+    } else {
+        set_absent(&gpu, "the NVIDIA driver is not installed");
+    }
+    return file_write_all(PROCESS_CHANNEL, &gpu, sizeof gpu) ||
+           FAIL_ERRNO(error, "cannot report the GPU");
+}
+
+bool gpu_probe(struct gpu *gpu, struct speedup_error *error)
+{
+    int channel[2];
+    if (pipe2(channel, O_CLOEXEC | O_NONBLOCK) != 0)
+        return FAIL_ERRNO(error, "cannot probe the GPU");
+    const struct process_options options = {
+        .arguments = (const char *const[]){PROCESS_SELF, GPU_PROBE_COMMAND, NULL},
+        .channel = channel[1],
+    };
+    struct process probe;
+    const bool ok = process_start(&options, &probe, error);
+    if (ok) {
+        (void)process_await(&probe, PROBE_SECONDS);
+        process_finish(&probe);
+        if (read(channel[0], gpu, sizeof *gpu) != sizeof *gpu)
+            set_absent(gpu, "the NVIDIA driver crashed or hung when asked");
+    }
+    (void)close(channel[0]);
+    (void)close(channel[1]);
+    return ok;
+}

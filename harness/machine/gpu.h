@@ -1,0 +1,31 @@
+/* The first CUDA device, asked through the NVIDIA driver's own library. That is loaded at run time,
+ * so users' CUDA programs can be measured whether or not this one was built with CUDA. */
+#ifndef MACHINE_GPU_H
+#define MACHINE_GPU_H
+
+#include <speedup/workload.h>
+
+/* The hidden subcommand that calls gpu_report. */
+#define GPU_PROBE_COMMAND "internal-gpu-probe"
+
+struct gpu {
+    bool is_present;
+    char why_absent[256];
+
+    char name[128];
+    char bus_id[32];
+    char driver[96];
+    int major, minor; /* compute capability */
+    int multiprocessors, cuda_cores;
+    double memory_bytes;
+};
+
+/* Asks in a child process, which keeps CUDA, and a driver that hangs, out of this one. */
+bool gpu_probe(struct gpu *gpu, struct speedup_error *error);
+
+/* The child's side: writes a struct gpu to its channel. */
+bool gpu_report(struct speedup_error *error);
+
+int gpu_cores_per_multiprocessor(int major, int minor);
+
+#endif

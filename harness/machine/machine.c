@@ -1,0 +1,40 @@
+#include "machine/machine.h"
+
+#include "base/error.h"
+#include "machine/cgroup.h"
+
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static bool read_memory(double cgroup_limit, double *bytes, struct speedup_error *error)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    const long page_bytes = sysconf(_SC_PAGESIZE);
+    struct rlimit address_space;
+    if (pages < 0 || page_bytes < 0 || getrlimit(RLIMIT_AS, &address_space) != 0)
+        return FAIL_ERRNO(error, "cannot tell how much memory there is");
+    *bytes = fmin((double)pages * (double)page_bytes, (double)address_space.rlim_cur);
+    if (cgroup_limit > 0)
+        *bytes = fmin(*bytes, cgroup_limit);
+    return true;
+}
+
+bool machine_read_host(const char *root, struct machine *machine, struct speedup_error *error)
+{
+    const struct cgroup_limits limits = cgroup_read_limits(root);
+    *machine = (struct machine){.cpu_quota = limits.cpu_quota};
+    if (!topology_read(affinity_at_start(), &machine->topology, error))
+        return false;
+
+    machine->usable_cpus = machine->topology.allowed_count;
+    if (limits.cpu_quota > 0 && limits.cpu_quota < machine->usable_cpus)
+        machine->usable_cpus = (int)fmax(1, floor(limits.cpu_quota));
+    return read_memory(limits.memory_bytes, &machine->memory_bytes, error) &&
+           isa_select(&machine->isa, error);
+}
+
+bool machine_read(struct machine *machine, struct speedup_error *error)
+{
+    return machine_read_host("", machine, error) && gpu_probe(&machine->gpu, error);
+}

@@ -1,0 +1,23 @@
+/* What this process may really use: CPUs, memory and a GPU. */
+#ifndef MACHINE_MACHINE_H
+#define MACHINE_MACHINE_H
+
+#include "base/isa.h"
+#include "machine/gpu.h"
+#include "machine/topology.h"
+
+struct machine {
+    struct topology topology;
+    double cpu_quota; /* in CPUs; 0 for none */
+    int usable_cpus;  /* within the affinity mask and the quota */
+    double memory_bytes;
+    enum isa_level isa;
+    struct gpu gpu;
+};
+
+/* Everything but the GPU. `root` is where /proc and /sys are read: "" outside tests. */
+bool machine_read_host(const char *root, struct machine *machine, struct speedup_error *error);
+
+bool machine_read(struct machine *machine, struct speedup_error *error);
+
+#endif

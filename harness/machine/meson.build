@@ -1,0 +1,42 @@
+machine_sources = files(
+  'affinity.c',
+  'cgroup.c',
+  'describe.c',
+  'gpu.c',
+  'machine.c',
+  'nvml.c',
+  'topology.c',
+)
+
+# What provenance records about the build.
+c_flags = ['-std=' + get_option('c_std'), '-O' + get_option('optimization'), '-ffp-contract=off']
+if get_option('b_sanitize') != 'none'
+  c_flags += '-fsanitize=@0@'.format(get_option('b_sanitize'))
+endif
+cuda_compiler = ''
+if have_cuda
+  banner = run_command(nvcc, '--version', check: true).stdout()
+  cuda_compiler = 'nvcc ' + banner.split(', V')[-1].split()[0]
+endif
+
+settings = configuration_data()
+settings.set_quoted('BUILD_VERSION', meson.project_version())
+settings.set_quoted('BUILD_C_COMPILER', cc.get_id() + ' ' + cc.version())
+settings.set_quoted('BUILD_C_FLAGS', ' '.join(c_flags + get_option('c_args')))
+settings.set_quoted('BUILD_PAPER_FLAGS', ' '.join(paper_flags))
+settings.set_quoted('BUILD_OPENMP', openmp.version())
+settings.set_quoted('BUILD_CUDA_COMPILER', cuda_compiler)
+settings.set_quoted('BUILD_CUDA_FLAGS', ' '.join(nvcc_flags))
+settings.set_quoted('BUILD_SOURCE_FOLDER', meson.project_source_root())
+configure_file(output: 'build_settings.h', configuration: settings)
+
+build_commit = vcs_tag(
+  command: ['git', '--git-dir', meson.project_source_root() / '.git', 'describe', '--always', '--dirty'],
+  fallback: 'unknown',
+  input: 'build_commit.h.in',
+  output: 'build_commit.h',
+)
+build_information = declare_dependency(
+  sources: build_commit,
+  include_directories: include_directories('.'),
+)

@@ -1,0 +1,42 @@
+#include "machine/nvml.h"
+
+#include "base/library.h"
+
+/* From nvml.h. The other reasons, such as being idle, do not slow a running kernel. */
+enum {
+    REASON_POWER_CAP = 0x04,
+    REASON_HARDWARE_SLOWDOWN = 0x08,
+    REASON_SOFTWARE_THERMAL = 0x20,
+    REASON_HARDWARE_THERMAL = 0x40,
+    REASON_POWER_BRAKE = 0x80,
+};
+
+void nvml_open(const char *bus_id, struct nvml *nvml)
+{
+    *nvml = (struct nvml){0};
+    int (*init)(void) = NULL;
+    int (*driver_version)(char *version, unsigned size) = NULL;
+    int (*find_device)(const char *bus_id, void **device) = NULL;
+
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+    const bool is_loaded =
+        library && library_find(library, "nvmlInit_v2", &init) &&
+        library_find(library, "nvmlSystemGetDriverVersion", &driver_version) &&
+        library_find(library, "nvmlDeviceGetHandleByPciBusId_v2", &find_device) &&
+        (library_find(library, "nvmlDeviceGetCurrentClocksEventReasons", &nvml->clock_reasons) ||
+         library_find(library, "nvmlDeviceGetCurrentClocksThrottleReasons", &nvml->clock_reasons));
+    if (!is_loaded || init() != 0)
+        return;
+    if (driver_version(nvml->driver_version, sizeof nvml->driver_version) != 0)
+        nvml->driver_version[0] = '\0';
+    if (find_device(bus_id, &nvml->device) != 0)
+        nvml->device = NULL;
+}
+
+bool nvml_is_throttled(const struct nvml *nvml)
+{
+    unsigned long long reasons = 0;
+    return nvml->device && nvml->clock_reasons(nvml->device, &reasons) == 0 &&
+           (reasons & (REASON_POWER_CAP | REASON_HARDWARE_SLOWDOWN | REASON_SOFTWARE_THERMAL |
+                       REASON_HARDWARE_THERMAL | REASON_POWER_BRAKE));
+}

@@ -1,0 +1,145 @@
+#include "machine/topology.h"
+
+#include "base/error.h"
+
+#include <hwloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_KINDS = 8 };
+
+struct place {
+    unsigned cpu;
+    int sibling; /* how many allowed CPUs of its core come before it */
+    int speed;
+    int position;
+};
+
+static hwloc_obj_t core_of(hwloc_topology_t hwloc, hwloc_obj_t cpu)
+{
+    hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_CORE, cpu);
+    return core ? core : cpu;
+}
+
+/* Higher is faster. hwloc ranks kinds by efficiency where it can; else the cores with more
+ * hardware threads are the large ones. */
+static int speed_of(hwloc_topology_t hwloc, hwloc_obj_t core)
+{
+    const int kind = hwloc_cpukinds_get_by_cpuset(hwloc, core->cpuset, 0);
+    int efficiency = 0;
+    if (kind < 0 ||
+        hwloc_cpukinds_get_info(hwloc, (unsigned)kind, NULL, &efficiency, NULL, NULL, 0) != 0)
+        efficiency = 0;
+    return efficiency * MAX_CPUS + hwloc_bitmap_weight(core->cpuset);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct place *a = left;
+    const struct place *b = right;
+    if (a->sibling != b->sibling)
+        return a->sibling - b->sibling;
+    return a->speed != b->speed ? b->speed - a->speed : a->position - b->position;
+}
+
+static bool order_cpus(hwloc_topology_t hwloc, const struct cpu_mask *allowed,
+                       struct topology *topology, struct speedup_error *error)
+{
+    struct place *places = calloc(MAX_CPUS, sizeof *places);
+    if (!places)
+        return FAIL_NO_MEMORY(error);
+
+    int count = 0;
+    hwloc_obj_t previous_core = NULL;
+    hwloc_obj_t cpu = NULL;
+    while (count < MAX_CPUS && (cpu = hwloc_get_next_obj_by_type(hwloc, HWLOC_OBJ_PU, cpu))) {
+        if (!topology->is_described && !cpu_mask_has(allowed, cpu->os_index))
+            continue;
+        hwloc_obj_t core = core_of(hwloc, cpu);
+        const int sibling = core == previous_core ? places[count - 1].sibling + 1 : 0;
+        places[count] = (struct place){cpu->os_index, sibling, speed_of(hwloc, core), count};
+        previous_core = core;
+        count++;
+    }
+    qsort(places, (size_t)count, sizeof *places, compare_places);
+    for (int i = 0; i < count; i++)
+        topology->order[i] = places[i].cpu;
+    topology->allowed_count = count;
+    free(places);
+    return count > 0 || SPEEDUP_FAIL(error, "hwloc finds none of the CPUs that we may use");
+}
+
+static void describe_kinds(hwloc_topology_t hwloc, struct topology *topology)
+{
+    struct {
+        int speed, threads, cores;
+    } kinds[MAX_KINDS] = {{0}};
+    int kind_count = 0;
+    for (hwloc_obj_t core = NULL;
+         (core = hwloc_get_next_obj_by_type(hwloc, HWLOC_OBJ_CORE, core));) {
+        const int speed = speed_of(hwloc, core);
+        int kind = 0;
+        while (kind < kind_count && kind < MAX_KINDS - 1 && kinds[kind].speed != speed)
+            kind++;
+        kind_count += kind == kind_count;
+        kinds[kind].speed = speed;
+        kinds[kind].threads = hwloc_bitmap_weight(core->cpuset);
+        kinds[kind].cores++;
+    }
+    for (int kind = 0; kind < kind_count; kind++) {
+        const size_t used = strlen(topology->core_kinds);
+        (void)snprintf(topology->core_kinds + used, sizeof topology->core_kinds - used,
+                       "%s%d core%s x %d thread%s", kind ? " + " : "", kinds[kind].cores,
+                       kinds[kind].cores == 1 ? "" : "s", kinds[kind].threads,
+                       kinds[kind].threads == 1 ? "" : "s");
+    }
+}
+
+static double cache_bytes(hwloc_topology_t hwloc, hwloc_obj_type_t type)
+{
+    hwloc_obj_t cache = hwloc_get_obj_by_type(hwloc, type, 0);
+    return cache ? (double)cache->attr->cache.size : 0;
+}
+
+static void describe(hwloc_topology_t hwloc, struct topology *topology)
+{
+    hwloc_obj_t package = hwloc_get_obj_by_type(hwloc, HWLOC_OBJ_PACKAGE, 0);
+    const char *model =
+        hwloc_obj_get_info_by_name(package ? package : hwloc_get_root_obj(hwloc), "CPUModel");
+    (void)snprintf(topology->model, sizeof topology->model, "%s", model ? model : "unknown");
+    for (size_t end = strlen(topology->model); end > 0 && topology->model[end - 1] == ' '; end--)
+        topology->model[end - 1] = '\0';
+
+    topology->packages = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PACKAGE);
+    topology->cores = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_CORE);
+    topology->hardware_threads = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
+    topology->numa_nodes = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_NUMANODE);
+    topology->l1d_bytes = cache_bytes(hwloc, HWLOC_OBJ_L1CACHE);
+    topology->l2_bytes = cache_bytes(hwloc, HWLOC_OBJ_L2CACHE);
+    topology->l3_bytes = cache_bytes(hwloc, HWLOC_OBJ_L3CACHE);
+    topology->is_described = !hwloc_topology_is_thissystem(hwloc);
+    describe_kinds(hwloc, topology);
+}
+
+bool topology_read(const struct cpu_mask *allowed, struct topology *topology,
+                   struct speedup_error *error)
+{
+    *topology = (struct topology){0};
+    /* hwloc's plug-ins only find I/O devices, and some of them load GPU drivers or reach for a
+     * display. */
+    if (setenv("HWLOC_PLUGINS_BLACKLIST",
+               "hwloc_cuda,hwloc_gl,hwloc_levelzero,hwloc_nvml,hwloc_opencl,hwloc_pci,hwloc_rsmi",
+               0) != 0)
+        return FAIL_NO_MEMORY(error);
+
+    hwloc_topology_t hwloc = NULL;
+    if (hwloc_topology_init(&hwloc) != 0)
+        return FAIL_ERRNO(error, "cannot start hwloc");
+    bool ok = hwloc_topology_load(hwloc) == 0 || FAIL_ERRNO(error, "hwloc cannot read the machine");
+    if (ok) {
+        describe(hwloc, topology);
+        ok = order_cpus(hwloc, allowed, topology, error);
+    }
+    hwloc_topology_destroy(hwloc);
+    return ok;
+}

@@ -1,0 +1,108 @@
+#include "plan/axis.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "plan/range.h"
+#include "plan/values.h"
+#include "results/sample_row.h"
+
+#include <string.h>
+
+/* Gives a count of 0 for an item that is not a range. */
+static bool read_range(const struct speedup_parameter *parameter, const struct node *item,
+                       struct range *range, double *count, struct speedup_error *error)
+{
+    *count = 0;
+    const bool is_number = parameter->type == SPEEDUP_INTEGER || parameter->type == SPEEDUP_REAL;
+    if (!is_number || item->kind != NODE_SCALAR || !strstr(item->text, ".."))
+        return true;
+    if (!range_parse(item->text, range))
+        return NODE_FAIL(item, error,
+                         "%s: '%s' is not a range such as 1..5, 32..1024 +32 or 32..4096 x2",
+                         parameter->name, item->text);
+    if (range_count(range, count, error))
+        return true;
+    error_prefix(error, "%s: the range '%s' ", parameter->name, item->text);
+    return NODE_BLAME(item, error);
+}
+
+bool axis_measure(const struct speedup_parameter *parameter, const struct node *node,
+                  struct axis *axis, struct speedup_error *error)
+{
+    *axis = (struct axis){.node = node, .count = 1};
+    if (!node)
+        return true;
+    double total = 0;
+    for (size_t i = 0; i < node_length(node); i++) {
+        struct range range;
+        double count = 0;
+        if (!read_range(parameter, node_item(node, i), &range, &count, error))
+            return false;
+        total += count > 0 ? count : 1;
+    }
+    if (total == 0)
+        return NODE_FAIL(node, error, "%s: the list is empty", parameter->name);
+    if (!(total <= MAX_CASES))
+        return NODE_FAIL(node, error, "%s has %.0f values, more than the limit of %d cases",
+                         parameter->name, total, MAX_CASES);
+    axis->count = (size_t)total;
+    return true;
+}
+
+static bool expand_item(struct arena *arena, const struct speedup_parameter *parameter,
+                        const struct node *item, const char *folder, struct speedup_value **next,
+                        struct speedup_error *error)
+{
+    struct range range;
+    double count = 0;
+    if (!read_range(parameter, item, &range, &count, error))
+        return false;
+    if (count == 0)
+        return value_read(arena, parameter, item, folder, (*next)++, error);
+
+    struct node single = *item;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        single.text = arena_copy(arena, range_item(&range, i).text, error);
+        if (!single.text || !value_read(arena, parameter, &single, folder, (*next)++, error))
+            return false;
+    }
+    return true;
+}
+
+/* A repeated value would be measured twice and reported as one case. */
+static bool refuse_repeats(struct arena *arena, const struct speedup_parameter *parameter,
+                           const struct axis *axis, struct speedup_error *error)
+{
+    uint64_t *hashes = arena_array(arena, axis->count, sizeof *hashes, error);
+    if (!hashes)
+        return false;
+    struct buffer cell = {0};
+    for (size_t i = 0; i < axis->count; i++) {
+        buffer_truncate(&cell, 0);
+        value_format(parameter->type, &axis->values[i], &cell);
+        hashes[i] = hash_bytes(cell.data, cell.length);
+    }
+    size_t repeat = 0;
+    const bool ok =
+        buffer_check(&cell, error) && hash_find_repeat(hashes, axis->count, &repeat, error);
+    buffer_free(&cell);
+    return ok && (repeat == SIZE_MAX ||
+                  NODE_FAIL(axis->node, error, "%s has the value %s twice", parameter->name,
+                            axis->values[repeat].is_set ? axis->values[repeat].text : "auto"));
+}
+
+bool axis_expand(struct arena *arena, const struct speedup_parameter *parameter, const char *folder,
+                 struct axis *axis, struct speedup_error *error)
+{
+    axis->values = arena_array(arena, axis->count, sizeof *axis->values, error);
+    if (!axis->values)
+        return false;
+    if (!axis->node)
+        return value_read(arena, parameter, NULL, folder, axis->values, error);
+
+    struct speedup_value *next = axis->values;
+    for (size_t i = 0; i < node_length(axis->node); i++)
+        if (!expand_item(arena, parameter, node_item(axis->node, i), folder, &next, error))
+            return false;
+    return refuse_repeats(arena, parameter, axis, error);
+}

@@ -1,0 +1,30 @@
+/* `workload: command`: a workload whose tables come from the config, and whose implementations are
+ * the user's programs. */
+#ifndef PLAN_COMMAND_H
+#define PLAN_COMMAND_H
+
+#include "config/config.h"
+
+#include <regex.h>
+
+struct program {
+    const struct node *run;         /* the arguments */
+    const struct node *environment; /* a map, or NULL */
+};
+
+struct command {
+    struct speedup_workload workload; /* its implementations have names and tuning, no functions */
+    struct program *programs;         /* one per implementation */
+    const regex_t *time, *check;      /* NULL if not given */
+    bool has_tolerance;               /* checks are numbers, not text */
+    regex_t compiled[2];
+};
+
+/* Everything lives in the config's arena. Call command_free whatever the result. */
+bool command_read(struct config *config, struct command *command, struct speedup_error *error);
+void command_free(struct command *command);
+
+/* Refuses the keys that only this workload has. */
+bool command_refuse_keys(const struct config *config, struct speedup_error *error);
+
+#endif

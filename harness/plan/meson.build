@@ -1,0 +1,11 @@
+plan_sources = files(
+  'axis.c',
+  'command.c',
+  'command_parameters.c',
+  'experiment.c',
+  'placeholder.c',
+  'plan.c',
+  'problem.c',
+  'range.c',
+  'values.c',
+)

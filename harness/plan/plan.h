@@ -1,0 +1,44 @@
+/* Everything that a run would do, checked before any of it is done. */
+#ifndef PLAN_PLAN_H
+#define PLAN_PLAN_H
+
+#include "plan/problem.h"
+
+/* Problem p belongs to shard p % count, so a baseline and its contenders share a node. */
+struct shard {
+    size_t index, count;
+};
+
+struct problem_size {
+    int64_t steps;
+    double work_per_step;
+    size_t runnable_cases;
+};
+
+struct planned_experiment {
+    struct experiment experiment;
+    struct problem_size *sizes; /* one per problem, of every shard */
+};
+
+struct plan {
+    struct machine machine;
+    struct shard shard;
+    struct planned_experiment *experiments;
+    size_t count;
+};
+
+/* Reads "I/N". */
+bool shard_parse(const char *text, struct shard *shard, struct speedup_error *error);
+
+/* Plans every problem of a built experiment once, to find whatever would be refused. */
+bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
+                 struct speedup_error *error);
+
+/* `plan` starts zeroed, but for its shard. Call plan_free whatever the result. */
+bool plan_build(struct plan *plan, const char *const *paths, size_t count,
+                const struct config_overrides *overrides,
+                const struct speedup_workload *const *builtins, struct speedup_error *error);
+
+void plan_free(struct plan *plan);
+
+#endif
