@@ -10,16 +10,33 @@ mlp_checks = declare_dependency(
 # Tests may run more threads than there are processors, where spinning only wastes time.
 mlp_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
 
-foreach name : ['paper']
+foreach name : ['trainers']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: mlp_checks)
   test('mlp-' + name, program, env: mlp_environment, suite: 'mlp', timeout: 300)
 endforeach
+
+# So that any machine tests the logic of 64-byte vectors, they replace the portable kernel here.
+test(
+  'mlp-trainers-wide',
+  executable(
+    'test_trainers_wide',
+    'test_trainers.c',
+    mlp_kernel_source,
+    c_args: ['-DISA_SUFFIX=portable', '-DISA_VECTOR_BYTES=64', '-O1', '-Wno-psabi', mlp_kernel_flags],
+    dependencies: mlp_checks,
+  ),
+  env: mlp_environment,
+  suite: 'mlp',
+  timeout: 300,
+)
 
 # The paper variants on the CPU leave out the two longest cases unless run by hand without a limit.
 known_answers = executable('test_known_answers', 'test_known_answers.c', dependencies: mlp_checks)
 foreach implementation, limit : {
   'serial/paper': ['1e9'],
   'openmp/paper': ['1e9'],
+  'serial/tuned': [],
+  'openmp/tuned': [],
   'cuda/paper': [],
   'cuda/tuned': [],
 }

@@ -152,6 +152,8 @@ static const char *const cuda_tuning[] = {"threads_per_block", "blocks", NULL};
 
 IMPLEMENTATION(serial_paper, "serial/paper", NULL, plan_training);
 IMPLEMENTATION(openmp_paper, "openmp/paper", openmp_tuning, plan_training);
+IMPLEMENTATION(serial_tuned, "serial/tuned", NULL, plan_training);
+IMPLEMENTATION(openmp_tuned, "openmp/tuned", openmp_tuning, plan_training);
 
 #if MLP_HAVE_CUDA
 /* Skips launch shapes that only add idle blocks or threads, so one sweep serves all data sets. */
@@ -180,8 +182,5 @@ static const struct speedup_implementation cuda_tuned = {
 #endif
 
 const struct speedup_implementation *const mlp_implementations[MLP_IMPLEMENTATION_COUNT] = {
-    &serial_paper,
-    &openmp_paper,
-    &cuda_paper,
-    &cuda_tuned,
+    &serial_paper, &openmp_paper, &cuda_paper, &serial_tuned, &openmp_tuned, &cuda_tuned,
 };

@@ -4,7 +4,7 @@
 
 #include <speedup/workload.h>
 
-enum { MLP_IMPLEMENTATION_COUNT = 4 };
+enum { MLP_IMPLEMENTATION_COUNT = 6 };
 
 extern const struct speedup_implementation *const mlp_implementations[MLP_IMPLEMENTATION_COUNT];
 

@@ -12,6 +12,19 @@ mlp_paper = static_library(
   dependencies: [workload_common, openmp],
 )
 
+mlp_kernel_source = files('tuned/kernel.c')
+mlp_kernel_flags = ['-ffp-contract=fast']
+mlp_kernels = []
+foreach level, flags : isa_levels
+  mlp_kernels += static_library(
+    'mlp_kernel_' + level,
+    mlp_kernel_source,
+    c_args: [flags, mlp_kernel_flags],
+    implicit_include_directories: false,
+    dependencies: workload_common,
+  )
+endforeach
+
 mlp_library = static_library(
   'mlp',
   files(
@@ -28,11 +41,13 @@ mlp_library = static_library(
     'table/layout.c',
     'table/roles.c',
     'table/table.c',
+    'tuned/dispatch.c',
+    'tuned/trainer.c',
     'workload.c',
   ),
   c_args: '-DMLP_HAVE_CUDA=@0@'.format(mlp_cuda.found().to_int()),
   implicit_include_directories: false,
-  link_with: mlp_paper,
+  link_with: [mlp_paper, mlp_kernels],
   dependencies: [workload_common, openmp, mlp_cuda],
 )
 mlp = declare_dependency(link_with: mlp_library, dependencies: [workload_common, openmp, mlp_cuda])

@@ -8,8 +8,9 @@
 /* Rows summed in float32 before the sum moves to a double. */
 enum { BLOCK_ROWS = 128 };
 
-const float *paper_forward(const struct mlp_network *network, const float *weights,
-                           const float *inputs, float *activations)
+/* Fills the activations, and returns those of the output layer. */
+static const float *forward(const struct mlp_network *network, const float *weights,
+                            const float *inputs, float *activations)
 {
     for (int layer = 0; layer < network->layer_count; layer++) {
         const int input_count = network->widths[layer];
@@ -58,7 +59,7 @@ static void add_row_gradient(const struct mlp_problem *problem, const float *wei
     const float *inputs = problem->training.inputs + row * (size_t)widths[0];
     const float *targets = problem->training.targets + row * (size_t)output_count;
 
-    const float *activations = paper_forward(network, weights, inputs, workspace->activations);
+    const float *activations = forward(network, weights, inputs, workspace->activations);
     float *deltas = workspace->deltas + (activations - workspace->activations);
     for (int i = 0; i < output_count; i++)
         deltas[i] = (activations[i] - targets[i]) * activations[i] * (1 - activations[i]);

@@ -11,10 +11,6 @@ struct paper_workspace {
     double *gradient;
 };
 
-/* Fills the activations, and returns those of the output layer. */
-const float *paper_forward(const struct mlp_network *network, const float *weights,
-                           const float *inputs, float *activations);
-
 /* Sets the workspace's gradient to the sum over the training rows from `first` to before `end`. */
 void paper_sum_gradient(const struct mlp_problem *problem, const float *weights, size_t first,
                         size_t end, const struct paper_workspace *workspace);
