@@ -26,3 +26,16 @@ foreach name : life_tests
     timeout: 600,
   )
 endforeach
+
+# The parts of cuda/tuned that are plain C, so this test needs neither nvcc nor a GPU.
+test(
+  'life-cuda-logic',
+  executable(
+    'test_cuda_logic',
+    'test_cuda_logic.c',
+    '../../workloads/life/cuda/plan.c',
+    '../../workloads/life/cuda/rule_forms.c',
+    dependencies: life_checks,
+  ),
+  suite: 'life',
+)

@@ -1,0 +1,17 @@
+life_cuda = declare_dependency(
+  link_with: static_library(
+    'life_cuda',
+    files('plan.c', 'rule_forms.c'),
+    cuda_objects.process(
+      'paper.cu',
+      'pipeline.cu',
+      'sliding.cu',
+      'storage.cu',
+      'tiles.cu',
+      'tuned.cu',
+    ),
+    implicit_include_directories: false,
+    dependencies: [workload_common, cuda_runtime],
+  ),
+  dependencies: cuda_runtime,
+)

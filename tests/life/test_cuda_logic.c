@@ -1,0 +1,185 @@
+/* What cuda/tuned does that needs no GPU: its bit-sliced arithmetic, and its plans. */
+#include "common/random.h"
+#include "life/cuda/plan.h"
+#include "life/cuda/rule_forms.h"
+#include "life/rule.h"
+#include "support/unit.h"
+
+enum { MAX_SPAN = 2 * LIFE_MAX_RADIUS + 1 };
+
+static uint32_t random_word(void)
+{
+    static uint64_t draws;
+    return random_draw(1, 0, draws++);
+}
+
+/* The next state changes from one sum to the next about once in `run_length`. */
+static struct life_rule random_rule(int radius, uint32_t run_length)
+{
+    struct life_rule rule = {.radius = radius};
+    uint8_t state = random_word() & 1;
+    for (int alive = 0; alive <= 1; alive++)
+        for (int sum = alive; sum < life_cells_read(radius) + alive; sum++)
+            rule.next[alive][sum] = state ^= random_word() % run_length == 0;
+    return rule;
+}
+
+/* All 512 neighbourhoods, 32 at a time. Bit 4 of a neighbourhood is its centre. */
+static void check_radius_1(const struct life_rule *rule)
+{
+    const struct polynomial_rule polynomials = life_rule_polynomials(rule);
+    for (unsigned batch = 0; batch < 16; batch++) {
+        uint32_t cells[9] = {0}, expected = 0;
+        for (unsigned bit = 0; bit < 32; bit++) {
+            const unsigned square = (batch * 32 + bit) * 173 % 512;
+            for (int cell = 0; cell < 9; cell++)
+                cells[cell] |= (square >> cell & 1) << bit;
+            expected |= (uint32_t)rule->next[square >> 4 & 1][__builtin_popcount(square)] << bit;
+        }
+        const struct triple above = add_three(cells[0], cells[1], cells[2]);
+        const struct triple middle = add_three(cells[3], cells[4], cells[5]);
+        const struct triple below = add_three(cells[6], cells[7], cells[8]);
+        const uint32_t masks[] = {UINT32_MAX, random_word()};
+        for (size_t i = 0; i < SPEEDUP_COUNT(masks); i++) {
+            assert_int_equal(
+                next_by_polynomials(&polynomials, above, middle, below, cells[4], masks[i]),
+                expected & masks[i]);
+            if (life_rule_is_conway(rule))
+                assert_int_equal(next_by_conway(above, middle, below, cells[4], masks[i]),
+                                 expected & masks[i]);
+        }
+    }
+}
+
+UNIT_TEST(conways_rule_holds_for_every_neighbourhood)
+{
+    struct life_rule rule;
+    struct speedup_error error;
+    ASSERT_OK(life_rule_parse("B3/S23", 1, &rule, &error), error);
+    assert_true(life_rule_is_conway(&rule));
+    check_radius_1(&rule);
+    ASSERT_OK(life_rule_parse("B3/S23", 2, &rule, &error), error);
+    assert_false(life_rule_is_conway(&rule));
+    ASSERT_OK(life_rule_parse("B3/S238", 1, &rule, &error), error);
+    assert_false(life_rule_is_conway(&rule));
+}
+
+UNIT_TEST(other_rules_hold_for_every_neighbourhood)
+{
+    for (int trial = 0; trial < 1000; trial++) {
+        const struct life_rule rule = random_rule(1, 2);
+        check_radius_1(&rule);
+    }
+}
+
+static int value_at(const uint32_t *number, int bit)
+{
+    int value = 0;
+    for (int place = 0; place < LOGIC_MAX_SUM_BITS; place++)
+        value |= (int)(number[place] >> bit & 1) << place;
+    return value;
+}
+
+/* Bit 0 is always dead and bit 31 always alive, with every density between. */
+static void add_random_row(int span, uint32_t *sum, int counts[32])
+{
+    uint32_t words[MAX_SPAN] = {0};
+    for (int i = 0; i < span; i++) {
+        for (unsigned bit = 0; bit < 32; bit++) {
+            const bool is_alive = random_word() % 31 < bit;
+            words[i] |= (uint32_t)is_alive << bit;
+            counts[bit] += is_alive;
+        }
+    }
+    add_words(words, span, sum);
+}
+
+UNIT_TEST(a_sliding_sum_counts_the_square)
+{
+    for (int span = 5; span <= MAX_SPAN; span += 2) {
+        uint32_t rows[4 * MAX_SPAN][LOGIC_MAX_SUM_BITS] = {{0}}, sum[LOGIC_MAX_SUM_BITS] = {0};
+        int counts[4 * MAX_SPAN][32] = {{0}}, expected[32] = {0};
+        for (int y = span; y < 4 * span; y++) {
+            add_random_row(span, rows[y], counts[y]);
+            slide_sum(sum, rows[y], rows[y - span], span);
+            for (int bit = 0; bit < 32; bit++) {
+                expected[bit] += counts[y][bit] - counts[y - span][bit];
+                assert_int_equal(value_at(sum, bit), expected[bit]);
+            }
+        }
+    }
+}
+
+static void check_intervals(const struct life_rule *rule)
+{
+    static struct sum_interval intervals[LIFE_MAX_INTERVALS];
+    const int count = life_rule_intervals(rule, intervals);
+    for (int value = 0; value <= life_cells_read(rule->radius); value++) {
+        uint32_t sum[LOGIC_MAX_SUM_BITS], next = 0;
+        for (int place = 0; place < LOGIC_MAX_SUM_BITS; place++)
+            sum[place] = value >> place & 1 ? UINT32_MAX : 0;
+        const uint32_t alive = random_word();
+        for (int i = 0; i < count; i++)
+            next |= is_in_interval(&intervals[i], sum, alive, 2 * rule->radius + 1);
+        assert_int_equal(next,
+                         (rule->next[1][value] ? alive : 0) | (rule->next[0][value] ? ~alive : 0));
+    }
+}
+
+UNIT_TEST(intervals_hold_for_every_sum)
+{
+    for (int radius = 2; radius <= LIFE_MAX_RADIUS; radius++) {
+        const uint32_t run_lengths[] = {(uint32_t)life_cells_read(radius) / 2, UINT32_MAX,
+                                        radius % 7 == 2 ? 1 : 20};
+        for (size_t i = 0; i < SPEEDUP_COUNT(run_lengths); i++) {
+            const struct life_rule rule = random_rule(radius, run_lengths[i]);
+            check_intervals(&rule);
+        }
+    }
+}
+
+static int random_side(int radius)
+{
+    const int side = (int)(random_word() % LIFE_MAX_SIDE >> random_word() % 24) + 1;
+    return side > 2 * radius ? side : 2 * radius + 1;
+}
+
+UNIT_TEST(a_plan_covers_any_grid)
+{
+    for (int trial = 0; trial < 5000; trial++) {
+        const int radius = trial % 3 ? 1 : 2 + trial % 15;
+        const struct life_problem problem = {.width = random_side(radius),
+                                             .height = random_side(radius),
+                                             .is_torus = random_word() & 1,
+                                             .rule.radius = radius};
+        const struct life_tuning tuning = {.threads_per_block = (int)(random_word() % 9) * 32};
+        const int multiprocessors = 1 + (int)(random_word() % 200);
+        struct life_plan plan;
+        struct speedup_error error;
+        ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, multiprocessors, &error), error);
+
+        assert_in_range(plan.shape.blocks, 1, multiprocessors);
+        assert_true(!tuning.threads_per_block || plan.shape.threads == tuning.threads_per_block);
+        assert_true(plan.bands * plan.band_rows >= problem.height);
+        assert_true(plan.band_columns * plan.column_words * 32 >= problem.width);
+        assert_true(plan.strips * LIFE_STRIP_COLUMNS >= plan.bands * plan.band_columns);
+        assert_in_range(plan.depth * radius, 1, 32 * plan.column_words);
+        if (plan.kernel == LIFE_KERNEL_TILES) {
+            assert_int_equal(plan.shape.blocks, plan.strips);
+            assert_true(plan.shape.threads / LIFE_WARP * plan.warp_rows >=
+                        plan.band_rows + 2 * plan.depth);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(conways_rule_holds_for_every_neighbourhood),
+        cmocka_unit_test(other_rules_hold_for_every_neighbourhood),
+        cmocka_unit_test(a_sliding_sum_counts_the_square),
+        cmocka_unit_test(intervals_hold_for_every_sum),
+        cmocka_unit_test(a_plan_covers_any_grid),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

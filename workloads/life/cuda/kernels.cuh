@@ -1,0 +1,182 @@
+/* The evolution kernels of cuda/tuned, and what they have in common. Each is launched
+ * cooperatively and runs many generations, in rounds that read one grid and write the other. */
+#ifndef LIFE_CUDA_KERNELS_CUH
+#define LIFE_CUDA_KERNELS_CUH
+
+#include "life/cuda/logic.h"
+#include "life/cuda/plan.h"
+#include "life/cuda/storage.cuh"
+
+#include <cooperative_groups.h>
+
+struct life_job {
+    life_plan plan;
+    uint8_t *current, *spare;
+    int generations;
+    polynomial_rule polynomials;   /* at radius 1 */
+    const sum_interval *intervals; /* above it */
+    int interval_count;
+};
+
+using life_kernel_function = void (*)(life_job);
+
+life_kernel_function life_tile_kernel(int warp_rows, bool is_conway);
+life_kernel_function life_pipeline_kernel(int column_words, bool is_conway);
+life_kernel_function life_sliding_kernel(int radius);
+
+constexpr unsigned ALL_LANES = 0xffffffff;
+
+/* Calls round(from, to, generations) until the job is done. */
+template <typename Round> __device__ void run_rounds(const life_job &job, Round round)
+{
+    uint8_t *from = job.current, *to = job.spare;
+    for (int left = job.generations;; left -= job.plan.depth) {
+        round(from, to, min(left, job.plan.depth));
+        if (left <= job.plan.depth)
+            return;
+        cooperative_groups::this_grid().sync();
+        uint8_t *const written = to;
+        to = from;
+        from = written;
+    }
+}
+
+/* The shuffle tells the compiler that branches on the result do not diverge. */
+__device__ inline int warp_in_block()
+{
+    return __shfl_sync(ALL_LANES, threadIdx.x / LIFE_WARP, 0);
+}
+
+/* Rows wrap even with a dead border, since nothing passes through that. */
+__device__ inline int wrap_row(const life_plan &plan, int y)
+{
+    const int remainder = y % plan.height;
+    return remainder < 0 ? remainder + plan.height : remainder;
+}
+
+__device__ inline int next_row(const life_plan &plan, int y)
+{
+    return min(unsigned(y + 1), unsigned(y + 1 - plan.height));
+}
+
+template <typename Type>
+__device__ Type *in_row(const life_plan &plan, uint8_t *in_first_row, unsigned y)
+{
+    return reinterpret_cast<Type *>(in_first_row + size_t{y} * plan.pitch);
+}
+
+/* One row of a column. With several words, cell i is bit i / WORDS of word i % WORDS, so a cell's
+ * neighbours are the same bit of the words beside it, and only the outer words need shifts. */
+template <int WORDS> struct alignas(4 * WORDS) column_row {
+    uint32_t words[WORDS];
+};
+
+/* A lane's part of a strip: one column of one band. */
+template <int WORDS> struct lane_share {
+    static constexpr int CELLS = 32 * WORDS;
+
+    /* A row as it comes from memory. `second` continues it where a torus wraps within a word. */
+    struct loaded_row {
+        column_row<WORDS> first;
+        uint32_t second;
+    };
+
+    int first_row;
+    int owned_rows;           /* 0 in a halo lane */
+    column_row<WORDS> inside; /* the cells between the dead borders */
+    unsigned offset, second_offset;
+    int cells_after,
+        cells_missing; /* in the first word past the torus's width; due from the second */
+
+    __device__ lane_share(const life_plan &plan, int strip)
+    {
+        const int lane = threadIdx.x % LIFE_WARP;
+        const int position = max(strip * LIFE_STRIP_COLUMNS + lane - 1, 0);
+        const int band = position / plan.band_columns;
+        const int x = (position % plan.band_columns - (plan.border ? 0 : 1)) * CELLS;
+        const bool is_halo = lane == 0 || lane == LIFE_WARP - 1 || x < 0 || x >= plan.width;
+        first_row = band * plan.band_rows;
+        owned_rows = is_halo ? 0 : max(min(plan.band_rows, plan.height - first_row), 0);
+
+        const int source = x < 0 ? x + plan.width : x >= plan.width ? x - plan.width : x;
+        offset = source / CELLS * sizeof(column_row<WORDS>);
+        cells_after = plan.border ? 0 : max(source / CELLS * CELLS + CELLS - plan.width, 0);
+        cells_missing = source % CELLS + cells_after;
+        second_offset = cells_after ? 0 : offset + sizeof(uint32_t);
+
+#pragma unroll
+        for (int word = 0; word < WORDS; word++) {
+            const uint32_t between = bits_before(plan.width - plan.border - x, word) &
+                                     ~bits_before(plan.border - x, word);
+            inside.words[word] = plan.border ? between : UINT32_MAX;
+        }
+    }
+
+    /* The bits of a word that hold cells before the given one. */
+    __device__ static uint32_t bits_before(int cell, int word)
+    {
+        return __funnelshift_lc(UINT32_MAX, 0, max(cell - word + WORDS - 1, 0) / WORDS);
+    }
+
+    /* Loading and aligning are apart, so that work can be done while the load is under way. */
+    __device__ loaded_row load(const life_plan &plan, uint8_t *grid, unsigned y) const
+    {
+        loaded_row loaded = {*in_row<column_row<WORDS>>(plan, grid + offset, y), 0};
+        if (WORDS == 1 && cells_missing)
+            loaded.second = *in_row<uint32_t>(plan, grid + second_offset, y);
+        return loaded;
+    }
+
+    __device__ column_row<WORDS> align(const loaded_row &loaded) const
+    {
+        if (WORDS > 1)
+            return loaded.first;
+        return {
+            __funnelshift_r(loaded.first.words[0] << cells_after, loaded.second, cells_missing)};
+    }
+
+    /* `row` counts from the top of the band. Does nothing if the lane does not own it. */
+    __device__ void store(const life_plan &plan, uint8_t *grid, int row,
+                          const column_row<WORDS> &cells) const
+    {
+        if (unsigned(row) < unsigned(owned_rows))
+            *in_row<column_row<WORDS>>(plan, grid + offset, first_row + row) = cells;
+    }
+};
+
+/* Calls walk(share) for each strip of this warp. Neighbouring strips go to different blocks, which
+ * spreads a small grid over the whole GPU. */
+template <int WORDS, typename Walk> __device__ void for_each_strip(const life_plan &plan, Walk walk)
+{
+    const int warps = gridDim.x * (blockDim.x / LIFE_WARP);
+    for (int strip = warp_in_block() * gridDim.x + blockIdx.x; strip < plan.strips; strip += warps)
+        walk(lane_share<WORDS>(plan, strip));
+}
+
+/* For each cell of a row, the sum of itself and its two neighbours in that row. */
+template <int WORDS> struct row_triples {
+    triple words[WORDS];
+};
+
+template <int WORDS> __device__ row_triples<WORDS> add_across(const column_row<WORDS> &row)
+{
+    const uint32_t first = row.words[0], last = row.words[WORDS - 1];
+    const uint32_t west = __funnelshift_l(__shfl_up_sync(ALL_LANES, last, 1), last, 1);
+    const uint32_t east = __funnelshift_r(first, __shfl_down_sync(ALL_LANES, first, 1), 1);
+    row_triples<WORDS> sums;
+#pragma unroll
+    for (int word = 0; word < WORDS; word++)
+        sums.words[word] = add_three(word > 0 ? row.words[word - 1] : west, row.words[word],
+                                     word < WORDS - 1 ? row.words[word + 1] : east);
+    return sums;
+}
+
+template <bool IS_CONWAY>
+__device__ uint32_t next_word(const life_job &job, triple above, triple middle, triple below,
+                              uint32_t alive, uint32_t inside)
+{
+    return IS_CONWAY ? next_by_conway(above, middle, below, alive, inside)
+                     : next_by_polynomials(&job.polynomials, above, middle, below, alive, inside);
+}
+
+#endif

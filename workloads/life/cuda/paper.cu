@@ -1,0 +1,221 @@
+/* cuda/paper: the published kernel. Two grids of bytes and one grid-stride launch per generation,
+ * in which every cell reads its whole neighbourhood. */
+#include "life/cuda/storage.cuh"
+
+#include <curand_kernel.h>
+#include <stdlib.h>
+#include <utility>
+
+namespace
+{
+
+constexpr int DEFAULT_THREADS_PER_BLOCK = 256, MAX_THREADS_PER_BLOCK = 1024;
+
+struct extent {
+    int width, height;
+    int border; /* thickness of the dead one */
+};
+
+using generation_kernel = void (*)(const uint8_t *, uint8_t *, const life_rule *, extent);
+
+struct paper_engine {
+    life_storage storage;
+    const life_problem *problem;
+    extent grid;
+    life_shape shape;
+    generation_kernel kernel;
+    int64_t generation;
+};
+
+/* The grid-stride loop: calls visit(index, x, y) without a division per cell. */
+template <typename Visit> __device__ void for_each_cell(extent grid, Visit visit)
+{
+    const size_t cells = size_t(grid.width) * grid.height;
+    const size_t first = life_first_item(), stride = life_item_stride();
+    const int stride_x = stride % grid.width, stride_y = stride / grid.width;
+    int x = first % grid.width, y = first / grid.width;
+    for (size_t index = first; index < cells; index += stride) {
+        visit(index, x, y);
+        x += stride_x;
+        y += stride_y;
+        if (x >= grid.width) {
+            x -= grid.width;
+            y++;
+        }
+    }
+}
+
+__device__ bool is_clear_of_edges(extent grid, int x, int y, int distance)
+{
+    return life_is_inside(x, grid.width, distance) && life_is_inside(y, grid.height, distance);
+}
+
+template <int RADIUS> __device__ int sum_square(const uint8_t *centre, ptrdiff_t width)
+{
+    constexpr int ROWS_UNROLLED = RADIUS <= 5 ? 2 * RADIUS + 1 : 1;
+    int sum = 0;
+#pragma unroll ROWS_UNROLLED
+    for (int dy = -RADIUS; dy <= RADIUS; dy++)
+#pragma unroll
+        for (int dx = -RADIUS; dx <= RADIUS; dx++)
+            sum += centre[dy * width + dx];
+    return sum;
+}
+
+__device__ int wrap(int coordinate, int extent)
+{
+    return coordinate + (coordinate < 0 ? extent : coordinate >= extent ? -extent : 0);
+}
+
+__device__ int sum_wrapped_square(const uint8_t *cells, extent grid, int x, int y, int radius)
+{
+    int sum = 0;
+#pragma unroll 1
+    for (int dy = -radius; dy <= radius; dy++) {
+        const uint8_t *row = cells + size_t(wrap(y + dy, grid.height)) * grid.width;
+        for (int dx = -radius; dx <= radius; dx++)
+            sum += row[wrap(x + dx, grid.width)];
+    }
+    return sum;
+}
+
+template <int RADIUS>
+__global__ __launch_bounds__(MAX_THREADS_PER_BLOCK) void next_generation(
+    const uint8_t *__restrict__ cells, uint8_t *__restrict__ next,
+    const life_rule *__restrict__ rule, extent grid)
+{
+    for_each_cell(grid, [&](size_t index, int x, int y) {
+        if (is_clear_of_edges(grid, x, y, RADIUS))
+            next[index] = rule->next[cells[index]][sum_square<RADIUS>(cells + index, grid.width)];
+        else if (grid.border == 0)
+            next[index] = rule->next[cells[index]][sum_wrapped_square(cells, grid, x, y, RADIUS)];
+        else
+            next[index] = 0;
+    });
+}
+
+/* Brings to life the cells whose draw is below the threshold: the soup, and the noise. */
+__global__ void sprinkle_cells(uint8_t *cells, extent grid, uint64_t seed, uint64_t stream,
+                               uint64_t threshold)
+{
+    for_each_cell(grid, [&](size_t index, int x, int y) {
+        curandStatePhilox4_32_10_t random;
+        curand_init(seed, stream, index, &random);
+        cells[index] |= curand(&random) < threshold && is_clear_of_edges(grid, x, y, grid.border);
+    });
+}
+
+__global__ void unpack_cells(const uint8_t *staged, uint8_t *cells, extent grid)
+{
+    for_each_cell(grid, [&](size_t index, int x, int y) {
+        cells[index] = life_staged_cell(staged, grid.width, x, y);
+    });
+}
+
+template <int... INDEX>
+generation_kernel kernel_for(int radius, std::integer_sequence<int, INDEX...>)
+{
+    const generation_kernel kernels[] = {next_generation<INDEX + 1>...};
+    return kernels[radius - 1];
+}
+
+/* The paper's equation 1: a thread per cell, up to a block per CUDA core. */
+life_shape choose_shape(const life_problem *problem, const life_tuning *tuning)
+{
+    const int threads =
+        tuning->threads_per_block ? tuning->threads_per_block : DEFAULT_THREADS_PER_BLOCK;
+    if (tuning->blocks)
+        return {threads, tuning->blocks};
+    const int64_t covering = (int64_t{problem->width} * problem->height + threads - 1) / threads;
+    return {threads, covering < tuning->cuda_cores ? int(covering) : tuning->cuda_cores};
+}
+
+void sprinkle(paper_engine *engine, uint64_t threshold)
+{
+    sprinkle_cells<<<engine->shape.blocks, engine->shape.threads, 0, engine->storage.stream>>>(
+        engine->storage.current, engine->grid, engine->problem->seed, engine->generation,
+        threshold);
+}
+
+speedup_memory paper_memory(const life_problem *problem)
+{
+    return life_storage_memory(problem, problem->width);
+}
+
+bool paper_open(const life_problem *problem, const life_tuning *tuning, void **state,
+                speedup_error *error)
+{
+    auto *engine = static_cast<paper_engine *>(calloc(1, sizeof(paper_engine)));
+    if (!engine)
+        return SPEEDUP_FAIL(error, "out of memory");
+    *state = engine;
+    const life_rule &rule = problem->rule;
+    engine->problem = problem;
+    engine->grid = {problem->width, problem->height, problem->is_torus ? 0 : rule.radius};
+    engine->shape = choose_shape(problem, tuning);
+    engine->kernel = kernel_for(rule.radius, std::make_integer_sequence<int, LIFE_MAX_RADIUS>());
+
+    /* This loads the kernel, which would otherwise happen in the first timed launch. */
+    cudaFuncAttributes attributes;
+    CUDA_TRY(cudaFuncGetAttributes(&attributes, engine->kernel), error);
+    return life_storage_open(&engine->storage, problem, LIFE_DEVICE_BYTES, problem->width, error) &&
+           life_storage_set_rule(&engine->storage, &rule, sizeof rule, error);
+}
+
+bool paper_load(void *state, const life_grid *grid, speedup_error *error)
+{
+    auto *engine = static_cast<paper_engine *>(state);
+    life_storage *storage = &engine->storage;
+    engine->generation = 0;
+    if (!life_storage_stage(storage, grid, error))
+        return false;
+    unpack_cells<<<engine->shape.blocks, engine->shape.threads, 0, storage->stream>>>(
+        storage->spare, storage->current, engine->grid);
+    return life_storage_finish_start(storage, error);
+}
+
+bool paper_sow(void *state, speedup_error *error)
+{
+    auto *engine = static_cast<paper_engine *>(state);
+    engine->generation = 0;
+    if (!life_storage_clear(&engine->storage, error))
+        return false;
+    sprinkle(engine, engine->problem->density_threshold);
+    return life_storage_finish_start(&engine->storage, error);
+}
+
+bool paper_evolve(void *state, int64_t generations, speedup_error *error)
+{
+    auto *engine = static_cast<paper_engine *>(state);
+    life_storage *storage = &engine->storage;
+    for (int64_t done = 0; done < generations; done++) {
+        engine->kernel<<<engine->shape.blocks, engine->shape.threads, 0, storage->stream>>>(
+            storage->current, storage->spare, static_cast<life_rule *>(storage->rule),
+            engine->grid);
+        life_storage_swap(storage);
+        engine->generation++;
+        if (engine->problem->noise_threshold)
+            sprinkle(engine, engine->problem->noise_threshold);
+        CUDA_TRY(cudaGetLastError(), error);
+    }
+    return life_storage_wait(storage, error);
+}
+
+life_shape paper_shape(const void *state)
+{
+    return static_cast<const paper_engine *>(state)->shape;
+}
+
+} // namespace
+
+const life_engine life_cuda_paper = {
+    .memory = paper_memory,
+    .open = paper_open,
+    .load = paper_load,
+    .sow = paper_sow,
+    .evolve = paper_evolve,
+    .fetch = life_storage_fetch,
+    .count = life_storage_count,
+    .shape = paper_shape,
+    .close = life_storage_close,
+};

@@ -1,0 +1,123 @@
+/* Chooses cuda/tuned's kernel and shape. Every kernel is one wave of blocks, by default one on each
+ * multiprocessor, so the bands are made as low as that many blocks allow. */
+#include "life/cuda/plan.h"
+
+#include <math.h>
+
+enum { SCHEDULERS = 4, MIN_TILE_DEPTH = 4 };
+
+static int divide_up(int64_t dividend, int64_t divisor)
+{
+    return (int)((dividend + divisor - 1) / divisor);
+}
+
+static int smaller(int64_t a, int64_t b)
+{
+    return (int)(a < b ? a : b);
+}
+
+/* A narrow torus is stored several times side by side, which evolves the same. Then any 32 cells in
+ * a row come from at most two words. */
+static int stored_width(const struct life_problem *problem)
+{
+    return problem->is_torus ? problem->width * divide_up(64, problem->width) : problem->width;
+}
+
+size_t life_plan_pitch(const struct life_problem *problem)
+{
+    const int columns = divide_up(stored_width(problem), 32 * LIFE_INTERLEAVED_WORDS);
+    return (size_t)columns * LIFE_INTERLEAVED_WORDS * sizeof(uint32_t);
+}
+
+/* Makes as many bands as fit in `strips`, and at least one. */
+static void cut_into_bands(struct life_plan *plan, int column_words, int64_t strips)
+{
+    plan->column_words = column_words;
+    plan->band_columns = divide_up(plan->width, 32 * column_words) + (plan->border ? 0 : 2);
+    const int bands = smaller(strips * LIFE_STRIP_COLUMNS / plan->band_columns, plan->height);
+    plan->band_rows = divide_up(plan->height, bands ? bands : 1);
+    plan->bands = divide_up(plan->height, plan->band_rows);
+    plan->strips = divide_up((int64_t)plan->bands * plan->band_columns, LIFE_STRIP_COLUMNS);
+}
+
+/* Clock cycles per generation, fitted to an H100. */
+static double tile_cycles(const struct life_plan *plan)
+{
+    const double per_row = 22, per_warp = 20, per_generation = 100, per_exchange = 3500;
+    const int warps_per_scheduler = divide_up(plan->shape.threads / LIFE_WARP, SCHEDULERS);
+    return warps_per_scheduler * (plan->warp_rows * per_row + per_warp) + per_generation +
+           per_exchange / plan->depth;
+}
+
+/* A block per strip. Its rows beyond the band's are halo, and set the depth. */
+static bool plan_tiles(struct life_plan *plan, int told_threads, int blocks)
+{
+    static const int heights[] = {LIFE_TILE_HEIGHTS};
+    struct life_plan candidate = *plan;
+    candidate.kernel = LIFE_KERNEL_TILES;
+    cut_into_bands(&candidate, 1, blocks);
+    if (candidate.strips > blocks)
+        return false;
+    candidate.shape.blocks = candidate.strips;
+
+    double best = INFINITY;
+    for (int warps = 1; warps <= LIFE_MAX_THREADS / LIFE_WARP; warps++) {
+        candidate.shape.threads = warps * LIFE_WARP;
+        if (told_threads && candidate.shape.threads != told_threads)
+            continue;
+        for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
+            candidate.warp_rows = heights[index];
+            const int halo_rows = warps * candidate.warp_rows - candidate.band_rows;
+            candidate.depth = smaller(halo_rows / 2, LIFE_TILE_MAX_DEPTH);
+            if (candidate.depth >= MIN_TILE_DEPTH && tile_cycles(&candidate) < best) {
+                best = tile_cycles(&candidate);
+                *plan = candidate;
+            }
+        }
+    }
+    return isfinite(best);
+}
+
+/* A warp per strip, which it walks from top to bottom. */
+static bool plan_walk(struct life_plan *plan, int radius, int told_threads, int blocks,
+                      struct speedup_error *error)
+{
+    /* Wrapping an interleaved row anywhere but between columns would permute its words. */
+    const bool is_interleaved =
+        radius == 1 && (plan->border || plan->width % (32 * LIFE_INTERLEAVED_WORDS) == 0);
+    const int most_threads = is_interleaved || radius > LIFE_MAX_RADIUS_OF_FEW_REGISTERS
+                                 ? LIFE_MAX_THREADS_OF_MANY_REGISTERS
+                                 : LIFE_MAX_THREADS;
+    if (told_threads % LIFE_WARP || told_threads > most_threads)
+        return SPEEDUP_SKIP(error,
+                            "for this problem, threads_per_block must be a multiple of %d up to %d",
+                            LIFE_WARP, most_threads);
+
+    plan->kernel = radius == 1 ? LIFE_KERNEL_PIPELINE : LIFE_KERNEL_SLIDING;
+    plan->depth = radius > 1 ? 1 : is_interleaved ? LIFE_INTERLEAVED_DEPTH : LIFE_SINGLE_WORD_DEPTH;
+    plan->shape.threads = told_threads ? told_threads : most_threads;
+    cut_into_bands(plan, is_interleaved ? LIFE_INTERLEAVED_WORDS : 1,
+                   (int64_t)blocks * (plan->shape.threads / LIFE_WARP));
+    plan->shape.blocks = smaller(blocks, plan->strips);
+    return true;
+}
+
+bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem,
+                      const struct life_tuning *tuning, int multiprocessors,
+                      struct speedup_error *error)
+{
+    const int radius = problem->rule.radius, threads = tuning->threads_per_block;
+    const int blocks = tuning->blocks ? tuning->blocks : multiprocessors;
+    *plan = (struct life_plan){
+        .width = stored_width(problem),
+        .height = problem->height,
+        .border = problem->is_torus ? 0 : radius,
+        .pitch = (unsigned)life_plan_pitch(problem),
+    };
+    const bool has_tiles = radius == 1 && plan_tiles(plan, threads, blocks);
+    if (!has_tiles && !plan_walk(plan, radius, threads, blocks, error))
+        return false;
+    if (tuning->blocks)
+        plan->shape.blocks = tuning->blocks;
+    return true;
+}

@@ -1,0 +1,62 @@
+/* How cuda/tuned shares out a grid: which kernel runs, in what shape, and who computes what.
+ *
+ * A column is the cells of a row that one lane holds: one word, or four. The grid is cut into bands
+ * of rows, and the bands' columns are laid end to end; on a torus each band gets a wrapped column
+ * at either side. A strip is 30 consecutive columns of that sequence and one of halo at each end,
+ * which fills a warp. Strips run on from one band into the next, so no width wastes lanes. */
+#ifndef LIFE_CUDA_PLAN_H
+#define LIFE_CUDA_PLAN_H
+
+#include "life/engine.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum life_kernel {
+    LIFE_KERNEL_TILES,    /* radius 1, on grids that fit in the GPU's registers */
+    LIFE_KERNEL_PIPELINE, /* radius 1 */
+    LIFE_KERNEL_SLIDING,  /* larger radii */
+};
+
+/* The kernels' limits. Registers bound the threads. */
+enum {
+    LIFE_WARP = 32,
+    LIFE_STRIP_COLUMNS = LIFE_WARP - 2,
+    LIFE_MAX_THREADS = 512,
+    LIFE_MAX_THREADS_OF_MANY_REGISTERS = 256,
+    LIFE_MAX_RADIUS_OF_FEW_REGISTERS = 3,
+    LIFE_TILE_MAX_DEPTH = 32,
+    LIFE_INTERLEAVED_WORDS = 4,
+    LIFE_INTERLEAVED_DEPTH = 8,
+    LIFE_SINGLE_WORD_DEPTH = 12,
+};
+
+/* The rows per warp for which the tile kernel is compiled. */
+#define LIFE_TILE_HEIGHTS 4, 6, 8, 12, 16, 24
+
+struct life_plan {
+    enum life_kernel kernel;
+    struct life_shape shape;
+    int depth;     /* generations between two synchronisations of the grid */
+    int warp_rows; /* of the tile kernel */
+
+    int width, height; /* as stored */
+    int border;        /* thickness of the dead one; 0 on a torus */
+    unsigned pitch;    /* bytes from one row to the next */
+    int column_words;
+    int band_columns, band_rows, bands, strips;
+};
+
+size_t life_plan_pitch(const struct life_problem *problem);
+
+/* Skips the case if no kernel can run in the shape that `tuning` asks for. */
+bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem,
+                      const struct life_tuning *tuning, int multiprocessors,
+                      struct speedup_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,249 @@
+/* cuda/tuned: a bit per cell. This file is the engine around the evolution kernels: the start, the
+ * noise and the launches. plan.h says how the work is shared out. */
+#include "life/cuda/kernels.cuh"
+#include "life/cuda/rule_forms.h"
+
+#include <curand_kernel.h>
+#include <stdlib.h>
+
+namespace
+{
+
+struct tuned_engine {
+    life_storage storage;
+    const life_problem *problem;
+    life_kernel_function kernel;
+    life_job job;
+    int64_t generation;
+};
+
+/* Calls visit(words, x, y) for each column of each row, where x is the column's first cell. */
+template <typename Visit>
+__device__ void for_each_column(const life_plan &plan, uint8_t *grid, Visit visit)
+{
+    const size_t column_bytes = plan.column_words * sizeof(uint32_t);
+    const size_t columns = plan.pitch / column_bytes, count = columns * plan.height;
+    for (size_t index = life_first_item(); index < count; index += life_item_stride())
+        visit(reinterpret_cast<uint32_t *>(grid + index * column_bytes),
+              int(index % columns) * 32 * plan.column_words, int(index / columns));
+}
+
+/* `width` is the problem's, which the plan's may repeat. */
+__global__ void arrange_cells(life_plan plan, uint8_t *grid, const uint8_t *staged, int width)
+{
+    for_each_column(plan, grid, [&](uint32_t *words, int first, int y) {
+        for (int word = 0; word < plan.column_words; word++) {
+            uint32_t cells = 0;
+            for (int bit = 0, x = first + word; bit < 32 && x < plan.width;
+                 bit++, x += plan.column_words)
+                cells |= uint32_t{life_staged_cell(staged, width, x % width, y)} << bit;
+            words[word] = cells;
+        }
+    });
+}
+
+/* Brings to life the cells whose draw is below the threshold: the soup, and the noise. */
+template <int WORDS>
+__global__ void sprinkle_cells(life_plan plan, uint8_t *grid, int width, uint64_t seed,
+                               uint64_t stream, uint64_t threshold)
+{
+    for_each_column(plan, grid, [&](uint32_t *words, int first, int y) {
+        if (!life_is_inside(y, plan.height, plan.border))
+            return;
+        column_row<WORDS> born = {};
+        const int end = min(32 * WORDS, plan.width - plan.border - first);
+        /* A run of consecutive draws ends where a narrow torus repeats. */
+        for (int cell = max(plan.border - first, 0); cell < end;) {
+            const int x = (first + cell) % width, run_end = min(end, cell + width - x);
+            curandStatePhilox4_32_10_t random;
+            curand_init(seed, stream, uint64_t(y) * width + x, &random);
+            for (; cell < run_end; cell += 4) {
+                const uint4 block = curand4(&random);
+                const uint32_t draws[] = {block.x, block.y, block.z, block.w};
+#pragma unroll
+                for (int index = 0; index < 4; index++) {
+                    const unsigned place = cell + index;
+                    const uint32_t is_born = draws[index] < threshold && cell + index < run_end;
+#pragma unroll
+                    for (unsigned word = 0; word < WORDS; word++)
+                        born.words[word] |= (place % WORDS == word ? is_born : 0)
+                                            << place / WORDS % 32;
+                }
+            }
+            cell = run_end;
+        }
+        for (int word = 0; word < WORDS; word++)
+            words[word] |= born.words[word];
+    });
+}
+
+unsigned helper_blocks(const life_plan &plan)
+{
+    return life_helper_blocks(plan.pitch / sizeof(uint32_t) / plan.column_words * plan.height);
+}
+
+void sprinkle(tuned_engine *engine, uint64_t threshold)
+{
+    const life_plan &plan = engine->job.plan;
+    const auto kernel =
+        plan.column_words == 1 ? sprinkle_cells<1> : sprinkle_cells<LIFE_INTERLEAVED_WORDS>;
+    kernel<<<helper_blocks(plan), LIFE_HELPER_THREADS, 0, engine->storage.stream>>>(
+        plan, engine->storage.current, engine->problem->width, engine->problem->seed,
+        engine->generation, threshold);
+}
+
+life_kernel_function kernel_for(const life_plan &plan, const life_rule *rule)
+{
+    if (plan.kernel == LIFE_KERNEL_TILES)
+        return life_tile_kernel(plan.warp_rows, life_rule_is_conway(rule));
+    if (plan.kernel == LIFE_KERNEL_PIPELINE)
+        return life_pipeline_kernel(plan.column_words, life_rule_is_conway(rule));
+    return life_sliding_kernel(rule->radius);
+}
+
+/* The blocks wait for each other, so all must be on the GPU at once. */
+bool choose_kernel(tuned_engine *engine, const life_tuning *tuning, speedup_error *error)
+{
+    int device, multiprocessors, can_cooperate, blocks_each;
+    CUDA_TRY(cudaGetDevice(&device), error);
+    CUDA_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
+             error);
+    CUDA_TRY(cudaDeviceGetAttribute(&can_cooperate, cudaDevAttrCooperativeLaunch, device), error);
+    if (!can_cooperate)
+        return SPEEDUP_SKIP(error, "this GPU or driver has no cooperative launch");
+
+    life_plan &plan = engine->job.plan;
+    if (!life_plan_choose(&plan, engine->problem, tuning, multiprocessors, error))
+        return false;
+    engine->kernel = kernel_for(plan, &engine->problem->rule);
+    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, engine->kernel,
+                                                           plan.shape.threads, 0),
+             error);
+    if (plan.shape.blocks > blocks_each * multiprocessors)
+        return SPEEDUP_SKIP(error,
+                            "%d blocks of %d threads must run at once, and this GPU holds %d",
+                            plan.shape.blocks, plan.shape.threads, blocks_each * multiprocessors);
+    return true;
+}
+
+bool prepare_rule(tuned_engine *engine, speedup_error *error)
+{
+    const life_rule *rule = &engine->problem->rule;
+    life_job &job = engine->job;
+    if (rule->radius == 1) {
+        job.polynomials = life_rule_polynomials(rule);
+        return true;
+    }
+    sum_interval intervals[LIFE_MAX_INTERVALS];
+    job.interval_count = life_rule_intervals(rule, intervals);
+    if (!life_storage_set_rule(&engine->storage, intervals, job.interval_count * sizeof *intervals,
+                               error))
+        return false;
+    job.intervals = static_cast<sum_interval *>(engine->storage.rule);
+    return true;
+}
+
+/* Whole rounds, and few enough that the watchdog of a GPU with a display has no cause to fire. */
+int generations_per_launch(const tuned_engine *engine)
+{
+    constexpr int64_t MOST_CELL_UPDATES = int64_t{1} << 38, MOST_ROUNDS = 1 << 12;
+    if (engine->problem->noise_threshold)
+        return 1;
+    const life_plan &plan = engine->job.plan;
+    const int64_t cost = int64_t{plan.width} * plan.height * engine->problem->rule.radius;
+    const int64_t rounds = 1 + MOST_CELL_UPDATES / (cost * plan.depth);
+    return (rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS) * plan.depth;
+}
+
+bool launch(tuned_engine *engine, int generations, speedup_error *error)
+{
+    life_storage *storage = &engine->storage;
+    life_job &job = engine->job;
+    job.current = storage->current;
+    job.spare = storage->spare;
+    job.generations = generations;
+    void *arguments[] = {&job};
+    CUDA_TRY(cudaLaunchCooperativeKernel(engine->kernel, job.plan.shape.blocks,
+                                         job.plan.shape.threads, arguments, 0, storage->stream),
+             error);
+    const int rounds = (generations + job.plan.depth - 1) / job.plan.depth;
+    if (rounds % 2)
+        life_storage_swap(storage);
+    engine->generation += generations;
+    return true;
+}
+
+speedup_memory tuned_memory(const life_problem *problem)
+{
+    return life_storage_memory(problem, life_plan_pitch(problem));
+}
+
+bool tuned_open(const life_problem *problem, const life_tuning *tuning, void **state,
+                speedup_error *error)
+{
+    auto *engine = static_cast<tuned_engine *>(calloc(1, sizeof(tuned_engine)));
+    if (!engine)
+        return SPEEDUP_FAIL(error, "out of memory");
+    *state = engine;
+    engine->problem = problem;
+    if (!choose_kernel(engine, tuning, error))
+        return false;
+    const life_plan &plan = engine->job.plan;
+    const auto layout = plan.column_words == 1 ? LIFE_DEVICE_BITS : LIFE_DEVICE_INTERLEAVED;
+    return life_storage_open(&engine->storage, problem, layout, plan.pitch, error) &&
+           prepare_rule(engine, error);
+}
+
+bool tuned_load(void *state, const life_grid *grid, speedup_error *error)
+{
+    auto *engine = static_cast<tuned_engine *>(state);
+    life_storage *storage = &engine->storage;
+    engine->generation = 0;
+    if (!life_storage_stage(storage, grid, error))
+        return false;
+    arrange_cells<<<helper_blocks(engine->job.plan), LIFE_HELPER_THREADS, 0, storage->stream>>>(
+        engine->job.plan, storage->current, storage->spare, grid->width);
+    return life_storage_finish_start(storage, error);
+}
+
+bool tuned_sow(void *state, speedup_error *error)
+{
+    auto *engine = static_cast<tuned_engine *>(state);
+    engine->generation = 0;
+    if (!life_storage_clear(&engine->storage, error))
+        return false;
+    sprinkle(engine, engine->problem->density_threshold);
+    return life_storage_finish_start(&engine->storage, error);
+}
+
+bool tuned_evolve(void *state, int64_t generations, speedup_error *error)
+{
+    auto *engine = static_cast<tuned_engine *>(state);
+    const int batch = generations_per_launch(engine);
+    for (int64_t left = generations; left > 0; left -= batch) {
+        if (!launch(engine, left < batch ? left : batch, error))
+            return false;
+        if (engine->problem->noise_threshold)
+            sprinkle(engine, engine->problem->noise_threshold);
+    }
+    return life_storage_wait(&engine->storage, error);
+}
+
+life_shape tuned_shape(const void *state)
+{
+    return static_cast<const tuned_engine *>(state)->job.plan.shape;
+}
+
+} // namespace
+
+const life_engine life_cuda_tuned = {
+    .memory = tuned_memory,
+    .open = tuned_open,
+    .load = tuned_load,
+    .sow = tuned_sow,
+    .evolve = tuned_evolve,
+    .fetch = life_storage_fetch,
+    .count = life_storage_count,
+    .shape = tuned_shape,
+    .close = life_storage_close,
+};
