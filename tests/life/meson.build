@@ -9,10 +9,19 @@ life_checks = declare_dependency(
   dependencies: [unit_test, life],
 )
 
+# Lets any processor test the layout and the circuits of the AVX-512 level.
+life_emulated = static_library(
+  'life_emulated',
+  life_simd_sources,
+  c_args: ['-DISA_SUFFIX=emulated', '-DISA_VECTOR_BYTES=64', '-Wno-psabi'],
+  override_options: 'optimization=1',
+  dependencies: workload_common,
+)
+
 # The tests run more threads than a small machine has cores.
 life_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
 
-life_tests = ['paper']
+life_tests = ['paper', 'tuned']
 if life_cuda.found()
   life_tests += 'cuda'
 endif
@@ -20,7 +29,12 @@ endif
 foreach name : life_tests
   test(
     'life-' + name,
-    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: life_checks),
+    executable(
+      'test_' + name,
+      'test_@0@.c'.format(name),
+      link_with: name == 'tuned' ? life_emulated : [],
+      dependencies: life_checks,
+    ),
     env: life_environment,
     suite: 'life',
     timeout: 600,

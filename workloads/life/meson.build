@@ -4,6 +4,8 @@ if have_cuda
   subdir('cuda')
 endif
 
+subdir('tuned')
+
 life_paper = static_library(
   'life_paper',
   'paper.c',
@@ -23,9 +25,10 @@ life_library = static_library(
     'soup.c',
     'workload.c',
   ),
+  life_tuned_sources,
   c_args: '-DLIFE_HAS_CUDA=@0@'.format(life_cuda.found().to_int()),
   implicit_include_directories: false,
-  link_with: life_paper,
+  link_with: [life_paper, life_levels],
   dependencies: [workload_common, life_cuda, openmp, zlib],
 )
 

@@ -1,6 +1,7 @@
 #include "life/rule.h"
 
 #include "base/error.h"
+#include "life/usual_rules.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,14 +9,10 @@
 
 enum { DEAD, ALIVE, LARGEST_DIGIT = 9, LARGEST_NUMBER = 999999 };
 
-struct range {
-    int low, high;
-};
-
 struct larger_than_life {
     int radius, states;
     int middle; /* 1 if a cell counts itself */
-    struct range survival, birth;
+    struct life_range survival, birth;
     char neighbourhood;
 };
 
@@ -41,7 +38,8 @@ static bool take_number(const char **at, const char *prefix, int *number)
     return true;
 }
 
-static bool take_range(const char **at, const char *prefix, const char *dots, struct range *range)
+static bool take_range(const char **at, const char *prefix, const char *dots,
+                       struct life_range *range)
 {
     return take_number(at, prefix, &range->low) && take_number(at, dots, &range->high);
 }
@@ -81,7 +79,7 @@ static void set_next(struct life_rule *rule, int state, int sum)
         rule->next[state][sum] = 1;
 }
 
-static bool set_range(struct life_rule *rule, int state, struct range range, int middle,
+static bool set_range(struct life_rule *rule, int state, struct life_range range, int middle,
                       struct speedup_error *error)
 {
     const int counted = life_cells_read(rule->radius) - 1 + middle;
@@ -179,18 +177,21 @@ bool life_rule_parse(const char *text, int radius, struct life_rule *rule,
 
 const char *life_rule_for_radius(int radius)
 {
-    static const char *const rules[] = {
-        "B3/S23",
-        "R2,C0,M1,S7..12,B7..9,NM",
-        "R3,C0,M1,S14..24,B13..19,NM",
-        "R4,C0,M1,S21..39,B21..30,NM",
-        "R5,C0,M1,S31..58,B31..45,NM",
-    };
-    return radius >= 1 && radius <= (int)SPEEDUP_COUNT(rules) ? rules[radius - 1] : NULL;
+    return radius >= 1 && radius <= LIFE_MAX_USUAL_RADIUS ? life_usual_rules[radius - 1].text
+                                                          : NULL;
+}
+
+bool life_rule_is_usual(const struct life_rule *rule)
+{
+    const char *text = life_rule_for_radius(rule->radius);
+    struct life_rule usual;
+    struct speedup_error unused;
+    return text && life_rule_parse(text, rule->radius, &usual, &unused) &&
+           memcmp(rule->next, usual.next, sizeof usual.next) == 0;
 }
 
 /* True if the sums that give life form one unbroken range. "Never" is a sum that cannot occur. */
-static bool find_only_range(const struct life_rule *rule, int state, struct range *range)
+static bool find_only_range(const struct life_rule *rule, int state, struct life_range *range)
 {
     const int full = life_cells_read(rule->radius);
     int count = 0;
@@ -221,8 +222,8 @@ static struct life_rule_text format_birth_survival(const struct life_rule *rule)
 
 struct life_rule_text life_rule_format(const struct life_rule *rule)
 {
-    struct range birth;
-    struct range survival;
+    struct life_range birth;
+    struct life_range survival;
     if (rule->radius == 1 || !find_only_range(rule, DEAD, &birth) ||
         !find_only_range(rule, ALIVE, &survival))
         return format_birth_survival(rule);

@@ -14,6 +14,9 @@ bool life_rule_parse(const char *text, int radius, struct life_rule *rule,
 /* A rule that keeps a 50% soup busy at this radius; NULL if there is none. */
 const char *life_rule_for_radius(int radius);
 
+/* Whether it acts as that rule, however it was spelled. */
+bool life_rule_is_usual(const struct life_rule *rule);
+
 struct life_rule_text {
     char text[48];
 };

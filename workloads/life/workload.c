@@ -14,6 +14,8 @@ static const char *const launch_shape[] = {"threads_per_block", "blocks", NULL};
 
 LIFE_IMPLEMENTATION(serial_paper, "serial/paper", NULL);
 LIFE_IMPLEMENTATION(openmp_paper, "openmp/paper", NULL);
+LIFE_IMPLEMENTATION(serial_tuned, "serial/tuned", NULL);
+LIFE_IMPLEMENTATION(openmp_tuned, "openmp/tuned", NULL);
 
 #if LIFE_HAS_CUDA
 LIFE_IMPLEMENTATION(cuda_paper, "cuda/paper", launch_shape);
@@ -26,10 +28,7 @@ static const struct speedup_implementation cuda_tuned = {
 #endif
 
 static const struct speedup_implementation *const implementations[] = {
-    &serial_paper,
-    &openmp_paper,
-    &cuda_paper,
-    &cuda_tuned,
+    &serial_paper, &openmp_paper, &serial_tuned, &openmp_tuned, &cuda_paper, &cuda_tuned,
 };
 
 static bool open_problem(struct speedup_problem *problem, struct speedup_error *error)

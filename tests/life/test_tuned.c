@@ -1,0 +1,154 @@
+/* The tuned engines against the plain one: at each instruction-set level as users run them, and
+ * with layouts forced on them that only huge grids would get. */
+#include "base/isa.h"
+#include "known_answers.h"
+#include "life/grid.h"
+#include "life/rule.h"
+#include "life/tuned/tuned.h"
+#include "property.h"
+#include "support/unit.h"
+
+/* The AVX-512 level's 64-byte layout and ternary circuits, compiled for any processor. */
+extern const struct life_kernels life_kernels_emulated;
+
+static int use_any_level(void **state)
+{
+    (void)state;
+    return unsetenv("SPEEDUP_ISA");
+}
+
+static void cap_level(enum isa_level level)
+{
+    assert_int_equal(setenv("SPEEDUP_ISA", isa_name(level), 1), 0);
+}
+
+static void check_random_problems(const struct life_engine *engine, int threads, uint64_t seed)
+{
+    const struct life_tuning tuning = {.threads = threads};
+    const struct property_test tests[] = {
+        {engine, tuning, seed, 60, 1, 1, 700, 70, 20},
+        {engine, tuning, seed + 1, 30, 2, 5, 400, 70, 5},
+        {engine, tuning, seed + 2, 12, 6, LIFE_MAX_RADIUS, 200, 70, 3},
+    };
+    struct speedup_error error;
+    for (size_t i = 0; i < SPEEDUP_COUNT(tests); i++)
+        ASSERT_OK(property_check(&tests[i], &error), error);
+}
+
+UNIT_TEST(every_level_gives_the_known_answers)
+{
+    for (enum isa_level level = ISA_PORTABLE; level <= isa_supported(); level++) {
+        print_message("level %s\n", isa_name(level));
+        cap_level(level);
+        check_known_answers("serial/tuned", (struct life_tuning){.threads = 1});
+        check_known_answers("openmp/tuned", (struct life_tuning){.threads = 2});
+        check_known_answers("openmp/tuned", (struct life_tuning){.threads = 7});
+    }
+}
+
+UNIT_TEST(every_level_agrees_on_random_problems)
+{
+    for (enum isa_level level = ISA_PORTABLE; level <= isa_supported(); level++) {
+        cap_level(level);
+        check_random_problems(&life_serial_tuned, 1, 10 + 100 * level);
+        check_random_problems(&life_openmp_tuned, 4, 20 + 100 * level);
+    }
+}
+
+/* Cuts even a small grid into several bands and strips, in a way that the problem's seed picks. */
+static bool open_in_pieces(const struct life_problem *problem, const struct life_kernels *kernels,
+                           int threads, void **engine, struct speedup_error *error)
+{
+    const int choices = (int)(problem->seed % 1000);
+    struct life_layout layout = {.threads = threads,
+                                 .bands = 1 + choices % 5,
+                                 .strips = 1 + choices / 5 % 4,
+                                 .lanes = kernels->lanes};
+    while (life_layout_longest_round(problem, &layout) == 0) {
+        layout.bands -= layout.bands > 1;
+        layout.strips -= layout.strips > 1;
+    }
+    layout.round = 1 + choices / 20 % life_layout_longest_round(problem, &layout);
+    return life_tuned_open_as(problem, kernels, layout, engine, error);
+}
+
+static bool open_native_pieces(const struct life_problem *problem, const struct life_tuning *tuning,
+                               void **engine, struct speedup_error *error)
+{
+    const struct life_kernels *kernels = life_kernels_select(error);
+    return kernels && open_in_pieces(problem, kernels, tuning->threads, engine, error);
+}
+
+static bool open_emulated_pieces(const struct life_problem *problem,
+                                 const struct life_tuning *tuning, void **engine,
+                                 struct speedup_error *error)
+{
+    return open_in_pieces(problem, &life_kernels_emulated, tuning->threads, engine, error);
+}
+
+UNIT_TEST(any_layout_agrees_at_every_level)
+{
+    struct life_engine engine = life_openmp_tuned;
+    engine.open = open_native_pieces;
+    for (enum isa_level level = ISA_PORTABLE; level <= isa_supported(); level++) {
+        cap_level(level);
+        check_random_problems(&engine, 1, 30 + 100 * level);
+        check_random_problems(&engine, 3, 40 + 100 * level);
+    }
+}
+
+UNIT_TEST(the_widest_level_agrees_in_emulation)
+{
+    struct life_engine engine = life_openmp_tuned;
+    engine.open = open_emulated_pieces;
+    check_random_problems(&engine, 1, 50);
+    check_random_problems(&engine, 2, 60);
+}
+
+UNIT_TEST(grids_wider_than_a_patch_agree)
+{
+    const struct property_test test = {
+        &life_openmp_tuned, {.threads = 2}, 70, 16, 1, 3, 20000, 24, 9};
+    struct speedup_error error;
+    ASSERT_OK(property_check(&test, &error), error);
+}
+
+static struct life_problem conway(int size)
+{
+    struct life_problem problem = {.width = size, .height = size};
+    struct speedup_error error;
+    ASSERT_OK(life_rule_parse("B3/S23", 1, &problem.rule, &error), error);
+    return problem;
+}
+
+UNIT_TEST(small_grids_keep_to_one_thread)
+{
+    const struct life_problem small = conway(64);
+    const struct life_problem large = conway(4096);
+    for (int lanes = 2; lanes <= LIFE_MAX_LANES; lanes *= 2) {
+        assert_int_equal(life_layout_choose(&small, lanes, 16).threads, 1);
+        assert_int_equal(life_layout_choose(&large, lanes, 16).threads, 16);
+    }
+}
+
+UNIT_TEST(a_huge_grid_takes_little_more_than_a_bit_per_cell)
+{
+    const struct life_problem problem = conway(65536);
+    const double packed = (double)life_grid_bytes(problem.width, problem.height);
+    const double planned = life_serial_tuned.memory(&problem).host_bytes;
+    assert_true(planned > packed && planned < 1.6 * packed);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(every_level_gives_the_known_answers, use_any_level),
+        cmocka_unit_test_teardown(every_level_agrees_on_random_problems, use_any_level),
+        cmocka_unit_test_teardown(any_layout_agrees_at_every_level, use_any_level),
+        cmocka_unit_test(the_widest_level_agrees_in_emulation),
+        cmocka_unit_test(grids_wider_than_a_patch_agree),
+        cmocka_unit_test(small_grids_keep_to_one_thread),
+        cmocka_unit_test(a_huge_grid_takes_little_more_than_a_bit_per_cell),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,269 @@
+#include "life/tuned/band.h"
+
+#include "life/grid.h"
+#include "life/tuned/bits.h"
+
+#include <sched.h>
+
+enum { POISON = 0xa5, SPINS_BEFORE_YIELD = 2000 };
+enum edge { TOP, BOTTOM };
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+static size_t aligned(size_t bytes)
+{
+    return (bytes + LIFE_ALIGNMENT - 1) / LIFE_ALIGNMENT * LIFE_ALIGNMENT;
+}
+
+static size_t patch_bytes(const struct life_span *x, const struct life_span *y, int radius,
+                          int lanes)
+{
+    return aligned(life_patch_vectors(x, y, radius) * (size_t)lanes * sizeof(uint64_t));
+}
+
+/* Of one edge of one patch. */
+static size_t post_bytes(const struct life_problem *problem, const struct life_layout *layout)
+{
+    return aligned((size_t)(layout->round * problem->rule.radius) * LIFE_MAX_COLUMNS *
+                   sizeof(uint64_t));
+}
+
+static size_t all_posts_bytes(const struct life_problem *problem, const struct life_layout *layout)
+{
+    return 4 * (size_t)layout->strips * post_bytes(problem, layout);
+}
+
+static uint64_t *post_of(const struct life_band *band, int64_t round, int strip, enum edge edge)
+{
+    const struct life_scheme *scheme = band->scheme;
+    const size_t index = 4 * (size_t)strip + 2 * (size_t)(round % 2) + edge;
+    return band->posts + index * (post_bytes(scheme->problem, &scheme->layout) / sizeof(uint64_t));
+}
+
+static size_t table_bytes(const struct life_layout *layout)
+{
+    return aligned((size_t)layout->strips * sizeof(struct life_patch));
+}
+
+size_t life_band_bytes(const struct life_problem *problem, const struct life_layout *layout,
+                       int band)
+{
+    const struct life_span y = life_layout_band(problem, layout, band);
+    size_t bytes = table_bytes(layout) + all_posts_bytes(problem, layout);
+    for (int strip = 0; strip < layout->strips; strip++) {
+        const struct life_span x = life_layout_strip(problem, layout, strip);
+        bytes += patch_bytes(&x, &y, problem->rule.radius, layout->lanes);
+    }
+    return bytes;
+}
+
+void life_band_place(struct life_band *bands, const struct life_scheme *scheme, int band,
+                     char *memory)
+{
+    const struct life_problem *problem = scheme->problem;
+    const struct life_layout *layout = &scheme->layout;
+    struct life_band *placed = &bands[band];
+    placed->scheme = scheme;
+    placed->span = life_layout_band(problem, layout, band);
+    placed->above =
+        placed->span.before > 0 ? &bands[(band + layout->bands - 1) % layout->bands] : NULL;
+    placed->below = placed->span.after > 0 ? &bands[(band + 1) % layout->bands] : NULL;
+    placed->patches = (struct life_patch *)memory;
+    memory += table_bytes(layout);
+    placed->posts = (uint64_t *)memory;
+    memory += all_posts_bytes(problem, layout);
+    for (int strip = 0; strip < layout->strips; strip++) {
+        const struct life_span *x = &scheme->strips[strip];
+        placed->patches[strip] = (struct life_patch){x, &placed->span, (uint64_t *)memory, false};
+        memory += patch_bytes(x, &placed->span, problem->rule.radius, layout->lanes);
+    }
+}
+
+static uint64_t *row_of(const struct life_scheme *scheme, const struct life_patch *patch, int row)
+{
+    return life_patch_row(patch, scheme->circuit.radius, scheme->layout.lanes, row);
+}
+
+/* ---- Cells in and out ------------------------------------------------------------------------ */
+
+/* The row of the grid that a lane of a row of vectors holds; -1 if the patch does not own it. */
+static int owned_row(const struct life_span *y, int row, int lane)
+{
+    const int offset = lane * y->vectors + row - y->before;
+    return offset >= 0 && offset < y->owned ? y->start + offset : -1;
+}
+
+/* Brings owned cells to life: those alive in `grid`, or without one, those that noise picks. */
+static void add_cells(const struct life_scheme *scheme, const struct life_patch *patch,
+                      const struct life_grid *grid, int64_t generation)
+{
+    const struct life_problem *problem = scheme->problem;
+    const struct life_chance noise = {problem->seed, (uint64_t)generation,
+                                      problem->noise_threshold};
+    const struct life_span *x = patch->x;
+    for (int row = 0; row < patch->y->vectors; row++) {
+        struct life_lines lines;
+        life_lines_clear(&lines, scheme->layout.lanes, x->vectors);
+        for (int lane = 0; lane < scheme->layout.lanes; lane++) {
+            const int y = owned_row(patch->y, row, lane);
+            if (y < 0)
+                continue;
+            const uint64_t first_draw = (uint64_t)y * (uint64_t)problem->width + (uint64_t)x->start;
+            if (grid)
+                life_bits_merge(lines.words[lane], x->before, life_grid_row(grid, y), x->start,
+                                x->owned);
+            else
+                life_bits_draw(lines.words[lane], x->before, scheme->kernels, &noise, first_draw,
+                               x->owned);
+        }
+        scheme->kernels->interleave(row_of(scheme, patch, row), x->vectors, &lines);
+    }
+}
+
+static void fetch_patch(const struct life_scheme *scheme, const struct life_patch *patch,
+                        struct life_grid *grid)
+{
+    const struct life_span *x = patch->x;
+    for (int row = 0; row < patch->y->vectors; row++) {
+        struct life_lines lines;
+        scheme->kernels->deinterleave(&lines, row_of(scheme, patch, row), x->vectors);
+        for (int lane = 0; lane < scheme->layout.lanes; lane++) {
+            const int y = owned_row(patch->y, row, lane);
+            if (y >= 0)
+                life_bits_merge(life_grid_row(grid, y), x->start, lines.words[lane], x->before,
+                                x->owned);
+        }
+    }
+}
+
+void life_band_fetch(const struct life_band *band, struct life_grid *grid)
+{
+    memset(life_grid_row(grid, band->span.start), 0,
+           life_grid_bytes(grid->width, band->span.owned));
+    for (int strip = 0; strip < band->scheme->layout.strips; strip++)
+        fetch_patch(band->scheme, &band->patches[strip], grid);
+}
+
+/* ---- Margins --------------------------------------------------------------------------------- */
+
+/* Copies `count` rows of cells, each one lane of a row of vectors, to a post or from it. */
+static void move_rows(const struct life_scheme *scheme, const struct life_patch *patch,
+                      int position, int count, uint64_t *post, bool to_post)
+{
+    const ptrdiff_t lanes = scheme->layout.lanes;
+    const int columns = patch->x->vectors;
+    struct life_place place = life_place_of(patch->y, position);
+    for (int i = 0; i < count; i++, post += columns, place = life_place_after(patch->y, place)) {
+        uint64_t *lane = row_of(scheme, patch, place.vector) + place.tile;
+        if (to_post)
+            for (int column = 0; column < columns; column++)
+                post[column] = lane[column * lanes];
+        else
+            for (int column = 0; column < columns; column++)
+                lane[column * lanes] = post[column];
+    }
+}
+
+static void collect_margins(const struct life_band *band, int64_t round, int strip)
+{
+    const struct life_span *y = &band->span;
+    const struct life_patch *patch = &band->patches[strip];
+    if (band->above)
+        move_rows(band->scheme, patch, 0, y->before, post_of(band->above, round, strip, BOTTOM),
+                  false);
+    if (band->below)
+        move_rows(band->scheme, patch, y->before + y->owned, y->after,
+                  post_of(band->below, round, strip, TOP), false);
+}
+
+static void post_edges(const struct life_band *band, int64_t round, int strip)
+{
+    const struct life_span *y = &band->span;
+    const struct life_patch *patch = &band->patches[strip];
+    if (band->above)
+        move_rows(band->scheme, patch, y->before, y->before, post_of(band, round, strip, TOP),
+                  true);
+    if (band->below)
+        move_rows(band->scheme, patch, y->before + y->owned - y->after, y->after,
+                  post_of(band, round, strip, BOTTOM), true);
+}
+
+/* Called for each patch from left to right, once its own cells are up to date. A patch is posted
+ * when both of its side margins are fresh, so that the post carries the neighbours' corners too. */
+static void share_edges(struct life_band *band, int64_t round, int strip)
+{
+    const struct life_scheme *scheme = band->scheme;
+    const struct life_patch *patches = band->patches;
+    if (strip > 0)
+        scheme->kernels->swap_margins(&patches[strip - 1], &patches[strip], scheme->circuit.radius);
+    if (strip > 1)
+        post_edges(band, round, strip - 1);
+    if (strip < scheme->layout.strips - 1)
+        return;
+
+    if (scheme->problem->is_torus)
+        scheme->kernels->swap_margins(&patches[strip], &patches[0], scheme->circuit.radius);
+    post_edges(band, round, strip);
+    if (strip > 0)
+        post_edges(band, round, 0);
+    atomic_store_explicit(&band->rounds_posted, round, memory_order_release);
+}
+
+static void pause_briefly(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Yields after a while, in case the neighbour's thread is waiting for this processor. */
+static void wait_for(const struct life_band *neighbour, int64_t round)
+{
+    int spins = 0;
+    while (neighbour &&
+           atomic_load_explicit(&neighbour->rounds_posted, memory_order_acquire) < round) {
+        if (spins < SPINS_BEFORE_YIELD) {
+            spins++;
+            pause_briefly();
+        } else {
+            (void)sched_yield();
+        }
+    }
+}
+
+/* ---- Rounds ---------------------------------------------------------------------------------- */
+
+void life_band_load(struct life_band *band, const struct life_grid *grid)
+{
+    const struct life_scheme *scheme = band->scheme;
+    const int lanes = scheme->layout.lanes;
+    memset(band->posts, POISON, all_posts_bytes(scheme->problem, &scheme->layout));
+    for (int strip = 0; strip < scheme->layout.strips; strip++) {
+        struct life_patch *patch = &band->patches[strip];
+        patch->is_raised = false;
+        memset(patch->memory, POISON,
+               patch_bytes(patch->x, patch->y, scheme->circuit.radius, lanes));
+        for (int row = 0; row < patch->y->vectors; row++)
+            memset(row_of(scheme, patch, row), 0,
+                   (size_t)(patch->x->vectors * lanes) * sizeof(uint64_t));
+        add_cells(scheme, patch, grid, 0);
+        share_edges(band, 0, strip);
+    }
+}
+
+void life_band_evolve(struct life_band *band, int64_t generation, int generations)
+{
+    const struct life_scheme *scheme = band->scheme;
+    const int64_t round = atomic_load_explicit(&band->rounds_posted, memory_order_relaxed);
+    wait_for(band->above, round);
+    wait_for(band->below, round);
+    for (int strip = 0; strip < scheme->layout.strips; strip++) {
+        collect_margins(band, round, strip);
+        scheme->kernels->evolve(&band->patches[strip], &scheme->circuit, generations);
+        if (scheme->problem->noise_threshold > 0)
+            add_cells(scheme, &band->patches[strip], NULL, generation + generations);
+        share_edges(band, round + 1, strip);
+    }
+}

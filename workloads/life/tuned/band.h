@@ -1,0 +1,51 @@
+/* A band: a row of patches across the grid, and one thread's unit of work.
+ *
+ * After each round a band posts its first and last rows, and before the next it collects its
+ * margins from the posts of the bands above and below. That is all the synchronisation there is. A
+ * band is never more than a round ahead of a neighbour, so two sets of posts are enough. */
+#ifndef LIFE_TUNED_BAND_H
+#define LIFE_TUNED_BAND_H
+
+#include "life/tuned/kernels.h"
+#include "life/tuned/layout.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+
+/* Two cache lines, as processors fetch them in pairs. */
+enum { LIFE_ALIGNMENT = 128 };
+
+/* What all bands share. Constant while they run. */
+struct life_scheme {
+    const struct life_problem *problem;
+    const struct life_kernels *kernels;
+    struct life_layout layout;
+    struct life_span *strips;
+    struct life_circuit circuit;
+};
+
+struct life_band {
+    const struct life_scheme *scheme;
+    const struct life_band *above, *below; /* NULL at a dead border */
+    struct life_span span;
+    struct life_patch *patches;
+    uint64_t *posts;
+    alignas(LIFE_ALIGNMENT) _Atomic int64_t rounds_posted; /* since `load`, which posts round 0 */
+};
+
+/* How much memory life_band_place needs, a multiple of LIFE_ALIGNMENT. */
+size_t life_band_bytes(const struct life_problem *problem, const struct life_layout *layout,
+                       int band);
+void life_band_place(struct life_band *bands, const struct life_scheme *scheme, int band,
+                     char *memory);
+
+void life_band_load(struct life_band *band, const struct life_grid *grid);
+
+/* Runs a round of at most layout.round generations, after `generation`. Waits for its neighbours to
+ * finish the round before. */
+void life_band_evolve(struct life_band *band, int64_t generation, int generations);
+
+/* Overwrites the band's rows of the grid. */
+void life_band_fetch(const struct life_band *band, struct life_grid *grid);
+
+#endif

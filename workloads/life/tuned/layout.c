@@ -1,0 +1,140 @@
+#include "life/tuned/layout.h"
+
+#include "life/grid.h"
+
+#include <math.h>
+#include <unistd.h>
+
+enum {
+    WIDEST_STRIP = LIFE_TILES_ACROSS * LIFE_MAX_COLUMNS - 2 * LIFE_MAX_MARGIN,
+    USUAL_CACHE_BYTES = 512 * 1024,
+};
+
+/* Rough costs, in the time that the radius 1 kernel takes for a vector. They need only be good
+ * enough to rank layouts. */
+static const double ROW_COST = 2;          /* of starting a row of vectors */
+static const double RUNNING_SUMS_COST = 6; /* of a vector at a larger radius */
+static const double NOISE_COST = 200;      /* of a vector's draws */
+static const double EXCHANGE_COST = 40;    /* of an exchange within a thread */
+static const double HANDOVER_COST = 1000;  /* of waiting for another thread's margins */
+static const double RELOAD_COST = 3;       /* of fetching a vector that has left the cache */
+static const double WORTHWHILE_GAIN =
+    1.25; /* that the estimate must promise, to use more threads */
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int divide_up(int a, int b)
+{
+    return (a + b - 1) / b;
+}
+
+static int live_side(const struct life_problem *problem, int side)
+{
+    return side - 2 * life_border(problem);
+}
+
+static struct life_span cut(const struct life_problem *problem, int side, int parts, int part,
+                            int round, int tiles)
+{
+    const int64_t live = live_side(problem, side);
+    const int margin = round * problem->rule.radius;
+    const int first = (int)(live * part / parts);
+    struct life_span span = {
+        .start = life_border(problem) + first,
+        .owned = (int)(live * (part + 1) / parts) - first,
+        .before = problem->is_torus || part > 0 ? margin : 0,
+        .after = problem->is_torus || part < parts - 1 ? margin : 0,
+    };
+    const int cells = span.before + span.owned + span.after;
+    span.vectors = divide_up(cells, tiles);
+    if (span.after == 0)
+        span.wall_count = smaller(problem->rule.radius, span.vectors * tiles - cells);
+    for (int i = 0; i < span.wall_count; i++)
+        span.wall[i] = life_place_of(&span, cells + i);
+    return span;
+}
+
+struct life_span life_layout_strip(const struct life_problem *problem,
+                                   const struct life_layout *layout, int strip)
+{
+    return cut(problem, problem->width, layout->strips, strip, layout->round, LIFE_TILES_ACROSS);
+}
+
+struct life_span life_layout_band(const struct life_problem *problem,
+                                  const struct life_layout *layout, int band)
+{
+    return cut(problem, problem->height, layout->bands, band, layout->round, layout->lanes);
+}
+
+int life_layout_longest_round(const struct life_problem *problem, const struct life_layout *layout)
+{
+    int margin = LIFE_MAX_MARGIN;
+    if (problem->is_torus || layout->strips > 1)
+        margin = smaller(margin, live_side(problem, problem->width) / layout->strips);
+    if (problem->is_torus || layout->bands > 1)
+        margin = smaller(margin, live_side(problem, problem->height) / layout->bands);
+    /* Noise is drawn for owned cells only, so it must be exchanged at once. */
+    return smaller(margin / problem->rule.radius, problem->noise_threshold > 0 ? 1 : margin);
+}
+
+/* Half of the level 2 cache, as two patches are in use while they exchange margins. */
+static double patch_bytes(void)
+{
+    long cache = 0;
+#ifdef _SC_LEVEL2_CACHE_SIZE
+    cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
+#endif
+    return fmax((double)cache, USUAL_CACHE_BYTES) / 2;
+}
+
+/* The time that a thread takes for a generation. */
+static double estimate(const struct life_problem *problem, const struct life_layout *layout)
+{
+    const int radius = problem->rule.radius;
+    const double columns = life_layout_strip(problem, layout, layout->strips / 2).vectors;
+    const double rows = life_layout_band(problem, layout, layout->bands / 2).vectors;
+    const double patches = (double)layout->strips * layout->bands / layout->threads;
+
+    double patch =
+        (rows + radius) * (columns + radius * ROW_COST) * (radius > 1 ? RUNNING_SUMS_COST : 1);
+    if (problem->noise_threshold > 0)
+        patch += rows * columns * NOISE_COST;
+    const double exchange = EXCHANGE_COST + (patches > 1 ? rows * columns * RELOAD_COST : 0);
+    const double handover = layout->threads > 1 ? HANDOVER_COST : 0;
+    return patches * patch + (patches * exchange + handover) / layout->round;
+}
+
+/* The best layout for this many threads. Its round is 0 if the grid is too low for them. */
+static struct life_layout fit(const struct life_problem *problem, int lanes, int threads)
+{
+    const int width = live_side(problem, problem->width);
+    const int height = live_side(problem, problem->height);
+    struct life_layout best = {
+        .threads = threads, .strips = divide_up(width, WIDEST_STRIP), .lanes = lanes};
+    const double row_bytes = 8.0 * divide_up(width / best.strips, LIFE_TILES_ACROSS);
+    best.bands = threads * (int)ceil(row_bytes * height / patch_bytes() / threads);
+
+    struct life_layout trial = best;
+    for (trial.round = life_layout_longest_round(problem, &trial); trial.round > 0; trial.round--)
+        if (best.round == 0 || estimate(problem, &trial) < estimate(problem, &best))
+            best = trial;
+    return best;
+}
+
+struct life_layout life_layout_choose(const struct life_problem *problem, int lanes, int threads)
+{
+    const struct life_layout serial = fit(problem, lanes, 1);
+    struct life_layout best = serial;
+    double to_beat = estimate(problem, &serial) / WORTHWHILE_GAIN;
+    for (int team = 2; team <= threads; team++) {
+        const struct life_layout trial = fit(problem, lanes, team);
+        if (trial.round > 0 && estimate(problem, &trial) < to_beat) {
+            best = trial;
+            to_beat = estimate(problem, &trial);
+        }
+    }
+    return best;
+}

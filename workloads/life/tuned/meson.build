@@ -1,0 +1,20 @@
+life_simd_sources = files(
+  'simd/draw.c',
+  'simd/interleave.c',
+  'simd/level.c',
+  'simd/radius_one.c',
+  'simd/running_sums.c',
+)
+
+life_levels = []
+foreach level, flags : isa_levels
+  life_levels += static_library(
+    'life_' + level,
+    life_simd_sources,
+    c_args: flags,
+    implicit_include_directories: false,
+    dependencies: workload_common,
+  )
+endforeach
+
+life_tuned_sources = files('band.c', 'bits.c', 'circuit.c', 'kernels.c', 'layout.c', 'tuned.c')

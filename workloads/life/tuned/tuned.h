@@ -1,0 +1,14 @@
+/* serial/tuned and openmp/tuned: a bit per cell, in patches that stay in cache for several
+ * generations. They are one engine, with one thread or with a team. */
+#ifndef LIFE_TUNED_TUNED_H
+#define LIFE_TUNED_TUNED_H
+
+#include "life/engine.h"
+#include "life/tuned/kernels.h"
+#include "life/tuned/layout.h"
+
+/* The engine's `open`, with the choices that it would make given. */
+bool life_tuned_open_as(const struct life_problem *problem, const struct life_kernels *kernels,
+                        struct life_layout layout, void **engine, struct speedup_error *error);
+
+#endif
