@@ -39,8 +39,7 @@ INLINE void sigmoid_batch(vector *values)
         denominator[i] = numerator[i] + power * (even + odd);
     }
     UNROLLED (i, SIGMOID_BATCH)
-        values[i] = i % 2 ? divide_by_multiplying(numerator[i], denominator[i])
-                          : numerator[i] / denominator[i];
+        values[i] = divide(numerator[i], denominator[i]);
 }
 
 #endif

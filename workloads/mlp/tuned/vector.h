@@ -67,9 +67,9 @@ INLINE vector clamp_magnitude(vector value, float limit)
 #endif
 }
 
-/* The same quotient to within rounding. AVX-512's divider is slower than all the rest of a sigmoid,
- * so there this goes round it, by an estimate of the reciprocal and a step of Newton's method. */
-INLINE vector divide_by_multiplying(vector numerator, vector denominator)
+/* AVX-512's divider takes longer than all the rest of a sigmoid. An estimate of the reciprocal and
+ * a step of Newton's method give the same quotient to within rounding. */
+INLINE vector divide(vector numerator, vector denominator)
 {
 #if ISA_VECTOR_BYTES == 64 && defined(X86)
     const vector reciprocal = X86(rcp14)(denominator);
