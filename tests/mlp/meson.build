@@ -10,7 +10,7 @@ mlp_checks = declare_dependency(
 # Tests may run more threads than there are processors, where spinning only wastes time.
 mlp_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
 
-foreach name : ['trainers']
+foreach name : ['table', 'trainers', 'workload']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: mlp_checks)
   test('mlp-' + name, program, env: mlp_environment, suite: 'mlp', timeout: 300)
 endforeach
@@ -50,4 +50,8 @@ foreach implementation, limit : {
       timeout: 600,
     )
   endforeach
+endforeach
+
+foreach part : ['failures', 'successes']
+  test('mlp-data-' + part, find_program('test_data.sh'), args: part, suite: 'mlp')
 endforeach

@@ -75,7 +75,7 @@ static enum mlp_task guess_task(const struct mlp_table *table, const struct clas
 static bool check_target(const struct mlp_table *table, enum mlp_task task, size_t class_count,
                          struct speedup_error *error)
 {
-    const char *place = table->target_place;
+    const char *place = table->target_place.message;
     if (class_count < 2)
         return SPEEDUP_FAIL(error, "%sthe target has a single %s, so there is nothing to learn",
                             place, task == MLP_TASK_CLASSIFY ? "class" : "value");

@@ -75,11 +75,13 @@ static bool load_users_table(struct speedup_problem *problem, struct mlp_table *
     const struct mlp_table_options options = table_options(problem->values);
     if (!mlp_table_read(dataset->path, &options, table, error))
         return false;
+    struct speedup_error warning = table->warning;
     if (table->dropped_rows)
-        (void)snprintf(problem->warning, sizeof problem->warning,
-                       "%.300s: dropped %zu row%s with a missing value, starting at line %zu",
-                       dataset->text, table->dropped_rows, plural(table->dropped_rows),
-                       table->first_dropped_line);
+        error_prefix(&warning, "%s: dropped %zu row%s with a missing value, starting at line %zu%s",
+                     dataset->text, table->dropped_rows, plural(table->dropped_rows),
+                     table->first_dropped_line, *warning.message ? "; " : "");
+    (void)snprintf(problem->warning, sizeof problem->warning, "%.*s",
+                   (int)sizeof problem->warning - 1, warning.message);
     return true;
 }
 

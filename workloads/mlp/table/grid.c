@@ -48,14 +48,16 @@ static bool may_group_thousands(const char *text)
 
 static bool parse_number(const char *text, size_t line, struct grid_column *column, double *value)
 {
-    if (number_parse_real(text, value)) {
+    if (strchr(text, ',')) {
+        if (!number_parse_decimal_comma(text, value))
+            return false;
+        column->comma_line = column->comma_line ? column->comma_line : line;
+        column->comma_is_decimal = column->comma_is_decimal || !may_group_thousands(text);
+    } else {
+        if (!number_parse_real(text, value))
+            return false;
         if (!column->point_line && strchr(text, '.'))
             column->point_line = line;
-    } else if (strchr(text, ',') && number_parse_decimal_comma(text, value)) {
-        column->comma_line = column->comma_line ? column->comma_line : line;
-        column->comma_is_decimal |= !may_group_thousands(text);
-    } else {
-        return false;
     }
     *value += 0.0; /* so that -0 and 0 are one label */
     return fabs(*value) <= FLT_MAX;
@@ -69,6 +71,12 @@ static bool parse_cell(struct reader *reader, const char *text, size_t line,
     const char *trimmed = trim(text, &reader->trimmed);
     if (trimmed != text && parse_number(trimmed, line, column, cell))
         return true;
+    const size_t minus_sign = strlen("−");
+    if (strncmp(trimmed, "−", minus_sign) == 0 && isdigit((unsigned char)trimmed[minus_sign]) &&
+        parse_number(trimmed + minus_sign, line, column, cell)) {
+        *cell = 0 - *cell;
+        return true;
+    }
     uint32_t word = 0;
     if (!buffer_check(&reader->trimmed, error) ||
         !dictionary_code(&reader->grid->words, trimmed, strlen(trimmed), &word, error))

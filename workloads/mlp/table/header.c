@@ -57,6 +57,20 @@ static size_t count_serial_numbers(const struct grid *grid)
     return count;
 }
 
+/* As where two files were joined. */
+static bool is_first_row_repeated(const struct grid *grid)
+{
+    for (size_t row = 1; row < grid->row_count; row++) {
+        size_t i = 0;
+        while (i < grid->column_count &&
+               cell_bits(grid->columns[i].cells[row]) == cell_bits(grid->columns[i].cells[0]))
+            i++;
+        if (i == grid->column_count)
+            return true;
+    }
+    return false;
+}
+
 bool header_guess(const struct grid *grid, bool *has_header, struct speedup_error *error)
 {
     const struct grid_column *found[EVIDENCE_KINDS] = {0};
@@ -64,7 +78,10 @@ bool header_guess(const struct grid *grid, bool *has_header, struct speedup_erro
         found[weigh_column(grid->columns[i].cells, grid->row_count)] = &grid->columns[i];
 
     const struct grid_column *word = found[WORD_ABOVE_NUMBERS];
-    *has_header = !found[LIKE_THE_REST] && (word || found[LONE_LABEL]);
+    if (found[LIKE_THE_REST])
+        *has_header = word && is_first_row_repeated(grid);
+    else
+        *has_header = word || found[LONE_LABEL] || grid->row_count == 1;
     if (*has_header)
         return true;
     if (word)

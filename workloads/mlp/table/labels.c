@@ -166,6 +166,48 @@ bool labels_detect(const struct grid *grid, const struct grid_column *column, bo
            fail_at_word(grid, column, stray, "is not a number; write ? for a missing value", error);
 }
 
+static void simplify_label(const char *word, struct buffer *key)
+{
+    buffer_truncate(key, 0);
+    for (; *word; word++) {
+        if (strncmp(word, "\xc2\xa0", 2) == 0)
+            word++;
+        else if (!isspace((unsigned char)*word) && strcmp(word, ".") != 0)
+            buffer_add_char(key, (char)tolower((unsigned char)*word));
+    }
+}
+
+bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *column,
+                            struct speedup_error *warning, struct speedup_error *error)
+{
+    enum { MOST_LABELS = 1024 };
+    size_t first_rows[MOST_LABELS];
+    struct dictionary keys = {0};
+    struct buffer key = {0};
+    bool ok = true;
+    for (size_t row = 0; ok && row < grid->row_count && keys.count < MOST_LABELS; row++) {
+        if (!cell_is_word(column->cells[row]))
+            continue;
+        const uint32_t known = keys.count;
+        uint32_t code = 0;
+        simplify_label(word_at(grid, column, row), &key);
+        ok = buffer_check(&key, error) &&
+             dictionary_code(&keys, buffer_text(&key), key.length, &code, error);
+        if (!ok || code >= known) {
+            first_rows[known] = row;
+        } else if (cell_word(column->cells[row]) != cell_word(column->cells[first_rows[code]])) {
+            speedup_set_error(warning, NULL, false, "'%s' and '%s' count as different labels",
+                              excerpt_of(word_at(grid, column, row)).text,
+                              excerpt_of(word_at(grid, column, first_rows[code])).text);
+            grid_locate(grid, grid->lines[row], column, warning);
+            break;
+        }
+    }
+    buffer_free(&key);
+    dictionary_free(&keys);
+    return ok;
+}
+
 bool labels_encode(double *cells, size_t count, struct speedup_error *error)
 {
     struct dictionary codes = {0};

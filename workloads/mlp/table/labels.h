@@ -11,6 +11,10 @@ bool label_is_common(size_t occurrences, size_t rows);
 bool labels_detect(const struct grid *grid, const struct grid_column *column, bool *has_labels,
                    struct speedup_error *error);
 
+/* Describes the first two labels that differ only in case, spaces or a final full stop, if any. */
+bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *column,
+                            struct speedup_error *warning, struct speedup_error *error);
+
 /* Replaces the cells by the codes 0, 1, 2, ... in order of first appearance. */
 bool labels_encode(double *cells, size_t count, struct speedup_error *error);
 

@@ -121,13 +121,11 @@ static bool check_notation(const struct grid *grid, const struct notation *notat
     return true;
 }
 
-static void describe_target(const struct grid *grid, const struct grid_column *column,
-                            struct mlp_table *table)
+static bool encode_labels(const struct grid *grid, const struct grid_column *column,
+                          struct speedup_error *warning, struct speedup_error *error)
 {
-    struct speedup_error place = {0};
-    grid_locate(grid, grid->lines[0], column, &place);
-    (void)snprintf(table->target_place, sizeof table->target_place, "%.*s",
-                   (int)sizeof table->target_place - 1, place.message);
+    return (*warning->message || labels_find_lookalikes(grid, column, warning, error)) &&
+           labels_encode(column->cells, grid->row_count, error);
 }
 
 /* Moves the cells of the columns in use from the grid to the table. */
@@ -147,13 +145,13 @@ static bool take_columns(struct grid *grid, const struct role *roles, struct mlp
             continue;
         bool has_labels = roles[i].has_labels;
         if ((!has_labels && !labels_detect(grid, column, &has_labels, error)) ||
-            (has_labels && !labels_encode(column->cells, grid->row_count, error)))
+            (has_labels && !encode_labels(grid, column, &table->warning, error)))
             return false;
         if (!has_labels)
             observe_notation(column, &notation);
         if (roles[i].is_target) {
             table->target_has_labels = has_labels;
-            describe_target(grid, column, table);
+            grid_locate(grid, grid->lines[0], column, &table->target_place);
         } else {
             table->labelled_inputs += has_labels;
         }

@@ -29,11 +29,12 @@ struct mlp_table {
     double **columns; /* the inputs, then the target; labels are codes from 0 */
     size_t labelled_inputs;
     bool target_has_labels;
-    char target_place[512]; /* "file:line: column 3 (name): ", to start a message */
+    struct speedup_error target_place; /* "file:line: column 3 (name): ", to start a message */
 
     bool has_header;
     size_t title_lines;
     size_t dropped_rows, first_dropped_line;
+    struct speedup_error warning; /* about labels that look alike; else an empty message */
 };
 
 /* Each wants mlp_table_free, whatever the outcome. `name` is for messages. */

@@ -1,0 +1,268 @@
+/* From parameters to a prepared problem, and from trained weights to the output columns. */
+#include "base/file.h"
+#include "drive.h"
+#include "mlp/catalogue.h"
+#include "mlp/setup.h"
+#include "support/unit.h"
+
+#include <limits.h>
+#include <math.h>
+#include <unistd.h>
+
+/* Is also $SPEEDUP_DATA and $XDG_DATA_HOME, so that no UCI file is found. */
+static char folder[] = "/tmp/speedup-mlp-XXXXXX";
+static char last_file[PATH_MAX];
+
+static void remove_last_file(void)
+{
+    assert_true(!*last_file || unlink(last_file) == 0);
+    *last_file = '\0';
+}
+
+static void write_file(const char *name, const char *text)
+{
+    remove_last_file();
+    (void)snprintf(last_file, sizeof last_file, "%s/%s", folder, name);
+    struct speedup_error error = {0};
+    struct buffer contents = {0};
+    buffer_add(&contents, text);
+    ASSERT_OK(file_write(last_file, &contents, &error), error);
+    buffer_free(&contents);
+}
+
+static struct speedup_problem table_problem(const char *text)
+{
+    write_file("mine.csv", text);
+    struct speedup_problem problem = named_problem("data/mine.csv");
+    problem.values[MLP_DATASET].path = last_file;
+    return problem;
+}
+
+static struct speedup_problem with_text(struct speedup_problem problem, int parameter,
+                                        const char *text)
+{
+    problem.values[parameter] = speedup_text(text);
+    return problem;
+}
+
+static const struct mlp_setup *open_problem(struct speedup_problem *problem)
+{
+    struct speedup_error error = {0};
+    ASSERT_OK(mlp_workload.open_problem(problem, &error), error);
+    return problem->data;
+}
+
+static void refuse(struct speedup_problem problem, const char *parameter, const char *message)
+{
+    struct speedup_error error = {0};
+    assert_false(mlp_workload.open_problem(&problem, &error));
+    ASSERT_CONTAINS(error.message, message);
+    assert_string_equal(error.parameter, parameter);
+    if (problem.data)
+        mlp_workload.close_problem(&problem);
+}
+
+static struct speedup_output run(const char *implementation, const struct speedup_problem *problem,
+                                 int threads)
+{
+    struct speedup_output output;
+    struct speedup_error error = {0};
+    ASSERT_OK(run_repetition(implementation, problem, threads, &output, &error), error);
+    return output;
+}
+
+#define ASSERT_FLOATS(values, ...)                              \
+    assert_memory_equal(values, ((const float[]){__VA_ARGS__}), \
+                        sizeof((const float[]){__VA_ARGS__}))
+
+UNIT_TEST(rows_are_split_and_scaled_by_the_training_rows)
+{
+    struct speedup_problem problem =
+        table_problem("a,b,y\n2,7,0.5\n4,7,1.5\n?,7,1\n6,7,2.5\n10,7,4.5\n18,9,-3.5\n3,7,1\n");
+    const struct mlp_dataset *dataset = &open_problem(&problem)->dataset;
+    ASSERT_FLOATS(dataset->training.inputs, 0, 0, 0.25F, 0, 0.5F, 0, 1, 0, 0.125F, 0);
+    ASSERT_FLOATS(dataset->training.targets, 0, 0.25F, 0.5F, 1, 0.125F);
+    ASSERT_FLOATS(dataset->test.inputs, 2, 0);
+    ASSERT_FLOATS(dataset->test.targets, -1);
+    assert_string_equal(problem.note,
+                        "mine.csv: 6 rows, 1 dropped, 2 inputs, regression, a header");
+    ASSERT_CONTAINS(problem.warning, "dropped 1 row with a missing value, starting at line 4");
+    assert_string_equal(problem.values[MLP_HIDDEN].text, "6");
+    assert_string_equal(problem.values[MLP_TASK].text, "regress");
+    assert_int_equal(problem.steps, 3000);
+    assert_int_equal(problem.work_per_step, 5);
+    mlp_workload.close_problem(&problem);
+}
+
+UNIT_TEST(classes_are_ordered_by_value_or_by_appearance)
+{
+    struct speedup_problem problem = table_problem("1,yes\n2,no\n3,no\n4,yes\n5,no\n");
+    ASSERT_FLOATS(open_problem(&problem)->dataset.training.targets, 0.1F, 0.9F, 0.9F, 0.1F);
+    mlp_workload.close_problem(&problem);
+
+    static const char three[] = "1,7\n2,-1\n3,2\n4,7\n5,2\n6,-1\n";
+    problem = table_problem(three);
+    ASSERT_FLOATS(open_problem(&problem)->dataset.training.targets, 0.1F, 0.1F, 0.9F, 0.9F, 0.1F,
+                  0.1F, 0.1F, 0.9F, 0.1F);
+    ASSERT_CONTAINS(problem.note, "3 classes");
+    mlp_workload.close_problem(&problem);
+
+    problem = with_text(table_problem(three), MLP_TASK, "regress");
+    ASSERT_FLOATS(open_problem(&problem)->dataset.training.targets, 1, 0, 0.375F);
+    mlp_workload.close_problem(&problem);
+}
+
+UNIT_TEST(a_target_that_cannot_be_learnt_is_refused)
+{
+    refuse(table_problem("x,y\n1,a\n2,a\n3,a\n4,a\n5,a\n"), "dataset",
+           "mine.csv:2: column 2 (y): the target has a single class");
+    refuse(with_text(table_problem("1,a\n2,b\n3,a\n4,b\n5,a\n"), MLP_TASK, "regress"), "task",
+           "regression needs numbers");
+    refuse(with_text(named_problem("sin1k"), MLP_TASK, "classify"), "task", "has no classes");
+
+    struct buffer text = {0};
+    for (int row = 0; row <= 1000; row++)
+        buffer_format(&text, "%d,name%d\n", row, row);
+    refuse(table_problem(buffer_text(&text)), "dataset", "limit of 1000 classes");
+    buffer_free(&text);
+}
+
+UNIT_TEST(bad_parameters_are_refused_by_name)
+{
+    static const char *const bad[] = {"",    "0",     "-3",          "4x",
+                                      "x4",  "4x0",   "4,4",         "1.5",
+                                      "4 4", "65537", "20000x20000", "99999999999999999999"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(bad); i++)
+        refuse(with_text(named_problem("sin1k"), MLP_HIDDEN, bad[i]), "hidden", "");
+
+    struct buffer deep = {0};
+    for (int layer = 0; layer < MLP_MAX_LAYERS; layer++)
+        buffer_add(&deep, layer ? "x1" : "1");
+    refuse(with_text(named_problem("sin1k"), MLP_HIDDEN, deep.data), "hidden", "limit of 255");
+    struct speedup_problem problem = with_text(named_problem("sin1k"), MLP_HIDDEN, deep.data + 2);
+    problem.values[MLP_EPOCHS] = speedup_integer(1);
+    assert_int_equal(open_problem(&problem)->problem.network.layer_count, MLP_MAX_LAYERS);
+    assert_false(run("serial/tuned", &problem, 1).diverged);
+    mlp_workload.close_problem(&problem);
+    buffer_free(&deep);
+
+    problem = named_problem("sin1k");
+    problem.values[MLP_LEARNING_RATE] = speedup_real(-1);
+    refuse(problem, "learning_rate", "must be from 0");
+    problem.values[MLP_DATASET].is_set = false;
+    refuse(problem, "dataset", "set dataset");
+    refuse(with_text(named_problem("sin1k"), MLP_IGNORE, "1"), "dataset", "no columns to choose");
+}
+
+UNIT_TEST(every_name_has_its_shape_and_a_missing_file_a_stand_in)
+{
+    static const struct {
+        const char *name, *resolved;
+        size_t rows, weights;
+        int64_t epochs;
+    } sets[] = {
+        {"cancer", "cancer-standin", 55, 67, 3000}, {"car", "car-standin", 1728, 70, 3000},
+        {"spam", "spam-standin", 4601, 355, 6000},  {"sin1k", "sin1k", 1251, 37, 3000},
+        {"sin10k", "sin10k", 12501, 37, 3000},      {"sin100k", "sin100k", 125001, 37, 3000},
+        {"sin1m", "sin1m", 1250001, 37, 3000},      {"car-standin", "car-standin", 1728, 70, 3000},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(sets); i++) {
+        struct speedup_problem problem = named_problem(sets[i].name);
+        const struct mlp_setup *setup = open_problem(&problem);
+        assert_string_equal(problem.values[MLP_DATASET].text, sets[i].resolved);
+        assert_int_equal(*problem.warning != '\0', strcmp(sets[i].name, sets[i].resolved) != 0);
+        assert_int_equal(setup->dataset.training.count + setup->dataset.test.count, sets[i].rows);
+        assert_int_equal(setup->problem.network.weight_count, sets[i].weights);
+        assert_int_equal(problem.steps, sets[i].epochs);
+        mlp_workload.close_problem(&problem);
+    }
+    for (const char *const *name = mlp_catalogue_names; *name; name++)
+        assert_non_null(mlp_catalogue_find(*name));
+}
+
+UNIT_TEST(a_cut_off_uci_file_is_refused)
+{
+    write_file("car.data", "a,x\nb,y\na,y\nb,x\na,x\n");
+    refuse(named_problem("car"), "dataset", "has 5 rows of 1 inputs, but car is 1728 rows of 6");
+    remove_last_file();
+}
+
+UNIT_TEST(a_reduced_problem_has_few_rows_from_the_whole_range)
+{
+    struct speedup_problem problem = named_problem("sin100k");
+    problem.reduced = true;
+    const struct mlp_problem *reduced = &open_problem(&problem)->problem;
+    const struct mlp_rows *rows = &reduced->training;
+    assert_in_range(rows->count, 100, 1000);
+    assert_int_equal(reduced->network.weight_count, 37);
+    assert_true(rows->inputs[0] < -6 && rows->inputs[rows->count - 1] > 6);
+    for (size_t row = 0; row < rows->count; row++)
+        assert_true(fabsf(rows->targets[row] - (sinf(rows->inputs[row]) + 1) / 2) < 1e-6F);
+    mlp_workload.close_problem(&problem);
+}
+
+UNIT_TEST(the_output_describes_the_run_and_shows_divergence)
+{
+    struct speedup_problem problem = named_problem("car-standin");
+    problem.values[MLP_EPOCHS] = speedup_integer(300);
+    open_problem(&problem);
+    struct speedup_output output = run("openmp/paper", &problem, 2);
+    assert_false(output.diverged);
+    assert_int_equal(output.answer_count, 70);
+    assert_int_equal(output.columns[MLP_ROWS].integer, 1728);
+    assert_int_equal(output.columns[MLP_INPUTS].integer, 6);
+    assert_int_equal(output.columns[MLP_THREADS_USED].integer, 2);
+    assert_false(output.columns[MLP_BLOCKS_USED].is_set);
+    assert_true(output.columns[MLP_ACCURACY].real > 0.4);
+    mlp_workload.close_problem(&problem);
+
+    problem.values[MLP_MOMENTUM] = speedup_real(10);
+    open_problem(&problem);
+    output = run("serial/tuned", &problem, 1);
+    assert_true(output.diverged);
+    assert_false(output.columns[MLP_TRAIN_MSE].is_set);
+    mlp_workload.close_problem(&problem);
+}
+
+UNIT_TEST(the_tuned_team_is_only_as_large_as_the_work_repays)
+{
+    static const char *const names[] = {"cancer-standin", "sin100k"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(names); i++) {
+        struct speedup_problem problem = named_problem(names[i]);
+        problem.values[MLP_EPOCHS] = speedup_integer(1);
+        open_problem(&problem);
+        assert_int_equal(run("openmp/tuned", &problem, 4).columns[MLP_THREADS_USED].integer,
+                         i == 0 ? 1 : 4);
+        mlp_workload.close_problem(&problem);
+    }
+}
+
+static int make_folder(void **state)
+{
+    (void)state;
+    return !mkdtemp(folder) || setenv("SPEEDUP_DATA", folder, 1) ||
+           setenv("XDG_DATA_HOME", folder, 1);
+}
+
+static int remove_folder(void **state)
+{
+    (void)state;
+    remove_last_file();
+    return rmdir(folder);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rows_are_split_and_scaled_by_the_training_rows),
+        cmocka_unit_test(classes_are_ordered_by_value_or_by_appearance),
+        cmocka_unit_test(a_target_that_cannot_be_learnt_is_refused),
+        cmocka_unit_test(bad_parameters_are_refused_by_name),
+        cmocka_unit_test(every_name_has_its_shape_and_a_missing_file_a_stand_in),
+        cmocka_unit_test(a_cut_off_uci_file_is_refused),
+        cmocka_unit_test(a_reduced_problem_has_few_rows_from_the_whole_range),
+        cmocka_unit_test(the_output_describes_the_run_and_shows_divergence),
+        cmocka_unit_test(the_tuned_team_is_only_as_large_as_the_work_repays),
+    };
+    return cmocka_run_group_tests(tests, make_folder, remove_folder);
+}
