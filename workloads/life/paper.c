@@ -34,9 +34,12 @@ static int wrap(int position, int size)
 static unsigned sum_square(const uint8_t *const *rows, int x, int radius)
 {
     unsigned sum = 0;
-    for (int row = 0; row <= 2 * radius; row++)
-        for (int column = x - radius; column <= x + radius; column++)
-            sum += rows[row][column];
+    for (int row = 0; row <= 2 * radius; row++) {
+        const uint8_t *centre = rows[row] + x;
+        sum += *centre;
+        for (int distance = 1; distance <= radius; distance++)
+            sum += (unsigned)(centre[-distance] + centre[distance]);
+    }
     return sum;
 }
 

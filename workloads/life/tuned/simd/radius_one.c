@@ -2,9 +2,8 @@
  * two such sums in registers, and feeds three of them to the rule's circuit. */
 #include "life/tuned/simd/level.h"
 
-#ifndef GROUP
-#define GROUP 4
-#endif
+/* Vectors computed together: as many as the registers hold. */
+enum { GROUP = 4 };
 
 struct column {
     vector centre;

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_COLUMN_BITS = 6 };
+enum { MAX_COLUMN_BITS = 6, GROUP = 4 };
 
 /* Constants in each copy of the kernel. */
 struct form {
@@ -69,35 +69,52 @@ INLINE vector is_within(const vector *square, struct life_range range, int bits)
            ~is_above_constant(square, range.high, bits);
 }
 
-INLINE vector is_above(const vector *square, const struct life_threshold *threshold, int bits)
+INLINE vector apply_usual_rule(const vector *square, vector alive, struct form form)
 {
-    vector above = square[0] & ~broadcast(threshold->bits[0]);
-    UNROLLED for (int bit = 1; bit < bits; bit++)
-    {
-        const vector limit = broadcast(threshold->bits[bit]);
-        above = GATE(0xd4, above, square[bit], limit,
-                     (above & square[bit]) | (~limit & (above | square[bit])));
+    return choose(alive, is_within(square, form.usual->survival, form.square_bits),
+                  is_within(square, form.usual->birth, form.square_bits));
+}
+
+/* The sums of a few neighbouring squares, which share the cost of reading a threshold. */
+struct group {
+    vector bits[LIFE_MAX_SUM_BITS][GROUP];
+};
+
+/* Without ternary logic, a branch on each bit of the threshold leaves one instruction per vector.
+ */
+INLINE void compare_bit(vector *above, const vector *sum_bits, uint64_t threshold_bit)
+{
+    if (HAS_TERNARY_LOGIC)
+        UNROLLED for (int i = 0; i < GROUP; i++) above[i] =
+            TERNARY_LOGIC(0xd4, above[i], sum_bits[i], broadcast(threshold_bit));
+    else if (threshold_bit)
+        UNROLLED for (int i = 0; i < GROUP; i++) above[i] &= sum_bits[i];
+    else
+        UNROLLED for (int i = 0; i < GROUP; i++) above[i] |= sum_bits[i];
+}
+
+INLINE void follow_flips(vector *next, const struct group *squares, const struct life_flips *flips,
+                         int bits)
+{
+    UNROLLED for (int i = 0; i < GROUP; i++) next[i] = broadcast(flips->at_zero);
+    for (int flip = 0; flip < flips->count; flip++) {
+        vector above[GROUP] = {{0}};
+        UNROLLED for (int bit = 0; bit < bits; bit++)
+            compare_bit(above, squares->bits[bit], flips->above[flip].bits[bit]);
+        UNROLLED for (int i = 0; i < GROUP; i++) next[i] ^= above[i];
     }
-    return above;
 }
 
-INLINE vector follow_flips(const vector *square, const struct life_flips *flips, int bits)
+INLINE void apply_any_rule(vector *result, const vector *alive, int count,
+                           const struct group *squares, const struct life_circuit *circuit,
+                           int bits)
 {
-    vector next = broadcast(flips->at_zero);
-    for (int i = 0; i < flips->count; i++)
-        next ^= is_above(square, &flips->above[i], bits);
-    return next;
-}
-
-INLINE vector next_state(const vector *square, vector alive, const struct life_circuit *circuit,
-                         struct form form)
-{
-    const int bits = form.square_bits;
-    if (form.usual)
-        return choose(alive, is_within(square, form.usual->survival, bits),
-                      is_within(square, form.usual->birth, bits));
-    return choose(alive, follow_flips(square, &circuit->flips[1], bits),
-                  follow_flips(square, &circuit->flips[0], bits));
+    vector born[GROUP];
+    vector survives[GROUP];
+    follow_flips(born, squares, &circuit->flips[0], bits);
+    follow_flips(survives, squares, &circuit->flips[1], bits);
+    UNROLLED for (int i = 0; i < GROUP; i++) if (i < count) result[i] =
+        choose(alive[i], survives[i], born[i]);
 }
 
 /* Left of a tile's first column are the last columns of the tile before, which is the bit below. In
@@ -112,7 +129,7 @@ INLINE void extend_sums(vector *sums, int columns, int radius, int bits)
 }
 
 INLINE void compute_row(vector *result, const vector *row, const vector *sums, int columns,
-                        const struct life_circuit *circuit, struct form form)
+                        struct group *squares, const struct life_circuit *circuit, struct form form)
 {
     const int bits = form.column_bits;
     const vector *leaving = sums - (circuit->radius + 1) * bits;
@@ -120,9 +137,18 @@ INLINE void compute_row(vector *result, const vector *row, const vector *sums, i
     vector square[LIFE_MAX_SUM_BITS] = {{0}};
     for (; entering < sums + circuit->radius * bits; entering += bits)
         add_to_square(square, entering, broadcast(0), form);
-    for (int column = 0; column < columns; column++, entering += bits, leaving += bits) {
-        slide_square(square, entering, leaving, form);
-        result[column] = next_state(square, row[column], circuit, form);
+    for (int first = 0; first < columns; first += GROUP) {
+        const int count = columns - first < GROUP ? columns - first : GROUP;
+        for (int i = 0; i < count; i++, entering += bits, leaving += bits) {
+            slide_square(square, entering, leaving, form);
+            if (form.usual)
+                result[first + i] = apply_usual_rule(square, row[first + i], form);
+            else
+                UNROLLED for (int bit = 0; bit < form.square_bits; bit++) squares->bits[bit][i] =
+                    square[bit];
+        }
+        if (!form.usual)
+            apply_any_rule(result + first, row + first, count, squares, circuit, form.square_bits);
     }
 }
 
@@ -132,6 +158,7 @@ INLINE void sweep_rows(struct sweep sweep, const struct life_circuit *circuit, v
     const int radius = circuit->radius;
     const int columns = sweep.x->vectors;
     const int bits = form.column_bits;
+    struct group squares = {0};
     /* The first column that a square drops was never added, and stays 0. */
     vector *sums = storage + (radius + 1) * bits;
     memset(storage, 0, (size_t)((radius + 1 + columns) * bits) * sizeof *storage);
@@ -147,7 +174,8 @@ INLINE void sweep_rows(struct sweep sweep, const struct life_circuit *circuit, v
             slide_column(sums + column * bits, entering[column], leaving[column], bits);
         if (y >= 0) {
             extend_sums(sums, columns, radius, bits);
-            compute_row(leaving, sweep.first_row + y * sweep.stride, sums, columns, circuit, form);
+            compute_row(leaving, sweep.first_row + y * sweep.stride, sums, columns, &squares,
+                        circuit, form);
         }
     }
 }
