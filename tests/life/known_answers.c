@@ -100,15 +100,19 @@ static bool check_row(void *context, const struct csv_record *record, struct spe
     return ok;
 }
 
+const struct speedup_implementation *find_implementation(const char *name)
+{
+    const struct speedup_implementation *found = NULL;
+    for (size_t i = 0; i < life_workload.implementation_count; i++)
+        if (strcmp(life_workload.implementations[i]->name, name) == 0)
+            found = life_workload.implementations[i];
+    REQUIRE(found && !found->unavailable, "this build lacks %s", name);
+    return found;
+}
+
 void check_known_answers(const char *implementation, struct life_tuning tuning)
 {
-    struct check check = {.tuning = tuning};
-    for (size_t i = 0; i < life_workload.implementation_count; i++)
-        if (strcmp(life_workload.implementations[i]->name, implementation) == 0)
-            check.implementation = life_workload.implementations[i];
-    REQUIRE(check.implementation && !check.implementation->unavailable, "this build lacks %s",
-            implementation);
-
+    struct check check = {find_implementation(implementation), tuning, 0};
     const char *folder = getenv("TEST_CASES");
     REQUIRE(folder, "TEST_CASES must name the folder tests/cases");
     struct speedup_error error;

@@ -21,7 +21,7 @@ life_emulated = static_library(
 # The tests run more threads than a small machine has cores.
 life_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
 
-life_tests = ['paper', 'tuned']
+life_tests = ['grid', 'paper', 'rule', 'tuned', 'workload']
 if life_cuda.found()
   life_tests += 'cuda'
 endif
