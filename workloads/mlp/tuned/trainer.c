@@ -1,6 +1,6 @@
-/* serial/tuned and openmp/tuned. Each worker keeps a share of the rows in its own cache. An epoch
- * has two phases: every worker sums the gradient of its rows, then adds up all the workers' sums
- * for its share of the weights, in a fixed order, and updates those. */
+/* serial/tuned and openmp/tuned. In a team, an epoch has two phases with a barrier after each:
+ * the workers sum the gradient of every chunk of rows, then each adds up the chunks for its share
+ * of the weights, and updates those. */
 #include "mlp/trainer.h"
 
 #include "base/error.h"
@@ -8,6 +8,7 @@
 #include "mlp/pages.h"
 #include "mlp/tuned/barrier.h"
 #include "mlp/tuned/kernel.h"
+#include "mlp/tuned/schedule.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -17,100 +18,80 @@
 #include <xmmintrin.h>
 #endif
 
-enum {
-    LINE_FLOATS = 16, /* workers share out the weights in whole cache lines */
-
-    /* An epoch's work is estimated in vector operations. Below the first figure, the two barriers
-     * cost more than a team saves; below the second, so does one more worker. */
-    SIGMOID_OPERATIONS = 18,
-    WEIGHT_OPERATIONS = 3,
-    LEAST_TEAM_OPERATIONS = 24000,
-    LEAST_WORKER_OPERATIONS = 4000,
-};
-
-struct span {
-    size_t first, count;
-};
-
 struct worker {
-    struct span rows, weights;
-    float *inputs, *targets, *scratch;
-    double *sums;     /* of the gradient over its rows; later, over all rows for its weights */
-    float *published; /* the first of those, for the other workers */
+    float *scratch;
+    double *sums; /* one for each weight */
     float *weights_copy;
 };
 
 struct trainer {
     const struct mlp_problem *problem;
     const struct mlp_kernel *kernel;
-    int threads, worker_count;
-    struct worker *workers;
-    struct arrival *arrivals;
+    int threads;
+    struct schedule schedule;
+    float *inputs, *targets; /* in slices */
     float *weights, *steps;
+    float *chunk_gradients;
+    struct worker *workers;
+    struct queue *queues;
+    struct arrival *arrivals;
     struct arena arena;
 };
 
-static size_t smaller(size_t a, size_t b)
+/* Floats from one chunk's gradient to the next. */
+static size_t gradient_stride(const struct schedule *schedule)
 {
-    return a < b ? a : b;
-}
-
-/* One of `parts` nearly equal shares of `total`, cut at multiples of `grain`. */
-static struct span share_of(size_t total, size_t grain, int part, int parts)
-{
-    const size_t grains = (total + grain - 1) / grain;
-    const size_t first = smaller(grains * (size_t)part / (size_t)parts * grain, total);
-    const size_t end = smaller(grains * ((size_t)part + 1) / (size_t)parts * grain, total);
-    return (struct span){first, end - first};
-}
-
-static int count_workers(const struct mlp_problem *problem, size_t lanes, int threads)
-{
-    const size_t slices = sliced_floats(problem->training.count, 1, lanes) / lanes;
-    const size_t operations =
-        slices * (WEIGHT_OPERATIONS * problem->network.weight_count +
-                  SIGMOID_OPERATIONS * mlp_network_neurons(&problem->network));
-    if (operations < LEAST_TEAM_OPERATIONS)
-        return 1;
-    const size_t useful = smaller(slices / GROUP_SLICES, operations / LEAST_WORKER_OPERATIONS);
-    return (int)smaller(useful, (size_t)threads);
+    return (schedule->weights + LINE_FLOATS - 1) / LINE_FLOATS * LINE_FLOATS;
 }
 
 static struct speedup_memory tuned_memory(const struct mlp_problem *problem,
                                           const struct mlp_tuning *tuning)
 {
     const struct mlp_network *network = &problem->network;
+    const struct schedule schedule = schedule_plan(problem, MAX_LANES, tuning->threads);
     const size_t rows = problem->training.count;
     const size_t shared = sliced_floats(rows, network->widths[0], MAX_LANES) +
                           sliced_floats(rows, network->widths[network->layer_count], MAX_LANES) +
-                          2 * network->weight_count;
-    const size_t each = kernel_scratch_floats(network, rows, MAX_LANES) + 4 * network->weight_count;
+                          (2 + (size_t)schedule_chunks(&schedule)) * network->weight_count;
+    const size_t each = kernel_scratch_floats(network, rows, MAX_LANES) + 3 * network->weight_count;
     return (struct speedup_memory){
-        ((double)shared + tuning->threads * (double)each) * sizeof(float), 0};
+        .host_bytes = ((double)shared + schedule.workers * (double)each) * sizeof(float)};
 }
 
-static bool open_worker(struct trainer *trainer, int index, struct speedup_error *error)
+static bool open_worker(struct trainer *trainer, struct worker *worker, struct speedup_error *error)
 {
     const struct mlp_network *network = &trainer->problem->network;
-    const size_t lanes = trainer->kernel->lanes;
+    const size_t scratch =
+        kernel_scratch_floats(network, trainer->schedule.rows, trainer->kernel->lanes);
     struct arena *arena = &trainer->arena;
-    struct worker *worker = &trainer->workers[index];
-    worker->rows = share_of(trainer->problem->training.count, GROUP_SLICES * lanes, index,
-                            trainer->worker_count);
-    worker->weights = share_of(network->weight_count, LINE_FLOATS, index, trainer->worker_count);
-
-    const size_t rows = worker->rows.count;
-    const size_t inputs = sliced_floats(rows, network->widths[0], lanes);
-    const size_t targets = sliced_floats(rows, network->widths[network->layer_count], lanes);
-    const size_t scratch = kernel_scratch_floats(network, rows, lanes);
-    worker->inputs = mlp_pages(arena, inputs, sizeof(float), error);
-    worker->targets = mlp_pages(arena, targets, sizeof(float), error);
     worker->scratch = mlp_pages(arena, scratch, sizeof(float), error);
     worker->sums = mlp_pages(arena, network->weight_count + MAX_LANES, sizeof(double), error);
-    worker->published = mlp_pages(arena, network->weight_count, sizeof(float), error);
     worker->weights_copy = mlp_pages(arena, network->weight_count, sizeof(float), error);
-    return worker->inputs && worker->targets && worker->scratch && worker->sums &&
-           worker->published && worker->weights_copy;
+    return worker->scratch && worker->sums && worker->weights_copy;
+}
+
+static bool open_shared(struct trainer *trainer, struct speedup_error *error)
+{
+    const struct mlp_network *network = &trainer->problem->network;
+    const struct schedule *schedule = &trainer->schedule;
+    const size_t lanes = trainer->kernel->lanes;
+    const size_t inputs = sliced_floats(schedule->rows, network->widths[0], lanes);
+    const size_t targets =
+        sliced_floats(schedule->rows, network->widths[network->layer_count], lanes);
+    const size_t gradients = (size_t)schedule_chunks(schedule) * gradient_stride(schedule);
+    const size_t workers = (size_t)schedule->workers;
+
+    struct arena *arena = &trainer->arena;
+    trainer->inputs = mlp_pages(arena, inputs, sizeof(float), error);
+    trainer->targets = mlp_pages(arena, targets, sizeof(float), error);
+    trainer->weights = mlp_pages(arena, schedule->weights, sizeof(float), error);
+    trainer->steps = mlp_pages(arena, schedule->weights, sizeof(float), error);
+    trainer->chunk_gradients = mlp_pages(arena, gradients, sizeof(float), error);
+    trainer->queues = mlp_pages(arena, workers, sizeof *trainer->queues, error);
+    trainer->arrivals = mlp_pages(arena, workers, sizeof *trainer->arrivals, error);
+    trainer->workers = mlp_pages(arena, workers, sizeof *trainer->workers, error);
+    return trainer->inputs && trainer->targets && trainer->weights && trainer->steps &&
+           trainer->chunk_gradients && trainer->queues && trainer->arrivals && trainer->workers;
 }
 
 static bool tuned_open(const struct mlp_problem *problem, const struct mlp_tuning *tuning,
@@ -123,17 +104,10 @@ static bool tuned_open(const struct mlp_problem *problem, const struct mlp_tunin
         return false;
     trainer->problem = problem;
     trainer->threads = tuning->threads;
-    trainer->worker_count = count_workers(problem, trainer->kernel->lanes, tuning->threads);
-
-    struct arena *arena = &trainer->arena;
-    const size_t workers = (size_t)trainer->worker_count;
-    trainer->workers = arena_array(arena, workers, sizeof *trainer->workers, error);
-    trainer->arrivals = mlp_pages(arena, workers, sizeof *trainer->arrivals, error);
-    trainer->weights = mlp_pages(arena, problem->network.weight_count, sizeof(float), error);
-    trainer->steps = mlp_pages(arena, problem->network.weight_count, sizeof(float), error);
-    bool ok = trainer->workers && trainer->arrivals && trainer->weights && trainer->steps;
-    for (int i = 0; ok && i < trainer->worker_count; i++)
-        ok = open_worker(trainer, i, error);
+    trainer->schedule = schedule_plan(problem, trainer->kernel->lanes, tuning->threads);
+    bool ok = open_shared(trainer, error);
+    for (int i = 0; ok && i < trainer->schedule.workers; i++)
+        ok = open_worker(trainer, &trainer->workers[i], error);
     return ok;
 }
 
@@ -143,7 +117,7 @@ typedef void worker_task(const struct trainer *trainer, int index, int64_t epoch
 static bool run_workers(const struct trainer *trainer, worker_task *task, int64_t epochs,
                         struct speedup_error *error)
 {
-    if (trainer->worker_count == 1) {
+    if (trainer->schedule.workers == 1) {
         task(trainer, 0, epochs);
         return true;
     }
@@ -153,7 +127,7 @@ static bool run_workers(const struct trainer *trainer, worker_task *task, int64_
         const int index = omp_get_thread_num();
         if (index == 0)
             team_size = omp_get_num_threads();
-        if (omp_get_num_threads() == trainer->threads && index < trainer->worker_count)
+        if (omp_get_num_threads() == trainer->threads && index < trainer->schedule.workers)
             task(trainer, index, epochs);
     }
     return team_size == trainer->threads ||
@@ -165,13 +139,17 @@ static void pack_rows(const struct trainer *trainer, int index, int64_t epochs)
 {
     (void)epochs;
     const struct mlp_problem *problem = trainer->problem;
-    const struct worker *worker = &trainer->workers[index];
+    const struct schedule *schedule = &trainer->schedule;
+    const size_t lanes = trainer->kernel->lanes;
     const int inputs = problem->network.widths[0];
     const int outputs = problem->network.widths[problem->network.layer_count];
-    kernel_pack(problem->training.inputs + worker->rows.first * (size_t)inputs, worker->rows.count,
-                inputs, trainer->kernel->lanes, worker->inputs);
-    kernel_pack(problem->training.targets + worker->rows.first * (size_t)outputs,
-                worker->rows.count, outputs, trainer->kernel->lanes, worker->targets);
+    for (int i = 0; i < schedule->chunks_each; i++) {
+        const struct span rows = schedule_rows(schedule, index * schedule->chunks_each + i);
+        kernel_pack(problem->training.inputs + rows.first * (size_t)inputs, rows.count, inputs,
+                    lanes, trainer->inputs + rows.first * slice_stride(inputs));
+        kernel_pack(problem->training.targets + rows.first * (size_t)outputs, rows.count, outputs,
+                    lanes, trainer->targets + rows.first * slice_stride(outputs));
+    }
 }
 
 static bool tuned_load(void *state, struct speedup_error *error)
@@ -183,59 +161,78 @@ static bool tuned_load(void *state, struct speedup_error *error)
 }
 
 static void sum_gradient(const struct trainer *trainer, const struct worker *worker,
-                         const float *weights)
+                         const float *weights, struct span rows)
 {
     const struct mlp_network *network = &trainer->problem->network;
     const size_t input_stride = slice_stride(network->widths[0]);
     const size_t target_stride = slice_stride(network->widths[network->layer_count]);
+    const size_t end = rows.first + rows.count;
     memset(worker->sums, 0, network->weight_count * sizeof *worker->sums);
-    for (size_t row = 0; row < worker->rows.count; row += TILE_ROWS) {
+    for (size_t row = rows.first; row < end; row += TILE_ROWS) {
         const struct tile tile = {
-            .rows = smaller(TILE_ROWS, worker->rows.count - row),
-            .inputs = worker->inputs + row * input_stride,
-            .targets = worker->targets + row * target_stride,
+            .rows = end - row < TILE_ROWS ? end - row : TILE_ROWS,
+            .inputs = trainer->inputs + row * input_stride,
+            .targets = trainer->targets + row * target_stride,
             .scratch = worker->scratch,
         };
         trainer->kernel->add_gradient(network, weights, &tile, worker->sums);
     }
 }
 
-static void exchange_sums(const struct trainer *trainer, int index)
-{
-    const struct worker *worker = &trainer->workers[index];
-    for (size_t i = 0; i < trainer->problem->network.weight_count; i++)
-        worker->published[i] = (float)worker->sums[i];
-    barrier_wait(trainer->arrivals, trainer->worker_count, index);
-
-    const struct span mine = worker->weights;
-    for (int other = 0; other < trainer->worker_count; other++) {
-        const float *published = trainer->workers[other].published;
-        for (size_t i = mine.first; other != index && i < mine.first + mine.count; i++)
-            worker->sums[i] += published[i];
-    }
-}
-
-static void update_weights(const struct trainer *trainer, const struct worker *worker)
+static void update_weights(const struct trainer *trainer, const double *sums, struct span weights)
 {
     const float momentum = trainer->problem->momentum;
-    const double rate = trainer->problem->learning_rate / (double)trainer->problem->training.count;
-    const struct span mine = worker->weights;
-    for (size_t i = mine.first; i < mine.first + mine.count; i++) {
-        trainer->steps[i] = momentum * trainer->steps[i] - (float)(rate * worker->sums[i]);
+    const double rate = trainer->problem->learning_rate / (double)trainer->schedule.rows;
+    for (size_t i = weights.first; i < weights.first + weights.count; i++) {
+        trainer->steps[i] = momentum * trainer->steps[i] - (float)(rate * sums[i]);
         trainer->weights[i] += trainer->steps[i];
     }
 }
 
-static void train_in_team(const struct trainer *trainer, int index)
+static void train_alone(const struct trainer *trainer)
 {
+    const struct worker *worker = trainer->workers;
+    sum_gradient(trainer, worker, trainer->weights, (struct span){0, trainer->schedule.rows});
+    update_weights(trainer, worker->sums, (struct span){0, trainer->schedule.weights});
+}
+
+static void sum_chunks(const struct trainer *trainer, int index)
+{
+    const struct schedule *schedule = &trainer->schedule;
     const struct worker *worker = &trainer->workers[index];
     /* One copy fetches the others' cache lines together, where the kernel would wait for each. */
-    memcpy(worker->weights_copy, trainer->weights,
-           trainer->problem->network.weight_count * sizeof *trainer->weights);
-    sum_gradient(trainer, worker, worker->weights_copy);
-    exchange_sums(trainer, index);
-    update_weights(trainer, worker);
-    barrier_wait(trainer->arrivals, trainer->worker_count, index);
+    memcpy(worker->weights_copy, trainer->weights, schedule->weights * sizeof *trainer->weights);
+    int exhausted = 0;
+    for (int chunk = 0; schedule_take(schedule, trainer->queues, index, &exhausted, &chunk);) {
+        sum_gradient(trainer, worker, worker->weights_copy, schedule_rows(schedule, chunk));
+        float *gradient = trainer->chunk_gradients + (size_t)chunk * gradient_stride(schedule);
+        for (size_t i = 0; i < schedule->weights; i++)
+            gradient[i] = (float)worker->sums[i];
+    }
+}
+
+static void apply_chunks(const struct trainer *trainer, int index)
+{
+    const struct schedule *schedule = &trainer->schedule;
+    const struct span mine = schedule_weights(schedule, index);
+    double *sums = trainer->workers[index].sums;
+    memset(sums + mine.first, 0, mine.count * sizeof *sums);
+    for (int chunk = 0; chunk < schedule_chunks(schedule); chunk++) {
+        const float *gradient =
+            trainer->chunk_gradients + (size_t)chunk * gradient_stride(schedule);
+        for (size_t i = mine.first; i < mine.first + mine.count; i++)
+            sums[i] += gradient[i];
+    }
+    update_weights(trainer, sums, mine);
+}
+
+static void train_in_team(const struct trainer *trainer, int index)
+{
+    sum_chunks(trainer, index);
+    barrier_wait(trainer->arrivals, trainer->schedule.workers, index);
+    atomic_store_explicit(&trainer->queues[index].taken, 0, memory_order_relaxed);
+    apply_chunks(trainer, index);
+    barrier_wait(trainer->arrivals, trainer->schedule.workers, index);
 }
 
 static void train_epochs(const struct trainer *trainer, int index, int64_t epochs)
@@ -246,12 +243,10 @@ static void train_epochs(const struct trainer *trainer, int index, int64_t epoch
     _mm_setcsr(mode | _MM_FLUSH_ZERO_ON);
 #endif
     for (int64_t epoch = 0; epoch < epochs; epoch++) {
-        if (trainer->worker_count > 1) {
+        if (trainer->schedule.workers > 1)
             train_in_team(trainer, index);
-        } else {
-            sum_gradient(trainer, trainer->workers, trainer->weights);
-            update_weights(trainer, trainer->workers);
-        }
+        else
+            train_alone(trainer);
     }
 #ifdef __SSE__
     _mm_setcsr(mode);
@@ -274,7 +269,7 @@ static bool tuned_fetch(void *state, float *weights, struct speedup_error *error
 static struct mlp_shape tuned_shape(const void *state)
 {
     const struct trainer *trainer = state;
-    return (struct mlp_shape){.threads = trainer->worker_count};
+    return (struct mlp_shape){.threads = trainer->schedule.workers};
 }
 
 static void tuned_close(void *state)
