@@ -10,5 +10,6 @@ unit_test = declare_dependency(
 test_environment = {'TEST_CASES': meson.current_source_dir() / 'cases', 'OFFLINE': '1'}
 
 subdir('life')
+subdir('pattern')
 subdir('mlp')
 subdir('report')

@@ -8,17 +8,17 @@
 #include "life/workload.h"
 #include "support/unit.h"
 
-/* The file's columns: the seed, then parameters, then the results. */
-enum { SEED, FIRST_PARAMETER, POPULATION = 9, CRC32, FIELD_COUNT };
-static const enum life_parameter parameter_columns[] = {
-    LIFE_WIDTH,    LIFE_HEIGHT,  LIFE_RADIUS, LIFE_RULE,
-    LIFE_BOUNDARY, LIFE_DENSITY, LIFE_NOISE,  LIFE_GENERATIONS,
-};
-
 struct check {
     const struct speedup_implementation *implementation;
     struct life_tuning tuning;
+    struct arena arena;
+    const char *folder;
+    const char *names[16]; /* of the columns */
     int rows;
+};
+
+struct answer {
+    const char *population, *crc32;
 };
 
 static struct speedup_value parse_value(enum speedup_type type, const char *text)
@@ -52,20 +52,20 @@ static struct speedup_case make_case(const struct speedup_problem *problem,
     return request;
 }
 
-static bool compare(const struct speedup_output *output, const char *const *fields,
+static bool compare(const struct speedup_output *output, const struct answer *answer,
                     struct speedup_error *error)
 {
     const int64_t population = output->columns[LIFE_POPULATION].integer;
     const char *crc32 = output->columns[LIFE_CRC32].text;
-    if (population == parse_value(SPEEDUP_INTEGER, fields[POPULATION]).integer &&
-        strcmp(crc32, fields[CRC32]) == 0)
+    if (population == parse_value(SPEEDUP_INTEGER, answer->population).integer &&
+        strcmp(crc32, answer->crc32) == 0)
         return true;
     return SPEEDUP_FAIL(error, "population %lld and crc32 %s, not %s and %s", (long long)population,
-                        crc32, fields[POPULATION], fields[CRC32]);
+                        crc32, answer->population, answer->crc32);
 }
 
 static bool run_case(const struct check *check, const struct speedup_problem *problem,
-                     const char *const *fields, struct speedup_error *error)
+                     const struct answer *answer, struct speedup_error *error)
 {
     const struct speedup_implementation *implementation = check->implementation;
     const struct speedup_case request = make_case(problem, check->tuning);
@@ -74,26 +74,54 @@ static bool run_case(const struct check *check, const struct speedup_problem *pr
     const bool ok =
         implementation->open(&request, &state, error) && implementation->load(state, error) &&
         implementation->run(state, problem->steps, error) && implementation->fetch(state, error) &&
-        implementation->output(state, &output, error) && compare(&output, fields, error);
+        implementation->output(state, &output, error) && compare(&output, answer, error);
     if (state)
         implementation->close(state);
     return ok;
 }
 
+static bool read_column_names(struct check *check, const struct csv_record *record,
+                              struct speedup_error *error)
+{
+    assert_in_range(record->count, 3, SPEEDUP_COUNT(check->names));
+    for (size_t i = 0; i < record->count; i++)
+        if (!(check->names[i] = arena_copy(&check->arena, record->fields[i], error)))
+            return false;
+    return true;
+}
+
+static bool set_field(struct check *check, const char *name, const char *text,
+                      struct speedup_problem *problem, struct speedup_error *error)
+{
+    if (strcmp(name, "seed") == 0)
+        return number_parse_unsigned(text, &problem->seed) || SPEEDUP_FAIL(error, "bad seed");
+    for (size_t i = 0; i < LIFE_PARAMETER_COUNT; i++) {
+        if (strcmp(name, life_parameters[i].name) != 0)
+            continue;
+        problem->values[i] = parse_value(life_parameters[i].type, text);
+        if (life_parameters[i].type != SPEEDUP_PATH)
+            return true;
+        problem->values[i].path = path_join(&check->arena, check->folder, text, error);
+        return problem->values[i].path != NULL;
+    }
+    return SPEEDUP_FAIL(error, "unknown column %s", name);
+}
+
+/* A row holds the seed and parameters, by name, and then the answer. */
 static bool check_row(void *context, const struct csv_record *record, struct speedup_error *error)
 {
     struct check *check = context;
-    assert_int_equal(record->count, FIELD_COUNT);
     if (record->line == 1)
-        return true;
+        return read_column_names(check, record, error);
+    const size_t inputs = record->count - 2;
+    const struct answer answer = {record->fields[inputs], record->fields[inputs + 1]};
     struct speedup_problem problem = default_problem();
-    assert_true(number_parse_unsigned(record->fields[SEED], &problem.seed));
-    for (size_t i = 0; i < SPEEDUP_COUNT(parameter_columns); i++)
-        problem.values[parameter_columns[i]] = parse_value(
-            life_parameters[parameter_columns[i]].type, record->fields[FIRST_PARAMETER + i]);
+    for (size_t i = 0; i < inputs; i++)
+        if (!set_field(check, check->names[i], record->fields[i], &problem, error))
+            return false;
 
-    const bool ok = life_workload.open_problem(&problem, error) &&
-                    run_case(check, &problem, record->fields, error);
+    const bool ok =
+        life_workload.open_problem(&problem, error) && run_case(check, &problem, &answer, error);
     if (problem.data)
         life_workload.close_problem(&problem);
     check->rows++;
@@ -110,19 +138,26 @@ const struct speedup_implementation *find_implementation(const char *name)
     return found;
 }
 
-void check_known_answers(const char *implementation, struct life_tuning tuning)
+static void check_file(struct check check, const char *name)
 {
-    struct check check = {find_implementation(implementation), tuning, 0};
-    const char *folder = getenv("TEST_CASES");
-    REQUIRE(folder, "TEST_CASES must name the folder tests/cases");
+    const char *cases = getenv("TEST_CASES");
+    REQUIRE(cases, "TEST_CASES must name the folder tests/cases");
     struct speedup_error error;
-    struct arena arena = {0};
     struct buffer text = {0};
-    const char *path = path_join(&arena, folder, "life-seeded.csv", &error);
-    const bool ok = path && encoding_read_file(path, 1 << 20, &text, &error) &&
+    const char *path = path_join(&check.arena, cases, name, &error);
+    check.folder = path ? path_folder(&check.arena, path, &error) : NULL;
+    const bool ok = check.folder && encoding_read_file(path, 1 << 20, &text, &error) &&
                     csv_read(text.data, text.length, ',', path, check_row, &check, &error);
     buffer_free(&text);
-    arena_free(&arena);
+    arena_free(&check.arena);
     ASSERT_OK(ok, error);
     assert_true(check.rows > 0);
+}
+
+void check_known_answers(const char *implementation, struct life_tuning tuning)
+{
+    const struct check check = {.implementation = find_implementation(implementation),
+                                .tuning = tuning};
+    check_file(check, "life-seeded.csv");
+    check_file(check, "life/cases.csv");
 }

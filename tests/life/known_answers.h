@@ -1,4 +1,5 @@
-/* Runs the rows of life-seeded.csv through the workload's tables, as the harness would. */
+/* Runs the rows of life-seeded.csv and life/cases.csv through the workload's tables, as the harness
+ * would. */
 #ifndef TESTS_LIFE_KNOWN_ANSWERS_H
 #define TESTS_LIFE_KNOWN_ANSWERS_H
 

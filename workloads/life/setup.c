@@ -1,5 +1,6 @@
 #include "life/setup.h"
 
+#include "base/error.h"
 #include "common/random.h"
 #include "life/grid.h"
 #include "life/parameters.h"
@@ -11,10 +12,20 @@
 
 enum { DEFAULT_SIZE = 1024 };
 
-static bool resolve_rule(struct speedup_value *values, struct life_rule *rule,
+static bool blame_pattern(struct speedup_error *error)
+{
+    error->parameter = life_parameters[LIFE_PATTERN].name;
+    return false;
+}
+
+static bool resolve_rule(struct life_setup *setup, struct speedup_value *values,
                          struct speedup_error *error)
 {
+    struct life_rule *rule = &setup->problem.rule;
     const int radius = values[LIFE_RADIUS].is_set ? (int)values[LIFE_RADIUS].integer : 0;
+    const bool is_from_pattern = !values[LIFE_RULE].is_set && setup->pattern.rule[0];
+    if (is_from_pattern)
+        values[LIFE_RULE] = speedup_text(setup->pattern.rule);
     if (!values[LIFE_RULE].is_set) {
         const char *usual = life_rule_for_radius(radius == 0 ? 1 : radius);
         if (!usual)
@@ -24,8 +35,12 @@ static bool resolve_rule(struct speedup_value *values, struct life_rule *rule,
                                   radius, radius);
         values[LIFE_RULE] = speedup_text(usual);
     }
-    if (!life_rule_parse(values[LIFE_RULE].text, radius, rule, error))
-        return false;
+    if (!life_rule_parse(values[LIFE_RULE].text, radius, rule, error)) {
+        if (!is_from_pattern)
+            return false;
+        error_prefix(error, "%s:%" PRId64 ": ", setup->pattern_path, setup->pattern.rule_line);
+        return blame_pattern(error);
+    }
     values[LIFE_RADIUS] = speedup_integer(rule->radius);
     return true;
 }
@@ -52,22 +67,27 @@ static bool resolve_side(struct speedup_value *values, enum life_parameter side,
 bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uint64_t seed,
                      struct speedup_error *error)
 {
-    *setup =
-        (struct life_setup){.problem = {
-                                .is_torus = strcmp(values[LIFE_BOUNDARY].text, "torus") == 0,
-                                .seed = seed,
-                                .density_threshold = random_threshold(values[LIFE_DENSITY].real),
-                                .noise_threshold = random_threshold(values[LIFE_NOISE].real),
-                                .is_soup = true,
-                            }};
+    *setup = (struct life_setup){
+        .problem =
+            {
+                .is_torus = strcmp(values[LIFE_BOUNDARY].text, "torus") == 0,
+                .seed = seed,
+                .density_threshold = random_threshold(values[LIFE_DENSITY].real),
+                .noise_threshold = random_threshold(values[LIFE_NOISE].real),
+                .is_soup = !values[LIFE_PATTERN].is_set,
+            },
+        .pattern_path = values[LIFE_PATTERN].path};
     struct life_problem *problem = &setup->problem;
-    if (!resolve_rule(values, &problem->rule, error) ||
+    if (!problem->is_soup && !rle_read_header(setup->pattern_path, &setup->pattern, error))
+        return blame_pattern(error);
+    if (!resolve_rule(setup, values, error) ||
         !resolve_side(values, LIFE_WIDTH, problem->rule.radius, &problem->width, error) ||
         !resolve_side(values, LIFE_HEIGHT, problem->rule.radius, &problem->height, error))
         return false;
     if (problem->width == problem->height)
         values[LIFE_SIZE] = speedup_integer(problem->width);
-    return true;
+    return problem->is_soup || rle_read_cells(setup->pattern_path, problem, NULL, error) ||
+           blame_pattern(error);
 }
 
 void life_setup_reduce(struct life_setup *setup)
@@ -94,7 +114,8 @@ bool life_setup_build_grid(struct life_setup *setup, struct speedup_error *error
         return true;
     const struct life_problem *problem = &setup->problem;
     if (life_grid_create(&setup->first, problem->width, problem->height, error) &&
-        life_soup_draw(problem, &setup->first, error))
+        (problem->is_soup ? life_soup_draw(problem, &setup->first, error)
+                          : rle_read_cells(setup->pattern_path, problem, &setup->first, error)))
         return true;
     life_grid_free(&setup->first);
     return false;

@@ -3,10 +3,13 @@
 #define LIFE_SETUP_H
 
 #include "life/engine.h"
+#include "life/pattern/rle_read.h"
 
 struct life_setup {
     struct life_problem problem;
-    struct life_grid first; /* has no words until an engine needs it */
+    struct life_grid first;   /* has no words until an engine needs it */
+    const char *pattern_path; /* unless the problem is a soup */
+    struct rle_header pattern;
 };
 
 /* `values` follows life_parameters, checked against it and with its defaults set. The size, radius

@@ -1,0 +1,239 @@
+#include "base/file.h"
+#include "common/random.h"
+#include "known_answers.h"
+#include "life/grid.h"
+#include "life/parameters.h"
+#include "life/rule.h"
+#include "life/setup.h"
+#include "support.h"
+#include "support/unit.h"
+
+#include <zlib.h>
+
+#define GLIDER "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+
+static const char file[] = "pattern.rle";
+
+static struct speedup_problem on_small_torus(const char *path)
+{
+    struct speedup_problem problem = default_problem();
+    problem.values[LIFE_SIZE] = speedup_integer(33);
+    problem.values[LIFE_BOUNDARY] = speedup_text("torus");
+    problem.values[LIFE_PATTERN] = speedup_text(path);
+    problem.values[LIFE_PATTERN].path = path;
+    return problem;
+}
+
+static void assert_glider(struct speedup_problem problem)
+{
+    struct speedup_error error;
+    struct life_setup setup;
+    ASSERT_OK(life_setup_open(&setup, problem.values, 1, &error), error);
+    ASSERT_OK(life_setup_build_grid(&setup, &error), error);
+    REQUIRE(life_grid_crc32(&setup.first) == 0x1fb9b6ae, "%s is not the glider",
+            setup.pattern_path);
+    life_setup_close(&setup);
+}
+
+static void assert_refused(struct speedup_problem problem, const char *cause)
+{
+    struct speedup_error error;
+    struct life_setup setup;
+    REQUIRE(!life_setup_open(&setup, problem.values, 1, &error), "accepted despite '%s'", cause);
+    ASSERT_CONTAINS(error.message, cause);
+    assert_string_equal(error.parameter, "pattern");
+    life_setup_close(&setup);
+}
+
+static struct speedup_problem from_text(const char *text)
+{
+    write_file(file, text, strlen(text));
+    return on_small_torus(file);
+}
+
+UNIT_TEST(good_forms_are_the_glider_and_bad_forms_are_refused)
+{
+    struct speedup_error error;
+    struct arena arena = {0};
+    const char *folder = arena_format(&arena, &error, "%s/life/forms", getenv("TEST_CASES"));
+    const char **names = NULL;
+    size_t count = 0;
+    ASSERT_OK(folder && folder_list(&arena, folder, &names, &count, &error), error);
+    assert_true(count > 50);
+    for (size_t i = 0; i < count; i++) {
+        struct speedup_problem problem =
+            on_small_torus(path_join(&arena, folder, names[i], &error));
+        problem.values[LIFE_RULE] = speedup_text("B3/S23");
+        if (strncmp(names[i], "good-", 5) == 0)
+            assert_glider(problem);
+        else if (strncmp(names[i], "bad-", 4) == 0)
+            assert_refused(problem, names[i]);
+    }
+    arena_free(&arena);
+}
+
+UNIT_TEST(further_spellings_are_the_glider)
+{
+    static const char *const texts[] = {
+        "\xef\xbb\xbf" GLIDER,
+        "#N Glider\rx = 3, y = 3\rbo$2bo$3o!\r",
+        "#C any bytes: \x81\x8d\xff\n" GLIDER,
+        "#run of the mill\n" GLIDER,
+        "  X = 3, Y = 3,\n\tbx$2by$3z!",
+        "x = 3, y = 3\nbo$\n#C between rows\n2bo$3o9999999b9999999$!",
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(texts); i++)
+        assert_glider(from_text(texts[i]));
+}
+
+UNIT_TEST(utf16_reads_in_both_byte_orders_with_or_without_a_mark)
+{
+    for (size_t is_big = 0; is_big < 2; is_big++) {
+        unsigned char bytes[2 * sizeof GLIDER] = {0};
+        bytes[is_big] = 0xff;
+        bytes[!is_big] = 0xfe;
+        for (size_t i = 0; i < strlen(GLIDER); i++)
+            bytes[2 + 2 * i + is_big] = (unsigned char)GLIDER[i];
+        for (size_t skipped = 0; skipped <= 2; skipped += 2) {
+            write_file(file, bytes + skipped, sizeof bytes - skipped);
+            assert_glider(on_small_torus(file));
+        }
+    }
+}
+
+UNIT_TEST(a_refusal_names_file_line_and_cause)
+{
+    static const char *const refusals[][2] = {
+        {"#C\r\n\r\nx = 3, y = 3\r\nbo$\r\n2b?!", "pattern.rle:5: unexpected '?'"},
+        {"!Name: Glider\n.O.\n", "pattern.rle:1: expected the header"},
+        {"#Life 1.06\n0 -1\n", "pattern.rle:2: expected the header"},
+        {"x = 34, y = 3\no!", "pattern.rle:1: the pattern of 34 x 3 cells does not fit"},
+        {"x = 3, y = 3\no$\n19o!", "pattern.rle:3: the pattern does not fit"},
+        {"x = 3, y = 3\n18$o!", "pattern.rle:2: the pattern does not fit"},
+        {"x = 3, y = 3\n", "pattern.rle:1: the file is cut short"},
+        {"x = 3, y = 3\nbo$2", "pattern.rle:2: the file is cut short"},
+        {"x = 3, y = 3\n0o!", "pattern.rle:2: a run has the length 0"},
+        {"x = 3, y = 3\nbo#o!", "pattern.rle:2: unexpected '#'"},
+        {"x = 3, y = 3\npA!", "pattern.rle:2: 'pA' is a cell in a further state"},
+        {"x = 3, y = 3, rule = B3/S23:K9*,9\no!", "pattern.rle:1: the grid ':K9*,9'"},
+        {"#C\n#r 23/3/4\nx = 3, y = 3\no!", "pattern.rle:2: rule '23/3/4'"},
+        {"#C\nx = 3, y = 3, rule = B9/S\no!", "pattern.rle:2: rule 'B9/S'"},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(refusals); i++)
+        assert_refused(from_text(refusals[i][0]), refusals[i][1]);
+    assert_refused(on_small_torus("absent.rle"), "cannot read absent.rle");
+    assert_refused(on_small_torus("."), "not a regular file");
+}
+
+UNIT_TEST(live_cells_stay_out_of_a_dead_border)
+{
+    struct speedup_problem problem = from_text(GLIDER);
+    problem.values[LIFE_BOUNDARY] = speedup_text("dead");
+    assert_glider(problem);
+    problem.values[LIFE_SIZE] = speedup_integer(4);
+    assert_refused(problem, "dead border");
+}
+
+static void assert_rule(struct speedup_problem problem, const char *rule, int radius)
+{
+    struct speedup_error error;
+    struct life_setup setup;
+    ASSERT_OK(life_setup_open(&setup, problem.values, 1, &error), error);
+    assert_string_equal(problem.values[LIFE_RULE].text, rule);
+    assert_int_equal(setup.problem.rule.radius, radius);
+    life_setup_close(&setup);
+}
+
+UNIT_TEST(the_rule_is_the_given_one_else_the_patterns_else_by_radius)
+{
+    struct speedup_problem problem = from_text("x=1,y=1,rule=R2,C0,M1,S2..3,B3..3,NM:T9,9\no!");
+    assert_rule(problem, "R2,C0,M1,S2..3,B3..3,NM", 2);
+    problem.values[LIFE_RADIUS] = speedup_integer(3);
+    assert_refused(problem, "pattern.rle:1: rule 'R2");
+    problem.values[LIFE_RULE] = speedup_text("B36/S23");
+    assert_rule(problem, "B36/S23", 3);
+
+    problem = from_text("x=1,y=1\no!");
+    problem.values[LIFE_RADIUS] = speedup_integer(4);
+    assert_rule(problem, life_rule_for_radius(4), 4);
+}
+
+UNIT_TEST(checking_a_pattern_allocates_no_grid)
+{
+    struct speedup_problem problem = from_text("x = 16777216, y = 16777216\n16777215$16777216o!");
+    problem.values[LIFE_SIZE] = speedup_integer(LIFE_MAX_SIDE);
+    assert_rule(problem, "B3/S23", 1);
+}
+
+static void write_gzip(const char *start, int megabytes_of_space)
+{
+    static char spaces[1 << 20];
+    memset(spaces, ' ', sizeof spaces);
+    gzFile gzip = gzopen(file, "wb1");
+    assert_true(gzputs(gzip, start) >= 0);
+    for (int i = 0; i < megabytes_of_space; i++)
+        assert_int_equal(gzwrite(gzip, spaces, sizeof spaces), sizeof spaces);
+    assert_int_equal(gzclose(gzip), Z_OK);
+}
+
+UNIT_TEST(gzip_that_is_damaged_or_swells_is_refused)
+{
+    write_gzip("x = 3, y = 3\n", (RLE_MAX_COMMENT_BYTES >> 20) + 1);
+    assert_refused(on_small_torus(file), "longer than the limit of 16");
+
+    struct speedup_error error;
+    struct buffer bytes = {0};
+    write_gzip(GLIDER, 1);
+    assert_glider(on_small_torus(file));
+    ASSERT_OK(file_read(file, 1 << 20, &bytes, &error), error);
+    write_file(file, bytes.data, bytes.length - 1);
+    assert_refused(on_small_torus(file), "damaged or cut short");
+    bytes.data[bytes.length - 8] ^= 1; /* the checksum */
+    write_file(file, bytes.data, bytes.length);
+    assert_refused(on_small_torus(file), "damaged or cut short");
+    buffer_free(&bytes);
+}
+
+UNIT_TEST(a_saved_grid_reads_back_the_same)
+{
+    static const double densities[] = {0, 0.002, 0.5, 0.995, 1};
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        const struct random_block random = random_block(seed, 1, 0);
+        struct life_problem problem = {
+            .width = 11 + (int)(random.draws[0] % 300),
+            .height = 11 + (int)(random.draws[1] % 30),
+            .is_torus = seed % 2,
+            .seed = seed,
+            .density_threshold = random_threshold(densities[seed % SPEEDUP_COUNT(densities)]),
+        };
+        struct speedup_error error;
+        const char *rule = life_rule_for_radius(1 + (int)(random.draws[2] % 5));
+        ASSERT_OK(life_rule_parse(rule, 0, &problem.rule, &error), error);
+
+        struct life_grid saved = soup_of(&problem);
+        save_pattern(file, &problem, &saved);
+        struct life_grid loaded = load_pattern(file, &problem);
+        assert_true(grids_equal(&saved, &loaded));
+        struct rle_header header;
+        ASSERT_OK(rle_read_header(file, &header, &error), error);
+        assert_string_equal(header.rule, rule);
+        life_grid_free(&saved);
+        life_grid_free(&loaded);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(good_forms_are_the_glider_and_bad_forms_are_refused),
+        cmocka_unit_test(further_spellings_are_the_glider),
+        cmocka_unit_test(utf16_reads_in_both_byte_orders_with_or_without_a_mark),
+        cmocka_unit_test(a_refusal_names_file_line_and_cause),
+        cmocka_unit_test(live_cells_stay_out_of_a_dead_border),
+        cmocka_unit_test(the_rule_is_the_given_one_else_the_patterns_else_by_radius),
+        cmocka_unit_test(checking_a_pattern_allocates_no_grid),
+        cmocka_unit_test(gzip_that_is_damaged_or_swells_is_refused),
+        cmocka_unit_test(a_saved_grid_reads_back_the_same),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
