@@ -23,6 +23,9 @@ add_project_arguments(
   ),
   language: 'c',
 )
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-recover=all', language: 'c')
+endif
 
 libm = cc.find_library('m')
 libdl = cc.find_library('dl', required: false)

@@ -1,0 +1,20 @@
+# Every build replays inputs/NAME through each target. -Dfuzzers=true also builds fuzz_NAME.
+fuzz_targets = {
+  'rle': life,
+  'rule': life,
+  'samples': reporting,
+  'table': mlp,
+}
+
+foreach name, reader : fuzz_targets
+  test(
+    'replay-' + name,
+    executable('replay_' + name, name + '.c', 'replay.c', dependencies: reader),
+    args: meson.current_source_dir() / 'inputs' / name,
+    env: test_environment,
+    suite: 'fuzz',
+  )
+  if get_option('fuzzers')
+    executable('fuzz_' + name, name + '.c', link_args: '-fsanitize=fuzzer', dependencies: reader)
+  endif
+endforeach
