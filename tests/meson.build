@@ -12,5 +12,6 @@ test_environment = {'TEST_CASES': meson.current_source_dir() / 'cases', 'OFFLINE
 subdir('fuzz')
 subdir('life')
 subdir('pattern')
+subdir('render')
 subdir('mlp')
 subdir('report')

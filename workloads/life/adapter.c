@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "life/grid.h"
 #include "life/parameters.h"
+#include "life/render/film.h"
+#include "life/render/offscreen.h"
 #include "life/rule.h"
 #include "life/setup.h"
 
@@ -13,20 +15,33 @@
 struct adapter {
     const struct life_engine *engine;
     void *engine_state;
+    int threads;
     struct life_setup *setup;
     struct life_grid answer;
+    struct film film;
     char crc32[sizeof "0x12345678"];
 };
 
-struct speedup_memory life_adapter_memory(const struct life_engine *engine,
-                                          const struct speedup_case *request)
+/* Constant without OpenGL, so that the calls which it guards need not link. */
+#define RENDERS(setup) (LIFE_HAS_OPENGL && (setup)->renders)
+
+static bool check_opengl(const struct life_setup *setup, struct speedup_error *error)
+{
+    if (RENDERS(setup))
+        return offscreen_probe(error);
+    return !setup->renders || SPEEDUP_SKIP(error, "built without OpenGL");
+}
+
+bool life_adapter_plan(const struct life_engine *engine, const struct speedup_case *request,
+                       struct speedup_memory *memory, struct speedup_error *error)
 {
     const struct life_setup *setup = request->problem->data;
     const struct life_problem *problem = &setup->problem;
-    const int grids = life_setup_needs_grid(setup, engine) ? 2 : 1; /* the first, and the answer */
-    struct speedup_memory memory = engine->memory(problem);
-    memory.host_bytes += grids * (double)life_grid_bytes(problem->width, problem->height);
-    return memory;
+    /* The answer, the first generation, and the one that a frame is pooled from. */
+    const int grids = 1 + life_setup_needs_grid(setup, engine) + setup->renders;
+    *memory = engine->memory(problem);
+    memory->host_bytes += grids * (double)life_grid_bytes(problem->width, problem->height);
+    return check_opengl(setup, error);
 }
 
 static int integer_or_zero(struct speedup_value value)
@@ -42,6 +57,7 @@ bool life_adapter_open(const struct life_engine *engine, const struct speedup_ca
         return FAIL_NO_MEMORY(error);
     *state = adapter;
     adapter->engine = engine;
+    adapter->threads = request->threads;
     adapter->setup = request->problem->data;
 
     const struct life_problem *problem = &adapter->setup->problem;
@@ -51,11 +67,15 @@ bool life_adapter_open(const struct life_engine *engine, const struct speedup_ca
         .blocks = integer_or_zero(request->values[LIFE_BLOCKS]),
         .cuda_cores = request->cuda_cores,
     };
-    if (!engine->open(problem, &tuning, &adapter->engine_state, error) ||
+    if (!check_opengl(adapter->setup, error) ||
+        !engine->open(problem, &tuning, &adapter->engine_state, error) ||
         !life_grid_create(&adapter->answer, problem->width, problem->height, error))
         return false;
     /* A word that `fetch` leaves out must not pass for dead cells. */
     memset(adapter->answer.words, 0xa5, life_grid_bytes(problem->width, problem->height));
+    if (RENDERS(adapter->setup) &&
+        !film_open(&adapter->film, life_adapter_source(adapter), problem, error))
+        return false;
 
     /* Built here, so that the first repetition's setup time is like the others'. */
     return !life_setup_needs_grid(adapter->setup, engine) ||
@@ -71,6 +91,8 @@ bool life_adapter_load(void *state, struct speedup_error *error)
 bool life_adapter_run(void *state, int64_t steps, struct speedup_error *error)
 {
     struct adapter *adapter = state;
+    if (RENDERS(adapter->setup))
+        return film_run(&adapter->film, steps, error);
     return adapter->engine->evolve(adapter->engine_state, steps, error);
 }
 
@@ -90,6 +112,14 @@ static bool check_own_count(const struct adapter *adapter, uint64_t population,
     return counted == population ||
            SPEEDUP_FAIL(error, "counted %" PRIu64 " live cells in a grid that holds %" PRIu64,
                         counted, population);
+}
+
+static void output_film(const struct film *film, struct speedup_output *output)
+{
+    output->seconds = film->evolve_seconds;
+    output->columns[LIFE_BUFFER_SECONDS] = speedup_real(film->buffer_seconds);
+    output->columns[LIFE_DRAW_SECONDS] = speedup_real(film->draw_seconds);
+    output->columns[LIFE_RENDERER] = speedup_text(film->renderer);
 }
 
 bool life_adapter_output(void *state, struct speedup_output *output, struct speedup_error *error)
@@ -116,14 +146,32 @@ bool life_adapter_output(void *state, struct speedup_output *output, struct spee
         columns[LIFE_BLOCKS_USED] = speedup_integer(shape.blocks);
     if (shape.threads > 0)
         columns[LIFE_THREADS_USED] = speedup_integer(shape.threads);
+    if (RENDERS(adapter->setup)) {
+        output_film(&adapter->film, output);
+        return film_check(&adapter->film, answer, error);
+    }
     return true;
 }
 
 void life_adapter_close(void *state)
 {
     struct adapter *adapter = state;
+    if (RENDERS(adapter->setup))
+        film_close(&adapter->film);
     if (adapter->engine_state)
         adapter->engine->close(adapter->engine_state);
     life_grid_free(&adapter->answer);
     free(adapter);
+}
+
+struct feed_source life_adapter_source(const void *state)
+{
+    const struct adapter *adapter = state;
+    return (struct feed_source){adapter->engine, adapter->engine_state, adapter->threads};
+}
+
+const struct life_grid *life_adapter_grid(const void *state)
+{
+    const struct adapter *adapter = state;
+    return &adapter->answer;
 }

@@ -4,9 +4,10 @@
 #define LIFE_ADAPTER_H
 
 #include "life/engine.h"
+#include "life/render/feed.h"
 
-struct speedup_memory life_adapter_memory(const struct life_engine *engine,
-                                          const struct speedup_case *request);
+bool life_adapter_plan(const struct life_engine *engine, const struct speedup_case *request,
+                       struct speedup_memory *memory, struct speedup_error *error);
 bool life_adapter_open(const struct life_engine *engine, const struct speedup_case *request,
                        void **state, struct speedup_error *error);
 bool life_adapter_load(void *state, struct speedup_error *error);
@@ -15,13 +16,16 @@ bool life_adapter_fetch(void *state, struct speedup_error *error);
 bool life_adapter_output(void *state, struct speedup_output *output, struct speedup_error *error);
 void life_adapter_close(void *state);
 
+/* For the viewer: the open engine, and the grid that `fetch` fills. */
+struct feed_source life_adapter_source(const void *state);
+const struct life_grid *life_adapter_grid(const void *state);
+
 /* Defines the implementation `id` on top of the engine life_`id`. */
 #define LIFE_IMPLEMENTATION(id, full_name, tuning_parameters)                                \
     static bool plan_##id(const struct speedup_case *request, struct speedup_memory *memory, \
-                          struct speedup_error *error __attribute__((unused)))               \
+                          struct speedup_error *error)                                       \
     {                                                                                        \
-        *memory = life_adapter_memory(&life_##id, request);                                  \
-        return true;                                                                         \
+        return life_adapter_plan(&life_##id, request, memory, error);                        \
     }                                                                                        \
     static bool open_##id(const struct speedup_case *request, void **state,                  \
                           struct speedup_error *error)                                       \

@@ -4,6 +4,7 @@ if have_cuda
   subdir('cuda')
 endif
 
+subdir('render')
 subdir('tuned')
 
 life_paper = static_library(
@@ -29,14 +30,15 @@ life_library = static_library(
     'workload.c',
   ),
   life_tuned_sources,
+  render_sources,
   c_args: '-DLIFE_HAS_CUDA=@0@'.format(life_cuda.found().to_int()),
   implicit_include_directories: false,
   link_with: [life_paper, life_levels],
-  dependencies: [workload_common, life_cuda, openmp, zlib],
+  dependencies: [workload_common, life_cuda, life_render, openmp, zlib],
 )
 
 life = declare_dependency(
   link_with: life_library,
-  dependencies: [workload_common, life_cuda, openmp, zlib],
+  dependencies: [workload_common, life_cuda, life_render, openmp, zlib],
 )
 builtin_workloads += life

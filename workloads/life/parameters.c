@@ -56,6 +56,11 @@ const struct speedup_parameter life_parameters[LIFE_PARAMETER_COUNT] = {
     [LIFE_PATTERN] = {.name = "pattern",
                       .type = SPEEDUP_PATH,
                       .help = "an RLE file, gzipped or not, to start from instead of the soup"},
+    [LIFE_RENDER] = {.name = "render",
+                     .type = SPEEDUP_BOOLEAN,
+                     .default_value = "false",
+                     .help =
+                         "draw each generation off-screen; `seconds` stays the evolution's time"},
     [LIFE_THREADS_PER_BLOCK] = {.name = "threads_per_block",
                                 .type = SPEEDUP_INTEGER,
                                 .role = SPEEDUP_TUNING,
@@ -77,4 +82,7 @@ const struct speedup_column life_columns[LIFE_COLUMN_COUNT] = {
     [LIFE_CELLS_READ] = {"cells_read", SPEEDUP_INTEGER, SPEEDUP_FACT, "cells", 0},
     [LIFE_BLOCKS_USED] = {"blocks_used", SPEEDUP_INTEGER, SPEEDUP_FACT, NULL, 0},
     [LIFE_THREADS_USED] = {"threads_used", SPEEDUP_INTEGER, SPEEDUP_FACT, NULL, 0},
+    [LIFE_BUFFER_SECONDS] = {"buffer_seconds", SPEEDUP_REAL, SPEEDUP_FACT, "s", 0},
+    [LIFE_DRAW_SECONDS] = {"draw_seconds", SPEEDUP_REAL, SPEEDUP_FACT, "s", 0},
+    [LIFE_RENDERER] = {"renderer", SPEEDUP_TEXT, SPEEDUP_FACT, NULL, 0},
 };

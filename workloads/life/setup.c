@@ -76,7 +76,9 @@ bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uin
                 .noise_threshold = random_threshold(values[LIFE_NOISE].real),
                 .is_soup = !values[LIFE_PATTERN].is_set,
             },
-        .pattern_path = values[LIFE_PATTERN].path};
+        .pattern_path = values[LIFE_PATTERN].path,
+        .renders = values[LIFE_RENDER].integer != 0,
+    };
     struct life_problem *problem = &setup->problem;
     if (!problem->is_soup && !rle_read_header(setup->pattern_path, &setup->pattern, error))
         return blame_pattern(error);
@@ -100,6 +102,7 @@ void life_setup_reduce(struct life_setup *setup)
     problem->width = problem->width < width ? problem->width : width;
     problem->height = problem->height < height ? problem->height : height;
     problem->is_soup = true;
+    setup->renders = false;
     life_grid_free(&setup->first);
 }
 

@@ -10,6 +10,7 @@ struct life_setup {
     struct life_grid first;   /* has no words until an engine needs it */
     const char *pattern_path; /* unless the problem is a soup */
     struct rle_header pattern;
+    bool renders;
 };
 
 /* `values` follows life_parameters, checked against it and with its defaults set. The size, radius
@@ -17,7 +18,7 @@ struct life_setup {
 bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uint64_t seed,
                      struct speedup_error *error);
 
-/* Makes it a small soup with the same rule, boundary and noise. */
+/* Makes it a small soup with the same rule, boundary and noise, and is not drawn. */
 void life_setup_reduce(struct life_setup *setup);
 
 /* Whether this engine starts from `first`, or draws the soup itself. */

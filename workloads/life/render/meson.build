@@ -1,0 +1,27 @@
+# Only the headers are needed: the libraries are loaded at run time.
+have_opengl = (
+  cc.has_header('EGL/egl.h', required: get_option('opengl'))
+  and cc.has_header('GL/glcorearb.h', required: get_option('opengl'))
+)
+
+render_sources = []
+if have_opengl
+  render_sources += files(
+    'camera.c',
+    'canvas.c',
+    'feed.c',
+    'film.c',
+    'gl.c',
+    'offscreen.c',
+    'pool.c',
+    'symbols.c',
+  )
+  if life_cuda.found()
+    render_sources += cuda_objects.process('interop.cu')
+  endif
+endif
+
+life_render = declare_dependency(
+  compile_args: '-DLIFE_HAS_OPENGL=@0@'.format(have_opengl.to_int()),
+  dependencies: libdl,
+)
