@@ -1,1 +1,5 @@
-report_sources = files()
+report_sources = files(
+  'report.c',
+  'request.c',
+  'summary_csv.c',
+)

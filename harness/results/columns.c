@@ -20,7 +20,8 @@ bool column_name_is_taken(const char *name)
         "samples", "mean_seconds", "sd_seconds", "median_seconds", "min_seconds",
         "seconds_per_step", "speedup", "speedup_low", "speedup_high", "speedup_vs_best_serial",
         "efficiency", "karp_flatt", "efficiency_low", "efficiency_high", "amdahl_serial_fraction",
-        "speedup_with_setup", "throughput", "max_seconds", "mean_setup_seconds",
+        "speedup_with_transfers", "speedup_vs_own_serial",
+        "throughput", "throughput_unit", "max_seconds",
         "label", "ratio", "ratio_low", "ratio_high", "verdict",
     };
     /* clang-format on */

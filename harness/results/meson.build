@@ -3,6 +3,7 @@ results_sources = files(
   'columns_infer.c',
   'format.c',
   'provenance.c',
+  'published.c',
   'sample_row.c',
   'samples.c',
   'sheet.c',

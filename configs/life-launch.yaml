@@ -1,0 +1,17 @@
+# Oliveira (2021), Fig. 2: which block size suits the published CUDA kernel.
+title: "Game of Life: threads per block"
+workload: life
+repeats: 5
+implementations: [serial/paper, cuda/paper]
+params:
+  size: 32..4096 x2
+  generations: 1000
+  threads_per_block: 32..1024 +32
+figures:
+  - name: fig2-launch
+    title: Time by threads per block, averaged over all grid sizes
+    x: threads_per_block
+    y: seconds
+    pool: size
+    where: {backend: cuda}
+    log: y

@@ -1,0 +1,44 @@
+# Magalhães Neto, Lacerda and Simão, Fig. 4 to 7: training time by launch shape.
+# `auto` is a block per row. Shapes with more blocks than rows, or with more threads than the widest
+# layer has neurons, are skipped.
+title: "MLP training: launch shape"
+workload: mlp
+repeats: 10
+implementations: [serial/paper, cuda/paper]
+params:
+  dataset: [cancer, car, sin1k, spam]
+  threads_per_block: [1, 2, 3, 4, 6, 12]
+  blocks: [1, 8, 64, 512, auto]
+figures:
+  - name: fig4-cancer
+    title: Training time by launch shape
+    x: threads_per_block
+    y: seconds
+    series: [implementation, blocks]
+    where: {dataset: "cancer*"}
+    errors: range
+    log: y
+  - name: fig5-car
+    title: Training time by launch shape
+    x: threads_per_block
+    y: seconds
+    series: [implementation, blocks]
+    where: {dataset: "car*"}
+    errors: range
+    log: y
+  - name: fig6-sin1k
+    title: Training time by launch shape
+    x: threads_per_block
+    y: seconds
+    series: [implementation, blocks]
+    where: {dataset: sin1k}
+    errors: range
+    log: y
+  - name: fig7-spam
+    title: Training time by launch shape
+    x: threads_per_block
+    y: seconds
+    series: [implementation, blocks]
+    where: {dataset: "spam*"}
+    errors: range
+    log: y

@@ -1,0 +1,247 @@
+#include "analysis/experiment.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where the config lists a value. A workload may record it with a suffix, as in name-standin. */
+static double listed_position(const struct node *list, const char *cell)
+{
+    double position = INFINITY;
+    for (size_t i = 0; list && i < list->count; i++) {
+        const char *text = list->kind == NODE_MAP ? list->items[i].key : list->items[i].text;
+        const size_t length = text ? strlen(text) : 0;
+        if (!text || strncmp(text, cell, length) != 0)
+            continue;
+        if (cell[length] == '\0')
+            return (double)i;
+        if (cell[length] == '-')
+            position = (double)i;
+    }
+    return position;
+}
+
+static double rank_of(const struct experiment *experiment, const struct summary *summary,
+                      int dimension)
+{
+    const struct node *root = &experiment->config->root;
+    const char *cell = summary_cell(summary, dimension);
+    if (dimension == DIMENSION_IMPLEMENTATION)
+        return listed_position(node_find(root, "implementations"), cell);
+    if (dimension == DIMENSION_BACKEND)
+        return summary->stored->backend;
+    if (dimension == DIMENSION_LABEL)
+        return (double)(summary - experiment->summaries); /* folders are added in order */
+    double number = 0;
+    if (dimension_is_numeric(experiment->columns, dimension) && number_parse_real(cell, &number))
+        return number;
+    const char *name = dimension_name(experiment->columns, dimension);
+    return listed_position(node_find(node_find(root, "params"), name), cell);
+}
+
+int experiment_compare(const struct experiment *experiment, const struct dimensions *by,
+                       const struct summary *a, const struct summary *b)
+{
+    for (size_t i = 0; i < by->count; i++) {
+        const char *left = summary_cell(a, by->items[i]);
+        const char *right = summary_cell(b, by->items[i]);
+        if (left == right || strcmp(left, right) == 0)
+            continue;
+        if (!*left || !*right)
+            return *left ? -1 : 1;
+        const double left_rank = rank_of(experiment, a, by->items[i]);
+        const double right_rank = rank_of(experiment, b, by->items[i]);
+        if (left_rank != right_rank)
+            return left_rank < right_rank ? -1 : 1;
+        return strverscmp(left, right);
+    }
+    return 0;
+}
+
+struct ordering {
+    const struct experiment *experiment;
+    const struct dimensions *by;
+};
+
+/* A merge sort, because it is stable and passes over ordered cases in linear time. */
+static void sort_cases(const struct ordering *ordering, const struct summary **items, size_t count,
+                       const struct summary **scratch)
+{
+    const size_t half = count / 2;
+    if (half == 0)
+        return;
+    sort_cases(ordering, items, half, scratch);
+    sort_cases(ordering, items + half, count - half, scratch);
+    if (experiment_compare(ordering->experiment, ordering->by, items[half - 1], items[half]) <= 0)
+        return;
+    memcpy(scratch, items, half * sizeof *items);
+    for (size_t left = 0, right = half, out = 0; left < half; out++) {
+        const bool takes_right =
+            right < count &&
+            experiment_compare(ordering->experiment, ordering->by, scratch[left], items[right]) > 0;
+        items[out] = takes_right ? items[right++] : scratch[left++];
+    }
+}
+
+bool experiment_group(const struct experiment *experiment, struct arena *arena,
+                      struct selection cases, struct dimensions by, struct groups *groups,
+                      struct speedup_error *error)
+{
+    *groups = (struct groups){0};
+    const struct summary **items = arena_array(arena, cases.count * 3 / 2, sizeof *items, error);
+    if (!items)
+        return false;
+    for (size_t i = 0; i < cases.count; i++)
+        items[i] = cases.items[i];
+    sort_cases(&(struct ordering){experiment, &by}, items, cases.count, items + cases.count);
+
+    for (size_t i = 0; i < cases.count; i++) {
+        if (i == 0 || experiment_compare(experiment, &by, items[i - 1], items[i]) != 0) {
+            groups->items =
+                arena_grow(arena, groups->items, groups->count, sizeof *groups->items, error);
+            if (!groups->items)
+                return false;
+            groups->items[groups->count++] = (struct selection){items + i, 0};
+        }
+        groups->items[groups->count - 1].count++;
+    }
+    return true;
+}
+
+const struct summary *experiment_search(const struct experiment *experiment, struct selection cases,
+                                        const struct dimensions *by, const struct summary *wanted)
+{
+    size_t low = 0;
+    for (size_t high = cases.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (experiment_compare(experiment, by, cases.items[middle], wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < cases.count && experiment_compare(experiment, by, cases.items[low], wanted) == 0
+               ? cases.items[low]
+               : NULL;
+}
+
+const struct summary *selection_fastest(struct selection cases)
+{
+    const struct summary *fastest = cases.items[0];
+    for (size_t i = 1; i < cases.count; i++) {
+        const double seconds = cases.items[i]->step_seconds.mean;
+        if (seconds > 0 &&
+            !(fastest->step_seconds.mean > 0 && fastest->step_seconds.mean <= seconds))
+            fastest = cases.items[i];
+    }
+    return fastest;
+}
+
+const struct summary *selection_first_ok(struct selection cases)
+{
+    for (size_t i = 0; i < cases.count; i++)
+        if (summary_is_ok(cases.items[i]))
+            return cases.items[i];
+    return NULL;
+}
+
+struct dimensions experiment_axes(const struct experiment *experiment)
+{
+    struct dimensions axes = experiment->problem_axes;
+    dimensions_add(&axes, DIMENSION_IMPLEMENTATION);
+    return dimensions_join(axes, experiment->tuning_axes);
+}
+
+struct dimensions experiment_launch_axes(const struct experiment *experiment)
+{
+    return dimensions_without(experiment->tuning_axes, dimensions_of(experiment->threads));
+}
+
+/* The parameters of one role, those that the config names coming first. */
+static struct dimensions parameters_of(const struct experiment *experiment, enum column_role role)
+{
+    const struct columns *columns = experiment->columns;
+    const struct node *params = node_find(&experiment->config->root, "params");
+    const size_t named = params ? params->count : 0;
+    struct dimensions found = {0};
+    for (size_t i = 0; i < named + columns->parameter_count; i++) {
+        const int position = i < named ? column_find(params->items[i].key, columns->parameters,
+                                                     columns->parameter_count)
+                                       : (int)(i - named);
+        if (position >= 0 && columns->parameters[position].role == role)
+            dimensions_add(&found, DIMENSION_FIRST_PARAMETER + position);
+    }
+    return found;
+}
+
+/* Orders the cases by `known`, then the candidates. A candidate is an axis if it is the first to
+ * differ between two neighbours, for then nothing before it tells them apart. */
+static bool find_axes(struct experiment *experiment, struct dimensions known,
+                      struct dimensions candidates, struct dimensions *axes,
+                      struct speedup_error *error)
+{
+    struct selection *cases = &experiment->cases;
+    const struct dimensions all = dimensions_join(known, candidates);
+    const struct summary **scratch =
+        arena_array(&experiment->arena, cases->count / 2, sizeof *scratch, error);
+    if (!scratch)
+        return false;
+    sort_cases(&(struct ordering){experiment, &all}, cases->items, cases->count, scratch);
+
+    bool decides[DIMENSION_COUNT + 1] = {false};
+    for (size_t i = 1; i < cases->count; i++) {
+        size_t first = 0;
+        while (first < all.count && strcmp(summary_cell(cases->items[i - 1], all.items[first]),
+                                           summary_cell(cases->items[i], all.items[first])) == 0)
+            first++;
+        decides[first] = true;
+    }
+    for (size_t i = known.count; i < all.count; i++)
+        if (decides[i])
+            dimensions_add(axes, all.items[i]);
+    return true;
+}
+
+static bool find_used_parameters(struct experiment *experiment, struct speedup_error *error)
+{
+    struct groups groups;
+    if (!experiment_group(experiment, &experiment->arena, experiment->cases,
+                          dimensions_of(DIMENSION_IMPLEMENTATION), &groups, error))
+        return false;
+    for (const struct selection *group = groups.items; groups.count-- > 0; group++) {
+        uint32_t uses = 0;
+        for (size_t i = 0; i < group->count; i++)
+            for (size_t column = 0; column < experiment->columns->parameter_count; column++)
+                uses |= (uint32_t)(*group->items[i]->stored->parameters[column] != '\0') << column;
+        for (size_t i = 0; i < group->count; i++)
+            experiment->summaries[group->items[i] - experiment->summaries].uses = uses;
+    }
+    return true;
+}
+
+bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error)
+{
+    struct selection *cases = &experiment->cases;
+    cases->items = arena_array(&experiment->arena, count, sizeof *cases->items, error);
+    if (!cases->items)
+        return false;
+    for (; cases->count < count; cases->count++)
+        cases->items[cases->count] = &experiment->summaries[cases->count];
+
+    experiment->threads = dimension_find(experiment->columns, "threads");
+    if (!dimension_is_tuning(experiment->columns, experiment->threads))
+        experiment->threads = DIMENSION_NONE;
+    /* With `threads` last, cases that differ in nothing else are neighbours. */
+    const struct dimensions threads = dimensions_of(experiment->threads);
+    const struct dimensions tuning = dimensions_join(
+        dimensions_without(parameters_of(experiment, COLUMN_TUNING), threads), threads);
+    const struct dimensions problem =
+        dimensions_join(parameters_of(experiment, COLUMN_PROBLEM), dimensions_of(DIMENSION_SEED));
+
+    return find_used_parameters(experiment, error) &&
+           find_axes(experiment, (struct dimensions){0}, problem, &experiment->problem_axes,
+                     error) &&
+           find_axes(experiment, experiment_axes(experiment), tuning, &experiment->tuning_axes,
+                     error);
+}

@@ -1,0 +1,61 @@
+/* An experiment's cases, summarised and in order, and the axes that tell them apart. */
+#ifndef ANALYSIS_EXPERIMENT_H
+#define ANALYSIS_EXPERIMENT_H
+
+#include "analysis/summary.h"
+
+struct selection {
+    const struct summary **items;
+    size_t count;
+};
+
+struct experiment {
+    const char *name; /* of its folder */
+    const char *workload, *baseline;
+    const struct config *config;
+    const struct columns *columns;
+
+    struct summary *summaries;
+    struct selection cases; /* by problem, implementation and tuning */
+
+    /* What was swept. A parameter that only follows another, as width does size, is left out. */
+    struct dimensions problem_axes, tuning_axes;
+    int threads; /* that dimension, or DIMENSION_NONE */
+
+    struct arena arena;
+};
+
+/* With the first five fields and `count` summaries in place, finds the axes and orders `cases`. */
+bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error);
+
+/* The problem axes, the implementation and the tuning axes: together they name one case. */
+struct dimensions experiment_axes(const struct experiment *experiment);
+
+/* The tuning axes other than `threads`: those of a launch sweep. */
+struct dimensions experiment_launch_axes(const struct experiment *experiment);
+
+/* Orders two cases by their cells: numbers by size, texts as the config lists them, empty last. */
+int experiment_compare(const struct experiment *experiment, const struct dimensions *by,
+                       const struct summary *a, const struct summary *b);
+
+struct groups {
+    struct selection *items; /* none is empty */
+    size_t count;
+};
+
+/* Splits cases into those that agree on `by`, in order. Within a group the order is kept. */
+bool experiment_group(const struct experiment *experiment, struct arena *arena,
+                      struct selection cases, struct dimensions by, struct groups *groups,
+                      struct speedup_error *error);
+
+/* In a selection that is ordered by `by`, the first case that agrees with `wanted`, or NULL. */
+const struct summary *experiment_search(const struct experiment *experiment, struct selection cases,
+                                        const struct dimensions *by, const struct summary *wanted);
+
+/* The least mean time per step, or the first case if none has one. */
+const struct summary *selection_fastest(struct selection cases);
+
+/* The first case whose status is ok, or NULL. */
+const struct summary *selection_first_ok(struct selection cases);
+
+#endif

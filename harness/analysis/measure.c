@@ -1,0 +1,201 @@
+#include "analysis/measure.h"
+
+#include "base/name.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    enum quantity quantity;
+} measures[MEASURE_FIRST_OUTPUT] = {
+    {"seconds", QUANTITY_TIME},
+    {"seconds_per_step", QUANTITY_TIME},
+    {"mean_seconds", QUANTITY_TIME},
+    {"median_seconds", QUANTITY_TIME},
+    {"min_seconds", QUANTITY_TIME},
+    {"setup_seconds", QUANTITY_TIME},
+    {"speedup", QUANTITY_RATIO},
+    {"speedup_vs_best_serial", QUANTITY_RATIO},
+    {"speedup_vs_own_serial", QUANTITY_RATIO},
+    {"speedup_with_transfers", QUANTITY_RATIO},
+    {"efficiency", QUANTITY_RATIO},
+    {"karp_flatt", QUANTITY_PLAIN},
+    {"amdahl_serial_fraction", QUANTITY_PLAIN},
+    {"throughput", QUANTITY_RATE},
+};
+
+static const struct column *output_of(const struct columns *columns, int measure)
+{
+    return dimension_column(columns, DIMENSION_FIRST_OUTPUT + measure - MEASURE_FIRST_OUTPUT);
+}
+
+const char *measure_name(const struct columns *columns, int measure)
+{
+    if (measure < MEASURE_FIRST_OUTPUT)
+        return measures[measure].name;
+    const struct column *column = output_of(columns, measure);
+    return column && column_is_numeric(column) ? column->name : NULL;
+}
+
+bool measure_require(const struct columns *columns, const char *name, int *measure,
+                     struct speedup_error *error)
+{
+    const char *names[MEASURE_COUNT];
+    int numbers[MEASURE_COUNT];
+    size_t count = 0;
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        numbers[count] = i;
+        names[count] = measure_name(columns, i);
+        count += names[count] != NULL;
+    }
+    size_t position = 0;
+    if (!name_require("measure", name, names, count, &position, error))
+        return false;
+    *measure = numbers[position];
+    return true;
+}
+
+enum quantity measure_quantity(const struct columns *columns, int measure)
+{
+    static const char *const time_units[] = {"s", "seconds"};
+    if (measure < MEASURE_FIRST_OUTPUT)
+        return measures[measure].quantity;
+    return name_find(output_of(columns, measure)->unit, time_units, SPEEDUP_COUNT(time_units)) >= 0
+               ? QUANTITY_TIME
+               : QUANTITY_PLAIN;
+}
+
+const struct summary *measure_reference(const struct summary *summary, int measure)
+{
+    switch (measure) {
+    case MEASURE_SPEEDUP:
+    case MEASURE_SPEEDUP_WITH_TRANSFERS:
+        return summary->baseline;
+    case MEASURE_SPEEDUP_VS_BEST_SERIAL:
+        return summary->best_serial;
+    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
+    case MEASURE_EFFICIENCY:
+    case MEASURE_KARP_FLATT:
+        return summary->own_serial;
+    default:
+        return NULL;
+    }
+}
+
+static struct estimate exactly(double value)
+{
+    return (struct estimate){value, NAN, NAN};
+}
+
+static struct estimate scaled(struct estimate estimate, double factor)
+{
+    return (struct estimate){estimate.value * factor, estimate.low * factor,
+                             estimate.high * factor};
+}
+
+static struct estimate of_mean(const struct moments *moments, enum spread spread)
+{
+    if (spread == SPREAD_NONE || moments->count < 2)
+        return exactly(moments->mean);
+    if (spread == SPREAD_RANGE)
+        return (struct estimate){moments->mean, moments->minimum, moments->maximum};
+    double margin = moments->deviation;
+    if (spread == SPREAD_INTERVAL)
+        margin *= student_critical((double)(moments->count - 1)) / sqrt((double)moments->count);
+    return (struct estimate){moments->mean, moments->mean - margin, moments->mean + margin};
+}
+
+static struct estimate of_ratio(const struct moments *above, const struct moments *below,
+                                enum spread spread)
+{
+    const struct ratio ratio = ratio_of(above, below);
+    if (spread == SPREAD_NONE || isnan(ratio.log_error))
+        return exactly(ratio.value);
+    if (spread == SPREAD_RANGE)
+        return (struct estimate){ratio.value, above->minimum / below->maximum,
+                                 above->maximum / below->minimum};
+    if (spread == SPREAD_INTERVAL) {
+        const double factor = ratio_interval_factor(ratio);
+        return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
+    }
+    const double variation = hypot(above->deviation / above->mean, below->deviation / below->mean);
+    return scaled((struct estimate){1, 1 - variation, 1 + variation}, ratio.value);
+}
+
+/* Transfers happen once a run, so they are spread over all its steps, even if few of those ran. */
+static struct moments with_transfers(const struct summary *summary)
+{
+    const struct moments *run = &summary->step_seconds;
+    const struct moments *setup = &summary->setup_seconds;
+    const double share = 1 / (double)summary->full_steps;
+    return (struct moments){run->count, run->mean + share * setup->mean,
+                            hypot(run->deviation, share * setup->deviation),
+                            run->minimum + share * setup->minimum,
+                            run->maximum + share * setup->maximum};
+}
+
+static struct estimate of_speedup(const struct summary *summary, int measure, enum spread spread)
+{
+    const struct summary *reference = measure_reference(summary, measure);
+    if (!reference)
+        return exactly(NAN);
+    const bool counts_transfers = measure == MEASURE_SPEEDUP_WITH_TRANSFERS;
+    const struct moments above =
+        counts_transfers ? with_transfers(reference) : reference->step_seconds;
+    const struct moments below = counts_transfers ? with_transfers(summary) : summary->step_seconds;
+    if (reference == summary && below.mean > 0)
+        return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
+    return of_ratio(&above, &below, spread);
+}
+
+static struct estimate of_throughput(const struct summary *summary, enum spread spread)
+{
+    const double work = summary->stored->work_per_step;
+    const struct moments constant = {summary->step_seconds.count, work, 0, work, work};
+    return of_ratio(&constant, &summary->step_seconds, spread);
+}
+
+static double karp_flatt(const struct summary *summary)
+{
+    const double processors = summary->stored->processors;
+    if (summary->stored->backend != BACKEND_OPENMP || processors <= 1)
+        return NAN;
+    const double speedup = summary_speedup(summary, summary->own_serial).value;
+    return (1 / speedup - 1 / processors) / (1 - 1 / processors);
+}
+
+struct estimate measure_of(const struct summary *summary, int measure, enum spread spread)
+{
+    const struct stored_case *stored = summary->stored;
+    if (!summary_is_ok(summary))
+        return exactly(NAN);
+    switch (measure) {
+    case MEASURE_SECONDS:
+        return summary->steps > 0
+                   ? scaled(of_mean(&summary->step_seconds, spread), (double)summary->full_steps)
+                   : of_mean(&summary->seconds, spread);
+    case MEASURE_SECONDS_PER_STEP:
+        return of_mean(&summary->step_seconds, spread);
+    case MEASURE_MEAN_SECONDS:
+        return of_mean(&summary->seconds, spread);
+    case MEASURE_MEDIAN_SECONDS:
+        return exactly(summary->median_seconds);
+    case MEASURE_MIN_SECONDS:
+        return exactly(summary->seconds.minimum);
+    case MEASURE_SETUP_SECONDS:
+        return of_mean(&summary->setup_seconds, spread);
+    case MEASURE_EFFICIENCY:
+        return scaled(of_speedup(summary, measure, spread),
+                      stored->processors > 0 ? 1.0 / stored->processors : NAN);
+    case MEASURE_KARP_FLATT:
+        return exactly(karp_flatt(summary));
+    case MEASURE_AMDAHL_SERIAL_FRACTION:
+        return exactly(summary->serial_fraction);
+    case MEASURE_THROUGHPUT:
+        return of_throughput(summary, spread);
+    default:
+        return measure < MEASURE_FIRST_OUTPUT
+                   ? of_speedup(summary, measure, spread)
+                   : exactly(stored->output_means[measure - MEASURE_FIRST_OUTPUT]);
+    }
+}

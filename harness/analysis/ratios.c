@@ -1,0 +1,159 @@
+#include "analysis/ratios.h"
+
+#include <math.h>
+#include <string.h>
+
+static struct summary *editable(struct experiment *experiment, const struct summary *summary)
+{
+    return &experiment->summaries[summary - experiment->summaries];
+}
+
+/* Among one implementation's cases on a problem: the one with the fewest threads that shares the
+ * other tuning values of `summary`, else the first. */
+static const struct summary *counterpart(const struct experiment *experiment,
+                                         const struct selection *cases,
+                                         const struct summary *summary)
+{
+    if (!cases || cases->count == 1)
+        return cases ? cases->items[0] : NULL;
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    struct dimensions shared = {0};
+    for (size_t i = 0; i < launch.count; i++)
+        if (summary_uses(cases->items[0], experiment->columns, launch.items[i]))
+            dimensions_add(&shared, launch.items[i]);
+    const struct summary *match = experiment_search(experiment, *cases, &shared, summary);
+    return match ? match : cases->items[0];
+}
+
+static const struct selection *find_implementation(const struct groups *implementations,
+                                                   const char *name)
+{
+    for (size_t i = 0; i < implementations->count; i++)
+        if (strcmp(implementations->items[i].items[0]->stored->implementation, name) == 0)
+            return &implementations->items[i];
+    return NULL;
+}
+
+static const struct selection *find_own_serial(const struct groups *implementations,
+                                               const struct summary *summary)
+{
+    for (size_t i = 0; i < implementations->count; i++) {
+        const struct summary *other = implementations->items[i].items[0];
+        if (other->stored->backend == BACKEND_SERIAL &&
+            strcmp(summary_cell(other, DIMENSION_VARIANT),
+                   summary_cell(summary, DIMENSION_VARIANT)) == 0)
+            return &implementations->items[i];
+    }
+    return NULL;
+}
+
+static const struct summary *find_best_serial(struct selection problem)
+{
+    const struct summary *best = NULL;
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct summary *summary = problem.items[i];
+        if (summary->stored->backend == BACKEND_SERIAL && summary->step_seconds.mean > 0 &&
+            (!best || summary->step_seconds.mean < best->step_seconds.mean))
+            best = summary;
+    }
+    return best;
+}
+
+/* Where every case was cut, the count is in the parameter named after the step, as `epochs`. */
+static int64_t find_full_steps(const struct experiment *experiment, struct selection problem)
+{
+    int64_t steps = 0;
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct summary *summary = problem.items[i];
+        if (summary_is_ok(summary) && !(summary->flags & FLAG_CUT))
+            return summary->steps;
+        steps = summary->steps > steps ? summary->steps : steps;
+    }
+    char name[128];
+    (void)snprintf(name, sizeof name, "%ss", experiment->columns->step_name);
+    const double asked =
+        summary_number(problem.items[0], dimension_find(experiment->columns, name));
+    return asked > (double)steps && asked < 0x1p62 ? (int64_t)asked : steps;
+}
+
+static bool is_parallel_on_cpus(const struct summary *summary)
+{
+    return summary->stored->backend == BACKEND_OPENMP && summary->stored->processors > 1;
+}
+
+static bool is_superlinear(const struct summary *summary)
+{
+    const struct ratio scaling = summary_speedup(summary, summary->own_serial);
+    const double efficiency = scaling.value / summary->stored->processors;
+    return is_parallel_on_cpus(summary) && efficiency > 1 &&
+           (efficiency > SUPERLINEAR_EFFICIENCY || efficiency > ratio_interval_factor(scaling));
+}
+
+bool ratios_is_fitted(const struct summary *summary)
+{
+    return is_parallel_on_cpus(summary) && !(summary->flags & FLAG_OVERSUBSCRIBED) &&
+           !isnan(summary_speedup(summary, summary->own_serial).value);
+}
+
+/* Amdahl's law is linear in f: 1/S - 1/p = f (1 - 1/p). This is its least-squares solution. */
+static void fit_amdahl(struct experiment *experiment, struct selection team_sizes)
+{
+    double products = 0;
+    double squares = 0;
+    for (size_t i = 0; i < team_sizes.count; i++) {
+        const struct summary *summary = team_sizes.items[i];
+        if (!ratios_is_fitted(summary))
+            continue;
+        const double share = 1.0 / summary->stored->processors;
+        products += (1 - share) * (1 / summary_speedup(summary, summary->own_serial).value - share);
+        squares += (1 - share) * (1 - share);
+    }
+    for (size_t i = 0; squares > 0 && i < team_sizes.count; i++)
+        if (summary_is_ok(team_sizes.items[i]))
+            editable(experiment, team_sizes.items[i])->serial_fraction =
+                fmin(fmax(products / squares, 0), 1);
+}
+
+static bool link_problem(struct experiment *experiment, struct arena *arena,
+                         struct selection problem, struct speedup_error *error)
+{
+    struct groups implementations;
+    struct groups sweeps;
+    if (!experiment_group(experiment, arena, problem, dimensions_of(DIMENSION_IMPLEMENTATION),
+                          &implementations, error) ||
+        !experiment_group(experiment, arena, problem,
+                          dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION),
+                                          experiment_launch_axes(experiment)),
+                          &sweeps, error))
+        return false;
+
+    const struct selection *baseline = find_implementation(&implementations, experiment->baseline);
+    const struct summary *best_serial = find_best_serial(problem);
+    const int64_t full_steps = find_full_steps(experiment, problem);
+    for (size_t i = 0; i < problem.count; i++) {
+        struct summary *summary = editable(experiment, problem.items[i]);
+        const struct selection *own_serial = find_own_serial(&implementations, summary);
+        summary->baseline = counterpart(experiment, baseline, summary);
+        summary->own_serial = counterpart(experiment, own_serial ? own_serial : baseline, summary);
+        summary->best_serial = best_serial;
+        if (summary->flags & FLAG_CUT)
+            summary->full_steps = full_steps;
+        if (is_superlinear(summary))
+            summary->flags |= FLAG_SUPERLINEAR;
+    }
+    for (size_t i = 0; i < sweeps.count; i++)
+        fit_amdahl(experiment, sweeps.items[i]);
+    return true;
+}
+
+bool ratios_link(struct experiment *experiment, struct speedup_error *error)
+{
+    struct arena arena = {0};
+    struct groups problems;
+    bool ok = experiment_group(experiment, &arena, experiment->cases, experiment->problem_axes,
+                               &problems, error);
+    for (size_t i = 0; ok && i < problems.count; i++)
+        ok = link_problem(experiment, &arena, problems.items[i], error);
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* Decides which cases each case is measured against, and what follows from that. */
+#ifndef ANALYSIS_RATIOS_H
+#define ANALYSIS_RATIOS_H
+
+#include "analysis/experiment.h"
+
+/* For each summary of an arranged experiment, sets the three cases that it refers to, `full_steps`,
+ * `serial_fraction` and the superlinear flag. */
+bool ratios_link(struct experiment *experiment, struct speedup_error *error);
+
+/* Whether a case is a point of its problem's Amdahl fit. */
+bool ratios_is_fitted(const struct summary *summary);
+
+#endif

@@ -1,0 +1,124 @@
+#include "analysis/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct moments moments_of(const double *values, size_t count)
+{
+    struct moments moments = {count, NAN, NAN, NAN, NAN};
+    if (count == 0)
+        return moments;
+    /* Summing offsets keeps the mean of equal values exact, and so their deviation at 0. */
+    double offsets = 0;
+    for (size_t i = 0; i < count; i++) {
+        offsets += values[i] - values[0];
+        moments.minimum = fmin(moments.minimum, values[i]);
+        moments.maximum = fmax(moments.maximum, values[i]);
+    }
+    moments.mean = values[0] + offsets / (double)count;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += (values[i] - moments.mean) * (values[i] - moments.mean);
+    if (count > 1)
+        moments.deviation = sqrt(squares / (double)(count - 1));
+    return moments;
+}
+
+static int compare_reals(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double median_of(double *values, size_t count)
+{
+    if (count == 0)
+        return NAN;
+    qsort(values, count, sizeof *values, compare_reals);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static double log_beta(double a, double b)
+{
+    return lgamma(a) + lgamma(b) - lgamma(a + b);
+}
+
+/* The regularised incomplete beta function, by the continued fraction of DLMF 8.17.22. */
+static double incomplete_beta(double x, double a, double b)
+{
+    if (x <= 0)
+        return 0;
+    if (x > (a + 1) / (a + b + 2))
+        return 1 - incomplete_beta(1 - x, b, a);
+
+    double fraction = 1;
+    double upper = 1; /* Lentz's ratios of successive numerators and denominators */
+    double lower = 0;
+    for (int term = 1; term < 10000; term++) {
+        const double m = floor(term / 2.0);
+        const double factor = term % 2 ? -(a + m) * (a + b + m) : m * (b - m);
+        const double coefficient = factor * x / ((a + term - 1) * (a + term));
+        upper = 1 + coefficient / upper;
+        lower = 1 / (1 + coefficient * lower);
+        fraction *= upper * lower;
+        if (fabs(upper * lower - 1) < 1e-14)
+            break;
+    }
+    return exp(a * log(x) + b * log1p(-x) - log_beta(a, b)) / (a * fraction);
+}
+
+double student_tail(double t, double degrees)
+{
+    if (isnan(t) || isnan(degrees))
+        return NAN;
+    const double tail = incomplete_beta(degrees / (degrees + t * t), degrees / 2, 0.5) / 2;
+    return t > 0 ? tail : 1 - tail;
+}
+
+double student_critical(double degrees)
+{
+    /* Fisher's expansion starts just below the root, from where Newton's steps cannot overshoot. */
+    double t = 1.959963 + (2.37227 + (2.8224 + 2.555 / degrees) / degrees) / degrees;
+    const double scale = exp(-log_beta(degrees / 2, 0.5)) / sqrt(degrees);
+    for (double step = t; fabs(step) > 1e-6 * t;) {
+        const double density = scale * pow(1 + t * t / degrees, -(degrees + 1) / 2);
+        step = (student_tail(t, degrees) - SIGNIFICANCE / 2) / density;
+        t += step;
+    }
+    return t;
+}
+
+static double squared_relative_error(const struct moments *moments)
+{
+    const double variation = moments->deviation / moments->mean;
+    return variation * variation / (double)moments->count;
+}
+
+struct ratio ratio_of(const struct moments *numerator, const struct moments *denominator)
+{
+    if (!(numerator->mean > 0 && denominator->mean > 0))
+        return (struct ratio){NAN, NAN, NAN};
+    const double a = squared_relative_error(numerator);
+    const double b = squared_relative_error(denominator);
+    const double share = a + b > 0 ? a / (a + b) : 0.5;
+    return (struct ratio){
+        .value = numerator->mean / denominator->mean,
+        .log_error = sqrt(a + b),
+        .degrees = 1 / (share * share / (double)(numerator->count - 1) +
+                        (1 - share) * (1 - share) / (double)(denominator->count - 1)),
+    };
+}
+
+double ratio_interval_factor(struct ratio ratio)
+{
+    return isnan(ratio.log_error) ? NAN : exp(student_critical(ratio.degrees) * ratio.log_error);
+}
+
+double ratio_p_above(struct ratio ratio, double threshold)
+{
+    const double excess = log(ratio.value / threshold);
+    if (ratio.log_error == 0)
+        return excess > 0 ? 0 : 1;
+    return student_tail(excess / ratio.log_error, ratio.degrees);
+}

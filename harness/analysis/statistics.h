@@ -1,0 +1,46 @@
+/* Means, and ratios of means with their uncertainty.
+ *
+ * A ratio is judged by its logarithm, whose variance is the sum of the two means' squared relative
+ * errors (the delta method), against Student's t with Welch's degrees of freedom. Unlike a
+ * bootstrap, this keeps its coverage at five samples. */
+#ifndef ANALYSIS_STATISTICS_H
+#define ANALYSIS_STATISTICS_H
+
+#include <stddef.h>
+
+/* One minus the confidence of every interval. */
+#define SIGNIFICANCE 0.05
+
+/* What does not exist is NaN: everything for no values, the deviation for one. */
+struct moments {
+    size_t count;
+    double mean, deviation, minimum, maximum;
+};
+
+struct moments moments_of(const double *values, size_t count);
+
+/* Sorts the values. */
+double median_of(double *values, size_t count);
+
+/* The probability that Student's t exceeds `t`. */
+double student_tail(double t, double degrees);
+
+/* The t that is exceeded with probability SIGNIFICANCE / 2. */
+double student_critical(double degrees);
+
+struct ratio {
+    double value;
+    double log_error; /* standard error of log(value); NaN if either side has one sample */
+    double degrees;
+};
+
+/* Of two independent sets of positive values. The value is NaN unless both means are above 0. */
+struct ratio ratio_of(const struct moments *numerator, const struct moments *denominator);
+
+/* The 95% interval runs from value / factor to value * factor. */
+double ratio_interval_factor(struct ratio ratio);
+
+/* The one-sided p-value for "the true ratio is above `threshold`"; NaN if it cannot be tested. */
+double ratio_p_above(struct ratio ratio, double threshold);
+
+#endif

@@ -1,0 +1,96 @@
+#include "analysis/stored.h"
+
+#include "analysis/ratios.h"
+#include "base/error.h"
+#include "base/file.h"
+
+#include <inttypes.h>
+
+bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
+                 struct speedup_error *error)
+{
+    size_t listed = 0;
+    if (!folder_list(arena, folder, names, &listed, error))
+        return false;
+    *count = 0;
+    for (size_t i = 0; i < listed; i++) {
+        const char *path =
+            arena_format(arena, error, "%s/%s/%s", folder, (*names)[i], RESULTS_SAMPLES_FILE);
+        if (!path)
+            return false;
+        if (file_exists(path))
+            (*names)[(*count)++] = (*names)[i];
+    }
+    if (*count > 0)
+        return true;
+    const char *own = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
+    if (own && file_exists(own))
+        return SPEEDUP_FAIL(error, "%s is one experiment; name the folder above it", folder);
+    return SPEEDUP_FAIL(error, "%s holds no results: none of its folders has a %s", folder,
+                        RESULTS_SAMPLES_FILE);
+}
+
+static const char *baseline_of(const struct stored_experiment *stored)
+{
+    const struct node *listed = node_find(&stored->config.root, "implementations");
+    if (stored->config.baseline)
+        return stored->config.baseline;
+    if (listed && listed->kind == NODE_MAP && listed->count > 0)
+        return listed->items[0].key;
+    if (node_length(listed) > 0 && node_item(listed, 0)->kind == NODE_SCALAR)
+        return node_item(listed, 0)->text;
+    return stored->samples.case_count > 0 ? stored->samples.cases[0].implementation : "";
+}
+
+bool stored_analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
+{
+    struct samples *samples = &stored->samples;
+    struct experiment *experiment = &stored->experiment;
+    experiment->name = name;
+    experiment->workload = *samples->workload ? samples->workload : stored->config.workload;
+    experiment->baseline = baseline_of(stored);
+    experiment->config = &stored->config;
+    experiment->columns = &samples->columns;
+    experiment->summaries =
+        arena_array(&experiment->arena, samples->case_count, sizeof(struct summary), error);
+    if (!experiment->summaries)
+        return false;
+
+    for (size_t i = 0; i < samples->case_count; i++) {
+        struct summary *summary = &experiment->summaries[i];
+        char seed[24];
+        (void)snprintf(seed, sizeof seed, "%" PRIu64, samples->cases[i].seed);
+        if (!summary_start(summary, &samples->cases[i], stored->config.repeats, error))
+            return false;
+        summary->seed = catalogue_intern(&samples->texts, seed, error);
+        if (!summary->seed)
+            return false;
+    }
+    return experiment_arrange(experiment, samples->case_count, error) &&
+           ratios_link(experiment, error);
+}
+
+bool stored_load(const char *folder, const char *name, struct stored_experiment *stored,
+                 struct speedup_error *error)
+{
+    *stored = (struct stored_experiment){0};
+    struct arena *arena = &stored->experiment.arena;
+    stored->folder = path_join(arena, folder, name, error);
+    const char *path =
+        stored->folder ? path_join(arena, stored->folder, RESULTS_CONFIG_FILE, error) : NULL;
+    if (!path)
+        return false;
+    stored->has_config = file_exists(path);
+    const bool has_keys = stored->has_config ? config_load(path, NULL, &stored->config, error)
+                                             : config_parse("{workload: unknown, repeats: 1}", path,
+                                                            NULL, &stored->config, error);
+    return has_keys && samples_read(stored->folder, &stored->config, &stored->samples, error) &&
+           stored_analyse(stored, name, error);
+}
+
+void stored_free(struct stored_experiment *stored)
+{
+    config_free(&stored->config);
+    samples_free(&stored->samples);
+    arena_free(&stored->experiment.arena);
+}

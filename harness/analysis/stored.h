@@ -1,0 +1,30 @@
+/* A result folder's experiments, read and analysed. */
+#ifndef ANALYSIS_STORED_H
+#define ANALYSIS_STORED_H
+
+#include "analysis/experiment.h"
+
+/* Refers to itself, so it must stay where it was loaded. */
+struct stored_experiment {
+    const char *folder;
+    bool has_config; /* if not, the first implementation in the samples is the baseline */
+    struct config config;
+    struct samples samples;
+    struct experiment experiment;
+};
+
+/* The names of the subfolders that hold samples. Fails if there are none. */
+bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
+                 struct speedup_error *error);
+
+/* Call stored_free whatever the result. */
+bool stored_load(const char *folder, const char *name, struct stored_experiment *stored,
+                 struct speedup_error *error);
+
+/* The second half of stored_load, for a zeroed `stored` whose config and samples are filled in. */
+bool stored_analyse(struct stored_experiment *stored, const char *name,
+                    struct speedup_error *error);
+
+void stored_free(struct stored_experiment *stored);
+
+#endif

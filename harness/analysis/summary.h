@@ -1,0 +1,55 @@
+/* A case with its statistics, and with the cases that its ratios are taken against. */
+#ifndef ANALYSIS_SUMMARY_H
+#define ANALYSIS_SUMMARY_H
+
+#include "analysis/dimension.h"
+#include "analysis/statistics.h"
+#include "results/samples.h"
+
+#define NOISY_VARIATION 0.10        /* deviation over mean */
+#define SUPERLINEAR_EFFICIENCY 1.05 /* above this, even an uncertain excess is flagged */
+#define SHORTEST_SECONDS 10e-6
+#define SHORTEST_PROCESS_SECONDS 5e-3 /* starting a process takes about a millisecond */
+
+struct summary {
+    const struct stored_case *stored;
+    const char *seed, *label;
+    unsigned flags; /* the stored ones and those found here */
+    uint32_t uses;  /* a bit for each parameter that some case of this implementation sets */
+
+    /* Empty unless the status is ok, so that a failed case can have no ratio. */
+    struct moments seconds, step_seconds, setup_seconds;
+    double median_seconds;
+    int64_t steps;      /* the fewest that a sample ran */
+    int64_t full_steps; /* that the problem has without a budget */
+
+    /* Cases on the same problem, or NULL. */
+    const struct summary *baseline;
+    const struct summary *best_serial;
+    const struct summary *own_serial; /* the same variant's, else the baseline */
+
+    double serial_fraction; /* Amdahl's, fitted over this problem's thread counts; or NaN */
+};
+
+/* Fills in what follows from the case alone. `repeats` is how many samples it should have. */
+bool summary_start(struct summary *summary, const struct stored_case *stored, int64_t repeats,
+                   struct speedup_error *error);
+
+static inline bool summary_is_ok(const struct summary *summary)
+{
+    return summary->stored->status == STATUS_OK;
+}
+
+/* "" where the case has no value. */
+const char *summary_cell(const struct summary *summary, int dimension);
+
+/* NaN unless the cell is a number. */
+double summary_number(const struct summary *summary, int dimension);
+
+/* False for a tuning parameter that means nothing to the case's implementation. */
+bool summary_uses(const struct summary *summary, const struct columns *columns, int dimension);
+
+/* How many times faster than `other`, which may be NULL, by mean time per step. */
+struct ratio summary_speedup(const struct summary *summary, const struct summary *other);
+
+#endif

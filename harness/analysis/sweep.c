@@ -1,0 +1,75 @@
+#include "analysis/sweep.h"
+
+#include "analysis/measure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t contenders)
+{
+    /* The best was picked from all contenders, so the level is shared among them (Bonferroni). */
+    const double p = ratio_p_above(summary_speedup(best, summary), 1);
+    return !(p < SIGNIFICANCE / (double)(contenders - 1));
+}
+
+static bool work_changes(struct selection cases)
+{
+    double least = NAN;
+    double most = NAN;
+    for (size_t i = 0; i < cases.count; i++) {
+        least = fmin(least, cases.items[i]->stored->work_per_step);
+        most = fmax(most, cases.items[i]->stored->work_per_step);
+    }
+    return most > least;
+}
+
+bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, int *axis,
+                     struct speedup_error *error)
+{
+    const struct dimensions *axes = &experiment->problem_axes;
+    *axis = DIMENSION_NONE;
+    for (size_t i = 0; i < axes->count; i++) {
+        struct groups lines;
+        if (!experiment_group(experiment, arena, experiment->cases,
+                              dimensions_without(*axes, dimensions_of(axes->items[i])), &lines,
+                              error))
+            return false;
+        if (work_changes(lines.items[0])) {
+            *axis = axes->items[i];
+            return true;
+        }
+        if (*axis == DIMENSION_NONE && dimension_is_numeric(experiment->columns, axes->items[i]))
+            *axis = axes->items[i];
+    }
+    return true;
+}
+
+static int compare_work(const void *left, const void *right)
+{
+    const struct summary *a = *(const struct summary *const *)left;
+    const struct summary *b = *(const struct summary *const *)right;
+    const double difference = fmax(a->stored->work_per_step, 0) - fmax(b->stored->work_per_step, 0);
+    return difference != 0 ? (difference > 0) - (difference < 0) : (a > b) - (a < b);
+}
+
+void sweep_order_by_size(const struct experiment *experiment, int axis, struct selection cases)
+{
+    /* Along a numeric axis, cases are in order already. */
+    if (!dimension_is_numeric(experiment->columns, axis))
+        qsort(cases.items, cases.count, sizeof *cases.items, compare_work);
+}
+
+struct crossover sweep_crossover(struct selection cases, int measure)
+{
+    struct crossover crossover = {0};
+    for (size_t i = cases.count; i-- > 0;) {
+        const double low = measure_of(cases.items[i], measure, SPREAD_INTERVAL).low;
+        if (isnan(low))
+            continue;
+        crossover.is_tested = true;
+        if (low <= 1)
+            break;
+        crossover.from = cases.items[i];
+    }
+    return crossover;
+}

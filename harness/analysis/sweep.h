@@ -1,0 +1,27 @@
+/* What a sweep as a whole shows: the best launch shape, and the size from which going parallel
+ * pays. */
+#ifndef ANALYSIS_SWEEP_H
+#define ANALYSIS_SWEEP_H
+
+#include "analysis/experiment.h"
+
+/* Whether a case that ran is not significantly slower than the best of `contenders` cases. */
+bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t contenders);
+
+/* The problem axis that stands for size: the first along which the work per step changes, else
+ * the first numeric one, else DIMENSION_NONE. */
+bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, int *axis,
+                     struct speedup_error *error);
+
+/* Puts cases that differ along that axis in order of size. */
+void sweep_order_by_size(const struct experiment *experiment, int axis, struct selection cases);
+
+struct crossover {
+    bool is_tested;             /* some size has an interval for the speedup */
+    const struct summary *from; /* NULL if even the largest size is not significantly faster */
+};
+
+/* Of cases in order of size, the first from which every interval of `measure` lies above 1. */
+struct crossover sweep_crossover(struct selection cases, int measure);
+
+#endif

@@ -1,0 +1,58 @@
+/* What a config asks for under `figures` and `tables`. */
+#ifndef REPORT_REQUEST_H
+#define REPORT_REQUEST_H
+
+#include "analysis/experiment.h"
+#include "analysis/measure.h"
+
+enum { REQUEST_MAX_VALUES = 16 };
+
+/* What figures and tables have in common: which cases they show, and how. */
+struct request {
+    const char *name, *title; /* the title may be NULL */
+    const struct node *where; /* a map from dimensions to patterns; may be NULL */
+    struct dimensions best;   /* of cases that differ only in these, the fastest is kept */
+    bool has_spread;          /* if not, ratios get their interval and times their deviation */
+    enum spread spread;
+};
+
+struct figure_request {
+    struct request common;
+    int x, y; /* a dimension and a measure */
+    struct dimensions series, pool;
+    int panels;   /* a dimension, or DIMENSION_NONE */
+    bool has_log; /* if not, an axis that spans a wide range is logarithmic */
+    bool log_x, log_y;
+    const char *x_label, *y_label; /* may be NULL */
+};
+
+struct table_value {
+    bool is_measure;
+    int number; /* of a measure, else of a dimension */
+};
+
+struct table_request {
+    struct request common;
+    struct dimensions rows, columns;
+    struct table_value values[REQUEST_MAX_VALUES];
+    size_t value_count;
+};
+
+struct requests {
+    struct figure_request *figures;
+    size_t figure_count;
+    struct table_request *tables;
+    size_t table_count;
+};
+
+bool requests_read(struct arena *arena, const struct config *config, const struct columns *columns,
+                   struct requests *requests, struct speedup_error *error);
+
+enum spread request_spread(const struct request *request, const struct columns *columns,
+                           int measure);
+
+/* The cases that `where` and `best` leave. */
+bool request_select(const struct request *request, const struct experiment *experiment,
+                    struct arena *arena, struct selection *cases, struct speedup_error *error);
+
+#endif

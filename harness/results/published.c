@@ -1,0 +1,99 @@
+#include "results/published.h"
+
+#include "base/name.h"
+#include "results/sheet.h"
+
+#include <math.h>
+
+/* Those before DEVIATION are required, and so are their cells. */
+enum field { SOURCE, HARDWARE, IMPLEMENTATION, MEASURE, VALUE, DEVIATION, NOTE, FIELD_COUNT };
+
+static const char *const field_names[FIELD_COUNT] = {
+    "source", "hardware", "implementation", "measure", "value", "deviation", "note",
+};
+
+struct reader {
+    struct arena *arena;
+    const struct columns *columns;
+    struct published *published;
+    int fields[FIELD_COUNT], parameters[SPEEDUP_MAX_PARAMETERS];
+};
+
+static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    struct reader *reader = context;
+    const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS];
+    int positions[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS];
+    const size_t count = FIELD_COUNT + reader->columns->parameter_count;
+    for (size_t i = 0; i < count; i++) {
+        known[i] =
+            i < FIELD_COUNT ? field_names[i] : reader->columns->parameters[i - FIELD_COUNT].name;
+        if (!sheet_require(sheet, known[i], &positions[i], error) && i < DEVIATION)
+            return false;
+        *(i < FIELD_COUNT ? &reader->fields[i] : &reader->parameters[i - FIELD_COUNT]) =
+            positions[i];
+    }
+    /* A misspelt parameter would silently match every case. */
+    for (size_t column = 0; column < sheet->column_count; column++) {
+        size_t i = 0;
+        while (i < count && positions[i] != (int)column)
+            i++;
+        if (i == count && !name_require("column", sheet->names[column], known, count, &i, error))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_cell(const struct reader *reader, struct sheet *sheet, int column,
+                      enum speedup_type type, const char **text, struct speedup_error *error)
+{
+    struct number_text scratch;
+    const char *cell = NULL;
+    if (!sheet_value(sheet, column, type, &scratch, &cell, error))
+        return false;
+    *text = arena_copy(reader->arena, cell, error);
+    return *text != NULL;
+}
+
+static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    const struct reader *reader = context;
+    struct published *published = reader->published;
+    struct published_row row = {.deviation = NAN, .line = sheet->row->line};
+    const char **texts[FIELD_COUNT] = {&row.source, &row.hardware, &row.implementation,
+                                       &row.measure, [NOTE] = &row.note};
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        if (i < DEVIATION && !*sheet_text(sheet, reader->fields[i]))
+            return SPEEDUP_FAIL(error, "%s is empty", field_names[i]);
+        if (texts[i] && !copy_cell(reader, sheet, reader->fields[i], SPEEDUP_TEXT, texts[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < reader->columns->parameter_count; i++)
+        if (!copy_cell(reader, sheet, reader->parameters[i], reader->columns->parameters[i].type,
+                       &row.parameters[i], error))
+            return false;
+    if (!sheet_real(sheet, reader->fields[VALUE], &row.value, error) ||
+        !sheet_real(sheet, reader->fields[DEVIATION], &row.deviation, error))
+        return false;
+
+    if (published->count == PUBLISHED_MAX_ROWS)
+        return SPEEDUP_FAIL(error, "there are more than %d rows", PUBLISHED_MAX_ROWS);
+    published->rows =
+        arena_grow(reader->arena, published->rows, published->count, sizeof row, error);
+    if (!published->rows)
+        return false;
+    published->rows[published->count++] = row;
+    return true;
+}
+
+bool published_read(struct arena *arena, const char *path, const struct columns *columns,
+                    struct published *published, struct speedup_error *error)
+{
+    *published = (struct published){0};
+    struct reader reader = {.arena = arena, .columns = columns, .published = published};
+    struct sheet sheet = {.key_column = field_names[MEASURE],
+                          .visit_header = read_header,
+                          .visit_row = read_row,
+                          .context = &reader};
+    return sheet_read(path, &sheet, error);
+}
