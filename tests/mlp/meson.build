@@ -55,3 +55,14 @@ endforeach
 foreach part : ['failures', 'successes']
   test('mlp-data-' + part, find_program('test_data.sh'), args: part, suite: 'mlp')
 endforeach
+
+if have_cuda
+  foreach name, suite : {'plans': ['mlp'], 'trainers': ['mlp', 'gpu']}
+    program = executable(
+      'test_cuda_' + name,
+      ['test_cuda_@0@.c'.format(name), 'cuda_paths.c'],
+      dependencies: mlp_checks,
+    )
+    test('mlp-cuda-' + name, program, env: mlp_environment, suite: suite, timeout: 300)
+  endforeach
+endif

@@ -1,0 +1,18 @@
+mlp_cuda = declare_dependency(
+  link_with: static_library(
+    'mlp_cuda',
+    files('register_plan.c', 'resident_plan.c', 'tile_plan.c'),
+    cuda_objects.process(
+      'device_problem.cu',
+      'layered.cu',
+      'paper.cu',
+      'register_kernel.cu',
+      'resident.cu',
+      'tile_kernel.cu',
+      'tuned.cu',
+    ),
+    implicit_include_directories: false,
+    dependencies: workload_common,
+  ),
+  dependencies: cuda_runtime,
+)

@@ -1,0 +1,133 @@
+/* The CUDA trainers against the reference, on a GPU.
+ * With the argument `short`, only the small cases run: few enough for compute-sanitizer. */
+#include "cuda_paths.h"
+#include "mlp/network.h"
+#include "properties.h"
+#include "support/unit.h"
+
+static const struct subject paper = {&mlp_cuda_paper, {0}};
+static const struct subject tuned = {&mlp_cuda_tuned, {0}};
+
+/* Too large for any GPU's shared memory. */
+static const int layered_widths[] = {150, 130, 3, 0};
+
+static struct gpu_limits gpu;
+
+static struct subject told(const struct subject *subject, int threads_per_block, int blocks)
+{
+    return (struct subject){subject->trainer, {1, threads_per_block, blocks}};
+}
+
+static void check_told(const struct subject *subject, int threads_per_block, int blocks,
+                       const int *widths, size_t rows)
+{
+    const struct subject launched = told(subject, threads_per_block, blocks);
+    check_shape(&launched, widths, rows);
+}
+
+UNIT_TEST(the_paper_kernels_stride_over_rows_and_neurons)
+{
+    static const int widths[] = {5, 7, 6, 3, 0};
+    check_shape(&paper, widths, 45);
+    check_told(&paper, 1, 1, widths, 45);
+    check_told(&paper, 4, 8, widths, 301);
+    check_told(&paper, 33, 64, widths, 45);
+}
+
+static void check_new_path(const struct planned_case *planned)
+{
+    if (planned->takes_new_path)
+        check_shape(&(struct subject){&mlp_cuda_tuned, planned->tuning},
+                    planned->problem->network.widths, planned->problem->training.count);
+}
+
+UNIT_TEST(every_resident_path_is_right)
+{
+    visit_resident_paths(&gpu, check_new_path);
+}
+
+UNIT_TEST(a_network_that_does_not_fit_is_right)
+{
+    check_shape(&tuned, layered_widths, 21);
+    check_told(&tuned, 256, 3, layered_widths, 203);
+}
+
+UNIT_TEST(the_gradient_is_the_slope_of_the_loss)
+{
+    check_gradient(&paper);
+    check_gradient(&tuned);
+}
+
+static void check_skipped(struct subject subject, const int *widths, const char *reason)
+{
+    struct mlp_problem problem = {.network = {2, widths, 0}, .training = {.count = 10}};
+    problem.network.weight_count =
+        mlp_layer_weights(&problem.network, 0) + mlp_layer_weights(&problem.network, 1);
+    struct speedup_error error = {0};
+    void *state = NULL;
+    assert_false(subject.trainer->open(&problem, &subject.tuning, &state, &error));
+    if (state)
+        subject.trainer->close(state);
+    assert_true(error.skip);
+    ASSERT_CONTAINS(error.message, reason);
+}
+
+UNIT_TEST(a_launch_shape_that_cannot_run_is_skipped_with_the_reason)
+{
+    static const int widths[] = {1, 12, 1, 0};
+    check_skipped(told(&paper, 1025, 0), widths, "at most 1024 threads");
+    check_skipped(told(&tuned, 3, 0), widths, "a multiple of 32 threads");
+    check_skipped(told(&tuned, 1024, 0), widths, "up to 512");
+    check_skipped(told(&tuned, 0, gpu.concurrent_blocks + 1), widths, "blocks on this GPU");
+    check_skipped(told(&tuned, 128, 0), layered_widths, "256 threads per block");
+}
+
+UNIT_TEST(any_shape_trains_like_the_reference)
+{
+    check_shapes(&paper, 24);
+    check_shapes(&tuned, 120);
+}
+
+/* Between them: each size of tile in each phase, and several batches of rows. */
+UNIT_TEST(large_products_are_right)
+{
+    check_shape(&tuned, (const int[]){250, 255, 120, 2, 0}, 8200);
+    check_shape(&tuned, (const int[]){3, 60, 400, 1, 0}, 8200);
+    check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 901);
+}
+
+UNIT_TEST(long_sums_and_extreme_values_stay_accurate)
+{
+    const struct subject subjects[] = {paper, tuned, told(&tuned, 32, 1)};
+    for (size_t i = 0; i < SPEEDUP_COUNT(subjects); i++) {
+        check_long_sums(&subjects[i]);
+        check_extremes(&subjects[i]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    struct speedup_error error = {0};
+    if (!read_gpu_limits(&gpu, &error)) {
+        if (error.skip)
+            return skip_all(error.message);
+        print_error("%s\n", error.message);
+        return 1;
+    }
+    const struct CMUnitTest small[] = {
+        cmocka_unit_test(the_paper_kernels_stride_over_rows_and_neurons),
+        cmocka_unit_test(every_resident_path_is_right),
+        cmocka_unit_test(a_network_that_does_not_fit_is_right),
+        cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
+        cmocka_unit_test(a_launch_shape_that_cannot_run_is_skipped_with_the_reason),
+    };
+    const struct CMUnitTest large[] = {
+        cmocka_unit_test(any_shape_trains_like_the_reference),
+        cmocka_unit_test(large_products_are_right),
+        cmocka_unit_test(long_sums_and_extreme_values_stay_accurate),
+    };
+    const int failures = cmocka_run_group_tests(small, NULL, NULL);
+    if (argc > 1 && strcmp(argv[1], "short") == 0)
+        return failures;
+    return failures + cmocka_run_group_tests(large, NULL, NULL);
+}

@@ -1,0 +1,111 @@
+/* Plans the register method, for networks with one hidden layer and few inputs and outputs.
+ * A lane's slots are, for each unit, its bias, its inputs and its outputs; then the output biases.
+ */
+#include "mlp/cuda/planning.h"
+
+#include <math.h>
+
+#define LIST_SIZES(inputs, units, outputs) {inputs, units, outputs},
+
+static const struct {
+    int inputs, units, outputs;
+} kernels[] = {REGISTER_KERNELS(LIST_SIZES)};
+
+static int slots_per_unit(const struct register_plan *plan)
+{
+    return 1 + plan->inputs + plan->outputs;
+}
+
+static int slot_count(const struct register_plan *plan)
+{
+    return plan->units * slots_per_unit(plan) + plan->outputs;
+}
+
+/* A row takes as long as its chain of dependent instructions, or the busiest unit's queue. */
+static double count_cycles(const struct register_plan *plan, int threads)
+{
+    const int warps = threads / WARP_LANES;
+    const int slots = slot_count(plan);
+    const double instructions =
+        20 + 2.3 * slots + 5 * plan->units + plan->outputs * (6 + 4 * plan->lane_bits);
+    const double special = 8 * (ceil(1.5 * plan->units) + 2 * plan->outputs);
+    const double chain = 170 + 35 * plan->lane_bits + instructions;
+    const double row = fmax(chain, divide_up(warps, 4) * fmax(instructions, special));
+    return plan->iterations * row + slots * fmax(2 * warps, 8);
+}
+
+static void lay_out(struct resident_plan *whole, int weight_count, int row_count)
+{
+    struct register_plan *plan = &whole->registers;
+    struct epoch_plan *epoch = &whole->epoch;
+    const int groups = epoch->threads >> plan->lane_bits;
+    const int groups_per_warp = WARP_LANES >> plan->lane_bits;
+    const int slots = slot_count(plan) << plan->lane_bits;
+
+    plan->iterations = divide_up(row_count, groups * epoch->blocks);
+    epoch->part_count = round_up(groups, 4);
+    /* The padding spreads the lanes of a warp over the banks. */
+    plan->part_stride = epoch->part_count + (groups_per_warp % 32 > 4 ? groups_per_warp : 4);
+    reserve_shared(epoch, weight_count);
+    epoch->table_words = epoch->shared_words;
+    plan->weights = reserve_shared(epoch, slots);
+    plan->parts = reserve_shared(epoch, slots * plan->part_stride);
+
+    const int columns = plan->inputs + plan->outputs;
+    const size_t record_words = (size_t)(columns == 2 ? 2 : round_up(columns, 4));
+    whole->rows =
+        (struct row_layout){record_words * (size_t)row_count, record_words, 1, plan->inputs};
+}
+
+void offer_register_plans(struct plan_search *search, int threads, int blocks)
+{
+    const int *widths = search->network->widths;
+    if (search->network->layer_count != 2 || threads > REGISTER_MAX_THREADS)
+        return;
+    for (int kernel = 0; kernel < (int)SPEEDUP_COUNT(kernels); kernel++) {
+        const int lanes = divide_up(widths[1], kernels[kernel].units);
+        if (kernels[kernel].inputs < widths[0] || kernels[kernel].outputs < widths[2] ||
+            lanes > WARP_LANES)
+            continue;
+        struct resident_plan plan = {
+            .method = METHOD_REGISTERS,
+            .epoch = {.threads = threads, .blocks = blocks},
+            .registers = {.kernel = kernel,
+                          .inputs = kernels[kernel].inputs,
+                          .units = kernels[kernel].units,
+                          .outputs = kernels[kernel].outputs,
+                          .lane_bits = bits_for(lanes)},
+        };
+        lay_out(&plan, (int)search->network->weight_count, search->row_count);
+        consider_plan(search, &plan, count_cycles(&plan.registers, threads));
+    }
+}
+
+static struct weight_place place_of_slot(const struct register_plan *plan, int slot, int lane)
+{
+    const int index = (slot << plan->lane_bits) + lane;
+    return (struct weight_place){(uint16_t)(plan->weights + index),
+                                 (uint16_t)(plan->parts + index * plan->part_stride)};
+}
+
+static struct weight_place place_in_neuron(const struct register_plan *plan, int neuron, int slot)
+{
+    const int unit = neuron % plan->units;
+    return place_of_slot(plan, unit * slots_per_unit(plan) + slot, neuron / plan->units);
+}
+
+void write_register_tables(const struct register_plan *plan, const struct mlp_network *network,
+                           void *tables)
+{
+    struct weight_place *place = tables;
+    const int *widths = network->widths;
+    for (int neuron = 0; neuron < widths[1]; neuron++)
+        for (int slot = 0; slot <= widths[0]; slot++)
+            *place++ = place_in_neuron(plan, neuron, slot);
+    for (int output = 0; output < widths[2]; output++) {
+        /* The other lanes' slots stay zero, so the group adds the bias once. */
+        *place++ = place_of_slot(plan, plan->units * slots_per_unit(plan) + output, 0);
+        for (int neuron = 0; neuron < widths[1]; neuron++)
+            *place++ = place_in_neuron(plan, neuron, 1 + plan->inputs + output);
+    }
+}

@@ -1,0 +1,133 @@
+/* Prepares and launches a resident kernel. */
+#include "base/error.h"
+#include "mlp/cuda/resident.cuh"
+
+#include <stdlib.h>
+
+static __global__ void arrange_columns(const float *source, size_t row_count, int column_count,
+                                       float *rows, row_layout layout, int first_column)
+{
+    for (size_t index = sweep_first(); index < row_count * column_count; index += sweep_stride()) {
+        const size_t row = index / column_count, column = first_column + index % column_count;
+        rows[row * layout.row_stride + column * layout.column_stride] = source[index];
+    }
+}
+
+static void arrange_rows(const resident_arguments &arguments, const device_problem *problem)
+{
+    const mlp_network &network = problem->host->network;
+    const size_t row_count = problem->host->training.count;
+    const row_layout &layout = arguments.plan.rows;
+    const unsigned blocks = sweep_blocks(row_count);
+    arrange_columns<<<blocks, SWEEP_THREADS>>>(problem->inputs, row_count, network.widths[0],
+                                               arguments.rows, layout, 0);
+    arrange_columns<<<blocks, SWEEP_THREADS>>>(problem->targets, row_count,
+                                               network.widths[network.layer_count], arguments.rows,
+                                               layout, layout.first_target);
+}
+
+static size_t message_count(int blocks, size_t weight_count)
+{
+    return 2 * (blocks + 1) * weight_count;
+}
+
+static bool upload_tables(const resident_arguments &arguments, const mlp_network *network,
+                          speedup_error *error)
+{
+    const size_t bytes = arguments.plan.epoch.table_words * sizeof(uint32_t);
+    void *tables = malloc(bytes);
+    if (!tables)
+        return FAIL_NO_MEMORY(error);
+    write_resident_tables(&arguments.plan, network, tables);
+    const cudaError_t status = cudaMemcpy(arguments.tables, tables, bytes, cudaMemcpyHostToDevice);
+    free(tables);
+    return cuda_check(status, "uploading the tables", error);
+}
+
+bool read_gpu_limits(gpu_limits *gpu, speedup_error *error)
+{
+    int device, multiprocessors, shared_bytes, cooperates;
+    CUDA_TRY(cudaGetDevice(&device), error);
+    const auto read = [&](cudaDeviceAttr attribute, int *value) {
+        return cuda_check(cudaDeviceGetAttribute(value, attribute, device), "asking the GPU",
+                          error);
+    };
+    if (!read(cudaDevAttrMultiProcessorCount, &multiprocessors) ||
+        !read(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes) ||
+        !read(cudaDevAttrCooperativeLaunch, &cooperates))
+        return false;
+    gpu->shared_words = min(shared_bytes / (int)sizeof(float), (int)SHARED_WORDS);
+    gpu->concurrent_blocks = cooperates ? multiprocessors : 1;
+    return true;
+}
+
+double resident_bytes(const mlp_problem *problem)
+{
+    const mlp_network &network = problem->network;
+    if (network.weight_count > SHARED_WORDS)
+        return 0;
+    const int most_blocks = 256, most_padding = 16;
+    const int columns = network.widths[0] + network.widths[network.layer_count] + most_padding;
+    return sizeof(float) * ((double)problem->training.count * columns + SHARED_WORDS) +
+           sizeof(message) * (double)message_count(most_blocks, network.weight_count);
+}
+
+bool resident_open(resident_launch *launch, const resident_plan *plan,
+                   const device_problem *problem, speedup_error *error)
+{
+    const epoch_plan &epoch = plan->epoch;
+    resident_arguments &arguments = launch->arguments;
+    arguments.plan = *plan;
+    arguments.rule = problem->rule;
+    arguments.weights = problem->weights;
+    launch->kernel = plan->method == METHOD_REGISTERS ? choose_register_kernel(&plan->registers)
+                                                      : choose_tile_kernel(&plan->tiles);
+    return device_allocate(&arguments.rows, plan->rows.words, error) &&
+           device_allocate(&arguments.tables, epoch.table_words, error) &&
+           device_allocate(&arguments.messages, message_count(epoch.blocks, epoch.weight_count),
+                           error) &&
+           upload_tables(arguments, &problem->host->network, error);
+}
+
+bool resident_load(const resident_launch *launch, const device_problem *problem,
+                   speedup_error *error)
+{
+    const resident_arguments &arguments = launch->arguments;
+    const epoch_plan &epoch = arguments.plan.epoch;
+    const size_t messages = message_count(epoch.blocks, epoch.weight_count);
+    CUDA_TRY(cudaMemset(arguments.messages, 0, messages * sizeof(message)), error);
+    CUDA_TRY(cudaMemset(arguments.rows, 0, arguments.plan.rows.words * sizeof(float)), error);
+    arrange_rows(arguments, problem);
+    return device_finish(error);
+}
+
+bool resident_train(resident_launch *launch, int64_t epochs, speedup_error *error)
+{
+    const epoch_plan &epoch = launch->arguments.plan.epoch;
+    const int shared_bytes = epoch.shared_words * (int)sizeof(float);
+    CUDA_TRY(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  shared_bytes),
+             error);
+
+    /* A cooperative launch either runs all blocks at once or fails, so none waits for ever. */
+    cudaLaunchAttribute cooperative = {};
+    cooperative.id = cudaLaunchAttributeCooperative;
+    cooperative.val.cooperative = epoch.blocks > 1;
+    cudaLaunchConfig_t config = {};
+    config.gridDim = epoch.blocks;
+    config.blockDim = epoch.threads;
+    config.dynamicSmemBytes = shared_bytes;
+    config.attrs = &cooperative;
+    config.numAttrs = 1;
+
+    launch->arguments.epochs = epochs;
+    CUDA_TRY(cudaLaunchKernelEx(&config, launch->kernel, launch->arguments), error);
+    return device_finish(error);
+}
+
+void resident_close(resident_launch *launch)
+{
+    cudaFree(launch->arguments.rows);
+    cudaFree(launch->arguments.tables);
+    cudaFree(launch->arguments.messages);
+}
