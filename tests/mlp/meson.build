@@ -30,13 +30,16 @@ test(
   timeout: 300,
 )
 
-# The paper variants on the CPU leave out the two longest cases unless run by hand without a limit.
+# Slow code leaves out the longest cases; run test_known_answers by hand, without a limit, for those.
+is_slow_build = get_option('b_sanitize') != 'none' or get_option('optimization') in ['0', 'g']
+paper_limit = is_slow_build ? ['2e8'] : ['1e9']
+tuned_limit = is_slow_build ? paper_limit : []
 known_answers = executable('test_known_answers', 'test_known_answers.c', dependencies: mlp_checks)
 foreach implementation, limit : {
-  'serial/paper': ['1e9'],
-  'openmp/paper': ['1e9'],
-  'serial/tuned': [],
-  'openmp/tuned': [],
+  'serial/paper': paper_limit,
+  'openmp/paper': paper_limit,
+  'serial/tuned': tuned_limit,
+  'openmp/tuned': tuned_limit,
   'cuda/paper': [],
   'cuda/tuned': [],
 }

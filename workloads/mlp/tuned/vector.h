@@ -4,7 +4,6 @@
 #define MLP_TUNED_VECTOR_H
 
 #include <stdint.h>
-#include <string.h>
 
 #ifdef __SSE2__
 #include <immintrin.h>
@@ -12,9 +11,18 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* Unrolled code takes minutes to compile with a check on every access. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNROLL
+#elif defined(__clang__)
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
 /* A loop over registers, which must be unrolled for its arrays to stay in them. */
 #define UNROLLED(index, count) \
-    _Pragma("GCC unroll 16") for (int index = 0; (index) < (count); (index)++)
+    UNROLL for (int index = 0, index##_end = (count); (index) < index##_end; (index)++)
 
 enum { LANES = ISA_VECTOR_BYTES / sizeof(float) };
 
