@@ -46,4 +46,41 @@ harness_includes = include_directories('harness', 'harness/include')
 subdir('harness/base')
 subdir('workloads')
 subdir('harness')
+
+speedup = executable(
+  'speedup',
+  cli_sources,
+  'workloads/builtin.c',
+  dependencies: [running, build_information, builtin_workloads],
+  install: true,
+)
+
 subdir('tests')
+
+install_headers('harness/include/speedup/workload.h', subdir: 'speedup')
+import('pkgconfig').generate(
+  name: 'speedup',
+  description: 'The header that speedup plug-ins are built against',
+  subdirs: '.',
+  install_dir: get_option('datadir') / 'pkgconfig',
+)
+foreach folder : ['configs', 'plots', 'results/published', 'workloads/examples']
+  install_subdir(
+    folder,
+    install_dir: get_option('datadir') / 'speedup' / folder,
+    strip_directory: true,
+    exclude_files: 'meson.build',
+  )
+endforeach
+install_man('docs/speedup.1')
+install_subdir(
+  'docs',
+  install_dir: get_option('datadir') / 'doc/speedup',
+  strip_directory: true,
+  exclude_files: 'speedup.1',
+)
+install_data(
+  'scripts/completion.bash',
+  rename: 'speedup',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)

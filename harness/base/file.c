@@ -89,6 +89,16 @@ bool file_write(const char *path, const struct buffer *contents, struct speedup_
     return false;
 }
 
+bool file_write_in(const char *folder, const char *name, const struct buffer *contents,
+                   struct speedup_error *error)
+{
+    struct arena arena = {0};
+    const char *path = path_join(&arena, folder, name, error);
+    const bool ok = path && file_write(path, contents, error);
+    arena_free(&arena);
+    return ok;
+}
+
 bool file_exists(const char *path)
 {
     struct stat status;

@@ -12,6 +12,9 @@ bool file_read(const char *path, size_t limit, struct buffer *contents,
 /* Writes beside the file, then renames, so `path` never holds half of the contents. */
 bool file_write(const char *path, const struct buffer *contents, struct speedup_error *error);
 
+bool file_write_in(const char *folder, const char *name, const struct buffer *contents,
+                   struct speedup_error *error);
+
 /* Like write(2), but carries on after short writes and signals. Sets errno on failure. */
 bool file_write_all(int descriptor, const void *bytes, size_t length);
 

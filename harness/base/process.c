@@ -125,15 +125,20 @@ bool process_succeeded(const struct process *process, struct speedup_error *erro
            SPEEDUP_FAIL(error, "exited with status %d", WEXITSTATUS(status));
 }
 
-bool process_can_find(const char *name)
+bool process_find(const char *name, char path[PATH_MAX])
 {
     for (const char *folder = getenv("PATH"); folder && *folder;) {
         const size_t length = strcspn(folder, ":");
-        char path[PATH_MAX];
-        if (snprintf(path, sizeof path, "%.*s/%s", (int)length, folder, name) < (int)sizeof path &&
+        if (snprintf(path, PATH_MAX, "%.*s/%s", (int)length, folder, name) < PATH_MAX &&
             file_exists(path) && access(path, X_OK) == 0)
             return true;
         folder += length + (folder[length] == ':');
     }
     return false;
+}
+
+bool process_can_find(const char *name)
+{
+    char path[PATH_MAX];
+    return process_find(name, path);
 }

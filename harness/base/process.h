@@ -3,6 +3,7 @@
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
+#include <limits.h>
 #include <sched.h>
 #include <speedup/workload.h>
 #include <sys/types.h>
@@ -47,5 +48,8 @@ bool process_succeeded(const struct process *process, struct speedup_error *erro
 
 /* Whether a program of this name is on the PATH. */
 bool process_can_find(const char *name);
+
+/* The same, giving its path. */
+bool process_find(const char *name, char path[PATH_MAX]);
 
 #endif

@@ -65,7 +65,7 @@ static bool apply_override(struct config *config, const char *assignment,
 /* The name becomes a folder beside the files that describe the whole run. */
 static bool check_name(const char *name, const struct node *place, struct speedup_error *error)
 {
-    static const char *const taken[] = {"machine.csv", "index.html"};
+    static const char *const taken[] = {"machine.csv", "index.html", "shards"};
     bool is_plain = *name && *name != '.' && strlen(name) <= LONGEST_NAME &&
                     name_find(name, taken, SPEEDUP_COUNT(taken)) < 0;
     for (const char *next = name; *next; next++)
@@ -73,7 +73,7 @@ static bool check_name(const char *name, const struct node *place, struct speedu
     return is_plain ||
            NODE_FAIL(place, error,
                      "name '%.120s' cannot be a folder: use up to %d characters, with no slash "
-                     "and no dot at the start",
+                     "and no dot at the start, and not machine.csv, index.html or shards",
                      name, LONGEST_NAME);
 }
 

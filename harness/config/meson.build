@@ -1,1 +1,1 @@
-config_sources = files('config.c', 'node.c', 'yaml_read.c', 'yaml_write.c')
+config_sources = files('config.c', 'difference.c', 'node.c', 'yaml_read.c', 'yaml_write.c')

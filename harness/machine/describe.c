@@ -122,10 +122,14 @@ static bool describe_gpu(const struct gpu *gpu, struct provenance *provenance,
 static bool describe_build(struct provenance *provenance, struct speedup_error *error)
 {
     static const struct provenance_entry settings[] = {
-        {"version", BUILD_VERSION},         {"commit", BUILD_COMMIT},
-        {"c_compiler", BUILD_C_COMPILER},   {"c_flags", BUILD_C_FLAGS},
-        {"paper_flags", BUILD_PAPER_FLAGS}, {"openmp", BUILD_OPENMP},
-        {"cuda_compiler", BUILD_CUDA_COMPILER}, {"cuda_flags", BUILD_CUDA_FLAGS},
+        {"version", BUILD_VERSION},
+        {"commit", BUILD_COMMIT},
+        {"c_compiler", BUILD_C_COMPILER},
+        {"c_flags", BUILD_C_FLAGS},
+        {"paper_flags", BUILD_PAPER_FLAGS},
+        {"openmp", BUILD_OPENMP},
+        {"cuda_compiler", BUILD_CUDA_COMPILER},
+        {"cuda_flags", BUILD_CUDA_FLAGS},
     };
     for (size_t i = 0; i < SPEEDUP_COUNT(settings); i++)
         if (!provenance_set(provenance, error, settings[i].key, "%s", settings[i].value))

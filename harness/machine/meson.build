@@ -28,6 +28,8 @@ settings.set_quoted('BUILD_OPENMP', openmp.version())
 settings.set_quoted('BUILD_CUDA_COMPILER', cuda_compiler)
 settings.set_quoted('BUILD_CUDA_FLAGS', ' '.join(nvcc_flags))
 settings.set_quoted('BUILD_SOURCE_FOLDER', meson.project_source_root())
+settings.set_quoted('BUILD_DATA_FOLDER', get_option('datadir'))
+settings.set_quoted('BUILD_INCLUDE_FOLDER', get_option('includedir'))
 configure_file(output: 'build_settings.h', configuration: settings)
 
 build_commit = vcs_tag(

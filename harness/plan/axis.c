@@ -1,7 +1,7 @@
 #include "plan/axis.h"
 
+#include "base/catalogue.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "plan/range.h"
 #include "plan/values.h"
 #include "results/sample_row.h"
@@ -70,25 +70,25 @@ static bool expand_item(struct arena *arena, const struct speedup_parameter *par
 }
 
 /* A repeated value would be measured twice and reported as one case. */
-static bool refuse_repeats(struct arena *arena, const struct speedup_parameter *parameter,
-                           const struct axis *axis, struct speedup_error *error)
+static bool refuse_repeats(const struct speedup_parameter *parameter, const struct axis *axis,
+                           struct speedup_error *error)
 {
-    uint64_t *hashes = arena_array(arena, axis->count, sizeof *hashes, error);
-    if (!hashes)
-        return false;
+    struct catalogue seen = {0};
     struct buffer cell = {0};
-    for (size_t i = 0; i < axis->count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < axis->count; i++) {
+        const struct speedup_value *value = &axis->values[i];
+        size_t first = 0;
         buffer_truncate(&cell, 0);
-        value_format(parameter->type, &axis->values[i], &cell);
-        hashes[i] = hash_bytes(cell.data, cell.length);
+        value_format(parameter->type, value, &cell);
+        ok = buffer_check(&cell, error) &&
+             catalogue_add(&seen, buffer_text(&cell), cell.length, &first, error) &&
+             (first == i || NODE_FAIL(axis->node, error, "%s has the value %s twice",
+                                      parameter->name, value->is_set ? value->text : "auto"));
     }
-    size_t repeat = 0;
-    const bool ok =
-        buffer_check(&cell, error) && hash_find_repeat(hashes, axis->count, &repeat, error);
     buffer_free(&cell);
-    return ok && (repeat == SIZE_MAX ||
-                  NODE_FAIL(axis->node, error, "%s has the value %s twice", parameter->name,
-                            axis->values[repeat].is_set ? axis->values[repeat].text : "auto"));
+    catalogue_free(&seen);
+    return ok;
 }
 
 bool axis_expand(struct arena *arena, const struct speedup_parameter *parameter, const char *folder,
@@ -104,5 +104,5 @@ bool axis_expand(struct arena *arena, const struct speedup_parameter *parameter,
     for (size_t i = 0; i < node_length(axis->node); i++)
         if (!expand_item(arena, parameter, node_item(axis->node, i), folder, &next, error))
             return false;
-    return refuse_repeats(arena, parameter, axis, error);
+    return refuse_repeats(parameter, axis, error);
 }

@@ -12,7 +12,8 @@ struct axis {
     struct speedup_value *values;
 };
 
-/* Sets `node` and `count` alone, so that a sweep that is too large is refused before it is built. */
+/* Sets `node` and `count` alone, so that a sweep that is too large is refused before it is built.
+ */
 bool axis_measure(const struct speedup_parameter *parameter, const struct node *node,
                   struct axis *axis, struct speedup_error *error);
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/name.h"
-#include "catalog/catalog.h"
+#include "loader/loader.h"
 #include "plan/command_parameters.h"
 #include "plan/placeholder.h"
 #include "results/format.h"

@@ -1,7 +1,7 @@
 #include "plan/command_parameters.h"
 
 #include "base/name.h"
-#include "catalog/catalog.h"
+#include "loader/loader.h"
 #include "plan/range.h"
 #include "results/columns.h"
 

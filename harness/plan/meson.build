@@ -2,7 +2,7 @@ plan_sources = files(
   'axis.c',
   'command.c',
   'command_parameters.c',
-  'experiment.c',
+  'design.c',
   'placeholder.c',
   'plan.c',
   'problem.c',

@@ -1,18 +1,19 @@
 #include "plan/plan.h"
 
+#include "base/catalogue.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/number.h"
 #include "results/sample_row.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool shard_parse(const char *text, struct shard *shard, struct speedup_error *error)
 {
     char copy[48];
-    char *slash = snprintf(copy, sizeof copy, "%s", text) < (int)sizeof copy ? strchr(copy, '/')
-                                                                             : NULL;
+    char *slash =
+        snprintf(copy, sizeof copy, "%s", text) < (int)sizeof copy ? strchr(copy, '/') : NULL;
     uint64_t index = 0;
     uint64_t count = 0;
     if (slash)
@@ -20,72 +21,60 @@ bool shard_parse(const char *text, struct shard *shard, struct speedup_error *er
     if (!slash || !number_parse_unsigned(copy, &index) ||
         !number_parse_unsigned(slash + 1, &count) || index >= count || count > MAX_CASES)
         return SPEEDUP_FAIL(error, "a shard is I/N with I from 0 to N - 1, not '%.60s'", text);
-    *shard = (struct shard){index, count};
+    *shard = (struct shard){index, count, true};
     return true;
 }
 
-static uint64_t hash_problem(const struct experiment *experiment,
-                             const struct planned_problem *problem, struct buffer *cells)
-{
-    buffer_truncate(cells, 0);
-    for (size_t p = 0; p < experiment->parameter_count; p++) {
-        value_format(experiment->parameters[p].type, &problem->cases[0].recorded[p], cells);
-        buffer_add_char(cells, '\n');
-    }
-    return hash_bytes(cells->data, cells->length);
-}
-
 /* Two spellings of one problem would be measured twice and reported as one. */
-static bool refuse_repeat(const struct experiment *experiment, const struct machine *machine,
-                          size_t index, struct speedup_error *error)
+static bool require_new_problem(const struct design *design, const struct planned_problem *problem,
+                                struct catalogue *seen, struct speedup_error *error)
 {
-    struct planned_problem problem;
-    struct buffer name = {0};
-    if (problem_plan(experiment, machine, index, &problem, error)) {
-        problem_name(experiment, &problem, &name);
-        speedup_set_error(error, NULL, false, "the sweep holds the problem %s twice",
-                          buffer_text(&name));
-        node_blame(node_find(&experiment->config.root, "params"), error);
+    struct buffer text = {0};
+    for (size_t p = 0; p < design->parameter_count; p++) {
+        value_format(design->parameters[p].type, &problem->cases[0].recorded[p], &text);
+        buffer_add_char(&text, '\n');
     }
-    buffer_free(&name);
-    problem_free(&problem);
-    return false;
+    size_t first = 0;
+    bool ok = buffer_check(&text, error) &&
+              catalogue_add(seen, buffer_text(&text), text.length, &first, error);
+    if (ok && first != problem->index) {
+        buffer_truncate(&text, 0);
+        problem_name(design, problem, &text);
+        ok = NODE_FAIL(node_find(&design->config.root, "params"), error,
+                       "the sweep holds the problem %s twice", buffer_text(&text));
+    }
+    buffer_free(&text);
+    return ok;
 }
 
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
                  struct speedup_error *error)
 {
-    struct experiment *experiment = &planned->experiment;
-    struct arena *arena = &experiment->config.arena;
-    const size_t count = experiment->problem_count;
-    uint64_t *hashes = arena_array(arena, count, sizeof *hashes, error);
-    planned->sizes = arena_array(arena, count, sizeof *planned->sizes, error);
-    struct buffer cells = {0};
+    struct design *design = &planned->design;
+    const size_t count = design->problem_count;
+    planned->sizes = arena_array(&design->config.arena, count, sizeof *planned->sizes, error);
+    struct catalogue seen = {0};
 
-    bool ok = hashes && planned->sizes;
+    bool ok = planned->sizes != NULL;
     for (size_t index = 0; ok && index < count; index++) {
         struct planned_problem problem;
-        ok = problem_plan(experiment, machine, index, &problem, error);
-        if (ok) {
-            hashes[index] = hash_problem(experiment, &problem, &cells);
-            planned->sizes[index] = (struct problem_size){problem.steps, problem.work_per_step, 0};
-            for (size_t i = 0; i < problem.measured_count; i++)
-                planned->sizes[index].runnable_cases += !problem.cases[i].skip_reason;
-        }
+        ok = problem_plan(design, machine, index, &problem, error) &&
+             require_new_problem(design, &problem, &seen, error);
+        planned->sizes[index] = (struct problem_size){problem.steps, problem.work_per_step, 0};
+        for (size_t i = 0; ok && i < problem.measured_count; i++)
+            planned->sizes[index].runnable_cases += !problem.cases[i].skip_reason;
         problem_free(&problem);
     }
-    size_t repeat = 0;
-    ok = ok && buffer_check(&cells, error) && hash_find_repeat(hashes, count, &repeat, error);
-    buffer_free(&cells);
-    return ok && (repeat == SIZE_MAX || refuse_repeat(experiment, machine, repeat, error));
+    catalogue_free(&seen);
+    return ok;
 }
 
 static bool require_new_name(const struct plan *plan, size_t index, struct speedup_error *error)
 {
-    const struct config *config = &plan->experiments[index].experiment.config;
+    const struct config *config = &plan->experiments[index].design.config;
     const struct node *name = node_find(&config->root, "name");
     for (size_t i = 0; i < index; i++) {
-        const struct config *earlier = &plan->experiments[i].experiment.config;
+        const struct config *earlier = &plan->experiments[i].design.config;
         if (strcmp(earlier->name, config->name) == 0)
             return NODE_FAIL(name ? name : &config->root, error,
                              "the name '%s' is also that of %s; each experiment needs its own",
@@ -102,15 +91,20 @@ bool plan_build(struct plan *plan, const char *const *paths, size_t count,
     if (!plan->experiments)
         return FAIL_NO_MEMORY(error);
     plan->count = count;
+    if (!plan->shard.is_named)
+        plan->shard.count = 1;
 
     /* The configs come first, since their mistakes can be told without waiting for the GPU. */
     for (size_t i = 0; i < count; i++) {
-        struct experiment *experiment = &plan->experiments[i].experiment;
-        if (!config_load(paths[i], overrides, &experiment->config, error) ||
-            !experiment_build(experiment, builtins, error) || !require_new_name(plan, i, error))
+        struct design *design = &plan->experiments[i].design;
+        if (!config_load(paths[i], overrides, &design->config, error) ||
+            !design_build(design, builtins, error) || !require_new_name(plan, i, error))
             return false;
     }
-    bool ok = machine_read(&plan->machine, error);
+    bool ok = plan->is_for_elsewhere ? machine_read_host("", &plan->machine, error)
+                                     : machine_read(&plan->machine, error);
+    if (plan->is_for_elsewhere)
+        plan->machine.memory_bytes = INFINITY;
     for (size_t i = 0; ok && i < count; i++)
         ok = plan_survey(&plan->experiments[i], &plan->machine, error);
     return ok;
@@ -119,7 +113,7 @@ bool plan_build(struct plan *plan, const char *const *paths, size_t count,
 void plan_free(struct plan *plan)
 {
     for (size_t i = 0; i < plan->count; i++)
-        experiment_free(&plan->experiments[i].experiment);
+        design_free(&plan->experiments[i].design);
     free(plan->experiments);
     plan->experiments = NULL;
     plan->count = 0;

@@ -7,6 +7,7 @@
 /* Problem p belongs to shard p % count, so a baseline and its contenders share a node. */
 struct shard {
     size_t index, count;
+    bool is_named; /* else this is the whole run, as shard 0 of 1 */
 };
 
 struct problem_size {
@@ -16,13 +17,14 @@ struct problem_size {
 };
 
 struct planned_experiment {
-    struct experiment experiment;
+    struct design design;
     struct problem_size *sizes; /* one per problem, of every shard */
 };
 
 struct plan {
     struct machine machine;
     struct shard shard;
+    bool is_for_elsewhere; /* other machines will run it, so this one's memory is no limit */
     struct planned_experiment *experiments;
     size_t count;
 };
@@ -34,7 +36,8 @@ bool shard_parse(const char *text, struct shard *shard, struct speedup_error *er
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
                  struct speedup_error *error);
 
-/* `plan` starts zeroed, but for its shard. Call plan_free whatever the result. */
+/* `plan` starts zeroed, but for `shard` and `is_for_elsewhere`.
+ * Call plan_free whatever the result. */
 bool plan_build(struct plan *plan, const char *const *paths, size_t count,
                 const struct config_overrides *overrides,
                 const struct speedup_workload *const *builtins, struct speedup_error *error);

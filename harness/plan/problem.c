@@ -9,7 +9,7 @@
 enum { LONGEST_VALUE_IN_NAME = 60 };
 
 struct planner {
-    const struct experiment *experiment;
+    const struct design *design;
     const struct machine *machine;
     struct planned_problem *problem;
     struct speedup_value asked[SPEEDUP_MAX_PARAMETERS];
@@ -18,25 +18,25 @@ struct planner {
 };
 
 /* Sets the chosen parameters to their `index`th combination; the last varies fastest. */
-static void select_values(const struct experiment *experiment, const bool *is_chosen, size_t index,
+static void select_values(const struct design *design, const bool *is_chosen, size_t index,
                           struct speedup_value *values)
 {
-    for (size_t p = experiment->parameter_count; p-- > 0;) {
+    for (size_t p = design->parameter_count; p-- > 0;) {
         if (is_chosen[p]) {
-            values[p] = experiment->axes[p].values[index % experiment->axes[p].count];
-            index /= experiment->axes[p].count;
+            values[p] = design->axes[p].values[index % design->axes[p].count];
+            index /= design->axes[p].count;
         }
     }
 }
 
 /* Points at the parameter that the workload named, else at the first that the config sets. */
-static bool blame_config(const struct experiment *experiment, struct speedup_error *error)
+static bool blame_config(const struct design *design, struct speedup_error *error)
 {
-    const struct node *params = node_find(&experiment->config.root, "params");
+    const struct node *params = node_find(&design->config.root, "params");
     const struct node *node = error->parameter ? node_find(params, error->parameter) : NULL;
-    for (size_t p = 0; !node && p < experiment->parameter_count; p++)
-        node = experiment->axes[p].node;
-    return NODE_BLAME(node ? node : &experiment->config.root, error);
+    for (size_t p = 0; !node && p < design->parameter_count; p++)
+        node = design->axes[p].node;
+    return NODE_BLAME(node ? node : &design->config.root, error);
 }
 
 static bool skip(struct planner *planner, struct planned_case *planned, const char *reason)
@@ -45,8 +45,8 @@ static bool skip(struct planner *planner, struct planned_case *planned, const ch
     return planned->skip_reason != NULL;
 }
 
-static bool skip_for_memory(struct planner *planner, struct planned_case *planned,
-                            const char *kind, double needed, double present)
+static bool skip_for_memory(struct planner *planner, struct planned_case *planned, const char *kind,
+                            double needed, double present)
 {
     planned->lacks_memory = true;
     planned->skip_reason =
@@ -69,11 +69,11 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
         .cuda_cores = machine->gpu.cuda_cores,
     };
     memcpy(request.values, planned->recorded,
-           planner->experiment->parameter_count * sizeof *request.values);
+           planner->design->parameter_count * sizeof *request.values);
     struct speedup_memory memory = {0};
     if (implementation->plan && !implementation->plan(&request, &memory, planner->error))
         return planner->error->skip ? skip(planner, planned, planner->error->message)
-                                    : blame_config(planner->experiment, planner->error);
+                                    : blame_config(planner->design, planner->error);
     planned->host_bytes = memory.host_bytes;
 
     if (memory.host_bytes > machine->memory_bytes)
@@ -84,7 +84,7 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     if (is_cuda && memory.device_bytes > machine->gpu.memory_bytes)
         return skip_for_memory(planner, planned, "GPU memory", memory.device_bytes,
                                machine->gpu.memory_bytes);
-    if (planned->is_oversubscribed && !planner->experiment->config.oversubscribe) {
+    if (planned->is_oversubscribed && !planner->design->config.oversubscribe) {
         planned->skip_reason = arena_format(
             &planner->problem->arena, planner->error, "more threads than the %d usable CPU%s",
             machine->usable_cpus, machine->usable_cpus == 1 ? "" : "s");
@@ -95,23 +95,24 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
 
 static bool add_case(struct planner *planner, const struct contender *contender, size_t index)
 {
-    const struct experiment *experiment = planner->experiment;
+    const struct design *design = planner->design;
     const struct machine *machine = planner->machine;
-    const size_t count = experiment->parameter_count;
+    const size_t count = design->parameter_count;
     struct planned_problem *problem = planner->problem;
     struct planned_case *planned = &problem->cases[problem->count++];
 
     planned->contender = contender;
-    planned->asked = arena_array(&problem->arena, 2 * count, sizeof *planned->asked, planner->error);
+    planned->asked =
+        arena_array(&problem->arena, 2 * count, sizeof *planned->asked, planner->error);
     if (!planned->asked)
         return false;
     planned->recorded = planned->asked + count;
     memcpy(planned->asked, planner->asked, count * sizeof *planned->asked);
     memcpy(planned->recorded, planner->opened.values, count * sizeof *planned->recorded);
-    select_values(experiment, contender->uses, index, planned->asked);
-    select_values(experiment, contender->uses, index, planned->recorded);
+    select_values(design, contender->uses, index, planned->asked);
+    select_values(design, contender->uses, index, planned->recorded);
 
-    const size_t threads_index = experiment_threads_index(experiment);
+    const size_t threads_index = design_threads_index(design);
     struct speedup_value *threads = &planned->asked[threads_index];
     threads->is_set = threads->is_set && contender->case_count > 0;
     planned->threads = 1;
@@ -124,33 +125,32 @@ static bool add_case(struct planner *planner, const struct contender *contender,
 }
 
 /* Naming a reference also keeps the plainer, and so slower and larger, implementations out. */
-static bool may_check_answers(const struct experiment *experiment,
-                              const struct contender *contender)
+static bool may_check_answers(const struct design *design, const struct contender *contender)
 {
     return contender->case_count == 0 &&
-           (contender == experiment->reference ||
-            (contender > experiment->reference && contender->backend != BACKEND_CUDA));
+           (contender == design->reference ||
+            (contender > design->reference && contender->backend != BACKEND_CUDA));
 }
 
 static bool add_cases(struct planner *planner)
 {
-    const struct experiment *experiment = planner->experiment;
-    const size_t implementation_count = experiment->workload->implementation_count;
+    const struct design *design = planner->design;
+    const size_t implementation_count = design->workload->implementation_count;
     struct planned_problem *problem = planner->problem;
-    problem->measured_count = experiment->cases_per_problem;
+    problem->measured_count = design->cases_per_problem;
     problem->cases = arena_array(&problem->arena, problem->measured_count + implementation_count,
                                  sizeof *problem->cases, planner->error);
     bool ok = problem->cases != NULL;
-    for (size_t i = 0; i < experiment->listed_count; i++)
-        for (size_t index = 0; ok && index < experiment->listed[i]->case_count; index++)
-            ok = add_case(planner, experiment->listed[i], index);
+    for (size_t i = 0; i < design->listed_count; i++)
+        for (size_t index = 0; ok && index < design->listed[i]->case_count; index++)
+            ok = add_case(planner, design->listed[i], index);
     for (size_t i = 0; ok && i < implementation_count; i++)
-        if (may_check_answers(experiment, &experiment->contenders[i]))
-            ok = add_case(planner, &experiment->contenders[i], 0);
+        if (may_check_answers(design, &design->contenders[i]))
+            ok = add_case(planner, &design->contenders[i], 0);
     return ok;
 }
 
-static bool require_room(const struct experiment *experiment, const struct planned_problem *problem,
+static bool require_room(const struct design *design, const struct planned_problem *problem,
                          struct speedup_error *error)
 {
     const struct planned_case *smallest = NULL;
@@ -164,12 +164,12 @@ static bool require_room(const struct experiment *experiment, const struct plann
     if (!smallest)
         return true;
     struct buffer name = {0};
-    problem_name(experiment, problem, &name);
+    problem_name(design, problem, &name);
     speedup_set_error(error, NULL, false, "no listed implementation can hold %s in memory: %s %s",
                       buffer_text(&name), smallest->contender->implementation->name,
                       smallest->skip_reason);
     buffer_free(&name);
-    return blame_config(experiment, error);
+    return blame_config(design, error);
 }
 
 /* What the workload wrote lives only until close_problem. */
@@ -179,8 +179,8 @@ static bool keep_description(struct planner *planner)
     struct speedup_problem *opened = &planner->opened;
     if (opened->steps < 0)
         return SPEEDUP_FAIL(planner->error, "%s set a negative step count",
-                            planner->experiment->workload_source);
-    for (size_t p = 0; p < planner->experiment->parameter_count; p++) {
+                            planner->design->workload_source);
+    for (size_t p = 0; p < planner->design->parameter_count; p++) {
         struct speedup_value *value = &opened->values[p];
         if (!value->is_set || !value->text || value->text == planner->asked[p].text)
             continue;
@@ -195,28 +195,28 @@ static bool keep_description(struct planner *planner)
     return problem->note && problem->warning;
 }
 
-bool problem_plan(const struct experiment *experiment, const struct machine *machine, size_t index,
+bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
                   struct planned_problem *problem, struct speedup_error *error)
 {
-    const struct speedup_workload *workload = experiment->workload;
+    const struct speedup_workload *workload = design->workload;
     *problem = (struct planned_problem){.index = index};
     struct planner planner = {
-        .experiment = experiment,
+        .design = design,
         .machine = machine,
         .problem = problem,
-        .opened = {.seed = experiment->config.seed, .steps = 1},
+        .opened = {.seed = design->config.seed, .steps = 1},
         .error = error,
     };
     bool is_problem[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t p = 0; p < experiment->parameter_count; p++)
-        is_problem[p] = experiment->parameters[p].role == SPEEDUP_PROBLEM;
-    select_values(experiment, is_problem, index, planner.asked);
+    for (size_t p = 0; p < design->parameter_count; p++)
+        is_problem[p] = design->parameters[p].role == SPEEDUP_PROBLEM;
+    select_values(design, is_problem, index, planner.asked);
     memcpy(planner.opened.values, planner.asked, sizeof planner.asked);
 
     const bool ok = (!workload->open_problem || workload->open_problem(&planner.opened, error) ||
-                     blame_config(experiment, error)) &&
+                     blame_config(design, error)) &&
                     keep_description(&planner) && add_cases(&planner) &&
-                    require_room(experiment, problem, error);
+                    require_room(design, problem, error);
     if (planner.opened.data && workload->close_problem)
         workload->close_problem(&planner.opened);
     return ok;
@@ -243,17 +243,16 @@ static void add_setting(const struct speedup_parameter *parameter,
     }
 }
 
-void problem_name(const struct experiment *experiment, const struct planned_problem *problem,
+void problem_name(const struct design *design, const struct planned_problem *problem,
                   struct buffer *name)
 {
     /* The swept parameters tell problems apart; a lone problem shows all that the config set. */
     const char *separator = "";
-    for (size_t p = 0; p < experiment->parameter_count; p++) {
-        const struct axis *axis = &experiment->axes[p];
-        if (experiment->parameters[p].role == SPEEDUP_PROBLEM && axis->node &&
-            (axis->count > 1 || experiment->problem_count == 1)) {
-            add_setting(&experiment->parameters[p], &problem->cases[0].recorded[p], separator,
-                        name);
+    for (size_t p = 0; p < design->parameter_count; p++) {
+        const struct axis *axis = &design->axes[p];
+        if (design->parameters[p].role == SPEEDUP_PROBLEM && axis->node &&
+            (axis->count > 1 || design->problem_count == 1)) {
+            add_setting(&design->parameters[p], &problem->cases[0].recorded[p], separator, name);
             separator = " ";
         }
     }
@@ -261,11 +260,10 @@ void problem_name(const struct experiment *experiment, const struct planned_prob
         buffer_add(name, "defaults");
 }
 
-void case_name(const struct experiment *experiment, const struct planned_case *planned,
-               struct buffer *name)
+void case_name(const struct design *design, const struct planned_case *planned, struct buffer *name)
 {
     buffer_add(name, planned->contender->implementation->name);
-    for (size_t p = 0; p < experiment->parameter_count; p++)
-        if (planned->contender->uses[p] && experiment->axes[p].node)
-            add_setting(&experiment->parameters[p], &planned->asked[p], " ", name);
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (planned->contender->uses[p] && design->axes[p].node)
+            add_setting(&design->parameters[p], &planned->asked[p], " ", name);
 }

@@ -3,7 +3,7 @@
 #define PLAN_PROBLEM_H
 
 #include "machine/machine.h"
-#include "plan/experiment.h"
+#include "plan/design.h"
 
 struct planned_case {
     const struct contender *contender;
@@ -32,15 +32,15 @@ struct planned_problem {
 };
 
 /* Errors name the config's line. Call problem_free whatever the result. */
-bool problem_plan(const struct experiment *experiment, const struct machine *machine, size_t index,
+bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
                   struct planned_problem *problem, struct speedup_error *error);
 
 void problem_free(struct planned_problem *problem);
 
 /* Add a name for people: "size=64 radius=2", and "openmp/tuned threads=4". */
-void problem_name(const struct experiment *experiment, const struct planned_problem *problem,
+void problem_name(const struct design *design, const struct planned_problem *problem,
                   struct buffer *name);
-void case_name(const struct experiment *experiment, const struct planned_case *planned,
+void case_name(const struct design *design, const struct planned_case *planned,
                struct buffer *name);
 
 #endif

@@ -4,6 +4,7 @@
  *     DIR/NAME/config.yaml      as resolved
  *     DIR/NAME/columns.csv      what the workload's columns mean
  *     DIR/NAME/samples.csv      a row per repetition
+ *     DIR/NAME/inputs.csv       checksums of the programs and files that the config names
  *     DIR/NAME/published.csv    figures from elsewhere, if the config names any
  *     DIR/NAME/logs/            the output of failed cases
  */
@@ -19,7 +20,9 @@
 #define RESULTS_COLUMNS_FILE "columns.csv"
 #define RESULTS_SAMPLES_FILE "samples.csv"
 #define RESULTS_PUBLISHED_FILE "published.csv"
+#define RESULTS_INPUTS_FILE "inputs.csv"
 #define RESULTS_LOG_FOLDER "logs"
+#define RESULTS_SHARD_FOLDER "shards"
 
 enum status {
     STATUS_OK,

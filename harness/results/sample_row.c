@@ -1,6 +1,7 @@
 #include "results/sample_row.h"
 
 #include "base/csv.h"
+#include "base/encoding.h"
 #include "base/number.h"
 
 #include <inttypes.h>
@@ -64,6 +65,18 @@ static void add_integer_if(bool applies, int64_t value, struct buffer *text)
         buffer_add_char(text, ',');
 }
 
+void sample_flatten(struct buffer *text, size_t start)
+{
+    for (size_t i = start; i < text->length;) {
+        const size_t length = encoding_sequence_length(text->data + i);
+        if (length == 0)
+            text->data[i] = '?';
+        else if (text->data[i] == '\n' || text->data[i] == '\r')
+            text->data[i] = ' ';
+        i += length > 0 ? length : 1;
+    }
+}
+
 void sample_row_format(const struct columns *columns, const struct sample_row *row,
                        struct buffer *text)
 {
@@ -86,8 +99,6 @@ void sample_row_format(const struct columns *columns, const struct sample_row *r
     add_integer_if(row->checked_against != NULL, row->checked_steps, text);
     add_values(columns->outputs, columns->output_count, row->outputs, text);
 
-    for (size_t i = start; i < text->length; i++)
-        if (text->data[i] == '\n' || text->data[i] == '\r')
-            text->data[i] = ' ';
+    sample_flatten(text, start);
     csv_end_row(text);
 }

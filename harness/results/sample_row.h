@@ -29,6 +29,10 @@ void sample_header_format(const struct columns *columns, struct buffer *text);
 void sample_row_format(const struct columns *columns, const struct sample_row *row,
                        struct buffer *text);
 
+/* What sample_row_format does to its text, from `start` on: line breaks become spaces, and bytes
+ * that are not UTF-8 become question marks. */
+void sample_flatten(struct buffer *text, size_t start);
+
 /* Adds a value as its cell spells it, without quoting; nothing if it is unset. */
 void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text);
 

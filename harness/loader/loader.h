@@ -1,6 +1,6 @@
 /* Finds a workload, built in or in a plug-in, and checks its tables before anything trusts them. */
-#ifndef CATALOG_CATALOG_H
-#define CATALOG_CATALOG_H
+#ifndef LOADER_LOADER_H
+#define LOADER_LOADER_H
 
 #include <speedup/workload.h>
 
@@ -11,11 +11,11 @@
 extern const struct speedup_parameter threads_parameter;
 
 /* Whether a workload's name is the path of a shared object. */
-bool catalog_is_plugin(const char *name);
+bool loader_is_plugin(const char *name);
 
-/* `builtins` is NULL-terminated. A plug-in stays loaded until the process ends, because threads that
- * it started may still run its code. */
-bool catalog_find(const struct speedup_workload *const *builtins, const char *name,
-                  const struct speedup_workload **workload, struct speedup_error *error);
+/* `builtins` is NULL-terminated. A plug-in stays loaded until the process ends, because threads
+ * that it started may still run its code. */
+bool loader_find(const struct speedup_workload *const *builtins, const char *name,
+                 const struct speedup_workload **workload, struct speedup_error *error);
 
 #endif

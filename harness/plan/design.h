@@ -1,6 +1,7 @@
-/* A config joined to its workload: the axes of the sweep and the implementations that take part. */
-#ifndef PLAN_EXPERIMENT_H
-#define PLAN_EXPERIMENT_H
+/* An experiment's design: its config joined to its workload, which gives the axes of the sweep and
+ * the implementations that take part. */
+#ifndef PLAN_DESIGN_H
+#define PLAN_DESIGN_H
 
 #include "config/config.h"
 #include "plan/axis.h"
@@ -17,7 +18,7 @@ struct contender {
 };
 
 /* Holds pointers into itself, so it must not be moved. */
-struct experiment {
+struct design {
     struct config config;
     const struct speedup_workload *workload;
     const char *workload_source; /* what a worker loads: a name, or a plug-in's path */
@@ -39,15 +40,15 @@ struct experiment {
     size_t problem_count, cases_per_problem;
 };
 
-/* Builds the rest from `experiment->config`. Call experiment_free whatever the result. */
-bool experiment_build(struct experiment *experiment, const struct speedup_workload *const *builtins,
-                      struct speedup_error *error);
+/* Builds the rest from `design->config`. Call design_free whatever the result. */
+bool design_build(struct design *design, const struct speedup_workload *const *builtins,
+                  struct speedup_error *error);
 
-void experiment_free(struct experiment *experiment);
+void design_free(struct design *design);
 
-static inline size_t experiment_threads_index(const struct experiment *experiment)
+static inline size_t design_threads_index(const struct design *design)
 {
-    return experiment->parameter_count - 1;
+    return design->parameter_count - 1;
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* The rules that a workload's tables must follow. */
-#ifndef CATALOG_TABLES_H
-#define CATALOG_TABLES_H
+#ifndef LOADER_TABLES_H
+#define LOADER_TABLES_H
 
 #include <speedup/workload.h>
 

@@ -1,7 +1,7 @@
-#include "catalog/tables.h"
+#include "loader/tables.h"
 
 #include "base/name.h"
-#include "catalog/catalog.h"
+#include "loader/loader.h"
 #include "results/columns.h"
 #include "results/format.h"
 

@@ -1,8 +1,8 @@
-#include "catalog/catalog.h"
+#include "loader/loader.h"
 
 #include "base/error.h"
 #include "base/name.h"
-#include "catalog/tables.h"
+#include "loader/tables.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -19,7 +19,7 @@ const struct speedup_parameter threads_parameter = {
     .help = "OpenMP threads; without it, every usable CPU",
 };
 
-bool catalog_is_plugin(const char *name)
+bool loader_is_plugin(const char *name)
 {
     const size_t length = strlen(name);
     return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
@@ -70,10 +70,10 @@ static bool find_builtin(const struct speedup_workload *const *builtins, const c
     return false;
 }
 
-bool catalog_find(const struct speedup_workload *const *builtins, const char *name,
-                  const struct speedup_workload **workload, struct speedup_error *error)
+bool loader_find(const struct speedup_workload *const *builtins, const char *name,
+                 const struct speedup_workload **workload, struct speedup_error *error)
 {
-    const bool is_found = catalog_is_plugin(name) ? load_plugin(name, workload, error)
-                                                  : find_builtin(builtins, name, workload, error);
+    const bool is_found = loader_is_plugin(name) ? load_plugin(name, workload, error)
+                                                 : find_builtin(builtins, name, workload, error);
     return is_found && (tables_check(*workload, error) || FAIL_WITHIN(error, "%s: ", name));
 }

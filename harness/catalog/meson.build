@@ -1,1 +1,0 @@
-catalog_sources = files('catalog.c', 'tables.c')

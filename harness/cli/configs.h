@@ -1,0 +1,25 @@
+/* From the configs named on a command line to a checked plan. */
+#ifndef CLI_CONFIGS_H
+#define CLI_CONFIGS_H
+
+#include "cli/subcommand.h"
+#include "plan/plan.h"
+
+/* The fields of options that several subcommands have. */
+#define SET_OPTION \
+    "--set", "KEY=VALUE", .help = "override a key or a parameter: 'size=[64,128]'", .repeats = true
+#define SHARD_OPTION \
+    "--shard", "I/N", .help = "take every Nth problem from the Ith, counting from 0"
+#define REQUIRE_OPTION "--require", "cuda", .help = "fail, instead of skipping, without a GPU"
+#define LABEL_OPTION \
+    "--label", "TEXT", .help = "the machine's name in reports; default: its host name"
+
+/* The names of the experiments that come with the program. */
+bool configs_list_shipped(struct arena *arena, struct words *names, struct speedup_error *error);
+
+/* Replaces each operand that names a shipped experiment by its path. `shard` may be NULL.
+ * `plan` starts zeroed; call plan_free whatever the result. */
+bool configs_plan(struct arguments *arguments, const struct words *assignments, const char *shard,
+                  struct plan *plan, struct speedup_error *error);
+
+#endif

@@ -1,0 +1,117 @@
+#include "base/file.h"
+#include "base/name.h"
+#include "base/process.h"
+#include "cli/installation.h"
+#include "cli/subcommand.h"
+
+#include <string.h>
+
+enum { MAX_EXAMPLE_BYTES = 1 << 20 };
+
+static const char *const kinds[] = {"command", "plugin"};
+
+/* In an example's files. The first stands for the folder of the installed header; a line that
+ * starts with the second is a comment, unless nvcc is there. */
+static const char include_mark[] = "@INCLUDE@";
+static const char cuda_mark[] = "#cuda ";
+
+struct example {
+    const char *source, *target;
+    const char *include;
+    bool has_nvcc;
+    const char **files;
+    size_t file_count;
+};
+
+static void fill_in(const struct example *example, const char *text, struct buffer *filled)
+{
+    for (const char *next = text; *next;) {
+        if (strncmp(next, include_mark, strlen(include_mark)) == 0) {
+            words_quote(&example->include, 1, filled);
+            next += strlen(include_mark);
+        } else if (strncmp(next, cuda_mark, strlen(cuda_mark)) == 0) {
+            buffer_add(filled, example->has_nvcc ? "" : "# ");
+            next += strlen(cuda_mark);
+        } else {
+            buffer_add_char(filled, *next++);
+        }
+    }
+}
+
+static bool copy_file(struct arena *arena, const struct example *example, const char *name,
+                      struct speedup_error *error)
+{
+    const char *path = path_join(arena, example->source, name, error);
+    struct buffer text = {0};
+    struct buffer filled = {0};
+    bool ok = path && file_read(path, MAX_EXAMPLE_BYTES, &text, error);
+    fill_in(example, buffer_text(&text), &filled);
+    ok = ok && file_write_in(example->target, name, &filled, error);
+    buffer_free(&text);
+    buffer_free(&filled);
+    return ok;
+}
+
+static bool require_new_files(struct arena *arena, const struct example *example,
+                              struct speedup_error *error)
+{
+    for (size_t i = 0; i < example->file_count; i++) {
+        const char *path = path_join(arena, example->target, example->files[i], error);
+        if (!path)
+            return false;
+        if (file_exists(path))
+            return SPEEDUP_FAIL(error, "%s exists already; choose another folder", path);
+    }
+    return true;
+}
+
+static bool print_next_steps(struct arguments *arguments, const char *target,
+                             struct speedup_error *error)
+{
+    const char *config = path_join(&arguments->arena, target, "experiment.yaml", error);
+    if (!config)
+        return false;
+    struct buffer steps = {0};
+    words_quote((const char *[]){"make", "-C", target}, 3, &steps);
+    buffer_add(&steps, "\n  ");
+    words_quote((const char *[]){arguments->all.items[0], "run", config}, 3, &steps);
+    (void)printf("Wrote an example to %s. For its report:\n  %s\n", target, buffer_text(&steps));
+    buffer_free(&steps);
+    return true;
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    struct arena *arena = &arguments->arena;
+    size_t kind = 0;
+    if (!name_require("example", arguments->operands.items[0], kinds, SPEEDUP_COUNT(kinds), &kind,
+                      error))
+        return EXIT_BAD_INPUT;
+
+    const char *examples = installation_folder(arena, "workloads/examples", error);
+    struct example example = {
+        .source = examples ? path_join(arena, examples, kinds[kind], error) : NULL,
+        .target = arguments->operands.items[1],
+        .include = installation_include(arena, error),
+        .has_nvcc = process_can_find("nvcc"),
+    };
+    if (!example.source || !example.include ||
+        !folder_list(arena, example.source, &example.files, &example.file_count, error))
+        return EXIT_FAILED;
+    if (!require_new_files(arena, &example, error))
+        return EXIT_BAD_INPUT;
+
+    bool ok = folder_create(example.target, error);
+    for (size_t i = 0; ok && i < example.file_count; i++)
+        ok = copy_file(arena, &example, example.files[i], error);
+    return ok && print_next_steps(arguments, example.target, error) ? EXIT_OK : EXIT_FAILED;
+}
+
+const struct subcommand init_subcommand = {
+    .name = "init",
+    .usage = "command|plugin DIR",
+    .summary = "Write a working example of measuring your own code, to edit",
+    .fewest_operands = 2,
+    .most_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,48 @@
+#include "cli/installation.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "build_settings.h"
+
+const char *installation_program(struct arena *arena, struct speedup_error *error)
+{
+    return path_absolute(arena, PROCESS_SELF, error);
+}
+
+/* Looks under an installed prefix, then in a checkout whose build folder holds the program, then
+ * where it was built from. */
+static const char *find(struct arena *arena, const char *installed, const char *in_source,
+                        struct speedup_error *error)
+{
+    const char *program = installation_program(arena, error);
+    const char *beside = program ? path_folder(arena, program, error) : NULL;
+    if (!beside || !installed)
+        return NULL;
+    const char *const candidates[] = {
+        arena_format(arena, error, "%s/../%s", beside, installed),
+        arena_format(arena, error, "%s/../%s", beside, in_source),
+        arena_format(arena, error, "%s/%s", BUILD_SOURCE_FOLDER, in_source),
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(candidates); i++) {
+        if (!candidates[i])
+            return NULL;
+        if (folder_exists(candidates[i]))
+            return path_absolute(arena, candidates[i], error);
+    }
+    speedup_set_error(error, NULL, false, "cannot find %s, which 'make install' provides",
+                      candidates[0]);
+    return NULL;
+}
+
+const char *installation_folder(struct arena *arena, const char *name, struct speedup_error *error)
+{
+    return find(arena, arena_format(arena, error, BUILD_DATA_FOLDER "/speedup/%s", name), name,
+                error);
+}
+
+const char *installation_include(struct arena *arena, struct speedup_error *error)
+{
+    const char *headers =
+        find(arena, BUILD_INCLUDE_FOLDER "/speedup", "harness/include/speedup", error);
+    return headers ? path_folder(arena, headers, error) : NULL;
+}

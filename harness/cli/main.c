@@ -1,0 +1,107 @@
+#include "base/error.h"
+#include "base/name.h"
+#include "build_settings.h"
+#include "builtin.h"
+#include "cli/subcommand.h"
+#include "loader/loader.h"
+#include "machine/affinity.h"
+#include "machine/gpu.h"
+#include "worker/protocol.h"
+#include "worker/worker.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct subcommand *const subcommands[] = {
+    &run_subcommand,  &plan_subcommand, &report_subcommand, &merge_subcommand, &submit_subcommand,
+    &list_subcommand, &info_subcommand, &init_subcommand,   &view_subcommand,
+};
+
+static void print_overview(FILE *stream)
+{
+    (void)fputs("usage: speedup COMMAND [ARGUMENT]...\n\n"
+                "Times serial, OpenMP and CUDA implementations, checks their answers, and writes\n"
+                "speedup reports.\n\n",
+                stream);
+    for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
+        (void)fprintf(stream, "  %-9s%s\n", subcommands[i]->name, subcommands[i]->summary);
+    (void)fputs(
+        "\nTry 'speedup run life-grid --set max_seconds=0.05', or 'speedup COMMAND --help'.\n",
+        stream);
+}
+
+/* A closed standard stream would give its number to a result file, and get our messages. */
+static bool prepare_driver(struct speedup_error *error)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) != stream)
+            return FAIL_ERRNO(error, "cannot open /dev/null");
+    /* A failed write is an error to report, not a reason to die; and children must be waited for.
+     */
+    if (signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGXFSZ, SIG_IGN) == SIG_ERR ||
+        signal(SIGCHLD, SIG_DFL) == SIG_ERR)
+        return FAIL_ERRNO(error, "cannot set up signals");
+    return affinity_restore(error);
+}
+
+static enum exit_status run_subcommand_named(struct arguments *arguments, bool wants_help,
+                                             struct speedup_error *error)
+{
+    const char *names[SPEEDUP_COUNT(subcommands)];
+    for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
+        names[i] = subcommands[i]->name;
+    size_t index = 0;
+    if (!name_require("command", arguments->all.items[wants_help ? 2 : 1], names,
+                      SPEEDUP_COUNT(names), &index, error) ||
+        (!wants_help && !subcommand_parse(subcommands[index], arguments, &wants_help, error)))
+        return EXIT_BAD_INPUT;
+    if (wants_help) {
+        subcommand_print_help(subcommands[index]);
+        return EXIT_OK;
+    }
+    return prepare_driver(error) ? subcommands[index]->run(arguments, error) : EXIT_FAILED;
+}
+
+static enum exit_status dispatch(struct arguments *arguments, struct speedup_error *error)
+{
+    static const char *const help[] = {"--help", "-h", "help"};
+    const size_t count = arguments->all.count;
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    const char *first = arguments->all.items[1];
+    if (strcmp(first, WORKER_COMMAND) == 0 && count == 3) {
+        const struct speedup_workload *workload = NULL;
+        return loader_find(builtin_workloads, arguments->all.items[2], &workload, error) &&
+                       worker_serve(workload, error)
+                   ? EXIT_OK
+                   : EXIT_FAILED;
+    }
+    if (strcmp(first, GPU_PROBE_COMMAND) == 0)
+        return gpu_report(error) ? EXIT_OK : EXIT_FAILED;
+    if (strcmp(first, "--version") == 0) {
+        (void)puts("speedup " BUILD_VERSION);
+        return EXIT_OK;
+    }
+    const bool wants_help = name_find(first, help, SPEEDUP_COUNT(help)) >= 0;
+    if (wants_help && count == 2) {
+        print_overview(stdout);
+        return EXIT_OK;
+    }
+    return run_subcommand_named(arguments, wants_help, error);
+}
+
+int main(int count, const char **words)
+{
+    struct arguments arguments = {.all = {words, (size_t)count}};
+    struct speedup_error error = {0};
+    const enum exit_status status = dispatch(&arguments, &error);
+    (void)fflush(stdout);
+    if (status != EXIT_OK && *error.message)
+        (void)fprintf(stderr, "speedup: %s\n", error.message);
+    arena_free(&arguments.arena);
+    return (int)status;
+}

@@ -1,0 +1,16 @@
+cli_sources = files(
+  'configs.c',
+  'info.c',
+  'init.c',
+  'installation.c',
+  'list.c',
+  'main.c',
+  'merge.c',
+  'plan.c',
+  'report.c',
+  'run.c',
+  'sbatch.c',
+  'subcommand.c',
+  'submit.c',
+  'view.c',
+)

@@ -1,0 +1,109 @@
+#include "base/number.h"
+#include "cli/configs.h"
+#include "execute/signals.h"
+#include "run/run.h"
+
+#include <inttypes.h>
+
+enum { SET, SHARD, ESTIMATE };
+
+static void print_problem(const struct design *design, const struct planned_problem *problem)
+{
+    struct buffer name = {0};
+    problem_name(design, problem, &name);
+    const size_t problem_length = name.length;
+    if (*problem->note)
+        (void)printf("  %s\n", problem->note);
+    if (*problem->warning)
+        (void)printf("  warning: %s\n", problem->warning);
+    for (size_t i = 0; i < problem->measured_count; i++) {
+        const struct planned_case *planned = &problem->cases[i];
+        buffer_truncate(&name, problem_length);
+        buffer_add(&name, "  ");
+        case_name(design, planned, &name);
+        if (planned->skip_reason)
+            buffer_format(&name, "  skipped: %s", planned->skip_reason);
+        else if (planned->is_oversubscribed)
+            buffer_add(&name, "  oversubscribed");
+        (void)printf("  %s\n", buffer_text(&name));
+    }
+    buffer_free(&name);
+}
+
+static bool print_experiment(const struct plan *plan, const struct planned_experiment *planned,
+                             struct speedup_error *error)
+{
+    const struct design *design = &planned->design;
+    (void)printf("%s: workload %s, baseline %s, %" PRId64 " repetitions\n", design->config.name,
+                 design->workload->name, design->baseline->implementation->name,
+                 design->config.repeats);
+    size_t cases = 0;
+    size_t runnable = 0;
+    bool ok = true;
+    for (size_t p = plan->shard.index; ok && p < design->problem_count && !ferror(stdout);
+         p += plan->shard.count) {
+        struct planned_problem problem;
+        ok = problem_plan(design, &plan->machine, p, &problem, error);
+        if (ok)
+            print_problem(design, &problem);
+        problem_free(&problem);
+        cases += design->cases_per_problem;
+        runnable += planned->sizes[p].runnable_cases;
+    }
+    (void)printf("%s: %zu cases, %zu to run, %zu skipped\n", design->config.name, cases, runnable,
+                 cases - runnable);
+    return ok;
+}
+
+static enum exit_status print_estimate(struct arena *arena, const struct plan *plan,
+                                       struct speedup_error *error)
+{
+    double *seconds = arena_array(arena, plan->count, sizeof *seconds, error);
+    if (!seconds || !signals_catch(error))
+        return EXIT_FAILED;
+    const bool ok = run_estimate(plan, seconds, error);
+    signals_release();
+    if (!ok)
+        return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
+
+    double total = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        (void)printf("%s: about %s\n", plan->experiments[i].design.config.name,
+                     number_duration(seconds[i]).text);
+        total += seconds[i];
+    }
+    (void)printf("The run will take about %s on this machine.\n", number_duration(total).text);
+    return EXIT_OK;
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    struct plan plan = {0};
+    enum exit_status status = EXIT_OK;
+    if (!configs_plan(arguments, &arguments->options[SET], option_value(arguments, SHARD), &plan,
+                      error))
+        status = EXIT_BAD_INPUT;
+    else if (option_value(arguments, ESTIMATE))
+        status = print_estimate(&arguments->arena, &plan, error);
+    else
+        for (size_t i = 0; status == EXIT_OK && i < plan.count; i++)
+            status = print_experiment(&plan, &plan.experiments[i], error) ? EXIT_OK : EXIT_FAILED;
+    plan_free(&plan);
+    return status;
+}
+
+const struct subcommand plan_subcommand = {
+    .name = "plan",
+    .usage = "CONFIG... [OPTION]...",
+    .summary = "Show the cases, and which would be skipped and why",
+    .options =
+        {
+            [SET] = {SET_OPTION},
+            [SHARD] = {SHARD_OPTION},
+            [ESTIMATE] = {"--estimate", NULL,
+                          .help = "try each case briefly, and say how long a run takes"},
+        },
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

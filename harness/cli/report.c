@@ -1,0 +1,35 @@
+#include "cli/report.h"
+
+#include "report/report.h"
+
+enum exit_status write_report(const char *folder, struct speedup_error *error)
+{
+    struct report_outcome outcome = {0};
+    const struct report_options options = {stdout, stderr, &outcome};
+    if (report_folder(folder, &options, error))
+        return EXIT_OK;
+    return outcome.is_bad_input ? EXIT_BAD_INPUT : EXIT_FAILED;
+}
+
+enum exit_status status_of_failures(size_t failed_cases, struct speedup_error *error)
+{
+    if (failed_cases == 0)
+        return EXIT_OK;
+    speedup_set_error(error, NULL, false, "%zu case%s failed", failed_cases,
+                      failed_cases == 1 ? "" : "s");
+    return EXIT_FAILED;
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    return write_report(arguments->operands.items[0], error);
+}
+
+const struct subcommand report_subcommand = {
+    .name = "report",
+    .usage = "DIR",
+    .summary = "Write summaries, tables, figures and index.html from stored samples",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

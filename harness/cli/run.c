@@ -1,0 +1,179 @@
+#include "run/run.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "cli/configs.h"
+#include "cli/report.h"
+#include "execute/signals.h"
+#include "store/lock.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { OUT, SET, RESUME, REQUIRE, LABEL, SHARD, NO_REPORT };
+
+static bool check_options(const struct arguments *arguments, struct speedup_error *error)
+{
+    const char *required = option_value(arguments, REQUIRE);
+    if (required && strcmp(required, backend_names[BACKEND_CUDA]) != 0)
+        return SPEEDUP_FAIL(error, "--require takes 'cuda', not '%s'", required);
+    return option_value(arguments, OUT) || !option_value(arguments, RESUME) ||
+           SPEEDUP_FAIL(error, "--resume needs --out, to name the folder to carry on in");
+}
+
+static bool require_cuda(const struct plan *plan, struct speedup_error *error)
+{
+    if (!plan->machine.gpu.is_present)
+        return SPEEDUP_FAIL(error, "--require cuda: %s", plan->machine.gpu.why_absent);
+    for (size_t e = 0; e < plan->count; e++) {
+        const struct design *design = &plan->experiments[e].design;
+        for (size_t i = 0; i < design->listed_count; i++) {
+            const struct contender *contender = design->listed[i];
+            if (contender->backend == BACKEND_CUDA && contender->implementation->unavailable)
+                return SPEEDUP_FAIL(error, "--require cuda: %s: %s",
+                                    contender->implementation->name,
+                                    contender->implementation->unavailable);
+        }
+    }
+    return true;
+}
+
+/* results/HOST-20261225-061500, from the date that the run records. */
+static const char *create_new_folder(struct arena *arena, const struct provenance *provenance,
+                                     struct speedup_error *error)
+{
+    const char *host = provenance_get(provenance, "host");
+    const char *date = provenance_get(provenance, "date");
+    const char *stem = arena_format(arena, error, "results/%.*s-%.4s%.2s%.2s-%.2s%.2s%.2s",
+                                    (int)strcspn(host, "./"), host, date, date + 5, date + 8,
+                                    date + 11, date + 14, date + 17);
+    if (!stem || !folder_create("results", error))
+        return NULL;
+    const char *folder = stem;
+    for (int attempt = 2; folder && mkdir(folder, 0777) != 0; attempt++) {
+        if (errno != EEXIST) {
+            error_from_errno(error, "cannot create the folder %s", folder);
+            return NULL;
+        }
+        folder = arena_format(arena, error, "%s-%d", stem, attempt);
+    }
+    return folder;
+}
+
+static void print_how_to_resume(const struct arguments *arguments, const char *folder,
+                                const char *why)
+{
+    struct buffer command = {0};
+    words_quote(arguments->all.items, 2, &command);
+    if (!option_value(arguments, OUT)) {
+        buffer_add(&command, " --out ");
+        words_quote(&folder, 1, &command);
+    }
+    buffer_add(&command, option_value(arguments, RESUME) ? " " : " --resume ");
+    words_quote(arguments->all.items + 2, arguments->all.count - 2, &command);
+    (void)fprintf(stderr, "speedup: %s\nThe samples so far are kept. To carry on:\n  %s\n", why,
+                  buffer_text(&command));
+    buffer_free(&command);
+}
+
+static enum exit_status conclude(const struct arguments *arguments, const char *folder,
+                                 const struct run_totals *totals, struct speedup_error *error)
+{
+    (void)printf("Cases: %zu measured, %zu skipped, %zu failed; the samples are in %s\n",
+                 totals->measured, totals->skipped, totals->failed, folder);
+    const bool has_cases = totals->measured + totals->skipped + totals->failed > 0;
+    if (has_cases && !option_value(arguments, NO_REPORT) && write_report(folder, error) != EXIT_OK)
+        return EXIT_FAILED;
+    if (option_value(arguments, REQUIRE) && totals->skipped_on_gpu > 0) {
+        speedup_set_error(error, NULL, false, "--require cuda: %zu cases could not use the GPU",
+                          totals->skipped_on_gpu);
+        return EXIT_FAILED;
+    }
+    return status_of_failures(totals->failed, error);
+}
+
+static enum exit_status measure(const struct arguments *arguments, const struct plan *plan,
+                                struct admission *admission, const char *folder,
+                                struct speedup_error *error)
+{
+    struct run_totals totals = {0};
+    if (!signals_catch(error))
+        return EXIT_FAILED;
+    const bool ok = run_plan(plan, admission, folder, &totals, error);
+    signals_release();
+    if (ok && !signals_interrupted())
+        return conclude(arguments, folder, &totals, error);
+
+    print_how_to_resume(arguments, folder, signals_interrupted() ? "interrupted" : error->message);
+    *error = (struct speedup_error){0};
+    return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
+}
+
+static enum exit_status measure_into_folder(struct arguments *arguments, const struct plan *plan,
+                                            struct admission *admission,
+                                            struct destination *destination,
+                                            struct speedup_error *error)
+{
+    if (!destination->folder)
+        destination->folder = create_new_folder(&arguments->arena, &admission->provenance, error);
+    if (!destination->folder)
+        return EXIT_FAILED;
+    struct folder_lock lock;
+    if (!folder_lock(destination->folder, &lock, error))
+        return lock.is_taken ? EXIT_BAD_INPUT : EXIT_FAILED;
+    const enum exit_status status =
+        admission_check(admission, plan, destination, error)
+            ? measure(arguments, plan, admission, destination->folder, error)
+            : EXIT_BAD_INPUT;
+    folder_unlock(&lock);
+    return status;
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    struct buffer command_line = {0};
+    buffer_add(&command_line, "speedup ");
+    words_quote(arguments->all.items + 1, arguments->all.count - 1, &command_line);
+    struct destination destination = {
+        .folder = option_value(arguments, OUT),
+        .label = option_value(arguments, LABEL),
+        .command_line = buffer_text(&command_line),
+        .resumes = option_value(arguments, RESUME) != NULL,
+    };
+    struct plan plan = {0};
+    struct admission admission = {0};
+
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (buffer_check(&command_line, error) && check_options(arguments, error) &&
+        configs_plan(arguments, &arguments->options[SET], option_value(arguments, SHARD), &plan,
+                     error) &&
+        admission_prepare(&admission, &plan, &destination, error))
+        status = option_value(arguments, REQUIRE) && !require_cuda(&plan, error)
+                     ? EXIT_FAILED
+                     : measure_into_folder(arguments, &plan, &admission, &destination, error);
+
+    admission_free(&admission);
+    plan_free(&plan);
+    buffer_free(&command_line);
+    return status;
+}
+
+const struct subcommand run_subcommand = {
+    .name = "run",
+    .usage = "CONFIG... [OPTION]...",
+    .summary = "Measure experiments, given as files or by name, and write their report",
+    .options =
+        {
+            [OUT] = {"--out", "DIR",
+                     .help = "where results go; default: a new folder under results/"},
+            [SET] = {SET_OPTION},
+            [RESUME] = {"--resume", NULL, .help = "carry on with the run in --out"},
+            [REQUIRE] = {REQUIRE_OPTION},
+            [LABEL] = {LABEL_OPTION},
+            [SHARD] = {SHARD_OPTION},
+            [NO_REPORT] = {"--no-report", NULL, .help = "only store the samples"},
+        },
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

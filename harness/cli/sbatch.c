@@ -1,0 +1,103 @@
+#include "cli/sbatch.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "execute/child.h"
+#include "execute/signals.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool has_option(const struct words *options, const char *prefix)
+{
+    for (size_t i = 0; i < options->count; i++)
+        if (strncmp(options->items[i], prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+/* Slurm expands % in the name of a log. */
+static const char *log_option(struct arena *arena, const struct sbatch_job *job,
+                              struct speedup_error *error)
+{
+    struct buffer folder = {0};
+    for (const char *next = job->folder; *next; next++)
+        buffer_format(&folder, *next == '%' ? "%%%c" : "%c", *next);
+    const char *option =
+        buffer_check(&folder, error)
+            ? arena_format(arena, error, "--output=%s/%s%s.log", buffer_text(&folder), job->name,
+                           job->tasks ? "-%a" : "")
+            : NULL;
+    buffer_free(&folder);
+    return option;
+}
+
+/* A NULL word is one that could not be made. */
+static bool add(struct arena *arena, struct words *words, const char *word,
+                struct speedup_error *error)
+{
+    return word && words_add(arena, words, word, error);
+}
+
+static bool list_options(struct arena *arena, const struct sbatch_job *job,
+                         const struct words *user_options, struct words *words,
+                         struct speedup_error *error)
+{
+    /* sbatch refuses --exclusive beside --oversubscribe. */
+    const bool is_exclusive = job->tasks && !has_option(user_options, "--oversubscribe") &&
+                              !has_option(user_options, "-s");
+    bool ok =
+        add(arena, words, "--parsable", error) && add(arena, words, "--nodes=1", error) &&
+        add(arena, words, arena_format(arena, error, "--job-name=speedup-%s", job->name), error) &&
+        add(arena, words, log_option(arena, job, error), error) &&
+        (!is_exclusive || add(arena, words, "--exclusive", error));
+    for (size_t i = 0; ok && i < user_options->count; i++)
+        ok = add(arena, words, user_options->items[i], error);
+
+    if (ok && job->tasks)
+        ok = add(arena, words, arena_format(arena, error, "--array=0-%" PRIu64, job->tasks - 1),
+                 error);
+    /* With afterok, one failed case would leave the job waiting for ever. */
+    if (ok && job->after)
+        ok = add(arena, words,
+                 arena_format(arena, error, "--dependency=afterany:%" PRIu64, job->after->id),
+                 error);
+    return ok;
+}
+
+static bool call(const char *const *words, uint64_t *id, struct speedup_error *error)
+{
+    struct child child;
+    struct transcript transcript = {0};
+    enum child_event event = CHILD_ENDED;
+    if (!signals_catch(error))
+        return false;
+    bool ok = child_start((struct process_options){.arguments = words}, false, &child, error);
+    if (ok) {
+        ok = child_wait(&child, 0, &transcript, &event, error);
+        child_finish(&child, &transcript);
+        (void)fputs(buffer_text(&transcript.errors.kept), stderr);
+        ok = ok && (process_succeeded(&child.process, error) || FAIL_WITHIN(error, "sbatch "));
+    }
+    signals_release();
+
+    struct buffer *reply = &transcript.output.kept; /* the id, then perhaps ";cluster" */
+    buffer_truncate(reply, strcspn(buffer_text(reply), ";\n"));
+    ok = ok && (number_parse_unsigned(buffer_text(reply), id) ||
+                SPEEDUP_FAIL(error, "sbatch gave '%.200s' for a job number", buffer_text(reply)));
+    transcript_free(&transcript);
+    return ok;
+}
+
+bool sbatch_submit(struct arena *arena, struct sbatch_job *job, const struct words *user_options,
+                   struct speedup_error *error)
+{
+    const char *script = arena_format(arena, error, "%s/%s.sh", job->folder, job->name);
+    struct words words = {0};
+    return script && file_write(script, &job->script, error) &&
+           add(arena, &words, "sbatch", error) &&
+           list_options(arena, job, user_options, &words, error) &&
+           add(arena, &words, script, error) && words_add(arena, &words, NULL, error) &&
+           call(words.items, &job->id, error);
+}

@@ -1,0 +1,119 @@
+#include "cli/subcommand.h"
+
+#include "base/name.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { HELP_COLUMN = 26 };
+
+bool words_add(struct arena *arena, struct words *words, const char *word,
+               struct speedup_error *error)
+{
+    const char **items = arena_grow(arena, words->items, words->count, sizeof *items, error);
+    if (!items)
+        return false;
+    items[words->count++] = word;
+    words->items = items;
+    return true;
+}
+
+static void quote_word(const char *word, struct buffer *text)
+{
+    bool is_plain = *word != '\0';
+    for (const char *next = word; *next; next++)
+        is_plain = is_plain && (isalnum((unsigned char)*next) || strchr("%+,-./:=@_", *next));
+    if (is_plain) {
+        buffer_add(text, word);
+        return;
+    }
+    buffer_add_char(text, '\'');
+    for (const char *next = word; *next; next++) {
+        if (*next == '\'')
+            buffer_add(text, "'\\'");
+        buffer_add_char(text, *next);
+    }
+    buffer_add_char(text, '\'');
+}
+
+void words_quote(const char *const *words, size_t count, struct buffer *text)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            buffer_add_char(text, ' ');
+        quote_word(words[i], text);
+    }
+}
+
+/* Reads the option at *position, as --name, --name VALUE or --name=VALUE. */
+static bool parse_option(const struct subcommand *subcommand, struct arguments *arguments,
+                         size_t *position, struct speedup_error *error)
+{
+    const char *names[MAX_OPTIONS];
+    size_t count = 0;
+    for (; count < MAX_OPTIONS && subcommand->options[count].name; count++)
+        names[count] = subcommand->options[count].name;
+
+    const char *word = arguments->all.items[*position];
+    const char *equals = strchr(word, '=');
+    const char *name = arena_copy_part(&arguments->arena, word, strcspn(word, "="), error);
+    size_t index = 0;
+    if (!name || !name_require("option", name, names, count, &index, error))
+        return false;
+
+    const struct option *option = &subcommand->options[index];
+    const char *value = equals ? equals + 1 : name;
+    if (!option->value && equals)
+        return SPEEDUP_FAIL(error, "%s takes no value", name);
+    if (option->value && !equals)
+        value = ++*position < arguments->all.count ? arguments->all.items[*position] : "";
+    if (!*value)
+        return SPEEDUP_FAIL(error, "%s needs a value: %s %s", name, name, option->value);
+    if (option->value && !option->repeats && arguments->options[index].count > 0)
+        return SPEEDUP_FAIL(error, "%s is given twice", name);
+    return words_add(&arguments->arena, &arguments->options[index], value, error);
+}
+
+bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arguments,
+                      bool *wants_help, struct speedup_error *error)
+{
+    struct words *tail = subcommand->passes_all ? &arguments->passed : NULL;
+    bool ok = true;
+    for (size_t i = 2; ok && i < arguments->all.count; i++) {
+        const char *word = arguments->all.items[i];
+        if (tail) {
+            ok = words_add(&arguments->arena, tail, word, error);
+        } else if (strcmp(word, "--") == 0) {
+            tail = subcommand->passes_tail ? &arguments->passed : &arguments->operands;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            *wants_help = true;
+            return true;
+        } else if (word[0] == '-' && word[1] != '\0') {
+            ok = parse_option(subcommand, arguments, &i, error);
+        } else {
+            ok = words_add(&arguments->arena, &arguments->operands, word, error);
+        }
+    }
+    const size_t count = arguments->operands.count;
+    if (ok && (count < subcommand->fewest_operands || count > subcommand->most_operands))
+        return SPEEDUP_FAIL(error, "too %s arguments; usage: speedup %s %s",
+                            count < subcommand->fewest_operands ? "few" : "many", subcommand->name,
+                            subcommand->usage);
+    for (size_t i = 0; ok && i < MAX_OPTIONS; i++)
+        if (subcommand->options[i].is_required && arguments->options[i].count == 0)
+            return SPEEDUP_FAIL(error, "%s is missing; usage: speedup %s %s",
+                                subcommand->options[i].name, subcommand->name, subcommand->usage);
+    return ok;
+}
+
+void subcommand_print_help(const struct subcommand *subcommand)
+{
+    (void)printf("usage: speedup %s %s\n\n%s.\n", subcommand->name, subcommand->usage,
+                 subcommand->summary);
+    for (size_t i = 0; i < MAX_OPTIONS && subcommand->options[i].name; i++) {
+        const struct option *option = &subcommand->options[i];
+        (void)printf("%s  %s %-*s %s\n", i == 0 ? "\n" : "", option->name,
+                     HELP_COLUMN - (int)strlen(option->name) - 2,
+                     option->value ? option->value : "", option->help);
+    }
+}

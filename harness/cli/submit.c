@@ -1,0 +1,160 @@
+/* Two Slurm jobs: an array with a task per shard, and a merge that waits for all of them. */
+#include "base/file.h"
+#include "base/number.h"
+#include "base/process.h"
+#include "cli/configs.h"
+#include "cli/installation.h"
+#include "cli/sbatch.h"
+#include "store/contents.h"
+
+#include <inttypes.h>
+
+enum { SHARDS, OUT, SET, RESUME, REQUIRE, LABEL };
+enum { MAX_SHARDS = 10000 };
+
+struct submission {
+    const char *program;
+    const char *out, *shard_folder; /* absolute */
+    uint64_t shard_count;
+};
+
+static void add_word(const char *word, struct buffer *script)
+{
+    buffer_add_char(script, ' ');
+    words_quote(&word, 1, script);
+}
+
+/* Jobs start in the folder that they were submitted from, so the configs' paths hold. */
+static void format_run_script(const struct arguments *arguments,
+                              const struct submission *submission, struct buffer *script)
+{
+    buffer_add(script, "#!/bin/sh\nexec");
+    add_word(submission->program, script);
+    buffer_add(script, " run --resume --no-report --out");
+    add_word(submission->shard_folder, script);
+    buffer_format(script, "/\"$SLURM_ARRAY_TASK_ID\" --shard \"$SLURM_ARRAY_TASK_ID\"/%" PRIu64,
+                  submission->shard_count);
+    static const size_t passed_on[] = {SET, REQUIRE, LABEL};
+    for (size_t i = 0; i < SPEEDUP_COUNT(passed_on); i++) {
+        const struct words *values = &arguments->options[passed_on[i]];
+        for (size_t v = 0; v < values->count; v++) {
+            add_word(submit_subcommand.options[passed_on[i]].name, script);
+            add_word(values->items[v], script);
+        }
+    }
+    buffer_add(script, " -- ");
+    words_quote(arguments->operands.items, arguments->operands.count, script);
+    buffer_add_char(script, '\n');
+}
+
+static void format_merge_script(const struct submission *submission, struct buffer *script)
+{
+    buffer_add(script, "#!/bin/sh\nexec");
+    add_word(submission->program, script);
+    buffer_add(script, " merge --out");
+    add_word(submission->out, script);
+    for (uint64_t i = 0; i < submission->shard_count; i++) {
+        buffer_add(script, " \\\n ");
+        add_word(submission->shard_folder, script);
+        buffer_format(script, "/%" PRIu64, i);
+    }
+    buffer_add_char(script, '\n');
+}
+
+static bool submit_jobs(struct arguments *arguments, const struct submission *submission,
+                        struct speedup_error *error)
+{
+    struct arena *arena = &arguments->arena;
+    struct sbatch_job run = {
+        .name = "run",
+        .folder = submission->shard_folder,
+        .tasks = submission->shard_count,
+    };
+    struct sbatch_job merge = {.name = "merge", .folder = submission->shard_folder, .after = &run};
+    format_run_script(arguments, submission, &run.script);
+    format_merge_script(submission, &merge.script);
+
+    bool ok = sbatch_submit(arena, &run, &arguments->passed, error);
+    if (ok)
+        (void)printf("Job %" PRIu64 " runs %" PRIu64 " shards, with logs in %s\n", run.id,
+                     submission->shard_count, submission->shard_folder);
+    ok = ok && sbatch_submit(arena, &merge, &arguments->passed, error);
+    if (ok)
+        (void)printf("Job %" PRIu64 " then merges them and writes the report to %s\n", merge.id,
+                     submission->out);
+    buffer_free(&run.script);
+    buffer_free(&merge.script);
+    return ok;
+}
+
+/* Whether cases fit in memory, or have a GPU, is for the compute nodes to say. */
+static bool check_input(struct arguments *arguments, struct submission *submission,
+                        struct speedup_error *error)
+{
+    const char *shards = option_value(arguments, SHARDS);
+    const char *out = option_value(arguments, OUT);
+    if (!number_parse_unsigned(shards, &submission->shard_count) || submission->shard_count < 1 ||
+        submission->shard_count > MAX_SHARDS)
+        return SPEEDUP_FAIL(error, "--shards must be from 1 to %d, not '%s'", MAX_SHARDS, shards);
+
+    struct plan plan = {.is_for_elsewhere = true};
+    const bool is_valid = configs_plan(arguments, &arguments->options[SET], NULL, &plan, error);
+    plan_free(&plan);
+
+    const char **names = NULL;
+    size_t count = 0;
+    const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);
+    if (!is_valid || !earlier || !contents_list(&arguments->arena, out, &names, &count, error))
+        return false;
+    if (count > 0)
+        return SPEEDUP_FAIL(error, "%s already holds samples; choose another --out", out);
+    return !folder_exists(earlier) || option_value(arguments, RESUME) ||
+           SPEEDUP_FAIL(error,
+                        "%s already holds shards; add --resume to finish them, or choose another "
+                        "--out",
+                        out);
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    struct arena *arena = &arguments->arena;
+    struct submission submission = {0};
+    if (!check_input(arguments, &submission, error))
+        return EXIT_BAD_INPUT;
+    if (!process_can_find("sbatch")) {
+        speedup_set_error(error, NULL, false, "sbatch is not on the PATH; submit needs Slurm");
+        return EXIT_FAILED;
+    }
+    if (!folder_create(option_value(arguments, OUT), error))
+        return EXIT_FAILED;
+    submission.program = installation_program(arena, error);
+    submission.out = path_absolute(arena, option_value(arguments, OUT), error);
+    if (submission.out)
+        submission.shard_folder = path_join(arena, submission.out, RESULTS_SHARD_FOLDER, error);
+    return submission.program && submission.shard_folder &&
+                   folder_create(submission.shard_folder, error) &&
+                   submit_jobs(arguments, &submission, error)
+               ? EXIT_OK
+               : EXIT_FAILED;
+}
+
+const struct subcommand submit_subcommand = {
+    .name = "submit",
+    .usage = "CONFIG... --shards N --out DIR [OPTION]... [-- SBATCH_OPTION...]",
+    .summary = "Run experiments on a Slurm cluster, in shards, then merge and report",
+    .options =
+        {
+            [SHARDS] = {"--shards", "N", .help = "how many nodes to spread the problems over",
+                        .is_required = true},
+            [OUT] = {"--out", "DIR", .help = "where results go; the nodes must share it",
+                     .is_required = true},
+            [SET] = {SET_OPTION},
+            [RESUME] = {"--resume", NULL, .help = "finish the shards in --out"},
+            [REQUIRE] = {REQUIRE_OPTION},
+            [LABEL] = {LABEL_OPTION},
+        },
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .passes_tail = true,
+    .run = run,
+};

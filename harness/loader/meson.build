@@ -1,0 +1,1 @@
+loader_sources = files('loader.c', 'tables.c')

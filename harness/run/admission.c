@@ -1,0 +1,125 @@
+#include "run/admission.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/name.h"
+#include "machine/describe.h"
+#include "results/sample_row.h"
+#include "results/samples.h"
+#include "store/contents.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool admission_prepare(struct admission *admission, struct plan *plan,
+                       const struct destination *destination, struct speedup_error *error)
+{
+    admission->snapshots = calloc(plan->count, sizeof *admission->snapshots);
+    if (!admission->snapshots)
+        return FAIL_NO_MEMORY(error);
+    admission->count = plan->count;
+
+    struct provenance *provenance = &admission->provenance;
+    bool ok = machine_describe(&plan->machine, destination->label, provenance, error) &&
+              provenance_set(provenance, error, "command_line", "%s", destination->command_line) &&
+              (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
+                                                       plan->shard.index, plan->shard.count));
+    for (size_t i = 0; ok && i < plan->count; i++)
+        ok = snapshot_take(&plan->experiments[i].design, &admission->snapshots[i], error);
+    return ok;
+}
+
+/* The folder keeps its description, and gains this command unless that only carries on. */
+static bool join_earlier_run(struct admission *admission, const struct destination *destination,
+                             struct speedup_error *error)
+{
+    struct provenance *here = &admission->provenance;
+    struct provenance there = {0};
+    bool ok = provenance_read(destination->folder, &there, error) &&
+              ((contents_require_like(&there, here, error) &&
+                contents_require_same(&there, here, "host", error) &&
+                contents_require_same(&there, here, "shard", error)) ||
+               FAIL_WITHIN(error, "%s holds samples from another machine, build or shard: ",
+                           destination->folder));
+    if (ok && destination->label)
+        ok = provenance_set(&there, error, "label", "%s", destination->label);
+    if (ok && !destination->resumes)
+        ok = provenance_set(&there, error, "command_line", "%s; %s",
+                            provenance_get(&there, "command_line"), destination->command_line);
+    provenance_free(here);
+    *here = there;
+    return ok;
+}
+
+/* Rows are appended in our order of columns, which a file saved by a spreadsheet may have lost. */
+static bool check_samples(const char *folder, const struct design *design, struct arena *arena,
+                          struct speedup_error *error)
+{
+    const char *path = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
+    struct buffer header = {0};
+    struct buffer text = {0};
+    struct samples samples = {0};
+    sample_header_format(&design->columns, &header);
+
+    bool ok =
+        path && buffer_check(&header, error) && file_read(path, SAMPLES_MAX_BYTES, &text, error);
+    const size_t common = text.length < header.length ? text.length : header.length;
+    if (ok && strncmp(buffer_text(&text), buffer_text(&header), common) != 0)
+        ok = SPEEDUP_FAIL(error, "%s:1: the header is not as the run wrote it", path);
+    if (ok && text.length > header.length) {
+        while (text.data[text.length - 1] != '\n')
+            buffer_truncate(&text, text.length - 1);
+        ok = samples_parse(&text, path, &design->columns, NULL, &samples, error);
+    }
+    samples_free(&samples);
+    buffer_free(&text);
+    buffer_free(&header);
+    return ok;
+}
+
+static bool check_experiment(const struct design *design, const struct snapshot *snapshot,
+                             const struct destination *destination, struct arena *arena,
+                             struct speedup_error *error)
+{
+    const char *folder = path_join(arena, destination->folder, design->config.name, error);
+    if (!folder)
+        return false;
+    if (!destination->resumes)
+        return SPEEDUP_FAIL(error,
+                            "%s already holds samples; add --resume to carry on, or choose "
+                            "another --out",
+                            folder);
+    struct snapshot stored = {0};
+    const bool ok = (snapshot_read(folder, &stored, error) &&
+                     snapshot_require_equal(&stored, snapshot, error) &&
+                     check_samples(folder, design, arena, error)) ||
+                    FAIL_WITHIN(error, "cannot resume %s: ", folder);
+    snapshot_free(&stored);
+    return ok;
+}
+
+bool admission_check(struct admission *admission, const struct plan *plan,
+                     const struct destination *destination, struct speedup_error *error)
+{
+    struct arena arena = {0};
+    const char **names = NULL;
+    size_t count = 0;
+    bool ok = contents_list(&arena, destination->folder, &names, &count, error) &&
+              (count == 0 || join_earlier_run(admission, destination, error));
+    for (size_t i = 0; ok && i < plan->count; i++) {
+        const struct design *design = &plan->experiments[i].design;
+        if (name_find(design->config.name, names, count) >= 0)
+            ok = check_experiment(design, &admission->snapshots[i], destination, &arena, error);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+void admission_free(struct admission *admission)
+{
+    for (size_t i = 0; i < admission->count; i++)
+        snapshot_free(&admission->snapshots[i]);
+    free(admission->snapshots);
+    provenance_free(&admission->provenance);
+    *admission = (struct admission){0};
+}

@@ -1,0 +1,34 @@
+/* Decides whether a run may write to a folder, before anything in it changes. */
+#ifndef RUN_ADMISSION_H
+#define RUN_ADMISSION_H
+
+#include "plan/plan.h"
+#include "results/provenance.h"
+#include "store/snapshot.h"
+
+struct destination {
+    const char *folder;
+    const char *label; /* NULL: the host's name, or what the folder has */
+    const char *command_line;
+    bool resumes;
+};
+
+/* A zeroed one is empty. Call admission_free whatever the result of filling it. */
+struct admission {
+    struct provenance provenance; /* what machine.csv is to hold */
+    struct snapshot *snapshots;   /* one per experiment */
+    size_t count;
+};
+
+/* Describes the machine and the experiments, which needs no folder yet. */
+bool admission_prepare(struct admission *admission, struct plan *plan,
+                       const struct destination *destination, struct speedup_error *error);
+
+/* Refuses a folder with samples from another machine, build or shard, or of one of these
+ * experiments, unless it is unchanged and being resumed. */
+bool admission_check(struct admission *admission, const struct plan *plan,
+                     const struct destination *destination, struct speedup_error *error);
+
+void admission_free(struct admission *admission);
+
+#endif

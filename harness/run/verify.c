@@ -1,0 +1,235 @@
+/* Two checks. Early steps, when the data is still busy and a fault shows, against the reference.
+ * Then the steps that are timed, against whichever other implementation can afford them. */
+#include "run/verify.h"
+
+#include "run/answer.h"
+#include "run/budget.h"
+
+enum {
+    EARLY_STEPS = 37, /* odd, so that a forgotten swap of two buffers shows */
+    BUDGETS_FOR_A_WITNESS = 50,
+};
+
+/* Without a budget, what the reference may spend on one answer when another could give it sooner.
+ */
+static const double small_cost_seconds = 1;
+
+static int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static const char *name_of(const struct subject *subject)
+{
+    return subject->planned->contender->implementation->name;
+}
+
+static bool needs_checking(const struct subject *subject)
+{
+    return subject->status == STATUS_OK && !subject->is_finished;
+}
+
+/* The first choice, else the plainest after it, else the plainest before it. */
+static struct subject *find_reference(const struct trial *trial)
+{
+    struct subject *best = NULL;
+    size_t best_rank = SIZE_MAX;
+    for (size_t i = 0; i < trial->problem->count; i++) {
+        struct subject *subject = &trial->subjects[i];
+        const size_t rank = (subject->planned->contender->index + SPEEDUP_MAX_IMPLEMENTATIONS -
+                             trial->design->reference->index) %
+                            SPEEDUP_MAX_IMPLEMENTATIONS;
+        if (subject->status == STATUS_OK && !subject->cannot_witness && rank < best_rank) {
+            best = subject;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static const struct known_answer *answer_of(struct trial *trial, struct subject *subject,
+                                            int64_t steps, bool is_reduced)
+{
+    const struct known_answer *known = subject_recall(subject, steps, is_reduced);
+    if (!known)
+        known = trial_run(trial, subject, steps, is_reduced, "checking");
+    return known && known->answer.kind != ANSWER_NONE ? known : NULL;
+}
+
+static void credit(struct subject *subject, const struct subject *other, int64_t steps)
+{
+    if (!subject->checked_against || steps > subject->checked_steps) {
+        subject->checked_against = name_of(other);
+        subject->checked_steps = steps;
+    }
+}
+
+enum verdict { UNDECIDED, AGREED, DIFFERED };
+
+static enum verdict compare(struct trial *trial, struct subject *subject, struct subject *other,
+                            int64_t steps, bool is_reduced)
+{
+    const struct known_answer *expected = answer_of(trial, other, steps, is_reduced);
+    const struct known_answer *given =
+        expected ? answer_of(trial, subject, steps, is_reduced) : NULL;
+    if (!given)
+        return UNDECIDED;
+    if (!answers_agree(&given->answer, &expected->answer, trial->design->workload->tolerance))
+        return DIFFERED;
+    if (!is_reduced) {
+        credit(subject, other, steps);
+        credit(other, subject, steps);
+    }
+    return AGREED;
+}
+
+/* After `compare` found that they differ. */
+static void reject(struct trial *trial, struct subject *subject, const struct subject *other,
+                   int64_t steps, bool is_reduced)
+{
+    const struct known_answer *given = subject_recall(subject, steps, is_reduced);
+    const struct known_answer *expected = subject_recall(other, steps, is_reduced);
+    if (given && expected)
+        trial_reject(trial, subject, given, expected, name_of(other));
+}
+
+static void require_agreement(struct trial *trial, struct subject *subject, struct subject *other,
+                              int64_t steps, bool is_reduced)
+{
+    if (compare(trial, subject, other, steps, is_reduced) == DIFFERED)
+        reject(trial, subject, other, steps, is_reduced);
+}
+
+static int64_t odd_at_most(int64_t steps)
+{
+    return steps > 0 && steps % 2 == 0 ? steps - 1 : steps;
+}
+
+static void check_early_steps(struct trial *trial, struct subject *subject)
+{
+    const int64_t wanted = odd_at_most(smaller(EARLY_STEPS, trial->problem->steps));
+    struct subject *reference = find_reference(trial);
+    while (reference && reference != subject && needs_checking(subject) && !trial->is_stopped) {
+        if (reference->steps < 0)
+            budget_fit(trial, reference, trial->design->config.max_seconds, wanted);
+        const int64_t steps =
+            odd_at_most(smaller(wanted, smaller(reference->steps, subject->steps)));
+        require_agreement(trial, subject, reference, steps, false);
+        if (steps < wanted && trial->design->workload->can_reduce && needs_checking(subject))
+            require_agreement(trial, subject, reference, wanted, true);
+
+        /* If the reference has just failed, the next takes over. */
+        struct subject *next = find_reference(trial);
+        reference = next == reference ? NULL : next;
+    }
+}
+
+static double cost_of(const struct subject *witness, int64_t steps)
+{
+    return subject_recall(witness, steps, false) ? 0 : witness->seconds_per_step * (double)steps;
+}
+
+static bool is_affordable(const struct trial *trial, const struct subject *witness, int64_t steps)
+{
+    const double budget = trial->design->config.max_seconds;
+    return budget == 0 || cost_of(witness, steps) <= BUDGETS_FOR_A_WITNESS * budget;
+}
+
+static bool can_witness(const struct subject *witness, const struct subject *subject)
+{
+    return witness->status == STATUS_OK && !witness->cannot_witness &&
+           witness->planned->contender != subject->planned->contender;
+}
+
+/* Another backend shares less code, and so fewer mistakes, if it is a GPU on one side only. */
+static struct subject *find_known_witness(const struct trial *trial, const struct subject *subject)
+{
+    const bool is_cuda = subject->planned->contender->backend == BACKEND_CUDA;
+    struct subject *found = NULL;
+    for (size_t i = 0; i < trial->problem->count; i++) {
+        struct subject *witness = &trial->subjects[i];
+        if (!can_witness(witness, subject) || !subject_recall(witness, subject->steps, false))
+            continue;
+        if ((witness->planned->contender->backend == BACKEND_CUDA) != is_cuda)
+            return witness;
+        found = found ? found : witness;
+    }
+    return found;
+}
+
+static struct subject *find_cheapest_witness(struct trial *trial, const struct subject *subject)
+{
+    struct subject *cheapest = NULL;
+    for (size_t i = 0; i < trial->problem->count; i++) {
+        struct subject *witness = &trial->subjects[i];
+        if (can_witness(witness, subject) && witness->seconds_per_step == 0)
+            (void)answer_of(trial, witness, smaller(1, subject->steps), false);
+        if (can_witness(witness, subject) &&
+            (!cheapest || cost_of(witness, subject->steps) < cost_of(cheapest, subject->steps)))
+            cheapest = witness;
+    }
+    return cheapest && is_affordable(trial, cheapest, subject->steps) ? cheapest : NULL;
+}
+
+static struct subject *find_witness(struct trial *trial, const struct subject *subject,
+                                    struct subject *reference)
+{
+    const double budget = trial->design->config.max_seconds;
+    if (can_witness(reference, subject) &&
+        cost_of(reference, subject->steps) <= (budget > 0 ? budget : small_cost_seconds))
+        return reference;
+    struct subject *known = find_known_witness(trial, subject);
+    return known ? known : find_cheapest_witness(trial, subject);
+}
+
+/* The reference decides if it can; otherwise neither answer can be trusted. */
+static void settle_dispute(struct trial *trial, struct subject *subject, struct subject *witness,
+                           struct subject *reference)
+{
+    const int64_t steps = subject->steps;
+    if (is_affordable(trial, reference, steps)) {
+        if (subject != reference)
+            require_agreement(trial, subject, reference, steps, false);
+        if (witness != reference)
+            require_agreement(trial, witness, reference, steps, false);
+    }
+    if (subject->status == STATUS_OK && witness->status == STATUS_OK &&
+        !subject_recall(reference, steps, false)) {
+        reject(trial, subject, witness, steps, false);
+        reject(trial, witness, subject, steps, false);
+    }
+}
+
+static bool is_fully_checked(const struct subject *subject)
+{
+    return subject->checked_against && subject->checked_steps >= subject->steps;
+}
+
+static void check_timed_steps(struct trial *trial, struct subject *subject)
+{
+    while (needs_checking(subject) && !is_fully_checked(subject) && !trial->is_stopped) {
+        struct subject *reference = find_reference(trial);
+        struct subject *witness = reference ? find_witness(trial, subject, reference) : NULL;
+        if (!witness)
+            return;
+        if (compare(trial, subject, witness, subject->steps, false) == DIFFERED)
+            settle_dispute(trial, subject, witness, reference);
+        if (can_witness(witness, subject))
+            return; /* it has had its say; only one that dropped out is replaced */
+    }
+}
+
+static bool gives_answers(const struct subject *subject)
+{
+    return subject->answers && subject->answers->answer.kind != ANSWER_NONE;
+}
+
+void verify_subjects(struct trial *trial)
+{
+    for (size_t i = 0; i < trial->problem->measured_count; i++)
+        if (gives_answers(&trial->subjects[i]))
+            check_early_steps(trial, &trial->subjects[i]);
+    for (size_t i = 0; i < trial->problem->measured_count; i++)
+        if (gives_answers(&trial->subjects[i]))
+            check_timed_steps(trial, &trial->subjects[i]);
+}

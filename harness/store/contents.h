@@ -1,0 +1,22 @@
+/* What a result folder already holds, and whether new samples may join it. */
+#ifndef STORE_CONTENTS_H
+#define STORE_CONTENTS_H
+
+#include "results/provenance.h"
+
+/* The experiments that have a samples.csv; none if the folder does not exist. */
+bool contents_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
+                   struct speedup_error *error);
+
+/* Fails with the first difference in hardware or build: "cpu is 'A' there and 'B' here". */
+bool contents_require_like(const struct provenance *there, const struct provenance *here,
+                           struct speedup_error *error);
+
+/* The same for one key. */
+bool contents_require_same(const struct provenance *there, const struct provenance *here,
+                           const char *key, struct speedup_error *error);
+
+bool contents_write_machine(const char *folder, const struct provenance *provenance,
+                            struct speedup_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* samples.csv while it grows. Each row reaches the operating system at once, whole or not at all.
+ */
+#ifndef STORE_JOURNAL_H
+#define STORE_JOURNAL_H
+
+#include "results/sample_row.h"
+
+#include <sys/types.h>
+
+struct journal {
+    const char *path;
+    int descriptor;
+    off_t length;
+};
+
+/* Creates the file, or else opens it and drops a half-written last row. */
+bool journal_open(const char *path, const struct columns *columns, struct journal *journal,
+                  struct speedup_error *error);
+
+bool journal_append(struct journal *journal, const struct columns *columns,
+                    const struct sample_row *row, struct speedup_error *error);
+
+/* Waits until the rows are on the disk. */
+bool journal_sync(struct journal *journal, struct speedup_error *error);
+
+void journal_close(struct journal *journal);
+
+#endif

@@ -1,0 +1,30 @@
+/* Joins the shards of one run into the folder that an unsharded run would have written. */
+#ifndef STORE_MERGE_H
+#define STORE_MERGE_H
+
+#include "results/provenance.h"
+
+struct stored_shard {
+    const char *folder;
+    struct provenance provenance;
+};
+
+struct merge {
+    struct arena arena;
+    struct stored_shard *shards; /* by shard number */
+    size_t shard_count;
+    const char **experiments;
+    size_t experiment_count;
+    size_t failed_cases;
+};
+
+/* Reads the shards, and refuses any that is missing, repeated, unfinished, from another run or from
+ * unlike hardware. `merge` starts zeroed. Call merge_free whatever the result. */
+bool merge_check(struct merge *merge, const char *const *folders, size_t count,
+                 struct speedup_error *error);
+
+bool merge_write(struct merge *merge, const char *out, struct speedup_error *error);
+
+void merge_free(struct merge *merge);
+
+#endif

@@ -1,0 +1,1 @@
+worker_sources = files('protocol.c', 'repetition.c', 'team.c', 'worker.c')

@@ -1,0 +1,15 @@
+CFLAGS ?= -O2 -Wall
+
+all: pi_serial pi_openmp
+#cuda all: pi_cuda
+
+pi_serial: pi.c
+	$(CC) $(CFLAGS) -o $@ $<
+
+pi_openmp: pi.c
+	$(CC) $(CFLAGS) -fopenmp -o $@ $<
+
+pi_cuda: pi.cu
+	nvcc -O2 -o $@ $<
+
+.PHONY: all
