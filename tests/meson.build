@@ -10,6 +10,7 @@ unit_test = declare_dependency(
 test_environment = {'TEST_CASES': meson.current_source_dir() / 'cases', 'OFFLINE': '1'}
 
 subdir('fuzz')
+subdir('cli')
 subdir('life')
 subdir('pattern')
 subdir('render')

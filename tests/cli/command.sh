@@ -1,0 +1,135 @@
+#!/bin/bash
+# workload: command
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+samples=out/x/samples.csv
+
+# measure STATUS CONFIG_LINE...
+measure() {
+    printf '%s\n' 'workload: command' 'repeats: 2' 'figures: []' "${@:2}" >x.yaml
+    rm -rf out
+    expect "$1" speedup run x.yaml --out out
+}
+
+test_arguments_and_environment_arrive_intact() {
+    local long awkward="a; \$(touch ran) \"b\" \`c\` \${HOME} {print \$1} *"
+    long=$(printf 'x%.0s' {1..300})
+    script record <<'SH'
+printf '%s\n' "$@" "$MODE" >>received
+SH
+    measure 0 "params: {long: $long, awkward: '$awkward', padded: 007}" 'implementations:' \
+        '  serial:' '    run: [./record, "{long}", "{awkward}", "", "n={padded}", "{{long}}"]' \
+        '    env: {MODE: "seed {seed}"}'
+    same "$(head -n 6 received)" "$long"$'\n'"$awkward"$'\n\nn=007\n{long}\nseed 1'
+    same "$(wc -l <received)" 18 # one warm-up and two repetitions
+    [[ ! -e ran ]] || fail "an argument was run"
+    same "$(distinct $samples flags)" 'unverified wall-time'
+}
+
+test_tuning_is_swept_only_where_it_is_named() {
+    measure 0 'params: {n: [1, 2], threads: [1], tile: [16, 32]}' 'tuning: [tile]' \
+        'implementations:' '  serial: {run: [echo, "sum {n}"]}' \
+        '  openmp: {run: [echo, "sum {n}"], env: {TILE: "{tile}"}}' "check: 'sum (.*)'"
+    same "$(distinct $samples implementation,tile,threads,check n=2 repetition=1)" \
+        'serial,,,2 openmp,16,1,2 openmp,32,1,2'
+    same "$(distinct $samples checked_against implementation=openmp)" serial
+}
+
+test_the_reported_time_is_recorded() {
+    measure 0 'implementations:' "  serial: {run: [printf, 'elapsed 9\\nelapsed 3\\r\\n']}" \
+        '  serial/fast: {run: [echo, elapsed 1.5e0]}' "time: 'elapsed ([0-9.eE+-]+)'"
+    same "$(distinct out/x/summary.csv mean_seconds,speedup)" '3,1 1.5,2'
+}
+
+test_a_bad_time_is_an_error() {
+    local regex
+    for regex in 'elapsed ([0-9.eE+-]+)' 'elapsed (.*) s' '([0-9.]+) s'; do
+        measure 1 "params: {text: ['0,5', '1,5', '1,234.5', '-1', '0', nan, inf, '', '1:30']}" \
+            'implementations: {serial: {run: [echo, "elapsed {text} s"]}}' "time: '$regex'"
+        same "$(distinct $samples status,seconds)" 'error,'
+    done
+    measure 1 'implementations: {serial: {run: [echo, took 2.5e-3]}}' "time: 'took ([0-9.]+)'"
+    says 'only part of the number'
+    grep -q 'took 2.5e-3' "$(sed -n 's/.*; see //p' output | head -n 1)" || fail "no log"
+}
+
+test_checks_compare_as_numbers_with_a_tolerance() {
+    local config=('implementations:' '  serial: {run: [echo, sum 39.79125]}'
+        '  serial/near: {run: [echo, sum 39.79104]}' '  serial/far: {run: [echo, sum 40.5]}'
+        '  serial/nan: {run: [echo, sum NaN]}' '  serial/none: {run: [echo]}'
+        "check: 'sum ([^[:space:]]+)'")
+    measure 1 "${config[@]}" 'tolerance: 1e-4'
+    same "$(cells out/x/summary.csv status | paste -sd' ')" 'ok ok mismatch mismatch error'
+    measure 1 "${config[@]}"
+    same "$(cells out/x/summary.csv status | paste -sd' ')" 'ok mismatch mismatch mismatch error'
+}
+
+test_a_gigabyte_of_output_is_not_kept() {
+    script flood <<'SH'
+echo "sum 7"
+head -c 1000000000 /dev/zero
+head -c 20000000 /dev/zero >&2
+grep VmHWM /proc/$PPID/status >peak
+echo "elapsed 0.5"
+SH
+    measure 0 'implementations: {serial: {run: [./flood]}}' "time: 'elapsed (.*)'" "check: 'sum (.*)'"
+    same "$(distinct $samples seconds,check)" '0.5,7'
+    (($(du -sk out | cut -f1) < 2000)) || fail "the output reached the disk"
+    (($(tr -dc 0-9 <peak) < 400000)) || fail "the output was kept in memory: $(cat peak)"
+}
+
+test_reading_standard_input_does_not_hang() {
+    mkfifo open_for_ever
+    measure 0 'implementations: {serial: {run: [cat]}}' 'timeout: 30' <>open_for_ever
+}
+
+test_the_sweep_goes_on_after_a_crash() {
+    script fragile <<'SH'
+case $1 in 2) kill -SEGV $$ ;; 4) echo "no licence" >&2 && exit 3 ;; esac
+SH
+    measure 1 'params: {n: 1..5}' 'implementations:' '  serial: {run: [./fragile, "{n}"]}' \
+        '  serial/absent: {run: [./absent]}'
+    same "$(distinct $samples n,status implementation=serial)" '1,ok 2,crashed 3,ok 4,error 5,ok'
+    says 'signal 11' 'exited with status 3' 'cannot start ./absent: No such file'
+}
+
+test_a_case_that_fails_late_is_not_clean() {
+    script tiring <<'SH'
+echo >>runs
+[ "$(wc -l <runs)" -lt 3 ]
+SH
+    measure 1 'implementations: {serial: {run: [./tiring]}}'
+    same "$(distinct $samples repetition,status)" '1,ok 2,error'
+    same "$(cells out/x/summary.csv status,speedup)" 'error,'
+}
+
+test_the_whole_process_group_is_ended() {
+    script parent <<'SH'
+sleep 600 &
+echo $! >>children
+[ "$1" = leaves ] || wait
+SH
+    measure 1 'params: {how: [waits, leaves]}' 'timeout: 2' \
+        'implementations: {serial: {run: [./parent, "{how}"]}}'
+    same "$(distinct $samples status)" 'timeout ok'
+    local child
+    while read -r child; do
+        await is_gone "$child"
+    done <children
+}
+
+test_bad_configs() {
+    measure 2 'implementations: {serial: {run: ./solver 1}}'
+    says 'x.yaml:4: ' 'list of arguments'
+    measure 2 'params: {size: 1}' 'implementations: {serial: {run: [echo, "{sise}"]}}'
+    says 'x.yaml:5: ' "did you mean 'size'"
+    measure 2 'implementations: {opemp: {run: [echo]}}'
+    says "did you mean 'openmp'"
+    measure 2 'params: {seconds: 1}' 'implementations: {serial: {run: [echo]}}'
+    says 'that is a column'
+    measure 2 'implementations: {serial: {run: [echo]}}' "time: 'took [0-9]+'"
+    says 'x.yaml:5: ' 'needs parentheses'
+}
+
+run_tests

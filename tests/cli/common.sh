@@ -1,0 +1,135 @@
+# shellcheck shell=bash
+# What the tests of the command line share. A test file defines functions named test_*, and ends
+# with `run_tests`; each function runs in an empty folder of its own. Arguments select functions.
+# The environment gives SPEEDUP (the program), SOURCE (the source tree) and FIXTURES (built helpers).
+set -uo pipefail
+export LC_ALL=C
+selected=("$@")
+
+fail() {
+    echo "$*"
+    [[ ! -f output ]] || { echo '--- last output' && tail -n 30 output; }
+    exit 1
+}
+
+skip() {
+    echo "SKIP: $*"
+    exit 77
+}
+
+# expect STATUS COMMAND...: runs it, and leaves what it printed in the file `output`.
+expect() {
+    local wanted=$1 status=0
+    shift
+    "$@" >output 2>&1 || status=$?
+    ((status == wanted)) || fail "exit status $status instead of $wanted from: $*"
+}
+
+speedup() {
+    "$SPEEDUP" "$@"
+}
+
+# says TEXT...: the last output holds each.
+says() {
+    local text
+    for text; do
+        grep -qF -- "$text" output || fail "the output lacks: $text"
+    done
+}
+
+same() {
+    [[ $1 == "$2" ]] || fail "got '$1' instead of '$2'"
+}
+
+# cells FILE COLUMN[,COLUMN]... [COLUMN=VALUE]...: those cells of the matching rows, a row a line.
+cells() {
+    awk -v wanted="$2" -v filters="${*:3}" '
+        function parse(line, cell,    count, at, character, quoted) {
+            split("", cell)
+            cell[count = 1] = ""
+            for (at = 1; at <= length(line); at++) {
+                character = substr(line, at, 1)
+                if (character == "\"" && quoted && substr(line, at + 1, 1) == "\"")
+                    cell[count] = cell[count] substr(line, ++at, 1)
+                else if (character == "\"")
+                    quoted = !quoted
+                else if (character == "," && !quoted)
+                    cell[++count] = ""
+                else
+                    cell[count] = cell[count] character
+            }
+            return count
+        }
+        function value(name) {
+            return name in position ? row[position[name]] : "no column " name
+        }
+        NR == 1 { for (i = parse($0, row); i > 0; i--) position[row[i]] = i; next }
+        {
+            parse($0, row)
+            for (i = split(filters, filter, " "); i > 0; i--) {
+                split(filter[i], pair, "=")
+                if (value(pair[1]) != pair[2]) next
+            }
+            count = split(wanted, names, ",")
+            for (i = 1; i <= count; i++) printf "%s%s", value(names[i]), i < count ? "," : "\n"
+        }' "$1"
+}
+
+# The same on one line, with repeated neighbours left out.
+distinct() {
+    cells "$@" | uniq | paste -sd' '
+}
+
+# script NAME: an executable shell script from standard input.
+script() {
+    { echo '#!/bin/sh' && cat; } >"$1"
+    chmod +x "$1"
+}
+
+# await COMMAND...: until it succeeds, for a minute at most.
+await() {
+    local tries
+    for ((tries = 0; tries < 1200; tries++)); do
+        ! "$@" 2>/dev/null || return 0
+        sleep 0.05
+    done
+    fail "gave up waiting for: $*"
+}
+
+is_gone() {
+    [[ ! -e /proc/$1 ]] || grep -q '^State:.Z' "/proc/$1/status"
+}
+
+machine_value() {
+    speedup info | sed -n "s/^$1  *//p"
+}
+
+needs_two_cpus() {
+    (($(machine_value usable_cpus) >= 2)) || skip "needs two CPUs"
+}
+
+needs() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+run_tests() {
+    local name folder status passed=0 failed=0
+    ((${#selected[@]} > 0)) || mapfile -t selected < <(compgen -A function test_)
+    for name in "${selected[@]}"; do
+        folder=$(mktemp -d)
+        (
+            set -e
+            cd "$folder"
+            "$name"
+        )
+        status=$?
+        rm -rf "$folder"
+        case $status in
+        0) echo "ok $name" && passed=$((passed + 1)) ;;
+        77) ;;
+        *) echo "FAILED $name" && failed=$((failed + 1)) ;;
+        esac
+    done
+    ((failed == 0)) || exit 1
+    ((passed > 0)) || exit 77
+}

@@ -1,0 +1,130 @@
+#!/bin/bash
+# Configs: what is refused, how, and what reads the same.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+# refused LINE TEXT CONFIG_LINE...: with file, line and cause, and nothing written.
+refused() {
+    printf '%s\n' "${@:3}" >bad.yaml
+    expect 2 speedup run bad.yaml --out out
+    says "bad.yaml:$1: " "$2"
+    [[ ! -e out ]] || fail "a refused config left a folder"
+}
+
+test_keys() {
+    refused 2 "did you mean 'repeats'" 'workload: life' 'repaets: 5'
+    refused 3 "'seed' is repeated" 'workload: life' 'seed: 1' 'seed: 2'
+    refused 4 "'size' is repeated" 'workload: life' 'params:' '  size: 8' '  size: 9'
+    refused 3 "did you mean 'radius'" 'workload: life' 'params:' '  raduis: 2'
+    refused 1 "did you mean 'life'" 'workload: lief'
+    refused 1 "'workload' is missing" 'repeats: 3'
+    refused 2 "only for workload: command" 'workload: life' 'tolerance: 0.1'
+    refused 1 'the config is empty' '# nothing'
+}
+
+test_implementations() {
+    refused 4 "did you mean 'serial/tuned'" 'workload: life' 'implementations:' \
+        '  - serial/paper' '  - serial/tunde'
+    refused 2 'listed twice' 'workload: life' 'implementations: [serial/paper, serial/paper]'
+    refused 2 'is empty' 'workload: life' 'implementations: []'
+    refused 3 'not among' 'workload: life' 'implementations: [serial/paper]' 'baseline: serial/tuned'
+}
+
+test_values() {
+    refused 2 "size must be" 'workload: life' 'params: {size: 0}'
+    refused 2 "from 1 to 16, not '99'" 'workload: life' 'params: {radius: 99}'
+    refused 2 "repeats must be" 'workload: life' 'repeats: -1'
+    refused 2 "seed must be" 'workload: life' 'seed: -1'
+    refused 3 "full stop" 'workload: life' 'params:' '  density: 0,5'
+    refused 2 "did you mean 'torus'" 'workload: life' 'params: {boundary: tours}'
+    refused 2 "has the value 64 twice" 'workload: life' 'params: {size: [64, 32..128 x2]}'
+    refused 2 "twice" 'workload: life' 'params: {rule: [B3/S23, b3/s32]}'
+    refused 2 "cannot be a folder" 'workload: life' 'name: ../x'
+    refused 4 "13 is unlucky" "workload: $FIXTURES/libscripted.so" 'params:' '  fault: none' \
+        '  length: [12, 13]'
+}
+
+test_ranges() {
+    local range
+    for range in '32..64 x1' '32..64 +0' '0..64 x2' '64..32' '32..64 x0.5' '32..64 -1'; do
+        refused 2 'never ends' 'workload: life' "params: {size: $range}"
+    done
+    refused 2 'is not a range' 'workload: life' 'params: {size: 32..}'
+    refused 2 'more than the limit' 'workload: life' 'params: {generations: 1..1e15}'
+    refused 4 'more than the limit of 1000000' 'workload: life' 'params:' '  size: 8..1000' \
+        '  generations: 1..2000'
+}
+
+test_memory() {
+    refused 3 'no listed implementation can hold size=16000000' 'workload: life' 'params:' \
+        '  size: [64, 16000000]'
+}
+
+test_syntax_and_limits() {
+    refused 3 'not tabs' 'workload: life' 'params:' $'\tsize: 8'
+    refused 3 'bad YAML' 'workload: life' 'params: {size: [8' 'seed: 1: 2'
+    refused 3 'second document' 'workload: life' '---' 'workload: mlp'
+    refused 2 'nested deeper' 'workload: life' "title: $(printf '[%.0s' {1..5000})"
+    local laughs=('a0: &a0 [x, x, x, x, x, x, x, x]') level
+    for level in {1..9}; do
+        laughs+=("a$level: &a$level [$(printf "*a$((level - 1)), %.0s" {1..8})]")
+    done
+    refused 6 'more values than the limit' "${laughs[@]}"
+    expect 2 speedup plan /dev/zero
+    says 'larger than the limit of 1 MiB'
+}
+
+test_a_bad_second_config_stops_the_first() {
+    echo '{workload: life, params: {size: 16}}' >good.yaml
+    echo '{workload: life, repeats: 0}' >bad.yaml
+    expect 2 speedup run good.yaml bad.yaml --out out
+    [[ ! -e out ]] || fail "the good config ran"
+    expect 2 speedup run good.yaml good.yaml --out out
+    says "each experiment needs its own"
+}
+
+test_saved_another_way() {
+    printf 'name: x\ntitle: "Größe"\nworkload: life\nparams:\n  size: 16..64 x2\n' >clean.yaml
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' clean.yaml; } >windows.yaml
+    iconv -f UTF-8 -t UTF-16 clean.yaml >wide.yaml
+    iconv -f UTF-8 -t WINDOWS-1252 clean.yaml >legacy.yaml
+    local file
+    for file in windows wide legacy; do
+        same "$(speedup plan $file.yaml)" "$(speedup plan clean.yaml)"
+    done
+}
+
+test_plan_sweeps_only_the_tuning_that_is_used() {
+    cat >sweep.yaml <<YAML
+workload: life
+implementations: [serial/paper, openmp/tuned, cuda/paper]
+params: {size: 32..128 x2, density: 0.1..0.3 +0.1, threads: [1, 8192], blocks: [1, 2, auto]}
+YAML
+    expect 0 speedup plan sweep.yaml
+    says '54 cases' 'size=128 density=0.3  serial/paper' 'cuda/paper blocks=auto' \
+        'threads=8192  skipped: more threads than'
+    same "$(grep -c '  serial/paper$' output)" 9
+    expect 0 speedup plan sweep.yaml --set 'size=[8,9]' --set params.density=1 --set oversubscribe=true
+    says '12 cases' 'threads=8192  oversubscribed'
+    expect 2 speedup plan sweep.yaml --set sise=8
+    says "--set sise=8: unknown parameter 'sise'; did you mean 'size'"
+}
+
+test_usage() {
+    expect 2 speedup
+    expect 2 speedup rnu
+    says "did you mean 'run'"
+    expect 2 speedup run life-gird
+    says "did you mean 'life-grid'"
+    expect 2 speedup run life-grid --otu x
+    says "did you mean '--out'"
+    expect 2 speedup run life-grid --out
+    expect 2 speedup run life-grid --resume
+    expect 2 speedup run life-grid --shard 2/2
+    expect 0 speedup run --help
+    says '--resume'
+    expect 0 speedup list life
+    says 'cuda/tuned' 'radius' 'from 1 to 16'
+}
+
+run_tests

@@ -1,0 +1,71 @@
+/* Stands in for libcuda and NVML: a GPU newer than any we know, which is too hot. */
+#include <stddef.h>
+#include <stdio.h>
+
+int cuInit(unsigned flags)
+{
+    return (int)flags;
+}
+
+int cuDriverGetVersion(int *version)
+{
+    *version = 14020;
+    return 0;
+}
+
+int cuGetErrorString(int status, const char **text)
+{
+    *text = status ? "failure" : "success";
+    return 0;
+}
+
+int cuDeviceGet(int *device, int ordinal)
+{
+    *device = ordinal;
+    return 0;
+}
+
+int cuDeviceGetName(char *name, int size, int device)
+{
+    return snprintf(name, (size_t)size, "Future GPU %d", device) < 0;
+}
+
+int cuDeviceGetPCIBusId(char *id, int size, int device)
+{
+    return snprintf(id, (size_t)size, "0000:0%d:00.0", device) < 0;
+}
+
+/* Ten multiprocessors, of compute capability 42.42. */
+int cuDeviceGetAttribute(int *value, int attribute, int device)
+{
+    *value = attribute == 16 ? 10 : 42;
+    return device;
+}
+
+int cuDeviceTotalMem_v2(size_t *bytes, int device)
+{
+    *bytes = (size_t)1 << 30;
+    return device;
+}
+
+int nvmlInit_v2(void)
+{
+    return 0;
+}
+
+int nvmlSystemGetDriverVersion(char *version, unsigned size)
+{
+    return snprintf(version, size, "999.1") < 0;
+}
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char *id, const void **device)
+{
+    *device = id;
+    return 0;
+}
+
+int nvmlDeviceGetCurrentClocksEventReasons(const void *device, unsigned long long *reasons)
+{
+    *reasons = 0x40;
+    return device == NULL;
+}

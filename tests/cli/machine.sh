@@ -1,0 +1,70 @@
+#!/bin/bash
+# Pinning, and machines with and without a GPU.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+samples=out/x/samples.csv
+
+write_plug_in_config() {
+    echo "{workload: $FIXTURES/libscripted.so, repeats: 1, figures: [], params: {threads: [1, 2]}}" >x.yaml
+}
+
+write_command_config() {
+    script where <<'SH'
+echo "$OMP_NUM_THREADS $(sed -n 's/^Cpus_allowed_list:.//p' /proc/self/status) ${OMP_PLACES:-}" >>seen
+SH
+    echo '{workload: command, repeats: 1, params: {threads: [1, 2]},
+        implementations: {serial: {run: [./where]}, openmp: {run: [./where]}}}' >y.yaml
+}
+
+test_the_shells_openmp_settings_do_not_shrink_a_team() {
+    needs_two_cpus
+    write_plug_in_config
+    write_command_config
+    OMP_PROC_BIND=true OMP_THREAD_LIMIT=1 OMP_NUM_THREADS=1 OMP_DYNAMIC=true \
+        expect 0 speedup run x.yaml y.yaml --out out --no-report
+    same "$(distinct $samples status,cpus implementation=openmp)" 'ok,1 ok,2'
+    grep -qE '^2 [0-9]+[-,][0-9]+ \{[0-9]+\},\{[0-9]+\}$' seen || fail "$(cat seen)"
+}
+
+test_a_run_stays_within_taskset() {
+    needs_two_cpus
+    local cpu
+    cpu=$(machine_value cpu_order | cut -d' ' -f2)
+    write_command_config
+    expect 0 taskset -c "$cpu" "$SPEEDUP" run y.yaml --out out --no-report
+    same "$(cut -d' ' -f2 seen | sort -u)" "$cpu"
+    same "$(cells out/y/samples.csv status,reason threads=2)" 'skipped,more threads than the 1 usable CPU'
+
+    expect 0 taskset -c "$cpu" "$SPEEDUP" run y.yaml --out more --no-report --set oversubscribe=true
+    same "$(cut -d' ' -f2 seen | sort -u)" "$cpu"
+    [[ $(cells more/y/samples.csv flags threads=2) == *oversubscribed* ]] || fail "not flagged"
+}
+
+test_without_a_gpu_cuda_is_skipped_unless_required() {
+    write_plug_in_config
+    export CUDA_VISIBLE_DEVICES=-1
+    expect 0 speedup run x.yaml --out out
+    [[ $(cells $samples status,reason implementation=cuda) == 'skipped,no GPU: '* ]] || fail "no reason"
+    expect 1 speedup run x.yaml --out required --require cuda
+    says 'no GPU'
+    [[ ! -e required ]] || fail "it ran anyway"
+}
+
+test_an_unknown_gpu_runs_and_throttling_is_flagged() {
+    write_plug_in_config
+    LD_LIBRARY_PATH=$FIXTURES:${LD_LIBRARY_PATH:-} \
+        expect 0 speedup run x.yaml --out out --require cuda --label 'my, "box"'
+    same "$(cells $samples status,processors,flags implementation=cuda)" 'ok,1280,throttled'
+    same "$(cells out/machine.csv value key=gpu)" 'Future GPU 0'
+    same "$(cells out/machine.csv value key=gpu_driver)" '999.1, CUDA 14.2'
+    same "$(cells out/machine.csv value key=label)" 'my, "box"'
+}
+
+test_the_isa_level_is_recorded() {
+    same "$(SPEEDUP_ISA=portable machine_value isa)" portable
+    SPEEDUP_ISA=sse9 expect 2 speedup plan life-grid
+    says 'portable, avx2 or avx512'
+}
+
+run_tests

@@ -1,0 +1,28 @@
+plug_in = {'include_directories': harness_includes, 'dependencies': [openmp, libm]}
+fixtures = [
+  shared_module('scripted', 'scripted.c', kwargs: plug_in),
+  shared_module('old_abi', 'scripted.c', c_args: '-DABI=0', kwargs: plug_in),
+]
+foreach name : ['cuda', 'nvidia-ml']
+  fixtures += shared_library(name, 'fake_nvidia.c', soversion: 1, c_args: '-Wno-missing-prototypes')
+endforeach
+
+cli_environment = test_environment + {
+  'SPEEDUP': speedup.full_path(),
+  'SOURCE': meson.project_source_root(),
+  'FIXTURES': meson.current_build_dir(),
+}
+
+foreach name : [
+  'command',
+  'config',
+  'examples',
+  'gpu_fault',
+  'machine',
+  'resume',
+  'shards',
+  'slurm',
+  'verify',
+]
+  test(name, files(name + '.sh'), env: cli_environment, suite: 'cli', timeout: 600)
+endforeach

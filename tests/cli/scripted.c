@@ -1,0 +1,166 @@
+/* A plug-in whose `serial/suspect` goes wrong in the way that the parameter `fault` names. */
+#include <math.h>
+#include <omp.h>
+#include <sched.h>
+#include <speedup/workload.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifndef ABI
+#define ABI SPEEDUP_ABI
+#endif
+
+enum { FAULT, STEPS, PAUSE, BYTES };
+enum { VALUE, CPUS };
+
+struct state {
+    const struct speedup_case *request;
+    double value;
+    bool diverged;
+    int cpus;
+};
+
+static bool has_fault(const struct speedup_case *request, const char *name)
+{
+    return strcmp(request->values[FAULT].text, name) == 0;
+}
+
+static bool open_problem(struct speedup_problem *problem, struct speedup_error *error)
+{
+    problem->steps = problem->values[STEPS].integer;
+    return problem->steps != 13 || SPEEDUP_REFUSE(error, "length", "13 is unlucky");
+}
+
+static bool plan_large(const struct speedup_case *request, struct speedup_memory *memory,
+                       struct speedup_error *error)
+{
+    (void)error;
+    memory->host_bytes = request->values[BYTES].real;
+    return true;
+}
+
+static bool open_state(const struct speedup_case *request, void **opened,
+                       struct speedup_error *error)
+{
+    struct state *state = *opened = calloc(1, sizeof *state);
+    if (state)
+        state->request = request;
+    return state || SPEEDUP_FAIL(error, "out of memory");
+}
+
+static bool run_right(void *opened, int64_t steps, struct speedup_error *error)
+{
+    (void)error;
+    struct state *state = opened;
+    state->value = 1 + (double)steps + (state->request->problem->reduced ? 0.5 : 0);
+    return true;
+}
+
+static bool run_slowly(void *opened, int64_t steps, struct speedup_error *error)
+{
+    const struct speedup_case *request = ((struct state *)opened)->request;
+    const double seconds =
+        request->problem->reduced ? 0 : request->values[PAUSE].real * (double)steps;
+    const struct timespec pause = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};
+    return nanosleep(&pause, NULL) == 0 && run_right(opened, steps, error);
+}
+
+static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error)
+{
+    static int run_count;
+    struct state *state = opened;
+    const struct speedup_case *request = state->request;
+    run_right(state, steps, error);
+    run_count++;
+
+    if (has_fault(request, "crash")) {
+        printf("last words\n");
+        abort();
+    }
+    if (has_fault(request, "exit"))
+        _exit(0);
+    while (has_fault(request, "hang"))
+        pause();
+    state->value += has_fault(request, "wrong") || (has_fault(request, "late") && steps > 100) ||
+                    (has_fault(request, "early") && steps > 20 && steps < 40) ||
+                    (has_fault(request, "unsteady") && run_count == 5);
+    state->value = has_fault(request, "nan") ? NAN : state->value;
+    state->diverged = has_fault(request, "diverge");
+    if (has_fault(request, "skip"))
+        return SPEEDUP_SKIP(error, "not today");
+    return !has_fault(request, "error") || SPEEDUP_FAIL(error, "it broke");
+}
+
+/* Counts the CPUs to which one thread each is pinned. */
+static bool run_team(void *opened, int64_t steps, struct speedup_error *error)
+{
+    cpu_set_t used;
+    CPU_ZERO(&used);
+#pragma omp parallel
+    {
+        cpu_set_t mine;
+        if (sched_getaffinity(0, sizeof mine, &mine) == 0 && CPU_COUNT(&mine) == 1) {
+#pragma omp critical
+            CPU_OR(&used, &used, &mine);
+        }
+    }
+    ((struct state *)opened)->cpus = CPU_COUNT(&used);
+    return run_right(opened, steps, error);
+}
+
+static bool describe(void *opened, struct speedup_output *output, struct speedup_error *error)
+{
+    (void)error;
+    const struct state *state = opened;
+    output->answer_type = SPEEDUP_DOUBLES;
+    output->answer = &state->value;
+    output->answer_count = 1;
+    output->diverged = state->diverged;
+    output->columns[VALUE] = speedup_real(state->value);
+    output->columns[CPUS] = speedup_integer(state->cpus);
+    return true;
+}
+
+#define IMPLEMENTATION(...)                                                \
+    &(const struct speedup_implementation)                                 \
+    {                                                                      \
+        __VA_ARGS__, .open = open_state, .output = describe, .close = free \
+    }
+
+static const struct speedup_implementation *const implementations[] = {
+    IMPLEMENTATION(.name = "serial/plain", .run = run_slowly, .plan = plan_large),
+    IMPLEMENTATION(.name = "serial/quick", .run = run_right),
+    IMPLEMENTATION(.name = "serial/suspect", .run = run_suspect),
+    IMPLEMENTATION(.name = "openmp", .run = run_team),
+    IMPLEMENTATION(.name = "cuda", .run = run_right),
+};
+
+static const struct speedup_parameter parameters[] = {
+    [FAULT] = {"fault", SPEEDUP_TEXT, .default_value = "none"},
+    [STEPS] = {"length", SPEEDUP_INTEGER, .default_value = "200"},
+    [PAUSE] = {"pause", SPEEDUP_REAL, .default_value = "0"},
+    [BYTES] = {"bytes", SPEEDUP_REAL, .default_value = "0"},
+};
+
+static const struct speedup_column columns[] = {
+    [VALUE] = {"value", SPEEDUP_REAL, .role = SPEEDUP_RESULT},
+    [CPUS] = {"cpus", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
+};
+
+const struct speedup_workload speedup_plugin = {
+    .abi = ABI,
+    .size = sizeof(struct speedup_workload),
+    .name = "scripted",
+    .step_name = "step",
+    .parameters = parameters,
+    .parameter_count = SPEEDUP_COUNT(parameters),
+    .columns = columns,
+    .column_count = SPEEDUP_COUNT(columns),
+    .implementations = implementations,
+    .implementation_count = SPEEDUP_COUNT(implementations),
+    .tolerance = 1e-6,
+    .can_reduce = true,
+    .open_problem = open_problem,
+};

@@ -1,0 +1,66 @@
+#!/bin/bash
+# --shard and merge.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+run_shards() {
+    cat >x.yaml <<YAML
+workload: command
+repeats: 2
+params: {n: 1..5}
+implementations: {serial: {run: [echo, "took {n}"]}, serial/b: {run: [echo, took 2]}}
+time: 'took (.*)'
+figures: []
+YAML
+    local shard
+    for shard in 0 1 2; do
+        expect 0 speedup run x.yaml --shard $shard/3 --out s$shard --no-report
+    done
+}
+
+test_merged_shards_equal_the_whole_run() {
+    run_shards
+    same "$(distinct s1/x/samples.csv n,implementation repetition=1)" \
+        '2,serial 2,serial/b 5,serial 5,serial/b'
+    expect 0 speedup merge s2 s0 s1 --out merged
+    expect 0 speedup run x.yaml --out whole
+    diff -r merged/x/logs whole/x/logs
+    cmp merged/x/samples.csv whole/x/samples.csv
+    cmp merged/x/summary.csv whole/x/summary.csv
+    expect 2 speedup merge s0 s1 s2 --out merged
+    says 'already holds samples'
+}
+
+test_a_shard_may_be_empty() {
+    run_shards
+    expect 0 speedup run x.yaml --set n=1 --shard 0/2 --out a
+    expect 0 speedup run x.yaml --set n=1 --shard 1/2 --out b
+    expect 0 speedup merge a b --out merged
+    same "$(distinct merged/x/summary.csv speedup)" '1 0.5'
+}
+
+refused() {
+    expect 2 speedup merge "${@:2}" --out merged
+    says "$1"
+    [[ ! -e merged ]] || fail "a refused merge wrote something"
+}
+
+test_refusals() {
+    run_shards
+    refused 'shards are missing: 1/3' s0 s2
+    refused 'shard 1/3 is repeated' s0 s1 s1 s2
+    expect 0 speedup run x.yaml --shard 1/3 --out seeded --no-report --set seed=2
+    refused 'seed is 1 there and 2 here' s0 seeded s2
+    expect 0 speedup run x.yaml --shard 1/3 --out renamed --no-report --set name=y
+    refused 'their experiments differ' s0 renamed s2
+    expect 0 speedup run x.yaml --shard 1/2 --out half --no-report
+    refused 'one of 2 shards' s0 half s2
+    expect 0 speedup run x.yaml --out whole --no-report
+    refused 'not a shard' whole
+    cp -r s1 unlike && sed -i 's/^cpu,.*/cpu,Z80/' unlike/machine.csv
+    refused "'Z80'" s0 unlike s2
+    cp -r s1 cut && sed -i '/^finished,/d' cut/machine.csv
+    refused 'unfinished' s0 cut s2
+}
+
+run_tests

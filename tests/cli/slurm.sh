@@ -1,0 +1,112 @@
+#!/bin/bash
+# `speedup submit`, on a private two-node Slurm that listens on loopback only.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+PATH=$PATH:/usr/sbin
+
+# Local addresses, as hexadecimal ADDRESS:PORT, that are listening on one of three ports from $1.
+listeners() {
+    local ports
+    ports=$(printf '%04X|' "$1" $(($1 + 1)) $(($1 + 2)))
+    awk -v ports=":(${ports%|})\$" '$4 == "0A" && $2 ~ ports { print $2 }' /proc/net/tcp*
+}
+
+write_slurm_conf() {
+    cat >"$SLURM_CONF" <<CONF
+ClusterName=test
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort=$1
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthInfo=socket=$PWD/munge.socket
+StateSaveLocation=$PWD/state
+SlurmdSpoolDir=$PWD/spool-%n
+SlurmctldPidFile=$PWD/slurmctld.pid
+SlurmdPidFile=$PWD/slurmd-%n.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+SelectType=select/cons_tres
+SchedulerParameters=sched_interval=1,batch_sched_delay=0
+SlurmdParameters=config_overrides
+NodeName=n[1-2] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[$(($1 + 1))-$(($1 + 2))] CPUs=2
+PartitionName=all Nodes=n[1-2] Default=YES State=UP
+CONF
+}
+
+stop_slurm() {
+    scancel --me 2>/dev/null || true
+    kill "${daemons[@]}" 2>/dev/null || true
+    wait
+}
+
+nodes_are_idle() {
+    [[ $(sinfo --noheader --states=idle --format=%D) == 2 ]]
+}
+
+queue_is_empty() {
+    local jobs
+    jobs=$(squeue --noheader) && [[ -z $jobs ]]
+}
+
+start_slurm() {
+    local program port=$((20000 + RANDOM % 10000)) node
+    for program in munged slurmctld slurmd sbatch; do
+        needs $program
+    done
+    (($(id -u) == 0)) || skip "the private Slurm needs root"
+    while [[ -n $(listeners $port) ]]; do
+        port=$((port + 3))
+    done
+    export SLURM_CONF=$PWD/slurm.conf
+    write_slurm_conf $port
+    mkdir state
+    (umask 077 && head -c 128 /dev/urandom >munge.key)
+
+    daemons=()
+    trap stop_slurm EXIT
+    munged --foreground --force --key-file="$PWD/munge.key" --socket="$PWD/munge.socket" \
+        --pid-file="$PWD/munge.pid" --seed-file="$PWD/munge.seed" >munged.log 2>&1 &
+    daemons+=($!)
+    await test -S munge.socket
+    slurmctld -D >slurmctld.log 2>&1 &
+    daemons+=($!)
+    for node in n1 n2; do
+        slurmd -D -N $node >$node.log 2>&1 &
+        daemons+=($!)
+    done
+    await nodes_are_idle
+    same "$(listeners $port | cut -d: -f1 | paste -sd' ')" '0100007F 0100007F 0100007F'
+}
+
+test_shards_run_on_exclusive_nodes_and_merge_even_after_a_failure() {
+    start_slurm
+    script solver <<'SH'
+echo "$1 $SLURM_ARRAY_TASK_ID $SLURM_CPUS_ON_NODE $SLURM_JOB_NAME" >>jobs
+[ "$1" != 3 ] && echo "took $1"
+SH
+    cat >'my x.yaml' <<YAML
+name: x
+workload: command
+implementations: {serial: {run: [./solver, "{n}"]}}
+time: 'took (.*)'
+params: {n: 1}
+YAML
+    local out="it's 100%a"
+    expect 0 speedup submit 'my x.yaml' --shards 2 --out "$out" --set 'n=[1, 2, 3, 4]' \
+        --label cluster -- --job-name=mine --time=5
+    await queue_is_empty
+    same "$(sort -u jobs | paste -sd,)" '1 0 2 mine,2 1 2 mine,3 0 2 mine,4 1 2 mine'
+    same "$(distinct "$out/x/summary.csv" n,status)" '1,ok 2,ok 3,error 4,ok'
+    same "$(cells "$out/machine.csv" value key=label)" cluster
+    [[ -s $out/index.html && -s $out/shards/run-1.log ]] || fail "no report or no log"
+
+    expect 2 speedup submit 'my x.yaml' --shards 2 --out "$out"
+    expect 2 speedup submit 'my x.yaml' --shards 2 --out other --set repeats=0
+    expect 1 speedup submit 'my x.yaml' --shards 2 --out other -- --partition=absent
+    says 'invalid partition'
+}
+
+run_tests

@@ -1,0 +1,107 @@
+#!/bin/bash
+# Verification, the budget, and faults in a workload.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+samples=out/x/samples.csv summary=out/x/summary.csv
+
+# scripted STATUS [KEY=VALUE]...
+scripted() {
+    cat >x.yaml <<YAML
+workload: $FIXTURES/libscripted.so
+repeats: 3
+implementations: [serial/plain, serial/suspect, serial/quick]
+figures: []
+YAML
+    local settings=("${@:2}")
+    expect "$1" speedup run x.yaml --out out "${settings[@]/#/--set=}"
+}
+
+test_right_answers_pass_and_are_interleaved() {
+    scripted 0
+    same "$(cells $samples implementation,repetition | sed 's/serial.//' | paste -sd' ')" \
+        "plain,1 suspect,1 quick,1 plain,2 suspect,2 quick,2 plain,3 suspect,3 quick,3"
+    same "$(distinct $samples status,flags,checked_against,checked_steps implementation=serial/quick)" \
+        'ok,,serial/plain,200'
+}
+
+test_a_wrong_implementation_gets_no_speedup() {
+    # Wrong always; only after many steps; only in early ones; as NaN.
+    scripted 1 'fault=[wrong, late, early, nan]'
+    same "$(distinct $summary status,speedup implementation=serial/suspect)" 'mismatch,'
+    same "$(distinct $summary status,speedup implementation=serial/plain)" 'ok,1'
+    same "$(distinct $summary status implementation=serial/quick)" ok
+    says 'its answer (value 39) differs from that of serial/plain (value 38) at step 37'
+}
+
+test_every_repetition_is_verified() {
+    scripted 1 fault=unsteady
+    same "$(distinct $samples repetition,status implementation=serial/suspect)" '1,ok 2,ok 3,mismatch'
+    same "$(cells $summary status,speedup implementation=serial/suspect)" 'mismatch,'
+}
+
+test_an_unlisted_reference_still_checks() {
+    scripted 1 'fault=[none, wrong]' 'implementations=[serial/suspect]'
+    same "$(distinct $samples fault,status,checked_against)" 'none,ok,serial/plain wrong,mismatch,'
+}
+
+test_the_next_plainest_replaces_a_reference_that_does_not_fit() {
+    scripted 0 bytes=1e18
+    same "$(distinct $samples status implementation=serial/plain)" skipped
+    same "$(distinct $samples checked_against implementation=serial/suspect)" serial/quick
+}
+
+test_the_budget_cuts_only_the_slow_case() {
+    scripted 0 pause=0.06 max_seconds=0.1 length=1000
+    same "$(distinct $samples steps,flags implementation=serial/plain)" '1,cut'
+    same "$(distinct $samples steps,flags,checked_against,checked_steps implementation=serial/quick)" \
+        '1000,,serial/suspect,1000'
+    says 'cut'
+}
+
+test_a_smaller_problem_shows_what_the_budget_would_hide() {
+    scripted 1 pause=0.06 max_seconds=0.1 length=1000 fault=early
+    says 'at step 37 of a smaller problem'
+}
+
+test_a_dispute_that_the_reference_cannot_settle_fails_both_sides() {
+    scripted 1 pause=0.06 max_seconds=0.1 length=1000 fault=late
+    same "$(distinct $summary implementation,status)" \
+        'serial/plain,ok serial/suspect,mismatch serial/quick,mismatch'
+}
+
+test_faults_are_recorded_and_the_sweep_goes_on() {
+    scripted 1 'fault=[crash, exit, error, diverge, skip, none]'
+    same "$(distinct $samples status implementation=serial/suspect)" \
+        'crashed error diverged skipped ok'
+    same "$(cells $samples status implementation=serial/quick | grep -c ok)" 18
+    says 'killed by signal 6' 'called exit' 'it broke' 'not today'
+    grep -q 'last words' "$(sed -n 's/.*; see //p' output | head -n 1)" || fail "no log"
+}
+
+test_a_hang_is_killed() {
+    scripted 1 fault=hang timeout=3
+    same "$(distinct $summary status)" 'ok timeout ok'
+}
+
+test_plug_ins_that_cannot_be_used() {
+    expect 2 speedup list "$FIXTURES/libold_abi.so"
+    says 'has plug-in ABI 0, but this program has ABI 1'
+    echo "workload: $FIXTURES/libcuda.so.1" >x.yaml
+    expect 2 speedup run x.yaml --out out
+    says 'x.yaml:1: ' 'lacks the symbol speedup_plugin'
+    echo 'workload: ./absent.so' >x.yaml
+    expect 2 speedup run x.yaml --out out
+    says 'cannot load the plug-in'
+}
+
+test_life_gives_a_known_answer_and_flags_an_empty_grid() {
+    echo '{workload: life, repeats: 1, figures: [], params: {size: 32, density: [0.5, 0]}}' >x.yaml
+    expect 0 speedup run x.yaml --out out
+    same "$(distinct $samples population,crc32 status=ok density=0.5)" '41,0xb65d0a13'
+    same "$(distinct $samples flags implementation=serial/tuned density=0)" empty
+    expect 0 speedup run out/x/config.yaml --out again --no-report
+    cmp out/x/config.yaml again/x/config.yaml || fail "the stored config does not repeat the run"
+}
+
+run_tests
