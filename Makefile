@@ -1,0 +1,24 @@
+# A front door to Meson. Each target installs the packages that it lacks.
+#
+#   make                 build build/speedup
+#   make bench           run the papers' experiments and draw their figures
+#                        [PROFILE=quick|paper] [OUT=DIR] [SPEEDUP=a program built elsewhere]
+#   make peers           time the tuned kernels beside other programs
+#   make test            run the tests
+#   make data            get the UCI data sets
+#   make install         [PREFIX=DIR] [DESTDIR=DIR]
+
+export BUILD ?= build
+export PREFIX ?= /usr/local
+export PROFILE OUT SPEEDUP DESTDIR
+
+.PHONY: all bench peers test data install clean
+
+all:
+	@scripts/build.sh
+
+bench peers test data install:
+	@scripts/$@.sh
+
+clean:
+	rm -rf -- "$$BUILD"

@@ -1,0 +1,39 @@
+#!/bin/bash
+# `make bench`: runs the experiments of both papers and draws their figures.
+#
+#   PROFILE   quick: a smaller budget and three repetitions; paper: the exact protocol, no budget
+#   OUT       the result folder; default: a new one under results/
+#   SPEEDUP   a program built elsewhere, to run without building or installing anything
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+build=${BUILD:-build}
+
+configs=(configs/{life-launch,life-grid,life-render,life-radius,mlp-datasets,mlp-launch}.yaml)
+
+case ${PROFILE:-} in
+'') options=(--set max_seconds=0.15) ;;
+quick) options=(--set max_seconds=0.01 --set repeats=3) ;;
+paper) options=() ;;
+*)
+    echo "PROFILE must be quick or paper, not '$PROFILE'" >&2
+    exit 2
+    ;;
+esac
+
+program=${SPEEDUP:-$build/speedup}
+if [[ -z ${SPEEDUP:-} ]]; then
+    if [[ -x $program && ! -f $build/build.ninja ]]; then
+        echo "Using $program, which was built elsewhere."
+    elif [[ -x $program && -n $(scripts/packages.sh --missing build) ]] && "$program" --version; then
+        echo "Using $program as it is, since this machine lacks what it is built with."
+    else
+        scripts/build.sh figures
+    fi
+fi
+scripts/data.sh --once
+
+if [[ ${PROFILE:-} == paper ]]; then
+    echo "Trying each case briefly, to tell how long the full protocol takes."
+    "$program" plan --estimate "${configs[@]}"
+fi
+exec "$program" run "${configs[@]}" "${options[@]}" ${OUT:+--out "$OUT"}

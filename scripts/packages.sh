@@ -1,0 +1,120 @@
+#!/bin/bash
+# Installs the Debian or Ubuntu packages that some groups need and this machine lacks: directly as
+# root, through sudo on a terminal, or else it prints the line to run. Where nothing is missing, no
+# package manager is touched.
+#
+#   scripts/packages.sh GROUP...              fails if a required package is still missing
+#   scripts/packages.sh --missing GROUP...    only lists what is missing
+set -euo pipefail
+
+# What is tested is the capability, so a Meson from pip or an hwloc from a module counts.
+# group, required or optional, package, test, and the test's argument
+table() {
+    cat <<TABLE
+build   required  gcc                 program  ${CC:-cc}
+build   required  libc6-dev           header   stdio.h
+build   required  meson               program  meson
+build   required  ninja-build         program  ninja
+build   required  pkg-config          program  pkg-config
+build   required  libhwloc-dev        header   hwloc.h
+build   required  libyaml-dev         header   yaml.h
+build   required  libcsv-dev          header   csv.h
+build   required  librandom123-dev    header   Random123/philox.h
+build   required  zlib1g-dev          header   zlib.h
+build   required  libomp-dev          openmp   -
+figures optional  gnuplot-nox         program  gnuplot
+figures optional  fonts-dejavu-core   fonts    -
+render  optional  libegl-dev          header   EGL/egl.h
+render  optional  libgl-dev           header   GL/glcorearb.h
+render  optional  libglfw3-dev        header   GLFW/glfw3.h
+render  optional  libgl1-mesa-dri     driver   -
+test    required  libcmocka-dev       header   cmocka.h
+peers   optional  golly               program  bgolly
+peers   optional  libfann-dev         header   floatfann.h
+ci      required  clang               program  clang
+ci      required  clang-format        program  clang-format
+ci      required  clang-tidy          program  clang-tidy
+ci      required  shellcheck          program  shellcheck
+ci      required  git                 program  git
+ci      required  slurmctld           program  slurmctld
+ci      required  slurmd              program  slurmd
+ci      required  slurm-client        program  sbatch
+ci      required  munge               program  munged
+ci      required  xvfb                program  Xvfb
+ci      required  xdotool             program  xdotool
+ci      required  texlive-latex-recommended program pdflatex
+TABLE
+}
+
+read -ra compiler <<<"${CC:-cc}"
+read -ra include_flags <<<"${CPPFLAGS:-} ${CFLAGS:-}"
+
+has_program() {
+    PATH=$PATH:/usr/sbin:/usr/games command -v "${1%% *}" >/dev/null
+}
+
+has_header() {
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
+        "${compiler[@]}" "${include_flags[@]}" -E -x c - >/dev/null 2>&1
+}
+
+# GCC brings its own runtime; Clang's is a package.
+has_openmp() {
+    [[ $("${compiler[@]}" --version 2>&1) != *clang* ]] || has_header omp.h
+}
+
+has_fonts() {
+    has_program gnuplot && { ! has_program fc-list || [[ -n $(fc-list) ]]; }
+}
+
+has_driver() {
+    has_program nvidia-smi || compgen -G '/usr/lib*/dri/*_dri.so' >/dev/null ||
+        compgen -G '/usr/lib/*/dri/*_dri.so' >/dev/null
+}
+
+# Sets `missing`, and `lacks_required`.
+survey() {
+    missing=() lacks_required=false
+    local group need package test argument
+    while read -r group need package test argument; do
+        [[ " $* " == *" $group "* ]] || continue
+        "has_$test" "$argument" </dev/null && continue
+        missing+=("$package")
+        [[ $need == optional ]] || lacks_required=true
+    done < <(table)
+}
+
+install() {
+    local as_root=()
+    has_program apt-get || return 1
+    if [[ $(id -u) != 0 ]]; then
+        { [[ -t 0 ]] && has_program sudo; } || return 1
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq
+        -o Acquire::Retries=1 -o Acquire::http::Timeout=20)
+    # One unreachable source should not stop what the others can supply.
+    "${apt[@]}" update || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+if [[ ${1:-} == --missing ]]; then
+    survey "${@:2}"
+    echo "${missing[*]}"
+    exit 0
+fi
+
+survey "$@"
+if ((${#missing[@]} > 0)) && install; then
+    survey "$@"
+fi
+((${#missing[@]} > 0)) || exit 0
+
+if $lacks_required; then
+    echo "Packages are missing. On Debian or Ubuntu, install them with:" >&2
+else
+    echo "Going on without some optional packages. On Debian or Ubuntu, install them with:" >&2
+fi
+echo "  sudo apt-get update && sudo apt-get install -y ${missing[*]}" >&2
+! $lacks_required
