@@ -105,6 +105,7 @@ UNIT_TEST(a_refusal_names_file_line_and_cause)
 {
     static const char *const refusals[][2] = {
         {"#C\r\n\r\nx = 3, y = 3\r\nbo$\r\n2b?!", "pattern.rle:5: unexpected '?'"},
+        {"", "pattern.rle:1: the file is empty"},
         {"!Name: Glider\n.O.\n", "pattern.rle:1: expected the header"},
         {"#Life 1.06\n0 -1\n", "pattern.rle:2: expected the header"},
         {"x = 34, y = 3\no!", "pattern.rle:1: the pattern of 34 x 3 cells does not fit"},

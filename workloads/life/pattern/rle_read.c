@@ -120,6 +120,8 @@ static bool read_header(struct source *source, struct rle_header *header,
         }
         skip_line(source);
     }
+    if (source->current == SOURCE_END)
+        return SPEEDUP_FAIL(error, "the file is empty, or holds only comments");
     if (source->current != 'x' && source->current != 'X')
         return fail_no_header(error);
     return read_line(source, line, error) && parse_header(line, source->line, header, error);
