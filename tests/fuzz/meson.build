@@ -1,5 +1,9 @@
 # Every build replays inputs/NAME through each target. -Dfuzzers=true also builds fuzz_NAME.
 fuzz_targets = {
+  'config': declare_dependency(
+    sources: files('../../workloads/builtin.c'),
+    dependencies: [planning, builtin_workloads],
+  ),
   'rle': life,
   'rule': life,
   'samples': reporting,

@@ -1,0 +1,64 @@
+/* A config is refused with a message, or it can be planned, and written out to be read again. */
+#include "base/encoding.h"
+#include "builtin.h"
+#include "config/yaml_write.h"
+#include "loader/loader.h"
+#include "plan/plan.h"
+#include "target.h"
+
+/* Larger sweeps only repeat the same code, slowly. */
+enum { MOST_CASES_PLANNED = 200 };
+
+static const char path[] = "/fuzzed.yaml";
+
+static void check_round_trip(const struct config *config)
+{
+    struct speedup_error error;
+    struct buffer text = {0};
+    struct config again;
+    PROMISE(yaml_write(&config->root, &text, &error));
+    PROMISE(config_parse(buffer_text(&text), path, NULL, &again, &error));
+    PROMISE(strcmp(config->name, again.name) == 0 && config->seed == again.seed);
+    config_free(&again);
+    buffer_free(&text);
+}
+
+static bool plan(struct planned_experiment *planned, struct speedup_error *error)
+{
+    static const struct machine machine = {
+        .topology = {.cores = 4, .hardware_threads = 8, .allowed_count = 8},
+        .usable_cpus = 8,
+        .memory_bytes = 16e9,
+        .gpu = {.is_present = true, .cuda_cores = 8704, .memory_bytes = 10e9},
+    };
+    struct design *design = &planned->design;
+    if (loader_is_plugin(design->config.workload)) /* that would run a stranger's code */
+        return true;
+    if (!design_build(design, builtin_workloads, error))
+        return false;
+    PROMISE(design->problem_count > 0 && design->baseline);
+    return design->problem_count * design->cases_per_problem > MOST_CASES_PLANNED ||
+           plan_survey(planned, &machine, error);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct speedup_error error = {0};
+    struct buffer text = {0};
+    buffer_add_bytes(&text, data, size);
+    struct planned_experiment *planned = calloc(1, sizeof *planned);
+    PROMISE(planned);
+
+    struct config *config = &planned->design.config;
+    bool ok = encoding_normalise(&text, path, &error) &&
+              config_parse(buffer_text(&text), path, NULL, config, &error);
+    if (ok) {
+        check_round_trip(config);
+        ok = plan(planned, &error);
+    }
+    PROMISE(ok || strstr(error.message, path));
+    design_free(&planned->design);
+    free(planned);
+    buffer_free(&text);
+    return 0;
+}
