@@ -55,6 +55,9 @@ speedup = executable(
   install: true,
 )
 
+subdir('workloads/life/view')
+viewer = executable('speedup-view', dependencies: life_view, install: true)
+
 subdir('tests')
 
 install_headers('harness/include/speedup/workload.h', subdir: 'speedup')
