@@ -147,13 +147,12 @@ static void close_training(void *state)
         .close = close_training,                                                                   \
     }
 
-static const char *const openmp_tuning[] = {"threads", NULL};
 static const char *const cuda_tuning[] = {"threads_per_block", "blocks", NULL};
 
 IMPLEMENTATION(serial_paper, "serial/paper", NULL, plan_training);
-IMPLEMENTATION(openmp_paper, "openmp/paper", openmp_tuning, plan_training);
+IMPLEMENTATION(openmp_paper, "openmp/paper", NULL, plan_training);
 IMPLEMENTATION(serial_tuned, "serial/tuned", NULL, plan_training);
-IMPLEMENTATION(openmp_tuned, "openmp/tuned", openmp_tuning, plan_training);
+IMPLEMENTATION(openmp_tuned, "openmp/tuned", NULL, plan_training);
 
 #if MLP_HAVE_CUDA
 /* Skips launch shapes that only add idle blocks or threads, so one sweep serves all data sets. */

@@ -39,7 +39,7 @@ _Static_assert((int)STRIP_NEURONS <= MAX_STRIP_NEURONS && (int)LANES <= MAX_LANE
     } while (0)
 #define CONSTANT_CASE(constant, variable, limit, value, statement) \
     if ((value) <= (limit) && (variable) == (value)) {             \
-        const int constant = value;                                \
+        const int(constant) = value;                               \
         statement;                                                 \
     }
 
@@ -225,14 +225,14 @@ static void find_output_deltas(const struct layer *layer, const struct tile *til
     }
 }
 
-/* Describes every layer and takes the tile through it. */
-static void forward(const struct mlp_network *network, const float *weights,
-                    const struct tile *tile, struct layer *layers)
+/* Describes every layer and takes the tile through it. Returns the last. */
+static const struct layer *forward(const struct mlp_network *network, const float *weights,
+                                   const struct tile *tile, struct layer *layers)
 {
     const ptrdiff_t slices = (ptrdiff_t)(sliced_floats(tile->rows, 1, LANES) / LANES);
     vector *inputs = (vector *)tile->inputs; /* the first layer's are only read */
     vector *neurons = (vector *)tile->scratch;
-    for (int i = 0; i < network->layer_count; i++) {
+    for (int i = 0;; i++) {
         layers[i] = (struct layer){
             .weights = weights,
             .slices = slices,
@@ -244,6 +244,8 @@ static void forward(const struct mlp_network *network, const float *weights,
             .neurons = neurons,
         };
         forward_layer(&layers[i]);
+        if (i == network->layer_count - 1)
+            return &layers[i];
         weights += mlp_layer_weights(network, i);
         inputs = neurons;
         neurons += slices * layers[i].neuron_stride;
@@ -254,23 +256,21 @@ static const float *predict(const struct mlp_network *network, const float *weig
                             const struct tile *tile)
 {
     struct layer layers[MLP_MAX_LAYERS];
-    forward(network, weights, tile, layers);
-    return (const float *)layers[network->layer_count - 1].neurons;
+    return (const float *)forward(network, weights, tile, layers)->neurons;
 }
 
 static void add_gradient(const struct mlp_network *network, const float *weights,
                          const struct tile *tile, double *gradient)
 {
     struct layer layers[MLP_MAX_LAYERS];
-    forward(network, weights, tile, layers);
-    const struct layer *output = &layers[network->layer_count - 1];
+    const struct layer *output = forward(network, weights, tile, layers);
     vector *strip_sums = output->neurons + output->slices * output->neuron_stride;
     find_output_deltas(output, tile);
-    for (int i = network->layer_count - 1; i >= 0; i--) {
-        add_layer_gradient(&layers[i], strip_sums, gradient + (layers[i].weights - weights));
-        if (i > 0)
-            backward_layer(&layers[i]);
+    for (const struct layer *layer = output; layer > layers; layer--) {
+        add_layer_gradient(layer, strip_sums, gradient + (layer->weights - weights));
+        backward_layer(layer);
     }
+    add_layer_gradient(layers, strip_sums, gradient);
 }
 
 #define KERNEL_NAME(suffix) KERNEL_NAME_OF(suffix)

@@ -22,7 +22,7 @@
 
 /* A loop over registers, which must be unrolled for its arrays to stay in them. */
 #define UNROLLED(index, count) \
-    UNROLL for (int index = 0, index##_end = (count); (index) < index##_end; (index)++)
+    UNROLL for (int(index) = 0, index##_end = (count); (index) < index##_end; (index)++)
 
 enum { LANES = ISA_VECTOR_BYTES / sizeof(float) };
 
