@@ -13,8 +13,7 @@ life_checks = declare_dependency(
 life_emulated = static_library(
   'life_emulated',
   life_simd_sources,
-  c_args: ['-DISA_SUFFIX=emulated', '-DISA_VECTOR_BYTES=64', '-Wno-psabi'],
-  override_options: 'optimization=1',
+  c_args: ['-DISA_SUFFIX=emulated', '-DISA_VECTOR_BYTES=64', '-DLIFE_COMPACT_CODE', '-Wno-psabi'],
   dependencies: workload_common,
 )
 

@@ -12,6 +12,11 @@ static struct life_terms find_terms(const struct life_rule *rule, int uncounted)
         for (int count = 0; count <= 2 * MOST_PAIRS + 1; count++)
             next[alive][count % 2] |= (unsigned)rule->next[alive][count + alive * uncounted]
                                       << count / 2;
+    /* Nine neighbours cannot occur, so f1 and f3 are free to be cheapest: the same at 4 as at 0. */
+    if (uncounted)
+        for (int alive = 0; alive <= 1; alive++)
+            next[alive][1] |= ((next[alive][0] >> MOST_PAIRS ^ next[alive][0] ^ next[alive][1]) & 1)
+                              << MOST_PAIRS;
     return (struct life_terms){{
         (uint8_t)next[0][0],
         (uint8_t)(next[0][0] ^ next[0][1]),

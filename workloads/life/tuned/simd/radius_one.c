@@ -34,10 +34,8 @@ INLINE struct count count_cells(const struct column *three)
 }
 
 /* B3/S23, in 9 instructions with ternary logic and 19 without, the column's sum included. */
-INLINE vector conway(const struct column *three)
+INLINE vector conway(struct count count, vector alive)
 {
-    const struct count count = count_cells(three);
-    const vector alive = three[1].centre;
 #if HAS_TERNARY_LOGIC
     /* An odd count must be 3: one pair. An even count must be 4, two pairs, in a live cell. */
     const vector one_three_or_four_pairs =
@@ -50,16 +48,54 @@ INLINE vector conway(const struct column *three)
 #endif
 }
 
-/* A table over 0 to 4 pairs as a ternary table over (highs.high, highs.low, carry). */
-#define OVER_PAIRS(table)                                                         \
-    (((table)&1) * 0x01 | ((table) >> 1 & 1) * 0x06 | ((table) >> 2 & 1) * 0x18 | \
-     ((table) >> 3 & 1) * 0x60 | ((table) >> 4 & 1) * 0x80)
-#define TERM_CASE(table)                                                                           \
-    case table:                                                                                    \
-        UNROLLED for (int i = 0; i < size; i++) next[i] =                                          \
-            flip_where(next[i], factors[i],                                                        \
-                       TERNARY_LOGIC(OVER_PAIRS(table), counts[i].highs.high, counts[i].highs.low, \
-                                     counts[i].carry));                                            \
+/* Half of a count, from 0 to 4, and the function of it whose values are the bits of a table. */
+#if HAS_TERNARY_LOGIC
+struct pairs {
+    vector two, one, another_one;
+};
+
+INLINE struct pairs count_pairs(struct count count)
+{
+    return (struct pairs){count.highs.high, count.highs.low, count.carry};
+}
+
+#define IF_BIT(table, bit, rows) (((table) >> (bit)&1) * (rows))
+#define PAIRS_LOGIC(table, pairs)                                                            \
+    TERNARY_LOGIC(IF_BIT(table, 0, 0x01) | IF_BIT(table, 1, 0x06) | IF_BIT(table, 2, 0x18) | \
+                      IF_BIT(table, 3, 0x60) | IF_BIT(table, 4, 0x80),                       \
+                  (pairs).two, (pairs).one, (pairs).another_one)
+#else
+struct pairs {
+    vector four, two, one;
+};
+
+INLINE struct pairs count_pairs(struct count count)
+{
+    const vector both = count.carry & count.highs.low;
+    return (struct pairs){count.highs.high & both, count.highs.high ^ both,
+                          count.carry ^ count.highs.low};
+}
+
+/* The two lower bits take four for zero, which is put right where the table tells them apart. */
+#define PAIRS_LOGIC(table, pairs)                    \
+    (binary_logic(table, (pairs).two, (pairs).one) ^ \
+     ((pairs).four & (((table) ^ (table) >> 4) & 1 ? UINT64_MAX : 0)))
+#endif
+
+/* Which side is masked when a term is added. */
+enum masked { NEITHER, SUM_SO_FAR, NEW_TERM };
+
+INLINE vector combine(vector sum, vector term, vector mask, enum masked masked)
+{
+    if (masked == NEITHER)
+        return term;
+    return masked == SUM_SO_FAR ? flip_where(term, sum, mask) : flip_where(sum, term, mask);
+}
+
+#define TERM_CASE(table)                                                      \
+    case table:                                                               \
+        UNROLLED for (int i = 0; i < size; i++) next[i] =                     \
+            combine(next[i], PAIRS_LOGIC(table, pairs[i]), masks[i], masked); \
         break;
 #define FOUR_CASES(first) \
     TERM_CASE(first) TERM_CASE((first) + 1) TERM_CASE((first) + 2) TERM_CASE((first) + 3)
@@ -69,33 +105,13 @@ INLINE vector conway(const struct column *three)
 /* Adds one of the rule's terms to a group of vectors. A table must be a constant to become an
  * instruction, so there is code for each of the 32, and a jump that goes the same way every time.
  */
-INLINE void add_term(vector *next, unsigned table, const vector *factors,
-                     const struct count *counts, int size)
+INLINE void add_term(vector *next, unsigned table, const vector *masks, enum masked masked,
+                     const struct pairs *pairs, int size)
 {
-    switch (table) {
+    switch (table & 31) {
         SIXTEEN_CASES(0)
         SIXTEEN_CASES(16)
-    default:
-        __builtin_unreachable();
     }
-}
-
-INLINE void apply_terms(vector *next, const struct column *columns, struct life_terms terms,
-                        int size)
-{
-    struct count counts[GROUP];
-    vector factors[LIFE_TERM_COUNT][GROUP];
-    UNROLLED for (int i = 0; i < size; i++)
-    {
-        counts[i] = count_cells(columns + i);
-        next[i] = broadcast(0);
-        factors[0][i] = broadcast(UINT64_MAX);
-        factors[1][i] = counts[i].odd;
-        factors[2][i] = columns[i + 1].centre;
-        factors[3][i] = columns[i + 1].centre & counts[i].odd;
-    }
-    UNROLLED for (int term = 0; term < LIFE_TERM_COUNT; term++)
-        add_term(next, terms.tables[term], factors[term], counts, size);
 }
 
 /* Computes `size` vectors from `cell` on. `columns` starts with the sums at cell - 1 and at `cell`,
@@ -104,15 +120,24 @@ INLINE void step_group(vector *cell, ptrdiff_t stride, struct column *columns,
                        const struct life_terms *terms, int size)
 {
     vector *result = cell - life_drift(1) * stride;
-    vector next[GROUP];
+    struct pairs pairs[GROUP];
+    vector odd[GROUP];
     UNROLLED for (int i = 0; i < size; i++)
     {
         columns[i + 2] = sum_column(cell + i + 1, stride);
+        const struct count count = count_cells(columns + i);
         if (!terms)
-            result[i] = conway(columns + i);
+            result[i] = conway(count, columns[i + 1].centre);
+        pairs[i] = count_pairs(count);
+        odd[i] = count.odd;
     }
     if (terms) {
-        apply_terms(next, columns, *terms, size);
+        /* Horner's scheme: ((f3 & odd ^ f2) & alive ^ f0) ^ f1 & odd */
+        vector next[GROUP] = {{0}};
+        add_term(next, terms->tables[3], odd, NEITHER, pairs, size);
+        add_term(next, terms->tables[2], odd, SUM_SO_FAR, pairs, size);
+        add_term(next, terms->tables[0], cell, SUM_SO_FAR, pairs, size);
+        add_term(next, terms->tables[1], odd, NEW_TERM, pairs, size);
         UNROLLED for (int i = 0; i < size; i++) result[i] = next[i];
     }
     columns[0] = columns[size];

@@ -13,12 +13,18 @@ typedef uint64_t vector __attribute__((vector_size(ISA_VECTOR_BYTES), may_alias)
 enum { LANES = ISA_VECTOR_BYTES / sizeof(uint64_t) };
 
 /* For functions whose constant arguments must fold away, and loops whose arrays must be registers.
+ * Builds that only check the code do without: a sanitizer takes minutes over the unrolled kernels.
  */
+#ifdef LIFE_COMPACT_CODE
+#define INLINE static inline
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
 #ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #endif
 
 /* AVX-512 computes any function of three inputs in one instruction, which favours other circuits.
