@@ -128,7 +128,10 @@ static bool read_measure(const struct columns *columns, const struct node *node,
 static bool check_roles(const struct columns *columns, const struct node *entry,
                         const struct figure_request *figure, struct speedup_error *error)
 {
-    const struct dimensions roles[] = {dimensions_of(figure->x), figure->series, figure->pool,
+    /* Implementations always have curves of their own, so naming them in `series` adds nothing. */
+    const struct dimensions series =
+        dimensions_without(figure->series, dimensions_of(DIMENSION_IMPLEMENTATION));
+    const struct dimensions roles[] = {dimensions_of(figure->x), series, figure->pool,
                                        dimensions_of(figure->panels), figure->common.best};
     struct dimensions seen = {0};
     for (size_t role = 0; role < SPEEDUP_COUNT(roles); role++) {

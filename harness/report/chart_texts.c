@@ -1,0 +1,166 @@
+/* A chart's axis labels, and the notes that let it be read without the report around it. */
+#include "report/chart.h"
+
+#include "report/wording.h"
+
+#include <ctype.h>
+#include <math.h>
+
+/* The flags that change how a point may be read, and that its error bounds do not show. */
+enum {
+    NOTED_FLAGS = FLAG_CUT | FLAG_OVERSUBSCRIBED | FLAG_UNVERIFIED | FLAG_THROTTLED | FLAG_TOO_SHORT
+};
+
+static const char *take(struct buffer *text, struct arena *arena, struct speedup_error *error)
+{
+    const char *copy =
+        buffer_check(text, error) ? arena_copy(arena, buffer_text(text), error) : NULL;
+    buffer_free(text);
+    return copy;
+}
+
+struct noting {
+    const struct chart_source *source;
+    struct arena *arena;
+    struct buffer *notes;
+};
+
+/* "Opening: serial/paper (size 512 to 4096), cuda/paper." */
+static bool note_cases(const struct noting *noting, const char *opening, struct selection cases,
+                       bool with_extent, struct speedup_error *error)
+{
+    const struct experiment *experiment = noting->source->experiment;
+    const int x = noting->source->request->x;
+    struct groups groups;
+    if (!experiment_group(experiment, noting->arena, cases, dimensions_of(DIMENSION_IMPLEMENTATION),
+                          &groups, error))
+        return false;
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct summary *first = groups.items[i].items[0];
+        if (i == 0)
+            buffer_format(noting->notes, "%s%c%s: ", noting->notes->length ? " " : "",
+                          toupper((unsigned char)*opening), opening + 1);
+        buffer_add(noting->notes, first->stored->implementation);
+        if (with_extent && x >= DIMENSION_FIRST_PARAMETER && *summary_cell(first, x)) {
+            buffer_add(noting->notes, " (");
+            if (!wording_extent(noting->notes, experiment, groups.items[i], dimensions_of(x),
+                                error))
+                return false;
+            buffer_add_char(noting->notes, ')');
+        }
+        buffer_add(noting->notes, i + 1 < groups.count ? ", " : ".");
+    }
+    return true;
+}
+
+static bool note_flags(const struct noting *noting, struct selection cases,
+                       const struct summary **room, struct speedup_error *error)
+{
+    for (int bit = 0; bit < FLAG_COUNT; bit++) {
+        const unsigned flag = NOTED_FLAGS & 1U << bit;
+        struct selection flagged = {room, 0};
+        for (size_t i = 0; flag && i < cases.count; i++) {
+            const struct summary *summary = cases.items[i];
+            const struct summary *reference =
+                measure_reference(summary, noting->source->request->y);
+            if (!summary_is_ok(summary))
+                continue;
+            if (summary->flags & flag)
+                room[flagged.count++] = summary;
+            if (reference && summary_is_ok(reference) && reference->flags & flag)
+                room[flagged.count++] = reference;
+        }
+        if (!note_cases(noting,
+                        flag == FLAG_CUT ? "cut by the budget and scaled from fewer steps"
+                                         : flag_phrases[bit],
+                        flagged, true, error))
+            return false;
+    }
+    return true;
+}
+
+static bool note_missing(const struct noting *noting, struct selection cases,
+                         const struct summary **room, struct speedup_error *error)
+{
+    for (int failed = 0; failed <= 1; failed++) {
+        struct selection missing = {room, 0};
+        for (size_t i = 0; i < cases.count; i++)
+            if (!summary_is_ok(cases.items[i]) &&
+                status_is_failure(cases.items[i]->stored->status) == failed)
+                room[missing.count++] = cases.items[i];
+        if (!note_cases(noting, failed ? "failed, so not drawn" : "has skipped cases", missing,
+                        failed, error))
+            return false;
+    }
+    return true;
+}
+
+static void note_spread(struct buffer *notes, const struct chart *chart, struct selection cases)
+{
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const size_t count = cases.items[i]->seconds.count;
+        fewest = count > 0 && count < fewest ? count : fewest;
+        most = count > most ? count : most;
+    }
+    wording_separate(notes, " ");
+    if (most == 1) {
+        buffer_add(notes, "One repetition each.");
+        return;
+    }
+    buffer_format(notes, "Means of %zu", fewest);
+    if (most > fewest)
+        buffer_format(notes, " to %zu", most);
+    buffer_add(notes, " repetitions");
+    if (chart->spread != SPREAD_NONE)
+        buffer_format(notes, "; bands and bars show %s", wording_spread(chart->spread));
+    buffer_add_char(notes, '.');
+}
+
+static bool add_notes(const struct noting *noting, const struct chart *chart,
+                      struct selection cases, struct speedup_error *error)
+{
+    const struct experiment *experiment = noting->source->experiment;
+    const struct figure_request *request = noting->source->request;
+    struct buffer *notes = noting->notes;
+    wording_settings(notes, experiment);
+    note_spread(notes, chart, cases);
+    if (request->pool.count > 0 && request->x < DIMENSION_FIRST_OUTPUT) {
+        buffer_add(notes, " Averaged over ");
+        if (!wording_extent(notes, experiment, cases, request->pool, error))
+            return false;
+        buffer_add_char(notes, '.');
+    }
+    wording_definition(notes, experiment, request->y);
+    wording_best(notes, experiment, request->common.best);
+    const struct summary **room = arena_array(noting->arena, 2 * cases.count, sizeof *room, error);
+    if (!room || !note_flags(noting, cases, room, error) ||
+        !note_missing(noting, cases, room, error))
+        return false;
+    if (*noting->source->label)
+        buffer_format(notes, "\nMeasured on %s.", noting->source->label);
+    return true;
+}
+
+bool chart_add_texts(struct chart *chart, struct arena *arena, const struct chart_source *source,
+                     struct selection cases, struct speedup_error *error)
+{
+    const struct figure_request *request = source->request;
+    struct buffer text = {0};
+    if (request->x_label)
+        buffer_add(&text, request->x_label);
+    else
+        wording_heading(&text, dimension_name(source->experiment->columns, request->x));
+    chart->x_label = take(&text, arena, error);
+
+    if (request->y_label)
+        buffer_add(&text, request->y_label);
+    else
+        wording_measure(&text, source->experiment, request->y);
+    chart->y_label = take(&text, arena, error);
+
+    const bool ok = add_notes(&(struct noting){source, arena, &text}, chart, cases, error);
+    chart->notes = take(&text, arena, error);
+    return ok && chart->x_label && chart->y_label && chart->notes;
+}

@@ -1,0 +1,61 @@
+/* Where tables and figures go: into their own files, onto the console, and into index.html, which
+ * holds them all and needs no other file. */
+#ifndef REPORT_DOCUMENT_H
+#define REPORT_DOCUMENT_H
+
+#include "analysis/stored.h"
+#include "report/chart.h"
+#include "report/report.h"
+#include "report/table.h"
+#include "results/provenance.h"
+
+/* Zero it, then set the first two fields. */
+struct document {
+    const struct report_options *options;
+    const char *label; /* of the machine, or "" */
+
+    struct buffer contents, front, body; /* HTML; the front stands before all sections */
+    struct palette palette;
+    size_t section_count, failed_figures;
+    bool lacks_gnuplot;
+};
+
+/* Prints a line to the console, or a warning, which index.html repeats. */
+SPEEDUP_PRINTF(2) void document_say(const struct document *document, const char *format, ...);
+SPEEDUP_PRINTF(2) void document_warn(struct document *document, const char *format, ...);
+
+void document_section(struct document *document, const char *name, const char *title,
+                      const char *lead);
+
+/* Starts an experiment's section, and its part of the console's output. */
+void document_experiment(struct document *document, const struct experiment *experiment);
+
+/* Reading a folder: what is missing but can be done without gets a warning. */
+bool document_read_machine(struct document *document, const char *folder,
+                           struct provenance *machine, struct speedup_error *error);
+void document_warn_of(struct document *document, const struct stored_experiment *stored);
+
+enum table_use {
+    TABLE_IN_FRONT = 1 << 0,
+    TABLE_FOLDED = 1 << 1,
+    TABLE_ON_CONSOLE = 1 << 2,
+    TABLE_WITHOUT_CSV = 1 << 3,
+};
+
+/* Finishes a table and adds it. Unless `folder` is NULL, NAME.csv, .md and .tex are written there.
+ * A table without rows is left out, and its files from an earlier report are removed. */
+bool document_table(struct document *document, struct table *table, const char *folder,
+                    unsigned uses, struct speedup_error *error);
+
+/* Draws into `folder`. A request may split into at most `limit` figures. */
+bool document_figures(struct document *document, const struct experiment *experiment,
+                      const struct figure_request *requests, size_t count, size_t limit,
+                      const char *folder, struct speedup_error *error);
+
+/* Writes index.html. After that it fails if gnuplot did. */
+bool document_finish(struct document *document, const char *folder, const char *title,
+                     const char *lead, struct speedup_error *error);
+
+void document_free(struct document *document);
+
+#endif

@@ -1,0 +1,177 @@
+/* booktabs, and no other package, so that a paper can \input the file as it is. A long table is
+ * split into floats of a page each. */
+#include "report/table_formats.h"
+
+#include "base/encoding.h"
+#include "report/wording.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LINES_PER_PAGE = 48, PROSE_WIDTH = 44 };
+
+static bool add_replacement(struct buffer *text, const char *character, size_t length)
+{
+    static const char *const replacements[][2] = {
+        {"\\", "\\textbackslash{}"},
+        {"^", "\\textasciicircum{}"},
+        {"~", "\\textasciitilde{}"},
+        {"<", "\\textless{}"},
+        {">", "\\textgreater{}"},
+        {"|", "\\textbar{}"},
+        {"`", "\\textasciigrave{}"},
+        {"\"", "\\texttt{\\char34}"},
+        {"[", "{[}"},
+        {"*", "{*}"},
+        {"±", "$\\pm$"},
+        {"µ", "$\\mu$"},
+        {"×", "$\\times$"},
+        {"–", "--{}"},
+        {"†", "$\\dagger$"},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(replacements); i++) {
+        if (strncmp(character, replacements[i][0], length) == 0) {
+            buffer_add(text, replacements[i][1]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void escape(struct buffer *text, const char *plain)
+{
+    while (*plain) {
+        const size_t length = encoding_sequence_length(plain);
+        if (length == 0 || iscntrl((unsigned char)*plain))
+            buffer_add_char(text, ' ');
+        else if (strchr("#$%&_{}", *plain))
+            buffer_format(text, "\\%c", *plain);
+        else if (strchr("-',", *plain) && plain[1] == *plain) /* would join into one glyph */
+            buffer_format(text, "%c\\kern0pt{}", *plain);
+        else if (!add_replacement(text, plain, length))
+            buffer_format(text, length > 1 ? "\\speedupchar{%.*s}" : "%.*s", (int)length, plain);
+        plain += length ? length : 1;
+    }
+}
+
+static size_t cell_width(const struct table_cell *cell)
+{
+    return wording_width(cell->text) + wording_width(table_marks(cell->flags)) +
+           wording_width(cell->bounds) + 1;
+}
+
+/* The paper is made as wide as the table. This overestimates a little, in characters. */
+static size_t estimate_width(const struct table *table)
+{
+    size_t total = 0;
+    for (size_t column = 0; column < table->column_count; column++) {
+        const struct table_column *about = &table->columns[column];
+        size_t widest = wording_width(about->heading);
+        if (wording_width(about->group) > widest * table_group_span(table, column))
+            widest = wording_width(about->group);
+        for (size_t row = 0; row < table_shown_rows(table); row++)
+            if (cell_width(table_cell(table, row, column)) > widest)
+                widest = cell_width(table_cell(table, row, column));
+        total += (about->is_prose ? PROSE_WIDTH : widest) + 3;
+    }
+    return total;
+}
+
+static void add_preamble(const struct table *table, struct buffer *text)
+{
+    const size_t millimetres = estimate_width(table) * 17 / 10 + 30;
+    buffer_add(text, "% Compile this file with pdflatex, or \\input it where booktabs is loaded.\n"
+                     "\\expandafter\\ifx\\csname @nodocument\\endcsname\\relax\n"
+                     "  \\def\\speedupend{}\n"
+                     "\\else\n"
+                     "  \\documentclass{article}\n"
+                     "  \\usepackage[T1]{fontenc}\n"
+                     "  \\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n");
+    buffer_format(text,
+                  "  \\usepackage[paperwidth=%zumm,paperheight=297mm,margin=15mm]{geometry}\n",
+                  millimetres < 210    ? 210
+                  : millimetres > 5000 ? 5000
+                                       : millimetres);
+    buffer_add(text, "  \\usepackage{booktabs}\n"
+                     "  \\def\\speedupend{\\end{document}}\n"
+                     "  \\begin{document}\n"
+                     "\\fi\n"
+                     "% A character that this LaTeX cannot set becomes a question mark.\n"
+                     "\\providecommand\\speedupchar[1]{\\ifdefined\\Umathcode#1\\else"
+                     "\\ifcsname u8:\\detokenize{#1}\\endcsname#1\\else?\\fi\\fi}\n");
+}
+
+static void add_groups(const struct table *table, struct buffer *text)
+{
+    for (size_t i = 0; i < table->column_count; i += table_group_span(table, i)) {
+        buffer_format(text, "%s\\multicolumn{%zu}{c}{", i ? " & " : "", table_group_span(table, i));
+        escape(text, table->columns[i].group);
+        buffer_add_char(text, '}');
+    }
+    buffer_add(text, " \\\\\n");
+    for (size_t i = 0; i < table->column_count; i += table_group_span(table, i))
+        if (*table->columns[i].group)
+            buffer_format(text, "\\cmidrule(lr){%zu-%zu}\n", i + 1, i + table_group_span(table, i));
+}
+
+static void begin_float(const struct table *table, bool is_continued, struct buffer *text)
+{
+    buffer_add(text, is_continued ? "\\clearpage\n\\addtocounter{table}{-1}\n" : "");
+    buffer_add(text, "\\begin{table}[!htbp]\n\\centering\\small\n\\caption{");
+    escape(text, table->title);
+    buffer_format(text, "%s}\n\\smallskip\n\\begin{tabular}{", is_continued ? " (continued)" : "");
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].is_prose)
+            buffer_format(text, "p{%dem}", PROSE_WIDTH / 2);
+        else
+            buffer_add_char(text, table->columns[i].is_number ? 'r' : 'l');
+    }
+    buffer_add(text, "}\n\\toprule\n");
+    if (table_has_groups(table))
+        add_groups(table, text);
+    for (size_t i = 0; i < table->column_count; i++) {
+        buffer_add(text, i ? " & " : "{}");
+        escape(text, table->columns[i].heading);
+    }
+    buffer_add(text, " \\\\\n\\midrule\n");
+}
+
+/* Returns about how many lines the row takes. */
+static size_t add_row(const struct table *table, size_t row, struct buffer *text)
+{
+    size_t lines = 1;
+    for (size_t column = 0; column < table->column_count; column++) {
+        const struct table_cell *cell = table_cell(table, row, column);
+        buffer_add(text, column ? " & " : "");
+        escape(text, cell->text);
+        if (*table_marks(cell->flags)) {
+            buffer_add(text, "\\textsuperscript{");
+            escape(text, table_marks(cell->flags));
+            buffer_add_char(text, '}');
+        }
+        buffer_format(text, "%s%s", *cell->bounds ? " " : "", cell->bounds);
+        if (table->columns[column].is_prose && cell_width(cell) / PROSE_WIDTH + 1 > lines)
+            lines = cell_width(cell) / PROSE_WIDTH + 1;
+    }
+    buffer_add(text, " \\\\\n");
+    return lines;
+}
+
+void table_latex(const struct table *table, struct buffer *text)
+{
+    add_preamble(table, text);
+    size_t row = 0;
+    do {
+        begin_float(table, row > 0, text);
+        for (size_t lines = 0; row < table_shown_rows(table) && lines < LINES_PER_PAGE; row++)
+            lines += add_row(table, row, text);
+        buffer_add(text, "\\bottomrule\n\\end{tabular}\n");
+        if (table->notes.length > 0) {
+            buffer_add(text, "\\par\\smallskip\\footnotesize ");
+            escape(text, table->notes.data);
+            buffer_add_char(text, '\n');
+        }
+        buffer_add(text, "\\end{table}\n");
+    } while (row < table_shown_rows(table));
+    buffer_add(text, "\\speedupend\n");
+}

@@ -1,0 +1,53 @@
+# The look of every figure. This text is copied to the top of each figure's script, where it can be
+# changed for that figure alone.
+
+set encoding utf8
+if (!exists("formats")) formats = "svg pdf png"
+if (!exists("suffix")) suffix = ""
+
+# The width and height are in inches. The scales make text 8 points high in every format.
+font = "DejaVu Sans"
+dpi = 200.0
+svg(w, h) = sprintf("svg size %.0f,%.0f dynamic fontscale 1.333 background 'white'", w * 96, h * 96)
+pdf(w, h) = sprintf("pdfcairo size %fin,%fin fontscale 0.75 linewidth 0.75", w, h)
+png(w, h) = sprintf("pngcairo size %.0f,%.0f fontscale %f linewidth %f pointscale %f dashlength 2", \
+                    w * dpi, h * dpi, dpi / 96, dpi / 96, dpi / 96)
+terminal(format, w, h) = sprintf("set terminal %s noenhanced font '%s,8'", \
+    format eq "svg" ? svg(w, h) : format eq "pdf" ? pdf(w, h) : png(w, h), font)
+point_size(format) = format eq "svg" ? 0.7 : format eq "pdf" ? 0.5 : 0.9
+
+# One style for each implementation, in colours from Okabe and Ito and from Paul Tol that
+# colour-blind readers can tell apart. In grey, the dashes give the backend and the shade the variant.
+set style line 1 lc rgb "#8c8c8c" lw 1.5 dt (2, 4) pt 13     # serial/paper
+set style line 2 lc rgb "#000000" lw 1.5 dt (2, 4) pt 11     # serial/tuned, serial
+set style line 3 lc rgb "#56b4e9" lw 1.2 dt solid pt 7       # openmp/paper
+set style line 4 lc rgb "#005a96" lw 1.2 dt solid pt 9       # openmp/tuned, openmp
+set style line 5 lc rgb "#e69f00" lw 1.5 dt (8, 4) pt 15     # cuda/paper
+set style line 6 lc rgb "#b84400" lw 1.5 dt (8, 4) pt 5      # cuda/tuned, cuda
+# Other variants, in order of appearance.
+set style line 7 lc rgb "#009e73" lw 1.5 dt (8, 3, 2, 3) pt 7
+set style line 8 lc rgb "#cc79a7" lw 1.5 dt solid pt 5
+set style line 9 lc rgb "#332288" lw 1.5 dt (4, 3) pt 13
+set style line 10 lc rgb "#999933" lw 1.5 dt (12, 4) pt 9
+set style line 11 lc rgb "#882255" lw 1.5 dt (8, 3, 2, 3, 2, 3) pt 11
+set style line 12 lc rgb "#44aa99" lw 1.5 dt (2, 2) pt 15
+
+# Markers tell an implementation's curves apart, such as its thread counts.
+marker(number) = int(word("6 4 8 12 10 2 1 14 3 7", number))
+
+set style line 100 lc rgb "#333333" lw 0.8 dt (12, 5)        # the ideal line
+set style line 101 lc rgb "#333333" lw 1.2 dt solid          # markers in the legend
+fit_line = "lw 1 dt (1, 3)"                                  # Amdahl's fit, in its curve's colour
+amdahl(fraction, threads) = threads < 1 ? NaN : 1 / (fraction + (1 - fraction) / threads)
+
+set style fill transparent solid 0.22 noborder
+frame = 'set border 3 back lc rgb "#333333" lw 0.8; ' . \
+        'set xtics nomirror out offset 0, 0.3 scale 0.6, 0.3 textcolor rgb "#000000"; ' . \
+        'set ytics nomirror out offset 0.4 scale 0.6, 0.3 textcolor rgb "#000000"; ' . \
+        'set grid xtics ytics back lt 1 lc rgb "#e6e6e6" lw 0.6'
+set errorbars 0.6
+set key left top Left reverse samplen 2.5 spacing 1.15
+set boxwidth 0.6
+set clip two
+title_font = ",9.5"
+note_font = ",6.5"
