@@ -182,6 +182,10 @@ UNIT_TEST(numbers_and_words_mix_only_as_a_few_common_labels)
     for (int row = 0; row < 20; row++)
         buffer_format(&text, "%d.5 kg,%d\n", row, row % 2);
     refuse(buffer_text(&text), defaults, "t.csv:1: column 1: '0.5 kg' is not a plain number");
+    buffer_truncate(&text, 0);
+    for (int row = 0; row < 20; row++)
+        buffer_format(&text, "%s%d,%d\n", row % 4 ? "<" : "", row + 5, row % 2);
+    refuse(buffer_text(&text), defaults, "t.csv:2: column 1: '<6' is not a number");
     buffer_free(&text);
 }
 

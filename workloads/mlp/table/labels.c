@@ -160,7 +160,8 @@ bool labels_detect(const struct grid *grid, const struct grid_column *column, bo
     size_t stray = rows;
     if (2 * words <= rows)
         stray = find_stray_word(grid, column, &census, first_word);
-    else if (words < rows && all_words(grid, column, is_placeholder))
+    else if ((words < rows && all_words(grid, column, is_placeholder)) ||
+             (census.distinct > FEW_LABELS && label_is_common(rows - words, rows)))
         stray = first_word;
     return stray == rows ||
            fail_at_word(grid, column, stray, "is not a number; write ? for a missing value", error);
