@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'comparison.c',
   'dimension.c',
   'experiment.c',
   'measure.c',

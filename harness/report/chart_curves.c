@@ -33,6 +33,8 @@ static bool is_drawn(const struct builder *builder, const struct summary *summar
     if ((request->y == MEASURE_EFFICIENCY || request->y == MEASURE_SPEEDUP_VS_OWN_SERIAL) &&
         (is_scaling(builder) ? backend != BACKEND_OPENMP : backend == BACKEND_SERIAL))
         return false;
+    if (request->omits_baseline && summary->baseline == summary)
+        return false;
     const double value = measure_of(summary, request->y, SPREAD_NONE).value;
     return isfinite(value) && (value > 0 || !request->log_y);
 }

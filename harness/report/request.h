@@ -23,6 +23,7 @@ struct figure_request {
     int panels;   /* a dimension, or DIMENSION_NONE */
     bool has_log; /* if not, an axis that spans a wide range is logarithmic */
     bool log_x, log_y;
+    bool omits_baseline;
     const char *x_label, *y_label; /* may be NULL */
 };
 

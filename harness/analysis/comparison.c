@@ -1,0 +1,220 @@
+#include "analysis/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool join_columns(struct columns *joined, const struct column *columns, size_t count,
+                         struct speedup_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (dimension_find(joined, columns[i].name) < DIMENSION_FIRST_PARAMETER &&
+            !columns_add(joined, &columns[i], error))
+            return false;
+    return true;
+}
+
+/* A copy of a part's case, with its cells moved to where the joined columns are. */
+static const struct stored_case *move_cells(struct comparison *comparison,
+                                            const struct summary *summary, const int *sources,
+                                            struct speedup_error *error)
+{
+    struct arena *arena = &comparison->joined.arena;
+    const struct columns *columns = &comparison->columns;
+    struct stored_case *copy = arena_array(arena, 1, sizeof *copy, error);
+    const char **parameters = arena_array(arena, columns->parameter_count, sizeof(char *), error);
+    const char **outputs = arena_array(arena, columns->output_count, sizeof(char *), error);
+    double *means = arena_array(arena, columns->output_count, sizeof *means, error);
+    if (!copy || !parameters || !outputs || !means)
+        return NULL;
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        parameters[i] = summary_cell(summary, sources[DIMENSION_FIRST_PARAMETER + i]);
+    for (size_t i = 0; i < columns->output_count; i++) {
+        outputs[i] = summary_cell(summary, sources[DIMENSION_FIRST_OUTPUT + i]);
+        means[i] = summary_number(summary, sources[DIMENSION_FIRST_OUTPUT + i]);
+    }
+    *copy = *summary->stored;
+    copy->parameters = parameters;
+    copy->outputs = outputs;
+    copy->output_means = means;
+    return copy;
+}
+
+static bool add_cases(struct comparison *comparison, const struct experiment *part,
+                      const char *label, struct summary *summaries, struct speedup_error *error)
+{
+    int sources[DIMENSION_COUNT];
+    for (int i = 0; i < DIMENSION_COUNT; i++) {
+        const struct column *column = dimension_column(&comparison->columns, i);
+        sources[i] = column ? dimension_find(part->columns, column->name) : DIMENSION_NONE;
+    }
+    for (size_t i = 0; i < part->cases.count; i++) {
+        struct summary *summary = &summaries[i];
+        *summary = *part->cases.items[i];
+        summary->label = label;
+        summary->baseline = summary->best_serial = summary->own_serial = NULL;
+        summary->serial_fraction = NAN;
+        summary->flags &= ~(unsigned)FLAG_SUPERLINEAR;
+        summary->stored = move_cells(comparison, part->cases.items[i], sources, error);
+        if (!summary->stored)
+            return false;
+    }
+    return true;
+}
+
+static bool match_cases(struct comparison *comparison, const char *first_label,
+                        struct speedup_error *error)
+{
+    struct experiment *joined = &comparison->joined;
+    struct selection *shared = &comparison->shared;
+    shared->items = arena_array(&joined->arena, joined->cases.count, sizeof *shared->items, error);
+    if (!shared->items || !experiment_group(joined, &joined->arena, joined->cases,
+                                            experiment_axes(joined), &comparison->matches, error))
+        return false;
+    for (size_t i = 0; i < comparison->matches.count; i++) {
+        const struct selection *match = &comparison->matches.items[i];
+        const struct summary *first = match->items[0];
+        const size_t before = shared->count;
+        for (size_t j = 0; j < match->count; j++) {
+            if (!summary_is_ok(match->items[j]))
+                continue;
+            shared->items[shared->count++] = match->items[j];
+            if (first->label == first_label)
+                joined->summaries[match->items[j] - joined->summaries].baseline = first;
+        }
+        if (shared->count - before < 2)
+            shared->count = before;
+    }
+    return true;
+}
+
+bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
+                     struct speedup_error *error)
+{
+    struct experiment *joined = &comparison->joined;
+    struct columns *columns = &comparison->columns;
+    size_t count = 0;
+    for (size_t i = 0; i < folder_count; i++) {
+        const struct experiment *part = comparison->parts[i];
+        if (part && !joined->name) {
+            *columns = *part->columns;
+            *joined = (struct experiment){.name = part->name,
+                                          .workload = part->workload,
+                                          .baseline = labels[0],
+                                          .config = part->config,
+                                          .columns = columns};
+        }
+        if (part &&
+            !(join_columns(columns, part->columns->parameters, part->columns->parameter_count,
+                           error) &&
+              join_columns(columns, part->columns->outputs, part->columns->output_count, error)))
+            return false;
+        count += part ? part->cases.count : 0;
+    }
+    joined->summaries = arena_array(&joined->arena, count, sizeof *joined->summaries, error);
+    if (!joined->summaries)
+        return false;
+    for (size_t i = 0, added = 0; i < folder_count; i++) {
+        const struct experiment *part = comparison->parts[i];
+        if (part && !add_cases(comparison, part, labels[i], joined->summaries + added, error))
+            return false;
+        added += part ? part->cases.count : 0;
+    }
+    return experiment_arrange(joined, count, error) && match_cases(comparison, labels[0], error);
+}
+
+const char *comparison_verdict(const struct summary *summary)
+{
+    const struct ratio ratio = summary_speedup(summary, summary->baseline);
+    if (summary->baseline == summary || isnan(ratio.value))
+        return "";
+    const double factor = ratio_interval_factor(ratio);
+    if (ratio.value / factor > 1)
+        return "faster";
+    return ratio.value * factor < 1 ? "slower" : "inconclusive";
+}
+
+bool comparison_is_testable(const struct summary *summary)
+{
+    return summary->baseline != summary &&
+           !isnan(summary_speedup(summary, summary->baseline).log_error);
+}
+
+bool comparison_is_regression(const struct summary *summary, double percent, size_t tests)
+{
+    /* One side of the 95% interval, shared among the tests (Bonferroni). */
+    return comparison_is_testable(summary) &&
+           ratio_p_above(summary_speedup(summary->baseline, summary), 1 + percent / 100) <
+               SIGNIFICANCE / 2 / (double)tests;
+}
+
+static int differing_result(const struct columns *columns, const struct summary *a,
+                            const struct summary *b)
+{
+    for (size_t i = 0; i < columns->output_count; i++) {
+        const char *left = a->stored->outputs[i];
+        const char *right = b->stored->outputs[i];
+        if (columns->outputs[i].role != COLUMN_RESULT || !*left || !*right ||
+            strcmp(left, right) == 0)
+            continue;
+        const double x = a->stored->output_means[i];
+        const double y = b->stored->output_means[i];
+        const double tolerance = columns->outputs[i].tolerance;
+        if (!(tolerance > 0 && fabs(x - y) <= tolerance * fmax(fabs(x), fabs(y))))
+            return DIMENSION_FIRST_OUTPUT + (int)i;
+    }
+    return DIMENSION_NONE;
+}
+
+static int compare_steps(const void *left, const void *right)
+{
+    const struct summary *a = *(const struct summary *const *)left;
+    const struct summary *b = *(const struct summary *const *)right;
+    return a->steps != b->steps ? (a->steps > b->steps) - (a->steps < b->steps) : (a > b) - (a < b);
+}
+
+/* Whichever implementation gave an answer, it is the problem's. */
+static bool check_problem(struct comparison *comparison, struct selection problem,
+                          struct disagreement **found, size_t *count, struct speedup_error *error)
+{
+    qsort(problem.items, problem.count, sizeof *problem.items, compare_steps);
+    const struct summary *first = NULL;
+    bool is_reported = false;
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct summary *other = problem.items[i];
+        if (!summary_is_ok(other))
+            continue;
+        if (!first || first->steps != other->steps) {
+            first = other;
+            is_reported = false;
+        }
+        const int column = differing_result(&comparison->columns, first, other);
+        if (is_reported || other->label == first->label || column == DIMENSION_NONE)
+            continue;
+        *found = arena_grow(&comparison->joined.arena, *found, *count, sizeof **found, error);
+        if (!*found)
+            return false;
+        (*found)[(*count)++] = (struct disagreement){first, other, column};
+        is_reported = true;
+    }
+    return true;
+}
+
+bool comparison_disagreements(struct comparison *comparison, struct disagreement **found,
+                              size_t *count, struct speedup_error *error)
+{
+    struct experiment *joined = &comparison->joined;
+    struct groups problems;
+    *found = NULL;
+    *count = 0;
+    bool ok = experiment_group(joined, &joined->arena, joined->cases, joined->problem_axes,
+                               &problems, error);
+    for (size_t i = 0; ok && i < problems.count; i++)
+        ok = check_problem(comparison, problems.items[i], found, count, error);
+    return ok;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    arena_free(&comparison->joined.arena);
+}

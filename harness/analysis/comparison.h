@@ -1,0 +1,46 @@
+/* Experiments from several folders, joined into one whose cases carry their folder's label. A
+ * case's baseline is the same case in the first folder, so that its speedup is the comparison's
+ * ratio, and every table and figure works on it unchanged. */
+#ifndef ANALYSIS_COMPARISON_H
+#define ANALYSIS_COMPARISON_H
+
+#include "analysis/experiment.h"
+
+enum { COMPARISON_MAX_FOLDERS = 64 };
+
+/* Refers to itself and to its parts, so none of them may move. A zeroed one has no parts. */
+struct comparison {
+    const struct experiment *parts[COMPARISON_MAX_FOLDERS]; /* by folder; NULL where it has none */
+
+    struct experiment joined; /* every case of every part */
+    struct columns columns;   /* the first part's, then those that only others have */
+    struct groups matches;    /* each is one case in all the folders that have it */
+    struct selection shared;  /* the cases that ran well in two folders or more */
+};
+
+/* With `parts` filled in. `labels` has one for each folder, and no two are equal. */
+bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
+                     struct speedup_error *error);
+
+/* "faster", "slower" or "inconclusive"; "" for a case of the first folder, or one without a ratio.
+ */
+const char *comparison_verdict(const struct summary *summary);
+
+/* Whether the case can be tested against the first folder's, and counts among `tests` below. */
+bool comparison_is_testable(const struct summary *summary);
+
+/* Whether it is significantly more than `percent` slower, when that is one of many tests. */
+bool comparison_is_regression(const struct summary *summary, double percent, size_t tests);
+
+struct disagreement {
+    const struct summary *first, *other; /* from different folders */
+    int column;                          /* the dimension of the result that differs */
+};
+
+/* One for each problem and step count on which the folders' results differ. */
+bool comparison_disagreements(struct comparison *comparison, struct disagreement **found,
+                              size_t *count, struct speedup_error *error);
+
+void comparison_free(struct comparison *comparison);
+
+#endif
