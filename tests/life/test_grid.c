@@ -48,7 +48,7 @@ static void check_soup(struct life_problem problem)
     for (int y = 0; y < problem.height; y++) {
         for (int x = 0; x < problem.width; x++) {
             const unsigned char cell = starts_alive(&problem, x, y);
-            REQUIRE(life_grid_cell(&grid, x, y) == cell, "width %d: (%d, %d)", problem.width, x, y);
+            assert_int_equal(life_grid_cell(&grid, x, y), cell);
             population += cell;
             crc = crc32(crc, &cell, 1);
         }

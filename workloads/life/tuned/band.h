@@ -25,12 +25,13 @@ struct life_scheme {
 };
 
 struct life_band {
-    const struct life_scheme *scheme;
+    /* `load` posts round 0. Alone in its cache lines, as the neighbours poll it. */
+    alignas(LIFE_ALIGNMENT) _Atomic int64_t rounds_posted;
+    alignas(LIFE_ALIGNMENT) const struct life_scheme *scheme;
     const struct life_band *above, *below; /* NULL at a dead border */
     struct life_span span;
     struct life_patch *patches;
     uint64_t *posts;
-    alignas(LIFE_ALIGNMENT) _Atomic int64_t rounds_posted; /* since `load`, which posts round 0 */
 };
 
 /* How much memory life_band_place needs, a multiple of LIFE_ALIGNMENT. */

@@ -12,14 +12,14 @@ enum {
 
 /* Rough costs, in the time that the radius 1 kernel takes for a vector. They need only be good
  * enough to rank layouts. */
-static const double ROW_COST = 2;          /* of starting a row of vectors */
-static const double RUNNING_SUMS_COST = 6; /* of a vector at a larger radius */
-static const double NOISE_COST = 200;      /* of a vector's draws */
-static const double EXCHANGE_COST = 40;    /* of an exchange within a thread */
-static const double HANDOVER_COST = 1000;  /* of waiting for another thread's margins */
-static const double RELOAD_COST = 3;       /* of fetching a vector that has left the cache */
-static const double WORTHWHILE_GAIN =
-    1.25; /* that the estimate must promise, to use more threads */
+static const double ROW_COST = 2;           /* of starting a row of vectors */
+static const double RUNNING_SUMS_COST = 6;  /* of a vector at a larger radius */
+static const double NOISE_COST = 200;       /* of a vector's draws */
+static const double EXCHANGE_COST = 40;     /* of an exchange within a thread */
+static const double HANDOVER_COST = 700;    /* of waiting for another thread's margins */
+static const double JITTER_COST = 20;       /* added to that wait by each thread of the team */
+static const double RELOAD_COST = 3;        /* of fetching a vector that has left the cache */
+static const double WORTHWHILE_GAIN = 1.25; /* that a team must promise over one thread */
 
 static int smaller(int a, int b)
 {
@@ -94,8 +94,10 @@ static double patch_bytes(void)
 static double estimate(const struct life_problem *problem, const struct life_layout *layout)
 {
     const int radius = problem->rule.radius;
-    const double columns = life_layout_strip(problem, layout, layout->strips / 2).vectors;
-    const double rows = life_layout_band(problem, layout, layout->bands / 2).vectors;
+    const struct life_span middle_strip = life_layout_strip(problem, layout, layout->strips / 2);
+    const struct life_span middle_band = life_layout_band(problem, layout, layout->bands / 2);
+    const double columns = middle_strip.vectors;
+    const double rows = middle_band.vectors;
     const double patches = (double)layout->strips * layout->bands / layout->threads;
 
     double patch =
@@ -103,7 +105,7 @@ static double estimate(const struct life_problem *problem, const struct life_lay
     if (problem->noise_threshold > 0)
         patch += rows * columns * NOISE_COST;
     const double exchange = EXCHANGE_COST + (patches > 1 ? rows * columns * RELOAD_COST : 0);
-    const double handover = layout->threads > 1 ? HANDOVER_COST : 0;
+    const double handover = layout->threads > 1 ? HANDOVER_COST + layout->threads * JITTER_COST : 0;
     return patches * patch + (patches * exchange + handover) / layout->round;
 }
 

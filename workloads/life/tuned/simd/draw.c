@@ -29,8 +29,8 @@ INLINE vector draw_blocks(vector blocks, vector stream, vector threshold,
                           const struct round_keys *keys)
 {
     vector state[4] = {blocks, blocks >> 32, stream, stream >> 32};
-    UNROLLED for (int round = 0; round < ROUNDS; round++)
-    {
+    UNROLLED
+    for (int round = 0; round < ROUNDS; round++) {
         const vector first = multiply_low_halves(state[0], PHILOX_M4x32_0);
         const vector second = multiply_low_halves(state[2], PHILOX_M4x32_1);
         state[0] = parity(state[1], keys->first[round], second >> 32);
@@ -39,7 +39,9 @@ INLINE vector draw_blocks(vector blocks, vector stream, vector threshold,
         state[3] = first;
     }
     vector bits = {0};
-    UNROLLED for (int i = 0; i < 4; i++) bits |= ((state[i] & UINT32_MAX) - threshold) >> 63 << i;
+    UNROLLED
+    for (int i = 0; i < 4; i++)
+        bits |= ((state[i] & UINT32_MAX) - threshold) >> 63 << i;
     return bits;
 }
 
@@ -53,15 +55,12 @@ void AT_LEVEL(draw)(const struct life_chance *chance, uint64_t first_block, uint
     }
     const vector stream = broadcast(chance->stream);
     const vector threshold = broadcast(chance->threshold);
-    vector lane_numbers = {0};
-    for (int lane = 0; lane < LANES; lane++)
-        lane_numbers[lane] = (uint64_t)lane;
 
     for (int i = 0; i < count; i++, first_block += BLOCKS_PER_WORD) {
         vector parts = {0};
-        UNROLLED for (uint64_t step = 0; step < STEPS; step++)
-        {
-            const vector in_word = lane_numbers + step * LANES;
+        UNROLLED
+        for (uint64_t step = 0; step < STEPS; step++) {
+            const vector in_word = lane_numbers() + step * LANES;
             parts |= draw_blocks(first_block + in_word, stream, threshold, &keys) << 4 * in_word;
         }
         words[i] = 0;

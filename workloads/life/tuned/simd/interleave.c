@@ -12,8 +12,8 @@ enum { SIDE = LIFE_TILES_ACROSS };
 static void transpose(vector *square)
 {
     uint64_t low_halves = UINT32_MAX;
-    UNROLLED for (int half = SIDE / 2; half > 0; half /= 2)
-    {
+    UNROLLED
+    for (int half = SIDE / 2; half > 0; half /= 2) {
         for (int i = 0; i < SIDE; i = (i + half + 1) & ~half) {
             const vector difference = (square[i] >> half ^ square[i + half]) & low_halves;
             square[i] ^= difference << half;

@@ -8,14 +8,9 @@ static vector *row_of(const struct life_patch *patch, int radius, int row)
     return (vector *)life_patch_row(patch, radius, LANES, row);
 }
 
-static vector all_lanes_but(int excluded)
+INLINE vector all_lanes_but(int excluded)
 {
-    static const uint64_t window[] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
-                                      UINT64_MAX, UINT64_MAX, 0,          UINT64_MAX, UINT64_MAX,
-                                      UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    vector mask;
-    memcpy(&mask, window + LIFE_MAX_LANES - 1 - excluded, sizeof mask);
-    return mask;
+    return (vector)(lane_numbers() != (uint64_t)excluded);
 }
 
 /* Each lane of `to` takes the lane `offset` (0, 1 or -1) further on in `from`, then the mask. */

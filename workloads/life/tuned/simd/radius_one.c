@@ -92,10 +92,11 @@ INLINE vector combine(vector sum, vector term, vector mask, enum masked masked)
     return masked == SUM_SO_FAR ? flip_where(term, sum, mask) : flip_where(sum, term, mask);
 }
 
-#define TERM_CASE(table)                                                      \
-    case table:                                                               \
-        UNROLLED for (int i = 0; i < size; i++) next[i] =                     \
-            combine(next[i], PAIRS_LOGIC(table, pairs[i]), masks[i], masked); \
+#define TERM_CASE(table)                                                                \
+    case table:                                                                         \
+        UNROLLED                                                                        \
+        for (int i = 0; i < size; i++)                                                  \
+            next[i] = combine(next[i], PAIRS_LOGIC(table, pairs[i]), masks[i], masked); \
         break;
 #define FOUR_CASES(first) \
     TERM_CASE(first) TERM_CASE((first) + 1) TERM_CASE((first) + 2) TERM_CASE((first) + 3)
@@ -103,8 +104,7 @@ INLINE vector combine(vector sum, vector term, vector mask, enum masked masked)
     FOUR_CASES(first) FOUR_CASES((first) + 4) FOUR_CASES((first) + 8) FOUR_CASES((first) + 12)
 
 /* Adds one of the rule's terms to a group of vectors. A table must be a constant to become an
- * instruction, so there is code for each of the 32, and a jump that goes the same way every time.
- */
+ * instruction, so there is code for each of the 32, and a jump that always goes the same way. */
 INLINE void add_term(vector *next, unsigned table, const vector *masks, enum masked masked,
                      const struct pairs *pairs, int size)
 {
@@ -122,8 +122,8 @@ INLINE void step_group(vector *cell, ptrdiff_t stride, struct column *columns,
     vector *result = cell - life_drift(1) * stride;
     struct pairs pairs[GROUP];
     vector odd[GROUP];
-    UNROLLED for (int i = 0; i < size; i++)
-    {
+    UNROLLED
+    for (int i = 0; i < size; i++) {
         columns[i + 2] = sum_column(cell + i + 1, stride);
         const struct count count = count_cells(columns + i);
         if (!terms)
@@ -138,7 +138,9 @@ INLINE void step_group(vector *cell, ptrdiff_t stride, struct column *columns,
         add_term(next, terms->tables[2], odd, SUM_SO_FAR, pairs, size);
         add_term(next, terms->tables[0], cell, SUM_SO_FAR, pairs, size);
         add_term(next, terms->tables[1], odd, NEW_TERM, pairs, size);
-        UNROLLED for (int i = 0; i < size; i++) result[i] = next[i];
+        UNROLLED
+        for (int i = 0; i < size; i++)
+            result[i] = next[i];
     }
     columns[0] = columns[size];
     columns[1] = columns[size + 1];

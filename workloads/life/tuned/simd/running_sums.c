@@ -19,8 +19,8 @@ struct form {
 INLINE void slide_column(vector *sum, vector entering, vector leaving, int bits)
 {
     vector ripple = entering ^ leaving;
-    UNROLLED for (int bit = 0; bit < bits; bit++)
-    {
+    UNROLLED
+    for (int bit = 0; bit < bits; bit++) {
         const vector old = sum[bit];
         sum[bit] = old ^ ripple;
         ripple = GATE(0x60, ripple, old, leaving, ripple & (old ^ leaving));
@@ -31,8 +31,8 @@ INLINE void slide_column(vector *sum, vector entering, vector leaving, int bits)
 INLINE void add_to_square(vector *square, const vector *addend, vector extension, struct form form)
 {
     vector carry = {0};
-    UNROLLED for (int bit = 0; bit < form.square_bits; bit++)
-    {
+    UNROLLED
+    for (int bit = 0; bit < form.square_bits; bit++) {
         const vector term = bit < form.column_bits ? addend[bit] : extension;
         const struct two_bits sum = add_three(square[bit], term, carry);
         square[bit] = sum.low;
@@ -46,8 +46,8 @@ INLINE void slide_square(vector *square, const vector *entering, const vector *l
 {
     vector difference[MAX_COLUMN_BITS];
     vector borrow = {0};
-    UNROLLED for (int bit = 0; bit < form.column_bits; bit++)
-    {
+    UNROLLED
+    for (int bit = 0; bit < form.column_bits; bit++) {
         const struct two_bits result = subtract_two(entering[bit], leaving[bit], borrow);
         difference[bit] = result.low;
         borrow = result.high;
@@ -58,8 +58,9 @@ INLINE void slide_square(vector *square, const vector *entering, const vector *l
 INLINE vector is_above_constant(const vector *square, int threshold, int bits)
 {
     vector above = {0};
-    UNROLLED for (int bit = 0; bit < bits; bit++) above =
-        threshold >> bit & 1 ? square[bit] & above : square[bit] | above;
+    UNROLLED
+    for (int bit = 0; bit < bits; bit++)
+        above = threshold >> bit & 1 ? square[bit] & above : square[bit] | above;
     return above;
 }
 
@@ -80,28 +81,45 @@ struct group {
     vector bits[LIFE_MAX_SUM_BITS][GROUP];
 };
 
-/* Without ternary logic, a branch on each bit of the threshold leaves one instruction per vector.
- */
+INLINE void keep_square(struct group *squares, int member, const vector *square, int bits)
+{
+    UNROLLED
+    for (int bit = 0; bit < bits; bit++)
+        squares->bits[bit][member] = square[bit];
+}
+
+/* Without ternary logic, a branch on the threshold's bit leaves one instruction per vector. */
 INLINE void compare_bit(vector *above, const vector *sum_bits, uint64_t threshold_bit)
 {
-    if (HAS_TERNARY_LOGIC)
-        UNROLLED for (int i = 0; i < GROUP; i++) above[i] =
-            TERNARY_LOGIC(0xd4, above[i], sum_bits[i], broadcast(threshold_bit));
-    else if (threshold_bit)
-        UNROLLED for (int i = 0; i < GROUP; i++) above[i] &= sum_bits[i];
-    else
-        UNROLLED for (int i = 0; i < GROUP; i++) above[i] |= sum_bits[i];
+    if (HAS_TERNARY_LOGIC) {
+        UNROLLED
+        for (int i = 0; i < GROUP; i++)
+            above[i] = TERNARY_LOGIC(0xd4, above[i], sum_bits[i], broadcast(threshold_bit));
+    } else if (threshold_bit) {
+        UNROLLED
+        for (int i = 0; i < GROUP; i++)
+            above[i] &= sum_bits[i];
+    } else {
+        UNROLLED
+        for (int i = 0; i < GROUP; i++)
+            above[i] |= sum_bits[i];
+    }
 }
 
 INLINE void follow_flips(vector *next, const struct group *squares, const struct life_flips *flips,
                          int bits)
 {
-    UNROLLED for (int i = 0; i < GROUP; i++) next[i] = broadcast(flips->at_zero);
+    UNROLLED
+    for (int i = 0; i < GROUP; i++)
+        next[i] = broadcast(flips->at_zero);
     for (int flip = 0; flip < flips->count; flip++) {
         vector above[GROUP] = {{0}};
-        UNROLLED for (int bit = 0; bit < bits; bit++)
+        UNROLLED
+        for (int bit = 0; bit < bits; bit++)
             compare_bit(above, squares->bits[bit], flips->above[flip].bits[bit]);
-        UNROLLED for (int i = 0; i < GROUP; i++) next[i] ^= above[i];
+        UNROLLED
+        for (int i = 0; i < GROUP; i++)
+            next[i] ^= above[i];
     }
 }
 
@@ -113,8 +131,10 @@ INLINE void apply_any_rule(vector *result, const vector *alive, int count,
     vector survives[GROUP];
     follow_flips(born, squares, &circuit->flips[0], bits);
     follow_flips(survives, squares, &circuit->flips[1], bits);
-    UNROLLED for (int i = 0; i < GROUP; i++) if (i < count) result[i] =
-        choose(alive[i], survives[i], born[i]);
+    UNROLLED
+    for (int i = 0; i < GROUP; i++)
+        if (i < count)
+            result[i] = choose(alive[i], survives[i], born[i]);
 }
 
 /* Left of a tile's first column are the last columns of the tile before, which is the bit below. In
@@ -137,15 +157,15 @@ INLINE void compute_row(vector *result, const vector *row, const vector *sums, i
     vector square[LIFE_MAX_SUM_BITS] = {{0}};
     for (; entering < sums + circuit->radius * bits; entering += bits)
         add_to_square(square, entering, broadcast(0), form);
-    for (int first = 0; first < columns; first += GROUP) {
-        const int count = columns - first < GROUP ? columns - first : GROUP;
+    const int group = form.usual ? columns : GROUP;
+    for (int first = 0; first < columns; first += group) {
+        const int count = columns - first < group ? columns - first : group;
         for (int i = 0; i < count; i++, entering += bits, leaving += bits) {
             slide_square(square, entering, leaving, form);
             if (form.usual)
                 result[first + i] = apply_usual_rule(square, row[first + i], form);
             else
-                UNROLLED for (int bit = 0; bit < form.square_bits; bit++) squares->bits[bit][i] =
-                    square[bit];
+                keep_square(squares, i, square, form.square_bits);
         }
         if (!form.usual)
             apply_any_rule(result + first, row + first, count, squares, circuit, form.square_bits);
@@ -180,16 +200,16 @@ INLINE void sweep_rows(struct sweep sweep, const struct life_circuit *circuit, v
     }
 }
 
+INLINE struct form form_at(int radius, const struct life_usual_rule *usual)
+{
+    const unsigned side = 2 * (unsigned)radius + 1;
+    return (struct form){32 - __builtin_clz(side), 32 - __builtin_clz(side * side), usual};
+}
+
 /* The kernel for any rule whose sums need as many bits as at this radius, or for its usual rule. */
-#define BITS_OF(number) (32 - __builtin_clz(number))
-#define FORM(radius, usual)                                                                \
-    (struct form)                                                                          \
-    {                                                                                      \
-        BITS_OF(2 * (radius) + 1), BITS_OF((2 * (radius) + 1) * (2 * (radius) + 1)), usual \
-    }
-#define SWEEP_ANY(radius) sweep_rows(*sweep, circuit, storage, FORM(radius, NULL))
+#define SWEEP_ANY(radius) sweep_rows(*sweep, circuit, storage, form_at(radius, NULL))
 #define SWEEP_USUAL(radius) \
-    sweep_rows(*sweep, circuit, storage, FORM(radius, &life_usual_rules[(radius)-1]))
+    sweep_rows(*sweep, circuit, storage, form_at(radius, &life_usual_rules[(radius)-1]))
 
 static void sweep_usual_rule(const struct sweep *sweep, const struct life_circuit *circuit,
                              vector *storage)

@@ -36,6 +36,14 @@ INLINE vector broadcast(uint64_t word)
     return (vector){0} + word;
 }
 
+INLINE vector lane_numbers(void)
+{
+    vector numbers = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        numbers[lane] = (uint64_t)lane;
+    return numbers;
+}
+
 /* The function whose value at (a, b) is bit 2a + b of a constant table. */
 INLINE vector binary_logic(unsigned table, vector a, vector b)
 {
