@@ -35,4 +35,9 @@ figures:
     log: xy
   - {name: time, title: Training time by data set, x: dataset, y: seconds, log: y}
   - {name: speedup, title: Speedup by data set, x: dataset, y: speedup, log: y}
-  - {name: efficiency, title: Efficiency by data set, x: dataset, y: efficiency, log: none}
+  - name: efficiency
+    title: Efficiency by data set
+    x: dataset
+    y: efficiency
+    panels: backend
+    log: none

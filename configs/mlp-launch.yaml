@@ -16,6 +16,7 @@ figures:
     y: seconds
     series: [implementation, blocks]
     where: {dataset: "cancer*"}
+    note: Blocks auto is a block per row.
     errors: range
     log: y
   - name: fig5-car
@@ -24,6 +25,7 @@ figures:
     y: seconds
     series: [implementation, blocks]
     where: {dataset: "car*"}
+    note: Blocks auto is a block per row.
     errors: range
     log: y
   - name: fig6-sin1k
@@ -32,6 +34,7 @@ figures:
     y: seconds
     series: [implementation, blocks]
     where: {dataset: sin1k}
+    note: Blocks auto is a block per row.
     errors: range
     log: y
   - name: fig7-spam
@@ -40,5 +43,6 @@ figures:
     y: seconds
     series: [implementation, blocks]
     where: {dataset: "spam*"}
+    note: Blocks auto is a block per row.
     errors: range
     log: y

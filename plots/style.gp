@@ -14,7 +14,7 @@ png(w, h) = sprintf("pngcairo size %.0f,%.0f fontscale %f linewidth %f pointscal
                     w * dpi, h * dpi, dpi / 96, dpi / 96, dpi / 96)
 terminal(format, w, h) = sprintf("set terminal %s noenhanced font '%s,8'", \
     format eq "svg" ? svg(w, h) : format eq "pdf" ? pdf(w, h) : png(w, h), font)
-point_size(format) = format eq "svg" ? 0.7 : format eq "pdf" ? 0.5 : 0.9
+point_size(format) = format eq "svg" ? 0.95 : format eq "pdf" ? 0.5 : 0.9
 
 # One style for each implementation, in colours from Okabe and Ito and from Paul Tol that
 # colour-blind readers can tell apart. In grey, the dashes give the backend and the shade the variant.
@@ -37,7 +37,7 @@ marker(number) = int(word("6 4 8 12 10 2 1 14 3 7", number))
 
 set style line 100 lc rgb "#333333" lw 0.8 dt (12, 5)        # the ideal line
 set style line 101 lc rgb "#333333" lw 1.2 dt solid          # markers in the legend
-fit_line = "lw 1 dt (1, 3)"                                  # Amdahl's fit, in its curve's colour
+fit_line = "lw 1.6 dt (1, 2)"                                # Amdahl's fit, in its curve's colour
 amdahl(fraction, threads) = threads < 1 ? NaN : 1 / (fraction + (1 - fraction) / threads)
 
 set style fill transparent solid 0.22 noborder

@@ -46,6 +46,7 @@ struct chart {
     int measure;
     enum spread spread;
     bool has_categories, has_bars, shares_y;
+    const char *unity; /* what a line at 1 means, or NULL for none */
     struct axis x;
     struct panel *panels;
     size_t panel_count, panels_across;

@@ -50,7 +50,7 @@ static void add_y_axes(struct chart *chart, const struct chart_source *source)
     const struct figure_request *request = source->request;
     const struct extent values = y_extent(chart, SIZE_MAX, false);
     const bool is_log =
-        request->has_log ? request->log_y : axis_suits_log(values.least, values.most);
+        request->log_y || (!request->has_log && axis_suits_log(values.least, values.most));
     /* Backends differ by orders of magnitude, and are not read against each other in panels. */
     chart->shares_y =
         request->panels != DIMENSION_IMPLEMENTATION && request->panels != DIMENSION_BACKEND;
@@ -58,7 +58,7 @@ static void add_y_axes(struct chart *chart, const struct chart_source *source)
         struct extent extent = y_extent(chart, chart->shares_y ? SIZE_MAX : i, true);
         if (isnan(extent.least))
             extent = values;
-        if (chart->measure == MEASURE_EFFICIENCY && extent.most > 0.5)
+        if (chart->unity && (is_log || extent.most > 0.5))
             include(&extent, 1);
         axis_for_measure(&chart->panels[i].y, extent.least, extent.most, is_log,
                          measure_quantity(source->experiment->columns, chart->measure));

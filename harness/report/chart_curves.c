@@ -140,6 +140,7 @@ static bool start_curve(const struct builder *builder, const struct summary *fir
         return false;
     curve->marker = name_find(curve->detail, chart->details, chart->detail_count) + 1;
     if (is_scaling(builder) && first->stored->backend == BACKEND_OPENMP &&
+        !builder->request->omits_baseline &&
         builder->request->pool.count + builder->request->common.best.count == 0) {
         const struct summary *reference = measure_reference(first, chart->measure);
         if (first->own_serial)
@@ -281,6 +282,8 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
              !dimension_is_tuning(experiment->columns, request->series.items[i])))
             dimensions_add(&builder.detail, request->series.items[i]);
     chart->measure = request->y;
+    if (request->y == MEASURE_EFFICIENCY || request->omits_baseline)
+        chart->unity = request->omits_baseline ? "no change" : "ideal";
     chart->spread = request_spread(&request->common, experiment->columns, request->y);
     chart->has_categories = !dimension_is_numeric(experiment->columns, request->x);
 
@@ -298,9 +301,18 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
         !experiment_group(experiment, arena, drawn, dimensions_of(request->x), &builder.categories,
                           error))
         return false;
+    /* Counting the skipped cases too gives a value the same marker in neighbouring figures. */
+    if (!find_details(&builder, cases, error))
+        return false;
+    if (chart->problem) {
+        chart->problem = NULL;
+        chart->detail_count = 0;
+        if (!find_details(&builder, drawn, error))
+            return false;
+    }
     if (builder.categories.count > AXIS_MAX_TICKS)
         chart->problem = "it would have more than 100 names along x; narrow it with `where`";
-    return find_details(&builder, drawn, error) && add_panels(&builder, drawn, error) &&
+    return add_panels(&builder, drawn, error) &&
            (chart->problem || explain_if_empty(&builder, cases, error));
 }
 

@@ -30,7 +30,11 @@ static bool note_cases(const struct noting *noting, const char *opening, struct 
                        bool with_extent, struct speedup_error *error)
 {
     const struct experiment *experiment = noting->source->experiment;
-    const int x = noting->source->request->x;
+    const struct figure_request *request = noting->source->request;
+    struct dimensions shown = {0};
+    dimensions_add(&shown,
+                   request->panels >= DIMENSION_FIRST_PARAMETER ? request->panels : DIMENSION_NONE);
+    dimensions_add(&shown, request->x >= DIMENSION_FIRST_PARAMETER ? request->x : DIMENSION_NONE);
     struct groups groups;
     if (!experiment_group(experiment, noting->arena, cases, dimensions_of(DIMENSION_IMPLEMENTATION),
                           &groups, error))
@@ -41,10 +45,9 @@ static bool note_cases(const struct noting *noting, const char *opening, struct 
             buffer_format(noting->notes, "%s%c%s: ", noting->notes->length ? " " : "",
                           toupper((unsigned char)*opening), opening + 1);
         buffer_add(noting->notes, first->stored->implementation);
-        if (with_extent && x >= DIMENSION_FIRST_PARAMETER && *summary_cell(first, x)) {
+        if (with_extent && shown.count > 0 && *summary_cell(first, shown.items[0])) {
             buffer_add(noting->notes, " (");
-            if (!wording_extent(noting->notes, experiment, groups.items[i], dimensions_of(x),
-                                error))
+            if (!wording_extent(noting->notes, experiment, groups.items[i], shown, error))
                 return false;
             buffer_add_char(noting->notes, ')');
         }
@@ -88,8 +91,8 @@ static bool note_missing(const struct noting *noting, struct selection cases,
             if (!summary_is_ok(cases.items[i]) &&
                 status_is_failure(cases.items[i]->stored->status) == failed)
                 room[missing.count++] = cases.items[i];
-        if (!note_cases(noting, failed ? "failed, so not drawn" : "has skipped cases", missing,
-                        failed, error))
+        if (!note_cases(noting, failed ? "failed, so not drawn" : "skipped, in whole or in part",
+                        missing, failed, error))
             return false;
     }
     return true;
@@ -125,6 +128,8 @@ static bool add_notes(const struct noting *noting, const struct chart *chart,
     const struct figure_request *request = noting->source->request;
     struct buffer *notes = noting->notes;
     wording_settings(notes, experiment);
+    if (request->common.note)
+        buffer_format(notes, " %s", request->common.note);
     note_spread(notes, chart, cases);
     if (request->pool.count > 0 && request->x < DIMENSION_FIRST_OUTPUT) {
         buffer_add(notes, " Averaged over ");

@@ -38,7 +38,8 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
     figures[1] = figures[0];
     figures[1].common.name = "ratio";
     figures[1].y = MEASURE_SPEEDUP;
-    figures[1].omits_baseline = true;
+    figures[1].y_label = "Ratio: above 1 is faster";
+    figures[1].omits_baseline = figures[1].log_y = true;
     return document_figures(&compare->document, &shared, figures, SPEEDUP_COUNT(figures),
                             MOST_SPLITS, folder, error);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { USUAL_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 9 };
+enum { USUAL_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
 
 struct unit digits_unit(double value, enum quantity quantity)
 {

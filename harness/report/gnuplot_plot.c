@@ -122,9 +122,8 @@ static void add_bounds(const struct chart *chart, size_t block, struct buffer *t
 
 static bool has_ideal(const struct chart *chart, const struct curve *curve)
 {
-    return !curve->is_level &&
-           (isfinite(curve->serial_value) ||
-            (chart->measure == MEASURE_EFFICIENCY && chart->panels[curve->panel].y.maximum > 1));
+    return !curve->is_level && (isfinite(curve->serial_value) ||
+                                (chart->unity && chart->panels[curve->panel].y.maximum > 1));
 }
 
 static bool has_fit(const struct curve *curve)
@@ -136,10 +135,10 @@ static void add_guides(const struct chart *chart, const struct curve *curve, dou
                        struct buffer *text)
 {
     const bool is_efficiency = chart->measure == MEASURE_EFFICIENCY;
-    const double ideal = is_efficiency ? 1 : curve->serial_value;
+    const double ideal = chart->unity ? 1 : curve->serial_value;
     if (has_ideal(chart, curve) && ideal != *ideal_drawn) {
         start_clause(text);
-        buffer_format(text, "%.8g%s with lines ls %d", ideal, is_efficiency ? "" : " * x",
+        buffer_format(text, "%.8g%s with lines ls %d", ideal, chart->unity ? "" : " * x",
                       GUIDE_STYLE);
         *ideal_drawn = ideal;
     }
@@ -227,6 +226,11 @@ static void add_curve_entries(const struct chart *chart, struct legend *legend)
         name_entry(legend, curve->implementation, names_each ? curve->detail : "");
     }
     for (size_t i = 0; !names_each && i < chart->detail_count; i++) {
+        const struct curve *user = chart->curves;
+        while (user < end && user->marker != (int)i + 1)
+            user++;
+        if (user == end)
+            continue;
         start_entry(legend);
         buffer_format(legend->text, " with points ls %d", MARKER_STYLE);
         add_marker(legend->text, (int)i + 1);
@@ -251,7 +255,7 @@ static struct legend_size add_legend(const struct chart *chart, struct buffer *t
             continue;
         start_entry(&legend);
         buffer_format(text, " with lines ls %d%s", GUIDE_STYLE, is_fit ? " @fit_line" : "");
-        name_entry(&legend, is_fit ? "Amdahl fit" : "ideal", "");
+        name_entry(&legend, is_fit ? "Amdahl fit" : chart->unity ? chart->unity : "ideal", "");
     }
     buffer_add_char(text, '\n');
     return legend.size;

@@ -174,6 +174,8 @@ static void add_notes(const struct pivot *pivot)
 {
     const struct table_request *request = pivot->request;
     struct table *table = pivot->table;
+    if (request->common.note)
+        table_note(table, "%s", request->common.note);
     for (size_t i = 0; i < request->value_count; i++)
         if (request->values[i].is_measure)
             wording_definition(&table->notes, pivot->experiment, request->values[i].number);

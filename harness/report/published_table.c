@@ -2,6 +2,7 @@
 #include "report/standard_tables.h"
 
 #include "base/error.h"
+#include "base/number.h"
 #include "report/wording.h"
 
 #include <math.h>

@@ -104,6 +104,7 @@ static bool read_common(const struct columns *columns, const struct node *entry,
     request->has_spread = node_find(entry, "errors") != NULL;
     if (!read_name(entry, &request->name, error) ||
         !node_text(node_find(entry, "title"), "title", &request->title, error) ||
+        !node_text(node_find(entry, "note"), "note", &request->note, error) ||
         !check_where(columns, request->where, error) ||
         !read_dimensions(columns, entry, "best", &request->best, error) ||
         !read_choice(entry, "errors", spreads, SPREAD_COUNT, &spread, error))
@@ -151,9 +152,9 @@ static bool check_roles(const struct columns *columns, const struct node *entry,
 static bool read_figure(const struct columns *columns, const struct node *entry,
                         struct figure_request *figure, struct speedup_error *error)
 {
-    static const char *const keys[] = {"name",   "title",   "x",      "y",     "series",
-                                       "panels", "pool",    "best",   "where", "errors",
-                                       "log",    "x_label", "y_label"};
+    static const char *const keys[] = {"name",   "title",   "x",       "y",     "series",
+                                       "panels", "pool",    "best",    "where", "errors",
+                                       "log",    "x_label", "y_label", "note"};
     static const char *const logs[] = {"none", "x", "y", "xy"};
     size_t log = 0;
     if (!node_check_keys(entry, "a figure", keys, SPEEDUP_COUNT(keys), error) ||
@@ -194,8 +195,8 @@ static bool read_value(const struct columns *columns, const struct node *node,
 static bool read_table(const struct columns *columns, const struct node *entry,
                        struct table_request *table, struct speedup_error *error)
 {
-    static const char *const keys[] = {"name",   "title", "rows",  "columns",
-                                       "values", "best",  "where", "errors"};
+    static const char *const keys[] = {"name", "title", "rows",   "columns", "values",
+                                       "best", "where", "errors", "note"};
     if (!node_check_keys(entry, "a table", keys, SPEEDUP_COUNT(keys), error) ||
         !read_common(columns, entry, &table->common, error) ||
         !read_dimensions(columns, entry, "rows", &table->rows, error) ||

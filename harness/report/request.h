@@ -9,7 +9,8 @@ enum { REQUEST_MAX_VALUES = 16 };
 
 /* What figures and tables have in common: which cases they show, and how. */
 struct request {
-    const char *name, *title; /* the title may be NULL */
+    const char *name;
+    const char *title, *note; /* may be NULL */
     const struct node *where; /* a map from dimensions to patterns; may be NULL */
     struct dimensions best;   /* of cases that differ only in these, the fastest is kept */
     bool has_spread;          /* if not, ratios get their interval and times their deviation */
@@ -21,7 +22,7 @@ struct figure_request {
     int x, y; /* a dimension and a measure */
     struct dimensions series, pool;
     int panels;   /* a dimension, or DIMENSION_NONE */
-    bool has_log; /* if not, an axis that spans a wide range is logarithmic */
+    bool has_log; /* if not, an axis that spans a wide range is logarithmic too */
     bool log_x, log_y;
     bool omits_baseline;
     const char *x_label, *y_label; /* may be NULL */

@@ -102,6 +102,12 @@ void table_add_estimate(struct table *table, struct estimate estimate, enum quan
     add_cell(table, cell_of(table, estimate, quantity, spread));
 }
 
+void table_add_spelt(struct table *table, struct estimate estimate, const char *text)
+{
+    add_cell(table, (struct table_cell){
+                        .text = text, .bounds = "", .is_measure = true, .estimate = estimate});
+}
+
 void table_add_dimensions(struct table *table, const struct experiment *experiment,
                           const struct summary *summary, struct dimensions dimensions)
 {

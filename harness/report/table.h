@@ -60,6 +60,7 @@ void table_add_text(struct table *table, const char *text);
 SPEEDUP_PRINTF(2) void table_add_format(struct table *table, const char *format, ...);
 void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
                         enum spread spread);
+void table_add_spelt(struct table *table, struct estimate estimate, const char *text);
 void table_add_dimensions(struct table *table, const struct experiment *experiment,
                           const struct summary *summary, struct dimensions dimensions);
 

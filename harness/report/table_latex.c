@@ -149,7 +149,8 @@ static size_t add_row(const struct table *table, size_t row, struct buffer *text
             escape(text, table_marks(cell->flags));
             buffer_add_char(text, '}');
         }
-        buffer_format(text, "%s%s", *cell->bounds ? " " : "", cell->bounds);
+        if (*cell->bounds)
+            buffer_format(text, " {\\scriptsize%s}", cell->bounds);
         if (table->columns[column].is_prose && cell_width(cell) / PROSE_WIDTH + 1 > lines)
             lines = cell_width(cell) / PROSE_WIDTH + 1;
     }

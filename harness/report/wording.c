@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_VALUES_LISTED = 4 };
+enum { MOST_NUMBERS_LISTED = 3, MOST_TEXTS_LISTED = 12 };
 
 static void add_words(struct buffer *text, const char *name)
 {
@@ -65,15 +65,14 @@ static void add_values(struct buffer *text, const struct experiment *experiment,
         buffer_add_char(text, ' ');
     }
     buffer_add(text, first);
-    if (values->count > MOST_VALUES_LISTED &&
+    if (values->count > MOST_NUMBERS_LISTED &&
         dimension_is_numeric(experiment->columns, dimension)) {
         buffer_format(
             text, " to %s",
             wording_value(experiment, values->items[values->count - 1].items[0], dimension));
         return;
     }
-    const size_t listed =
-        values->count < 3 * MOST_VALUES_LISTED ? values->count : 3 * MOST_VALUES_LISTED;
+    const size_t listed = values->count < MOST_TEXTS_LISTED ? values->count : MOST_TEXTS_LISTED;
     for (size_t i = 1; i < listed; i++) {
         const char *value = wording_value(experiment, values->items[i].items[0], dimension);
         buffer_format(text, "%s%s", *value ? ", " : "", value);
