@@ -36,6 +36,7 @@ ci      required  clang-format        program  clang-format
 ci      required  clang-tidy          program  clang-tidy
 ci      required  shellcheck          program  shellcheck
 ci      required  git                 program  git
+ci      required  python3-venv        venv     -
 ci      required  slurmctld           program  slurmctld
 ci      required  slurmd              program  slurmd
 ci      required  slurm-client        program  sbatch
@@ -61,6 +62,10 @@ has_header() {
 # GCC brings its own runtime; Clang's is a package.
 has_openmp() {
     [[ $("${compiler[@]}" --version 2>&1) != *clang* ]] || has_header omp.h
+}
+
+has_venv() {
+    python3 -c "import ensurepip" 2>/dev/null
 }
 
 has_fonts() {

@@ -11,6 +11,7 @@ test_environment = {'TEST_CASES': meson.current_source_dir() / 'cases', 'OFFLINE
 
 subdir('fuzz')
 subdir('cli')
+subdir('harness')
 subdir('life')
 subdir('pattern')
 subdir('render')

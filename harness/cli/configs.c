@@ -52,7 +52,7 @@ bool configs_plan(struct arguments *arguments, const struct words *assignments, 
     ok = ok &&
          plan_build(plan, configs->items, configs->count, &overrides, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {
-        const struct design *design = &plan->experiments[i].design;
+        const struct design *design = &plan->experiments[i]->design;
         ok = report_check_config(&design->config, &design->columns, error);
     }
     return ok;

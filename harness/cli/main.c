@@ -28,7 +28,7 @@ static void print_overview(FILE *stream)
     for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
         (void)fprintf(stream, "  %-9s%s\n", subcommands[i]->name, subcommands[i]->summary);
     (void)fputs(
-        "\nTry 'speedup run life-grid --set max_seconds=0.05', or 'speedup COMMAND --help'.\n",
+        "\n'speedup list' names experiments to run. For options, see 'speedup COMMAND --help'.\n",
         stream);
 }
 

@@ -68,7 +68,7 @@ static enum exit_status print_estimate(struct arena *arena, const struct plan *p
 
     double total = 0;
     for (size_t i = 0; i < plan->count; i++) {
-        (void)printf("%s: about %s\n", plan->experiments[i].design.config.name,
+        (void)printf("%s: about %s\n", plan->experiments[i]->design.config.name,
                      number_duration(seconds[i]).text);
         total += seconds[i];
     }
@@ -87,7 +87,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
         status = print_estimate(&arguments->arena, &plan, error);
     else
         for (size_t i = 0; status == EXIT_OK && i < plan.count; i++)
-            status = print_experiment(&plan, &plan.experiments[i], error) ? EXIT_OK : EXIT_FAILED;
+            status = print_experiment(&plan, plan.experiments[i], error) ? EXIT_OK : EXIT_FAILED;
     plan_free(&plan);
     return status;
 }

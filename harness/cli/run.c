@@ -26,7 +26,7 @@ static bool require_cuda(const struct plan *plan, struct speedup_error *error)
     if (!plan->machine.gpu.is_present)
         return SPEEDUP_FAIL(error, "--require cuda: %s", plan->machine.gpu.why_absent);
     for (size_t e = 0; e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e].design;
+        const struct design *design = &plan->experiments[e]->design;
         for (size_t i = 0; i < design->listed_count; i++) {
             const struct contender *contender = design->listed[i];
             if (contender->backend == BACKEND_CUDA && contender->implementation->unavailable)

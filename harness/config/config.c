@@ -136,15 +136,19 @@ static bool read_keys(struct config *config, struct speedup_error *error)
            read_seed(config, error);
 }
 
-bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,
-                  struct config *config, struct speedup_error *error)
+bool config_parse_document(const char *text, const char *path, size_t document,
+                           const struct config_overrides *overrides, struct config *config,
+                           struct speedup_error *error)
 {
     *config = (struct config){0};
     const char *source = arena_copy(&config->arena, path, error);
-    if (!source || !yaml_read(&config->arena, text, source, true, &config->root, error))
+    struct node documents;
+    if (!source || !yaml_read_all(&config->arena, text, source, true, &documents, error))
         return false;
-    if (config->root.kind == NODE_NULL)
-        return NODE_FAIL(&config->root, error, "the config is empty");
+    if (document >= documents.count)
+        return NODE_FAIL(&documents, error, "the config is empty");
+    config->root = documents.items[document];
+    config->has_next = document + 1 < documents.count;
     if (!node_check_keys(&config->root, "a config", keys, SPEEDUP_COUNT(keys), error))
         return false;
     for (size_t i = 0; overrides && i < overrides->count; i++)
@@ -152,6 +156,12 @@ bool config_parse(const char *text, const char *path, const struct config_overri
             return false;
     return read_keys(config, error) && read_name(config, path, error) &&
            read_folder(config, path, error);
+}
+
+bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,
+                  struct config *config, struct speedup_error *error)
+{
+    return config_parse_document(text, path, 0, overrides, config, error);
 }
 
 bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,

@@ -21,6 +21,7 @@ struct config {
     uint64_t seed;
     double max_seconds, timeout; /* 0: none */
     bool oversubscribe;
+    bool has_next; /* another experiment follows in the same file */
 };
 
 struct config_overrides {
@@ -28,13 +29,17 @@ struct config_overrides {
     size_t count;
 };
 
-/* `overrides` may be NULL. Call config_free whatever the result. */
-bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
-                 struct speedup_error *error);
+/* Reads one document, counted from 0, of the normalised text of the file at `path`. `overrides` may
+ * be NULL. Call config_free whatever the result. */
+bool config_parse_document(const char *text, const char *path, size_t document,
+                           const struct config_overrides *overrides, struct config *config,
+                           struct speedup_error *error);
 
-/* The same for the normalised text of the file at `path`, which need not exist. */
+/* The same for the first document of a text, and of a file. */
 bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,
                   struct config *config, struct speedup_error *error);
+bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
+                 struct speedup_error *error);
 
 /* Sets a top-level key to a text, or removes it if that is NULL. The fields do not change. */
 bool config_put(struct config *config, const char *key, const char *text,

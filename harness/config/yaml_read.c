@@ -185,9 +185,10 @@ static bool read_node(struct reader *reader, struct node *node, int depth)
     return node_put(reader->arena, &reader->anchors, &anchored, reader->error);
 }
 
-static bool read_stream(struct reader *reader, struct node *root)
+static bool read_stream(struct reader *reader, struct node *documents)
 {
-    *root = node_on_line(reader, 0);
+    *documents = node_on_line(reader, 0);
+    documents->kind = NODE_LIST;
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
             return true;
@@ -198,16 +199,17 @@ static bool read_stream(struct reader *reader, struct node *root)
             break;
         if (document.kind == NODE_NULL)
             continue;
-        if (root->kind != NODE_NULL)
+        if (documents->count == YAML_MAX_DOCUMENTS)
             return NODE_FAIL(&document, reader->error,
-                             "a second document starts here; use a file for each");
-        *root = document;
+                             "there are more documents than the limit of %d", YAML_MAX_DOCUMENTS);
+        if (!node_append(reader->arena, documents, &document, reader->error))
+            break;
     }
     return false;
 }
 
-bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
-               struct node *root, struct speedup_error *error)
+bool yaml_read_all(struct arena *arena, const char *text, const char *source, bool number_lines,
+                   struct node *documents, struct speedup_error *error)
 {
     struct reader reader = {
         .arena = arena,
@@ -220,8 +222,21 @@ bool yaml_read(struct arena *arena, const char *text, const char *source, bool n
     if (!yaml_parser_initialize(&reader.parser))
         return FAIL_NO_MEMORY(error);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
-    const bool ok = read_stream(&reader, root);
+    const bool ok = read_stream(&reader, documents);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return ok;
+}
+
+bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
+               struct node *root, struct speedup_error *error)
+{
+    struct node documents;
+    if (!yaml_read_all(arena, text, source, number_lines, &documents, error))
+        return false;
+    if (documents.count > 1)
+        return NODE_FAIL(&documents.items[1], error, "a second document starts here");
+    *root = documents.count ? documents.items[0]
+                            : (struct node){.source = source, .line = documents.line};
+    return true;
 }

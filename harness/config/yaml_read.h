@@ -7,11 +7,17 @@
 enum {
     YAML_MAX_BYTES = 1 << 20,
     YAML_MAX_DEPTH = 16,
+    YAML_MAX_DOCUMENTS = 64,
     YAML_MAX_KEYS = 1000,    /* in one map */
     YAML_MAX_NODES = 100000, /* counting each use of an alias in full */
 };
 
-/* Reads one document of normalised text. `source` must outlive the nodes. */
+/* Reads normalised text as a list of its documents, without the empty ones. `source` must outlive
+ * the nodes. */
+bool yaml_read_all(struct arena *arena, const char *text, const char *source, bool number_lines,
+                   struct node *documents, struct speedup_error *error);
+
+/* The same for text that must hold one document at most. */
 bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
                struct node *root, struct speedup_error *error);
 

@@ -25,7 +25,8 @@ struct plan {
     struct machine machine;
     struct shard shard;
     bool is_for_elsewhere; /* other machines will run it, so this one's memory is no limit */
-    struct planned_experiment *experiments;
+    struct arena arena;
+    struct planned_experiment **experiments;
     size_t count;
 };
 

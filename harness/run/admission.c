@@ -25,7 +25,7 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
               (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
                                                        plan->shard.index, plan->shard.count));
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = snapshot_take(&plan->experiments[i].design, &admission->snapshots[i], error);
+        ok = snapshot_take(&plan->experiments[i]->design, &admission->snapshots[i], error);
     return ok;
 }
 
@@ -107,7 +107,7 @@ bool admission_check(struct admission *admission, const struct plan *plan,
     bool ok = contents_list(&arena, destination->folder, &names, &count, error) &&
               (count == 0 || join_earlier_run(admission, destination, error));
     for (size_t i = 0; ok && i < plan->count; i++) {
-        const struct design *design = &plan->experiments[i].design;
+        const struct design *design = &plan->experiments[i]->design;
         if (name_find(design->config.name, names, count) >= 0)
             ok = check_experiment(design, &admission->snapshots[i], destination, &arena, error);
     }

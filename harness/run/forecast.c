@@ -33,7 +33,7 @@ static double case_seconds(const struct config *config, const struct problem_siz
 /* Of a problem in the current experiment, for the cases whose pace is known. */
 static double problem_seconds(const struct forecast *forecast, size_t problem, size_t *paced_cases)
 {
-    const struct planned_experiment *planned = &forecast->plan->experiments[forecast->experiment];
+    const struct planned_experiment *planned = forecast->plan->experiments[forecast->experiment];
     double seconds = 0;
     for (size_t i = 0; i < planned->design.cases_per_problem; i++) {
         if (forecast->paces[i].is_known) {
@@ -57,7 +57,7 @@ double forecast_seconds_left(const struct forecast *forecast, double elapsed)
     size_t paced_cases = 0;
     double seconds = fmax(elapsed, problem_seconds(forecast, forecast->problem, &paced_cases));
     for (size_t p = forecast->problem + plan->shard.count;
-         p < plan->experiments[forecast->experiment].design.problem_count; p += plan->shard.count)
+         p < plan->experiments[forecast->experiment]->design.problem_count; p += plan->shard.count)
         seconds += problem_seconds(forecast, p, &paced_cases);
 
     /* A case that has not been seen yet is taken to be an average one. */

@@ -14,7 +14,7 @@ static const double seconds_between_forecasts = 0.25;
 
 static const struct planned_experiment *current(const struct progress *progress)
 {
-    return &progress->forecast.plan->experiments[progress->forecast.experiment];
+    return progress->forecast.plan->experiments[progress->forecast.experiment];
 }
 
 bool progress_open(struct progress *progress, const struct plan *plan, struct speedup_error *error)
@@ -27,11 +27,11 @@ bool progress_open(struct progress *progress, const struct plan *plan, struct sp
     };
     size_t most_cases = 1;
     for (size_t e = 0; e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e].design;
+        const struct design *design = &plan->experiments[e]->design;
         if (design->cases_per_problem > most_cases)
             most_cases = design->cases_per_problem;
         for (size_t p = plan->shard.index; p < design->problem_count; p += plan->shard.count)
-            progress->forecast.total_cases += plan->experiments[e].sizes[p].runnable_cases;
+            progress->forecast.total_cases += plan->experiments[e]->sizes[p].runnable_cases;
     }
     progress->forecast.paces = calloc(most_cases, sizeof *progress->forecast.paces);
     return progress->forecast.paces || FAIL_NO_MEMORY(error);

@@ -16,7 +16,7 @@ static bool visit_trials(const struct plan *plan, size_t index, struct progress 
                          const char *folder, trial_visitor *visit, void *context,
                          struct speedup_error *error)
 {
-    const struct design *design = &plan->experiments[index].design;
+    const struct design *design = &plan->experiments[index]->design;
     struct executor executor = {.design = design, .machine = &plan->machine};
     progress_start_experiment(progress, index);
     bool ok = true;
@@ -90,7 +90,7 @@ static bool run_experiment(const struct plan *plan, size_t index, const struct s
                            const char *out, struct progress *progress, struct run_totals *totals,
                            struct speedup_error *error)
 {
-    const struct design *design = &plan->experiments[index].design;
+    const struct design *design = &plan->experiments[index]->design;
     struct arena arena = {0};
     struct recording recording = {.journal = {.descriptor = -1}, .totals = totals};
     const char *folder = path_join(&arena, out, design->config.name, error);

@@ -38,7 +38,7 @@ test_values() {
     refused 3 "full stop" 'workload: life' 'params:' '  density: 0,5'
     refused 2 "did you mean 'torus'" 'workload: life' 'params: {boundary: tours}'
     refused 2 "has the value 64 twice" 'workload: life' 'params: {size: [64, 32..128 x2]}'
-    refused 2 "twice" 'workload: life' 'params: {rule: [B3/S23, b3/s32]}'
+    refused 2 "twice" 'workload: life' 'params: {size: 8, radius: [1, auto]}'
     refused 2 "cannot be a folder" 'workload: life' 'name: ../x'
     refused 4 "13 is unlucky" "workload: $FIXTURES/libscripted.so" 'params:' '  fault: none' \
         '  length: [12, 13]'
@@ -63,7 +63,7 @@ test_memory() {
 test_syntax_and_limits() {
     refused 3 'not tabs' 'workload: life' 'params:' $'\tsize: 8'
     refused 3 'bad YAML' 'workload: life' 'params: {size: [8' 'seed: 1: 2'
-    refused 3 'second document' 'workload: life' '---' 'workload: mlp'
+    refused 3 'each experiment needs its own' 'workload: life' '---' 'workload: life'
     refused 2 'nested deeper' 'workload: life' "title: $(printf '[%.0s' {1..5000})"
     local laughs=('a0: &a0 [x, x, x, x, x, x, x, x]') level
     for level in {1..9}; do
@@ -81,6 +81,16 @@ test_a_bad_second_config_stops_the_first() {
     [[ ! -e out ]] || fail "the good config ran"
     expect 2 speedup run good.yaml good.yaml --out out
     says "each experiment needs its own"
+}
+
+test_a_file_may_hold_several_experiments() {
+    printf '%s\n' '---' '{name: a, workload: life}' '---' '{name: b, workload: life}' '---' >two.yaml
+    expect 0 speedup plan two.yaml
+    says 'a: 6 cases' 'b: 6 cases'
+}
+
+test_every_shipped_config_plans() {
+    expect 0 speedup plan "$SOURCE"/configs/*.yaml
 }
 
 test_saved_another_way() {

@@ -1,0 +1,43 @@
+# The tuned kernels at the sizes that docs/performance.md quotes. Not part of `make bench`.
+# The large grids are checked against the tuned CPU kernel: a byte per cell would take minutes.
+name: peak-life-gpu
+workload: life
+implementations: [cuda/tuned]
+reference: openmp/tuned
+params: {size: 1024..65536 x4}
+---
+name: peak-life-gpu-radius
+workload: life
+implementations: [cuda/tuned]
+reference: openmp/tuned
+params: {size: [4096, 16384], radius: 2..5, generations: 200}
+---
+name: peak-life-cpu
+workload: life
+implementations: [serial/tuned, openmp/tuned]
+params: {size: [64, 256, 1024, 4096]}
+---
+name: peak-life-cpu-radius
+workload: life
+implementations: [serial/tuned, openmp/tuned]
+params: {size: 1024, radius: 5}
+---
+# Next to the fast paths: another rule, a torus, an odd size.
+name: peak-life-general
+workload: life
+implementations: [serial/tuned, cuda/tuned]
+reference: serial/tuned
+params: {size: [4096, 4099], rule: [B3/S23, B3678/S34678], boundary: [dead, torus]}
+---
+name: peak-mlp
+workload: mlp
+implementations: [serial/tuned, openmp/tuned, cuda/tuned]
+max_seconds: 0.5
+params: {dataset: [cancer, car, spam, sin1k, sin10k, sin100k, sin1m]}
+---
+# Next to the paper's shapes.
+name: peak-mlp-general
+workload: mlp
+implementations: [serial/tuned, cuda/tuned]
+max_seconds: 0.2
+params: {dataset: [car, spam, sin10k], hidden: [6, 7, 12, 16, 8x8]}

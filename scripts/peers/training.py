@@ -1,0 +1,70 @@
+"""What the Python peers share: the problems, one epoch's arithmetic, and the timing."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+LEARNING_RATE = 2.0
+MOMENTUM = 0.9
+BUDGET_SECONDS = 0.25
+REPETITIONS = 3
+
+Array = Any  # of NumPy, JAX or PyTorch, which agree on the operators used here
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    epochs: int
+    inputs: Array
+    targets: Array
+    weights: list[Array]
+
+
+def read_problem(text: str) -> Problem:
+    """Random rows and weights for name:rows:inputs:hidden:outputs:epochs."""
+    name, *sizes = text.split(":")
+    rows, inputs, hidden, outputs, epochs = map(int, sizes)
+    random = np.random.default_rng(1)
+    shapes = [(inputs, hidden), (hidden,), (hidden, outputs), (outputs,)]
+    return Problem(
+        name,
+        epochs,
+        random.random((rows, inputs), np.float32),
+        random.random((rows, outputs), np.float32),
+        [random.uniform(-1.2, 1.2, shape).astype(np.float32) for shape in shapes],
+    )
+
+
+def summed_gradients(
+    sigmoid: Callable[[Array], Array],
+    weights: list[Array],
+    inputs: Array,
+    targets: Array,
+) -> list[Array]:
+    hidden = sigmoid(inputs @ weights[0] + weights[1])
+    outputs = sigmoid(hidden @ weights[2] + weights[3])
+    output_error = (outputs - targets) * outputs * (1 - outputs)
+    hidden_error = (output_error @ weights[2].T) * hidden * (1 - hidden)
+    return [
+        inputs.T @ hidden_error,
+        hidden_error.sum(0),
+        hidden.T @ output_error,
+        output_error.sum(0),
+    ]
+
+
+def seconds_per_epoch(train: Callable[[int], None], epochs: int, unit: int) -> float:
+    """The best of several runs, each of as many `unit`s of epochs as fit the budget."""
+
+    def timed(count: int) -> float:
+        start = time.perf_counter()
+        train(count)
+        return (time.perf_counter() - start) / count
+
+    train(unit)
+    fitting = int(BUDGET_SECONDS / timed(unit)) // unit * unit
+    return min(timed(max(unit, min(epochs, fitting))) for _ in range(REPETITIONS))

@@ -1,0 +1,12 @@
+foreach name : ['base', 'machine', 'run']
+  test(
+    name,
+    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [unit_test, running]),
+    env: test_environment,
+    suite: 'harness',
+  )
+endforeach
+
+foreach name : ['layers', 'packages']
+  test(name, files(name + '.sh'), env: cli_environment, suite: 'harness', timeout: 120)
+endforeach

@@ -1,0 +1,41 @@
+#!/bin/bash
+# scripts/packages.sh, on a PATH that holds a pretend package manager.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+# pretend USER_ID: a machine whose compiler finds headers only once apt-get has installed something.
+pretend() {
+    mkdir bin
+    ln -s "$(command -v cat)" "$(command -v env)" bin/
+    script bin/id <<<"echo $1"
+    script bin/cc <<<"test -e '$PWD/installed'"
+    script bin/sudo <<<"echo sudo >>'$PWD/calls'"
+    script bin/apt-get <<SH
+echo "\$*" >>'$PWD/calls'
+case "\$*" in *install*) : >'$PWD/installed' ;; esac
+SH
+}
+
+packages() {
+    env -u CC PATH="$PWD/bin" "$SOURCE/scripts/packages.sh" "$@" </dev/null
+}
+
+test_root_installs_what_is_missing_once() {
+    pretend 0
+    expect 0 packages test
+    grep -q 'install .* libcmocka-dev$' calls || fail "not installed"
+    rm calls
+    expect 0 packages test
+    [[ ! -e calls && ! -s output ]] || fail "the package manager was touched again"
+}
+
+test_without_root_or_a_terminal_the_line_is_printed() {
+    pretend 1000
+    expect 1 packages test
+    says 'sudo apt-get install -y libcmocka-dev'
+    expect 0 packages figures
+    says 'optional' 'gnuplot-nox'
+    [[ ! -e calls ]] || fail "something was called: $(cat calls)"
+}
+
+run_tests

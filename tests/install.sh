@@ -1,0 +1,50 @@
+#!/bin/bash
+# Installs the last commit from a release archive and from a clone, and uses it with the sources
+# deleted. It builds the project twice, so .ci/run calls it and `make test` does not.
+SOURCE=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+lean=(-Dcuda=disabled -Dtests=disabled -Doptimization=1)
+
+# install_and_use FOLDER
+install_and_use() {
+    expect 0 meson setup "$1/build" "$1" "${lean[@]}"
+    expect 0 env -u BUILD make -C "$1" install PREFIX="$PWD/prefix"
+    rm -rf "$1"
+    SPEEDUP=$PWD/prefix/bin/speedup
+
+    expect 0 speedup run life-grid --set 'size=[32, 64]' --set repeats=2 --out out
+    [[ -s out/life-grid/figures/fig4-speedup.svg ]] || fail "no figure"
+    expect 0 speedup view --set size=8 --print
+    expect 0 speedup init plugin mine
+    expect 0 make -C mine CUDA_OBJECTS=
+    expect 0 speedup list mine/libheat.so
+    expect 0 env PKG_CONFIG_PATH=prefix/share/pkgconfig pkg-config --cflags speedup
+    says "-I$PWD/prefix/include"
+    [[ -s prefix/share/man/man1/speedup.1 && -s prefix/share/speedup/plots/style.gp ]] ||
+        fail "no manual page or no plot style"
+
+    # shellcheck source=scripts/completion.bash
+    source prefix/share/bash-completion/completions/speedup
+    COMP_WORDS=(speedup run life-gr) COMP_CWORD=2
+    _speedup "$SPEEDUP" life-gr run
+    same "${COMPREPLY[*]}" life-grid
+}
+
+test_from_a_clone() {
+    git clone --quiet "file://$SOURCE" clone
+    install_and_use clone
+}
+
+test_from_an_archive() {
+    git clone --quiet "file://$SOURCE" clone
+    expect 0 meson setup clone/build clone "${lean[@]}"
+    expect 0 meson dist -C clone/build --no-tests
+    mkdir unpacked
+    tar -xf clone/build/meson-dist/*.tar.xz -C unpacked --strip-components=1
+    rm -rf clone
+    install_and_use unpacked
+}
+
+run_tests
