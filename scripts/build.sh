@@ -18,4 +18,4 @@ elif [[ $found != "$(cat "$build/optional-parts" 2>/dev/null)" ]]; then
 fi
 echo "$found" >"$build/optional-parts"
 
-ninja -C "$build" speedup
+ninja -C "$build" speedup speedup-view

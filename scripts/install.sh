@@ -9,6 +9,6 @@ prefix=$(realpath -ms -- "${prefix/#\~/$HOME}") # make leaves a ~ as it is
 
 scripts/build.sh figures
 meson configure "$build" --prefix "$prefix"
-ninja -C "$build" speedup
+ninja -C "$build" speedup speedup-view
 meson install -C "$build" --no-rebuild --quiet
 echo "Installed ${DESTDIR:-}$prefix/bin/speedup"
