@@ -1,4 +1,5 @@
 cli_sources = files(
+  'compare.c',
   'configs.c',
   'info.c',
   'init.c',
