@@ -19,6 +19,12 @@ template <class Item = float> static __device__ __forceinline__ Item &shared_at(
     return *reinterpret_cast<Item *>(reinterpret_cast<float *>(shared_memory) + word);
 }
 
+/* Neighbouring floats that are moved by one instruction. */
+template <int COUNT> struct alignas(4 * COUNT) floats {
+    float at[COUNT];
+};
+using quad = floats<4>;
+
 /* Volatile accesses are relaxed atomics: they reach the L2 cache, and leave the rows in L1. */
 struct mailbox {
     volatile message *messages;
@@ -67,28 +73,33 @@ static __device__ __forceinline__ void leave_parts(float (&parts)[COUNT], int fi
 
 static __device__ __forceinline__ float add_parts(const epoch_plan &plan, int weight, int lane)
 {
-    const int first = shared_at<weight_place>(weight).first_part, lanes = 1 << plan.part_lane_bits;
-    float4 sums = {0, 0, 0, 0};
-    if (plan.part_count < 4) {
-        for (int part = lane; part < plan.part_count; part += lanes)
-            sums.x += shared_at(first + part);
-        return sums.x;
+    const int first = shared_at<weight_place>(weight).first_part;
+    if (plan.part_count < 4)
+        return shared_at(first) + (plan.part_count == 2 ? shared_at(first + 1) : 0);
+
+    const int stride = 4 << plan.part_lane_bits, end = first + plan.part_count;
+    float sum = 0;
+#pragma unroll 1
+    for (int part = first + 4 * lane; part < end; part += PART_BATCH * stride) {
+        quad batch[PART_BATCH] = {};
+#pragma unroll
+        for (int each = 0; each < PART_BATCH; each++)
+            if (each == 0 || part + each * stride < end)
+                batch[each] = shared_at<quad>(part + each * stride);
+        for (const quad &parts : batch)
+            sum += (parts.at[0] + parts.at[1]) + (parts.at[2] + parts.at[3]);
     }
-#pragma unroll 4
-    for (int part = 4 * lane; part < plan.part_count; part += 4 * lanes) {
-        const float4 parts = shared_at<float4>(first + part);
-        sums = {sums.x + parts.x, sums.y + parts.y, sums.z + parts.z, sums.w + parts.w};
-    }
-    return (sums.x + sums.y) + (sums.z + sums.w);
+    return sum;
 }
 
 static __device__ __forceinline__ float add_blocks(const epoch_plan &plan, const mailbox &mail,
                                                    int weight, int lane)
 {
-    const int stride = plan.weight_count << plan.block_lane_bits;
-    const int end = plan.weight_count * plan.blocks;
+    const int stride = plan.message_stride << plan.block_lane_bits;
+    const int end = plan.message_stride * plan.blocks;
     float sum = 0;
-    for (int first = lane * plan.weight_count + weight; first < end;
+#pragma unroll 1
+    for (int first = lane * plan.message_stride + weight; first < end;
          first += RECEIVE_BATCH * stride) {
         float values[RECEIVE_BATCH];
         mail.receive(first, stride, end, values);
@@ -113,6 +124,7 @@ static __device__ __forceinline__ void update_from_totals(const resident_argumen
                                                           const mailbox &mail, int totals)
 {
     const int count = arguments.plan.epoch.weight_count, stride = blockDim.x;
+#pragma unroll 1
     for (int first = threadIdx.x; first < count; first += RECEIVE_BATCH * stride) {
         float gradients[RECEIVE_BATCH];
         mail.receive(totals + first, stride, totals + count, gradients);
@@ -130,8 +142,8 @@ static __device__ __forceinline__ void finish_epoch(const resident_arguments &ar
                                                     unsigned tag)
 {
     const epoch_plan &plan = arguments.plan.epoch;
-    const int count = plan.weight_count, totals = plan.blocks * count;
-    const mailbox mail = {arguments.messages + tag % 2 * (totals + count), tag};
+    const int count = plan.weight_count, totals = plan.blocks * plan.message_stride;
+    const mailbox mail = {arguments.messages + tag % 2 * (totals + plan.message_stride), tag};
 
     sum_each(
         0, count, plan.part_lane_bits,
@@ -140,7 +152,7 @@ static __device__ __forceinline__ void finish_epoch(const resident_arguments &ar
             if (plan.blocks == 1)
                 update_weight(arguments, weight, sum);
             else
-                mail.send(blockIdx.x * count + weight, sum);
+                mail.send(blockIdx.x * plan.message_stride + weight, sum);
         });
     if (plan.blocks == 1)
         return;

@@ -20,6 +20,11 @@ template <int INPUTS, int UNITS, int OUTPUTS> struct lane_slots {
     static constexpr int COUNT = UNITS * PER_UNIT + OUTPUTS;
     float at[COUNT];
 
+    /* Whether the slot is a hidden unit's bias or one of its inputs. */
+    static __device__ bool leads_in(int slot)
+    {
+        return slot < UNITS * PER_UNIT && slot % PER_UNIT <= INPUTS;
+    }
     __device__ float &bias(int unit)
     {
         return at[unit * PER_UNIT];
@@ -42,92 +47,109 @@ template <int INPUTS, int UNITS, int OUTPUTS> struct lane_network {
     using row = record<INPUTS, OUTPUTS>;
     using slots = lane_slots<INPUTS, UNITS, OUTPUTS>;
 
-    /* With one output, its weight is a factor of a unit's whole gradient, and is applied once. */
-    static constexpr bool DEFERS_OUTPUT_WEIGHT = OUTPUTS == 1;
+    /* With one output, its weight is a factor of a unit's whole gradient, and can be applied once.
+     * That saves a product per unit and costs one per input. */
+    static constexpr bool DEFERS_OUTPUT_WEIGHT = OUTPUTS == 1 && INPUTS <= UNITS;
 
     slots weights; /* those into the hidden layer times TO_POWER */
     slots gradient;
-    float hidden[UNITS];
-    float deltas[OUTPUTS];
 
-    __device__ void begin(int first_weight, int lane_bits)
+    /* A row halfway through its sigmoids. */
+    struct started {
+        row values;
+        bool is_real;
+        float denominators[UNITS];
+    };
+
+    /* A row between its two passes. */
+    struct forwarded {
+        row values;
+        bool is_real;
+        float hidden[UNITS];
+        float sums[OUTPUTS];
+    };
+
+    __device__ void begin(int first_weight)
     {
+        quad loaded;
 #pragma unroll
         for (int slot = 0; slot < slots::COUNT; slot++) {
-            const bool is_hidden =
-                slot < UNITS * slots::PER_UNIT && slot % slots::PER_UNIT <= INPUTS;
-            const float weight = shared_at(first_weight + (slot << lane_bits));
-            weights.at[slot] = is_hidden ? weight * TO_POWER : weight;
+            if (slot % 4 == 0)
+                loaded = shared_at<quad>(first_weight + slot);
+            weights.at[slot] = loaded.at[slot % 4] * (slots::leads_in(slot) ? TO_POWER : 1);
             gradient.at[slot] = 0;
         }
     }
 
-    __device__ void find_hidden(const row &current)
+    __device__ started start(const row &values, bool is_real)
     {
+        started result = {values, is_real, {}};
 #pragma unroll
         for (int unit = 0; unit < UNITS; unit++) {
-            hidden[unit] = weights.bias(unit);
+            float power = weights.bias(unit);
 #pragma unroll
             for (int input = 0; input < INPUTS; input++)
-                hidden[unit] += weights.in(unit, input) * current.inputs[input];
+                power += weights.in(unit, input) * values.inputs[input];
+            result.denominators[unit] = sigmoid_denominator(power);
         }
-#pragma unroll
-        for (int unit = 0; unit + 1 < UNITS; unit += 2)
-            sigmoids_of_powers(hidden[unit], hidden[unit + 1]);
-        if (UNITS % 2)
-            hidden[UNITS - 1] = sigmoid_of_power(hidden[UNITS - 1]);
+        return result;
     }
 
-    __device__ void find_deltas(const row &current, bool is_real, int lane_bits)
+    __device__ forwarded forward(const started &current, int lane_bits)
     {
-        float sums[OUTPUTS];
+        forwarded result = {current.values, current.is_real, {}, {}};
+        invert(current.denominators, result.hidden);
 #pragma unroll
         for (int output = 0; output < OUTPUTS; output++) {
-            sums[output] = weights.output_bias(output);
+            result.sums[output] = weights.output_bias(output);
 #pragma unroll
             for (int unit = 0; unit < UNITS; unit++)
-                sums[output] += weights.out(unit, output) * hidden[unit];
+                result.sums[output] += weights.out(unit, output) * result.hidden[unit];
         }
-        sum_over_lanes(sums, lane_bits);
-#pragma unroll
-        for (int output = 0; output < OUTPUTS; output++) {
-            const float value = sigmoid(sums[output]);
-            deltas[output] = is_real ? (value - current.targets[output]) * slope_at(value) : 0;
-            gradient.output_bias(output) += deltas[output];
-        }
+        sum_over_lanes(result.sums, lane_bits);
+        return result;
     }
 
-    __device__ void add_gradient(const row &current, int unit)
+    __device__ void add_gradient(const forwarded &done, const float (&deltas)[OUTPUTS], int unit)
     {
         float error = 0;
 #pragma unroll
         for (int output = 0; output < OUTPUTS; output++) {
-            gradient.out(unit, output) += deltas[output] * hidden[unit];
+            gradient.out(unit, output) += deltas[output] * done.hidden[unit];
             error += deltas[output] * weights.out(unit, output);
         }
-        const float slope = slope_at(hidden[unit]);
+        const float slope = slope_at(done.hidden[unit]);
         gradient.bias(unit) += slope * (DEFERS_OUTPUT_WEIGHT ? deltas[0] : error);
 #pragma unroll
-        for (int input = 0; input < INPUTS; input++)
-            gradient.in(unit, input) += DEFERS_OUTPUT_WEIGHT
-                                            ? slope * (deltas[0] * current.inputs[input])
-                                            : (slope * error) * current.inputs[input];
+        for (int input = 0; input < INPUTS; input++) {
+            const float value = done.values.inputs[input];
+            if (DEFERS_OUTPUT_WEIGHT)
+                gradient.in(unit, input) += slope * (deltas[0] * value);
+            else
+                gradient.in(unit, input) += (slope * error) * value;
+        }
     }
 
-    __device__ void learn(const row &current, bool is_real, int lane_bits)
+    __device__ void backward(const forwarded &done)
     {
-        find_hidden(current);
-        find_deltas(current, is_real, lane_bits);
+        float deltas[OUTPUTS];
+#pragma unroll
+        for (int output = 0; output < OUTPUTS; output++) {
+            const float value = sigmoid(done.sums[output]);
+            const float delta = (value - done.values.targets[output]) * slope_at(value);
+            deltas[output] = done.is_real ? delta : 0;
+            gradient.output_bias(output) += deltas[output];
+        }
 #pragma unroll
         for (int unit = 0; unit < UNITS; unit++)
-            add_gradient(current, unit);
+            add_gradient(done, deltas, unit);
     }
 
     __device__ void end(int first_part, int slot_stride, bool adds)
     {
 #pragma unroll
-        for (int slot = 0; slot < UNITS * slots::PER_UNIT; slot++)
-            if (DEFERS_OUTPUT_WEIGHT && slot % slots::PER_UNIT <= INPUTS)
+        for (int slot = 0; slot < slots::COUNT; slot++)
+            if (DEFERS_OUTPUT_WEIGHT && slots::leads_in(slot))
                 gradient.at[slot] *= weights.out(slot / slots::PER_UNIT, 0);
         leave_parts(gradient.at, first_part, slot_stride, adds);
     }
@@ -143,22 +165,31 @@ __global__ void __launch_bounds__(REGISTER_MAX_THREADS, 1)
     const int last_row = arguments.plan.epoch.row_count - 1;
     const int lane = threadIdx.x & ((1 << plan.lane_bits) - 1);
     const int group = threadIdx.x >> plan.lane_bits, groups = blockDim.x >> plan.lane_bits;
+    const int row_stride = gridDim.x * groups;
 
     fill_shared_memory(arguments);
     run_epochs(arguments, [&] {
         int row = blockIdx.x * groups + group;
+        auto next = rows[min(row, last_row)];
         for (int done = 0; done < plan.iterations; done += PASS_ITERATIONS) {
             network mine;
-            auto next = rows[min(row, last_row)];
-            mine.begin(plan.weights + lane, plan.lane_bits);
-#pragma unroll 1
-            for (int left = min(plan.iterations - done, PASS_ITERATIONS); left > 0; left--) {
-                const auto current = next;
+            const auto start_next = [&] {
+                const auto values = next;
                 const bool is_real = row <= last_row;
-                row += gridDim.x * groups;
+                row += row_stride;
                 next = rows[min(row, last_row)];
-                mine.learn(current, is_real, plan.lane_bits);
+                return mine.start(values, is_real);
+            };
+            mine.begin(plan.weights + lane * plan.weight_stride);
+            /* One row's arithmetic going backwards fills the next one's waits for its sigmoids. */
+            auto pending = mine.forward(start_next(), plan.lane_bits);
+#pragma unroll 1
+            for (int left = min(plan.iterations - done, PASS_ITERATIONS); left > 1; left--) {
+                const auto following = start_next();
+                mine.backward(pending);
+                pending = mine.forward(following, plan.lane_bits);
             }
+            mine.backward(pending);
             mine.end(plan.parts + lane * plan.part_stride + group,
                      plan.part_stride << plan.lane_bits, done > 0);
         }

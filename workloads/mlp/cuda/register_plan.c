@@ -30,8 +30,9 @@ static double count_cycles(const struct register_plan *plan, int threads)
         20 + 2.3 * slots + 5 * plan->units + plan->outputs * (6 + 4 * plan->lane_bits);
     const double special = 8 * (ceil(1.5 * plan->units) + 2 * plan->outputs);
     const double chain = 170 + 35 * plan->lane_bits + instructions;
-    const double row = fmax(chain, divide_up(warps, 4) * fmax(instructions, special));
-    return plan->iterations * row + slots * fmax(2 * warps, 8);
+    const double row =
+        fmax(chain, divide_up(warps, 4) * fmax(instructions, special) * (1 + 2.0 / warps));
+    return plan->iterations * row + slots * (14 + 1.5 * warps);
 }
 
 static void lay_out(struct resident_plan *whole, int weight_count, int row_count)
@@ -48,7 +49,9 @@ static void lay_out(struct resident_plan *whole, int weight_count, int row_count
     plan->part_stride = epoch->part_count + (groups_per_warp % 32 > 4 ? groups_per_warp : 4);
     reserve_shared(epoch, weight_count);
     epoch->table_words = epoch->shared_words;
-    plan->weights = reserve_shared(epoch, slots);
+    /* An odd number of quads apart, the lanes' weights are in different banks. */
+    plan->weight_stride = round_up(slot_count(plan), 4) | 4;
+    plan->weights = reserve_shared(epoch, plan->weight_stride << plan->lane_bits);
     plan->parts = reserve_shared(epoch, slots * plan->part_stride);
 
     const int columns = plan->inputs + plan->outputs;
@@ -84,7 +87,7 @@ void offer_register_plans(struct plan_search *search, int threads, int blocks)
 static struct weight_place place_of_slot(const struct register_plan *plan, int slot, int lane)
 {
     const int index = (slot << plan->lane_bits) + lane;
-    return (struct weight_place){(uint16_t)(plan->weights + index),
+    return (struct weight_place){(uint16_t)(plan->weights + lane * plan->weight_stride + slot),
                                  (uint16_t)(plan->parts + index * plan->part_stride)};
 }
 

@@ -26,9 +26,9 @@ static void arrange_rows(const resident_arguments &arguments, const device_probl
                                                layout, layout.first_target);
 }
 
-static size_t message_count(int blocks, size_t weight_count)
+static size_t message_count(int blocks, size_t stride)
 {
-    return 2 * (blocks + 1) * weight_count;
+    return 2 * (blocks + 1) * stride;
 }
 
 static bool upload_tables(const resident_arguments &arguments, const mlp_network *network,
@@ -69,7 +69,8 @@ double resident_bytes(const mlp_problem *problem)
     const int most_blocks = 256, most_padding = 16;
     const int columns = network.widths[0] + network.widths[network.layer_count] + most_padding;
     return sizeof(float) * ((double)problem->training.count * columns + SHARED_WORDS) +
-           sizeof(message) * (double)message_count(most_blocks, network.weight_count);
+           sizeof(message) *
+               (double)message_count(most_blocks, network.weight_count + most_padding);
 }
 
 bool resident_open(resident_launch *launch, const resident_plan *plan,
@@ -84,7 +85,7 @@ bool resident_open(resident_launch *launch, const resident_plan *plan,
                                                       : choose_tile_kernel(&plan->tiles);
     return device_allocate(&arguments.rows, plan->rows.words, error) &&
            device_allocate(&arguments.tables, epoch.table_words, error) &&
-           device_allocate(&arguments.messages, message_count(epoch.blocks, epoch.weight_count),
+           device_allocate(&arguments.messages, message_count(epoch.blocks, epoch.message_stride),
                            error) &&
            upload_tables(arguments, &problem->host->network, error);
 }
@@ -94,7 +95,7 @@ bool resident_load(const resident_launch *launch, const device_problem *problem,
 {
     const resident_arguments &arguments = launch->arguments;
     const epoch_plan &epoch = arguments.plan.epoch;
-    const size_t messages = message_count(epoch.blocks, epoch.weight_count);
+    const size_t messages = message_count(epoch.blocks, epoch.message_stride);
     CUDA_TRY(cudaMemset(arguments.messages, 0, messages * sizeof(message)), error);
     CUDA_TRY(cudaMemset(arguments.rows, 0, arguments.plan.rows.words * sizeof(float)), error);
     arrange_rows(arguments, problem);

@@ -5,8 +5,9 @@
 #include <string.h>
 
 enum {
-    MAX_ROWS = 1 << 30, /* the kernels count rows in an int */
-    HOP_CYCLES = 1100,  /* from one block's store until another has read it */
+    MAX_ROWS = 1 << 30,     /* the kernels count rows in an int */
+    MESSAGES_PER_LINE = 16, /* of the cache; no two blocks write to one */
+    HOP_CYCLES = 900,       /* from one block's store until another has read it */
 };
 
 /* Enough lanes per sum that each has only a few terms, as long as all sums fit in one round. */
@@ -20,11 +21,11 @@ static int choose_lane_bits(int sum_count, int lanes_wanted, int threads)
 
 static double plan_sum_of_parts(struct epoch_plan *epoch)
 {
-    const int loads = epoch->part_count % 4 ? epoch->part_count : epoch->part_count / 4;
-    const int bits = choose_lane_bits(epoch->weight_count, divide_up(loads, 4), epoch->threads);
+    const int lanes = divide_up(epoch->part_count, 4 * PART_BATCH);
+    const int bits = choose_lane_bits(epoch->weight_count, lanes, epoch->threads);
     epoch->part_lane_bits = bits;
     const int rounds = divide_up(epoch->weight_count << bits, epoch->threads);
-    return rounds * (150.0 + 30 * bits) + epoch->weight_count * epoch->part_count / 24.0;
+    return rounds * (400.0 + 60 * bits) + epoch->weight_count * epoch->part_count / 12.0;
 }
 
 /* Cycles until a block has received and added up `share` weights from every block. */
@@ -36,7 +37,7 @@ static double plan_hop(struct epoch_plan *epoch, int share)
     epoch->block_lane_bits = bits;
     const int waits =
         divide_up(share << bits, epoch->threads) * divide_up(epoch->blocks, RECEIVE_BATCH << bits);
-    return HOP_CYCLES * (1 + 0.5 * (waits - 1)) + 30 * bits + share * epoch->blocks / 4.0;
+    return HOP_CYCLES * (1 + 0.5 * (waits - 1)) + 100 * bits + epoch->blocks * (3 + share / 2.0);
 }
 
 /* Either every block adds up everything, or each adds up a share and publishes the totals. */
@@ -45,7 +46,8 @@ static double plan_sum_of_blocks(struct epoch_plan *epoch)
     if (epoch->blocks == 1)
         return 0;
     const int share = divide_up(epoch->weight_count, epoch->blocks);
-    const double two_hops = plan_hop(epoch, share) + HOP_CYCLES + epoch->weight_count / 4.0;
+    const double two_hops =
+        plan_hop(epoch, share) + HOP_CYCLES + epoch->weight_count * (0.5 + epoch->blocks / 100.0);
     const double one_hop = plan_hop(epoch, epoch->weight_count);
     if (one_hop <= two_hops)
         return one_hop;
@@ -58,6 +60,7 @@ void consider_plan(struct plan_search *search, struct resident_plan *plan, doubl
     struct epoch_plan *epoch = &plan->epoch;
     epoch->row_count = search->row_count;
     epoch->weight_count = (int)search->network->weight_count;
+    epoch->message_stride = round_up(epoch->weight_count, MESSAGES_PER_LINE);
     epoch->steps = reserve_shared(epoch, epoch->weight_count);
     if (epoch->shared_words > search->gpu->shared_words || epoch->shared_words > SHARED_WORDS)
         return;

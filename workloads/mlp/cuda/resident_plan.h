@@ -17,6 +17,7 @@ enum {
     REGISTER_MAX_THREADS = 384,
     TILE_MAX_THREADS = 512,
     PASS_ITERATIONS = 256, /* rows that one register sums, which bounds the rounding error */
+    PART_BATCH = 4,        /* 16-byte loads of partial sums that a thread has under way at once */
     RECEIVE_BATCH = 8,     /* messages that a thread waits for at once */
     SHARED_WORDS = 65536,  /* the most that the tables can address */
 };
@@ -57,6 +58,7 @@ struct epoch_plan {
     int part_count;      /* partial sums per weight in a block */
     int part_lane_bits;  /* 2^this lanes add up the parts of one weight */
     int block_lane_bits; /* and 2^this its sums from all blocks */
+    int message_stride;  /* from one block's sums to the next one's */
     int share;           /* weights for which a block does that: all, or its own range */
 };
 
@@ -66,9 +68,9 @@ struct register_plan {
     int inputs, units, outputs;
     int lane_bits;  /* a group has 2^this lanes */
     int iterations; /* rows per group */
-    int weights;    /* by slot, then by lane of the group */
-    int parts;      /* in the same order, then by group */
-    int part_stride;
+    int weights;    /* by lane of the group, then by slot */
+    int parts;      /* by slot, then by lane, then by group */
+    int weight_stride, part_stride;
 };
 
 /* The block takes a tile of rows through the network, with a line of shared memory per neuron. */
@@ -85,12 +87,12 @@ struct tile_plan {
 
 struct tile_layer {
     int input_count, neuron_count;
-    int weights;      /* by input, bias first, then by neuron; both padded to fours */
-    int inputs;       /* lines, after a line of ones for the bias */
-    int outputs;      /* lines; those of the last layer hold its targets instead */
-    int deltas;       /* lines, padded to fours */
-    int input_deltas; /* those of the layer before */
-    int weight_stride;
+    int weights;       /* by quad of neurons, then by input (bias first, padded), then by neuron */
+    int inputs;        /* lines, after a line of ones for the bias */
+    int outputs;       /* lines; those of the last layer hold its targets instead */
+    int deltas;        /* lines, padded to fours */
+    int input_deltas;  /* those of the layer before */
+    int weight_stride; /* from one quad to the next */
 };
 
 /* The gradient of four by four weights: evenly spaced lines of inputs by lines of deltas. */

@@ -20,25 +20,30 @@ static __device__ __forceinline__ float reciprocal(float value)
     return result;
 }
 
-static __device__ __forceinline__ float sigmoid_of_power(float power)
-{
-    return reciprocal(1 + two_to_the(power));
-}
-
 static __device__ __forceinline__ float sigmoid(float sum)
 {
-    return sigmoid_of_power(sum * TO_POWER);
+    return reciprocal(1 + two_to_the(sum * TO_POWER));
 }
 
-/* Turns two powers into sigmoids with three special functions instead of four: 1/a = b/(ab).
- * The cap keeps ab finite, and moves a result by less than 2^-62. */
-static __device__ __forceinline__ void sigmoids_of_powers(float &first, float &second)
+/* The cap keeps the product of two denominators finite, and moves a sigmoid by less than 2^-62. */
+static __device__ __forceinline__ float sigmoid_denominator(float power)
 {
-    const float cap = 62;
-    const float a = 1 + two_to_the(fminf(first, cap)), b = 1 + two_to_the(fminf(second, cap));
-    const float both = reciprocal(a * b);
-    first = both * b;
-    second = both * a;
+    return 1 + two_to_the(fminf(power, 62));
+}
+
+/* One special function serves two denominators: 1/a = b/(ab). */
+template <int COUNT>
+static __device__ __forceinline__ void invert(const float (&denominators)[COUNT],
+                                              float (&sigmoids)[COUNT])
+{
+#pragma unroll
+    for (int second = 1; second < COUNT; second += 2) {
+        const float both = reciprocal(denominators[second - 1] * denominators[second]);
+        sigmoids[second - 1] = both * denominators[second];
+        sigmoids[second] = both * denominators[second - 1];
+    }
+    if (COUNT % 2)
+        sigmoids[COUNT - 1] = reciprocal(denominators[COUNT - 1]);
 }
 
 /* The derivative of the sigmoid, from its value. */

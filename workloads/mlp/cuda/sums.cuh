@@ -26,6 +26,7 @@ static __device__ __forceinline__ void sum_each(int first, int end, int lane_bit
 {
     const int lane = threadIdx.x & ((1 << lane_bits) - 1);
     const int within_warp = (threadIdx.x % 32) >> lane_bits;
+#pragma unroll 1
     for (int index = first + (threadIdx.x >> lane_bits); index - within_warp < end;
          index += blockDim.x >> lane_bits) {
         float sum[1] = {index < end ? term(index, lane) : 0};

@@ -12,11 +12,9 @@
 namespace
 {
 
-/* Neighbouring floats that are moved by one instruction. */
-template <int COUNT> struct alignas(4 * COUNT) floats {
-    float at[COUNT];
+/* How many neurons of a quad are computed. */
+template <int COUNT> struct width {
 };
-using quad = floats<4>;
 
 template <class Item> __device__ Item read_table(int table, int index)
 {
@@ -57,11 +55,17 @@ template <int ROWS> struct tile_thread {
         return shared_at<rows>(first_line + index * plan.line_stride + row);
     }
 
+    static __device__ const quad *weights_of(const tile_layer &layer, unsigned first_neuron)
+    {
+        return &shared_at<quad>(layer.weights + first_neuron / 4 * layer.weight_stride);
+    }
+
     __device__ void fill_ones() const
     {
         rows ones;
         for (float &one : ones.at)
             one = 1;
+#pragma unroll 1
         for (int index = first_team; index < plan.layer_count; index += teams)
             line(layer_at(index).inputs, -1) = ones;
     }
@@ -85,112 +89,157 @@ template <int ROWS> struct tile_thread {
         __pipeline_wait_prior(0);
     }
 
-    __device__ void sum_inputs(const tile_layer &layer, int first_neuron, rows (&sums)[4]) const
+    /* Calls visit(first, width) for some quads of `count` neurons. Where the arithmetic matters
+     * more than one more branch, a last quad that is half empty or more is narrowed. */
+    template <class Visit>
+    static __device__ void visit_quads(int count, int first_quad, int quad_step, Visit visit)
     {
-        const int weights = layer.weights + first_neuron;
-        const quad biases = shared_at<quad>(weights);
-        for (int neuron = 0; neuron < 4; neuron++)
-            for (float &sum : sums[neuron].at)
-                sum = biases.at[neuron];
-#pragma unroll 4
-        for (int input = 0; input < layer.input_count; input++) {
-            const rows values = line(layer.inputs, input);
-            const quad factors = shared_at<quad>(weights + (1 + input) * layer.weight_stride);
-            for (int neuron = 0; neuron < 4; neuron++)
+#pragma unroll 1
+        for (int first = 4 * first_quad; first < count; first += 4 * quad_step) {
+            if (ROWS == 1 || count - first > 2)
+                visit(first, width<4>());
+            else if (count - first == 2)
+                visit(first, width<2>());
+            else
+                visit(first, width<1>());
+        }
+    }
+
+    template <int INPUTS, int COUNT>
+    __device__ void add_inputs(const tile_layer &layer, const quad *weights, int first_input,
+                               rows (&sums)[COUNT]) const
+    {
+#pragma unroll
+        for (int input = 0; input < INPUTS; input++) {
+            const rows values = line(layer.inputs, first_input + input);
+            const quad factors = weights[1 + first_input + input];
+            for (int neuron = 0; neuron < COUNT; neuron++)
                 for (int each = 0; each < ROWS; each++)
                     sums[neuron].at[each] += factors.at[neuron] * values.at[each];
         }
     }
 
-    __device__ void find_outputs(const tile_layer &layer) const
+    /* The loads of a run of inputs wait together, so the last few also come in runs. */
+    template <int COUNT>
+    __device__ void sum_inputs(const tile_layer &layer, int first, rows (&sums)[COUNT]) const
     {
-        for (int first = 4 * first_team; first < layer.neuron_count; first += 4 * teams) {
-            rows sums[4];
-            sum_inputs(layer, first, sums);
+        constexpr int RUN = ROWS == 1 ? 8 : 4;
+        const quad *weights = weights_of(layer, first);
+        const quad biases = weights[0];
+        for (int neuron = 0; neuron < COUNT; neuron++)
+            for (float &sum : sums[neuron].at)
+                sum = biases.at[neuron];
+        const int count = layer.input_count;
+#pragma unroll 1
+        for (int input = 0; input + RUN <= count; input += RUN)
+            add_inputs<RUN>(layer, weights, input, sums);
+        if (RUN > 4 && count & 4)
+            add_inputs<4>(layer, weights, count & -8, sums);
+        if (count & 2)
+            add_inputs<2>(layer, weights, count & -4, sums);
+        if (count & 1)
+            add_inputs<1>(layer, weights, count & -2, sums);
+    }
+
+    template <int COUNT>
+    __device__ void find_outputs(const tile_layer &layer, int first, width<COUNT>) const
+    {
+        rows sums[COUNT];
+        sum_inputs(layer, first, sums);
 #pragma unroll
-            for (int neuron = 0; neuron < 4; neuron++) {
-                for (float &sum : sums[neuron].at)
-                    sum = sigmoid(sum);
-                if (first + neuron < layer.neuron_count)
-                    line(layer.outputs, first + neuron) = sums[neuron];
-            }
+        for (int neuron = 0; neuron < COUNT; neuron++) {
+            for (float &sum : sums[neuron].at)
+                sum = sigmoid(sum);
+            if (first + neuron < layer.neuron_count)
+                line(layer.outputs, first + neuron) = sums[neuron];
         }
     }
 
     /* Rows past the last one get no delta, and so add nothing to the gradient. */
-    __device__ void find_output_deltas(const tile_layer &layer, int real_rows) const
+    template <int COUNT>
+    __device__ void find_output_deltas(const tile_layer &layer, int real_rows, int first,
+                                       width<COUNT>) const
     {
-        for (int first = 4 * first_team; first < layer.neuron_count; first += 4 * teams) {
-            rows sums[4], targets[4];
-            for (int neuron = 0; neuron < 4; neuron++)
-                targets[neuron] = line(layer.outputs, min(first + neuron, layer.neuron_count - 1));
-            sum_inputs(layer, first, sums);
+        rows sums[COUNT], targets[COUNT];
+        for (int neuron = 0; neuron < COUNT; neuron++)
+            targets[neuron] = line(layer.outputs, min(first + neuron, layer.neuron_count - 1));
+        sum_inputs(layer, first, sums);
 #pragma unroll
-            for (int neuron = 0; neuron < 4; neuron++) {
-                rows deltas;
-                for (int each = 0; each < ROWS; each++) {
-                    const float value = sigmoid(sums[neuron].at[each]);
-                    const float delta = (value - targets[neuron].at[each]) * slope_at(value);
-                    deltas.at[each] = row + each < real_rows ? delta : 0;
-                }
-                if (first + neuron < layer.neuron_count)
-                    line(layer.deltas, first + neuron) = deltas;
+        for (int neuron = 0; neuron < COUNT; neuron++) {
+            rows deltas;
+            for (int each = 0; each < ROWS; each++) {
+                const float value = sigmoid(sums[neuron].at[each]);
+                const float delta = (value - targets[neuron].at[each]) * slope_at(value);
+                deltas.at[each] = row + each < real_rows ? delta : 0;
             }
+            if (first + neuron < layer.neuron_count)
+                line(layer.deltas, first + neuron) = deltas;
         }
     }
 
-    __device__ void sum_deltas(const tile_layer &layer, int first_input, rows (&sums)[4]) const
+    template <int INPUTS, int COUNT>
+    __device__ void add_deltas(const tile_layer &layer, int first_input, rows (&sums)[INPUTS],
+                               int first, width<COUNT>) const
     {
-        const int weights = layer.weights + (1 + first_input) * layer.weight_stride;
-#pragma unroll 1
-        for (int first = 0; first < layer.neuron_count; first += 4) {
-            rows deltas[4];
-            for (int neuron = 0; neuron < 4; neuron++)
-                deltas[neuron] = line(layer.deltas, first + neuron);
+        const quad *weights = weights_of(layer, first);
+        rows deltas[COUNT];
+        for (int neuron = 0; neuron < COUNT; neuron++)
+            deltas[neuron] = line(layer.deltas, first + neuron);
 #pragma unroll
-            for (int input = 0; input < 4; input++) {
-                const quad factors = shared_at<quad>(weights + input * layer.weight_stride + first);
-                for (int neuron = 0; neuron < 4; neuron++)
-                    for (int each = 0; each < ROWS; each++)
-                        sums[input].at[each] += factors.at[neuron] * deltas[neuron].at[each];
-            }
-        }
-    }
-
-    __device__ void find_input_deltas(const tile_layer &layer) const
-    {
-        for (int first = 4 * first_team; first < layer.input_count; first += 4 * teams) {
-            rows sums[4] = {}, values[4];
-            for (int input = 0; input < 4; input++)
-                values[input] = line(layer.inputs, min(first + input, layer.input_count - 1));
-            sum_deltas(layer, first, sums);
-#pragma unroll
-            for (int input = 0; input < 4; input++) {
+        for (int input = 0; input < INPUTS; input++) {
+            const quad factors = weights[1 + first_input + input];
+            for (int neuron = 0; neuron < COUNT; neuron++)
                 for (int each = 0; each < ROWS; each++)
-                    sums[input].at[each] *= slope_at(values[input].at[each]);
-                if (first + input < layer.input_count)
-                    line(layer.input_deltas, first + input) = sums[input];
-            }
+                    sums[input].at[each] += factors.at[neuron] * deltas[neuron].at[each];
         }
+    }
+
+    template <int COUNT>
+    __device__ void find_input_deltas(const tile_layer &layer, int first, width<COUNT>) const
+    {
+        rows sums[COUNT] = {}, values[COUNT];
+        for (int input = 0; input < COUNT; input++)
+            values[input] = line(layer.inputs, min(first + input, layer.input_count - 1));
+        visit_quads(layer.neuron_count, 0, 1,
+                    [&](auto... neurons) { add_deltas(layer, first, sums, neurons...); });
+#pragma unroll
+        for (int input = 0; input < COUNT; input++) {
+            for (int each = 0; each < ROWS; each++)
+                sums[input].at[each] *= slope_at(values[input].at[each]);
+            if (first + input < layer.input_count)
+                line(layer.input_deltas, first + input) = sums[input];
+        }
+    }
+
+    /* In a lone team each thread reads only what it wrote. Warps then drift apart, so that the
+     * sigmoids of one overlap with the products of another. */
+    template <class Visit> __device__ void run_phase(int neuron_count, Visit visit) const
+    {
+        visit_quads(neuron_count, first_team, teams, visit);
+        if (teams > 1)
+            __syncthreads();
     }
 
     __device__ void propagate(int tile) const
     {
+        const int real_rows = arguments.plan.epoch.row_count - tile * plan.tile_rows;
         tile_layer layer = layer_at(0);
+#pragma unroll 1
         for (int index = 1; index < plan.layer_count; index++) {
             const tile_layer next = layer_at(index);
-            find_outputs(layer);
+            run_phase(layer.neuron_count, [&](auto... some) { find_outputs(layer, some...); });
             layer = next;
-            __syncthreads();
         }
-        find_output_deltas(layer, arguments.plan.epoch.row_count - tile * plan.tile_rows);
-        __syncthreads();
+        run_phase(layer.neuron_count,
+                  [&](auto... some) { find_output_deltas(layer, real_rows, some...); });
+#pragma unroll 1
         for (int index = plan.layer_count - 2; index >= 0; index--) {
             const tile_layer previous = layer_at(index);
-            find_input_deltas(layer);
+            run_phase(layer.input_count, [&](auto... some) { find_input_deltas(layer, some...); });
             layer = previous;
-            __syncthreads();
         }
+        if (teams == 1)
+            __syncthreads();
     }
 };
 
@@ -210,6 +259,7 @@ __device__ void add_four_rows(const tile_patch &patch, int row, float (&sums)[16
 __device__ void find_gradient(const tile_plan &plan, bool adds)
 {
     const int slices = 1 << plan.slice_bits;
+#pragma unroll 1
     for (int item = threadIdx.x; item < plan.patch_count * slices; item += blockDim.x) {
         const tile_patch patch = read_table<tile_patch>(plan.patches, item >> plan.slice_bits);
         float sums[16] = {};

@@ -24,9 +24,9 @@ static int quads(int count)
     return divide_up(count, 4);
 }
 
-static int weight_words(int input_count, int neuron_count)
+static int weight_stride(int input_count)
 {
-    return (1 + round_up(input_count, 4)) * round_up(neuron_count, 4);
+    return 4 * (1 + round_up(input_count, 4));
 }
 
 static struct network_sizes measure(const struct mlp_network *network)
@@ -34,7 +34,7 @@ static struct network_sizes measure(const struct mlp_network *network)
     struct network_sizes sizes = {.value_lines = network->widths[network->layer_count]};
     for (int layer = 0; layer < network->layer_count; layer++) {
         const int inputs = network->widths[layer], neurons = network->widths[layer + 1];
-        sizes.weight_words += weight_words(inputs, neurons);
+        sizes.weight_words += quads(neurons) * weight_stride(inputs);
         sizes.value_lines += 1 + inputs;
         sizes.delta_lines += round_up(neurons, 4);
         sizes.patch_count += quads(1 + inputs) * quads(neurons);
@@ -70,7 +70,7 @@ static double count_cycles(const struct tile_plan *plan, const struct mlp_networ
                  100 + divide_up(items, WARP_LANES) * (24.0 + 30 * steps));
     const int passes = divide_up(plan->tile_count, epoch->blocks);
     const int columns = network->widths[0] + network->widths[network->layer_count];
-    return passes * (tile + (passes > 1 ? 600 + columns * plan->tile_rows / 10.0 : 0));
+    return 1.5 * passes * (tile + (passes > 1 ? 600 + columns * plan->tile_rows / 10.0 : 0));
 }
 
 /* With few slices, neighbouring lanes read neighbouring lines, which must start in other banks. */
@@ -171,9 +171,9 @@ static void write_layers(const struct tile_plan *plan, const struct mlp_network 
             .outputs = is_last ? next_ones : next_ones + plan->line_stride,
             .deltas = deltas,
             .input_deltas = index > 0 ? layers[index - 1].deltas : 0,
-            .weight_stride = round_up(neurons, 4),
+            .weight_stride = weight_stride(inputs),
         };
-        weights += weight_words(inputs, neurons);
+        weights += quads(neurons) * weight_stride(inputs);
         ones = next_ones;
         deltas += round_up(neurons, 4) * plan->line_stride;
     }
@@ -206,7 +206,8 @@ static void write_places(const struct tile_plan *plan, const struct tile_layer *
                 first_patch + neuron % neuron_quads * input_quads + input % input_quads;
             const int within = input / input_quads * 4 + neuron / neuron_quads;
             *place++ = (struct weight_place){
-                (uint16_t)(layer->weights + input * layer->weight_stride + neuron),
+                (uint16_t)(layer->weights + neuron / 4 * layer->weight_stride + 4 * input +
+                           neuron % 4),
                 (uint16_t)(plan->parts + within * plan->part_stride + (patch << plan->slice_bits)),
             };
         }
