@@ -52,7 +52,9 @@ export DISPLAY
 unset WAYLAND_DISPLAY
 
 : >messages
-"$viewer" --set size=60 --set boundary=torus --set generations=30 --paused 2>messages &
+# Mesa's GLX driver leaks, and is unloaded too early for a suppression to name it.
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 \
+    "$viewer" --set size=60 --set boundary=torus --set generations=30 --paused 2>messages &
 shown=$!
 background="$shown $background"
 eventually window_opened
