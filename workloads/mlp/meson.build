@@ -14,6 +14,10 @@ mlp_paper = static_library(
 
 mlp_kernel_source = files('tuned/kernel.c')
 mlp_kernel_flags = ['-ffp-contract=fast']
+if get_option('fuzzers')
+  # No fuzzer runs it, and optimising it with their instrumentation takes minutes.
+  mlp_kernel_flags += '-O0'
+endif
 mlp_kernels = []
 foreach level, flags : isa_levels
   mlp_kernels += static_library(
