@@ -102,7 +102,7 @@ static const char *const radius_1_rules[] = {"B3/S23", "B36/S23"};
 UNIT_TEST(every_tile_kernel_is_right)
 {
     static const int heights[] = {LIFE_TILE_HEIGHTS};
-    const struct life_tuning tuning = told_shape(LIFE_MAX_THREADS, 2);
+    const struct life_tuning tuning = told_shape(LIFE_TILE_MAX_THREADS, 2);
     for (size_t i = 0; i < 4 * SPEEDUP_COUNT(heights); i++) {
         struct life_problem problem = soup(1001, 3, i & 1, 1, radius_1_rules[i >> 1 & 1]);
         struct life_plan plan;
@@ -201,17 +201,25 @@ static uint32_t checksum_after(const struct life_engine *engine, const struct li
 /* Races between blocks show only on grids that fill the GPU, which the CPU is too slow for. */
 UNIT_TEST(the_engines_agree_on_large_grids)
 {
-    const struct life_problem problems[] = {
-        soup(1023, 1025, true, 1, "B36/S23"),  soup(2048, 2048, true, 1, "B3/S23"),
-        soup(4096, 4096, false, 1, "B3/S23"),  soup(6001, 5000, true, 1, "B3/S23"),
-        soup(12001, 9000, false, 1, "B3/S23"), soup(12001, 9000, true, 1, "B3/S23"),
-        soup(12800, 9001, true, 1, "B36/S23"), soup(150001, 700, false, 1, "B3/S23"),
-        soup(4097, 4095, true, 2, NULL),       soup(4096, 4096, false, 5, NULL),
-        soup(2000, 2000, true, 16, NULL),
+    static const struct {
+        int width, height;
+        bool is_torus;
+        int radius;
+        const char *rule;
+    } cases[] = {
+        {1023, 1025, true, 1, "B36/S23"},  {2048, 2048, true, 1, "B3/S23"},
+        {4096, 4096, false, 1, "B3/S23"},  {6001, 5000, true, 1, "B3/S23"},
+        {12001, 9000, false, 1, "B3/S23"}, {12001, 9000, true, 1, "B3/S23"},
+        {12800, 9001, true, 1, "B36/S23"}, {150001, 700, false, 1, "B3/S23"},
+        {4097, 4095, true, 2, NULL},       {4096, 4096, false, 5, NULL},
+        {2000, 2000, true, 16, NULL},
     };
-    for (size_t i = 0; i < SPEEDUP_COUNT(problems); i++)
-        assert_int_equal(checksum_after(&life_cuda_tuned, &problems[i], 203),
-                         checksum_after(&life_cuda_paper, &problems[i], 203));
+    for (size_t i = 0; i < SPEEDUP_COUNT(cases); i++) {
+        const struct life_problem problem = soup(cases[i].width, cases[i].height, cases[i].is_torus,
+                                                 cases[i].radius, cases[i].rule);
+        assert_int_equal(checksum_after(&life_cuda_tuned, &problem, 203),
+                         checksum_after(&life_cuda_paper, &problem, 203));
+    }
 }
 
 int main(int argument_count, char **arguments)

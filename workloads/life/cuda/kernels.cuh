@@ -7,12 +7,12 @@
 #include "life/cuda/plan.h"
 #include "life/cuda/storage.cuh"
 
-#include <cooperative_groups.h>
-
 struct life_job {
     life_plan plan;
     uint8_t *current, *spare;
     int generations;
+    unsigned *arrivals;            /* of blocks at the barrier, in all launches */
+    unsigned arrivals_before;      /* in the earlier ones */
     polynomial_rule polynomials;   /* at radius 1 */
     const sum_interval *intervals; /* above it */
     int interval_count;
@@ -26,25 +26,43 @@ life_kernel_function life_sliding_kernel(int radius);
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
-/* Calls round(from, to, generations) until the job is done. */
-template <typename Round> __device__ void run_rounds(const life_job &job, Round round)
-{
-    uint8_t *from = job.current, *to = job.spare;
-    for (int left = job.generations;; left -= job.plan.depth) {
-        round(from, to, min(left, job.plan.depth));
-        if (left <= job.plan.depth)
-            return;
-        cooperative_groups::this_grid().sync();
-        uint8_t *const written = to;
-        to = from;
-        from = written;
-    }
-}
-
 /* The shuffle tells the compiler that branches on the result do not diverge. */
 __device__ inline int warp_in_block()
 {
     return __shfl_sync(ALL_LANES, threadIdx.x / LIFE_WARP, 0);
+}
+
+/* A barrier of the whole grid. In that of cooperative groups one thread waits alone, and the
+ * compiler then assumes that any code after it may diverge, which rules out uniform registers. */
+__device__ inline void wait_for_arrivals(unsigned *arrivals, unsigned expected)
+{
+    __syncthreads();
+    if (warp_in_block() == 0) {
+        if (threadIdx.x == 0)
+            asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(arrivals) : "memory");
+        unsigned seen;
+        do
+            asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
+        while (__any_sync(ALL_LANES, int(seen - expected) < 0));
+    }
+    __syncthreads();
+}
+
+/* Calls round(from, to, generations) until the job is done. */
+template <typename Round> __device__ void run_rounds(const life_job &job, Round round)
+{
+    uint8_t *from = job.current, *to = job.spare;
+    unsigned expected = job.arrivals_before;
+    for (int left = job.generations;; left -= job.plan.depth) {
+        round(from, to, min(left, job.plan.depth));
+        if (left <= job.plan.depth)
+            return;
+        expected += gridDim.x;
+        wait_for_arrivals(job.arrivals, expected);
+        uint8_t *const written = to;
+        to = from;
+        from = written;
+    }
 }
 
 /* Rows wrap even with a dead border, since nothing passes through that. */
@@ -82,11 +100,11 @@ template <int WORDS> struct lane_share {
     };
 
     int first_row;
-    int owned_rows;           /* 0 in a halo lane */
-    column_row<WORDS> inside; /* the cells between the dead borders */
-    unsigned offset, second_offset;
-    int cells_after,
-        cells_missing; /* in the first word past the torus's width; due from the second */
+    int owned_rows;                 /* 0 in a halo lane */
+    column_row<WORDS> inside;       /* the cells between the dead borders */
+    unsigned offset, second_offset; /* bytes into a row */
+    int cells_after;                /* of the first word that lie past the width of a torus */
+    int cells_missing;              /* that the second word supplies */
 
     __device__ lane_share(const life_plan &plan, int strip)
     {
@@ -125,6 +143,11 @@ template <int WORDS> struct lane_share {
         if (WORDS == 1 && cells_missing)
             loaded.second = *in_row<uint32_t>(plan, grid + second_offset, y);
         return loaded;
+    }
+
+    __device__ void prefetch(const life_plan &plan, uint8_t *grid, unsigned y) const
+    {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(in_row<uint8_t>(plan, grid + offset, y)));
     }
 
     __device__ column_row<WORDS> align(const loaded_row &loaded) const

@@ -14,6 +14,7 @@ constexpr int DEFAULT_THREADS_PER_BLOCK = 256, MAX_THREADS_PER_BLOCK = 1024;
 struct extent {
     int width, height;
     int border; /* thickness of the dead one */
+    int pitch;  /* bytes from one row to the next */
 };
 
 using generation_kernel = void (*)(const uint8_t *, uint8_t *, const life_rule *, extent);
@@ -27,18 +28,18 @@ struct paper_engine {
     int64_t generation;
 };
 
-/* The grid-stride loop: calls visit(index, x, y) without a division per cell. */
+/* The grid-stride loop: calls visit(offset, x, y) for each cell, without a division each. */
 template <typename Visit> __device__ void for_each_cell(extent grid, Visit visit)
 {
-    const size_t cells = size_t(grid.width) * grid.height;
     const size_t first = life_first_item(), stride = life_item_stride();
-    const int stride_x = stride % grid.width, stride_y = stride / grid.width;
-    int x = first % grid.width, y = first / grid.width;
+    const size_t cells = size_t(grid.width) * grid.height;
+    const unsigned stride_x = stride % grid.width, stride_y = stride / grid.width;
+    unsigned x = first % grid.width, y = first / grid.width;
     for (size_t index = first; index < cells; index += stride) {
-        visit(index, x, y);
+        visit(size_t(y) * grid.pitch + x, x, y);
         x += stride_x;
         y += stride_y;
-        if (x >= grid.width) {
+        if (x >= unsigned(grid.width)) {
             x -= grid.width;
             y++;
         }
@@ -50,15 +51,28 @@ __device__ bool is_clear_of_edges(extent grid, int x, int y, int distance)
     return life_is_inside(x, grid.width, distance) && life_is_inside(y, grid.height, distance);
 }
 
-template <int RADIUS> __device__ int sum_square(const uint8_t *centre, ptrdiff_t width)
+/* Reads the square's bytes through the aligned words that hold them: a load per byte would take
+ * longer than the published program does in all. A byte of `columns` sums a column. */
+template <int RADIUS> __device__ int sum_square(const uint8_t *cells, size_t centre, int pitch)
 {
-    constexpr int ROWS_UNROLLED = RADIUS <= 5 ? 2 * RADIUS + 1 : 1;
-    int sum = 0;
-#pragma unroll ROWS_UNROLLED
-    for (int dy = -RADIUS; dy <= RADIUS; dy++)
+    constexpr int SPAN = 2 * RADIUS + 1, WHOLE_WORDS = SPAN / 4;
+    const size_t corner = centre - RADIUS * (pitch + 1);
+    const unsigned skipped = corner % 4;
+    const uint8_t *row = cells + (corner - skipped);
+    uint32_t columns[WHOLE_WORDS + 2] = {};
+#pragma unroll 11
+    for (int dy = 0; dy < SPAN; dy++, row += pitch)
 #pragma unroll
-        for (int dx = -RADIUS; dx <= RADIUS; dx++)
-            sum += centre[dy * width + dx];
+        for (int word = 0; word < WHOLE_WORDS + 2; word++)
+            if (4u * word < SPAN + skipped)
+                columns[word] += reinterpret_cast<const uint32_t *>(row)[word];
+
+    unsigned sum = 0;
+#pragma unroll
+    for (int word = 0; word <= WHOLE_WORDS; word++) {
+        const uint32_t wanted = word < WHOLE_WORDS ? 0x01010101 : 0x01010101 >> 8 * (4 - SPAN % 4);
+        sum = __dp4a(__funnelshift_r(columns[word], columns[word + 1], 8 * skipped), wanted, sum);
+    }
     return sum;
 }
 
@@ -72,7 +86,7 @@ __device__ int sum_wrapped_square(const uint8_t *cells, extent grid, int x, int 
     int sum = 0;
 #pragma unroll 1
     for (int dy = -radius; dy <= radius; dy++) {
-        const uint8_t *row = cells + size_t(wrap(y + dy, grid.height)) * grid.width;
+        const uint8_t *row = cells + size_t(wrap(y + dy, grid.height)) * grid.pitch;
         for (int dx = -radius; dx <= radius; dx++)
             sum += row[wrap(x + dx, grid.width)];
     }
@@ -84,13 +98,13 @@ __global__ __launch_bounds__(MAX_THREADS_PER_BLOCK) void next_generation(
     const uint8_t *__restrict__ cells, uint8_t *__restrict__ next,
     const life_rule *__restrict__ rule, extent grid)
 {
-    for_each_cell(grid, [&](size_t index, int x, int y) {
+    for_each_cell(grid, [&](size_t offset, int x, int y) {
         if (is_clear_of_edges(grid, x, y, RADIUS))
-            next[index] = rule->next[cells[index]][sum_square<RADIUS>(cells + index, grid.width)];
+            next[offset] = rule->next[cells[offset]][sum_square<RADIUS>(cells, offset, grid.pitch)];
         else if (grid.border == 0)
-            next[index] = rule->next[cells[index]][sum_wrapped_square(cells, grid, x, y, RADIUS)];
+            next[offset] = rule->next[cells[offset]][sum_wrapped_square(cells, grid, x, y, RADIUS)];
         else
-            next[index] = 0;
+            next[offset] = 0;
     });
 }
 
@@ -98,17 +112,17 @@ __global__ __launch_bounds__(MAX_THREADS_PER_BLOCK) void next_generation(
 __global__ void sprinkle_cells(uint8_t *cells, extent grid, uint64_t seed, uint64_t stream,
                                uint64_t threshold)
 {
-    for_each_cell(grid, [&](size_t index, int x, int y) {
+    for_each_cell(grid, [&](size_t offset, int x, int y) {
         curandStatePhilox4_32_10_t random;
-        curand_init(seed, stream, index, &random);
-        cells[index] |= curand(&random) < threshold && is_clear_of_edges(grid, x, y, grid.border);
+        curand_init(seed, stream, uint64_t(y) * grid.width + x, &random);
+        cells[offset] |= curand(&random) < threshold && is_clear_of_edges(grid, x, y, grid.border);
     });
 }
 
 __global__ void unpack_cells(const uint8_t *staged, uint8_t *cells, extent grid)
 {
-    for_each_cell(grid, [&](size_t index, int x, int y) {
-        cells[index] = life_staged_cell(staged, grid.width, x, y);
+    for_each_cell(grid, [&](size_t offset, int x, int y) {
+        cells[offset] = life_staged_cell(staged, grid.width, x, y);
     });
 }
 
@@ -137,9 +151,14 @@ void sprinkle(paper_engine *engine, uint64_t threshold)
         threshold);
 }
 
+int pitch_of(const life_problem *problem)
+{
+    return (problem->width + 3) / 4 * 4;
+}
+
 speedup_memory paper_memory(const life_problem *problem)
 {
-    return life_storage_memory(problem, problem->width);
+    return life_storage_memory(problem, pitch_of(problem));
 }
 
 bool paper_open(const life_problem *problem, const life_tuning *tuning, void **state,
@@ -151,14 +170,16 @@ bool paper_open(const life_problem *problem, const life_tuning *tuning, void **s
     *state = engine;
     const life_rule &rule = problem->rule;
     engine->problem = problem;
-    engine->grid = {problem->width, problem->height, problem->is_torus ? 0 : rule.radius};
+    engine->grid = {problem->width, problem->height, problem->is_torus ? 0 : rule.radius,
+                    pitch_of(problem)};
     engine->shape = choose_shape(problem, tuning);
     engine->kernel = kernel_for(rule.radius, std::make_integer_sequence<int, LIFE_MAX_RADIUS>());
 
     /* This loads the kernel, which would otherwise happen in the first timed launch. */
     cudaFuncAttributes attributes;
     CUDA_TRY(cudaFuncGetAttributes(&attributes, engine->kernel), error);
-    return life_storage_open(&engine->storage, problem, LIFE_DEVICE_BYTES, problem->width, error) &&
+    return life_storage_open(&engine->storage, problem, LIFE_DEVICE_BYTES, pitch_of(problem),
+                             error) &&
            life_storage_set_rule(&engine->storage, &rule, sizeof rule, error);
 }
 
@@ -167,7 +188,7 @@ bool paper_load(void *state, const life_grid *grid, speedup_error *error)
     auto *engine = static_cast<paper_engine *>(state);
     life_storage *storage = &engine->storage;
     engine->generation = 0;
-    if (!life_storage_stage(storage, grid, error))
+    if (!life_storage_clear(storage, error) || !life_storage_stage(storage, grid, error))
         return false;
     unpack_cells<<<engine->shape.blocks, engine->shape.threads, 0, storage->stream>>>(
         storage->spare, storage->current, engine->grid);

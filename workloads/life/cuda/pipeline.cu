@@ -1,6 +1,6 @@
-/* Radius 1 on a large grid. A warp walks down its strip and feeds the rows, two at a time, through
- * a pipeline in registers whose every stage is one generation. Memory is read and written once for
- * all stages, and the warps of a round never wait for each other. */
+/* Radius 1 on a large grid. A warp walks down its strip and feeds the rows through a pipeline in
+ * registers, whose every stage is one generation. Memory is read and written once for all stages,
+ * and within a round no warp waits for another. */
 #include "life/cuda/kernels.cuh"
 
 namespace
@@ -12,57 +12,82 @@ template <int WORDS> struct stage {
     column_row<WORDS> newer;
 };
 
+/* Rows per iteration. With three, a stage's memory ends up in the registers where it began. */
+constexpr int ROWS = 3;
+
 template <int WORDS, int DEPTH, bool IS_CONWAY> struct pipeline {
     const life_job &job;
     const lane_share<WORDS> &share;
-    uint8_t *from;
-    int y; /* of the next row to load */
+    uint8_t *from, *to;
+    int generations;
+    int y;   /* of the next row to load */
+    int row; /* the next to leave the last stage, counted from the top of the band */
 
-    typename lane_share<WORDS>::loaded_row ahead[2];
+    typename lane_share<WORDS>::loaded_row ahead[ROWS];
     stage<WORDS> stages[DEPTH];
-    /* 1 or 0 for the rows last loaded, the latest first. Multiplying by it spares the logic units.
-     */
-    uint32_t is_inside[DEPTH + 4];
 
-    __device__ void load_ahead()
+    __device__ void load_ahead(int index)
+    {
+        ahead[index] = share.load(job.plan, from, y);
+        y = next_row(job.plan, y);
+    }
+
+    __device__ void pass_stage(stage<WORDS> &kept, column_row<WORDS> &cells, bool is_dead) const
+    {
+        const stage<WORDS> next = {kept.newer_sums, add_across(cells), cells};
+#pragma unroll
+        for (int word = 0; word < WORDS; word++)
+            cells.words[word] =
+                next_word<IS_CONWAY>(job, kept.older_sums.words[word], kept.newer_sums.words[word],
+                                     next.newer_sums.words[word], kept.newer.words[word],
+                                     is_dead ? 0 : share.inside.words[word]);
+        kept = next;
+    }
+
+    /* In the steady state every stage has input, and none meets the top or the bottom border. */
+    __device__ bool is_steady() const
+    {
+        const int first = share.first_row + row, last = first + ROWS + DEPTH - 2;
+        const int bottom = job.plan.height - 1;
+        const bool meets_border =
+            job.plan.border && (first <= 0 || (first <= bottom && bottom <= last));
+        return generations == DEPTH && row >= -ROWS - 1 && !__any_sync(ALL_LANES, meets_border);
+    }
+
+    template <bool IS_STEADY> __device__ void pass_stages(column_row<WORDS> (&rows)[ROWS])
     {
 #pragma unroll
-        for (int age = DEPTH + 3; age >= 2; age--)
-            is_inside[age] = is_inside[age - 2];
+        for (int depth = 0; depth < DEPTH; depth++) {
+            /* Each stage gets its first input two rows after the one before. */
+            const int stages_left = generations - depth;
+            if (!IS_STEADY && (stages_left <= 0 || row + ROWS <= -2 * stages_left))
+                break;
 #pragma unroll
-        for (int row = 0; row < 2; row++, y = next_row(job.plan, y)) {
-            ahead[row] = share.load(job.plan, from, y);
-            is_inside[1 - row] = life_is_inside(y, job.plan.height, job.plan.border);
+            for (int index = 0; index < ROWS; index++) {
+                const int y_leaving = share.first_row + row + index + stages_left - 1;
+                pass_stage(stages[depth], rows[index],
+                           !IS_STEADY && job.plan.border &&
+                               !life_is_inside(y_leaving, job.plan.height, 1));
+            }
         }
     }
 
-    __device__ void pass_stage(int index, column_row<WORDS> (&rows)[2])
+    /* The branch also keeps the compiler from putting off the loads until they are needed. */
+    __device__ void feed()
     {
-        stage<WORDS> &kept = stages[index];
+        column_row<WORDS> rows[ROWS];
 #pragma unroll
-        for (int row = 0; row < 2; row++) {
-            const column_row<WORDS> entering = rows[row];
-            const row_triples<WORDS> sums = add_across(entering);
-#pragma unroll
-            for (int word = 0; word < WORDS; word++)
-                rows[row].words[word] = next_word<IS_CONWAY>(
-                    job, kept.older_sums.words[word], kept.newer_sums.words[word], sums.words[word],
-                    kept.newer.words[word], share.inside.words[word] * is_inside[index + 4 - row]);
-            kept = {kept.newer_sums, sums, entering};
+        for (int index = 0; index < ROWS; index++) {
+            rows[index] = share.align(ahead[index]);
+            load_ahead(index);
         }
-    }
-
-    /* Takes the next two rows through the first stages, and stores them as `row` and the next. */
-    __device__ void feed(int stage_count, uint8_t *to, int row)
-    {
-        column_row<WORDS> rows[2] = {share.align(ahead[0]), share.align(ahead[1])};
-        load_ahead();
+        if (is_steady())
+            pass_stages<true>(rows);
+        else
+            pass_stages<false>(rows);
 #pragma unroll
-        for (int index = 0; index < DEPTH; index++)
-            if (index < stage_count)
-                pass_stage(index, rows);
-        share.store(job.plan, to, row, rows[0]);
-        share.store(job.plan, to, row + 1, rows[1]);
+        for (int index = 0; index < ROWS; index++)
+            share.store(job.plan, to, row++, rows[index]);
     }
 };
 
@@ -71,19 +96,14 @@ __device__ void walk_strip(const life_job &job, const lane_share<WORDS> &share, 
                            uint8_t *to, int generations)
 {
     const int top_y = wrap_row(job.plan, share.first_row - generations);
-    pipeline<WORDS, DEPTH, IS_CONWAY> rows = {job, share, from, top_y, {}, {}, {}};
-    rows.load_ahead();
-
-    /* Each pair of rows brings one more stage its first input. A short round stays in this loop. */
-    int row = -2 * generations;
+    pipeline<WORDS, DEPTH, IS_CONWAY> rows = {
+        job, share, from, to, generations, top_y, -2 * generations, {}, {}};
+#pragma unroll
+    for (int index = 0; index < ROWS; index++)
+        rows.load_ahead(index);
 #pragma unroll 1
-    for (int filled = 1; filled < DEPTH && row < job.plan.band_rows; row += 2) {
-        rows.feed(filled, to, row);
-        filled = min(filled + 1, generations);
-    }
-#pragma unroll 1
-    for (; row < job.plan.band_rows; row += 2)
-        rows.feed(DEPTH, to, row);
+    while (rows.row < job.plan.band_rows)
+        rows.feed();
 }
 
 template <int WORDS, int DEPTH, int THREADS, bool IS_CONWAY>
@@ -96,17 +116,13 @@ __global__ __launch_bounds__(THREADS, 1) void evolve_pipeline(const life_job job
     });
 }
 
-template <bool IS_CONWAY> life_kernel_function kernel_for(int column_words)
-{
-    if (column_words == 1)
-        return evolve_pipeline<1, LIFE_SINGLE_WORD_DEPTH, LIFE_MAX_THREADS, IS_CONWAY>;
-    return evolve_pipeline<LIFE_INTERLEAVED_WORDS, LIFE_INTERLEAVED_DEPTH,
-                           LIFE_MAX_THREADS_OF_MANY_REGISTERS, IS_CONWAY>;
-}
-
 } // namespace
 
 life_kernel_function life_pipeline_kernel(int column_words, bool is_conway)
 {
-    return is_conway ? kernel_for<true>(column_words) : kernel_for<false>(column_words);
+    if (column_words == 1)
+        return is_conway ? evolve_pipeline<LIFE_PIPELINE_CONWAY_PLAIN, true>
+                         : evolve_pipeline<LIFE_PIPELINE_GENERAL_PLAIN, false>;
+    return is_conway ? evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true>
+                     : evolve_pipeline<LIFE_PIPELINE_GENERAL_INTERLEAVED, false>;
 }

@@ -2,9 +2,11 @@
  * multiprocessor, so the bands are made as low as that many blocks allow. */
 #include "life/cuda/plan.h"
 
+#include "life/cuda/rule_forms.h"
+
 #include <math.h>
 
-enum { SCHEDULERS = 4, MIN_TILE_DEPTH = 4 };
+enum { SCHEDULERS = 4, MIN_TILE_DEPTH = 4, MAX_TILE_DEPTH = 32 /* the cells of a halo lane */ };
 
 static int divide_up(int64_t dividend, int64_t divisor)
 {
@@ -34,18 +36,21 @@ static void cut_into_bands(struct life_plan *plan, int column_words, int64_t str
 {
     plan->column_words = column_words;
     plan->band_columns = divide_up(plan->width, 32 * column_words) + (plan->border ? 0 : 2);
-    const int bands = smaller(strips * LIFE_STRIP_COLUMNS / plan->band_columns, plan->height);
+    const int64_t bands = strips * LIFE_STRIP_COLUMNS / plan->band_columns;
     plan->band_rows = divide_up(plan->height, bands ? bands : 1);
     plan->bands = divide_up(plan->height, plan->band_rows);
     plan->strips = divide_up((int64_t)plan->bands * plan->band_columns, LIFE_STRIP_COLUMNS);
 }
 
-/* Clock cycles per generation, fitted to an H100. */
+/* The clock cycles of a generation that depend on the shape, fitted to an H200. On average half of
+ * the halo is still at work. */
 static double tile_cycles(const struct life_plan *plan)
 {
-    const double per_row = 22, per_warp = 20, per_generation = 100, per_exchange = 3500;
+    const double per_row = plan->is_conway ? 22 : 40, per_warp = 30, per_exchange = 2800;
     const int warps_per_scheduler = divide_up(plan->shape.threads / LIFE_WARP, SCHEDULERS);
-    return warps_per_scheduler * (plan->warp_rows * per_row + per_warp) + per_generation +
+    const double rows_per_scheduler =
+        (double)(plan->band_rows + plan->depth) / SCHEDULERS + 0.8 * plan->warp_rows;
+    return rows_per_scheduler * per_row + warps_per_scheduler * per_warp +
            per_exchange / plan->depth;
 }
 
@@ -61,14 +66,14 @@ static bool plan_tiles(struct life_plan *plan, int told_threads, int blocks)
     candidate.shape.blocks = candidate.strips;
 
     double best = INFINITY;
-    for (int warps = 1; warps <= LIFE_MAX_THREADS / LIFE_WARP; warps++) {
+    for (int warps = 1; warps <= LIFE_TILE_MAX_THREADS / LIFE_WARP; warps++) {
         candidate.shape.threads = warps * LIFE_WARP;
-        if (told_threads && candidate.shape.threads != told_threads)
+        if (told_threads ? candidate.shape.threads != told_threads : warps % SCHEDULERS != 0)
             continue;
         for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
             candidate.warp_rows = heights[index];
             const int halo_rows = warps * candidate.warp_rows - candidate.band_rows;
-            candidate.depth = smaller(halo_rows / 2, LIFE_TILE_MAX_DEPTH);
+            candidate.depth = smaller(halo_rows / 2, MAX_TILE_DEPTH);
             if (candidate.depth >= MIN_TILE_DEPTH && tile_cycles(&candidate) < best) {
                 best = tile_cycles(&candidate);
                 *plan = candidate;
@@ -78,26 +83,36 @@ static bool plan_tiles(struct life_plan *plan, int told_threads, int blocks)
     return isfinite(best);
 }
 
+struct walk {
+    int column_words, depth, most_threads;
+};
+
+static struct walk choose_walk(const struct life_plan *plan, int radius)
+{
+    static const struct walk pipelines[2][2] = {
+        {{LIFE_PIPELINE_GENERAL_PLAIN}, {LIFE_PIPELINE_GENERAL_INTERLEAVED}},
+        {{LIFE_PIPELINE_CONWAY_PLAIN}, {LIFE_PIPELINE_CONWAY_INTERLEAVED}},
+    };
+    if (radius > 1)
+        return (struct walk){1, 1, LIFE_SLIDING_MAX_THREADS(radius)};
+    /* Wrapping an interleaved row anywhere but between columns would permute its words. */
+    const bool can_interleave = plan->border || plan->width % (32 * LIFE_INTERLEAVED_WORDS) == 0;
+    return pipelines[plan->is_conway][can_interleave];
+}
+
 /* A warp per strip, which it walks from top to bottom. */
 static bool plan_walk(struct life_plan *plan, int radius, int told_threads, int blocks,
                       struct speedup_error *error)
 {
-    /* Wrapping an interleaved row anywhere but between columns would permute its words. */
-    const bool is_interleaved =
-        radius == 1 && (plan->border || plan->width % (32 * LIFE_INTERLEAVED_WORDS) == 0);
-    const int most_threads = is_interleaved || radius > LIFE_MAX_RADIUS_OF_FEW_REGISTERS
-                                 ? LIFE_MAX_THREADS_OF_MANY_REGISTERS
-                                 : LIFE_MAX_THREADS;
-    if (told_threads % LIFE_WARP || told_threads > most_threads)
+    const struct walk walk = choose_walk(plan, radius);
+    if (told_threads % LIFE_WARP || told_threads > walk.most_threads)
         return SPEEDUP_SKIP(error,
                             "for this problem, threads_per_block must be a multiple of %d up to %d",
-                            LIFE_WARP, most_threads);
-
+                            LIFE_WARP, walk.most_threads);
     plan->kernel = radius == 1 ? LIFE_KERNEL_PIPELINE : LIFE_KERNEL_SLIDING;
-    plan->depth = radius > 1 ? 1 : is_interleaved ? LIFE_INTERLEAVED_DEPTH : LIFE_SINGLE_WORD_DEPTH;
-    plan->shape.threads = told_threads ? told_threads : most_threads;
-    cut_into_bands(plan, is_interleaved ? LIFE_INTERLEAVED_WORDS : 1,
-                   (int64_t)blocks * (plan->shape.threads / LIFE_WARP));
+    plan->depth = walk.depth;
+    plan->shape.threads = told_threads ? told_threads : walk.most_threads;
+    cut_into_bands(plan, walk.column_words, (int64_t)blocks * (plan->shape.threads / LIFE_WARP));
     plan->shape.blocks = smaller(blocks, plan->strips);
     return true;
 }
@@ -109,6 +124,7 @@ bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem
     const int radius = problem->rule.radius, threads = tuning->threads_per_block;
     const int blocks = tuning->blocks ? tuning->blocks : multiprocessors;
     *plan = (struct life_plan){
+        .is_conway = life_rule_is_conway(&problem->rule),
         .width = stored_width(problem),
         .height = problem->height,
         .border = problem->is_torus ? 0 : radius,

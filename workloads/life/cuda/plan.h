@@ -19,24 +19,30 @@ enum life_kernel {
     LIFE_KERNEL_SLIDING,  /* larger radii */
 };
 
-/* The kernels' limits. Registers bound the threads. */
 enum {
     LIFE_WARP = 32,
     LIFE_STRIP_COLUMNS = LIFE_WARP - 2,
-    LIFE_MAX_THREADS = 512,
-    LIFE_MAX_THREADS_OF_MANY_REGISTERS = 256,
-    LIFE_MAX_RADIUS_OF_FEW_REGISTERS = 3,
-    LIFE_TILE_MAX_DEPTH = 32,
     LIFE_INTERLEAVED_WORDS = 4,
-    LIFE_INTERLEAVED_DEPTH = 8,
-    LIFE_SINGLE_WORD_DEPTH = 12,
+    LIFE_TILE_MAX_THREADS = 512,
 };
 
-/* The rows per warp for which the tile kernel is compiled. */
-#define LIFE_TILE_HEIGHTS 4, 6, 8, 12, 16, 24
+/* What the kernels are compiled for. Registers bound the threads of a block. */
+
+/* Rows per warp. */
+#define LIFE_TILE_HEIGHTS 4, 6, 8, 10, 12, 16, 20, 24
+
+/* Words per column, stages, and the most threads. The general rule has three times the
+ * instructions, and gains from a shorter loop. */
+#define LIFE_PIPELINE_CONWAY_INTERLEAVED LIFE_INTERLEAVED_WORDS, 8, 256
+#define LIFE_PIPELINE_GENERAL_INTERLEAVED LIFE_INTERLEAVED_WORDS, 4, 256
+#define LIFE_PIPELINE_CONWAY_PLAIN 1, 15, 512
+#define LIFE_PIPELINE_GENERAL_PLAIN 1, 12, 512
+
+#define LIFE_SLIDING_MAX_THREADS(radius) ((radius) <= 3 ? 512 : 256)
 
 struct life_plan {
     enum life_kernel kernel;
+    bool is_conway;
     struct life_shape shape;
     int depth;     /* generations between two synchronisations of the grid */
     int warp_rows; /* of the tile kernel */

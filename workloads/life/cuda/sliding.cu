@@ -7,10 +7,12 @@
 namespace
 {
 
-/* Rows per iteration: their loads overlap, and the history moves once for all of them. */
-constexpr int CHUNK = 4;
+/* Rows per iteration: their loads overlap, and the history moves once for all of them. The largest
+ * squares leave registers for only two. */
+template <int RADIUS> constexpr int CHUNK_ROWS = RADIUS <= 12 ? 4 : 2;
 
 template <int RADIUS> struct sliding_square {
+    static constexpr int CHUNK = CHUNK_ROWS<RADIUS>;
     static constexpr int SPAN = 2 * RADIUS + 1;
     static constexpr int MAX_ROW_BITS = 6;
 
@@ -74,6 +76,7 @@ template <int RADIUS>
 __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint8_t *from,
                            uint8_t *to)
 {
+    constexpr int CHUNK = CHUNK_ROWS<RADIUS>, PREFETCH_ROWS = 8;
     const life_plan &plan = job.plan;
     int y = wrap_row(plan, share.first_row - RADIUS);
     lane_share<1>::loaded_row ahead[CHUNK];
@@ -92,6 +95,9 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
         for (int row = 0; row < CHUNK; row++)
             chunk[row] = share.align(ahead[row]).words[0];
         load_ahead();
+        /* Memory is slower than a chunk. The lanes that share a sector each ask for another row. */
+        share.prefetch(plan, from,
+                       min(y + PREFETCH_ROWS + int(threadIdx.x % CHUNK), plan.height - 1));
         square.take(chunk);
         if (top + CHUNK <= 0)
             continue;
@@ -106,9 +112,7 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
 }
 
 template <int RADIUS>
-__global__ __launch_bounds__(RADIUS > LIFE_MAX_RADIUS_OF_FEW_REGISTERS
-                                 ? LIFE_MAX_THREADS_OF_MANY_REGISTERS
-                                 : LIFE_MAX_THREADS,
+__global__ __launch_bounds__(LIFE_SLIDING_MAX_THREADS(RADIUS),
                              1) void evolve_sliding(const life_job job)
 {
     run_rounds(job, [&](uint8_t *from, uint8_t *to, int) {

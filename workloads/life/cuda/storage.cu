@@ -73,6 +73,9 @@ bool life_storage_open(life_storage *storage, const life_problem *problem,
     CUDA_TRY(cudaMalloc(&storage->current, bytes), error);
     CUDA_TRY(cudaMalloc(&storage->spare, bytes), error);
     CUDA_TRY(cudaMalloc(&storage->population, sizeof *storage->population), error);
+    CUDA_TRY(cudaMalloc(&storage->arrivals, sizeof *storage->arrivals), error);
+    CUDA_TRY(cudaMemsetAsync(storage->arrivals, 0, sizeof *storage->arrivals, storage->stream),
+             error);
     return true;
 }
 
@@ -155,6 +158,7 @@ void life_storage_close(void *engine)
     cudaFree(storage->spare);
     cudaFree(storage->rule);
     cudaFree(storage->population);
+    cudaFree(storage->arrivals);
     if (storage->stream)
         cudaStreamDestroy(storage->stream);
     /* A failure was reported when it happened, and must not be blamed on the next engine. */

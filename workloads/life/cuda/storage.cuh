@@ -14,6 +14,7 @@ struct life_storage {
     uint8_t *current, *spare;
     void *rule; /* in the engine's own form */
     unsigned long long *population;
+    unsigned *arrivals; /* for a barrier between blocks; starts at 0 */
     cudaStream_t stream;
 };
 

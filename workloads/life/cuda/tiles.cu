@@ -15,40 +15,36 @@ enum { TOP, BOTTOM = LIFE_WARP, OTHER_COPY = 2 * LIFE_WARP, EDGES_PER_WARP = 4 *
 template <int ROWS> struct tile_rows {
     column_row<1> cells[ROWS];
     uint32_t inside[ROWS];
+    triple top_sums, bottom_sums;
+
+    __device__ void publish(edge *edges)
+    {
+        top_sums = add_across(cells[0]).words[0];
+        bottom_sums = add_across(cells[ROWS - 1]).words[0];
+        edges[TOP] = {top_sums};
+        edges[BOTTOM] = {bottom_sums};
+    }
+
+    template <bool IS_CONWAY> __device__ void advance(const life_job &job, const edge *edges)
+    {
+        triple sums[ROWS + 2] = {edges[BOTTOM - EDGES_PER_WARP].sums, top_sums};
+        sums[ROWS] = bottom_sums;
+        sums[ROWS + 1] = edges[TOP + EDGES_PER_WARP].sums;
+#pragma unroll
+        for (int row = 1; row < ROWS - 1; row++)
+            sums[row + 1] = add_across(cells[row]).words[0];
+#pragma unroll
+        for (int row = 0; row < ROWS; row++)
+            cells[row].words[0] = next_word<IS_CONWAY>(job, sums[row], sums[row + 1], sums[row + 2],
+                                                       cells[row].words[0], inside[row]);
+    }
 };
 
-/* One generation of a warp's rows. All warps of the block take part; one whose rows can no longer
- * reach the band passes `is_needed` as false. */
 template <int ROWS, bool IS_CONWAY>
-__device__ void advance(const life_job &job, tile_rows<ROWS> &tile, edge *edges, bool is_needed)
-{
-    triple sums[ROWS + 2];
-    sums[1] = add_across(tile.cells[0]).words[0];
-    sums[ROWS] = add_across(tile.cells[ROWS - 1]).words[0];
-    edges[TOP] = {sums[1]};
-    edges[BOTTOM] = {sums[ROWS]};
-    __syncthreads();
-    if (!is_needed)
-        return;
-
-    sums[0] = edges[BOTTOM - EDGES_PER_WARP].sums;
-    sums[ROWS + 1] = edges[TOP + EDGES_PER_WARP].sums;
-#pragma unroll
-    for (int row = 1; row < ROWS - 1; row++)
-        sums[row + 1] = add_across(tile.cells[row]).words[0];
-#pragma unroll
-    for (int row = 0; row < ROWS; row++) {
-        uint32_t &cells = tile.cells[row].words[0];
-        cells = next_word<IS_CONWAY>(job, sums[row], sums[row + 1], sums[row + 2], cells,
-                                     tile.inside[row]);
-    }
-}
-
-template <int ROWS, bool IS_CONWAY>
-__global__ __launch_bounds__(LIFE_MAX_THREADS, 1) void evolve_tiles(const life_job job)
+__global__ __launch_bounds__(LIFE_TILE_MAX_THREADS, 1) void evolve_tiles(const life_job job)
 {
     /* With an empty warp's at either end. */
-    __shared__ edge all_edges[(LIFE_MAX_THREADS / LIFE_WARP + 2) * EDGES_PER_WARP];
+    __shared__ edge all_edges[(LIFE_TILE_MAX_THREADS / LIFE_WARP + 2) * EDGES_PER_WARP];
     for (unsigned index = threadIdx.x; index < SPEEDUP_COUNT(all_edges); index += blockDim.x)
         all_edges[index] = {};
     __syncthreads();
@@ -70,12 +66,15 @@ __global__ __launch_bounds__(LIFE_MAX_THREADS, 1) void evolve_tiles(const life_j
 #pragma unroll
         for (int row = 0, y = top_y; row < ROWS; row++, y = next_row(plan, y))
             tile.cells[row] = share.align(share.load(plan, from, y));
+        tile.publish(edges);
 #pragma unroll 1
-        for (int left = generations; left > 0; left -= 2) {
-            advance<ROWS, IS_CONWAY>(job, tile, edges, distance_to_band < left);
-            if (left > 1)
-                advance<ROWS, IS_CONWAY>(job, tile, edges + OTHER_COPY,
-                                         distance_to_band < left - 1);
+        for (int left = generations, copy = 0; left > 0; left--, copy ^= OTHER_COPY) {
+            __syncthreads();
+            /* A warp rests once its rows can no longer reach the band. */
+            if (distance_to_band < left) {
+                tile.template advance<IS_CONWAY>(job, edges + copy);
+                tile.publish(edges + (copy ^ OTHER_COPY));
+            }
         }
 #pragma unroll
         for (int row = 0; row < ROWS; row++)

@@ -92,13 +92,13 @@ void sprinkle(tuned_engine *engine, uint64_t threshold)
         engine->generation, threshold);
 }
 
-life_kernel_function kernel_for(const life_plan &plan, const life_rule *rule)
+life_kernel_function kernel_for(const life_plan &plan, int radius)
 {
     if (plan.kernel == LIFE_KERNEL_TILES)
-        return life_tile_kernel(plan.warp_rows, life_rule_is_conway(rule));
+        return life_tile_kernel(plan.warp_rows, plan.is_conway);
     if (plan.kernel == LIFE_KERNEL_PIPELINE)
-        return life_pipeline_kernel(plan.column_words, life_rule_is_conway(rule));
-    return life_sliding_kernel(rule->radius);
+        return life_pipeline_kernel(plan.column_words, plan.is_conway);
+    return life_sliding_kernel(radius);
 }
 
 /* The blocks wait for each other, so all must be on the GPU at once. */
@@ -115,7 +115,7 @@ bool choose_kernel(tuned_engine *engine, const life_tuning *tuning, speedup_erro
     life_plan &plan = engine->job.plan;
     if (!life_plan_choose(&plan, engine->problem, tuning, multiprocessors, error))
         return false;
-    engine->kernel = kernel_for(plan, &engine->problem->rule);
+    engine->kernel = kernel_for(plan, engine->problem->rule.radius);
     CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, engine->kernel,
                                                            plan.shape.threads, 0),
              error);
@@ -162,11 +162,13 @@ bool launch(tuned_engine *engine, int generations, speedup_error *error)
     job.current = storage->current;
     job.spare = storage->spare;
     job.generations = generations;
+    job.arrivals = storage->arrivals;
     void *arguments[] = {&job};
     CUDA_TRY(cudaLaunchCooperativeKernel(engine->kernel, job.plan.shape.blocks,
                                          job.plan.shape.threads, arguments, 0, storage->stream),
              error);
     const int rounds = (generations + job.plan.depth - 1) / job.plan.depth;
+    job.arrivals_before += unsigned(rounds - 1) * job.plan.shape.blocks;
     if (rounds % 2)
         life_storage_swap(storage);
     engine->generation += generations;
