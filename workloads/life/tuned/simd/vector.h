@@ -61,7 +61,8 @@ INLINE vector binary_logic(unsigned table, vector a, vector b)
     (binary_logic(table, b, c) ^ ((a)&binary_logic((table) ^ (table) >> 4, b, c)))
 #endif
 
-/* One instruction where there is ternary logic, else the given expression. */
+/* One instruction where there is ternary logic, else the given expression. The instruction
+ * overwrites `a`, which should be the input least likely to be needed again. */
 #if HAS_TERNARY_LOGIC
 #define GATE(table, a, b, c, expression) TERNARY_LOGIC(table, a, b, c)
 #else
@@ -75,7 +76,7 @@ INLINE vector parity(vector a, vector b, vector c)
 
 INLINE vector choose(vector condition, vector if_set, vector if_clear)
 {
-    return GATE(0xca, condition, if_set, if_clear, if_clear ^ (condition & (if_set ^ if_clear)));
+    return GATE(0xe2, if_set, condition, if_clear, if_clear ^ (condition & (if_set ^ if_clear)));
 }
 
 /* Flips the bits of `a` where both b and c are set. */
