@@ -17,10 +17,14 @@ static uint32_t random_word(void)
 static struct life_rule random_rule(int radius, uint32_t run_length)
 {
     struct life_rule rule = {.radius = radius};
-    uint8_t state = random_word() & 1;
-    for (int alive = 0; alive <= 1; alive++)
-        for (int sum = alive; sum < life_cells_read(radius) + alive; sum++)
-            rule.next[alive][sum] = state ^= random_word() % run_length == 0;
+    bool state = random_word() & 1;
+    for (int alive = 0; alive <= 1; alive++) {
+        for (int sum = alive; sum < life_cells_read(radius) + alive; sum++) {
+            if (random_word() % run_length == 0)
+                state = !state;
+            rule.next[alive][sum] = state;
+        }
+    }
     return rule;
 }
 

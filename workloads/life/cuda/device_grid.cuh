@@ -25,9 +25,6 @@ struct life_device_grid {
  * a `fetch` after the first, or a `load` or `sow` overwrites it. */
 life_device_grid life_cuda_current_grid(const void *engine);
 
-/* The engine's own stream, which does not synchronise with the default one. */
-cudaStream_t life_cuda_stream(const void *engine);
-
 __device__ inline bool life_device_cell(const life_device_grid &grid, unsigned x, unsigned y)
 {
     const uint8_t *row = grid.cells + y * grid.pitch;

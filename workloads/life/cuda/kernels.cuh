@@ -72,6 +72,7 @@ __device__ inline int wrap_row(const life_plan &plan, int y)
     return remainder < 0 ? remainder + plan.height : remainder;
 }
 
+/* Two instructions: the difference is huge unless the row wraps. */
 __device__ inline int next_row(const life_plan &plan, int y)
 {
     return min(unsigned(y + 1), unsigned(y + 1 - plan.height));

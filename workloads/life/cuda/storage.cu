@@ -51,11 +51,6 @@ life_device_grid life_cuda_current_grid(const void *engine)
     return {storage->current, storage->pitch, storage->width, storage->height, storage->layout};
 }
 
-cudaStream_t life_cuda_stream(const void *engine)
-{
-    return static_cast<const life_storage *>(engine)->stream;
-}
-
 speedup_memory life_storage_memory(const life_problem *problem, size_t pitch)
 {
     return {0, 2.0 * buffer_bytes(problem->width, problem->height, pitch)};
