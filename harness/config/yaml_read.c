@@ -43,6 +43,8 @@ static bool fail_syntax(const struct reader *reader)
             at = strchr(at, '\n') + 1;
         if (at[strspn(at, " ")] == '\t')
             hint = "; indent with spaces, not tabs";
+        else if (strstr(reader->text, "\xc2\xa0"))
+            hint = "; the file holds a no-break space, which YAML does not take for a space";
     }
     const struct node place = node_on_line(reader, line);
     if (parser->context && reader->number_lines && parser->context_mark.line != line)

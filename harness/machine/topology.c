@@ -121,20 +121,28 @@ static void describe(hwloc_topology_t hwloc, struct topology *topology)
     describe_kinds(hwloc, topology);
 }
 
+/* hwloc's plug-ins only find I/O devices, and some of them load GPU drivers or reach for a display.
+ * The variable is removed again, so that users' programs do not inherit it. */
+static bool start_hwloc(hwloc_topology_t *hwloc, struct speedup_error *error)
+{
+    static const char variable[] = "HWLOC_PLUGINS_BLACKLIST";
+    static const char plugins[] =
+        "hwloc_cuda,hwloc_gl,hwloc_levelzero,hwloc_nvml,hwloc_opencl,hwloc_pci,hwloc_rsmi";
+    const bool is_ours = !getenv(variable);
+    const bool ok = (setenv(variable, plugins, 0) == 0 && hwloc_topology_init(hwloc) == 0) ||
+                    FAIL_ERRNO(error, "cannot start hwloc");
+    if (is_ours)
+        (void)unsetenv(variable); /* fails only for a malformed name */
+    return ok;
+}
+
 bool topology_read(const struct cpu_mask *allowed, struct topology *topology,
                    struct speedup_error *error)
 {
     *topology = (struct topology){0};
-    /* hwloc's plug-ins only find I/O devices, and some of them load GPU drivers or reach for a
-     * display. */
-    if (setenv("HWLOC_PLUGINS_BLACKLIST",
-               "hwloc_cuda,hwloc_gl,hwloc_levelzero,hwloc_nvml,hwloc_opencl,hwloc_pci,hwloc_rsmi",
-               0) != 0)
-        return FAIL_NO_MEMORY(error);
-
     hwloc_topology_t hwloc = NULL;
-    if (hwloc_topology_init(&hwloc) != 0)
-        return FAIL_ERRNO(error, "cannot start hwloc");
+    if (!start_hwloc(&hwloc, error))
+        return false;
     bool ok = hwloc_topology_load(hwloc) == 0 || FAIL_ERRNO(error, "hwloc cannot read the machine");
     if (ok) {
         describe(hwloc, topology);

@@ -141,7 +141,7 @@ static bool can_witness(const struct subject *witness, const struct subject *sub
            witness->planned->contender != subject->planned->contender;
 }
 
-/* Another backend shares less code, and so fewer mistakes, if it is a GPU on one side only. */
+/* A GPU and a CPU share the least code, and so the fewest mistakes. */
 static struct subject *find_known_witness(const struct trial *trial, const struct subject *subject)
 {
     const bool is_cuda = subject->planned->contender->backend == BACKEND_CUDA;

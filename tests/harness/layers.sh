@@ -4,7 +4,7 @@
 source "$SOURCE/tests/cli/common.sh"
 
 # A folder of the harness includes only itself and those before it.
-layers=(base config results analysis report compare machine loader plan worker execute store run cli)
+layers=(base config results analysis report machine loader plan worker execute store run cli)
 
 # The folders that the sources under some paths include from.
 included_folders() {
