@@ -41,23 +41,36 @@ static double rank_of(const struct experiment *experiment, const struct summary 
     return listed_position(node_find(node_find(root, "params"), name), cell);
 }
 
+/* The position in `by` where two cases first differ, or its count. */
+static size_t first_difference(const struct dimensions *by, const struct summary *a,
+                               const struct summary *b)
+{
+    size_t i = 0;
+    for (; i < by->count; i++) {
+        const char *left = summary_cell(a, by->items[i]);
+        const char *right = summary_cell(b, by->items[i]);
+        if (left != right && strcmp(left, right) != 0)
+            break;
+    }
+    return i;
+}
+
 int experiment_compare(const struct experiment *experiment, const struct dimensions *by,
                        const struct summary *a, const struct summary *b)
 {
-    for (size_t i = 0; i < by->count; i++) {
-        const char *left = summary_cell(a, by->items[i]);
-        const char *right = summary_cell(b, by->items[i]);
-        if (left == right || strcmp(left, right) == 0)
-            continue;
-        if (!*left || !*right)
-            return *left ? -1 : 1;
-        const double left_rank = rank_of(experiment, a, by->items[i]);
-        const double right_rank = rank_of(experiment, b, by->items[i]);
-        if (left_rank != right_rank)
-            return left_rank < right_rank ? -1 : 1;
-        return strverscmp(left, right);
-    }
-    return 0;
+    const size_t position = first_difference(by, a, b);
+    if (position == by->count)
+        return 0;
+    const int dimension = by->items[position];
+    const char *left = summary_cell(a, dimension);
+    const char *right = summary_cell(b, dimension);
+    if (!*left || !*right)
+        return *left ? -1 : 1;
+    const double left_rank = rank_of(experiment, a, dimension);
+    const double right_rank = rank_of(experiment, b, dimension);
+    if (left_rank != right_rank)
+        return left_rank < right_rank ? -1 : 1;
+    return strverscmp(left, right);
 }
 
 struct ordering {
@@ -65,7 +78,27 @@ struct ordering {
     const struct dimensions *by;
 };
 
-/* A merge sort, because it is stable and passes over ordered cases in linear time. */
+/* How many of the ordered `items` come before `bound`, or with `or_equal` do not come after it.
+ * Doubling the stride makes a long run as cheap as a short one. */
+static size_t count_before(const struct ordering *ordering, const struct summary *const *items,
+                           size_t count, const struct summary *bound, bool or_equal)
+{
+    size_t known = 0;
+    for (size_t stride = 1; known < count;) {
+        const size_t probe = known + stride <= count ? known + stride - 1 : count - 1;
+        if (experiment_compare(ordering->experiment, ordering->by, items[probe], bound) <
+            or_equal) {
+            known = probe + 1;
+            stride *= 2;
+        } else {
+            count = probe;
+            stride = (count - known + 1) / 2;
+        }
+    }
+    return known;
+}
+
+/* A stable merge sort that moves whole runs, since a sweep is mostly in order or has few values. */
 static void sort_cases(const struct ordering *ordering, const struct summary **items, size_t count,
                        const struct summary **scratch)
 {
@@ -77,11 +110,15 @@ static void sort_cases(const struct ordering *ordering, const struct summary **i
     if (experiment_compare(ordering->experiment, ordering->by, items[half - 1], items[half]) <= 0)
         return;
     memcpy(scratch, items, half * sizeof *items);
-    for (size_t left = 0, right = half, out = 0; left < half; out++) {
-        const bool takes_right =
-            right < count &&
-            experiment_compare(ordering->experiment, ordering->by, scratch[left], items[right]) > 0;
-        items[out] = takes_right ? items[right++] : scratch[left++];
+    for (size_t left = 0, right = half; left < half;) {
+        size_t run = count_before(ordering, items + right, count - right, scratch[left], false);
+        memmove(items + left + right - half, items + right, run * sizeof *items);
+        right += run;
+        run = right == count
+                  ? half - left
+                  : count_before(ordering, scratch + left, half - left, items[right], true);
+        memcpy(items + left + right - half, scratch + left, run * sizeof *items);
+        left += run;
     }
 }
 
@@ -98,7 +135,7 @@ bool experiment_group(const struct experiment *experiment, struct arena *arena,
     sort_cases(&(struct ordering){experiment, &by}, items, cases.count, items + cases.count);
 
     for (size_t i = 0; i < cases.count; i++) {
-        if (i == 0 || experiment_compare(experiment, &by, items[i - 1], items[i]) != 0) {
+        if (i == 0 || first_difference(&by, items[i - 1], items[i]) < by.count) {
             groups->items =
                 arena_grow(arena, groups->items, groups->count, sizeof *groups->items, error);
             if (!groups->items)
@@ -113,14 +150,8 @@ bool experiment_group(const struct experiment *experiment, struct arena *arena,
 const struct summary *experiment_search(const struct experiment *experiment, struct selection cases,
                                         const struct dimensions *by, const struct summary *wanted)
 {
-    size_t low = 0;
-    for (size_t high = cases.count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (experiment_compare(experiment, by, cases.items[middle], wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    const size_t low =
+        count_before(&(struct ordering){experiment, by}, cases.items, cases.count, wanted, false);
     return low < cases.count && experiment_compare(experiment, by, cases.items[low], wanted) == 0
                ? cases.items[low]
                : NULL;
@@ -190,13 +221,8 @@ static bool find_axes(struct experiment *experiment, struct dimensions known,
     sort_cases(&(struct ordering){experiment, &all}, cases->items, cases->count, scratch);
 
     bool decides[DIMENSION_COUNT + 1] = {false};
-    for (size_t i = 1; i < cases->count; i++) {
-        size_t first = 0;
-        while (first < all.count && strcmp(summary_cell(cases->items[i - 1], all.items[first]),
-                                           summary_cell(cases->items[i], all.items[first])) == 0)
-            first++;
-        decides[first] = true;
-    }
+    for (size_t i = 1; i < cases->count; i++)
+        decides[first_difference(&all, cases->items[i - 1], cases->items[i])] = true;
     for (size_t i = known.count; i < all.count; i++)
         if (decides[i])
             dimensions_add(axes, all.items[i]);
@@ -209,7 +235,8 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
     if (!experiment_group(experiment, &experiment->arena, experiment->cases,
                           dimensions_of(DIMENSION_IMPLEMENTATION), &groups, error))
         return false;
-    for (const struct selection *group = groups.items; groups.count-- > 0; group++) {
+    for (size_t number = 0; number < groups.count; number++) {
+        const struct selection *group = &groups.items[number];
         uint32_t uses = 0;
         for (size_t i = 0; i < group->count; i++)
             for (size_t column = 0; column < experiment->columns->parameter_count; column++)

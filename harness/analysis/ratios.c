@@ -152,8 +152,11 @@ bool ratios_link(struct experiment *experiment, struct speedup_error *error)
     struct groups problems;
     bool ok = experiment_group(experiment, &arena, experiment->cases, experiment->problem_axes,
                                &problems, error);
-    for (size_t i = 0; ok && i < problems.count; i++)
-        ok = link_problem(experiment, &arena, problems.items[i], error);
+    for (size_t i = 0; ok && i < problems.count; i++) {
+        struct arena scratch = {0};
+        ok = link_problem(experiment, &scratch, problems.items[i], error);
+        arena_free(&scratch);
+    }
     arena_free(&arena);
     return ok;
 }

@@ -40,7 +40,7 @@ bool summary_table(const struct experiment *experiment, struct table *table,
             measures[count++] = candidates[i];
 
     const struct dimensions axes = experiment_axes(experiment);
-    *table = (struct table){.name = "summary", .title = "Every case"};
+    *table = (struct table){.name = "summary", .title = "Every case", .repeats_summary = true};
     table_add_dimension_columns(table, experiment, axes);
     table_add_column(table, (struct table_column){.heading = "Samples", .is_number = true});
     table_add_column(table, (struct table_column){.heading = "Steps", .is_number = true});
@@ -55,7 +55,8 @@ bool summary_table(const struct experiment *experiment, struct table *table,
     table_add_column(table, (struct table_column){.heading = "Remarks", .is_prose = true});
 
     unsigned flags = 0;
-    for (size_t row = 0; row < experiment->cases.count && row < TABLE_MAX_SHOWN_ROWS; row++) {
+    const size_t rows = table_plan_rows(table, experiment->cases.count);
+    for (size_t row = 0; row < rows; row++) {
         const struct summary *summary = experiment->cases.items[row];
         flags |= summary->flags;
         table_add_dimensions(table, experiment, summary, axes);
@@ -71,7 +72,7 @@ bool summary_table(const struct experiment *experiment, struct table *table,
     }
     if (flags & FLAG_CUT)
         table_note(table, "The time of a case that was cut is scaled to all its steps.");
-    table->rows_left_out = experiment->cases.count - table_row_count(table);
+
     return true;
 }
 
@@ -89,6 +90,7 @@ static bool overview(const struct experiment *experiment, struct table_request *
         request->common.best = experiment_launch_axes(experiment);
     if (values.count <= MOST_PROBLEMS_ACROSS)
         request->columns = last;
+    table->repeats_summary = true;
     return pivot_build(experiment, request, table, error);
 }
 
@@ -161,6 +163,7 @@ bool transfers_table(const struct experiment *experiment, struct table *table,
     if (!narrow(experiment, has_transfers, &table->arena, &gpu, error))
         return false;
     gpu.tuning_axes = request.common.best;
+    table->repeats_summary = true;
     return pivot_build(&gpu, &request, table, error);
 }
 
@@ -171,7 +174,8 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
         dimensions_without(experiment_axes(experiment), dimensions_of(experiment->threads));
     struct experiment fitted;
     struct groups fits;
-    *table = (struct table){.name = "amdahl", .title = "Amdahl's law, fitted to each problem"};
+    *table = (struct table){
+        .name = "amdahl", .title = "Amdahl's law, fitted to each problem", .repeats_summary = true};
     if (!narrow(experiment, ratios_is_fitted, &table->arena, &fitted, error) ||
         !experiment_group(experiment, &table->arena, fitted.cases, axes, &fits, error))
         return false;
@@ -185,7 +189,8 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
     table_add_column(table, (struct table_column){.heading = "Speedup limit",
                                                   .key = "speedup_limit",
                                                   .is_number = true});
-    for (size_t i = 0; i < fits.count; i++) {
+    const size_t rows = table_plan_rows(table, fits.count);
+    for (size_t i = 0; i < rows; i++) {
         const struct selection *points = &fits.items[i];
         const double fraction = points->items[0]->serial_fraction;
         table_add_dimensions(table, experiment, points->items[0], axes);

@@ -105,17 +105,18 @@ static bool write_table(struct table *table, const char *folder, unsigned uses,
         const char *extension;
         void (*format)(const struct table *, struct buffer *);
     } formats[] = {{"csv", table_csv}, {"md", table_markdown}, {"tex", table_latex}};
-    const bool has_rows = table_row_count(table) > 0;
-    bool ok = !has_rows || folder_create(folder, error);
+    bool ok = table_row_count(table) == 0 || folder_create(folder, error);
     for (size_t i = uses & TABLE_WITHOUT_CSV ? 1 : 0; ok && i < SPEEDUP_COUNT(formats); i++) {
         const char *path = arena_format(&table->arena, error, "%s/%s.%s", folder, table->name,
                                         formats[i].extension);
+        const bool is_written = table_row_count(table) > 0 &&
+                                (formats[i].format != table_csv || table->rows_left_out == 0);
         struct buffer text = {0};
-        if (has_rows)
+        if (is_written)
             formats[i].format(table, &text);
         else if (path)
             (void)unlink(path);
-        ok = path && (!has_rows || file_write(path, &text, error));
+        ok = path && (!is_written || file_write(path, &text, error));
         buffer_free(&text);
     }
     return ok;

@@ -45,6 +45,15 @@ static void place_axes(struct pivot *pivot)
     }
 }
 
+static void keep_attempted(struct selection *cases)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        if (cases->items[i]->stored->status != STATUS_SKIPPED)
+            cases->items[kept++] = cases->items[i];
+    cases->count = kept;
+}
+
 /* Takes the skipped cases out, and names the implementations that then have none. */
 static bool drop_skipped(const struct pivot *pivot, struct selection *cases,
                          struct speedup_error *error)
@@ -54,16 +63,14 @@ static bool drop_skipped(const struct pivot *pivot, struct selection *cases,
     if (!experiment_group(pivot->experiment, &table->arena, *cases,
                           dimensions_of(DIMENSION_IMPLEMENTATION), &implementations, error))
         return false;
-    cases->count = 0;
+    keep_attempted(cases);
     for (size_t i = 0; i < implementations.count; i++) {
-        const struct selection *group = &implementations.items[i];
-        const size_t before = cases->count;
-        for (size_t j = 0; j < group->count; j++)
-            if (group->items[j]->stored->status != STATUS_SKIPPED)
-                cases->items[cases->count++] = group->items[j];
-        if (cases->count == before) {
+        struct selection *group = &implementations.items[i];
+        const struct summary *first = group->items[0];
+        keep_attempted(group);
+        if (group->count == 0) {
             wording_separate(&table->scratch, ", ");
-            buffer_add(&table->scratch, group->items[0]->stored->implementation);
+            buffer_add(&table->scratch, first->stored->implementation);
         }
     }
     if (table->scratch.length > 0)
@@ -205,7 +212,8 @@ bool pivot_build(const struct experiment *experiment, const struct table_request
                 add_column(&pivot, pivot.columns.items[column].items[0], &request->values[i]);
         }
     }
-    for (size_t row = 0; row < pivot.rows.count; row++)
+    const size_t rows = table_plan_rows(table, pivot.rows.count);
+    for (size_t row = 0; row < rows; row++)
         add_row(&pivot, pivot.rows.items[row], shown);
     return true;
 }

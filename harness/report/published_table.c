@@ -63,10 +63,15 @@ static void add_row(struct table *table, const struct experiment *experiment,
     if (*row->note)
         buffer_format(&table->scratch, ", %s", row->note);
     table_add_text(table, table_take(table));
-    table_add_estimate(
+    /* A quotation keeps its own digits. */
+    buffer_add(&table->scratch, number_exact(row->value).text);
+    if (isfinite(row->deviation))
+        buffer_format(&table->scratch, " ± %s", number_exact(row->deviation).text);
+    buffer_add(&table->scratch, measure_quantity(columns, measure) == QUANTITY_TIME ? " s" : "");
+    table_add_spelt(
         table,
         (struct estimate){row->value, row->value - row->deviation, row->value + row->deviation},
-        measure_quantity(columns, measure), SPREAD_DEVIATION);
+        table_take(table));
     table_add_measure(table, experiment, find_ours(experiment, row, measure), measure);
     table_add_text(table, row->hardware);
 }

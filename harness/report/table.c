@@ -62,6 +62,13 @@ struct table_column table_measure_column(struct table *table, const struct exper
                                  .spread = spread};
 }
 
+size_t table_plan_rows(struct table *table, size_t count)
+{
+    if (table->repeats_summary && count > TABLE_MAX_SHOWN_ROWS)
+        table->rows_left_out = count - TABLE_MAX_SHOWN_ROWS;
+    return count - table->rows_left_out;
+}
+
 static void add_cell(struct table *table, struct table_cell cell)
 {
     buffer_add_bytes(&table->cell_storage, &cell, sizeof cell);
@@ -185,7 +192,7 @@ bool table_finish(struct table *table, struct speedup_error *error)
     const size_t rows = table_row_count(table) + table->rows_left_out;
     if (rows > table_shown_rows(table))
         table_note(table, "These are the first %zu of %zu rows; %s.csv has them all.",
-                   table_shown_rows(table), rows, table->name);
+                   table_shown_rows(table), rows, table->repeats_summary ? "summary" : table->name);
     table->bounds_note = table->notes.length;
     for (enum spread spread = SPREAD_INTERVAL; spread < SPREAD_COUNT; spread++)
         if (shows[spread])

@@ -6,7 +6,7 @@
 #include "analysis/experiment.h"
 #include "analysis/measure.h"
 
-/* For people a table ends here, with a note. Its CSV has every row. */
+/* For people a table ends here, with a note. A CSV file is always complete. */
 enum { TABLE_MAX_SHOWN_ROWS = 2000 };
 
 struct table_column {
@@ -34,9 +34,10 @@ struct table {
     size_t column_count;
     struct table_cell *cells;
     size_t cell_count;
-    size_t rows_left_out; /* by a builder that stopped at TABLE_MAX_SHOWN_ROWS */
-    struct buffer notes;  /* a paragraph under the table */
-    size_t bounds_note;   /* where its last part starts, which explains the bounds */
+    bool repeats_summary; /* so it may stop at TABLE_MAX_SHOWN_ROWS, and then has no CSV */
+    size_t rows_left_out;
+    struct buffer notes; /* a paragraph under the table */
+    size_t bounds_note;  /* where its last part starts, which explains the bounds */
 
     struct buffer scratch; /* for composing a text, which table_take then keeps */
     struct buffer cell_storage;
@@ -54,6 +55,9 @@ void table_add_dimension_columns(struct table *table, const struct experiment *e
                                  struct dimensions dimensions);
 struct table_column table_measure_column(struct table *table, const struct experiment *experiment,
                                          int measure, enum spread spread);
+
+/* How many of `count` rows the builder is to add. */
+size_t table_plan_rows(struct table *table, size_t count);
 
 /* `text` must last as long as the table. */
 void table_add_text(struct table *table, const char *text);

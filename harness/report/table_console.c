@@ -125,7 +125,8 @@ void table_console(const struct table *table, struct buffer *text)
         end_line(text);
     }
     if (rows < table_row_count(table))
-        buffer_format(text, "%*s... and %zu more rows\n", GAP, "", table_row_count(table) - rows);
+        buffer_format(text, "%*s... and %zu more rows\n", GAP, "",
+                      table_row_count(table) + table->rows_left_out - rows);
     add_paragraph(text, buffer_text(&table->notes),
                   shows_bounds ? table->notes.length : table->bounds_note);
     free(widths);
