@@ -1,0 +1,86 @@
+#!/bin/bash
+# speedup compare: matching, ratios, warnings and the regression gate.
+# shellcheck source=tests/report/folders.sh
+source "$SOURCE/tests/report/folders.sh"
+
+# Figures have tests of their own, and are slow.
+compare() {
+    env PATH=/nonexistent "$SPEEDUP" compare "$@"
+}
+
+two_runs() {
+    new_run old
+    rows serial/paper 10 11 9 10 10
+    threads=2 steady openmp/paper 5
+    threads=4 steady openmp/paper 3
+    size=20 steady serial/paper 20
+    new_run new
+    steps=2 flags=cut answer=0.9 rows serial/paper 1 1 1 1 1
+    threads=2 steady openmp/paper 6
+    threads=4 answer=0.5001 steady openmp/paper 3.01
+    cores=100 steady cuda/paper 1
+}
+
+test_ratios_and_verdicts() {
+    two_runs
+    expect 0 compare old new --out out
+    near "$(cells out/compare.csv seconds_per_step,ratio,ratio_low,ratio_high label=new threads=)" \
+        0.5,2,1.831890,2.183537
+    same "$(cells out/compare.csv threads,verdict label=new | paste -sd' ')" \
+        '2,slower 4,inconclusive ,faster'
+    same "$(distinct out/compare.csv ratio,verdict label=old)" 1,
+    same "$(cells out/e/tables/unmatched.csv implementation,size,old,new | paste -sd' ')" \
+        'cuda/paper,10,absent,ok serial/paper,20,ok,absent'
+    same "$(cells out/machines.csv key,old,new)" 'cpu,CPU of old,CPU of new'
+    holds out/index.html 'CPU of new' inconclusive
+    absent out/e/tables/answers.csv
+}
+
+test_the_gate() {
+    two_runs
+    expect 1 compare old new --out out --fail-if-slower 10
+    says 'openmp/paper, 2 threads is 20.0% slower in new'
+    expect 0 compare old new --out out --fail-if-slower 19.5
+    expect 0 compare old old --out out --fail-if-slower 0
+}
+
+test_different_answers_are_a_warning() {
+    two_runs
+    size=20 threads=2 answer=0.6 steady openmp/paper 1
+    expect 0 compare old new --out out
+    says 'the same problem at the same step count gave different answers'
+    same "$(cells out/e/tables/answers.csv size,steps,result,value,other_value)" 20,10,answer,0.5,0.6
+}
+
+test_three_folders_with_one_label_and_other_names() {
+    local run
+    for run in a b c; do
+        new_run "$run" "'=laptop"
+        steady serial/paper "$(printf %d "'$run")"
+    done
+    mv c/e c/renamed
+    expect 0 compare a b c --out out
+    same "$(cells out/compare.csv label | paste -sd' ')" "'=laptop (a) '=laptop (b) '=laptop (c)"
+    near "$(cells out/compare.csv ratio | paste -sd,)" 1,0.989796,0.979798
+}
+
+test_bad_input_writes_nothing() {
+    two_runs
+    expect 2 compare old new --out old
+    new_run other
+    size=30 steady serial/paper 1
+    expect 2 compare old other --out out
+    says 'no case in common'
+    absent out old/index.html
+}
+
+test_figures() {
+    needs gnuplot
+    sweep_run old
+    sweep_run new
+    expect 0 speedup compare old new --out out
+    holds out/e/figures/time.svg '>old<' '>new<'
+    holds out/e/figures/ratio.svg 'no change'
+}
+
+run_tests

@@ -1,0 +1,115 @@
+#!/bin/bash
+# Figures: their data, their files, and what happens when gnuplot is missing or fails.
+# shellcheck source=tests/report/folders.sh
+source "$SOURCE/tests/report/folders.sh"
+
+without_gnuplot() {
+    expect 0 env PATH=/nonexistent "$SPEEDUP" report run
+}
+
+one_figure() {
+    sweep_run run "$@"
+    configure run <<<'figures: [{name: f, x: size, y: speedup, series: [implementation, threads]}]'
+}
+
+# curve FILE NAME: its x and y, on one line.
+curve() {
+    awk -v name="$2" '/^#/ { sub(/^# [0-9]+, /, ""); is_wanted = $0 == name; next }
+        is_wanted && NF { printf "%s%s:%s", gap, $1, $2; gap = " " }' "$1"
+}
+
+test_without_gnuplot_the_scripts_and_tables_are_written() {
+    one_figure
+    without_gnuplot
+    says 'gnuplot is not installed'
+    same "$(echo run/e/figures/*)" 'run/e/figures/f.dat run/e/figures/f.gp'
+    same "$(curve run/e/figures/f.dat cuda/paper)" '10:0.5 100:5 1000:50'
+    same "$(curve run/e/figures/f.dat 'openmp/paper, 4 threads')" '10:2.5 100:2.5 1000:2.5'
+    holds run/e/summary.tex '\toprule'
+}
+
+test_splitting_and_pooling() {
+    sweep_run run
+    configure run <<'END'
+figures:
+  - {name: split, x: size, y: seconds}
+  - {name: pooled, x: threads, y: seconds, pool: size}
+END
+    without_gnuplot
+    same "$(cd run/e/figures && echo ./*.gp)" './pooled.gp ./split-threads-2.gp ./split-threads-4.gp'
+    same "$(curve run/e/figures/split-threads-4.dat serial/paper)" '10:10 100:100 1000:1000'
+    same "$(curve run/e/figures/pooled.dat openmp/paper)" '2:222 4:148'
+}
+
+test_default_figures_carry_the_ideal_line_and_the_fit() {
+    sweep_run run
+    configure run </dev/null
+    without_gnuplot
+    same "$(cd run/e/figures && echo ./*.gp)" './efficiency.gp ./scaling.gp ./speedup.gp ./time.gp'
+    holds run/e/figures/scaling.gp '1 * x with lines' 'amdahl(0.20000000, x)'
+}
+
+test_a_figure_without_data_is_reported_not_drawn() {
+    new_run run
+    steady serial/paper 1
+    blocks=1 state=skipped reason='no GPU here' rows cuda/paper ''
+    blocks=2 state=skipped reason='no GPU here' rows cuda/paper ''
+    configure run <<<'figures: [{name: f, x: blocks, y: seconds}]'
+    expect 0 speedup report run
+    says 'Figure f is not drawn: cuda/paper: skipped: no GPU here'
+    holds run/index.html 'Figure f is not drawn'
+    absent run/e/figures
+}
+
+test_a_failed_plot_leaves_no_partial_file() {
+    one_figure
+    mkdir tools
+    script tools/gnuplot <<<'echo half >f.svg.partial; echo out of ink >&2; exit 1'
+    expect 1 env PATH="$PWD/tools" "$SPEEDUP" report run
+    says 'out of ink'
+    same "$(echo run/e/figures/*)" 'run/e/figures/f.dat run/e/figures/f.gp'
+    holds run/index.html 'out of ink'
+}
+
+test_a_figure_redraws_from_its_own_files() {
+    needs gnuplot
+    one_figure
+    expect 0 speedup report run
+    same "$(head -c 4 run/e/figures/f.pdf)$(head -c 4 run/e/figures/f.png | tail -c 3)" %PDFPNG
+    mkdir elsewhere
+    cp run/e/figures/f.{gp,dat} elsewhere
+    (cd elsewhere && expect 0 env LC_ALL=C.UTF-8 gnuplot f.gp && same "$(cat output)" '')
+    cmp elsewhere/f.svg run/e/figures/f.svg || fail "the figure came out differently"
+
+    holds run/index.html "base64,$(base64 -w0 run/e/figures/f.svg)\""
+    ! grep -E '(src|href)="[^d#]|url\(|@import' run/index.html || fail "index.html needs other files"
+
+    # Images outlive a report without gnuplot only while their data is the same.
+    without_gnuplot
+    [[ -s run/e/figures/f.svg ]] || fail "an image that was up to date is gone"
+    size=5000 steady serial/paper 5000
+    without_gnuplot
+    absent run/e/figures/f.{svg,pdf,png}
+}
+
+test_text_stays_text() {
+    needs gnuplot
+    new_run run "$awkward"
+    # shellcheck disable=SC2016 # the backquotes are text
+    local name='serial/`touch ran`%s@fit_line\1&#x3c;'
+    steady "$name" 1
+    steady serial/b 2
+    configure run <<'END'
+figures:
+  - {name: f, x: implementation, y: seconds, log: y, title: "\"; system('touch ran') #\nnext"}
+  - {name: bars, x: implementation, y: speedup}
+END
+    expect 0 speedup report run
+    absent run/e/figures/ran ran
+    # shellcheck disable=SC2016
+    holds run/e/figures/f.svg 'a_b^2 &amp; 50% "x" &lt;i> `echo hi` =1+1' \
+        'serial/`touch ran`%s@fit_line\1&amp;' "\"; system('touch ran') #"
+    ! grep -q '<i>' run/e/figures/*.svg || fail "the label became markup"
+}
+
+run_tests

@@ -1,0 +1,41 @@
+#!/bin/bash
+# The LaTeX tables compile, on their own and inside a paper.
+# shellcheck source=tests/report/folders.sh
+source "$SOURCE/tests/report/folders.sh"
+
+compile() {
+    needs pdflatex
+    kpsewhich booktabs.sty geometry.sty >/dev/null || skip "LaTeX lacks booktabs or geometry"
+    expect 0 pdflatex -interaction=nonstopmode -halt-on-error -no-shell-escape "$1"
+}
+
+test_a_table_compiles_alone_and_keeps_its_text() {
+    sweep_run run "$awkward"
+    for size in {1..30}; do
+        state=error reason="[#\$ {\\end} ~ ação 中文 $size" rows serial/other ''
+        steps=2 flags=cut threads=8 steady openmp/other 1e-5
+    done
+    expect 0 speedup report run
+    compile run/e/summary.tex
+    ! grep -E 'Overfull|too large' output || fail "the table does not fit its page"
+    # shellcheck disable=SC2016 # the backquotes are text
+    holds run/e/summary.tex '(continued)' 'a\_b\textasciicircum{}2 \& 50\% \texttt{\char34}x'
+    if command -v pdftotext >/dev/null; then
+        pdftotext summary.pdf
+        holds summary.txt 'a_b^2 & 50% "x" <i>' '=1+1' '{\end}'
+    fi
+}
+
+test_tables_can_be_input_by_a_paper() {
+    sweep_run run "$awkward"
+    expect 0 speedup report run
+    {
+        printf '%s\n' '\documentclass{article}\usepackage{booktabs}\begin{document}'
+        printf '\\input{%s}\n' run/e/tables/*.tex
+        printf '%s\n' '\typeout{after the tables}\end{document}'
+    } >paper.tex
+    compile paper.tex
+    says 'after the tables'
+}
+
+run_tests
