@@ -8,7 +8,7 @@ without_gnuplot() {
 }
 
 one_figure() {
-    sweep_run run "$@"
+    sweep_run run
     configure run <<<'figures: [{name: f, x: size, y: speedup, series: [implementation, threads]}]'
 }
 

@@ -114,8 +114,8 @@ test_a_copy_reports_identically() {
 }
 
 test_a_decimal_comma_locale_changes_nothing() {
-    localedef -i de_DE -f ISO-8859-1 ./german 2>/dev/null || skip "the locales package is missing"
-    local german=(env LOCPATH="$PWD" LC_ALL=german)
+    localedef -i de_DE -f ISO-8859-1 ./comma 2>/dev/null || skip "the locales package is missing"
+    local german=(env LOCPATH="$PWD" LC_ALL=comma)
     same "$("${german[@]}" printf %.1f 1)" 1,0
     sweep_run run
     configure run <<<'figures: [{name: f, x: threads, y: efficiency, panels: size}]'
