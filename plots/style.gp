@@ -37,7 +37,10 @@ marker(number) = int(word("6 4 8 12 10 2 1 14 3 7", number))
 
 set style line 100 lc rgb "#333333" lw 0.8 dt (12, 5)        # the ideal line
 set style line 101 lc rgb "#333333" lw 1.2 dt solid          # markers in the legend
-fit_line = "lw 1.6 dt (1, 2)"                                # Amdahl's fit, in its curve's colour
+
+# Amdahl's fit, in its curve's colour.
+fit_width = 1.6
+set dashtype 20 (1, 2)
 amdahl(fraction, threads) = threads < 1 ? NaN : 1 / (fraction + (1 - fraction) / threads)
 
 set style fill transparent solid 0.22 noborder

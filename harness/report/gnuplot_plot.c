@@ -144,7 +144,7 @@ static void add_guides(const struct chart *chart, const struct curve *curve, dou
     }
     if (has_fit(curve)) {
         start_clause(text);
-        buffer_format(text, "%.8g * amdahl(%.8f, x)%s with lines ls %d @fit_line",
+        buffer_format(text, "%.8g * amdahl(%.8f, x)%s with lines ls %d lw fit_width dt 20",
                       curve->serial_value, curve->serial_fraction, is_efficiency ? " / x" : "",
                       curve->style);
     }
@@ -254,7 +254,8 @@ static struct legend_size add_legend(const struct chart *chart, struct buffer *t
         if (is_fit ? !shows_fit : !shows_ideal)
             continue;
         start_entry(&legend);
-        buffer_format(text, " with lines ls %d%s", GUIDE_STYLE, is_fit ? " @fit_line" : "");
+        buffer_format(text, " with lines ls %d%s", GUIDE_STYLE,
+                      is_fit ? " lw fit_width dt 20" : "");
         name_entry(&legend, is_fit ? "Amdahl fit" : chart->unity ? chart->unity : "ideal", "");
     }
     buffer_add_char(text, '\n');

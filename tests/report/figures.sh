@@ -96,19 +96,19 @@ test_text_stays_text() {
     needs gnuplot
     new_run run "$awkward"
     # shellcheck disable=SC2016 # the backquotes are text
-    local name='serial/`touch ran`%s@fit_line\1&#x3c;'
+    local name='serial/`touch ran`%s@name\1&#x3c;'
     steady "$name" 1
     steady serial/b 2
     configure run <<'END'
 figures:
-  - {name: f, x: implementation, y: seconds, log: y, title: "\"; system('touch ran') #\nnext"}
-  - {name: bars, x: implementation, y: speedup}
+  - {name: f, x: implementation, y: seconds, log: y, title: "\"; system('touch ran') } '#\nnext"}
+  - {name: bars, x: implementation, y: speedup, title: "it's { # 中文", note: "\\"}
 END
     expect 0 speedup report run
     absent run/e/figures/ran ran
     # shellcheck disable=SC2016
     holds run/e/figures/f.svg 'a_b^2 &amp; 50% "x" &lt;i> `echo hi` =1+1' \
-        'serial/`touch ran`%s@fit_line\1&amp;' "\"; system('touch ran') #"
+        'serial/`touch ran`%s@name\1&amp;' "\"; system('touch ran') } '#"
     ! grep -q '<i>' run/e/figures/*.svg || fail "the label became markup"
 }
 
