@@ -34,12 +34,10 @@ static size_t edit_distance(const char *a, const char *b)
     const size_t rows = strnlen(a, LONGEST_COMPARED);
     const size_t columns = strnlen(b, LONGEST_COMPARED);
     size_t distance[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                distance[i][j] = i + j;
-                continue;
-            }
+    for (size_t i = 0; i <= LONGEST_COMPARED; i++)
+        distance[i][0] = distance[0][i] = i;
+    for (size_t i = 1; i <= rows; i++) {
+        for (size_t j = 1; j <= columns; j++) {
             const bool differs =
                 tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
             size_t best = smaller(distance[i - 1][j], distance[i][j - 1]) + 1;

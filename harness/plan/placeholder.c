@@ -31,7 +31,7 @@ bool placeholders_expand(struct placeholders *placeholders, const char *text, st
                          struct speedup_error *error)
 {
     for (const char *next = text; *next;) {
-        char name[LONGEST_NAME + 1];
+        char name[LONGEST_NAME + 1] = "";
         read_name(next, name);
         const size_t length = strlen(name) + 2;
         const int index = name_find(name, placeholders->names, placeholders->count);
