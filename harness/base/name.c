@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 
-#include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_COMPARED = 64 };
 
@@ -38,8 +38,7 @@ static size_t edit_distance(const char *a, const char *b)
         distance[i][0] = distance[0][i] = i;
     for (size_t i = 1; i <= rows; i++) {
         for (size_t j = 1; j <= columns; j++) {
-            const bool differs =
-                tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            const bool differs = strncasecmp(&a[i - 1], &b[j - 1], 1) != 0;
             size_t best = smaller(distance[i - 1][j], distance[i][j - 1]) + 1;
             best = smaller(best, distance[i - 1][j - 1] + differs);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
