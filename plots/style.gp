@@ -9,12 +9,12 @@ if (!exists("suffix")) suffix = ""
 font = "DejaVu Sans"
 dpi = 200.0
 svg(w, h) = sprintf("svg size %.0f,%.0f dynamic fontscale 1.333 background 'white'", w * 96, h * 96)
-pdf(w, h) = sprintf("pdfcairo size %fin,%fin fontscale 0.75 linewidth 0.75", w, h)
+pdf(w, h) = sprintf("pdfcairo size %fin,%fin fontscale 0.75 linewidth 1.4 dashlength 1.8", w, h)
 png(w, h) = sprintf("pngcairo size %.0f,%.0f fontscale %f linewidth %f pointscale %f dashlength 2", \
                     w * dpi, h * dpi, dpi / 96, dpi / 96, dpi / 96)
 terminal(format, w, h) = sprintf("set terminal %s noenhanced font '%s,8'", \
     format eq "svg" ? svg(w, h) : format eq "pdf" ? pdf(w, h) : png(w, h), font)
-point_size(format) = format eq "svg" ? 0.95 : format eq "pdf" ? 0.5 : 0.9
+point_size(format) = format eq "svg" ? 0.95 : format eq "pdf" ? 0.62 : 0.9
 
 # One style for each implementation, in colours from Okabe and Ito and from Paul Tol that
 # colour-blind readers can tell apart. In grey, the dashes give the backend and the shade the variant.
@@ -49,6 +49,7 @@ frame = 'set border 3 back lc rgb "#333333" lw 0.8; ' . \
         'set ytics nomirror out offset 0.4 scale 0.6, 0.3 textcolor rgb "#000000"; ' . \
         'set grid xtics ytics back lt 1 lc rgb "#e6e6e6" lw 0.6'
 set errorbars 0.6
+set pointintervalbox 0.001     # no blank disc behind an error bar; 0 would mean the default
 set key left top Left reverse samplen 2.5 spacing 1.15
 set boxwidth 0.6
 set clip two

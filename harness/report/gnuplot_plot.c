@@ -23,8 +23,8 @@ void gnuplot_escape(struct buffer *text, const char *plain, size_t length)
         /* gnuplot would take a digit for part of the escape before it. */
         follows_escape = strchr("\\\"`@", byte) || (follows_escape && isdigit(byte));
         buffer_format(text, follows_escape ? "\\%03o" : "%c", byte);
-        /* Its SVG driver passes "&#x" on as markup, unless a word joiner comes between. */
-        if (byte == '&' && plain[i + 1] == '#')
+        /* Its SVG driver passes "&#x" and "]]>" on as markup, unless a word joiner parts them. */
+        if ((byte == '&' && plain[i + 1] == '#') || (byte == ']' && plain[i + 1] == '>'))
             buffer_add(text, "\u2060");
     }
 }

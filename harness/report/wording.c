@@ -165,8 +165,8 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
             "Own serial is the serial implementation of the same variant, else the baseline.",
         [MEASURE_SPEEDUP_WITH_TRANSFERS] =
             "With transfers, packing and copies to and from the device count on both sides.",
-        [MEASURE_EFFICIENCY] = "Efficiency is the speedup over the same variant's serial "
-                               "implementation, divided by the threads or CUDA cores.",
+        [MEASURE_EFFICIENCY] = ("Efficiency is the speedup over the same variant's serial "
+                                "implementation, divided by the threads or CUDA cores."),
     };
     if (measure != MEASURE_SPEEDUP && !definitions[measure])
         return;

@@ -193,6 +193,14 @@ bool sheet_is_number(const char *text)
     return number_parse_real(text, &value) || number_parse_decimal_comma(text, &value);
 }
 
+/* As "1,000" or "12.500", which could be a whole number with its thousands set off. */
+static bool looks_grouped(const char *text)
+{
+    const size_t before = strspn(text, "0123456789");
+    return *text != '0' && before >= 1 && before <= 3 && strlen(text) == before + 4 &&
+           strspn(text + before + 1, "0123456789") == 3;
+}
+
 bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_error *error)
 {
     const char *text = sheet_text(sheet, column);
@@ -202,15 +210,22 @@ bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_e
     if (!(mark == ',' ? number_parse_decimal_comma(text, value) : number_parse_real(text, value)))
         return SPEEDUP_FAIL(error, "%s must be a number, not '%.200s'", sheet->names[column], text);
 
-    /* With both marks in one file, one of them groups thousands, and 1,000 would read as 1. */
-    if (mark && sheet->decimal_mark && mark != sheet->decimal_mark)
-        return SPEEDUP_FAIL(error,
-                            "%s is '%s', but an earlier number has '%c' as its decimal mark; "
-                            "save the file without thousands separators",
-                            sheet->names[column], text, sheet->decimal_mark);
-    if (mark)
-        sheet->decimal_mark = mark;
-    return true;
+    if (!mark)
+        return true;
+
+    /* Such a number is a decimal only while the file uses no other mark. */
+    struct sheet_mark *own = &sheet->marks[mark == ','];
+    const struct sheet_mark *other = &sheet->marks[mark != ','];
+    own->is_used = true;
+    if (own->doubtful_line == 0 && looks_grouped(text))
+        own->doubtful_line = sheet->row->line;
+    const size_t doubtful = own->doubtful_line ? own->doubtful_line : other->doubtful_line;
+    return !other->is_used || doubtful == 0 ||
+           SPEEDUP_FAIL(
+               error,
+               "the file has both decimal marks, so a number on line %zu could be a thousand times "
+               "larger; save it with one mark and without thousands separators",
+               doubtful);
 }
 
 bool sheet_integer(struct sheet *sheet, int column, int64_t *value, struct speedup_error *error)

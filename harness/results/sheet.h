@@ -27,7 +27,10 @@ struct sheet {
     size_t torn_line; /* of the row that was left out, or 0 */
 
     struct arena arena;
-    char decimal_mark; /* 0 until a number shows it */
+    struct sheet_mark {
+        bool is_used;
+        size_t doubtful_line;
+    } marks[2]; /* full stop and comma */
 };
 
 /* Normalises `bytes` in place and visits the header, then each row. Errors get "name:line: ". */

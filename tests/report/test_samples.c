@@ -77,7 +77,7 @@ UNIT_TEST(a_spreadsheet_may_save_the_file_again)
                  "1,5;ok;;FALSE;0,50;serial;1;2;10;;cut;1;\r\n"
                  "0,75;ok;2;FALSCH;0,5;openmp;1;1;1,00E+01;;;1;odd\r\n"
                  ";;;;;;;;;;;;\r\n"
-                 "2,5E-05;ok;;FALSE;0,5;serial;1;1;10;;;2;\r\n"
+                 "2.5e-05;ok;;FALSE;0,5;serial;1;1;10;;;2;\r\n"
                  ";crashed;2,0;FALSE;0,5;openmp;1;2;;'=signal 11, é;;;",
                  &columns, 0);
 }
