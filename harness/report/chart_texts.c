@@ -117,7 +117,7 @@ static void note_spread(struct buffer *notes, const struct chart *chart, struct 
         buffer_format(notes, " to %zu", most);
     buffer_add(notes, " repetitions");
     if (chart->spread != SPREAD_NONE)
-        buffer_format(notes, "; bands and bars show %s", wording_spread(chart->spread));
+        buffer_format(notes, "; bands and error bars show %s", wording_spread(chart->spread));
     buffer_add_char(notes, '.');
 }
 
