@@ -5,11 +5,12 @@
 #include "loader/loader.h"
 #include "plan/command_parameters.h"
 #include "plan/placeholder.h"
+#include "plan/regex_size.h"
 #include "results/format.h"
 
 #include <string.h>
 
-enum { LONGEST_REGEX = 500 };
+enum { LONGEST_REGEX = 500, LARGEST_EXPANDED_REGEX = 2000 };
 
 bool command_refuse_keys(const struct config *config, struct speedup_error *error)
 {
@@ -34,6 +35,9 @@ static bool read_regex(const struct config *config, const char *key, regex_t *st
     if (strlen(pattern) > LONGEST_REGEX)
         return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
                          LONGEST_REGEX);
+    if (regex_expanded_size(pattern) > LARGEST_EXPANDED_REGEX)
+        return NODE_FAIL(node, error, "%s repeats too much: written out, it exceeds %d symbols",
+                         key, LARGEST_EXPANDED_REGEX);
     const int status = regcomp(storage, pattern, REG_EXTENDED);
     if (status != 0) {
         char cause[128];

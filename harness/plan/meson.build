@@ -7,5 +7,6 @@ plan_sources = files(
   'plan.c',
   'problem.c',
   'range.c',
+  'regex_size.c',
   'values.c',
 )

@@ -130,6 +130,8 @@ test_bad_configs() {
     says 'that is a column'
     measure 2 'implementations: {serial: {run: [echo]}}' "time: 'took [0-9]+'"
     says 'x.yaml:5: ' 'needs parentheses'
+    measure 2 'implementations: {serial: {run: [echo]}}' "time: '(([0-9]{999}){999})'"
+    says 'x.yaml:5: ' 'repeats too much'
 }
 
 run_tests

@@ -1,0 +1,3 @@
+workload: command
+implementations: {serial: {run: [true]}}
+time: '(((a{999}){999}[]){]){999})'
