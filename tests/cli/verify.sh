@@ -56,7 +56,7 @@ test_the_budget_cuts_only_the_slow_case() {
     same "$(distinct $samples steps,flags implementation=serial/plain)" '1,cut'
     same "$(distinct $samples steps,flags,checked_against,checked_steps implementation=serial/quick)" \
         '1000,,serial/suspect,1000'
-    says 'cut'
+    says 'Cut by the budget'
 }
 
 test_a_smaller_problem_shows_what_the_budget_would_hide() {
