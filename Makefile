@@ -8,7 +8,7 @@
 #   make data            get the UCI data sets
 #   make install         [PREFIX=DIR] [DESTDIR=DIR]
 
-export BUILD ?= build
+export BUILD = build
 export PREFIX ?= /usr/local
 export PROFILE OUT SPEEDUP DESTDIR
 
@@ -21,4 +21,4 @@ bench peers test data install:
 	@scripts/$@.sh
 
 clean:
-	rm -rf -- "$$BUILD"
+	[ ! -d "$$BUILD/meson-private" ] || rm -rf -- "$$BUILD"

@@ -41,6 +41,8 @@ ci      required  slurmctld           program  slurmctld
 ci      required  slurmd              program  slurmd
 ci      required  slurm-client        program  sbatch
 ci      required  munge               program  munged
+ci      required  locales             file     /usr/share/i18n/locales/de_DE
+ci      required  poppler-utils       program  pdftotext
 ci      required  xvfb                program  Xvfb
 ci      required  xdotool             program  xdotool
 ci      required  texlive-latex-recommended program pdflatex
@@ -62,6 +64,10 @@ has_header() {
 # GCC brings its own runtime; Clang's is a package.
 has_openmp() {
     [[ $("${compiler[@]}" --version 2>&1) != *clang* ]] || has_header omp.h
+}
+
+has_file() {
+    [[ -e $1 ]]
 }
 
 has_venv() {

@@ -31,8 +31,11 @@ static bool connect_descriptors(const struct process_options *options)
 
     /* Moved out of the way first, since one may already have the number meant for another. */
     int moved[PROCESS_CHANNEL + 1];
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         moved[i] = fcntl(wanted[i] ? wanted[i] : nothing, F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
+        if (moved[i] < 0)
+            return false;
+    }
     for (int i = 0; i < count; i++)
         if (dup2(moved[i], i) < 0)
             return false;
@@ -43,8 +46,9 @@ static bool connect_descriptors(const struct process_options *options)
 static void become_child(const struct process_options *options, pid_t parent)
 {
     const bool is_ready =
-        setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
-        signal(SIGPIPE, SIG_DFL) != SIG_ERR && signal(SIGXFSZ, SIG_DFL) != SIG_ERR &&
+        setpgid(0, 0) == 0 && (options->may_outlive_us || prctl(PR_SET_PDEATHSIG, SIGKILL) == 0) &&
+        getppid() == parent && signal(SIGPIPE, SIG_DFL) != SIG_ERR &&
+        signal(SIGXFSZ, SIG_DFL) != SIG_ERR &&
         /* Outside the terminal's foreground group, a write to it could otherwise stop the child. */
         signal(SIGTTOU, SIG_IGN) != SIG_ERR && connect_descriptors(options) &&
         change_environment(options->environment) &&

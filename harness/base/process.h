@@ -1,5 +1,5 @@
 /* Child processes. Each leads a process group of its own, so that it can be ended together with
- * whatever it started, and none outlives this process. */
+ * whatever it started, and is killed if this process dies. */
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
@@ -26,6 +26,8 @@ struct process_options {
     /* Descriptors for the child, or 0 for none. It reads nothing, and what it writes with no
      * descriptor given is dropped. */
     int output, errors, channel;
+
+    bool may_outlive_us;
 };
 
 struct process {

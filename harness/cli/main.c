@@ -3,12 +3,14 @@
 #include "build_settings.h"
 #include "builtin.h"
 #include "cli/subcommand.h"
+#include "execute/guardian.h"
 #include "loader/loader.h"
 #include "machine/affinity.h"
 #include "machine/gpu.h"
 #include "worker/protocol.h"
 #include "worker/worker.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
@@ -83,6 +85,8 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
     }
     if (strcmp(first, GPU_PROBE_COMMAND) == 0)
         return gpu_report(error) ? EXIT_OK : EXIT_FAILED;
+    if (strcmp(first, GUARDIAN_COMMAND) == 0)
+        return guardian_serve(error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, "--version") == 0) {
         (void)puts("speedup " BUILD_VERSION);
         return EXIT_OK;
@@ -99,8 +103,12 @@ int main(int count, const char **words)
 {
     struct arguments arguments = {.all = {words, (size_t)count}};
     struct speedup_error error = {0};
-    const enum exit_status status = dispatch(&arguments, &error);
-    (void)fflush(stdout);
+    enum exit_status status = dispatch(&arguments, &error);
+    /* A reader that has seen enough, as `head` has, is no failure. */
+    if (fflush(stdout) != 0 && errno != EPIPE && status == EXIT_OK) {
+        error_from_errno(&error, "cannot write the output");
+        status = EXIT_FAILED;
+    }
     if (status != EXIT_OK && *error.message)
         (void)fprintf(stderr, "speedup: %s\n", error.message);
     arena_free(&arguments.arena);

@@ -34,6 +34,11 @@ bool executor_run(struct executor *executor, const struct job *job, struct measu
     return true;
 }
 
+void executor_distrust(struct executor *executor, const struct planned_case *planned)
+{
+    worker_pool_retire(executor, planned);
+}
+
 static void add_stream(const char *title, const struct capture *capture, struct buffer *log)
 {
     if (capture->kept.length == 0)
@@ -53,6 +58,7 @@ void executor_format_log(const struct executor *executor, struct buffer *log)
 void executor_close(struct executor *executor)
 {
     worker_pool_close(executor);
+    guardian_dismiss(&executor->guardian);
     transcript_free(&executor->transcript);
     arena_free(&executor->scratch);
 }

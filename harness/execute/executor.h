@@ -3,6 +3,7 @@
 #define EXECUTE_EXECUTOR_H
 
 #include "execute/child.h"
+#include "execute/guardian.h"
 #include "plan/problem.h"
 #include "worker/measurement.h"
 
@@ -20,6 +21,7 @@ struct executor {
 
     struct transcript transcript; /* of the latest job */
     struct arena scratch;         /* the same */
+    struct guardian guardian;
     struct pooled_worker *workers;
     unsigned workers_lost; /* when this changes, a case's warm-up may have been lost too */
 };
@@ -28,6 +30,9 @@ struct executor {
  * on, or was interrupted. */
 bool executor_run(struct executor *executor, const struct job *job, struct measurement *measurement,
                   struct speedup_error *error);
+
+/* After a wrong answer: whatever ran the case runs no other. */
+void executor_distrust(struct executor *executor, const struct planned_case *planned);
 
 /* Adds what the latest job printed; nothing if it printed nothing. */
 void executor_format_log(const struct executor *executor, struct buffer *log);

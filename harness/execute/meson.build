@@ -2,6 +2,7 @@ execute_sources = files(
   'capture.c',
   'child.c',
   'executor.c',
+  'guardian.c',
   'placement.c',
   'program.c',
   'scrape.c',

@@ -83,7 +83,7 @@ static bool read_check(const struct command *command, const struct printed *prin
         return true;
     if (!scrape_find(printed, command->check, "check", &match, error))
         return false;
-    if (!command->has_tolerance) {
+    if (!command->has_tolerance && !scrape_is_not_finite(&match)) {
         *cell = speedup_text(arena_copy_part(arena, match.text, match.length, error));
         measurement->answer =
             (struct answer){ANSWER_DIGEST, hash_bytes(match.text, match.length), NULL, 0};
@@ -92,7 +92,7 @@ static bool read_check(const struct command *command, const struct printed *prin
     double *number = arena_array(arena, 1, sizeof *number, error);
     if (!number || !scrape_number(&match, "check", number, error))
         return false;
-    *cell = speedup_real(*number);
+    *cell = command->has_tolerance ? speedup_real(*number) : *cell;
     measurement->answer = (struct answer){ANSWER_NUMBERS, 0, number, 1};
     return true;
 }
@@ -112,7 +112,8 @@ bool program_run(struct executor *executor, const struct job *job, struct measur
                  enum child_event *event, struct speedup_error *error)
 {
     struct process_options options = {0};
-    if (!prepare(executor, job->planned, &options, error))
+    if (!prepare(executor, job->planned, &options, error) ||
+        !guardian_assign(&executor->guardian, 0, error))
         return false;
 
     *event = CHILD_ENDED;
@@ -122,11 +123,14 @@ bool program_run(struct executor *executor, const struct job *job, struct measur
     if (!child_start(options, false, &child, &measurement->cause))
         return true;
     const bool ok =
+        guardian_assign(&executor->guardian, child.process.id, error) &&
         child_wait(&child, executor->design->config.timeout, &executor->transcript, event, error);
     measurement->run_seconds = clock_seconds_since(start);
     child_finish(&child, &executor->transcript);
-    if (!ok || *event != CHILD_ENDED)
-        return ok;
+    if (!ok || !guardian_assign(&executor->guardian, 0, error))
+        return false;
+    if (*event != CHILD_ENDED)
+        return true;
 
     if (process_succeeded(&child.process, &measurement->cause) &&
         read_output(executor, measurement))

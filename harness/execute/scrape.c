@@ -94,15 +94,25 @@ static bool began_before(const struct match *match)
     return is_digit(text[-1]);
 }
 
+bool scrape_is_not_finite(const struct match *match)
+{
+    static const char *const words[] = {"nan", "inf", "infinity"};
+    const size_t sign = is_one_of(match->text[0], "+-");
+    for (size_t i = 0; i < SPEEDUP_COUNT(words); i++)
+        if (match->length == sign + strlen(words[i]) &&
+            strncasecmp(match->text + sign, words[i], strlen(words[i])) == 0)
+            return true;
+    return false;
+}
+
 bool scrape_number(const struct match *match, const char *key, double *value,
                    struct speedup_error *error)
 {
     char text[LONGEST_MATCH + 1];
     memcpy(text, match->text, match->length);
     text[match->length] = '\0';
-    const char *unsigned_text = text + (*text == '-' || *text == '+');
     *value = NAN;
-    if (strncasecmp(unsigned_text, "nan", 3) == 0 || strncasecmp(unsigned_text, "inf", 3) == 0)
+    if (scrape_is_not_finite(match))
         return true;
 
     if (goes_on_after(match) || began_before(match)) {

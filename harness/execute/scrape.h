@@ -27,8 +27,11 @@ void scrape_close(struct printed *printed);
 bool scrape_find(const struct printed *printed, const regex_t *regex, const char *key,
                  struct match *match, struct speedup_error *error);
 
+/* Whether it spells NaN or infinity. */
+bool scrape_is_not_finite(const struct match *match);
+
 /* Refuses a match that is only part of a number, as "1" is of "1,5" and "2.5" is of "2.5e-3".
- * "nan" and "inf" give NaN. */
+ * One that is not finite gives NaN. */
 bool scrape_number(const struct match *match, const char *key, double *value,
                    struct speedup_error *error);
 

@@ -9,29 +9,61 @@
 #include <string.h>
 #include <sys/socket.h>
 
-enum { SECONDS_TO_EXIT = 5 };
+enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64 };
 
 struct pooled_worker {
-    enum backend backend;
+    const struct contender *contender;
     int threads;
     struct child child; /* its process is 0 until needed, and again after a failure */
     struct pooled_worker *next;
 };
 
-static struct pooled_worker *find_worker(struct executor *executor, enum backend backend,
-                                         int threads)
+static struct pooled_worker *find_worker(const struct executor *executor,
+                                         const struct planned_case *planned)
 {
     struct pooled_worker *worker = executor->workers;
-    while (worker && (worker->backend != backend || worker->threads != threads))
+    while (worker &&
+           (worker->contender != planned->contender || worker->threads != planned->threads))
         worker = worker->next;
-    if (worker)
-        return worker;
-    worker = calloc(1, sizeof *worker);
+    return worker;
+}
+
+static struct pooled_worker *add_worker(struct executor *executor,
+                                        const struct planned_case *planned)
+{
+    struct pooled_worker *worker = calloc(1, sizeof *worker);
     if (worker) {
-        *worker = (struct pooled_worker){backend, threads, .next = executor->workers};
+        *worker =
+            (struct pooled_worker){planned->contender, planned->threads, .next = executor->workers};
         executor->workers = worker;
     }
     return worker;
+}
+
+static void end_worker(struct executor *executor, struct pooled_worker *worker)
+{
+    if (worker && worker->child.process.id != 0) {
+        child_finish(&worker->child, &executor->transcript);
+        executor->workers_lost++;
+    }
+}
+
+void worker_pool_retire(struct executor *executor, const struct planned_case *planned)
+{
+    end_worker(executor, find_worker(executor, planned));
+}
+
+/* Cases come round in a cycle, so the newest worker is the one needed last. */
+static void make_room(struct executor *executor)
+{
+    struct pooled_worker *newest = NULL;
+    int live = 0;
+    for (struct pooled_worker *worker = executor->workers; worker; worker = worker->next) {
+        if (worker->child.process.id != 0 && live++ == 0)
+            newest = worker;
+    }
+    if (live >= MOST_LIVE_WORKERS)
+        end_worker(executor, newest);
 }
 
 static bool start_worker(struct executor *executor, struct pooled_worker *worker,
@@ -42,8 +74,9 @@ static bool start_worker(struct executor *executor, struct pooled_worker *worker
     const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND,
                                      executor->design->workload_source, NULL};
     struct process_options options = {.arguments = arguments};
-    return placement_apply(&executor->scratch, executor->machine, worker->backend, worker->threads,
-                           settings, &options, error) &&
+    make_room(executor);
+    return placement_apply(&executor->scratch, executor->machine, worker->contender->backend,
+                           worker->threads, settings, &options, error) &&
            child_start(options, true, &worker->child, error);
 }
 
@@ -88,8 +121,9 @@ bool worker_pool_run(struct executor *executor, const struct job *job,
                      struct measurement *measurement, enum child_event *event,
                      struct speedup_error *error)
 {
-    struct pooled_worker *worker =
-        find_worker(executor, job->planned->contender->backend, job->planned->threads);
+    struct pooled_worker *worker = find_worker(executor, job->planned);
+    if (!worker)
+        worker = add_worker(executor, job->planned);
     if (!worker)
         return FAIL_NO_MEMORY(error);
     struct child *child = &worker->child;
@@ -104,10 +138,8 @@ bool worker_pool_run(struct executor *executor, const struct job *job,
                           *event == CHILD_REPLIED ? "the worker sent a damaged reply"
                                                   : "the workload called exit");
     }
-    if (status_is_failure(measurement->status)) {
-        child_finish(child, &executor->transcript);
-        executor->workers_lost++;
-    }
+    if (status_is_failure(measurement->status))
+        end_worker(executor, worker);
     if (*event == CHILD_ENDED)
         (void)process_succeeded(&child->process, &measurement->cause);
     return true;

@@ -1,6 +1,6 @@
 #include "plan/command.h"
 
-#include "base/error.h"
+#include "base/file.h"
 #include "base/name.h"
 #include "loader/loader.h"
 #include "plan/command_parameters.h"
@@ -120,7 +120,7 @@ static bool read_program(const struct node *entry, struct program *program,
 /* A program uses the tuning parameters that it names. */
 static bool read_implementation(struct arena *arena, const struct speedup_workload *workload,
                                 const struct node *entry, struct program *program,
-                                struct speedup_implementation *implementation,
+                                struct speedup_implementation *implementation, bool *is_named,
                                 struct speedup_error *error)
 {
     enum backend backend = BACKEND_SERIAL;
@@ -136,10 +136,50 @@ static bool read_implementation(struct arena *arena, const struct speedup_worklo
     for (size_t i = 0; i <= workload->parameter_count; i++) {
         const bool is_tuning =
             i == workload->parameter_count || workload->parameters[i].role == SPEEDUP_TUNING;
+        is_named[i] = is_named[i] || placeholders.is_used[i];
         if (is_tuning && placeholders.is_used[i])
             *tuning++ = placeholders.names[i];
     }
     return true;
+}
+
+/* Any name makes a parameter here, so a typo after --set would sweep something that changes
+ * nothing. */
+static bool refuse_unnamed_overrides(const struct config *config,
+                                     const struct speedup_workload *workload, const bool *is_named,
+                                     struct speedup_error *error)
+{
+    const char *names[SPEEDUP_MAX_PARAMETERS] = {threads_parameter.name};
+    size_t count = 1;
+    for (size_t i = 0; i < workload->parameter_count; i++)
+        if (is_named[i])
+            names[count++] = workload->parameters[i].name;
+    const struct node *params = node_find(&config->root, "params");
+    for (size_t i = 0; params && i < params->count; i++) {
+        const struct node *entry = &params->items[i];
+        if (entry->line == 0 && name_find(entry->key, names, count) < 0) {
+            speedup_set_error(error, NULL, false, "no program's run or env names {%s}", entry->key);
+            name_suggest(error, entry->key, names, count);
+            return NODE_BLAME(entry, error);
+        }
+    }
+    return true;
+}
+
+/* One missing program is its own cases' error. If all are missing, they were never built. */
+static bool require_some_program(struct config *config, const struct program *programs,
+                                 size_t count, struct speedup_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *name = programs[i].run->items[0].text;
+        const char *path = path_join(&config->arena, config->folder, name, error);
+        if (!path)
+            return false;
+        if (!strchr(name, '/') || strchr(name, '{') || file_exists(path))
+            return true;
+    }
+    return NODE_FAIL(programs[0].run, error, "there is no program %s in %s; has it been built?",
+                     programs[0].run->items[0].text, config->folder);
 }
 
 static bool read_implementations(struct config *config, struct command *command,
@@ -161,15 +201,17 @@ static bool read_implementations(struct config *config, struct command *command,
     command->programs = arena_array(arena, map->count, sizeof *command->programs, error);
     if (!entries || !table || !command->programs)
         return false;
+    bool is_named[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < map->count; i++) {
         table[i] = &entries[i];
         if (!read_implementation(arena, &command->workload, &map->items[i], &command->programs[i],
-                                 &entries[i], error))
+                                 &entries[i], is_named, error))
             return false;
     }
     command->workload.implementations = table;
     command->workload.implementation_count = map->count;
-    return true;
+    return refuse_unnamed_overrides(config, &command->workload, is_named, error) &&
+           require_some_program(config, command->programs, map->count, error);
 }
 
 bool command_read(struct config *config, struct command *command, struct speedup_error *error)

@@ -6,7 +6,8 @@
  *     DIR/NAME/samples.csv      a row per repetition
  *     DIR/NAME/inputs.csv       checksums of the programs and files that the config names
  *     DIR/NAME/published.csv    figures from elsewhere, if the config names any
- *     DIR/NAME/logs/            the output of failed cases
+ *     DIR/NAME/logs/            what cases printed
+ *     DIR/NAME/.unfinished      there until the last sample is
  */
 #ifndef RESULTS_FORMAT_H
 #define RESULTS_FORMAT_H
@@ -21,6 +22,7 @@
 #define RESULTS_SAMPLES_FILE "samples.csv"
 #define RESULTS_PUBLISHED_FILE "published.csv"
 #define RESULTS_INPUTS_FILE "inputs.csv"
+#define RESULTS_UNFINISHED_FILE ".unfinished"
 #define RESULTS_LOG_FOLDER "logs"
 #define RESULTS_SHARD_FOLDER "shards"
 

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "machine/describe.h"
 #include "run/budget.h"
@@ -95,12 +96,16 @@ static bool run_experiment(const struct plan *plan, size_t index, const struct s
     struct recording recording = {.journal = {.descriptor = -1}, .totals = totals};
     const char *folder = path_join(&arena, out, design->config.name, error);
     const char *samples = folder ? path_join(&arena, folder, RESULTS_SAMPLES_FILE, error) : NULL;
+    const char *marker = samples ? path_join(&arena, folder, RESULTS_UNFINISHED_FILE, error) : NULL;
 
     /* The samples come last, so where they exist the rest of the folder is complete. */
-    const bool ok = samples && (file_exists(samples) || snapshot_write(folder, snapshot, error)) &&
+    const bool ok = marker && folder_create(folder, error) &&
+                    file_write(marker, &(struct buffer){0}, error) &&
+                    (file_exists(samples) || snapshot_write(folder, snapshot, error)) &&
                     journal_open(samples, &design->columns, &recording.journal, error) &&
                     samples_read(folder, NULL, &recording.stored, error) &&
-                    visit_trials(plan, index, progress, folder, record_trial, &recording, error);
+                    visit_trials(plan, index, progress, folder, record_trial, &recording, error) &&
+                    (remove(marker) == 0 || FAIL_ERRNO(error, "cannot remove %s", marker));
     samples_free(&recording.stored);
     journal_close(&recording.journal);
     arena_free(&arena);

@@ -63,11 +63,11 @@ static void describe_sample(const struct trial *trial, const struct subject *sub
     row->seconds = measurement->seconds;
     row->setup_seconds = measurement->setup_seconds;
     row->outputs = measurement->outputs;
-    row->checked_against = subject->checked_against;
+    row->checked_against = subject->checker ? subject_name(subject->checker) : NULL;
     row->checked_steps = subject->checked_steps;
     row->flags = measurement->flags | (subject->steps < trial->problem->steps ? FLAG_CUT : 0U) |
                  (subject->planned->is_oversubscribed ? FLAG_OVERSUBSCRIBED : 0U) |
-                 (subject->checked_against ? 0U : FLAG_UNVERIFIED);
+                 (subject->checker ? 0U : FLAG_UNVERIFIED);
 }
 
 /* Writes the latest measurement, or else why the subject has none. */
@@ -78,7 +78,7 @@ static bool record(struct trial *trial, struct subject *subject, struct journal 
     struct sample_row row = {
         .experiment = design->config.name,
         .workload = design->workload->name,
-        .implementation = subject->planned->contender->implementation->name,
+        .implementation = subject_name(subject),
         .parameters = subject->planned->recorded,
         .seed = design->config.seed,
         .repetition = subject->status == STATUS_SKIPPED ? 0 : subject->repetitions + 1,

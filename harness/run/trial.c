@@ -103,6 +103,7 @@ void trial_reject(struct trial *trial, struct subject *subject, const struct kno
         buffer_format(&reason, " by %.3g, where %g is allowed", distance,
                       trial->design->workload->tolerance);
     set_status(trial, subject, STATUS_MISMATCH, &reason);
+    executor_distrust(trial->executor, subject->planned);
 }
 
 const struct known_answer *subject_recall(const struct subject *subject, int64_t steps,

@@ -25,13 +25,18 @@ struct subject {
     bool cannot_witness;      /* it timed out or diverged beyond its own steps */
     unsigned warm_while_lost; /* executor.workers_lost at its latest run */
 
-    const char *checked_against;
+    const struct subject *checker; /* of the deepest comparison; NULL if there was none */
     int64_t checked_steps;
 
     int64_t repetitions; /* recorded so far */
     bool is_finished;    /* it needs no more rows; true from the start if it is not measured */
     const char *log;     /* relative to the experiment's folder; NULL until one is written */
 };
+
+static inline const char *subject_name(const struct subject *subject)
+{
+    return subject->planned->contender->implementation->name;
+}
 
 struct trial {
     const struct design *design;

@@ -14,14 +14,12 @@ enum {
  */
 static const double small_cost_seconds = 1;
 
+/* What it may spend to settle a dispute, where the alternative is to fail a right answer. */
+static const double dispute_seconds = 300;
+
 static int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;
-}
-
-static const char *name_of(const struct subject *subject)
-{
-    return subject->planned->contender->implementation->name;
 }
 
 static bool needs_checking(const struct subject *subject)
@@ -29,11 +27,12 @@ static bool needs_checking(const struct subject *subject)
     return subject->status == STATUS_OK && !subject->is_finished;
 }
 
-/* The first choice, else the plainest after it, else the plainest before it. */
+/* The first choice, else the plainest after it, else the plainest before it. Users' programs come
+ * in no such order, so none can stand in for theirs. */
 static struct subject *find_reference(const struct trial *trial)
 {
     struct subject *best = NULL;
-    size_t best_rank = SIZE_MAX;
+    size_t best_rank = trial->design->is_command ? 1 : SIZE_MAX;
     for (size_t i = 0; i < trial->problem->count; i++) {
         struct subject *subject = &trial->subjects[i];
         const size_t rank = (subject->planned->contender->index + SPEEDUP_MAX_IMPLEMENTATIONS -
@@ -58,8 +57,8 @@ static const struct known_answer *answer_of(struct trial *trial, struct subject 
 
 static void credit(struct subject *subject, const struct subject *other, int64_t steps)
 {
-    if (!subject->checked_against || steps > subject->checked_steps) {
-        subject->checked_against = name_of(other);
+    if (!subject->checker || steps > subject->checked_steps) {
+        subject->checker = other;
         subject->checked_steps = steps;
     }
 }
@@ -76,7 +75,10 @@ static enum verdict compare(struct trial *trial, struct subject *subject, struct
         return UNDECIDED;
     if (!answers_agree(&given->answer, &expected->answer, trial->design->workload->tolerance))
         return DIFFERED;
-    if (!is_reduced) {
+    /* A program's baseline may be the same program on fewer threads. */
+    const bool is_independent =
+        subject->planned->contender != other->planned->contender || trial->design->is_command;
+    if (!is_reduced && is_independent) {
         credit(subject, other, steps);
         credit(other, subject, steps);
     }
@@ -90,7 +92,7 @@ static void reject(struct trial *trial, struct subject *subject, const struct su
     const struct known_answer *given = subject_recall(subject, steps, is_reduced);
     const struct known_answer *expected = subject_recall(other, steps, is_reduced);
     if (given && expected)
-        trial_reject(trial, subject, given, expected, name_of(other));
+        trial_reject(trial, subject, given, expected, subject_name(other));
 }
 
 static void require_agreement(struct trial *trial, struct subject *subject, struct subject *other,
@@ -187,7 +189,7 @@ static void settle_dispute(struct trial *trial, struct subject *subject, struct 
                            struct subject *reference)
 {
     const int64_t steps = subject->steps;
-    if (is_affordable(trial, reference, steps)) {
+    if (is_affordable(trial, reference, steps) || cost_of(reference, steps) <= dispute_seconds) {
         if (subject != reference)
             require_agreement(trial, subject, reference, steps, false);
         if (witness != reference)
@@ -202,13 +204,18 @@ static void settle_dispute(struct trial *trial, struct subject *subject, struct 
 
 static bool is_fully_checked(const struct subject *subject)
 {
-    return subject->checked_against && subject->checked_steps >= subject->steps;
+    return subject->checker && subject->checked_steps >= subject->steps;
 }
 
 static void check_timed_steps(struct trial *trial, struct subject *subject)
 {
+    struct subject *reference = find_reference(trial);
+    if (reference && reference != subject && needs_checking(subject) &&
+        subject_recall(reference, subject->steps, false))
+        require_agreement(trial, subject, reference, subject->steps, false);
+
     while (needs_checking(subject) && !is_fully_checked(subject) && !trial->is_stopped) {
-        struct subject *reference = find_reference(trial);
+        reference = find_reference(trial);
         struct subject *witness = reference ? find_witness(trial, subject, reference) : NULL;
         if (!witness)
             return;
@@ -224,12 +231,32 @@ static bool gives_answers(const struct subject *subject)
     return subject->answers && subject->answers->answer.kind != ANSWER_NONE;
 }
 
+/* Takes back what rests on a witness that has been found wrong, and counts those. */
+static size_t discredit_mismatches(struct trial *trial)
+{
+    size_t mismatches = 0;
+    for (size_t i = 0; i < trial->problem->count; i++) {
+        struct subject *subject = &trial->subjects[i];
+        mismatches += subject->status == STATUS_MISMATCH;
+        if (subject->checker && subject->checker->status == STATUS_MISMATCH)
+            subject->checker = NULL;
+    }
+    return mismatches;
+}
+
 void verify_subjects(struct trial *trial)
 {
-    for (size_t i = 0; i < trial->problem->measured_count; i++)
-        if (gives_answers(&trial->subjects[i]))
-            check_early_steps(trial, &trial->subjects[i]);
-    for (size_t i = 0; i < trial->problem->measured_count; i++)
-        if (gives_answers(&trial->subjects[i]))
-            check_timed_steps(trial, &trial->subjects[i]);
+    /* Answers are remembered, so going round again after a mismatch costs few runs or none. */
+    size_t before = 0;
+    size_t after = discredit_mismatches(trial);
+    do {
+        for (size_t i = 0; i < trial->problem->measured_count; i++)
+            if (gives_answers(&trial->subjects[i]))
+                check_early_steps(trial, &trial->subjects[i]);
+        for (size_t i = 0; i < trial->problem->measured_count; i++)
+            if (gives_answers(&trial->subjects[i]))
+                check_timed_steps(trial, &trial->subjects[i]);
+        before = after;
+        after = discredit_mismatches(trial);
+    } while (after > before);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "results/format.h"
 
+#include <limits.h>
 #include <string.h>
 
 bool contents_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
@@ -23,6 +24,13 @@ bool contents_list(struct arena *arena, const char *folder, const char ***names,
             (*names)[(*count)++] = (*names)[i];
     }
     return true;
+}
+
+bool contents_is_unfinished(const char *folder)
+{
+    char marker[PATH_MAX];
+    return snprintf(marker, sizeof marker, "%s/" RESULTS_UNFINISHED_FILE, folder) < PATH_MAX &&
+           file_exists(marker);
 }
 
 bool contents_require_same(const struct provenance *there, const struct provenance *here,

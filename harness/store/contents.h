@@ -8,6 +8,9 @@
 bool contents_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                    struct speedup_error *error);
 
+/* Whether a run began the experiment in this folder and did not reach its end. */
+bool contents_is_unfinished(const char *folder);
+
 /* Fails with the first difference in hardware or build: "cpu is 'A' there and 'B' here". */
 bool contents_require_like(const struct provenance *there, const struct provenance *here,
                            struct speedup_error *error);

@@ -72,7 +72,10 @@ static bool check_experiment(struct merge *merge, const char *name, struct speed
     for (size_t i = 0; ok && i < merge->shard_count; i++) {
         const char *folder = path_join(&merge->arena, merge->shards[i].folder, name, error);
         struct snapshot other = {0};
-        ok = folder && snapshot_read(folder, i == 0 ? &first : &other, error) &&
+        ok = folder &&
+             (!contents_is_unfinished(folder) ||
+              SPEEDUP_FAIL(error, "%s is unfinished; run it again with --resume", folder)) &&
+             snapshot_read(folder, i == 0 ? &first : &other, error) &&
              (i == 0 || snapshot_require_equal(&first, &other, error) ||
               FAIL_WITHIN(error, "%s is from another run than %s: ", folder,
                           merge->shards[0].folder)) &&

@@ -65,6 +65,18 @@ test_checks_compare_as_numbers_with_a_tolerance() {
     same "$(cells out/x/summary.csv status | paste -sd' ')" 'ok mismatch mismatch mismatch error'
 }
 
+test_nothing_stands_in_for_a_failed_baseline() {
+    measure 1 'implementations:' '  serial: {run: ["false"]}' '  serial/a: {run: [echo, sum 1]}' \
+        '  serial/b: {run: [echo, sum 2]}' "check: 'sum (.*)'"
+    same "$(distinct $samples status,flags)" 'error, ok,unverified wall-time'
+}
+
+test_nan_is_no_answer_even_as_text() {
+    measure 1 'implementations: {serial: {run: [echo, sum -nan]}, openmp: {run: [echo, sum -nan]}}' \
+        "check: 'sum (.*)'"
+    same "$(distinct $samples status)" mismatch
+}
+
 test_a_gigabyte_of_output_is_not_kept() {
     script flood <<'SH'
 echo "sum 7"
@@ -124,6 +136,11 @@ test_bad_configs() {
     says 'x.yaml:4: ' 'list of arguments'
     measure 2 'params: {size: 1}' 'implementations: {serial: {run: [echo, "{sise}"]}}'
     says 'x.yaml:5: ' "did you mean 'size'"
+    measure 2 'implementations: {serial: {run: [./solver]}}'
+    says 'x.yaml:4: ' 'has it been built'
+    measure 0 'params: {size: 1}' 'implementations: {serial: {run: [echo, "{size}", /dev/zero]}}'
+    expect 2 speedup plan x.yaml --set 'sise=[1, 2]'
+    says "did you mean 'size'"
     measure 2 'implementations: {opemp: {run: [echo]}}'
     says "did you mean 'openmp'"
     measure 2 'params: {seconds: 1}' 'implementations: {serial: {run: [echo]}}'

@@ -10,8 +10,9 @@ write_experiment() {
     script solver <<'SH'
 echo >>runs
 if [ "$(wc -l <runs)" = "$(cat stall 2>/dev/null)" ]; then
-    echo $$ >stalled
-    exec sleep 600
+    sleep 600 &
+    echo $! >stalled
+    wait && exit 1
 fi
 echo "sum $1"
 SH
@@ -125,6 +126,30 @@ test_changes_are_refused_by_name() {
         expect 2 speedup run x.yaml --out out --set name=another
         says "$key is 'other' there"
     done
+}
+
+test_scripts_and_programs_behind_placeholders_are_watched() {
+    script solver_a <<<true
+    echo true >job.sh
+    echo '{workload: command, params: {v: a}, implementations:
+        {serial: {run: ["./solver_{v}"]}, serial/b: {run: [sh, -e, job.sh]}}}' >x.yaml
+    expect 0 speedup run x.yaml --out out --no-report
+    local file
+    for file in job.sh ./solver_a; do
+        echo true >>$file
+        expect 2 speedup run x.yaml --out out --resume
+        says "the file $file has changed"
+    done
+}
+
+test_the_users_own_files_are_not_overwritten() {
+    mkdir mine
+    echo '{name: mine, workload: command, implementations: {serial: {run: [echo]}}}' >mine/config.yaml
+    expect 2 speedup run mine/config.yaml --out .
+    says 'files that are not results'
+    touch index.html
+    expect 2 speedup run mine/config.yaml --out . --set name=other
+    [[ ! -s index.html && $(ls mine) == config.yaml ]] || fail "something was written"
 }
 
 test_step_counts_and_failures_are_kept() {

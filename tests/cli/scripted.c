@@ -15,6 +15,8 @@
 enum { FAULT, STEPS, PAUSE, BYTES };
 enum { VALUE, CPUS };
 
+static double input = 1;
+
 struct state {
     const struct speedup_case *request;
     double value;
@@ -54,7 +56,7 @@ static bool run_right(void *opened, int64_t steps, struct speedup_error *error)
 {
     (void)error;
     struct state *state = opened;
-    state->value = 1 + (double)steps + (state->request->problem->reduced ? 0.5 : 0);
+    state->value = input + (double)steps + (state->request->problem->reduced ? 0.5 : 0);
     return true;
 }
 
@@ -72,6 +74,7 @@ static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error
     static int run_count;
     struct state *state = opened;
     const struct speedup_case *request = state->request;
+    input += has_fault(request, "damage");
     run_right(state, steps, error);
     run_count++;
 
@@ -133,6 +136,7 @@ static const struct speedup_implementation *const implementations[] = {
     IMPLEMENTATION(.name = "serial/plain", .run = run_slowly, .plan = plan_large),
     IMPLEMENTATION(.name = "serial/quick", .run = run_right),
     IMPLEMENTATION(.name = "serial/suspect", .run = run_suspect),
+    IMPLEMENTATION(.name = "serial/twin", .run = run_suspect),
     IMPLEMENTATION(.name = "openmp", .run = run_team),
     IMPLEMENTATION(.name = "cuda", .run = run_right),
 };

@@ -61,6 +61,8 @@ test_refusals() {
     refused "'Z80'" s0 unlike s2
     cp -r s1 cut && sed -i '/^finished,/d' cut/machine.csv
     refused 'unfinished' s0 cut s2
+    touch s1/x/.unfinished
+    refused 's1/x is unfinished' s0 s1 s2
 }
 
 run_tests

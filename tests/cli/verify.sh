@@ -64,8 +64,25 @@ test_a_smaller_problem_shows_what_the_budget_would_hide() {
     says 'at step 37 of a smaller problem'
 }
 
+test_a_shared_fault_is_found_once_the_reference_has_settled_a_dispute() {
+    scripted 1 pause=0.01 max_seconds=0.01 length=101 fault=late \
+        'implementations=[serial/suspect, serial/twin, serial/quick]'
+    same "$(distinct $summary implementation,status)" \
+        'serial/suspect,mismatch serial/twin,mismatch serial/quick,ok'
+}
+
+test_damage_to_the_input_stays_with_its_culprit() {
+    scripted 1 fault=damage
+    same "$(distinct $summary status)" 'ok mismatch ok'
+}
+
+test_more_thread_counts_than_workers() {
+    scripted 0 'implementations=[openmp]' threads=1..70 oversubscribe=true repeats=1 length=1
+    same "$(cells $samples status | grep -c ok)" 70
+}
+
 test_a_dispute_that_the_reference_cannot_settle_fails_both_sides() {
-    scripted 1 pause=0.06 max_seconds=0.1 length=1000 fault=late
+    scripted 1 pause=0.06 max_seconds=0.1 length=100000 fault=late
     same "$(distinct $summary implementation,status)" \
         'serial/plain,ok serial/suspect,mismatch serial/quick,mismatch'
 }
