@@ -35,8 +35,8 @@ golly_seconds() {
 
 # golly SIZE RADIUS ALGORITHM: our soup on a bounded plane, less the time to load it.
 golly() {
-    "$program" view --set "size=$1" --set "radius=$2" --set generations=0 --save "$scratch/soup.rle"
-    sed -i -E "/^#CXRLE/d; s/(rule = [^:]*).*/\\1:P$1,$1/" "$scratch/soup.rle"
+    "$program" view --set "size=$1" --set "radius=$2" --set generations=0 \
+        --save "$scratch/soup.rle" >/dev/null 2>&1
     local whole loading
     whole=$(golly_seconds -a "$3" -m 1000)
     loading=$(golly_seconds -a "$3" -m 0)
