@@ -188,8 +188,9 @@ static bool finish_report(struct report *report, const struct provenance *machin
         const char *value = provenance_get(machine, lead_keys[i]);
         buffer_format(&lead, "%s%s", *value && lead.length ? " · " : "", value);
     }
-    const char *title = arena_format(&report->arena, error, "Speedup report%s%s",
-                                     *document->label ? ": " : "", document->label);
+    const char *label = provenance_get(machine, "label");
+    const char *title =
+        arena_format(&report->arena, error, "Speedup report%s%s", *label ? ": " : "", label);
     document_section(document, "Machine", NULL, "");
     machine_table(machine, &table);
     const bool ok = title && buffer_check(&lead, error) &&
@@ -199,6 +200,18 @@ static bool finish_report(struct report *report, const struct provenance *machin
     table_free(&table);
     buffer_free(&lead);
     return ok;
+}
+
+/* A host's name alone tells a reader nothing. */
+static const char *name_machine(struct arena *arena, const struct provenance *machine,
+                                struct speedup_error *error)
+{
+    const char *label = provenance_get(machine, "label");
+    const char *cpu = provenance_get(machine, "cpu");
+    const char *gpu = provenance_get(machine, "gpu");
+    if (!*label || !*cpu)
+        return label;
+    return arena_format(arena, error, "%s (%s%s%s)", label, cpu, *gpu ? ", " : "", gpu);
 }
 
 bool report_folder(const char *folder, const struct report_options *options,
@@ -211,7 +224,8 @@ bool report_folder(const char *folder, const struct report_options *options,
     bool ok = stored_list(&report.arena, folder, &names, &count, error) &&
               document_read_machine(&report.document, folder, &machine, error);
     report.is_bad_input = !ok;
-    report.document.label = provenance_get(&machine, "label");
+    report.document.label = name_machine(&report.arena, &machine, error);
+    ok = ok && report.document.label;
     for (size_t i = 0; ok && i < count; i++)
         ok = report_experiment(&report, names[i], error);
     ok = ok && finish_report(&report, &machine, error);

@@ -119,7 +119,7 @@ static void output_film(const struct film *film, struct speedup_output *output)
     output->seconds = film->evolve_seconds;
     output->columns[LIFE_BUFFER_SECONDS] = speedup_real(film->buffer_seconds);
     output->columns[LIFE_DRAW_SECONDS] = speedup_real(film->draw_seconds);
-    output->columns[LIFE_RENDERER] = speedup_text(film->renderer);
+    output->columns[LIFE_RENDERER] = speedup_text(film->canvas.renderer);
 }
 
 bool life_adapter_output(void *state, struct speedup_output *output, struct speedup_error *error)

@@ -13,15 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Starting a driver takes longer than most repetitions, so the process keeps what it got. */
-static struct {
-    bool was_tried, is_ready;
-    struct speedup_error failure;
-    struct canvas canvas;
-    bool is_software;
-    GLuint timer;
-} studio;
-
 static bool is_software(const char *renderer)
 {
     static const char *const names[] = {"llvmpipe", "softpipe", "SWR", "SwiftShader"};
@@ -31,32 +22,18 @@ static bool is_software(const char *renderer)
     return false;
 }
 
-static bool build_studio(const struct camera *camera, struct speedup_error *error)
-{
-    /* Drivers compile shaders at their first use, which must not be a timed frame. */
-    if (!offscreen_start(FILM_SIDE, FILM_SIDE, error) || !canvas_open(&studio.canvas, error) ||
-        !canvas_resize(camera, error) || !canvas_draw(&studio.canvas, camera, error))
-        return false;
-    studio.is_software = is_software(studio.canvas.renderer);
-    gl.glGenQueries(1, &studio.timer);
-    return true;
-}
-
 bool film_open(struct film *film, struct feed_source source, const struct life_problem *problem,
                struct speedup_error *error)
 {
     *film =
         (struct film){.camera = camera_fit(FILM_SIDE, FILM_SIDE, problem->width, problem->height)};
-    if (!studio.was_tried)
-        studio.is_ready = build_studio(&film->camera, &studio.failure);
-    studio.was_tried = true;
-    if (!studio.is_ready) {
-        *error = studio.failure;
+    /* Drivers compile shaders at their first use, which must not be a timed frame. */
+    if (!offscreen_start(FILM_SIDE, FILM_SIDE, error) || !canvas_open(&film->canvas, error) ||
+        !feed_open(&film->feed, source, &film->canvas, &film->camera, false, error) ||
+        !canvas_draw(&film->canvas, &film->camera, error))
         return false;
-    }
-    film->renderer = studio.canvas.renderer;
-    if (!feed_open(&film->feed, source, &studio.canvas, &film->camera, false, error))
-        return false;
+    film->is_software = is_software(film->canvas.renderer);
+    gl.glGenQueries(1, &film->timer);
 
     /* No colour of the palette, so that an earlier run's frame cannot pass for this one's. */
     gl.glClearColor(1, 0, 1, 1);
@@ -73,10 +50,10 @@ static bool start_frame(struct film *film, struct speedup_error *error)
     film->buffer_seconds += clock_seconds_since(start);
 
     start = clock_nanoseconds();
-    gl.glBeginQuery(GL_TIME_ELAPSED, studio.timer);
-    const bool ok = canvas_draw(&studio.canvas, &film->camera, error);
+    gl.glBeginQuery(GL_TIME_ELAPSED, film->timer);
+    const bool ok = canvas_draw(&film->canvas, &film->camera, error);
     gl.glEndQuery(GL_TIME_ELAPSED);
-    if (studio.is_software)
+    if (film->is_software)
         gl.glFinish();
     else
         gl.glFlush();
@@ -87,8 +64,8 @@ static bool start_frame(struct film *film, struct speedup_error *error)
 static void await_frame(struct film *film)
 {
     GLuint64 nanoseconds = 0;
-    if (!studio.is_software)
-        gl.glGetQueryObjectui64v(studio.timer, GL_QUERY_RESULT, &nanoseconds);
+    if (!film->is_software)
+        gl.glGetQueryObjectui64v(film->timer, GL_QUERY_RESULT, &nanoseconds);
     film->draw_seconds += 1e-9 * (double)nanoseconds;
 }
 
@@ -155,4 +132,5 @@ bool film_check(const struct film *film, const struct life_grid *grid, struct sp
 void film_close(struct film *film)
 {
     feed_close(&film->feed);
+    offscreen_stop();
 }

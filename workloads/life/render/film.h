@@ -9,11 +9,14 @@ enum { FILM_SIDE = 600 }; /* the paper's window */
 struct film {
     struct feed feed;
     struct camera camera;
-    const char *renderer;
+    struct canvas canvas;
+    bool is_software;
+    unsigned timer;                                      /* a query object */
     double evolve_seconds, buffer_seconds, draw_seconds; /* of the latest run */
 };
 
-/* Only a process's first film pays for a context. Call film_close whatever the result. */
+/* A film has a context of its own, so that an idle worker holds none on the GPU. One is open at a
+ * time. Call film_close whatever the result. */
 bool film_open(struct film *film, struct feed_source source, const struct life_problem *problem,
                struct speedup_error *error);
 

@@ -11,6 +11,7 @@
     X(eglBindAPI)            \
     X(eglChooseConfig)       \
     X(eglCreateContext)      \
+    X(eglDestroyContext)     \
     X(eglGetPlatformDisplay) \
     X(eglGetProcAddress)     \
     X(eglInitialize)         \
@@ -20,6 +21,10 @@
 static struct {
     EGL_FUNCTIONS(SYMBOL_POINTER)
 } egl;
+
+/* The display is found once, and stays open. */
+static EGLDisplay chosen_display;
+static EGLContext context;
 
 enum { MOST_DEVICES = 32 };
 
@@ -41,7 +46,7 @@ static bool make_current(EGLDisplay display)
     if (!egl.eglBindAPI(EGL_OPENGL_API) ||
         !egl.eglChooseConfig(display, wanted_config, &config, 1, &count) || count == 0)
         return false;
-    EGLContext context = egl.eglCreateContext(display, config, EGL_NO_CONTEXT, wanted_context);
+    context = egl.eglCreateContext(display, config, EGL_NO_CONTEXT, wanted_context);
     return context && egl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
@@ -50,8 +55,11 @@ static bool try_display(EGLenum platform, void *device)
     EGLDisplay display = egl.eglGetPlatformDisplay(platform, device, NULL);
     if (!display || !egl.eglInitialize(display, NULL, NULL))
         return false;
-    if (make_current(display))
+    if (make_current(display)) {
+        chosen_display = display;
         return true;
+    }
+    context = EGL_NO_CONTEXT;
     (void)egl.eglTerminate(display);
     return false;
 }
@@ -101,7 +109,19 @@ bool offscreen_start(int width, int height, struct speedup_error *error)
 {
     if (!offscreen_probe(error))
         return false;
-    if (!try_every_display())
+    if (chosen_display && !make_current(chosen_display))
+        return SPEEDUP_FAIL(error, "cannot create another OpenGL context");
+    if (!chosen_display && !try_every_display())
         return SPEEDUP_SKIP(error, "no OpenGL: EGL finds no device or driver for version 3.3");
     return gl_load(egl.eglGetProcAddress, error) && bind_framebuffer(width, height, error);
+}
+
+void offscreen_stop(void)
+{
+    /* Nothing is left to do with a context that will not go. */
+    if (chosen_display && context) {
+        (void)egl.eglMakeCurrent(chosen_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        (void)egl.eglDestroyContext(chosen_display, context);
+    }
+    context = EGL_NO_CONTEXT;
 }

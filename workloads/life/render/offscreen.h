@@ -7,8 +7,11 @@
 /* Skips if there is no EGL library. Starts no driver. */
 bool offscreen_probe(struct speedup_error *error);
 
-/* Makes a context current for the rest of the process, with `gl` loaded and a framebuffer of this
+/* Makes a context current until offscreen_stop, with `gl` loaded and a framebuffer of this
  * size bound. It prefers CUDA's GPU, then any other, then software. Skips if there is none. */
 bool offscreen_start(int width, int height, struct speedup_error *error);
+
+/* Destroys the context, if there is one, and all that was made in it. */
+void offscreen_stop(void);
 
 #endif
