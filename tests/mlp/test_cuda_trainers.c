@@ -49,7 +49,7 @@ UNIT_TEST(every_resident_path_is_right)
 UNIT_TEST(a_network_that_does_not_fit_is_right)
 {
     check_shape(&tuned, layered_widths, 21);
-    check_told(&tuned, 256, 3, layered_widths, 203);
+    check_told(&tuned, 256, 3, layered_widths, 67);
 }
 
 UNIT_TEST(the_gradient_is_the_slope_of_the_loss)
@@ -116,10 +116,10 @@ int main(int argc, char **argv)
     }
     const struct CMUnitTest small[] = {
         cmocka_unit_test(the_paper_kernels_stride_over_rows_and_neurons),
-        cmocka_unit_test(every_resident_path_is_right),
         cmocka_unit_test(a_network_that_does_not_fit_is_right),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
         cmocka_unit_test(a_launch_shape_that_cannot_run_is_skipped_with_the_reason),
+        cmocka_unit_test(every_resident_path_is_right),
     };
     const struct CMUnitTest large[] = {
         cmocka_unit_test(any_shape_trains_like_the_reference),

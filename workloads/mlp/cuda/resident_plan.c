@@ -7,7 +7,7 @@
 enum {
     MAX_ROWS = 1 << 30,     /* the kernels count rows in an int */
     MESSAGES_PER_LINE = 16, /* of the cache; no two blocks write to one */
-    HOP_CYCLES = 900,       /* from one block's store until another has read it */
+    HOP_CYCLES = 1200,      /* from one block's store until another has read it */
 };
 
 /* Enough lanes per sum that each has only a few terms, as long as all sums fit in one round. */
@@ -37,7 +37,7 @@ static double plan_hop(struct epoch_plan *epoch, int share)
     epoch->block_lane_bits = bits;
     const int waits =
         divide_up(share << bits, epoch->threads) * divide_up(epoch->blocks, RECEIVE_BATCH << bits);
-    return HOP_CYCLES * (1 + 0.5 * (waits - 1)) + 100 * bits + epoch->blocks * (3 + share / 2.0);
+    return HOP_CYCLES * (1 + 0.4 * (waits - 1)) + 100 * bits + epoch->blocks * (3 + share / 2.0);
 }
 
 /* Either every block adds up everything, or each adds up a share and publishes the totals. */
