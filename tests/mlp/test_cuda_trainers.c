@@ -91,6 +91,7 @@ UNIT_TEST(any_shape_trains_like_the_reference)
 /* Between them: each size of tile in each phase, and several batches of rows. */
 UNIT_TEST(large_products_are_right)
 {
+    check_shape(&tuned, layered_widths, 301);
     check_shape(&tuned, (const int[]){250, 255, 120, 2, 0}, 8200);
     check_shape(&tuned, (const int[]){3, 60, 400, 1, 0}, 8200);
     check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 901);

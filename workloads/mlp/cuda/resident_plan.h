@@ -38,8 +38,7 @@ enum {
 
 struct gpu_limits {
     int shared_words;      /* of one block */
-    int concurrent_blocks; /* that are sure to run at the same time, and so can wait for each other
-                            */
+    int concurrent_blocks; /* sure to run at once, and so able to wait for each other */
 };
 
 /* Where a block keeps one weight. Shared memory starts with one of these per weight. */
@@ -59,7 +58,7 @@ struct epoch_plan {
     int part_lane_bits;  /* 2^this lanes add up the parts of one weight */
     int block_lane_bits; /* and 2^this its sums from all blocks */
     int message_stride;  /* from one block's sums to the next one's */
-    int share;           /* weights for which a block does that: all, or its own range */
+    int share;           /* weights that a block adds up over all blocks: all, or its range */
 };
 
 /* A group of lanes takes a row, and each lane holds the weights of a few hidden units. */
