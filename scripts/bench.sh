@@ -11,7 +11,7 @@ build=${BUILD:-build}
 configs=(configs/{life-launch,life-grid,life-render,life-radius,mlp-datasets,mlp-launch}.yaml)
 
 case ${PROFILE:-} in
-'') options=(--set max_seconds=0.15) ;;
+'') options=(--set max_seconds=0.1) ;;
 quick) options=(--set max_seconds=0.01 --set repeats=3) ;;
 paper) options=() ;;
 *)

@@ -44,6 +44,7 @@ ci      required  munge               program  munged
 ci      required  locales             file     /usr/share/i18n/locales/de_DE
 ci      required  poppler-utils       program  pdftotext
 ci      required  xvfb                program  Xvfb
+ci      required  imagemagick         program  import
 ci      required  xdotool             program  xdotool
 ci      required  texlive-latex-recommended program pdflatex
 TABLE
