@@ -33,7 +33,8 @@ settings.set_quoted('BUILD_INCLUDE_FOLDER', get_option('includedir'))
 configure_file(output: 'build_settings.h', configuration: settings)
 
 build_commit = vcs_tag(
-  command: ['git', '--git-dir', meson.project_source_root() / '.git', 'describe', '--always', '--dirty'],
+  # Naming the repository keeps git from finding an outer one around an unpacked archive.
+  command: ['git', '-C', meson.project_source_root(), '--git-dir=.git', 'describe', '--always', '--dirty'],
   fallback: 'unknown',
   input: 'build_commit.h.in',
   output: 'build_commit.h',
