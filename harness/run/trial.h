@@ -27,6 +27,7 @@ struct subject {
 
     const struct subject *checker; /* of the deepest comparison; NULL if there was none */
     int64_t checked_steps;
+    const struct subject *witness; /* who agreed at the steps that are timed; NULL if nobody has */
 
     int64_t repetitions; /* recorded so far */
     bool is_finished;    /* it needs no more rows; true from the start if it is not measured */

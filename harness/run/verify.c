@@ -57,6 +57,8 @@ static const struct known_answer *answer_of(struct trial *trial, struct subject 
 
 static void credit(struct subject *subject, const struct subject *other, int64_t steps)
 {
+    if (steps == subject->steps)
+        subject->witness = other;
     if (!subject->checker || steps > subject->checked_steps) {
         subject->checker = other;
         subject->checked_steps = steps;
@@ -202,11 +204,6 @@ static void settle_dispute(struct trial *trial, struct subject *subject, struct 
     }
 }
 
-static bool is_fully_checked(const struct subject *subject)
-{
-    return subject->checker && subject->checked_steps >= subject->steps;
-}
-
 static void check_timed_steps(struct trial *trial, struct subject *subject)
 {
     struct subject *reference = find_reference(trial);
@@ -214,7 +211,7 @@ static void check_timed_steps(struct trial *trial, struct subject *subject)
         subject_recall(reference, subject->steps, false))
         require_agreement(trial, subject, reference, subject->steps, false);
 
-    while (needs_checking(subject) && !is_fully_checked(subject) && !trial->is_stopped) {
+    while (needs_checking(subject) && !subject->witness && !trial->is_stopped) {
         reference = find_reference(trial);
         struct subject *witness = reference ? find_witness(trial, subject, reference) : NULL;
         if (!witness)
@@ -231,6 +228,11 @@ static bool gives_answers(const struct subject *subject)
     return subject->answers && subject->answers->answer.kind != ANSWER_NONE;
 }
 
+static bool is_discredited(const struct subject *source)
+{
+    return source && source->status == STATUS_MISMATCH;
+}
+
 /* Takes back what rests on a witness that has been found wrong, and counts those. */
 static size_t discredit_mismatches(struct trial *trial)
 {
@@ -238,8 +240,8 @@ static size_t discredit_mismatches(struct trial *trial)
     for (size_t i = 0; i < trial->problem->count; i++) {
         struct subject *subject = &trial->subjects[i];
         mismatches += subject->status == STATUS_MISMATCH;
-        if (subject->checker && subject->checker->status == STATUS_MISMATCH)
-            subject->checker = NULL;
+        if (is_discredited(subject->checker) || is_discredited(subject->witness))
+            subject->checker = subject->witness = NULL;
     }
     return mismatches;
 }
