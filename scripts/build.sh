@@ -6,15 +6,19 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build=${BUILD:-build}
 
-scripts/packages.sh build render "$@"
+optional_parts() {
+    echo "nvcc: $(command -v nvcc || true); lacks: $(scripts/packages.sh --missing render test)"
+}
 
-# Meson looks for optional parts only when it configures, so a change in them must make it do so.
-found="nvcc: $(command -v nvcc || true); lacks: $(scripts/packages.sh --missing render test)"
+before=$(cat "$build/optional-parts" 2>/dev/null || optional_parts)
+scripts/packages.sh build render "$@"
+found=$(optional_parts)
+
+# Meson remembers what it did not find. Wiping makes it look again, and keeps the user's options.
 if [[ ! -f $build/build.ninja ]]; then
     meson setup "$build"
-elif [[ $found != "$(cat "$build/optional-parts" 2>/dev/null)" ]]; then
-    meson configure --clearcache "$build"
-    meson setup --reconfigure "$build"
+elif [[ $found != "$before" ]]; then
+    meson setup --wipe "$build"
 fi
 echo "$found" >"$build/optional-parts"
 

@@ -21,7 +21,7 @@ bool wording_extent(struct buffer *text, const struct experiment *experiment,
                     struct selection cases, struct dimensions dimensions,
                     struct speedup_error *error);
 
-/* The workload, and the parameters that the config fixes: "Workload life: size 4096." */
+/* The workload, and the parameters that the config fixes: "Workload heat: size 4096." */
 void wording_settings(struct buffer *text, const struct experiment *experiment);
 
 /* "Time per generation" */
