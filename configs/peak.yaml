@@ -35,9 +35,9 @@ implementations: [serial/tuned, openmp/tuned, cuda/tuned]
 max_seconds: 0.5
 params: {dataset: [cancer, car, spam, sin1k, sin10k, sin100k, sin1m]}
 ---
-# Next to the paper's shapes.
+# Next to the paper's shapes. After some 1000 epochs 1-8-8-1 turns chaotic, and cannot be verified.
 name: peak-mlp-general
 workload: mlp
 implementations: [serial/tuned, cuda/tuned]
 max_seconds: 0.2
-params: {dataset: [car, spam, sin10k], hidden: [6, 7, 12, 16, 8x8]}
+params: {dataset: [car, spam, sin10k], hidden: [6, 7, 12, 16, 8x8], epochs: 500}

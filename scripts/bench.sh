@@ -1,7 +1,7 @@
 #!/bin/bash
 # `make bench`: runs the experiments of both papers and draws their figures.
 #
-#   PROFILE   quick: a smaller budget and three repetitions; paper: the exact protocol, no budget
+#   PROFILE   quick: a smaller budget and two repetitions; paper: the exact protocol, no budget
 #   OUT       the result folder; default: a new one under results/
 #   SPEEDUP   a program built elsewhere, to run without building or installing anything
 set -euo pipefail
@@ -10,9 +10,10 @@ build=${BUILD:-build}
 
 configs=(configs/{life-launch,life-grid,life-render,life-radius,mlp-datasets,mlp-launch}.yaml)
 
+# Under a budget no case takes a minute, so one that does is stuck in a driver.
 case ${PROFILE:-} in
-'') options=(--set max_seconds=0.1) ;;
-quick) options=(--set max_seconds=0.01 --set repeats=3) ;;
+'') options=(--set max_seconds=0.1 --set timeout=60) ;;
+quick) options=(--set max_seconds=0.01 --set timeout=60 --set repeats=2) ;;
 paper) options=() ;;
 *)
     echo "PROFILE must be quick or paper, not '$PROFILE'" >&2
