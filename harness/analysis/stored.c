@@ -3,24 +3,17 @@
 #include "analysis/ratios.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "results/listing.h"
 
 #include <inttypes.h>
 
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                  struct speedup_error *error)
 {
-    size_t listed = 0;
-    if (!folder_list(arena, folder, names, &listed, error))
+    if (!folder_exists(folder))
+        return SPEEDUP_FAIL(error, "there is no folder %s", folder);
+    if (!results_list(arena, folder, names, count, error))
         return false;
-    *count = 0;
-    for (size_t i = 0; i < listed; i++) {
-        const char *path =
-            arena_format(arena, error, "%s/%s/%s", folder, (*names)[i], RESULTS_SAMPLES_FILE);
-        if (!path)
-            return false;
-        if (file_exists(path))
-            (*names)[(*count)++] = (*names)[i];
-    }
     if (*count > 0)
         return true;
     const char *own = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);

@@ -1,6 +1,7 @@
 #include "base/catalogue.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,18 +12,6 @@ struct catalogue_entry {
     const void *key;
     uint32_t size, hash;
 };
-
-static uint32_t hash_of(const void *key, size_t size)
-{
-    uint64_t hash = size;
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)key + at, size - at < sizeof word ? size - at : sizeof word);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 29;
-    }
-    return (uint32_t)((hash * 0xbf58476d1ce4e5b9U) >> 32);
-}
 
 /* The slot that holds the key, or the empty one where it belongs. */
 static uint32_t *probe(const struct catalogue *catalogue, const void *key, size_t size,
@@ -64,7 +53,7 @@ bool catalogue_add(struct catalogue *catalogue, const void *key, size_t size, si
     if (size >= UINT32_MAX || catalogue->count >= INT32_MAX ||
         (2 * catalogue->count == catalogue->slot_count && !grow(catalogue)))
         return FAIL_NO_MEMORY(error);
-    const uint32_t hash = hash_of(key, size);
+    const uint32_t hash = (uint32_t)hash_bytes(key, size);
     uint32_t *slot = probe(catalogue, key, size, hash);
     if (*slot == 0) {
         const char *copy = arena_copy_part(&catalogue->arena, size ? key : "", size, error);
@@ -80,7 +69,8 @@ bool catalogue_add(struct catalogue *catalogue, const void *key, size_t size, si
 
 bool catalogue_find(const struct catalogue *catalogue, const void *key, size_t size, size_t *number)
 {
-    const uint32_t slot = catalogue->count ? *probe(catalogue, key, size, hash_of(key, size)) : 0;
+    const uint32_t slot =
+        catalogue->count ? *probe(catalogue, key, size, (uint32_t)hash_bytes(key, size)) : 0;
     if (slot != 0)
         *number = slot - 1;
     return slot != 0;

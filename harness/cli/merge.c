@@ -1,6 +1,6 @@
 #include "store/merge.h"
 #include "cli/report.h"
-#include "store/contents.h"
+#include "results/listing.h"
 #include "store/lock.h"
 
 enum { OUT, NO_REPORT };
@@ -10,7 +10,7 @@ static enum exit_status merge_into(struct arguments *arguments, struct merge *me
 {
     const char **names = NULL;
     size_t count = 0;
-    if (!contents_list(&arguments->arena, out, &names, &count, error))
+    if (!results_list(&arguments->arena, out, &names, &count, error))
         return EXIT_FAILED;
     if (count > 0) {
         speedup_set_error(error, NULL, false, "%s already holds samples; choose another --out",

@@ -5,7 +5,7 @@
 #include "cli/configs.h"
 #include "cli/installation.h"
 #include "cli/sbatch.h"
-#include "store/contents.h"
+#include "results/listing.h"
 
 #include <inttypes.h>
 
@@ -104,7 +104,7 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
     const char **names = NULL;
     size_t count = 0;
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);
-    if (!is_valid || !earlier || !contents_list(&arguments->arena, out, &names, &count, error))
+    if (!is_valid || !earlier || !results_list(&arguments->arena, out, &names, &count, error))
         return false;
     if (count > 0)
         return SPEEDUP_FAIL(error, "%s already holds samples; choose another --out", out);

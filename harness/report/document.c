@@ -225,7 +225,7 @@ bool document_figures(struct document *document, const struct experiment *experi
     if (ok && has_scripts && !document->lacks_gnuplot && !drawing_is_possible()) {
         document->lacks_gnuplot = true;
         document_warn(document, "gnuplot is not installed, so the figures are left as .gp scripts "
-                                "with their data; install it and run this again to draw them");
+                                "with their data; install it, and 'speedup report' draws them");
     }
     ok = ok &&
          (document->lacks_gnuplot ||

@@ -74,13 +74,11 @@ static bool read_subject(struct report *report, const char *name, struct subject
             read_published(arena, published, columns, &subject->published, error));
 }
 
-static bool write_summary(struct report *report, const struct subject *subject,
-                          struct speedup_error *error)
+static bool write_summary(const struct subject *subject, struct speedup_error *error)
 {
     struct buffer text = {0};
-    const char *path = path_join(&report->arena, subject->stored.folder, "summary.csv", error);
     summary_csv_format(&subject->stored.experiment, &text);
-    const bool ok = path && file_write(path, &text, error);
+    const bool ok = file_write_in(subject->stored.folder, "summary.csv", &text, error);
     buffer_free(&text);
     return ok;
 }
@@ -157,7 +155,7 @@ static bool write_subject(struct report *report, const struct subject *subject,
                                              crossover_table,  amdahl_table,    caveats_table};
     const struct experiment *experiment = &subject->stored.experiment;
     document_experiment(&report->document, experiment);
-    bool ok = write_summary(report, subject, error) &&
+    bool ok = write_summary(subject, error) &&
               add_standard_table(report, subject, speedup_table, TABLE_ON_CONSOLE, error) &&
               add_requested_tables(report, subject, error) && add_figures(report, subject, error);
     for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++)

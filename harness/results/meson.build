@@ -2,6 +2,7 @@ results_sources = files(
   'columns.c',
   'columns_infer.c',
   'format.c',
+  'listing.c',
   'provenance.c',
   'published.c',
   'sample_row.c',

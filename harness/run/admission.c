@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "machine/describe.h"
+#include "results/listing.h"
 #include "results/sample_row.h"
 #include "results/samples.h"
 #include "store/contents.h"
@@ -125,7 +126,7 @@ bool admission_check(struct admission *admission, const struct plan *plan,
     struct arena arena = {0};
     const char **names = NULL;
     size_t count = 0;
-    bool ok = contents_list(&arena, destination->folder, &names, &count, error) &&
+    bool ok = results_list(&arena, destination->folder, &names, &count, error) &&
               (count == 0 || join_earlier_run(admission, destination, error));
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;

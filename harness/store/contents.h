@@ -4,10 +4,6 @@
 
 #include "results/provenance.h"
 
-/* The experiments that have a samples.csv; none if the folder does not exist. */
-bool contents_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
-                   struct speedup_error *error);
-
 /* Whether a run began the experiment in this folder and did not reach its end. */
 bool contents_is_unfinished(const char *folder);
 

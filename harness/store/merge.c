@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "plan/plan.h"
+#include "results/listing.h"
 #include "results/samples.h"
 #include "store/contents.h"
 #include "store/interleave.h"
@@ -96,7 +97,7 @@ static bool check_shard(struct merge *merge, const struct stored_shard *shard,
                            first->folder);
     const char **names = NULL;
     size_t count = 0;
-    if (!contents_list(&merge->arena, shard->folder, &names, &count, error))
+    if (!results_list(&merge->arena, shard->folder, &names, &count, error))
         return false;
     bool is_same = count == merge->experiment_count;
     for (size_t i = 0; is_same && i < count; i++)
@@ -120,8 +121,8 @@ bool merge_check(struct merge *merge, const char *const *folders, size_t count,
     if (merge->shard_count == 0)
         return SPEEDUP_FAIL(error, "there are no shards to merge");
     bool ok = require_all_shards(merge, error) &&
-              contents_list(&merge->arena, merge->shards[0].folder, &merge->experiments,
-                            &merge->experiment_count, error);
+              results_list(&merge->arena, merge->shards[0].folder, &merge->experiments,
+                           &merge->experiment_count, error);
     for (size_t i = 1; ok && i < merge->shard_count; i++)
         ok = check_shard(merge, &merge->shards[i], error);
     for (size_t i = 0; ok && i < merge->experiment_count; i++)
