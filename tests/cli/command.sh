@@ -106,6 +106,21 @@ SH
     says 'signal 11' 'exited with status 3' 'cannot start ./absent: No such file'
 }
 
+# Memory runs out in two ways: an allocation is refused, or the system kills the process.
+test_the_sweep_goes_on_when_memory_runs_out() {
+    script greedy <<'SH'
+case $1 in
+refused) ulimit -v 100000 && dd if=/dev/zero of=/dev/null bs=1G count=1 ;;
+killed) kill -KILL $$ ;;
+esac
+SH
+    measure 1 'params: {how: [refused, killed, modest]}' \
+        'implementations: {serial: {run: [./greedy, "{how}"]}}'
+    same "$(distinct $samples status)" 'error crashed ok'
+    says 'perhaps for lack of memory'
+    grep -q 'memory exhausted' out/x/logs/problem-1-case-1.log || fail "the cause is not in the log"
+}
+
 test_a_case_that_fails_late_is_not_clean() {
     script tiring <<'SH'
 echo >>runs
