@@ -169,14 +169,6 @@ const struct summary *selection_fastest(struct selection cases)
     return fastest;
 }
 
-const struct summary *selection_first_ok(struct selection cases)
-{
-    for (size_t i = 0; i < cases.count; i++)
-        if (summary_is_ok(cases.items[i]))
-            return cases.items[i];
-    return NULL;
-}
-
 struct dimensions experiment_axes(const struct experiment *experiment)
 {
     struct dimensions axes = experiment->problem_axes;

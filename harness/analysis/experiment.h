@@ -55,7 +55,4 @@ const struct summary *experiment_search(const struct experiment *experiment, str
 /* The least mean time per step, or the first case if none has one. */
 const struct summary *selection_fastest(struct selection cases);
 
-/* The first case whose status is ok, or NULL. */
-const struct summary *selection_first_ok(struct selection cases);
-
 #endif

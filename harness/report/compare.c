@@ -136,10 +136,9 @@ static bool finds_regression(struct compare *compare)
 static bool write_csv(struct compare *compare, struct speedup_error *error)
 {
     struct buffer text = {0};
-    const char *path = path_join(&compare->arena, compare->request->out, "compare.csv", error);
-    const bool ok = path && folder_create(compare->request->out, error) &&
+    const bool ok = folder_create(compare->request->out, error) &&
                     compare_csv_format(&compare->inputs, &text, error) &&
-                    file_write(path, &text, error);
+                    file_write_in(compare->request->out, "compare.csv", &text, error);
     buffer_free(&text);
     return ok;
 }

@@ -26,11 +26,6 @@ static inline bool life_grid_cell(const struct life_grid *grid, int x, int y)
     return life_grid_row(grid, y)[x / 64] >> (x % 64) & 1;
 }
 
-static inline void life_grid_set_alive(struct life_grid *grid, int x, int y)
-{
-    life_grid_row(grid, y)[x / 64] |= UINT64_C(1) << (x % 64);
-}
-
 /* How many cells along each edge are always dead. */
 static inline int life_border(const struct life_problem *problem)
 {
