@@ -5,19 +5,24 @@
 #include "support/unit.h"
 
 #define NAME_KERNEL(inputs, units, outputs) KERNEL_##inputs##_##units##_##outputs,
+#define NAME_TWO_LAYERS(inputs, units, outputs) TWO_LAYERS_##inputs##_##units##_##outputs,
 
 /* What the sum over blocks may do. Each method is to be seen with each. */
 enum exchange { ONE_BLOCK, ONE_HOP, TWO_HOPS, EXCHANGE_COUNT };
 
+enum { TWO_LAYER_KERNELS(NAME_TWO_LAYERS) TWO_LAYER_KERNEL_COUNT };
+
 enum path {
     REGISTER_KERNELS(NAME_KERNEL) LANE_BITS,
-    SEVERAL_PASSES = LANE_BITS + 6,
-    TILES_KEPT, /* each of these two with one row per thread, then four */
+    SEVERAL_PASSES = LANE_BITS + 6, /* with one hidden layer, then two */
+    TWO_LAYER_KERNEL = SEVERAL_PASSES + 2,
+    TILES_KEPT = TWO_LAYER_KERNEL + TWO_LAYER_KERNEL_COUNT,
+    /* Kept and fetched tiles each come with one row per thread, then four. */
     TILES_FETCHED = TILES_KEPT + 2,
     BLOCK_WITHOUT_TILE = TILES_FETCHED + 2,
     SLICE_BITS,
     EXCHANGES = SLICE_BITS + 6,
-    PATH_COUNT = EXCHANGES + 2 * EXCHANGE_COUNT,
+    PATH_COUNT = EXCHANGES + 3 * EXCHANGE_COUNT,
 };
 
 enum { MOST_CASES = 20000, MOST_LAYERS = 4 };
@@ -39,11 +44,14 @@ static uint64_t paths_of(const struct resident_plan *plan)
 {
     const uint64_t exchange =
         path_bit(EXCHANGES + (int)plan->method * EXCHANGE_COUNT + (int)exchange_of(&plan->epoch));
-    if (plan->method == METHOD_REGISTERS) {
-        const struct register_plan *registers = &plan->registers;
-        return exchange | path_bit(registers->kernel) | path_bit(LANE_BITS + registers->lane_bits) |
-               (registers->iterations > PASS_ITERATIONS ? path_bit(SEVERAL_PASSES) : 0);
-    }
+    const struct register_plan *registers = &plan->registers;
+    const uint64_t passes =
+        registers->iterations > PASS_ITERATIONS ? path_bit(SEVERAL_PASSES + (int)plan->method) : 0;
+    if (plan->method == METHOD_REGISTERS)
+        return exchange | passes | path_bit(registers->kernel) |
+               path_bit(LANE_BITS + registers->lane_bits);
+    if (plan->method == METHOD_TWO_LAYERS)
+        return exchange | passes | path_bit(TWO_LAYER_KERNEL + registers->kernel);
     const struct tile_plan *tiles = &plan->tiles;
     const int supply = tiles->tile_count > plan->epoch.blocks ? TILES_FETCHED : TILES_KEPT;
     return exchange | path_bit(supply + (tiles->rows_per_thread > 1)) |
@@ -70,7 +78,7 @@ void visit_resident_paths(const struct gpu_limits *gpu, void (*visit)(const stru
             widths[layer] = random_size(layer == 0 ? 5 : layer < layers ? 7 : 3, example, &draws);
         for (int layer = 0; layer < layers; layer++)
             problem.network.weight_count += mlp_layer_weights(&problem.network, layer);
-        problem.training.count = 8 * (size_t)random_size(10, example, &draws) - (size_t)example % 8;
+        problem.training.count = 8 * (size_t)random_size(11, example, &draws) - (size_t)example % 8;
 
         struct planned_case planned = {.problem = &problem, .gpu = gpu};
         planned.tuning.threads_per_block = WARP_LANES * random_size(4, example, &draws);

@@ -10,6 +10,7 @@ mlp_cuda = declare_dependency(
       'resident.cu',
       'tile_kernel.cu',
       'tuned.cu',
+      'two_layer_kernel.cu',
     ),
     implicit_include_directories: false,
     dependencies: workload_common,

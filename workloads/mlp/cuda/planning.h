@@ -16,6 +16,7 @@ struct plan_search {
 
 /* Each method offers its candidates for one launch shape. */
 void offer_register_plans(struct plan_search *search, int threads, int blocks);
+void offer_two_layer_plans(struct plan_search *search, int threads, int blocks);
 void offer_tile_plans(struct plan_search *search, int threads, int blocks);
 
 /* Completes a candidate whose method takes `cycles` to leave its partial sums, and keeps it if it
@@ -24,6 +25,8 @@ void consider_plan(struct plan_search *search, struct resident_plan *plan, doubl
 
 void write_register_tables(const struct register_plan *plan, const struct mlp_network *network,
                            void *tables);
+void write_two_layer_tables(const struct register_plan *plan, const struct mlp_network *network,
+                            void *tables);
 void write_tile_tables(const struct tile_plan *plan, const struct mlp_network *network,
                        void *tables);
 

@@ -4,15 +4,11 @@
  * weights, in and out. The lanes meet only to add up the outputs, so forward and backward passes
  * are one run of arithmetic with a single load. Padding has zero weights and changes nothing. */
 #include "mlp/cuda/epoch_loop.cuh"
+#include "mlp/cuda/record.cuh"
 #include "mlp/cuda/sigmoid.cuh"
 
 namespace
 {
-
-template <int INPUTS, int OUTPUTS> struct alignas(INPUTS + OUTPUTS == 2 ? 8 : 16) record {
-    float inputs[INPUTS];
-    float targets[OUTPUTS];
-};
 
 /* One lane's weights, or their gradient, in the slots that register_plan.c assigns. */
 template <int INPUTS, int UNITS, int OUTPUTS> struct lane_slots {

@@ -44,6 +44,14 @@ static bool upload_tables(const resident_arguments &arguments, const mlp_network
     return cuda_check(status, "uploading the tables", error);
 }
 
+static resident_kernel choose_kernel(const resident_plan *plan)
+{
+    if (plan->method == METHOD_TILES)
+        return choose_tile_kernel(&plan->tiles);
+    return plan->method == METHOD_REGISTERS ? choose_register_kernel(&plan->registers)
+                                            : choose_two_layer_kernel(&plan->registers);
+}
+
 bool read_gpu_limits(gpu_limits *gpu, speedup_error *error)
 {
     int device, multiprocessors, shared_bytes, cooperates;
@@ -81,8 +89,7 @@ bool resident_open(resident_launch *launch, const resident_plan *plan,
     arguments.plan = *plan;
     arguments.rule = problem->rule;
     arguments.weights = problem->weights;
-    launch->kernel = plan->method == METHOD_REGISTERS ? choose_register_kernel(&plan->registers)
-                                                      : choose_tile_kernel(&plan->tiles);
+    launch->kernel = choose_kernel(plan);
     return device_allocate(&arguments.rows, plan->rows.words, error) &&
            device_allocate(&arguments.tables, epoch.table_words, error) &&
            device_allocate(&arguments.messages, message_count(epoch.blocks, epoch.message_stride),

@@ -21,6 +21,7 @@ struct resident_arguments {
 typedef void (*resident_kernel)(resident_arguments);
 
 resident_kernel choose_register_kernel(const register_plan *plan);
+resident_kernel choose_two_layer_kernel(const register_plan *plan);
 resident_kernel choose_tile_kernel(const tile_plan *plan);
 
 struct resident_launch {

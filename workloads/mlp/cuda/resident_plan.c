@@ -76,6 +76,7 @@ static void offer_plans(struct plan_search *search, int threads, int blocks)
     if (threads % WARP_LANES != 0 || blocks > search->gpu->concurrent_blocks)
         return;
     offer_register_plans(search, threads, blocks);
+    offer_two_layer_plans(search, threads, blocks);
     offer_tile_plans(search, threads, blocks);
 }
 
@@ -115,6 +116,8 @@ void write_resident_tables(const struct resident_plan *plan, const struct mlp_ne
     memset(tables, 0, (size_t)plan->epoch.table_words * sizeof(float));
     if (plan->method == METHOD_REGISTERS)
         write_register_tables(&plan->registers, network, tables);
+    else if (plan->method == METHOD_TWO_LAYERS)
+        write_two_layer_tables(&plan->registers, network, tables);
     else
         write_tile_tables(&plan->tiles, network, tables);
 }

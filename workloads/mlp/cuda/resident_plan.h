@@ -1,7 +1,7 @@
 /* Plans a launch that trains for all epochs with the network resident in shared memory.
  *
  * Every block keeps its own copy of the weights, and finds the gradient over its share of the rows
- * by one of two methods. Planning is plain C, so it is tested without a GPU.
+ * by one of three methods. Planning is plain C, so it is tested without a GPU.
  * Offsets and sizes in shared memory count 4-byte words. */
 #ifndef MLP_CUDA_RESIDENT_PLAN_H
 #define MLP_CUDA_RESIDENT_PLAN_H
@@ -15,6 +15,7 @@ extern "C" {
 enum {
     WARP_LANES = 32,
     REGISTER_MAX_THREADS = 384,
+    TWO_LAYER_MAX_THREADS = 256, /* each may then have all 255 registers */
     TILE_MAX_THREADS = 512,
     PASS_ITERATIONS = 256, /* rows that one register sums, which bounds the rounding error */
     PART_BATCH = 4,        /* 16-byte loads of partial sums that a thread has under way at once */
@@ -34,6 +35,12 @@ enum {
     X(4, 1, 4)  X(4, 3, 4) X(4, 4, 4)                         \
     X(8, 1, 4)  X(8, 3, 4)                                    \
     X(16, 1, 4)
+
+/* The same for two hidden layers of up to `units` each, which a single lane holds. */
+#define TWO_LAYER_KERNELS(X)                                  \
+    X(1, 4, 1)  X(1, 6, 1) X(1, 8, 1)                         \
+    X(4, 4, 1)  X(4, 6, 1)                                    \
+    X(8, 4, 4)
 // clang-format on
 
 struct gpu_limits {
@@ -47,7 +54,7 @@ struct weight_place {
     uint16_t first_part; /* of the partial sums of its gradient */
 };
 
-/* What the two methods have in common: the launch, and how an epoch ends. */
+/* What the methods have in common: the launch, and how an epoch ends. */
 struct epoch_plan {
     int threads, blocks;
     int row_count, weight_count;
@@ -63,7 +70,7 @@ struct epoch_plan {
 
 /* A group of lanes takes a row, and each lane holds the weights of a few hidden units. */
 struct register_plan {
-    int kernel; /* counts through REGISTER_KERNELS */
+    int kernel; /* counts through REGISTER_KERNELS or TWO_LAYER_KERNELS */
     int inputs, units, outputs;
     int lane_bits;  /* a group has 2^this lanes */
     int iterations; /* rows per group */
@@ -107,7 +114,7 @@ struct row_layout {
     int first_target; /* a column */
 };
 
-enum resident_method { METHOD_REGISTERS, METHOD_TILES };
+enum resident_method { METHOD_REGISTERS, METHOD_TWO_LAYERS, METHOD_TILES };
 
 struct resident_plan {
     enum resident_method method;
