@@ -48,24 +48,43 @@ static void check_radius_1(const struct life_rule *rule)
             assert_int_equal(
                 next_by_polynomials(&polynomials, above, middle, below, cells[4], masks[i]),
                 expected & masks[i]);
-            if (life_rule_is_conway(rule))
+            if (life_rule_is_usual(rule))
                 assert_int_equal(next_by_conway(above, middle, below, cells[4], masks[i]),
                                  expected & masks[i]);
         }
     }
 }
 
-UNIT_TEST(conways_rule_holds_for_every_neighbourhood)
+static struct life_rule parse_rule(const char *text, int radius)
 {
     struct life_rule rule;
     struct speedup_error error;
-    ASSERT_OK(life_rule_parse("B3/S23", 1, &rule, &error), error);
-    assert_true(life_rule_is_conway(&rule));
+    ASSERT_OK(life_rule_parse(text, radius, &rule, &error), error);
+    return rule;
+}
+
+UNIT_TEST(conways_rule_holds_for_every_neighbourhood)
+{
+    const struct life_rule rule = parse_rule("B3/S23", 1);
+    assert_true(life_rule_is_usual(&rule));
     check_radius_1(&rule);
-    ASSERT_OK(life_rule_parse("B3/S23", 2, &rule, &error), error);
-    assert_false(life_rule_is_conway(&rule));
-    ASSERT_OK(life_rule_parse("B3/S238", 1, &rule, &error), error);
-    assert_false(life_rule_is_conway(&rule));
+}
+
+static bool is_planned_as_conway(const char *rule, int radius)
+{
+    const struct life_problem problem = {.width = 64, .height = 64, .rule = parse_rule(rule, radius)};
+    struct life_plan plan;
+    struct speedup_error error;
+    ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, 1, &error), error);
+    return plan.is_conway;
+}
+
+UNIT_TEST(only_conways_rule_gets_its_kernels)
+{
+    assert_true(is_planned_as_conway("B3/S23", 1));
+    assert_false(is_planned_as_conway("B3/S238", 1));
+    assert_false(is_planned_as_conway("B3/S23", 2));
+    assert_false(is_planned_as_conway(life_rule_for_radius(2), 2));
 }
 
 UNIT_TEST(other_rules_hold_for_every_neighbourhood)
@@ -180,6 +199,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conways_rule_holds_for_every_neighbourhood),
+        cmocka_unit_test(only_conways_rule_gets_its_kernels),
         cmocka_unit_test(other_rules_hold_for_every_neighbourhood),
         cmocka_unit_test(a_sliding_sum_counts_the_square),
         cmocka_unit_test(intervals_hold_for_every_sum),

@@ -1,6 +1,8 @@
 /* cuda/paper: the published kernel. Two grids of bytes and one grid-stride launch per generation,
  * in which every cell reads its whole neighbourhood. */
+#include "base/error.h"
 #include "life/cuda/storage.cuh"
+#include "life/grid.h"
 
 #include <curand_kernel.h>
 #include <stdlib.h>
@@ -166,11 +168,11 @@ bool paper_open(const life_problem *problem, const life_tuning *tuning, void **s
 {
     auto *engine = static_cast<paper_engine *>(calloc(1, sizeof(paper_engine)));
     if (!engine)
-        return SPEEDUP_FAIL(error, "out of memory");
+        return FAIL_NO_MEMORY(error);
     *state = engine;
     const life_rule &rule = problem->rule;
     engine->problem = problem;
-    engine->grid = {problem->width, problem->height, problem->is_torus ? 0 : rule.radius,
+    engine->grid = {problem->width, problem->height, life_border(problem),
                     pitch_of(problem)};
     engine->shape = choose_shape(problem, tuning);
     engine->kernel = kernel_for(rule.radius, std::make_integer_sequence<int, LIFE_MAX_RADIUS>());

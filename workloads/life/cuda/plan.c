@@ -2,7 +2,8 @@
  * multiprocessor, so the bands are made as low as that many blocks allow. */
 #include "life/cuda/plan.h"
 
-#include "life/cuda/rule_forms.h"
+#include "life/grid.h"
+#include "life/rule.h"
 
 #include <math.h>
 
@@ -124,10 +125,10 @@ bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem
     const int radius = problem->rule.radius, threads = tuning->threads_per_block;
     const int blocks = tuning->blocks ? tuning->blocks : multiprocessors;
     *plan = (struct life_plan){
-        .is_conway = life_rule_is_conway(&problem->rule),
+        .is_conway = radius == 1 && life_rule_is_usual(&problem->rule),
         .width = stored_width(problem),
         .height = problem->height,
-        .border = problem->is_torus ? 0 : radius,
+        .border = life_border(problem),
         .pitch = (unsigned)life_plan_pitch(problem),
     };
     const bool has_tiles = radius == 1 && plan_tiles(plan, threads, blocks);

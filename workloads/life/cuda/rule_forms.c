@@ -2,14 +2,7 @@
  * word -1, which is why the constant terms are negated. */
 #include "life/cuda/rule_forms.h"
 
-bool life_rule_is_conway(const struct life_rule *rule)
-{
-    bool is_conway = rule->radius == 1;
-    for (int sum = 0; sum <= 9; sum++)
-        is_conway &=
-            rule->next[0][sum] == (sum == 3) && rule->next[1][sum] == (sum == 3 || sum == 4);
-    return is_conway;
-}
+#include "life/rule.h"
 
 struct polynomial_rule life_rule_polynomials(const struct life_rule *rule)
 {
@@ -30,8 +23,7 @@ struct polynomial_rule life_rule_polynomials(const struct life_rule *rule)
 /* The first sum from `sum` on whose next state is `state`, or one past the largest. */
 static int find_state(const struct life_rule *rule, int alive, int sum, uint8_t state)
 {
-    const int span = 2 * rule->radius + 1;
-    while (sum <= span * span && rule->next[alive][sum] != state)
+    while (sum <= life_cells_read(rule->radius) && rule->next[alive][sum] != state)
         sum++;
     return sum;
 }

@@ -10,8 +10,6 @@ extern "C" {
 
 enum { LIFE_MAX_INTERVALS = LIFE_MAX_CELLS_READ / 2 + 1 };
 
-bool life_rule_is_conway(const struct life_rule *rule);
-
 /* For a rule of radius 1. */
 struct polynomial_rule life_rule_polynomials(const struct life_rule *rule);
 

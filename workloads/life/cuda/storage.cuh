@@ -26,8 +26,8 @@ bool life_storage_open(life_storage *storage, const life_problem *problem,
 bool life_storage_set_rule(life_storage *storage, const void *rule, size_t bytes,
                            speedup_error *error);
 
-/* A start is `stage` or `clear`, then a kernel that fills the current grid, then `finish_start`.
- * `stage` copies the grid's words to the spare buffer. */
+/* A start is a kernel that fills the current grid, then `finish_start`. Before that kernel, `stage`
+ * copies a grid's words to the spare buffer, and `clear` kills every cell of the current one. */
 bool life_storage_stage(life_storage *storage, const life_grid *grid, speedup_error *error);
 bool life_storage_clear(life_storage *storage, speedup_error *error);
 bool life_storage_finish_start(life_storage *storage, speedup_error *error);

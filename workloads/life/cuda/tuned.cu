@@ -1,5 +1,6 @@
 /* cuda/tuned: a bit per cell. This file is the engine around the evolution kernels: the start, the
  * noise and the launches. plan.h says how the work is shared out. */
+#include "base/error.h"
 #include "life/cuda/kernels.cuh"
 #include "life/cuda/rule_forms.h"
 
@@ -185,7 +186,7 @@ bool tuned_open(const life_problem *problem, const life_tuning *tuning, void **s
 {
     auto *engine = static_cast<tuned_engine *>(calloc(1, sizeof(tuned_engine)));
     if (!engine)
-        return SPEEDUP_FAIL(error, "out of memory");
+        return FAIL_NO_MEMORY(error);
     *state = engine;
     engine->problem = problem;
     if (!choose_kernel(engine, tuning, error))

@@ -1,6 +1,7 @@
 /* A thread per pixel, in the order of the frame's bits, so a warp's ballot is half a tile. */
 #include "life/render/interop.h"
 
+#include "base/error.h"
 #include "common/cuda_check.cuh"
 #include "life/cuda/device_grid.cuh"
 
@@ -57,7 +58,7 @@ bool interop_open(unsigned buffer, interop **opened, speedup_error *error)
         return false;
     interop *self = *opened = static_cast<interop *>(calloc(1, sizeof(interop)));
     if (!self)
-        return SPEEDUP_FAIL(error, "out of memory");
+        return FAIL_NO_MEMORY(error);
     CUDA_TRY(cudaStreamCreateWithFlags(&self->stream, cudaStreamNonBlocking), error);
     CUDA_TRY(cudaGraphicsGLRegisterBuffer(&self->resource, buffer,
                                           cudaGraphicsRegisterFlagsWriteDiscard),
