@@ -1,7 +1,7 @@
 /* From parameters to a prepared problem, and from trained weights to the output columns. */
 #include "base/file.h"
 #include "drive.h"
-#include "mlp/catalogue.h"
+#include "mlp/named_sets.h"
 #include "mlp/setup.h"
 #include "support/unit.h"
 
@@ -176,8 +176,8 @@ UNIT_TEST(every_name_has_its_shape_and_a_missing_file_a_stand_in)
         assert_int_equal(problem.steps, sets[i].epochs);
         mlp_workload.close_problem(&problem);
     }
-    for (const char *const *name = mlp_catalogue_names; *name; name++)
-        assert_non_null(mlp_catalogue_find(*name));
+    for (const char *const *name = mlp_set_names; *name; name++)
+        assert_non_null(mlp_named_set_find(*name));
 }
 
 UNIT_TEST(a_cut_off_uci_file_is_refused)

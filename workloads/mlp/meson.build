@@ -32,13 +32,12 @@ endforeach
 mlp_library = static_library(
   'mlp',
   files(
-    'catalogue.c',
     'dataset.c',
     'implementations.c',
+    'named_sets.c',
     'network.c',
     'score.c',
     'setup.c',
-    'table/dictionary.c',
     'table/grid.c',
     'table/header.c',
     'table/labels.c',

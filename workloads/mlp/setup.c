@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "mlp/catalogue.h"
+#include "mlp/named_sets.h"
 #include "mlp/workload.h"
 
 #include <float.h>
@@ -91,7 +91,7 @@ static bool load_named_table(struct speedup_problem *problem, const struct mlp_n
     struct speedup_value *dataset = &problem->values[MLP_DATASET];
     const bool wants_standin = strcmp(dataset->text, set->name) != 0;
     bool is_standin = wants_standin;
-    if (!mlp_catalogue_load(set, table_options(problem->values), &is_standin, table, error))
+    if (!mlp_named_set_load(set, table_options(problem->values), &is_standin, table, error))
         return false;
     if (is_standin && !wants_standin) {
         *dataset = speedup_text(set->standin_name);
@@ -136,7 +136,7 @@ bool mlp_open_problem(struct speedup_problem *problem, struct speedup_error *err
     struct speedup_value *values = problem->values;
     const char *name = text_of(&values[MLP_DATASET]);
     const struct mlp_named_set *set =
-        name && !values[MLP_DATASET].path ? mlp_catalogue_find(name) : NULL;
+        name && !values[MLP_DATASET].path ? mlp_named_set_find(name) : NULL;
     if (!name || (!set && !values[MLP_DATASET].path))
         return SPEEDUP_REFUSE(error, "dataset",
                               "set dataset to the path of a table or to a name, such as sin1k");

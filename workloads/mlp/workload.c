@@ -1,13 +1,13 @@
 #include "mlp/workload.h"
 
-#include "mlp/catalogue.h"
+#include "mlp/named_sets.h"
 #include "mlp/implementations.h"
 #include "mlp/setup.h"
 
 static const char *const tasks[] = {"classify", "regress", NULL};
 
 static const struct speedup_parameter parameters[MLP_PARAMETER_COUNT] = {
-    [MLP_DATASET] = {"dataset", SPEEDUP_PATH, .choices = mlp_catalogue_names,
+    [MLP_DATASET] = {"dataset", SPEEDUP_PATH, .choices = mlp_set_names,
                      .help = "a data set's name, or the path of a table"},
     [MLP_HIDDEN] = {"hidden", SPEEDUP_TEXT,
                     .help = "hidden layers, as 12 or 32x16; the data set's, else 6"},

@@ -13,7 +13,7 @@ struct reader {
     struct buffer trimmed;
 };
 
-static double word_cell(uint32_t word)
+static double word_cell(size_t word)
 {
     const uint64_t bits = cell_bits(NAN) | word;
     double cell = 0;
@@ -77,9 +77,9 @@ static bool parse_cell(struct reader *reader, const char *text, size_t line,
         *cell = 0 - *cell;
         return true;
     }
-    uint32_t word = 0;
+    size_t word = 0;
     if (!buffer_check(&reader->trimmed, error) ||
-        !dictionary_code(&reader->grid->words, trimmed, strlen(trimmed), &word, error))
+        !catalogue_add(&reader->grid->words, trimmed, strlen(trimmed), &word, error))
         return false;
     *cell = word_cell(word);
     return true;
@@ -164,8 +164,8 @@ bool grid_read(struct buffer *text, const char *name, struct grid *grid,
         text->data[i] = text->data[i] == '\n' ? '\n' : ' ';
 
     static const char *const missing[MISSING_WORD_COUNT] = {"", "?", "NA"};
-    for (uint32_t i = 0, word = 0; i < MISSING_WORD_COUNT; i++) {
-        if (!dictionary_code(&grid->words, missing[i], strlen(missing[i]), &word, error))
+    for (size_t i = 0, word = 0; i < MISSING_WORD_COUNT; i++) {
+        if (!catalogue_add(&grid->words, missing[i], strlen(missing[i]), &word, error))
             return false;
     }
 
@@ -221,7 +221,7 @@ void grid_free(struct grid *grid)
     for (size_t i = 0; i < grid->column_count; i++)
         free(grid->columns[i].cells);
     free(grid->lines);
-    dictionary_free(&grid->words);
+    catalogue_free(&grid->words);
     arena_free(&grid->arena);
     *grid = (struct grid){0};
 }

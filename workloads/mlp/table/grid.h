@@ -3,8 +3,8 @@
 #ifndef MLP_TABLE_GRID_H
 #define MLP_TABLE_GRID_H
 
-#include "base/arena.h"
-#include "mlp/table/dictionary.h"
+#include "base/buffer.h"
+#include "base/catalogue.h"
 #include "mlp/table/layout.h"
 
 #include <math.h>
@@ -31,7 +31,7 @@ struct grid {
     size_t column_count;
     size_t *lines; /* of each row */
     size_t row_count, row_capacity;
-    struct dictionary words;
+    struct catalogue words;
     struct arena arena;
 };
 

@@ -86,7 +86,7 @@ static void take_census(const double *cells, size_t count, struct census *census
 
 static const char *word_at(const struct grid *grid, const struct grid_column *column, size_t row)
 {
-    return dictionary_key(&grid->words, cell_word(column->cells[row]));
+    return catalogue_key(&grid->words, cell_word(column->cells[row]));
 }
 
 /* The first row whose cell is a word for which `test` gives `outcome`; else the row count. */
@@ -183,17 +183,17 @@ bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *c
 {
     enum { MOST_LABELS = 1024 };
     size_t first_rows[MOST_LABELS];
-    struct dictionary keys = {0};
+    struct catalogue keys = {0};
     struct buffer key = {0};
     bool ok = true;
     for (size_t row = 0; ok && row < grid->row_count && keys.count < MOST_LABELS; row++) {
         if (!cell_is_word(column->cells[row]))
             continue;
-        const uint32_t known = keys.count;
-        uint32_t code = 0;
+        const size_t known = keys.count;
+        size_t code = 0;
         simplify_label(word_at(grid, column, row), &key);
         ok = buffer_check(&key, error) &&
-             dictionary_code(&keys, buffer_text(&key), key.length, &code, error);
+             catalogue_add(&keys, buffer_text(&key), key.length, &code, error);
         if (!ok || code >= known) {
             first_rows[known] = row;
         } else if (cell_word(column->cells[row]) != cell_word(column->cells[first_rows[code]])) {
@@ -205,19 +205,19 @@ bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *c
         }
     }
     buffer_free(&key);
-    dictionary_free(&keys);
+    catalogue_free(&keys);
     return ok;
 }
 
 bool labels_encode(double *cells, size_t count, struct speedup_error *error)
 {
-    struct dictionary codes = {0};
+    struct catalogue codes = {0};
     bool ok = true;
     for (size_t row = 0; ok && row < count; row++) {
-        uint32_t code = 0;
-        ok = dictionary_code(&codes, &cells[row], sizeof *cells, &code, error);
-        cells[row] = code;
+        size_t code = 0;
+        ok = catalogue_add(&codes, &cells[row], sizeof *cells, &code, error);
+        cells[row] = (double)code;
     }
-    dictionary_free(&codes);
+    catalogue_free(&codes);
     return ok;
 }

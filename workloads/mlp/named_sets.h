@@ -1,6 +1,6 @@
 /* The data sets that have names: three UCI tables, their stand-ins, and four sizes of a sine. */
-#ifndef MLP_CATALOGUE_H
-#define MLP_CATALOGUE_H
+#ifndef MLP_NAMED_SETS_H
+#define MLP_NAMED_SETS_H
 
 #include "mlp/table/table.h"
 
@@ -16,14 +16,14 @@ struct mlp_named_set {
 };
 
 /* Ends in NULL. */
-extern const char *const mlp_catalogue_names[];
+extern const char *const mlp_set_names[];
 
 /* By its name or that of its stand-in; NULL if there is none. */
-const struct mlp_named_set *mlp_catalogue_find(const char *name);
+const struct mlp_named_set *mlp_named_set_find(const char *name);
 
 /* Reads or generates the table. The stand-in is used if *is_standin is true; that is also set if
  * the file is not found. Call mlp_table_free whatever the outcome. */
-bool mlp_catalogue_load(const struct mlp_named_set *set, struct mlp_table_options options,
+bool mlp_named_set_load(const struct mlp_named_set *set, struct mlp_table_options options,
                         bool *is_standin, struct mlp_table *table, struct speedup_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "mlp/catalogue.h"
+#include "mlp/named_sets.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -19,12 +19,12 @@ static const struct mlp_named_set sets[] = {
     {.name = "sin1m", .hidden = "12", .epochs = 3000, .rows = 1250001},
 };
 
-const char *const mlp_catalogue_names[] = {
+const char *const mlp_set_names[] = {
     "cancer",         "car",         "spam",         "sin1k", "sin10k", "sin100k", "sin1m",
     "cancer-standin", "car-standin", "spam-standin", NULL,
 };
 
-const struct mlp_named_set *mlp_catalogue_find(const char *name)
+const struct mlp_named_set *mlp_named_set_find(const char *name)
 {
     for (size_t i = 0; i < SPEEDUP_COUNT(sets); i++) {
         if (strcmp(name, sets[i].name) == 0 ||
@@ -96,7 +96,7 @@ static bool find_file(const char *file, char path[PATH_MAX])
     return false;
 }
 
-bool mlp_catalogue_load(const struct mlp_named_set *set, struct mlp_table_options options,
+bool mlp_named_set_load(const struct mlp_named_set *set, struct mlp_table_options options,
                         bool *is_standin, struct mlp_table *table, struct speedup_error *error)
 {
     *table = (struct mlp_table){0};
