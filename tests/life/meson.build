@@ -21,7 +21,7 @@ life_emulated = static_library(
 life_environment = test_environment + {'OMP_WAIT_POLICY': 'passive'}
 
 life_tests = ['grid', 'paper', 'rule', 'tuned', 'workload']
-if life_cuda.found()
+if have_cuda
   life_tests += 'cuda'
 endif
 

@@ -72,7 +72,8 @@ UNIT_TEST(conways_rule_holds_for_every_neighbourhood)
 
 static bool is_planned_as_conway(const char *rule, int radius)
 {
-    const struct life_problem problem = {.width = 64, .height = 64, .rule = parse_rule(rule, radius)};
+    const struct life_problem problem = {
+        .width = 64, .height = 64, .rule = parse_rule(rule, radius)};
     struct life_plan plan;
     struct speedup_error error;
     ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, 1, &error), error);

@@ -2,6 +2,7 @@
 #ifndef TESTS_MLP_DRIVE_H
 #define TESTS_MLP_DRIVE_H
 
+#include "mlp/parameters.h"
 #include "mlp/workload.h"
 
 /* A named data set with the default parameters, not yet opened. */

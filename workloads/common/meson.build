@@ -50,7 +50,6 @@ if have_cuda
       '-I' + meson.project_source_root() / 'harness',
       '-I' + meson.project_source_root() / 'harness/include',
       '-I' + meson.project_source_root() / 'workloads',
-      '-DHAVE_CUDA=1',
       '@EXTRA_ARGS@',
       ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
     ],

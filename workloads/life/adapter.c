@@ -1,6 +1,7 @@
 #include "life/adapter.h"
 
 #include "base/error.h"
+#include "common/implementation.h"
 #include "life/grid.h"
 #include "life/parameters.h"
 #include "life/render/film.h"
@@ -44,11 +45,6 @@ bool life_adapter_plan(const struct life_engine *engine, const struct speedup_ca
     return check_opengl(setup, error);
 }
 
-static int integer_or_zero(struct speedup_value value)
-{
-    return value.is_set ? (int)value.integer : 0;
-}
-
 bool life_adapter_open(const struct life_engine *engine, const struct speedup_case *request,
                        void **state, struct speedup_error *error)
 {
@@ -63,8 +59,8 @@ bool life_adapter_open(const struct life_engine *engine, const struct speedup_ca
     const struct life_problem *problem = &adapter->setup->problem;
     const struct life_tuning tuning = {
         .threads = request->threads,
-        .threads_per_block = integer_or_zero(request->values[LIFE_THREADS_PER_BLOCK]),
-        .blocks = integer_or_zero(request->values[LIFE_BLOCKS]),
+        .threads_per_block = tuning_or_zero(request, LIFE_THREADS_PER_BLOCK),
+        .blocks = tuning_or_zero(request, LIFE_BLOCKS),
         .cuda_cores = request->cuda_cores,
     };
     if (!check_opengl(adapter->setup, error) ||

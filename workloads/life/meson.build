@@ -31,7 +31,6 @@ life_library = static_library(
   ),
   life_tuned_sources,
   render_sources,
-  c_args: '-DLIFE_HAS_CUDA=@0@'.format(life_cuda.found().to_int()),
   implicit_include_directories: false,
   link_with: [life_paper, life_levels],
   dependencies: [workload_common, life_cuda, life_render, openmp, zlib],

@@ -1,6 +1,7 @@
 #include "life/workload.h"
 
 #include "base/error.h"
+#include "common/implementation.h"
 #include "life/adapter.h"
 #include "life/parameters.h"
 #include "life/setup.h"
@@ -10,22 +11,12 @@
 /* A reduced problem is cheap, so it offers a long check however few generations were asked for. */
 enum { REDUCED_GENERATIONS = 1000 };
 
-static const char *const launch_shape[] = {"threads_per_block", "blocks", NULL};
-
-LIFE_IMPLEMENTATION(serial_paper, "serial/paper", NULL);
-LIFE_IMPLEMENTATION(openmp_paper, "openmp/paper", NULL);
-LIFE_IMPLEMENTATION(serial_tuned, "serial/tuned", NULL);
-LIFE_IMPLEMENTATION(openmp_tuned, "openmp/tuned", NULL);
-
-#if LIFE_HAS_CUDA
-LIFE_IMPLEMENTATION(cuda_paper, "cuda/paper", launch_shape);
-LIFE_IMPLEMENTATION(cuda_tuned, "cuda/tuned", launch_shape);
-#else
-static const struct speedup_implementation cuda_paper = {
-    .name = "cuda/paper", .tuning = launch_shape, .unavailable = "built without CUDA"};
-static const struct speedup_implementation cuda_tuned = {
-    .name = "cuda/tuned", .tuning = launch_shape, .unavailable = "built without CUDA"};
-#endif
+DEFINE_IMPLEMENTATION(life, serial_paper, "serial/paper", NULL);
+DEFINE_IMPLEMENTATION(life, openmp_paper, "openmp/paper", NULL);
+DEFINE_IMPLEMENTATION(life, serial_tuned, "serial/tuned", NULL);
+DEFINE_IMPLEMENTATION(life, openmp_tuned, "openmp/tuned", NULL);
+DEFINE_CUDA_IMPLEMENTATION(life, cuda_paper, "cuda/paper");
+DEFINE_CUDA_IMPLEMENTATION(life, cuda_tuned, "cuda/tuned");
 
 static const struct speedup_implementation *const implementations[] = {
     &serial_paper, &openmp_paper, &serial_tuned, &openmp_tuned, &cuda_paper, &cuda_tuned,

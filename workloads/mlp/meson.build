@@ -32,10 +32,11 @@ endforeach
 mlp_library = static_library(
   'mlp',
   files(
+    'adapter.c',
     'dataset.c',
-    'implementations.c',
     'named_sets.c',
     'network.c',
+    'parameters.c',
     'score.c',
     'setup.c',
     'table/grid.c',
@@ -50,7 +51,6 @@ mlp_library = static_library(
     'tuned/trainer.c',
     'workload.c',
   ),
-  c_args: '-DMLP_HAVE_CUDA=@0@'.format(mlp_cuda.found().to_int()),
   implicit_include_directories: false,
   link_with: [mlp_paper, mlp_kernels],
   dependencies: [workload_common, openmp, mlp_cuda],

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "mlp/named_sets.h"
-#include "mlp/workload.h"
+#include "mlp/parameters.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,45 +1,19 @@
 #include "mlp/workload.h"
 
-#include "mlp/named_sets.h"
-#include "mlp/implementations.h"
+#include "common/implementation.h"
+#include "mlp/adapter.h"
+#include "mlp/parameters.h"
 #include "mlp/setup.h"
 
-static const char *const tasks[] = {"classify", "regress", NULL};
+DEFINE_IMPLEMENTATION(mlp, serial_paper, "serial/paper", NULL);
+DEFINE_IMPLEMENTATION(mlp, openmp_paper, "openmp/paper", NULL);
+DEFINE_IMPLEMENTATION(mlp, serial_tuned, "serial/tuned", NULL);
+DEFINE_IMPLEMENTATION(mlp, openmp_tuned, "openmp/tuned", NULL);
+DEFINE_CUDA_IMPLEMENTATION(mlp, cuda_paper, "cuda/paper");
+DEFINE_CUDA_IMPLEMENTATION(mlp, cuda_tuned, "cuda/tuned");
 
-static const struct speedup_parameter parameters[MLP_PARAMETER_COUNT] = {
-    [MLP_DATASET] = {"dataset", SPEEDUP_PATH, .choices = mlp_set_names,
-                     .help = "a data set's name, or the path of a table"},
-    [MLP_HIDDEN] = {"hidden", SPEEDUP_TEXT,
-                    .help = "hidden layers, as 12 or 32x16; the data set's, else 6"},
-    [MLP_EPOCHS] = {"epochs", SPEEDUP_INTEGER, .minimum = 0, .maximum = 1e9,
-                    .help = "full-batch steps; the data set's, else 3000"},
-    [MLP_LEARNING_RATE] = {"learning_rate", SPEEDUP_REAL, .default_value = "2",
-                           .help = "factor on the mean gradient"},
-    [MLP_MOMENTUM] = {"momentum", SPEEDUP_REAL, .default_value = "0.9",
-                      .help = "factor on the previous step"},
-    [MLP_TARGET] = {"target", SPEEDUP_TEXT,
-                    .help = "the column to learn, by name or number from 1; else the last"},
-    [MLP_IGNORE] = {"ignore", SPEEDUP_TEXT, .help = "columns to leave out, as \"id,date\""},
-    [MLP_LABELS] = {"labels", SPEEDUP_TEXT,
-                    .help = "columns to read as labels, though they hold numbers"},
-    [MLP_HEADER] = {"header", SPEEDUP_BOOLEAN,
-                    .help = "whether the first row names the columns; else guessed"},
-    [MLP_TASK] = {"task", SPEEDUP_TEXT, .choices = tasks,
-                  .help = "how the target is learnt; else guessed"},
-    [MLP_THREADS_PER_BLOCK] = {"threads_per_block", SPEEDUP_INTEGER, SPEEDUP_TUNING, .minimum = 1,
-                               .maximum = 1024, .help = "cuda/paper takes one per neuron"},
-    [MLP_BLOCKS] = {"blocks", SPEEDUP_INTEGER, SPEEDUP_TUNING, .minimum = 1, .maximum = INT32_MAX,
-                    .help = "cuda/paper takes one per training row"},
-};
-
-static const struct speedup_column columns[MLP_COLUMN_COUNT] = {
-    [MLP_TRAIN_MSE] = {"train_mse", SPEEDUP_REAL, SPEEDUP_RESULT, .tolerance = 1e-3},
-    [MLP_TEST_MSE] = {"test_mse", SPEEDUP_REAL, SPEEDUP_RESULT, .tolerance = 1e-3},
-    [MLP_ACCURACY] = {"accuracy", SPEEDUP_REAL, SPEEDUP_RESULT, .tolerance = 1e-2},
-    [MLP_ROWS] = {"rows", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
-    [MLP_INPUTS] = {"inputs", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
-    [MLP_BLOCKS_USED] = {"blocks_used", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
-    [MLP_THREADS_USED] = {"threads_used", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
+static const struct speedup_implementation *const implementations[] = {
+    &serial_paper, &openmp_paper, &cuda_paper, &serial_tuned, &openmp_tuned, &cuda_tuned,
 };
 
 const struct speedup_workload mlp_workload = {
@@ -49,12 +23,12 @@ const struct speedup_workload mlp_workload = {
     .summary = "full-batch training of a multilayer perceptron",
     .step_name = "epoch",
     .work_unit = "rows",
-    .parameters = parameters,
+    .parameters = mlp_parameters,
     .parameter_count = MLP_PARAMETER_COUNT,
-    .columns = columns,
+    .columns = mlp_columns,
     .column_count = MLP_COLUMN_COUNT,
-    .implementations = mlp_implementations,
-    .implementation_count = MLP_IMPLEMENTATION_COUNT,
+    .implementations = implementations,
+    .implementation_count = SPEEDUP_COUNT(implementations),
     .tolerance = 1e-3,
     .can_reduce = true,
     .open_problem = mlp_open_problem,

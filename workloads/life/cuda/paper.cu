@@ -172,8 +172,7 @@ bool paper_open(const life_problem *problem, const life_tuning *tuning, void **s
     *state = engine;
     const life_rule &rule = problem->rule;
     engine->problem = problem;
-    engine->grid = {problem->width, problem->height, life_border(problem),
-                    pitch_of(problem)};
+    engine->grid = {problem->width, problem->height, life_border(problem), pitch_of(problem)};
     engine->shape = choose_shape(problem, tuning);
     engine->kernel = kernel_for(rule.radius, std::make_integer_sequence<int, LIFE_MAX_RADIUS>());
 

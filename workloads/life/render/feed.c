@@ -14,7 +14,7 @@ bool feed_open(struct feed *feed, struct feed_source source, const struct canvas
     *feed = (struct feed){.source = source};
     if (!canvas_resize(camera, error))
         return false;
-    if (LIFE_HAS_CUDA && (source.engine == &life_cuda_paper || source.engine == &life_cuda_tuned)) {
+    if (HAVE_CUDA && (source.engine == &life_cuda_paper || source.engine == &life_cuda_tuned)) {
         if (interop_open(canvas->vertex_buffer, &feed->interop, error))
             return true;
         if (feed->interop || !error->skip || !may_cross_host) {
@@ -31,7 +31,7 @@ bool feed_open(struct feed *feed, struct feed_source source, const struct canvas
 bool feed_fill(struct feed *feed, const struct camera *camera, struct speedup_error *error)
 {
     const struct feed_source *source = &feed->source;
-    if (LIFE_HAS_CUDA && feed->interop)
+    if (HAVE_CUDA && feed->interop)
         return interop_pool(feed->interop, source->state, camera, error);
     if (!source->engine->fetch(source->state, &feed->grid, error) ||
         !pool_grid(&feed->grid, camera, source->threads, feed->tiles, error))
@@ -43,7 +43,7 @@ bool feed_fill(struct feed *feed, const struct camera *camera, struct speedup_er
 
 void feed_close(struct feed *feed)
 {
-    if (LIFE_HAS_CUDA && feed->interop)
+    if (HAVE_CUDA && feed->interop)
         interop_close(feed->interop);
     life_grid_free(&feed->grid);
     free(feed->tiles);

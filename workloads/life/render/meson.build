@@ -16,7 +16,7 @@ if have_opengl
     'pool.c',
     'symbols.c',
   )
-  if life_cuda.found()
+  if have_cuda
     render_sources += cuda_objects.process('interop.cu')
   endif
 endif
