@@ -115,6 +115,16 @@ UNIT_TEST(the_separator_is_not_confused_with_text_or_decimals)
     refuse("1 0\n2 1\n3 0\n4 1\n5 0\n", defaults, "t.csv:1: only one column");
 }
 
+UNIT_TEST(a_full_stop_that_may_group_thousands_is_not_guessed)
+{
+    refuse("980;0\n1.250;1\n12.000;0\n4;1\n5;0\n", defaults, "t.csv:2: column 1: the full stop");
+    refuse("0\t980\n1\t1.250\n0\t3\n1\t4\n0\t5\n", defaults, "t.csv:2: column 2: the full stop");
+    expect("980,0\n1.250,1\n3,0\n4,1\n5,0\n", defaults, "980 0; 1.25 1; 3 0; 4 1; 5 0");
+    expect("980;0\n1.250;1\n3;0.5\n4;1\n5;0\n", defaults, "980 0; 1.25 1; 3 0.5; 4 1; 5 0");
+    expect("1.125;0\n1.250;1\n3.000;0\n4.000;1\n5.000;0\n", defaults,
+           "1.125 0; 1.25 1; 3 0; 4 1; 5 0");
+}
+
 UNIT_TEST(rows_with_missing_values_are_dropped_before_labels_get_codes)
 {
     static const char text[] = HEADER "?,pink,no\n" ROWS "1,,no\n2,red,NA\n";
@@ -286,6 +296,7 @@ int main(void)
         cmocka_unit_test(every_way_of_saving_gives_the_same_numbers),
         cmocka_unit_test(utf16_is_read_in_both_byte_orders),
         cmocka_unit_test(the_separator_is_not_confused_with_text_or_decimals),
+        cmocka_unit_test(a_full_stop_that_may_group_thousands_is_not_guessed),
         cmocka_unit_test(rows_with_missing_values_are_dropped_before_labels_get_codes),
         cmocka_unit_test(a_bad_cell_is_named_with_its_line_and_column),
         cmocka_unit_test(a_ragged_row_is_never_taken_for_a_title),

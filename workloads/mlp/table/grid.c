@@ -38,26 +38,25 @@ static const char *trim(const char *text, struct buffer *copy)
     return buffer_text(copy);
 }
 
-/* As in 1,234 and -123,456, but not 0,123. */
-static bool may_group_thousands(const char *text)
+/* As in 1,234 and -123.456, but not 0,123. */
+static bool may_group_thousands(const char *text, const char *mark)
 {
     text += *text == '-' || *text == '+';
-    const size_t leading = strcspn(text, ",");
-    return *text != '0' && leading >= 1 && leading <= 3 && strlen(text + leading) == 4;
+    return *text != '0' && mark - text >= 1 && mark - text <= 3 && strlen(mark + 1) == 3;
 }
 
 static bool parse_number(const char *text, size_t line, struct grid_column *column, double *value)
 {
-    if (strchr(text, ',')) {
-        if (!number_parse_decimal_comma(text, value))
-            return false;
-        column->comma_line = column->comma_line ? column->comma_line : line;
-        column->comma_is_decimal = column->comma_is_decimal || !may_group_thousands(text);
+    const char *mark = strpbrk(text, ".,");
+    const bool has_comma = mark && *mark == ',';
+    if (!(has_comma ? number_parse_decimal_comma(text, value) : number_parse_real(text, value)))
+        return false;
+    if (mark) {
+        struct mark_use *use = has_comma ? &column->comma : &column->point;
+        use->first_line = use->first_line ? use->first_line : line;
+        use->is_decimal = use->is_decimal || !may_group_thousands(text, mark);
     } else {
-        if (!number_parse_real(text, value))
-            return false;
-        if (!column->point_line && strchr(text, '.'))
-            column->point_line = line;
+        column->has_unmarked_number = true;
     }
     *value += 0.0; /* so that -0 and 0 are one label */
     return fabs(*value) <= FLT_MAX;

@@ -13,14 +13,19 @@
 /* The first words of every grid are those that stand for a missing value. */
 enum { WORD_EMPTY, WORD_QUESTION_MARK, WORD_NA, MISSING_WORD_COUNT };
 
+/* How the numbers of a column use the full stop, or the comma. */
+struct mark_use {
+    size_t first_line; /* 0 if none has it */
+    bool is_decimal;   /* in some number it cannot be a thousands separator */
+};
+
 struct grid_column {
     size_t number;     /* from 1 */
     const char *first; /* the text of the first row's cell */
     double *cells;
 
-    /* The first line with each way to write a fraction, or 0. */
-    size_t point_line, comma_line;
-    bool comma_is_decimal; /* some comma cannot be a thousands separator */
+    struct mark_use point, comma;
+    bool has_unmarked_number;
 };
 
 struct grid {

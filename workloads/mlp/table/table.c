@@ -92,16 +92,21 @@ static bool drop_incomplete_rows(struct grid *grid, const struct role *roles, si
 /* What the numeric columns show of the way that fractions are written. */
 struct notation {
     const struct grid_column *with_point, *with_comma;
-    bool comma_is_decimal;
+    const struct grid_column *with_and_without_point;
+    bool point_is_decimal, comma_is_decimal;
 };
 
 static void observe_notation(const struct grid_column *column, struct notation *notation)
 {
-    if (column->point_line && !notation->with_point)
+    if (column->point.first_line && !notation->with_point)
         notation->with_point = column;
-    if (column->comma_line && !notation->with_comma)
+    if (column->comma.first_line && !notation->with_comma)
         notation->with_comma = column;
-    notation->comma_is_decimal |= column->comma_is_decimal;
+    if (column->point.first_line && column->has_unmarked_number &&
+        !notation->with_and_without_point)
+        notation->with_and_without_point = column;
+    notation->point_is_decimal |= column->point.is_decimal;
+    notation->comma_is_decimal |= column->comma.is_decimal;
 }
 
 static bool check_notation(const struct grid *grid, const struct notation *notation,
@@ -110,14 +115,22 @@ static bool check_notation(const struct grid *grid, const struct notation *notat
     const struct grid_column *comma = notation->with_comma;
     const struct grid_column *point = notation->with_point;
     if (comma && point)
-        return GRID_FAIL(grid, comma->comma_line, comma, error,
+        return GRID_FAIL(grid, comma->comma.first_line, comma, error,
                          "this number has a comma, but line %zu, column %zu has a full stop; use "
                          "one decimal mark and no thousands separators",
-                         point->point_line, point->number);
+                         point->point.first_line, point->number);
     if (comma && !notation->comma_is_decimal && grid->layout.separator != ';')
-        return GRID_FAIL(grid, comma->comma_line, comma, error,
+        return GRID_FAIL(grid, comma->comma.first_line, comma, error,
                          "the comma in this number may mark decimals or thousands; save the table "
                          "with decimal points and no thousands separators");
+
+    /* 1.250 beside 980. If every number of a column has the point, scaling makes both readings one.
+     */
+    const struct grid_column *mixed = notation->with_and_without_point;
+    if (mixed && !notation->point_is_decimal && grid->layout.separator != ',')
+        return GRID_FAIL(grid, mixed->point.first_line, mixed, error,
+                         "the full stop in this number may mark decimals or thousands; save the "
+                         "table without thousands separators, and with commas between the cells");
     return true;
 }
 
