@@ -215,6 +215,7 @@ UNIT_TEST(a_header_is_found_or_asked_about)
     const struct mlp_table_options present = {.header = MLP_HEADER_PRESENT};
     const struct mlp_table_options absent = {.header = MLP_HEADER_ABSENT};
     expect("kind,class\na,x\nb,y\na,y\nb,x\na,x\n", defaults, "0 0; 1 1; 0 1; 1 0; 0 0");
+    expect("name,class\nann,x\nbob,y\ncy,y\ndi,z\ned,z\n", defaults, "0 0; 1 1; 2 1; 3 2; 4 2");
     expect("c,x\nb,y\na,y\nb,x\na,x\n", defaults, "0 0; 1 1; 2 1; 1 0; 2 0");
     refuse(HEADER ROWS, absent, "t.csv:1: column 1: 'size' is not a number");
 

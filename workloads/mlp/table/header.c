@@ -18,6 +18,16 @@ static size_t count_repeats(const double *cells, size_t count)
     return repeats;
 }
 
+/* The first few stand for all, so that a column of unique names costs no quadratic time. */
+static bool labels_repeat(const double *cells, size_t count)
+{
+    enum { SAMPLE_ROWS = 16 };
+    for (size_t row = 0; row < count && row < SAMPLE_ROWS; row++)
+        if (count_repeats(cells + row, count - row) > 0)
+            return true;
+    return false;
+}
+
 static enum evidence weigh_column(const double *cells, size_t count)
 {
     if (cell_is_missing(cells[0]))
@@ -37,7 +47,7 @@ static enum evidence weigh_column(const double *cells, size_t count)
         return label_is_common(repeats + 1, present + 1) ? LIKE_THE_REST : WORD_ABOVE_NUMBERS;
     if (repeats > 0)
         return LIKE_THE_REST;
-    return count_repeats(cells + 1, count - 1) > 0 ? LONE_LABEL : NO_EVIDENCE;
+    return labels_repeat(cells + 1, count - 1) ? LONE_LABEL : NO_EVIDENCE;
 }
 
 /* How many numbers the first row has, if they count up in ones as names like years do; else 0. */
