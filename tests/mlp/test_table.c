@@ -277,6 +277,22 @@ UNIT_TEST(tables_too_small_or_too_large_are_refused)
     mlp_table_free(&table);
 }
 
+UNIT_TEST(a_pipe_is_refused_as_it_can_be_read_only_once)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], ROWS, strlen(ROWS)), strlen(ROWS));
+    assert_int_equal(close(ends[1]), 0);
+    char path[32];
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", ends[0]);
+    struct mlp_table table;
+    struct speedup_error error = {0};
+    assert_false(mlp_table_read(path, &defaults, &table, &error));
+    ASSERT_CONTAINS(error.message, "not a regular file");
+    mlp_table_free(&table);
+    assert_int_equal(close(ends[0]), 0);
+}
+
 UNIT_TEST(many_labels_keep_their_order_of_appearance)
 {
     enum { LABELS = 5000 };
@@ -306,6 +322,7 @@ int main(void)
         cmocka_unit_test(a_header_is_found_or_asked_about),
         cmocka_unit_test(columns_are_chosen_by_name_or_number),
         cmocka_unit_test(tables_too_small_or_too_large_are_refused),
+        cmocka_unit_test(a_pipe_is_refused_as_it_can_be_read_only_once),
         cmocka_unit_test(many_labels_keep_their_order_of_appearance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

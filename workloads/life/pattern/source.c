@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "common/input_file.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static int next_byte(struct source *source)
 {
@@ -58,13 +58,8 @@ static void detect_encoding(struct source *source)
 bool source_open(struct source *source, const char *path, int64_t byte_limit,
                  struct speedup_error *error)
 {
-    /* Every worker reads the file anew, which a pipe would not allow. */
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return FAIL_ERRNO(error, "cannot read %s", path);
-    if (!S_ISREG(status.st_mode))
-        return SPEEDUP_FAIL(error, "cannot read %s: it is not a regular file", path);
-
+    if (!input_file_check(path, error))
+        return false;
     *source = (struct source){
         .line = 1, .path = path, .file = gzopen(path, "rbe"), .byte_limit = byte_limit};
     if (!source->file)

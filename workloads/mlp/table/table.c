@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/error.h"
-#include "base/number.h"
+#include "common/input_file.h"
 #include "mlp/table/header.h"
 #include "mlp/table/labels.h"
 #include "mlp/table/roles.h"
@@ -203,7 +203,8 @@ bool mlp_table_read(const char *path, const struct mlp_table_options *options,
 {
     *table = (struct mlp_table){0};
     struct buffer text = {0};
-    const bool ok = encoding_read_file(path, MLP_TABLE_MAX_BYTES, &text, error) &&
+    const bool ok = input_file_check(path, error) &&
+                    encoding_read_file(path, MLP_TABLE_MAX_BYTES, &text, error) &&
                     parse_text(&text, path, options, table, error);
     buffer_free(&text);
     return ok;
@@ -214,9 +215,6 @@ bool mlp_table_parse(const void *bytes, size_t length, const char *name,
                      struct speedup_error *error)
 {
     *table = (struct mlp_table){0};
-    if (length > MLP_TABLE_MAX_BYTES)
-        return SPEEDUP_FAIL(error, "%s: the table is larger than the limit of %s", name,
-                            number_bytes(MLP_TABLE_MAX_BYTES).text);
     struct buffer text = {0};
     buffer_add_bytes(&text, bytes, length);
     const bool ok =
