@@ -4,9 +4,10 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "fixtures.h"
 #include "life/parameters.h"
 #include "life/workload.h"
-#include "support/unit.h"
+#include "support/repetition.h"
 
 struct check {
     const struct speedup_implementation *implementation;
@@ -20,24 +21,6 @@ struct check {
 struct answer {
     const char *population, *crc32;
 };
-
-static struct speedup_value parse_value(enum speedup_type type, const char *text)
-{
-    struct speedup_value value = {.is_set = text && *text, .text = text};
-    if (value.is_set && type == SPEEDUP_INTEGER)
-        assert_true(number_parse_integer(text, &value.integer));
-    if (value.is_set && type == SPEEDUP_REAL)
-        assert_true(number_parse_real(text, &value.real));
-    return value;
-}
-
-struct speedup_problem default_problem(void)
-{
-    struct speedup_problem problem = {.seed = 1, .steps = 1};
-    for (size_t i = 0; i < LIFE_PARAMETER_COUNT; i++)
-        problem.values[i] = parse_value(life_parameters[i].type, life_parameters[i].default_value);
-    return problem;
-}
 
 static struct speedup_case make_case(const struct speedup_problem *problem,
                                      struct life_tuning tuning)
@@ -57,7 +40,7 @@ static bool compare(const struct speedup_output *output, const struct answer *an
 {
     const int64_t population = output->columns[LIFE_POPULATION].integer;
     const char *crc32 = output->columns[LIFE_CRC32].text;
-    if (population == parse_value(SPEEDUP_INTEGER, answer->population).integer &&
+    if (population == value_of(SPEEDUP_INTEGER, answer->population).integer &&
         strcmp(crc32, answer->crc32) == 0)
         return true;
     return SPEEDUP_FAIL(error, "population %lld and crc32 %s, not %s and %s", (long long)population,
@@ -69,12 +52,11 @@ static bool run_case(const struct check *check, const struct speedup_problem *pr
 {
     const struct speedup_implementation *implementation = check->implementation;
     const struct speedup_case request = make_case(problem, check->tuning);
-    struct speedup_output output = {0};
+    struct speedup_output output;
     void *state = NULL;
     const bool ok =
-        implementation->open(&request, &state, error) && implementation->load(state, error) &&
-        implementation->run(state, problem->steps, error) && implementation->fetch(state, error) &&
-        implementation->output(state, &output, error) && compare(&output, answer, error);
+        run_to_output(implementation, &request, problem->steps, &state, &output, error) &&
+        compare(&output, answer, error);
     if (state)
         implementation->close(state);
     return ok;
@@ -98,7 +80,7 @@ static bool set_field(struct check *check, const char *name, const char *text,
     for (size_t i = 0; i < LIFE_PARAMETER_COUNT; i++) {
         if (strcmp(name, life_parameters[i].name) != 0)
             continue;
-        problem->values[i] = parse_value(life_parameters[i].type, text);
+        problem->values[i] = value_of(life_parameters[i].type, text);
         if (life_parameters[i].type != SPEEDUP_PATH)
             return true;
         problem->values[i].path = path_join(&check->arena, check->folder, text, error);
@@ -128,16 +110,6 @@ static bool check_row(void *context, const struct csv_record *record, struct spe
     return ok;
 }
 
-const struct speedup_implementation *find_implementation(const char *name)
-{
-    const struct speedup_implementation *found = NULL;
-    for (size_t i = 0; i < life_workload.implementation_count; i++)
-        if (strcmp(life_workload.implementations[i]->name, name) == 0)
-            found = life_workload.implementations[i];
-    REQUIRE(found && !found->unavailable, "this build lacks %s", name);
-    return found;
-}
-
 static void check_file(struct check check, const char *name)
 {
     const char *cases = getenv("TEST_CASES");
@@ -156,8 +128,8 @@ static void check_file(struct check check, const char *name)
 
 void check_known_answers(const char *implementation, struct life_tuning tuning)
 {
-    const struct check check = {.implementation = find_implementation(implementation),
-                                .tuning = tuning};
+    const struct check check = {
+        .implementation = find_implementation(&life_workload, implementation), .tuning = tuning};
     check_file(check, "life-seeded.csv");
     check_file(check, "life/cases.csv");
 }

@@ -1,9 +1,9 @@
-# The known answers and the property test, for any engine.
+# Fixtures, and the known answers and the property test for any engine.
 life_checks = declare_dependency(
   include_directories: include_directories('.'),
   link_with: static_library(
     'life_checks',
-    files('known_answers.c', 'property.c'),
+    files('fixtures.c', 'known_answers.c', 'property.c'),
     dependencies: [unit_test, life],
   ),
   dependencies: [unit_test, life],

@@ -5,26 +5,11 @@
 #include "life/grid.h"
 #include "life/rule.h"
 #include "life/setup.h"
+#include "support/dice.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-struct dice {
-    uint64_t seed, stream, rolls;
-};
-
-/* From `low` to `high`, inclusive. */
-static int roll(struct dice *dice, int low, int high)
-{
-    const uint32_t draw = random_draw(dice->seed, dice->stream, dice->rolls++);
-    return low + (int)(draw % (uint32_t)(high - low + 1));
-}
-
-static bool one_in(struct dice *dice, int count)
-{
-    return roll(dice, 1, count) == 1;
-}
 
 /* Favours the smallest sides, and those at or next to a power of two. */
 static int roll_side(struct dice *dice, int radius, int largest)

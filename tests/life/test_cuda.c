@@ -1,6 +1,7 @@
 /* Both CUDA engines on a GPU. With --short, only the small cases, which still reach every kernel:
  * that is the run for compute-sanitizer. */
 #include "common/random.h"
+#include "fixtures.h"
 #include "known_answers.h"
 #include "life/cuda/plan.h"
 #include "life/grid.h"
@@ -67,10 +68,7 @@ static struct life_problem soup(int width, int height, bool is_torus, int radius
     char range_rule[64];
     (void)snprintf(range_rule, sizeof range_rule, "R%d,C0,M1,S%d..%d,B%d..%d,NM", radius,
                    cells * 26 / 100, cells * 48 / 100, cells * 26 / 100, cells * 38 / 100);
-    struct speedup_error error;
-    ASSERT_OK(
-        life_rule_parse(radius == 1 ? radius_1_rule : range_rule, radius, &problem.rule, &error),
-        error);
+    problem.rule = rule_of(radius == 1 ? radius_1_rule : range_rule, radius);
     return problem;
 }
 

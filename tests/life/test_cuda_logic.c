@@ -1,5 +1,6 @@
 /* What cuda/tuned does that needs no GPU: its bit-sliced arithmetic, and its plans. */
 #include "common/random.h"
+#include "fixtures.h"
 #include "life/cuda/plan.h"
 #include "life/cuda/rule_forms.h"
 #include "life/rule.h"
@@ -55,25 +56,16 @@ static void check_radius_1(const struct life_rule *rule)
     }
 }
 
-static struct life_rule parse_rule(const char *text, int radius)
-{
-    struct life_rule rule;
-    struct speedup_error error;
-    ASSERT_OK(life_rule_parse(text, radius, &rule, &error), error);
-    return rule;
-}
-
 UNIT_TEST(conways_rule_holds_for_every_neighbourhood)
 {
-    const struct life_rule rule = parse_rule("B3/S23", 1);
+    const struct life_rule rule = rule_of("B3/S23", 1);
     assert_true(life_rule_is_usual(&rule));
     check_radius_1(&rule);
 }
 
 static bool is_planned_as_conway(const char *rule, int radius)
 {
-    const struct life_problem problem = {
-        .width = 64, .height = 64, .rule = parse_rule(rule, radius)};
+    const struct life_problem problem = {.width = 64, .height = 64, .rule = rule_of(rule, radius)};
     struct life_plan plan;
     struct speedup_error error;
     ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, 1, &error), error);

@@ -1,9 +1,9 @@
 /* The soup, the population and the checksum, against their definitions cell by cell. */
-#include "base/isa.h"
 #include "common/random.h"
+#include "fixtures.h"
 #include "life/grid.h"
-#include "life/soup.h"
 #include "life/tuned/bits.h"
+#include "support/isa.h"
 #include "support/unit.h"
 
 #include <zlib.h>
@@ -22,15 +22,6 @@ static struct life_problem soup_problem(int width, double density, bool is_torus
     };
 }
 
-static struct life_grid draw_soup(const struct life_problem *problem)
-{
-    struct life_grid grid;
-    struct speedup_error error;
-    ASSERT_OK(life_grid_create(&grid, problem->width, problem->height, &error), error);
-    ASSERT_OK(life_soup_draw(problem, &grid, &error), error);
-    return grid;
-}
-
 static bool starts_alive(const struct life_problem *problem, int x, int y)
 {
     const int border = life_border(problem);
@@ -42,7 +33,7 @@ static bool starts_alive(const struct life_problem *problem, int x, int y)
 
 static void check_soup(struct life_problem problem)
 {
-    struct life_grid grid = draw_soup(&problem);
+    struct life_grid grid = soup_of(&problem);
     uint64_t population = 0;
     uLong crc = 0;
     for (int y = 0; y < problem.height; y++) {
@@ -84,11 +75,12 @@ static void check_distant_draws(void)
 UNIT_TEST(every_level_draws_that_stream)
 {
     for (enum isa_level level = ISA_PORTABLE; level <= isa_supported(); level++) {
-        assert_int_equal(setenv("SPEEDUP_ISA", isa_name(level), 1), 0);
+        cap_level(level);
         for (size_t i = 0; i < SPEEDUP_COUNT(widths); i++) {
             check_soup(soup_problem(widths[i], 0.3, false));
             check_soup(soup_problem(widths[i], 0.5, true));
         }
+        check_soup(soup_problem(240001, 0.5, false)); /* large enough for a team of threads */
         check_soup(soup_problem(100, 0, true));
         check_soup(soup_problem(100, 1, true));
         check_distant_draws();

@@ -1,13 +1,6 @@
+#include "fixtures.h"
 #include "life/rule.h"
 #include "support/unit.h"
-
-static struct life_rule parse(const char *text, int radius)
-{
-    struct life_rule rule;
-    struct speedup_error error;
-    ASSERT_OK(life_rule_parse(text, radius, &rule, &error), error);
-    return rule;
-}
 
 static void assert_same_rule(struct life_rule actual, struct life_rule expected)
 {
@@ -32,7 +25,7 @@ UNIT_TEST(every_spelling_of_life_is_the_same_rule)
         "1,3,3,3,4",
     };
     for (size_t i = 0; i < SPEEDUP_COUNT(spellings); i++) {
-        const struct life_rule rule = parse(spellings[i], 0);
+        const struct life_rule rule = rule_of(spellings[i], 0);
         assert_same_rule(rule, life);
         assert_true(life_rule_is_usual(&rule));
     }
@@ -40,14 +33,14 @@ UNIT_TEST(every_spelling_of_life_is_the_same_rule)
 
 UNIT_TEST(counts_apply_unchanged_at_a_larger_radius)
 {
-    const struct life_rule rule = parse("B3/S23", 4);
-    assert_same_rule(rule, parse("R4,C0,M0,S2..3,B3..3,NM", 4));
+    const struct life_rule rule = rule_of("B3/S23", 4);
+    assert_same_rule(rule, rule_of("R4,C0,M0,S2..3,B3..3,NM", 4));
     assert_false(life_rule_is_usual(&rule));
 }
 
 UNIT_TEST(sums_that_cannot_occur_stay_dead)
 {
-    assert_same_rule(parse("R1,C0,M1,S0..9,B0..9,NM", 0), parse("B012345678/S012345678", 0));
+    assert_same_rule(rule_of("R1,C0,M1,S0..9,B0..9,NM", 0), rule_of("B012345678/S012345678", 0));
 }
 
 UNIT_TEST(a_formatted_rule_reads_back_the_same)
@@ -69,10 +62,10 @@ UNIT_TEST(a_formatted_rule_reads_back_the_same)
         {"R16,C0,M0,S1000..1088,B1000..1088,NM", 16, "R16,C0,M1,S1001..1089,B1000..1088,NM"},
     };
     for (size_t i = 0; i < SPEEDUP_COUNT(cases); i++) {
-        const struct life_rule rule = parse(cases[i].text, cases[i].radius);
+        const struct life_rule rule = rule_of(cases[i].text, cases[i].radius);
         const struct life_rule_text formatted = life_rule_format(&rule);
         assert_string_equal(formatted.text, cases[i].formatted);
-        assert_same_rule(parse(formatted.text, cases[i].radius), rule);
+        assert_same_rule(rule_of(formatted.text, cases[i].radius), rule);
     }
 }
 

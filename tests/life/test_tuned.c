@@ -1,11 +1,11 @@
 /* The tuned engines against the plain one: at each instruction-set level as users run them, and
  * with layouts forced on them that only huge grids would get. */
-#include "base/isa.h"
 #include "known_answers.h"
 #include "life/grid.h"
 #include "life/rule.h"
 #include "life/tuned/tuned.h"
 #include "property.h"
+#include "support/isa.h"
 #include "support/unit.h"
 
 /* The AVX-512 level's 64-byte layout and ternary circuits, compiled for any processor. */
@@ -15,11 +15,6 @@ static int use_any_level(void **state)
 {
     (void)state;
     return unsetenv("SPEEDUP_ISA");
-}
-
-static void cap_level(enum isa_level level)
-{
-    assert_int_equal(setenv("SPEEDUP_ISA", isa_name(level), 1), 0);
 }
 
 static void check_random_problems(const struct life_engine *engine, int threads, uint64_t seed)

@@ -1,8 +1,9 @@
 /* How the workload resolves its parameters, and what it tells the harness. */
-#include "known_answers.h"
+#include "fixtures.h"
 #include "life/grid.h"
 #include "life/parameters.h"
 #include "life/workload.h"
+#include "support/repetition.h"
 #include "support/unit.h"
 
 /* 0 or NULL leaves a parameter unset. */
@@ -37,15 +38,13 @@ static void open_problem(struct speedup_problem *problem)
 /* Runs serial/tuned, and leaves the output without what it pointed to. */
 static struct speedup_output run(const struct speedup_problem *problem, int64_t steps)
 {
-    const struct speedup_implementation *tuned = find_implementation("serial/tuned");
+    const struct speedup_implementation *tuned =
+        find_implementation(&life_workload, "serial/tuned");
     const struct speedup_case request = {.problem = problem, .threads = 1};
-    struct speedup_output output = {0};
+    struct speedup_output output;
     struct speedup_error error;
     void *state = NULL;
-    ASSERT_OK(tuned->open(&request, &state, &error) && tuned->load(state, &error) &&
-                  tuned->run(state, steps, &error) && tuned->fetch(state, &error) &&
-                  tuned->output(state, &output, &error),
-              error);
+    ASSERT_OK(run_to_output(tuned, &request, steps, &state, &output, &error), error);
     tuned->close(state);
     return output;
 }
@@ -107,9 +106,11 @@ UNIT_TEST(the_largest_grid_is_planned_without_building_it)
     const double packed = (double)life_grid_bytes(LIFE_MAX_SIDE, LIFE_MAX_SIDE);
     struct speedup_memory memory;
     struct speedup_error error;
-    ASSERT_OK(find_implementation("serial/paper")->plan(&request, &memory, &error), error);
+    ASSERT_OK(find_implementation(&life_workload, "serial/paper")->plan(&request, &memory, &error),
+              error);
     assert_true(memory.host_bytes == 18 * packed);
-    ASSERT_OK(find_implementation("serial/tuned")->plan(&request, &memory, &error), error);
+    ASSERT_OK(find_implementation(&life_workload, "serial/tuned")->plan(&request, &memory, &error),
+              error);
     assert_true(memory.host_bytes > 3 * packed && memory.host_bytes < 4 * packed);
     life_workload.close_problem(&problem);
 }

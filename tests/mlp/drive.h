@@ -8,10 +8,8 @@
 /* A named data set with the default parameters, not yet opened. */
 struct speedup_problem named_problem(const char *dataset);
 
-const struct speedup_implementation *find_implementation(const char *name);
-
-/* One repetition of an opened problem. The output's answer is gone on return. */
-bool run_repetition(const char *implementation, const struct speedup_problem *problem, int threads,
+/* One repetition of the named implementation. The output's answer is gone on return. */
+bool run_repetition(const char *name, const struct speedup_problem *problem, int threads,
                     struct speedup_output *output, struct speedup_error *error);
 
 #endif

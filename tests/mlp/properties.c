@@ -4,6 +4,7 @@
 #include "common/random.h"
 #include "mlp/network.h"
 #include "reference.h"
+#include "support/dice.h"
 #include "support/unit.h"
 
 #include <float.h>
@@ -104,11 +105,6 @@ void check_shape(const struct subject *subject, const int *widths, size_t rows)
     free(example.values);
 }
 
-static int random_up_to(int limit, int example, uint64_t *draws)
-{
-    return 1 + (int)(random_draw(7, (uint64_t)example, (*draws)++) % (uint32_t)limit);
-}
-
 void check_shapes(const struct subject *subject, int count)
 {
     static const struct {
@@ -124,12 +120,12 @@ void check_shapes(const struct subject *subject, int count)
         check_shape(subject, fixed[i].widths, fixed[i].rows);
 
     for (int example = 0; example < count; example++) {
-        uint64_t draws = 0;
+        struct dice dice = {.seed = 7, .stream = (uint64_t)example};
         int widths[MAX_TEST_LAYERS + 2] = {0};
-        const int layers = 1 + random_up_to(MAX_TEST_LAYERS - 1, example, &draws);
+        const int layers = 1 + roll(&dice, 1, MAX_TEST_LAYERS - 1);
         for (int layer = 0; layer <= layers; layer++)
-            widths[layer] = random_up_to(example % 2 ? 9 : 37, example, &draws);
-        check_shape(subject, widths, (size_t)random_up_to(example % 3 ? 700 : 70, example, &draws));
+            widths[layer] = roll(&dice, 1, example % 2 ? 9 : 37);
+        check_shape(subject, widths, (size_t)roll(&dice, 1, example % 3 ? 700 : 70));
     }
 }
 

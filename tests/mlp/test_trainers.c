@@ -1,25 +1,20 @@
 /* The CPU trainers against the reference; the tuned ones at every instruction set that runs here.
  */
-#include "base/isa.h"
 #include "mlp/tuned/kernel.h"
 #include "properties.h"
+#include "support/isa.h"
 #include "support/unit.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdalign.h>
 
-static void use_level(enum isa_level level)
-{
-    assert_int_equal(setenv("SPEEDUP_ISA", isa_name(level), 1), 0);
-}
-
 static void for_each_trainer(void (*check)(const struct subject *subject))
 {
     check(&(struct subject){&mlp_serial_paper, {.threads = 1}});
     check(&(struct subject){&mlp_openmp_paper, {.threads = 3}});
     for (enum isa_level level = ISA_PORTABLE; level <= isa_supported(); level++) {
-        use_level(level);
+        cap_level(level);
         check(&(struct subject){&mlp_serial_tuned, {.threads = 1}});
         check(&(struct subject){&mlp_openmp_tuned, {.threads = 3 + 2 * (int)level}});
     }
@@ -66,7 +61,7 @@ static void apply_sigmoid(enum isa_level level, const float *inputs, float *outp
     const struct mlp_network network = {1, widths, 2};
     const struct mlp_kernel *kernel = NULL;
     struct speedup_error error = {0};
-    use_level(level);
+    cap_level(level);
     ASSERT_OK(kernel_select(&kernel, &error), error);
     assert_true(kernel_scratch_floats(&network, TILE_ROWS, kernel->lanes) <= 2 * TILE_ROWS);
     const struct tile tile = {.rows = TILE_ROWS, .inputs = inputs, .scratch = scratch};

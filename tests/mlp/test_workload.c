@@ -1,40 +1,17 @@
 /* From parameters to a prepared problem, and from trained weights to the output columns. */
-#include "base/file.h"
 #include "drive.h"
 #include "mlp/named_sets.h"
 #include "mlp/setup.h"
+#include "support/scratch.h"
 #include "support/unit.h"
 
-#include <limits.h>
 #include <math.h>
-#include <unistd.h>
-
-/* Is also $SPEEDUP_DATA and $XDG_DATA_HOME, so that no UCI file is found. */
-static char folder[] = "/tmp/speedup-mlp-XXXXXX";
-static char last_file[PATH_MAX];
-
-static void remove_last_file(void)
-{
-    assert_true(!*last_file || unlink(last_file) == 0);
-    *last_file = '\0';
-}
-
-static void write_file(const char *name, const char *text)
-{
-    remove_last_file();
-    (void)snprintf(last_file, sizeof last_file, "%s/%s", folder, name);
-    struct speedup_error error = {0};
-    struct buffer contents = {0};
-    buffer_add(&contents, text);
-    ASSERT_OK(file_write(last_file, &contents, &error), error);
-    buffer_free(&contents);
-}
 
 static struct speedup_problem table_problem(const char *text)
 {
-    write_file("mine.csv", text);
+    write_file("mine.csv", text, strlen(text));
     struct speedup_problem problem = named_problem("data/mine.csv");
-    problem.values[MLP_DATASET].path = last_file;
+    problem.values[MLP_DATASET].path = "mine.csv";
     return problem;
 }
 
@@ -129,11 +106,22 @@ UNIT_TEST(a_target_that_cannot_be_learnt_is_refused)
 
 UNIT_TEST(bad_parameters_are_refused_by_name)
 {
-    static const char *const bad[] = {"",    "0",     "-3",          "4x",
-                                      "x4",  "4x0",   "4,4",         "1.5",
-                                      "4 4", "65537", "20000x20000", "99999999999999999999"};
+    static const char *const bad[][2] = {
+        {"", "write 12"},
+        {"-3", "write 12"},
+        {"4x", "write 12"},
+        {"x4", "write 12"},
+        {"4,4", "write 12"},
+        {"1.5", "write 12"},
+        {"4 4", "write 12"},
+        {"0", "1 to 65536"},
+        {"4x0", "1 to 65536"},
+        {"65537", "1 to 65536"},
+        {"99999999999999999999", "1 to 65536"},
+        {"20000x20000", "weights; the limit"},
+    };
     for (size_t i = 0; i < SPEEDUP_COUNT(bad); i++)
-        refuse(with_text(named_problem("sin1k"), MLP_HIDDEN, bad[i]), "hidden", "");
+        refuse(with_text(named_problem("sin1k"), MLP_HIDDEN, bad[i][0]), "hidden", bad[i][1]);
 
     struct buffer deep = {0};
     for (int layer = 0; layer < MLP_MAX_LAYERS; layer++)
@@ -182,9 +170,10 @@ UNIT_TEST(every_name_has_its_shape_and_a_missing_file_a_stand_in)
 
 UNIT_TEST(a_cut_off_uci_file_is_refused)
 {
-    write_file("car.data", "a,x\nb,y\na,y\nb,x\na,x\n");
+    static const char rows[] = "a,x\nb,y\na,y\nb,x\na,x\n";
+    write_file("car.data", rows, strlen(rows));
     refuse(named_problem("car"), "dataset", "has 5 rows of 1 inputs, but car is 1728 rows of 6");
-    remove_last_file();
+    assert_int_equal(remove("car.data"), 0);
 }
 
 UNIT_TEST(a_reduced_problem_has_few_rows_from_the_whole_range)
@@ -237,18 +226,11 @@ UNIT_TEST(the_tuned_team_is_only_as_large_as_the_work_repays)
     }
 }
 
-static int make_folder(void **state)
+/* So that the only UCI files found are those that a test writes. */
+static int enter_data_folder(void **state)
 {
-    (void)state;
-    return !mkdtemp(folder) || setenv("SPEEDUP_DATA", folder, 1) ||
-           setenv("XDG_DATA_HOME", folder, 1);
-}
-
-static int remove_folder(void **state)
-{
-    (void)state;
-    remove_last_file();
-    return rmdir(folder);
+    return enter_scratch_folder(state) || setenv("SPEEDUP_DATA", ".", 1) ||
+           setenv("XDG_DATA_HOME", ".", 1);
 }
 
 int main(void)
@@ -264,5 +246,5 @@ int main(void)
         cmocka_unit_test(the_output_describes_the_run_and_shows_divergence),
         cmocka_unit_test(the_tuned_team_is_only_as_large_as_the_work_repays),
     };
-    return cmocka_run_group_tests(tests, make_folder, remove_folder);
+    return cmocka_run_group_tests(tests, enter_data_folder, leave_scratch_folder);
 }

@@ -3,23 +3,17 @@
 #include "base/buffer.h"
 #include "base/process.h"
 #include "common/random.h"
+#include "fixtures.h"
 #include "life/engine.h"
 #include "life/grid.h"
 #include "life/pattern/rle_read.h"
 #include "life/rule.h"
-#include "support.h"
+#include "pattern_file.h"
+#include "support/dice.h"
+#include "support/scratch.h"
 #include "support/unit.h"
 
 enum { TRIALS = 60 };
-
-struct dice {
-    uint64_t seed, rolls;
-};
-
-static int roll(struct dice *dice, int low, int high)
-{
-    return low + (int)(random_draw(dice->seed, 1, dice->rolls++) % (unsigned)(high - low + 1));
-}
 
 /* No rule gives birth on 0 neighbours: Golly shows such rules inverted. */
 static void roll_birth_survival(struct dice *dice, struct buffer *rule)
@@ -47,9 +41,7 @@ static void roll_larger_than_life(struct dice *dice, struct buffer *rule)
 static struct life_problem roll_problem(struct dice *dice, struct buffer *rule)
 {
     (dice->seed % 2 ? roll_larger_than_life : roll_birth_survival)(dice, rule);
-    struct life_problem problem = {.seed = dice->seed};
-    struct speedup_error error;
-    ASSERT_OK(life_rule_parse(buffer_text(rule), 0, &problem.rule, &error), error);
+    struct life_problem problem = {.rule = rule_of(buffer_text(rule), 0), .seed = dice->seed};
     problem.width = roll(dice, 30, 140);
     problem.height = roll(dice, 30, 70);
     problem.is_torus = roll(dice, 0, 1);
@@ -119,7 +111,7 @@ static struct life_grid load_gollys_answer(void)
 /* Returns whether any cell was left alive. */
 static bool compare_with_golly(uint64_t seed, int most_generations)
 {
-    struct dice dice = {.seed = seed};
+    struct dice dice = {.seed = seed, .stream = 1};
     struct buffer rule = {0};
     const struct life_problem problem = roll_problem(&dice, &rule);
     const int generations = most_generations ? roll(&dice, 1, most_generations) : 0;

@@ -1,11 +1,12 @@
 #include "base/file.h"
 #include "common/random.h"
-#include "known_answers.h"
+#include "fixtures.h"
 #include "life/grid.h"
 #include "life/parameters.h"
 #include "life/rule.h"
 #include "life/setup.h"
-#include "support.h"
+#include "pattern_file.h"
+#include "support/scratch.h"
 #include "support/unit.h"
 
 #include <zlib.h>
@@ -209,12 +210,12 @@ UNIT_TEST(a_saved_grid_reads_back_the_same)
         };
         struct speedup_error error;
         const char *rule = life_rule_for_radius(1 + (int)(random.draws[2] % 5));
-        ASSERT_OK(life_rule_parse(rule, 0, &problem.rule, &error), error);
+        problem.rule = rule_of(rule, 0);
 
         struct life_grid saved = soup_of(&problem);
         save_pattern(file, &problem, &saved);
         struct life_grid loaded = load_pattern(file, &problem);
-        assert_true(grids_equal(&saved, &loaded));
+        assert_memory_equal(saved.words, loaded.words, life_grid_bytes(saved.width, saved.height));
         struct rle_header header;
         ASSERT_OK(rle_read_header(file, &header, &error), error);
         assert_string_equal(header.rule, rule);

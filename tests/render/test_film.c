@@ -1,5 +1,5 @@
 /* Rendered runs through the workload's tables. The argument, cpu or cuda, picks the backends. */
-#include "known_answers.h"
+#include "fixtures.h"
 #include "life/adapter.h"
 #include "life/parameters.h"
 #include "life/workload.h"

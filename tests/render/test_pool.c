@@ -1,7 +1,8 @@
+/* Which cells a pixel shows as the camera moves, and pooling them on the CPU. */
 #include "common/random.h"
+#include "fixtures.h"
 #include "life/grid.h"
 #include "life/render/pool.h"
-#include "life/soup.h"
 #include "support/unit.h"
 
 UNIT_TEST(a_fitted_frame_shows_every_cell)
@@ -74,11 +75,7 @@ UNIT_TEST(a_pixel_is_lit_if_any_of_its_cells_is_alive)
             .is_torus = true,
             .density_threshold = random_threshold(0.5 / (1 + cells_per_pixel)),
         };
-        struct speedup_error error;
-        struct life_grid grid;
-        ASSERT_OK(life_grid_create(&grid, problem.width, problem.height, &error) &&
-                      life_soup_draw(&problem, &grid, &error),
-                  error);
+        struct life_grid grid = soup_of(&problem);
         struct camera camera = camera_fit(37, 29, grid.width, grid.height);
         assert_pooled(&grid, &camera, 1);
         camera_zoom(&camera, 0.6, 3, 20);

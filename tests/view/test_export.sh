@@ -32,7 +32,7 @@ if command -v convert >/dev/null; then
     cells_of_image a.png | cmp - at-20 || fail "the image is not the grid"
 fi
 
-expect_status 0 "" --help
+expect_status 0 "^usage: speedup view" --help
 expect_status 2 "did you mean 'size'" --set sise=64
 expect_status 2 "unknown parameter 'repeats'" --set repeats=3
 expect_status 2 "takes one value" --set 'size=[64,128]'
