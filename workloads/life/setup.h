@@ -1,4 +1,4 @@
-/* From parameter values to a problem and its first generation. Needs nothing of the harness. */
+/* From parameter values to a problem and its first generation. */
 #ifndef LIFE_SETUP_H
 #define LIFE_SETUP_H
 
@@ -18,7 +18,7 @@ struct life_setup {
 bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uint64_t seed,
                      struct speedup_error *error);
 
-/* Makes it a small soup with the same rule, boundary and noise, and is not drawn. */
+/* Makes it a small soup with the same rule, boundary and noise, which is not rendered. */
 void life_setup_reduce(struct life_setup *setup);
 
 /* Whether this engine starts from `first`, or draws the soup itself. */

@@ -1,4 +1,4 @@
-/* The shape of a network, and the parts of training that all CPU trainers share. */
+/* The shape of a network, and the weights that it starts from. */
 #ifndef MLP_NETWORK_H
 #define MLP_NETWORK_H
 

@@ -2,6 +2,8 @@
 
 #include "base/library.h"
 
+#include <string.h>
+
 static void *entry(void *table, size_t index)
 {
     return (char *)table + index * sizeof(symbol_function *);

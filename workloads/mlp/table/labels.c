@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum { FEW_LABELS = 12, LEAST_OCCURRENCES = 3, LEAST_PERCENT = 5 };

@@ -9,7 +9,7 @@
 #ifndef MLP_TABLE_TABLE_H
 #define MLP_TABLE_TABLE_H
 
-#include "base/buffer.h"
+#include <speedup/workload.h>
 
 enum { MLP_TABLE_MAX_BYTES = 256 << 20, MLP_TABLE_MIN_ROWS = 5 };
 
