@@ -33,6 +33,7 @@ if command -v convert >/dev/null; then
 fi
 
 expect_status 0 "^usage: speedup view" --help
+! "$viewer" --help >/dev/full 2>said || fail "help that was lost counts as printed"
 expect_status 2 "did you mean 'size'" --set sise=64
 expect_status 2 "unknown parameter 'repeats'" --set repeats=3
 expect_status 2 "takes one value" --set 'size=[64,128]'

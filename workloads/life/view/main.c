@@ -1,4 +1,5 @@
 /* speedup-view, the program behind `speedup view`: watch, print or save one run of Life. */
+#include "base/error.h"
 #include "life/grid.h"
 #include "life/view/export.h"
 #include "life/view/window.h"
@@ -45,8 +46,10 @@ static bool run(struct simulation *simulation, const struct view_options *option
 static int view(const struct view_options *options, struct speedup_error *error)
 {
     if (options->wants_help) {
-        (void)fputs(view_usage, stdout);
-        return EXIT_DONE;
+        if (fputs(view_usage, stdout) != EOF && fflush(stdout) == 0)
+            return EXIT_DONE;
+        error_from_errno(error, "cannot print the help");
+        return EXIT_FAILED;
     }
     struct simulation simulation;
     int status = EXIT_DONE;
