@@ -2,6 +2,7 @@
 #include "drive.h"
 #include "mlp/named_sets.h"
 #include "mlp/setup.h"
+#include "support/repetition.h"
 #include "support/scratch.h"
 #include "support/unit.h"
 
@@ -226,6 +227,32 @@ UNIT_TEST(the_tuned_team_is_only_as_large_as_the_work_repays)
     }
 }
 
+static bool is_planned(const char *name, const struct speedup_problem *problem, int parameter,
+                       int value)
+{
+    struct speedup_case request = {.problem = problem, .threads = 1};
+    request.values[parameter] = speedup_integer(value);
+    struct speedup_memory memory;
+    struct speedup_error error = {0};
+    const bool ok = find_implementation(&mlp_workload, name)->plan(&request, &memory, &error);
+    REQUIRE(ok || error.skip, "%s", error.message);
+    return ok;
+}
+
+UNIT_TEST(only_the_paper_kernel_skips_idle_blocks_and_threads)
+{
+    if (!HAVE_CUDA)
+        skip();
+    struct speedup_problem problem = named_problem("sin1k");
+    open_problem(&problem);
+    assert_true(is_planned("cuda/paper", &problem, MLP_BLOCKS, 1001));
+    assert_false(is_planned("cuda/paper", &problem, MLP_BLOCKS, 1002));
+    assert_true(is_planned("cuda/paper", &problem, MLP_THREADS_PER_BLOCK, 12));
+    assert_false(is_planned("cuda/paper", &problem, MLP_THREADS_PER_BLOCK, 13));
+    assert_true(is_planned("cuda/tuned", &problem, MLP_THREADS_PER_BLOCK, 32));
+    mlp_workload.close_problem(&problem);
+}
+
 /* So that the only UCI files found are those that a test writes. */
 static int enter_data_folder(void **state)
 {
@@ -245,6 +272,7 @@ int main(void)
         cmocka_unit_test(a_reduced_problem_has_few_rows_from_the_whole_range),
         cmocka_unit_test(the_output_describes_the_run_and_shows_divergence),
         cmocka_unit_test(the_tuned_team_is_only_as_large_as_the_work_repays),
+        cmocka_unit_test(only_the_paper_kernel_skips_idle_blocks_and_threads),
     };
     return cmocka_run_group_tests(tests, enter_data_folder, leave_scratch_folder);
 }
