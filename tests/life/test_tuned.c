@@ -1,12 +1,15 @@
 /* The tuned engines against the plain one: at each instruction-set level as users run them, and
  * with layouts forced on them that only huge grids would get. */
+#include "common/random.h"
+#include "fixtures.h"
 #include "known_answers.h"
 #include "life/grid.h"
-#include "life/rule.h"
 #include "life/tuned/tuned.h"
 #include "property.h"
 #include "support/isa.h"
 #include "support/unit.h"
+
+#include <omp.h>
 
 /* The AVX-512 level's 64-byte layout and ternary circuits, compiled for any processor. */
 extern const struct life_kernels life_kernels_emulated;
@@ -50,6 +53,14 @@ UNIT_TEST(every_level_agrees_on_random_problems)
     }
 }
 
+/* Makes every core seem to change speed wildly, so that the bands are cut again and again. */
+static int64_t erratic_clock(void)
+{
+    static _Thread_local uint64_t readings;
+    static _Thread_local int64_t now;
+    return now += 1 + random_draw(5, (uint64_t)omp_get_thread_num(), readings++) % 1000;
+}
+
 /* Cuts even a small grid into several bands and strips, in a way that the problem's seed picks. */
 static bool open_in_pieces(const struct life_problem *problem, const struct life_kernels *kernels,
                            int threads, void **engine, struct speedup_error *error)
@@ -64,7 +75,8 @@ static bool open_in_pieces(const struct life_problem *problem, const struct life
         layout.strips -= layout.strips > 1;
     }
     layout.round = 1 + choices / 20 % life_layout_longest_round(problem, &layout);
-    return life_tuned_open_as(problem, kernels, layout, engine, error);
+    const struct life_pace pace = {erratic_clock, 1 + choices % 3, 0};
+    return life_tuned_open_as(problem, kernels, layout, pace, engine, error);
 }
 
 static bool open_native_pieces(const struct life_problem *problem, const struct life_tuning *tuning,
@@ -100,6 +112,26 @@ UNIT_TEST(the_widest_level_agrees_in_emulation)
     check_random_problems(&engine, 2, 60);
 }
 
+/* Seeds that are 3 modulo 5 get four bands, one for each thread. */
+UNIT_TEST(bands_that_grow_and_shrink_agree)
+{
+    struct life_engine engine = life_openmp_tuned;
+    engine.open = open_native_pieces;
+    for (uint64_t seed = 3; seed < 80; seed += 5) {
+        const struct life_problem problem = {.width = 150,
+                                             .height = 131,
+                                             .is_torus = seed % 2,
+                                             .rule = rule_of("B3/S23", 1),
+                                             .seed = seed,
+                                             .density_threshold = random_threshold(0.4),
+                                             .is_soup = true};
+        struct speedup_error error;
+        ASSERT_OK(property_check_problem(&engine, (struct life_tuning){.threads = 4}, &problem, 60,
+                                         &error),
+                  error);
+    }
+}
+
 UNIT_TEST(grids_wider_than_a_patch_agree)
 {
     const struct property_test test = {
@@ -110,10 +142,7 @@ UNIT_TEST(grids_wider_than_a_patch_agree)
 
 static struct life_problem conway(int size)
 {
-    struct life_problem problem = {.width = size, .height = size};
-    struct speedup_error error;
-    ASSERT_OK(life_rule_parse("B3/S23", 1, &problem.rule, &error), error);
-    return problem;
+    return (struct life_problem){.width = size, .height = size, .rule = rule_of("B3/S23", 1)};
 }
 
 UNIT_TEST(small_grids_keep_to_one_thread)
@@ -124,6 +153,31 @@ UNIT_TEST(small_grids_keep_to_one_thread)
         assert_int_equal(life_layout_choose(&small, lanes, 16).threads, 1);
         assert_int_equal(life_layout_choose(&large, lanes, 16).threads, 16);
     }
+}
+
+/* Balances four even bands of a torus that took these times. */
+static void check_balance(const int64_t *times, bool changes, const int *expected_rows)
+{
+    struct life_problem problem = conway(1024);
+    problem.is_torus = true;
+    const struct life_layout layout = {
+        .threads = 4, .bands = 4, .strips = 1, .round = 4, .lanes = 8};
+    struct life_share shares[4];
+    for (int band = 0; band < 4; band++)
+        shares[band] = (struct life_share){life_layout_band(&problem, &layout, band), times[band]};
+    assert_int_equal(life_balance(&problem, &layout, shares), changes);
+    for (int band = 0, first = 0; band < 4; first += expected_rows[band++]) {
+        assert_int_equal(shares[band].rows.start, first);
+        assert_int_equal(shares[band].rows.owned, expected_rows[band]);
+    }
+}
+
+UNIT_TEST(rows_follow_the_speeds_within_limits)
+{
+    check_balance((int64_t[]){100, 103, 98, 100}, false, (int[]){256, 256, 256, 256});
+    check_balance((int64_t[]){100, 200, 100, 200}, true, (int[]){344, 168, 344, 168});
+    check_balance((int64_t[]){1, 1000, 1000, 2000}, true, (int[]){512, 208, 208, 96});
+    check_balance((int64_t[]){1000000, 100, 100, 1000000}, true, (int[]){4, 512, 504, 4});
 }
 
 UNIT_TEST(a_huge_grid_takes_little_more_than_a_bit_per_cell)
@@ -141,8 +195,10 @@ int main(void)
         cmocka_unit_test_teardown(every_level_agrees_on_random_problems, use_any_level),
         cmocka_unit_test_teardown(any_layout_agrees_at_every_level, use_any_level),
         cmocka_unit_test(the_widest_level_agrees_in_emulation),
+        cmocka_unit_test(bands_that_grow_and_shrink_agree),
         cmocka_unit_test(grids_wider_than_a_patch_agree),
         cmocka_unit_test(small_grids_keep_to_one_thread),
+        cmocka_unit_test(rows_follow_the_speeds_within_limits),
         cmocka_unit_test(a_huge_grid_takes_little_more_than_a_bit_per_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

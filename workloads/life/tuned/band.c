@@ -7,6 +7,7 @@
 
 enum { POISON = 0xa5, SPINS_BEFORE_YIELD = 2000 };
 enum edge { TOP, BOTTOM };
+enum direction { IN, OUT };
 
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
@@ -15,10 +16,14 @@ static size_t aligned(size_t bytes)
     return (bytes + LIFE_ALIGNMENT - 1) / LIFE_ALIGNMENT * LIFE_ALIGNMENT;
 }
 
-static size_t patch_bytes(const struct life_span *x, const struct life_span *y, int radius,
-                          int lanes)
+/* With room for the highest band. */
+static size_t patch_bytes(const struct life_problem *problem, const struct life_layout *layout,
+                          const struct life_span *x)
 {
-    return aligned(life_patch_vectors(x, y, radius) * (size_t)lanes * sizeof(uint64_t));
+    const int radius = problem->rule.radius;
+    const int margins = problem->is_torus || layout->bands > 1 ? 2 * layout->round * radius : 0;
+    const int rows = (life_layout_most_rows(problem, layout) + margins - 1) / layout->lanes + 1;
+    return aligned(life_patch_vectors(x, rows, radius) * (size_t)layout->lanes * sizeof(uint64_t));
 }
 
 /* Of one edge of one patch. */
@@ -45,14 +50,12 @@ static size_t table_bytes(const struct life_layout *layout)
     return aligned((size_t)layout->strips * sizeof(struct life_patch));
 }
 
-size_t life_band_bytes(const struct life_problem *problem, const struct life_layout *layout,
-                       int band)
+size_t life_band_bytes(const struct life_problem *problem, const struct life_layout *layout)
 {
-    const struct life_span y = life_layout_band(problem, layout, band);
     size_t bytes = table_bytes(layout) + all_posts_bytes(problem, layout);
     for (int strip = 0; strip < layout->strips; strip++) {
         const struct life_span x = life_layout_strip(problem, layout, strip);
-        bytes += patch_bytes(&x, &y, problem->rule.radius, layout->lanes);
+        bytes += patch_bytes(problem, layout, &x);
     }
     return bytes;
 }
@@ -64,6 +67,7 @@ void life_band_place(struct life_band *bands, const struct life_scheme *scheme, 
     const struct life_layout *layout = &scheme->layout;
     struct life_band *placed = &bands[band];
     placed->scheme = scheme;
+    placed->index = band;
     placed->span = life_layout_band(problem, layout, band);
     placed->above =
         placed->span.before > 0 ? &bands[(band + layout->bands - 1) % layout->bands] : NULL;
@@ -75,7 +79,7 @@ void life_band_place(struct life_band *bands, const struct life_scheme *scheme, 
     for (int strip = 0; strip < layout->strips; strip++) {
         const struct life_span *x = &scheme->strips[strip];
         placed->patches[strip] = (struct life_patch){x, &placed->span, (uint64_t *)memory, false};
-        memory += patch_bytes(x, &placed->span, problem->rule.radius, layout->lanes);
+        memory += patch_bytes(problem, layout, x);
     }
 }
 
@@ -146,22 +150,27 @@ void life_band_fetch(const struct life_band *band, struct life_grid *grid)
 
 /* ---- Margins --------------------------------------------------------------------------------- */
 
-/* Copies `count` rows of cells, each one lane of a row of vectors, to a post or from it. */
-static void move_rows(const struct life_scheme *scheme, const struct life_patch *patch,
-                      int position, int count, uint64_t *post, bool to_post)
+/* Copies a row of cells, which is one lane of a row of vectors, out to `words` or in from them. */
+static void move_row(const struct life_scheme *scheme, const struct life_patch *patch,
+                     struct life_place place, uint64_t *words, enum direction direction)
 {
     const ptrdiff_t lanes = scheme->layout.lanes;
     const int columns = patch->x->vectors;
+    uint64_t *lane = row_of(scheme, patch, place.vector) + place.tile;
+    if (direction == OUT)
+        for (int column = 0; column < columns; column++)
+            words[column] = lane[column * lanes];
+    else
+        for (int column = 0; column < columns; column++)
+            lane[column * lanes] = words[column];
+}
+
+static void move_rows(const struct life_scheme *scheme, const struct life_patch *patch,
+                      int position, int count, uint64_t *post, enum direction direction)
+{
     struct life_place place = life_place_of(patch->y, position);
-    for (int i = 0; i < count; i++, post += columns, place = life_place_after(patch->y, place)) {
-        uint64_t *lane = row_of(scheme, patch, place.vector) + place.tile;
-        if (to_post)
-            for (int column = 0; column < columns; column++)
-                post[column] = lane[column * lanes];
-        else
-            for (int column = 0; column < columns; column++)
-                lane[column * lanes] = post[column];
-    }
+    for (int i = 0; i < count; i++, place = life_place_after(patch->y, place))
+        move_row(scheme, patch, place, post + (ptrdiff_t)i * patch->x->vectors, direction);
 }
 
 static void collect_margins(const struct life_band *band, int64_t round, int strip)
@@ -170,10 +179,10 @@ static void collect_margins(const struct life_band *band, int64_t round, int str
     const struct life_patch *patch = &band->patches[strip];
     if (band->above)
         move_rows(band->scheme, patch, 0, y->before, post_of(band->above, round, strip, BOTTOM),
-                  false);
+                  IN);
     if (band->below)
         move_rows(band->scheme, patch, y->before + y->owned, y->after,
-                  post_of(band->below, round, strip, TOP), false);
+                  post_of(band->below, round, strip, TOP), IN);
 }
 
 static void post_edges(const struct life_band *band, int64_t round, int strip)
@@ -181,11 +190,10 @@ static void post_edges(const struct life_band *band, int64_t round, int strip)
     const struct life_span *y = &band->span;
     const struct life_patch *patch = &band->patches[strip];
     if (band->above)
-        move_rows(band->scheme, patch, y->before, y->before, post_of(band, round, strip, TOP),
-                  true);
+        move_rows(band->scheme, patch, y->before, y->before, post_of(band, round, strip, TOP), OUT);
     if (band->below)
         move_rows(band->scheme, patch, y->before + y->owned - y->after, y->after,
-                  post_of(band, round, strip, BOTTOM), true);
+                  post_of(band, round, strip, BOTTOM), OUT);
 }
 
 /* Called for each patch from left to right, once its own cells are up to date. A patch is posted
@@ -218,12 +226,11 @@ static void pause_briefly(void)
 #endif
 }
 
-/* Yields after a while, in case the neighbour's thread is waiting for this processor. */
-static void wait_for(const struct life_band *neighbour, int64_t round)
+/* Yields after a while, in case the other thread is waiting for this processor. */
+static void wait_for(const struct life_band *band, int64_t round)
 {
     int spins = 0;
-    while (neighbour &&
-           atomic_load_explicit(&neighbour->rounds_posted, memory_order_acquire) < round) {
+    while (band && atomic_load_explicit(&band->rounds_posted, memory_order_acquire) < round) {
         if (spins < SPINS_BEFORE_YIELD) {
             spins++;
             pause_briefly();
@@ -239,12 +246,13 @@ void life_band_load(struct life_band *band, const struct life_grid *grid)
 {
     const struct life_scheme *scheme = band->scheme;
     const int lanes = scheme->layout.lanes;
+    band->span = life_layout_band(scheme->problem, &scheme->layout, band->index);
+    band->busy_nanoseconds = 0;
     memset(band->posts, POISON, all_posts_bytes(scheme->problem, &scheme->layout));
     for (int strip = 0; strip < scheme->layout.strips; strip++) {
         struct life_patch *patch = &band->patches[strip];
         patch->is_raised = false;
-        memset(patch->memory, POISON,
-               patch_bytes(patch->x, patch->y, scheme->circuit.radius, lanes));
+        memset(patch->memory, POISON, patch_bytes(scheme->problem, &scheme->layout, patch->x));
         for (int row = 0; row < patch->y->vectors; row++)
             memset(row_of(scheme, patch, row), 0,
                    (size_t)(patch->x->vectors * lanes) * sizeof(uint64_t));
@@ -253,12 +261,17 @@ void life_band_load(struct life_band *band, const struct life_grid *grid)
     }
 }
 
+void life_band_wait(const struct life_band *band, int64_t round)
+{
+    wait_for(band, round);
+    wait_for(band->above, round);
+    wait_for(band->below, round);
+}
+
 void life_band_evolve(struct life_band *band, int64_t generation, int generations)
 {
     const struct life_scheme *scheme = band->scheme;
     const int64_t round = atomic_load_explicit(&band->rounds_posted, memory_order_relaxed);
-    wait_for(band->above, round);
-    wait_for(band->below, round);
     for (int strip = 0; strip < scheme->layout.strips; strip++) {
         collect_margins(band, round, strip);
         scheme->kernels->evolve(&band->patches[strip], &scheme->circuit, generations);
@@ -266,4 +279,48 @@ void life_band_evolve(struct life_band *band, int64_t generation, int generation
             add_cells(scheme, &band->patches[strip], NULL, generation + generations);
         share_edges(band, round + 1, strip);
     }
+}
+
+/* ---- Rows that change hands ------------------------------------------------------------------ */
+
+size_t life_band_store_bytes(const struct life_scheme *scheme)
+{
+    size_t columns = 0;
+    for (int strip = 0; strip < scheme->layout.strips; strip++)
+        columns += (size_t)scheme->strips[strip].vectors;
+    return aligned(columns * (size_t)scheme->problem->height * sizeof(uint64_t));
+}
+
+/* The store has the strips one after another, each with its side margins. */
+static void move_owned_rows(const struct life_band *band, uint64_t *store, enum direction direction)
+{
+    const struct life_scheme *scheme = band->scheme;
+    for (int strip = 0; strip < scheme->layout.strips; strip++) {
+        const struct life_patch *patch = &band->patches[strip];
+        const ptrdiff_t columns = patch->x->vectors;
+        for (int row = 0; row < band->span.vectors; row++) {
+            for (int lane = 0; lane < scheme->layout.lanes; lane++) {
+                const int y = owned_row(&band->span, row, lane);
+                if (y >= 0)
+                    move_row(scheme, patch, (struct life_place){row, lane}, store + y * columns,
+                             direction);
+            }
+        }
+        store += columns * scheme->problem->height;
+    }
+}
+
+void life_band_save(const struct life_band *band, uint64_t *store)
+{
+    move_owned_rows(band, store, OUT);
+}
+
+void life_band_take_over(struct life_band *band, struct life_span rows, uint64_t *store)
+{
+    const int64_t round = atomic_load_explicit(&band->rounds_posted, memory_order_relaxed) + 1;
+    band->span = rows;
+    move_owned_rows(band, store, IN);
+    for (int strip = 0; strip < band->scheme->layout.strips; strip++)
+        post_edges(band, round, strip);
+    atomic_store_explicit(&band->rounds_posted, round, memory_order_release);
 }

@@ -29,22 +29,33 @@ struct life_band {
     alignas(LIFE_ALIGNMENT) _Atomic int64_t rounds_posted;
     alignas(LIFE_ALIGNMENT) const struct life_scheme *scheme;
     const struct life_band *above, *below; /* NULL at a dead border */
+    int index;
     struct life_span span;
     struct life_patch *patches;
     uint64_t *posts;
+    /* Since the bands were last balanced. Apart from the rest, which the neighbours read. */
+    alignas(LIFE_ALIGNMENT) int64_t busy_nanoseconds;
 };
 
 /* How much memory life_band_place needs, a multiple of LIFE_ALIGNMENT. */
-size_t life_band_bytes(const struct life_problem *problem, const struct life_layout *layout,
-                       int band);
+size_t life_band_bytes(const struct life_problem *problem, const struct life_layout *layout);
 void life_band_place(struct life_band *bands, const struct life_scheme *scheme, int band,
                      char *memory);
 
+/* Also goes back to the band's first rows. */
 void life_band_load(struct life_band *band, const struct life_grid *grid);
 
-/* Runs a round of at most layout.round generations, after `generation`. Waits for its neighbours to
- * finish the round before. */
+/* Waits until the band and its neighbours have posted `round`. */
+void life_band_wait(const struct life_band *band, int64_t round);
+
+/* Runs the next round, of at most layout.round generations after `generation`. */
 void life_band_evolve(struct life_band *band, int64_t generation, int generations);
+
+/* Rows pass between bands through a store of this size. Every band saves its rows there, and once
+ * all have, each takes over its new ones. That posts a round. */
+size_t life_band_store_bytes(const struct life_scheme *scheme);
+void life_band_save(const struct life_band *band, uint64_t *store);
+void life_band_take_over(struct life_band *band, struct life_span rows, uint64_t *store);
 
 /* Overwrites the band's rows of the grid. */
 void life_band_fetch(const struct life_band *band, struct life_grid *grid);

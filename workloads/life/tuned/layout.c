@@ -36,17 +36,21 @@ static int live_side(const struct life_problem *problem, int side)
     return side - 2 * life_border(problem);
 }
 
-static struct life_span cut(const struct life_problem *problem, int side, int parts, int part,
+/* Where one of several equal parts begins, counting from the first live cell. */
+static int part_start(const struct life_problem *problem, int side, int part, int parts)
+{
+    return (int)((int64_t)live_side(problem, side) * part / parts);
+}
+
+static struct life_span cut(const struct life_problem *problem, int side, int first, int end,
                             int round, int tiles)
 {
-    const int64_t live = live_side(problem, side);
     const int margin = round * problem->rule.radius;
-    const int first = (int)(live * part / parts);
     struct life_span span = {
         .start = life_border(problem) + first,
-        .owned = (int)(live * (part + 1) / parts) - first,
-        .before = problem->is_torus || part > 0 ? margin : 0,
-        .after = problem->is_torus || part < parts - 1 ? margin : 0,
+        .owned = end - first,
+        .before = problem->is_torus || first > 0 ? margin : 0,
+        .after = problem->is_torus || end < live_side(problem, side) ? margin : 0,
     };
     const int cells = span.before + span.owned + span.after;
     span.vectors = divide_up(cells, tiles);
@@ -60,13 +64,30 @@ static struct life_span cut(const struct life_problem *problem, int side, int pa
 struct life_span life_layout_strip(const struct life_problem *problem,
                                    const struct life_layout *layout, int strip)
 {
-    return cut(problem, problem->width, layout->strips, strip, layout->round, LIFE_TILES_ACROSS);
+    const int width = problem->width;
+    return cut(problem, width, part_start(problem, width, strip, layout->strips),
+               part_start(problem, width, strip + 1, layout->strips), layout->round,
+               LIFE_TILES_ACROSS);
+}
+
+struct life_span life_layout_rows(const struct life_problem *problem,
+                                  const struct life_layout *layout, int first, int end)
+{
+    return cut(problem, problem->height, first, end, layout->round, layout->lanes);
 }
 
 struct life_span life_layout_band(const struct life_problem *problem,
                                   const struct life_layout *layout, int band)
 {
-    return cut(problem, problem->height, layout->bands, band, layout->round, layout->lanes);
+    return life_layout_rows(problem, layout,
+                            part_start(problem, problem->height, band, layout->bands),
+                            part_start(problem, problem->height, band + 1, layout->bands));
+}
+
+int life_layout_most_rows(const struct life_problem *problem, const struct life_layout *layout)
+{
+    const int even = divide_up(live_side(problem, problem->height), layout->bands);
+    return life_layout_is_elastic(layout) ? 2 * even : even;
 }
 
 int life_layout_longest_round(const struct life_problem *problem, const struct life_layout *layout)

@@ -20,7 +20,19 @@ int life_layout_longest_round(const struct life_problem *problem, const struct l
 
 struct life_span life_layout_strip(const struct life_problem *problem,
                                    const struct life_layout *layout, int strip);
+/* A band as it starts, and one that has the live rows from `first` up to `end`. */
 struct life_span life_layout_band(const struct life_problem *problem,
                                   const struct life_layout *layout, int band);
+struct life_span life_layout_rows(const struct life_problem *problem,
+                                  const struct life_layout *layout, int first, int end);
+
+/* With one band for each thread, the bands grow and shrink with the speeds of their threads. */
+static inline bool life_layout_is_elastic(const struct life_layout *layout)
+{
+    return layout->threads > 1 && layout->bands == layout->threads;
+}
+
+/* The most that any band ever owns. */
+int life_layout_most_rows(const struct life_problem *problem, const struct life_layout *layout);
 
 #endif

@@ -17,4 +17,13 @@ foreach level, flags : isa_levels
   )
 endforeach
 
-life_tuned_sources = files('band.c', 'bits.c', 'circuit.c', 'kernels.c', 'layout.c', 'tuned.c')
+life_tuned_sources = files(
+  'balance.c',
+  'band.c',
+  'bits.c',
+  'circuit.c',
+  'kernels.c',
+  'layout.c',
+  'team.c',
+  'tuned.c',
+)

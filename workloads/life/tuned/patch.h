@@ -71,10 +71,9 @@ static inline int life_drift(int radius)
 
 /* Besides its own rows, a patch has `radius` rows of the next tiles at either end, and room to
  * move. */
-static inline size_t life_patch_vectors(const struct life_span *x, const struct life_span *y,
-                                        int radius)
+static inline size_t life_patch_vectors(const struct life_span *x, int rows, int radius)
 {
-    return (size_t)life_stride(x) * (size_t)(y->vectors + 2 * radius + life_drift(radius));
+    return (size_t)life_stride(x) * (size_t)(rows + 2 * radius + life_drift(radius));
 }
 
 /* The first lane of the first vector in a row. */

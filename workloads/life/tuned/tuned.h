@@ -4,11 +4,11 @@
 #define LIFE_TUNED_TUNED_H
 
 #include "life/engine.h"
-#include "life/tuned/kernels.h"
-#include "life/tuned/layout.h"
+#include "life/tuned/team.h"
 
 /* The engine's `open`, with the choices that it would make given. */
 bool life_tuned_open_as(const struct life_problem *problem, const struct life_kernels *kernels,
-                        struct life_layout layout, void **engine, struct speedup_error *error);
+                        struct life_layout layout, struct life_pace pace, void **engine,
+                        struct speedup_error *error);
 
 #endif
