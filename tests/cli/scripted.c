@@ -13,9 +13,10 @@
 #endif
 
 enum { FAULT, STEPS, PAUSE, BYTES };
-enum { VALUE, CPUS };
+enum { VALUE, CPUS, RUNS };
 
 static double input = 1;
+static int run_count; /* of this worker */
 
 struct state {
     const struct speedup_case *request;
@@ -57,7 +58,14 @@ static bool run_right(void *opened, int64_t steps, struct speedup_error *error)
     (void)error;
     struct state *state = opened;
     state->value = input + (double)steps + (state->request->problem->reduced ? 0.5 : 0);
+    run_count++;
     return true;
+}
+
+static bool wait_for(double seconds, struct speedup_error *error)
+{
+    const struct timespec pause = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};
+    return nanosleep(&pause, NULL) == 0 || SPEEDUP_FAIL(error, "woken early");
 }
 
 static bool run_slowly(void *opened, int64_t steps, struct speedup_error *error)
@@ -65,24 +73,25 @@ static bool run_slowly(void *opened, int64_t steps, struct speedup_error *error)
     const struct speedup_case *request = ((struct state *)opened)->request;
     const double seconds =
         request->problem->reduced ? 0 : request->values[PAUSE].real * (double)steps;
-    const struct timespec pause = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)};
-    return nanosleep(&pause, NULL) == 0 && run_right(opened, steps, error);
+    return wait_for(seconds, error) && run_right(opened, steps, error);
 }
 
 static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error)
 {
-    static int run_count;
     struct state *state = opened;
     const struct speedup_case *request = state->request;
-    input += has_fault(request, "damage");
+    input += has_fault(request, "damage") || has_fault(request, "nan");
     run_right(state, steps, error);
-    run_count++;
+
+    /* Too long to be warmed up before each repetition, so that its runs can be counted. */
+    if (has_fault(request, "unsteady") && !wait_for(0.02, error))
+        return false;
 
     if (has_fault(request, "crash")) {
         printf("last words\n");
         abort();
     }
-    if (has_fault(request, "exit"))
+    if (has_fault(request, "exit") || getenv("SCRIPTED_EXIT"))
         _exit(0);
     while (has_fault(request, "hang"))
         pause();
@@ -90,7 +99,8 @@ static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error
                     (has_fault(request, "early") && steps > 20 && steps < 40) ||
                     (has_fault(request, "unsteady") && run_count == 5);
     state->value = has_fault(request, "nan") ? NAN : state->value;
-    state->diverged = has_fault(request, "diverge");
+    state->diverged = has_fault(request, "diverge") ||
+                      (has_fault(request, "diverge_early") && steps > 20 && steps < 40);
     if (has_fault(request, "skip"))
         return SPEEDUP_SKIP(error, "not today");
     return !has_fault(request, "error") || SPEEDUP_FAIL(error, "it broke");
@@ -109,7 +119,10 @@ static bool run_team(void *opened, int64_t steps, struct speedup_error *error)
             CPU_OR(&used, &used, &mine);
         }
     }
-    ((struct state *)opened)->cpus = CPU_COUNT(&used);
+    struct state *state = opened;
+    state->cpus = CPU_COUNT(&used);
+    if (has_fault(state->request, "skip"))
+        return SPEEDUP_SKIP(error, "not today");
     return run_right(opened, steps, error);
 }
 
@@ -123,6 +136,7 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
     output->diverged = state->diverged;
     output->columns[VALUE] = speedup_real(state->value);
     output->columns[CPUS] = speedup_integer(state->cpus);
+    output->columns[RUNS] = speedup_integer(run_count);
     return true;
 }
 
@@ -151,6 +165,7 @@ static const struct speedup_parameter parameters[] = {
 static const struct speedup_column columns[] = {
     [VALUE] = {"value", SPEEDUP_REAL, .role = SPEEDUP_RESULT},
     [CPUS] = {"cpus", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
+    [RUNS] = {"runs", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
 };
 
 const struct speedup_workload speedup_plugin = {
