@@ -2,13 +2,12 @@
 
 #include <omp.h>
 
-bool team_start(int threads, struct speedup_error *error)
+int team_start(void)
 {
     int present = 0;
 #pragma omp parallel reduction(+ : present)
     present++;
-    return present == threads ||
-           SPEEDUP_FAIL(error, "OpenMP started %d threads instead of %d", present, threads);
+    return present;
 }
 
 bool team_stop(struct speedup_error *error)

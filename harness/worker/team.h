@@ -4,8 +4,8 @@
 
 #include <speedup/workload.h>
 
-/* Starts the threads, so that no timed region pays for that, and checks that all are there. */
-bool team_start(int threads, struct speedup_error *error);
+/* Starts the threads, so that no timed region pays for that, and counts them. */
+int team_start(void);
 
 /* Ends them: an idle thread spins, and would take a CPU from the next case. */
 bool team_stop(struct speedup_error *error);

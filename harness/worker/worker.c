@@ -86,8 +86,12 @@ static bool measure(struct worker *worker, const struct request *request, struct
         worker->has_nvml = true;
         repetition.nvml = &worker->nvml;
     }
-    if ((backend == BACKEND_OPENMP && !team_start(request->threads, error)) ||
-        !open_problem(workload, request, slot, error))
+    /* On every backend, so that a serial case meets the OpenMP runtime as a team of one does. */
+    const int present = team_start();
+    if (backend == BACKEND_OPENMP && present != request->threads)
+        return SPEEDUP_FAIL(error, "OpenMP started %d threads instead of %d", present,
+                            request->threads);
+    if (!open_problem(workload, request, slot, error))
         return false;
 
     for (size_t i = 0; i < workload->parameter_count; i++)
@@ -97,7 +101,7 @@ static bool measure(struct worker *worker, const struct request *request, struct
     const bool ok = repetition_run(&repetition, arena, measurement);
     if (!request->keeps_problem)
         close_problem(workload, slot);
-    return ok && (backend != BACKEND_OPENMP || team_stop(error));
+    return ok;
 }
 
 /* Leaves the message empty when the driver has closed the channel. */
@@ -130,7 +134,9 @@ static bool answer(struct worker *worker, const struct buffer *message, struct s
 
     struct arena arena = {0};
     struct measurement measurement = {0};
-    if (!measure(worker, &request, &arena, &measurement))
+    const bool is_measured = measure(worker, &request, &arena, &measurement);
+    /* Whatever the outcome, since a worker lives on after a skip. */
+    if (!team_stop(&measurement.cause) || !is_measured)
         measurement = (struct measurement){
             .status = measurement.cause.skip ? STATUS_SKIPPED : STATUS_ERROR,
             .cause = measurement.cause,

@@ -27,6 +27,25 @@ test_the_shells_openmp_settings_do_not_shrink_a_team() {
     grep -qE '^2 [0-9]+[-,][0-9]+ \{[0-9]+\},\{[0-9]+\}$' seen || fail "$(cat seen)"
 }
 
+# No thread of any child of this process is running.
+workers_are_asleep() {
+    local worker
+    for worker in $(grep -ls "^PPid:.$1\$" /proc/[0-9]*/status | cut -d/ -f3); do
+        ! grep -q '^State:.R' "/proc/$worker"/task/*/status || return 1
+    done
+}
+
+test_a_team_does_not_spin_on_after_a_skip() {
+    needs_two_cpus
+    write_plug_in_config
+    OMP_WAIT_POLICY=active "$SPEEDUP" run x.yaml --out out --set 'fault=[skip, hang]' \
+        --set threads=2 --set 'implementations=[serial/suspect, openmp]' >log 2>&1 &
+    driver=$!
+    trap 'kill $driver' EXIT
+    await grep -q '2 skipped' log
+    await workers_are_asleep $driver
+}
+
 test_a_run_stays_within_taskset() {
     needs_two_cpus
     local cpu
