@@ -6,6 +6,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* A run this brief is timed in whatever state the case before it left the CPU: caches, branch
+ * predictors, vector units powered or not. A case that follows the same kernel would gain. */
+static const double brief_seconds = 1e-3;
+
 static bool find_stored(struct trial *trial, const struct planned_case *planned,
                         const struct samples *stored, const struct stored_case **found)
 {
@@ -53,6 +57,13 @@ static void warm_up(struct trial *trial, struct subject *subject)
         (void)trial_run(trial, subject, subject->steps, false, "warm-up");
     else
         budget_fit(trial, subject, trial->design->config.max_seconds, trial->problem->steps);
+}
+
+static bool needs_another_warm_up(const struct trial *trial, const struct subject *subject)
+{
+    const bool is_brief = subject->seconds_per_step * (double)subject->steps < brief_seconds;
+    return !trial->design->is_command &&
+           (is_brief || subject->warm_while_lost != trial->executor->workers_lost);
 }
 
 static void describe_sample(const struct trial *trial, const struct subject *subject,
@@ -109,7 +120,7 @@ static bool repeat_once(struct trial *trial, struct subject *subject, struct jou
     char activity[64];
     (void)snprintf(activity, sizeof activity, "repetition %" PRId64 "/%" PRId64,
                    subject->repetitions + 1, trial->design->config.repeats);
-    if (subject->warm_while_lost != trial->executor->workers_lost)
+    if (needs_another_warm_up(trial, subject))
         warm_up(trial, subject);
     (void)trial_run(trial, subject, subject->steps, false, activity);
     return !trial->is_stopped && record(trial, subject, journal);

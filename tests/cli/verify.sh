@@ -25,6 +25,12 @@ test_right_answers_pass_and_are_interleaved() {
         'ok,,serial/plain,200'
 }
 
+test_only_a_brief_case_is_warmed_up_before_each_repetition() {
+    scripted 0 length=1 pause=0.02 repeats=10
+    same "$(distinct $samples runs implementation=serial/plain)" "$(seq -s' ' 2 11)"
+    (($(cells $samples runs implementation=serial/quick repetition=10) > 11)) || fail "it ran cold"
+}
+
 test_a_wrong_implementation_gets_no_speedup() {
     # Wrong always; only after many steps; only in early ones; as NaN.
     scripted 1 'fault=[wrong, late, early, nan]'
