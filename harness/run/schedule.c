@@ -137,8 +137,8 @@ bool schedule_measure(struct trial *trial, struct journal *journal)
     for (int64_t round = 0; round < trial->design->config.repeats; round++) {
         for (size_t i = 0; i < count; i++) {
             struct subject *subject = &trial->subjects[i];
-            if (!subject->is_finished && subject->repetitions <= round &&
-                !repeat_once(trial, subject, journal))
+            const bool is_due = subject->repetitions <= round || subject->status != STATUS_OK;
+            if (!subject->is_finished && is_due && !repeat_once(trial, subject, journal))
                 return false;
         }
     }

@@ -69,6 +69,11 @@ static void set_status(struct trial *trial, struct subject *subject, enum status
 {
     subject->status = status;
     subject->reason = keep_text(trial, reason);
+    /* A case that an earlier run finished may yet fail as a witness, and then owes a row. */
+    if (status_is_failure(status) && subject < trial->subjects + trial->problem->measured_count)
+        subject->is_finished = false;
+    if (status == STATUS_MISMATCH)
+        executor_distrust(trial->executor, subject->planned);
     if (status == STATUS_SKIPPED)
         progress_skip(trial->progress, subject->planned, subject->reason);
     else
@@ -82,19 +87,24 @@ static void add_results(const char *results, struct buffer *text)
         buffer_format(text, " (%s)", results);
 }
 
+static void add_step(const struct trial *trial, int64_t steps, bool is_reduced, struct buffer *text)
+{
+    const char *step_name = trial->design->columns.step_name;
+    if (*step_name)
+        buffer_format(text, " at %s %" PRId64, step_name, steps);
+    if (is_reduced)
+        buffer_add(text, " of a smaller problem");
+}
+
 void trial_reject(struct trial *trial, struct subject *subject, const struct known_answer *given,
                   const struct known_answer *expected, const char *source)
 {
     struct buffer reason = {0};
-    const char *step_name = trial->design->columns.step_name;
     buffer_add(&reason, "its answer");
     add_results(given->results, &reason);
     buffer_format(&reason, " differs from that of %s", source);
     add_results(expected->results, &reason);
-    if (*step_name)
-        buffer_format(&reason, " at %s %" PRId64, step_name, given->steps);
-    if (given->is_reduced)
-        buffer_add(&reason, " of a smaller problem");
+    add_step(trial, given->steps, given->is_reduced, &reason);
 
     const double distance = answer_distance(&given->answer, &expected->answer);
     if (isnan(distance))
@@ -103,7 +113,6 @@ void trial_reject(struct trial *trial, struct subject *subject, const struct kno
         buffer_format(&reason, " by %.3g, where %g is allowed", distance,
                       trial->design->workload->tolerance);
     set_status(trial, subject, STATUS_MISMATCH, &reason);
-    executor_distrust(trial->executor, subject->planned);
 }
 
 const struct known_answer *subject_recall(const struct subject *subject, int64_t steps,
@@ -172,12 +181,22 @@ static void refuse_non_finite(struct measurement *measurement)
     }
 }
 
+static bool has_any_answer(const struct trial *trial, const struct job *job)
+{
+    for (size_t i = 0; i < trial->problem->count; i++)
+        if (trial->subjects[i].status == STATUS_OK &&
+            subject_recall(&trial->subjects[i], job->steps, job->is_reduced))
+            return true;
+    return false;
+}
+
 static void note_failure(struct trial *trial, struct subject *subject, const struct job *job)
 {
-    /* Neither says anything about the case that was asked for. */
     const enum status status = trial->latest.status;
-    if (status == STATUS_DIVERGED && job->is_reduced)
+    /* A smaller problem may diverge by its nature, unless another case has an answer to it. */
+    if (status == STATUS_DIVERGED && job->is_reduced && !has_any_answer(trial, job))
         return;
+    /* What happens beyond its own steps says nothing about the case that was asked for. */
     if (subject->steps >= 0 && job->steps > subject->steps && !job->is_reduced &&
         (status == STATUS_TIMEOUT || status == STATUS_DIVERGED)) {
         subject->cannot_witness = true;
@@ -185,6 +204,10 @@ static void note_failure(struct trial *trial, struct subject *subject, const str
     }
     struct buffer reason = {0};
     buffer_add(&reason, trial->latest.cause.message);
+    if (job->is_reduced) {
+        buffer_add_char(&reason, ',');
+        add_step(trial, job->steps, true, &reason);
+    }
     set_status(trial, subject, status, &reason);
 }
 

@@ -167,6 +167,20 @@ YAML
     same "$(cells $samples steps,status | paste -sd' ')" '2,ok ,mismatch 2,ok 2,ok'
 }
 
+test_a_finished_case_that_fails_as_a_witness_is_recorded() {
+    cat >x.yaml <<YAML
+workload: $FIXTURES/libscripted.so
+implementations: [serial/suspect, serial/plain]
+repeats: 1
+reference: serial/suspect
+YAML
+    expect 0 speedup run x.yaml --out out --no-report
+    sed -i '$d' $samples
+    SCRIPTED_EXIT=1 expect 1 speedup run x.yaml --out out --resume --no-report
+    same "$(distinct $samples implementation,status)" \
+        'serial/suspect,ok serial/suspect,crashed serial/plain,ok'
+}
+
 test_a_new_folder_is_made_for_each_run() {
     write_experiment
     expect 0 speedup run x.yaml --no-report

@@ -70,6 +70,17 @@ test_a_smaller_problem_shows_what_the_budget_would_hide() {
     says 'at step 37 of a smaller problem'
 }
 
+test_diverging_on_the_smaller_problem_fails_where_the_reference_does_not() {
+    scripted 1 pause=0.06 max_seconds=0.1 length=1000 fault=diverge_early
+    same "$(distinct $summary status)" 'ok diverged ok'
+    says 'at step 37 of a smaller problem'
+}
+
+test_a_smaller_problem_on_which_the_reference_diverges_proves_nothing() {
+    scripted 0 pause=0.06 max_seconds=0.1 length=1000 fault=diverge_early \
+        reference=serial/suspect 'implementations=[serial/plain, serial/suspect]'
+}
+
 test_a_shared_fault_is_found_once_the_reference_has_settled_a_dispute() {
     scripted 1 pause=0.01 max_seconds=0.01 length=101 fault=late \
         'implementations=[serial/suspect, serial/twin, serial/quick]'
@@ -80,6 +91,11 @@ test_a_shared_fault_is_found_once_the_reference_has_settled_a_dispute() {
 test_damage_to_the_input_stays_with_its_culprit() {
     scripted 1 fault=damage
     same "$(distinct $summary status)" 'ok mismatch ok'
+}
+
+test_a_worker_that_answered_nan_is_replaced() {
+    scripted 1 'fault=[nan, none]'
+    same "$(distinct $summary status implementation=serial/suspect)" 'mismatch ok'
 }
 
 test_more_thread_counts_than_workers() {
