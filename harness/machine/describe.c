@@ -55,6 +55,41 @@ static bool set_buffer(struct provenance *provenance, const char *key, struct bu
     return ok;
 }
 
+/* Where the last part of a path starts, at its slash. The path ends with its shell word, or with
+ * its item of a list. */
+static const char *last_part(const char *path, bool is_quoted)
+{
+    const char *slash = path;
+    const char *last = path;
+    for (const char *next = path; *next && *next != ',' && (is_quoted || *next != ' '); next++) {
+        if (*next == '/')
+            slash = next;
+        else if (*next != '\'')
+            last = slash;
+        is_quoted ^= *next == '\'' && (is_quoted || next[-1] != '\\');
+    }
+    return last;
+}
+
+bool describe_command(const char *command, struct provenance *provenance,
+                      struct speedup_error *error)
+{
+    struct buffer text = {0};
+    buffer_add(&text, provenance_get(provenance, "command_line"));
+    buffer_add(&text, text.length > 0 ? "; " : "");
+    bool is_quoted = false;
+    char before = '\0';
+    for (const char *next = command; *next; before = *next++) {
+        if (*next == '/' && strchr(" '\"=[,", before)) {
+            buffer_add(&text, "...");
+            next = last_part(next, is_quoted);
+        }
+        is_quoted ^= *next == '\'' && (is_quoted || before != '\\');
+        buffer_add_char(&text, *next);
+    }
+    return set_buffer(provenance, "command_line", &text, error);
+}
+
 static bool describe_cpu_order(const struct machine *machine, struct provenance *provenance,
                                struct speedup_error *error)
 {
@@ -75,7 +110,7 @@ static bool describe_governor(unsigned cpu, struct provenance *provenance,
     struct buffer governor = {0};
     struct speedup_error absent;
     if (file_read(path, PATH_MAX, &governor, &absent))
-        buffer_truncate(&governor, strcspn(governor.data, "\n"));
+        buffer_truncate(&governor, strcspn(buffer_text(&governor), "\n"));
     else
         buffer_add(&governor, "unknown");
     return set_buffer(provenance, "governor", &governor, error);

@@ -9,6 +9,11 @@
 bool machine_describe(const struct machine *machine, const char *label,
                       struct provenance *provenance, struct speedup_error *error);
 
+/* Adds a command, quoted for the shell, to those in `command_line`. Results get published, so an
+ * absolute path keeps only its last part. */
+bool describe_command(const char *command, struct provenance *provenance,
+                      struct speedup_error *error);
+
 /* Sets a key to the present time, in UTC. */
 bool describe_now(const char *key, struct provenance *provenance, struct speedup_error *error);
 

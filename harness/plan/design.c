@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "loader/loader.h"
+#include "plan/typed_paths.h"
 
 #include <string.h>
 
@@ -52,24 +53,6 @@ static void list_columns(struct design *design)
     }
 }
 
-/* A path typed after --set means what it does to the shell, if such a file exists. */
-static bool anchor_typed_paths(struct arena *arena, const struct speedup_parameter *parameter,
-                               struct node *entry, struct speedup_error *error)
-{
-    if (parameter->type != SPEEDUP_PATH || entry->line > 0)
-        return true;
-    for (size_t i = 0; i < node_length(entry); i++) {
-        struct node *item = entry->kind == NODE_LIST ? &entry->items[i] : entry;
-        if (item->kind != NODE_SCALAR || item->text[0] == '/' || !file_exists(item->text) ||
-            name_find(item->text, parameter->choices, name_count(parameter->choices)) >= 0)
-            continue;
-        item->text = path_absolute(arena, item->text, error);
-        if (!item->text)
-            return false;
-    }
-    return true;
-}
-
 static bool measure_axes(struct design *design, struct speedup_error *error)
 {
     const struct node *params = node_find(&design->config.root, "params");
@@ -78,12 +61,10 @@ static bool measure_axes(struct design *design, struct speedup_error *error)
         names[i] = design->parameters[i].name;
 
     for (size_t i = 0; params && i < params->count; i++) {
-        struct node *entry = &params->items[i];
+        const struct node *entry = &params->items[i];
         size_t index = 0;
         if (!name_require("parameter", entry->key, names, design->parameter_count, &index, error))
             return NODE_BLAME(entry, error);
-        if (!anchor_typed_paths(&design->config.arena, &design->parameters[index], entry, error))
-            return false;
     }
     for (size_t i = 0; i < design->parameter_count; i++)
         if (!axis_measure(&design->parameters[i], node_find(params, names[i]), &design->axes[i],
@@ -211,7 +192,8 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
     list_columns(design);
     bool ok = describe_contenders(design, error) && list_contenders(design, error) &&
               choose_baseline_and_reference(design, error) && measure_axes(design, error) &&
-              count_cases(design, error);
+              count_cases(design, error) &&
+              typed_paths_anchor(&design->config, design->workload, error);
     for (size_t i = 0; ok && i < design->parameter_count; i++)
         ok = axis_expand(&design->config.arena, &design->parameters[i], design->config.folder,
                          &design->axes[i], error);

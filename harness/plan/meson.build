@@ -8,5 +8,6 @@ plan_sources = files(
   'problem.c',
   'range.c',
   'regex_size.c',
+  'typed_paths.c',
   'values.c',
 )

@@ -22,7 +22,7 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
 
     struct provenance *provenance = &admission->provenance;
     bool ok = machine_describe(&plan->machine, destination->label, provenance, error) &&
-              provenance_set(provenance, error, "command_line", "%s", destination->command_line) &&
+              describe_command(destination->command_line, provenance, error) &&
               (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
                                                        plan->shard.index, plan->shard.count));
     for (size_t i = 0; ok && i < plan->count; i++)
@@ -47,8 +47,7 @@ static bool join_earlier_run(struct admission *admission, const struct destinati
     if (ok && destination->label)
         ok = provenance_set(&there, error, "label", "%s", destination->label);
     if (ok && !destination->resumes)
-        ok = provenance_set(&there, error, "command_line", "%s; %s",
-                            provenance_get(&there, "command_line"), destination->command_line);
+        ok = describe_command(destination->command_line, &there, error);
     provenance_free(here);
     *here = there;
     return ok;

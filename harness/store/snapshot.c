@@ -58,8 +58,9 @@ static bool resolve_config(struct design *design, struct speedup_error *error)
            (design->is_command || put_implementations(design, error)) &&
            config_put(config, "baseline", design->baseline->implementation->name, error) &&
            config_put(config, "folder", needs_folder ? config->folder : NULL, error) &&
-           (needs_folder || !config->published ||
-            config_put(config, "published", RESULTS_PUBLISHED_FILE, error));
+           (!config->published ||
+            config_put(config, "published",
+                       needs_folder ? config->published : RESULTS_PUBLISHED_FILE, error));
 }
 
 bool snapshot_take(struct design *design, struct snapshot *snapshot, struct speedup_error *error)

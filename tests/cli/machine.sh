@@ -80,6 +80,15 @@ test_an_unknown_gpu_runs_and_throttling_is_flagged() {
     same "$(cells out/machine.csv value key=label)" 'my, "box"'
 }
 
+test_no_csv_file_holds_an_absolute_path() {
+    mkdir "alice's files"
+    echo '{workload: life, repeats: 1, params: {size: 16}}' >"alice's files/x.yaml"
+    expect 0 speedup run "$PWD/alice's files/x.yaml" --out="$PWD/out/" --shard 0/1 --no-report
+    same "$(cells out/machine.csv value key=command_line)" \
+        "speedup run '.../x.yaml' --out=.../out/ --shard 0/1 --no-report"
+    ! grep -rF "$PWD" out || fail "a path of this machine is recorded"
+}
+
 test_the_isa_level_is_recorded() {
     same "$(SPEEDUP_ISA=portable machine_value isa)" portable
     SPEEDUP_ISA=sse9 expect 2 speedup plan life-grid
