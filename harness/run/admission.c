@@ -5,18 +5,16 @@
 #include "base/name.h"
 #include "machine/describe.h"
 #include "results/listing.h"
-#include "results/sample_row.h"
-#include "results/samples.h"
 #include "store/contents.h"
+#include "store/journal.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool admission_prepare(struct admission *admission, struct plan *plan,
                        const struct destination *destination, struct speedup_error *error)
 {
-    admission->snapshots = calloc(plan->count, sizeof *admission->snapshots);
-    if (!admission->snapshots)
+    admission->experiments = calloc(plan->count, sizeof *admission->experiments);
+    if (!admission->experiments)
         return FAIL_NO_MEMORY(error);
     admission->count = plan->count;
 
@@ -26,7 +24,8 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
               (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
                                                        plan->shard.index, plan->shard.count));
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = snapshot_take(&plan->experiments[i]->design, &admission->snapshots[i], error);
+        ok = snapshot_take(&plan->experiments[i]->design, &admission->experiments[i].snapshot,
+                           error);
     return ok;
 }
 
@@ -53,50 +52,25 @@ static bool join_earlier_run(struct admission *admission, const struct destinati
     return ok;
 }
 
-/* Rows are appended in our order of columns, which a file saved by a spreadsheet may have lost. */
-static bool check_samples(const char *folder, const struct design *design, struct arena *arena,
-                          struct speedup_error *error)
-{
-    const char *path = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
-    struct buffer header = {0};
-    struct buffer text = {0};
-    struct samples samples = {0};
-    sample_header_format(&design->columns, &header);
-
-    bool ok =
-        path && buffer_check(&header, error) && file_read(path, SAMPLES_MAX_BYTES, &text, error);
-    const size_t common = text.length < header.length ? text.length : header.length;
-    if (ok && strncmp(buffer_text(&text), buffer_text(&header), common) != 0)
-        ok = SPEEDUP_FAIL(error, "%s:1: the header is not as the run wrote it", path);
-    if (ok && text.length > header.length) {
-        while (text.data[text.length - 1] != '\n')
-            buffer_truncate(&text, text.length - 1);
-        ok = samples_parse(&text, path, &design->columns, NULL, &samples, error);
-    }
-    samples_free(&samples);
-    buffer_free(&text);
-    buffer_free(&header);
-    return ok;
-}
-
-static bool check_experiment(const struct design *design, const struct snapshot *snapshot,
+static bool check_experiment(const struct design *design, struct admitted_experiment *admitted,
                              const struct destination *destination, struct arena *arena,
                              struct speedup_error *error)
 {
     const char *folder = path_join(arena, destination->folder, design->config.name, error);
-    if (!folder)
+    const char *samples = folder ? path_join(arena, folder, RESULTS_SAMPLES_FILE, error) : NULL;
+    if (!samples)
         return false;
     if (!destination->resumes)
         return SPEEDUP_FAIL(error,
                             "%s already holds samples; add --resume to carry on, or choose "
                             "another --out",
                             folder);
-    struct snapshot stored = {0};
-    const bool ok = (snapshot_read(folder, &stored, error) &&
-                     snapshot_require_equal(&stored, snapshot, error) &&
-                     check_samples(folder, design, arena, error)) ||
+    struct snapshot earlier = {0};
+    const bool ok = (snapshot_read(folder, &earlier, error) &&
+                     snapshot_require_equal(&earlier, &admitted->snapshot, error) &&
+                     journal_read(samples, &design->columns, &admitted->stored, error)) ||
                     FAIL_WITHIN(error, "cannot resume %s: ", folder);
-    snapshot_free(&stored);
+    snapshot_free(&earlier);
     return ok;
 }
 
@@ -130,7 +104,7 @@ bool admission_check(struct admission *admission, const struct plan *plan,
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
         if (name_find(design->config.name, names, count) >= 0)
-            ok = check_experiment(design, &admission->snapshots[i], destination, &arena, error);
+            ok = check_experiment(design, &admission->experiments[i], destination, &arena, error);
         else
             ok = refuse_foreign_files(destination->folder, design->config.name, &arena, error);
     }
@@ -140,9 +114,11 @@ bool admission_check(struct admission *admission, const struct plan *plan,
 
 void admission_free(struct admission *admission)
 {
-    for (size_t i = 0; i < admission->count; i++)
-        snapshot_free(&admission->snapshots[i]);
-    free(admission->snapshots);
+    for (size_t i = 0; i < admission->count; i++) {
+        snapshot_free(&admission->experiments[i].snapshot);
+        samples_free(&admission->experiments[i].stored);
+    }
+    free(admission->experiments);
     provenance_free(&admission->provenance);
     *admission = (struct admission){0};
 }

@@ -4,6 +4,7 @@
 
 #include "plan/plan.h"
 #include "results/provenance.h"
+#include "results/samples.h"
 #include "store/snapshot.h"
 
 struct destination {
@@ -13,10 +14,15 @@ struct destination {
     bool resumes;
 };
 
+struct admitted_experiment {
+    struct snapshot snapshot;
+    struct samples stored; /* by the run that is being resumed; else empty */
+};
+
 /* A zeroed one is empty. Call admission_free whatever the result of filling it. */
 struct admission {
     struct provenance provenance; /* what machine.csv is to hold */
-    struct snapshot *snapshots;   /* one per experiment */
+    struct admitted_experiment *experiments;
     size_t count;
 };
 

@@ -44,7 +44,7 @@ static bool visit_trials(const struct plan *plan, size_t index, struct progress 
 
 struct recording {
     struct journal journal;
-    struct samples stored;
+    const struct samples *stored;
     struct run_totals *totals;
 };
 
@@ -80,20 +80,20 @@ static void count_outcomes(struct trial *trial, struct run_totals *totals)
 static bool record_trial(struct trial *trial, void *context)
 {
     struct recording *recording = context;
-    if (!schedule_resume(trial, &recording->stored) ||
-        !schedule_measure(trial, &recording->journal))
+    if (!schedule_resume(trial, recording->stored) || !schedule_measure(trial, &recording->journal))
         return false;
     count_outcomes(trial, recording->totals);
     return true;
 }
 
-static bool run_experiment(const struct plan *plan, size_t index, const struct snapshot *snapshot,
-                           const char *out, struct progress *progress, struct run_totals *totals,
+static bool run_experiment(const struct plan *plan, size_t index,
+                           const struct admitted_experiment *admitted, const char *out,
+                           struct progress *progress, struct run_totals *totals,
                            struct speedup_error *error)
 {
     const struct design *design = &plan->experiments[index]->design;
     struct arena arena = {0};
-    struct recording recording = {.journal = {.descriptor = -1}, .totals = totals};
+    struct recording recording = {{.descriptor = -1}, &admitted->stored, totals};
     const char *folder = path_join(&arena, out, design->config.name, error);
     const char *samples = folder ? path_join(&arena, folder, RESULTS_SAMPLES_FILE, error) : NULL;
     const char *marker = samples ? path_join(&arena, folder, RESULTS_UNFINISHED_FILE, error) : NULL;
@@ -101,12 +101,10 @@ static bool run_experiment(const struct plan *plan, size_t index, const struct s
     /* The samples come last, so where they exist the rest of the folder is complete. */
     const bool ok = marker && folder_create(folder, error) &&
                     file_write(marker, &(struct buffer){0}, error) &&
-                    (file_exists(samples) || snapshot_write(folder, snapshot, error)) &&
+                    (file_exists(samples) || snapshot_write(folder, &admitted->snapshot, error)) &&
                     journal_open(samples, &design->columns, &recording.journal, error) &&
-                    samples_read(folder, NULL, &recording.stored, error) &&
                     visit_trials(plan, index, progress, folder, record_trial, &recording, error) &&
                     (remove(marker) == 0 || FAIL_ERRNO(error, "cannot remove %s", marker));
-    samples_free(&recording.stored);
     journal_close(&recording.journal);
     arena_free(&arena);
     return ok;
@@ -121,7 +119,7 @@ bool run_plan(const struct plan *plan, struct admission *admission, const char *
               provenance_set(provenance, error, "finished", "%s", "") &&
               contents_write_machine(folder, provenance, error);
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = run_experiment(plan, i, &admission->snapshots[i], folder, &progress, totals, error);
+        ok = run_experiment(plan, i, &admission->experiments[i], folder, &progress, totals, error);
     progress_close(&progress);
     return ok && describe_now("finished", provenance, error) &&
            contents_write_machine(folder, provenance, error);

@@ -5,7 +5,30 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
+
+bool journal_read(const char *path, const struct columns *columns, struct samples *samples,
+                  struct speedup_error *error)
+{
+    struct buffer header = {0};
+    struct buffer text = {0};
+    sample_header_format(columns, &header);
+    bool ok = buffer_check(&header, error) && file_read(path, SAMPLES_MAX_BYTES, &text, error);
+
+    /* Rows are appended in our order of columns, which a spreadsheet may have changed. */
+    const size_t common = text.length < header.length ? text.length : header.length;
+    if (ok && strncmp(buffer_text(&text), buffer_text(&header), common) != 0)
+        ok = SPEEDUP_FAIL(error, "%s:1: the header is not as the run wrote it", path);
+    if (ok && text.length > header.length) {
+        while (text.data[text.length - 1] != '\n')
+            buffer_truncate(&text, text.length - 1);
+        ok = samples_parse(&text, path, columns, NULL, samples, error);
+    }
+    buffer_free(&text);
+    buffer_free(&header);
+    return ok;
+}
 
 static bool drop_torn_row(struct journal *journal)
 {

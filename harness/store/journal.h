@@ -1,9 +1,9 @@
-/* samples.csv while it grows. Each row reaches the operating system at once, whole or not at all.
- */
+/* samples.csv while it grows. Each row reaches the system at once, whole or not at all. */
 #ifndef STORE_JOURNAL_H
 #define STORE_JOURNAL_H
 
 #include "results/sample_row.h"
+#include "results/samples.h"
 
 #include <sys/types.h>
 
@@ -12,6 +12,11 @@ struct journal {
     int descriptor;
     off_t length;
 };
+
+/* Reads the rows that journal_open would keep, and changes nothing. `samples` starts zeroed. Call
+ * samples_free whatever the result. */
+bool journal_read(const char *path, const struct columns *columns, struct samples *samples,
+                  struct speedup_error *error);
 
 /* Creates the file, or else opens it and drops a half-written last row. */
 bool journal_open(const char *path, const struct columns *columns, struct journal *journal,

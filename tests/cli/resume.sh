@@ -67,6 +67,19 @@ test_a_file_cut_at_any_point() {
     done
 }
 
+test_a_damaged_file_is_refused_before_anything_is_written() {
+    write_experiment
+    expect 0 speedup run x.yaml --out out --no-report
+    sed -i '3s/,ok,/,okay,/' $samples
+    cp -r out before
+    expect 2 speedup run x.yaml --out out --resume
+    says "$samples:3: "
+    diff -r before out || fail "a refused run changed the folder"
+    sed -i '1s/seed,repetition/repetition,seed/' $samples
+    expect 2 speedup run x.yaml --out out --resume
+    says "$samples:1: the header is not as the run wrote it"
+}
+
 test_a_full_disk() {
     write_experiment
     sed -i 's/repeats: 3/repeats: 20/' x.yaml
