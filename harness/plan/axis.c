@@ -81,6 +81,7 @@ static bool refuse_repeats(const struct speedup_parameter *parameter, const stru
         size_t first = 0;
         buffer_truncate(&cell, 0);
         value_format(parameter->type, value, &cell);
+        sample_flatten(&cell, 0);
         ok = buffer_check(&cell, error) &&
              catalogue_add(&seen, buffer_text(&cell), cell.length, &first, error) &&
              (first == i || NODE_FAIL(axis->node, error, "%s has the value %s twice",

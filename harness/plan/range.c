@@ -57,8 +57,10 @@ bool range_count(const struct range *range, double *count, struct speedup_error 
 
     const double steps = range->multiplies ? log(range->last / range->first) / log(range->step)
                                            : (range->last - range->first) / range->step;
-    /* The slack only makes up for rounding in the division. */
-    *count = floor(steps * (1 + 1e-12)) + 1;
+    /* The slack makes up for rounding: of the division, and of the ends, which grows as they near
+     * each other. It stays far below a step. */
+    const double rounding = range->multiplies ? 0 : 1e-15 * fabs(range->last) / range->step;
+    *count = floor(steps * (1 + 1e-12) + fmin(rounding, 1e-3)) + 1;
     return true;
 }
 

@@ -39,6 +39,8 @@ test_values() {
     refused 2 "did you mean 'torus'" 'workload: life' 'params: {boundary: tours}'
     refused 2 "has the value 64 twice" 'workload: life' 'params: {size: [64, 32..128 x2]}'
     refused 2 "twice" 'workload: life' 'params: {size: 8, radius: [1, auto]}'
+    refused 2 "twice" 'workload: command' 'params: {text: ["a b", "a\nb"]}' \
+        'implementations: {serial: {run: [echo]}}'
     refused 2 "cannot be a folder" 'workload: life' 'name: ../x'
     refused 4 "13 is unlucky" "workload: $FIXTURES/libscripted.so" 'params:' '  fault: none' \
         '  length: [12, 13]'
@@ -53,6 +55,27 @@ test_ranges() {
     refused 2 'more than the limit' 'workload: life' 'params: {generations: 1..1e15}'
     refused 4 'more than the limit of 1000000' 'workload: life' 'params:' '  size: 8..1000' \
         '  generations: 1..2000'
+}
+
+test_rounding_does_not_lose_the_end_of_a_range() {
+    echo '{workload: command, params: {v: 10000.1..10000.3 +0.1, n: 1..1000 x10},
+        implementations: {serial: {run: [echo]}}}' >x.yaml
+    expect 0 speedup plan x.yaml
+    says 'v=10000.3 n=1000 ' '12 cases'
+}
+
+test_a_file_named_in_an_override_is_recorded_as_typed() {
+    mkdir configs
+    echo $'x = 3, y = 1\n3o!' | tee here.rle >configs/beside.rle
+    cp "$SOURCE/results/published/life-grid.csv" configs/theirs.csv
+    echo '{workload: life, repeats: 1, published: theirs.csv, params: {size: 16}}' >configs/x.yaml
+    expect 0 speedup run configs/x.yaml --out out --no-report --set pattern=here.rle
+    same "$(distinct out/x/samples.csv pattern)" here.rle
+    expect 0 speedup run out/x/config.yaml --out again --no-report
+    cmp out/x/config.yaml again/x/config.yaml || fail "the stored config does not repeat the run"
+
+    expect 0 speedup plan configs/x.yaml --set 'pattern=[here.rle, beside.rle]'
+    says '/here.rle' 'pattern=beside.rle'
 }
 
 test_memory() {
