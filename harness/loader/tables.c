@@ -5,6 +5,7 @@
 #include "results/columns.h"
 #include "results/format.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Parameters and output columns share the header of samples.csv. */
@@ -71,6 +72,9 @@ bool tables_check(const struct speedup_workload *workload, struct speedup_error 
         return SPEEDUP_FAIL(error, "the workload has no name");
     if (workload->implementation_count == 0)
         return SPEEDUP_FAIL(error, "the workload has no implementations");
+    if (!isfinite(workload->tolerance) || workload->tolerance < 0)
+        return SPEEDUP_FAIL(error, "the tolerance must be a finite number from 0, not %g",
+                            workload->tolerance);
     bool ok = check_size(workload->parameters, workload->parameter_count,
                          SPEEDUP_MAX_PARAMETERS - 1, "parameters", error) &&
               check_size(workload->columns, workload->column_count, SPEEDUP_MAX_COLUMNS, "columns",

@@ -1,3 +1,4 @@
+#include "loader/tables.h"
 #include "run/answer.h"
 #include "run/budget.h"
 #include "run/forecast.h"
@@ -36,6 +37,22 @@ UNIT_TEST(answers_are_compared_in_the_two_norm)
     const struct answer other = {ANSWER_DIGEST, 2, NULL, 0};
     assert_true(answers_agree(&one, &one, 0));
     assert_false(answers_agree(&one, &other, 1));
+}
+
+/* An infinite one would let any two digests agree. */
+UNIT_TEST(a_tolerance_must_be_finite)
+{
+    const struct speedup_implementation only = {.name = "serial", .unavailable = "not built"};
+    struct speedup_workload workload = {
+        .name = "loose",
+        .implementations = (const struct speedup_implementation *[]){&only},
+        .implementation_count = 1,
+    };
+    struct speedup_error error;
+    ASSERT_OK(tables_check(&workload, &error), error);
+    workload.tolerance = INFINITY;
+    assert_false(tables_check(&workload, &error));
+    ASSERT_CONTAINS(error.message, "tolerance");
 }
 
 UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
@@ -82,6 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_budget_gives_all_steps_or_a_round_count),
         cmocka_unit_test(answers_are_compared_in_the_two_norm),
+        cmocka_unit_test(a_tolerance_must_be_finite),
         cmocka_unit_test(the_forecast_scales_with_work_up_to_the_budget),
         cmocka_unit_test(a_measurement_survives_the_channel_and_a_cut_one_is_refused),
     };
