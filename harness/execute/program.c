@@ -92,7 +92,8 @@ static bool read_check(const struct command *command, const struct printed *prin
     double *number = arena_array(arena, 1, sizeof *number, error);
     if (!number || !scrape_number(&match, "check", number, error))
         return false;
-    *cell = command->has_tolerance ? speedup_real(*number) : *cell;
+    if (command->has_tolerance)
+        *cell = speedup_real(*number);
     measurement->answer = (struct answer){ANSWER_NUMBERS, 0, number, 1};
     return true;
 }

@@ -46,8 +46,8 @@ bool scrape_find(const struct printed *printed, const regex_t *regex, const char
             .line = line,
             .text = line + groups[1].rm_so,
             .length = (size_t)(groups[1].rm_eo - groups[1].rm_so),
-            .is_opened =
-                groups[0].rm_so<groups[1].rm_so, .is_closed = groups[0].rm_eo> groups[1].rm_eo,
+            .is_opened = groups[0].rm_so != groups[1].rm_so,
+            .is_closed = groups[0].rm_eo != groups[1].rm_eo,
         };
         return match->length <= LONGEST_MATCH ||
                SPEEDUP_FAIL(error, "the %s is longer than the limit of %d bytes", key,

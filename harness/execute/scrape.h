@@ -23,7 +23,7 @@ bool scrape_open(const struct capture *output, struct printed *printed,
                  struct speedup_error *error);
 void scrape_close(struct printed *printed);
 
-/* Searches the last line that matches. `key` is for messages. */
+/* Finds the last line that matches. `key` is for messages. */
 bool scrape_find(const struct printed *printed, const regex_t *regex, const char *key,
                  struct match *match, struct speedup_error *error);
 

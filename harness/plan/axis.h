@@ -12,8 +12,7 @@ struct axis {
     struct speedup_value *values;
 };
 
-/* Sets `node` and `count` alone, so that a sweep that is too large is refused before it is built.
- */
+/* Sets `node` and `count` alone, so that too large a sweep is refused before it is built. */
 bool axis_measure(const struct speedup_parameter *parameter, const struct node *node,
                   struct axis *axis, struct speedup_error *error);
 

@@ -70,7 +70,7 @@ static bool read_scalar(struct arena *arena, const struct speedup_parameter *par
     }
 }
 
-bool value_is_default(const struct speedup_parameter *parameter, const struct node *node)
+static bool is_default(const struct speedup_parameter *parameter, const struct node *node)
 {
     if (!node || node->kind == NODE_NULL)
         return true;
@@ -82,7 +82,7 @@ bool value_read(struct arena *arena, const struct speedup_parameter *parameter,
                 const struct node *node, const char *folder, struct speedup_value *value,
                 struct speedup_error *error)
 {
-    if (!value_is_default(parameter, node))
+    if (!is_default(parameter, node))
         return read_scalar(arena, parameter, node, folder, value, error);
 
     *value = (struct speedup_value){0};

@@ -4,11 +4,8 @@
 
 #include "config/node.h"
 
-/* Whether the node leaves the parameter at its default: null, or `auto` for a number. */
-bool value_is_default(const struct speedup_parameter *parameter, const struct node *node);
-
-/* A NULL node gives the default. A relative path starts at `folder`. A number keeps its spelling
- * in `text`. */
+/* A NULL node, null, and `auto` for a number give the default. A relative path starts at `folder`.
+ * A number keeps its spelling in `text`. */
 bool value_read(struct arena *arena, const struct speedup_parameter *parameter,
                 const struct node *node, const char *folder, struct speedup_value *value,
                 struct speedup_error *error);

@@ -48,8 +48,7 @@ void budget_fit(struct trial *trial, struct subject *subject, double seconds, in
         return;
     }
     subject->steps = grow_to_fit(trial, subject, seconds, total);
-    /* An overshoot counts only if it happens twice: cutting a case over one hiccup would be worse.
-     */
+    /* An overshoot counts only if it happens twice, so that one hiccup cannot cut a case. */
     for (int strikes = 0; subject->steps > 1; strikes++) {
         if (subject->seconds_per_step * (double)subject->steps <= slack * seconds)
             return;

@@ -10,8 +10,7 @@ enum {
     BUDGETS_FOR_A_WITNESS = 50,
 };
 
-/* Without a budget, what the reference may spend on one answer when another could give it sooner.
- */
+/* Without a budget, what the reference may spend on an answer that another could give sooner. */
 static const double small_cost_seconds = 1;
 
 /* What it may spend to settle a dispute, where the alternative is to fail a right answer. */

@@ -4,8 +4,7 @@
 
 #include "run/trial.h"
 
-/* Every unfinished subject has its steps. Leaves each a mismatch, or with its deepest comparison.
- */
+/* Each unfinished subject has its steps, and is left failed or with its deepest comparison. */
 void verify_subjects(struct trial *trial);
 
 #endif

@@ -154,7 +154,7 @@ struct speedup_case {
     const struct speedup_problem *problem;
     /* The problem's values, plus the tuning parameters that this implementation uses. */
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
-    int threads;    /* the OpenMP team, already sized and pinned; 1 on other backends */
+    int threads;    /* the OpenMP team, already sized and pinned; 1 unless it uses `threads` */
     int cuda_cores; /* of the GPU, for the cuda backend */
 };
 
