@@ -29,10 +29,9 @@ test_the_shells_openmp_settings_do_not_shrink_a_team() {
 
 # No thread of any child of this process is running.
 workers_are_asleep() {
-    local worker
-    for worker in $(grep -ls "^PPid:.$1\$" /proc/[0-9]*/status | cut -d/ -f3); do
-        ! grep -q '^State:.R' "/proc/$worker"/task/*/status || return 1
-    done
+    local threads
+    mapfile -t threads < <(grep -ls "^PPid:.$1\$" /proc/[0-9]*/task/*/status)
+    ((${#threads[@]} > 0)) && ! grep -q '^State:.R' "${threads[@]}"
 }
 
 test_a_team_does_not_spin_on_after_a_skip() {
