@@ -122,8 +122,13 @@ bool folder_create(const char *path, struct speedup_error *error)
             continue;
         memcpy(prefix, path, end);
         prefix[end] = '\0';
-        if (mkdir(prefix, 0777) != 0 && !folder_exists(prefix))
+        if (mkdir(prefix, 0777) == 0)
+            continue;
+        const int cause = errno;
+        if (!folder_exists(prefix)) {
+            errno = cause;
             return FAIL_ERRNO(error, "cannot create the folder %s", prefix);
+        }
     }
     return true;
 }

@@ -94,7 +94,7 @@ struct number_text number_bytes(double bytes)
 {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
-    for (; bytes >= 1000 && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; bytes >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
         bytes /= 1024;
     struct number_text result;
     (void)snprintf(result.text, sizeof result.text, "%.3g %s", bytes, units[unit]);

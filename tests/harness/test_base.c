@@ -1,9 +1,12 @@
 #include "base/arena.h"
 #include "base/csv.h"
 #include "base/encoding.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/number.h"
 #include "support/unit.h"
+
+#include <unistd.h>
 
 UNIT_TEST(numbers_are_strict)
 {
@@ -42,6 +45,24 @@ UNIT_TEST(durations_and_sizes_read_well)
     assert_string_equal(number_duration(59.7).text, "1 min 00 s");
     assert_string_equal(number_duration(7500).text, "2 h 05 min");
     assert_string_equal(number_bytes(1.5 * (1 << 30)).text, "1.5 GiB");
+    assert_string_equal(number_bytes(999.7 * 1024).text, "0.976 MiB");
+}
+
+UNIT_TEST(a_folder_that_cannot_be_created_names_the_cause)
+{
+    char link[] = "/tmp/speedup-test-XXXXXX/link";
+    char *slash = strrchr(link, '/');
+    *slash = '\0';
+    REQUIRE(mkdtemp(link), "cannot create %s", link);
+    *slash = '/';
+    assert_int_equal(symlink("nowhere", link), 0);
+    struct speedup_error error;
+    const bool is_created = folder_create(link, &error);
+    assert_int_equal(unlink(link), 0);
+    *slash = '\0';
+    assert_int_equal(rmdir(link), 0);
+    assert_false(is_created);
+    ASSERT_CONTAINS(error.message, "File exists");
 }
 
 static bool list_record(void *context, const struct csv_record *record, struct speedup_error *error)
@@ -137,6 +158,7 @@ int main(void)
         cmocka_unit_test(numbers_are_strict),
         cmocka_unit_test(reals_round_like_strtod_and_survive_being_written),
         cmocka_unit_test(durations_and_sizes_read_well),
+        cmocka_unit_test(a_folder_that_cannot_be_created_names_the_cause),
         cmocka_unit_test(csv_records_know_their_lines),
         cmocka_unit_test(csv_text_stays_text),
         cmocka_unit_test(encodings_become_utf8),
