@@ -181,6 +181,7 @@ bool config_put(struct config *config, const char *key, const char *text,
     struct node entry = {.key = key, .source = config->root.source};
     if (text) {
         entry.kind = NODE_SCALAR;
+        entry.is_quoted = yaml_is_null(text);
         entry.text = arena_copy(&config->arena, text, error);
         if (!entry.text)
             return false;

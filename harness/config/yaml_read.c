@@ -75,15 +75,19 @@ static bool admit(struct reader *reader, const struct node *place, const struct 
     return true;
 }
 
-static bool read_scalar(struct reader *reader, struct node *node)
+bool yaml_is_null(const char *text)
 {
     static const char *const nulls[] = {"", "~", "null", "Null", "NULL"};
+    return name_find(text, nulls, SPEEDUP_COUNT(nulls)) >= 0;
+}
+
+static bool read_scalar(struct reader *reader, struct node *node)
+{
     const char *text = (const char *)reader->event.data.scalar.value;
     if (strlen(text) != reader->event.data.scalar.length)
         return NODE_FAIL(node, reader->error, "a value holds a NUL character");
     node->is_quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-    const bool is_null = !node->is_quoted && name_find(text, nulls, SPEEDUP_COUNT(nulls)) >= 0;
-    node->kind = is_null ? NODE_NULL : NODE_SCALAR;
+    node->kind = !node->is_quoted && yaml_is_null(text) ? NODE_NULL : NODE_SCALAR;
     node->text = arena_copy(reader->arena, text, reader->error);
     return node->text != NULL;
 }

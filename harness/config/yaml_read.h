@@ -21,4 +21,7 @@ bool yaml_read_all(struct arena *arena, const char *text, const char *source, bo
 bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
                struct node *root, struct speedup_error *error);
 
+/* Whether a text without quotes means that there is no value. */
+bool yaml_is_null(const char *text);
+
 #endif

@@ -11,11 +11,12 @@ enum { MOST_CASES_PLANNED = 200 };
 
 static const char path[] = "/fuzzed.yaml";
 
-static void check_round_trip(const struct config *config)
+static void check_round_trip(struct config *config)
 {
     struct speedup_error error;
     struct buffer text = {0};
     struct config again;
+    PROMISE(config_put(config, "name", config->name, &error));
     PROMISE(yaml_write(&config->root, &text, &error));
     PROMISE(config_parse(buffer_text(&text), path, NULL, &again, &error));
     PROMISE(strcmp(config->name, again.name) == 0 && config->seed == again.seed);

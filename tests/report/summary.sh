@@ -164,6 +164,13 @@ test_a_half_written_row_is_left_out_with_a_warning() {
     same "$(summary samples serial/paper)" 5
 }
 
+test_a_stored_config_keeps_a_name_that_yaml_takes_for_no_value() {
+    echo '{workload: life, implementations: serial/tuned, params: {size: 8}}' >null.yaml
+    expect 0 speedup run null.yaml --out run --no-report
+    expect 0 speedup plan run/null/config.yaml
+    says 'null: 1 case'
+}
+
 test_bad_input_is_named() {
     worked_run
     expect 2 speedup report run/e
