@@ -47,19 +47,24 @@ void buffer_add_char(struct buffer *buffer, char character)
     buffer_add_bytes(buffer, &character, 1);
 }
 
+void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    const int length = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+    if (!buffer_reserve(buffer, length < 0 ? SIZE_MAX : (size_t)length))
+        return;
+    (void)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
+    buffer->length += (size_t)length;
+}
+
 void buffer_format(struct buffer *buffer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    buffer_vformat(buffer, format, arguments);
     va_end(arguments);
-    if (!buffer_reserve(buffer, length < 0 ? SIZE_MAX : (size_t)length))
-        return;
-
-    va_start(arguments, format);
-    (void)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    buffer->length += (size_t)length;
 }
 
 bool buffer_check(const struct buffer *buffer, struct speedup_error *error)

@@ -15,6 +15,8 @@ void buffer_add(struct buffer *buffer, const char *text);
 void buffer_add_char(struct buffer *buffer, char character);
 void buffer_add_bytes(struct buffer *buffer, const void *bytes, size_t length);
 SPEEDUP_PRINTF(2) void buffer_format(struct buffer *buffer, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void buffer_vformat(struct buffer *buffer, const char *format,
+                                                          va_list arguments);
 
 /* Makes room for `extra` bytes after `length`, plus the NUL. */
 bool buffer_reserve(struct buffer *buffer, size_t extra);

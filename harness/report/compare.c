@@ -99,6 +99,7 @@ static void name_regression(struct compare *compare, const struct experiment *jo
     document_warn(&compare->document, "%s: %s is %.1f%% slower in %s", joined->name,
                   buffer_text(&name), 100 * (summary_speedup(summary->baseline, summary).value - 1),
                   summary->label);
+    compare->document.body.failed |= name.failed;
     buffer_free(&name);
 }
 
@@ -179,8 +180,7 @@ bool compare_folders(const struct compare_request *request, const struct report_
     struct report_outcome outcome = {0};
     outcome.is_bad_input = !compare_inputs_read(request, &compare.document, &compare.inputs, error);
     const bool ok = !outcome.is_bad_input && write_comparison(&compare, &outcome.is_slower, error);
-    if (options->outcome)
-        *options->outcome = outcome;
+    *options->outcome = outcome;
     compare_inputs_free(&compare.inputs);
     document_free(&compare.document);
     arena_free(&compare.arena);

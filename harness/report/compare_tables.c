@@ -224,9 +224,8 @@ void compare_answers_table(const struct comparison *comparison, const struct dis
         table_add_text(table, dimension_name(joined->columns, found[i].column));
         for (size_t side = 0; side < SPEEDUP_COUNT(sides); side++) {
             table_add_text(table, summary_cell(sides[side], found[i].column));
-            buffer_format(&table->scratch, "%s, %s", sides[side]->label,
-                          sides[side]->stored->implementation);
-            table_add_text(table, table_take(table));
+            table_add_format(table, "%s, %s", sides[side]->label,
+                             sides[side]->stored->implementation);
         }
     }
 }

@@ -8,15 +8,22 @@
 
 #include <unistd.h>
 
-enum { LONGEST_LINE = 2048, MAX_IMAGE_BYTES = 64 << 20 };
+enum { MAX_IMAGE_BYTES = 64 << 20 };
 
-static void print_line(FILE *stream, const char *prefix, const char *line)
+/* Frees a buffer. If it lost some text, the report fails when it is finished. */
+static void release(struct document *document, struct buffer *text)
+{
+    document->body.failed |= text->failed;
+    buffer_free(text);
+}
+
+static void print_line(struct document *document, FILE *stream, const char *prefix,
+                       const struct buffer *line)
 {
     struct buffer text = {0};
-    console_escape(&text, line);
-    if (stream)
-        (void)fprintf(stream, "%s%s\n", prefix, buffer_text(&text));
-    buffer_free(&text);
+    console_escape(&text, buffer_text(line));
+    (void)fprintf(stream, "%s%s\n", prefix, buffer_text(&text));
+    release(document, &text);
 }
 
 static void add_element(struct buffer *html, const char *opening, const char *plain,
@@ -27,27 +34,28 @@ static void add_element(struct buffer *html, const char *opening, const char *pl
     buffer_add(html, closing);
 }
 
-void document_say(const struct document *document, const char *format, ...)
+void document_say(struct document *document, const char *format, ...)
 {
-    char line[LONGEST_LINE];
+    struct buffer line = {0};
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    buffer_vformat(&line, format, arguments);
     va_end(arguments);
-    print_line(document->options->console, "", line);
+    print_line(document, document->options->console, "", &line);
+    release(document, &line);
 }
 
 void document_warn(struct document *document, const char *format, ...)
 {
-    char line[LONGEST_LINE];
+    struct buffer line = {0};
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
+    buffer_vformat(&line, format, arguments);
     va_end(arguments);
-    if (document->options->console)
-        (void)fflush(document->options->console);
-    print_line(document->options->warnings, "warning: ", line);
-    add_element(&document->front, "<p class=\"notice\">Warning: ", line, "</p>\n");
+    (void)fflush(document->options->console);
+    print_line(document, document->options->warnings, "warning: ", &line);
+    add_element(&document->front, "<p class=\"notice\">Warning: ", buffer_text(&line), "</p>\n");
+    release(document, &line);
 }
 
 void document_section(struct document *document, const char *name, const char *title,
@@ -68,8 +76,7 @@ void document_experiment(struct document *document, const struct experiment *exp
     buffer_format(&lead, "Folder %s. ", experiment->name);
     wording_settings(&lead, experiment);
     document_section(document, experiment->name, experiment->config->title, buffer_text(&lead));
-    document->body.failed |= lead.failed;
-    buffer_free(&lead);
+    release(document, &lead);
     document_say(document, "%s", "");
     document_say(document, "== %s ==", experiment->name);
 }
@@ -135,11 +142,11 @@ bool document_table(struct document *document, struct table *table, const char *
         table_html(table, html);
         buffer_add(html, is_folded ? "</details>\n" : "");
     }
-    if (table_row_count(table) > 0 && uses & TABLE_ON_CONSOLE && document->options->console) {
+    if (table_row_count(table) > 0 && uses & TABLE_ON_CONSOLE) {
         struct buffer text = {0};
         table_console(table, &text);
         (void)fputs(buffer_text(&text), document->options->console);
-        buffer_free(&text);
+        release(document, &text);
     }
     /* A file may be read apart from the report, so it names the machine. */
     if (*document->label)
@@ -202,7 +209,7 @@ static bool show_figures(struct document *document, struct charts *charts, const
     if (names.length > 0)
         document_say(document, "  %s in %s: %s", document->lacks_gnuplot ? "Scripts" : "Figures",
                      folder, names.data);
-    buffer_free(&names);
+    release(document, &names);
     return ok;
 }
 

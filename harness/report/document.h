@@ -21,7 +21,7 @@ struct document {
 };
 
 /* Prints a line to the console, or a warning, which index.html repeats. */
-SPEEDUP_PRINTF(2) void document_say(const struct document *document, const char *format, ...);
+SPEEDUP_PRINTF(2) void document_say(struct document *document, const char *format, ...);
 SPEEDUP_PRINTF(2) void document_warn(struct document *document, const char *format, ...);
 
 void document_section(struct document *document, const char *name, const char *title,

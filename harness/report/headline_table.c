@@ -5,7 +5,6 @@
 #include "report/wording.h"
 
 #include <math.h>
-#include <string.h>
 
 static void add_columns(struct table *table)
 {
@@ -44,21 +43,15 @@ static const struct summary *find_highest(struct selection cases)
     return best;
 }
 
-static void add_copy(struct table *table, const char *text)
-{
-    buffer_add(&table->scratch, text);
-    table_add_text(table, table_take(table));
-}
-
 static void add_row(struct table *table, const struct experiment *experiment,
                     const struct summary *best)
 {
     const struct summary *ran = summary_is_ok(best) ? best : NULL;
     const struct estimate rate = measure_of(best, MEASURE_THROUGHPUT, SPREAD_NONE);
-    add_copy(table, experiment->name);
-    add_copy(table, best->stored->implementation);
+    table_add_format(table, "%s", experiment->name);
+    table_add_format(table, "%s", best->stored->implementation);
     table_add_measure(table, experiment, best, MEASURE_SPEEDUP);
-    add_copy(table, experiment->baseline);
+    table_add_format(table, "%s", experiment->baseline);
     wording_case(&table->scratch, experiment, best,
                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));
     table_add_text(table, table_take(table));

@@ -228,8 +228,7 @@ bool report_folder(const char *folder, const struct report_options *options,
         ok = report_experiment(&report, names[i], error);
     ok = ok && finish_report(&report, &machine, error);
 
-    if (options->outcome)
-        *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
+    *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
     provenance_free(&machine);
     table_free(&report.headline);
     document_free(&report.document);

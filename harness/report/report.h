@@ -11,9 +11,9 @@ struct report_outcome {
 };
 
 struct report_options {
-    FILE *console;                  /* the main tables, and where everything is; may be NULL */
-    FILE *warnings;                 /* may be NULL */
-    struct report_outcome *outcome; /* filled in; may be NULL */
+    FILE *console; /* the main tables, and where everything is */
+    FILE *warnings;
+    struct report_outcome *outcome; /* filled in */
 };
 
 /* Checks `figures`, `tables` and the `published` file, before anything runs. */

@@ -83,12 +83,11 @@ void table_add_text(struct table *table, const char *text)
 
 void table_add_format(struct table *table, const char *format, ...)
 {
-    char text[256];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    buffer_vformat(&table->scratch, format, arguments);
     va_end(arguments);
-    table_add_text(table, keep(table, text));
+    table_add_text(table, table_take(table));
 }
 
 static struct table_cell cell_of(struct table *table, struct estimate estimate,
@@ -143,13 +142,11 @@ void table_add_measure(struct table *table, const struct experiment *experiment,
 
 void table_note(struct table *table, const char *format, ...)
 {
-    char text[2048];
+    wording_separate(&table->notes, " ");
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    buffer_vformat(&table->notes, format, arguments);
     va_end(arguments);
-    wording_separate(&table->notes, " ");
-    buffer_add(&table->notes, text);
 }
 
 const char *table_marks(unsigned flags)

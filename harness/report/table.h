@@ -61,7 +61,10 @@ size_t table_plan_rows(struct table *table, size_t count);
 
 /* `text` must last as long as the table. */
 void table_add_text(struct table *table, const char *text);
+
+/* Adds to `scratch`, and makes a cell of all that it then holds. */
 SPEEDUP_PRINTF(2) void table_add_format(struct table *table, const char *format, ...);
+
 void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
                         enum spread spread);
 void table_add_spelt(struct table *table, struct estimate estimate, const char *text);

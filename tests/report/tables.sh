@@ -64,6 +64,13 @@ END
     same "$(cells run/e/tables/facts.csv answer,sweeps size=100)" 0.5,10
 }
 
+test_a_long_note_is_kept_whole() {
+    sweep_run run
+    echo "tables: {name: t, values: speedup, note: $(printf 'é%.0s' {1..2000}) end}" >>run/e/config.yaml
+    expect 0 speedup report run
+    holds run/e/tables/t.md 'é end'
+}
+
 test_published_figures_stand_beside_ours() {
     sweep_run run
     expect 0 speedup report run
