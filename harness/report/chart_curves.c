@@ -13,8 +13,9 @@ struct builder {
     const struct chart_source *source;
     const struct experiment *experiment;
     const struct figure_request *request;
-    struct dimensions detail; /* the series, apart from the implementation */
-    struct groups categories; /* along x, if it is not numeric */
+    struct dimensions detail;          /* the series, apart from the implementation */
+    struct groups categories;          /* along x, if it is not numeric */
+    struct dimensions pooled_problems; /* the pool, apart from tuning parameters */
 };
 
 static bool is_scaling(const struct builder *builder)
@@ -150,8 +151,59 @@ static bool start_curve(const struct builder *builder, const struct summary *fir
     return palette_style(builder->source->palette, first->stored, &curve->style, error);
 }
 
+static bool count_problems(const struct builder *builder, struct selection pool, size_t *count,
+                           struct speedup_error *error)
+{
+    struct arena arena = {0};
+    struct groups problems;
+    const bool ok = experiment_group(builder->experiment, &arena, pool, builder->pooled_problems,
+                                     &problems, error);
+    *count = problems.count;
+    arena_free(&arena);
+    return ok;
+}
+
+/* The most problems that are drawn at one x, over all curves of a panel. */
+static bool count_whole_pool(const struct builder *builder, struct selection cases, size_t *most,
+                             struct speedup_error *error)
+{
+    struct groups places;
+    *most = 0;
+    if (builder->pooled_problems.count == 0)
+        return true;
+    if (!experiment_group(builder->experiment, builder->arena, cases,
+                          dimensions_of(builder->request->x), &places, error))
+        return false;
+    for (size_t i = 0; i < places.count; i++) {
+        size_t count = 0;
+        if (!count_problems(builder, places.items[i], &count, error))
+            return false;
+        *most = count > *most ? count : *most;
+    }
+    return true;
+}
+
+/* A mean over part of a pool cannot be compared with its neighbours or with other curves. */
+static bool drop_partial_pools(const struct builder *builder, size_t problems_wanted,
+                               struct groups *pools, struct speedup_error *error)
+{
+    size_t cases_wanted = 0;
+    for (size_t i = 0; i < pools->count; i++)
+        cases_wanted = pools->items[i].count > cases_wanted ? pools->items[i].count : cases_wanted;
+    size_t kept = 0;
+    for (size_t i = 0; i < pools->count; i++) {
+        size_t problems = 0;
+        if (problems_wanted > 0 && !count_problems(builder, pools->items[i], &problems, error))
+            return false;
+        if (pools->items[i].count == cases_wanted && problems == problems_wanted)
+            pools->items[kept++] = pools->items[i];
+    }
+    pools->count = kept;
+    return true;
+}
+
 static bool add_curve(const struct builder *builder, struct selection cases, size_t panel,
-                      struct speedup_error *error)
+                      size_t problems_wanted, struct speedup_error *error)
 {
     const struct figure_request *request = builder->request;
     struct groups pools;
@@ -160,20 +212,20 @@ static bool add_curve(const struct builder *builder, struct selection cases, siz
                           &pools, error) ||
         !start_curve(builder, cases.items[0], panel, &curve, error))
         return false;
+    /* Along a result, such as a count of rows, the pool only says which cases share a figure. */
+    if (request->x < DIMENSION_FIRST_OUTPUT &&
+        !drop_partial_pools(builder, problems_wanted, &pools, error))
+        return false;
     curve.points = arena_array(builder->arena, pools.count + 1, sizeof *curve.points, error);
     if (!curve.points)
         return false;
 
-    /* A mean over part of a pool cannot be compared with its neighbours. */
-    size_t whole_pool = 0;
-    for (size_t i = 0; request->x < DIMENSION_FIRST_OUTPUT && i < pools.count; i++)
-        whole_pool = pools.items[i].count > whole_pool ? pools.items[i].count : whole_pool;
     struct curve level = curve;
     level.is_level = true;
     level.points += pools.count;
     for (size_t i = 0; i < pools.count; i++) {
         const struct point point = point_of(builder, pools.items[i]);
-        if (pools.items[i].count < whole_pool || (request->log_x && !point.name && point.x <= 0))
+        if (request->log_x && !point.name && point.x <= 0)
             continue;
         if (isnan(point.x)) {
             level.points[0] = point;
@@ -206,14 +258,16 @@ static bool add_panel(const struct builder *builder, struct selection drawn,
             cases.items[cases.count++] = drawn.items[i];
 
     struct groups series;
-    if (!experiment_group(builder->experiment, builder->arena, cases,
+    size_t problems = 0;
+    if (!count_whole_pool(builder, cases, &problems, error) ||
+        !experiment_group(builder->experiment, builder->arena, cases,
                           dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), builder->detail),
                           &series, error))
         return false;
     if (chart->curve_count + series.count > CHART_MAX_CURVES)
         chart->problem = "it would have more than 200 curves";
     for (size_t i = 0; i < series.count && !chart->problem; i++)
-        if (!add_curve(builder, series.items[i], panel, error))
+        if (!add_curve(builder, series.items[i], panel, problems, error))
             return false;
     return true;
 }
@@ -281,6 +335,9 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
             (dimensions_have(&swept, request->series.items[i]) ||
              !dimension_is_tuning(experiment->columns, request->series.items[i])))
             dimensions_add(&builder.detail, request->series.items[i]);
+    for (size_t i = 0; i < request->pool.count; i++)
+        if (!dimension_is_tuning(experiment->columns, request->pool.items[i]))
+            dimensions_add(&builder.pooled_problems, request->pool.items[i]);
     chart->measure = request->y;
     if (request->y == MEASURE_EFFICIENCY || request->omits_baseline)
         chart->unity = request->omits_baseline ? "no change" : "ideal";

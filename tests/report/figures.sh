@@ -41,6 +41,18 @@ END
     same "$(curve run/e/figures/pooled.dat openmp/paper)" '2:222 4:148'
 }
 
+test_a_curve_that_lacks_a_pooled_problem_is_left_out() {
+    sweep_run run
+    steady serial/slow 20
+    size=100 steady serial/slow 200
+    size=1000 state=timeout rows serial/slow ''
+    configure run <<<'figures: [{name: f, x: threads, y: seconds, pool: size}]'
+    without_gnuplot
+    same "$(curve run/e/figures/f.dat serial/paper)" '1.92:370 4.08:370'
+    same "$(curve run/e/figures/f.dat serial/slow)" ''
+    holds run/e/figures/f.gp 'serial/slow'
+}
+
 test_default_figures_carry_the_ideal_line_and_the_fit() {
     sweep_run run
     configure run </dev/null
