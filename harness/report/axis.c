@@ -24,7 +24,7 @@ static void add_tick(struct axis *axis, double at, const struct unit *unit)
     struct tick *tick = &axis->ticks[axis->tick_count++];
     *tick = (struct tick){.at = at};
     if (unit)
-        (void)snprintf(tick->text, sizeof tick->text, "%.8g%s%s", at / unit->size,
+        (void)snprintf(tick->text, sizeof tick->text, "%.12g%s%s", at / unit->size,
                        *unit->symbol && at != 0 ? " " : "", at != 0 ? unit->symbol : "");
 }
 

@@ -56,7 +56,7 @@ void gnuplot_data(const struct chart *chart, struct buffer *text)
         for (size_t j = 0; j < (curve->is_level ? 2 : curve->count); j++) {
             const struct point *point = &curve->points[curve->is_level ? 0 : j];
             const double end = j == 0 ? chart->x.minimum : chart->x.maximum;
-            buffer_format(text, "%.10g %.8g %.8g %.8g", curve->is_level ? end : point->x,
+            buffer_format(text, "%.14g %.8g %.8g %.8g", curve->is_level ? end : point->x,
                           point->y.value, fmax(fmin(point->y.low, point->y.value), lowest),
                           fmax(point->y.high, point->y.value));
             buffer_add(text, point->name ? " # " : "");

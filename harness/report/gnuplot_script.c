@@ -94,7 +94,7 @@ static void add_paragraph(struct buffer *text, const struct page *page, const ch
 
 static void add_axis(struct buffer *text, char letter, const struct axis *axis, bool is_labelled)
 {
-    buffer_format(text, "    set %crange [%.8g:%.8g]; %s logscale %c\n", letter, axis->minimum,
+    buffer_format(text, "    set %crange [%.14g:%.14g]; %s logscale %c\n", letter, axis->minimum,
                   axis->maximum, axis->is_log ? "set" : "unset", letter);
     buffer_format(text, "    set %ctics %s(", letter,
                   axis->is_slanted ? "rotate by 35 right " : "");
@@ -109,7 +109,7 @@ static void add_axis(struct buffer *text, char letter, const struct axis *axis, 
             buffer_add(text, next[length] ? "%%" : "");
             next += length + (next[length] != '\0');
         }
-        buffer_format(text, "\" %.10g%s", axis->ticks[i].at, *label ? "" : " 1");
+        buffer_format(text, "\" %.14g%s", axis->ticks[i].at, *label ? "" : " 1");
     }
     buffer_add(text, ")\n");
 }

@@ -61,6 +61,15 @@ test_default_figures_carry_the_ideal_line_and_the_fit() {
     holds run/e/figures/scaling.gp '1 * x with lines' 'amdahl(0.20000000, x)'
 }
 
+test_large_values_along_x_keep_their_digits() {
+    new_run run
+    size=1000000001 steady serial/paper 1
+    size=1000000002 steady serial/paper 2
+    configure run <<<'figures: [{name: f, x: size, y: seconds}]'
+    without_gnuplot
+    holds run/e/figures/f.gp '"1000000001" 1000000001' 'xrange [1000000000.96:1000000002.04]'
+}
+
 test_a_figure_without_data_is_reported_not_drawn() {
     new_run run
     steady serial/paper 1
