@@ -8,7 +8,7 @@
 
 enum { LONGEST_NAME = 64, MAX_REQUESTS = 200 };
 
-/* Fails unless the node names a dimension below `limit`. */
+/* Fails unless `name` is a dimension below `limit`. */
 static bool require_dimension(const struct columns *columns, const struct node *place,
                               const char *name, int limit, int *dimension,
                               struct speedup_error *error)
@@ -180,15 +180,15 @@ static bool read_figure(const struct columns *columns, const struct node *entry,
     return check_roles(columns, entry, figure, error);
 }
 
-/* A parameter or an output is shown as it was recorded, unless it is a real that may vary. */
+/* A dimension is shown as it was recorded, unless it is a real output, which may vary. */
 static bool read_value(const struct columns *columns, const struct node *node,
                        struct table_value *value, struct speedup_error *error)
 {
     value->number =
         node->kind == NODE_SCALAR ? dimension_find(columns, node->text) : DIMENSION_NONE;
     const struct column *column = dimension_column(columns, value->number);
-    value->is_measure =
-        !column || (value->number >= DIMENSION_FIRST_OUTPUT && column->type == SPEEDUP_REAL);
+    value->is_measure = value->number == DIMENSION_NONE || value->number == DIMENSION_LABEL ||
+                        (value->number >= DIMENSION_FIRST_OUTPUT && column->type == SPEEDUP_REAL);
     return !value->is_measure || read_measure(columns, node, "values", &value->number, error);
 }
 

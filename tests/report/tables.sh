@@ -53,7 +53,7 @@ figures: []
 tables:
   - {name: times, rows: size, columns: implementation, values: [seconds, speedup], best: threads,
      where: {size: [10, 1e3], implementation: ["serial/*", openmp/paper]}, errors: none}
-  - {name: facts, values: [answer, sweeps], where: {backend: serial}}
+  - {name: facts, values: [answer, sweeps, seed], where: {backend: serial}}
 END
     expect 0 speedup report run
     same "$(grep '^|' run/e/tables/times.md)" \
@@ -61,7 +61,7 @@ END
 |--:|--:|--:|--:|
 | 10 | 4.00 s | 2.50 | 10.0 s |
 | 1000 | 400 s | 2.50 | 1000 s |'
-    same "$(cells run/e/tables/facts.csv answer,sweeps size=100)" 0.5,10
+    same "$(cells run/e/tables/facts.csv answer,sweeps,seed size=100)" 0.5,10,1
 }
 
 test_a_long_note_is_kept_whole() {
