@@ -7,6 +7,8 @@
 #include "report/machine_table.h"
 #include "report/wording.h"
 
+#include <string.h>
+
 enum { MOST_SPLITS = 12, MOST_CASES_NAMED = 20 };
 
 struct compare {
@@ -54,6 +56,19 @@ static void warn_of_failures(struct compare *compare, const struct comparison *c
                       comparison->joined.name, count);
 }
 
+/* Two programs under one workload can have the same cases, so such a pairing is only a guess. */
+static void warn_of_other_names(struct compare *compare, const struct comparison *comparison)
+{
+    const struct experiment *first = NULL;
+    for (size_t i = 0; i < compare->inputs.folder_count && comparison->shared.count > 0; i++) {
+        const struct experiment *part = comparison->parts[i];
+        first = first ? first : part;
+        if (part && strcmp(part->name, first->name) != 0)
+            document_warn(&compare->document, "%s in %s has no namesake, and is compared with %s",
+                          part->name, compare->inputs.labels[i], first->name);
+    }
+}
+
 static bool add_experiment(struct compare *compare, struct comparison *comparison,
                            struct speedup_error *error)
 {
@@ -68,6 +83,7 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     if (!tables || !figures || !comparison_disagreements(comparison, &found, &count, error))
         return false;
     document_experiment(&compare->document, &comparison->joined);
+    warn_of_other_names(compare, comparison);
     warn_of_failures(compare, comparison);
 
     compare_times_table(&compare->inputs, comparison, &table);

@@ -98,6 +98,19 @@ static void pair_experiments(struct compare_inputs *inputs, size_t folder)
     }
 }
 
+/* A comparison's name is its folder's, so experiments that only share a name must not share it. */
+static bool choose_name(struct compare_inputs *inputs, size_t number, struct speedup_error *error)
+{
+    const char **name = &inputs->comparisons[number].joined.name;
+    for (size_t earlier = 0; *name && earlier < number;) {
+        if (strcmp(inputs->comparisons[earlier++].joined.name, *name) == 0) {
+            *name = arena_format(&inputs->arena, error, "%s-%zu", *name, number + 1);
+            earlier = 0;
+        }
+    }
+    return *name != NULL;
+}
+
 static bool join_experiments(struct compare_inputs *inputs, struct speedup_error *error)
 {
     size_t total = 0;
@@ -111,7 +124,9 @@ static bool join_experiments(struct compare_inputs *inputs, struct speedup_error
 
     size_t shared = 0;
     for (size_t i = 0; i < inputs->comparison_count; i++) {
-        if (!comparison_join(&inputs->comparisons[i], inputs->labels, inputs->folder_count, error))
+        if (!comparison_join(&inputs->comparisons[i], inputs->labels, inputs->folder_count,
+                             error) ||
+            !choose_name(inputs, i, error))
             return false;
         shared += inputs->comparisons[i].shared.count;
     }

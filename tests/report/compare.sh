@@ -62,6 +62,16 @@ test_three_folders_with_one_label_and_other_names() {
     expect 0 compare a b c --out out
     same "$(cells out/compare.csv label | paste -sd' ')" "'=laptop (a) '=laptop (b) '=laptop (c)"
     near "$(cells out/compare.csv ratio | paste -sd,)" 1,0.989796,0.979798
+    says 'renamed in =laptop (c) has no namesake, and is compared with e'
+}
+
+test_experiments_that_share_only_a_name_get_a_folder_each() {
+    two_runs
+    cp -r new/e new/renamed
+    sed -i s/,toy,/,other,/ new/e/samples.csv
+    expect 0 compare old new --out out
+    holds out/e/tables/times.csv slower
+    holds out/e-2/tables/unmatched.csv absent
 }
 
 test_bad_input_writes_nothing() {
