@@ -3,7 +3,6 @@
 #include "base/number.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Where the config lists a value. A workload may record it with a suffix, as in name-standin. */

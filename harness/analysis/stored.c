@@ -1,7 +1,6 @@
 #include "analysis/stored.h"
 
 #include "analysis/ratios.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "results/listing.h"
 

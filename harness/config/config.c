@@ -1,7 +1,6 @@
 #include "config/config.h"
 
 #include "base/encoding.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "base/number.h"

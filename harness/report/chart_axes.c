@@ -2,7 +2,6 @@
 #include "report/chart.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* The characters that fit along all of a row's x axes, and between two of them. */
 enum { ROW_CHARACTERS = 74, GAP_CHARACTERS = 8, SHARED_GAP_CHARACTERS = 3 };

@@ -5,7 +5,6 @@
 #include "report/wording.h"
 
 #include <math.h>
-#include <string.h>
 
 struct builder {
     struct chart *chart;

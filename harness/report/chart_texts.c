@@ -4,7 +4,6 @@
 #include "report/wording.h"
 
 #include <ctype.h>
-#include <math.h>
 
 /* The flags that change how a point may be read, and that its error bounds do not show. */
 enum {

@@ -2,7 +2,6 @@
 
 #include "base/csv.h"
 #include "report/summary_csv.h"
-#include "report/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "report/drawing.h"
+#include "report/escape.h"
 #include "report/styles.h"
 #include "report/table_formats.h"
 #include "report/wording.h"
@@ -21,7 +22,7 @@ static void print_line(struct document *document, FILE *stream, const char *pref
                        const struct buffer *line)
 {
     struct buffer text = {0};
-    console_escape(&text, buffer_text(line));
+    escape_console(&text, buffer_text(line));
     (void)fprintf(stream, "%s%s\n", prefix, buffer_text(&text));
     release(document, &text);
 }
@@ -30,7 +31,7 @@ static void add_element(struct buffer *html, const char *opening, const char *pl
                         const char *closing)
 {
     buffer_add(html, opening);
-    html_escape(html, plain);
+    escape_html(html, plain);
     buffer_add(html, closing);
 }
 

@@ -17,7 +17,4 @@ struct legend_size {
 
 struct legend_size gnuplot_legend_size(const struct chart *chart);
 
-/* Adds the inside of a double-quoted string, in which gnuplot will run and interpret nothing. */
-void gnuplot_escape(struct buffer *text, const char *plain, size_t length);
-
 #endif

@@ -1,10 +1,9 @@
-/* The marks: a block of data for each curve, and the clauses that draw the curves and the legend.
- */
+/* The `plot` commands: the clauses that draw the curves and the legend. */
 #include "report/gnuplot.h"
 
+#include "report/escape.h"
 #include "report/wording.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,57 +13,6 @@ enum {
     MOST_CURVES_NAMED = 8, /* beyond this, the legend explains colours and markers separately */
     MOST_MARKERS = 40,     /* on one curve */
 };
-
-void gnuplot_escape(struct buffer *text, const char *plain, size_t length)
-{
-    bool follows_escape = false;
-    for (size_t i = 0; i < length && plain[i]; i++) {
-        const unsigned char byte = iscntrl((unsigned char)plain[i]) ? ' ' : (unsigned char)plain[i];
-        /* gnuplot would take a digit for part of the escape before it. */
-        follows_escape = strchr("\\\"`@", byte) || (follows_escape && isdigit(byte));
-        buffer_format(text, follows_escape ? "\\%03o" : "%c", byte);
-        /* Its SVG driver passes "&#x" and "]]>" on as markup, unless a word joiner parts them. */
-        if ((byte == '&' && plain[i + 1] == '#') || (byte == ']' && plain[i + 1] == '>'))
-            buffer_add(text, "\u2060");
-    }
-}
-
-static void add_comment(struct buffer *text, const char *plain)
-{
-    gnuplot_escape(text, plain, strlen(plain));
-}
-
-void gnuplot_data(const struct chart *chart, struct buffer *text)
-{
-    buffer_format(text,
-                  "# A block for each curve: x, y, and %s as low and high. Times are in seconds.\n",
-                  chart->spread == SPREAD_NONE ? "y again" : wording_spread(chart->spread));
-    for (size_t i = 0; i < chart->curve_count; i++) {
-        const struct curve *curve = &chart->curves[i];
-        const char *const parts[] = {curve->implementation, curve->detail,
-                                     chart->panels[curve->panel].title};
-        buffer_format(text, "%s# %zu", i ? "\n\n" : "", i);
-        for (size_t j = 0; j < SPEEDUP_COUNT(parts); j++) {
-            buffer_add(text, *parts[j] ? ", " : "");
-            add_comment(text, parts[j]);
-        }
-        buffer_add_char(text, '\n');
-        /* Bounds are kept on a logarithmic axis, since gnuplot drops a point that has one below 0.
-         */
-        const struct axis *y = &chart->panels[curve->panel].y;
-        const double lowest = y->is_log ? y->minimum : -INFINITY;
-        for (size_t j = 0; j < (curve->is_level ? 2 : curve->count); j++) {
-            const struct point *point = &curve->points[curve->is_level ? 0 : j];
-            const double end = j == 0 ? chart->x.minimum : chart->x.maximum;
-            buffer_format(text, "%.14g %.8g %.8g %.8g", curve->is_level ? end : point->x,
-                          point->y.value, fmax(fmin(point->y.low, point->y.value), lowest),
-                          fmax(point->y.high, point->y.value));
-            buffer_add(text, point->name ? " # " : "");
-            add_comment(text, point->name ? point->name : "");
-            buffer_add_char(text, '\n');
-        }
-    }
-}
 
 static bool has_line(const struct chart *chart, const struct curve *curve)
 {
@@ -183,9 +131,9 @@ static void name_entry(struct legend *legend, const char *name, const char *deta
 {
     const char *separator = *name && *detail ? ", " : "";
     buffer_add(legend->text, " title \"");
-    gnuplot_escape(legend->text, name, strlen(name));
+    escape_gnuplot(legend->text, name, strlen(name));
     buffer_add(legend->text, separator);
-    gnuplot_escape(legend->text, detail, strlen(detail));
+    escape_gnuplot(legend->text, detail, strlen(detail));
     buffer_add_char(legend->text, '"');
     const size_t width = wording_width(name) + strlen(separator) + wording_width(detail);
     legend->size.entries++;

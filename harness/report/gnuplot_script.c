@@ -2,6 +2,7 @@
  * below. Every place is set here, in inches, so that all three formats look alike. */
 #include "report/gnuplot.h"
 
+#include "report/escape.h"
 #include "report/styles.h"
 #include "report/wording.h"
 
@@ -69,7 +70,7 @@ static struct page lay_out(const struct chart *chart)
 static void add_quoted(struct buffer *text, const char *plain, size_t length)
 {
     buffer_add_char(text, '"');
-    gnuplot_escape(text, plain, length);
+    escape_gnuplot(text, plain, length);
     buffer_add_char(text, '"');
 }
 
@@ -105,7 +106,7 @@ static void add_axis(struct buffer *text, char letter, const struct axis *axis, 
         buffer_add_char(text, '"');
         for (const char *next = is_labelled ? label : ""; *next;) {
             const size_t length = strcspn(next, "%");
-            gnuplot_escape(text, next, length);
+            escape_gnuplot(text, next, length);
             buffer_add(text, next[length] ? "%%" : "");
             next += length + (next[length] != '\0');
         }

@@ -13,6 +13,8 @@ report_sources = files(
   'digits.c',
   'document.c',
   'drawing.c',
+  'escape.c',
+  'gnuplot_data.c',
   'gnuplot_plot.c',
   'gnuplot_script.c',
   'headline_table.c',

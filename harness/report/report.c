@@ -2,7 +2,6 @@
 #include "report/report.h"
 
 #include "analysis/stored.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "report/default_figures.h"
 #include "report/document.h"
@@ -10,7 +9,6 @@
 #include "report/pivot.h"
 #include "report/standard_tables.h"
 #include "report/summary_csv.h"
-#include "report/wording.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Aligned columns, with a cell's marks in a column of their own so that the digits line up. */
 #include "report/table_formats.h"
 
+#include "report/escape.h"
 #include "report/wording.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,12 +12,6 @@ enum { LINE_WIDTH = 100, MOST_ROWS = 40, GAP = 2 };
 struct widths {
     size_t text, marks, bounds;
 };
-
-void console_escape(struct buffer *text, const char *plain)
-{
-    for (; *plain; plain++)
-        buffer_add_bytes(text, iscntrl((unsigned char)*plain) ? " " : plain, 1);
-}
 
 static void widen(size_t *width, size_t needed)
 {
@@ -52,7 +46,7 @@ static void add_padded(struct buffer *text, const char *plain, size_t width, boo
 {
     const int padding = width > wording_width(plain) ? (int)(width - wording_width(plain)) : 0;
     buffer_format(text, "%*s", is_right ? padding : 0, "");
-    console_escape(text, plain);
+    escape_console(text, plain);
     buffer_format(text, "%*s", is_right ? 0 : padding, "");
 }
 
@@ -91,7 +85,7 @@ static void add_paragraph(struct buffer *text, const char *plain, size_t size)
             length = (size_t)(end - plain);
         char line[4 * LINE_WIDTH + 1];
         (void)snprintf(line, sizeof line, "%*s%.*s", GAP, "", (int)length, plain);
-        console_escape(text, line);
+        escape_console(text, line);
         end_line(text);
         plain += length;
     }
@@ -109,7 +103,7 @@ void table_console(const struct table *table, struct buffer *text)
     if (!shows_bounds)
         measure_columns(table, rows, false, widths);
 
-    console_escape(text, table->title);
+    escape_console(text, table->title);
     end_line(text);
     add_header(table, widths, text);
     for (size_t row = 0; row < rows; row++) {

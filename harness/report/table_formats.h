@@ -14,9 +14,4 @@ void table_latex(const struct table *table, struct buffer *text);
 /* For a terminal: the first rows, without the bounds if they would make it too wide. */
 void table_console(const struct table *table, struct buffer *text);
 
-/* Adds text with its control characters, which a terminal would obey, made spaces. */
-void console_escape(struct buffer *text, const char *plain);
-
-void html_escape(struct buffer *text, const char *plain);
-
 #endif

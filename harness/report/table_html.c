@@ -1,21 +1,7 @@
 /* The classes used here are styled by plots/report.css. */
 #include "report/table_formats.h"
 
-#include <ctype.h>
-#include <string.h>
-
-void html_escape(struct buffer *text, const char *plain)
-{
-    static const char special[] = "&<>\"";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    for (; *plain; plain++) {
-        const char *found = strchr(special, *plain);
-        if (found)
-            buffer_add(text, entities[found - special]);
-        else
-            buffer_add_bytes(text, iscntrl((unsigned char)*plain) ? " " : plain, 1);
-    }
-}
+#include "report/escape.h"
 
 static const char *class_of(const struct table_column *column)
 {
@@ -32,7 +18,7 @@ static void add_header(const struct table *table, struct buffer *text)
         for (size_t i = 0; i < table->column_count; i += table_group_span(table, i)) {
             buffer_format(text, "<th colspan=\"%zu\"%s>", table_group_span(table, i),
                           *table->columns[i].group ? " class=\"group\"" : "");
-            html_escape(text, table->columns[i].group);
+            escape_html(text, table->columns[i].group);
             buffer_add(text, "</th>");
         }
         buffer_add(text, "</tr>");
@@ -40,7 +26,7 @@ static void add_header(const struct table *table, struct buffer *text)
     buffer_add(text, "<tr>");
     for (size_t i = 0; i < table->column_count; i++) {
         buffer_format(text, "<th scope=\"col\"%s>", class_of(&table->columns[i]));
-        html_escape(text, table->columns[i].heading);
+        escape_html(text, table->columns[i].heading);
         buffer_add(text, "</th>");
     }
     buffer_add(text, "</tr></thead>\n");
@@ -55,7 +41,7 @@ void table_html(const struct table *table, struct buffer *text)
         for (size_t column = 0; column < table->column_count; column++) {
             const struct table_cell *cell = table_cell(table, row, column);
             buffer_format(text, "<td%s>", class_of(&table->columns[column]));
-            html_escape(text, cell->text);
+            escape_html(text, cell->text);
             if (*table_marks(cell->flags))
                 buffer_format(text, "<sup>%s</sup>", table_marks(cell->flags));
             if (*cell->bounds)
@@ -67,7 +53,7 @@ void table_html(const struct table *table, struct buffer *text)
     buffer_add(text, "</table></div>\n");
     if (table->notes.length > 0) {
         buffer_add(text, "<p class=\"notes\">");
-        html_escape(text, table->notes.data);
+        escape_html(text, table->notes.data);
         buffer_add(text, "</p>\n");
     }
 }

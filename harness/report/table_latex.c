@@ -2,57 +2,10 @@
  * split into floats of a page each. */
 #include "report/table_formats.h"
 
-#include "base/encoding.h"
+#include "report/escape.h"
 #include "report/wording.h"
 
-#include <ctype.h>
-#include <string.h>
-
 enum { LINES_PER_PAGE = 48, PROSE_WIDTH = 44 };
-
-static bool add_replacement(struct buffer *text, const char *character, size_t length)
-{
-    static const char *const replacements[][2] = {
-        {"\\", "\\textbackslash{}"},
-        {"^", "\\textasciicircum{}"},
-        {"~", "\\textasciitilde{}"},
-        {"<", "\\textless{}"},
-        {">", "\\textgreater{}"},
-        {"|", "\\textbar{}"},
-        {"`", "\\textasciigrave{}"},
-        {"\"", "\\texttt{\\char34}"},
-        {"[", "{[}"},
-        {"*", "{*}"},
-        {"±", "$\\pm$"},
-        {"µ", "$\\mu$"},
-        {"×", "$\\times$"},
-        {"–", "--{}"},
-        {"†", "$\\dagger$"},
-    };
-    for (size_t i = 0; i < SPEEDUP_COUNT(replacements); i++) {
-        if (strncmp(character, replacements[i][0], length) == 0) {
-            buffer_add(text, replacements[i][1]);
-            return true;
-        }
-    }
-    return false;
-}
-
-static void escape(struct buffer *text, const char *plain)
-{
-    while (*plain) {
-        const size_t length = encoding_sequence_length(plain);
-        if (length == 0 || iscntrl((unsigned char)*plain))
-            buffer_add_char(text, ' ');
-        else if (strchr("#$%&_{}", *plain))
-            buffer_format(text, "\\%c", *plain);
-        else if (strchr("-',", *plain) && plain[1] == *plain) /* would join into one glyph */
-            buffer_format(text, "%c\\kern0pt{}", *plain);
-        else if (!add_replacement(text, plain, length))
-            buffer_format(text, length > 1 ? "\\speedupchar{%.*s}" : "%.*s", (int)length, plain);
-        plain += length ? length : 1;
-    }
-}
 
 static size_t cell_width(const struct table_cell *cell)
 {
@@ -105,7 +58,7 @@ static void add_groups(const struct table *table, struct buffer *text)
 {
     for (size_t i = 0; i < table->column_count; i += table_group_span(table, i)) {
         buffer_format(text, "%s\\multicolumn{%zu}{c}{", i ? " & " : "", table_group_span(table, i));
-        escape(text, table->columns[i].group);
+        escape_latex(text, table->columns[i].group);
         buffer_add_char(text, '}');
     }
     buffer_add(text, " \\\\\n");
@@ -118,7 +71,7 @@ static void begin_float(const struct table *table, bool is_continued, struct buf
 {
     buffer_add(text, is_continued ? "\\clearpage\n\\addtocounter{table}{-1}\n" : "");
     buffer_add(text, "\\begin{table}[!htbp]\n\\centering\\small\n\\caption{");
-    escape(text, table->title);
+    escape_latex(text, table->title);
     buffer_format(text, "%s}\n\\smallskip\n\\begin{tabular}{", is_continued ? " (continued)" : "");
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->columns[i].is_prose)
@@ -131,7 +84,7 @@ static void begin_float(const struct table *table, bool is_continued, struct buf
         add_groups(table, text);
     for (size_t i = 0; i < table->column_count; i++) {
         buffer_add(text, i ? " & " : "{}");
-        escape(text, table->columns[i].heading);
+        escape_latex(text, table->columns[i].heading);
     }
     buffer_add(text, " \\\\\n\\midrule\n");
 }
@@ -143,10 +96,10 @@ static size_t add_row(const struct table *table, size_t row, struct buffer *text
     for (size_t column = 0; column < table->column_count; column++) {
         const struct table_cell *cell = table_cell(table, row, column);
         buffer_add(text, column ? " & " : "");
-        escape(text, cell->text);
+        escape_latex(text, cell->text);
         if (*table_marks(cell->flags)) {
             buffer_add(text, "\\textsuperscript{");
-            escape(text, table_marks(cell->flags));
+            escape_latex(text, table_marks(cell->flags));
             buffer_add_char(text, '}');
         }
         if (*cell->bounds)
@@ -169,7 +122,7 @@ void table_latex(const struct table *table, struct buffer *text)
         buffer_add(text, "\\bottomrule\n\\end{tabular}\n");
         if (table->notes.length > 0) {
             buffer_add(text, "\\par\\smallskip\\footnotesize ");
-            escape(text, table->notes.data);
+            escape_latex(text, table->notes.data);
             buffer_add_char(text, '\n');
         }
         buffer_add(text, "\\end{table}\n");

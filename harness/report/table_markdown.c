@@ -1,25 +1,15 @@
 /* GitHub's pipe tables. */
 #include "report/table_formats.h"
 
-#include <ctype.h>
-#include <string.h>
-
-static void escape(struct buffer *text, const char *plain)
-{
-    for (const char *next = plain; *next; next++) {
-        if (strchr("\\`*_[]<>|&~$#", *next))
-            buffer_add_char(text, '\\');
-        buffer_add_bytes(text, iscntrl((unsigned char)*next) ? " " : next, 1);
-    }
-}
+#include "report/escape.h"
 
 static void add_header(const struct table *table, struct buffer *text)
 {
     for (size_t i = 0; i < table->column_count; i++) {
         buffer_add(text, "| ");
-        escape(text, table->columns[i].group);
+        escape_markdown(text, table->columns[i].group);
         buffer_add(text, *table->columns[i].group ? ": " : "");
-        escape(text, table->columns[i].heading);
+        escape_markdown(text, table->columns[i].heading);
         buffer_add_char(text, ' ');
     }
     buffer_add(text, "|\n");
@@ -31,22 +21,22 @@ static void add_header(const struct table *table, struct buffer *text)
 void table_markdown(const struct table *table, struct buffer *text)
 {
     buffer_add(text, "## ");
-    escape(text, table->title);
+    escape_markdown(text, table->title);
     buffer_add(text, "\n\n");
     add_header(table, text);
     for (size_t row = 0; row < table_shown_rows(table); row++) {
         for (size_t column = 0; column < table->column_count; column++) {
             const struct table_cell *cell = table_cell(table, row, column);
             buffer_add(text, "| ");
-            escape(text, cell->text);
-            escape(text, table_marks(cell->flags));
+            escape_markdown(text, cell->text);
+            escape_markdown(text, table_marks(cell->flags));
             buffer_format(text, "%s%s ", *cell->bounds ? " " : "", cell->bounds);
         }
         buffer_add(text, "|\n");
     }
     if (table->notes.length > 0) {
         buffer_add_char(text, '\n');
-        escape(text, table->notes.data);
+        escape_markdown(text, table->notes.data);
         buffer_add_char(text, '\n');
     }
 }

@@ -1,6 +1,5 @@
 #include "results/samples.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "results/columns_infer.h"
