@@ -136,6 +136,31 @@ void csv_add_real(struct buffer *row, double value)
     buffer_format(row, "%s,", isfinite(value) ? number_exact(value).text : "");
 }
 
+void csv_add_text_or_number(struct buffer *row, const char *cell)
+{
+    double number = 0;
+    if (*cell == '-' && number_parse_real(cell, &number))
+        buffer_format(row, "%s,", cell);
+    else
+        csv_add_text(row, cell);
+}
+
+void csv_add_integer_if(struct buffer *row, bool applies, int64_t value)
+{
+    if (applies)
+        csv_add_integer(row, value);
+    else
+        buffer_add_char(row, ',');
+}
+
+void csv_add_rounded(struct buffer *row, double value)
+{
+    char text[32] = ",";
+    if (isfinite(value))
+        (void)snprintf(text, sizeof text, "%.10g,", value);
+    buffer_add(row, text);
+}
+
 void csv_end_row(struct buffer *row)
 {
     if (row->length > 0)

@@ -27,6 +27,15 @@ void csv_add_text(struct buffer *row, const char *text);
 void csv_add_integer(struct buffer *row, int64_t value);
 void csv_add_real(struct buffer *row, double value);
 
+/* For a cell whose type is not known: as csv_add_text, but a negative number stays a number. */
+void csv_add_text_or_number(struct buffer *row, const char *cell);
+
+/* The cell is empty unless the value `applies`. */
+void csv_add_integer_if(struct buffer *row, bool applies, int64_t value);
+
+/* A computed real, to ten digits: more would only show how a library rounds. */
+void csv_add_rounded(struct buffer *row, double value);
+
 /* Turns the last comma into the end of the line. */
 void csv_end_row(struct buffer *row);
 

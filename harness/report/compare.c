@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include "base/file.h"
+#include "report/compare_csv.h"
 #include "report/compare_tables.h"
 #include "report/default_figures.h"
 #include "report/machine_table.h"

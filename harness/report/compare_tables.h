@@ -4,10 +4,6 @@
 
 #include "report/compare_inputs.h"
 
-/* compare.csv, for all experiments. */
-bool compare_csv_format(const struct compare_inputs *inputs, struct buffer *text,
-                        struct speedup_error *error);
-
 /* How many cases were faster, slower and inconclusive, for each experiment and folder. */
 void compare_overview_table(const struct compare_inputs *inputs, struct table *table);
 

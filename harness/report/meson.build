@@ -7,6 +7,7 @@ report_sources = files(
   'chart_curves.c',
   'chart_texts.c',
   'compare.c',
+  'compare_csv.c',
   'compare_inputs.c',
   'compare_tables.c',
   'default_figures.c',

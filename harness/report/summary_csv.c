@@ -2,26 +2,6 @@
 
 #include "analysis/measure.h"
 #include "base/csv.h"
-#include "base/number.h"
-
-#include <math.h>
-
-void summary_csv_add_real(struct buffer *row, double value)
-{
-    char text[32] = ",";
-    if (isfinite(value))
-        (void)snprintf(text, sizeof text, "%.10g,", value);
-    buffer_add(row, text);
-}
-
-void summary_csv_add_cell(struct buffer *row, const char *cell)
-{
-    double number = 0;
-    if (*cell == '-' && number_parse_real(cell, &number))
-        buffer_format(row, "%s,", cell);
-    else
-        csv_add_text(row, cell);
-}
 
 static void add_header(const struct columns *columns, struct buffer *text)
 {
@@ -40,15 +20,7 @@ static void add_header(const struct columns *columns, struct buffer *text)
 
 static void add_measure(const struct summary *summary, int measure, struct buffer *text)
 {
-    summary_csv_add_real(text, measure_of(summary, measure, SPREAD_NONE).value);
-}
-
-static void add_count(bool applies, int64_t value, struct buffer *text)
-{
-    if (applies)
-        csv_add_integer(text, value);
-    else
-        csv_add_text(text, "");
+    csv_add_rounded(text, measure_of(summary, measure, SPREAD_NONE).value);
 }
 
 static void add_statistics(const struct summary *summary, struct buffer *text)
@@ -67,11 +39,11 @@ static void add_statistics(const struct summary *summary, struct buffer *text)
     };
     csv_add_text(text, status_names[stored->status]);
     csv_add_integer(text, (int64_t)stored->sample_count);
-    add_count(summary_is_ok(summary), summary->steps, text);
+    csv_add_integer_if(text, summary_is_ok(summary), summary->steps);
     for (size_t i = 0; i < SPEEDUP_COUNT(reals); i++)
-        summary_csv_add_real(text, reals[i]);
+        csv_add_rounded(text, reals[i]);
     add_measure(summary, MEASURE_SPEEDUP_VS_BEST_SERIAL, text);
-    add_count(stored->processors > 0, stored->processors, text);
+    csv_add_integer_if(text, stored->processors > 0, stored->processors);
     add_measure(summary, MEASURE_EFFICIENCY, text);
     add_measure(summary, MEASURE_KARP_FLATT, text);
     flags_add_cell(text, summary->flags);
@@ -91,19 +63,19 @@ static void add_row(const struct experiment *experiment, const struct summary *s
     csv_add_text(text, experiment->workload);
     csv_add_text(text, stored->implementation);
     for (size_t i = 0; i < columns->parameter_count; i++)
-        summary_csv_add_cell(text, stored->parameters[i]);
+        csv_add_text_or_number(text, stored->parameters[i]);
     csv_add_text(text, summary->seed);
     add_statistics(summary, text);
     csv_add_text(text, stored->work_per_step > 0 && summary->step_seconds.mean > 0 ? throughput_unit
                                                                                    : "");
     csv_add_text(text, stored->reason);
     csv_add_text(text, stored->checked_against);
-    add_count(*stored->checked_against != '\0', stored->checked_steps, text);
+    csv_add_integer_if(text, *stored->checked_against != '\0', stored->checked_steps);
     for (int i = 0; i < (int)columns->output_count; i++) {
         if (columns->outputs[i].type == SPEEDUP_REAL && stored->outputs)
-            summary_csv_add_real(text, stored->output_means[i]);
+            csv_add_rounded(text, stored->output_means[i]);
         else
-            summary_csv_add_cell(text, summary_cell(summary, DIMENSION_FIRST_OUTPUT + i));
+            csv_add_text_or_number(text, summary_cell(summary, DIMENSION_FIRST_OUTPUT + i));
     }
     csv_end_row(text);
 }

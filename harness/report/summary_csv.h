@@ -6,10 +6,4 @@
 
 void summary_csv_format(const struct experiment *experiment, struct buffer *text);
 
-/* Adds a statistic to a CSV row, to ten digits: more would only show how a library rounds. */
-void summary_csv_add_real(struct buffer *row, double value);
-
-/* Adds a recorded cell, guarding only text against being taken for a formula. */
-void summary_csv_add_cell(struct buffer *row, const char *cell);
-
 #endif

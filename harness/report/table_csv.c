@@ -2,7 +2,6 @@
 #include "report/table_formats.h"
 
 #include "base/csv.h"
-#include "report/summary_csv.h"
 
 static void add_header(const struct table_column *column, struct buffer *text)
 {
@@ -26,14 +25,14 @@ static void add_cell(const struct table_column *column, const struct table_cell 
                      struct buffer *text)
 {
     if (cell->is_measure)
-        summary_csv_add_real(text, cell->estimate.value);
+        csv_add_rounded(text, cell->estimate.value);
     else
-        summary_csv_add_cell(text, cell->text);
+        csv_add_text_or_number(text, cell->text);
     if (column->spread == SPREAD_DEVIATION) {
-        summary_csv_add_real(text, cell->estimate.high - cell->estimate.value);
+        csv_add_rounded(text, cell->estimate.high - cell->estimate.value);
     } else if (column->spread != SPREAD_NONE) {
-        summary_csv_add_real(text, cell->estimate.low);
-        summary_csv_add_real(text, cell->estimate.high);
+        csv_add_rounded(text, cell->estimate.low);
+        csv_add_rounded(text, cell->estimate.high);
     }
     if (column->is_marked)
         flags_add_cell(text, cell->flags);

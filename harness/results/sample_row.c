@@ -57,14 +57,6 @@ static void add_values(const struct column *columns, size_t count,
     }
 }
 
-static void add_integer_if(bool applies, int64_t value, struct buffer *text)
-{
-    if (applies)
-        csv_add_integer(text, value);
-    else
-        buffer_add_char(text, ',');
-}
-
 void sample_flatten(struct buffer *text, size_t start)
 {
     for (size_t i = start; i < text->length;) {
@@ -86,17 +78,17 @@ void sample_row_format(const struct columns *columns, const struct sample_row *r
     csv_add_text(text, row->implementation);
     add_values(columns->parameters, columns->parameter_count, row->parameters, text);
     buffer_format(text, "%" PRIu64 ",", row->seed);
-    add_integer_if(row->repetition > 0, row->repetition, text);
-    add_integer_if(row->steps >= 0, row->steps, text);
+    csv_add_integer_if(text, row->repetition > 0, row->repetition);
+    csv_add_integer_if(text, row->steps >= 0, row->steps);
     csv_add_real(text, row->seconds);
     csv_add_real(text, row->setup_seconds);
     csv_add_real(text, row->work_per_step);
-    add_integer_if(row->processors > 0, row->processors, text);
+    csv_add_integer_if(text, row->processors > 0, row->processors);
     csv_add_text(text, status_names[row->status]);
     csv_add_text(text, row->reason ? row->reason : "");
     flags_add_cell(text, row->flags);
     csv_add_text(text, row->checked_against ? row->checked_against : "");
-    add_integer_if(row->checked_against != NULL, row->checked_steps, text);
+    csv_add_integer_if(text, row->checked_against != NULL, row->checked_steps);
     add_values(columns->outputs, columns->output_count, row->outputs, text);
 
     sample_flatten(text, start);

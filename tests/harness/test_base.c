@@ -96,10 +96,12 @@ UNIT_TEST(csv_text_stays_text)
     for (size_t i = 0; i < SPEEDUP_COUNT(cells); i++)
         csv_add_text(&row, cells[i]);
     csv_add_real(&row, -2.5);
+    csv_add_text_or_number(&row, "-3");
+    csv_add_text_or_number(&row, "-3+4");
     csv_end_row(&row);
     assert_string_equal(buffer_text(&row),
-                        "'=1+1,''a,\"'-x, \"\"y\"\"\",\" padded \",plain,-2.5\n");
-    assert_reads_as(buffer_text(&row), "1:<=1+1><'a><-x, \"y\">< padded ><plain><-2.5>");
+                        "'=1+1,''a,\"'-x, \"\"y\"\"\",\" padded \",plain,-2.5,-3,'-3+4\n");
+    assert_reads_as(buffer_text(&row), "1:<=1+1><'a><-x, \"y\">< padded ><plain><-2.5><-3><-3+4>");
     buffer_free(&row);
 }
 
