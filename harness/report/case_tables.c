@@ -27,10 +27,8 @@ static void add_remarks(struct table *table, const struct summary *summary)
     table_add_text(table, table_take(table));
 }
 
-bool summary_table(const struct experiment *experiment, struct table *table,
-                   struct speedup_error *error)
+void summary_table(const struct experiment *experiment, struct table *table)
 {
-    (void)error;
     static const int candidates[] = {MEASURE_SPEEDUP, MEASURE_SPEEDUP_VS_BEST_SERIAL,
                                      MEASURE_EFFICIENCY, MEASURE_KARP_FLATT, MEASURE_THROUGHPUT};
     int measures[SPEEDUP_COUNT(candidates) + 1] = {MEASURE_SECONDS};
@@ -63,8 +61,10 @@ bool summary_table(const struct experiment *experiment, struct table *table,
         table_add_format(table, "%zu", summary->stored->sample_count);
         if (summary->steps < summary->full_steps)
             table_add_format(table, "%" PRId64 " of %" PRId64, summary->steps, summary->full_steps);
+        else if (summary_is_ok(summary))
+            table_add_format(table, "%" PRId64, summary->steps);
         else
-            table_add_format(table, "%.*" PRId64, summary_is_ok(summary), summary->steps);
+            table_add_text(table, "");
         for (size_t i = 0; i < count; i++)
             table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
                               measures[i]);
@@ -72,8 +72,6 @@ bool summary_table(const struct experiment *experiment, struct table *table,
     }
     if (flags & FLAG_CUT)
         table_note(table, "The time of a case that was cut is scaled to all its steps.");
-
-    return true;
 }
 
 /* Problems go across where they fit, since an implementation's name is the wider heading. */
@@ -134,6 +132,7 @@ bool efficiency_table(const struct experiment *experiment, struct table *table,
                                     .values = {{true, MEASURE_EFFICIENCY}},
                                     .value_count = 1};
     struct experiment parallel;
+    table->name = request.common.name;
     return narrow(experiment, is_parallel, &table->arena, &parallel, error) &&
            (!any_case_has(&parallel, MEASURE_EFFICIENCY) ||
             overview(&parallel, &request, table, error));
@@ -198,10 +197,8 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
             buffer_format(&table->scratch, "%s%d", j ? " " : "",
                           points->items[j]->stored->processors);
         table_add_text(table, table_take(table));
-        table_add_estimate(table, (struct estimate){fraction, NAN, NAN}, QUANTITY_PLAIN,
-                           SPREAD_NONE);
-        table_add_estimate(table, (struct estimate){1 / fraction, NAN, NAN}, QUANTITY_RATIO,
-                           SPREAD_NONE);
+        table_add_number(table, fraction, QUANTITY_PLAIN);
+        table_add_number(table, 1 / fraction, QUANTITY_RATIO);
     }
     table_note(table, "The fraction f is the least-squares fit, within 0 to 1, of 1/S = f + (1 - "
                       "f)/p, with S the speedup over the same variant's serial implementation on p "

@@ -119,8 +119,7 @@ bool caveats_table(const struct experiment *experiment, struct table *table,
         {.heading = "Why", .key = "why", .is_prose = true},
     };
     *table = (struct table){.name = "caveats", .title = "Failed, skipped, cut and flagged cases"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(columns); i++)
-        table_add_column(table, columns[i]);
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
 
     const struct summary **room =
         arena_array(&table->arena, experiment->cases.count, sizeof *room, error);

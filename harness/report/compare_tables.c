@@ -29,10 +29,8 @@ static void add_overview_row(const struct comparison *comparison, const char *la
     table_add_text(table, comparison->joined.name);
     table_add_text(table, label);
     for (size_t i = 0; i < SPEEDUP_COUNT(seconds); i++)
-        table_add_estimate(table, (struct estimate){seconds[i], NAN, NAN}, QUANTITY_TIME,
-                           SPREAD_NONE);
-    table_add_estimate(table, (struct estimate){exp(log_ratios / (double)total), NAN, NAN},
-                       QUANTITY_RATIO, SPREAD_NONE);
+        table_add_number(table, seconds[i], QUANTITY_TIME);
+    table_add_number(table, exp(log_ratios / (double)total), QUANTITY_RATIO);
     for (size_t i = 0; i < SPEEDUP_COUNT(verdicts); i++)
         table_add_format(table, "%zu", counts[i]);
 }
@@ -50,8 +48,7 @@ void compare_overview_table(const struct compare_inputs *inputs, struct table *t
         {.heading = "Inconclusive", .key = "inconclusive", .is_number = true},
     };
     *table = (struct table){.name = "overview", .title = "Overview"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(columns); i++)
-        table_add_column(table, columns[i]);
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     for (size_t i = 0; i < inputs->comparison_count; i++)
         for (size_t folder = 1; folder < inputs->folder_count; folder++)
             add_overview_row(&inputs->comparisons[i], inputs->labels[folder], table);
@@ -164,8 +161,7 @@ void compare_answers_table(const struct comparison *comparison, const struct dis
     const struct experiment *joined = &comparison->joined;
     *table = (struct table){.name = "answers", .title = "Different answers to the same problem"};
     table_add_dimension_columns(table, joined, joined->problem_axes);
-    for (size_t i = 0; i < SPEEDUP_COUNT(columns); i++)
-        table_add_column(table, columns[i]);
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     for (size_t i = 0; i < count; i++) {
         const struct summary *sides[] = {found[i].first, found[i].other};
         table_add_dimensions(table, joined, sides[0], joined->problem_axes);

@@ -153,7 +153,7 @@ bool document_table(struct document *document, struct table *table, const char *
     if (*document->label)
         table_note(table, "Measured on %s.", document->label);
     return buffer_check(&table->notes, error) &&
-           (!folder || !table->name || write_table(table, folder, uses, error));
+           (!folder || write_table(table, folder, uses, error));
 }
 
 static void add_base64(struct buffer *text, const struct buffer *bytes)

@@ -22,8 +22,7 @@ static void add_columns(struct table *table)
         {.heading = "Throughput", .is_number = true},
     };
     *table = (struct table){.name = "headline", .title = "Headline results"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(columns); i++)
-        table_add_column(table, columns[i]);
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     table_note(table, "Each row is the case with an implementation's highest speedup. The tables "
                       "below have the others.");
 }

@@ -100,8 +100,7 @@ bool published_table(const struct experiment *experiment, const struct published
     };
     *table = (struct table){.name = "published",
                             .title = "Beside published figures from other hardware"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(columns); i++)
-        table_add_column(table, columns[i]);
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     table_note(table, "Published figures are quoted, and are not samples of this run.");
     for (size_t i = 0; i < published->count; i++) {
         int measure = 0;

@@ -90,16 +90,41 @@ static bool is_requested(const struct requests *requests, const char *name)
 }
 
 /* A table in the config takes the files of a standard one with the same name. */
+static const char *folder_for(const struct subject *subject, const struct table *standard)
+{
+    return is_requested(&subject->requests, standard->name) ? NULL : subject->tables_folder;
+}
+
 static bool add_standard_table(struct report *report, const struct subject *subject,
                                table_builder *build, unsigned uses, struct speedup_error *error)
 {
     struct table table = {0};
-    bool ok = build(&subject->stored.experiment, &table, error);
-    const char *folder =
-        table.name && is_requested(&subject->requests, table.name) ? NULL : subject->tables_folder;
-    ok =
-        ok && document_table(&report->document, &table,
-                             build == summary_table ? subject->stored.folder : folder, uses, error);
+    const bool ok =
+        build(&subject->stored.experiment, &table, error) &&
+        document_table(&report->document, &table, folder_for(subject, &table), uses, error);
+    table_free(&table);
+    return ok;
+}
+
+static bool add_published_table(struct report *report, const struct subject *subject,
+                                struct speedup_error *error)
+{
+    struct table table = {0};
+    const bool ok =
+        published_table(&subject->stored.experiment, &subject->published, &table, error) &&
+        document_table(&report->document, &table, folder_for(subject, &table), 0, error);
+    table_free(&table);
+    return ok;
+}
+
+/* Its files stand beside summary.csv, which has more columns than a table can show. */
+static bool add_summary_table(struct report *report, const struct subject *subject,
+                              struct speedup_error *error)
+{
+    struct table table = {0};
+    summary_table(&subject->stored.experiment, &table);
+    const bool ok = document_table(&report->document, &table, subject->stored.folder,
+                                   TABLE_FOLDED | TABLE_WITHOUT_CSV, error);
     table_free(&table);
     return ok;
 }
@@ -118,13 +143,6 @@ static bool add_requested_tables(struct report *report, const struct subject *su
                           experiment->name, table.name);
         table_free(&table);
     }
-    struct table table = {0};
-    ok =
-        ok && published_table(experiment, &subject->published, &table, error) &&
-        document_table(&report->document, &table,
-                       is_requested(&subject->requests, table.name) ? NULL : subject->tables_folder,
-                       0, error);
-    table_free(&table);
     return ok;
 }
 
@@ -155,12 +173,11 @@ static bool write_subject(struct report *report, const struct subject *subject,
     document_experiment(&report->document, experiment);
     bool ok = write_summary(subject, error) &&
               add_standard_table(report, subject, speedup_table, TABLE_ON_CONSOLE, error) &&
-              add_requested_tables(report, subject, error) && add_figures(report, subject, error);
+              add_requested_tables(report, subject, error) &&
+              add_published_table(report, subject, error) && add_figures(report, subject, error);
     for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++)
         ok = add_standard_table(report, subject, details[i], 0, error);
-    return ok &&
-           add_standard_table(report, subject, summary_table, TABLE_FOLDED | TABLE_WITHOUT_CSV,
-                              error) &&
+    return ok && add_summary_table(report, subject, error) &&
            headline_add(experiment, &report->headline, error);
 }
 

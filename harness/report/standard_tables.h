@@ -1,5 +1,5 @@
-/* The tables that every experiment gets. Each builder fills a zeroed table, and leaves it without
- * rows where the experiment has nothing of the kind. */
+/* The tables that every experiment gets. Each builder fills and names a zeroed table, and leaves it
+ * without rows where the experiment has nothing of the kind. */
 #ifndef REPORT_STANDARD_TABLES_H
 #define REPORT_STANDARD_TABLES_H
 
@@ -9,7 +9,6 @@
 typedef bool table_builder(const struct experiment *experiment, struct table *table,
                            struct speedup_error *error);
 
-table_builder summary_table;    /* a row per case */
 table_builder speedup_table;    /* implementations by problems */
 table_builder efficiency_table; /* the same */
 table_builder transfers_table;  /* the GPU's speedup with and without them */
@@ -17,6 +16,9 @@ table_builder amdahl_table;
 table_builder launch_table;    /* the best launch shape, and its equals */
 table_builder crossover_table; /* the size from which parallel beats serial */
 table_builder caveats_table;   /* what was skipped, failed or flagged, and why */
+
+/* A row per case. */
+void summary_table(const struct experiment *experiment, struct table *table);
 
 /* Checks the measures that published rows name. */
 bool published_check(const struct published *published, const char *path,

@@ -43,8 +43,7 @@ static void add_launch_row(struct table *table, const struct experiment *experim
         return;
     table_add_dimensions(table, experiment, best, shown);
     table_add_measure(table, experiment, best, MEASURE_SECONDS);
-    table_add_estimate(table, (struct estimate){slowest / best->step_seconds.mean, NAN, NAN},
-                       QUANTITY_RATIO, SPREAD_NONE);
+    table_add_number(table, slowest / best->step_seconds.mean, QUANTITY_RATIO);
     add_ties(table, experiment, shapes, best, contenders);
 }
 

@@ -7,8 +7,14 @@
 #include <math.h>
 #include <string.h>
 
-/* These do not make a single figure doubtful, and would mark every cell alike. */
+/* An unmarked flag makes no single figure doubtful, and would mark every cell alike. */
 enum { UNMARKED_FLAGS = FLAG_WALL_TIME, OWN_MARK_FLAGS = FLAG_CUT | FLAG_NOISY };
+
+/* The flags that share the mark "!". */
+static unsigned other_flags(unsigned flags)
+{
+    return flags & ~(unsigned)(UNMARKED_FLAGS | OWN_MARK_FLAGS);
+}
 
 static const char *keep(struct table *table, const char *text)
 {
@@ -34,6 +40,12 @@ void table_add_column(struct table *table, struct table_column column)
     column.group = column.group ? column.group : "";
     table->columns = columns;
     columns[table->column_count++] = column;
+}
+
+void table_add_columns(struct table *table, const struct table_column *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        table_add_column(table, columns[i]);
 }
 
 void table_add_dimension_columns(struct table *table, const struct experiment *experiment,
@@ -102,10 +114,9 @@ static struct table_cell cell_of(struct table *table, struct estimate estimate,
     return cell;
 }
 
-void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
-                        enum spread spread)
+void table_add_number(struct table *table, double value, enum quantity quantity)
 {
-    add_cell(table, cell_of(table, estimate, quantity, spread));
+    add_cell(table, cell_of(table, (struct estimate){value, NAN, NAN}, quantity, SPREAD_NONE));
 }
 
 void table_add_spelt(struct table *table, struct estimate estimate, const char *text)
@@ -152,13 +163,13 @@ void table_note(struct table *table, const char *format, ...)
 const char *table_marks(unsigned flags)
 {
     static const char *const marks[] = {"", "†", "*", "†*", "!", "†!", "*!", "†*!"};
-    const bool has_others = flags & ~(unsigned)(UNMARKED_FLAGS | OWN_MARK_FLAGS);
+    const bool has_others = other_flags(flags) != 0;
     return marks[(flags & FLAG_CUT ? 1 : 0) + (flags & FLAG_NOISY ? 2 : 0) + (has_others ? 4 : 0)];
 }
 
 static void explain_marks(struct table *table, unsigned flags)
 {
-    const unsigned others = flags & ~(unsigned)(UNMARKED_FLAGS | OWN_MARK_FLAGS);
+    const unsigned others = other_flags(flags);
     if (flags & FLAG_CUT)
         table_note(table, "† Cut by the budget, here or in the case compared with: scaled from "
                           "fewer steps.");

@@ -51,6 +51,7 @@ const char *table_take(struct table *table);
 
 /* The texts must last as long as the table. A NULL group is "". */
 void table_add_column(struct table *table, struct table_column column);
+void table_add_columns(struct table *table, const struct table_column *columns, size_t count);
 void table_add_dimension_columns(struct table *table, const struct experiment *experiment,
                                  struct dimensions dimensions);
 struct table_column table_measure_column(struct table *table, const struct experiment *experiment,
@@ -65,9 +66,11 @@ void table_add_text(struct table *table, const char *text);
 /* Adds to `scratch`, and makes a cell of all that it then holds. */
 SPEEDUP_PRINTF(2) void table_add_format(struct table *table, const char *format, ...);
 
-void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
-                        enum spread spread);
+void table_add_number(struct table *table, double value, enum quantity quantity);
+
+/* A number that CSV takes from `estimate`, and that people see as `text`. */
 void table_add_spelt(struct table *table, struct estimate estimate, const char *text);
+
 void table_add_dimensions(struct table *table, const struct experiment *experiment,
                           const struct summary *summary, struct dimensions dimensions);
 
