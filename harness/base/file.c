@@ -99,6 +99,12 @@ bool file_write_in(const char *folder, const char *name, const struct buffer *co
     return ok;
 }
 
+bool file_remove(const char *path, struct speedup_error *error)
+{
+    return unlink(path) == 0 || errno == ENOENT || errno == ENOTDIR ||
+           FAIL_ERRNO(error, "cannot remove %s", path);
+}
+
 bool file_exists(const char *path)
 {
     struct stat status;

@@ -18,6 +18,9 @@ bool file_write_in(const char *folder, const char *name, const struct buffer *co
 /* Like write(2), but carries on after short writes and signals. Sets errno on failure. */
 bool file_write_all(int descriptor, const void *bytes, size_t length);
 
+/* A file that is not there is no failure. */
+bool file_remove(const char *path, struct speedup_error *error);
+
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
 

@@ -7,8 +7,6 @@
 #include "report/table_formats.h"
 #include "report/wording.h"
 
-#include <unistd.h>
-
 enum { MAX_IMAGE_BYTES = 64 << 20 };
 
 /* Frees a buffer. If it lost some text, the report fails when it is finished. */
@@ -122,9 +120,7 @@ static bool write_table(struct table *table, const char *folder, unsigned uses,
         struct buffer text = {0};
         if (is_written)
             formats[i].format(table, &text);
-        else if (path)
-            (void)unlink(path);
-        ok = path && (!is_written || file_write(path, &text, error));
+        ok = path && (is_written ? file_write(path, &text, error) : file_remove(path, error));
         buffer_free(&text);
     }
     return ok;

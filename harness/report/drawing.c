@@ -32,10 +32,13 @@ static struct path path_of(const char *folder, const struct chart *chart, const 
     return path;
 }
 
-static void remove_images(const char *folder, const struct chart *chart, const char *suffix)
+static bool remove_images(const char *folder, const struct chart *chart, const char *suffix,
+                          struct speedup_error *error)
 {
     for (size_t i = 0; i < SPEEDUP_COUNT(formats); i++)
-        (void)unlink(path_of(folder, chart, formats[i], suffix).text);
+        if (!file_remove(path_of(folder, chart, formats[i], suffix).text, error))
+            return false;
+    return true;
 }
 
 static bool write_source(const struct chart *chart, const char *folder, const char *extension,
@@ -46,10 +49,10 @@ static bool write_source(const struct chart *chart, const char *folder, const ch
     struct buffer text = {0};
     struct buffer earlier = {0};
     format(chart, &text);
-    if (!file_read(path.text, text.length, &earlier, error) ||
-        strcmp(buffer_text(&earlier), buffer_text(&text)) != 0)
-        remove_images(folder, chart, "");
-    const bool ok = file_write(path.text, &text, error);
+    const bool is_unchanged = file_read(path.text, text.length, &earlier, error) &&
+                              strcmp(buffer_text(&earlier), buffer_text(&text)) == 0;
+    const bool ok = (is_unchanged || remove_images(folder, chart, "", error)) &&
+                    file_write(path.text, &text, error);
     buffer_free(&text);
     buffer_free(&earlier);
     return ok;
@@ -58,12 +61,10 @@ static bool write_source(const struct chart *chart, const char *folder, const ch
 bool drawing_write_sources(const struct chart *chart, const char *folder,
                            struct speedup_error *error)
 {
-    if (chart->problem) {
-        remove_images(folder, chart, "");
-        (void)unlink(path_of(folder, chart, ".dat", "").text);
-        (void)unlink(path_of(folder, chart, ".gp", "").text);
-        return true;
-    }
+    if (chart->problem)
+        return remove_images(folder, chart, "", error) &&
+               file_remove(path_of(folder, chart, ".dat", "").text, error) &&
+               file_remove(path_of(folder, chart, ".gp", "").text, error);
     return folder_create(folder, error) &&
            write_source(chart, folder, ".dat", gnuplot_data, error) &&
            write_source(chart, folder, ".gp", gnuplot_script, error);
@@ -139,7 +140,9 @@ static bool finish_job(struct job *job, const char *folder)
         ok = false;
     }
     ok = ok && keep_images(folder, job->chart, failure);
-    remove_images(folder, job->chart, PARTIAL);
+    struct speedup_error later; /* the first failure is the one to report */
+    if (!ok)
+        (void)remove_images(folder, job->chart, PARTIAL, &later);
     if (job->messages >= 0)
         (void)close(job->messages);
     return ok;

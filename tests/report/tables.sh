@@ -46,6 +46,17 @@ test_what_was_skipped_or_cut_is_said() {
     holds run/e/summary.md '| 2 of 10 | 10.000 ± 0.071 s |' 'cut by the budget'
 }
 
+test_tables_of_an_earlier_report_do_not_linger() {
+    sweep_run run
+    expect 0 speedup report run
+    sed -i '/,openmp\/\|,cuda\//d' run/e/samples.csv
+    expect 0 speedup report run
+    same "$(cd run/e/tables && echo ./*.csv)" ./speedup.csv
+    mkdir run/e/tables/amdahl.md
+    expect 1 speedup report run
+    says 'cannot remove run/e/tables/amdahl.md'
+}
+
 test_a_table_from_the_config() {
     sweep_run run
     configure run <<'END'
