@@ -22,8 +22,7 @@ struct comparison {
 bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
                      struct speedup_error *error);
 
-/* "faster", "slower" or "inconclusive"; "" for a case of the first folder, or one without a ratio.
- */
+/* "faster", "slower" or "inconclusive"; "" for a case of the first folder or without a ratio. */
 const char *comparison_verdict(const struct summary *summary);
 
 /* Whether the case can be tested against the first folder's, and counts among `tests` below. */

@@ -34,7 +34,7 @@ static const char *baseline_of(const struct stored_experiment *stored)
     return stored->samples.case_count > 0 ? stored->samples.cases[0].implementation : "";
 }
 
-bool stored_analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
+static bool analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
 {
     struct samples *samples = &stored->samples;
     struct experiment *experiment = &stored->experiment;
@@ -77,7 +77,7 @@ bool stored_load(const char *folder, const char *name, struct stored_experiment 
                                              : config_parse("{workload: unknown, repeats: 1}", path,
                                                             NULL, &stored->config, error);
     return has_keys && samples_read(stored->folder, &stored->config, &stored->samples, error) &&
-           stored_analyse(stored, name, error);
+           analyse(stored, name, error);
 }
 
 void stored_free(struct stored_experiment *stored)

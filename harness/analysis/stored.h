@@ -21,10 +21,6 @@ bool stored_list(struct arena *arena, const char *folder, const char ***names, s
 bool stored_load(const char *folder, const char *name, struct stored_experiment *stored,
                  struct speedup_error *error);
 
-/* The second half of stored_load, for a zeroed `stored` whose config and samples are filled in. */
-bool stored_analyse(struct stored_experiment *stored, const char *name,
-                    struct speedup_error *error);
-
 void stored_free(struct stored_experiment *stored);
 
 #endif

@@ -11,6 +11,8 @@
 #define SHORTEST_SECONDS 10e-6
 #define SHORTEST_PROCESS_SECONDS 5e-3 /* starting a process takes about a millisecond */
 
+_Static_assert(SPEEDUP_MAX_PARAMETERS <= 32, "`uses` has a bit for each parameter");
+
 struct summary {
     const struct stored_case *stored;
     const char *seed, *label;

@@ -74,6 +74,13 @@ char *arena_format(struct arena *arena, struct speedup_error *error, const char 
     return text;
 }
 
+char *arena_take(struct arena *arena, struct buffer *text, struct speedup_error *error)
+{
+    char *copy = buffer_check(text, error) ? arena_copy(arena, buffer_text(text), error) : NULL;
+    buffer_free(text);
+    return copy;
+}
+
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
                  struct speedup_error *error)
 {

@@ -2,7 +2,7 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
-#include <speedup/workload.h>
+#include "base/buffer.h"
 
 struct arena {
     struct arena_block *newest;
@@ -15,6 +15,9 @@ char *arena_copy_part(struct arena *arena, const char *text, size_t length,
                       struct speedup_error *error);
 SPEEDUP_PRINTF(3)
 char *arena_format(struct arena *arena, struct speedup_error *error, const char *format, ...);
+
+/* A copy of what a buffer holds; NULL also if it lost a write. The buffer is freed either way. */
+char *arena_take(struct arena *arena, struct buffer *text, struct speedup_error *error);
 
 /* Makes room for one more item in an array that holds `count` and has only grown through this
  * function. Returns the array, which may have moved. */

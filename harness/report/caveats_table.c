@@ -100,7 +100,7 @@ static bool add_flags(struct table *table, const struct experiment *experiment,
                 room[flagged.count++] = cases.items[i];
         if (flagged.count == 0)
             continue;
-        if (!start_row(table, experiment, flagged, flag_phrases[bit], error))
+        if (!start_row(table, experiment, flagged, wording_flag(bit), error))
             return false;
         explain_flag(&table->scratch, experiment, flagged, 1U << bit);
         table_add_text(table, table_take(table));

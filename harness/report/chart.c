@@ -122,20 +122,19 @@ static bool add_title(struct chart *chart, struct arena *arena, const struct spl
     const struct experiment *experiment = split->source->experiment;
     const struct figure_request *request = split->source->request;
     struct buffer title = {0};
-    struct buffer which = {0};
     if (request->common.title) {
         buffer_add(&title, request->common.title);
     } else {
         wording_measure(&title, experiment, request->y);
         buffer_format(&title, " by %s", dimension_name(experiment->columns, request->x));
     }
-    wording_case(&which, experiment, example, split->by);
-    chart->title = arena_format(arena, error, "%s%s%s", buffer_text(&title),
-                                which.length ? ": " : "", buffer_text(&which));
-    const bool ok = chart->title && buffer_check(&title, error) && buffer_check(&which, error);
-    buffer_free(&title);
-    buffer_free(&which);
-    return ok;
+    const size_t length = title.length;
+    buffer_add(&title, ": ");
+    wording_case(&title, experiment, example, split->by);
+    if (title.length == length + strlen(": "))
+        buffer_truncate(&title, length);
+    chart->title = arena_take(arena, &title, error);
+    return chart->title != NULL;
 }
 
 static bool build_chart(struct charts *charts, const struct split *split,

@@ -44,10 +44,7 @@ static const char *detail_of(const struct builder *builder, const struct summary
 {
     struct buffer text = {0};
     wording_case(&text, builder->experiment, summary, dimensions);
-    const char *detail =
-        buffer_check(&text, error) ? arena_copy(builder->arena, buffer_text(&text), error) : NULL;
-    buffer_free(&text);
-    return detail;
+    return arena_take(builder->arena, &text, error);
 }
 
 /* Markers follow the order of the values, whichever implementation has them. */

@@ -10,14 +10,6 @@ enum {
     NOTED_FLAGS = FLAG_CUT | FLAG_OVERSUBSCRIBED | FLAG_UNVERIFIED | FLAG_THROTTLED | FLAG_TOO_SHORT
 };
 
-static const char *take(struct buffer *text, struct arena *arena, struct speedup_error *error)
-{
-    const char *copy =
-        buffer_check(text, error) ? arena_copy(arena, buffer_text(text), error) : NULL;
-    buffer_free(text);
-    return copy;
-}
-
 struct noting {
     const struct chart_source *source;
     struct arena *arena;
@@ -74,7 +66,7 @@ static bool note_flags(const struct noting *noting, struct selection cases,
         }
         if (!note_cases(noting,
                         flag == FLAG_CUT ? "cut by the budget and scaled from fewer steps"
-                                         : flag_phrases[bit],
+                                         : wording_flag(bit),
                         flagged, true, error))
             return false;
     }
@@ -156,15 +148,15 @@ bool chart_add_texts(struct chart *chart, struct arena *arena, const struct char
         buffer_add(&text, request->x_label);
     else
         wording_heading(&text, dimension_name(source->experiment->columns, request->x));
-    chart->x_label = take(&text, arena, error);
+    chart->x_label = arena_take(arena, &text, error);
 
     if (request->y_label)
         buffer_add(&text, request->y_label);
     else
         wording_measure(&text, source->experiment, request->y);
-    chart->y_label = take(&text, arena, error);
+    chart->y_label = arena_take(arena, &text, error);
 
     const bool ok = add_notes(&(struct noting){source, arena, &text}, chart, cases, error);
-    chart->notes = take(&text, arena, error);
+    chart->notes = arena_take(arena, &text, error);
     return ok && chart->x_label && chart->y_label && chart->notes;
 }

@@ -108,19 +108,20 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     return add_table(compare, &table, tables, 0, error);
 }
 
-static void name_regression(struct compare *compare, const struct experiment *joined,
-                            const struct summary *summary)
+static bool name_regression(struct compare *compare, const struct experiment *joined,
+                            const struct summary *summary, struct speedup_error *error)
 {
-    struct buffer name = {0};
-    wording_case(&name, joined, summary, experiment_axes(joined));
-    document_warn(&compare->document, "%s: %s is %.1f%% slower in %s", joined->name,
-                  buffer_text(&name), 100 * (summary_speedup(summary->baseline, summary).value - 1),
-                  summary->label);
-    compare->document.body.failed |= name.failed;
-    buffer_free(&name);
+    struct buffer text = {0};
+    wording_case(&text, joined, summary, experiment_axes(joined));
+    const char *name = arena_take(&compare->arena, &text, error);
+    if (name)
+        document_warn(&compare->document, "%s: %s is %.1f%% slower in %s", joined->name, name,
+                      100 * (summary_speedup(summary->baseline, summary).value - 1),
+                      summary->label);
+    return name != NULL;
 }
 
-static bool finds_regression(struct compare *compare)
+static bool find_regressions(struct compare *compare, bool *is_slower, struct speedup_error *error)
 {
     const struct comparison *first = compare->inputs.comparisons;
     const struct comparison *end = first + compare->inputs.comparison_count;
@@ -138,8 +139,9 @@ static bool finds_regression(struct compare *compare)
     for (const struct comparison *each = first; each < end; each++)
         for (size_t i = 0; i < each->shared.count; i++)
             if (comparison_is_regression(each->shared.items[i], limit, tests) &&
-                ++slower <= MOST_CASES_NAMED)
-                name_regression(compare, &each->joined, each->shared.items[i]);
+                ++slower <= MOST_CASES_NAMED &&
+                !name_regression(compare, &each->joined, each->shared.items[i], error))
+                return false;
     if (untested > 0)
         document_warn(
             &compare->document,
@@ -148,7 +150,8 @@ static bool finds_regression(struct compare *compare)
             untested);
     document_say(&compare->document, "Significantly more than %g%% slower: %zu of %zu cases", limit,
                  slower, tests);
-    return slower > 0;
+    *is_slower = slower > 0;
+    return true;
 }
 
 static bool write_csv(struct compare *compare, struct speedup_error *error)
@@ -179,7 +182,8 @@ static bool write_comparison(struct compare *compare, bool *is_slower, struct sp
     machine_differences(inputs->machines, inputs->labels, inputs->folder_count, &table);
     if (!add_table(compare, &table, out, TABLE_IN_FRONT, error))
         return false;
-    *is_slower = compare->request->has_limit && finds_regression(compare);
+    if (compare->request->has_limit && !find_regressions(compare, is_slower, error))
+        return false;
 
     struct buffer lead = {0};
     for (size_t i = 0; i < inputs->folder_count; i++)

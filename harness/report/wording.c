@@ -196,12 +196,29 @@ const char *wording_spread(enum spread spread)
     return phrases[spread];
 }
 
+const char *wording_flag(int bit)
+{
+    static const char *const phrases[FLAG_COUNT] = {
+        "cut by the budget",
+        "oversubscribed",
+        "unverified",
+        "empty result",
+        "GPU throttled",
+        "wall time of the whole process",
+        "noisy",
+        "superlinear",
+        "too short for the clock",
+        "repetitions missing",
+    };
+    return phrases[bit];
+}
+
 void wording_flags(struct buffer *text, unsigned flags)
 {
     const char *separator = "";
     for (int bit = 0; bit < FLAG_COUNT; bit++) {
         if (flags & 1U << bit) {
-            buffer_format(text, "%s%s", separator, flag_phrases[bit]);
+            buffer_format(text, "%s%s", separator, wording_flag(bit));
             separator = ", ";
         }
     }

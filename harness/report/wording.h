@@ -36,7 +36,8 @@ void wording_best(struct buffer *text, const struct experiment *experiment, stru
 /* "one standard deviation" */
 const char *wording_spread(enum spread spread);
 
-/* "cut by the budget, noisy" */
+/* One flag by its bit number, and several: "cut by the budget, noisy". */
+const char *wording_flag(int bit);
 void wording_flags(struct buffer *text, unsigned flags);
 
 /* Adds `separator` unless the text is empty. */

@@ -9,22 +9,10 @@ const char *const status_names[STATUS_COUNT] = {
     "ok", "skipped", "mismatch", "diverged", "error", "crashed", "timeout",
 };
 
-const char *const flag_names[FLAG_COUNT] = {
+/* By bit number. */
+static const char *const flag_names[FLAG_COUNT] = {
     "cut",       "oversubscribed", "unverified",  "empty",     "throttled",
     "wall-time", "noisy",          "superlinear", "too-short", "incomplete",
-};
-
-const char *const flag_phrases[FLAG_COUNT] = {
-    "cut by the budget",
-    "oversubscribed",
-    "unverified",
-    "empty result",
-    "GPU throttled",
-    "wall time of the whole process",
-    "noisy",
-    "superlinear",
-    "too short for the clock",
-    "repetitions missing",
 };
 
 const char *const backend_names[BACKEND_COUNT] = {"serial", "openmp", "cuda"};

@@ -61,10 +61,6 @@ enum flag {
 
 enum { FLAG_COUNT = 10 };
 
-/* By bit number: the word in a `flags` cell, and the same in plain words. */
-extern const char *const flag_names[FLAG_COUNT];
-extern const char *const flag_phrases[FLAG_COUNT];
-
 /* Adds a cell of flag names, separated by spaces, to a CSV row. */
 void flags_add_cell(struct buffer *row, unsigned flags);
 bool flags_parse(const char *cell, unsigned *flags, struct speedup_error *error);

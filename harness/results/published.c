@@ -16,22 +16,20 @@ struct reader {
     struct arena *arena;
     const struct columns *columns;
     struct published *published;
-    int fields[FIELD_COUNT], parameters[SPEEDUP_MAX_PARAMETERS];
+    int positions[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS]; /* the fields, then the parameters */
 };
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
     const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS];
-    int positions[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS];
+    int *positions = reader->positions;
     const size_t count = FIELD_COUNT + reader->columns->parameter_count;
     for (size_t i = 0; i < count; i++) {
         known[i] =
             i < FIELD_COUNT ? field_names[i] : reader->columns->parameters[i - FIELD_COUNT].name;
         if (!sheet_require(sheet, known[i], &positions[i], error) && i < DEVIATION)
             return false;
-        *(i < FIELD_COUNT ? &reader->fields[i] : &reader->parameters[i - FIELD_COUNT]) =
-            positions[i];
     }
     /* A misspelt parameter would silently match every case. */
     for (size_t column = 0; column < sheet->column_count; column++) {
@@ -63,17 +61,18 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     const char **texts[FIELD_COUNT] = {&row.source, &row.hardware, &row.implementation,
                                        &row.measure, [NOTE] = &row.note};
     for (size_t i = 0; i < FIELD_COUNT; i++) {
-        if (i < DEVIATION && !*sheet_text(sheet, reader->fields[i]))
+        if (i < DEVIATION && !*sheet_text(sheet, reader->positions[i]))
             return SPEEDUP_FAIL(error, "%s is empty", field_names[i]);
-        if (texts[i] && !copy_cell(reader, sheet, reader->fields[i], SPEEDUP_TEXT, texts[i], error))
+        if (texts[i] &&
+            !copy_cell(reader, sheet, reader->positions[i], SPEEDUP_TEXT, texts[i], error))
             return false;
     }
     for (size_t i = 0; i < reader->columns->parameter_count; i++)
-        if (!copy_cell(reader, sheet, reader->parameters[i], reader->columns->parameters[i].type,
-                       &row.parameters[i], error))
+        if (!copy_cell(reader, sheet, reader->positions[FIELD_COUNT + i],
+                       reader->columns->parameters[i].type, &row.parameters[i], error))
             return false;
-    if (!sheet_real(sheet, reader->fields[VALUE], &row.value, error) ||
-        !sheet_real(sheet, reader->fields[DEVIATION], &row.deviation, error))
+    if (!sheet_real(sheet, reader->positions[VALUE], &row.value, error) ||
+        !sheet_real(sheet, reader->positions[DEVIATION], &row.deviation, error))
         return false;
 
     if (published->count == PUBLISHED_MAX_ROWS)

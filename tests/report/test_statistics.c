@@ -98,8 +98,7 @@ UNIT_TEST(identical_implementations_are_seldom_told_apart)
     }
 }
 
-/* The share of comparisons of 100 cases that trip the gate, the first case being `factor` slower.
- */
+/* The share of comparisons of 100 cases that trip the gate, if one case is `factor` slower. */
 static double trips(double factor, double percent, struct noise noise)
 {
     enum { CASES = 100, COMPARISONS = 1000 };
