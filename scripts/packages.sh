@@ -22,6 +22,7 @@ build   required  libcsv-dev          header   csv.h
 build   required  librandom123-dev    header   Random123/philox.h
 build   required  zlib1g-dev          header   zlib.h
 build   required  libomp-dev          openmp   -
+cuda    optional  g++                 cuda_cxx -
 figures optional  gnuplot-nox         program  gnuplot
 figures optional  fonts-dejavu-core   fonts    -
 render  optional  libegl-dev          header   EGL/egl.h
@@ -65,6 +66,11 @@ has_header() {
 # GCC brings its own runtime; Clang's is a package.
 has_openmp() {
     [[ $("${compiler[@]}" --version 2>&1) != *clang* ]] || has_header omp.h
+}
+
+# nvcc compiles host code as C++, which the gcc package alone cannot.
+has_cuda_cxx() {
+    ! has_program nvcc || has_program g++
 }
 
 has_file() {
@@ -115,6 +121,12 @@ if [[ ${1:-} == --missing ]]; then
     survey "${@:2}"
     echo "${missing[*]}"
     exit 0
+fi
+
+# Without its compiler every header would look missing, and no package here would help.
+if [[ -n ${CC:-} && $CC != cc && $CC != gcc ]] && ! has_program "$CC"; then
+    echo "CC is '$CC', which is not installed. Install it, or name another compiler in CC." >&2
+    exit 1
 fi
 
 survey "$@"

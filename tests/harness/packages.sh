@@ -38,4 +38,20 @@ test_without_root_or_a_terminal_the_line_is_printed() {
     [[ ! -e calls ]] || fail "something was called: $(cat calls)"
 }
 
+test_nvcc_gets_its_host_compiler() {
+    pretend 1000
+    expect 0 packages cuda
+    [[ ! -s output ]] || fail "something is wanted without nvcc"
+    script bin/nvcc </dev/null
+    expect 0 packages cuda
+    says 'install -y g++'
+}
+
+test_a_missing_compiler_is_named_and_nothing_is_installed() {
+    pretend 0
+    expect 1 env CC=clang-99 PATH="$PWD/bin" "$SOURCE/scripts/packages.sh" build
+    says "CC is 'clang-99'"
+    [[ ! -e calls ]] || fail "something was called: $(cat calls)"
+}
+
 run_tests
