@@ -5,21 +5,33 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build=${BUILD:-build}
+record=$build/tools-found # what `describe_tools` said when the folder was set up
 
-optional_parts() {
-    echo "nvcc: $(command -v nvcc || true); lacks: $(scripts/packages.sh --missing render test)"
+# describe_tools C_COMPILER
+describe_tools() {
+    printf '%s\n%s\nlacks: %s\n' "$1" "$(command -v nvcc || true)" \
+        "$(scripts/packages.sh --missing render test)"
 }
 
-before=$(cat "$build/optional-parts" 2>/dev/null || optional_parts)
-scripts/packages.sh build render "$@"
-found=$(optional_parts)
+# The last build's compilers serve until others are named, as sudo drops both CC and the PATH.
+if [[ -f $record ]]; then
+    { read -r last_cc && read -r last_nvcc; } <"$record"
+    [[ -n ${CC:-} || -z $last_cc ]] || export CC=$last_cc
+    [[ -z $last_nvcc ]] || PATH=$PATH:${last_nvcc%/*}
+fi
+PATH=$PATH:/usr/local/cuda/bin
 
-# Meson remembers what it did not find. Wiping makes it look again, and keeps the user's options.
+before=$(cat "$record" 2>/dev/null || describe_tools '')
+scripts/packages.sh build cuda render "$@"
+found=$(describe_tools "${CC:-}")
+
+# Meson remembers what it found and what it did not. Wiping makes it look again, and keeps the
+# user's options.
 if [[ ! -f $build/build.ninja ]]; then
     meson setup "$build"
 elif [[ $found != "$before" ]]; then
     meson setup --wipe "$build"
 fi
-echo "$found" >"$build/optional-parts"
+echo "$found" >"$record"
 
 ninja -C "$build" speedup speedup-view
