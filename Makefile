@@ -7,12 +7,13 @@
 #   make test            run the tests
 #   make data            get the UCI data sets
 #   make install         [PREFIX=DIR] [DESTDIR=DIR]
+#   make clean           delete the build
 
 export BUILD = build
 export PREFIX ?= /usr/local
 export PROFILE OUT SPEEDUP DESTDIR
 
-.PHONY: all bench peers test data install clean
+.PHONY: all bench peers test data install clean help
 
 all:
 	@scripts/build.sh
@@ -22,3 +23,6 @@ bench peers test data install:
 
 clean:
 	[ ! -d "$$BUILD/meson-private" ] || rm -rf -- "$$BUILD"
+
+help:
+	@sed -n 's/^#   //p' Makefile

@@ -87,3 +87,9 @@ install_data(
   rename: 'speedup',
   install_dir: get_option('datadir') / 'bash-completion/completions',
 )
+
+summary(
+  {'CUDA': have_cuda, 'Rendering': have_opengl, 'Live view': have_window},
+  section: 'Optional parts',
+  bool_yn: true,
+)
