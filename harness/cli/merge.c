@@ -1,6 +1,6 @@
 #include "store/merge.h"
+#include "cli/out.h"
 #include "cli/report.h"
-#include "results/listing.h"
 #include "store/lock.h"
 
 enum { OUT, NO_REPORT };
@@ -8,15 +8,9 @@ enum { OUT, NO_REPORT };
 static enum exit_status merge_into(struct arguments *arguments, struct merge *merge,
                                    const char *out, struct speedup_error *error)
 {
-    const char **names = NULL;
-    size_t count = 0;
-    if (!results_list(&arguments->arena, out, &names, &count, error))
-        return EXIT_FAILED;
-    if (count > 0) {
-        speedup_set_error(error, NULL, false, "%s already holds samples; choose another --out",
-                          out);
-        return EXIT_BAD_INPUT;
-    }
+    const enum exit_status status = out_require_unused(&arguments->arena, out, error);
+    if (status != EXIT_OK)
+        return status;
     if (!merge_write(merge, out, error))
         return EXIT_FAILED;
     (void)printf("%zu shards merged into %s\n", merge->shard_count, out);

@@ -7,6 +7,7 @@ cli_sources = files(
   'list.c',
   'main.c',
   'merge.c',
+  'out.c',
   'plan.c',
   'report.c',
   'run.c',
@@ -14,4 +15,5 @@ cli_sources = files(
   'subcommand.c',
   'submit.c',
   'view.c',
+  'words.c',
 )

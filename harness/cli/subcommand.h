@@ -2,8 +2,7 @@
 #ifndef CLI_SUBCOMMAND_H
 #define CLI_SUBCOMMAND_H
 
-#include "base/arena.h"
-#include "base/buffer.h"
+#include "cli/words.h"
 
 enum exit_status {
     EXIT_OK = 0,
@@ -19,11 +18,6 @@ struct option {
     const char *value; /* what it takes, such as "DIR"; NULL for a switch */
     const char *help;
     bool repeats, is_required;
-};
-
-struct words {
-    const char **items;
-    size_t count;
 };
 
 struct arguments {
@@ -62,11 +56,5 @@ static inline const char *option_value(const struct arguments *arguments, size_t
 {
     return arguments->options[option].count ? arguments->options[option].items[0] : NULL;
 }
-
-bool words_add(struct arena *arena, struct words *words, const char *word,
-               struct speedup_error *error);
-
-/* Adds words as a shell would read them back, separated by spaces. */
-void words_quote(const char *const *words, size_t count, struct buffer *text);
 
 #endif

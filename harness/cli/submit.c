@@ -4,8 +4,9 @@
 #include "base/process.h"
 #include "cli/configs.h"
 #include "cli/installation.h"
+#include "cli/out.h"
 #include "cli/sbatch.h"
-#include "results/listing.h"
+#include "results/format.h"
 
 #include <inttypes.h>
 
@@ -101,13 +102,9 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
     const bool is_valid = configs_plan(arguments, &arguments->options[SET], NULL, &plan, error);
     plan_free(&plan);
 
-    const char **names = NULL;
-    size_t count = 0;
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);
-    if (!is_valid || !earlier || !results_list(&arguments->arena, out, &names, &count, error))
+    if (!is_valid || !earlier || out_require_unused(&arguments->arena, out, error) != EXIT_OK)
         return false;
-    if (count > 0)
-        return SPEEDUP_FAIL(error, "%s already holds samples; choose another --out", out);
     return !folder_exists(earlier) || option_value(arguments, RESUME) ||
            SPEEDUP_FAIL(error,
                         "%s already holds shards; add --resume to finish them, or choose another "

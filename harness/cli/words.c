@@ -1,0 +1,42 @@
+#include "cli/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool words_add(struct arena *arena, struct words *words, const char *word,
+               struct speedup_error *error)
+{
+    const char **items = arena_grow(arena, words->items, words->count, sizeof *items, error);
+    if (!items)
+        return false;
+    items[words->count++] = word;
+    words->items = items;
+    return true;
+}
+
+static void quote_word(const char *word, struct buffer *text)
+{
+    bool is_plain = *word != '\0';
+    for (const char *next = word; *next; next++)
+        is_plain = is_plain && (isalnum((unsigned char)*next) || strchr("%+,-./:=@_", *next));
+    if (is_plain) {
+        buffer_add(text, word);
+        return;
+    }
+    buffer_add_char(text, '\'');
+    for (const char *next = word; *next; next++) {
+        if (*next == '\'')
+            buffer_add(text, "'\\'");
+        buffer_add_char(text, *next);
+    }
+    buffer_add_char(text, '\'');
+}
+
+void words_quote(const char *const *words, size_t count, struct buffer *text)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            buffer_add_char(text, ' ');
+        quote_word(words[i], text);
+    }
+}

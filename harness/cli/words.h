@@ -1,0 +1,19 @@
+/* Lists of command-line words. */
+#ifndef CLI_WORDS_H
+#define CLI_WORDS_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+struct words {
+    const char **items;
+    size_t count;
+};
+
+bool words_add(struct arena *arena, struct words *words, const char *word,
+               struct speedup_error *error);
+
+/* Adds words as a shell would read them back, separated by spaces. */
+void words_quote(const char *const *words, size_t count, struct buffer *text);
+
+#endif
