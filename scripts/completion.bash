@@ -15,7 +15,8 @@ _speedup() {
         choices=$("$program" list | awk -F: '/^[a-z]+: / { print $1 }')
     elif [[ $command =~ ^(run|plan|submit)$ && $previous != --* ]]; then
         choices=$("$program" list | sed '1,/^Experiments/d')
-        mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word" && compgen -f -- "$word")
+        compopt -o filenames 2>/dev/null || true # a slash after a folder, and quotes where needed
+        mapfile -t COMPREPLY < <(compgen -f -W "$choices" -- "$word")
         return
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
