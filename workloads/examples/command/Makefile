@@ -1,6 +1,7 @@
 CFLAGS ?= -O2 -Wall
 
 all: pi_serial pi_openmp
+# For the CUDA program, which needs nvcc:
 #cuda all: pi_cuda
 
 pi_serial: pi.c

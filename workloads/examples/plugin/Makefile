@@ -2,6 +2,7 @@
 SPEEDUP_INCLUDE ?= @INCLUDE@
 CFLAGS ?= -O2 -Wall
 
+# For the CUDA implementation, which needs nvcc:
 #cuda CUDA_OBJECTS = heat_cuda.o
 
 ifdef CUDA_OBJECTS
