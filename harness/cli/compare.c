@@ -33,6 +33,7 @@ const struct subcommand compare_subcommand = {
     .name = "compare",
     .usage = "DIR DIR... --out DIR [--fail-if-slower PERCENT]",
     .summary = "Compare result folders, case by case, with the first",
+    .details = "Each DIR is the --out of a run. A ratio above 1 means faster than the first.",
     .options =
         {
             [OUT] = {"--out", "DIR", .help = "where the comparison goes", .is_required = true},

@@ -1,5 +1,6 @@
 #include "cli/configs.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "builtin.h"
@@ -10,32 +11,65 @@
 
 static const char extension[] = ".yaml";
 
-bool configs_list_shipped(struct arena *arena, struct words *names, struct speedup_error *error)
+static bool has_extension(const char *name)
 {
-    const char *folder = installation_folder(arena, "configs", error);
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
+
+struct words configs_shipped(struct arena *arena)
+{
+    struct speedup_error ignored;
+    struct words names = {0};
+    const char *folder = installation_folder(arena, "configs", &ignored);
     const char **files = NULL;
     size_t count = 0;
-    bool ok = folder && folder_list(arena, folder, &files, &count, error);
+    bool ok = folder && folder_list(arena, folder, &files, &count, &ignored);
     for (size_t i = 0; ok && i < count; i++) {
-        const char *dot = strrchr(files[i], '.');
-        if (!dot || strcmp(dot, extension) != 0)
+        if (!has_extension(files[i]))
             continue;
-        const char *name = arena_copy_part(arena, files[i], (size_t)(dot - files[i]), error);
-        ok = name && words_add(arena, names, name, error);
+        const char *name =
+            arena_copy_part(arena, files[i], strlen(files[i]) - strlen(extension), &ignored);
+        ok = name && words_add(arena, &names, name, &ignored);
     }
-    return ok;
+    return names;
+}
+
+bool configs_is_config(const char *word, const struct words *shipped)
+{
+    return has_extension(word) || name_find(word, shipped->items, shipped->count) >= 0;
+}
+
+/* Always false. A newcomer leaves out the extension, or names the folder that init wrote. */
+static bool refuse_config(struct arena *arena, const char *name, const struct words *shipped,
+                          struct speedup_error *error)
+{
+    const bool is_folder = folder_exists(name);
+    const int length = (int)strlen(name) - (name[strlen(name) - 1] == '/');
+    const char *meant = arena_format(arena, error, "%.*s%s", length, name,
+                                     is_folder ? "/" EXAMPLE_CONFIG : extension);
+    if (!meant)
+        return false;
+    speedup_set_error(error, NULL, false,
+                      is_folder ? "'%.200s' is a folder, not a config"
+                                : "there is no config file or experiment '%.200s'",
+                      name);
+    if (file_exists(meant))
+        error_append(error, "; did you mean '%s'?", meant);
+    else if (!is_folder)
+        name_suggest(error, name, shipped->items, shipped->count);
+    return false;
 }
 
 static bool find_config(struct arena *arena, const char **operand, struct speedup_error *error)
 {
     const char *name = *operand;
-    struct words shipped = {0};
-    if (file_exists(name) || strpbrk(name, "./") || !configs_list_shipped(arena, &shipped, error))
-        return true; /* reading it as a file gives the error, if there is one */
+    if (file_exists(name) || (strpbrk(name, "./") && !folder_exists(name)))
+        return true; /* reading it gives the error, if there is one */
 
-    size_t index = 0;
-    if (!name_require("config", name, shipped.items, shipped.count, &index, error))
-        return false;
+    const struct words shipped = configs_shipped(arena);
+    if (name_find(name, shipped.items, shipped.count) < 0)
+        return refuse_config(arena, name, &shipped, error);
     const char *folder = installation_folder(arena, "configs", error);
     *operand = folder ? arena_format(arena, error, "%s/%s%s", folder, name, extension) : NULL;
     return *operand != NULL;

@@ -23,11 +23,25 @@ struct example {
     size_t file_count;
 };
 
+/* A path as the value of a make variable that a shell then reads. */
+static void add_for_make(const char *path, struct buffer *text)
+{
+    struct buffer quoted = {0};
+    words_quote(&path, 1, &quoted);
+    for (const char *next = buffer_text(&quoted); *next; next++) {
+        if (*next == '$' || *next == '#')
+            buffer_add_char(text, *next == '$' ? '$' : '\\');
+        buffer_add_char(text, *next);
+    }
+    text->failed = text->failed || quoted.failed;
+    buffer_free(&quoted);
+}
+
 static void fill_in(const struct example *example, const char *text, struct buffer *filled)
 {
     for (const char *next = text; *next;) {
         if (strncmp(next, include_mark, strlen(include_mark)) == 0) {
-            words_quote(&example->include, 1, filled);
+            add_for_make(example->include, filled);
             next += strlen(include_mark);
         } else if (strncmp(next, cuda_mark, strlen(cuda_mark)) == 0) {
             buffer_add(filled, example->has_nvcc ? "" : "# ");
@@ -55,6 +69,8 @@ static bool copy_file(struct arena *arena, const struct example *example, const 
 static bool require_new_files(struct arena *arena, const struct example *example,
                               struct speedup_error *error)
 {
+    if (file_exists(example->target))
+        return SPEEDUP_FAIL(error, "%s is a file; name a folder for the example", example->target);
     for (size_t i = 0; i < example->file_count; i++) {
         const char *path = path_join(arena, example->target, example->files[i], error);
         if (!path)
@@ -68,16 +84,18 @@ static bool require_new_files(struct arena *arena, const struct example *example
 static bool print_next_steps(struct arguments *arguments, const char *target,
                              struct speedup_error *error)
 {
-    const char *config = path_join(&arguments->arena, target, "experiment.yaml", error);
+    const char *config = path_join(&arguments->arena, target, EXAMPLE_CONFIG, error);
     if (!config)
         return false;
     struct buffer steps = {0};
     words_quote((const char *[]){"make", "-C", target}, 3, &steps);
     buffer_add(&steps, "\n  ");
     words_quote((const char *[]){arguments->all.items[0], "run", config}, 3, &steps);
-    (void)printf("Wrote an example to %s. For its report:\n  %s\n", target, buffer_text(&steps));
+    const bool ok = buffer_check(&steps, error);
+    if (ok)
+        (void)printf("Wrote an example. For its report:\n  %s\n", buffer_text(&steps));
     buffer_free(&steps);
-    return true;
+    return ok;
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
@@ -111,6 +129,11 @@ const struct subcommand init_subcommand = {
     .name = "init",
     .usage = "command|plugin DIR",
     .summary = "Write a working example of measuring your own code, to edit",
+    .details = "\n"
+               "  command  programs that print their own time and a value to check\n"
+               "  plugin   a shared object, whose whole result is checked\n"
+               "\n"
+               "DIR is created if need be. The example includes CUDA if nvcc is on the PATH.",
     .fewest_operands = 2,
     .most_operands = 2,
     .run = run,

@@ -4,6 +4,9 @@
 
 #include "base/arena.h"
 
+/* The config in each folder of workloads/examples. */
+#define EXAMPLE_CONFIG "experiment.yaml"
+
 /* Each returns NULL with `error` set if there is no such thing. */
 const char *installation_program(struct arena *arena, struct speedup_error *error);
 

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char command_summary[] = "Your own programs, unmodified";
-
 static void add_allowed_values(const struct speedup_parameter *parameter, struct buffer *text)
 {
     if (parameter->minimum != 0 || parameter->maximum != 0)
@@ -18,7 +16,7 @@ static void add_allowed_values(const struct speedup_parameter *parameter, struct
     }
 }
 
-static void print_parameter(const struct speedup_parameter *parameter)
+static bool print_parameter(const struct speedup_parameter *parameter, struct speedup_error *error)
 {
     struct buffer text = {0};
     buffer_add(&text, type_names[parameter->type]);
@@ -30,10 +28,12 @@ static void print_parameter(const struct speedup_parameter *parameter)
     (void)printf("    %-18s %s\n", parameter->name, buffer_text(&text));
     if (parameter->help)
         (void)printf("    %-18s %s\n", "", parameter->help);
+    const bool ok = buffer_check(&text, error);
     buffer_free(&text);
+    return ok;
 }
 
-static void print_workload(const struct speedup_workload *workload)
+static bool print_workload(const struct speedup_workload *workload, struct speedup_error *error)
 {
     (void)printf("%s: %s\n  implementations\n", workload->name,
                  workload->summary ? workload->summary : "a plug-in");
@@ -44,57 +44,64 @@ static void print_workload(const struct speedup_workload *workload)
     }
     (void)puts("  parameters");
     for (size_t i = 0; i < workload->parameter_count; i++)
-        print_parameter(&workload->parameters[i]);
-    print_parameter(&threads_parameter);
+        if (!print_parameter(&workload->parameters[i], error))
+            return false;
+    if (!print_parameter(&threads_parameter, error))
+        return false;
     for (size_t i = 0; i < workload->column_count; i++)
         (void)printf("%s%s%s", i == 0 ? "  columns\n    " : ", ", workload->columns[i].name,
                      i + 1 == workload->column_count ? "\n" : "");
+    return true;
 }
 
 static void print_command_workload(void)
 {
-    (void)printf("%s: %s\n  The config gives its implementations and parameters. For an example, "
-                 "run 'speedup init command DIR'.\n",
-                 COMMAND_WORKLOAD, command_summary);
+    (void)puts(COMMAND_WORKLOAD ": Your own programs, unmodified\n"
+                                "  The config gives its implementations and parameters.\n"
+                                "  For an example, run 'speedup init command DIR'.");
 }
 
-static void print_everything(struct arena *arena)
+static bool print_everything(const struct words *shipped, struct speedup_error *error)
 {
     for (const struct speedup_workload *const *workload = builtin_workloads; *workload;
          workload++) {
-        print_workload(*workload);
+        if (!print_workload(*workload, error))
+            return false;
         (void)putchar('\n');
     }
     print_command_workload();
-
-    struct words shipped = {0};
-    struct speedup_error absent; /* a program copied on its own has none */
-    if (!configs_list_shipped(arena, &shipped, &absent))
-        return;
-    (void)puts("\nExperiments for 'speedup run NAME':");
-    for (size_t i = 0; i < shipped.count; i++)
-        (void)printf("    %s\n", shipped.items[i]);
+    if (shipped->count > 0)
+        (void)puts("\nExperiments for 'speedup run NAME':");
+    for (size_t i = 0; i < shipped->count; i++)
+        (void)printf("    %s\n", shipped->items[i]);
+    return true;
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
-    const char *name = arguments->operands.count ? arguments->operands.items[0] : NULL;
-    const struct speedup_workload *workload = NULL;
-    if (!name)
-        print_everything(&arguments->arena);
-    else if (strcmp(name, COMMAND_WORKLOAD) == 0)
+    const struct words shipped = configs_shipped(&arguments->arena);
+    if (arguments->operands.count == 0)
+        return print_everything(&shipped, error) ? EXIT_OK : EXIT_FAILED;
+
+    const char *name = arguments->operands.items[0];
+    if (strcmp(name, COMMAND_WORKLOAD) == 0) {
         print_command_workload();
-    else if (loader_find(builtin_workloads, name, &workload, error))
-        print_workload(workload);
-    else
-        return EXIT_BAD_INPUT;
-    return EXIT_OK;
+        return EXIT_OK;
+    }
+    const struct speedup_workload *workload = NULL;
+    if (loader_find(builtin_workloads, name, &workload, error))
+        return print_workload(workload, error) ? EXIT_OK : EXIT_FAILED;
+    if (configs_is_config(name, &shipped))
+        speedup_set_error(error, NULL, false,
+                          "%s is a config, not a workload; 'speedup plan' shows its cases", name);
+    return EXIT_BAD_INPUT;
 }
 
 const struct subcommand list_subcommand = {
     .name = "list",
     .usage = "[WORKLOAD | PLUG-IN]",
-    .summary = "Show workloads, and their parameters with defaults and ranges",
+    .summary = "Show workloads with their parameters, and the experiments to run by name",
+    .details = "A PLUG-IN is the path of a shared object, whose tables are also checked.",
     .most_operands = 1,
     .run = run,
 };

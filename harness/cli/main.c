@@ -31,7 +31,7 @@ static void print_overview(FILE *stream)
     for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
         (void)fprintf(stream, "  %-9s%s\n", subcommands[i]->name, subcommands[i]->summary);
     (void)fputs(
-        "\n'speedup list' names experiments to run. For options, see 'speedup COMMAND --help'.\n",
+        "\nFor options, see 'speedup COMMAND --help'; for the release, 'speedup --version'.\n",
         stream);
 }
 
@@ -41,8 +41,7 @@ static bool prepare_driver(struct speedup_error *error)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) != stream)
             return FAIL_ERRNO(error, "cannot open /dev/null");
-    /* A failed write is an error to report, not a reason to die; and children must be waited for.
-     */
+    /* A failed write is an error to report, not a reason to die. Children must be waited for. */
     if (signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGXFSZ, SIG_IGN) == SIG_ERR ||
         signal(SIGCHLD, SIG_DFL) == SIG_ERR)
         return FAIL_ERRNO(error, "cannot set up signals");
@@ -60,10 +59,12 @@ static enum exit_status run_subcommand_named(struct arguments *arguments, bool w
                       SPEEDUP_COUNT(names), &index, error) ||
         (!wants_help && !subcommand_parse(subcommands[index], arguments, &wants_help, error)))
         return EXIT_BAD_INPUT;
-    if (wants_help) {
+    if (wants_help && !subcommands[index]->passes_all) {
         subcommand_print_help(subcommands[index]);
         return EXIT_OK;
     }
+    if (wants_help && !words_add(&arguments->arena, &arguments->passed, "--help", error))
+        return EXIT_FAILED;
     return prepare_driver(error) ? subcommands[index]->run(arguments, error) : EXIT_FAILED;
 }
 

@@ -7,7 +7,8 @@
 
 enum { SET, SHARD, ESTIMATE };
 
-static void print_problem(const struct design *design, const struct planned_problem *problem)
+static bool print_problem(const struct design *design, const struct planned_problem *problem,
+                          struct speedup_error *error)
 {
     struct buffer name = {0};
     problem_name(design, problem, &name);
@@ -27,7 +28,9 @@ static void print_problem(const struct design *design, const struct planned_prob
             buffer_add(&name, "  oversubscribed");
         (void)printf("  %s\n", buffer_text(&name));
     }
+    const bool ok = buffer_check(&name, error);
     buffer_free(&name);
+    return ok;
 }
 
 static bool print_experiment(const struct plan *plan, const struct planned_experiment *planned,
@@ -43,9 +46,8 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
     for (size_t p = plan->shard.index; ok && p < design->problem_count && !ferror(stdout);
          p += plan->shard.count) {
         struct planned_problem problem;
-        ok = problem_plan(design, &plan->machine, p, &problem, error);
-        if (ok)
-            print_problem(design, &problem);
+        ok = problem_plan(design, &plan->machine, p, &problem, error) &&
+             print_problem(design, &problem, error);
         problem_free(&problem);
         cases += design->cases_per_problem;
         runnable += planned->sizes[p].runnable_cases;
@@ -96,6 +98,7 @@ const struct subcommand plan_subcommand = {
     .name = "plan",
     .usage = "CONFIG... [OPTION]...",
     .summary = "Show the cases, and which would be skipped and why",
+    .details = CONFIG_DETAILS,
     .options =
         {
             [SET] = {SET_OPTION},

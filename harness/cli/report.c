@@ -29,6 +29,8 @@ const struct subcommand report_subcommand = {
     .name = "report",
     .usage = "DIR",
     .summary = "Write summaries, tables, figures and index.html from stored samples",
+    .details = "DIR is the --out of a run. To change its figures or tables, first edit\n"
+               "DIR/NAME/config.yaml.",
     .fewest_operands = 1,
     .most_operands = 1,
     .run = run,

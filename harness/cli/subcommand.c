@@ -1,10 +1,23 @@
 #include "cli/subcommand.h"
 
+#include "base/error.h"
 #include "base/name.h"
 
 #include <string.h>
 
 enum { HELP_COLUMN = 26 };
+
+struct usage {
+    char text[128];
+};
+
+static struct usage usage_of(const struct subcommand *subcommand)
+{
+    struct usage usage;
+    (void)snprintf(usage.text, sizeof usage.text, "usage: speedup %s%s%s", subcommand->name,
+                   *subcommand->usage ? " " : "", subcommand->usage);
+    return usage;
+}
 
 /* Reads the option at *position, as --name, --name VALUE or --name=VALUE. */
 static bool parse_option(const struct subcommand *subcommand, struct arguments *arguments,
@@ -30,9 +43,27 @@ static bool parse_option(const struct subcommand *subcommand, struct arguments *
         value = ++*position < arguments->all.count ? arguments->all.items[*position] : "";
     if (!*value)
         return SPEEDUP_FAIL(error, "%s needs a value: %s %s", name, name, option->value);
+    if (option->value && option->is_literal && strcmp(value, option->value) != 0)
+        return SPEEDUP_FAIL(error, "%s takes '%s', not '%s'", name, option->value, value);
     if (option->value && !option->repeats && arguments->options[index].count > 0)
         return SPEEDUP_FAIL(error, "%s is given twice", name);
     return words_add(&arguments->arena, &arguments->options[index], value, error);
+}
+
+static bool check_completeness(const struct subcommand *subcommand,
+                               const struct arguments *arguments, struct speedup_error *error)
+{
+    const struct words *operands = &arguments->operands;
+    if (operands->count < subcommand->fewest_operands)
+        return SPEEDUP_FAIL(error, "too few arguments");
+    if (operands->count > subcommand->most_operands)
+        return SPEEDUP_FAIL(error, "too many arguments");
+    if (name_find("", operands->items, operands->count) >= 0)
+        return SPEEDUP_FAIL(error, "an argument is empty");
+    for (size_t i = 0; i < MAX_OPTIONS; i++)
+        if (subcommand->options[i].is_required && arguments->options[i].count == 0)
+            return SPEEDUP_FAIL(error, "%s is missing", subcommand->options[i].name);
+    return true;
 }
 
 bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arguments,
@@ -55,22 +86,17 @@ bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arg
             ok = words_add(&arguments->arena, &arguments->operands, word, error);
         }
     }
-    const size_t count = arguments->operands.count;
-    if (ok && (count < subcommand->fewest_operands || count > subcommand->most_operands))
-        return SPEEDUP_FAIL(error, "too %s arguments; usage: speedup %s %s",
-                            count < subcommand->fewest_operands ? "few" : "many", subcommand->name,
-                            subcommand->usage);
-    for (size_t i = 0; ok && i < MAX_OPTIONS; i++)
-        if (subcommand->options[i].is_required && arguments->options[i].count == 0)
-            return SPEEDUP_FAIL(error, "%s is missing; usage: speedup %s %s",
-                                subcommand->options[i].name, subcommand->name, subcommand->usage);
-    return ok;
+    if (!ok || check_completeness(subcommand, arguments, error))
+        return ok;
+    error_append(error, "; %s", usage_of(subcommand).text);
+    return false;
 }
 
 void subcommand_print_help(const struct subcommand *subcommand)
 {
-    (void)printf("usage: speedup %s %s\n\n%s.\n", subcommand->name, subcommand->usage,
-                 subcommand->summary);
+    (void)printf("%s\n\n%s.\n", usage_of(subcommand).text, subcommand->summary);
+    if (subcommand->details)
+        (void)puts(subcommand->details);
     for (size_t i = 0; i < MAX_OPTIONS && subcommand->options[i].name; i++) {
         const struct option *option = &subcommand->options[i];
         (void)printf("%s  %s %-*s %s\n", i == 0 ? "\n" : "", option->name,

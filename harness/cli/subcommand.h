@@ -18,6 +18,7 @@ struct option {
     const char *value; /* what it takes, such as "DIR"; NULL for a switch */
     const char *help;
     bool repeats, is_required;
+    bool is_literal; /* it takes nothing but `value` itself */
 };
 
 struct arguments {
@@ -32,6 +33,7 @@ struct subcommand {
     const char *name;
     const char *usage; /* what follows the name */
     const char *summary;
+    const char *details; /* more for --help; may be NULL */
     struct option options[MAX_OPTIONS];
     size_t fewest_operands, most_operands;
     bool passes_tail; /* what follows `--` is for another program */

@@ -139,6 +139,7 @@ const struct subcommand submit_subcommand = {
     .name = "submit",
     .usage = "CONFIG... --shards N --out DIR [OPTION]... [-- SBATCH_OPTION...]",
     .summary = "Run experiments on a Slurm cluster, in shards, then merge and report",
+    .details = CONFIG_DETAILS "\nOptions after -- go to sbatch, for both the shards and the merge.",
     .options =
         {
             [SHARDS] = {"--shards", "N", .help = "how many nodes to spread the problems over",
