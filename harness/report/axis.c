@@ -10,6 +10,12 @@ enum { WIDE_RANGE = 20, WANTED_TICKS = 6, MOST_DECADES_LABELLED = 9 };
 static const double LOG_MARGIN = 1.25;
 static const double X_MARGIN = 0.04;
 
+/* An axis ends where its margins and the ratio of its ends are sure to be finite. */
+static double drawable(double value)
+{
+    return value == 0 ? 0 : copysign(fmin(fmax(fabs(value), 1e-100), 1e100), value);
+}
+
 bool axis_suits_log(double least, double most)
 {
     return least > 0 && most >= WIDE_RANGE * least;
@@ -70,6 +76,8 @@ static void add_log_ticks(struct axis *axis, enum quantity quantity)
 void axis_for_measure(struct axis *axis, double least, double most, bool is_log,
                       enum quantity quantity)
 {
+    least = drawable(least);
+    most = drawable(most);
     *axis = (struct axis){.is_log = is_log};
     if (is_log) {
         const double margin = fmax(pow(most / least, 0.03), LOG_MARGIN);
@@ -106,15 +114,15 @@ static bool labels_fit(const struct axis *axis, double room)
 void axis_for_values(struct axis *axis, const double *values, size_t count, bool is_log,
                      double room)
 {
-    const double least = values[0];
-    const double most = values[count - 1];
+    const double least = drawable(values[0]);
+    const double most = drawable(values[count - 1]);
     *axis = (struct axis){.is_log = is_log};
     if (is_log) {
-        const double margin = count > 1 ? pow(most / least, X_MARGIN) : 2;
+        const double margin = most > least ? pow(most / least, X_MARGIN) : 2;
         axis->minimum = least / margin;
         axis->maximum = most * margin;
     } else {
-        const double margin = count > 1 ? X_MARGIN * (most - least) : fmax(fabs(most) / 2, 0.5);
+        const double margin = most > least ? X_MARGIN * (most - least) : fmax(fabs(most) / 2, 0.5);
         axis->minimum = least - margin;
         axis->maximum = most + margin;
     }

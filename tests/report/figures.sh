@@ -70,6 +70,16 @@ test_large_values_along_x_keep_their_digits() {
     holds run/e/figures/f.gp '"1000000001" 1000000001' 'xrange [1000000000.96:1000000002.04]'
 }
 
+test_results_of_any_size_get_a_finite_axis() {
+    new_run run
+    answer=1e-300 steady serial/paper 1
+    size=20 answer=1e300 steady serial/paper 1
+    configure run <<<'figures: [{name: y, x: size, y: answer}, {name: x, x: answer, y: seconds, pool: size, log: x}]'
+    expect 0 timeout 60 env PATH=/nonexistent "$SPEEDUP" report run
+    holds run/e/figures/y.gp 'yrange [1e-106:1e+106]'
+    holds run/e/figures/x.gp 'xrange [1e-108:1e+108]'
+}
+
 test_a_figure_without_data_is_reported_not_drawn() {
     new_run run
     steady serial/paper 1
