@@ -4,6 +4,25 @@
 
 enum { MOST_PAIRS = 4 };
 
+/* Tables have a bit for each number of pairs. Leaves the planes alone if no two will do. */
+static bool find_two_planes(unsigned table, unsigned possible, enum life_plane *planes)
+{
+    static const unsigned tables[] = {
+        [LIFE_AT_NONE] = 0x00, [LIFE_AT_ALL] = 0x1f, [LIFE_AT_1_3] = 0x0a, [LIFE_AT_2_3] = 0x0c,
+        [LIFE_AT_3] = 0x08,    [LIFE_AT_0_4] = 0x11, [LIFE_AT_4] = 0x10,
+    };
+    for (enum life_plane first = LIFE_AT_NONE; first < LIFE_PLANE_COUNT; first++) {
+        for (enum life_plane second = first; second < LIFE_PLANE_COUNT; second++) {
+            if ((table ^ tables[first] ^ tables[second]) & possible)
+                continue;
+            planes[0] = first;
+            planes[1] = second;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* `uncounted` is 1 if a live cell is left out of its own count. */
 static struct life_terms find_terms(const struct life_rule *rule, int uncounted)
 {
@@ -12,17 +31,20 @@ static struct life_terms find_terms(const struct life_rule *rule, int uncounted)
         for (int count = 0; count <= 2 * MOST_PAIRS + 1; count++)
             next[alive][count % 2] |= (unsigned)rule->next[alive][count + alive * uncounted]
                                       << count / 2;
-    /* Nine neighbours cannot occur, so f1 and f3 are free to be cheapest: the same at 4 as at 0. */
-    if (uncounted)
-        for (int alive = 0; alive <= 1; alive++)
-            next[alive][1] |= ((next[alive][0] >> MOST_PAIRS ^ next[alive][0] ^ next[alive][1]) & 1)
-                              << MOST_PAIRS;
-    return (struct life_terms){{
-        (uint8_t)next[0][0],
-        (uint8_t)(next[0][0] ^ next[0][1]),
-        (uint8_t)(next[0][0] ^ next[1][0]),
-        (uint8_t)(next[0][0] ^ next[0][1] ^ next[1][0] ^ next[1][1]),
-    }};
+    const unsigned tables[] = {next[0][0], next[0][0] ^ next[0][1], next[0][0] ^ next[1][0],
+                               next[0][0] ^ next[0][1] ^ next[1][0] ^ next[1][1]};
+    const unsigned below_four = (1U << MOST_PAIRS) - 1;
+    struct life_terms terms = {0};
+    for (int i = 0; i < LIFE_TERM_COUNT; i++) {
+        /* Nine neighbours cannot occur, so nothing reads f1 and f3 at 4. */
+        const unsigned possible = uncounted && i % 2 ? below_four : 2 * below_four + 1;
+        if (find_two_planes(tables[i], possible, terms.planes[i]))
+            continue;
+        (void)find_two_planes(tables[i], below_four, terms.planes[i]); /* always possible */
+        terms.planes[i][2] = LIFE_AT_4;
+        terms.needs_three = true;
+    }
+    return terms;
 }
 
 static uint64_t spread(int bit)

@@ -4,13 +4,27 @@
 
 #include "life/problem.h"
 
-enum { LIFE_MAX_SUM_BITS = 11, LIFE_TERM_COUNT = 4 };
+enum { LIFE_MAX_SUM_BITS = 11, LIFE_TERM_COUNT = 4, LIFE_TERM_PLANES = 3 };
+
+/* Functions of a number of pairs from 0 to 4, named by where they are 1. Leaving 4 aside, any
+ * function is the exclusive or of two of the first six. */
+enum life_plane {
+    LIFE_AT_NONE,
+    LIFE_AT_ALL,
+    LIFE_AT_1_3,
+    LIFE_AT_2_3,
+    LIFE_AT_3,
+    LIFE_AT_0_4,
+    LIFE_AT_4,
+    LIFE_PLANE_COUNT
+};
 
 /* Radius 1. A count is written 2 * pairs + odd, and the next state is
  *     f0(pairs) ^ (odd & f1(pairs)) ^ (alive & f2(pairs)) ^ (odd & alive & f3(pairs)).
- * Bit `pairs` of tables[i] is fi(pairs). */
+ * Each term is the exclusive or of two planes, or of three if that is needed to be right at 4. */
 struct life_terms {
-    uint8_t tables[LIFE_TERM_COUNT];
+    bool needs_three;
+    enum life_plane planes[LIFE_TERM_COUNT][LIFE_TERM_PLANES];
 };
 
 /* A number, with each bit spread over a word. */
