@@ -14,9 +14,6 @@ enum { OUT, SET, RESUME, REQUIRE, LABEL, SHARD, NO_REPORT };
 
 static bool check_options(const struct arguments *arguments, struct speedup_error *error)
 {
-    const char *required = option_value(arguments, REQUIRE);
-    if (required && strcmp(required, backend_names[BACKEND_CUDA]) != 0)
-        return SPEEDUP_FAIL(error, "--require takes 'cuda', not '%s'", required);
     return option_value(arguments, OUT) || !option_value(arguments, RESUME) ||
            SPEEDUP_FAIL(error, "--resume needs --out, to name the folder to carry on in");
 }
@@ -162,6 +159,7 @@ const struct subcommand run_subcommand = {
     .name = "run",
     .usage = "CONFIG... [OPTION]...",
     .summary = "Measure experiments, given as files or by name, and write their report",
+    .details = CONFIG_DETAILS,
     .options =
         {
             [OUT] = {"--out", "DIR",

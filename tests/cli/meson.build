@@ -22,6 +22,7 @@ foreach name : [
   'resume',
   'shards',
   'slurm',
+  'usage',
   'verify',
 ]
   test(name, files(name + '.sh'), env: cli_environment, suite: 'cli', timeout: 600)

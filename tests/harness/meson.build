@@ -7,6 +7,6 @@ foreach name : ['base', 'machine', 'run']
   )
 endforeach
 
-foreach name : ['layers', 'packages']
+foreach name : ['layers', 'make', 'packages']
   test(name, files(name + '.sh'), env: cli_environment, suite: 'harness', timeout: 120)
 endforeach
