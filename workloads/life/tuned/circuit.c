@@ -24,27 +24,35 @@ static bool find_two_planes(unsigned table, unsigned possible, enum life_plane *
 }
 
 /* `uncounted` is 1 if a live cell is left out of its own count. */
-static struct life_terms find_terms(const struct life_rule *rule, int uncounted)
+static struct life_tables find_tables(const struct life_rule *rule, int uncounted)
 {
     unsigned next[2][2] = {{0}}; /* [alive][odd], a bit for each number of pairs */
     for (int alive = 0; alive <= 1; alive++)
         for (int count = 0; count <= 2 * MOST_PAIRS + 1; count++)
             next[alive][count % 2] |= (unsigned)rule->next[alive][count + alive * uncounted]
                                       << count / 2;
-    const unsigned tables[] = {next[0][0], next[0][0] ^ next[0][1], next[0][0] ^ next[1][0],
-                               next[0][0] ^ next[0][1] ^ next[1][0] ^ next[1][1]};
+    return (struct life_tables){{
+        (uint8_t)next[0][0],
+        (uint8_t)(next[0][0] ^ next[0][1]),
+        (uint8_t)(next[0][0] ^ next[1][0]),
+        (uint8_t)(next[0][0] ^ next[0][1] ^ next[1][0] ^ next[1][1]),
+    }};
+}
+
+static struct life_picks find_picks(struct life_tables terms)
+{
     const unsigned below_four = (1U << MOST_PAIRS) - 1;
-    struct life_terms terms = {0};
+    struct life_picks picks = {0};
     for (int i = 0; i < LIFE_TERM_COUNT; i++) {
         /* Nine neighbours cannot occur, so nothing reads f1 and f3 at 4. */
-        const unsigned possible = uncounted && i % 2 ? below_four : 2 * below_four + 1;
-        if (find_two_planes(tables[i], possible, terms.planes[i]))
+        const unsigned possible = i % 2 ? below_four : 2 * below_four + 1;
+        if (find_two_planes(terms.tables[i], possible, picks.planes[i]))
             continue;
-        (void)find_two_planes(tables[i], below_four, terms.planes[i]); /* always possible */
-        terms.planes[i][2] = LIFE_AT_4;
-        terms.needs_three = true;
+        (void)find_two_planes(terms.tables[i], below_four, picks.planes[i]); /* always possible */
+        picks.planes[i][2] = LIFE_AT_4;
+        picks.needs_three = true;
     }
-    return terms;
+    return picks;
 }
 
 static uint64_t spread(int bit)
@@ -71,8 +79,8 @@ void life_circuit_build(struct life_circuit *circuit, const struct life_rule *ru
 {
     circuit->radius = rule->radius;
     circuit->is_usual = life_rule_is_usual(rule);
-    circuit->of_neighbours = find_terms(rule, 1);
-    circuit->of_square = find_terms(rule, 0);
+    circuit->of_neighbours = find_picks(find_tables(rule, 1));
+    circuit->of_square = find_tables(rule, 0);
     for (int alive = 0; alive <= 1; alive++)
         find_flips(&circuit->flips[alive], rule, alive);
 }

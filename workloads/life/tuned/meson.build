@@ -1,8 +1,10 @@
 life_simd_sources = files(
+  'simd/any_rule_binary.c',
+  'simd/any_rule_ternary.c',
+  'simd/conway.c',
   'simd/draw.c',
   'simd/interleave.c',
   'simd/level.c',
-  'simd/radius_one.c',
   'simd/running_sums.c',
 )
 

@@ -54,10 +54,12 @@ static void evolve(struct life_patch *patch, const struct life_circuit *circuit,
             .rows = rows,
             .x = patch->x,
         };
-        if (circuit->radius == 1)
-            AT_LEVEL(sweep_radius_one)(&sweep, circuit);
-        else
+        if (circuit->radius > 1)
             AT_LEVEL(sweep_running_sums)(&sweep, circuit);
+        else if (circuit->is_usual)
+            AT_LEVEL(sweep_conway)(&sweep);
+        else
+            AT_LEVEL(sweep_any_rule)(&sweep, circuit);
         patch->is_raised = !patch->is_raised;
     }
 }

@@ -17,7 +17,8 @@ struct sweep {
     const struct life_span *x;
 };
 
-void AT_LEVEL(sweep_radius_one)(const struct sweep *sweep, const struct life_circuit *circuit);
+void AT_LEVEL(sweep_conway)(const struct sweep *sweep);
+void AT_LEVEL(sweep_any_rule)(const struct sweep *sweep, const struct life_circuit *circuit);
 void AT_LEVEL(sweep_running_sums)(const struct sweep *sweep, const struct life_circuit *circuit);
 
 void AT_LEVEL(interleave)(uint64_t *row, int columns, const struct life_lines *lines);
