@@ -123,7 +123,6 @@ static bool read_keys(struct config *config, struct speedup_error *error)
     return node_text(node_find(root, "title"), "title", &config->title, error) &&
            node_text(node_find(root, "workload"), "workload", &config->workload, error) &&
            node_text(node_find(root, "baseline"), "baseline", &config->baseline, error) &&
-           node_text(node_find(root, "reference"), "reference", &config->reference, error) &&
            node_text(node_find(root, "published"), "published", &config->published, error) &&
            node_integer(node_find(root, "repeats"), "repeats", 1, MAX_REPEATS, &config->repeats,
                         error) &&

@@ -14,7 +14,6 @@ struct config {
     const char *title; /* may be NULL */
     const char *workload;
     const char *baseline;  /* NULL: the first implementation */
-    const char *reference; /* NULL: the plainest implementation that can run */
     const char *published; /* a table of published figures, as written; may be NULL */
     const char *folder;    /* absolute; relative paths start here */
     int64_t repeats;

@@ -319,13 +319,12 @@ static bool parse(struct buffer *bytes, const char *name, bool infers_columns,
 }
 
 bool samples_parse(struct buffer *bytes, const char *name, const struct columns *columns,
-                   const struct config *config, struct samples *samples,
-                   struct speedup_error *error)
+                   struct samples *samples, struct speedup_error *error)
 {
     *samples = (struct samples){0};
     if (columns)
         samples->columns = *columns;
-    return parse(bytes, name, !columns, config, samples, error);
+    return parse(bytes, name, !columns, NULL, samples, error);
 }
 
 bool samples_read(const char *folder, const struct config *config, struct samples *samples,

@@ -62,10 +62,10 @@ struct samples {
 bool samples_read(const char *folder, const struct config *config, struct samples *samples,
                   struct speedup_error *error);
 
-/* The same for the bytes of a file, which are used up. NULL `columns` are inferred. */
+/* The same for the bytes of a file, which are used up. NULL `columns` are inferred from the
+ * header. */
 bool samples_parse(struct buffer *bytes, const char *name, const struct columns *columns,
-                   const struct config *config, struct samples *samples,
-                   struct speedup_error *error);
+                   struct samples *samples, struct speedup_error *error);
 
 /* The case with these cells, one per parameter column, or NULL. */
 const struct stored_case *samples_find(const struct samples *samples, const char *implementation,

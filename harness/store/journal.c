@@ -23,7 +23,7 @@ bool journal_read(const char *path, const struct columns *columns, struct sample
     if (ok && text.length > header.length) {
         while (text.data[text.length - 1] != '\n')
             buffer_truncate(&text, text.length - 1);
-        ok = samples_parse(&text, path, columns, NULL, samples, error);
+        ok = samples_parse(&text, path, columns, samples, error);
     }
     buffer_free(&text);
     buffer_free(&header);

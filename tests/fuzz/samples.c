@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buffer_add_bytes(&bytes, data, size);
     struct speedup_error error;
     struct samples samples;
-    if (samples_parse(&bytes, name, NULL, NULL, &samples, &error))
+    if (samples_parse(&bytes, name, NULL, &samples, &error))
         check_cases(&samples);
     else
         PROMISE(strstr(error.message, name));

@@ -58,7 +58,7 @@ static bool roll_problem(struct dice *dice, const struct property_test *test,
                          struct life_problem *problem, struct speedup_error *error)
 {
     const int radius = roll(dice, test->min_radius, test->max_radius);
-    *problem = (struct life_problem){.is_soup = true};
+    *problem = (struct life_problem){0};
     problem->width = roll_side(dice, radius, test->max_width);
     problem->height = roll_side(dice, radius, test->max_height);
     problem->is_torus = one_in(dice, 2);
@@ -142,7 +142,7 @@ bool property_check_problem(const struct life_engine *engine, struct life_tuning
                             const struct life_problem *problem, int generations,
                             struct speedup_error *error)
 {
-    struct trial trial = {.setup.problem = *problem, .engine = engine};
+    struct trial trial = {.setup = {.problem = *problem, .is_soup = true}, .engine = engine};
     const bool ok = life_grid_create(&trial.expected, problem->width, problem->height, error) &&
                     life_grid_create(&trial.actual, problem->width, problem->height, error) &&
                     compute_expected(&trial, generations, error) &&

@@ -62,8 +62,7 @@ static struct life_problem soup(int width, int height, bool is_torus, int radius
                                    .height = height,
                                    .is_torus = is_torus,
                                    .seed = 11,
-                                   .density_threshold = random_threshold(0.4),
-                                   .is_soup = true};
+                                   .density_threshold = random_threshold(0.4)};
     const int cells = life_cells_read(radius);
     char range_rule[64];
     (void)snprintf(range_rule, sizeof range_rule, "R%d,C0,M1,S%d..%d,B%d..%d,NM", radius,

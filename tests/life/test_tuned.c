@@ -123,8 +123,7 @@ UNIT_TEST(bands_that_grow_and_shrink_agree)
                                              .is_torus = seed % 2,
                                              .rule = rule_of("B3/S23", 1),
                                              .seed = seed,
-                                             .density_threshold = random_threshold(0.4),
-                                             .is_soup = true};
+                                             .density_threshold = random_threshold(0.4)};
         struct speedup_error error;
         ASSERT_OK(property_check_problem(&engine, (struct life_tuning){.threads = 4}, &problem, 60,
                                          &error),

@@ -28,7 +28,7 @@ static bool parse(const char *text, const struct columns *known, struct samples 
 {
     struct buffer bytes = {0};
     buffer_add(&bytes, text);
-    const bool ok = samples_parse(&bytes, "samples.csv", known, NULL, samples, error);
+    const bool ok = samples_parse(&bytes, "samples.csv", known, samples, error);
     buffer_free(&bytes);
     return ok;
 }

@@ -35,7 +35,6 @@ struct life_problem {
     uint64_t seed;
     uint64_t density_threshold; /* a cell starts alive if its draw of stream 0 is below this */
     uint64_t noise_threshold;   /* a dead cell comes alive if its draw of stream g is below this */
-    bool is_soup;               /* else the first generation comes from a pattern file */
 };
 
 #endif

@@ -74,13 +74,13 @@ bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uin
                 .seed = seed,
                 .density_threshold = random_threshold(values[LIFE_DENSITY].real),
                 .noise_threshold = random_threshold(values[LIFE_NOISE].real),
-                .is_soup = !values[LIFE_PATTERN].is_set,
             },
+        .is_soup = !values[LIFE_PATTERN].is_set,
         .pattern_path = values[LIFE_PATTERN].path,
         .renders = values[LIFE_RENDER].integer != 0,
     };
     struct life_problem *problem = &setup->problem;
-    if (!problem->is_soup && !rle_read_header(setup->pattern_path, &setup->pattern, error))
+    if (!setup->is_soup && !rle_read_header(setup->pattern_path, &setup->pattern, error))
         return blame_pattern(error);
     if (!resolve_rule(setup, values, error) ||
         !resolve_side(values, LIFE_WIDTH, problem->rule.radius, &problem->width, error) ||
@@ -88,7 +88,7 @@ bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uin
         return false;
     if (problem->width == problem->height)
         values[LIFE_SIZE] = speedup_integer(problem->width);
-    return problem->is_soup || rle_read_cells(setup->pattern_path, problem, NULL, error) ||
+    return setup->is_soup || rle_read_cells(setup->pattern_path, problem, NULL, error) ||
            blame_pattern(error);
 }
 
@@ -101,14 +101,14 @@ void life_setup_reduce(struct life_setup *setup)
     const int height = 211;
     problem->width = problem->width < width ? problem->width : width;
     problem->height = problem->height < height ? problem->height : height;
-    problem->is_soup = true;
+    setup->is_soup = true;
     setup->renders = false;
     life_grid_free(&setup->first);
 }
 
 bool life_setup_needs_grid(const struct life_setup *setup, const struct life_engine *engine)
 {
-    return !setup->problem.is_soup || !engine->sow;
+    return !setup->is_soup || !engine->sow;
 }
 
 bool life_setup_build_grid(struct life_setup *setup, struct speedup_error *error)
@@ -117,8 +117,8 @@ bool life_setup_build_grid(struct life_setup *setup, struct speedup_error *error
         return true;
     const struct life_problem *problem = &setup->problem;
     if (life_grid_create(&setup->first, problem->width, problem->height, error) &&
-        (problem->is_soup ? life_soup_draw(problem, &setup->first, error)
-                          : rle_read_cells(setup->pattern_path, problem, &setup->first, error)))
+        (setup->is_soup ? life_soup_draw(problem, &setup->first, error)
+                        : rle_read_cells(setup->pattern_path, problem, &setup->first, error)))
         return true;
     life_grid_free(&setup->first);
     return false;

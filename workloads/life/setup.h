@@ -7,8 +7,9 @@
 
 struct life_setup {
     struct life_problem problem;
-    struct life_grid first;   /* has no words until an engine needs it */
-    const char *pattern_path; /* unless the problem is a soup */
+    struct life_grid first; /* has no words until an engine needs it */
+    bool is_soup;           /* else the first generation comes from a pattern file */
+    const char *pattern_path;
     struct rle_header pattern;
     bool renders;
 };
