@@ -5,8 +5,10 @@
 #include "loader/tables.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_BUILTINS = 16 };
 
@@ -33,6 +35,8 @@ static bool load_plugin(const char *name, const struct speedup_workload **worklo
     if (snprintf(path, sizeof path, "%s%s", strchr(name, '/') ? "" : "./", name) >= PATH_MAX)
         return SPEEDUP_FAIL(error, "the plug-in's path is too long");
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library && access(path, F_OK) != 0 && errno == ENOENT)
+        return SPEEDUP_FAIL(error, "there is no plug-in %s; has it been built?", name);
     if (!library)
         return SPEEDUP_FAIL(error, "cannot load the plug-in: %s", dlerror());
 

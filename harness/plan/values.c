@@ -25,6 +25,8 @@ static bool read_path(struct arena *arena, const struct speedup_parameter *param
     const size_t choice_count = name_count(parameter->choices);
     if (name_find(value->text, parameter->choices, choice_count) >= 0)
         return true;
+    if (!*value->text)
+        return NODE_FAIL(node, error, "%s is empty; it must name a file", parameter->name);
     value->path = path_join(arena, folder, value->text, error);
     if (!value->path)
         return false;

@@ -78,6 +78,12 @@ test_a_file_named_in_an_override_is_recorded_as_typed() {
     says '/here.rle' 'pattern=beside.rle'
 }
 
+test_an_empty_file_name() {
+    refused 2 'pattern is empty' 'workload: life' 'params: {pattern: ""}'
+    expect 2 speedup plan life-grid --set 'pattern=""'
+    says 'pattern is empty'
+}
+
 test_memory() {
     refused 3 'no listed implementation can hold size=16000000' 'workload: life' 'params:' \
         '  size: [64, 16000000]'

@@ -131,6 +131,9 @@ test_plug_ins_that_cannot_be_used() {
     says 'x.yaml:1: ' 'lacks the symbol speedup_plugin'
     echo 'workload: ./absent.so' >x.yaml
     expect 2 speedup run x.yaml --out out
+    says 'x.yaml:1: there is no plug-in ' 'absent.so; has it been built?'
+    echo 'not a library' >absent.so
+    expect 2 speedup run x.yaml --out out
     says 'cannot load the plug-in'
 }
 
