@@ -3,7 +3,8 @@
 # SHA-256: $SPEEDUP_DATA, the UCI repository, or the R package in Debian that holds the same rows.
 #
 #   scripts/data.sh           fails if a table is still missing
-#   scripts/data.sh --once    never fails, and downloads nothing if an earlier attempt failed
+#   scripts/data.sh --once    never fails, and downloads nothing if an earlier attempt failed. It
+#                             leaves the warning about a missing table to the run that follows
 #
 # OFFLINE=1 forbids all downloading. SPEEDUP_DATA_MIRROR replaces the repository's address.
 set -uo pipefail
@@ -133,6 +134,8 @@ fi
 if $may_download && [[ -n $scratch ]]; then
     : >"$failure_mark"
 fi
-echo "warning: could not get ${missing[*]}, so generated rows will stand in as" \
-    "${missing[*]/%/-standin}. Run 'make data' with a network, or set SPEEDUP_DATA." >&2
-$once
+if ! $once; then
+    echo "warning: could not get ${missing[*]}, so generated rows will stand in as" \
+        "${missing[*]/%/-standin}. Run 'make data' with a network, or set SPEEDUP_DATA." >&2
+    exit 1
+fi

@@ -60,6 +60,7 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     const struct machine *machine = planner->machine;
     const struct speedup_implementation *implementation = planned->contender->implementation;
     const bool is_cuda = planned->contender->backend == BACKEND_CUDA;
+    const bool lacks_gpu = is_cuda && !machine->gpu.is_present;
     if (implementation->unavailable)
         return skip(planner, planned, implementation->unavailable);
 
@@ -71,15 +72,19 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     memcpy(request.values, planned->recorded,
            planner->design->parameter_count * sizeof *request.values);
     struct speedup_memory memory = {0};
-    if (implementation->plan && !implementation->plan(&request, &memory, planner->error))
-        return planner->error->skip ? skip(planner, planned, planner->error->message)
-                                    : blame_config(planner->design, planner->error);
+    if (implementation->plan && !implementation->plan(&request, &memory, planner->error)) {
+        if (!planner->error->skip)
+            return blame_config(planner->design, planner->error);
+        /* No other tuning would let it run, so the implementation's reason would mislead. */
+        return skip(planner, planned,
+                    lacks_gpu ? machine->gpu.why_absent : planner->error->message);
+    }
     planned->host_bytes = memory.host_bytes;
 
     if (memory.host_bytes > machine->memory_bytes)
         return skip_for_memory(planner, planned, "memory", memory.host_bytes,
                                machine->memory_bytes);
-    if (is_cuda && !machine->gpu.is_present)
+    if (lacks_gpu)
         return skip(planner, planned, machine->gpu.why_absent);
     if (is_cuda && memory.device_bytes > machine->gpu.memory_bytes)
         return skip_for_memory(planner, planned, "GPU memory", memory.device_bytes,

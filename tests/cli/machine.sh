@@ -69,6 +69,15 @@ test_without_a_gpu_cuda_is_skipped_unless_required() {
     [[ ! -e required ]] || fail "it ran anyway"
 }
 
+test_a_launch_shape_is_blamed_only_where_there_is_a_gpu() {
+    write_plug_in_config
+    CUDA_VISIBLE_DEVICES=-1 expect 0 speedup run x.yaml --out out --set fault=shape
+    says 'skipped cuda cases: no GPU'
+    ! grep 'too many blocks' output || fail "the shape is blamed"
+    LD_LIBRARY_PATH=$FIXTURES:${LD_LIBRARY_PATH:-} expect 0 speedup plan x.yaml --set fault=shape
+    says 'skipped: too many blocks'
+}
+
 test_an_unknown_gpu_runs_and_throttling_is_flagged() {
     write_plug_in_config
     LD_LIBRARY_PATH=$FIXTURES:${LD_LIBRARY_PATH:-} \

@@ -44,6 +44,13 @@ static bool plan_large(const struct speedup_case *request, struct speedup_memory
     return true;
 }
 
+static bool plan_launch(const struct speedup_case *request, struct speedup_memory *memory,
+                        struct speedup_error *error)
+{
+    (void)memory;
+    return !has_fault(request, "shape") || SPEEDUP_SKIP(error, "too many blocks");
+}
+
 static bool open_state(const struct speedup_case *request, void **opened,
                        struct speedup_error *error)
 {
@@ -152,7 +159,7 @@ static const struct speedup_implementation *const implementations[] = {
     IMPLEMENTATION(.name = "serial/suspect", .run = run_suspect),
     IMPLEMENTATION(.name = "serial/twin", .run = run_suspect),
     IMPLEMENTATION(.name = "openmp", .run = run_team),
-    IMPLEMENTATION(.name = "cuda", .run = run_right),
+    IMPLEMENTATION(.name = "cuda", .run = run_right, .plan = plan_launch),
 };
 
 static const struct speedup_parameter parameters[] = {

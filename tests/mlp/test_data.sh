@@ -43,7 +43,7 @@ failures() {
     expect_status 2 --twice
 
     OFFLINE=1 expect_status 0 --once
-    said car-standin
+    test ! -s "$work/output"
     downloaded_nothing
 
     expect_status 0 --once
@@ -52,17 +52,16 @@ failures() {
 
     rm -f "$work/apt-calls"
     expect_status 0 --once
-    said car-standin
     downloaded_nothing
 
     expect_status 1
     said 'wrong SHA-256'
+    said 'could not get cancer car spam'
 
     SPEEDUP_DATA=$work/mirror/car OFFLINE=1 expect_status 1
     said 'is not the UCI table'
 
     XDG_DATA_HOME=$work/mirror/car/car.data expect_status 0 --once
-    said car-standin
 }
 
 # A frame of two rows: the reals 1.5 and -0.25, and a factor whose first value is missing.
