@@ -1,6 +1,7 @@
 #include "store/merge.h"
 #include "cli/out.h"
 #include "cli/report.h"
+#include "store/contents.h"
 #include "store/lock.h"
 
 enum { OUT, NO_REPORT };
@@ -11,6 +12,9 @@ static enum exit_status merge_into(struct arguments *arguments, struct merge *me
     const enum exit_status status = out_require_unused(&arguments->arena, out, error);
     if (status != EXIT_OK)
         return status;
+    for (size_t i = 0; i < merge->experiment_count; i++)
+        if (!contents_refuse_foreign_files(&arguments->arena, out, merge->experiments[i], error))
+            return EXIT_BAD_INPUT;
     if (!merge_write(merge, out, error))
         return EXIT_FAILED;
     (void)printf("%zu shards merged into %s\n", merge->shard_count, out);

@@ -7,6 +7,7 @@
 #include "cli/out.h"
 #include "cli/sbatch.h"
 #include "results/format.h"
+#include "store/contents.h"
 
 #include <inttypes.h>
 
@@ -99,11 +100,15 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
         return SPEEDUP_FAIL(error, "--shards must be from 1 to %d, not '%s'", MAX_SHARDS, shards);
 
     struct plan plan = {.is_for_elsewhere = true};
-    const bool is_valid = configs_plan(arguments, &arguments->options[SET], NULL, &plan, error);
+    bool is_valid = configs_plan(arguments, &arguments->options[SET], NULL, &plan, error) &&
+                    out_require_unused(&arguments->arena, out, error) == EXIT_OK;
+    for (size_t i = 0; is_valid && i < plan.count; i++)
+        is_valid = contents_refuse_foreign_files(&arguments->arena, out,
+                                                 plan.experiments[i]->design.config.name, error);
     plan_free(&plan);
 
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);
-    if (!is_valid || !earlier || out_require_unused(&arguments->arena, out, error) != EXIT_OK)
+    if (!is_valid || !earlier)
         return false;
     return !folder_exists(earlier) || option_value(arguments, RESUME) ||
            SPEEDUP_FAIL(error,

@@ -39,7 +39,7 @@ static bool join_earlier_run(struct admission *admission, const struct destinati
               ((contents_require_like(&there, here, error) &&
                 contents_require_same(&there, here, "host", error) &&
                 contents_require_same(&there, here, "cpu_order", error) &&
-                contents_require_same(&there, here, "openmp_environment", error) &&
+                contents_require_same_openmp(&there, here, error) &&
                 contents_require_same(&there, here, "shard", error)) ||
                FAIL_WITHIN(error, "%s holds samples from another machine, build or shard: ",
                            destination->folder));
@@ -74,25 +74,6 @@ static bool check_experiment(const struct design *design, struct admitted_experi
     return ok;
 }
 
-/* With `--out .`, an experiment's folder could be the one that holds the user's own config. */
-static bool refuse_foreign_files(const char *out, const char *name, struct arena *arena,
-                                 struct speedup_error *error)
-{
-    const char *folder = path_join(arena, out, name, error);
-    const char *page = path_join(arena, out, "index.html", error);
-    const char *machine = path_join(arena, out, RESULTS_MACHINE_FILE, error);
-    const char **files = NULL;
-    size_t count = 0;
-    if (!folder || !page || !machine ||
-        (folder_exists(folder) && !folder_list(arena, folder, &files, &count, error)))
-        return false;
-    if (count > 0 && !contents_is_unfinished(folder))
-        return SPEEDUP_FAIL(error, "%s holds files that are not results; choose another --out",
-                            folder);
-    return file_exists(machine) || !file_exists(page) ||
-           SPEEDUP_FAIL(error, "%s is not a run's report; choose another --out", page);
-}
-
 bool admission_check(struct admission *admission, const struct plan *plan,
                      const struct destination *destination, struct speedup_error *error)
 {
@@ -106,7 +87,8 @@ bool admission_check(struct admission *admission, const struct plan *plan,
         if (name_find(design->config.name, names, count) >= 0)
             ok = check_experiment(design, &admission->experiments[i], destination, &arena, error);
         else
-            ok = refuse_foreign_files(destination->folder, design->config.name, &arena, error);
+            ok = contents_refuse_foreign_files(&arena, destination->folder, design->config.name,
+                                               error);
     }
     arena_free(&arena);
     return ok;

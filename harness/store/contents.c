@@ -13,12 +13,62 @@ bool contents_is_unfinished(const char *folder)
            file_exists(marker);
 }
 
+bool contents_refuse_foreign_files(struct arena *arena, const char *out, const char *name,
+                                   struct speedup_error *error)
+{
+    const char *folder = path_join(arena, out, name, error);
+    const char *page = path_join(arena, out, "index.html", error);
+    const char *machine = path_join(arena, out, RESULTS_MACHINE_FILE, error);
+    const char **files = NULL;
+    size_t count = 0;
+    if (!folder || !page || !machine ||
+        (folder_exists(folder) && !folder_list(arena, folder, &files, &count, error)))
+        return false;
+    if (count > 0 && !contents_is_unfinished(folder))
+        return SPEEDUP_FAIL(error, "%s holds files that are not results; choose another --out",
+                            folder);
+    return file_exists(machine) || !file_exists(page) ||
+           SPEEDUP_FAIL(error, "%s is not a run's report; choose another --out", page);
+}
+
 bool contents_require_same(const struct provenance *there, const struct provenance *here,
                            const char *key, struct speedup_error *error)
 {
     return strcmp(provenance_get(there, key), provenance_get(here, key)) == 0 ||
            SPEEDUP_FAIL(error, "%s is '%.200s' there and '%.200s' here", key,
                         provenance_get(there, key), provenance_get(here, key));
+}
+
+static bool has_word(const char *words, const char *word, size_t length)
+{
+    for (const char *next = words; *next; next += strspn(next, " ")) {
+        const size_t next_length = strcspn(next, " ");
+        if (next_length == length && memcmp(next, word, length) == 0)
+            return true;
+        next += next_length;
+    }
+    return false;
+}
+
+static bool has_words(const char *words, const char *wanted)
+{
+    for (const char *next = wanted; *next; next += strspn(next, " ")) {
+        const size_t length = strcspn(next, " ");
+        if (!has_word(words, next, length))
+            return false;
+        next += length;
+    }
+    return true;
+}
+
+bool contents_require_same_openmp(const struct provenance *there, const struct provenance *here,
+                                  struct speedup_error *error)
+{
+    static const char key[] = "openmp_environment";
+    const char *theirs = provenance_get(there, key);
+    const char *ours = provenance_get(here, key);
+    return (has_words(theirs, ours) && has_words(ours, theirs)) ||
+           contents_require_same(there, here, key, error);
 }
 
 bool contents_require_like(const struct provenance *there, const struct provenance *here,

@@ -7,6 +7,11 @@
 /* Whether a run began the experiment in this folder and did not reach its end. */
 bool contents_is_unfinished(const char *folder);
 
+/* Fails if a new experiment of this name would overwrite the user's files. With `--out .`, its
+ * folder could be the one that holds the user's own config. */
+bool contents_refuse_foreign_files(struct arena *arena, const char *out, const char *name,
+                                   struct speedup_error *error);
+
 /* Fails with the first difference in hardware or build: "cpu is 'A' there and 'B' here". */
 bool contents_require_like(const struct provenance *there, const struct provenance *here,
                            struct speedup_error *error);
@@ -14,6 +19,10 @@ bool contents_require_like(const struct provenance *there, const struct provenan
 /* The same for one key. */
 bool contents_require_same(const struct provenance *there, const struct provenance *here,
                            const char *key, struct speedup_error *error);
+
+/* The same for OpenMP's variables, which may have been exported in any order. */
+bool contents_require_same_openmp(const struct provenance *there, const struct provenance *here,
+                                  struct speedup_error *error);
 
 bool contents_write_machine(const char *folder, const struct provenance *provenance,
                             struct speedup_error *error);

@@ -95,6 +95,9 @@ static bool check_shard(struct merge *merge, const struct stored_shard *shard,
         return FAIL_WITHIN(error,
                            "%s is from other hardware or another build than %s: ", shard->folder,
                            first->folder);
+    if (!contents_require_same_openmp(&first->provenance, &shard->provenance, error))
+        return FAIL_WITHIN(error, "%s was run with other OpenMP settings than %s: ", shard->folder,
+                           first->folder);
     const char **names = NULL;
     size_t count = 0;
     if (!results_list(&merge->arena, shard->folder, &names, &count, error))
@@ -136,15 +139,19 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
     struct arena *arena = &merge->arena;
     const char *target = path_join(arena, out, name, error);
     const char **sources = arena_array(arena, merge->shard_count, sizeof *sources, error);
-    bool ok = target && sources;
+    const char *marker = target ? path_join(arena, target, RESULTS_UNFINISHED_FILE, error) : NULL;
+    bool ok = marker && sources;
     for (size_t i = 0; ok && i < merge->shard_count; i++) {
         sources[i] = path_join(arena, merge->shards[i].folder, name, error);
         ok = sources[i] != NULL;
     }
     struct snapshot snapshot = {0};
-    ok = ok && snapshot_read(sources[0], &snapshot, error) &&
+    /* The marker tells what a failed merge leaves behind from the user's own files. */
+    ok = ok && snapshot_read(sources[0], &snapshot, error) && folder_create(target, error) &&
+         file_write(marker, &(struct buffer){0}, error) &&
          snapshot_write(target, &snapshot, error) &&
-         interleave_shards(sources, merge->shard_count, target, error);
+         interleave_shards(sources, merge->shard_count, target, error) &&
+         file_remove(marker, error);
     snapshot_free(&snapshot);
     return ok;
 }

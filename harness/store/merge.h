@@ -18,8 +18,9 @@ struct merge {
     size_t failed_cases;
 };
 
-/* Reads the shards, and refuses any that is missing, repeated, unfinished, from another run or from
- * unlike hardware. `merge` starts zeroed. Call merge_free whatever the result. */
+/* Reads the shards, and refuses any that is missing, repeated, unfinished, from another run, from
+ * unlike hardware or under other OpenMP settings. `merge` starts zeroed. Call merge_free whatever
+ * the result. */
 bool merge_check(struct merge *merge, const char *const *folders, size_t count,
                  struct speedup_error *error);
 

@@ -65,4 +65,35 @@ test_refusals() {
     refused 's1/x is unfinished' s0 s1 s2
 }
 
+test_openmp_settings_must_agree_in_any_order() {
+    run_shards
+    OMP_WAIT_POLICY=active expect 0 speedup run x.yaml --shard 1/3 --out spinning --no-report
+    refused 'spinning was run with other OpenMP settings than s0' s0 spinning s2
+    expect 0 env OMP_STACKSIZE=8M GOMP_SPINCOUNT=9 "$SPEEDUP" run x.yaml --shard 0/2 --out a
+    expect 0 env GOMP_SPINCOUNT=9 OMP_STACKSIZE=8M "$SPEEDUP" run x.yaml --shard 1/2 --out b
+    expect 0 speedup merge a b --out merged
+}
+
+test_the_users_files_are_not_overwritten() {
+    run_shards
+    mkdir -p project/x site
+    echo mine | tee project/x/config.yaml >site/index.html
+    expect 2 speedup merge s0 s1 s2 --out project
+    says 'project/x holds files that are not results'
+    expect 2 speedup merge s0 s1 s2 --out site
+    says "site/index.html is not a run's report"
+    same "$(cat project/x/config.yaml site/index.html)" $'mine\nmine'
+    PATH=/nonexistent expect 2 speedup submit x.yaml --shards 2 --out project
+    says 'project/x holds files that are not results'
+}
+
+test_a_failed_merge_can_be_repeated() {
+    run_shards
+    mkdir s2/x/logs/unreadable
+    expect 1 speedup merge s0 s1 s2 --out merged
+    rmdir s2/x/logs/unreadable
+    expect 0 speedup merge s0 s1 s2 --out merged
+    [[ ! -e merged/x/.unfinished ]] || fail "it is still marked unfinished"
+}
+
 run_tests
