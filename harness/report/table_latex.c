@@ -54,6 +54,24 @@ static void add_preamble(const struct table *table, struct buffer *text)
                      "\\ifcsname u8:\\detokenize{#1}\\endcsname#1\\else?\\fi\\fi}\n");
 }
 
+/* \speedupfit sets box 0, shrunk if it is wider than the line. Without graphicx, pdfTeX's own
+ * primitives do that. TeX cannot compute with 16384pt or more, so such a box is left as it is. */
+static const char fit_macro[] =
+    "% A table that is wider than the line is shrunk to fit.\n"
+    "\\providecommand\\speedupshrink{%\n"
+    "  \\edef\\speedupscale{\\csname strip@pt\\endcsname\\dimexpr1pt*\\linewidth/\\wd0\\relax}%\n"
+    "  \\dimen0=\\speedupscale\\ht0 \\dimen2=\\speedupscale\\dp0\n"
+    "  \\setbox0=\\hbox to\\linewidth{\\pdfsave\\pdfsetmatrix{\\speedupscale\\space0 0 "
+    "\\speedupscale}%\n"
+    "    \\rlap{\\box0}\\pdfrestore\\hss}%\n"
+    "  \\ht0=\\dimen0 \\dp0=\\dimen2 }%\n"
+    "\\providecommand\\speedupfit{%\n"
+    "  \\ifnum\\wd0>\\linewidth \\ifnum\\wd0<\\maxdimen\n"
+    "    \\ifdefined\\resizebox \\setbox0=\\hbox{\\resizebox{\\linewidth}{!}{\\box0}}%\n"
+    "    \\else\\ifdefined\\pdfsetmatrix \\ifnum\\pdfoutput>0 \\speedupshrink \\fi\\fi\\fi\n"
+    "  \\fi\\fi\n"
+    "  \\mbox{\\box0}}%\n";
+
 static void add_groups(const struct table *table, struct buffer *text)
 {
     for (size_t i = 0; i < table->column_count; i += table_group_span(table, i)) {
@@ -72,7 +90,8 @@ static void begin_float(const struct table *table, bool is_continued, struct buf
     buffer_add(text, is_continued ? "\\clearpage\n\\addtocounter{table}{-1}\n" : "");
     buffer_add(text, "\\begin{table}[!htbp]\n\\centering\\small\n\\caption{");
     escape_latex(text, table->title);
-    buffer_format(text, "%s}\n\\smallskip\n\\begin{tabular}{", is_continued ? " (continued)" : "");
+    buffer_format(text, "%s}\n\\smallskip\n\\leavevmode\\setbox0=\\hbox{%%\n\\begin{tabular}{",
+                  is_continued ? " (continued)" : "");
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->columns[i].is_prose)
             buffer_format(text, "p{%dem}", PROSE_WIDTH / 2);
@@ -114,12 +133,13 @@ static size_t add_row(const struct table *table, size_t row, struct buffer *text
 void table_latex(const struct table *table, struct buffer *text)
 {
     add_preamble(table, text);
+    buffer_add(text, fit_macro);
     size_t row = 0;
     do {
         begin_float(table, row > 0, text);
         for (size_t lines = 0; row < table_shown_rows(table) && lines < LINES_PER_PAGE; row++)
             lines += add_row(table, row, text);
-        buffer_add(text, "\\bottomrule\n\\end{tabular}\n");
+        buffer_add(text, "\\bottomrule\n\\end{tabular}%\n}\\speedupfit\n");
         if (table->notes.length > 0) {
             buffer_add(text, "\\par\\smallskip\\footnotesize ");
             escape_latex(text, table->notes.data);

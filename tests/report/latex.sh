@@ -38,4 +38,22 @@ test_tables_can_be_input_by_a_paper() {
     says 'after the tables'
 }
 
+test_wide_tables_shrink_to_the_line() {
+    sweep_run old 'a machine whose label is long enough to widen any table'
+    sweep_run new
+    state=error reason='it broke' rows serial/other ''
+    expect 0 speedup report new
+    expect 0 speedup compare old new --out change
+    local packages
+    for packages in booktabs booktabs,graphicx; do
+        {
+            printf '\\documentclass{article}\\usepackage{%s}\\begin{document}\n' $packages
+            find new change -name '*.tex' -printf '\\input{%p}\\clearpage\n'
+            printf '%s\n' '\end{document}'
+        } >paper.tex
+        compile paper.tex
+        ! grep -E 'Overfull|pdfTeX warning' output || fail "a table does not fit with $packages"
+    done
+}
+
 run_tests
