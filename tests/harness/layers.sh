@@ -6,6 +6,13 @@ source "$SOURCE/tests/cli/common.sh"
 # A folder of the harness includes only itself and those before it.
 layers=(base config results analysis report machine loader plan worker execute store run cli)
 
+# A part of a workload, which is a folder or the files of one name, includes only itself and the
+# parts of earlier ranks. Commas join the parts of one rank.
+life_ranks='problem,usual_rules engine,grid,parameters,rule cuda,paper,pattern,tuned render,soup
+    setup adapter workload view'
+mlp_ranks='pages,problem network,trainer cuda,paper,table,tuned dataset,named_sets,score
+    parameters setup adapter workload'
+
 # The folders that the sources under some paths include from.
 included_folders() {
     grep -rhoE --include='*.[ch]' --include='*.cu' --include='*.cuh' '^#include "[a-z_]+/' "$@" |
@@ -34,6 +41,43 @@ test_workloads_see_only_the_base_library() {
                 fail "workloads/$workload includes from $folder"
         done
     done
+}
+
+# included_parts WORKLOAD PATH...: also gives relative includes, which would get round the ranks.
+included_parts() {
+    grep -rhosE "^#include \"($1/\w+|[^/\"]+\"|\.\.)" "${@:2}" | cut -d'"' -f2 | sort -u
+}
+
+# check_ranks FOLDER RANKS: prints what breaks the order in a workload's folder.
+check_ranks() {
+    local workload=${1##*/} earlier=' ' rank part included path
+    for rank in $2; do
+        for part in ${rank//,/ }; do
+            for included in $(included_parts "$workload" "$1/$part" "$1/$part".*); do
+                [[ "$earlier$part " == *" ${included#*/} "* ]] || echo "$part includes $included"
+            done
+        done
+        earlier+="${rank//,/ } "
+    done
+    for path in "$1"/*; do
+        part=${path##*/}
+        [[ "${earlier}meson " == *" ${part%%.*} "* ]] || echo "$part has no rank"
+    done
+}
+
+test_includes_run_one_way_within_a_workload() {
+    same "$(check_ranks "$SOURCE/workloads/life" "$life_ranks")" ''
+    same "$(check_ranks "$SOURCE/workloads/mlp" "$mlp_ranks")" ''
+}
+
+test_a_planted_violation_is_found() {
+    cp -r "$SOURCE/workloads/life" .
+    echo '#include "life/setup.h"' >>life/grid.h
+    echo '#include "life/cuda/plan.h"' >>life/tuned/simd/level.c
+    echo '#include "adapter.h"' >>life/soup.c
+    touch life/extra.c
+    same "$(check_ranks life "$life_ranks" | paste -sd,)" \
+        'grid includes life/setup,tuned includes life/cuda,soup includes adapter.h,extra.c has no rank'
 }
 
 test_the_harness_names_no_workload() {
