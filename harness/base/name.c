@@ -49,8 +49,7 @@ static size_t edit_distance(const char *a, const char *b)
     return distance[rows][columns];
 }
 
-void name_suggest(struct speedup_error *error, const char *name, const char *const *names,
-                  size_t count)
+const char *name_nearest(const char *name, const char *const *names, size_t count)
 {
     const char *nearest = NULL;
     size_t nearest_distance = strnlen(name, LONGEST_COMPARED) / 3 + 2;
@@ -61,6 +60,13 @@ void name_suggest(struct speedup_error *error, const char *name, const char *con
             nearest_distance = distance;
         }
     }
+    return nearest;
+}
+
+void name_suggest(struct speedup_error *error, const char *name, const char *const *names,
+                  size_t count)
+{
+    const char *nearest = name_nearest(name, names, count);
     if (nearest) {
         error_append(error, "; did you mean '%s'?", nearest);
         return;

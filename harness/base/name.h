@@ -10,6 +10,9 @@ int name_find(const char *name, const char *const *names, size_t count);
 /* The length of a NULL-terminated list, which may itself be NULL. */
 size_t name_count(const char *const *names);
 
+/* The one that `name` is most likely a typo of, or NULL if none is close. */
+const char *name_nearest(const char *name, const char *const *names, size_t count);
+
 /* Ends the message with "; did you mean 'x'?", or with all the names if none is close. */
 void name_suggest(struct speedup_error *error, const char *name, const char *const *names,
                   size_t count);

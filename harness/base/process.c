@@ -146,3 +146,29 @@ bool process_can_find(const char *name)
     char path[PATH_MAX];
     return process_find(name, path);
 }
+
+static bool exists_from(const char *folder, const char *entry, size_t length, const char *name)
+{
+    char path[PATH_MAX];
+    const bool is_absolute = (length > 0 ? entry : name)[0] == '/';
+    return snprintf(path, sizeof path, "%s/%.*s/%s", is_absolute ? "/." : folder, (int)length,
+                    entry, name) < PATH_MAX &&
+           file_exists(path);
+}
+
+bool process_would_find(const char *name, const char *folder)
+{
+    if (strchr(name, '/'))
+        return exists_from(folder, "", 0, name);
+    const char *entry = getenv("PATH");
+    if (!entry)
+        entry = "/bin:/usr/bin"; /* as execvp has it */
+    for (;; entry++) {
+        const size_t length = strcspn(entry, ":");
+        if (exists_from(folder, entry, length, name))
+            return true;
+        entry += length;
+        if (!*entry)
+            return false;
+    }
+}

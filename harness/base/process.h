@@ -54,4 +54,8 @@ bool process_can_find(const char *name);
 /* The same, giving its path. */
 bool process_find(const char *name, char path[PATH_MAX]);
 
+/* Whether process_start would come upon a file for this first argument when started in `folder`,
+ * where relative paths and relative entries of the PATH then begin. */
+bool process_would_find(const char *name, const char *folder);
+
 #endif

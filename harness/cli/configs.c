@@ -5,6 +5,7 @@
 #include "base/name.h"
 #include "builtin.h"
 #include "cli/installation.h"
+#include "plan/command_warnings.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -75,6 +76,35 @@ static bool find_config(struct arena *arena, const char **operand, struct speedu
     return *operand != NULL;
 }
 
+static bool starts_cases(const struct plan *plan, const struct planned_experiment *planned)
+{
+    for (size_t p = plan->shard.index; p < planned->design.problem_count; p += plan->shard.count)
+        if (planned->sizes[p].runnable_cases > 0)
+            return plan->is_to_be_run;
+    return false;
+}
+
+/* A login node may lack a program that the compute nodes have on their PATH, so that is refused
+ * only where it is about to be started. */
+static bool check_command(const struct plan *plan, const struct planned_experiment *planned,
+                          struct speedup_error *error)
+{
+    const struct design *design = &planned->design;
+    struct buffer warnings = {0};
+    struct speedup_error missing = {0};
+    if (!command_require_program(&design->config, &design->command, &missing)) {
+        if (starts_cases(plan, planned)) {
+            *error = missing;
+            return false;
+        }
+        buffer_format(&warnings, "warning: %s\n", missing.message);
+    }
+    command_add_warnings(design, &warnings);
+    (void)fputs(buffer_text(&warnings), stderr);
+    buffer_free(&warnings);
+    return true;
+}
+
 bool configs_plan(struct arguments *arguments, const struct words *assignments, const char *shard,
                   struct plan *plan, struct speedup_error *error)
 {
@@ -87,7 +117,8 @@ bool configs_plan(struct arguments *arguments, const struct words *assignments, 
          plan_build(plan, configs->items, configs->count, &overrides, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
-        ok = report_check_config(&design->config, &design->columns, error);
+        ok = report_check_config(&design->config, &design->columns, error) &&
+             (!design->is_command || check_command(plan, plan->experiments[i], error));
     }
     return ok;
 }

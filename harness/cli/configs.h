@@ -26,7 +26,7 @@ struct words configs_shipped(struct arena *arena);
 bool configs_is_config(const char *word, const struct words *shipped);
 
 /* Replaces each operand that names a shipped experiment by its path. `shard` may be NULL.
- * `plan` starts zeroed; call plan_free whatever the result. */
+ * Prints warnings. `plan` starts as for plan_build; call plan_free whatever the result. */
 bool configs_plan(struct arguments *arguments, const struct words *assignments, const char *shard,
                   struct plan *plan, struct speedup_error *error);
 

@@ -137,7 +137,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
         .command_line = buffer_text(&command_line),
         .resumes = option_value(arguments, RESUME) != NULL,
     };
-    struct plan plan = {0};
+    struct plan plan = {.is_to_be_run = true};
     struct admission admission = {0};
 
     enum exit_status status = EXIT_BAD_INPUT;

@@ -1,11 +1,11 @@
 #include "plan/command.h"
 
-#include "base/file.h"
 #include "base/name.h"
+#include "base/process.h"
 #include "loader/loader.h"
 #include "plan/command_parameters.h"
 #include "plan/placeholder.h"
-#include "plan/regex_size.h"
+#include "plan/regex_text.h"
 #include "results/format.h"
 
 #include <string.h>
@@ -166,20 +166,37 @@ static bool refuse_unnamed_overrides(const struct config *config,
     return true;
 }
 
-/* One missing program is its own cases' error. If all are missing, they were never built. */
-static bool require_some_program(struct config *config, const struct program *programs,
-                                 size_t count, struct speedup_error *error)
+/* A name with a placeholder, or under a PATH of its own, is left for its cases to find. */
+static bool is_missing(const struct program *program, const char *folder, bool searches_path)
 {
-    for (size_t i = 0; i < count; i++) {
-        const char *name = programs[i].run->items[0].text;
-        const char *path = path_join(&config->arena, config->folder, name, error);
-        if (!path)
-            return false;
-        if (!strchr(name, '/') || strchr(name, '{') || file_exists(path))
+    const char *name = program->run->items[0].text;
+    if (strchr(name, '{'))
+        return false;
+    if (!strchr(name, '/') && (!searches_path || node_find(program->environment, "PATH")))
+        return false;
+    return !process_would_find(name, folder);
+}
+
+/* One missing program is its own cases' error. If all are missing, they were never built. */
+static bool require_some_program(const struct config *config, const struct command *command,
+                                 bool searches_path, struct speedup_error *error)
+{
+    for (size_t i = 0; i < command->workload.implementation_count; i++)
+        if (!is_missing(&command->programs[i], config->folder, searches_path))
             return true;
-    }
-    return NODE_FAIL(programs[0].run, error, "there is no program %s in %s; has it been built?",
-                     programs[0].run->items[0].text, config->folder);
+    const struct node *run = command->programs[0].run;
+    const char *name = run->items[0].text;
+    if (strchr(name, '/'))
+        return NODE_FAIL(run, error, "there is no program %s in %s; has it been built?", name,
+                         config->folder);
+    return NODE_FAIL(run, error, "there is no program '%s' on the PATH; for one in %s, write ./%s",
+                     name, config->folder, name);
+}
+
+bool command_require_program(const struct config *config, const struct command *command,
+                             struct speedup_error *error)
+{
+    return require_some_program(config, command, true, error);
 }
 
 static bool read_implementations(struct config *config, struct command *command,
@@ -201,17 +218,16 @@ static bool read_implementations(struct config *config, struct command *command,
     command->programs = arena_array(arena, map->count, sizeof *command->programs, error);
     if (!entries || !table || !command->programs)
         return false;
-    bool is_named[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < map->count; i++) {
         table[i] = &entries[i];
         if (!read_implementation(arena, &command->workload, &map->items[i], &command->programs[i],
-                                 &entries[i], is_named, error))
+                                 &entries[i], command->is_named, error))
             return false;
     }
     command->workload.implementations = table;
     command->workload.implementation_count = map->count;
-    return refuse_unnamed_overrides(config, &command->workload, is_named, error) &&
-           require_some_program(config, command->programs, map->count, error);
+    return refuse_unnamed_overrides(config, &command->workload, command->is_named, error) &&
+           require_some_program(config, command, false, error);
 }
 
 bool command_read(struct config *config, struct command *command, struct speedup_error *error)

@@ -25,6 +25,7 @@ struct plan {
     struct machine machine;
     struct shard shard;
     bool is_for_elsewhere; /* other machines will run it, so this one's memory is no limit */
+    bool is_to_be_run;     /* by this process, so its programs must be on this PATH */
     struct arena arena;
     struct planned_experiment **experiments;
     size_t count;
@@ -37,7 +38,7 @@ bool shard_parse(const char *text, struct shard *shard, struct speedup_error *er
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
                  struct speedup_error *error);
 
-/* `plan` starts zeroed, but for `shard` and `is_for_elsewhere`.
+/* `plan` starts zeroed, but for `shard`, `is_for_elsewhere` and `is_to_be_run`.
  * Call plan_free whatever the result. */
 bool plan_build(struct plan *plan, const char *const *paths, size_t count,
                 const struct config_overrides *overrides,

@@ -146,6 +146,57 @@ SH
     done <children
 }
 
+test_a_program_that_is_not_on_the_path() {
+    script solver </dev/null
+    measure 2 'implementations: {serial: {run: [solver]}, openmp: {run: [./absent]}}'
+    says "x.yaml:4: there is no program 'solver' on the PATH" 'write ./solver'
+    [[ ! -e out ]] || fail "it ran anyway"
+
+    # The compute nodes may have it.
+    expect 0 speedup plan x.yaml
+    says "warning: x.yaml:4: there is no program 'solver'"
+    mkdir tools
+    script tools/sbatch <<<'echo 7'
+    PATH=$PWD/tools:$PATH expect 0 speedup submit x.yaml --shards 2 --out cluster
+    says "warning: x.yaml:4: there is no program 'solver'"
+
+    # Nothing would be started.
+    expect 0 speedup run x.yaml --shard 1/2 --out empty
+    CUDA_VISIBLE_DEVICES=-1 measure 0 'implementations: {cuda: {run: [solver]}}'
+}
+
+test_a_program_is_found_as_exec_finds_it() {
+    mkdir -p project/bin
+    script project/solver </dev/null
+    script project/bin/tool </dev/null
+    measure 0 'implementations: {serial: {run: [tool], env: {PATH: project/bin}}}'
+    measure 0 'params: {name: echo}' 'implementations: {serial: {run: ["{name}"]}}'
+    measure 0 'implementations: {serial: {run: [/bin/echo]}}'
+    measure 0 'implementations: {serial: {run: [echo]}}'
+    expect 0 env -u PATH "$SPEEDUP" run x.yaml --out unset --no-report
+    PATH=$PATH:bin measure 0 'folder: project' 'implementations: {serial: {run: [tool]}}'
+    PATH=$PATH: measure 0 'folder: project' 'implementations: {serial: {run: [solver]}}'
+}
+
+test_a_sweep_that_reaches_no_program_is_warned_about() {
+    measure 0 'params: {thread: [1, 2], blocks: [1, 2]}' 'implementations: {openmp: {run: [echo]}}'
+    says 'warning: x.yaml:4: ' "{thread}, so its values repeat the same cases; did you mean 'threads'?" \
+        '{blocks}, so its values are not used'
+    same "$(distinct $samples thread)" '1 2'
+    measure 0 'params: {threads: [1, 2], n: [1, 2], m: [1, 2], note: a}' \
+        'implementations: {serial: {run: [echo, "{n}"]}, openmp: {run: [echo], env: {M: "{m}"}}}'
+    ! grep 'warning: x.yaml' output || fail "a false alarm"
+}
+
+test_perl_escapes_are_warned_about() {
+    local program='implementations: {serial: {run: [echo, "took 2 \\d"]}}'
+    measure 1 "$program" "time: 'took (\\d+)'" "check: 'took[:\\s]+(.)'"
+    says 'warning: x.yaml:5: time ' '\d matches the letter d; write [0-9]' \
+        'warning: x.yaml:6: check ' 'write [[:space:]]'
+    measure 0 "$program" "time: '[k]\\s([0-9]+)\\.?'" "check: '(\\\\d)'"
+    ! grep 'warning: x.yaml' output || fail "a false alarm"
+}
+
 test_bad_configs() {
     measure 2 'implementations: {serial: {run: ./solver 1}}'
     says 'x.yaml:4: ' 'list of arguments'
