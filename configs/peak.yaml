@@ -27,7 +27,10 @@ name: peak-life-general
 workload: life
 implementations: [serial/tuned, cuda/tuned]
 reference: serial/tuned
-params: {size: [4096, 4099], rule: [B3/S23, B3678/S34678], boundary: [dead, torus]}
+params:
+  size: [4096, 4099]
+  rule: [B3/S23, B3678/S34678, B0146/S02358] # the last is among the dearest to evaluate
+  boundary: [dead, torus]
 ---
 name: peak-mlp
 workload: mlp
@@ -40,4 +43,4 @@ name: peak-mlp-general
 workload: mlp
 implementations: [serial/tuned, cuda/tuned]
 max_seconds: 0.2
-params: {dataset: [car, spam, sin10k], hidden: [6, 7, 12, 16, 8x8], epochs: 500}
+params: {dataset: [car, spam, sin10k, sin1m], hidden: [6, 7, 12, 16, 8x8], epochs: 500}

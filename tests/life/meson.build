@@ -13,7 +13,7 @@ life_checks = declare_dependency(
 life_emulated = static_library(
   'life_emulated',
   life_simd_sources,
-  c_args: ['-DISA_SUFFIX=emulated', '-DISA_VECTOR_BYTES=64', '-DLIFE_COMPACT_CODE', '-Wno-psabi'],
+  c_args: ['-DISA_SUFFIX=emulated', '-DISA_VECTOR_BYTES=64', '-DCOMPACT_CODE', '-Wno-psabi'],
   dependencies: workload_common,
 )
 

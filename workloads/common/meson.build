@@ -14,6 +14,9 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
+# Unrolled kernels take minutes to compile with a check on every access.
+kernel_flags = get_option('b_sanitize') == 'none' ? [] : ['-DCOMPACT_CODE']
+
 # nvcc is driven directly: Meson's CUDA language links the shared runtime and hands the host
 # compiler's sanitizer and warning flags to nvcc.
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))

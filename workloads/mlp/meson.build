@@ -13,7 +13,7 @@ mlp_paper = static_library(
 )
 
 mlp_kernel_source = files('tuned/kernel.c')
-mlp_kernel_flags = ['-ffp-contract=fast']
+mlp_kernel_flags = kernel_flags + ['-ffp-contract=fast']
 if get_option('fuzzers')
   # No fuzzer runs it, and optimising it with their instrumentation takes minutes.
   mlp_kernel_flags += '-O0'

@@ -6,6 +6,10 @@
 
 #include <speedup/workload.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { MLP_MAX_LAYERS = 256, MLP_MAX_WIDTH = 1 << 16, MLP_MAX_WEIGHTS = 1 << 28 };
 
 /* Reads "12" or "32x16". The network points into `widths`, which has MLP_MAX_LAYERS + 1 places. */
@@ -22,5 +26,9 @@ static inline size_t mlp_layer_weights(const struct mlp_network *network, int la
 }
 
 void mlp_initial_weights(const struct mlp_problem *problem, float *weights);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -36,6 +36,7 @@ bool life_balance(const struct life_problem *problem, const struct life_layout *
 
     const double least = layout->round * problem->rule.radius;
     const double most = life_layout_most_rows(problem, layout);
+    bool has_changed = false;
     int first = 0;
     for (int band = 0; band < layout->bands; band++) {
         struct life_share *share = &shares[band];
@@ -48,8 +49,9 @@ bool life_balance(const struct life_problem *problem, const struct life_layout *
         speed -= speed_of(share);
         margins_left -= margins;
         rows_left -= rows;
+        has_changed |= rows != share->rows.owned;
         share->rows = life_layout_rows(problem, layout, first, first + rows);
         first += rows;
     }
-    return true;
+    return has_changed;
 }

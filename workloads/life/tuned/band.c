@@ -1,5 +1,6 @@
 #include "life/tuned/band.h"
 
+#include "common/spin.h"
 #include "life/grid.h"
 #include "life/tuned/bits.h"
 
@@ -217,15 +218,6 @@ static void share_edges(struct life_band *band, int64_t round, int strip)
     atomic_store_explicit(&band->rounds_posted, round, memory_order_release);
 }
 
-static void pause_briefly(void)
-{
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
-
 /* Yields after a while, in case the other thread is waiting for this processor. */
 static void wait_for(const struct life_band *band, int64_t round)
 {
@@ -233,7 +225,7 @@ static void wait_for(const struct life_band *band, int64_t round)
     while (band && atomic_load_explicit(&band->rounds_posted, memory_order_acquire) < round) {
         if (spins < SPINS_BEFORE_YIELD) {
             spins++;
-            pause_briefly();
+            spin_pause();
         } else {
             (void)sched_yield();
         }

@@ -1,7 +1,7 @@
 /* A band: a row of patches across the grid, and one thread's unit of work.
  *
  * After each round a band posts its first and last rows, and before the next it collects its
- * margins from the posts of the bands above and below. That is all the synchronisation there is. A
+ * margins from the posts of the bands above and below. Rounds need no other synchronisation. A
  * band is never more than a round ahead of a neighbour, so two sets of posts are enough. */
 #ifndef LIFE_TUNED_BAND_H
 #define LIFE_TUNED_BAND_H

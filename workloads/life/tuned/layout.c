@@ -102,7 +102,7 @@ int life_layout_longest_round(const struct life_problem *problem, const struct l
 }
 
 /* Half of the level 2 cache, as two patches are in use while they exchange margins. */
-static double patch_bytes(void)
+static double most_patch_bytes(void)
 {
     long cache = 0;
 #ifdef _SC_LEVEL2_CACHE_SIZE
@@ -138,7 +138,7 @@ static struct life_layout fit(const struct life_problem *problem, int lanes, int
     struct life_layout best = {
         .threads = threads, .strips = divide_up(width, WIDEST_STRIP), .lanes = lanes};
     const double row_bytes = 8.0 * divide_up(width / best.strips, LIFE_TILES_ACROSS);
-    best.bands = threads * (int)ceil(row_bytes * height / patch_bytes() / threads);
+    best.bands = threads * (int)ceil(row_bytes * height / most_patch_bytes() / threads);
 
     struct life_layout trial = best;
     for (trial.round = life_layout_longest_round(problem, &trial); trial.round > 0; trial.round--)

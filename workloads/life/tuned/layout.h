@@ -26,10 +26,11 @@ struct life_span life_layout_band(const struct life_problem *problem,
 struct life_span life_layout_rows(const struct life_problem *problem,
                                   const struct life_layout *layout, int first, int end);
 
-/* With one band for each thread, the bands grow and shrink with the speeds of their threads. */
+/* With one band for each thread, the bands grow and shrink with the speeds of their threads. That
+ * takes three times the memory, so it is kept to bands of a few patches. */
 static inline bool life_layout_is_elastic(const struct life_layout *layout)
 {
-    return layout->threads > 1 && layout->bands == layout->threads;
+    return layout->threads > 1 && layout->bands == layout->threads && layout->strips <= 4;
 }
 
 /* The most that any band ever owns. */

@@ -13,7 +13,7 @@ foreach level, flags : isa_levels
   life_levels += static_library(
     'life_' + level,
     life_simd_sources,
-    c_args: [flags, get_option('b_sanitize') == 'none' ? [] : '-DLIFE_COMPACT_CODE'],
+    c_args: [flags, kernel_flags],
     implicit_include_directories: false,
     dependencies: workload_common,
   )

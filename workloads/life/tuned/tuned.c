@@ -17,8 +17,7 @@ struct tuned {
     char *memory; /* of the bands and the store */
 };
 
-/* For one thread. A team adds margins and room to balance, but only to grids that fit in the
- * caches. */
+/* For one thread. A team adds margins and room to balance: a few times the size of its caches. */
 static struct speedup_memory tuned_memory(const struct life_problem *problem)
 {
     struct speedup_error unused; /* `open` reports it */

@@ -2,6 +2,7 @@
  * a thread per neuron. Told fewer blocks or threads, the kernels stride. */
 #include "base/error.h"
 #include "mlp/cuda/device_problem.cuh"
+#include "mlp/network.h"
 #include "mlp/trainer.h"
 
 #include <limits.h>
@@ -131,10 +132,7 @@ void launch_epoch(const paper_trainer *trainer)
 
 size_t output_count(const mlp_problem *problem)
 {
-    size_t neurons = 0;
-    for (int index = 1; index <= problem->network.layer_count; index++)
-        neurons += problem->network.widths[index];
-    return neurons * problem->training.count;
+    return mlp_network_neurons(&problem->network) * problem->training.count;
 }
 
 void describe_layers(paper_trainer *trainer)

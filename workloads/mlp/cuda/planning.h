@@ -5,7 +5,7 @@
 #include "mlp/cuda/resident_plan.h"
 
 /* A search for the plan with the shortest epoch, by a rough count of cycles. The count depends on
- * sizes alone, never on a clock, so a case always gets the same plan and the same bits. */
+ * sizes alone, never on a clock, so on one model of GPU a case always gives the same bits. */
 struct plan_search {
     const struct mlp_network *network;
     const struct gpu_limits *gpu;

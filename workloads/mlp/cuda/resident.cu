@@ -65,20 +65,20 @@ bool read_gpu_limits(gpu_limits *gpu, speedup_error *error)
         !read(cudaDevAttrCooperativeLaunch, &cooperates))
         return false;
     gpu->shared_words = min(shared_bytes / (int)sizeof(float), (int)SHARED_WORDS);
-    gpu->concurrent_blocks = cooperates ? multiprocessors : 1;
+    gpu->concurrent_blocks = cooperates ? min(multiprocessors, (int)RESIDENT_MAX_BLOCKS) : 1;
     return true;
 }
 
 double resident_bytes(const mlp_problem *problem)
 {
     const mlp_network &network = problem->network;
-    if (network.weight_count > SHARED_WORDS)
+    if (network.weight_count > RESIDENT_MAX_WEIGHTS)
         return 0;
-    const int most_blocks = 256, most_padding = 16;
+    const int most_padding = 16;
     const int columns = network.widths[0] + network.widths[network.layer_count] + most_padding;
     return sizeof(float) * ((double)problem->training.count * columns + SHARED_WORDS) +
            sizeof(message) *
-               (double)message_count(most_blocks, network.weight_count + most_padding);
+               (double)message_count(RESIDENT_MAX_BLOCKS, network.weight_count + most_padding);
 }
 
 bool resident_open(resident_launch *launch, const resident_plan *plan,

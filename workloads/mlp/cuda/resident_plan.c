@@ -93,7 +93,7 @@ static void offer_block_counts(struct plan_search *search, int threads, int told
 bool plan_resident(const struct mlp_problem *problem, const struct mlp_tuning *tuning,
                    const struct gpu_limits *gpu, struct resident_plan *plan)
 {
-    if (problem->training.count > MAX_ROWS || problem->network.weight_count > SHARED_WORDS / 4)
+    if (problem->training.count > MAX_ROWS || problem->network.weight_count > RESIDENT_MAX_WEIGHTS)
         return false;
     struct plan_search search = {
         .network = &problem->network,

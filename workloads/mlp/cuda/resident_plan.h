@@ -21,6 +21,8 @@ enum {
     PART_BATCH = 4,        /* 16-byte loads of partial sums that a thread has under way at once */
     RECEIVE_BATCH = 8,     /* messages that a thread waits for at once */
     SHARED_WORDS = 65536,  /* the most that the tables can address */
+    RESIDENT_MAX_WEIGHTS = SHARED_WORDS / 4, /* each has a value, a step, a place and a part */
+    RESIDENT_MAX_BLOCKS = 256,
 };
 
 /* X(inputs, units, outputs): the sizes for which the register method is compiled. A network is

@@ -1,5 +1,7 @@
 #include "mlp/tuned/barrier.h"
 
+#include "common/spin.h"
+
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -30,15 +32,6 @@ static void sleep_until_arrival(struct arrival *latecomer, unsigned previous)
     atomic_fetch_sub(&latecomer->sleepers, 1);
 }
 
-static void relax(void)
-{
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("isb");
-#endif
-}
-
 void barrier_wait(struct arrival *arrivals, int threads, int thread)
 {
     struct arrival *self = &arrivals[thread];
@@ -55,7 +48,7 @@ void barrier_wait(struct arrival *arrivals, int threads, int thread)
             atomic_load_explicit(&late->processor, memory_order_relaxed) == processor) {
             sleep_until_arrival(late, previous);
         } else {
-            relax();
+            spin_pause();
             spins++;
         }
     }

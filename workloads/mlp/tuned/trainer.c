@@ -47,13 +47,16 @@ static size_t gradient_stride(const struct schedule *schedule)
 static struct speedup_memory tuned_memory(const struct mlp_problem *problem,
                                           const struct mlp_tuning *tuning)
 {
+    struct speedup_error unused; /* `open` reports it */
+    const struct mlp_kernel *kernel = NULL;
+    const size_t lanes = kernel_select(&kernel, &unused) ? kernel->lanes : MAX_LANES;
     const struct mlp_network *network = &problem->network;
-    const struct schedule schedule = schedule_plan(problem, MAX_LANES, tuning->threads);
+    const struct schedule schedule = schedule_plan(problem, lanes, tuning->threads);
     const size_t rows = problem->training.count;
-    const size_t shared = sliced_floats(rows, network->widths[0], MAX_LANES) +
-                          sliced_floats(rows, network->widths[network->layer_count], MAX_LANES) +
+    const size_t shared = sliced_floats(rows, network->widths[0], lanes) +
+                          sliced_floats(rows, network->widths[network->layer_count], lanes) +
                           (2 + (size_t)schedule_chunks(&schedule)) * network->weight_count;
-    const size_t each = kernel_scratch_floats(network, rows, MAX_LANES) + 3 * network->weight_count;
+    const size_t each = kernel_scratch_floats(network, rows, lanes) + 3 * network->weight_count;
     return (struct speedup_memory){
         .host_bytes = ((double)shared + schedule.workers * (double)each) * sizeof(float)};
 }

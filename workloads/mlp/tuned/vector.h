@@ -11,8 +11,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* Unrolled code takes minutes to compile with a check on every access. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef COMPACT_CODE
 #define UNROLL
 #elif defined(__clang__)
 #define UNROLL _Pragma("clang loop unroll(full)")

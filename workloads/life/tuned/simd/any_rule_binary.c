@@ -47,18 +47,22 @@ INLINE void settle(const struct walk *walk, int back, const struct picker *picke
 }
 
 /* A group is settled while the next is counted, or the loads would wait for the stores. */
+INLINE void settle_and_count(struct walk *walk, const struct picker *picker)
+{
+    UNROLLED
+    for (int slot = 0; slot < GROUP; slot++) {
+        settle(walk, GROUP, picker, slot);
+        leave_planes(count_next(walk), picker->planes, slot);
+    }
+}
+
 INLINE void step_groups(struct walk *walk, const struct picker *picker)
 {
     UNROLLED
     for (int slot = 0; slot < GROUP; slot++)
         leave_planes(count_next(walk), picker->planes, slot);
-    while (walk->cell < walk->groups_end) {
-        UNROLLED
-        for (int slot = 0; slot < GROUP; slot++) {
-            settle(walk, GROUP, picker, slot);
-            leave_planes(count_next(walk), picker->planes, slot);
-        }
-    }
+    while (walk->cell < walk->groups_end)
+        settle_and_count(walk, picker);
     UNROLLED
     for (int slot = 0; slot < GROUP; slot++)
         settle(walk, GROUP - slot, picker, slot);

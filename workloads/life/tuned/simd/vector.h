@@ -13,9 +13,8 @@ typedef uint64_t vector __attribute__((vector_size(ISA_VECTOR_BYTES), may_alias)
 enum { LANES = ISA_VECTOR_BYTES / sizeof(uint64_t) };
 
 /* For functions whose constant arguments must fold away, and loops whose arrays must be registers.
- * Builds that only check the code do without: a sanitizer takes minutes over the unrolled kernels.
- */
-#ifdef LIFE_COMPACT_CODE
+ * Builds that only check the code do without. */
+#ifdef COMPACT_CODE
 #define INLINE static inline
 #define UNROLLED
 #else
