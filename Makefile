@@ -2,7 +2,8 @@
 #
 #   make                 build build/speedup
 #   make bench           run the papers' experiments and draw their figures
-#                        [PROFILE=quick|paper] [OUT=DIR] [SPEEDUP=a program built elsewhere]
+#                        [PROFILE=quick|paper] [OUT=DIR] [LABEL=TEXT]
+#                        [SPEEDUP=a program built elsewhere]
 #   make peers           time the tuned kernels beside other programs
 #   make test            run the tests
 #   make data            get the UCI data sets
@@ -11,7 +12,7 @@
 
 export BUILD = build
 export PREFIX ?= /usr/local
-export PROFILE OUT SPEEDUP DESTDIR
+export PROFILE OUT LABEL SPEEDUP DESTDIR
 
 .PHONY: all bench peers test data install clean help
 

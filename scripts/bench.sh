@@ -3,6 +3,7 @@
 #
 #   PROFILE   quick: a smaller budget and two repetitions; paper: the exact protocol, no budget
 #   OUT       the result folder; default: a new one under results/
+#   LABEL     the run's name in comparisons; default: the host's
 #   SPEEDUP   a program built elsewhere, to run without building or installing anything
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -37,4 +38,5 @@ if [[ ${PROFILE:-} == paper ]]; then
     echo "Trying each case briefly, to tell how long the full protocol takes."
     "$program" plan --estimate "${configs[@]}"
 fi
-exec "$program" run "${configs[@]}" "${options[@]}" ${OUT:+--out "$OUT"}
+exec "$program" run "${configs[@]}" "${options[@]}" ${OUT:+--out "$OUT"} \
+    ${LABEL:+--label "$LABEL"}
