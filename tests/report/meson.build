@@ -7,6 +7,6 @@ foreach name : ['samples', 'statistics', 'digits']
   )
 endforeach
 
-foreach name : ['summary', 'tables', 'figures', 'latex', 'compare']
+foreach name : ['summary', 'tables', 'figures', 'latex', 'compare', 'reference']
   test('report-' + name, files(name + '.sh'), env: cli_environment, suite: 'report', timeout: 600)
 endforeach
