@@ -59,8 +59,11 @@ has_program() {
 }
 
 has_header() {
-    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
-        "${compiler[@]}" "${include_flags[@]}" -E -x c - >/dev/null 2>&1
+    "${compiler[@]}" "${include_flags[@]}" -E -x c - >/dev/null 2>&1 <<C
+#if !__has_include(<$1>)
+#error
+#endif
+C
 }
 
 # GCC brings its own runtime; Clang's is a package.
