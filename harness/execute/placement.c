@@ -18,10 +18,7 @@ static const char *list_places(struct arena *arena, const struct machine *machin
     struct buffer places = {0};
     for (int i = 0; i < count; i++)
         buffer_format(&places, "%s{%u}", i ? "," : "OMP_PLACES=", machine->topology.order[i]);
-    const char *copy =
-        buffer_check(&places, error) ? arena_copy(arena, buffer_text(&places), error) : NULL;
-    buffer_free(&places);
-    return copy;
+    return arena_take(arena, &places, error);
 }
 
 bool placement_apply(struct arena *arena, const struct machine *machine, enum backend backend,

@@ -1,6 +1,5 @@
 #include "run/run.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "machine/describe.h"
 #include "run/budget.h"
@@ -96,15 +95,13 @@ static bool run_experiment(const struct plan *plan, size_t index,
     struct recording recording = {{.descriptor = -1}, &admitted->stored, totals};
     const char *folder = path_join(&arena, out, design->config.name, error);
     const char *samples = folder ? path_join(&arena, folder, RESULTS_SAMPLES_FILE, error) : NULL;
-    const char *marker = samples ? path_join(&arena, folder, RESULTS_UNFINISHED_FILE, error) : NULL;
 
     /* The samples come last, so where they exist the rest of the folder is complete. */
-    const bool ok = marker && folder_create(folder, error) &&
-                    file_write(marker, &(struct buffer){0}, error) &&
+    const bool ok = samples && contents_begin(folder, error) &&
                     (file_exists(samples) || snapshot_write(folder, &admitted->snapshot, error)) &&
                     journal_open(samples, &design->columns, &recording.journal, error) &&
                     visit_trials(plan, index, progress, folder, record_trial, &recording, error) &&
-                    (remove(marker) == 0 || FAIL_ERRNO(error, "cannot remove %s", marker));
+                    contents_finish(&arena, folder, error);
     journal_close(&recording.journal);
     arena_free(&arena);
     return ok;

@@ -30,11 +30,8 @@ bool trial_open(struct trial *trial)
 /* Moves text into the problem's arena; stops the trial if it cannot. */
 static const char *keep_text(struct trial *trial, struct buffer *text)
 {
-    const char *kept = buffer_check(text, trial->error)
-                           ? arena_copy(&trial->problem->arena, buffer_text(text), trial->error)
-                           : NULL;
+    const char *kept = arena_take(&trial->problem->arena, text, trial->error);
     trial->is_stopped = trial->is_stopped || !kept;
-    buffer_free(text);
     return kept ? kept : "";
 }
 

@@ -1,5 +1,6 @@
 #include "store/contents.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "results/format.h"
 
@@ -11,6 +12,18 @@ bool contents_is_unfinished(const char *folder)
     char marker[PATH_MAX];
     return snprintf(marker, sizeof marker, "%s/" RESULTS_UNFINISHED_FILE, folder) < PATH_MAX &&
            file_exists(marker);
+}
+
+bool contents_begin(const char *folder, struct speedup_error *error)
+{
+    return folder_create(folder, error) &&
+           file_write_in(folder, RESULTS_UNFINISHED_FILE, &(struct buffer){0}, error);
+}
+
+bool contents_finish(struct arena *arena, const char *folder, struct speedup_error *error)
+{
+    const char *marker = path_join(arena, folder, RESULTS_UNFINISHED_FILE, error);
+    return marker && (remove(marker) == 0 || FAIL_ERRNO(error, "cannot remove %s", marker));
 }
 
 bool contents_refuse_foreign_files(struct arena *arena, const char *out, const char *name,

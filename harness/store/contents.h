@@ -7,6 +7,11 @@
 /* Whether a run began the experiment in this folder and did not reach its end. */
 bool contents_is_unfinished(const char *folder);
 
+/* Creates an experiment's folder, marked as unfinished until contents_finish. The mark also tells
+ * what a failure leaves behind from the user's own files. */
+bool contents_begin(const char *folder, struct speedup_error *error);
+bool contents_finish(struct arena *arena, const char *folder, struct speedup_error *error);
+
 /* Fails if a new experiment of this name would overwrite the user's files. With `--out .`, its
  * folder could be the one that holds the user's own config. */
 bool contents_refuse_foreign_files(struct arena *arena, const char *out, const char *name,

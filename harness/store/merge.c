@@ -139,19 +139,16 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
     struct arena *arena = &merge->arena;
     const char *target = path_join(arena, out, name, error);
     const char **sources = arena_array(arena, merge->shard_count, sizeof *sources, error);
-    const char *marker = target ? path_join(arena, target, RESULTS_UNFINISHED_FILE, error) : NULL;
-    bool ok = marker && sources;
+    bool ok = target && sources;
     for (size_t i = 0; ok && i < merge->shard_count; i++) {
         sources[i] = path_join(arena, merge->shards[i].folder, name, error);
         ok = sources[i] != NULL;
     }
     struct snapshot snapshot = {0};
-    /* The marker tells what a failed merge leaves behind from the user's own files. */
-    ok = ok && snapshot_read(sources[0], &snapshot, error) && folder_create(target, error) &&
-         file_write(marker, &(struct buffer){0}, error) &&
+    ok = ok && snapshot_read(sources[0], &snapshot, error) && contents_begin(target, error) &&
          snapshot_write(target, &snapshot, error) &&
          interleave_shards(sources, merge->shard_count, target, error) &&
-         file_remove(marker, error);
+         contents_finish(arena, target, error);
     snapshot_free(&snapshot);
     return ok;
 }
