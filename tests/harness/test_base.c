@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/number.h"
+#include "support/scratch.h"
 #include "support/unit.h"
 
 #include <unistd.h>
@@ -50,18 +51,9 @@ UNIT_TEST(durations_and_sizes_read_well)
 
 UNIT_TEST(a_folder_that_cannot_be_created_names_the_cause)
 {
-    char link[] = "/tmp/speedup-test-XXXXXX/link";
-    char *slash = strrchr(link, '/');
-    *slash = '\0';
-    REQUIRE(mkdtemp(link), "cannot create %s", link);
-    *slash = '/';
-    assert_int_equal(symlink("nowhere", link), 0);
+    assert_int_equal(symlink("nowhere", "link"), 0);
     struct speedup_error error;
-    const bool is_created = folder_create(link, &error);
-    assert_int_equal(unlink(link), 0);
-    *slash = '\0';
-    assert_int_equal(rmdir(link), 0);
-    assert_false(is_created);
+    assert_false(folder_create("link", &error));
     ASSERT_CONTAINS(error.message, "File exists");
 }
 
@@ -167,5 +159,5 @@ int main(void)
         cmocka_unit_test(a_hash_sees_every_bit_and_the_length),
         cmocka_unit_test(an_arena_grows_arrays_and_refuses_overflow),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

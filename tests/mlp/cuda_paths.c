@@ -1,7 +1,7 @@
 #include "cuda_paths.h"
 
-#include "common/random.h"
 #include "mlp/network.h"
+#include "support/dice.h"
 #include "support/unit.h"
 
 #define NAME_KERNEL(inputs, units, outputs) KERNEL_##inputs##_##units##_##outputs,
@@ -60,29 +60,28 @@ static uint64_t paths_of(const struct resident_plan *plan)
 }
 
 /* From 1 to 2^bits, with small numbers as likely as large ones. */
-static int random_size(int bits, int example, uint64_t *draws)
+static int random_size(int bits, struct dice *dice)
 {
-    const uint32_t scale = random_draw(11, (uint64_t)example, (*draws)++) % (uint32_t)(bits + 1);
-    return 1 + (int)(random_draw(11, (uint64_t)example, (*draws)++) % (UINT32_C(1) << scale));
+    return roll(dice, 1, 1 << roll(dice, 0, bits));
 }
 
 void visit_resident_paths(const struct gpu_limits *gpu, void (*visit)(const struct planned_case *))
 {
     uint64_t untaken = path_bit(PATH_COUNT) - 1;
     for (int example = 0; untaken && example < MOST_CASES; example++) {
-        uint64_t draws = 0;
+        struct dice dice = {.seed = 11, .stream = (uint64_t)example};
         int widths[MOST_LAYERS + 2] = {0};
         struct mlp_problem problem = {.network = {example % 4 ? 2 : 2 + example % 3, widths, 0}};
         const int layers = problem.network.layer_count;
         for (int layer = 0; layer <= layers; layer++)
-            widths[layer] = random_size(layer == 0 ? 5 : layer < layers ? 7 : 3, example, &draws);
+            widths[layer] = random_size(layer == 0 ? 5 : layer < layers ? 7 : 3, &dice);
         for (int layer = 0; layer < layers; layer++)
             problem.network.weight_count += mlp_layer_weights(&problem.network, layer);
-        problem.training.count = 8 * (size_t)random_size(11, example, &draws) - (size_t)example % 8;
+        problem.training.count = 8 * (size_t)random_size(11, &dice) - (size_t)example % 8;
 
         struct planned_case planned = {.problem = &problem, .gpu = gpu};
-        planned.tuning.threads_per_block = WARP_LANES * random_size(4, example, &draws);
-        planned.tuning.blocks = random_size(6, example, &draws);
+        planned.tuning.threads_per_block = WARP_LANES * random_size(4, &dice);
+        planned.tuning.blocks = random_size(6, &dice);
         if (!plan_resident(&problem, &planned.tuning, gpu, &planned.plan))
             continue;
         planned.takes_new_path = untaken & paths_of(&planned.plan);

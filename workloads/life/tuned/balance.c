@@ -1,7 +1,5 @@
 #include "life/tuned/balance.h"
 
-#include "life/grid.h"
-
 #include <math.h>
 
 /* Moving the rows takes as long as a few generations, and speeds may change again. */

@@ -52,6 +52,12 @@ static struct weight_place place_of_slot(const struct register_plan *plan, int s
                                  (uint16_t)(plan->parts + index * plan->part_stride)};
 }
 
+/* Its rows, then loading the weights and leaving the partial sums. */
+static double block_cycles(const struct register_plan *plan, double row, int slots, int warps)
+{
+    return plan->iterations * row + slots * (14 + 1.5 * warps);
+}
+
 /* ---- One hidden layer ------------------------------------------------------------------------ */
 
 static const struct kernel_size kernels[] = {REGISTER_KERNELS(LIST_SIZES)};
@@ -78,7 +84,7 @@ static double count_cycles(const struct register_plan *plan, int threads)
     const double chain = 170 + 35 * plan->lane_bits + instructions;
     const double row =
         fmax(chain, divide_up(warps, 4) * fmax(instructions, special) * (1 + 2.0 / warps));
-    return plan->iterations * row + slots * (14 + 1.5 * warps);
+    return block_cycles(plan, row, slots, warps);
 }
 
 void offer_register_plans(struct plan_search *search, int threads, int blocks)
@@ -142,7 +148,7 @@ static double count_two_layer_cycles(const struct register_plan *plan, int slots
     const int warps = threads / WARP_LANES;
     const double instructions = 10 + 2.6 * slots + 5 * (2 * plan->units + plan->outputs);
     const double row = fmax(300 + instructions, divide_up(warps, 4) * instructions * 1.2);
-    return plan->iterations * row + slots * (14 + 1.5 * warps);
+    return block_cycles(plan, row, slots, warps);
 }
 
 void offer_two_layer_plans(struct plan_search *search, int threads, int blocks)
