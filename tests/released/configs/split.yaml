@@ -1,0 +1,6 @@
+workload: command
+repeats: 2
+params: {n: 1..3}
+implementations: {serial: {run: [echo, "{n}"]}, serial/b: {run: [echo, "{n}"]}}
+check: '(.+)'
+figures: []
