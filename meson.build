@@ -33,6 +33,7 @@ openmp = dependency('openmp')
 hwloc = dependency('hwloc', version: '>= 2.4')
 zlib = dependency('zlib')
 cc.has_header('Random123/philox.h', required: true)
+cc.has_header_symbol('xxhash.h', 'XXH3_64bits', args: '-DXXH_INLINE_ALL', required: true)
 
 # Compute nodes seldom have these two, so they are linked in where a static library exists.
 libcsv = cc.find_library('csv', has_headers: 'csv.h', static: true, required: false)

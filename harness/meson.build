@@ -1,36 +1,26 @@
 # Everything that works from stored results alone.
+subdir('model')
 subdir('config')
 subdir('results')
 subdir('analysis')
 subdir('report')
 reporting_library = static_library(
   'reporting',
-  [config_sources, results_sources, analysis_sources, report_sources],
+  [model_sources, config_sources, results_sources, analysis_sources, report_sources],
   dependencies: [base, libyaml],
 )
 reporting = declare_dependency(link_with: reporting_library, dependencies: base)
 
-# From a config and a machine to cases.
+# From a config and a machine to samples.
 subdir('machine')
-subdir('loader')
+subdir('runner')
 subdir('plan')
-planning_library = static_library(
-  'planning',
-  [machine_sources, loader_sources, plan_sources],
-  dependencies: [reporting, build_information, hwloc, libdl, zlib],
-)
-planning = declare_dependency(link_with: planning_library, dependencies: reporting)
-
-# From cases to samples.
-subdir('worker')
-subdir('execute')
-subdir('store')
-subdir('run')
+subdir('schedule')
 running_library = static_library(
   'running',
-  [worker_sources, execute_sources, store_sources, run_sources],
-  dependencies: [planning, openmp],
+  [machine_sources, runner_sources, plan_sources, schedule_sources],
+  dependencies: [reporting, build_information, hwloc, libdl, openmp, zlib],
 )
-running = declare_dependency(link_with: running_library, dependencies: planning)
+running = declare_dependency(link_with: running_library, dependencies: reporting)
 
 subdir('cli')

@@ -18,12 +18,12 @@ point_size(format) = format eq "svg" ? 0.95 : format eq "pdf" ? 0.62 : 0.9
 
 # One style for each implementation, in colours from Okabe and Ito and from Paul Tol that
 # colour-blind readers can tell apart. In grey, the dashes give the backend and the shade the variant.
-set style line 1 lc rgb "#8c8c8c" lw 1.5 dt (2, 4) pt 13     # serial/paper
-set style line 2 lc rgb "#000000" lw 1.5 dt (2, 4) pt 11     # serial/tuned, serial
-set style line 3 lc rgb "#56b4e9" lw 1.2 dt solid pt 7       # openmp/paper
-set style line 4 lc rgb "#005a96" lw 1.2 dt solid pt 9       # openmp/tuned, openmp
-set style line 5 lc rgb "#e69f00" lw 1.5 dt (8, 4) pt 15     # cuda/paper
-set style line 6 lc rgb "#b84400" lw 1.5 dt (8, 4) pt 5      # cuda/tuned, cuda
+set style line 1 lc rgb "#8c8c8c" lw 1.5 dt (2, 4) pt 13     # serial: the first variant
+set style line 2 lc rgb "#000000" lw 1.5 dt (2, 4) pt 11     # serial: the second, or none
+set style line 3 lc rgb "#56b4e9" lw 1.2 dt solid pt 7       # openmp: the first variant
+set style line 4 lc rgb "#005a96" lw 1.2 dt solid pt 9       # openmp: the second, or none
+set style line 5 lc rgb "#e69f00" lw 1.5 dt (8, 4) pt 15     # cuda: the first variant
+set style line 6 lc rgb "#b84400" lw 1.5 dt (8, 4) pt 5      # cuda: the second, or none
 # Other variants, in order of appearance.
 set style line 7 lc rgb "#009e73" lw 1.5 dt (8, 3, 2, 3) pt 7
 set style line 8 lc rgb "#cc79a7" lw 1.5 dt solid pt 5

@@ -14,10 +14,9 @@ static bool join_columns(struct columns *joined, const struct column *columns, s
     return true;
 }
 
-/* A copy of a part's case, with its cells moved to where the joined columns are. */
-static const struct stored_case *move_cells(struct comparison *comparison,
-                                            const struct summary *summary, const int *sources,
-                                            struct speedup_error *error)
+/* Gives a copy of a part's summary its cells and metrics where the joined columns have them. */
+static bool move_cells(struct comparison *comparison, struct summary *summary, const int *sources,
+                       struct speedup_error *error)
 {
     struct arena *arena = &comparison->joined.arena;
     const struct columns *columns = &comparison->columns;
@@ -25,24 +24,34 @@ static const struct stored_case *move_cells(struct comparison *comparison,
     const char **parameters = arena_array(arena, columns->parameter_count, sizeof(char *), error);
     const char **outputs = arena_array(arena, columns->output_count, sizeof(char *), error);
     double *means = arena_array(arena, columns->output_count, sizeof *means, error);
-    if (!copy || !parameters || !outputs || !means)
-        return NULL;
+    struct moments *metrics = arena_array(arena, metric_count(columns), sizeof *metrics, error);
+    if (!copy || !parameters || !outputs || !means || !metrics)
+        return false;
+    memcpy(metrics, summary->metrics, METRIC_FIRST_OUTPUT * sizeof *metrics);
     for (size_t i = 0; i < columns->parameter_count; i++)
         parameters[i] = summary_cell(summary, sources[DIMENSION_FIRST_PARAMETER + i]);
     for (size_t i = 0; i < columns->output_count; i++) {
-        outputs[i] = summary_cell(summary, sources[DIMENSION_FIRST_OUTPUT + i]);
-        means[i] = summary_number(summary, sources[DIMENSION_FIRST_OUTPUT + i]);
+        const int source = sources[DIMENSION_FIRST_OUTPUT + i];
+        outputs[i] = summary_cell(summary, source);
+        means[i] = summary_number(summary, source);
+        metrics[METRIC_FIRST_OUTPUT + i] =
+            source < DIMENSION_FIRST_OUTPUT
+                ? moments_of(NULL, 0)
+                : summary->metrics[METRIC_FIRST_OUTPUT + source - DIMENSION_FIRST_OUTPUT];
     }
     *copy = *summary->stored;
     copy->parameters = parameters;
     copy->outputs = outputs;
     copy->output_means = means;
-    return copy;
+    summary->stored = copy;
+    summary->metrics = metrics;
+    return true;
 }
 
 static bool add_cases(struct comparison *comparison, const struct experiment *part,
                       const char *label, struct summary *summaries, struct speedup_error *error)
 {
+    comparison->joined.lacks_full_steps |= part->lacks_full_steps;
     int sources[DIMENSION_COUNT];
     for (int i = 0; i < DIMENSION_COUNT; i++) {
         const struct column *column = dimension_column(&comparison->columns, i);
@@ -55,8 +64,7 @@ static bool add_cases(struct comparison *comparison, const struct experiment *pa
         summary->baseline = summary->best_serial = summary->own_serial = NULL;
         summary->serial_fraction = NAN;
         summary->flags &= ~(unsigned)FLAG_SUPERLINEAR;
-        summary->stored = move_cells(comparison, part->cases.items[i], sources, error);
-        if (!summary->stored)
+        if (!move_cells(comparison, summary, sources, error))
             return false;
     }
     return true;

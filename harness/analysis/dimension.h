@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_DIMENSION_H
 #define ANALYSIS_DIMENSION_H
 
-#include "results/columns.h"
+#include "model/columns.h"
 
 enum {
     DIMENSION_NONE = -1,

@@ -30,7 +30,7 @@ static double rank_of(const struct experiment *experiment, const struct summary 
     if (dimension == DIMENSION_IMPLEMENTATION)
         return listed_position(node_find(root, "implementations"), cell);
     if (dimension == DIMENSION_BACKEND)
-        return summary->stored->backend;
+        return (double)backend_position(summary->stored->backend);
     if (dimension == DIMENSION_LABEL)
         return (double)(summary - experiment->summaries); /* folders are added in order */
     double number = 0;
@@ -247,7 +247,7 @@ bool experiment_arrange(struct experiment *experiment, size_t count, struct spee
     for (; cases->count < count; cases->count++)
         cases->items[cases->count] = &experiment->summaries[cases->count];
 
-    experiment->threads = dimension_find(experiment->columns, "threads");
+    experiment->threads = dimension_find(experiment->columns, threads_parameter.name);
     if (!dimension_is_tuning(experiment->columns, experiment->threads))
         experiment->threads = DIMENSION_NONE;
     /* With `threads` last, cases that differ in nothing else are neighbours. */

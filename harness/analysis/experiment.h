@@ -20,7 +20,8 @@ struct experiment {
 
     /* What was swept. A parameter that only follows another, as width does size, is left out. */
     struct dimensions problem_axes, tuning_axes;
-    int threads; /* that dimension, or DIMENSION_NONE */
+    int threads;           /* that dimension, or DIMENSION_NONE */
+    bool lacks_full_steps; /* some case was cut, and how many steps it stands for is not known */
 
     struct arena arena;
 };

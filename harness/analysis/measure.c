@@ -7,13 +7,13 @@
 static const struct {
     const char *name;
     enum quantity quantity;
-} measures[MEASURE_FIRST_OUTPUT] = {
-    {"seconds", QUANTITY_TIME},
+} measures[MEASURE_FIRST_METRIC] = {
+
     {"seconds_per_step", QUANTITY_TIME},
     {"mean_seconds", QUANTITY_TIME},
     {"median_seconds", QUANTITY_TIME},
     {"min_seconds", QUANTITY_TIME},
-    {"setup_seconds", QUANTITY_TIME},
+
     {"speedup", QUANTITY_RATIO},
     {"speedup_vs_best_serial", QUANTITY_RATIO},
     {"speedup_vs_own_serial", QUANTITY_RATIO},
@@ -31,8 +31,10 @@ static const struct column *output_of(const struct columns *columns, int measure
 
 const char *measure_name(const struct columns *columns, int measure)
 {
-    if (measure < MEASURE_FIRST_OUTPUT)
+    if (measure < MEASURE_FIRST_METRIC)
         return measures[measure].name;
+    if (measure < MEASURE_FIRST_OUTPUT)
+        return metric_of(columns, measure - MEASURE_FIRST_METRIC).name;
     const struct column *column = output_of(columns, measure);
     return column && column_is_numeric(column) ? column->name : NULL;
 }
@@ -58,11 +60,19 @@ bool measure_require(const struct columns *columns, const char *name, int *measu
 enum quantity measure_quantity(const struct columns *columns, int measure)
 {
     static const char *const time_units[] = {"s", "seconds"};
-    if (measure < MEASURE_FIRST_OUTPUT)
+    if (measure < MEASURE_FIRST_METRIC)
         return measures[measure].quantity;
-    return name_find(output_of(columns, measure)->unit, time_units, SPEEDUP_COUNT(time_units)) >= 0
-               ? QUANTITY_TIME
-               : QUANTITY_PLAIN;
+    const char *unit = measure < MEASURE_FIRST_OUTPUT
+                           ? own_metrics[measure - MEASURE_FIRST_METRIC].unit
+                           : output_of(columns, measure)->unit;
+    return name_find(unit, time_units, SPEEDUP_COUNT(time_units)) >= 0 ? QUANTITY_TIME
+                                                                       : QUANTITY_PLAIN;
+}
+
+int measure_available(const struct experiment *experiment, int measure)
+{
+    return measure == MEASURE_SECONDS && experiment->lacks_full_steps ? MEASURE_SECONDS_PER_STEP
+                                                                      : measure;
 }
 
 const struct summary *measure_reference(const struct summary *summary, int measure)
@@ -122,12 +132,27 @@ static struct estimate of_ratio(const struct moments *above, const struct moment
     return scaled((struct estimate){1, 1 - variation, 1 + variation}, ratio.value);
 }
 
+static double full_steps_of(const struct summary *summary)
+{
+    return summary->full_steps < 0 ? NAN : (double)summary->full_steps;
+}
+
+static struct estimate of_metric(const struct summary *summary, int metric, enum spread spread)
+{
+    const struct moments *moments = &summary->metrics[metric];
+    if (metric >= METRIC_FIRST_OUTPUT && moments->count == 0)
+        return exactly(summary->stored->output_means[metric - METRIC_FIRST_OUTPUT]);
+    const bool is_per_step =
+        metric < METRIC_FIRST_OUTPUT && own_metrics[metric].scales_with_steps && summary->steps > 0;
+    return scaled(of_mean(moments, spread), is_per_step ? full_steps_of(summary) : 1);
+}
+
 /* Transfers happen once a run, so they are spread over all its steps, even if few of those ran. */
 static struct moments with_transfers(const struct summary *summary)
 {
     const struct moments *run = &summary->step_seconds;
-    const struct moments *setup = &summary->setup_seconds;
-    const double share = 1 / (double)summary->full_steps;
+    const struct moments *setup = &summary->metrics[METRIC_SETUP_SECONDS];
+    const double share = 1 / full_steps_of(summary);
     return (struct moments){run->count, run->mean + share * setup->mean,
                             hypot(run->deviation, share * setup->deviation),
                             run->minimum + share * setup->minimum,
@@ -158,7 +183,7 @@ static struct estimate of_throughput(const struct summary *summary, enum spread 
 static double karp_flatt(const struct summary *summary)
 {
     const double processors = summary->stored->processors;
-    if (summary->stored->backend != BACKEND_OPENMP || processors <= 1)
+    if (!summary->stored->backend->has_team || processors <= 1)
         return NAN;
     const double speedup = summary_speedup(summary, summary->own_serial).value;
     return (1 / speedup - 1 / processors) / (1 - 1 / processors);
@@ -170,10 +195,6 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
     if (!summary_is_ok(summary))
         return exactly(NAN);
     switch (measure) {
-    case MEASURE_SECONDS:
-        return summary->steps > 0
-                   ? scaled(of_mean(&summary->step_seconds, spread), (double)summary->full_steps)
-                   : of_mean(&summary->seconds, spread);
     case MEASURE_SECONDS_PER_STEP:
         return of_mean(&summary->step_seconds, spread);
     case MEASURE_MEAN_SECONDS:
@@ -182,8 +203,7 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
         return exactly(summary->median_seconds);
     case MEASURE_MIN_SECONDS:
         return exactly(summary->seconds.minimum);
-    case MEASURE_SETUP_SECONDS:
-        return of_mean(&summary->setup_seconds, spread);
+
     case MEASURE_EFFICIENCY:
         return scaled(of_speedup(summary, measure, spread),
                       stored->processors > 0 ? 1.0 / stored->processors : NAN);
@@ -194,8 +214,8 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
     case MEASURE_THROUGHPUT:
         return of_throughput(summary, spread);
     default:
-        return measure < MEASURE_FIRST_OUTPUT
+        return measure < MEASURE_FIRST_METRIC
                    ? of_speedup(summary, measure, spread)
-                   : exactly(stored->output_means[measure - MEASURE_FIRST_OUTPUT]);
+                   : of_metric(summary, measure - MEASURE_FIRST_METRIC, spread);
     }
 }

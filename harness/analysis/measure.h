@@ -2,15 +2,15 @@
 #ifndef ANALYSIS_MEASURE_H
 #define ANALYSIS_MEASURE_H
 
-#include "analysis/summary.h"
+#include "analysis/experiment.h"
 
 enum {
-    MEASURE_SECONDS, /* of the full run, scaled up where the budget cut it */
+
     MEASURE_SECONDS_PER_STEP,
     MEASURE_MEAN_SECONDS, /* this and the next two are of the steps that ran */
     MEASURE_MEDIAN_SECONDS,
     MEASURE_MIN_SECONDS,
-    MEASURE_SETUP_SECONDS,
+
     MEASURE_SPEEDUP,
     MEASURE_SPEEDUP_VS_BEST_SERIAL,
     MEASURE_SPEEDUP_VS_OWN_SERIAL,
@@ -19,7 +19,11 @@ enum {
     MEASURE_KARP_FLATT,
     MEASURE_AMDAHL_SERIAL_FRACTION,
     MEASURE_THROUGHPUT,
-    MEASURE_FIRST_OUTPUT, /* the workload's numeric columns follow */
+    MEASURE_FIRST_METRIC, /* of the full run: scaled up, if they scale and the budget cut it */
+    MEASURE_SECONDS = MEASURE_FIRST_METRIC + METRIC_SECONDS,
+    MEASURE_SETUP_SECONDS = MEASURE_FIRST_METRIC + METRIC_SETUP_SECONDS,
+    MEASURE_FIRST_OUTPUT =
+        MEASURE_FIRST_METRIC + METRIC_FIRST_OUTPUT, /* the workload's numeric columns */
     MEASURE_COUNT = MEASURE_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
 };
 
@@ -40,6 +44,9 @@ bool measure_require(const struct columns *columns, const char *name, int *measu
                      struct speedup_error *error);
 
 enum quantity measure_quantity(const struct columns *columns, int measure);
+
+/* The measure itself; but for a time that cannot be scaled to its full run, the time per step. */
+int measure_available(const struct experiment *experiment, int measure);
 
 /* The case that a measure compares with, or NULL. */
 const struct summary *measure_reference(const struct summary *summary, int measure);

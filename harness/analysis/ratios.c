@@ -39,7 +39,7 @@ static const struct selection *find_own_serial(const struct groups *implementati
 {
     for (size_t i = 0; i < implementations->count; i++) {
         const struct summary *other = implementations->items[i].items[0];
-        if (other->stored->backend == BACKEND_SERIAL &&
+        if (other->stored->backend->is_serial &&
             strcmp(summary_cell(other, DIMENSION_VARIANT),
                    summary_cell(summary, DIMENSION_VARIANT)) == 0)
             return &implementations->items[i];
@@ -52,15 +52,16 @@ static const struct summary *find_best_serial(struct selection problem)
     const struct summary *best = NULL;
     for (size_t i = 0; i < problem.count; i++) {
         const struct summary *summary = problem.items[i];
-        if (summary->stored->backend == BACKEND_SERIAL && summary->step_seconds.mean > 0 &&
+        if (summary->stored->backend->is_serial && summary->step_seconds.mean > 0 &&
             (!best || summary->step_seconds.mean < best->step_seconds.mean))
             best = summary;
     }
     return best;
 }
 
-/* Where every case was cut, the count is in the parameter named after the step, as `epochs`. */
-static int64_t find_full_steps(const struct experiment *experiment, struct selection problem)
+/* For results from before `full_steps` was stored: the steps of a case that was not cut, else the
+ * parameter named after the step, which the built-in workloads have. -1 if there is neither. */
+static int64_t recover_full_steps(const struct experiment *experiment, struct selection problem)
 {
     int64_t steps = 0;
     for (size_t i = 0; i < problem.count; i++) {
@@ -73,12 +74,12 @@ static int64_t find_full_steps(const struct experiment *experiment, struct selec
     (void)snprintf(name, sizeof name, "%ss", experiment->columns->step_name);
     const double asked =
         summary_number(problem.items[0], dimension_find(experiment->columns, name));
-    return asked > (double)steps && asked < 0x1p62 ? (int64_t)asked : steps;
+    return asked > (double)steps && asked < 0x1p62 ? (int64_t)asked : -1;
 }
 
 static bool is_parallel_on_cpus(const struct summary *summary)
 {
-    return summary->stored->backend == BACKEND_OPENMP && summary->stored->processors > 1;
+    return summary->stored->backend->has_team && summary->stored->processors > 1;
 }
 
 static bool is_superlinear(const struct summary *summary)
@@ -129,15 +130,16 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
 
     const struct selection *baseline = find_implementation(&implementations, experiment->baseline);
     const struct summary *best_serial = find_best_serial(problem);
-    const int64_t full_steps = find_full_steps(experiment, problem);
+    const int64_t full_steps = recover_full_steps(experiment, problem);
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = editable(experiment, problem.items[i]);
         const struct selection *own_serial = find_own_serial(&implementations, summary);
         summary->baseline = counterpart(experiment, baseline, summary);
         summary->own_serial = counterpart(experiment, own_serial ? own_serial : baseline, summary);
         summary->best_serial = best_serial;
-        if (summary->flags & FLAG_CUT)
+        if (summary->full_steps < 0)
             summary->full_steps = full_steps;
+        experiment->lacks_full_steps |= summary_is_ok(summary) && summary->full_steps < 0;
         if (is_superlinear(summary))
             summary->flags |= FLAG_SUPERLINEAR;
     }

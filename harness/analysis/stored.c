@@ -2,7 +2,7 @@
 
 #include "analysis/ratios.h"
 #include "base/file.h"
-#include "results/listing.h"
+#include "results/folder.h"
 
 #include <inttypes.h>
 
@@ -52,7 +52,8 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
         struct summary *summary = &experiment->summaries[i];
         char seed[24];
         (void)snprintf(seed, sizeof seed, "%" PRIu64, samples->cases[i].seed);
-        if (!summary_start(summary, &samples->cases[i], stored->config.repeats, error))
+        if (!summary_start(summary, &experiment->arena, &samples->columns, &samples->cases[i],
+                           stored->config.repeats, error))
             return false;
         summary->seed = catalogue_intern(&samples->texts, seed, error);
         if (!summary->seed)

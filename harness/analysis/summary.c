@@ -20,33 +20,39 @@ static unsigned own_flags(const struct summary *summary, int64_t repeats)
     return stored | flags;
 }
 
-bool summary_start(struct summary *summary, const struct stored_case *stored, int64_t repeats,
-                   struct speedup_error *error)
+/* `values` has room for `count`, and is left holding them. */
+static struct moments moments_of_metric(const struct sample *samples, size_t count, int metric,
+                                        bool is_per_step, double *values)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = samples[i].metrics[metric] / (is_per_step ? (double)samples[i].steps : 1);
+    return moments_of(values, count);
+}
+
+bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
+                   const struct stored_case *stored, int64_t repeats, struct speedup_error *error)
 {
     const size_t count = stored->status == STATUS_OK ? stored->sample_count : 0;
-    double *values = calloc(count + 1, sizeof *values);
+    struct moments *metrics = arena_array(arena, metric_count(columns), sizeof *metrics, error);
+    double *values = metrics ? calloc(count + 1, sizeof *values) : NULL;
     if (!values)
         return FAIL_NO_MEMORY(error);
-    *summary = (struct summary){.stored = stored, .seed = "", .label = "", .serial_fraction = NAN};
-
-    for (size_t i = 0; i < count; i++) {
-        values[i] = stored->samples[i].seconds;
+    *summary = (struct summary){
+        .stored = stored, .seed = "", .label = "", .metrics = metrics, .serial_fraction = NAN};
+    for (size_t i = 0; i < count; i++)
         if (i == 0 || stored->samples[i].steps < summary->steps)
             summary->steps = stored->samples[i].steps;
+
+    for (int i = 0; i < (int)metric_count(columns); i++) {
+        const struct metric metric = metric_of(columns, i);
+        metrics[i] = moments_of_metric(stored->samples, metric.name ? count : 0, i,
+                                       metric.scales_with_steps && summary->steps > 0, values);
     }
-    summary->seconds = moments_of(values, count);
+    summary->step_seconds = summary->steps > 0 ? metrics[METRIC_SECONDS] : moments_of(values, 0);
+    summary->seconds = moments_of_metric(stored->samples, count, METRIC_SECONDS, false, values);
     summary->median_seconds = median_of(values, count);
 
-    const size_t stepped = summary->steps > 0 ? count : 0;
-    for (size_t i = 0; i < stepped; i++)
-        values[i] = stored->samples[i].seconds / (double)stored->samples[i].steps;
-    summary->step_seconds = moments_of(values, stepped);
-
-    for (size_t i = 0; i < count; i++)
-        values[i] = stored->samples[i].setup_seconds;
-    summary->setup_seconds = moments_of(values, count);
-
-    summary->full_steps = summary->steps;
+    summary->full_steps = stored->flags & FLAG_CUT ? stored->full_steps : summary->steps;
     summary->flags = own_flags(summary, repeats);
     free(values);
     return true;
@@ -61,7 +67,7 @@ const char *summary_cell(const struct summary *summary, int dimension)
     case DIMENSION_IMPLEMENTATION:
         return stored->implementation;
     case DIMENSION_BACKEND:
-        return backend_names[stored->backend];
+        return stored->backend->name;
     case DIMENSION_VARIANT:
         return implementation_variant(stored->implementation);
     case DIMENSION_SEED:

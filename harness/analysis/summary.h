@@ -20,10 +20,11 @@ struct summary {
     uint32_t uses;  /* a bit for each parameter that some case of this implementation sets */
 
     /* Empty unless the status is ok, so that a failed case can have no ratio. */
-    struct moments seconds, step_seconds, setup_seconds;
+    struct moments seconds, step_seconds;
+    const struct moments *metrics; /* metric_count of them; per step, if they scale with steps */
     double median_seconds;
     int64_t steps;      /* the fewest that a sample ran */
-    int64_t full_steps; /* that the problem has without a budget */
+    int64_t full_steps; /* that the problem has without a budget; -1 if unknown */
 
     /* Cases on the same problem, or NULL. */
     const struct summary *baseline;
@@ -34,8 +35,8 @@ struct summary {
 };
 
 /* Fills in what follows from the case alone. `repeats` is how many samples it should have. */
-bool summary_start(struct summary *summary, const struct stored_case *stored, int64_t repeats,
-                   struct speedup_error *error);
+bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
+                   const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
 
 static inline bool summary_is_ok(const struct summary *summary)
 {

@@ -5,8 +5,8 @@
 
 #include "analysis/experiment.h"
 
-/* Whether a case that ran is not significantly slower than the best of `contenders` cases. */
-bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t contenders);
+/* Whether a case that ran is not significantly slower than the best of `rivals` cases. */
+bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t rivals);
 
 /* The problem axis that stands for size: the first along which the work per step changes, else
  * the first numeric one, else DIMENSION_NONE. */

@@ -111,6 +111,12 @@ bool file_exists(const char *path)
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+bool file_is_regular(const char *path, int permission)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, permission) == 0;
+}
+
 bool folder_exists(const char *path)
 {
     struct stat status;

@@ -22,6 +22,7 @@ bool file_write_all(int descriptor, const void *bytes, size_t length);
 bool file_remove(const char *path, struct speedup_error *error);
 
 bool file_exists(const char *path);
+bool file_is_regular(const char *path, int permission); /* R_OK or X_OK */
 bool folder_exists(const char *path);
 
 /* Creates missing parents too. */

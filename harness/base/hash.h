@@ -1,4 +1,4 @@
-/* A quick 64-bit digest for telling data apart. It is no defence against forgery. */
+/* XXH3: a quick 64-bit digest for telling data apart. It is no defence against forgery. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_COMPARED = 64 };
+enum { LONGEST_COMPARED = 64, LONGEST_QUOTED = 200, MOST_ROWS = 64 };
 
 int name_find(const char *name, const char *const *names, size_t count)
 {
@@ -86,4 +86,18 @@ bool name_require(const char *kind, const char *name, const char *const *names, 
     }
     *position = (size_t)found;
     return true;
+}
+
+bool name_require_row(const char *kind, const char *text, size_t length, struct name_table table,
+                      size_t *position, struct speedup_error *error)
+{
+    const char *names[MOST_ROWS];
+    const size_t count = smaller(table.count, MOST_ROWS);
+    for (size_t i = 0; i < count; i++)
+        memcpy(&names[i], (const char *)table.rows + i * table.stride, sizeof names[i]);
+    char name[LONGEST_QUOTED + 1];
+    length = smaller(length, LONGEST_QUOTED);
+    memcpy(name, text, length);
+    name[length] = '\0';
+    return name_require(kind, name, names, count, position, error);
 }

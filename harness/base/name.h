@@ -21,4 +21,16 @@ void name_suggest(struct speedup_error *error, const char *name, const char *con
 bool name_require(const char *kind, const char *name, const char *const *names, size_t count,
                   size_t *position, struct speedup_error *error);
 
+/* An array of up to 64 structures, each of which starts with its name. */
+struct name_table {
+    const void *rows;
+    size_t count, stride;
+};
+
+#define NAME_TABLE(rows) ((struct name_table){rows, SPEEDUP_COUNT(rows), sizeof((rows)[0])})
+
+/* name_require for the first `length` bytes of `text`, among the names of a table. */
+bool name_require_row(const char *kind, const char *text, size_t length, struct name_table table,
+                      size_t *position, struct speedup_error *error);
+
 #endif

@@ -1,6 +1,6 @@
+#include "report/compare/compare.h"
 #include "base/number.h"
 #include "cli/subcommand.h"
-#include "report/report.h"
 
 enum { OUT, FAIL_IF_SLOWER };
 

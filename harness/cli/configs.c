@@ -5,7 +5,6 @@
 #include "base/name.h"
 #include "builtin.h"
 #include "cli/installation.h"
-#include "plan/command_warnings.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -84,25 +83,18 @@ static bool starts_cases(const struct plan *plan, const struct planned_experimen
     return false;
 }
 
-/* A login node may lack a program that the compute nodes have on their PATH, so that is refused
- * only where it is about to be started. */
-static bool check_command(const struct plan *plan, const struct planned_experiment *planned,
-                          struct speedup_error *error)
+/* Prints what the runner takes for mistakes. */
+static bool check_runner(const struct plan *plan, const struct planned_experiment *planned,
+                         struct speedup_error *error)
 {
-    const struct design *design = &planned->design;
+    const struct runner *runner = planned->design.runner;
     struct buffer warnings = {0};
-    struct speedup_error missing = {0};
-    if (!command_require_program(&design->config, &design->command, &missing)) {
-        if (starts_cases(plan, planned)) {
-            *error = missing;
-            return false;
-        }
-        buffer_format(&warnings, "warning: %s\n", missing.message);
-    }
-    command_add_warnings(design, &warnings);
+    const bool ok = !runner->operations->check ||
+                    runner->operations->check(runner, planned->design.lists,
+                                              starts_cases(plan, planned), &warnings, error);
     (void)fputs(buffer_text(&warnings), stderr);
     buffer_free(&warnings);
-    return true;
+    return ok;
 }
 
 bool configs_plan(struct arguments *arguments, const struct words *assignments, const char *shard,
@@ -118,7 +110,7 @@ bool configs_plan(struct arguments *arguments, const struct words *assignments, 
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
         ok = report_check_config(&design->config, &design->columns, error) &&
-             (!design->is_command || check_command(plan, plan->experiments[i], error));
+             check_runner(plan, plan->experiments[i], error);
     }
     return ok;
 }

@@ -1,7 +1,8 @@
 #include "base/number.h"
 #include "builtin.h"
 #include "cli/configs.h"
-#include "loader/loader.h"
+#include "model/columns.h"
+#include "runner/plugin/loader.h"
 
 #include <string.h>
 
@@ -88,9 +89,9 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
         print_command_workload();
         return EXIT_OK;
     }
-    const struct speedup_workload *workload = NULL;
+    struct speedup_workload workload;
     if (loader_find(builtin_workloads, name, &workload, error))
-        return print_workload(workload, error) ? EXIT_OK : EXIT_FAILED;
+        return print_workload(&workload, error) ? EXIT_OK : EXIT_FAILED;
     if (configs_is_config(name, &shipped))
         speedup_set_error(error, NULL, false,
                           "%s is a config, not a workload; 'speedup plan' shows its cases", name);

@@ -3,12 +3,12 @@
 #include "build_settings.h"
 #include "builtin.h"
 #include "cli/subcommand.h"
-#include "execute/guardian.h"
-#include "loader/loader.h"
 #include "machine/affinity.h"
 #include "machine/gpu.h"
-#include "worker/protocol.h"
-#include "worker/worker.h"
+#include "runner/command/guardian.h"
+#include "runner/plugin/loader.h"
+#include "runner/plugin/protocol.h"
+#include "runner/plugin/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,9 +78,9 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
     }
     const char *first = arguments->all.items[1];
     if (strcmp(first, WORKER_COMMAND) == 0 && count == 3) {
-        const struct speedup_workload *workload = NULL;
+        struct speedup_workload workload;
         return loader_find(builtin_workloads, arguments->all.items[2], &workload, error) &&
-                       worker_serve(workload, error)
+                       worker_serve(&workload, error)
                    ? EXIT_OK
                    : EXIT_FAILED;
     }

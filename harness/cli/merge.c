@@ -1,19 +1,17 @@
-#include "store/merge.h"
-#include "cli/out.h"
+#include "results/merge.h"
 #include "cli/report.h"
-#include "store/contents.h"
-#include "store/lock.h"
+#include "results/folder.h"
+#include "results/lock.h"
 
 enum { OUT, NO_REPORT };
 
 static enum exit_status merge_into(struct arguments *arguments, struct merge *merge,
                                    const char *out, struct speedup_error *error)
 {
-    const enum exit_status status = out_require_unused(&arguments->arena, out, error);
-    if (status != EXIT_OK)
-        return status;
+    if (!results_require_none(&arguments->arena, out, error))
+        return EXIT_BAD_INPUT;
     for (size_t i = 0; i < merge->experiment_count; i++)
-        if (!contents_refuse_foreign_files(&arguments->arena, out, merge->experiments[i], error))
+        if (!results_refuse_foreign_files(&arguments->arena, out, merge->experiments[i], error))
             return EXIT_BAD_INPUT;
     if (!merge_write(merge, out, error))
         return EXIT_FAILED;

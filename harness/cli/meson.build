@@ -7,7 +7,6 @@ cli_sources = files(
   'list.c',
   'main.c',
   'merge.c',
-  'out.c',
   'plan.c',
   'report.c',
   'run.c',

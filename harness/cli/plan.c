@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "cli/configs.h"
-#include "execute/signals.h"
-#include "run/run.h"
+#include "runner/signals.h"
+#include "schedule/run.h"
 
 #include <inttypes.h>
 
@@ -38,8 +38,7 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
 {
     const struct design *design = &planned->design;
     (void)printf("%s: workload %s, baseline %s, %" PRId64 " repetitions\n", design->config.name,
-                 design->workload->name, design->baseline->implementation->name,
-                 design->config.repeats);
+                 design->workload->name, design->baseline->entry->name, design->config.repeats);
     size_t cases = 0;
     size_t runnable = 0;
     bool ok = true;

@@ -1,10 +1,10 @@
-#include "run/run.h"
+#include "schedule/run.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/configs.h"
 #include "cli/report.h"
-#include "execute/signals.h"
-#include "store/lock.h"
+#include "results/lock.h"
+#include "runner/signals.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,11 +25,10 @@ static bool require_cuda(const struct plan *plan, struct speedup_error *error)
     for (size_t e = 0; e < plan->count; e++) {
         const struct design *design = &plan->experiments[e]->design;
         for (size_t i = 0; i < design->listed_count; i++) {
-            const struct contender *contender = design->listed[i];
-            if (contender->backend == BACKEND_CUDA && contender->implementation->unavailable)
-                return SPEEDUP_FAIL(error, "--require cuda: %s: %s",
-                                    contender->implementation->name,
-                                    contender->implementation->unavailable);
+            const struct planned_implementation *implementation = design->listed[i];
+            if (implementation->backend->uses_gpu && implementation->entry->unavailable)
+                return SPEEDUP_FAIL(error, "--require cuda: %s: %s", implementation->entry->name,
+                                    implementation->entry->unavailable);
         }
     }
     return true;

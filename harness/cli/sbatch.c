@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "execute/child.h"
-#include "execute/signals.h"
+#include "runner/child.h"
+#include "runner/signals.h"
 
 #include <inttypes.h>
 #include <string.h>

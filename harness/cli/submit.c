@@ -4,10 +4,9 @@
 #include "base/process.h"
 #include "cli/configs.h"
 #include "cli/installation.h"
-#include "cli/out.h"
 #include "cli/sbatch.h"
+#include "results/folder.h"
 #include "results/format.h"
-#include "store/contents.h"
 
 #include <inttypes.h>
 
@@ -101,10 +100,10 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
 
     struct plan plan = {.is_for_elsewhere = true};
     bool is_valid = configs_plan(arguments, &arguments->options[SET], NULL, &plan, error) &&
-                    out_require_unused(&arguments->arena, out, error) == EXIT_OK;
+                    results_require_none(&arguments->arena, out, error);
     for (size_t i = 0; is_valid && i < plan.count; i++)
-        is_valid = contents_refuse_foreign_files(&arguments->arena, out,
-                                                 plan.experiments[i]->design.config.name, error);
+        is_valid = results_refuse_foreign_files(&arguments->arena, out,
+                                                plan.experiments[i]->design.config.name, error);
     plan_free(&plan);
 
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);

@@ -10,14 +10,60 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { DEFAULT_REPEATS = 5, MAX_REPEATS = 1000000, LONGEST_NAME = 100 };
+enum { LONGEST_NAME = 100 };
 
-static const char *const keys[] = {
-    "name",     "title",     "workload",    "repeats", "seed",          "implementations",
-    "baseline", "reference", "max_seconds", "timeout", "oversubscribe", "params",
-    "figures",  "tables",    "published",   "folder",  "tuning",        "time",
-    "check",    "tolerance",
+enum key_type { KEY_NODE, KEY_TEXT, KEY_BOOLEAN, KEY_INTEGER, KEY_REAL, KEY_SEED };
+
+struct config_key {
+    const char *name;
+    enum key_type type; /* a KEY_NODE has no field: whoever needs it reads its node */
+    size_t offset;      /* of its field in a config */
+    double minimum, maximum;
+    const char *default_value; /* NULL leaves the field zero */
+    const char *workload;      /* the only one that takes the key; NULL for all */
 };
+
+#define FIELD(key, key_type) \
+    .name = #key, .type = (key_type), .offset = offsetof(struct config, key)
+
+static const struct config_key keys[] = {
+    {.name = "name"},
+    {FIELD(title, KEY_TEXT)},
+    {FIELD(workload, KEY_TEXT)},
+    {FIELD(repeats, KEY_INTEGER), 1, 1e6, "5"},
+    {FIELD(seed, KEY_SEED), .default_value = "1"},
+    {.name = "implementations"},
+    {FIELD(baseline, KEY_TEXT)},
+    {.name = "reference"},
+    {FIELD(max_seconds, KEY_REAL), 1e-9, 1e9},
+    {FIELD(timeout, KEY_REAL), 1e-3, 1e9},
+    {FIELD(oversubscribe, KEY_BOOLEAN)},
+    {.name = "params"},
+    {.name = "figures"},
+    {.name = "tables"},
+    {FIELD(published, KEY_TEXT)},
+    {.name = "folder"},
+    {"tuning", .workload = COMMAND_WORKLOAD},
+    {"time", .workload = COMMAND_WORKLOAD},
+    {"check", .workload = COMMAND_WORKLOAD},
+    {"tolerance", .workload = COMMAND_WORKLOAD},
+};
+
+static bool find_key(const char *name, const struct config_key **key, struct speedup_error *error)
+{
+    size_t position = 0;
+    const bool ok = name_require_row("key", name, strlen(name), NAME_TABLE(keys), &position, error);
+    *key = &keys[position];
+    return ok;
+}
+
+/* Moves *text past the prefix, if it starts with that. */
+static bool skip_prefix(const char **text, const char *prefix)
+{
+    const bool has_prefix = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += has_prefix ? strlen(prefix) : 0;
+    return has_prefix;
+}
 
 static bool read_override_value(struct config *config, const char *text, const char *source,
                                 struct node *value, struct speedup_error *error)
@@ -45,12 +91,14 @@ static bool apply_override(struct config *config, const char *assignment,
         return false;
 
     entry.key = key;
-    if (name_find(key, keys, SPEEDUP_COUNT(keys)) >= 0)
+    const bool must_be_key = skip_prefix(&entry.key, "keys.");
+    const struct config_key *known = NULL;
+    if (find_key(entry.key, &known, error))
         return node_put(arena, &config->root, &entry, error);
+    if (must_be_key)
+        return NODE_BLAME(&entry, error);
 
-    static const char prefix[] = "params.";
-    if (strncmp(key, prefix, sizeof prefix - 1) == 0)
-        entry.key += sizeof prefix - 1;
+    (void)skip_prefix(&entry.key, "params.");
     const struct node *existing = node_find(&config->root, "params");
     struct node params = {.kind = NODE_MAP, .key = "params", .source = source};
     if (existing && existing->kind != NODE_MAP)
@@ -100,14 +148,56 @@ static bool read_folder(struct config *config, const char *path, struct speedup_
     return config->folder != NULL;
 }
 
-static bool read_seed(struct config *config, struct speedup_error *error)
+static bool read_key(struct config *config, const struct config_key *key,
+                     struct speedup_error *error)
 {
-    const struct node *node = node_find(&config->root, "seed");
-    const char *text = "1";
-    return node_text(node, "seed", &text, error) &&
-           (number_parse_unsigned(text, &config->seed) ||
-            NODE_FAIL(node, error, "seed must be a whole number from 0 to %" PRIu64 ", not '%s'",
-                      UINT64_MAX, text));
+    const struct node fallback = {.kind = NODE_SCALAR, .text = key->default_value};
+    const struct node *node = node_find(&config->root, key->name);
+    if (!node && !key->default_value)
+        return true;
+    node = node ? node : &fallback;
+    void *field = (char *)config + key->offset;
+    const char *text = NULL;
+    switch (key->type) {
+    case KEY_TEXT:
+        return node_text(node, key->name, field, error);
+    case KEY_BOOLEAN:
+        return node_boolean(node, key->name, field, error);
+    case KEY_INTEGER:
+        return node_integer(node, key->name, (int64_t)key->minimum, (int64_t)key->maximum, field,
+                            error);
+    case KEY_REAL:
+        return node_real(node, key->name, key->minimum, key->maximum, field, error);
+    case KEY_SEED:
+        return node_text(node, key->name, &text, error) &&
+               (number_parse_unsigned(text, field) ||
+                NODE_FAIL(node, error, "%s must be a whole number from 0 to %" PRIu64 ", not '%s'",
+                          key->name, UINT64_MAX, text));
+    default:
+        return true;
+    }
+}
+
+static bool check_keys(const struct node *root, struct speedup_error *error)
+{
+    if (root->kind != NODE_MAP)
+        return NODE_FAIL(root, error, "a config must be made of 'key: value' entries");
+    const struct config_key *key = NULL;
+    for (size_t i = 0; i < root->count; i++)
+        if (!find_key(root->items[i].key, &key, error))
+            return NODE_BLAME(&root->items[i], error);
+    return true;
+}
+
+bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error)
+{
+    for (const struct config_key *key = keys; key < keys + SPEEDUP_COUNT(keys); key++) {
+        const struct node *node = node_find(&config->root, key->name);
+        if (node && key->workload && strcmp(key->workload, config->workload) != 0)
+            return NODE_FAIL(node, error, "'%s' is only for workload: %s", key->name,
+                             key->workload);
+    }
+    return true;
 }
 
 static bool read_keys(struct config *config, struct speedup_error *error)
@@ -119,19 +209,10 @@ static bool read_keys(struct config *config, struct speedup_error *error)
     if (!node_find(root, "workload"))
         return NODE_FAIL(root, error, "the key 'workload' is missing");
 
-    config->repeats = DEFAULT_REPEATS;
-    return node_text(node_find(root, "title"), "title", &config->title, error) &&
-           node_text(node_find(root, "workload"), "workload", &config->workload, error) &&
-           node_text(node_find(root, "baseline"), "baseline", &config->baseline, error) &&
-           node_text(node_find(root, "published"), "published", &config->published, error) &&
-           node_integer(node_find(root, "repeats"), "repeats", 1, MAX_REPEATS, &config->repeats,
-                        error) &&
-           node_real(node_find(root, "max_seconds"), "max_seconds", 1e-9, 1e9, &config->max_seconds,
-                     error) &&
-           node_real(node_find(root, "timeout"), "timeout", 1e-3, 1e9, &config->timeout, error) &&
-           node_boolean(node_find(root, "oversubscribe"), "oversubscribe", &config->oversubscribe,
-                        error) &&
-           read_seed(config, error);
+    for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
+        if (!read_key(config, &keys[i], error))
+            return false;
+    return true;
 }
 
 bool config_parse_document(const char *text, const char *path, size_t document,
@@ -147,7 +228,7 @@ bool config_parse_document(const char *text, const char *path, size_t document,
         return NODE_FAIL(&documents, error, "the config is empty");
     config->root = documents.items[document];
     config->has_next = document + 1 < documents.count;
-    if (!node_check_keys(&config->root, "a config", keys, SPEEDUP_COUNT(keys), error))
+    if (!check_keys(&config->root, error))
         return false;
     for (size_t i = 0; overrides && i < overrides->count; i++)
         if (!apply_override(config, overrides->assignments[i], error))

@@ -6,6 +6,9 @@
 #include "base/buffer.h"
 #include "config/node.h"
 
+/* The workload that a config defines for itself, out of the user's programs. */
+#define COMMAND_WORKLOAD "command"
+
 struct config {
     struct arena arena;
     struct node root; /* for the keys that have no field below, and for lines in messages */
@@ -39,6 +42,9 @@ bool config_parse(const char *text, const char *path, const struct config_overri
                   struct config *config, struct speedup_error *error);
 bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
                  struct speedup_error *error);
+
+/* Refuses the keys that only another workload takes. */
+bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error);
 
 /* Sets a top-level key to a text, or removes it if that is NULL. The fields do not change. */
 bool config_put(struct config *config, const char *key, const char *text,

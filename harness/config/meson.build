@@ -1,1 +1,10 @@
-config_sources = files('config.c', 'difference.c', 'node.c', 'yaml_read.c', 'yaml_write.c')
+config_sources = files(
+  'config.c',
+  'difference.c',
+  'node.c',
+  'range.c',
+  'value.c',
+  'value_list.c',
+  'yaml_read.c',
+  'yaml_write.c',
+)

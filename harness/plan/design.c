@@ -1,30 +1,7 @@
 #include "plan/design.h"
 
-#include "base/file.h"
 #include "base/name.h"
-#include "loader/loader.h"
 #include "plan/typed_paths.h"
-
-#include <string.h>
-
-static bool find_workload(struct design *design, const struct speedup_workload *const *builtins,
-                          struct speedup_error *error)
-{
-    struct config *config = &design->config;
-    design->workload_source = config->workload;
-    design->is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
-    if (design->is_command) {
-        design->workload = &design->command.workload;
-        return command_read(config, &design->command, error);
-    }
-    if (loader_is_plugin(config->workload))
-        design->workload_source =
-            path_join(&config->arena, config->folder, config->workload, error);
-    return design->workload_source &&
-           (loader_find(builtins, design->workload_source, &design->workload, error) ||
-            NODE_BLAME(node_find(&config->root, "workload"), error)) &&
-           command_refuse_keys(config, error);
-}
 
 static void list_columns(struct design *design)
 {
@@ -53,7 +30,7 @@ static void list_columns(struct design *design)
     }
 }
 
-static bool measure_axes(struct design *design, struct speedup_error *error)
+static bool measure_lists(struct design *design, struct speedup_error *error)
 {
     const struct node *params = node_find(&design->config.root, "params");
     const char *names[SPEEDUP_MAX_PARAMETERS];
@@ -67,31 +44,32 @@ static bool measure_axes(struct design *design, struct speedup_error *error)
             return NODE_BLAME(entry, error);
     }
     for (size_t i = 0; i < design->parameter_count; i++)
-        if (!axis_measure(&design->parameters[i], node_find(params, names[i]), &design->axes[i],
-                          error))
+        if (!value_list_measure(&design->parameters[i], node_find(params, names[i]),
+                                &design->lists[i], error))
             return false;
     return true;
 }
 
-static bool describe_contenders(struct design *design, struct speedup_error *error)
+static bool describe_implementations(struct design *design, struct speedup_error *error)
 {
     for (size_t i = 0; i < design->workload->implementation_count; i++) {
-        const struct speedup_implementation *implementation = design->workload->implementations[i];
-        struct contender *contender = &design->contenders[i];
-        *contender = (struct contender){.implementation = implementation, .index = i};
-        if (!implementation_backend(implementation->name, &contender->backend, error))
+        const struct speedup_implementation *entry = design->workload->implementations[i];
+        struct planned_implementation *implementation = &design->implementations[i];
+        *implementation = (struct planned_implementation){.entry = entry, .index = i};
+        if (!implementation_backend(entry->name, &implementation->backend, error))
             return false;
         for (size_t p = 0; p < design->parameter_count; p++)
-            contender->uses[p] = name_find(design->parameters[p].name, implementation->tuning,
-                                           name_count(implementation->tuning)) >= 0;
-        if (contender->backend == BACKEND_OPENMP)
-            contender->uses[design_threads_index(design)] = true;
+            implementation->uses[p] = name_find(design->parameters[p].name, entry->tuning,
+                                                name_count(entry->tuning)) >= 0;
+        if (implementation->backend->has_team)
+            implementation->uses[design_threads_index(design)] = true;
     }
     return true;
 }
 
-static bool find_contender(struct design *design, const struct node *node,
-                           struct contender **contender, struct speedup_error *error)
+static bool find_implementation(struct design *design, const struct node *node,
+                                struct planned_implementation **implementation,
+                                struct speedup_error *error)
 {
     const size_t count = design->workload->implementation_count;
     const char *names[SPEEDUP_MAX_IMPLEMENTATIONS];
@@ -103,28 +81,29 @@ static bool find_contender(struct design *design, const struct node *node,
         return false;
     if (!name_require("implementation", name, names, count, &index, error))
         return NODE_BLAME(node, error);
-    *contender = &design->contenders[index];
+    *implementation = &design->implementations[index];
     return true;
 }
 
 /* Marks the listed ones with a case count of 1, which count_cases multiplies out. */
-static bool list_contenders(struct design *design, struct speedup_error *error)
+static bool list_implementations(struct design *design, struct speedup_error *error)
 {
     const struct node *list = node_find(&design->config.root, "implementations");
-    const bool lists_all = !list || design->is_command;
+    const bool lists_all = !list || design->runner->operations->runs_programs;
     const size_t count = lists_all ? design->workload->implementation_count : node_length(list);
     if (!lists_all && count == 0)
         return NODE_FAIL(list, error, "the list of implementations is empty");
 
     for (size_t i = 0; i < count; i++) {
-        struct contender *contender = lists_all ? &design->contenders[i] : NULL;
-        if (!lists_all && !find_contender(design, node_item(list, i), &contender, error))
+        struct planned_implementation *implementation =
+            lists_all ? &design->implementations[i] : NULL;
+        if (!lists_all && !find_implementation(design, node_item(list, i), &implementation, error))
             return false;
-        if (!lists_all && contender->case_count > 0)
+        if (!lists_all && implementation->case_count > 0)
             return NODE_FAIL(node_item(list, i), error, "%s is listed twice",
-                             contender->implementation->name);
-        contender->case_count = 1;
-        design->listed[design->listed_count++] = contender;
+                             implementation->entry->name);
+        implementation->case_count = 1;
+        design->listed[design->listed_count++] = implementation;
     }
     return true;
 }
@@ -133,9 +112,9 @@ static bool choose_baseline_and_reference(struct design *design, struct speedup_
 {
     const struct node *baseline = node_find(&design->config.root, "baseline");
     const struct node *reference = node_find(&design->config.root, "reference");
-    struct contender *named = NULL;
+    struct planned_implementation *named = NULL;
 
-    if (baseline && !find_contender(design, baseline, &named, error))
+    if (baseline && !find_implementation(design, baseline, &named, error))
         return false;
     /* Narrowing the list with --set should not need a second --set for the baseline. */
     const struct node *list = node_find(&design->config.root, "implementations");
@@ -145,8 +124,9 @@ static bool choose_baseline_and_reference(struct design *design, struct speedup_
                          baseline->text);
     design->baseline = named && named->case_count > 0 ? named : design->listed[0];
 
-    design->reference = design->is_command ? design->baseline : design->contenders;
-    if (reference && !find_contender(design, reference, &named, error))
+    design->reference =
+        design->runner->operations->runs_programs ? design->baseline : design->implementations;
+    if (reference && !find_implementation(design, reference, &named, error))
         return false;
     if (reference)
         design->reference = named;
@@ -158,16 +138,16 @@ static bool count_cases(struct design *design, struct speedup_error *error)
     double problems = 1;
     double cases[SPEEDUP_MAX_IMPLEMENTATIONS];
     double cases_per_problem = 0;
-    const struct axis *longest = design->axes;
+    const struct value_list *longest = design->lists;
     for (size_t p = 0; p < design->parameter_count; p++) {
         if (design->parameters[p].role == SPEEDUP_PROBLEM)
-            problems *= (double)design->axes[p].count;
-        longest = design->axes[p].count > longest->count ? &design->axes[p] : longest;
+            problems *= (double)design->lists[p].count;
+        longest = design->lists[p].count > longest->count ? &design->lists[p] : longest;
     }
     for (size_t i = 0; i < design->workload->implementation_count; i++) {
-        cases[i] = (double)design->contenders[i].case_count;
+        cases[i] = (double)design->implementations[i].case_count;
         for (size_t p = 0; p < design->parameter_count; p++)
-            cases[i] *= design->contenders[i].uses[p] ? (double)design->axes[p].count : 1;
+            cases[i] *= design->implementations[i].uses[p] ? (double)design->lists[p].count : 1;
         cases_per_problem += cases[i];
     }
     if (problems * cases_per_problem > MAX_CASES)
@@ -178,7 +158,7 @@ static bool count_cases(struct design *design, struct speedup_error *error)
                          longest->count);
 
     for (size_t i = 0; i < design->workload->implementation_count; i++)
-        design->contenders[i].case_count = (size_t)cases[i];
+        design->implementations[i].case_count = (size_t)cases[i];
     design->problem_count = (size_t)problems;
     design->cases_per_problem = (size_t)cases_per_problem;
     return true;
@@ -187,21 +167,23 @@ static bool count_cases(struct design *design, struct speedup_error *error)
 bool design_build(struct design *design, const struct speedup_workload *const *builtins,
                   struct speedup_error *error)
 {
-    if (!find_workload(design, builtins, error))
+    if (!runner_open(&design->config, builtins, &design->runner, error))
         return false;
+    design->workload = design->runner->workload;
     list_columns(design);
-    bool ok = describe_contenders(design, error) && list_contenders(design, error) &&
-              choose_baseline_and_reference(design, error) && measure_axes(design, error) &&
+    bool ok = describe_implementations(design, error) && list_implementations(design, error) &&
+              choose_baseline_and_reference(design, error) && measure_lists(design, error) &&
               count_cases(design, error) &&
               typed_paths_anchor(&design->config, design->workload, error);
     for (size_t i = 0; ok && i < design->parameter_count; i++)
-        ok = axis_expand(&design->config.arena, &design->parameters[i], design->config.folder,
-                         &design->axes[i], error);
+        ok = value_list_expand(&design->config.arena, &design->parameters[i], design->config.folder,
+                               &design->lists[i], error);
     return ok;
 }
 
 void design_free(struct design *design)
 {
-    command_free(&design->command);
+    if (design->runner)
+        runner_close(design->runner);
     config_free(&design->config);
 }

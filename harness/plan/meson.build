@@ -1,14 +1,1 @@
-plan_sources = files(
-  'axis.c',
-  'command.c',
-  'command_parameters.c',
-  'command_warnings.c',
-  'design.c',
-  'placeholder.c',
-  'plan.c',
-  'problem.c',
-  'range.c',
-  'regex_text.c',
-  'typed_paths.c',
-  'values.c',
-)
+plan_sources = files('design.c', 'plan.c', 'problem.c', 'record.c', 'typed_paths.c')

@@ -2,28 +2,11 @@
 
 #include "base/catalogue.h"
 #include "base/encoding.h"
-#include "base/number.h"
 #include "config/yaml_read.h"
-#include "results/sample_row.h"
+#include "model/cell.h"
 
 #include <math.h>
 #include <string.h>
-
-bool shard_parse(const char *text, struct shard *shard, struct speedup_error *error)
-{
-    char copy[48];
-    char *slash =
-        snprintf(copy, sizeof copy, "%s", text) < (int)sizeof copy ? strchr(copy, '/') : NULL;
-    uint64_t index = 0;
-    uint64_t count = 0;
-    if (slash)
-        *slash = '\0';
-    if (!slash || !number_parse_unsigned(copy, &index) ||
-        !number_parse_unsigned(slash + 1, &count) || index >= count || count > MAX_CASES)
-        return SPEEDUP_FAIL(error, "a shard is I/N with I from 0 to N - 1, not '%.60s'", text);
-    *shard = (struct shard){index, count, true};
-    return true;
-}
 
 /* Two spellings of one problem would be measured twice and reported as one. */
 static bool require_new_problem(const struct design *design, const struct planned_problem *problem,
@@ -129,8 +112,10 @@ bool plan_build(struct plan *plan, const char *const *paths, size_t count,
                                      : machine_read(&plan->machine, error);
     if (plan->is_for_elsewhere)
         plan->machine.memory_bytes = INFINITY;
-    for (size_t i = 0; ok && i < plan->count; i++)
+    for (size_t i = 0; ok && i < plan->count; i++) {
+        plan->experiments[i]->design.runner->machine = &plan->machine;
         ok = plan_survey(plan->experiments[i], &plan->machine, error);
+    }
     return ok;
 }
 

@@ -3,12 +3,7 @@
 #define PLAN_PLAN_H
 
 #include "plan/problem.h"
-
-/* Problem p belongs to shard p % count, so a baseline and its contenders share a node. */
-struct shard {
-    size_t index, count;
-    bool is_named; /* else this is the whole run, as shard 0 of 1 */
-};
+#include "results/merge.h"
 
 struct problem_size {
     int64_t steps;
@@ -30,9 +25,6 @@ struct plan {
     struct planned_experiment **experiments;
     size_t count;
 };
-
-/* Reads "I/N". */
-bool shard_parse(const char *text, struct shard *shard, struct speedup_error *error);
 
 /* Plans every problem of a built experiment once, to find whatever would be refused. */
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,

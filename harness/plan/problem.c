@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "results/sample_row.h"
+#include "model/cell.h"
 
 #include <string.h>
 
@@ -23,8 +23,8 @@ static void select_values(const struct design *design, const bool *is_chosen, si
 {
     for (size_t p = design->parameter_count; p-- > 0;) {
         if (is_chosen[p]) {
-            values[p] = design->axes[p].values[index % design->axes[p].count];
-            index /= design->axes[p].count;
+            values[p] = design->lists[p].values[index % design->lists[p].count];
+            index /= design->lists[p].count;
         }
     }
 }
@@ -35,7 +35,7 @@ static bool blame_config(const struct design *design, struct speedup_error *erro
     const struct node *params = node_find(&design->config.root, "params");
     const struct node *node = error->parameter ? node_find(params, error->parameter) : NULL;
     for (size_t p = 0; !node && p < design->parameter_count; p++)
-        node = design->axes[p].node;
+        node = design->lists[p].node;
     return NODE_BLAME(node ? node : &design->config.root, error);
 }
 
@@ -58,11 +58,11 @@ static bool skip_for_memory(struct planner *planner, struct planned_case *planne
 static bool decide_skip(struct planner *planner, struct planned_case *planned)
 {
     const struct machine *machine = planner->machine;
-    const struct speedup_implementation *implementation = planned->contender->implementation;
-    const bool is_cuda = planned->contender->backend == BACKEND_CUDA;
-    const bool lacks_gpu = is_cuda && !machine->gpu.is_present;
-    if (implementation->unavailable)
-        return skip(planner, planned, implementation->unavailable);
+    const struct speedup_implementation *entry = planned->implementation->entry;
+    const bool uses_gpu = planned->implementation->backend->uses_gpu;
+    const bool lacks_gpu = uses_gpu && !machine->gpu.is_present;
+    if (entry->unavailable)
+        return skip(planner, planned, entry->unavailable);
 
     struct speedup_case request = {
         .problem = &planner->opened,
@@ -72,7 +72,7 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     memcpy(request.values, planned->recorded,
            planner->design->parameter_count * sizeof *request.values);
     struct speedup_memory memory = {0};
-    if (implementation->plan && !implementation->plan(&request, &memory, planner->error)) {
+    if (entry->plan && !entry->plan(&request, &memory, planner->error)) {
         if (!planner->error->skip)
             return blame_config(planner->design, planner->error);
         /* No other tuning would let it run, so the implementation's reason would mislead. */
@@ -86,7 +86,7 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
                                machine->memory_bytes);
     if (lacks_gpu)
         return skip(planner, planned, machine->gpu.why_absent);
-    if (is_cuda && memory.device_bytes > machine->gpu.memory_bytes)
+    if (uses_gpu && memory.device_bytes > machine->gpu.memory_bytes)
         return skip_for_memory(planner, planned, "GPU memory", memory.device_bytes,
                                machine->gpu.memory_bytes);
     if (planned->is_oversubscribed && !planner->design->config.oversubscribe) {
@@ -98,7 +98,8 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     return true;
 }
 
-static bool add_case(struct planner *planner, const struct contender *contender, size_t index)
+static bool add_case(struct planner *planner, const struct planned_implementation *implementation,
+                     size_t index)
 {
     const struct design *design = planner->design;
     const struct machine *machine = planner->machine;
@@ -106,7 +107,7 @@ static bool add_case(struct planner *planner, const struct contender *contender,
     struct planned_problem *problem = planner->problem;
     struct planned_case *planned = &problem->cases[problem->count++];
 
-    planned->contender = contender;
+    planned->implementation = implementation;
     planned->asked =
         arena_array(&problem->arena, 2 * count, sizeof *planned->asked, planner->error);
     if (!planned->asked)
@@ -114,27 +115,28 @@ static bool add_case(struct planner *planner, const struct contender *contender,
     planned->recorded = planned->asked + count;
     memcpy(planned->asked, planner->asked, count * sizeof *planned->asked);
     memcpy(planned->recorded, planner->opened.values, count * sizeof *planned->recorded);
-    select_values(design, contender->uses, index, planned->asked);
-    select_values(design, contender->uses, index, planned->recorded);
+    select_values(design, implementation->uses, index, planned->asked);
+    select_values(design, implementation->uses, index, planned->recorded);
 
     const size_t threads_index = design_threads_index(design);
     struct speedup_value *threads = &planned->asked[threads_index];
-    threads->is_set = threads->is_set && contender->case_count > 0;
+    threads->is_set = threads->is_set && implementation->case_count > 0;
     planned->threads = 1;
-    if (contender->uses[threads_index])
+    if (implementation->uses[threads_index])
         planned->threads = threads->is_set ? (int)threads->integer : machine->usable_cpus;
     planned->is_oversubscribed = planned->threads > machine->usable_cpus;
     planned->processors =
-        contender->backend == BACKEND_CUDA ? machine->gpu.cuda_cores : planned->threads;
+        implementation->backend->uses_gpu ? machine->gpu.cuda_cores : planned->threads;
     return decide_skip(planner, planned);
 }
 
 /* Naming a reference also keeps the plainer, and so slower and larger, implementations out. */
-static bool may_check_answers(const struct design *design, const struct contender *contender)
+static bool may_check_answers(const struct design *design,
+                              const struct planned_implementation *implementation)
 {
-    return contender->case_count == 0 &&
-           (contender == design->reference ||
-            (contender > design->reference && contender->backend != BACKEND_CUDA));
+    return implementation->case_count == 0 &&
+           (implementation == design->reference ||
+            (implementation > design->reference && !implementation->backend->uses_gpu));
 }
 
 static bool add_cases(struct planner *planner)
@@ -150,8 +152,8 @@ static bool add_cases(struct planner *planner)
         for (size_t index = 0; ok && index < design->listed[i]->case_count; index++)
             ok = add_case(planner, design->listed[i], index);
     for (size_t i = 0; ok && i < implementation_count; i++)
-        if (may_check_answers(design, &design->contenders[i]))
-            ok = add_case(planner, &design->contenders[i], 0);
+        if (may_check_answers(design, &design->implementations[i]))
+            ok = add_case(planner, &design->implementations[i], 0);
     return ok;
 }
 
@@ -171,7 +173,7 @@ static bool require_room(const struct design *design, const struct planned_probl
     struct buffer name = {0};
     problem_name(design, problem, &name);
     speedup_set_error(error, NULL, false, "no listed implementation can hold %s in memory: %s %s",
-                      buffer_text(&name), smallest->contender->implementation->name,
+                      buffer_text(&name), smallest->implementation->entry->name,
                       smallest->skip_reason);
     buffer_free(&name);
     return blame_config(design, error);
@@ -184,7 +186,7 @@ static bool keep_description(struct planner *planner)
     struct speedup_problem *opened = &planner->opened;
     if (opened->steps < 0)
         return SPEEDUP_FAIL(planner->error, "%s set a negative step count",
-                            planner->design->workload_source);
+                            planner->design->config.workload);
     for (size_t p = 0; p < planner->design->parameter_count; p++) {
         struct speedup_value *value = &opened->values[p];
         if (!value->is_set || !value->text || value->text == planner->asked[p].text)
@@ -254,9 +256,9 @@ void problem_name(const struct design *design, const struct planned_problem *pro
     /* The swept parameters tell problems apart; a lone problem shows all that the config set. */
     const char *separator = "";
     for (size_t p = 0; p < design->parameter_count; p++) {
-        const struct axis *axis = &design->axes[p];
-        if (design->parameters[p].role == SPEEDUP_PROBLEM && axis->node &&
-            (axis->count > 1 || design->problem_count == 1)) {
+        const struct value_list *list = &design->lists[p];
+        if (design->parameters[p].role == SPEEDUP_PROBLEM && list->node &&
+            (list->count > 1 || design->problem_count == 1)) {
             add_setting(&design->parameters[p], &problem->cases[0].recorded[p], separator, name);
             separator = " ";
         }
@@ -267,8 +269,8 @@ void problem_name(const struct design *design, const struct planned_problem *pro
 
 void case_name(const struct design *design, const struct planned_case *planned, struct buffer *name)
 {
-    buffer_add(name, planned->contender->implementation->name);
+    buffer_add(name, planned->implementation->entry->name);
     for (size_t p = 0; p < design->parameter_count; p++)
-        if (planned->contender->uses[p] && design->axes[p].node)
+        if (planned->implementation->uses[p] && design->lists[p].node)
             add_setting(&design->parameters[p], &planned->asked[p], " ", name);
 }

@@ -6,7 +6,7 @@
 #include "plan/design.h"
 
 struct planned_case {
-    const struct contender *contender;
+    const struct planned_implementation *implementation;
     struct speedup_value *asked;    /* as the config gave them: what a worker is sent */
     struct speedup_value *recorded; /* as the workload completed them: what results hold */
     int threads;                    /* CPUs to run on */

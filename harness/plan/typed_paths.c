@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/name.h"
-#include "loader/loader.h"
+#include "runner/plugin/loader.h"
 
 #include <string.h>
 

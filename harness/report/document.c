@@ -1,11 +1,12 @@
 #include "report/document.h"
 
 #include "base/file.h"
-#include "report/drawing.h"
-#include "report/escape.h"
-#include "report/styles.h"
-#include "report/table_formats.h"
-#include "report/wording.h"
+#include "report/figure/drawing.h"
+#include "report/table/formats.h"
+#include "report/text/escape.h"
+#include "report/text/styles.h"
+#include "report/text/wording.h"
+#include "results/format.h"
 
 enum { MAX_IMAGE_BYTES = 64 << 20 };
 
@@ -217,7 +218,11 @@ bool document_figures(struct document *document, const struct experiment *experi
     struct charts charts = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        const struct chart_source source = {experiment, &requests[i], &document->palette,
+        struct figure_request request = requests[i];
+        request.y = measure_available(experiment, request.y);
+        if (request.y != requests[i].y)
+            request.y_label = NULL;
+        const struct chart_source source = {experiment, &request, &document->palette,
                                             document->label};
         ok = charts_add(&charts, &source, limit, error);
     }

@@ -4,10 +4,20 @@
 #define REPORT_DOCUMENT_H
 
 #include "analysis/stored.h"
-#include "report/chart.h"
-#include "report/report.h"
-#include "report/table.h"
+#include "report/figure/chart.h"
+#include "report/table/table.h"
 #include "results/provenance.h"
+
+struct report_outcome {
+    bool is_bad_input; /* after a failure: the input was at fault, not the writing */
+    bool is_slower;    /* after a comparison: a slowdown is beyond the limit */
+};
+
+struct report_options {
+    FILE *console; /* the main tables, and where everything is */
+    FILE *warnings;
+    struct report_outcome *outcome; /* filled in */
+};
 
 /* Zero it, then set the first two fields. */
 struct document {

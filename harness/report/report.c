@@ -3,12 +3,12 @@
 
 #include "analysis/stored.h"
 #include "base/file.h"
-#include "report/default_figures.h"
+#include "report/case_csv.h"
 #include "report/document.h"
-#include "report/machine_table.h"
-#include "report/pivot.h"
-#include "report/standard_tables.h"
-#include "report/summary_csv.h"
+#include "report/figure/defaults.h"
+#include "report/standard/machine.h"
+#include "report/standard/standard.h"
+#include "report/table/pivot.h"
 
 #include <string.h>
 
@@ -24,7 +24,7 @@ struct report {
 };
 
 /* An experiment with all that its folder says about it. */
-struct subject {
+struct section {
     struct stored_experiment stored;
     struct requests requests;
     struct published published;
@@ -54,29 +54,29 @@ bool report_check_config(const struct config *config, const struct columns *colu
     return ok;
 }
 
-static bool read_subject(struct report *report, const char *name, struct subject *subject,
+static bool read_section(struct report *report, const char *name, struct section *section,
                          struct speedup_error *error)
 {
-    struct stored_experiment *stored = &subject->stored;
+    struct stored_experiment *stored = &section->stored;
     struct arena *arena = &report->arena;
     if (!stored_load(report->folder, name, stored, error))
         return false;
     document_warn_of(&report->document, stored);
     const struct columns *columns = stored->experiment.columns;
     const char *published = path_join(arena, stored->folder, RESULTS_PUBLISHED_FILE, error);
-    subject->tables_folder = path_join(arena, stored->folder, "tables", error);
-    subject->figures_folder = path_join(arena, stored->folder, "figures", error);
-    return published && subject->tables_folder && subject->figures_folder &&
-           requests_read(arena, &stored->config, columns, &subject->requests, error) &&
+    section->tables_folder = path_join(arena, stored->folder, "tables", error);
+    section->figures_folder = path_join(arena, stored->folder, "figures", error);
+    return published && section->tables_folder && section->figures_folder &&
+           requests_read(arena, &stored->config, columns, &section->requests, error) &&
            (!file_exists(published) ||
-            read_published(arena, published, columns, &subject->published, error));
+            read_published(arena, published, columns, &section->published, error));
 }
 
-static bool write_summary(const struct subject *subject, struct speedup_error *error)
+static bool write_summary(const struct section *section, struct speedup_error *error)
 {
     struct buffer text = {0};
-    summary_csv_format(&subject->stored.experiment, &text);
-    const bool ok = file_write_in(subject->stored.folder, "summary.csv", &text, error);
+    summary_csv_format(&section->stored.experiment, &text);
+    const bool ok = file_write_in(section->stored.folder, "summary.csv", &text, error);
     buffer_free(&text);
     return ok;
 }
@@ -90,54 +90,54 @@ static bool is_requested(const struct requests *requests, const char *name)
 }
 
 /* A table in the config takes the files of a standard one with the same name. */
-static const char *folder_for(const struct subject *subject, const struct table *standard)
+static const char *folder_for(const struct section *section, const struct table *standard)
 {
-    return is_requested(&subject->requests, standard->name) ? NULL : subject->tables_folder;
+    return is_requested(&section->requests, standard->name) ? NULL : section->tables_folder;
 }
 
-static bool add_standard_table(struct report *report, const struct subject *subject,
+static bool add_standard_table(struct report *report, const struct section *section,
                                table_builder *build, unsigned uses, struct speedup_error *error)
 {
     struct table table = {0};
     const bool ok =
-        build(&subject->stored.experiment, &table, error) &&
-        document_table(&report->document, &table, folder_for(subject, &table), uses, error);
+        build(&section->stored.experiment, &table, error) &&
+        document_table(&report->document, &table, folder_for(section, &table), uses, error);
     table_free(&table);
     return ok;
 }
 
-static bool add_published_table(struct report *report, const struct subject *subject,
+static bool add_published_table(struct report *report, const struct section *section,
                                 struct speedup_error *error)
 {
     struct table table = {0};
     const bool ok =
-        published_table(&subject->stored.experiment, &subject->published, &table, error) &&
-        document_table(&report->document, &table, folder_for(subject, &table), 0, error);
+        published_table(&section->stored.experiment, &section->published, &table, error) &&
+        document_table(&report->document, &table, folder_for(section, &table), 0, error);
     table_free(&table);
     return ok;
 }
 
 /* Its files stand beside summary.csv, which has more columns than a table can show. */
-static bool add_summary_table(struct report *report, const struct subject *subject,
+static bool add_summary_table(struct report *report, const struct section *section,
                               struct speedup_error *error)
 {
     struct table table = {0};
-    summary_table(&subject->stored.experiment, &table);
-    const bool ok = document_table(&report->document, &table, subject->stored.folder,
+    summary_table(&section->stored.experiment, &table);
+    const bool ok = document_table(&report->document, &table, section->stored.folder,
                                    TABLE_FOLDED | TABLE_WITHOUT_CSV, error);
     table_free(&table);
     return ok;
 }
 
-static bool add_requested_tables(struct report *report, const struct subject *subject,
+static bool add_requested_tables(struct report *report, const struct section *section,
                                  struct speedup_error *error)
 {
-    const struct experiment *experiment = &subject->stored.experiment;
+    const struct experiment *experiment = &section->stored.experiment;
     bool ok = true;
-    for (size_t i = 0; ok && i < subject->requests.table_count; i++) {
+    for (size_t i = 0; ok && i < section->requests.table_count; i++) {
         struct table table = {0};
-        ok = pivot_build(experiment, &subject->requests.tables[i], &table, error) &&
-             document_table(&report->document, &table, subject->tables_folder, 0, error);
+        ok = pivot_build(experiment, &section->requests.tables[i], &table, error) &&
+             document_table(&report->document, &table, section->tables_folder, 0, error);
         if (ok && table_row_count(&table) == 0)
             document_warn(&report->document, "%s: table %s is left out, as none of its cases ran",
                           experiment->name, table.name);
@@ -146,47 +146,46 @@ static bool add_requested_tables(struct report *report, const struct subject *su
     return ok;
 }
 
-static bool add_figures(struct report *report, const struct subject *subject,
+static bool add_figures(struct report *report, const struct section *section,
                         struct speedup_error *error)
 {
-    const struct experiment *experiment = &subject->stored.experiment;
+    const struct experiment *experiment = &section->stored.experiment;
     if (node_find(&experiment->config->root, "figures"))
-        return document_figures(&report->document, experiment, subject->requests.figures,
-                                subject->requests.figure_count, MOST_SPLITS_ASKED_FOR,
-                                subject->figures_folder, error);
+        return document_figures(&report->document, experiment, section->requests.figures,
+                                section->requests.figure_count, MOST_SPLITS_ASKED_FOR,
+                                section->figures_folder, error);
     struct figure_request figures[DEFAULT_FIGURES_MAX];
     struct arena arena = {0};
     size_t count = 0;
     const bool ok = default_figures(experiment, &arena, figures, &count, error) &&
                     document_figures(&report->document, experiment, figures, count,
-                                     MOST_SPLITS_BY_DEFAULT, subject->figures_folder, error);
+                                     MOST_SPLITS_BY_DEFAULT, section->figures_folder, error);
     arena_free(&arena);
     return ok;
 }
 
-static bool write_subject(struct report *report, const struct subject *subject,
+static bool write_section(struct report *report, const struct section *section,
                           struct speedup_error *error)
 {
-    static table_builder *const details[] = {efficiency_table, transfers_table, launch_table,
-                                             crossover_table,  amdahl_table,    caveats_table};
-    const struct experiment *experiment = &subject->stored.experiment;
+    static table_builder *const details[] = {DETAIL_TABLES};
+    const struct experiment *experiment = &section->stored.experiment;
     document_experiment(&report->document, experiment);
-    bool ok = write_summary(subject, error) &&
-              add_standard_table(report, subject, speedup_table, TABLE_ON_CONSOLE, error) &&
-              add_requested_tables(report, subject, error) &&
-              add_published_table(report, subject, error) && add_figures(report, subject, error);
+    bool ok = write_summary(section, error) &&
+              add_standard_table(report, section, speedup_table, TABLE_ON_CONSOLE, error) &&
+              add_requested_tables(report, section, error) &&
+              add_published_table(report, section, error) && add_figures(report, section, error);
     for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++)
-        ok = add_standard_table(report, subject, details[i], 0, error);
-    return ok && add_summary_table(report, subject, error) &&
+        ok = add_standard_table(report, section, details[i], 0, error);
+    return ok && add_summary_table(report, section, error) &&
            headline_add(experiment, &report->headline, error);
 }
 
 static bool report_experiment(struct report *report, const char *name, struct speedup_error *error)
 {
-    struct subject subject = {0};
-    report->is_bad_input = !read_subject(report, name, &subject, error);
-    const bool ok = !report->is_bad_input && write_subject(report, &subject, error);
-    stored_free(&subject.stored);
+    struct section section = {0};
+    report->is_bad_input = !read_section(report, name, &section, error);
+    const bool ok = !report->is_bad_input && write_section(report, &section, error);
+    stored_free(&section.stored);
     return ok;
 }
 

@@ -96,7 +96,7 @@ static bool read_name(const struct node *entry, const char **name, struct speedu
 }
 
 static bool read_common(const struct columns *columns, const struct node *entry,
-                        struct request *request, struct speedup_error *error)
+                        struct common_request *request, struct speedup_error *error)
 {
     static const char *const spreads[SPREAD_COUNT] = {"none", "deviation", "interval", "range"};
     size_t spread = SPREAD_NONE;
@@ -247,7 +247,7 @@ bool requests_read(struct arena *arena, const struct config *config, const struc
     return ok;
 }
 
-enum spread request_spread(const struct request *request, const struct columns *columns,
+enum spread request_spread(const struct common_request *request, const struct columns *columns,
                            int measure)
 {
     if (request->has_spread)
@@ -283,7 +283,7 @@ static void apply_condition(const struct columns *columns, const struct node *co
     cases->count = kept;
 }
 
-bool request_select(const struct request *request, const struct experiment *experiment,
+bool request_select(const struct common_request *request, const struct experiment *experiment,
                     struct arena *arena, struct selection *cases, struct speedup_error *error)
 {
     *cases = experiment->cases;

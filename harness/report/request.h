@@ -8,7 +8,7 @@
 enum { REQUEST_MAX_VALUES = 16 };
 
 /* What figures and tables have in common: which cases they show, and how. */
-struct request {
+struct common_request {
     const char *name;
     const char *title, *note; /* may be NULL */
     const struct node *where; /* a map from dimensions to patterns; may be NULL */
@@ -18,7 +18,7 @@ struct request {
 };
 
 struct figure_request {
-    struct request common;
+    struct common_request common;
     int x, y; /* a dimension and a measure */
     struct dimensions series, pool;
     int panels;   /* a dimension, or DIMENSION_NONE */
@@ -34,7 +34,7 @@ struct table_value {
 };
 
 struct table_request {
-    struct request common;
+    struct common_request common;
     struct dimensions rows, columns;
     struct table_value values[REQUEST_MAX_VALUES];
     size_t value_count;
@@ -50,11 +50,11 @@ struct requests {
 bool requests_read(struct arena *arena, const struct config *config, const struct columns *columns,
                    struct requests *requests, struct speedup_error *error);
 
-enum spread request_spread(const struct request *request, const struct columns *columns,
+enum spread request_spread(const struct common_request *request, const struct columns *columns,
                            int measure);
 
 /* The cases that `where` and `best` leave. */
-bool request_select(const struct request *request, const struct experiment *experiment,
+bool request_select(const struct common_request *request, const struct experiment *experiment,
                     struct arena *arena, struct selection *cases, struct speedup_error *error);
 
 #endif

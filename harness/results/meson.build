@@ -1,11 +1,14 @@
 results_sources = files(
-  'columns.c',
-  'columns_infer.c',
-  'format.c',
-  'listing.c',
+  'columns_file.c',
+  'folder.c',
+  'interleave.c',
+  'journal.c',
+  'lock.c',
+  'merge.c',
   'provenance.c',
   'published.c',
   'sample_row.c',
   'samples.c',
   'sheet.c',
+  'snapshot.c',
 )

@@ -63,7 +63,8 @@ const char *provenance_get(const struct provenance *provenance, const char *key)
     return entry ? entry->value : "";
 }
 
-enum provenance_kind provenance_kind_of(const char *key)
+/* Whether like nodes of a cluster, running one build, agree on the key. */
+static bool is_hardware_or_build(const char *key)
 {
     static const char *const hardware[] = {
         "cpu",
@@ -88,20 +89,23 @@ enum provenance_kind provenance_kind_of(const char *key)
         "version",     "commit",        "program_crc32", "c_compiler", "c_flags",
         "paper_flags", "cuda_compiler", "cuda_flags",    "openmp",
     };
-    if (name_find(key, hardware, SPEEDUP_COUNT(hardware)) >= 0)
-        return PROVENANCE_HARDWARE;
-    return name_find(key, build, SPEEDUP_COUNT(build)) >= 0 ? PROVENANCE_BUILD
-                                                            : PROVENANCE_OCCASION;
+    return name_find(key, hardware, SPEEDUP_COUNT(hardware)) >= 0 ||
+           name_find(key, build, SPEEDUP_COUNT(build)) >= 0;
 }
 
-void provenance_format(const struct provenance *provenance, struct buffer *text)
+bool provenance_write(const char *folder, const struct provenance *provenance,
+                      struct speedup_error *error)
 {
-    buffer_add(text, "key,value\n");
+    struct buffer text = {0};
+    buffer_add(&text, "key,value\n");
     for (size_t i = 0; i < provenance->count; i++) {
-        csv_add_text(text, provenance->entries[i].key);
-        csv_add_text(text, provenance->entries[i].value);
-        csv_end_row(text);
+        csv_add_text(&text, provenance->entries[i].key);
+        csv_add_text(&text, provenance->entries[i].value);
+        csv_end_row(&text);
     }
+    const bool ok = file_write_in(folder, RESULTS_MACHINE_FILE, &text, error);
+    buffer_free(&text);
+    return ok;
 }
 
 struct reader {
@@ -154,6 +158,58 @@ bool provenance_read(const char *folder, struct provenance *provenance, struct s
     return path && sheet_read(path, &sheet, error) &&
            (find(provenance, "format") ||
             SPEEDUP_FAIL(error, "%s:1: the key 'format' is missing", path));
+}
+
+bool provenance_require_same(const struct provenance *there, const struct provenance *here,
+                             const char *key, struct speedup_error *error)
+{
+    return strcmp(provenance_get(there, key), provenance_get(here, key)) == 0 ||
+           SPEEDUP_FAIL(error, "%s is '%.200s' there and '%.200s' here", key,
+                        provenance_get(there, key), provenance_get(here, key));
+}
+
+static bool has_word(const char *words, const char *word, size_t length)
+{
+    for (const char *next = words; *next; next += strspn(next, " ")) {
+        const size_t next_length = strcspn(next, " ");
+        if (next_length == length && memcmp(next, word, length) == 0)
+            return true;
+        next += next_length;
+    }
+    return false;
+}
+
+static bool has_words(const char *words, const char *wanted)
+{
+    for (const char *next = wanted; *next; next += strspn(next, " ")) {
+        const size_t length = strcspn(next, " ");
+        if (!has_word(words, next, length))
+            return false;
+        next += length;
+    }
+    return true;
+}
+
+bool provenance_require_same_openmp(const struct provenance *there, const struct provenance *here,
+                                    struct speedup_error *error)
+{
+    static const char key[] = "openmp_environment";
+    const char *theirs = provenance_get(there, key);
+    const char *ours = provenance_get(here, key);
+    return (has_words(theirs, ours) && has_words(ours, theirs)) ||
+           provenance_require_same(there, here, key, error);
+}
+
+bool provenance_require_like(const struct provenance *there, const struct provenance *here,
+                             struct speedup_error *error)
+{
+    for (size_t i = 0; i < here->count + there->count; i++) {
+        const char *key =
+            (i < here->count ? here->entries[i] : there->entries[i - here->count]).key;
+        if (is_hardware_or_build(key) && !provenance_require_same(there, here, key, error))
+            return false;
+    }
+    return true;
 }
 
 void provenance_free(struct provenance *provenance)

@@ -24,15 +24,20 @@ bool provenance_set(struct provenance *provenance, struct speedup_error *error, 
 /* "" if the key is absent. */
 const char *provenance_get(const struct provenance *provenance, const char *key);
 
-enum provenance_kind {
-    PROVENANCE_HARDWARE, /* cpu, cores, gpu and the like: equal on like nodes of a cluster */
-    PROVENANCE_BUILD,    /* version, commit, compilers and flags */
-    PROVENANCE_OCCASION, /* label, host, date, load and anything unknown */
-};
+/* Fails with the first difference in hardware or build: "cpu is 'A' there and 'B' here". */
+bool provenance_require_like(const struct provenance *there, const struct provenance *here,
+                             struct speedup_error *error);
 
-enum provenance_kind provenance_kind_of(const char *key);
+/* The same for one key. */
+bool provenance_require_same(const struct provenance *there, const struct provenance *here,
+                             const char *key, struct speedup_error *error);
 
-void provenance_format(const struct provenance *provenance, struct buffer *text);
+/* The same for OpenMP's variables, which may have been exported in any order. */
+bool provenance_require_same_openmp(const struct provenance *there, const struct provenance *here,
+                                    struct speedup_error *error);
+
+bool provenance_write(const char *folder, const struct provenance *provenance,
+                      struct speedup_error *error);
 
 /* Reads machine.csv in `folder`, and refuses a format newer than ours. Call provenance_free
  * whatever the result. */

@@ -3,7 +3,8 @@
 #ifndef RESULTS_PUBLISHED_H
 #define RESULTS_PUBLISHED_H
 
-#include "results/columns.h"
+#include "base/arena.h"
+#include "model/columns.h"
 
 enum { PUBLISHED_MAX_ROWS = 1000 };
 

@@ -1,11 +1,58 @@
 #include "results/sample_row.h"
 
 #include "base/csv.h"
-#include "base/encoding.h"
-#include "base/number.h"
+#include "model/cell.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
+
+#define AT(member) .offset = offsetof(struct sample_row, member)
+
+static const struct sample_field fields[FIELD_FIRST_METRIC] = {
+    [FIELD_EXPERIMENT] = {"experiment", CELL_TEXT, AT(experiment)},
+    [FIELD_WORKLOAD] = {"workload", CELL_TEXT, AT(workload)},
+    [FIELD_IMPLEMENTATION] = {"implementation", CELL_TEXT, AT(implementation), .is_required = true},
+    [FIELD_SEED] = {"seed", CELL_SEED, AT(seed), INT64_MAX},
+    [FIELD_REPETITION] = {"repetition", CELL_COUNT, AT(repetition), INT32_MAX, .is_measured = true},
+    [FIELD_STEPS] = {"steps", CELL_COUNT, AT(steps), INT64_MAX, .is_required = true,
+                     .is_measured = true},
+    [FIELD_SECONDS] = {"seconds", CELL_AMOUNT, AT(metrics[METRIC_SECONDS]), .is_required = true,
+                       .is_measured = true},
+    [FIELD_SETUP_SECONDS] = {"setup_seconds", CELL_AMOUNT, AT(metrics[METRIC_SETUP_SECONDS]),
+                             .is_measured = true},
+    [FIELD_WORK_PER_STEP] = {"work_per_step", CELL_AMOUNT, AT(work_per_step)},
+    [FIELD_PROCESSORS] = {"processors", CELL_COUNT, AT(processors), INT_MAX},
+    [FIELD_STATUS] = {"status", CELL_STATUS, AT(status), .is_required = true},
+    [FIELD_REASON] = {"reason", CELL_TEXT, AT(reason)},
+    [FIELD_FLAGS] = {"flags", CELL_FLAGS, AT(flags)},
+    [FIELD_CHECKED_AGAINST] = {"checked_against", CELL_TEXT, AT(checked_against)},
+    [FIELD_CHECKED_STEPS] = {"checked_steps", CELL_COUNT, AT(checked_steps), INT64_MAX},
+    [FIELD_FULL_STEPS] = {YIELDING("full_steps"), CELL_COUNT, AT(full_steps), INT64_MAX},
+};
+
+struct sample_field sample_field(size_t field)
+{
+    if (field < FIELD_FIRST_METRIC)
+        return fields[field];
+    const size_t metric = field - FIELD_FIRST_METRIC + METRIC_FIRST_APPENDED;
+    return (struct sample_field){own_metrics[metric].name, CELL_AMOUNT,
+                                 AT(metrics) + metric * sizeof(double), .is_measured = true};
+}
+
+struct sample_row sample_row_empty(void)
+{
+    struct sample_row row = {0};
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        const struct sample_field field = sample_field(i);
+        void *cell = (char *)&row + field.offset;
+        if (field.type == CELL_COUNT)
+            *(int64_t *)cell = -1;
+        else if (field.type == CELL_AMOUNT)
+            *(double *)cell = NAN;
+    }
+    return row;
+}
 
 static void add_names(const struct column *columns, size_t count, struct buffer *text)
 {
@@ -15,31 +62,16 @@ static void add_names(const struct column *columns, size_t count, struct buffer 
 
 void sample_header_format(const struct columns *columns, struct buffer *text)
 {
-    buffer_add(text, "experiment,workload,implementation,");
-    add_names(columns->parameters, columns->parameter_count, text);
-    buffer_add(text, "seed,repetition,steps,seconds,setup_seconds,work_per_step,processors,"
-                     "status,reason,flags,checked_against,checked_steps,");
-    add_names(columns->outputs, columns->output_count, text);
-    csv_end_row(text);
-}
-
-void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text)
-{
-    if (!value->is_set)
-        return;
-    switch (type) {
-    case SPEEDUP_INTEGER:
-        buffer_format(text, "%" PRId64, value->integer);
-        break;
-    case SPEEDUP_REAL:
-        buffer_add(text, isfinite(value->real) ? number_exact(value->real).text : "");
-        break;
-    case SPEEDUP_BOOLEAN:
-        buffer_add(text, value->integer ? "true" : "false");
-        break;
-    default:
-        buffer_add(text, value->text ? value->text : "");
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        if (i == FIELD_SEED)
+            add_names(columns->parameters, columns->parameter_count, text);
+        if (i == FIELD_FIRST_APPENDED)
+            add_names(columns->outputs, columns->output_count, text);
+        const char *name = columns_own_name(columns, sample_field(i).name);
+        if (name)
+            csv_add_text(text, name);
     }
+    csv_end_row(text);
 }
 
 static void add_values(const struct column *columns, size_t count,
@@ -57,15 +89,26 @@ static void add_values(const struct column *columns, size_t count,
     }
 }
 
-void sample_flatten(struct buffer *text, size_t start)
+static void add_cell(enum cell_type type, const void *cell, struct buffer *text)
 {
-    for (size_t i = start; i < text->length;) {
-        const size_t length = encoding_sequence_length(text->data + i);
-        if (length == 0)
-            text->data[i] = '?';
-        else if (text->data[i] == '\n' || text->data[i] == '\r')
-            text->data[i] = ' ';
-        i += length > 0 ? length : 1;
+    switch (type) {
+    case CELL_TEXT:
+        csv_add_text(text, *(const char *const *)cell ? *(const char *const *)cell : "");
+        break;
+    case CELL_SEED:
+        buffer_format(text, "%" PRIu64 ",", *(const uint64_t *)cell);
+        break;
+    case CELL_COUNT:
+        csv_add_integer_if(text, *(const int64_t *)cell >= 0, *(const int64_t *)cell);
+        break;
+    case CELL_AMOUNT:
+        csv_add_real(text, *(const double *)cell);
+        break;
+    case CELL_STATUS:
+        csv_add_text(text, status_names[*(const enum status *)cell]);
+        break;
+    case CELL_FLAGS:
+        flags_add_cell(text, *(const unsigned *)cell);
     }
 }
 
@@ -73,24 +116,15 @@ void sample_row_format(const struct columns *columns, const struct sample_row *r
                        struct buffer *text)
 {
     const size_t start = text->length;
-    csv_add_text(text, row->experiment);
-    csv_add_text(text, row->workload);
-    csv_add_text(text, row->implementation);
-    add_values(columns->parameters, columns->parameter_count, row->parameters, text);
-    buffer_format(text, "%" PRIu64 ",", row->seed);
-    csv_add_integer_if(text, row->repetition > 0, row->repetition);
-    csv_add_integer_if(text, row->steps >= 0, row->steps);
-    csv_add_real(text, row->seconds);
-    csv_add_real(text, row->setup_seconds);
-    csv_add_real(text, row->work_per_step);
-    csv_add_integer_if(text, row->processors > 0, row->processors);
-    csv_add_text(text, status_names[row->status]);
-    csv_add_text(text, row->reason ? row->reason : "");
-    flags_add_cell(text, row->flags);
-    csv_add_text(text, row->checked_against ? row->checked_against : "");
-    csv_add_integer_if(text, row->checked_against != NULL, row->checked_steps);
-    add_values(columns->outputs, columns->output_count, row->outputs, text);
-
-    sample_flatten(text, start);
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        const struct sample_field field = sample_field(i);
+        if (i == FIELD_SEED)
+            add_values(columns->parameters, columns->parameter_count, row->parameters, text);
+        if (i == FIELD_FIRST_APPENDED)
+            add_values(columns->outputs, columns->output_count, row->outputs, text);
+        if (i < FIELD_FIRST_APPENDED || columns_own_name(columns, field.name))
+            add_cell(field.type, (const char *)row + field.offset, text);
+    }
+    text_flatten(text, start);
     csv_end_row(text);
 }

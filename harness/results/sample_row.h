@@ -2,38 +2,74 @@
 #ifndef RESULTS_SAMPLE_ROW_H
 #define RESULTS_SAMPLE_ROW_H
 
-#include "results/columns.h"
-#include "results/format.h"
+#include "model/metric.h"
+#include "model/status.h"
 
 /* A case has a row for each finished repetition. The first failure ends it, with one more row;
- * a case that is skipped, or that fails before it is timed, has that one row alone. */
+ * a case that is skipped, or that fails before it is timed, has that one row alone.
+ * NULL, NaN and a count below 0 each leave their cell empty. */
 struct sample_row {
     const char *experiment, *workload, *implementation;
     const struct speedup_value *parameters; /* one per parameter column */
     uint64_t seed;
-    int64_t repetition;                           /* from 1; 0 leaves the cell empty */
-    int64_t steps;                                /* below 0 leaves the cell empty */
-    double seconds, setup_seconds, work_per_step; /* NaN leaves the cell empty */
-    int processors;                               /* 0 leaves the cell empty */
+    int64_t repetition; /* from 1 */
+    int64_t steps, full_steps;
+    double metrics[METRIC_FIRST_OUTPUT];
+    double work_per_step;
+    int64_t processors;
     enum status status;
     const char *reason;
     unsigned flags;
-    const char *checked_against; /* NULL leaves this cell and the next empty */
+    const char *checked_against;
     int64_t checked_steps;
     const struct speedup_value *outputs; /* one per output column, or NULL */
 };
+
+/* A row with every cell empty that can be. */
+struct sample_row sample_row_empty(void);
+
+/* The harness's own columns, in order. The parameters stand before FIELD_SEED, and the outputs
+ * before FIELD_FIRST_APPENDED: a script that counts columns finds the released ones where they
+ * were. */
+enum {
+    FIELD_EXPERIMENT,
+    FIELD_WORKLOAD,
+    FIELD_IMPLEMENTATION,
+    FIELD_SEED,
+    FIELD_REPETITION,
+    FIELD_STEPS,
+    FIELD_SECONDS,
+    FIELD_SETUP_SECONDS,
+    FIELD_WORK_PER_STEP,
+    FIELD_PROCESSORS,
+    FIELD_STATUS,
+    FIELD_REASON,
+    FIELD_FLAGS,
+    FIELD_CHECKED_AGAINST,
+    FIELD_CHECKED_STEPS,
+    FIELD_FIRST_APPENDED,
+    FIELD_FULL_STEPS = FIELD_FIRST_APPENDED,
+    FIELD_FIRST_METRIC,
+    FIELD_COUNT = FIELD_FIRST_METRIC + METRIC_FIRST_OUTPUT - METRIC_FIRST_APPENDED,
+};
+
+enum cell_type { CELL_TEXT, CELL_SEED, CELL_COUNT, CELL_AMOUNT, CELL_STATUS, CELL_FLAGS };
+
+struct sample_field {
+    const char *name;
+    enum cell_type type;
+    size_t offset;    /* in a sample_row */
+    int64_t maximum;  /* of a count */
+    bool is_required; /* in the header, and in every row whose status is ok */
+    bool is_measured; /* read only from such rows */
+};
+
+struct sample_field sample_field(size_t field);
 
 void sample_header_format(const struct columns *columns, struct buffer *text);
 
 /* A row is always one line, so a torn write can be told by its missing line end. */
 void sample_row_format(const struct columns *columns, const struct sample_row *row,
                        struct buffer *text);
-
-/* What sample_row_format does to its text, from `start` on: line breaks become spaces, and bytes
- * that are not UTF-8 become question marks. */
-void sample_flatten(struct buffer *text, size_t start);
-
-/* Adds a value as its cell spells it, without quoting; nothing if it is unset. */
-void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text);
 
 #endif

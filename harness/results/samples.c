@@ -2,40 +2,15 @@
 
 #include "base/file.h"
 #include "base/name.h"
-#include "results/columns_infer.h"
+#include "results/columns_file.h"
+#include "results/sample_row.h"
 #include "results/sheet.h"
 
 #include <inttypes.h>
-#include <limits.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The first four are required. */
-enum field {
-    IMPLEMENTATION,
-    STATUS,
-    STEPS,
-    SECONDS,
-    EXPERIMENT,
-    WORKLOAD,
-    SEED,
-    REPETITION,
-    SETUP_SECONDS,
-    WORK_PER_STEP,
-    PROCESSORS,
-    REASON,
-    FLAGS,
-    CHECKED_AGAINST,
-    CHECKED_STEPS,
-    FIELD_COUNT,
-};
-
-static const char *const field_names[FIELD_COUNT] = {
-    "implementation", "status", "steps",      "seconds",         "experiment",
-    "workload",       "seed",   "repetition", "setup_seconds",   "work_per_step",
-    "processors",     "reason", "flags",      "checked_against", "checked_steps",
-};
 
 /* Only as much of it counts as the workload has parameters. */
 struct case_key {
@@ -51,6 +26,7 @@ struct reader {
     int fields[FIELD_COUNT], parameters[SPEEDUP_MAX_PARAMETERS], outputs[SPEEDUP_MAX_COLUMNS];
     struct case_key key; /* of the latest row */
     const char *empty;
+    struct sample_row row; /* the latest; its texts last only as long as the visit */
 };
 
 static size_t key_size(const struct samples *samples)
@@ -59,16 +35,29 @@ static size_t key_size(const struct samples *samples)
            samples->columns.parameter_count * sizeof(const char *);
 }
 
+/* A sheet finds a column whatever its case, so the workload's `Full_Steps` could pass for ours. */
+static int find_appended(const struct reader *reader, const struct sheet *sheet, size_t field)
+{
+    const struct columns *columns = &reader->samples->columns;
+    const char *name = columns_own_name(columns, sample_field(field).name);
+    const int position = name ? sheet_find(sheet, name) : SHEET_ABSENT;
+    const bool is_ours = position != SHEET_ABSENT && !columns_have(columns, sheet->names[position]);
+    return is_ours ? position : SHEET_ABSENT;
+}
+
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
     struct columns *columns = &reader->samples->columns;
-    for (size_t i = 0; i < FIELD_COUNT; i++)
-        if (!sheet_require(sheet, field_names[i], &reader->fields[i], error) && i <= SECONDS)
+    for (size_t i = 0; i < FIELD_FIRST_APPENDED; i++)
+        if (!sheet_require(sheet, sample_field(i).name, &reader->fields[i], error) &&
+            sample_field(i).is_required)
             return false;
     if (reader->infers_columns &&
         !columns_infer(&reader->samples->arena, sheet, reader->config, columns, error))
         return false;
+    for (size_t i = FIELD_FIRST_APPENDED; i < FIELD_COUNT; i++)
+        reader->fields[i] = find_appended(reader, sheet, i);
     for (size_t i = 0; i < columns->parameter_count; i++) {
         if (!sheet_require(sheet, columns->parameters[i].name, &reader->parameters[i], error))
             return false;
@@ -79,12 +68,11 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     return true;
 }
 
-static bool read_text(struct reader *reader, const struct sheet *sheet, enum field field,
-                      const char **text, struct speedup_error *error)
+static bool keep_text(struct reader *reader, const char *text, const char **kept,
+                      struct speedup_error *error)
 {
-    *text =
-        catalogue_intern(&reader->samples->texts, sheet_text(sheet, reader->fields[field]), error);
-    return *text != NULL;
+    *kept = catalogue_intern(&reader->samples->texts, text, error);
+    return *kept != NULL;
 }
 
 static bool read_cell(struct reader *reader, struct sheet *sheet, int position,
@@ -95,30 +83,63 @@ static bool read_cell(struct reader *reader, struct sheet *sheet, int position,
                                        : column->type;
     struct number_text scratch;
     const char *text = NULL;
-    if (!sheet_value(sheet, position, type, &scratch, &text, error))
-        return false;
-    *cell = catalogue_intern(&reader->samples->texts, text, error);
-    return *cell != NULL;
+    return sheet_value(sheet, position, type, &scratch, &text, error) &&
+           keep_text(reader, text, cell, error);
 }
 
-static bool read_count(const struct reader *reader, struct sheet *sheet, enum field field,
-                       int64_t maximum, int64_t *value, struct speedup_error *error)
+static bool read_count(struct sheet *sheet, int position, int64_t maximum, int64_t *value,
+                       struct speedup_error *error)
 {
-    *value = 0;
-    return sheet_integer(sheet, reader->fields[field], value, error) &&
+    return sheet_integer(sheet, position, value, error) &&
            ((*value >= 0 && *value <= maximum) ||
             SPEEDUP_FAIL(error, "%s must be from 0 to %" PRId64 ", not %" PRId64,
-                         field_names[field], maximum, *value));
+                         sheet->names[position], maximum, *value));
 }
 
 /* The bounds keep every square and ratio in the analysis finite. */
-static bool read_amount(const struct reader *reader, struct sheet *sheet, enum field field,
-                        double *value, struct speedup_error *error)
+static bool read_amount(struct sheet *sheet, int position, double *value,
+                        struct speedup_error *error)
 {
-    *value = NAN;
-    return sheet_real(sheet, reader->fields[field], value, error) &&
-           (isnan(*value) || *value == 0 || (*value >= 1e-30 && *value <= 1e30) ||
-            SPEEDUP_FAIL(error, "%s cannot be %g", field_names[field], *value));
+    return sheet_real(sheet, position, value, error) &&
+           (*value == 0 || (*value >= 1e-30 && *value <= 1e30) ||
+            SPEEDUP_FAIL(error, "%s cannot be %g", sheet->names[position], *value));
+}
+
+static bool read_field(struct reader *reader, struct sheet *sheet, size_t number,
+                       struct speedup_error *error)
+{
+    const struct sample_field field = sample_field(number);
+    const int position = reader->fields[number];
+    const char *text = sheet_text(sheet, position);
+    void *cell = (char *)&reader->row + field.offset;
+    if (field.type == CELL_TEXT) {
+        *(const char **)cell = text;
+        return true;
+    }
+    if (field.is_measured && reader->row.status != STATUS_OK)
+        return true;
+    if (!*text)
+        return !field.is_required ||
+               SPEEDUP_FAIL(error, "the status is ok, but %s is empty", field.name);
+    if (field.type == CELL_FLAGS)
+        return flags_parse(text, cell, error);
+    if (field.type == CELL_AMOUNT)
+        return read_amount(sheet, position, cell, error);
+    /* A spreadsheet may have rewritten the seed as a real. */
+    return (field.type == CELL_SEED && number_parse_unsigned(text, cell)) ||
+           read_count(sheet, position, field.maximum, cell, error);
+}
+
+static bool read_fields(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
+{
+    size_t status = 0;
+    bool ok = name_require("status", sheet_text(sheet, reader->fields[FIELD_STATUS]), status_names,
+                           STATUS_COUNT, &status, error);
+    reader->row = sample_row_empty();
+    reader->row.status = (enum status)status;
+    for (size_t i = 0; ok && i < FIELD_COUNT; i++)
+        ok = i == FIELD_STATUS || read_field(reader, sheet, i, error);
+    return ok;
 }
 
 static bool read_key(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
@@ -132,13 +153,8 @@ static bool read_key(struct reader *reader, struct sheet *sheet, struct speedup_
                        error))
             return false;
     }
-    if (!number_parse_unsigned(sheet_text(sheet, reader->fields[SEED]), &key->seed)) {
-        int64_t seed = 0;
-        if (!read_count(reader, sheet, SEED, INT64_MAX, &seed, error))
-            return false;
-        key->seed = (uint64_t)seed;
-    }
-    return read_text(reader, sheet, IMPLEMENTATION, &key->implementation, error);
+    key->seed = reader->row.seed;
+    return keep_text(reader, reader->row.implementation, &key->implementation, error);
 }
 
 /* Finds or adds the case of the row. */
@@ -159,6 +175,7 @@ static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number
         .seed = reader->key.seed,
         .status = STATUS_SKIPPED,
         .reason = reader->empty,
+        .full_steps = -1,
         .work_per_step = NAN,
         .checked_against = reader->empty,
     };
@@ -169,32 +186,32 @@ static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number
         return false;
     samples->cases = (void *)samples->case_storage.data;
     return samples->case_count++ > 0 ||
-           (read_text(reader, sheet, EXPERIMENT, &samples->experiment, error) &&
-            read_text(reader, sheet, WORKLOAD, &samples->workload, error));
+           (keep_text(reader, reader->row.experiment, &samples->experiment, error) &&
+            keep_text(reader, reader->row.workload, &samples->workload, error));
 }
 
 /* What any row may say about its case. */
-static bool read_facts(struct reader *reader, struct sheet *sheet, struct stored_case *stored,
+static bool take_facts(struct reader *reader, struct stored_case *stored,
                        struct speedup_error *error)
 {
-    unsigned flags = 0;
-    int64_t processors = 0;
-    int64_t checked_steps = 0;
-    double work_per_step = NAN;
-    if (!flags_parse(sheet_text(sheet, reader->fields[FLAGS]), &flags, error) ||
-        !read_count(reader, sheet, PROCESSORS, INT_MAX, &processors, error) ||
-        !read_count(reader, sheet, CHECKED_STEPS, INT64_MAX, &checked_steps, error) ||
-        !read_amount(reader, sheet, WORK_PER_STEP, &work_per_step, error))
-        return false;
-    stored->flags |= flags;
-    if (processors > 0)
-        stored->processors = (int)processors;
-    if (work_per_step > 0)
-        stored->work_per_step = work_per_step;
-    if (*stored->checked_against && checked_steps <= stored->checked_steps)
+    const struct sample_row *row = &reader->row;
+    if (stored->status == STATUS_SKIPPED ||
+        (stored->status == STATUS_OK && status_is_failure(row->status))) {
+        stored->status = row->status;
+        if (!keep_text(reader, row->reason, &stored->reason, error))
+            return false;
+    }
+    stored->flags |= row->flags;
+    if (row->processors > 0)
+        stored->processors = (int)row->processors;
+    if (row->full_steps >= 0)
+        stored->full_steps = row->full_steps;
+    if (row->work_per_step > 0)
+        stored->work_per_step = row->work_per_step;
+    if (*stored->checked_against && row->checked_steps <= stored->checked_steps)
         return true;
-    stored->checked_steps = checked_steps;
-    return read_text(reader, sheet, CHECKED_AGAINST, &stored->checked_against, error);
+    stored->checked_steps = row->checked_steps > 0 ? row->checked_steps : 0;
+    return keep_text(reader, row->checked_against, &stored->checked_against, error);
 }
 
 static bool read_outputs(struct reader *reader, struct sheet *sheet, struct stored_case *stored,
@@ -220,6 +237,7 @@ static bool read_outputs(struct reader *reader, struct sheet *sheet, struct stor
         double value = NAN;
         if (has_number && !sheet_real(sheet, position, &value, error))
             return false;
+        buffer_add_bytes(&reader->samples->metric_storage, &value, sizeof value);
         /* A running mean is exact while the value does not change. */
         stored->output_means[i] += (value - stored->output_means[i]) / (double)stored->sample_count;
     }
@@ -230,44 +248,29 @@ static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_
                         struct speedup_error *error)
 {
     struct samples *samples = reader->samples;
-    struct sample sample = {.line = (uint32_t)sheet->row->line,
-                            .case_number = (uint32_t)case_number};
-    for (enum field field = STEPS; field <= SECONDS; field++)
-        if (!*sheet_text(sheet, reader->fields[field]))
-            return SPEEDUP_FAIL(error, "the status is ok, but %s is empty", field_names[field]);
-    int64_t repetition = 0;
-    if (!read_count(reader, sheet, REPETITION, INT32_MAX, &repetition, error) ||
-        !read_count(reader, sheet, STEPS, INT64_MAX, &sample.steps, error) ||
-        !read_amount(reader, sheet, SECONDS, &sample.seconds, error) ||
-        !read_amount(reader, sheet, SETUP_SECONDS, &sample.setup_seconds, error))
-        return false;
-    sample.repetition = (uint32_t)repetition;
+    const struct sample_row *row = &reader->row;
+    const struct sample sample = {
+        .steps = row->steps,
+        .repetition = row->repetition > 0 ? (uint32_t)row->repetition : 0,
+        .line = (uint32_t)sheet->row->line,
+        .case_number = (uint32_t)case_number,
+    };
     buffer_add_bytes(&samples->sample_storage, &sample, sizeof sample);
+    buffer_add_bytes(&samples->metric_storage, row->metrics, sizeof row->metrics);
     samples->sample_count++;
     samples->cases[case_number].sample_count++;
-    return buffer_check(&samples->sample_storage, error) &&
-           read_outputs(reader, sheet, &samples->cases[case_number], error);
+    return read_outputs(reader, sheet, &samples->cases[case_number], error) &&
+           buffer_check(&samples->sample_storage, error) &&
+           buffer_check(&samples->metric_storage, error);
 }
 
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
     size_t number = 0;
-    size_t status = 0;
-    if (!name_require("status", sheet_text(sheet, reader->fields[STATUS]), status_names,
-                      STATUS_COUNT, &status, error) ||
-        !read_case(reader, sheet, &number, error))
-        return false;
-
-    struct stored_case *stored = &reader->samples->cases[number];
-    if (stored->status == STATUS_SKIPPED ||
-        (stored->status == STATUS_OK && status_is_failure((enum status)status))) {
-        stored->status = (enum status)status;
-        if (!read_text(reader, sheet, REASON, &stored->reason, error))
-            return false;
-    }
-    return read_facts(reader, sheet, stored, error) &&
-           (status != STATUS_OK || read_sample(reader, sheet, number, error));
+    return read_fields(reader, sheet, error) && read_case(reader, sheet, &number, error) &&
+           take_facts(reader, &reader->samples->cases[number], error) &&
+           (reader->row.status != STATUS_OK || read_sample(reader, sheet, number, error));
 }
 
 static int compare_samples(const void *left, const void *right)
@@ -285,6 +288,9 @@ static int compare_samples(const void *left, const void *right)
 static bool group_samples(struct samples *samples, const char *name, struct speedup_error *error)
 {
     struct sample *all = (void *)samples->sample_storage.data;
+    const double *metrics = (const void *)samples->metric_storage.data;
+    for (size_t i = 0; i < samples->sample_count; i++)
+        all[i].metrics = metrics + i * metric_count(&samples->columns);
     if (samples->sample_count > 0)
         qsort(all, samples->sample_count, sizeof *all, compare_samples);
     for (size_t i = 0; i < samples->sample_count; i++) {
@@ -304,7 +310,7 @@ static bool parse(struct buffer *bytes, const char *name, bool infers_columns,
                   const struct config *config, struct samples *samples, struct speedup_error *error)
 {
     struct reader reader = {.samples = samples, .config = config, .infers_columns = infers_columns};
-    struct sheet sheet = {.key_column = field_names[IMPLEMENTATION],
+    struct sheet sheet = {.key_column = sample_field(FIELD_IMPLEMENTATION).name,
                           .visit_header = read_header,
                           .visit_row = read_row,
                           .context = &reader,
@@ -372,5 +378,6 @@ void samples_free(struct samples *samples)
     catalogue_free(&samples->keys);
     buffer_free(&samples->case_storage);
     buffer_free(&samples->sample_storage);
+    buffer_free(&samples->metric_storage);
     *samples = (struct samples){0};
 }

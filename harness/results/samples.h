@@ -4,15 +4,16 @@
 
 #include "base/catalogue.h"
 #include "config/config.h"
-#include "results/columns.h"
+#include "model/backend.h"
+#include "model/metric.h"
+#include "model/status.h"
 #include "results/format.h"
 
 #define SAMPLES_MAX_BYTES ((size_t)2 << 30)
 
 /* A row whose status is ok. */
 struct sample {
-    double seconds;
-    double setup_seconds; /* NaN if the cell is empty */
+    const double *metrics; /* metric_count of them; NaN where the cell is empty */
     int64_t steps;
     uint32_t repetition; /* 0 if the cell is empty */
     uint32_t line;
@@ -25,12 +26,13 @@ struct stored_case {
     const char *implementation;
     const char *const *parameters; /* one per parameter column */
     uint64_t seed;
-    enum backend backend;
+    const struct backend *backend;
 
     enum status status; /* the first failure; else ok if any row is; else skipped */
     const char *reason; /* of the row that set the status */
     unsigned flags;     /* of all rows */
     int processors;     /* 0 if not recorded */
+    int64_t full_steps; /* without a budget; -1 if not recorded */
     double work_per_step;
     const char *checked_against; /* the deepest comparison of any row */
     int64_t checked_steps;
@@ -53,7 +55,7 @@ struct samples {
 
     struct arena arena;
     struct catalogue texts, keys;
-    struct buffer case_storage, sample_storage;
+    struct buffer case_storage, sample_storage, metric_storage;
 };
 
 /* Reads samples.csv and columns.csv in an experiment's folder. Without the latter, columns are

@@ -166,4 +166,12 @@ test_usage() {
     says 'cuda/tuned' 'radius' 'from 1 to 16'
 }
 
+test_a_prefix_says_whether_a_key_or_a_parameter_is_meant() {
+    echo '{workload: command, params: {name: a}, implementations: {serial: {run: [echo, "{name}"]}}}' >x.yaml
+    expect 0 speedup plan x.yaml --set keys.name=key --set params.name=parameter
+    says 'key: workload command' 'name=parameter'
+    expect 2 speedup plan x.yaml --set keys.repeat=2
+    says "--set keys.repeat=2: unknown key 'repeat'; did you mean 'repeats'?"
+}
+
 run_tests

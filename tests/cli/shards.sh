@@ -25,7 +25,10 @@ test_merged_shards_equal_the_whole_run() {
     expect 0 speedup merge s2 s0 s1 --out merged
     expect 0 speedup run x.yaml --out whole
     diff -r merged/x/logs whole/x/logs
-    cmp merged/x/samples.csv whole/x/samples.csv
+    local unclocked
+    unclocked=$(head -n 1 whole/x/samples.csv | sed 's/,wall_seconds//')
+    same "$(head -n 1 merged/x/samples.csv)" "$(head -n 1 whole/x/samples.csv)"
+    same "$(cells merged/x/samples.csv "$unclocked")" "$(cells whole/x/samples.csv "$unclocked")"
     cmp merged/x/summary.csv whole/x/summary.csv
     expect 2 speedup merge s0 s1 s2 --out merged
     says 'already holds samples'

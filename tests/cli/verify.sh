@@ -146,4 +146,27 @@ test_life_gives_a_known_answer_and_flags_an_empty_grid() {
     cmp out/x/config.yaml again/x/config.yaml || fail "the stored config does not repeat the run"
 }
 
+# Its step is called "step" and its parameter `length`, so the count cannot be guessed.
+test_a_cut_case_is_scaled_to_the_stored_step_count() {
+    scripted 0 pause=0.06 max_seconds=0.1 length=1000 'implementations=[serial/plain]' repeats=1
+    same "$(cells $samples steps,full_steps,flags)" '1,1000,cut'
+    same "$(cells $summary steps,full_steps)" '1,1000'
+    same "$(cells out/x/tables/speedup.csv seconds | awk '{ printf "%.6g", $1 }')" \
+        "$(cells $samples seconds | awk '{ printf "%.6g", 1000 * $1 }')"
+}
+
+# Each case is held to a witness: the reference, a case whose answer is known, or the quickest.
+test_many_cases_of_one_problem_are_all_checked() {
+    cat >x.yaml <<YAML
+workload: command
+repeats: 1
+params: {blocks: 1..100}
+implementations: {serial: {run: [echo, "{blocks}", 7]}, serial/b: {run: [echo, 0, "{blocks}"]}}
+check: ' (.*)'
+YAML
+    expect 1 speedup run x.yaml --out out --no-report
+    same "$(cells $samples status implementation=serial | sort | uniq -c | xargs)" '100 ok'
+    same "$(cells $samples blocks,checked_against implementation=serial/b status=ok)" 7,serial
+}
+
 run_tests

@@ -2,8 +2,8 @@
 #include "base/encoding.h"
 #include "builtin.h"
 #include "config/yaml_write.h"
-#include "loader/loader.h"
 #include "plan/plan.h"
+#include "runner/plugin/loader.h"
 #include "target.h"
 
 /* Larger sweeps only repeat the same code, slowly. */

@@ -2,7 +2,7 @@
 fuzz_targets = {
   'config': declare_dependency(
     sources: files('../../workloads/builtin.c'),
-    dependencies: [planning, builtin_workloads],
+    dependencies: [running, builtin_workloads],
   ),
   'rle': life,
   'rule': life,

@@ -12,7 +12,8 @@ static void check_cases(const struct samples *samples)
         PROMISE(stored ==
                 samples_find(samples, stored->implementation, stored->parameters, stored->seed));
         for (size_t j = 0; j < stored->sample_count; j++)
-            PROMISE(isfinite(stored->samples[j].seconds) && stored->samples[j].seconds >= 0);
+            PROMISE(isfinite(stored->samples[j].metrics[METRIC_SECONDS]) &&
+                    stored->samples[j].metrics[METRIC_SECONDS] >= 0);
         total += stored->sample_count;
     }
     PROMISE(total == samples->sample_count);

@@ -4,7 +4,7 @@
 source "$SOURCE/tests/cli/common.sh"
 
 # A folder of the harness includes only itself and those before it.
-layers=(base config results analysis report machine loader plan worker execute store run cli)
+layers=(base model config results analysis report machine runner plan schedule cli)
 
 # A part of a workload, which is a folder or the files of one name, includes only itself and the
 # parts of earlier ranks. Commas join the parts of one rank.
@@ -23,6 +23,7 @@ test_includes_run_one_way() {
     local layer allowed=' ' folder
     for layer in "${layers[@]}"; do
         allowed+="$layer "
+        written "$SOURCE/harness/$layer"
         for folder in $(included_folders "$SOURCE/harness/$layer"); do
             [[ $allowed == *" $folder "* ]] || fail "harness/$layer includes from $folder"
         done
@@ -80,8 +81,50 @@ test_a_planted_violation_is_found() {
         'grid includes life/setup,tuned includes life/cuda,soup includes adapter.h,extra.c has no rank'
 }
 
+# find_cycles FOLDER...: a module is a header with its source file.
+find_cycles() {
+    local folder
+    for folder; do
+        (cd "$folder" && grep -rE --include='*.[ch]' --include='*.cu' --include='*.cuh' '^#include "' .)
+    done | sed -E 's|^\./([^.]+)\.[a-z]+:#include "([^.]+)\..*|\1 \2|' >edges
+    written edges
+    tsort edges 2>&1 >/dev/null | sed -n 's/^tsort: \([a-z_/]*\)$/\1/p' | sort -u | paste -sd' '
+}
+
+test_no_modules_include_each_other() {
+    same "$(find_cycles "$SOURCE/harness" "$SOURCE/workloads")" ''
+    cp -r "$SOURCE/harness" .
+    echo '#include "plan/plan.h"' >>harness/plan/problem.c
+    same "$(find_cycles harness)" 'plan/plan plan/problem'
+}
+
+test_a_structure_in_a_header_has_its_name_to_itself() {
+    grep -rhoE --include='*.h' '^struct \w+ \{' "$SOURCE/harness" >shared
+    grep -rhoE --include='*.c' '^struct \w+ \{' "$SOURCE/harness" | sort -u >private
+    written shared private
+    same "$(sort shared private | uniq -d)" ''
+}
+
 test_the_harness_names_no_workload() {
-    ! grep -rniwE 'life|mlp' "$SOURCE/harness" || fail "the harness names a workload"
+    lacks -rniwE 'life|mlp' "$SOURCE/harness"
+}
+
+# find_names FOLDER: where a built-in workload's variant or parameter is a string of its own.
+find_names() {
+    speedup list >listed
+    sed -nE 's|^    [a-z]+/(\w+).*|\1|p; s/^    (\w+) +(integer|real|boolean|text|path)\b.*/\1/p' listed |
+        sort -u | sed 's/.*/"&"/' >names
+    grep -qx '"tuned"' names && grep -qx '"radius"' names || fail "speedup list gave no names"
+    (cd "$1" && grep -rFof "$OLDPWD/names" --include='*.[ch]' .) | sort -u | paste -sd' '
+}
+
+# The manual gives these three the same meaning in every workload.
+test_the_harness_names_no_variant_or_parameter() {
+    local own='./model/columns.c:"blocks" ./model/columns.c:"threads" ./model/columns.c:"threads_per_block"'
+    same "$(find_names "$SOURCE/harness")" "$own"
+    cp -r "$SOURCE/harness" .
+    echo 'strcmp(variant, "paper") || strcmp(name, "epochs")' >>harness/report/report.c
+    same "$(find_names harness)" "$own"' ./report/report.c:"epochs" ./report/report.c:"paper"'
 }
 
 run_tests

@@ -121,6 +121,7 @@ UNIT_TEST(encodings_become_utf8)
 
 UNIT_TEST(a_hash_sees_every_bit_and_the_length)
 {
+    assert_true(hash_bytes("", 0) == 0x2d06800538d394c2U); /* xxHash's published value */
     unsigned char bytes[21] = {0};
     const uint64_t clear = hash_bytes(bytes, sizeof bytes);
     assert_true(hash_bytes(bytes, sizeof bytes - 1) != clear);

@@ -1,9 +1,10 @@
-#include "loader/tables.h"
-#include "run/answer.h"
-#include "run/budget.h"
-#include "run/forecast.h"
+#include "runner/child.h"
+#include "runner/plugin/protocol.h"
+#include "runner/plugin/tables.h"
+#include "schedule/answer.h"
+#include "schedule/budget.h"
+#include "schedule/forecast.h"
 #include "support/unit.h"
-#include "worker/protocol.h"
 
 #include <math.h>
 
@@ -77,7 +78,8 @@ UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
 
 UNIT_TEST(a_measurement_survives_the_channel_and_a_cut_one_is_refused)
 {
-    struct measurement sent = {.seconds = 1.5, .answer = {ANSWER_NUMBERS, 0, (double[]){1, 2}, 2}};
+    struct measurement sent = {.metrics = {1.5},
+                               .answer = {ANSWER_NUMBERS, 0, (double[]){1, 2}, 2}};
     sent.outputs[3] = speedup_text("0xb65d0a13");
     struct buffer message = {0};
     measurement_encode(&sent, &message);
@@ -85,7 +87,8 @@ UNIT_TEST(a_measurement_survives_the_channel_and_a_cut_one_is_refused)
     struct measurement received;
     assert_int_equal(message_missing(&message), 0);
     REQUIRE(measurement_decode(&message, &received), "refused");
-    assert_true(received.seconds == 1.5 && answers_agree(&received.answer, &sent.answer, 0));
+    assert_true(received.metrics[METRIC_SECONDS] == 1.5 &&
+                answers_agree(&received.answer, &sent.answer, 0));
     assert_string_equal(received.outputs[3].text, "0xb65d0a13");
 
     buffer_truncate(&message, message.length - 8);

@@ -191,4 +191,30 @@ test_failing_to_write_is_not_bad_input() {
     says 'cannot write run/e/summary.csv'
 }
 
+test_old_results_without_the_full_step_count_show_the_time_per_step() {
+    new_run run
+    sed -i 's/^steps,measure,integer,sweep/steps,measure,integer,pass/' run/e/columns.csv
+    configure run <<<'figures: [{name: f, x: implementation, y: seconds}]'
+    flags=cut steps=2 steady serial/paper 8
+    flags=cut steps=5 threads=2 steady openmp/paper 10
+    expect 0 speedup report run
+    says 'Time per pass' 'how many steps a full run has'
+    near "$(distinct run/e/tables/speedup.csv seconds_per_step,speedup | tr ' ' ,)" 2,2,4,1
+    same "$(distinct run/e/summary.csv full_steps,speedup_with_transfers)" ,
+    holds run/e/figures/f.gp 'Time per pass'
+    holds run/index.html '2.00 s per pass'
+    lacks -E 'scaled (from|to)' run/index.html run/e/summary.md run/e/figures/f.gp
+}
+
+test_a_real_fact_has_a_spread_as_time_does() {
+    new_run run
+    sed -i 's/^answer,result/answer,fact/' run/e/columns.csv
+    configure run <<<'{figures: [], tables: [{name: t, rows: size, values: answer}]}'
+    sed -i '1,2d;s/^{/{workload: toy, /' run/e/config.yaml
+    rows serial/paper 1 1 1
+    sed -i '2s/0.5$/1/;3s/0.5$/2/;4s/0.5$/3/' "$samples"
+    expect 0 speedup report run
+    near "$(cells run/e/tables/t.csv answer,answer_sd)" 2,1
+}
+
 run_tests

@@ -1,7 +1,7 @@
 /* Numbers as tables print them. */
 #include "support/unit.h"
 
-#include "report/digits.h"
+#include "report/text/digits.h"
 
 #include <math.h>
 

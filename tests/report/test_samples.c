@@ -47,8 +47,9 @@ static void expect_clean(const char *text, const struct columns *known, size_t t
     assert_int_equal(serial->status, STATUS_OK);
     assert_int_equal(serial->flags, FLAG_CUT);
     assert_int_equal(serial->sample_count, 2);
-    assert_true(serial->samples[0].seconds == 2.5e-05 && serial->samples[1].seconds == 1.5);
-    assert_true(isnan(serial->samples[0].setup_seconds));
+    assert_true(serial->samples[0].metrics[METRIC_SECONDS] == 2.5e-05 &&
+                serial->samples[1].metrics[METRIC_SECONDS] == 1.5);
+    assert_true(isnan(serial->samples[0].metrics[METRIC_SETUP_SECONDS]));
     assert_true(serial->output_means[0] == 1.5);
 
     assert_int_equal(samples.cases[1].status, STATUS_CRASHED);

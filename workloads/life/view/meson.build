@@ -9,5 +9,5 @@ endif
 life_view = declare_dependency(
   sources: view_sources,
   compile_args: '-DLIFE_HAS_WINDOW=@0@'.format(have_window.to_int()),
-  dependencies: [life, planning],
+  dependencies: [life, running],
 )

@@ -1,11 +1,11 @@
 #include "life/view/options.h"
 
 #include "base/name.h"
+#include "config/value.h"
 #include "life/parameters.h"
 #include "life/view/export.h"
 #include "life/workload.h"
-#include "loader/loader.h"
-#include "plan/values.h"
+#include "model/columns.h"
 
 #include <getopt.h>
 #include <string.h>

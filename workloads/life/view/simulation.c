@@ -7,15 +7,9 @@
 #include "life/setup.h"
 #include "life/workload.h"
 #include "machine/machine.h"
-#include "results/format.h"
+#include "model/backend.h"
 
 #include <string.h>
-
-static bool uses(const struct speedup_implementation *implementation, enum backend backend)
-{
-    const char *name = backend_names[backend];
-    return strncmp(implementation->name, name, strlen(name)) == 0;
-}
 
 static bool check_room(double needed, double present, const char *kind, struct speedup_error *error)
 {
@@ -31,7 +25,10 @@ static bool plan_case(struct simulation *simulation, const struct view_options *
     if (implementation->unavailable)
         return SPEEDUP_SKIP(error, "%s", implementation->unavailable);
     struct machine machine = {0};
-    const bool uses_gpu = uses(implementation, BACKEND_CUDA);
+    const struct backend *backend = NULL;
+    if (!implementation_backend(implementation->name, &backend, error))
+        return false;
+    const bool uses_gpu = backend->uses_gpu;
     if (!(uses_gpu ? machine_read(&machine, error) : machine_read_host("", &machine, error)))
         return false;
     if (uses_gpu && !machine.gpu.is_present)
@@ -41,7 +38,7 @@ static bool plan_case(struct simulation *simulation, const struct view_options *
     *request = (struct speedup_case){
         .problem = &simulation->problem, .threads = 1, .cuda_cores = machine.gpu.cuda_cores};
     memcpy(request->values, simulation->problem.values, sizeof request->values);
-    if (uses(implementation, BACKEND_OPENMP))
+    if (backend->has_team)
         request->threads =
             options->threads.is_set ? (int)options->threads.integer : machine.usable_cpus;
 

@@ -1,1 +1,0 @@
-loader_sources = files('loader.c', 'tables.c')

@@ -1,0 +1,38 @@
+#include "model/cell.h"
+
+#include "base/encoding.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text)
+{
+    if (!value->is_set)
+        return;
+    switch (type) {
+    case SPEEDUP_INTEGER:
+        buffer_format(text, "%" PRId64, value->integer);
+        break;
+    case SPEEDUP_REAL:
+        buffer_add(text, isfinite(value->real) ? number_exact(value->real).text : "");
+        break;
+    case SPEEDUP_BOOLEAN:
+        buffer_add(text, value->integer ? "true" : "false");
+        break;
+    default:
+        buffer_add(text, value->text ? value->text : "");
+    }
+}
+
+void text_flatten(struct buffer *text, size_t start)
+{
+    for (size_t i = start; i < text->length;) {
+        const size_t length = encoding_sequence_length(text->data + i);
+        if (length == 0)
+            text->data[i] = '?';
+        else if (text->data[i] == '\n' || text->data[i] == '\r')
+            text->data[i] = ' ';
+        i += length > 0 ? length : 1;
+    }
+}

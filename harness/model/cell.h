@@ -1,0 +1,14 @@
+/* A value as results spell it. */
+#ifndef MODEL_CELL_H
+#define MODEL_CELL_H
+
+#include "base/buffer.h"
+
+/* Adds a value as its cell spells it, without quoting; nothing if it is unset. */
+void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text);
+
+/* Makes the text from `start` on fit in a row of samples.csv: line breaks become spaces, and bytes
+ * that are not UTF-8 become question marks. */
+void text_flatten(struct buffer *text, size_t start);
+
+#endif

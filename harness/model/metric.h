@@ -1,0 +1,36 @@
+/* What is measured in every sample, and so has a mean and a spread. Time is one such metric; each
+ * of the workload's real-valued facts is another. */
+#ifndef MODEL_METRIC_H
+#define MODEL_METRIC_H
+
+#include "model/columns.h"
+
+enum {
+    METRIC_SECONDS,
+    METRIC_SETUP_SECONDS,
+    METRIC_WALL_SECONDS, /* by our own clock, which is what a budget counts */
+    METRIC_FIRST_OUTPUT, /* there is a number for each output, but not every output is a metric */
+    METRIC_COUNT = METRIC_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
+
+    /* From here on, the harness's own follow the workload's columns in samples.csv. */
+    METRIC_FIRST_APPENDED = METRIC_WALL_SECONDS,
+};
+
+struct metric {
+    const char *name;    /* of its column; NULL if there is no such metric */
+    const char *heading; /* for people; NULL to make one of the name */
+    const char *unit;
+    bool scales_with_steps; /* so a case that was cut is scaled to its full run */
+};
+
+extern const struct metric own_metrics[METRIC_FIRST_OUTPUT];
+
+struct metric metric_of(const struct columns *columns, int metric);
+
+/* How many values a sample holds. */
+static inline size_t metric_count(const struct columns *columns)
+{
+    return METRIC_FIRST_OUTPUT + columns->output_count;
+}
+
+#endif

@@ -1,0 +1,52 @@
+#include "model/status.h"
+
+#include "base/name.h"
+
+#include <string.h>
+
+const char *const status_names[STATUS_COUNT] = {
+    "ok", "skipped", "mismatch", "diverged", "error", "crashed", "timeout",
+};
+
+const struct flag_row flag_rows[FLAG_COUNT] = {
+    {"cut", "cut by the budget", "", true},
+    {"oversubscribed", "oversubscribed", "more threads than usable CPUs", true},
+    {"unverified", "unverified", "there was no other answer to compare with", true},
+    {"empty", "empty result", "the answer is too trivial to prove the computation right", false},
+    {"throttled", "GPU throttled", "the GPU lowered its clock during a repetition", true},
+    {"wall-time", "wall time of the whole process",
+     "the time includes starting and ending the program", false},
+    {"noisy", "noisy", "the deviation is large against the mean", false},
+    {"superlinear", "superlinear", "efficiency is above 1: a cache effect, or a slow serial run",
+     false},
+    {"too-short", "too short for the clock",
+     "the run is short enough for the clock's own cost to show", true},
+    {"incomplete", "repetitions missing", "the run stopped before all repetitions were made",
+     false},
+};
+
+void flags_add_cell(struct buffer *row, unsigned flags)
+{
+    const char *separator = "";
+    for (int bit = 0; bit < FLAG_COUNT; bit++) {
+        if (flags & 1U << bit) {
+            buffer_format(row, "%s%s", separator, flag_rows[bit].name);
+            separator = " ";
+        }
+    }
+    buffer_add_char(row, ',');
+}
+
+bool flags_parse(const char *cell, unsigned *flags, struct speedup_error *error)
+{
+    *flags = 0;
+    for (cell += strspn(cell, " "); *cell; cell += strspn(cell, " ")) {
+        const size_t length = strcspn(cell, " ");
+        size_t bit = 0;
+        if (!name_require_row("flag", cell, length, NAME_TABLE(flag_rows), &bit, error))
+            return false;
+        *flags |= 1U << bit;
+        cell += length;
+    }
+    return true;
+}

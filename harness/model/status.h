@@ -1,0 +1,56 @@
+/* How a case ended, and the flags that qualify its figures. */
+#ifndef MODEL_STATUS_H
+#define MODEL_STATUS_H
+
+#include "base/buffer.h"
+
+enum status {
+    STATUS_OK,
+    STATUS_SKIPPED,
+    STATUS_MISMATCH,
+    STATUS_DIVERGED,
+    STATUS_ERROR,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_COUNT,
+};
+
+extern const char *const status_names[STATUS_COUNT];
+
+static inline bool status_is_failure(enum status status)
+{
+    return status > STATUS_SKIPPED;
+}
+
+enum flag {
+    /* Recorded with a sample. */
+    FLAG_CUT = 1 << 0,
+    FLAG_OVERSUBSCRIBED = 1 << 1,
+    FLAG_UNVERIFIED = 1 << 2,
+    FLAG_EMPTY = 1 << 3,
+    FLAG_THROTTLED = 1 << 4,
+    FLAG_WALL_TIME = 1 << 5,
+    /* Found by the analysis. */
+    FLAG_NOISY = 1 << 6,
+    FLAG_SUPERLINEAR = 1 << 7,
+    FLAG_TOO_SHORT = 1 << 8,
+    FLAG_INCOMPLETE = 1 << 9,
+};
+
+enum { FLAG_COUNT = 10 };
+
+struct flag_row {
+    const char *name;        /* in CSV */
+    const char *phrase;      /* for people */
+    const char *explanation; /* in the table of caveats */
+    bool is_noted;           /* under figures, as their error bounds do not show it */
+};
+
+/* By bit number. */
+extern const struct flag_row flag_rows[FLAG_COUNT];
+
+/* Adds a cell of flag names, separated by spaces, to a CSV row. */
+void flags_add_cell(struct buffer *row, unsigned flags);
+bool flags_parse(const char *cell, unsigned *flags, struct speedup_error *error);
+
+#endif

@@ -1,0 +1,253 @@
+#include "report/case_csv.h"
+
+#include "analysis/measure.h"
+#include "base/csv.h"
+
+struct case_row {
+    const struct experiment *experiment;
+    const struct summary *summary;
+    struct buffer *text;
+};
+
+enum part { VALUE, LOW, HIGH };
+
+struct case_column {
+    const char *name;
+    int measure;
+    enum part part;                          /* of the measure's interval */
+    void (*add)(const struct case_row *row); /* for what is not a measure; else NULL */
+};
+
+static void add_seed(const struct case_row *row)
+{
+    csv_add_text(row->text, row->summary->seed);
+}
+
+static void add_label(const struct case_row *row)
+{
+    csv_add_text(row->text, row->summary->label);
+}
+
+static void add_status(const struct case_row *row)
+{
+    csv_add_text(row->text, status_names[row->summary->stored->status]);
+}
+
+static void add_samples(const struct case_row *row)
+{
+    csv_add_integer(row->text, (int64_t)row->summary->stored->sample_count);
+}
+
+static void add_steps(const struct case_row *row)
+{
+    csv_add_integer_if(row->text, summary_is_ok(row->summary), row->summary->steps);
+}
+
+static void add_deviation(const struct case_row *row)
+{
+    csv_add_rounded(row->text, row->summary->seconds.deviation);
+}
+
+static void add_processors(const struct case_row *row)
+{
+    const int processors = row->summary->stored->processors;
+    csv_add_integer_if(row->text, processors > 0, processors);
+}
+
+static void add_flags(const struct case_row *row)
+{
+    flags_add_cell(row->text, row->summary->flags);
+}
+
+static void add_throughput_unit(const struct case_row *row)
+{
+    const char *work = row->experiment->columns->work_unit;
+    char unit[128] = "";
+    if (row->summary->stored->work_per_step > 0 && row->summary->step_seconds.mean > 0)
+        (void)snprintf(unit, sizeof unit, "%.100s/s", *work ? work : "work");
+    csv_add_text(row->text, unit);
+}
+
+static void add_reason(const struct case_row *row)
+{
+    csv_add_text(row->text, row->summary->stored->reason);
+}
+
+static void add_checked_against(const struct case_row *row)
+{
+    csv_add_text(row->text, row->summary->stored->checked_against);
+}
+
+static void add_checked_steps(const struct case_row *row)
+{
+    const struct stored_case *stored = row->summary->stored;
+    csv_add_integer_if(row->text, *stored->checked_against != '\0', stored->checked_steps);
+}
+
+static void add_full_steps(const struct case_row *row)
+{
+    const struct summary *summary = row->summary;
+    csv_add_integer_if(row->text, summary_is_ok(summary) && summary->full_steps >= 0,
+                       summary->full_steps);
+}
+
+static void add_verdict(const struct case_row *row)
+{
+    csv_add_text(row->text, comparison_verdict(row->summary));
+}
+
+/* Between the parameters and the workload's outputs. Each list ends with a row without a name. */
+static const struct case_column summary_columns[] = {
+    {"seed", .add = add_seed},
+    {"status", .add = add_status},
+    {"samples", .add = add_samples},
+    {"steps", .add = add_steps},
+    {"mean_seconds", .measure = MEASURE_MEAN_SECONDS},
+    {"sd_seconds", .add = add_deviation},
+    {"median_seconds", .measure = MEASURE_MEDIAN_SECONDS},
+    {"min_seconds", .measure = MEASURE_MIN_SECONDS},
+    {"seconds_per_step", .measure = MEASURE_SECONDS_PER_STEP},
+    {"speedup", .measure = MEASURE_SPEEDUP},
+    {"speedup_low", .measure = MEASURE_SPEEDUP, LOW},
+    {"speedup_high", .measure = MEASURE_SPEEDUP, HIGH},
+    {"speedup_vs_best_serial", .measure = MEASURE_SPEEDUP_VS_BEST_SERIAL},
+    {"processors", .add = add_processors},
+    {"efficiency", .measure = MEASURE_EFFICIENCY},
+    {"karp_flatt", .measure = MEASURE_KARP_FLATT},
+    {"flags", .add = add_flags},
+    {"speedup_vs_own_serial", .measure = MEASURE_SPEEDUP_VS_OWN_SERIAL},
+    {"amdahl_serial_fraction", .measure = MEASURE_AMDAHL_SERIAL_FRACTION},
+    {"setup_seconds", .measure = MEASURE_SETUP_SECONDS},
+    {"speedup_with_transfers", .measure = MEASURE_SPEEDUP_WITH_TRANSFERS},
+    {"throughput", .measure = MEASURE_THROUGHPUT},
+    {"throughput_unit", .add = add_throughput_unit},
+    {"reason", .add = add_reason},
+    {"checked_against", .add = add_checked_against},
+    {"checked_steps", .add = add_checked_steps},
+    {0},
+};
+
+/* After the outputs. A new column goes here, so that the released ones keep their places. */
+static const struct case_column appended_columns[] = {
+    {YIELDING("full_steps"), .add = add_full_steps},
+    {0},
+};
+
+static const struct case_column compare_columns[] = {
+    {"seed", .add = add_seed},
+    {"label", .add = add_label},
+    {"seconds_per_step", .measure = MEASURE_SECONDS_PER_STEP},
+    {"ratio", .measure = MEASURE_SPEEDUP},
+    {"ratio_low", .measure = MEASURE_SPEEDUP, LOW},
+    {"ratio_high", .measure = MEASURE_SPEEDUP, HIGH},
+    {"verdict", .add = add_verdict},
+    {"samples", .add = add_samples},
+    {"steps", .add = add_steps},
+    {"flags", .add = add_flags},
+    {0},
+};
+
+static void add_names(const struct case_column *column, const struct columns *beside,
+                      struct buffer *text)
+{
+    for (; column->name; column++)
+        if (columns_own_name(beside, column->name))
+            csv_add_text(text, columns_own_name(beside, column->name));
+}
+
+static void add_cells(const struct case_column *column, const struct case_row *row)
+{
+    for (; column->name; column++) {
+        if (column_plain_name(column->name) != column->name &&
+            !columns_own_name(row->experiment->columns, column->name))
+            continue;
+        if (column->add) {
+            column->add(row);
+            continue;
+        }
+        const struct estimate estimate = measure_of(
+            row->summary, column->measure, column->part == VALUE ? SPREAD_NONE : SPREAD_INTERVAL);
+        const double parts[] = {estimate.value, estimate.low, estimate.high};
+        csv_add_rounded(row->text, parts[column->part]);
+    }
+}
+
+static const char leading_names[] = "experiment,workload,implementation,";
+
+static void add_leading_cells(const struct case_row *row)
+{
+    csv_add_text(row->text, row->experiment->name);
+    csv_add_text(row->text, row->experiment->workload);
+    csv_add_text(row->text, row->summary->stored->implementation);
+}
+
+static void add_summary_row(const struct case_row *row)
+{
+    const struct columns *columns = row->experiment->columns;
+    const struct stored_case *stored = row->summary->stored;
+    add_leading_cells(row);
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        csv_add_text_or_number(row->text, stored->parameters[i]);
+    add_cells(summary_columns, row);
+    for (int i = 0; i < (int)columns->output_count; i++) {
+        if (columns->outputs[i].type == SPEEDUP_REAL && stored->outputs)
+            csv_add_rounded(row->text, stored->output_means[i]);
+        else
+            csv_add_text_or_number(row->text,
+                                   summary_cell(row->summary, DIMENSION_FIRST_OUTPUT + i));
+    }
+    add_cells(appended_columns, row);
+    csv_end_row(row->text);
+}
+
+void summary_csv_format(const struct experiment *experiment, struct buffer *text)
+{
+    const struct columns *columns = experiment->columns;
+    buffer_add(text, leading_names);
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        csv_add_text(text, columns->parameters[i].name);
+    add_names(summary_columns, columns, text);
+    for (size_t i = 0; i < columns->output_count; i++)
+        csv_add_text(text, columns->outputs[i].name);
+    add_names(appended_columns, columns, text);
+    csv_end_row(text);
+    for (size_t i = 0; i < experiment->cases.count; i++)
+        add_summary_row(&(struct case_row){experiment, experiment->cases.items[i], text});
+}
+
+static void add_compare_row(const struct case_row *row, const struct catalogue *parameters)
+{
+    const struct columns *columns = row->experiment->columns;
+    add_leading_cells(row);
+    for (size_t i = 0; i < parameters->count; i++) {
+        const int position = column_find(catalogue_key(parameters, i), columns->parameters,
+                                         columns->parameter_count);
+        csv_add_text_or_number(row->text,
+                               position < 0 ? "" : row->summary->stored->parameters[position]);
+    }
+    add_cells(compare_columns, row);
+    csv_end_row(row->text);
+}
+
+bool compare_csv_format(const struct comparison *comparisons, size_t count, struct buffer *text,
+                        struct speedup_error *error)
+{
+    const struct comparison *end = comparisons + count;
+    struct catalogue parameters = {0};
+    bool ok = true;
+    for (const struct comparison *each = comparisons; each < end; each++)
+        for (size_t i = 0; ok && each->shared.count > 0 && i < each->columns.parameter_count; i++)
+            ok = catalogue_intern(&parameters, each->columns.parameters[i].name, error) != NULL;
+
+    buffer_add(text, leading_names);
+    for (size_t i = 0; i < parameters.count; i++)
+        csv_add_text(text, catalogue_key(&parameters, i));
+    add_names(compare_columns, &comparisons->columns, text);
+    csv_end_row(text);
+    for (const struct comparison *each = comparisons; each < end; each++)
+        for (size_t i = 0; i < each->shared.count; i++)
+            add_compare_row(&(struct case_row){&each->joined, each->shared.items[i], text},
+                            &parameters);
+    catalogue_free(&parameters);
+    return ok;
+}

@@ -1,0 +1,10 @@
+/* speedup compare: a section for each experiment, then the overview and the regression gate. */
+#ifndef REPORT_COMPARE_COMPARE_H
+#define REPORT_COMPARE_COMPARE_H
+
+#include "report/compare/inputs.h"
+
+bool compare_folders(const struct compare_request *request, const struct report_options *options,
+                     struct speedup_error *error);
+
+#endif

@@ -1,0 +1,174 @@
+#include "report/compare/inputs.h"
+
+#include "base/file.h"
+#include "base/name.h"
+#include "results/format.h"
+
+#include <string.h>
+
+static bool read_folder(struct compare_inputs *inputs, const char *folder, size_t number,
+                        struct document *document, struct speedup_error *error)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    if (!stored_list(&inputs->arena, folder, &names, &count, error) ||
+        !document_read_machine(document, folder, &inputs->machines[number], error))
+        return false;
+    struct stored_experiment *stored = arena_array(&inputs->arena, count, sizeof *stored, error);
+    inputs->experiments[number] = stored;
+    for (size_t i = 0; stored && i < count; i++) {
+        inputs->experiment_counts[number]++;
+        if (!stored_load(folder, names[i], &stored[i], error))
+            return false;
+        document_warn_of(document, &stored[i]);
+    }
+    return stored != NULL;
+}
+
+/* Two runs on one machine have the same label, and are told apart by their folders. */
+static bool choose_label(struct compare_inputs *inputs, const char *folder, size_t number,
+                         struct speedup_error *error)
+{
+    struct arena *arena = &inputs->arena;
+    const char *label = provenance_get(&inputs->machines[number], "label");
+    const char *path = path_absolute(arena, folder, error);
+    if (!path)
+        return false;
+    size_t sharing = 0;
+    for (size_t i = 0; i < inputs->folder_count; i++)
+        sharing += strcmp(provenance_get(&inputs->machines[i], "label"), label) == 0;
+    if (!*label)
+        label = path_name(path);
+    else if (sharing > 1)
+        label = arena_format(arena, error, "%s (%s)", label, path_name(path));
+    while (label && name_find(label, inputs->labels, number) >= 0)
+        label = arena_format(arena, error, "%s #%zu", label, number + 1);
+    inputs->labels[number] = label;
+    return label != NULL;
+}
+
+static const struct experiment *first_part(const struct comparison *comparison)
+{
+    size_t folder = 0;
+    while (!comparison->parts[folder])
+        folder++;
+    return comparison->parts[folder];
+}
+
+/* The earlier experiment of the same workload that this one continues: the one with its name or,
+ * where names are not required, the only one left. */
+static struct comparison *find_partner(struct compare_inputs *inputs, size_t folder,
+                                       const struct experiment *experiment, bool by_name)
+{
+    struct comparison *found = NULL;
+    for (size_t i = 0; i < inputs->comparison_count; i++) {
+        struct comparison *comparison = &inputs->comparisons[i];
+        const struct experiment *other = first_part(comparison);
+        if (comparison->parts[folder] || strcmp(other->workload, experiment->workload) != 0 ||
+            (by_name && strcmp(other->name, experiment->name) != 0))
+            continue;
+        if (found)
+            return NULL;
+        found = comparison;
+    }
+    return found;
+}
+
+static bool is_paired(const struct compare_inputs *inputs, size_t folder,
+                      const struct experiment *experiment)
+{
+    for (size_t i = 0; i < inputs->comparison_count; i++)
+        if (inputs->comparisons[i].parts[folder] == experiment)
+            return true;
+    return false;
+}
+
+static void pair_experiments(struct compare_inputs *inputs, size_t folder)
+{
+    for (int by_name = 1; by_name >= 0; by_name--) {
+        for (size_t i = 0; i < inputs->experiment_counts[folder]; i++) {
+            const struct experiment *experiment = &inputs->experiments[folder][i].experiment;
+            if (is_paired(inputs, folder, experiment))
+                continue;
+            struct comparison *partner = find_partner(inputs, folder, experiment, by_name);
+            if (!partner && !by_name)
+                partner = &inputs->comparisons[inputs->comparison_count++];
+            if (partner)
+                partner->parts[folder] = experiment;
+        }
+    }
+}
+
+/* A comparison's name is its folder's, so experiments that only share a name must not share it. */
+static bool choose_name(struct compare_inputs *inputs, size_t number, struct speedup_error *error)
+{
+    const char **name = &inputs->comparisons[number].joined.name;
+    for (size_t earlier = 0; *name && earlier < number;) {
+        if (strcmp(inputs->comparisons[earlier++].joined.name, *name) == 0) {
+            *name = arena_format(&inputs->arena, error, "%s-%zu", *name, number + 1);
+            earlier = 0;
+        }
+    }
+    return *name != NULL;
+}
+
+static bool join_experiments(struct compare_inputs *inputs, struct speedup_error *error)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < inputs->folder_count; i++)
+        total += inputs->experiment_counts[i];
+    inputs->comparisons = arena_array(&inputs->arena, total, sizeof *inputs->comparisons, error);
+    if (!inputs->comparisons)
+        return false;
+    for (size_t i = 0; i < inputs->folder_count; i++)
+        pair_experiments(inputs, i);
+
+    size_t shared = 0;
+    for (size_t i = 0; i < inputs->comparison_count; i++) {
+        if (!comparison_join(&inputs->comparisons[i], inputs->labels, inputs->folder_count,
+                             error) ||
+            !choose_name(inputs, i, error))
+            return false;
+        shared += inputs->comparisons[i].shared.count;
+    }
+    return shared > 0 ||
+           SPEEDUP_FAIL(error, "the folders have no case in common: none ran in two of them with "
+                               "the same workload, implementation, parameters and seed");
+}
+
+/* A comparison's index.html would replace a run's. */
+static bool check_out(struct arena *arena, const char *out, struct speedup_error *error)
+{
+    const char *path = path_join(arena, out, RESULTS_MACHINE_FILE, error);
+    return path &&
+           (!file_exists(path) ||
+            SPEEDUP_FAIL(error, "%s holds a run; give the comparison a folder of its own", out));
+}
+
+bool compare_inputs_read(const struct compare_request *request, struct document *document,
+                         struct compare_inputs *inputs, struct speedup_error *error)
+{
+    *inputs = (struct compare_inputs){0};
+    if (request->folder_count < 2 || request->folder_count > COMPARISON_MAX_FOLDERS)
+        return SPEEDUP_FAIL(error, "a comparison takes from 2 to %d folders, not %zu",
+                            COMPARISON_MAX_FOLDERS, request->folder_count);
+    inputs->folder_count = request->folder_count;
+    bool ok = check_out(&inputs->arena, request->out, error);
+    for (size_t i = 0; ok && i < inputs->folder_count; i++)
+        ok = read_folder(inputs, request->folders[i], i, document, error);
+    for (size_t i = 0; ok && i < inputs->folder_count; i++)
+        ok = choose_label(inputs, request->folders[i], i, error);
+    return ok && join_experiments(inputs, error);
+}
+
+void compare_inputs_free(struct compare_inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->comparison_count; i++)
+        comparison_free(&inputs->comparisons[i]);
+    for (size_t i = 0; i < inputs->folder_count; i++) {
+        provenance_free(&inputs->machines[i]);
+        for (size_t j = 0; j < inputs->experiment_counts[i]; j++)
+            stored_free(&inputs->experiments[i][j]);
+    }
+    arena_free(&inputs->arena);
+}

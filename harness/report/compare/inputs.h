@@ -1,0 +1,34 @@
+/* The folders of a comparison, read, labelled, and with their experiments paired. */
+#ifndef REPORT_COMPARE_INPUTS_H
+#define REPORT_COMPARE_INPUTS_H
+
+#include "analysis/comparison.h"
+#include "report/document.h"
+
+struct compare_request {
+    const char *const *folders; /* at least two; the others are compared with the first */
+    size_t folder_count;
+    const char *out; /* created if missing */
+    bool has_limit;  /* whether to look for slowdowns beyond `limit_percent` */
+    double limit_percent;
+};
+
+struct compare_inputs {
+    size_t folder_count;
+    struct provenance machines[COMPARISON_MAX_FOLDERS];
+    const char *labels[COMPARISON_MAX_FOLDERS]; /* no two are equal */
+    struct stored_experiment *experiments[COMPARISON_MAX_FOLDERS];
+    size_t experiment_counts[COMPARISON_MAX_FOLDERS];
+
+    struct comparison *comparisons;
+    size_t comparison_count;
+    struct arena arena;
+};
+
+/* Fails if the folders have no case in common. Call compare_inputs_free whatever the result. */
+bool compare_inputs_read(const struct compare_request *request, struct document *document,
+                         struct compare_inputs *inputs, struct speedup_error *error);
+
+void compare_inputs_free(struct compare_inputs *inputs);
+
+#endif

@@ -1,0 +1,21 @@
+/* A comparison's tables. Each builder fills a zeroed table. */
+#ifndef REPORT_COMPARE_TABLES_H
+#define REPORT_COMPARE_TABLES_H
+
+#include "report/compare/inputs.h"
+
+/* How many cases were faster, slower and inconclusive, for each experiment and folder. */
+void compare_overview_table(const struct compare_inputs *inputs, struct table *table);
+
+/* A row for each shared case: its times, then its ratios and verdicts. */
+void compare_times_table(const struct compare_inputs *inputs, const struct comparison *comparison,
+                         struct table *table);
+
+/* The cases that ran well in some folder but not in all. */
+void compare_unmatched_table(const struct compare_inputs *inputs,
+                             const struct comparison *comparison, struct table *table);
+
+void compare_answers_table(const struct comparison *comparison, const struct disagreement *found,
+                           size_t count, struct table *table);
+
+#endif

@@ -1,0 +1,160 @@
+/* A chart's axis labels, and the notes that let it be read without the report around it. */
+#include "report/figure/chart.h"
+
+#include "report/text/wording.h"
+
+#include <ctype.h>
+
+struct noting {
+    const struct chart_source *source;
+    struct arena *arena;
+    struct buffer *notes;
+};
+
+/* "Opening: serial/paper (size 512 to 4096), cuda/paper." */
+static bool note_cases(const struct noting *noting, const char *opening, struct selection cases,
+                       bool with_extent, struct speedup_error *error)
+{
+    const struct experiment *experiment = noting->source->experiment;
+    const struct figure_request *request = noting->source->request;
+    struct dimensions shown = {0};
+    dimensions_add(&shown,
+                   request->panels >= DIMENSION_FIRST_PARAMETER ? request->panels : DIMENSION_NONE);
+    dimensions_add(&shown, request->x >= DIMENSION_FIRST_PARAMETER ? request->x : DIMENSION_NONE);
+    struct groups groups;
+    if (!experiment_group(experiment, noting->arena, cases, dimensions_of(DIMENSION_IMPLEMENTATION),
+                          &groups, error))
+        return false;
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct summary *first = groups.items[i].items[0];
+        if (i == 0)
+            buffer_format(noting->notes, "%s%c%s: ", noting->notes->length ? " " : "",
+                          toupper((unsigned char)*opening), opening + 1);
+        buffer_add(noting->notes, first->stored->implementation);
+        if (with_extent && shown.count > 0 && *summary_cell(first, shown.items[0])) {
+            buffer_add(noting->notes, " (");
+            if (!wording_extent(noting->notes, experiment, groups.items[i], shown, error))
+                return false;
+            buffer_add_char(noting->notes, ')');
+        }
+        buffer_add(noting->notes, i + 1 < groups.count ? ", " : ".");
+    }
+    return true;
+}
+
+static bool note_flags(const struct noting *noting, struct selection cases,
+                       const struct summary **room, struct speedup_error *error)
+{
+    for (int bit = 0; bit < FLAG_COUNT; bit++) {
+        const unsigned flag = flag_rows[bit].is_noted ? 1U << bit : 0;
+        struct selection flagged = {room, 0};
+        for (size_t i = 0; flag && i < cases.count; i++) {
+            const struct summary *summary = cases.items[i];
+            const struct summary *reference =
+                measure_reference(summary, noting->source->request->y);
+            if (!summary_is_ok(summary))
+                continue;
+            if (summary->flags & flag)
+                room[flagged.count++] = summary;
+            if (reference && summary_is_ok(reference) && reference->flags & flag)
+                room[flagged.count++] = reference;
+        }
+        if (!note_cases(noting,
+                        flag == FLAG_CUT && !noting->source->experiment->lacks_full_steps
+                            ? "cut by the budget and scaled from fewer steps"
+                            : flag_rows[bit].phrase,
+                        flagged, true, error))
+            return false;
+    }
+    return true;
+}
+
+static bool note_missing(const struct noting *noting, struct selection cases,
+                         const struct summary **room, struct speedup_error *error)
+{
+    for (int failed = 0; failed <= 1; failed++) {
+        struct selection missing = {room, 0};
+        for (size_t i = 0; i < cases.count; i++)
+            if (!summary_is_ok(cases.items[i]) &&
+                status_is_failure(cases.items[i]->stored->status) == failed)
+                room[missing.count++] = cases.items[i];
+        if (!note_cases(noting, failed ? "failed, so not drawn" : "skipped, in whole or in part",
+                        missing, failed, error))
+            return false;
+    }
+    return true;
+}
+
+static void note_spread(struct buffer *notes, const struct chart *chart, struct selection cases)
+{
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const size_t count = cases.items[i]->seconds.count;
+        fewest = count > 0 && count < fewest ? count : fewest;
+        most = count > most ? count : most;
+    }
+    wording_separate(notes, " ");
+    if (most == 1) {
+        buffer_add(notes, "One repetition each.");
+        return;
+    }
+    buffer_format(notes, "Means of %zu", fewest);
+    if (most > fewest)
+        buffer_format(notes, " to %zu", most);
+    buffer_add(notes, " repetitions");
+    if (chart->spread != SPREAD_NONE)
+        buffer_format(notes, "; bands and error bars show %s", wording_spread(chart->spread));
+    buffer_add_char(notes, '.');
+}
+
+static bool add_notes(const struct noting *noting, const struct chart *chart,
+                      struct selection cases, struct speedup_error *error)
+{
+    const struct experiment *experiment = noting->source->experiment;
+    const struct figure_request *request = noting->source->request;
+    struct buffer *notes = noting->notes;
+    wording_settings(notes, experiment);
+    if (request->common.note)
+        buffer_format(notes, " %s", request->common.note);
+    note_spread(notes, chart, cases);
+    if (request->pool.count > 0 && request->x < DIMENSION_FIRST_OUTPUT) {
+        buffer_add(notes, " Averaged over ");
+        if (!wording_extent(notes, experiment, cases, request->pool, error))
+            return false;
+        buffer_add_char(notes, '.');
+    }
+    wording_definition(notes, experiment, request->y);
+    if (experiment->lacks_full_steps)
+        buffer_add(notes, " " WORDING_NO_FULL_STEPS);
+    wording_best(notes, experiment, request->common.best);
+    const struct summary **room = arena_array(noting->arena, 2 * cases.count, sizeof *room, error);
+    if (!room || !note_flags(noting, cases, room, error) ||
+        !note_missing(noting, cases, room, error))
+        return false;
+    if (*noting->source->label)
+        buffer_format(notes, "\nMeasured on %s.", noting->source->label);
+    return true;
+}
+
+bool chart_add_texts(struct chart *chart, struct arena *arena, const struct chart_source *source,
+                     struct selection cases, struct speedup_error *error)
+{
+    const struct figure_request *request = source->request;
+    struct buffer text = {0};
+    if (request->x_label)
+        buffer_add(&text, request->x_label);
+    else
+        wording_heading(&text, dimension_name(source->experiment->columns, request->x));
+    chart->x_label = arena_take(arena, &text, error);
+
+    if (request->y_label)
+        buffer_add(&text, request->y_label);
+    else
+        wording_measure(&text, source->experiment, request->y);
+    chart->y_label = arena_take(arena, &text, error);
+
+    const bool ok = add_notes(&(struct noting){source, arena, &text}, chart, cases, error);
+    chart->notes = arena_take(arena, &text, error);
+    return ok && chart->x_label && chart->y_label && chart->notes;
+}

@@ -1,0 +1,17 @@
+/* The figures that follow from what was swept, for a config that lists none. */
+#ifndef REPORT_FIGURE_DEFAULTS_H
+#define REPORT_FIGURE_DEFAULTS_H
+
+#include "report/request.h"
+
+enum { DEFAULT_FIGURES_MAX = 8 };
+
+/* `figures` has room for DEFAULT_FIGURES_MAX. */
+bool default_figures(const struct experiment *experiment, struct arena *arena,
+                     struct figure_request *figures, size_t *count, struct speedup_error *error);
+
+/* A figure along the size axis, else along threads, else by implementation. */
+bool default_overview(const struct experiment *experiment, struct arena *arena, const char *name,
+                      int measure, struct figure_request *figure, struct speedup_error *error);
+
+#endif

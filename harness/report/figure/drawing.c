@@ -1,0 +1,178 @@
+#include "report/figure/drawing.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "report/figure/gnuplot.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_AT_ONCE = 8, SECONDS_ALLOWED = 120 };
+
+#define PARTIAL ".partial"
+
+static const char *const formats[] = {".svg", ".pdf", ".png"};
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* One that is too long is left empty, and so fails where it is used. */
+static struct path path_of(const char *folder, const struct chart *chart, const char *extension,
+                           const char *suffix)
+{
+    struct path path;
+    if (snprintf(path.text, sizeof path.text, "%s/%s%s%s", folder, chart->name, extension,
+                 suffix) >= (int)sizeof path.text)
+        path.text[0] = '\0';
+    return path;
+}
+
+static bool remove_images(const char *folder, const struct chart *chart, const char *suffix,
+                          struct speedup_error *error)
+{
+    for (size_t i = 0; i < SPEEDUP_COUNT(formats); i++)
+        if (!file_remove(path_of(folder, chart, formats[i], suffix).text, error))
+            return false;
+    return true;
+}
+
+static bool write_source(const struct chart *chart, const char *folder, const char *extension,
+                         void (*format)(const struct chart *, struct buffer *),
+                         struct speedup_error *error)
+{
+    const struct path path = path_of(folder, chart, extension, "");
+    struct buffer text = {0};
+    struct buffer earlier = {0};
+    format(chart, &text);
+    const bool is_unchanged = file_read(path.text, text.length, &earlier, error) &&
+                              strcmp(buffer_text(&earlier), buffer_text(&text)) == 0;
+    const bool ok = (is_unchanged || remove_images(folder, chart, "", error)) &&
+                    file_write(path.text, &text, error);
+    buffer_free(&text);
+    buffer_free(&earlier);
+    return ok;
+}
+
+bool drawing_write_sources(const struct chart *chart, const char *folder,
+                           struct speedup_error *error)
+{
+    if (chart->problem)
+        return remove_images(folder, chart, "", error) &&
+               file_remove(path_of(folder, chart, ".dat", "").text, error) &&
+               file_remove(path_of(folder, chart, ".gp", "").text, error);
+    return folder_create(folder, error) &&
+           write_source(chart, folder, ".dat", gnuplot_data, error) &&
+           write_source(chart, folder, ".gp", gnuplot_script, error);
+}
+
+bool drawing_is_possible(void)
+{
+    return process_can_find("gnuplot");
+}
+
+struct drawing {
+    struct chart *chart; /* NULL while it is free */
+    struct process process;
+    int messages;
+    struct speedup_error failure;
+};
+
+static void start_drawing(struct drawing *drawing, struct chart *chart, const char *folder)
+{
+    /* -d leaves out the user's own start-up files. */
+    const struct path script = path_of(".", chart, ".gp", "");
+    const char *const set_suffix = "suffix = '" PARTIAL "'";
+    const char *const arguments[] = {"gnuplot", "-d", "-e", set_suffix, script.text, NULL};
+    const char *const environment[] = {"LC_ALL=C", "GNUTERM=unknown", NULL};
+    *drawing = (struct drawing){.chart = chart, .messages = memfd_create("gnuplot", MFD_CLOEXEC)};
+    const struct process_options options = {.arguments = arguments,
+                                            .environment = environment,
+                                            .folder = folder,
+                                            .errors = drawing->messages};
+    if (drawing->messages < 0)
+        error_from_errno(&drawing->failure, "cannot start gnuplot");
+    else
+        (void)process_start(&options, &drawing->process, &drawing->failure);
+}
+
+static void append_last_message(int messages, struct speedup_error *error)
+{
+    char text[400] = "";
+    const off_t end = lseek(messages, 0, SEEK_END);
+    const off_t start = end > (off_t)sizeof text - 1 ? end - (off_t)sizeof text + 1 : 0;
+    ssize_t length = pread(messages, text, sizeof text - 1, start);
+    while (length > 0 && strchr(" \n", text[length - 1]))
+        text[--length] = '\0';
+    const char *line = strrchr(text, '\n');
+    if (length > 0)
+        error_append(error, ": %s", line ? line + 1 : text);
+}
+
+static bool keep_images(const char *folder, const struct chart *chart, struct speedup_error *error)
+{
+    for (size_t i = 0; i < SPEEDUP_COUNT(formats); i++) {
+        struct stat status;
+        if (stat(path_of(folder, chart, formats[i], PARTIAL).text, &status) != 0 ||
+            status.st_size == 0)
+            return SPEEDUP_FAIL(error, "it wrote no %s", formats[i] + 1);
+    }
+    for (size_t i = 0; i < SPEEDUP_COUNT(formats); i++) {
+        const struct path path = path_of(folder, chart, formats[i], "");
+        if (rename(path_of(folder, chart, formats[i], PARTIAL).text, path.text) != 0)
+            return FAIL_ERRNO(error, "cannot write %s", path.text);
+    }
+    return true;
+}
+
+static bool finish_drawing(struct drawing *drawing, const char *folder)
+{
+    struct speedup_error *failure = &drawing->failure;
+    bool ok = drawing->process.id != 0 && (process_await(&drawing->process, SECONDS_ALLOWED) ||
+                                           SPEEDUP_FAIL(failure, "it did not finish"));
+    process_finish(&drawing->process);
+    if (ok && !process_succeeded(&drawing->process, failure)) {
+        append_last_message(drawing->messages, failure);
+        ok = false;
+    }
+    ok = ok && keep_images(folder, drawing->chart, failure);
+    struct speedup_error later; /* the first failure is the one to report */
+    if (!ok)
+        (void)remove_images(folder, drawing->chart, PARTIAL, &later);
+    if (drawing->messages >= 0)
+        (void)close(drawing->messages);
+    return ok;
+}
+
+static size_t drawings_at_once(void)
+{
+    cpu_set_t cpus;
+    const int count =
+        sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : MOST_AT_ONCE;
+    return count < MOST_AT_ONCE ? (size_t)count : MOST_AT_ONCE;
+}
+
+bool drawing_run(struct charts *charts, const char *folder, size_t *failures,
+                 struct speedup_error *error)
+{
+    struct drawing drawings[MOST_AT_ONCE] = {0};
+    const size_t width = drawings_at_once();
+    bool ok = true;
+    for (size_t i = 0; i < charts->count + width; i++) {
+        struct drawing *drawing = &drawings[i % width];
+        if (drawing->chart && !finish_drawing(drawing, folder)) {
+            drawing->chart->problem =
+                arena_format(&charts->arena, error, "gnuplot failed: %s", drawing->failure.message);
+            ok = ok && drawing->chart->problem;
+            ++*failures;
+        }
+        drawing->chart = NULL;
+        if (ok && i < charts->count && !charts->items[i].problem)
+            start_drawing(drawing, &charts->items[i], folder);
+    }
+    return ok;
+}

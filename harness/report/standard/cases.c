@@ -1,0 +1,209 @@
+/* The standard tables that show cases one by one. */
+#include "report/standard/standard.h"
+
+#include "analysis/ratios.h"
+#include "report/table/pivot.h"
+#include "report/text/wording.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_PROBLEMS_ACROSS = 10 };
+
+static bool any_case_has(const struct experiment *experiment, int measure)
+{
+    for (size_t i = 0; i < experiment->cases.count; i++)
+        if (isfinite(measure_of(experiment->cases.items[i], measure, SPREAD_NONE).value))
+            return true;
+    return false;
+}
+
+static void add_remarks(struct table *table, const struct summary *summary)
+{
+    if (summary_is_ok(summary))
+        wording_flags(&table->scratch, summary->flags);
+    else
+        buffer_add(&table->scratch, summary->stored->reason);
+    table_add_text(table, table_take(table));
+}
+
+void summary_table(const struct experiment *experiment, struct table *table)
+{
+    static const int candidates[] = {MEASURE_SPEEDUP, MEASURE_SPEEDUP_VS_BEST_SERIAL,
+                                     MEASURE_EFFICIENCY, MEASURE_KARP_FLATT, MEASURE_THROUGHPUT};
+    int measures[SPEEDUP_COUNT(candidates) + 1] = {measure_available(experiment, MEASURE_SECONDS)};
+    size_t count = 1;
+    for (size_t i = 0; i < SPEEDUP_COUNT(candidates); i++)
+        if (any_case_has(experiment, candidates[i]))
+            measures[count++] = candidates[i];
+
+    const struct dimensions axes = experiment_axes(experiment);
+    *table = (struct table){.name = "summary", .title = "Every case", .repeats_summary = true};
+    table_add_dimension_columns(table, experiment, axes);
+    table_add_column(table, (struct table_column){.heading = "Samples", .is_number = true});
+    table_add_column(table, (struct table_column){.heading = "Steps", .is_number = true});
+    for (size_t i = 0; i < count; i++) {
+        const enum spread spread = measures[i] == MEASURE_SPEEDUP ? SPREAD_INTERVAL : SPREAD_NONE;
+        struct table_column column = table_measure_column(table, experiment, measures[i],
+                                                          i == 0 ? SPREAD_DEVIATION : spread);
+        column.is_marked = false;
+        table_add_column(table, column);
+        wording_definition(&table->notes, experiment, measures[i]);
+    }
+    table_add_column(table, (struct table_column){.heading = "Remarks", .is_prose = true});
+
+    unsigned flags = 0;
+    const size_t rows = table_plan_rows(table, experiment->cases.count);
+    for (size_t row = 0; row < rows; row++) {
+        const struct summary *summary = experiment->cases.items[row];
+        flags |= summary->flags;
+        table_add_dimensions(table, experiment, summary, axes);
+        table_add_format(table, "%zu", summary->stored->sample_count);
+        if (summary->steps < summary->full_steps)
+            table_add_format(table, "%" PRId64 " of %" PRId64, summary->steps, summary->full_steps);
+        else if (summary_is_ok(summary))
+            table_add_format(table, "%" PRId64, summary->steps);
+        else
+            table_add_text(table, "");
+        for (size_t i = 0; i < count; i++)
+            table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
+                              measures[i]);
+        add_remarks(table, summary);
+    }
+    if (experiment->lacks_full_steps)
+        table_note(table, WORDING_NO_FULL_STEPS);
+    else if (flags & FLAG_CUT)
+        table_note(table, "The time of a case that was cut is scaled to all its steps.");
+}
+
+/* Problems go across where they fit, since an implementation's name is the wider heading. */
+static bool overview(const struct experiment *experiment, struct table_request *request,
+                     struct table *table, struct speedup_error *error)
+{
+    const struct dimensions *axes = &experiment->problem_axes;
+    const struct dimensions last =
+        dimensions_of(axes->count ? axes->items[axes->count - 1] : DIMENSION_NONE);
+    struct groups values;
+    if (!experiment_group(experiment, &table->arena, experiment->cases, last, &values, error))
+        return false;
+    if (axes->count > 0)
+        request->common.best = experiment_launch_axes(experiment);
+    if (values.count <= MOST_PROBLEMS_ACROSS)
+        request->columns = last;
+    table->repeats_summary = true;
+    return pivot_build(experiment, request, table, error);
+}
+
+bool speedup_table(const struct experiment *experiment, struct table *table,
+                   struct speedup_error *error)
+{
+    struct table_request request = {.common = {.name = "speedup", .title = "Speedup"}};
+    const bool has_speedup = any_case_has(experiment, MEASURE_SPEEDUP);
+    if (experiment->problem_axes.count == 0 || !has_speedup)
+        request.values[request.value_count++] = (struct table_value){true, MEASURE_SECONDS};
+    if (has_speedup)
+        request.values[request.value_count++] = (struct table_value){true, MEASURE_SPEEDUP};
+    else
+        request.common.title = "Time, as the baseline gives no speedup";
+    return overview(experiment, &request, table, error);
+}
+
+/* The same experiment with only some of its cases. */
+static bool narrow(const struct experiment *experiment, bool (*keeps)(const struct summary *),
+                   struct arena *arena, struct experiment *part, struct speedup_error *error)
+{
+    *part = *experiment;
+    part->cases.count = 0;
+    part->cases.items =
+        arena_array(arena, experiment->cases.count, sizeof *part->cases.items, error);
+    for (size_t i = 0; part->cases.items && i < experiment->cases.count; i++)
+        if (keeps(experiment->cases.items[i]))
+            part->cases.items[part->cases.count++] = experiment->cases.items[i];
+    return part->cases.items != NULL;
+}
+
+static bool is_parallel(const struct summary *summary)
+{
+    return !summary->stored->backend->is_serial;
+}
+
+bool efficiency_table(const struct experiment *experiment, struct table *table,
+                      struct speedup_error *error)
+{
+    struct table_request request = {.common = {.name = "efficiency", .title = "Efficiency"},
+                                    .values = {{true, MEASURE_EFFICIENCY}},
+                                    .value_count = 1};
+    struct experiment parallel;
+    table->name = request.common.name;
+    return narrow(experiment, is_parallel, &table->arena, &parallel, error) &&
+           (!any_case_has(&parallel, MEASURE_EFFICIENCY) ||
+            overview(&parallel, &request, table, error));
+}
+
+static bool has_transfers(const struct summary *summary)
+{
+    return summary->stored->backend->uses_gpu &&
+           isfinite(measure_of(summary, MEASURE_SPEEDUP_WITH_TRANSFERS, SPREAD_NONE).value);
+}
+
+bool transfers_table(const struct experiment *experiment, struct table *table,
+                     struct speedup_error *error)
+{
+    const struct table_request request = {
+        .common = {.name = "transfers",
+                   .title = "The GPU's speedup with transfers counted",
+                   .best = experiment_launch_axes(experiment)},
+        .rows = dimensions_of(DIMENSION_IMPLEMENTATION),
+        .values = {{true, MEASURE_SECONDS},
+                   {true, MEASURE_SETUP_SECONDS},
+                   {true, MEASURE_SPEEDUP},
+                   {true, MEASURE_SPEEDUP_WITH_TRANSFERS}},
+        .value_count = 4,
+    };
+    struct experiment gpu;
+    if (!narrow(experiment, has_transfers, &table->arena, &gpu, error))
+        return false;
+    gpu.tuning_axes = request.common.best;
+    table->repeats_summary = true;
+    return pivot_build(&gpu, &request, table, error);
+}
+
+bool amdahl_table(const struct experiment *experiment, struct table *table,
+                  struct speedup_error *error)
+{
+    const struct dimensions axes =
+        dimensions_without(experiment_axes(experiment), dimensions_of(experiment->threads));
+    struct experiment fitted;
+    struct groups fits;
+    *table = (struct table){
+        .name = "amdahl", .title = "Amdahl's law, fitted to each problem", .repeats_summary = true};
+    if (!narrow(experiment, ratios_is_fitted, &table->arena, &fitted, error) ||
+        !experiment_group(experiment, &table->arena, fitted.cases, axes, &fits, error))
+        return false;
+
+    table_add_dimension_columns(table, experiment, axes);
+    table_add_column(table,
+                     (struct table_column){.heading = "Threads fitted", .key = "threads_fitted"});
+    table_add_column(table, (struct table_column){.heading = "Serial fraction",
+                                                  .key = "amdahl_serial_fraction",
+                                                  .is_number = true});
+    table_add_column(table, (struct table_column){.heading = "Speedup limit",
+                                                  .key = "speedup_limit",
+                                                  .is_number = true});
+    const size_t rows = table_plan_rows(table, fits.count);
+    for (size_t i = 0; i < rows; i++) {
+        const struct selection *points = &fits.items[i];
+        const double fraction = points->items[0]->serial_fraction;
+        table_add_dimensions(table, experiment, points->items[0], axes);
+        for (size_t j = 0; j < points->count; j++)
+            buffer_format(&table->scratch, "%s%d", j ? " " : "",
+                          points->items[j]->stored->processors);
+        table_add_text(table, table_take(table));
+        table_add_number(table, fraction, QUANTITY_PLAIN);
+        table_add_number(table, 1 / fraction, QUANTITY_RATIO);
+    }
+    table_note(table, "The fraction f is the least-squares fit, within 0 to 1, of 1/S = f + (1 - "
+                      "f)/p, with S the speedup over the same variant's serial implementation on p "
+                      "threads. It takes in every overhead. The limit is 1/f.");
+    return true;
+}

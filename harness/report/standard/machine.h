@@ -1,0 +1,14 @@
+/* machine.csv as a table. */
+#ifndef REPORT_STANDARD_MACHINE_H
+#define REPORT_STANDARD_MACHINE_H
+
+#include "report/table/table.h"
+#include "results/provenance.h"
+
+void machine_table(const struct provenance *machine, struct table *table);
+
+/* The keys on which machines differ, a column for each machine. */
+void machine_differences(const struct provenance *machines, const char *const *labels, size_t count,
+                         struct table *table);
+
+#endif

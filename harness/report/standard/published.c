@@ -1,0 +1,114 @@
+/* Published figures beside this run's. They are looked up, never merged with the samples. */
+#include "report/standard/standard.h"
+
+#include "base/error.h"
+#include "base/number.h"
+#include "report/text/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+bool published_check(const struct published *published, const char *path,
+                     const struct columns *columns, struct speedup_error *error)
+{
+    for (size_t i = 0; i < published->count; i++) {
+        const struct published_row *row = &published->rows[i];
+        int measure = 0;
+        if (!measure_require(columns, row->measure, &measure, error))
+            return FAIL_WITHIN(error, "%s:%zu: ", path, row->line);
+    }
+    return true;
+}
+
+static bool is_described(const struct published_row *row, const struct summary *summary,
+                         size_t parameter_count)
+{
+    for (size_t i = 0; i < parameter_count; i++)
+        if (*row->parameters[i] && strcmp(row->parameters[i], summary->stored->parameters[i]) != 0)
+            return false;
+    return strcmp(row->implementation, summary->stored->implementation) == 0;
+}
+
+/* Where a row leaves parameters open, as "up to 627" does, it is met by our best case. */
+static const struct summary *find_ours(const struct experiment *experiment,
+                                       const struct published_row *row, int measure)
+{
+    const double sign = measure_quantity(experiment->columns, measure) == QUANTITY_TIME ? -1 : 1;
+    const struct summary *best = NULL;
+    double best_value = NAN;
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        const struct summary *summary = experiment->cases.items[i];
+        if (!is_described(row, summary, experiment->columns->parameter_count))
+            continue;
+        const double value = sign * measure_of(summary, measure, SPREAD_NONE).value;
+        if (!best || value > best_value || (isnan(best_value) && !isnan(value))) {
+            best = summary;
+            best_value = value;
+        }
+    }
+    return best;
+}
+
+static void add_row(struct table *table, const struct experiment *experiment,
+                    const struct published_row *row, int measure)
+{
+    const struct columns *columns = experiment->columns;
+    buffer_add(&table->scratch, row->implementation);
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        if (*row->parameters[i])
+            buffer_format(&table->scratch, ", %s %s", columns->parameters[i].name,
+                          row->parameters[i]);
+    table_add_text(table, table_take(table));
+    wording_measure(&table->scratch, experiment, measure);
+    if (*row->note)
+        buffer_format(&table->scratch, ", %s", row->note);
+    table_add_text(table, table_take(table));
+    /* A quotation keeps its own digits. */
+    buffer_add(&table->scratch, number_exact(row->value).text);
+    if (isfinite(row->deviation))
+        buffer_format(&table->scratch, " ± %s", number_exact(row->deviation).text);
+    buffer_add(&table->scratch, measure_quantity(columns, measure) == QUANTITY_TIME ? " s" : "");
+    table_add_spelt(
+        table,
+        (struct estimate){row->value, row->value - row->deviation, row->value + row->deviation},
+        table_take(table));
+    table_add_measure(table, experiment, find_ours(experiment, row, measure), measure);
+    table_add_text(table, row->hardware);
+}
+
+static bool is_credited(const struct published *published, size_t position)
+{
+    for (size_t i = 0; i < position; i++)
+        if (strcmp(published->rows[i].source, published->rows[position].source) == 0)
+            return true;
+    return false;
+}
+
+bool published_table(const struct experiment *experiment, const struct published *published,
+                     struct table *table, struct speedup_error *error)
+{
+    static const struct table_column columns[] = {
+        {.heading = "Case", .key = "case"},
+        {.heading = "Measure", .key = "measure"},
+        {.heading = "Published", .key = "published", .is_number = true, .spread = SPREAD_DEVIATION},
+        {.heading = "This run",
+         .key = "this_run",
+         .is_number = true,
+         .is_marked = true,
+         .spread = SPREAD_DEVIATION},
+        {.heading = "Published on", .key = "published_hardware"},
+    };
+    *table = (struct table){.name = "published",
+                            .title = "Beside published figures from other hardware"};
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
+    table_note(table, "Published figures are quoted, and are not samples of this run.");
+    for (size_t i = 0; i < published->count; i++) {
+        int measure = 0;
+        if (!measure_require(experiment->columns, published->rows[i].measure, &measure, error))
+            return false;
+        add_row(table, experiment, &published->rows[i], measure);
+        if (!is_credited(published, i))
+            table_note(table, "Source: %s.", published->rows[i].source);
+    }
+    return true;
+}

@@ -1,0 +1,149 @@
+/* The standard tables that sum up a sweep. */
+#include "report/standard/standard.h"
+
+#include "analysis/sweep.h"
+#include "report/text/digits.h"
+#include "report/text/wording.h"
+
+#include <math.h>
+
+enum { MOST_TIES_LISTED = 40 };
+
+static void add_ties(struct table *table, const struct experiment *experiment,
+                     struct selection shapes, const struct summary *best, size_t rivals)
+{
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    size_t ties = 0;
+    for (size_t i = 0; i < shapes.count; i++) {
+        const struct summary *shape = shapes.items[i];
+        if (shape == best || !(shape->step_seconds.mean > 0) ||
+            !sweep_is_tied(shape, best, rivals) || ++ties > MOST_TIES_LISTED)
+            continue;
+        wording_separate(&table->scratch, ", ");
+        for (size_t j = 0; j < launch.count; j++)
+            buffer_format(&table->scratch, "%s%s", j ? " × " : "",
+                          wording_value(experiment, shape, launch.items[j]));
+    }
+    if (ties > MOST_TIES_LISTED)
+        buffer_format(&table->scratch, " and %zu more", ties - MOST_TIES_LISTED);
+    table_add_text(table, ties ? table_take(table) : "none");
+}
+
+static void add_launch_row(struct table *table, const struct experiment *experiment,
+                           struct selection shapes, struct dimensions shown)
+{
+    const struct summary *best = selection_fastest(shapes);
+    size_t rivals = 0;
+    double slowest = 0;
+    for (size_t i = 0; i < shapes.count; i++) {
+        rivals += shapes.items[i]->step_seconds.mean > 0;
+        slowest = fmax(slowest, shapes.items[i]->step_seconds.mean);
+    }
+    if (rivals < 2)
+        return;
+    table_add_dimensions(table, experiment, best, shown);
+    table_add_measure(table, experiment, best, measure_available(experiment, MEASURE_SECONDS));
+    table_add_number(table, slowest / best->step_seconds.mean, QUANTITY_RATIO);
+    add_ties(table, experiment, shapes, best, rivals);
+}
+
+bool launch_table(const struct experiment *experiment, struct table *table,
+                  struct speedup_error *error)
+{
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    const struct dimensions others = dimensions_without(experiment_axes(experiment), launch);
+    const struct dimensions shown = dimensions_join(others, launch);
+    struct groups sweeps;
+    *table = (struct table){.name = "launch", .title = "The fastest settings for each problem"};
+    if (launch.count == 0)
+        return true;
+    if (!experiment_group(experiment, &table->arena, experiment->cases, others, &sweeps, error))
+        return false;
+
+    table_add_dimension_columns(table, experiment, shown);
+    table_add_column(table, table_measure_column(table, experiment,
+                                                 measure_available(experiment, MEASURE_SECONDS),
+                                                 SPREAD_DEVIATION));
+    table_add_column(table, (struct table_column){.heading = "Slowest / best",
+                                                  .key = "slowest_over_best",
+                                                  .is_number = true});
+    table_add_column(table, (struct table_column){.heading = "Cannot be told apart from it",
+                                                  .key = "tied",
+                                                  .is_prose = true});
+    for (size_t i = 0; i < sweeps.count; i++)
+        add_launch_row(table, experiment, sweeps.items[i], shown);
+    table_note(table, "A setting is listed unless it is slower than the best at the 5%% level, "
+                      "corrected for the number of settings.");
+    return true;
+}
+
+static const char *crossover_text(const struct experiment *experiment, struct crossover crossover,
+                                  int axis)
+{
+    if (crossover.from)
+        return wording_value(experiment, crossover.from, axis);
+    return crossover.is_tested ? "never" : DIGITS_NONE;
+}
+
+/* `cases` are one implementation and thread count, over all sizes and launch shapes. */
+static bool add_crossover_row(struct table *table, const struct experiment *experiment,
+                              struct selection cases, struct dimensions shown, int axis,
+                              struct speedup_error *error)
+{
+    struct groups sizes;
+    if (!experiment_group(experiment, &table->arena, cases, dimensions_of(axis), &sizes, error))
+        return false;
+    for (cases.count = 0; cases.count < sizes.count; cases.count++)
+        cases.items[cases.count] = selection_fastest(sizes.items[cases.count]);
+    sweep_order_by_size(experiment, axis, cases);
+
+    const struct crossover own = sweep_crossover(cases, MEASURE_SPEEDUP_VS_OWN_SERIAL);
+    const struct crossover best = sweep_crossover(cases, MEASURE_SPEEDUP_VS_BEST_SERIAL);
+    if (best.is_tested) {
+        table_add_dimensions(table, experiment, cases.items[0], shown);
+        table_add_text(table, crossover_text(experiment, own, axis));
+        table_add_text(table, crossover_text(experiment, best, axis));
+    }
+    return true;
+}
+
+bool crossover_table(const struct experiment *experiment, struct table *table,
+                     struct speedup_error *error)
+{
+    int axis = DIMENSION_NONE;
+    table->name = "crossover";
+    if (!sweep_size_axis(experiment, &table->arena, &axis, error))
+        return false;
+    if (axis == DIMENSION_NONE)
+        return true;
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    const struct dimensions shown = dimensions_without(
+        experiment_axes(experiment), dimensions_join(launch, dimensions_of(axis)));
+    struct groups lines;
+    if (!experiment_group(experiment, &table->arena, experiment->cases, shown, &lines, error))
+        return false;
+
+    buffer_format(&table->scratch, "The %s from which parallel beats serial",
+                  dimension_name(experiment->columns, axis));
+    table->title = table_take(table);
+    table_add_dimension_columns(table, experiment, shown);
+    table_add_column(table, (struct table_column){.heading = "Beats own serial from",
+                                                  .key = "beats_own_serial_from",
+                                                  .is_number = true});
+    table_add_column(table, (struct table_column){.heading = "Beats best serial from",
+                                                  .key = "beats_best_serial_from",
+                                                  .is_number = true});
+    for (size_t i = 0; i < lines.count; i++)
+        if (!lines.items[i].items[0]->stored->backend->is_serial &&
+            !add_crossover_row(table, experiment, lines.items[i], shown, axis, error))
+            return false;
+    table_note(table,
+               "From there on, the speedup's 95%% interval lies above 1 on every problem "
+               "measured%s.",
+               dimension_is_numeric(experiment->columns, axis) ? ""
+                                                               : ", in order of work per step");
+    wording_definition(&table->notes, experiment, MEASURE_SPEEDUP_VS_OWN_SERIAL);
+    wording_definition(&table->notes, experiment, MEASURE_SPEEDUP_VS_BEST_SERIAL);
+    wording_best(&table->notes, experiment, launch);
+    return true;
+}

@@ -1,0 +1,222 @@
+#include "report/table/pivot.h"
+
+#include "report/text/digits.h"
+#include "report/text/wording.h"
+
+#include <string.h>
+
+/* Beyond this, what would be columns becomes rows. */
+enum { MOST_COLUMN_GROUPS = 64 };
+
+struct pivot {
+    const struct experiment *experiment;
+    const struct table_request *request;
+    struct table *table;
+    struct dimensions down, across;
+    struct groups rows, columns;
+};
+
+static bool has_measures(const struct table_request *request)
+{
+    for (size_t i = 0; i < request->value_count; i++)
+        if (request->values[i].is_measure)
+            return true;
+    return false;
+}
+
+/* A cell that shows a measure must be one case, so every axis needs a place. */
+static void place_axes(struct pivot *pivot)
+{
+    const struct table_request *request = pivot->request;
+    const struct experiment *experiment = pivot->experiment;
+    pivot->across = request->columns;
+    pivot->down = request->rows;
+    struct dimensions needed =
+        has_measures(request) ? experiment_axes(experiment) : experiment->problem_axes;
+    const struct dimensions placed = dimensions_join(request->rows, request->columns);
+    if (dimensions_have(&placed, DIMENSION_BACKEND) && dimensions_have(&placed, DIMENSION_VARIANT))
+        needed = dimensions_without(needed, dimensions_of(DIMENSION_IMPLEMENTATION));
+    needed = dimensions_without(dimensions_without(needed, placed), request->common.best);
+    for (size_t i = 0; i < needed.count; i++) {
+        const bool follows_implementation =
+            dimension_is_tuning(experiment->columns, needed.items[i]) &&
+            dimensions_have(&request->columns, DIMENSION_IMPLEMENTATION);
+        dimensions_add(follows_implementation ? &pivot->across : &pivot->down, needed.items[i]);
+    }
+}
+
+static void keep_attempted(struct selection *cases)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++)
+        if (cases->items[i]->stored->status != STATUS_SKIPPED)
+            cases->items[kept++] = cases->items[i];
+    cases->count = kept;
+}
+
+/* Takes the skipped cases out, and names the implementations that then have none. */
+static bool drop_skipped(const struct pivot *pivot, struct selection *cases,
+                         struct speedup_error *error)
+{
+    struct table *table = pivot->table;
+    struct groups implementations;
+    if (!experiment_group(pivot->experiment, &table->arena, *cases,
+                          dimensions_of(DIMENSION_IMPLEMENTATION), &implementations, error))
+        return false;
+    keep_attempted(cases);
+    for (size_t i = 0; i < implementations.count; i++) {
+        struct selection *group = &implementations.items[i];
+        const struct summary *first = group->items[0];
+        keep_attempted(group);
+        if (group->count == 0) {
+            wording_separate(&table->scratch, ", ");
+            buffer_add(&table->scratch, first->stored->implementation);
+        }
+    }
+    if (table->scratch.length > 0)
+        table_note(table, "Skipped: %s.", table_take(table));
+    return true;
+}
+
+/* The baseline's speedup over itself would be a column of ones. */
+static bool is_shown(const struct pivot *pivot, size_t column, const struct table_value *value)
+{
+    const struct selection *cases = &pivot->columns.items[column];
+    if (!value->is_measure || pivot->request->value_count == 1 || pivot->across.count == 0)
+        return true;
+    for (size_t i = 0; i < cases->count; i++)
+        if (measure_reference(cases->items[i], value->number) != cases->items[i])
+            return true;
+    return false;
+}
+
+static void add_column(const struct pivot *pivot, const struct summary *example,
+                       const struct table_value *value)
+{
+    const struct experiment *experiment = pivot->experiment;
+    struct table *table = pivot->table;
+    if (value->is_measure) {
+        const enum spread spread =
+            request_spread(&pivot->request->common, experiment->columns, value->number);
+        table_add_column(table, table_measure_column(table, experiment,
+                                                     measure_available(experiment, value->number),
+                                                     spread));
+    } else {
+        table_add_dimension_columns(table, experiment, dimensions_of(value->number));
+    }
+    if (pivot->across.count == 0 || table->failed)
+        return;
+
+    struct table_column *column = &table->columns[table->column_count - 1];
+    wording_case(&table->scratch, experiment, example, pivot->across);
+    const char *name = table_take(table);
+    buffer_format(&table->scratch, "%s: %s", name, column->key);
+    column->key = table_take(table);
+    if (pivot->request->value_count > 1) {
+        column->group = name;
+    } else if (pivot->across.count == 1 && pivot->across.items[0] >= DIMENSION_FIRST_PARAMETER) {
+        wording_heading(&table->scratch,
+                        dimension_name(experiment->columns, pivot->across.items[0]));
+        column->group = table_take(table);
+        column->heading = wording_value(experiment, example, pivot->across.items[0]);
+    } else {
+        column->heading = name;
+    }
+}
+
+/* What the cases that ran agree on. */
+static const char *common_cell(const struct pivot *pivot, struct selection cases, int dimension)
+{
+    const char *common = "";
+    for (size_t i = 0; i < cases.count; i++) {
+        const char *cell = wording_value(pivot->experiment, cases.items[i], dimension);
+        if (!*cell || (dimension >= DIMENSION_FIRST_OUTPUT && !summary_is_ok(cases.items[i])))
+            continue;
+        if (*common && strcmp(common, cell) != 0)
+            return "varies";
+        common = cell;
+    }
+    return *common ? common : DIGITS_NONE;
+}
+
+static void add_row(const struct pivot *pivot, struct selection row, const bool *shown)
+{
+    const struct table_request *request = pivot->request;
+    table_add_dimensions(pivot->table, pivot->experiment, row.items[0], pivot->down);
+    for (size_t column = 0; column < pivot->columns.count; column++) {
+        /* The row is ordered as the columns are. */
+        struct selection cell = {row.items, 0};
+        while (cell.count < row.count &&
+               experiment_compare(pivot->experiment, &pivot->across, row.items[cell.count],
+                                  pivot->columns.items[column].items[0]) == 0)
+            cell.count++;
+        row = (struct selection){row.items + cell.count, row.count - cell.count};
+        for (size_t i = 0; i < request->value_count; i++) {
+            const struct table_value *value = &request->values[i];
+            if (!shown[column * REQUEST_MAX_VALUES + i])
+                continue;
+            if (value->is_measure)
+                table_add_measure(pivot->table, pivot->experiment,
+                                  cell.count ? cell.items[0] : NULL,
+                                  measure_available(pivot->experiment, value->number));
+            else
+                table_add_text(pivot->table, common_cell(pivot, cell, value->number));
+        }
+    }
+}
+
+static bool group_cases(struct pivot *pivot, struct selection cases, struct speedup_error *error)
+{
+    struct arena *arena = &pivot->table->arena;
+    if (!experiment_group(pivot->experiment, arena, cases, pivot->across, &pivot->columns, error))
+        return false;
+    if (pivot->columns.count > MOST_COLUMN_GROUPS) {
+        pivot->down = dimensions_join(pivot->down, pivot->across);
+        pivot->across = (struct dimensions){0};
+        return group_cases(pivot, cases, error);
+    }
+    if (cases.count > 0)
+        cases.items = pivot->columns.items[0].items; /* all groups, one after another */
+    return experiment_group(pivot->experiment, arena, cases, pivot->down, &pivot->rows, error);
+}
+
+static void add_notes(const struct pivot *pivot)
+{
+    const struct table_request *request = pivot->request;
+    struct table *table = pivot->table;
+    if (request->common.note)
+        table_note(table, "%s", request->common.note);
+    for (size_t i = 0; i < request->value_count; i++)
+        if (request->values[i].is_measure)
+            wording_definition(&table->notes, pivot->experiment, request->values[i].number);
+    wording_best(&table->notes, pivot->experiment, request->common.best);
+}
+
+bool pivot_build(const struct experiment *experiment, const struct table_request *request,
+                 struct table *table, struct speedup_error *error)
+{
+    struct pivot pivot = {.experiment = experiment, .request = request, .table = table};
+    struct selection cases;
+    table->name = request->common.name;
+    table->title = request->common.title ? request->common.title : request->common.name;
+    place_axes(&pivot);
+    add_notes(&pivot);
+    if (!request_select(&request->common, experiment, &table->arena, &cases, error) ||
+        (has_measures(request) && !drop_skipped(&pivot, &cases, error)) ||
+        !group_cases(&pivot, cases, error))
+        return false;
+
+    bool shown[MOST_COLUMN_GROUPS * REQUEST_MAX_VALUES] = {false};
+    table_add_dimension_columns(table, experiment, pivot.down);
+    for (size_t column = 0; column < pivot.columns.count; column++) {
+        for (size_t i = 0; i < request->value_count; i++) {
+            shown[column * REQUEST_MAX_VALUES + i] = is_shown(&pivot, column, &request->values[i]);
+            if (shown[column * REQUEST_MAX_VALUES + i])
+                add_column(&pivot, pivot.columns.items[column].items[0], &request->values[i]);
+        }
+    }
+    const size_t rows = table_plan_rows(table, pivot.rows.count);
+    for (size_t row = 0; row < rows; row++)
+        add_row(&pivot, pivot.rows.items[row], shown);
+    return true;
+}

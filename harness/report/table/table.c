@@ -1,0 +1,257 @@
+#include "report/table/table.h"
+
+#include "base/error.h"
+#include "report/text/digits.h"
+#include "report/text/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+/* An unmarked flag makes no single figure doubtful, and would mark every cell alike. */
+enum { UNMARKED_FLAGS = FLAG_WALL_TIME, OWN_MARK_FLAGS = FLAG_CUT | FLAG_NOISY };
+
+/* The flags that share the mark "!". */
+static unsigned other_flags(unsigned flags)
+{
+    return flags & ~(unsigned)(UNMARKED_FLAGS | OWN_MARK_FLAGS);
+}
+
+static const char *keep(struct table *table, const char *text)
+{
+    const char *copy = *text ? arena_copy(&table->arena, text, &table->failure) : "";
+    table->failed = table->failed || !copy;
+    return copy ? copy : "";
+}
+
+const char *table_take(struct table *table)
+{
+    const char *text = keep(table, buffer_text(&table->scratch));
+    buffer_truncate(&table->scratch, 0);
+    return text;
+}
+
+void table_add_column(struct table *table, struct table_column column)
+{
+    struct table_column *columns = arena_grow(&table->arena, table->columns, table->column_count,
+                                              sizeof column, &table->failure);
+    table->failed = table->failed || !columns;
+    if (!columns)
+        return;
+    column.group = column.group ? column.group : "";
+    table->columns = columns;
+    columns[table->column_count++] = column;
+}
+
+void table_add_columns(struct table *table, const struct table_column *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        table_add_column(table, columns[i]);
+}
+
+void table_add_dimension_columns(struct table *table, const struct experiment *experiment,
+                                 struct dimensions dimensions)
+{
+    for (size_t i = 0; i < dimensions.count; i++) {
+        const char *name = dimension_name(experiment->columns, dimensions.items[i]);
+        wording_heading(&table->scratch, name);
+        table_add_column(
+            table, (struct table_column){
+                       .heading = table_take(table),
+                       .key = name,
+                       .is_number = dimension_is_numeric(experiment->columns, dimensions.items[i]),
+                   });
+    }
+}
+
+struct table_column table_measure_column(struct table *table, const struct experiment *experiment,
+                                         int measure, enum spread spread)
+{
+    wording_measure(&table->scratch, experiment, measure);
+    return (struct table_column){.heading = table_take(table),
+                                 .key = measure_name(experiment->columns, measure),
+                                 .is_number = true,
+                                 .is_marked = true,
+                                 .spread = spread};
+}
+
+size_t table_plan_rows(struct table *table, size_t count)
+{
+    if (table->repeats_summary && count > TABLE_MAX_SHOWN_ROWS)
+        table->rows_left_out = count - TABLE_MAX_SHOWN_ROWS;
+    return count - table->rows_left_out;
+}
+
+static void add_cell(struct table *table, struct table_cell cell)
+{
+    buffer_add_bytes(&table->cell_storage, &cell, sizeof cell);
+    table->cells = (void *)table->cell_storage.data;
+    table->cell_count = table->cell_storage.length / sizeof cell;
+}
+
+void table_add_text(struct table *table, const char *text)
+{
+    add_cell(table, (struct table_cell){.text = text, .bounds = "", .estimate = {NAN, NAN, NAN}});
+}
+
+void table_add_format(struct table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&table->scratch, format, arguments);
+    va_end(arguments);
+    table_add_text(table, table_take(table));
+}
+
+static struct table_cell cell_of(struct table *table, struct estimate estimate,
+                                 enum quantity quantity, enum spread spread)
+{
+    struct table_cell cell = {.text = "", .bounds = "", .is_measure = true, .estimate = estimate};
+    if (table_row_count(table) < TABLE_MAX_SHOWN_ROWS) {
+        const struct digits digits = digits_of(estimate, quantity, spread);
+        cell.text = keep(table, digits.text);
+        cell.bounds = keep(table, digits.bounds);
+    }
+    return cell;
+}
+
+void table_add_number(struct table *table, double value, enum quantity quantity)
+{
+    add_cell(table, cell_of(table, (struct estimate){value, NAN, NAN}, quantity, SPREAD_NONE));
+}
+
+void table_add_spelt(struct table *table, struct estimate estimate, const char *text)
+{
+    add_cell(table, (struct table_cell){
+                        .text = text, .bounds = "", .is_measure = true, .estimate = estimate});
+}
+
+void table_add_dimensions(struct table *table, const struct experiment *experiment,
+                          const struct summary *summary, struct dimensions dimensions)
+{
+    for (size_t i = 0; i < dimensions.count; i++)
+        table_add_text(table, wording_value(experiment, summary, dimensions.items[i]));
+}
+
+void table_add_measure(struct table *table, const struct experiment *experiment,
+                       const struct summary *summary, int measure)
+{
+    if (table->column_count == 0)
+        return;
+    table->lacks_full_steps |= experiment->lacks_full_steps;
+    const struct table_column *column = &table->columns[table->cell_count % table->column_count];
+    const struct summary *reference = summary ? measure_reference(summary, measure) : NULL;
+    const struct estimate estimate =
+        summary ? measure_of(summary, measure, column->spread) : (struct estimate){NAN, NAN, NAN};
+    struct table_cell cell =
+        cell_of(table, estimate, measure_quantity(experiment->columns, measure),
+                reference == summary ? SPREAD_NONE : column->spread);
+    if (summary && !summary_is_ok(summary))
+        cell.text = status_names[summary->stored->status];
+    if (summary && column->is_marked && isfinite(estimate.value))
+        cell.flags = summary->flags | (reference ? reference->flags & FLAG_CUT : 0);
+    add_cell(table, cell);
+}
+
+void table_note(struct table *table, const char *format, ...)
+{
+    wording_separate(&table->notes, " ");
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&table->notes, format, arguments);
+    va_end(arguments);
+}
+
+const char *table_marks(unsigned flags)
+{
+    static const char *const marks[] = {"", "†", "*", "†*", "!", "†!", "*!", "†*!"};
+    const bool has_others = other_flags(flags) != 0;
+    return marks[(flags & FLAG_CUT ? 1 : 0) + (flags & FLAG_NOISY ? 2 : 0) + (has_others ? 4 : 0)];
+}
+
+static void explain_marks(struct table *table, unsigned flags)
+{
+    const unsigned others = other_flags(flags);
+    if (flags & FLAG_CUT && table->lacks_full_steps)
+        table_note(
+            table,
+            "† Cut by the budget, here or in the case compared with. " WORDING_NO_FULL_STEPS);
+    else if (flags & FLAG_CUT)
+        table_note(table, "† Cut by the budget, here or in the case compared with: scaled from "
+                          "fewer steps.");
+    if (flags & FLAG_NOISY)
+        table_note(table, "* Noisy: the deviation is above %g%% of the mean.",
+                   100 * NOISY_VARIATION);
+    if (others) {
+        table_note(table, "! Flagged in the summary: ");
+        wording_flags(&table->notes, others);
+        buffer_add_char(&table->notes, '.');
+    }
+    if (flags & FLAG_WALL_TIME)
+        table_note(table, "Times are the wall time of the whole process.");
+}
+
+bool table_finish(struct table *table, struct speedup_error *error)
+{
+    unsigned flags = 0;
+    bool shows[SPREAD_COUNT] = {false};
+    for (size_t i = 0; i < table_shown_rows(table) * table->column_count; i++) {
+        flags |= table->cells[i].flags;
+        shows[table->columns[i % table->column_count].spread] |=
+            isfinite(table->cells[i].estimate.low);
+    }
+    if (shows[SPREAD_DEVIATION])
+        table_note(table, "± is %s.", wording_spread(SPREAD_DEVIATION));
+    explain_marks(table, flags);
+    const size_t rows = table_row_count(table) + table->rows_left_out;
+    if (rows > table_shown_rows(table))
+        table_note(table, "These are the first %zu of %zu rows; %s.csv has them all.",
+                   table_shown_rows(table), rows, table->repeats_summary ? "summary" : table->name);
+    table->bounds_note = table->notes.length;
+    for (enum spread spread = SPREAD_INTERVAL; spread < SPREAD_COUNT; spread++)
+        if (shows[spread])
+            table_note(table, "Brackets hold %s.", wording_spread(spread));
+    return (!table->failed || FAIL_NO_MEMORY(error)) && buffer_check(&table->notes, error) &&
+           buffer_check(&table->scratch, error) && buffer_check(&table->cell_storage, error);
+}
+
+size_t table_row_count(const struct table *table)
+{
+    return table->column_count ? table->cell_count / table->column_count : 0;
+}
+
+size_t table_shown_rows(const struct table *table)
+{
+    const size_t rows = table_row_count(table);
+    return rows < TABLE_MAX_SHOWN_ROWS ? rows : TABLE_MAX_SHOWN_ROWS;
+}
+
+const struct table_cell *table_cell(const struct table *table, size_t row, size_t column)
+{
+    return &table->cells[row * table->column_count + column];
+}
+
+size_t table_group_span(const struct table *table, size_t column)
+{
+    size_t span = 1;
+    while (column + span < table->column_count &&
+           strcmp(table->columns[column + span].group, table->columns[column].group) == 0)
+        span++;
+    return span;
+}
+
+bool table_has_groups(const struct table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        if (*table->columns[i].group)
+            return true;
+    return false;
+}
+
+void table_free(struct table *table)
+{
+    buffer_free(&table->notes);
+    buffer_free(&table->scratch);
+    buffer_free(&table->cell_storage);
+    arena_free(&table->arena);
+    *table = (struct table){0};
+}

@@ -1,0 +1,101 @@
+/* A table of plain text and numbers, built once and written in several formats. Columns come
+ * first, then the cells row by row. A failed allocation is remembered until table_finish. */
+#ifndef REPORT_TABLE_TABLE_H
+#define REPORT_TABLE_TABLE_H
+
+#include "analysis/experiment.h"
+#include "analysis/measure.h"
+
+/* For people a table ends here, with a note. A CSV file is always complete. */
+enum { TABLE_MAX_SHOWN_ROWS = 2000 };
+
+struct table_column {
+    const char *group; /* a heading over neighbours that share it, or "" */
+    const char *heading;
+    const char *key; /* in CSV */
+    bool is_number;  /* aligned to the right */
+    bool is_prose;   /* may wrap */
+    bool is_marked;  /* its cells show their flags */
+    enum spread spread;
+};
+
+struct table_cell {
+    const char *text;
+    const char *bounds; /* shown after the text where there is room, or "" */
+    bool is_measure;    /* CSV takes `estimate`, not the text */
+    unsigned flags;
+    struct estimate estimate;
+};
+
+/* A zeroed table is empty. */
+struct table {
+    const char *name, *title;
+    struct table_column *columns;
+    size_t column_count;
+    struct table_cell *cells;
+    size_t cell_count;
+    bool repeats_summary; /* so it may stop at TABLE_MAX_SHOWN_ROWS, and then has no CSV */
+    bool lacks_full_steps;
+    size_t rows_left_out;
+    struct buffer notes; /* a paragraph under the table */
+    size_t bounds_note;  /* where its last part starts, which explains the bounds */
+
+    struct buffer scratch; /* for composing a text, which table_take then keeps */
+    struct buffer cell_storage;
+    struct arena arena;
+    struct speedup_error failure;
+    bool failed;
+};
+
+/* Empties `scratch` and returns a lasting copy of what it held. */
+const char *table_take(struct table *table);
+
+/* The texts must last as long as the table. A NULL group is "". */
+void table_add_column(struct table *table, struct table_column column);
+void table_add_columns(struct table *table, const struct table_column *columns, size_t count);
+void table_add_dimension_columns(struct table *table, const struct experiment *experiment,
+                                 struct dimensions dimensions);
+struct table_column table_measure_column(struct table *table, const struct experiment *experiment,
+                                         int measure, enum spread spread);
+
+/* How many of `count` rows the builder is to add. */
+size_t table_plan_rows(struct table *table, size_t count);
+
+/* `text` must last as long as the table. */
+void table_add_text(struct table *table, const char *text);
+
+/* Adds to `scratch`, and makes a cell of all that it then holds. */
+SPEEDUP_PRINTF(2) void table_add_format(struct table *table, const char *format, ...);
+
+void table_add_number(struct table *table, double value, enum quantity quantity);
+
+/* A number that CSV takes from `estimate`, and that people see as `text`. */
+void table_add_spelt(struct table *table, struct estimate estimate, const char *text);
+
+void table_add_dimensions(struct table *table, const struct experiment *experiment,
+                          const struct summary *summary, struct dimensions dimensions);
+
+/* With the spread of its column. A case that is not ok shows its status; NULL shows a dash. */
+void table_add_measure(struct table *table, const struct experiment *experiment,
+                       const struct summary *summary, int measure);
+
+/* Adds a sentence to the notes. */
+SPEEDUP_PRINTF(2) void table_note(struct table *table, const char *format, ...);
+
+/* Explains the spreads and marks in the notes, and reports any failure so far. */
+bool table_finish(struct table *table, struct speedup_error *error);
+
+size_t table_row_count(const struct table *table);
+size_t table_shown_rows(const struct table *table);
+const struct table_cell *table_cell(const struct table *table, size_t row, size_t column);
+
+/* The signs for a cell's flags, such as "†". */
+const char *table_marks(unsigned flags);
+
+/* How many columns from this one on share its group. */
+size_t table_group_span(const struct table *table, size_t column);
+bool table_has_groups(const struct table *table);
+
+void table_free(struct table *table);
+
+#endif

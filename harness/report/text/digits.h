@@ -1,0 +1,24 @@
+/* Numbers for people: as many digits as their uncertainty supports, in a unit that suits them. */
+#ifndef REPORT_TEXT_DIGITS_H
+#define REPORT_TEXT_DIGITS_H
+
+#include "analysis/measure.h"
+
+#define DIGITS_NONE "–"
+
+struct digits {
+    char text[96];   /* "12.34 ± 0.21 ms", or "7.52" */
+    char bounds[96]; /* "[7.31, 7.73]" for an interval or a range, else "" */
+};
+
+struct digits digits_of(struct estimate estimate, enum quantity quantity, enum spread spread);
+
+struct unit {
+    double size;
+    const char *symbol;
+};
+
+/* The largest unit that is not above the value: "ms" for a time, "G" for a rate, else "". */
+struct unit digits_unit(double value, enum quantity quantity);
+
+#endif

@@ -1,0 +1,92 @@
+#include "report/text/escape.h"
+
+#include "base/encoding.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void escape_console(struct buffer *text, const char *plain)
+{
+    for (; *plain; plain++)
+        buffer_add_bytes(text, iscntrl((unsigned char)*plain) ? " " : plain, 1);
+}
+
+void escape_html(struct buffer *text, const char *plain)
+{
+    static const char special[] = "&<>\"";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    for (; *plain; plain++) {
+        const char *found = strchr(special, *plain);
+        if (found)
+            buffer_add(text, entities[found - special]);
+        else
+            buffer_add_bytes(text, iscntrl((unsigned char)*plain) ? " " : plain, 1);
+    }
+}
+
+void escape_markdown(struct buffer *text, const char *plain)
+{
+    for (const char *next = plain; *next; next++) {
+        if (strchr("\\`*_[]<>|&~$#", *next))
+            buffer_add_char(text, '\\');
+        buffer_add_bytes(text, iscntrl((unsigned char)*next) ? " " : next, 1);
+    }
+}
+
+static bool add_latex_command(struct buffer *text, const char *character, size_t length)
+{
+    static const char *const replacements[][2] = {
+        {"\\", "\\textbackslash{}"},
+        {"^", "\\textasciicircum{}"},
+        {"~", "\\textasciitilde{}"},
+        {"<", "\\textless{}"},
+        {">", "\\textgreater{}"},
+        {"|", "\\textbar{}"},
+        {"`", "\\textasciigrave{}"},
+        {"\"", "\\texttt{\\char34}"},
+        {"[", "{[}"},
+        {"*", "{*}"},
+        {"±", "$\\pm$"},
+        {"µ", "$\\mu$"},
+        {"×", "$\\times$"},
+        {"–", "--{}"},
+        {"†", "$\\dagger$"},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(replacements); i++) {
+        if (strncmp(character, replacements[i][0], length) == 0) {
+            buffer_add(text, replacements[i][1]);
+            return true;
+        }
+    }
+    return false;
+}
+
+void escape_latex(struct buffer *text, const char *plain)
+{
+    while (*plain) {
+        const size_t length = encoding_sequence_length(plain);
+        if (length == 0 || iscntrl((unsigned char)*plain))
+            buffer_add_char(text, ' ');
+        else if (strchr("#$%&_{}", *plain))
+            buffer_format(text, "\\%c", *plain);
+        else if (strchr("-',", *plain) && plain[1] == *plain) /* would join into one glyph */
+            buffer_format(text, "%c\\kern0pt{}", *plain);
+        else if (!add_latex_command(text, plain, length))
+            buffer_format(text, length > 1 ? "\\speedupchar{%.*s}" : "%.*s", (int)length, plain);
+        plain += length ? length : 1;
+    }
+}
+
+void escape_gnuplot(struct buffer *text, const char *plain, size_t length)
+{
+    bool follows_escape = false;
+    for (size_t i = 0; i < length && plain[i]; i++) {
+        const unsigned char byte = iscntrl((unsigned char)plain[i]) ? ' ' : (unsigned char)plain[i];
+        /* gnuplot would take a digit for part of the escape before it. */
+        follows_escape = strchr("\\\"`@", byte) || (follows_escape && isdigit(byte));
+        buffer_format(text, follows_escape ? "\\%03o" : "%c", byte);
+        /* Its SVG driver passes "&#x" and "]]>" on as markup, unless a word joiner parts them. */
+        if ((byte == '&' && plain[i + 1] == '#') || (byte == ']' && plain[i + 1] == '>'))
+            buffer_add(text, "\u2060");
+    }
+}

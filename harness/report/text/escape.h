@@ -1,0 +1,17 @@
+/* Adds users' text so that it stays text in each format. Control characters become spaces. */
+#ifndef REPORT_TEXT_ESCAPE_H
+#define REPORT_TEXT_ESCAPE_H
+
+#include "base/buffer.h"
+
+void escape_console(struct buffer *text, const char *plain);
+void escape_html(struct buffer *text, const char *plain);
+void escape_markdown(struct buffer *text, const char *plain);
+
+/* Needs \speedupchar, which table_latex defines. */
+void escape_latex(struct buffer *text, const char *plain);
+
+/* The inside of a double-quoted string, from at most `length` bytes of `plain`. */
+void escape_gnuplot(struct buffer *text, const char *plain, size_t length);
+
+#endif

@@ -1,0 +1,240 @@
+#include "report/text/wording.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_NUMBERS_LISTED = 3, MOST_TEXTS_LISTED = 12 };
+
+static void add_words(struct buffer *text, const char *name)
+{
+    for (; *name; name++)
+        buffer_add_bytes(text, *name == '_' ? " " : name, 1);
+}
+
+void wording_heading(struct buffer *text, const char *name)
+{
+    /* A name of one letter is a symbol, whose case matters. */
+    if (strlen(name) > 1)
+        buffer_add_char(text, (char)toupper((unsigned char)*name++));
+    add_words(text, name);
+}
+
+const char *wording_value(const struct experiment *experiment, const struct summary *summary,
+                          int dimension)
+{
+    const char *cell = summary_cell(summary, dimension);
+    return !*cell && dimension_is_tuning(experiment->columns, dimension) &&
+                   summary_uses(summary, experiment->columns, dimension)
+               ? "auto"
+               : cell;
+}
+
+static bool needs_name(int dimension)
+{
+    return dimension == DIMENSION_SEED || dimension >= DIMENSION_FIRST_PARAMETER;
+}
+
+void wording_case(struct buffer *text, const struct experiment *experiment,
+                  const struct summary *summary, struct dimensions dimensions)
+{
+    const size_t start = text->length;
+    for (size_t i = 0; i < dimensions.count; i++) {
+        const int dimension = dimensions.items[i];
+        const char *value = wording_value(experiment, summary, dimension);
+        if (!*value)
+            continue;
+        buffer_add(text, text->length > start ? ", " : "");
+        if (dimension == experiment->threads && isdigit((unsigned char)*value)) {
+            buffer_format(text, "%s thread%s", value, strcmp(value, "1") == 0 ? "" : "s");
+            continue;
+        }
+        if (needs_name(dimension)) {
+            add_words(text, dimension_name(experiment->columns, dimension));
+            buffer_add_char(text, ' ');
+        }
+        buffer_add(text, value);
+    }
+}
+
+static void add_values(struct buffer *text, const struct experiment *experiment,
+                       const struct groups *values, int dimension)
+{
+    const char *first = wording_value(experiment, values->items[0].items[0], dimension);
+    if (needs_name(dimension)) {
+        add_words(text, dimension_name(experiment->columns, dimension));
+        buffer_add_char(text, ' ');
+    }
+    buffer_add(text, first);
+    if (values->count > MOST_NUMBERS_LISTED &&
+        dimension_is_numeric(experiment->columns, dimension)) {
+        buffer_format(
+            text, " to %s",
+            wording_value(experiment, values->items[values->count - 1].items[0], dimension));
+        return;
+    }
+    const size_t listed = values->count < MOST_TEXTS_LISTED ? values->count : MOST_TEXTS_LISTED;
+    for (size_t i = 1; i < listed; i++) {
+        const char *value = wording_value(experiment, values->items[i].items[0], dimension);
+        buffer_format(text, "%s%s", *value ? ", " : "", value);
+    }
+    if (listed < values->count)
+        buffer_format(text, " and %zu more", values->count - listed);
+}
+
+bool wording_extent(struct buffer *text, const struct experiment *experiment,
+                    struct selection cases, struct dimensions dimensions,
+                    struct speedup_error *error)
+{
+    const size_t start = text->length;
+    struct arena arena = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < dimensions.count; i++) {
+        const int dimension = dimensions.items[i];
+        struct groups values;
+        ok = experiment_group(experiment, &arena, cases, dimensions_of(dimension), &values, error);
+        if (ok && values.count > 0 &&
+            *wording_value(experiment, values.items[0].items[0], dimension)) {
+            buffer_add(text, text->length > start ? "; " : "");
+            add_values(text, experiment, &values, dimension);
+        }
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+void wording_settings(struct buffer *text, const struct experiment *experiment)
+{
+    const struct node *params = node_find(&experiment->config->root, "params");
+    struct dimensions fixed = {0};
+    for (size_t i = 0; params && i < params->count && experiment->cases.count > 0; i++) {
+        const int dimension = dimension_find(experiment->columns, params->items[i].key);
+        if (*summary_cell(experiment->cases.items[0], dimension))
+            dimensions_add(&fixed, dimension);
+    }
+    fixed = dimensions_without(fixed, experiment_axes(experiment));
+    buffer_format(text, "Workload %s%s", experiment->workload, fixed.count ? ": " : "");
+    if (fixed.count > 0)
+        wording_case(text, experiment, experiment->cases.items[0], fixed);
+    buffer_add_char(text, '.');
+}
+
+const char *wording_step(const struct experiment *experiment)
+{
+    return *experiment->columns->step_name ? experiment->columns->step_name : "step";
+}
+
+void wording_measure(struct buffer *text, const struct experiment *experiment, int measure)
+{
+    static const char *const headings[MEASURE_FIRST_METRIC] = {
+
+        [MEASURE_SECONDS_PER_STEP] = "Time per ",
+        [MEASURE_MEAN_SECONDS] = "Measured time",
+        [MEASURE_MEDIAN_SECONDS] = "Median time",
+        [MEASURE_MIN_SECONDS] = "Shortest time",
+
+        [MEASURE_SPEEDUP] = "Speedup",
+        [MEASURE_SPEEDUP_VS_BEST_SERIAL] = "Speedup over best serial",
+        [MEASURE_SPEEDUP_VS_OWN_SERIAL] = "Speedup over own serial",
+        [MEASURE_SPEEDUP_WITH_TRANSFERS] = "Speedup with transfers",
+        [MEASURE_EFFICIENCY] = "Efficiency",
+        [MEASURE_KARP_FLATT] = "Karp-Flatt",
+        [MEASURE_AMDAHL_SERIAL_FRACTION] = "Serial fraction",
+        [MEASURE_THROUGHPUT] = "Throughput",
+    };
+    const struct columns *columns = experiment->columns;
+    if (measure >= MEASURE_FIRST_OUTPUT) {
+        const struct column *column = &columns->outputs[measure - MEASURE_FIRST_OUTPUT];
+        wording_heading(text, column->name);
+        if (*column->unit && measure_quantity(columns, measure) != QUANTITY_TIME)
+            buffer_format(text, " (%s)", column->unit);
+    } else if (measure >= MEASURE_FIRST_METRIC) {
+        buffer_add(text, own_metrics[measure - MEASURE_FIRST_METRIC].heading);
+    } else if (measure == MEASURE_THROUGHPUT && *columns->work_unit) {
+        wording_heading(text, columns->work_unit);
+        buffer_add(text, "/s");
+    } else {
+        buffer_add(text, headings[measure]);
+        buffer_add(text, measure == MEASURE_SECONDS_PER_STEP ? wording_step(experiment) : "");
+    }
+}
+
+void wording_definition(struct buffer *text, const struct experiment *experiment, int measure)
+{
+    static const char *const definitions[MEASURE_COUNT] = {
+        [MEASURE_SPEEDUP_VS_BEST_SERIAL] =
+            "Best serial is the fastest serial implementation on the same problem.",
+        [MEASURE_SPEEDUP_VS_OWN_SERIAL] =
+            "Own serial is the serial implementation of the same variant, else the baseline.",
+        [MEASURE_SPEEDUP_WITH_TRANSFERS] =
+            "With transfers, packing and copies to and from the device count on both sides.",
+        [MEASURE_EFFICIENCY] = ("Efficiency is the speedup over the same variant's serial "
+                                "implementation, divided by the threads or CUDA cores."),
+    };
+    if (measure != MEASURE_SPEEDUP && !definitions[measure])
+        return;
+    wording_separate(text, " ");
+    if (measure == MEASURE_SPEEDUP)
+        buffer_format(text, "Speedup is over %s.", experiment->baseline);
+    else
+        buffer_add(text, definitions[measure]);
+}
+
+void wording_best(struct buffer *text, const struct experiment *experiment, struct dimensions best)
+{
+    if (best.count == 0)
+        return;
+    wording_separate(text, " ");
+    for (size_t i = 0; i < best.count; i++) {
+        buffer_add(text, i == 0 ? "Each figure is for the fastest choice of " : " and ");
+        add_words(text, dimension_name(experiment->columns, best.items[i]));
+    }
+    buffer_add_char(text, '.');
+}
+
+const char *wording_spread(enum spread spread)
+{
+    static const char *const phrases[SPREAD_COUNT] = {"", "one standard deviation",
+                                                      "the 95% interval", "minimum and maximum"};
+    return phrases[spread];
+}
+
+void wording_flags(struct buffer *text, unsigned flags)
+{
+    const char *separator = "";
+    for (int bit = 0; bit < FLAG_COUNT; bit++) {
+        if (flags & 1U << bit) {
+            buffer_format(text, "%s%s", separator, flag_rows[bit].phrase);
+            separator = ", ";
+        }
+    }
+}
+
+void wording_separate(struct buffer *text, const char *separator)
+{
+    if (text->length > 0)
+        buffer_add(text, separator);
+}
+
+size_t wording_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text; text++)
+        width += (*text & 0xc0) != 0x80;
+    return width;
+}
+
+size_t wording_line_length(const char *text, size_t width)
+{
+    size_t length = 0;
+    size_t after_space = 0;
+    for (size_t used = 0; text[length]; length++) {
+        used += (text[length] & 0xc0) != 0x80;
+        if (used > width)
+            return after_space ? after_space : length;
+        if (text[length] == '\n')
+            return length + 1;
+        if (text[length] == ' ')
+            after_space = length + 1;
+    }
+    return length;
+}

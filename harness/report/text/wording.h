@@ -1,0 +1,57 @@
+/* The words for cases and measures that tables and figures share. All add plain text. */
+#ifndef REPORT_TEXT_WORDING_H
+#define REPORT_TEXT_WORDING_H
+
+#include "analysis/experiment.h"
+#include "analysis/measure.h"
+
+#define WORDING_NO_FULL_STEPS \
+    "These results do not say how many steps a full run has, so times are per step."
+
+/* A column's name as a heading: "Threads per block". */
+void wording_heading(struct buffer *text, const char *name);
+
+/* A cell; "auto" where the implementation chose, and "" where the dimension does not apply. */
+const char *wording_value(const struct experiment *experiment, const struct summary *summary,
+                          int dimension);
+
+/* "openmp/tuned, size 64, 8 threads" */
+void wording_case(struct buffer *text, const struct experiment *experiment,
+                  const struct summary *summary, struct dimensions dimensions);
+
+/* The values that some cases take: "size 512, 1024; threads 4". */
+bool wording_extent(struct buffer *text, const struct experiment *experiment,
+                    struct selection cases, struct dimensions dimensions,
+                    struct speedup_error *error);
+
+/* The workload, and the parameters that the config fixes: "Workload heat: size 4096." */
+void wording_settings(struct buffer *text, const struct experiment *experiment);
+
+/* "Time per generation" */
+void wording_measure(struct buffer *text, const struct experiment *experiment, int measure);
+
+/* A sentence that defines the measure, after a space unless `text` is empty; for some, nothing. */
+void wording_definition(struct buffer *text, const struct experiment *experiment, int measure);
+
+/* Likewise, a sentence that says over which parameters the fastest case was taken, if any. */
+void wording_best(struct buffer *text, const struct experiment *experiment, struct dimensions best);
+
+/* "one standard deviation" */
+const char *wording_spread(enum spread spread);
+
+/* "cut by the budget, noisy" */
+void wording_flags(struct buffer *text, unsigned flags);
+
+/* Adds `separator` unless the text is empty. */
+void wording_separate(struct buffer *text, const char *separator);
+
+/* "generation", or "step" where the workload has no word for it. */
+const char *wording_step(const struct experiment *experiment);
+
+/* The columns that a text takes, counting each character as one. */
+size_t wording_width(const char *text);
+
+/* The bytes of a text's first line, when it is wrapped after a space within `width` columns. */
+size_t wording_line_length(const char *text, size_t width);
+
+#endif

@@ -1,0 +1,21 @@
+/* columns.csv, which says what the workload's columns mean, and a guess for where it is lost. */
+#ifndef RESULTS_COLUMNS_FILE_H
+#define RESULTS_COLUMNS_FILE_H
+
+#include "config/config.h"
+#include "model/columns.h"
+#include "results/sheet.h"
+
+void columns_format(const struct columns *columns, struct buffer *text);
+bool columns_read(struct arena *arena, const char *path, struct columns *columns,
+                  struct speedup_error *error);
+
+/* Parameters are the columns that `config` (which may be NULL) names, the usual tuning columns,
+ * and those that stand where we write parameters. The others are facts. All start as numbers. */
+bool columns_infer(struct arena *arena, const struct sheet *header, const struct config *config,
+                   struct columns *columns, struct speedup_error *error);
+
+/* The type to read a cell as. A cell that is no number also makes its column text. */
+enum speedup_type column_infer_type(struct column *column, const char *cell);
+
+#endif

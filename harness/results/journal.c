@@ -1,0 +1,90 @@
+#include "results/journal.h"
+
+#include "base/error.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+bool journal_read(const char *path, const struct columns *columns, struct samples *samples,
+                  struct speedup_error *error)
+{
+    struct buffer header = {0};
+    struct buffer text = {0};
+    sample_header_format(columns, &header);
+    bool ok = buffer_check(&header, error) && file_read(path, SAMPLES_MAX_BYTES, &text, error);
+
+    /* Rows are appended in our order of columns, which a spreadsheet may have changed. */
+    const size_t common = text.length < header.length ? text.length : header.length;
+    if (ok && strncmp(buffer_text(&text), buffer_text(&header), common) != 0)
+        ok = SPEEDUP_FAIL(error, "%s:1: the header is not as the run wrote it", path);
+    if (ok && text.length > header.length) {
+        while (text.data[text.length - 1] != '\n')
+            buffer_truncate(&text, text.length - 1);
+        ok = samples_parse(&text, path, columns, samples, error);
+    }
+    buffer_free(&text);
+    buffer_free(&header);
+    return ok;
+}
+
+static bool drop_torn_row(struct journal *journal)
+{
+    journal->length = lseek(journal->descriptor, 0, SEEK_END);
+    for (char last = 0; journal->length > 0; journal->length--) {
+        if (pread(journal->descriptor, &last, 1, journal->length - 1) != 1)
+            return false;
+        if (last == '\n')
+            break;
+    }
+    return journal->length >= 0 && ftruncate(journal->descriptor, journal->length) == 0;
+}
+
+/* Takes the line's text. */
+static bool append_line(struct journal *journal, struct buffer *line, struct speedup_error *error)
+{
+    bool ok = buffer_check(line, error);
+    if (ok && !file_write_all(journal->descriptor, line->data, line->length)) {
+        ok = FAIL_ERRNO(error, "cannot write %s", journal->path);
+        if (ftruncate(journal->descriptor, journal->length) != 0)
+            error_append(error, "; its last row is incomplete");
+    }
+    journal->length += ok ? (off_t)line->length : 0;
+    buffer_free(line);
+    return ok;
+}
+
+bool journal_open(const char *path, const struct columns *columns, struct journal *journal,
+                  struct speedup_error *error)
+{
+    *journal = (struct journal){path, open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666), 0};
+    if (journal->descriptor < 0 || !drop_torn_row(journal))
+        return FAIL_ERRNO(error, "cannot write %s", path);
+    struct buffer header = {0};
+    if (journal->length == 0)
+        sample_header_format(columns, &header);
+    return append_line(journal, &header, error);
+}
+
+bool journal_append(struct journal *journal, const struct columns *columns,
+                    const struct sample_row *row, struct speedup_error *error)
+{
+    struct buffer line = {0};
+    sample_row_format(columns, row, &line);
+    return append_line(journal, &line, error);
+}
+
+bool journal_sync(struct journal *journal, struct speedup_error *error)
+{
+    return fdatasync(journal->descriptor) == 0 || errno == EINVAL ||
+           FAIL_ERRNO(error, "cannot write %s", journal->path);
+}
+
+void journal_close(struct journal *journal)
+{
+    if (journal->descriptor >= 0)
+        (void)close(journal->descriptor);
+    journal->descriptor = -1;
+}

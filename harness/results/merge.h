@@ -1,0 +1,40 @@
+/* The shards of one run, joined into the folder that an unsharded run would have written. */
+#ifndef RESULTS_MERGE_H
+#define RESULTS_MERGE_H
+
+#include "results/provenance.h"
+
+/* Problem p belongs to shard p % count, so all cases of a problem share a node. */
+struct shard {
+    size_t index, count;
+    bool is_named; /* else this is the whole run, as shard 0 of 1 */
+};
+
+/* Reads "I/N". */
+bool shard_parse(const char *text, struct shard *shard, struct speedup_error *error);
+
+struct stored_shard {
+    const char *folder;
+    struct provenance provenance;
+};
+
+struct merge {
+    struct arena arena;
+    struct stored_shard *shards; /* by shard number */
+    size_t shard_count;
+    const char **experiments;
+    size_t experiment_count;
+    size_t failed_cases;
+};
+
+/* Reads the shards, and refuses any that is missing, repeated, unfinished, from another run, from
+ * unlike hardware or under other OpenMP settings. `merge` starts zeroed. Call merge_free whatever
+ * the result. */
+bool merge_check(struct merge *merge, const char *const *folders, size_t count,
+                 struct speedup_error *error);
+
+bool merge_write(struct merge *merge, const char *out, struct speedup_error *error);
+
+void merge_free(struct merge *merge);
+
+#endif

@@ -1,0 +1,92 @@
+#include "results/snapshot.h"
+
+#include "base/csv.h"
+#include "base/encoding.h"
+#include "base/file.h"
+#include "config/difference.h"
+#include "config/yaml_read.h"
+#include "results/format.h"
+
+#include <string.h>
+
+static const char *const file_names[SNAPSHOT_FILES] = {
+    RESULTS_CONFIG_FILE,
+    RESULTS_COLUMNS_FILE,
+    RESULTS_INPUTS_FILE,
+    RESULTS_PUBLISHED_FILE,
+};
+
+void snapshot_add_input(struct snapshot *snapshot, const char *name, unsigned long crc32)
+{
+    struct buffer *text = &snapshot->files[SNAPSHOT_INPUTS];
+    buffer_format(text, "%s0x%08lx,", text->length == 0 ? "crc32,file\n" : "", crc32);
+    csv_add_text(text, name);
+    csv_end_row(text);
+}
+
+bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup_error *error)
+{
+    struct arena arena = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < SNAPSHOT_FILES; i++) {
+        const char *path = path_join(&arena, folder, file_names[i], error);
+        ok = path && ((i != SNAPSHOT_CONFIG && !file_exists(path)) ||
+                      encoding_read_file(path, SNAPSHOT_MAX_BYTES, &snapshot->files[i], error));
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+bool snapshot_write(const char *folder, const struct snapshot *snapshot,
+                    struct speedup_error *error)
+{
+    bool ok = folder_create(folder, error);
+    for (size_t i = 0; ok && i < SNAPSHOT_FILES; i++)
+        if (snapshot->files[i].length > 0)
+            ok = file_write_in(folder, file_names[i], &snapshot->files[i], error);
+    return ok;
+}
+
+/* The first line of `text` that `other` lacks, or NULL. */
+static const char *find_missing_line(const char *text, const struct buffer *other)
+{
+    for (const char *line = strchr(text, '\n'); line && line[1]; line = strchr(line + 1, '\n'))
+        if (!memmem(buffer_text(other), other->length, line, strcspn(line + 1, "\n") + 1))
+            return line + 1;
+    return NULL;
+}
+
+static bool inputs_require_equal(const struct buffer *there, const struct buffer *here,
+                                 struct speedup_error *error)
+{
+    const char *line = find_missing_line(buffer_text(here), there);
+    if (!line)
+        line = find_missing_line(buffer_text(there), here);
+    if (!line)
+        return true;
+    const char *name = line + strcspn(line, ",\n");
+    name += *name == ',';
+    return SPEEDUP_FAIL(error, "the file %.*s has changed", (int)strcspn(name, "\n"), name);
+}
+
+bool snapshot_require_equal(const struct snapshot *there, const struct snapshot *here,
+                            struct speedup_error *error)
+{
+    const struct snapshot *sides[] = {there, here};
+    struct arena arena = {0};
+    struct node configs[2];
+    bool ok = true;
+    for (size_t i = 0; ok && i < 2; i++)
+        ok = yaml_read(&arena, buffer_text(&sides[i]->files[SNAPSHOT_CONFIG]), RESULTS_CONFIG_FILE,
+                       true, &configs[i], error);
+    ok = ok && node_require_equal(&configs[0], &configs[1], error) &&
+         inputs_require_equal(&there->files[SNAPSHOT_INPUTS], &here->files[SNAPSHOT_INPUTS], error);
+    arena_free(&arena);
+    return ok;
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < SNAPSHOT_FILES; i++)
+        buffer_free(&snapshot->files[i]);
+}

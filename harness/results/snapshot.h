@@ -1,0 +1,29 @@
+/* The files that say what an experiment was: all of its folder that precedes the samples. */
+#ifndef RESULTS_SNAPSHOT_H
+#define RESULTS_SNAPSHOT_H
+
+#include "base/buffer.h"
+
+enum { SNAPSHOT_MAX_BYTES = 64 << 20 }; /* of each file */
+
+enum { SNAPSHOT_CONFIG, SNAPSHOT_COLUMNS, SNAPSHOT_INPUTS, SNAPSHOT_PUBLISHED, SNAPSHOT_FILES };
+
+/* A zeroed one is empty. Call snapshot_free whatever the result of filling it. */
+struct snapshot {
+    struct buffer files[SNAPSHOT_FILES]; /* an empty one is not stored */
+};
+
+/* Adds a program or data file to inputs.csv, so that samples of two versions are never mixed. */
+void snapshot_add_input(struct snapshot *snapshot, const char *name, unsigned long crc32);
+
+bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup_error *error);
+bool snapshot_write(const char *folder, const struct snapshot *snapshot,
+                    struct speedup_error *error);
+
+/* Fails with the first difference in the config, the programs or the input files. */
+bool snapshot_require_equal(const struct snapshot *there, const struct snapshot *here,
+                            struct speedup_error *error);
+
+void snapshot_free(struct snapshot *snapshot);
+
+#endif

@@ -1,0 +1,158 @@
+#include "runner/child.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "runner/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 16, LONGEST_POLL_MILLISECONDS = 60000 };
+
+/* More than the largest pipe holds; a writer that escaped its group must not keep us reading. */
+enum { MOST_CHUNKS_LEFT = 32 };
+
+size_t message_missing(const struct buffer *message)
+{
+    uint64_t length = sizeof length;
+    if (message->length >= sizeof length)
+        memcpy(&length, message->data, sizeof length);
+    return length > message->length ? length - message->length : 0;
+}
+
+static void close_stream(int *stream)
+{
+    if (*stream >= 0)
+        (void)close(*stream);
+    *stream = -1;
+}
+
+static bool open_stream(int index, int *ours, int *theirs)
+{
+    int ends[2];
+    if ((index == CHILD_CHANNEL ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
+                                : pipe2(ends, O_CLOEXEC)) != 0)
+        return false;
+    *ours = ends[0];
+    *theirs = ends[1];
+    return index == CHILD_CHANNEL || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
+}
+
+bool child_start(struct process_options options, bool has_channel, struct child *child,
+                 struct speedup_error *error)
+{
+    *child = (struct child){.streams = {-1, -1, -1}};
+    int theirs[CHILD_STREAMS] = {-1, -1, -1};
+    bool ok = true;
+    for (int i = 0; ok && i < CHILD_CHANNEL + has_channel; i++)
+        ok = open_stream(i, &child->streams[i], &theirs[i]) ||
+             FAIL_ERRNO(error, "cannot start %s", options.arguments[0]);
+
+    options.output = theirs[CHILD_OUTPUT];
+    options.errors = theirs[CHILD_ERRORS];
+    options.channel = has_channel ? theirs[CHILD_CHANNEL] : 0;
+    ok = ok && process_start(&options, &child->process, error);
+    for (int i = 0; i < CHILD_STREAMS; i++) {
+        close_stream(&theirs[i]);
+        if (!ok)
+            close_stream(&child->streams[i]);
+    }
+    return ok;
+}
+
+/* Returns whether there was anything to read. */
+static bool read_chunk(struct child *child, int index, struct transcript *transcript)
+{
+    if (child->streams[index] < 0)
+        return false;
+    char chunk[CHUNK_BYTES];
+    const ssize_t count = read(child->streams[index], chunk, sizeof chunk);
+    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
+        close_stream(&child->streams[index]);
+    if (count <= 0)
+        return false;
+    if (index == CHILD_CHANNEL)
+        buffer_add_bytes(&transcript->reply, chunk, (size_t)count);
+    else
+        capture_add(index == CHILD_OUTPUT ? &transcript->output : &transcript->errors, chunk,
+                    (size_t)count);
+    return true;
+}
+
+static void drain_output(struct child *child, struct transcript *transcript)
+{
+    for (int index = CHILD_OUTPUT; index <= CHILD_ERRORS; index++)
+        for (int i = 0; i < MOST_CHUNKS_LEFT && read_chunk(child, index, transcript); i++)
+            continue;
+}
+
+static bool poll_once(struct child *child, double seconds, struct transcript *transcript,
+                      struct speedup_error *error)
+{
+    struct pollfd watched[CHILD_STREAMS + 1];
+    for (int i = 0; i < CHILD_STREAMS; i++)
+        watched[i] = (struct pollfd){.fd = child->streams[i], .events = POLLIN};
+    watched[CHILD_STREAMS] = (struct pollfd){.fd = signals_descriptor(), .events = POLLIN};
+
+    const int milliseconds = (int)fmin(ceil(seconds * 1e3), LONGEST_POLL_MILLISECONDS);
+    if (poll(watched, SPEEDUP_COUNT(watched), milliseconds) < 0 && errno != EINTR)
+        return FAIL_ERRNO(error, "cannot wait for a case");
+    signals_acknowledge();
+    for (int i = 0; i < CHILD_STREAMS; i++)
+        if (watched[i].revents)
+            (void)read_chunk(child, i, transcript);
+    return buffer_check(&transcript->reply, error) &&
+           buffer_check(&transcript->output.kept, error) &&
+           buffer_check(&transcript->errors.kept, error);
+}
+
+bool child_wait(struct child *child, double seconds, struct transcript *transcript,
+                enum child_event *event, struct speedup_error *error)
+{
+    const int64_t start = clock_nanoseconds();
+    for (;;) {
+        const double left = seconds > 0 ? seconds - clock_seconds_since(start) : INFINITY;
+        if (signals_interrupted()) {
+            *event = CHILD_INTERRUPTED;
+        } else if (message_missing(&transcript->reply) == 0) {
+            drain_output(child, transcript);
+            *event = CHILD_REPLIED;
+        } else if (process_await(&child->process, 0)) {
+            *event = CHILD_ENDED;
+        } else if (left <= 0) {
+            *event = CHILD_TIMED_OUT;
+        } else if (poll_once(child, left, transcript, error)) {
+            continue;
+        } else {
+            return false;
+        }
+        return true;
+    }
+}
+
+void child_finish(struct child *child, struct transcript *transcript)
+{
+    process_finish(&child->process);
+    drain_output(child, transcript);
+    for (int i = 0; i < CHILD_STREAMS; i++)
+        close_stream(&child->streams[i]);
+}
+
+void transcript_clear(struct transcript *transcript)
+{
+    capture_clear(&transcript->output);
+    capture_clear(&transcript->errors);
+    buffer_truncate(&transcript->reply, 0);
+}
+
+void transcript_free(struct transcript *transcript)
+{
+    buffer_free(&transcript->output.kept);
+    buffer_free(&transcript->errors.kept);
+    buffer_free(&transcript->reply);
+}

@@ -1,0 +1,41 @@
+/* A process under watch: its output is drained, its time is limited, and Ctrl-C reaches us. */
+#ifndef RUNNER_CHILD_H
+#define RUNNER_CHILD_H
+
+#include "base/process.h"
+#include "runner/capture.h"
+
+enum { CHILD_OUTPUT, CHILD_ERRORS, CHILD_CHANNEL, CHILD_STREAMS };
+
+struct child {
+    struct process process;
+    int streams[CHILD_STREAMS]; /* -1 once closed */
+};
+
+/* What a child wrote during one wait. A zeroed one is ready for use. */
+struct transcript {
+    struct capture output, errors;
+    struct buffer reply;
+};
+
+enum child_event { CHILD_REPLIED, CHILD_ENDED, CHILD_TIMED_OUT, CHILD_INTERRUPTED };
+
+/* Fills in the descriptors of `options` itself. */
+bool child_start(struct process_options options, bool has_channel, struct child *child,
+                 struct speedup_error *error);
+
+/* A message on the channel starts with its whole length, as a uint64_t. This is how many more bytes
+ * it needs, at least; 0 when it is complete. */
+size_t message_missing(const struct buffer *message);
+
+/* Waits for a whole message or for the end, for `seconds` at most; 0 is no limit. */
+bool child_wait(struct child *child, double seconds, struct transcript *transcript,
+                enum child_event *event, struct speedup_error *error);
+
+/* Ends its whole process group, and adds the last of its output to `transcript`. */
+void child_finish(struct child *child, struct transcript *transcript);
+
+void transcript_clear(struct transcript *transcript);
+void transcript_free(struct transcript *transcript);
+
+#endif

@@ -1,0 +1,12 @@
+/* Finds the files that a command's arguments name as code: programs and their scripts. */
+#ifndef RUNNER_COMMAND_FILES_H
+#define RUNNER_COMMAND_FILES_H
+
+#include "runner/command/programs.h"
+#include "runner/operations.h"
+
+bool command_list_files(const struct config *config, const struct command *command,
+                        const struct value_list *lists, file_visitor *visit, void *context,
+                        struct speedup_error *error);
+
+#endif

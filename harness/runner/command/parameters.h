@@ -1,0 +1,17 @@
+/* The parameter table of `workload: command`, inferred from the config's `params` and `tuning`. */
+#ifndef RUNNER_COMMAND_PARAMETERS_H
+#define RUNNER_COMMAND_PARAMETERS_H
+
+#include "config/config.h"
+#include "runner/command/placeholder.h"
+
+#define COMMAND_CHECK_COLUMN "check"
+
+bool command_read_parameters(struct config *config, struct speedup_workload *workload,
+                             struct speedup_error *error);
+
+/* Names the workload's parameters, then `threads`, then `seed`, with no values yet. */
+void command_placeholders(const struct speedup_workload *workload,
+                          struct placeholders *placeholders);
+
+#endif

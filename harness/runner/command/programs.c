@@ -1,0 +1,238 @@
+#include "runner/command/programs.h"
+
+#include "base/name.h"
+#include "base/process.h"
+#include "model/backend.h"
+#include "model/columns.h"
+#include "runner/command/parameters.h"
+#include "runner/command/placeholder.h"
+#include "runner/command/regex_text.h"
+
+#include <string.h>
+
+enum { LONGEST_REGEX = 500, LARGEST_EXPANDED_REGEX = 2000 };
+
+static bool read_regex(const struct config *config, const char *key, regex_t *storage,
+                       const regex_t **regex, struct speedup_error *error)
+{
+    const struct node *node = node_find(&config->root, key);
+    const char *pattern = NULL;
+    if (!node_text(node, key, &pattern, error))
+        return false;
+    if (!pattern)
+        return true;
+    if (strlen(pattern) > LONGEST_REGEX)
+        return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
+                         LONGEST_REGEX);
+    if (regex_expanded_size(pattern) > LARGEST_EXPANDED_REGEX)
+        return NODE_FAIL(node, error, "%s repeats too much: written out, it exceeds %d symbols",
+                         key, LARGEST_EXPANDED_REGEX);
+    const int status = regcomp(storage, pattern, REG_EXTENDED);
+    if (status != 0) {
+        char cause[128];
+        (void)regerror(status, storage, cause, sizeof cause);
+        return NODE_FAIL(node, error, "%s is not a POSIX extended regex: %s", key, cause);
+    }
+    *regex = storage;
+    return storage->re_nsub > 0 ||
+           NODE_FAIL(node, error, "%s needs parentheses around the value, as in 'took ([0-9.]+)'",
+                     key);
+}
+
+static bool read_check(struct config *config, struct command *command, struct speedup_error *error)
+{
+    struct speedup_workload *workload = &command->workload;
+    const struct node *tolerance = node_find(&config->root, "tolerance");
+    if (!read_regex(config, "check", &command->compiled[1], &command->check, error) ||
+        !node_real(tolerance, "tolerance", 0, 1, &workload->tolerance, error))
+        return false;
+    if (!command->check)
+        return !tolerance || NODE_FAIL(tolerance, error, "tolerance needs a 'check' to compare");
+
+    struct speedup_column *column = arena_array(&config->arena, 1, sizeof *column, error);
+    if (!column)
+        return false;
+    command->has_tolerance = tolerance != NULL;
+    *column = (struct speedup_column){
+        .name = COMMAND_CHECK_COLUMN,
+        .type = tolerance ? SPEEDUP_REAL : SPEEDUP_TEXT,
+        .role = SPEEDUP_RESULT,
+        .tolerance = workload->tolerance,
+    };
+    workload->columns = column;
+    workload->column_count = 1;
+    return true;
+}
+
+static bool scan_text(const struct node *node, const char *what, struct placeholders *placeholders,
+                      struct speedup_error *error)
+{
+    const char *text = "";
+    struct buffer expanded = {0};
+    const bool ok =
+        node_text(node, what, &text, error) &&
+        (placeholders_expand(placeholders, text, &expanded, error) || NODE_BLAME(node, error));
+    buffer_free(&expanded);
+    return ok;
+}
+
+static bool read_program(const struct node *entry, struct program *program,
+                         struct placeholders *placeholders, struct speedup_error *error)
+{
+    static const char *const keys[] = {"run", "env"};
+    if (!node_check_keys(entry, entry->key, keys, SPEEDUP_COUNT(keys), error))
+        return false;
+    const struct node *run = node_find(entry, "run");
+    const struct node *environment = node_find(entry, "env");
+    *program = (struct program){run, environment};
+    if (!run || run->kind != NODE_LIST || run->count == 0)
+        return NODE_FAIL(run ? run : entry, error,
+                         "%s needs 'run' as a list of arguments, such as [./solver, \"{n}\"]; no "
+                         "shell is used",
+                         entry->key);
+    if (environment && environment->kind != NODE_MAP)
+        return NODE_FAIL(environment, error, "env must be made of 'NAME: value' entries");
+
+    for (size_t i = 0; i < run->count; i++)
+        if (!scan_text(&run->items[i], "an argument", placeholders, error))
+            return false;
+    for (size_t i = 0; environment && i < environment->count; i++) {
+        const struct node *variable = &environment->items[i];
+        if (!*variable->key || strchr(variable->key, '='))
+            return NODE_FAIL(variable, error, "'%s' cannot name a variable", variable->key);
+        if (!scan_text(variable, variable->key, placeholders, error))
+            return false;
+    }
+    return true;
+}
+
+/* A program uses the tuning parameters that it names. */
+static bool read_implementation(struct arena *arena, const struct speedup_workload *workload,
+                                const struct node *entry, struct program *program,
+                                struct speedup_implementation *implementation, bool *is_named,
+                                struct speedup_error *error)
+{
+    const struct backend *backend = NULL;
+    if (!implementation_backend(entry->key, &backend, error))
+        return NODE_BLAME(entry, error);
+
+    struct placeholders placeholders;
+    command_placeholders(workload, &placeholders);
+    const char **tuning = arena_array(arena, SPEEDUP_MAX_PARAMETERS + 1, sizeof *tuning, error);
+    if (!tuning || !read_program(entry, program, &placeholders, error))
+        return false;
+    *implementation = (struct speedup_implementation){.name = entry->key, .tuning = tuning};
+    for (size_t i = 0; i <= workload->parameter_count; i++) {
+        const bool is_tuning =
+            i == workload->parameter_count || workload->parameters[i].role == SPEEDUP_TUNING;
+        is_named[i] = is_named[i] || placeholders.is_used[i];
+        if (is_tuning && placeholders.is_used[i])
+            *tuning++ = placeholders.names[i];
+    }
+    return true;
+}
+
+/* Any name makes a parameter here, so a typo after --set would sweep something that changes
+ * nothing. */
+static bool refuse_unnamed_overrides(const struct config *config,
+                                     const struct speedup_workload *workload, const bool *is_named,
+                                     struct speedup_error *error)
+{
+    const char *names[SPEEDUP_MAX_PARAMETERS] = {threads_parameter.name};
+    size_t count = 1;
+    for (size_t i = 0; i < workload->parameter_count; i++)
+        if (is_named[i])
+            names[count++] = workload->parameters[i].name;
+    const struct node *params = node_find(&config->root, "params");
+    for (size_t i = 0; params && i < params->count; i++) {
+        const struct node *entry = &params->items[i];
+        if (entry->line == 0 && name_find(entry->key, names, count) < 0) {
+            speedup_set_error(error, NULL, false, "no program's run or env names {%s}", entry->key);
+            name_suggest(error, entry->key, names, count);
+            return NODE_BLAME(entry, error);
+        }
+    }
+    return true;
+}
+
+/* A name with a placeholder, or under a PATH of its own, is left for its cases to find. */
+static bool is_missing(const struct program *program, const char *folder, bool searches_path)
+{
+    const char *name = program->run->items[0].text;
+    if (strchr(name, '{'))
+        return false;
+    if (!strchr(name, '/') && (!searches_path || node_find(program->environment, "PATH")))
+        return false;
+    return !process_would_find(name, folder);
+}
+
+/* One missing program is its own cases' error. If all are missing, they were never built. */
+static bool require_some_program(const struct config *config, const struct command *command,
+                                 bool searches_path, struct speedup_error *error)
+{
+    for (size_t i = 0; i < command->workload.implementation_count; i++)
+        if (!is_missing(&command->programs[i], config->folder, searches_path))
+            return true;
+    const struct node *run = command->programs[0].run;
+    const char *name = run->items[0].text;
+    if (strchr(name, '/'))
+        return NODE_FAIL(run, error, "there is no program %s in %s; has it been built?", name,
+                         config->folder);
+    return NODE_FAIL(run, error, "there is no program '%s' on the PATH; for one in %s, write ./%s",
+                     name, config->folder, name);
+}
+
+bool command_require_program(const struct config *config, const struct command *command,
+                             struct speedup_error *error)
+{
+    return require_some_program(config, command, true, error);
+}
+
+static bool read_implementations(struct config *config, struct command *command,
+                                 struct speedup_error *error)
+{
+    const struct node *map = node_find(&config->root, "implementations");
+    if (!map || map->kind != NODE_MAP || map->count == 0)
+        return NODE_FAIL(map ? map : &config->root, error,
+                         "workload: command needs implementations such as 'serial: {run: "
+                         "[./solver]}'");
+    if (map->count > SPEEDUP_MAX_IMPLEMENTATIONS)
+        return NODE_FAIL(map, error, "there are more implementations than the limit of %d",
+                         SPEEDUP_MAX_IMPLEMENTATIONS);
+
+    struct arena *arena = &config->arena;
+    struct speedup_implementation *entries = arena_array(arena, map->count, sizeof *entries, error);
+    const struct speedup_implementation **table =
+        arena_array(arena, map->count, sizeof *table, error);
+    command->programs = arena_array(arena, map->count, sizeof *command->programs, error);
+    if (!entries || !table || !command->programs)
+        return false;
+    for (size_t i = 0; i < map->count; i++) {
+        table[i] = &entries[i];
+        if (!read_implementation(arena, &command->workload, &map->items[i], &command->programs[i],
+                                 &entries[i], command->is_named, error))
+            return false;
+    }
+    command->workload.implementations = table;
+    command->workload.implementation_count = map->count;
+    return refuse_unnamed_overrides(config, &command->workload, command->is_named, error) &&
+           require_some_program(config, command, false, error);
+}
+
+bool command_read(struct config *config, struct command *command, struct speedup_error *error)
+{
+    *command = (struct command){.workload = {.name = COMMAND_WORKLOAD}};
+    return command_read_parameters(config, &command->workload, error) &&
+           read_implementations(config, command, error) &&
+           read_regex(config, "time", &command->compiled[0], &command->time, error) &&
+           read_check(config, command, error);
+}
+
+void command_free(struct command *command)
+{
+    if (command->time)
+        regfree(&command->compiled[0]);
+    if (command->check)
+        regfree(&command->compiled[1]);
+    *command = (struct command){0};
+}

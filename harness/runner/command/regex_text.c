@@ -1,0 +1,99 @@
+#include "runner/command/regex_text.h"
+
+#include <math.h>
+#include <regex.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each function moves *at past what it reads, and starts after the opening character. */
+static void skip_bracket(const char **at)
+{
+    *at += **at == '^';
+    *at += **at == ']';
+    while (**at && **at != ']') {
+        const char closing[] = {(*at)[1], ']', '\0'};
+        const bool is_class = **at == '[' && closing[0] && strchr(":.=", closing[0]);
+        const char *end = is_class ? strstr(*at + 2, closing) : NULL;
+        *at = end ? end + 2 : *at + 1;
+    }
+    *at += **at != '\0';
+}
+
+static double copies_of_interval(const char **at)
+{
+    char *end = NULL;
+    const double fewest = (double)strtoul(*at, &end, 10);
+    const double most = *end == ',' ? (double)strtoul(end + 1, &end, 10) : 0;
+    *at = end + (*end == '}');
+    return fmax(fewest + 1, most);
+}
+
+static double size_of_group(const char **at, bool is_nested)
+{
+    double earlier = 0;
+    double latest = 1; /* what a repetition would apply to */
+    while (**at) {
+        const char symbol = *(*at)++;
+        if (symbol == ')' && is_nested)
+            break;
+        if (strchr("*+?{", symbol)) {
+            latest *= symbol == '{' ? copies_of_interval(at) : 2;
+            continue;
+        }
+        earlier += latest;
+        latest = symbol == '(' ? size_of_group(at, true) : 1;
+        if (symbol == '[')
+            skip_bracket(at);
+        *at += symbol == '\\' && **at;
+    }
+    return earlier + latest;
+}
+
+double regex_expanded_size(const char *pattern)
+{
+    return size_of_group(&pattern, false);
+}
+
+static const struct regex_escape *find_escape(char letter)
+{
+    static const struct regex_escape escapes[] = {
+        {'d', "1", "[0-9]"},        {'D', "-", "[^0-9]"},
+        {'s', " ", "[[:space:]]"},  {'S', "-", "[^[:space:]]"},
+        {'w', "1", "[[:alnum:]_]"}, {'W', "-", "[^[:alnum:]_]"},
+        {'t', "\t", "[[:blank:]]"}, {'h', " ", "[[:blank:]]"},
+        {'n', "\n", "$"},           {0},
+    };
+    for (const struct regex_escape *escape = escapes; escape->letter; escape++)
+        if (escape->letter == letter)
+            return escape;
+    return NULL;
+}
+
+/* C libraries add different ones to POSIX: glibc has \s and \w, but not \d. */
+static bool library_knows(const struct regex_escape *escape)
+{
+    const char pattern[] = {'\\', escape->letter, '\0'};
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    const bool matches = regexec(&regex, escape->sample, 0, NULL, 0) == 0;
+    regfree(&regex);
+    return matches;
+}
+
+const struct regex_escape *regex_find_foreign_escape(const char *pattern)
+{
+    const char *bracket_end = pattern; /* within brackets, a backslash is only itself */
+    for (const char *at = pattern; *at; at++) {
+        if (*at == '[' && at >= bracket_end) {
+            bracket_end = at + 1;
+            skip_bracket(&bracket_end);
+        } else if (*at == '\\' && at[1]) {
+            const struct regex_escape *escape = find_escape(*++at);
+            if (escape && (at < bracket_end || !library_knows(escape)))
+                return escape;
+        }
+    }
+    return NULL;
+}

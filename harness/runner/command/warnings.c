@@ -1,0 +1,70 @@
+#include "runner/command/warnings.h"
+
+#include "base/error.h"
+#include "base/name.h"
+#include "model/backend.h"
+#include "model/columns.h"
+#include "runner/command/regex_text.h"
+
+static void add_warning(const struct node *node, struct speedup_error *warning,
+                        struct buffer *lines)
+{
+    node_blame(node, warning);
+    buffer_format(lines, "warning: %s\n", warning->message);
+}
+
+/* A back end with a team gets `threads` without naming it. */
+static bool has_team(const struct speedup_workload *workload)
+{
+    const struct backend *backend = NULL;
+    struct speedup_error checked_before;
+    for (size_t i = 0; i < workload->implementation_count; i++)
+        if (implementation_backend(workload->implementations[i]->name, &backend, &checked_before) &&
+            backend->has_team)
+            return true;
+    return false;
+}
+
+static void check_sweep(const struct command *command, const struct value_list *lists, size_t index,
+                        struct buffer *lines)
+{
+    const size_t threads = command->workload.parameter_count;
+    if (lists[index].count < 2 || command->is_named[index] ||
+        (index == threads && has_team(&command->workload)))
+        return;
+    const struct speedup_parameter *parameter =
+        index == threads ? &threads_parameter : &command->workload.parameters[index];
+    struct speedup_error warning = {0};
+    speedup_set_error(&warning, NULL, false, "no program's run or env names {%s}, so %s",
+                      parameter->name,
+                      parameter->role == SPEEDUP_TUNING ? "its values are not used"
+                                                        : "its values repeat the same cases");
+
+    /* Any other name that a program needs is in the config already, or it would be refused. */
+    const char *meant = threads_parameter.name;
+    if (!lists[threads].node && name_nearest(parameter->name, &meant, 1))
+        error_append(&warning, "; did you mean '%s'?", meant);
+    add_warning(lists[index].node, &warning, lines);
+}
+
+static void check_regex(const struct config *config, const char *key, struct buffer *lines)
+{
+    const struct node *node = node_find(&config->root, key);
+    const struct regex_escape *escape = node ? regex_find_foreign_escape(node->text) : NULL;
+    if (!escape)
+        return;
+    struct speedup_error warning = {0};
+    speedup_set_error(&warning, NULL, false,
+                      "%s is a POSIX regex, where this \\%c matches the letter %c; write %s", key,
+                      escape->letter, escape->letter, escape->posix);
+    add_warning(node, &warning, lines);
+}
+
+void command_add_warnings(const struct config *config, const struct command *command,
+                          const struct value_list *lists, struct buffer *lines)
+{
+    for (size_t i = 0; i <= command->workload.parameter_count; i++)
+        check_sweep(command, lists, i, lines);
+    check_regex(config, "time", lines);
+    check_regex(config, "check", lines);
+}

@@ -1,0 +1,68 @@
+/* A runner turns a config's `workload` into tables, and runs its repetitions in other processes.
+ * Each kind of workload fills in one table of operations. */
+#ifndef RUNNER_OPERATIONS_H
+#define RUNNER_OPERATIONS_H
+
+#include "config/config.h"
+#include "config/value_list.h"
+#include "machine/machine.h"
+#include "model/backend.h"
+#include "runner/child.h"
+#include "runner/repetition.h"
+
+/* Serves one experiment. */
+struct runner {
+    const struct runner_operations *operations;
+    struct config *config;
+    const struct machine *machine; /* set before anything runs */
+
+    /* Set by `open`. */
+    const struct speedup_workload *workload;
+    bool needs_folder; /* it finds files from the config's folder */
+    void *state;
+
+    struct transcript transcript; /* of the latest repetition */
+    struct arena scratch;         /* the same */
+    unsigned workers_lost;        /* when this changes, a case's warm-up may have been lost too */
+};
+
+/* `name` is as the config has it. */
+typedef bool file_visitor(void *context, const char *name, const char *path,
+                          struct speedup_error *error);
+
+/* `lists` has the values of each of the workload's parameters, and then those of `threads`. */
+struct runner_operations {
+    /* The implementations are programs that the config names. So all of them are measured, none is
+     * known to be plainer than another, and each repetition is a process of its own. */
+    bool runs_programs;
+
+    /* `close` is called whatever the result. */
+    bool (*open)(struct runner *runner, const struct speedup_workload *const *builtins,
+                 struct speedup_error *error);
+
+    /* Optional. Adds a line, "warning: ...", for each likely mistake. If this process `will_run`
+     * cases, what makes that impossible is an error instead. */
+    bool (*check)(const struct runner *runner, const struct value_list *lists, bool will_run,
+                  struct buffer *warnings, struct speedup_error *error);
+
+    /* Visits the code that would be measured. */
+    bool (*list_files)(const struct runner *runner, const struct value_list *lists,
+                       file_visitor *visit, void *context, struct speedup_error *error);
+
+    /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go on.
+     */
+    bool (*run)(struct runner *runner, const struct repetition *repetition,
+                const struct backend *backend, struct measurement *measurement,
+                enum child_event *event, struct speedup_error *error);
+
+    /* Optional. After a wrong answer: the process that gave it runs nothing else. */
+    void (*retire)(struct runner *runner, const struct repetition *repetition);
+
+    /* Ends its processes. A later repetition starts new ones. */
+    void (*stop)(struct runner *runner);
+
+    /* Optional. Frees what is not in the config's arena. */
+    void (*close)(struct runner *runner);
+};
+
+#endif

@@ -1,0 +1,59 @@
+#include "runner/placement.h"
+
+#include "base/name.h"
+
+#include <string.h>
+
+/* Each would resize or move a team without a word. */
+static const char *const removed[] = {
+    "OMP_THREAD_LIMIT",  "OMP_DYNAMIC",  "OMP_PLACES",    "OMP_PROC_BIND",
+    "GOMP_CPU_AFFINITY", "KMP_AFFINITY", "KMP_HW_SUBSET", "KMP_ALL_THREADS",
+};
+
+enum { MOST_ADDED = 3 };
+
+static const char *list_places(struct arena *arena, const struct machine *machine, int count,
+                               struct speedup_error *error)
+{
+    struct buffer places = {0};
+    for (int i = 0; i < count; i++)
+        buffer_format(&places, "%s{%u}", i ? "," : "OMP_PLACES=", machine->topology.order[i]);
+    return arena_take(arena, &places, error);
+}
+
+bool placement_apply(struct arena *arena, const struct machine *machine,
+                     const struct backend *backend, int threads, const char *const *settings,
+                     struct process_options *options, struct speedup_error *error)
+{
+    const size_t setting_count = name_count(settings);
+    const char **environment = arena_array(
+        arena, SPEEDUP_COUNT(removed) + MOST_ADDED + setting_count + 1, sizeof *environment, error);
+    struct cpu_mask *mask = arena_array(arena, 1, sizeof *mask, error);
+    const char *team = arena_format(arena, error, "OMP_NUM_THREADS=%d", threads);
+    if (!environment || !mask || !team)
+        return false;
+    options->environment = environment;
+    memcpy(environment, removed, sizeof removed);
+    environment += SPEEDUP_COUNT(removed);
+    *environment++ = team;
+
+    /* The CUDA runtime has threads of its own, which must not wait behind the one that spins. */
+    const bool takes_all = backend->uses_gpu || threads > machine->usable_cpus;
+    const int cpu_count = takes_all ? machine->usable_cpus : threads;
+    if (!machine->topology.is_described) {
+        for (int i = 0; i < cpu_count; i++)
+            cpu_mask_add(mask, machine->topology.order[i]);
+        options->cpus = mask->sets;
+        options->cpus_size = sizeof mask->sets;
+    }
+    if (!machine->topology.is_described && backend->has_team) {
+        const char *places = list_places(arena, machine, cpu_count, error);
+        if (!places)
+            return false;
+        *environment++ = places;
+        *environment++ = "OMP_PROC_BIND=close";
+    }
+    for (size_t i = 0; i < setting_count; i++)
+        *environment++ = settings[i];
+    return true;
+}

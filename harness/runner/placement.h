@@ -1,0 +1,16 @@
+/* Where a case runs: its CPUs, and the environment that makes OpenMP keep to them. */
+#ifndef RUNNER_PLACEMENT_H
+#define RUNNER_PLACEMENT_H
+
+#include "base/arena.h"
+#include "base/process.h"
+#include "machine/machine.h"
+#include "model/backend.h"
+
+/* Sets the CPUs and the environment of `options`, in `arena`. The NULL-terminated `settings`, which
+ * may be NULL, come last in the environment and so win. */
+bool placement_apply(struct arena *arena, const struct machine *machine,
+                     const struct backend *backend, int threads, const char *const *settings,
+                     struct process_options *options, struct speedup_error *error);
+
+#endif

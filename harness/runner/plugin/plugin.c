@@ -1,0 +1,205 @@
+#include "runner/plugin/plugin.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "runner/placement.h"
+#include "runner/plugin/loader.h"
+#include "runner/plugin/protocol.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+
+enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64 };
+
+struct pooled_worker {
+    size_t implementation;
+    int threads;
+    struct child child; /* its process is 0 until needed, and again after a failure */
+    struct pooled_worker *next;
+};
+
+struct pool {
+    const char *source; /* what a worker loads: a name, or a plug-in's path */
+    struct speedup_workload workload;
+    struct pooled_worker *workers;
+};
+
+static bool open_workload(struct runner *runner, const struct speedup_workload *const *builtins,
+                          struct speedup_error *error)
+{
+    struct config *config = runner->config;
+    struct pool *pool = arena_array(&config->arena, 1, sizeof *pool, error);
+    if (!pool)
+        return false;
+    runner->state = pool;
+    runner->workload = &pool->workload;
+    pool->source = config->workload;
+    if (loader_is_plugin(config->workload)) {
+        pool->source = path_join(&config->arena, config->folder, config->workload, error);
+        runner->needs_folder = config->workload[0] != '/';
+    }
+    return pool->source && (loader_find(builtins, pool->source, &pool->workload, error) ||
+                            NODE_BLAME(node_find(&config->root, "workload"), error));
+}
+
+static bool list_files(const struct runner *runner, const struct value_list *lists,
+                       file_visitor *visit, void *context, struct speedup_error *error)
+{
+    (void)lists;
+    const struct pool *pool = runner->state;
+    const char *name = runner->config->workload;
+    return !loader_is_plugin(name) || visit(context, name, pool->source, error);
+}
+
+static struct pooled_worker *find_worker(const struct pool *pool,
+                                         const struct repetition *repetition)
+{
+    struct pooled_worker *worker = pool->workers;
+    while (worker && (worker->implementation != repetition->implementation ||
+                      worker->threads != repetition->threads))
+        worker = worker->next;
+    return worker;
+}
+
+static struct pooled_worker *add_worker(struct pool *pool, const struct repetition *repetition)
+{
+    struct pooled_worker *worker = calloc(1, sizeof *worker);
+    if (worker) {
+        *worker = (struct pooled_worker){repetition->implementation, repetition->threads,
+                                         .next = pool->workers};
+        pool->workers = worker;
+    }
+    return worker;
+}
+
+static void end_worker(struct runner *runner, struct pooled_worker *worker)
+{
+    if (worker && worker->child.process.id != 0) {
+        child_finish(&worker->child, &runner->transcript);
+        runner->workers_lost++;
+    }
+}
+
+static void retire(struct runner *runner, const struct repetition *repetition)
+{
+    end_worker(runner, find_worker(runner->state, repetition));
+}
+
+/* Cases come round in a cycle, so the newest worker is the one needed last. */
+static void make_room(struct runner *runner)
+{
+    const struct pool *pool = runner->state;
+    struct pooled_worker *newest = NULL;
+    int live = 0;
+    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next) {
+        if (worker->child.process.id != 0 && live++ == 0)
+            newest = worker;
+    }
+    if (live >= MOST_LIVE_WORKERS)
+        end_worker(runner, newest);
+}
+
+static bool start_worker(struct runner *runner, struct pooled_worker *worker,
+                         const struct backend *backend, struct speedup_error *error)
+{
+    /* Otherwise a kernel is loaded by its first launch, inside a timed region. */
+    static const char *const settings[] = {"CUDA_MODULE_LOADING=EAGER", NULL};
+    const struct pool *pool = runner->state;
+    const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND, pool->source, NULL};
+    struct process_options options = {.arguments = arguments};
+    make_room(runner);
+    return placement_apply(&runner->scratch, runner->machine, backend, worker->threads, settings,
+                           &options, error) &&
+           child_start(options, true, &worker->child, error);
+}
+
+/* Every worker holds its own copy of the input. */
+static bool has_room_for_inputs(const struct runner *runner, const struct repetition *repetition)
+{
+    const struct pool *pool = runner->state;
+    double bytes = 0;
+    for (const struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
+        bytes += repetition->host_bytes;
+    return bytes < runner->machine->memory_bytes / 2;
+}
+
+static bool send_order(const struct runner *runner, const struct repetition *repetition,
+                       const struct pooled_worker *worker, struct speedup_error *error)
+{
+    const struct gpu *gpu = &runner->machine->gpu;
+    struct order order = {
+        .repetition = *repetition,
+        .keeps_problem = has_room_for_inputs(runner, repetition),
+        .seed = runner->config->seed,
+        .cuda_cores = gpu->cuda_cores,
+    };
+    memcpy(order.gpu_bus_id, gpu->bus_id, sizeof order.gpu_bus_id);
+
+    struct buffer message = {0};
+    order_encode(&order, &message);
+    const bool ok = buffer_check(&message, error);
+    /* Only a dead worker refuses the bytes, and the wait that follows reports how it died. */
+    if (ok)
+        (void)file_write_all(worker->child.streams[CHILD_CHANNEL], message.data, message.length);
+    buffer_free(&message);
+    return ok;
+}
+
+static bool run(struct runner *runner, const struct repetition *repetition,
+                const struct backend *backend, struct measurement *measurement,
+                enum child_event *event, struct speedup_error *error)
+{
+    struct pooled_worker *worker = find_worker(runner->state, repetition);
+    if (!worker)
+        worker = add_worker(runner->state, repetition);
+    if (!worker)
+        return FAIL_NO_MEMORY(error);
+    struct child *child = &worker->child;
+    if ((child->process.id == 0 && !start_worker(runner, worker, backend, error)) ||
+        !send_order(runner, repetition, worker, error) ||
+        !child_wait(child, runner->config->timeout, &runner->transcript, event, error))
+        return false;
+
+    if (*event != CHILD_REPLIED || !measurement_decode(&runner->transcript.reply, measurement)) {
+        *measurement = measurement_empty(STATUS_CRASHED);
+        speedup_set_error(&measurement->cause, NULL, false, "%s",
+                          *event == CHILD_REPLIED ? "the worker sent a damaged reply"
+                                                  : "the workload called exit");
+    }
+    if (status_is_failure(measurement->status))
+        end_worker(runner, worker);
+    if (*event == CHILD_ENDED)
+        (void)process_succeeded(&child->process, &measurement->cause);
+    return true;
+}
+
+static void stop(struct runner *runner)
+{
+    struct pool *pool = runner->state;
+    /* Told first and awaited after, so that they exit side by side. */
+    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
+        if (worker->child.process.id != 0)
+            (void)shutdown(worker->child.streams[CHILD_CHANNEL], SHUT_WR);
+    while (pool->workers) {
+        struct pooled_worker *worker = pool->workers;
+        pool->workers = worker->next;
+        enum child_event event = CHILD_ENDED;
+        struct speedup_error ignored;
+        if (worker->child.process.id != 0) {
+            transcript_clear(&runner->transcript);
+            (void)child_wait(&worker->child, SECONDS_TO_EXIT, &runner->transcript, &event,
+                             &ignored);
+            end_worker(runner, worker);
+        }
+        free(worker);
+    }
+}
+
+const struct runner_operations plugin_operations = {
+    .open = open_workload,
+    .list_files = list_files,
+    .run = run,
+    .retire = retire,
+    .stop = stop,
+};

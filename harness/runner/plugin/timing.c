@@ -1,0 +1,98 @@
+#include "runner/plugin/timing.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "runner/plugin/protocol.h"
+
+#include <math.h>
+
+static bool keep_answer(const struct speedup_output *output, struct arena *arena,
+                        struct answer *answer, struct speedup_error *error)
+{
+    const size_t count = output->answer_count;
+    if (output->answer_type == SPEEDUP_NO_ANSWER)
+        return true;
+    if (!output->answer || count == 0)
+        return SPEEDUP_FAIL(error, "the output has an answer_type, but no answer");
+    if (output->answer_type == SPEEDUP_BYTES) {
+        *answer = (struct answer){ANSWER_DIGEST, hash_bytes(output->answer, count), NULL, 0};
+        return true;
+    }
+    if (count > MAX_ANSWER_NUMBERS)
+        return SPEEDUP_FAIL(error, "an answer of %zu numbers is over the limit of %d", count,
+                            MAX_ANSWER_NUMBERS);
+    double *numbers = arena_array(arena, count, sizeof *numbers, error);
+    if (!numbers)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = output->answer_type == SPEEDUP_FLOATS ? ((const float *)output->answer)[i]
+                                                           : ((const double *)output->answer)[i];
+    *answer = (struct answer){ANSWER_NUMBERS, 0, numbers, count};
+    return true;
+}
+
+static bool keep_output(const struct speedup_workload *workload,
+                        const struct speedup_output *output, struct arena *arena,
+                        struct measurement *measurement)
+{
+    struct speedup_error *error = &measurement->cause;
+    if (!isfinite(output->seconds) || output->seconds < 0)
+        return SPEEDUP_FAIL(error, "the output's seconds are %g", output->seconds);
+    measurement->metrics[METRIC_SECONDS] =
+        output->seconds > 0 ? output->seconds : measurement->metrics[METRIC_WALL_SECONDS];
+    measurement->flags |= output->empty ? FLAG_EMPTY : 0;
+    if (output->diverged) {
+        measurement->status = STATUS_DIVERGED;
+        speedup_set_error(error, NULL, false, "the computation diverged to NaN or infinity");
+    }
+    for (size_t i = 0; i < workload->column_count; i++) {
+        struct speedup_value *kept = &measurement->outputs[i];
+        *kept = output->columns[i];
+        kept->path = NULL;
+        if (!kept->text)
+            continue;
+        kept->text = arena_copy(arena, kept->text, error);
+        if (!kept->text)
+            return false;
+    }
+    return keep_answer(output, arena, &measurement->answer, error);
+}
+
+static bool time_phases(const struct timing *timing, void *state, struct measurement *measurement)
+{
+    const struct speedup_implementation *implementation = timing->implementation;
+    struct speedup_error *error = &measurement->cause;
+
+    int64_t start = clock_nanoseconds();
+    if (implementation->load && !implementation->load(state, error))
+        return false;
+    measurement->metrics[METRIC_SETUP_SECONDS] = clock_seconds_since(start);
+
+    start = clock_nanoseconds();
+    if (!implementation->run(state, timing->steps, error))
+        return false;
+    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(start);
+
+    if (timing->nvml && nvml_is_throttled(timing->nvml))
+        measurement->flags |= FLAG_THROTTLED;
+
+    start = clock_nanoseconds();
+    if (implementation->fetch && !implementation->fetch(state, error))
+        return false;
+    measurement->metrics[METRIC_SETUP_SECONDS] += clock_seconds_since(start);
+    return true;
+}
+
+bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement)
+{
+    const struct speedup_implementation *implementation = timing->implementation;
+    void *state = NULL;
+    struct speedup_output output = {0};
+    const bool ok = implementation->open(&timing->request, &state, &measurement->cause) &&
+                    time_phases(timing, state, measurement) &&
+                    implementation->output(state, &output, &measurement->cause) &&
+                    keep_output(timing->workload, &output, arena, measurement);
+    if (state)
+        implementation->close(state);
+    return ok;
+}

@@ -1,0 +1,190 @@
+#include "runner/plugin/worker.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "model/backend.h"
+#include "runner/child.h"
+#include "runner/plugin/protocol.h"
+#include "runner/plugin/timing.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <omp.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+struct open_problem {
+    bool is_open;
+    size_t number;
+    struct speedup_problem problem;
+    struct arena texts;
+};
+
+struct worker {
+    const struct speedup_workload *workload;
+    struct open_problem problems[2]; /* the real one, and its reduced twin */
+    bool has_nvml;
+    struct nvml nvml;
+};
+
+/* Starts the threads, so that no timed region pays for that, and counts them. */
+static int team_start(void)
+{
+    int present = 0;
+#pragma omp parallel reduction(+ : present)
+    present++;
+    return present;
+}
+
+/* Ends them: an idle thread spins, and would take a CPU from the next case. */
+static bool team_stop(struct speedup_error *error)
+{
+    return omp_pause_resource_all(omp_pause_soft) == 0 ||
+           SPEEDUP_FAIL(error, "OpenMP cannot pause its threads");
+}
+
+static void close_problem(const struct speedup_workload *workload, struct open_problem *slot)
+{
+    if (slot->problem.data && workload->close_problem)
+        workload->close_problem(&slot->problem);
+    arena_free(&slot->texts);
+    *slot = (struct open_problem){0};
+}
+
+static bool keep_text(struct arena *arena, const char **text, struct speedup_error *error)
+{
+    if (!*text)
+        return true;
+    *text = arena_copy(arena, *text, error);
+    return *text != NULL;
+}
+
+static bool open_problem(const struct speedup_workload *workload, const struct order *order,
+                         struct open_problem *slot, struct speedup_error *error)
+{
+    if (slot->is_open && slot->number == order->repetition.problem)
+        return true;
+    close_problem(workload, slot);
+    slot->number = order->repetition.problem;
+    slot->problem = (struct speedup_problem){
+        .seed = order->seed, .reduced = order->repetition.is_reduced, .steps = 1};
+    for (size_t i = 0; i < workload->parameter_count; i++) {
+        struct speedup_value *value = &slot->problem.values[i];
+        if (workload->parameters[i].role == SPEEDUP_PROBLEM)
+            *value = order->repetition.values[i];
+        if (!keep_text(&slot->texts, &value->text, error) ||
+            !keep_text(&slot->texts, &value->path, error))
+            return false;
+    }
+    slot->is_open = !workload->open_problem || workload->open_problem(&slot->problem, error);
+    return slot->is_open;
+}
+
+static bool measure(struct worker *worker, const struct order *order, struct arena *arena,
+                    struct measurement *measurement)
+{
+    const struct speedup_workload *workload = worker->workload;
+    struct speedup_error *error = &measurement->cause;
+    struct open_problem *slot = &worker->problems[order->repetition.is_reduced];
+    struct timing timing = {
+        .workload = workload,
+        .implementation = workload->implementations[order->repetition.implementation],
+        .request = {.problem = &slot->problem,
+                    .threads = order->repetition.threads,
+                    .cuda_cores = order->cuda_cores},
+        .steps = order->repetition.steps,
+    };
+    const struct backend *backend = NULL;
+    if (!implementation_backend(timing.implementation->name, &backend, error))
+        return false;
+    if (backend->uses_gpu) {
+        if (!worker->has_nvml)
+            nvml_open(order->gpu_bus_id, &worker->nvml);
+        worker->has_nvml = true;
+        timing.nvml = &worker->nvml;
+    }
+    /* On every backend, so that a serial case meets the OpenMP runtime as a team of one does. */
+    const int present = team_start();
+    if (backend->has_team && present != order->repetition.threads)
+        return SPEEDUP_FAIL(error, "OpenMP started %d threads instead of %d", present,
+                            order->repetition.threads);
+    if (!open_problem(workload, order, slot, error))
+        return false;
+
+    for (size_t i = 0; i < workload->parameter_count; i++)
+        timing.request.values[i] = workload->parameters[i].role == SPEEDUP_PROBLEM
+                                       ? slot->problem.values[i]
+                                       : order->repetition.values[i];
+    const bool ok = timing_run(&timing, arena, measurement);
+    if (!order->keeps_problem)
+        close_problem(workload, slot);
+    return ok;
+}
+
+/* Leaves the message empty when the driver has closed the channel. */
+static bool receive(struct buffer *message, struct speedup_error *error)
+{
+    buffer_truncate(message, 0);
+    for (size_t missing = 0; (missing = message_missing(message)) > 0;) {
+        char chunk[4096];
+        const ssize_t count =
+            read(PROCESS_CHANNEL, chunk, missing < sizeof chunk ? missing : sizeof chunk);
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            return FAIL_ERRNO(error, "cannot read an order");
+        if (count == 0)
+            return message->length == 0 || SPEEDUP_FAIL(error, "an order was cut short");
+        buffer_add_bytes(message, chunk, (size_t)count);
+        if (!buffer_check(message, error))
+            return false;
+    }
+    return true;
+}
+
+static bool answer(struct worker *worker, const struct buffer *message, struct speedup_error *error)
+{
+    struct order order;
+    if (!order_decode(message, &order) ||
+        order.repetition.implementation >= worker->workload->implementation_count)
+        return SPEEDUP_FAIL(error, "the order is malformed");
+
+    struct arena arena = {0};
+    struct measurement measurement = measurement_empty(STATUS_OK);
+    const bool is_measured = measure(worker, &order, &arena, &measurement);
+    /* Whatever the outcome, since a worker lives on after a skip. */
+    if (!team_stop(&measurement.cause) || !is_measured)
+        measurement = (struct measurement){
+            .status = measurement.cause.skip ? STATUS_SKIPPED : STATUS_ERROR,
+            .cause = measurement.cause,
+        };
+
+    struct buffer reply = {0};
+    measurement_encode(&measurement, &reply);
+    (void)fflush(NULL); /* whatever the workload printed belongs to this case's log */
+    const bool ok =
+        buffer_check(&reply, error) && (file_write_all(PROCESS_CHANNEL, reply.data, reply.length) ||
+                                        FAIL_ERRNO(error, "cannot send a reply"));
+    buffer_free(&reply);
+    arena_free(&arena);
+    return ok;
+}
+
+bool worker_serve(const struct speedup_workload *workload, struct speedup_error *error)
+{
+    if (fcntl(PROCESS_CHANNEL, F_SETFD, FD_CLOEXEC) != 0 ||
+        prctl(PR_SET_NAME, "speedup-worker") != 0 || setvbuf(stdout, NULL, _IOLBF, 0) != 0)
+        return FAIL_ERRNO(error, "a worker is started by 'speedup run'");
+
+    struct worker worker = {.workload = workload};
+    struct buffer message = {0};
+    bool ok = receive(&message, error);
+    while (ok && message.length > 0)
+        ok = answer(&worker, &message, error) && receive(&message, error);
+
+    for (size_t i = 0; i < SPEEDUP_COUNT(worker.problems); i++)
+        close_problem(workload, &worker.problems[i]);
+    buffer_free(&message);
+    return ok;
+}

@@ -1,0 +1,20 @@
+/* Signals, turned into flags and into a descriptor that a poll loop can wait on. */
+#ifndef RUNNER_SIGNALS_H
+#define RUNNER_SIGNALS_H
+
+#include <speedup/workload.h>
+
+/* From here to signals_release, Ctrl-C and SIGTERM ask for a stop instead of ending the process. */
+bool signals_catch(struct speedup_error *error);
+void signals_release(void);
+
+/* Readable after any signal, a child's end included, until signals_acknowledge. */
+int signals_descriptor(void);
+void signals_acknowledge(void);
+
+bool signals_interrupted(void);
+
+/* Whether the process was stopped and continued since the last call. */
+bool signals_take_resumed(void);
+
+#endif

@@ -1,0 +1,40 @@
+/* Decides whether a run may write to a folder, before anything in it changes. */
+#ifndef SCHEDULE_ADMISSION_H
+#define SCHEDULE_ADMISSION_H
+
+#include "plan/plan.h"
+#include "results/provenance.h"
+#include "results/samples.h"
+#include "results/snapshot.h"
+
+struct destination {
+    const char *folder;
+    const char *label; /* NULL: the host's name, or what the folder has */
+    const char *command_line;
+    bool resumes;
+};
+
+struct admitted_experiment {
+    struct snapshot snapshot;
+    struct samples stored; /* by the run that is being resumed; else empty */
+};
+
+/* A zeroed one is empty. Call admission_free whatever the result of filling it. */
+struct admission {
+    struct provenance provenance; /* what machine.csv is to hold */
+    struct admitted_experiment *experiments;
+    size_t count;
+};
+
+/* Describes the machine and the experiments, which needs no folder yet. */
+bool admission_prepare(struct admission *admission, struct plan *plan,
+                       const struct destination *destination, struct speedup_error *error);
+
+/* Refuses a folder with samples from another machine, build or shard, or of one of these
+ * experiments, unless it is unchanged and being resumed. */
+bool admission_check(struct admission *admission, const struct plan *plan,
+                     const struct destination *destination, struct speedup_error *error);
+
+void admission_free(struct admission *admission);
+
+#endif

@@ -1,0 +1,78 @@
+#include "schedule/forecast.h"
+
+#include <math.h>
+
+/* Besides the repetitions: the warm-up, and short runs that fit the budget and check answers. */
+enum { EXTRA_FULL_RUNS = 1, EXTRA_SHORT_RUNS = 2 };
+
+int64_t budget_steps(double seconds, double seconds_per_step, int64_t total)
+{
+    if (seconds_per_step * (double)total <= seconds)
+        return total;
+    const double fitting = seconds / seconds_per_step;
+    int64_t decade = 1;
+    while ((double)decade * 10 <= fitting)
+        decade *= 10;
+    return decade * ((double)decade * 5 <= fitting ? 5 : (double)decade * 2 <= fitting ? 2 : 1);
+}
+
+static double work_of(const struct problem_size *size)
+{
+    return size->work_per_step > 0 ? size->work_per_step : 1;
+}
+
+struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
+                          double overhead_seconds)
+{
+    return (struct pace){true, seconds_per_step / work_of(size), overhead_seconds};
+}
+
+static double case_seconds(const struct config *config, const struct problem_size *size,
+                           const struct pace *pace)
+{
+    const double seconds_per_step = pace->seconds_per_work * work_of(size);
+    const int64_t steps = config->max_seconds > 0 && size->steps > 1
+                              ? budget_steps(config->max_seconds, seconds_per_step, size->steps)
+                              : size->steps;
+    const double runs = (double)(config->repeats + EXTRA_FULL_RUNS);
+    return runs * seconds_per_step * (double)steps +
+           (runs + EXTRA_SHORT_RUNS) * pace->overhead_seconds;
+}
+
+/* Of a problem in the current experiment, for the cases whose pace is known. */
+static double problem_seconds(const struct forecast *forecast, size_t problem, size_t *paced_cases)
+{
+    const struct planned_experiment *planned = forecast->plan->experiments[forecast->experiment];
+    double seconds = 0;
+    for (size_t i = 0; i < planned->design.cases_per_problem; i++) {
+        if (forecast->paces[i].is_known) {
+            seconds += case_seconds(&planned->design.config, &planned->sizes[problem],
+                                    &forecast->paces[i]);
+            ++*paced_cases;
+        }
+    }
+    return seconds;
+}
+
+double forecast_problem(const struct forecast *forecast)
+{
+    size_t paced_cases = 0;
+    return problem_seconds(forecast, forecast->problem, &paced_cases);
+}
+
+double forecast_seconds_left(const struct forecast *forecast, double elapsed)
+{
+    const struct plan *plan = forecast->plan;
+    size_t paced_cases = 0;
+    double seconds = fmax(elapsed, problem_seconds(forecast, forecast->problem, &paced_cases));
+    for (size_t p = forecast->problem + plan->shard.count;
+         p < plan->experiments[forecast->experiment]->design.problem_count; p += plan->shard.count)
+        seconds += problem_seconds(forecast, p, &paced_cases);
+
+    /* A case that has not been seen yet is taken to be an average one. */
+    const double seen = (double)(paced_cases + forecast->cases_done);
+    if (seen == 0)
+        return -1;
+    const double unseen = fmax(0, (double)forecast->total_cases - seen);
+    return seconds - elapsed + unseen * (seconds + forecast->seconds_done) / seen;
+}

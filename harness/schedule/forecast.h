@@ -1,0 +1,35 @@
+/* What fits in a budget, and how long the rest of a run will take, from what each case has cost per
+ * unit of work so far. */
+#ifndef SCHEDULE_FORECAST_H
+#define SCHEDULE_FORECAST_H
+
+#include "plan/plan.h"
+
+/* The steps that fit: `total`, or else a count of the form 1, 2, 5, 10, ... and at least 1.
+ * Round counts let cases of similar speed check each other's answers. */
+int64_t budget_steps(double seconds, double seconds_per_step, int64_t total);
+
+struct pace {
+    bool is_known;
+    double seconds_per_work;
+    double overhead_seconds; /* of a run, outside its timed region */
+};
+
+struct forecast {
+    const struct plan *plan;
+    size_t experiment, problem; /* the current ones */
+    struct pace *paces;         /* one per case of a problem in the current experiment */
+    double seconds_done;
+    size_t cases_done, total_cases; /* that can run */
+};
+
+/* What the current problem takes, with its warm-ups, checks and repetitions. */
+double forecast_problem(const struct forecast *forecast);
+
+struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
+                          double overhead_seconds);
+
+/* `elapsed` is the time spent on the current problem. Negative until there is a basis. */
+double forecast_seconds_left(const struct forecast *forecast, double elapsed);
+
+#endif

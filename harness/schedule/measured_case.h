@@ -1,0 +1,61 @@
+/* A case while it is measured, or while it serves to check the others. */
+#ifndef SCHEDULE_MEASURED_CASE_H
+#define SCHEDULE_MEASURED_CASE_H
+
+#include "plan/problem.h"
+
+struct measured_case;
+
+struct known_answer {
+    int64_t steps;
+    bool is_reduced;
+    struct answer answer;
+    const char *results;             /* the result columns, for messages */
+    const struct known_answer *next; /* of the same case */
+
+    struct measured_case *owner;
+    struct known_answer *next_on_shelf; /* see witnesses.h */
+};
+
+struct measured_case {
+    const struct planned_case *planned;
+    enum status status;
+    const char *reason;
+
+    int64_t steps;           /* of each repetition; -1 until the budget has been applied */
+    double seconds_per_step; /* of its latest run of the real problem; 0 before that */
+    const struct known_answer *answers;
+    bool cannot_witness;      /* it timed out or diverged beyond its own steps */
+    unsigned warm_while_lost; /* runner.workers_lost at its latest run */
+
+    const struct measured_case *checker; /* of the deepest comparison; NULL if there was none */
+    int64_t checked_steps;
+    const struct measured_case
+        *witness; /* who agreed at the steps that are timed; NULL if nobody has */
+
+    int64_t repetitions; /* recorded so far */
+    bool is_finished;    /* it needs no more rows; true from the start if it is not measured */
+    const char *log;     /* relative to the experiment's folder; NULL until one is written */
+};
+
+static inline const char *measured_name(const struct measured_case *measured)
+{
+    return measured->planned->implementation->entry->name;
+}
+
+/* An answer that the case has given, or NULL. */
+static inline const struct known_answer *measured_recall(const struct measured_case *measured,
+                                                         int64_t steps, bool is_reduced)
+{
+    const struct known_answer *known = measured->answers;
+    while (known && (known->steps != steps || known->is_reduced != is_reduced))
+        known = known->next;
+    return known;
+}
+
+static inline bool measured_can_witness(const struct measured_case *measured)
+{
+    return measured->status == STATUS_OK && !measured->cannot_witness;
+}
+
+#endif

@@ -1,0 +1,268 @@
+#include "schedule/trial.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "model/cell.h"
+#include "results/format.h"
+#include "schedule/answer.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+bool trial_open(struct trial *trial)
+{
+    struct planned_problem *problem = trial->problem;
+    trial->cases = arena_array(&problem->arena, problem->count, sizeof *trial->cases, trial->error);
+    for (size_t i = 0; trial->cases && i < problem->count; i++) {
+        const struct planned_case *planned = &problem->cases[i];
+        trial->cases[i] = (struct measured_case){
+            .planned = planned,
+            .status = planned->skip_reason ? STATUS_SKIPPED : STATUS_OK,
+            .reason = planned->skip_reason,
+            .steps = -1,
+            .is_finished = i >= problem->measured_count,
+        };
+    }
+    return trial->cases &&
+           witnesses_open(&trial->witnesses, trial->design, problem, trial->cases, trial->error);
+}
+
+/* Moves text into the problem's arena; stops the trial if it cannot. */
+static const char *keep_text(struct trial *trial, struct buffer *text)
+{
+    const char *kept = arena_take(&trial->problem->arena, text, trial->error);
+    trial->is_stopped = trial->is_stopped || !kept;
+    return kept ? kept : "";
+}
+
+/* Each run replaces the case's log, and a failure is its last run. */
+static void write_log(struct trial *trial, struct measured_case *measured, bool even_if_empty)
+{
+    struct buffer log = {0};
+    problem_name(trial->design, trial->problem, &log);
+    buffer_add_char(&log, ' ');
+    case_name(trial->design, measured->planned, &log);
+    buffer_add_char(&log, '\n');
+    const size_t heading_length = log.length;
+    runner_format_log(trial->design->runner, &log);
+
+    if (trial->folder && (even_if_empty || log.length > heading_length)) {
+        struct arena *scratch = &trial->design->runner->scratch;
+        if (!measured->log)
+            measured->log = arena_format(&trial->problem->arena, trial->error,
+                                         RESULTS_LOG_FOLDER "/problem-%zu-case-%td.log",
+                                         trial->problem->index + 1, measured - trial->cases + 1);
+        const char *folder = path_join(scratch, trial->folder, RESULTS_LOG_FOLDER, trial->error);
+        const char *path =
+            measured->log ? path_join(scratch, trial->folder, measured->log, trial->error) : NULL;
+        trial->is_stopped = !(folder && path && folder_create(folder, trial->error) &&
+                              file_write(path, &log, trial->error));
+    }
+    buffer_free(&log);
+}
+
+static struct repetition repetition_of(const struct trial *trial,
+                                       const struct planned_case *planned, int64_t steps,
+                                       bool is_reduced)
+{
+    struct repetition repetition = {
+        .implementation = planned->implementation->index,
+        .problem = trial->problem->index,
+        .is_reduced = is_reduced,
+        .steps = steps,
+        .threads = planned->threads,
+        .host_bytes = planned->host_bytes,
+    };
+    memcpy(repetition.values, planned->asked,
+           trial->design->parameter_count * sizeof *repetition.values);
+    return repetition;
+}
+
+/* After a wrong answer: whatever ran the case runs no other. */
+static void distrust(const struct trial *trial, const struct planned_case *planned)
+{
+    struct runner *runner = trial->design->runner;
+    const struct repetition repetition = repetition_of(trial, planned, 0, false);
+    if (runner->operations->retire)
+        runner->operations->retire(runner, &repetition);
+}
+
+static void set_status(struct trial *trial, struct measured_case *measured, enum status status,
+                       struct buffer *reason)
+{
+    measured->status = status;
+    measured->reason = keep_text(trial, reason);
+    /* A case that an earlier run finished may yet fail as a witness, which takes one more row. */
+    if (status_is_failure(status) && measured < trial->cases + trial->problem->measured_count)
+        measured->is_finished = false;
+    if (status == STATUS_MISMATCH)
+        distrust(trial, measured->planned);
+    if (status == STATUS_SKIPPED)
+        progress_skip(trial->progress, measured->planned, measured->reason);
+    else
+        progress_failure(trial->progress, measured->planned, status, measured->reason,
+                         trial->folder, measured->log);
+}
+
+static void add_results(const char *results, struct buffer *text)
+{
+    if (*results)
+        buffer_format(text, " (%s)", results);
+}
+
+static void add_step(const struct trial *trial, int64_t steps, bool is_reduced, struct buffer *text)
+{
+    const char *step_name = trial->design->columns.step_name;
+    if (*step_name)
+        buffer_format(text, " at %s %" PRId64, step_name, steps);
+    if (is_reduced)
+        buffer_add(text, " of a smaller problem");
+}
+
+void trial_reject(struct trial *trial, struct measured_case *measured,
+                  const struct known_answer *given, const struct known_answer *expected,
+                  const char *source)
+{
+    struct buffer reason = {0};
+    buffer_add(&reason, "its answer");
+    add_results(given->results, &reason);
+    buffer_format(&reason, " differs from that of %s", source);
+    add_results(expected->results, &reason);
+    add_step(trial, given->steps, given->is_reduced, &reason);
+
+    const double distance = answer_distance(&given->answer, &expected->answer);
+    if (isnan(distance))
+        buffer_add(&reason, ": it is not a finite number");
+    else if (isfinite(distance))
+        buffer_format(&reason, " by %.3g, where %g is allowed", distance,
+                      trial->design->workload->tolerance);
+    set_status(trial, measured, STATUS_MISMATCH, &reason);
+}
+
+static const char *name_results(struct trial *trial)
+{
+    const struct columns *columns = &trial->design->columns;
+    struct buffer text = {0};
+    for (size_t i = 0; i < columns->output_count; i++) {
+        const struct speedup_value *value = &trial->latest.outputs[i];
+        if (columns->outputs[i].role != COLUMN_RESULT || !value->is_set)
+            continue;
+        buffer_format(&text, "%s%s ", text.length ? ", " : "", columns->outputs[i].name);
+        if (columns->outputs[i].type == SPEEDUP_REAL)
+            buffer_format(&text, "%.9g", value->real);
+        else
+            value_format(columns->outputs[i].type, value, &text);
+    }
+    return keep_text(trial, &text);
+}
+
+static const struct known_answer *remember(struct trial *trial, struct measured_case *measured,
+                                           const struct repetition *repetition)
+{
+    struct known_answer given = {repetition->steps,
+                                 repetition->is_reduced,
+                                 trial->latest.answer,
+                                 "",
+                                 measured->answers,
+                                 measured,
+                                 NULL};
+    const struct known_answer *earlier =
+        measured_recall(measured, repetition->steps, repetition->is_reduced);
+    if (earlier &&
+        answers_agree(&given.answer, &earlier->answer, trial->design->workload->tolerance))
+        return earlier;
+    given.results = name_results(trial);
+    if (earlier) {
+        trial_reject(trial, measured, &given, earlier, "its own earlier run");
+        return NULL;
+    }
+
+    struct arena *arena = &trial->problem->arena;
+    struct known_answer *kept = arena_array(arena, 1, sizeof *kept, trial->error);
+    double *numbers = arena_array(arena, given.answer.count, sizeof *numbers, trial->error);
+    if (!kept || !numbers) {
+        trial->is_stopped = true;
+        return NULL;
+    }
+    if (given.answer.count > 0)
+        memcpy(numbers, given.answer.numbers, given.answer.count * sizeof *numbers);
+    *kept = given;
+    kept->answer.numbers = numbers;
+    measured->answers = kept;
+    trial->is_stopped = !witnesses_add_answer(&trial->witnesses, kept, trial->error);
+    return trial->is_stopped ? NULL : kept;
+}
+
+/* An answer that holds NaN equals nothing, so it must not become what others are held to. */
+static void refuse_non_finite(struct measurement *measurement)
+{
+    if (measurement->status == STATUS_OK &&
+        isnan(answer_distance(&measurement->answer, &measurement->answer))) {
+        measurement->status = STATUS_MISMATCH;
+        speedup_set_error(&measurement->cause, NULL, false, "its answer is NaN or infinite");
+    }
+}
+
+static bool has_any_answer(struct trial *trial, const struct repetition *repetition)
+{
+    for (size_t i = 0; i < trial->witnesses.count; i++)
+        if (witnesses_with_answer(&trial->witnesses, i, repetition->steps, repetition->is_reduced))
+            return true;
+    return false;
+}
+
+static void note_failure(struct trial *trial, struct measured_case *measured,
+                         const struct repetition *repetition)
+{
+    const enum status status = trial->latest.status;
+    /* A smaller problem may diverge by its nature, unless another case has an answer to it. */
+    if (status == STATUS_DIVERGED && repetition->is_reduced && !has_any_answer(trial, repetition))
+        return;
+    /* What happens beyond its own steps says nothing about the case that was asked for. */
+    if (measured->steps >= 0 && repetition->steps > measured->steps && !repetition->is_reduced &&
+        (status == STATUS_TIMEOUT || status == STATUS_DIVERGED)) {
+        measured->cannot_witness = true;
+        return;
+    }
+    struct buffer reason = {0};
+    buffer_add(&reason, trial->latest.cause.message);
+    if (repetition->is_reduced) {
+        buffer_add_char(&reason, ',');
+        add_step(trial, repetition->steps, true, &reason);
+    }
+    set_status(trial, measured, status, &reason);
+}
+
+const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
+                                     int64_t steps, bool is_reduced, const char *activity)
+{
+    if (trial->is_stopped || measured->status != STATUS_OK)
+        return NULL;
+    const struct repetition repetition = repetition_of(trial, measured->planned, steps, is_reduced);
+    struct measurement *measurement = &trial->latest;
+    progress_activity(trial->progress, measured->planned, activity);
+
+    const int64_t start = clock_nanoseconds();
+    trial->is_stopped = !runner_run(trial->design->runner, &repetition, measurement, trial->error);
+    const double elapsed = clock_seconds_since(start);
+    if (trial->is_stopped)
+        return NULL;
+    refuse_non_finite(measurement);
+    write_log(trial, measured,
+              trial->design->runner->operations->runs_programs && measurement->status != STATUS_OK);
+    if (measurement->status != STATUS_OK)
+        note_failure(trial, measured, &repetition);
+    if (measurement->status != STATUS_OK || trial->is_stopped)
+        return NULL;
+
+    if (!is_reduced) {
+        measured->seconds_per_step =
+            measurement->metrics[METRIC_WALL_SECONDS] / fmax(1, (double)steps);
+        witnesses_note_speed(&trial->witnesses, measured);
+        measured->warm_while_lost = trial->design->runner->workers_lost;
+        progress_learn(trial->progress, measured->planned, measured->seconds_per_step,
+                       elapsed - measurement->metrics[METRIC_WALL_SECONDS]);
+    }
+    return remember(trial, measured, &repetition);
+}

@@ -1,0 +1,10 @@
+/* Checks each case against another implementation before any of its repetitions is timed. */
+#ifndef SCHEDULE_VERIFY_H
+#define SCHEDULE_VERIFY_H
+
+#include "schedule/trial.h"
+
+/* Each unfinished case has its steps, and is left failed or with its deepest comparison. */
+void verify_cases(struct trial *trial);
+
+#endif

@@ -1,1 +1,0 @@
-worker_sources = files('protocol.c', 'repetition.c', 'team.c', 'worker.c')
