@@ -185,7 +185,7 @@ test_a_sweep_that_reaches_no_program_is_warned_about() {
     same "$(distinct $samples thread)" '1 2'
     measure 0 'params: {threads: [1, 2], n: [1, 2], m: [1, 2], note: a}' \
         'implementations: {serial: {run: [echo, "{n}"]}, openmp: {run: [echo], env: {M: "{m}"}}}'
-    ! grep 'warning: x.yaml' output || fail "a false alarm"
+    lacks -F 'warning: x.yaml' output || fail "a false alarm"
 }
 
 test_perl_escapes_are_warned_about() {
@@ -194,7 +194,7 @@ test_perl_escapes_are_warned_about() {
     says 'warning: x.yaml:5: time ' '\d matches the letter d; write [0-9]' \
         'warning: x.yaml:6: check ' 'write [[:space:]]'
     measure 0 "$program" "time: '[k]\\s([0-9]+)\\.?'" "check: '(\\\\d)'"
-    ! grep 'warning: x.yaml' output || fail "a false alarm"
+    lacks -F 'warning: x.yaml' output || fail "a false alarm"
 }
 
 test_bad_configs() {

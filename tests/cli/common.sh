@@ -37,6 +37,25 @@ says() {
     done
 }
 
+# written PATH...: each is a file, or a folder of files, with something in it.
+written() {
+    local path
+    (($# > 0)) || fail "no file to check"
+    for path; do
+        [[ -n $(find -H "$path" -type f -size +0 -print -quit) ]] || fail "$path is missing or empty"
+    done
+}
+
+# lacks -GREP_OPTIONS PATTERN PATH...: true if nothing matches. Use it instead of `! grep`, which is
+# also true when there is nothing to search or the pattern is bad.
+lacks() {
+    local status=0
+    written "${@:3}"
+    grep "$1" -- "${@:2}" || status=$?
+    ((status <= 1)) || fail "grep could not search for: $2"
+    ((status == 1))
+}
+
 same() {
     [[ $1 == "$2" ]] || fail "got '$1' instead of '$2'"
 }

@@ -73,7 +73,7 @@ test_a_launch_shape_is_blamed_only_where_there_is_a_gpu() {
     write_plug_in_config
     CUDA_VISIBLE_DEVICES=-1 expect 0 speedup run x.yaml --out out --set fault=shape
     says 'skipped cuda cases: no GPU'
-    ! grep 'too many blocks' output || fail "the shape is blamed"
+    lacks -F 'too many blocks' output || fail "the shape is blamed"
     LD_LIBRARY_PATH=$FIXTURES:${LD_LIBRARY_PATH:-} expect 0 speedup plan x.yaml --set fault=shape
     says 'skipped: too many blocks'
 }
@@ -94,7 +94,7 @@ test_no_csv_file_holds_an_absolute_path() {
     expect 0 speedup run "$PWD/alice's files/x.yaml" --out="$PWD/out/" --shard 0/1 --no-report
     same "$(cells out/machine.csv value key=command_line)" \
         "speedup run '.../x.yaml' --out=.../out/ --shard 0/1 --no-report"
-    ! grep -rF "$PWD" out || fail "a path of this machine is recorded"
+    lacks -rF "$PWD" out || fail "a path of this machine is recorded"
 }
 
 test_the_isa_level_is_recorded() {

@@ -14,6 +14,7 @@ cli_environment = test_environment + {
 }
 
 foreach name : [
+  'checks',
   'command',
   'config',
   'examples',

@@ -13,7 +13,7 @@ test_both_ways_of_asking_for_help_agree() {
         expect 0 speedup help "$command"
         says "usage: speedup $command"
         same "$(speedup "$command" --help)" "$(cat output)"
-        ! grep -q ' $' output || fail "a line ends in a space"
+        lacks -E ' $' output || fail "a line ends in a space"
     done
 }
 

@@ -113,7 +113,7 @@ test_a_figure_redraws_from_its_own_files() {
     cmp elsewhere/f.svg run/e/figures/f.svg || fail "the figure came out differently"
 
     holds run/index.html "base64,$(base64 -w0 run/e/figures/f.svg)\""
-    ! grep -E '(src|href)="[^d#]|url\(|@import' run/index.html || fail "index.html needs other files"
+    lacks -E '(src|href)="[^d#]|url\(|@import' run/index.html || fail "index.html needs other files"
 
     # Images outlive a report without gnuplot only while their data is the same.
     without_gnuplot
@@ -140,7 +140,8 @@ END
     # shellcheck disable=SC2016
     holds run/e/figures/f.svg 'a_b^2 &amp; 50% "x" &lt;i> `echo hi` =1+1' \
         'serial/`touch ran`%s@name\1&amp;' "\"; system('touch ran') } '#"
-    ! grep -q '<i>' run/e/figures/*.svg || fail "the label became markup"
+    written run/e/figures/bars.svg
+    lacks -F '<i>' run/e/figures/*.svg || fail "the label became markup"
 }
 
 run_tests

@@ -17,7 +17,7 @@ test_a_table_compiles_alone_and_keeps_its_text() {
     done
     expect 0 speedup report run
     compile run/e/summary.tex
-    ! grep -E 'Overfull|too large' output || fail "the table does not fit its page"
+    lacks -E 'Overfull|too large' output || fail "the table does not fit its page"
     # shellcheck disable=SC2016 # the backquotes are text
     holds run/e/summary.tex '(continued)' 'a\_b\textasciicircum{}2 \& 50\% \texttt{\char34}x'
     if command -v pdftotext >/dev/null; then
@@ -52,7 +52,7 @@ test_wide_tables_shrink_to_the_line() {
             printf '%s\n' '\end{document}'
         } >paper.tex
         compile paper.tex
-        ! grep -E 'Overfull|pdfTeX warning' output || fail "a table does not fit with $packages"
+        lacks -E 'Overfull|pdfTeX warning' output || fail "a table does not fit with $packages"
     done
 }
 

@@ -32,7 +32,7 @@ test_every_stored_figure_and_table_comes_out_again() {
     local file count=0
     needs gnuplot
     report_again
-    ! grep -E 'warning|not drawn' output || fail "the report is incomplete"
+    lacks -E 'warning|not drawn' output || fail "the report is incomplete"
     for file in "$stored"/*/figures/*.svg "$stored"/*/tables/*.csv; do
         [[ -s run/${file#"$stored"/} ]] || fail "${file#"$stored"/} is not written"
         [[ $file != *.svg ]] || ((++count))
@@ -47,7 +47,7 @@ test_the_run_is_complete_and_verified() {
         cells "$stored/$name/summary.csv" status,flags
     done >cases
     same "$(grep -c '^ok,' cases) $(grep -c '^skipped,' cases) $(wc -l <cases)" '643 25 668'
-    ! grep -E 'unverified|empty' cases || fail "a case proves nothing"
+    lacks -E 'unverified|empty' cases || fail "a case proves nothing"
     same "$(distinct "$stored/mlp-datasets/summary.csv" dataset)" \
         'cancer car spam sin1k sin10k sin100k sin1m'
 }

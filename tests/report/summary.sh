@@ -102,7 +102,7 @@ test_no_steps_and_single_samples() {
     configure run </dev/null
     expect 0 env PATH=/nonexistent "$SPEEDUP" report run
     same "$(summary speedup,speedup_low,sd_seconds openmp/paper | paste -sd' ')" ',, 2,,'
-    ! grep -rqiwE 'nan|inf' run --include='*.csv' --include='*.md' --include='*.dat' || fail "NaN shows"
+    lacks -iwE 'nan|inf' run/*.csv run/e/{,tables/}*.{csv,md} run/e/figures/*.dat || fail "NaN shows"
 }
 
 test_a_copy_reports_identically() {
