@@ -124,7 +124,10 @@ machine_value() {
 }
 
 needs_two_cpus() {
-    (($(machine_value usable_cpus) >= 2)) || skip "needs two CPUs"
+    local cpus
+    cpus=$(machine_value usable_cpus)
+    [[ -n $cpus ]] || fail "speedup info gives no usable_cpus"
+    ((cpus >= 2)) || skip "needs two CPUs"
 }
 
 needs() {

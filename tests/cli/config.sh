@@ -128,8 +128,10 @@ test_saved_another_way() {
     iconv -f UTF-8 -t UTF-16 clean.yaml >wide.yaml
     iconv -f UTF-8 -t WINDOWS-1252 clean.yaml >legacy.yaml
     local file
+    speedup plan clean.yaml >wanted
+    written wanted
     for file in windows wide legacy; do
-        same "$(speedup plan $file.yaml)" "$(speedup plan clean.yaml)"
+        same "$(speedup plan $file.yaml)" "$(cat wanted)"
     done
 }
 

@@ -5,6 +5,7 @@ source "$SOURCE/tests/cli/common.sh"
 
 test_the_case_after_a_faulting_kernel_is_measured() {
     needs nvcc
+    expect 0 speedup info # or its failure would pass for a machine without a GPU
     [[ -n $(machine_value gpu) ]] || skip "no GPU"
     expect 0 speedup init plugin heat
     sed -i 's/    if (x < size - 1)/    to += size == 64 ? size_t(1) << 40 : 0;\n&/' heat/heat_cuda.cu

@@ -162,7 +162,8 @@ test_the_users_own_files_are_not_overwritten() {
     says 'files that are not results'
     touch index.html
     expect 2 speedup run mine/config.yaml --out . --set name=other
-    [[ ! -s index.html && $(ls mine) == config.yaml ]] || fail "something was written"
+    [[ -e index.html && ! -s index.html && $(ls mine) == config.yaml ]] ||
+        fail "something was written"
 }
 
 test_step_counts_and_failures_are_kept() {

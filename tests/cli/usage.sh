@@ -3,13 +3,15 @@
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE/tests/cli/common.sh"
 
-commands() {
-    speedup --help | awk '/^  [a-z]/ { print $1 }'
+list_commands() {
+    speedup --help | awk '/^  [a-z]/ { print $1 }' >commands
+    written commands
 }
 
 test_both_ways_of_asking_for_help_agree() {
     local command
-    for command in $(commands); do
+    list_commands
+    for command in $(<commands); do
         expect 0 speedup help "$command"
         says "usage: speedup $command"
         same "$(speedup "$command" --help)" "$(cat output)"
@@ -19,11 +21,14 @@ test_both_ways_of_asking_for_help_agree() {
 
 test_the_manual_page_has_every_option() {
     local command option
+    list_commands
+    for command in $(<commands); do
+        speedup "$command" --help | awk '/^  --/ { print $1 }'
+    done >options
+    written options
     sed 's/\\-/-/g' "$SOURCE/docs/speedup.1" >output
-    for command in $(commands); do
-        for option in $(speedup "$command" --help | awk '/^  --/ { print $1 }'); do
-            says "$option"
-        done
+    for option in $(<options); do
+        says "$option"
     done
 }
 

@@ -70,7 +70,9 @@ test_stored_results_share_every_case_with_a_new_run() {
         run_new "$name"
         expect 0 speedup compare "$released/results/$name" new --out "compared-$name"
         measured=$(cells "$released/results/$name/$name/summary.csv" status status=ok | wc -l)
+        ((measured > 0)) || fail "$name has no stored cases"
         same "$(cells "compared-$name/compare.csv" label | wc -l)" $((2 * measured))
+        written "compared-$name/$name/tables"
         [[ ! -e compared-$name/$name/tables/answers.csv ]] || fail "$name gives other answers"
     done
 }
@@ -80,6 +82,7 @@ test_a_new_run_has_the_released_columns_in_their_places() {
     for name in "${experiments[@]}"; do
         run_new "$name"
         for file in samples.csv summary.csv; do
+            written "new/$name/$file" "$released/results/$name/$name/$file"
             [[ $(head -n 1 "new/$name/$file"), == \
                 "$(head -n 1 "$released/results/$name/$name/$file")",* ]] ||
                 fail "the columns of $name/$file have moved"

@@ -44,6 +44,7 @@ test_wide_tables_shrink_to_the_line() {
     state=error reason='it broke' rows serial/other ''
     expect 0 speedup report new
     expect 0 speedup compare old new --out change
+    written new/e/tables/*.tex change/e/tables/*.tex
     local packages
     for packages in booktabs booktabs,graphicx; do
         {

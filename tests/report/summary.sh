@@ -110,6 +110,7 @@ test_a_copy_reports_identically() {
     cp -r run copy
     expect 0 speedup report run
     expect 0 speedup report copy
+    written run/e/summary.csv
     diff -r run copy || fail "the reports differ"
 }
 
@@ -122,6 +123,7 @@ test_a_decimal_comma_locale_changes_nothing() {
     cp -r run copy
     expect 0 speedup report run
     expect 0 "${german[@]}" "$SPEEDUP" report copy
+    written run/e/summary.csv run/e/figures/f.dat
     diff -r -x '*.pdf' run copy || fail "the reports differ" # a PDF holds its date
 }
 
@@ -145,6 +147,7 @@ test_the_order_of_rows_does_not_matter() {
     { head -n 1 run/e/samples.csv && tail -n +2 run/e/samples.csv | sort -r; } >sorted/e/samples.csv
     expect 0 speedup report run
     expect 0 speedup report sorted
+    written run/e/summary.csv
     diff -r -x samples.csv run sorted || fail "the reports differ"
 }
 

@@ -10,6 +10,7 @@ glider="pattern=$TEST_CASES/life/glider.rle"
 printf '%s\n' ..... ..... ...O. ....O ..OOO | cmp - grid || fail "the glider did not move on"
 
 for form in "$TEST_CASES"/life/forms/bad-*; do
+    [ -e "$form" ] || fail "there is no $form"
     expect_status 2 "$(basename "$form"):[0-9]" --set "pattern=$form" --set rule=B3/S23 --print
 done
 
@@ -24,6 +25,9 @@ soup="--set width=77 --set height=41 --set radius=2"
     "$viewer" $soup --set pattern=a.rle --set generations=11 --print >resumed
     "$viewer" $soup --set generations=31 --print >other-seed
 }
+for grid in at-20 at-31 resumed other-seed; do
+    [ -s "$grid" ] || fail "nothing was printed for $grid"
+done
 cmp at-31 resumed || fail "a saved pattern did not carry on as the run did"
 ! cmp -s at-31 other-seed || fail "the seed changed nothing"
 
