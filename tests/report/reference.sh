@@ -43,12 +43,14 @@ test_every_stored_figure_and_table_comes_out_again() {
 test_the_run_is_complete_and_verified() {
     local name
     same "$(cells "$stored/machine.csv" value key=format)" 1
+    report_again
     for name in "${experiments[@]}"; do
-        cells "$stored/$name/summary.csv" status,flags
+        cells "run/$name/summary.csv" status,flags
     done >cases
     same "$(grep -c '^ok,' cases) $(grep -c '^skipped,' cases) $(wc -l <cases)" '643 25 668'
+    lacks -F 'no column' cases || fail "a summary has no flags"
     lacks -E 'unverified|empty' cases || fail "a case proves nothing"
-    same "$(distinct "$stored/mlp-datasets/summary.csv" dataset)" \
+    same "$(distinct run/mlp-datasets/summary.csv dataset)" \
         'cancer car spam sin1k sin10k sin100k sin1m'
 }
 
