@@ -186,7 +186,7 @@ size_t scratch_words(const mlp_problem *problem)
 struct recorder {
     layered_launch *launch;
     const device_problem *problem;
-    int told_blocks;
+    int requested_blocks; /* 0: a block per tile */
     layer *layers;
     int layer_count;
 
@@ -210,7 +210,7 @@ struct recorder {
     template <const tile_shape &SHAPE, class Phase>
     void record_tiles(const Phase &phase, const product_size &size) const
     {
-        const int blocks = told_blocks ? told_blocks : count_tiles(size, SHAPE);
+        const int blocks = requested_blocks ? requested_blocks : count_tiles(size, SHAPE);
         launch->shape.blocks = max(launch->shape.blocks, blocks);
         multiply<Phase, SHAPE.m_per_thread, SHAPE.n_per_thread>
             <<<blocks, PRODUCT_THREADS, 0, launch->stream>>>(phase, size);

@@ -1,7 +1,7 @@
 mlp_cuda = declare_dependency(
   link_with: static_library(
     'mlp_cuda',
-    files('register_plan.c', 'resident_plan.c', 'tile_plan.c'),
+    files('plan_search.c', 'register_plan.c', 'resident_plan.c', 'tile_plan.c'),
     cuda_objects.process(
       'device_problem.cu',
       'layered.cu',

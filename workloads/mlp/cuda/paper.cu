@@ -1,5 +1,5 @@
 /* cuda/paper: backpropagation as published, with a kernel per layer and phase, a block per row and
- * a thread per neuron. Told fewer blocks or threads, the kernels stride. */
+ * a thread per neuron. With fewer blocks or threads, each takes several rows or neurons. */
 #include "base/error.h"
 #include "mlp/cuda/device_problem.cuh"
 #include "mlp/network.h"
@@ -36,7 +36,7 @@ struct paper_trainer {
     layer *layers;
     int layer_count;
     float *outputs, *deltas; /* of all layers */
-    int told_threads;
+    int requested_threads;   /* 0: a thread per neuron */
     int blocks;
 };
 
@@ -94,7 +94,7 @@ __device__ double sum_over_block(double term)
 }
 
 /* A block per weight sums its gradient over the rows, in double. The shape of this launch is not
- * tunable, so the weights have the same bits whatever the other kernels are told. */
+ * tunable, so the weights have the same bits whatever the shape of the other launches. */
 __global__ void update_weights(layer current, descent rule)
 {
     const size_t weight = blockIdx.x;
@@ -114,7 +114,8 @@ __global__ void update_weights(layer current, descent rule)
 
 int threads_for(const paper_trainer *trainer, const layer &current)
 {
-    return trainer->told_threads ? trainer->told_threads : min(current.neuron_count, MAX_THREADS);
+    return trainer->requested_threads ? trainer->requested_threads
+                                      : min(current.neuron_count, MAX_THREADS);
 }
 
 void launch_epoch(const paper_trainer *trainer)
@@ -172,7 +173,7 @@ bool paper_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
     *state = trainer;
     const int block_per_row = (int)min(problem->training.count, (size_t)INT_MAX);
     trainer->blocks = tuning->blocks ? tuning->blocks : block_per_row;
-    trainer->told_threads = tuning->threads_per_block;
+    trainer->requested_threads = tuning->threads_per_block;
     trainer->layer_count = problem->network.layer_count;
     trainer->layers = (layer *)calloc(trainer->layer_count, sizeof(layer));
     if (!trainer->layers)

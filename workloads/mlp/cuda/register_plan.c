@@ -1,8 +1,9 @@
-/* Plans the methods that keep the weights in registers, for networks with few inputs and outputs.
- * Both give each lane a list of slots, a weight in each. */
-#include "mlp/cuda/planning.h"
+/* Both methods number the weights that a lane (a thread of a warp) keeps in its registers.
+ * Such a number is called a slot. */
+#include "mlp/cuda/register_plan.h"
 
 #include <math.h>
+#include <speedup/workload.h>
 
 #define LIST_SIZES(inputs, units, outputs) {inputs, units, outputs},
 
@@ -34,7 +35,7 @@ static void lay_out(struct resident_plan *whole, const struct plan_search *searc
     plan->part_stride = epoch->part_count + (groups_per_warp % 32 > 4 ? groups_per_warp : 4);
     reserve_shared(epoch, (int)search->network->weight_count);
     epoch->table_words = epoch->shared_words;
-    /* An odd number of quads apart, the lanes' weights are in different banks. */
+    /* A stride of an odd multiple of four words puts the lanes' weights in different banks. */
     plan->weight_stride = round_up(lane_slots, 4) | 4;
     plan->weights = reserve_shared(epoch, plan->weight_stride << plan->lane_bits);
     plan->parts = reserve_shared(epoch, slots * plan->part_stride);
@@ -52,7 +53,8 @@ static struct weight_place place_of_slot(const struct register_plan *plan, int s
                                  (uint16_t)(plan->parts + index * plan->part_stride)};
 }
 
-/* Its rows, then loading the weights and leaving the partial sums. */
+/* A block's epoch: `row` cycles for each row of a group, plus loading the weights and writing the
+ * partial sums. */
 static double block_cycles(const struct register_plan *plan, double row, int slots, int warps)
 {
     return plan->iterations * row + slots * (14 + 1.5 * warps);
@@ -73,7 +75,8 @@ static int slot_count(const struct register_plan *plan)
     return plan->units * slots_per_unit(plan) + plan->outputs;
 }
 
-/* A row takes as long as its chain of dependent instructions, or the busiest unit's queue. */
+/* A row takes the longer of two times: that of its chain of dependent instructions, and that of
+ * waiting with other warps for the scheduler or for the special function unit. */
 static double count_cycles(const struct register_plan *plan, int threads)
 {
     const int warps = threads / WARP_LANES;

@@ -1,6 +1,7 @@
 /* Prepares and launches a resident kernel. */
 #include "base/error.h"
 #include "mlp/cuda/resident.cuh"
+#include "mlp/cuda/resident_plan.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define MLP_CUDA_RESIDENT_CUH
 
 #include "mlp/cuda/device_problem.cuh"
-#include "mlp/cuda/resident_plan.h"
+#include "mlp/cuda/plan.h"
 
 /* A float and the number of its epoch, which blocks send each other as one atomic word. */
 typedef unsigned long long message;

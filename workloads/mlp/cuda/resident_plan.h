@@ -1,130 +1,13 @@
-/* Plans a launch that trains for all epochs with the network resident in shared memory.
- *
- * Every block keeps its own copy of the weights, and finds the gradient over its share of the rows
- * by one of three methods. Planning is plain C, so it is tested without a GPU.
- * Offsets and sizes in shared memory count 4-byte words. */
+/* Chooses the plan of a resident launch. Planning is plain C, so it is tested without a GPU. */
 #ifndef MLP_CUDA_RESIDENT_PLAN_H
 #define MLP_CUDA_RESIDENT_PLAN_H
 
+#include "mlp/cuda/plan.h"
 #include "mlp/trainer.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-enum {
-    WARP_LANES = 32,
-    REGISTER_MAX_THREADS = 384,
-    TWO_LAYER_MAX_THREADS = 256, /* each may then have all 255 registers */
-    TILE_MAX_THREADS = 512,
-    PASS_ITERATIONS = 256, /* rows that one register sums, which bounds the rounding error */
-    PART_BATCH = 4,        /* 16-byte loads of partial sums that a thread has under way at once */
-    RECEIVE_BATCH = 8,     /* messages that a thread waits for at once */
-    SHARED_WORDS = 65536,  /* the most that the tables can address */
-    RESIDENT_MAX_WEIGHTS = SHARED_WORDS / 4, /* each has a value, a step, a place and a part */
-    RESIDENT_MAX_BLOCKS = 256,
-};
-
-/* X(inputs, units, outputs): the sizes for which the register method is compiled. A network is
- * padded up to one of them, and its hidden layer is spread over up to 32 lanes of `units` each. */
-// clang-format off
-#define REGISTER_KERNELS(X)                                   \
-    X(1, 1, 1)  X(1, 3, 1) X(1, 4, 1) X(1, 8, 1) X(1, 12, 1)  \
-    X(2, 1, 1)  X(2, 3, 1) X(2, 4, 1) X(2, 8, 1) X(2, 12, 1)  \
-    X(4, 1, 1)  X(4, 3, 1) X(4, 4, 1) X(4, 8, 1)              \
-    X(8, 1, 1)  X(8, 3, 1) X(8, 4, 1)                         \
-    X(16, 1, 1) X(16, 2, 1)                                   \
-    X(4, 1, 4)  X(4, 3, 4) X(4, 4, 4)                         \
-    X(8, 1, 4)  X(8, 3, 4)                                    \
-    X(16, 1, 4)
-
-/* The same for two hidden layers of up to `units` each, which a single lane holds. */
-#define TWO_LAYER_KERNELS(X)                                  \
-    X(1, 4, 1)  X(1, 6, 1) X(1, 8, 1)                         \
-    X(4, 4, 1)  X(4, 6, 1)                                    \
-    X(8, 4, 4)
-// clang-format on
-
-struct gpu_limits {
-    int shared_words;      /* of one block */
-    int concurrent_blocks; /* sure to run at once, and so able to wait for each other */
-};
-
-/* Where a block keeps one weight. Shared memory starts with one of these per weight. */
-struct weight_place {
-    uint16_t weight;
-    uint16_t first_part; /* of the partial sums of its gradient */
-};
-
-/* What the methods have in common: the launch, and how an epoch ends. */
-struct epoch_plan {
-    int threads, blocks;
-    int row_count, weight_count;
-    int table_words; /* the start of shared memory, which the host fills */
-    int steps;
-    int shared_words;
-    int part_count;      /* partial sums per weight in a block */
-    int part_lane_bits;  /* 2^this lanes add up the parts of one weight */
-    int block_lane_bits; /* and 2^this its sums from all blocks */
-    int message_stride;  /* from one block's sums to the next one's */
-    int share;           /* weights that a block adds up over all blocks: all, or its range */
-};
-
-/* A group of lanes takes a row, and each lane holds the weights of a few hidden units. */
-struct register_plan {
-    int kernel; /* counts through REGISTER_KERNELS or TWO_LAYER_KERNELS */
-    int inputs, units, outputs;
-    int lane_bits;  /* a group has 2^this lanes */
-    int iterations; /* rows per group */
-    int weights;    /* by lane of the group, then by slot */
-    int parts;      /* by slot, then by lane, then by group */
-    int weight_stride, part_stride;
-};
-
-/* The block takes a tile of rows through the network, with a line of shared memory per neuron. */
-struct tile_plan {
-    int rows_per_thread; /* 1 or 4 */
-    int tile_rows, tile_count;
-    int line_stride;
-    int layer_count, layers;  /* a table of tile_layer */
-    int patch_count, patches; /* a table of tile_patch */
-    int slice_bits;           /* 2^this threads split the rows of one patch */
-    int parts;                /* by weight of a patch, then by patch, then by slice */
-    int part_stride;
-};
-
-struct tile_layer {
-    int input_count, neuron_count;
-    int weights;       /* by quad of neurons, then by input (bias first, padded), then by neuron */
-    int inputs;        /* lines, after a line of ones for the bias */
-    int outputs;       /* lines; those of the last layer hold its targets instead */
-    int deltas;        /* lines, padded to fours */
-    int input_deltas;  /* those of the layer before */
-    int weight_stride; /* from one quad to the next */
-};
-
-/* The gradient of four by four weights: evenly spaced lines of inputs by lines of deltas. */
-struct tile_patch {
-    uint16_t inputs, input_step;
-    uint16_t deltas, delta_step;
-};
-
-/* How the kernel wants the rows in global memory. Padding is zero. */
-struct row_layout {
-    size_t words;
-    size_t row_stride, column_stride;
-    int first_target; /* a column */
-};
-
-enum resident_method { METHOD_REGISTERS, METHOD_TWO_LAYERS, METHOD_TILES };
-
-struct resident_plan {
-    enum resident_method method;
-    struct epoch_plan epoch;
-    struct row_layout rows;
-    struct register_plan registers;
-    struct tile_plan tiles;
-};
 
 /* Asks the GPU in use; the only function here that needs one. */
 bool read_gpu_limits(struct gpu_limits *gpu, struct speedup_error *error);

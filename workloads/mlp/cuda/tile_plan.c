@@ -1,10 +1,10 @@
-/* Plans the tile method, for any network that fits in shared memory with a few rows.
- *
- * After the tables and the partial sums come the weights, then the lines: for each layer a line of
- * ones and its inputs, then the targets, then each layer's deltas. */
-#include "mlp/cuda/planning.h"
+/* Shared memory holds the tables, the partial sums, the weights, and then the lines. A line has one
+ * value for each row of the tile. For each layer there is a line of ones, for the bias, and a line
+ * per input; then come the targets, and then each layer's deltas. */
+#include "mlp/cuda/tile_plan.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum {
     PATCH_WEIGHTS = 16,
@@ -19,6 +19,7 @@ struct network_sizes {
     int patch_count;
 };
 
+/* A quad is a group of four, which one 16-byte load fetches. */
 static int quads(int count)
 {
     return divide_up(count, 4);
@@ -93,7 +94,7 @@ static bool choose_tiles(struct resident_plan *whole, int row_count, int words_p
         return false;
     const int block_rows = divide_up(row_count, whole->epoch.blocks);
     plan->tile_rows = round_up(divide_up(block_rows, divide_up(block_rows, most_rows)), 4);
-    /* Whole warps on one quad of neurons read its weights as one broadcast. */
+    /* If a whole warp works on one quad of neurons, it reads their weights as one broadcast. */
     if (round_up(plan->tile_rows, WARP_LANES) <= most_rows && plan->tile_rows > WARP_LANES)
         plan->tile_rows = round_up(plan->tile_rows, WARP_LANES);
     plan->tile_count = divide_up(row_count, plan->tile_rows);

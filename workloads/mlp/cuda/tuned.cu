@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "mlp/cuda/layered.cuh"
 #include "mlp/cuda/resident.cuh"
+#include "mlp/cuda/resident_plan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,9 +31,9 @@ bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
     if (!read_gpu_limits(&gpu, error))
         return false;
     resident_plan plan;
-    const mlp_tuning untold = {};
+    const mlp_tuning automatic = {};
     const bool is_resident = plan_resident(problem, tuning, &gpu, &plan);
-    if (!is_resident && plan_resident(problem, &untold, &gpu, &plan))
+    if (!is_resident && plan_resident(problem, &automatic, &gpu, &plan))
         return SPEEDUP_SKIP(error,
                             "cuda/tuned trains this network with a multiple of %d threads per "
                             "block, up to %d, and at most %d blocks on this GPU",

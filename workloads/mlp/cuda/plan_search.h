@@ -1,8 +1,9 @@
 /* What the planners of cuda/tuned share among themselves. */
-#ifndef MLP_CUDA_PLANNING_H
-#define MLP_CUDA_PLANNING_H
+#ifndef MLP_CUDA_PLAN_SEARCH_H
+#define MLP_CUDA_PLAN_SEARCH_H
 
-#include "mlp/cuda/resident_plan.h"
+#include "mlp/cuda/plan.h"
+#include "mlp/problem.h"
 
 /* A search for the plan with the shortest epoch, by a rough count of cycles. The count depends on
  * sizes alone, never on a clock, so on one model of GPU a case always gives the same bits. */
@@ -14,21 +15,9 @@ struct plan_search {
     double best_cycles;
 };
 
-/* Each method offers its candidates for one launch shape. */
-void offer_register_plans(struct plan_search *search, int threads, int blocks);
-void offer_two_layer_plans(struct plan_search *search, int threads, int blocks);
-void offer_tile_plans(struct plan_search *search, int threads, int blocks);
-
-/* Completes a candidate whose method takes `cycles` to leave its partial sums, and keeps it if it
- * fits and is the best so far. */
+/* Adds the end of the epoch to a candidate whose method takes `cycles` to write its partial sums of
+ * the gradient. Keeps it if it fits in shared memory and is the fastest so far. */
 void consider_plan(struct plan_search *search, struct resident_plan *plan, double cycles);
-
-void write_register_tables(const struct register_plan *plan, const struct mlp_network *network,
-                           void *tables);
-void write_two_layer_tables(const struct register_plan *plan, const struct mlp_network *network,
-                            void *tables);
-void write_tile_tables(const struct tile_plan *plan, const struct mlp_network *network,
-                       void *tables);
 
 static inline int divide_up(int count, int divisor)
 {
