@@ -3,7 +3,7 @@
 #define MLP_TABLE_ROLES_H
 
 #include "mlp/table/grid.h"
-#include "mlp/table/table.h"
+#include "mlp/table/options.h"
 
 struct role {
     bool is_ignored, is_target;

@@ -9,20 +9,11 @@
 #ifndef MLP_TABLE_TABLE_H
 #define MLP_TABLE_TABLE_H
 
+#include "mlp/table/options.h"
+
 #include <speedup/workload.h>
 
 enum { MLP_TABLE_MAX_BYTES = 256 << 20, MLP_TABLE_MIN_ROWS = 5 };
-
-enum mlp_header { MLP_HEADER_GUESS, MLP_HEADER_PRESENT, MLP_HEADER_ABSENT };
-
-/* Zero gives the defaults. */
-struct mlp_table_options {
-    const char *target;          /* a column's name, or its number from 1 */
-    const char *ignore, *labels; /* lists of those, with commas */
-    enum mlp_header header;
-    size_t id_columns; /* leading columns to ignore as well */
-    size_t row_limit;  /* keeps only the first complete rows */
-};
 
 struct mlp_table {
     size_t row_count, input_count;
