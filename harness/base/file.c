@@ -191,6 +191,12 @@ char *path_absolute(struct arena *arena, const char *path, struct speedup_error 
     return arena_copy(arena, resolved, error);
 }
 
+char *path_temporary(struct arena *arena, struct speedup_error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    return path_join(arena, folder && *folder ? folder : "/tmp", "speedup-XXXXXX", error);
+}
+
 char *path_folder(struct arena *arena, const char *path, struct speedup_error *error)
 {
     const char *slash = strrchr(path, '/');
