@@ -109,9 +109,9 @@ static struct estimate of_mean(const struct moments *moments, enum spread spread
         return exactly(moments->mean);
     if (spread == SPREAD_RANGE)
         return (struct estimate){moments->mean, moments->minimum, moments->maximum};
-    double margin = moments->deviation;
-    if (spread == SPREAD_INTERVAL)
-        margin *= student_critical((double)(moments->count - 1)) / sqrt((double)moments->count);
+    const double margin = spread == SPREAD_INTERVAL
+                              ? student_critical((double)(moments->batches - 1)) * moments->error
+                              : moments->deviation;
     return (struct estimate){moments->mean, moments->mean - margin, moments->mean + margin};
 }
 
@@ -153,10 +153,13 @@ static struct moments with_transfers(const struct summary *summary)
     const struct moments *run = &summary->step_seconds;
     const struct moments *setup = &summary->metrics[METRIC_SETUP_SECONDS];
     const double share = 1 / full_steps_of(summary);
-    return (struct moments){run->count, run->mean + share * setup->mean,
+    return (struct moments){run->count,
+                            run->mean + share * setup->mean,
                             hypot(run->deviation, share * setup->deviation),
                             run->minimum + share * setup->minimum,
-                            run->maximum + share * setup->maximum};
+                            run->maximum + share * setup->maximum,
+                            hypot(run->error, share * setup->error),
+                            run->batches};
 }
 
 static struct estimate of_speedup(const struct summary *summary, int measure, enum spread spread)
@@ -176,7 +179,8 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
 static struct estimate of_throughput(const struct summary *summary, enum spread spread)
 {
     const double work = summary->stored->work_per_step;
-    const struct moments constant = {summary->step_seconds.count, work, 0, work, work};
+    const struct moments constant = {summary->step_seconds.count,  work, 0, work, work, 0,
+                                     summary->step_seconds.batches};
     return of_ratio(&constant, &summary->step_seconds, spread);
 }
 

@@ -5,7 +5,7 @@
 
 struct moments moments_of(const double *values, size_t count)
 {
-    struct moments moments = {count, NAN, NAN, NAN, NAN};
+    struct moments moments = {count, NAN, NAN, NAN, NAN, NAN, count};
     if (count == 0)
         return moments;
     /* Summing offsets keeps the mean of equal values exact, and so their deviation at 0. */
@@ -21,6 +21,25 @@ struct moments moments_of(const double *values, size_t count)
         squares += (values[i] - moments.mean) * (values[i] - moments.mean);
     if (count > 1)
         moments.deviation = sqrt(squares / (double)(count - 1));
+    moments.error = moments.deviation / sqrt((double)count);
+    return moments;
+}
+
+struct moments moments_of_series(const double *values, size_t count)
+{
+    struct moments moments = moments_of(values, count);
+    if (count <= MOST_BATCHES)
+        return moments;
+    /* Batches may differ in size by one, so each is weighted by its own. */
+    double squares = 0;
+    for (size_t batch = 0; batch < MOST_BATCHES; batch++) {
+        const size_t first = batch * count / MOST_BATCHES;
+        const size_t size = (batch + 1) * count / MOST_BATCHES - first;
+        const double offset = moments_of(values + first, size).mean - moments.mean;
+        squares += (double)size * offset * offset;
+    }
+    moments.batches = MOST_BATCHES;
+    moments.error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
     return moments;
 }
 
@@ -91,8 +110,8 @@ double student_critical(double degrees)
 
 static double squared_relative_error(const struct moments *moments)
 {
-    const double variation = moments->deviation / moments->mean;
-    return variation * variation / (double)moments->count;
+    const double relative = moments->error / moments->mean;
+    return relative * relative;
 }
 
 struct ratio ratio_of(const struct moments *numerator, const struct moments *denominator)
@@ -105,9 +124,15 @@ struct ratio ratio_of(const struct moments *numerator, const struct moments *den
     return (struct ratio){
         .value = numerator->mean / denominator->mean,
         .log_error = sqrt(a + b),
-        .degrees = 1 / (share * share / (double)(numerator->count - 1) +
-                        (1 - share) * (1 - share) / (double)(denominator->count - 1)),
+        .degrees = 1 / (share * share / (double)(numerator->batches - 1) +
+                        (1 - share) * (1 - share) / (double)(denominator->batches - 1)),
     };
+}
+
+struct ratio ratio_of_pairs(const double *log_ratios, size_t count)
+{
+    const struct moments logs = moments_of_series(log_ratios, count);
+    return (struct ratio){exp(logs.mean), logs.error, (double)logs.batches - 1};
 }
 
 double ratio_interval_factor(struct ratio ratio)

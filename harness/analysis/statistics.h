@@ -15,9 +15,18 @@
 struct moments {
     size_t count;
     double mean, deviation, minimum, maximum;
+    double error;   /* the standard error of the mean */
+    size_t batches; /* how many independent values that rests on */
 };
 
+/* Of independent values. */
 struct moments moments_of(const double *values, size_t count);
+
+enum { MOST_BATCHES = 10 };
+
+/* Of values in order of time. A machine stays fast or slow for seconds, so neighbours agree more
+ * than independent values would; the error comes from the means of consecutive batches instead. */
+struct moments moments_of_series(const double *values, size_t count);
 
 /* Sorts the values. */
 double median_of(double *values, size_t count);
@@ -36,6 +45,9 @@ struct ratio {
 
 /* Of two independent sets of positive values. The value is NaN unless both means are above 0. */
 struct ratio ratio_of(const struct moments *numerator, const struct moments *denominator);
+
+/* The geometric mean of the ratios of pairs, from their logarithms in order of time. */
+struct ratio ratio_of_pairs(const double *log_ratios, size_t count);
 
 /* The 95% interval runs from value / factor to value * factor. */
 double ratio_interval_factor(struct ratio ratio);
