@@ -22,6 +22,9 @@ paper) options=() ;;
     ;;
 esac
 
+# The rounds of the full protocols take longer anyway; a short run must last this for its intervals.
+options+=(--set duration=20)
+
 program=${SPEEDUP:-$build/speedup}
 if [[ -z ${SPEEDUP:-} ]]; then
     if [[ -x $program && ! -f $build/build.ninja ]]; then

@@ -13,7 +13,7 @@ _speedup() {
         choices='command plugin'
     elif [[ $previous == list ]]; then
         choices=$("$program" list | awk -F: '/^[a-z]+: / { print $1 }')
-    elif [[ $command =~ ^(run|plan|submit)$ && $previous != --* ]]; then
+    elif [[ $command =~ ^(run|plan|submit|ab)$ && $previous != --* ]]; then
         choices=$("$program" list | sed '1,/^Experiments/d')
         compopt -o filenames 2>/dev/null || true # a slash after a folder, and quotes where needed
         mapfile -t COMPREPLY < <(compgen -f -W "$choices" -- "$word")

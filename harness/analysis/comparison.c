@@ -1,5 +1,7 @@
 #include "analysis/comparison.h"
 
+#include "base/error.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,14 +65,67 @@ static bool add_cases(struct comparison *comparison, const struct experiment *pa
         summary->label = label;
         summary->baseline = summary->best_serial = summary->own_serial = NULL;
         summary->serial_fraction = NAN;
-        summary->flags &= ~(unsigned)FLAG_SUPERLINEAR;
+        summary->flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
         if (!move_cells(comparison, summary, sources, error))
             return false;
     }
     return true;
 }
 
-static bool match_cases(struct comparison *comparison, const char *first_label,
+static double seconds_per_step(const struct sample *sample)
+{
+    return sample->metrics[METRIC_SECONDS] / (double)sample->steps;
+}
+
+/* The two samples of a pair have one repetition number. */
+static bool pair_samples(struct summary *summary, struct speedup_error *error)
+{
+    const struct stored_case *own = summary->stored;
+    const struct stored_case *first = summary->baseline->stored;
+    double *log_ratios = calloc(own->sample_count, sizeof *log_ratios);
+    if (!log_ratios)
+        return FAIL_NO_MEMORY(error);
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < own->sample_count && j < first->sample_count;) {
+        const struct sample *ours = &own->samples[i];
+        const struct sample *theirs = &first->samples[j];
+        if (ours->repetition == theirs->repetition)
+            log_ratios[count++] = log(seconds_per_step(theirs) / seconds_per_step(ours));
+        i += ours->repetition <= theirs->repetition;
+        j += theirs->repetition <= ours->repetition;
+    }
+    summary->paired_speedup = ratio_of_pairs(log_ratios, count);
+    summary->is_paired = isnormal(summary->paired_speedup.value);
+    free(log_ratios);
+    return true;
+}
+
+static bool set_baseline(const struct comparison *comparison, const char *const *labels,
+                         struct summary *summary, const struct summary *first,
+                         struct speedup_error *error)
+{
+    /* A whole process takes longer than the part that it times itself, by any amount. */
+    summary->has_unlike_clock =
+        summary_is_ok(first) && (summary->flags ^ first->flags) & FLAG_WALL_TIME;
+    if (summary->has_unlike_clock)
+        return true;
+    summary->baseline = first;
+    size_t folder = 0;
+    while (labels[folder] != summary->label)
+        folder++;
+    const struct experiment *part = comparison->parts[folder];
+    if (folder == 0 || !summary_is_ok(first) || !*part->pairing ||
+        strcmp(part->pairing, comparison->parts[0]->pairing) != 0)
+        return true;
+    if (!pair_samples(summary, error))
+        return false;
+    const double percent = part->config->precision;
+    if (percent > 0 && !summary_is_precise(summary, percent))
+        summary->flags |= FLAG_IMPRECISE;
+    return true;
+}
+
+static bool match_cases(struct comparison *comparison, const char *const *labels,
                         struct speedup_error *error)
 {
     struct experiment *joined = &comparison->joined;
@@ -87,8 +142,11 @@ static bool match_cases(struct comparison *comparison, const char *first_label,
             if (!summary_is_ok(match->items[j]))
                 continue;
             shared->items[shared->count++] = match->items[j];
-            if (first->label == first_label)
-                joined->summaries[match->items[j] - joined->summaries].baseline = first;
+            if (first->label == labels[0] &&
+                !set_baseline(comparison, labels,
+                              &joined->summaries[match->items[j] - joined->summaries], first,
+                              error))
+                return false;
         }
         if (shared->count - before < 2)
             shared->count = before;
@@ -109,6 +167,7 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
             *joined = (struct experiment){.name = part->name,
                                           .workload = part->workload,
                                           .baseline = labels[0],
+                                          .pairing = "",
                                           .config = part->config,
                                           .columns = columns};
         }
@@ -128,7 +187,15 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
             return false;
         added += part ? part->cases.count : 0;
     }
-    return experiment_arrange(joined, count, error) && match_cases(comparison, labels[0], error);
+    return experiment_arrange(joined, count, error) && match_cases(comparison, labels, error);
+}
+
+const struct summary *comparison_in_folder(const struct selection *match, const char *label)
+{
+    for (size_t i = 0; i < match->count; i++)
+        if (match->items[i]->label == label)
+            return match->items[i];
+    return NULL;
 }
 
 const char *comparison_verdict(const struct summary *summary)

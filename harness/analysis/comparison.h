@@ -22,6 +22,9 @@ struct comparison {
 bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
                      struct speedup_error *error);
 
+/* A folder's case among one of the matches, or NULL. */
+const struct summary *comparison_in_folder(const struct selection *match, const char *label);
+
 /* "faster", "slower" or "inconclusive"; "" for a case of the first folder or without a ratio. */
 const char *comparison_verdict(const struct summary *summary);
 

@@ -15,6 +15,8 @@ struct experiment {
     const struct config *config;
     const struct columns *columns;
 
+    const char *pairing; /* of the `ab` run that measured it, or "" */
+
     struct summary *summaries;
     struct selection cases; /* by problem, implementation and tuning */
 
@@ -55,5 +57,8 @@ const struct summary *experiment_search(const struct experiment *experiment, str
 
 /* The least mean time per step, or the first case if none has one. */
 const struct summary *selection_fastest(struct selection cases);
+
+/* The least time that the samples behind any case's interval span; NaN if there is none. */
+double selection_shortest_span(struct selection cases);
 
 #endif

@@ -173,6 +173,12 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
     const struct moments below = counts_transfers ? with_transfers(summary) : summary->step_seconds;
     if (reference == summary && below.mean > 0)
         return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
+    if (summary->is_paired && measure == MEASURE_SPEEDUP && spread != SPREAD_RANGE) {
+        const double value = summary->paired_speedup.value;
+        const double factor =
+            spread == SPREAD_NONE ? NAN : ratio_interval_factor(summary->paired_speedup);
+        return (struct estimate){value, value / factor, value * factor};
+    }
     return of_ratio(&above, &below, spread);
 }
 

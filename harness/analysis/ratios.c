@@ -115,6 +115,29 @@ static void fit_amdahl(struct experiment *experiment, struct selection team_size
                 fmin(fmax(products / squares, 0), 1);
 }
 
+/* Among cases with speedups, the baseline's own time need not be precise. In a paired run,
+ * `precision` is about the ratios to the other folder. */
+static void flag_imprecise(struct experiment *experiment, struct selection problem)
+{
+    const double percent = experiment->config->precision;
+    if (percent == 0 || *experiment->pairing)
+        return;
+    bool has_speedups = false;
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct summary *summary = problem.items[i];
+        has_speedups |= summary->baseline != summary &&
+                        !isnan(summary_speedup(summary, summary->baseline).value);
+    }
+    for (size_t i = 0; i < problem.count; i++) {
+        struct summary alone = *problem.items[i];
+        if (alone.baseline == problem.items[i] && has_speedups)
+            continue;
+        alone.baseline = has_speedups ? alone.baseline : NULL;
+        if (summary_is_ok(&alone) && !summary_is_precise(&alone, percent))
+            editable(experiment, problem.items[i])->flags |= FLAG_IMPRECISE;
+    }
+}
+
 static bool link_problem(struct experiment *experiment, struct arena *arena,
                          struct selection problem, struct speedup_error *error)
 {
@@ -145,6 +168,7 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     }
     for (size_t i = 0; i < sweeps.count; i++)
         fit_amdahl(experiment, sweeps.items[i]);
+    flag_imprecise(experiment, problem);
     return true;
 }
 

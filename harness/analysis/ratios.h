@@ -5,7 +5,8 @@
 #include "analysis/experiment.h"
 
 /* For each summary of an arranged experiment, sets the three cases that it refers to,
- * `serial_fraction`, the superlinear flag, and `full_steps` where that was not stored. */
+ * `serial_fraction`, the superlinear and imprecise flags, and `full_steps` where that was not
+ * stored. */
 bool ratios_link(struct experiment *experiment, struct speedup_error *error);
 
 /* Whether a case is a point of its problem's Amdahl fit. */

@@ -63,10 +63,11 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
            ratios_link(experiment, error);
 }
 
-bool stored_load(const char *folder, const char *name, struct stored_experiment *stored,
-                 struct speedup_error *error)
+bool stored_load(const char *folder, const char *name, const struct provenance *machine,
+                 struct stored_experiment *stored, struct speedup_error *error)
 {
-    *stored = (struct stored_experiment){0};
+    *stored = (struct stored_experiment){.experiment.pairing =
+                                             provenance_get(machine, PROVENANCE_PAIRING)};
     struct arena *arena = &stored->experiment.arena;
     stored->folder = path_join(arena, folder, name, error);
     const char *path =

@@ -3,6 +3,7 @@
 #define ANALYSIS_STORED_H
 
 #include "analysis/experiment.h"
+#include "results/provenance.h"
 
 /* Refers to itself, so it must stay where it was loaded. */
 struct stored_experiment {
@@ -17,9 +18,10 @@ struct stored_experiment {
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                  struct speedup_error *error);
 
-/* Call stored_free whatever the result. */
-bool stored_load(const char *folder, const char *name, struct stored_experiment *stored,
-                 struct speedup_error *error);
+/* `machine` is the folder's, and must outlive the experiment. Call stored_free whatever the result.
+ */
+bool stored_load(const char *folder, const char *name, const struct provenance *machine,
+                 struct stored_experiment *stored, struct speedup_error *error);
 
 void stored_free(struct stored_experiment *stored);
 

@@ -26,7 +26,9 @@ static struct moments moments_of_metric(const struct sample *samples, size_t cou
 {
     for (size_t i = 0; i < count; i++)
         values[i] = samples[i].metrics[metric] / (is_per_step ? (double)samples[i].steps : 1);
-    return moments_of(values, count);
+    /* Samples from before rounds keep the intervals that they were published with. */
+    const bool is_series = count > 0 && !isnan(samples[0].started);
+    return (is_series ? moments_of_series : moments_of)(values, count);
 }
 
 bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
@@ -52,6 +54,8 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
     summary->seconds = moments_of_metric(stored->samples, count, METRIC_SECONDS, false, values);
     summary->median_seconds = median_of(values, count);
 
+    summary->span_seconds =
+        count > 0 ? stored->samples[count - 1].started - stored->samples[0].started : NAN;
     summary->full_steps = stored->flags & FLAG_CUT ? stored->full_steps : summary->steps;
     summary->flags = own_flags(summary, repeats);
     free(values);
@@ -97,8 +101,23 @@ struct ratio summary_speedup(const struct summary *summary, const struct summary
 {
     if (!other)
         return (struct ratio){NAN, NAN, NAN};
+    if (summary->is_paired && other == summary->baseline)
+        return summary->paired_speedup;
+    if (other->is_paired && summary == other->baseline)
+        return (struct ratio){1 / other->paired_speedup.value, other->paired_speedup.log_error,
+                              other->paired_speedup.degrees};
     struct ratio ratio = ratio_of(&other->step_seconds, &summary->step_seconds);
     if (other == summary && !isnan(ratio.value))
         ratio = (struct ratio){.value = 1, .log_error = 0, .degrees = 1};
     return ratio;
+}
+
+bool summary_is_precise(const struct summary *summary, double percent)
+{
+    const struct ratio speedup = summary_speedup(summary, summary->baseline);
+    if (!isnan(speedup.value))
+        return ratio_interval_factor(speedup) <= 1 + percent / 100;
+    const struct moments *time = &summary->metrics[METRIC_SECONDS];
+    return time->batches > 1 && student_critical((double)(time->batches - 1)) * time->error <=
+                                    time->mean * percent / 100;
 }

@@ -11,6 +11,8 @@
 #define SHORTEST_SECONDS 10e-6
 #define SHORTEST_PROCESS_SECONDS 5e-3 /* starting a process takes about a millisecond */
 
+#define SHORTEST_SPAN_SECONDS 20.0 /* a shared machine keeps one speed for up to about 10 s */
+
 _Static_assert(SPEEDUP_MAX_PARAMETERS <= 32, "`uses` has a bit for each parameter");
 
 struct summary {
@@ -23,13 +25,19 @@ struct summary {
     struct moments seconds, step_seconds;
     const struct moments *metrics; /* metric_count of them; per step, if they scale with steps */
     double median_seconds;
-    int64_t steps;      /* the fewest that a sample ran */
-    int64_t full_steps; /* that the problem has without a budget; -1 if unknown */
+    double span_seconds; /* from its first sample to its last; NaN if not recorded */
+    int64_t steps;       /* the fewest that a sample ran */
+    int64_t full_steps;  /* that the problem has without a budget; -1 if unknown */
 
     /* Cases on the same problem, or NULL. */
     const struct summary *baseline;
     const struct summary *best_serial;
     const struct summary *own_serial; /* the same variant's, else the baseline */
+
+    /* In a comparison. */
+    bool has_unlike_clock; /* from the first folder's case, which is then not its baseline */
+    bool is_paired;        /* with its baseline, so that its speedup is this ratio */
+    struct ratio paired_speedup;
 
     double serial_fraction; /* Amdahl's, fitted over this problem's thread counts; or NaN */
 };
@@ -54,5 +62,8 @@ bool summary_uses(const struct summary *summary, const struct columns *columns, 
 
 /* How many times faster than `other`, which may be NULL, by mean time per step. */
 struct ratio summary_speedup(const struct summary *summary, const struct summary *other);
+
+/* Whether the interval of its speedup, or of its time if it has none, is within `percent`. */
+bool summary_is_precise(const struct summary *summary, double percent);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 32 * 1024, FIRST_CAPACITY = 4 };
+enum { FIRST_BLOCK_BYTES = 1024, BLOCK_BYTES = 32 * 1024, FIRST_CAPACITY = 4 };
 
 struct arena_block {
     struct arena_block *older;
@@ -14,7 +14,10 @@ struct arena_block {
 
 static struct arena_block *add_block(struct arena *arena, size_t bytes)
 {
-    const size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+    /* Blocks start small, since a run keeps an arena for each of up to a million problems. */
+    const size_t doubled = arena->newest ? 2 * arena->newest->capacity : FIRST_BLOCK_BYTES;
+    const size_t usual = doubled < BLOCK_BYTES ? doubled : BLOCK_BYTES;
+    const size_t capacity = bytes > usual ? bytes : usual;
     struct arena_block *block = calloc(1, sizeof *block + capacity);
     if (block) {
         block->older = arena->newest;

@@ -97,14 +97,15 @@ static bool check_runner(const struct plan *plan, const struct planned_experimen
     return ok;
 }
 
-bool configs_plan(struct arguments *arguments, const struct words *assignments, const char *shard,
-                  struct plan *plan, struct speedup_error *error)
+bool configs_plan(struct arena *arena, struct words *configs, const struct words *assignments,
+                  const char *shard, struct plan *plan, struct speedup_error *error)
 {
-    struct words *configs = &arguments->operands;
-    const struct config_overrides overrides = {assignments->items, assignments->count};
+
+    const struct config_overrides overrides = {assignments->items, assignments->count,
+                                               runner_has_parameter, builtin_workloads};
     bool ok = !shard || shard_parse(shard, &plan->shard, error);
     for (size_t i = 0; ok && i < configs->count; i++)
-        ok = find_config(&arguments->arena, &configs->items[i], error);
+        ok = find_config(arena, &configs->items[i], error);
     ok = ok &&
          plan_build(plan, configs->items, configs->count, &overrides, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {

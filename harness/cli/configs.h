@@ -25,9 +25,9 @@ struct words configs_shipped(struct arena *arena);
 /* Whether a word looks like a config: a YAML file, or one of `shipped`. */
 bool configs_is_config(const char *word, const struct words *shipped);
 
-/* Replaces each operand that names a shipped experiment by its path. `shard` may be NULL.
+/* Replaces each config that names a shipped experiment by its path. `shard` may be NULL.
  * Prints warnings. `plan` starts as for plan_build; call plan_free whatever the result. */
-bool configs_plan(struct arguments *arguments, const struct words *assignments, const char *shard,
-                  struct plan *plan, struct speedup_error *error);
+bool configs_plan(struct arena *arena, struct words *configs, const struct words *assignments,
+                  const char *shard, struct plan *plan, struct speedup_error *error);
 
 #endif

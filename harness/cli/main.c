@@ -17,9 +17,9 @@
 #include <unistd.h>
 
 static const struct subcommand *const subcommands[] = {
-    &run_subcommand,   &plan_subcommand,   &report_subcommand, &compare_subcommand,
-    &merge_subcommand, &submit_subcommand, &list_subcommand,   &info_subcommand,
-    &init_subcommand,  &view_subcommand,
+    &run_subcommand,  &plan_subcommand,  &report_subcommand, &compare_subcommand,
+    &ab_subcommand,   &merge_subcommand, &submit_subcommand, &list_subcommand,
+    &info_subcommand, &init_subcommand,  &view_subcommand,
 };
 
 static void print_overview(FILE *stream)

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'ab.c',
   'compare.c',
   'configs.c',
   'info.c',
@@ -6,6 +7,7 @@ cli_sources = files(
   'installation.c',
   'list.c',
   'main.c',
+  'measuring.c',
   'merge.c',
   'plan.c',
   'report.c',

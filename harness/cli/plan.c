@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "cli/configs.h"
 #include "runner/signals.h"
-#include "schedule/run.h"
+#include "schedule/estimate.h"
 
 #include <inttypes.h>
 
@@ -62,17 +62,16 @@ static enum exit_status print_estimate(struct arena *arena, const struct plan *p
     double *seconds = arena_array(arena, plan->count, sizeof *seconds, error);
     if (!seconds || !signals_catch(error))
         return EXIT_FAILED;
-    const bool ok = run_estimate(plan, seconds, error);
+    double total = 0;
+    const bool ok = run_estimate(plan, seconds, &total, error);
     signals_release();
     if (!ok)
         return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
 
-    double total = 0;
-    for (size_t i = 0; i < plan->count; i++) {
+    for (size_t i = 0; i < plan->count; i++)
         (void)printf("%s: about %s\n", plan->experiments[i]->design.config.name,
                      number_duration(seconds[i]).text);
-        total += seconds[i];
-    }
+
     (void)printf("The run will take about %s on this machine.\n", number_duration(total).text);
     return EXIT_OK;
 }
@@ -81,8 +80,8 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 {
     struct plan plan = {0};
     enum exit_status status = EXIT_OK;
-    if (!configs_plan(arguments, &arguments->options[SET], option_value(arguments, SHARD), &plan,
-                      error))
+    if (!configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
+                      option_value(arguments, SHARD), &plan, error))
         status = EXIT_BAD_INPUT;
     else if (option_value(arguments, ESTIMATE))
         status = print_estimate(&arguments->arena, &plan, error);

@@ -1,10 +1,10 @@
-#include "schedule/run.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/configs.h"
+#include "cli/measuring.h"
 #include "cli/report.h"
+#include "report/text/wording.h"
 #include "results/lock.h"
-#include "runner/signals.h"
 
 #include <errno.h>
 #include <string.h>
@@ -56,27 +56,13 @@ static const char *create_new_folder(struct arena *arena, const struct provenanc
     return folder;
 }
 
-static void print_how_to_resume(const struct arguments *arguments, const char *folder,
-                                const char *why)
-{
-    struct buffer command = {0};
-    words_quote(arguments->all.items, 2, &command);
-    if (!option_value(arguments, OUT)) {
-        buffer_add(&command, " --out ");
-        words_quote(&folder, 1, &command);
-    }
-    buffer_add(&command, option_value(arguments, RESUME) ? " " : " --resume ");
-    words_quote(arguments->all.items + 2, arguments->all.count - 2, &command);
-    (void)fprintf(stderr, "speedup: %s\nThe samples so far are kept. To carry on:\n  %s\n", why,
-                  buffer_text(&command));
-    buffer_free(&command);
-}
-
 static enum exit_status conclude(const struct arguments *arguments, const char *folder,
                                  const struct run_totals *totals, struct speedup_error *error)
 {
-    (void)printf("Cases: %zu measured, %zu skipped, %zu failed; the samples are in %s\n",
-                 totals->measured, totals->skipped, totals->failed, folder);
+    struct buffer span = {0};
+    if (option_value(arguments, NO_REPORT) && wording_short_span(&span, totals->shortest_span))
+        (void)fprintf(stderr, "warning: %s\n", buffer_text(&span));
+    buffer_free(&span);
     const bool has_cases = totals->measured + totals->skipped + totals->failed > 0;
     if (has_cases && !option_value(arguments, NO_REPORT) && write_report(folder, error) != EXIT_OK)
         return EXIT_FAILED;
@@ -92,17 +78,11 @@ static enum exit_status measure(const struct arguments *arguments, const struct 
                                 struct admission *admission, const char *folder,
                                 struct speedup_error *error)
 {
-    struct run_totals totals = {0};
-    if (!signals_catch(error))
-        return EXIT_FAILED;
-    const bool ok = run_plan(plan, admission, folder, &totals, error);
-    signals_release();
-    if (ok && !signals_interrupted())
-        return conclude(arguments, folder, &totals, error);
-
-    print_how_to_resume(arguments, folder, signals_interrupted() ? "interrupted" : error->message);
-    *error = (struct speedup_error){0};
-    return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
+    struct run_side side = {.plan = plan, .admission = admission, .folder = folder};
+    const enum exit_status status =
+        measuring_run(arguments, &side, 1, option_value(arguments, OUT) ? NULL : folder,
+                      option_value(arguments, RESUME) != NULL, error);
+    return status == EXIT_OK ? conclude(arguments, folder, &side.totals, error) : status;
 }
 
 static enum exit_status measure_into_folder(struct arguments *arguments, const struct plan *plan,
@@ -127,22 +107,19 @@ static enum exit_status measure_into_folder(struct arguments *arguments, const s
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
-    struct buffer command_line = {0};
-    buffer_add(&command_line, "speedup ");
-    words_quote(arguments->all.items + 1, arguments->all.count - 1, &command_line);
     struct destination destination = {
         .folder = option_value(arguments, OUT),
         .label = option_value(arguments, LABEL),
-        .command_line = buffer_text(&command_line),
+        .command_line = measuring_command_line(arguments, error),
         .resumes = option_value(arguments, RESUME) != NULL,
     };
     struct plan plan = {.is_to_be_run = true};
     struct admission admission = {0};
 
     enum exit_status status = EXIT_BAD_INPUT;
-    if (buffer_check(&command_line, error) && check_options(arguments, error) &&
-        configs_plan(arguments, &arguments->options[SET], option_value(arguments, SHARD), &plan,
-                     error) &&
+    if (destination.command_line && check_options(arguments, error) &&
+        configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
+                     option_value(arguments, SHARD), &plan, error) &&
         admission_prepare(&admission, &plan, &destination, error))
         status = option_value(arguments, REQUIRE) && !require_cuda(&plan, error)
                      ? EXIT_FAILED
@@ -150,7 +127,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
     admission_free(&admission);
     plan_free(&plan);
-    buffer_free(&command_line);
+
     return status;
 }
 

@@ -99,7 +99,8 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
         return SPEEDUP_FAIL(error, "--shards must be from 1 to %d, not '%s'", MAX_SHARDS, shards);
 
     struct plan plan = {.is_for_elsewhere = true};
-    bool is_valid = configs_plan(arguments, &arguments->options[SET], NULL, &plan, error) &&
+    bool is_valid = configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
+                                 NULL, &plan, error) &&
                     results_require_none(&arguments->arena, out, error);
     for (size_t i = 0; is_valid && i < plan.count; i++)
         is_valid = results_refuse_foreign_files(&arguments->arena, out,

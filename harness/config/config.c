@@ -12,7 +12,7 @@
 
 enum { LONGEST_NAME = 100 };
 
-enum key_type { KEY_NODE, KEY_TEXT, KEY_BOOLEAN, KEY_INTEGER, KEY_REAL, KEY_SEED };
+enum key_type { KEY_NODE, KEY_TEXT, KEY_BOOLEAN, KEY_INTEGER, KEY_REAL, KEY_PERCENT, KEY_SEED };
 
 struct config_key {
     const char *name;
@@ -21,6 +21,7 @@ struct config_key {
     double minimum, maximum;
     const char *default_value; /* NULL leaves the field zero */
     const char *workload;      /* the only one that takes the key; NULL for all */
+    bool yields; /* newer than the first release, so in --set a parameter of this name wins */
 };
 
 #define FIELD(key, key_type) \
@@ -43,6 +44,10 @@ static const struct config_key keys[] = {
     {.name = "tables"},
     {FIELD(published, KEY_TEXT)},
     {.name = "folder"},
+    {FIELD(duration, KEY_REAL), 0, 1e9, .yields = true},
+    {FIELD(precision, KEY_PERCENT), 1e-6, 100, .yields = true},
+    {FIELD(max_repeats, KEY_INTEGER), 1, 1e6, "100", .yields = true},
+    {FIELD(warmups, KEY_INTEGER), 0, 1e6, "1", .yields = true},
     {"tuning", .workload = COMMAND_WORKLOAD},
     {"time", .workload = COMMAND_WORKLOAD},
     {"check", .workload = COMMAND_WORKLOAD},
@@ -77,8 +82,9 @@ static bool read_override_value(struct config *config, const char *text, const c
     return yaml_read(&config->arena, text, source, false, value, error);
 }
 
-static bool apply_override(struct config *config, const char *assignment,
-                           struct speedup_error *error)
+/* `entry` is left with the whole KEY as its key. */
+static bool read_override(struct config *config, const char *assignment, struct node *entry,
+                          struct speedup_error *error)
 {
     struct arena *arena = &config->arena;
     const char *equals = strchr(assignment, '=');
@@ -86,27 +92,56 @@ static bool apply_override(struct config *config, const char *assignment,
         return SPEEDUP_FAIL(error, "--set %s: expected KEY=VALUE", assignment);
     const char *source = arena_format(arena, error, "--set %.80s", assignment);
     const char *key = arena_copy_part(arena, assignment, (size_t)(equals - assignment), error);
-    struct node entry;
-    if (!source || !key || !read_override_value(config, equals + 1, source, &entry, error))
+    if (!source || !key || !read_override_value(config, equals + 1, source, entry, error))
         return false;
+    entry->key = key;
+    return true;
+}
 
-    entry.key = key;
-    const bool must_be_key = skip_prefix(&entry.key, "keys.");
-    const struct config_key *known = NULL;
-    if (find_key(entry.key, &known, error))
-        return node_put(arena, &config->root, &entry, error);
-    if (must_be_key)
-        return NODE_BLAME(&entry, error);
-
-    (void)skip_prefix(&entry.key, "params.");
+static bool put_parameter(struct config *config, const struct node *entry,
+                          struct speedup_error *error)
+{
     const struct node *existing = node_find(&config->root, "params");
-    struct node params = {.kind = NODE_MAP, .key = "params", .source = source};
+    struct node params = {.kind = NODE_MAP, .key = "params", .source = entry->source};
     if (existing && existing->kind != NODE_MAP)
         return true; /* refused by read_keys */
     if (existing)
         params = *existing;
-    return node_put(arena, &params, &entry, error) &&
-           node_put(arena, &config->root, &params, error);
+    return node_put(&config->arena, &params, entry, error) &&
+           node_put(&config->arena, &config->root, &params, error);
+}
+
+static bool is_parameter(struct config *config, const struct config_overrides *overrides,
+                         const char *name)
+{
+    return node_find(node_find(&config->root, "params"), name) ||
+           (overrides->is_parameter && overrides->is_parameter(config, name, overrides->builtins));
+}
+
+/* Whether a name is a key that yields takes the workload to tell, so those names come second. */
+static bool apply_overrides(struct config *config, const struct config_overrides *overrides,
+                            bool takes_yielding, struct speedup_error *error)
+{
+    for (size_t i = 0; overrides && i < overrides->count; i++) {
+        struct node entry;
+        if (!read_override(config, overrides->assignments[i], &entry, error))
+            return false;
+        const bool must_be_key = skip_prefix(&entry.key, "keys.");
+        const bool must_be_parameter = !must_be_key && skip_prefix(&entry.key, "params.");
+        const struct config_key *key = NULL;
+        const bool is_known = find_key(entry.key, &key, error);
+        if (must_be_key && !is_known)
+            return NODE_BLAME(&entry, error);
+        if ((is_known && key->yields) != takes_yielding)
+            continue;
+        const bool is_key =
+            must_be_key || (is_known && !must_be_parameter &&
+                            !(key->yields && is_parameter(config, overrides, entry.key)));
+        if (!(is_key ? node_put(&config->arena, &config->root, &entry, error)
+                     : put_parameter(config, &entry, error)))
+            return false;
+    }
+    return true;
 }
 
 /* The name becomes a folder beside the files that describe the whole run. */
@@ -148,6 +183,21 @@ static bool read_folder(struct config *config, const char *path, struct speedup_
     return config->folder != NULL;
 }
 
+static bool read_percent(struct config *config, const struct node *node,
+                         const struct config_key *key, double *value, struct speedup_error *error)
+{
+    struct node number = *node;
+    if (node->kind == NODE_SCALAR) {
+        size_t length = strlen(node->text);
+        length -= length > 0 && node->text[length - 1] == '%';
+        length -= length > 0 && node->text[length - 1] == ' ';
+        number.text = arena_copy_part(&config->arena, node->text, length, error);
+        if (!number.text)
+            return false;
+    }
+    return node_real(&number, key->name, key->minimum, key->maximum, value, error);
+}
+
 static bool read_key(struct config *config, const struct config_key *key,
                      struct speedup_error *error)
 {
@@ -168,6 +218,8 @@ static bool read_key(struct config *config, const struct config_key *key,
                             error);
     case KEY_REAL:
         return node_real(node, key->name, key->minimum, key->maximum, field, error);
+    case KEY_PERCENT:
+        return read_percent(config, node, key, field, error);
     case KEY_SEED:
         return node_text(node, key->name, &text, error) &&
                (number_parse_unsigned(text, field) ||
@@ -200,7 +252,7 @@ bool config_refuse_foreign_keys(const struct config *config, struct speedup_erro
     return true;
 }
 
-static bool read_keys(struct config *config, struct speedup_error *error)
+static bool read_keys(struct config *config, bool takes_yielding, struct speedup_error *error)
 {
     const struct node *root = &config->root;
     const struct node *params = node_find(root, "params");
@@ -210,7 +262,7 @@ static bool read_keys(struct config *config, struct speedup_error *error)
         return NODE_FAIL(root, error, "the key 'workload' is missing");
 
     for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
-        if (!read_key(config, &keys[i], error))
+        if (keys[i].yields == takes_yielding && !read_key(config, &keys[i], error))
             return false;
     return true;
 }
@@ -228,13 +280,10 @@ bool config_parse_document(const char *text, const char *path, size_t document,
         return NODE_FAIL(&documents, error, "the config is empty");
     config->root = documents.items[document];
     config->has_next = document + 1 < documents.count;
-    if (!check_keys(&config->root, error))
-        return false;
-    for (size_t i = 0; overrides && i < overrides->count; i++)
-        if (!apply_override(config, overrides->assignments[i], error))
-            return false;
-    return read_keys(config, error) && read_name(config, path, error) &&
-           read_folder(config, path, error);
+    return check_keys(&config->root, error) && apply_overrides(config, overrides, false, error) &&
+           read_keys(config, false, error) && read_name(config, path, error) &&
+           read_folder(config, path, error) && apply_overrides(config, overrides, true, error) &&
+           read_keys(config, true, error);
 }
 
 bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,

@@ -19,9 +19,10 @@ struct config {
     const char *baseline;  /* NULL: the first implementation */
     const char *published; /* a table of published figures, as written; may be NULL */
     const char *folder;    /* absolute; relative paths start here */
-    int64_t repeats;
+    int64_t repeats, max_repeats, warmups;
     uint64_t seed;
-    double max_seconds, timeout; /* 0: none */
+    double max_seconds, timeout, duration; /* 0: none */
+    double precision;                      /* per cent; 0: none */
     bool oversubscribe;
     bool has_next; /* another experiment follows in the same file */
 };
@@ -29,6 +30,11 @@ struct config {
 struct config_overrides {
     const char *const *assignments; /* each KEY=VALUE, as given to --set */
     size_t count;
+
+    /* Optional: whether the config's workload has a parameter that `params` leaves out. */
+    bool (*is_parameter)(struct config *config, const char *name,
+                         const struct speedup_workload *const *builtins);
+    const struct speedup_workload *const *builtins;
 };
 
 /* Reads one document, counted from 0, of the normalised text of the file at `path`. `overrides` may

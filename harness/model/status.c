@@ -23,6 +23,7 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
      "the run is short enough for the clock's own cost to show", true},
     {"incomplete", "repetitions missing", "the run stopped before all repetitions were made",
      false},
+    {"imprecise", "imprecise", "the interval is wider than `precision` asks", false},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

@@ -35,9 +35,10 @@ enum flag {
     FLAG_SUPERLINEAR = 1 << 7,
     FLAG_TOO_SHORT = 1 << 8,
     FLAG_INCOMPLETE = 1 << 9,
+    FLAG_IMPRECISE = 1 << 10,
 };
 
-enum { FLAG_COUNT = 10 };
+enum { FLAG_COUNT = 11 };
 
 struct flag_row {
     const char *name;        /* in CSV */

@@ -91,6 +91,11 @@ static void add_full_steps(const struct case_row *row)
                        summary->full_steps);
 }
 
+static void add_span(const struct case_row *row)
+{
+    csv_add_rounded(row->text, row->summary->span_seconds);
+}
+
 static void add_verdict(const struct case_row *row)
 {
     csv_add_text(row->text, comparison_verdict(row->summary));
@@ -130,6 +135,7 @@ static const struct case_column summary_columns[] = {
 /* After the outputs. A new column goes here, so that the released ones keep their places. */
 static const struct case_column appended_columns[] = {
     {YIELDING("full_steps"), .add = add_full_steps},
+    {YIELDING("span_seconds"), .add = add_span},
     {0},
 };
 

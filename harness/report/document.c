@@ -20,6 +20,8 @@ static void release(struct document *document, struct buffer *text)
 static void print_line(struct document *document, FILE *stream, const char *prefix,
                        const struct buffer *line)
 {
+    if (!stream)
+        return;
     struct buffer text = {0};
     escape_console(&text, buffer_text(line));
     (void)fprintf(stream, "%s%s\n", prefix, buffer_text(&text));
@@ -52,7 +54,7 @@ void document_warn(struct document *document, const char *format, ...)
     va_start(arguments, format);
     buffer_vformat(&line, format, arguments);
     va_end(arguments);
-    (void)fflush(document->options->console);
+    (void)fflush(NULL);
     print_line(document, document->options->warnings, "warning: ", &line);
     add_element(&document->front, "<p class=\"notice\">Warning: ", buffer_text(&line), "</p>\n");
     release(document, &line);
@@ -105,6 +107,14 @@ void document_warn_of(struct document *document, const struct stored_experiment 
                       RESULTS_CONFIG_FILE, stored->experiment.baseline);
 }
 
+void document_warn_of_span(struct document *document, double seconds)
+{
+    struct buffer text = {0};
+    if (wording_short_span(&text, seconds))
+        document_warn(document, "%s", buffer_text(&text));
+    release(document, &text);
+}
+
 static bool write_table(struct table *table, const char *folder, unsigned uses,
                         struct speedup_error *error)
 {
@@ -112,12 +122,14 @@ static bool write_table(struct table *table, const char *folder, unsigned uses,
         const char *extension;
         void (*format)(const struct table *, struct buffer *);
     } formats[] = {{"csv", table_csv}, {"md", table_markdown}, {"tex", table_latex}};
-    bool ok = table_row_count(table) == 0 || folder_create(folder, error);
+    const bool has_files =
+        table_row_count(table) > 0 || (table->conclusions && *table->conclusions);
+    bool ok = !has_files || folder_create(folder, error);
     for (size_t i = uses & TABLE_WITHOUT_CSV ? 1 : 0; ok && i < SPEEDUP_COUNT(formats); i++) {
         const char *path = arena_format(&table->arena, error, "%s/%s.%s", folder, table->name,
                                         formats[i].extension);
-        const bool is_written = table_row_count(table) > 0 &&
-                                (formats[i].format != table_csv || table->rows_left_out == 0);
+        const bool is_written =
+            has_files && (formats[i].format != table_csv || table->rows_left_out == 0);
         struct buffer text = {0};
         if (is_written)
             formats[i].format(table, &text);
@@ -140,7 +152,7 @@ bool document_table(struct document *document, struct table *table, const char *
         table_html(table, html);
         buffer_add(html, is_folded ? "</details>\n" : "");
     }
-    if (table_row_count(table) > 0 && uses & TABLE_ON_CONSOLE) {
+    if (table_row_count(table) > 0 && uses & TABLE_ON_CONSOLE && document->options->console) {
         struct buffer text = {0};
         table_console(table, &text);
         (void)fputs(buffer_text(&text), document->options->console);

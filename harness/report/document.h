@@ -10,11 +10,11 @@
 
 struct report_outcome {
     bool is_bad_input; /* after a failure: the input was at fault, not the writing */
-    bool is_slower;    /* after a comparison: a slowdown is beyond the limit */
+    bool fails_gate;   /* after a comparison; `error` says why */
 };
 
 struct report_options {
-    FILE *console; /* the main tables, and where everything is */
+    FILE *console; /* the main tables, and where everything is; NULL, as the next, for silence */
     FILE *warnings;
     struct report_outcome *outcome; /* filled in */
 };
@@ -44,6 +44,10 @@ void document_experiment(struct document *document, const struct experiment *exp
 bool document_read_machine(struct document *document, const char *folder,
                            struct provenance *machine, struct speedup_error *error);
 void document_warn_of(struct document *document, const struct stored_experiment *stored);
+
+/* Warns if samples that span this many seconds are too close together for their intervals to hold.
+ */
+void document_warn_of_span(struct document *document, double seconds);
 
 enum table_use {
     TABLE_IN_FRONT = 1 << 0,

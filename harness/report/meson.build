@@ -1,6 +1,7 @@
 report_sources = files(
   'case_csv.c',
   'compare/compare.c',
+  'compare/gate.c',
   'compare/inputs.c',
   'compare/tables.c',
   'document.c',

@@ -10,6 +10,7 @@
 #include "report/standard/standard.h"
 #include "report/table/pivot.h"
 
+#include <math.h>
 #include <string.h>
 
 /* How many figures one entry may split into. */
@@ -18,7 +19,9 @@ enum { MOST_SPLITS_ASKED_FOR = 100, MOST_SPLITS_BY_DEFAULT = 12 };
 struct report {
     const char *folder;
     struct document document;
+    struct provenance machine;
     struct table headline;
+    double shortest_span;
     struct arena arena;
     bool is_bad_input;
 };
@@ -59,7 +62,7 @@ static bool read_section(struct report *report, const char *name, struct section
 {
     struct stored_experiment *stored = &section->stored;
     struct arena *arena = &report->arena;
-    if (!stored_load(report->folder, name, stored, error))
+    if (!stored_load(report->folder, name, &report->machine, stored, error))
         return false;
     document_warn_of(&report->document, stored);
     const struct columns *columns = stored->experiment.columns;
@@ -170,6 +173,7 @@ static bool write_section(struct report *report, const struct section *section,
     static table_builder *const details[] = {DETAIL_TABLES};
     const struct experiment *experiment = &section->stored.experiment;
     document_experiment(&report->document, experiment);
+    report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
     bool ok = write_summary(section, error) &&
               add_standard_table(report, section, speedup_table, TABLE_ON_CONSOLE, error) &&
               add_requested_tables(report, section, error) &&
@@ -189,10 +193,10 @@ static bool report_experiment(struct report *report, const char *name, struct sp
     return ok;
 }
 
-static bool finish_report(struct report *report, const struct provenance *machine,
-                          struct speedup_error *error)
+static bool finish_report(struct report *report, struct speedup_error *error)
 {
     static const char *const lead_keys[] = {"cpu", "gpu", "date"};
+    const struct provenance *machine = &report->machine;
     struct document *document = &report->document;
     struct table table = {0};
     struct buffer lead = {0};
@@ -203,6 +207,7 @@ static bool finish_report(struct report *report, const struct provenance *machin
     const char *label = provenance_get(machine, "label");
     const char *title =
         arena_format(&report->arena, error, "Speedup report%s%s", *label ? ": " : "", label);
+    document_warn_of_span(document, report->shortest_span);
     document_section(document, "Machine", NULL, "");
     machine_table(machine, &table);
     const bool ok = title && buffer_check(&lead, error) &&
@@ -229,21 +234,22 @@ static const char *name_machine(struct arena *arena, const struct provenance *ma
 bool report_folder(const char *folder, const struct report_options *options,
                    struct speedup_error *error)
 {
-    struct report report = {.folder = folder, .document = {.options = options}};
-    struct provenance machine = {0};
+    struct report report = {
+        .folder = folder, .document = {.options = options}, .shortest_span = NAN};
+
     const char **names = NULL;
     size_t count = 0;
     bool ok = stored_list(&report.arena, folder, &names, &count, error) &&
-              document_read_machine(&report.document, folder, &machine, error);
+              document_read_machine(&report.document, folder, &report.machine, error);
     report.is_bad_input = !ok;
-    report.document.label = name_machine(&report.arena, &machine, error);
+    report.document.label = name_machine(&report.arena, &report.machine, error);
     ok = ok && report.document.label;
     for (size_t i = 0; ok && i < count; i++)
         ok = report_experiment(&report, names[i], error);
-    ok = ok && finish_report(&report, &machine, error);
+    ok = ok && finish_report(&report, error);
 
     *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
-    provenance_free(&machine);
+    provenance_free(&report.machine);
     table_free(&report.headline);
     document_free(&report.document);
     arena_free(&report.arena);

@@ -3,56 +3,105 @@
 #include "base/csv.h"
 #include "base/encoding.h"
 #include "base/file.h"
+#include "base/number.h"
 #include "results/columns_file.h"
 #include "results/sample_row.h"
 #include "results/samples.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LEADING_COLUMNS = 3, MAX_LOG_BYTES = 16 << 20 };
+enum { MAX_LOG_BYTES = 16 << 20 };
 
-/* A shard's rows, which come a problem at a time. */
 struct source {
     struct buffer text;
     const char *next;
 };
 
-struct problem_key {
-    const struct columns *columns;
-    struct buffer *text;
+/* An unsharded run writes a round of every problem, then the next round. */
+struct placed_row {
+    uint64_t round;
+    size_t problem;
+    const char *text;
 };
 
-static bool add_problem_cells(void *context, const struct csv_record *record,
-                              struct speedup_error *error)
+struct placing {
+    const struct columns *columns;
+    struct catalogue problems; /* of one shard, which meets them in order */
+    struct buffer key;
+    bool has_rounds; /* else each problem was finished before the next was begun */
+    uint64_t round;  /* this and the next are of the latest row */
+    size_t problem;
+};
+
+static bool place_row(void *context, const struct csv_record *record, struct speedup_error *error)
 {
-    const struct problem_key *key = context;
-    for (size_t i = 0; i < key->columns->parameter_count && LEADING_COLUMNS + i < record->count;
-         i++)
-        if (key->columns->parameters[i].role == COLUMN_PROBLEM)
-            csv_add_text(key->text, record->fields[LEADING_COLUMNS + i]);
-    return buffer_check(key->text, error);
+    struct placing *placing = context;
+    const struct columns *columns = placing->columns;
+    const size_t repetition = FIELD_REPETITION + columns->parameter_count;
+    if (record->count <= repetition)
+        return SPEEDUP_FAIL(error, "a row is incomplete");
+    buffer_truncate(&placing->key, 0);
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        if (columns->parameters[i].role == COLUMN_PROBLEM)
+            csv_add_text(&placing->key, record->fields[FIELD_SEED + i]);
+    /* A skipped case has no repetition, and stays in the round of the row before it. */
+    if (placing->has_rounds)
+        (void)number_parse_unsigned(record->fields[repetition], &placing->round);
+    return buffer_check(&placing->key, error) &&
+           catalogue_add(&placing->problems, buffer_text(&placing->key), placing->key.length,
+                         &placing->problem, error);
 }
 
-static bool copy_problem(struct source *source, const struct columns *columns,
-                         struct buffer *merged, struct speedup_error *error)
+static bool place_rows(const struct source *source, struct placing placing, size_t shard,
+                       size_t shard_count, struct buffer *rows, struct speedup_error *error)
 {
-    struct buffer first = {0};
-    struct buffer current = {0};
     bool ok = true;
-    for (bool is_first = true; ok && *source->next; is_first = false) {
-        const size_t length = strcspn(source->next, "\n");
-        struct problem_key key = {columns, is_first ? &first : &current};
-        buffer_truncate(key.text, 0);
-        ok = csv_read(source->next, length, ',', RESULTS_SAMPLES_FILE, add_problem_cells, &key,
-                      error);
-        if (strcmp(buffer_text(key.text), buffer_text(&first)) != 0)
-            break;
-        buffer_format(merged, "%.*s\n", (int)length, source->next);
-        source->next += length + (source->next[length] == '\n');
+    for (const char *line = source->next; ok && *line;) {
+        const size_t length = strcspn(line, "\n");
+        ok = csv_read(line, length, ',', RESULTS_SAMPLES_FILE, place_row, &placing, error);
+        const struct placed_row row = {placing.round, placing.problem * shard_count + shard, line};
+        buffer_add_bytes(rows, &row, sizeof row);
+        line += length + (line[length] == '\n');
     }
-    buffer_free(&first);
-    buffer_free(&current);
-    return ok;
+    catalogue_free(&placing.problems);
+    buffer_free(&placing.key);
+    return ok && buffer_check(rows, error);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct placed_row *a = left;
+    const struct placed_row *b = right;
+    if (a->round != b->round)
+        return a->round < b->round ? -1 : 1;
+    if (a->problem != b->problem)
+        return a->problem < b->problem ? -1 : 1;
+    return (a->text > b->text) - (a->text < b->text);
+}
+
+static void add_in_order(struct buffer *rows, struct buffer *merged)
+{
+    struct placed_row *all = (void *)rows->data;
+    const size_t count = rows->length / sizeof *all;
+    if (count > 0)
+        qsort(all, count, sizeof *all, compare_rows);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_bytes(merged, all[i].text, strcspn(all[i].text, "\n"));
+        buffer_add_char(merged, '\n');
+    }
+}
+
+/* Rounds came with the column `started`. */
+static bool has_rounds(const struct columns *columns, const struct buffer *header)
+{
+    size_t cells = 1;
+    bool is_quoted = false;
+    for (const char *next = buffer_text(header); *next; next++) {
+        is_quoted ^= *next == '"';
+        cells += *next == ',' && !is_quoted;
+    }
+    return cells > columns->parameter_count + columns->output_count + FIELD_STARTED;
 }
 
 /* Shards of one run share a header, whichever release wrote them. The first one's is kept. */
@@ -105,26 +154,25 @@ bool interleave_shards(const char *const *sources, size_t count, const char *tar
 {
     struct arena arena = {0};
     struct buffer merged = {0};
+    struct buffer rows = {0};
     struct columns columns;
     struct source *shards = arena_array(&arena, count, sizeof *shards, error);
     const char *columns_path = path_join(&arena, sources[0], RESULTS_COLUMNS_FILE, error);
     bool ok = shards && columns_path && columns_read(&arena, columns_path, &columns, error);
-
     for (size_t i = 0; ok && i < count; i++)
         ok = open_source(&arena, sources[i], &columns, &merged, &shards[i], error) &&
+             place_rows(&shards[i],
+                        (struct placing){&columns, .has_rounds = has_rounds(&columns, &merged),
+                                         .round = 1},
+                        i, count, &rows, error) &&
              copy_logs(&arena, sources[i], target, error);
-
-    for (bool has_more = true; ok && has_more;) {
-        has_more = false;
-        for (size_t i = 0; ok && i < count; i++) {
-            ok = copy_problem(&shards[i], &columns, &merged, error);
-            has_more = has_more || *shards[i].next;
-        }
-    }
+    if (ok)
+        add_in_order(&rows, &merged);
     ok = ok && file_write_in(target, RESULTS_SAMPLES_FILE, &merged, error);
 
     for (size_t i = 0; shards && i < count; i++)
         buffer_free(&shards[i].text);
+    buffer_free(&rows);
     buffer_free(&merged);
     arena_free(&arena);
     return ok;

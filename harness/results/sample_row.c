@@ -29,6 +29,7 @@ static const struct sample_field fields[FIELD_FIRST_METRIC] = {
     [FIELD_CHECKED_AGAINST] = {"checked_against", CELL_TEXT, AT(checked_against)},
     [FIELD_CHECKED_STEPS] = {"checked_steps", CELL_COUNT, AT(checked_steps), INT64_MAX},
     [FIELD_FULL_STEPS] = {YIELDING("full_steps"), CELL_COUNT, AT(full_steps), INT64_MAX},
+    [FIELD_STARTED] = {YIELDING("started"), CELL_AMOUNT, AT(started), .is_measured = true},
 };
 
 struct sample_field sample_field(size_t field)

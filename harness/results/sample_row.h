@@ -15,6 +15,7 @@ struct sample_row {
     int64_t repetition; /* from 1 */
     int64_t steps, full_steps;
     double metrics[METRIC_FIRST_OUTPUT];
+    double started; /* seconds since the run began, less pauses */
     double work_per_step;
     int64_t processors;
     enum status status;
@@ -49,6 +50,7 @@ enum {
     FIELD_CHECKED_STEPS,
     FIELD_FIRST_APPENDED,
     FIELD_FULL_STEPS = FIELD_FIRST_APPENDED,
+    FIELD_STARTED,
     FIELD_FIRST_METRIC,
     FIELD_COUNT = FIELD_FIRST_METRIC + METRIC_FIRST_OUTPUT - METRIC_FIRST_APPENDED,
 };

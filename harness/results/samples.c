@@ -250,6 +250,7 @@ static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_
     struct samples *samples = reader->samples;
     const struct sample_row *row = &reader->row;
     const struct sample sample = {
+        .started = row->started,
         .steps = row->steps,
         .repetition = row->repetition > 0 ? (uint32_t)row->repetition : 0,
         .line = (uint32_t)sheet->row->line,

@@ -14,6 +14,7 @@
 /* A row whose status is ok. */
 struct sample {
     const double *metrics; /* metric_count of them; NaN where the cell is empty */
+    double started;        /* NaN if not recorded */
     int64_t steps;
     uint32_t repetition; /* 0 if the cell is empty */
     uint32_t line;

@@ -36,6 +36,10 @@ struct runner_operations {
      * known to be plainer than another, and each repetition is a process of its own. */
     bool runs_programs;
 
+    /* Before `open`. False also if the workload cannot be read, which `open` then explains. */
+    bool (*has_parameter)(struct config *config, const char *name,
+                          const struct speedup_workload *const *builtins);
+
     /* `close` is called whatever the result. */
     bool (*open)(struct runner *runner, const struct speedup_workload *const *builtins,
                  struct speedup_error *error);

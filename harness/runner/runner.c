@@ -8,14 +8,25 @@
 
 enum { LOG_BYTES_PER_END = 64 << 10 };
 
+static const struct runner_operations *operations_for(const struct config *config)
+{
+    return strcmp(config->workload, COMMAND_WORKLOAD) == 0 ? &command_operations
+                                                           : &plugin_operations;
+}
+
+bool runner_has_parameter(struct config *config, const char *name,
+                          const struct speedup_workload *const *builtins)
+{
+    return operations_for(config)->has_parameter(config, name, builtins);
+}
+
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,
                  struct runner **runner, struct speedup_error *error)
 {
     *runner = arena_array(&config->arena, 1, sizeof **runner, error);
     if (!*runner)
         return false;
-    const bool is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
-    (*runner)->operations = is_command ? &command_operations : &plugin_operations;
+    (*runner)->operations = operations_for(config);
     (*runner)->config = config;
     return (*runner)->operations->open(*runner, builtins, error) &&
            config_refuse_foreign_keys(config, error);
@@ -30,8 +41,9 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
         return false;
     enum child_event event = CHILD_ENDED;
     /* A repetition that spans Ctrl-Z or a suspended batch job would time the pause. */
+    unsigned resumptions = 0;
     do {
-        (void)signals_take_resumed();
+        resumptions = signals_resumptions();
         transcript_clear(&runner->transcript);
         arena_free(&runner->scratch);
         *measurement = measurement_empty(STATUS_OK);
@@ -39,7 +51,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
             return false;
         if (signals_interrupted())
             return SPEEDUP_FAIL(error, "interrupted");
-    } while (signals_take_resumed());
+    } while (resumptions != signals_resumptions());
 
     if (event == CHILD_TIMED_OUT) {
         measurement->status = STATUS_TIMEOUT;

@@ -5,6 +5,10 @@
 
 #include "runner/operations.h"
 
+/* For config_overrides. */
+bool runner_has_parameter(struct config *config, const char *name,
+                          const struct speedup_workload *const *builtins);
+
 /* The runner lives in the config's arena. If *runner is set, call runner_close whatever the result.
  */
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,

@@ -11,13 +11,13 @@ static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGCONT};
 static struct sigaction previous[SPEEDUP_COUNT(caught)];
 
 static int wake_pipe[2] = {-1, -1};
-static volatile sig_atomic_t is_interrupted, was_resumed;
+static volatile sig_atomic_t is_interrupted, resumptions;
 
 static void note_signal(int number)
 {
     const int saved = errno;
     if (number == SIGCONT)
-        was_resumed = 1;
+        resumptions++;
     else if (number != SIGCHLD)
         is_interrupted = 1;
     /* A full pipe is readable already. */
@@ -65,9 +65,7 @@ bool signals_interrupted(void)
     return is_interrupted;
 }
 
-bool signals_take_resumed(void)
+unsigned signals_resumptions(void)
 {
-    const bool resumed = was_resumed;
-    was_resumed = 0;
-    return resumed;
+    return (unsigned)resumptions;
 }

@@ -14,7 +14,7 @@ void signals_acknowledge(void);
 
 bool signals_interrupted(void);
 
-/* Whether the process was stopped and continued since the last call. */
-bool signals_take_resumed(void);
+/* Changes whenever the process has been stopped and continued. */
+unsigned signals_resumptions(void);
 
 #endif

@@ -1,5 +1,7 @@
 #include "schedule/forecast.h"
 
+#include "schedule/stop.h"
+
 #include <math.h>
 
 /* Besides the repetitions: the warm-up, and short runs that fit the budget and check answers. */
@@ -27,6 +29,13 @@ struct pace forecast_pace(const struct problem_size *size, double seconds_per_st
     return (struct pace){true, seconds_per_step / work_of(size), overhead_seconds};
 }
 
+static double least_rounds(const struct config *config)
+{
+    struct stop_rule rule = {0};
+    stop_rule_add(&rule, config, false);
+    return (double)rule.least_rounds;
+}
+
 static double case_seconds(const struct config *config, const struct problem_size *size,
                            const struct pace *pace)
 {
@@ -34,7 +43,7 @@ static double case_seconds(const struct config *config, const struct problem_siz
     const int64_t steps = config->max_seconds > 0 && size->steps > 1
                               ? budget_steps(config->max_seconds, seconds_per_step, size->steps)
                               : size->steps;
-    const double runs = (double)(config->repeats + EXTRA_FULL_RUNS);
+    const double runs = least_rounds(config) + EXTRA_FULL_RUNS;
     return runs * seconds_per_step * (double)steps +
            (runs + EXTRA_SHORT_RUNS) * pace->overhead_seconds;
 }
@@ -58,6 +67,12 @@ double forecast_problem(const struct forecast *forecast)
 {
     size_t paced_cases = 0;
     return problem_seconds(forecast, forecast->problem, &paced_cases);
+}
+
+double forecast_round(const struct forecast *forecast)
+{
+    const struct config *config = &forecast->plan->experiments[forecast->experiment]->design.config;
+    return forecast_problem(forecast) / (least_rounds(config) + EXTRA_FULL_RUNS);
 }
 
 double forecast_seconds_left(const struct forecast *forecast, double elapsed)

@@ -12,24 +12,26 @@ int64_t budget_steps(double seconds, double seconds_per_step, int64_t total);
 struct pace {
     bool is_known;
     double seconds_per_work;
-    double overhead_seconds; /* of a run, outside its timed region */
+    double overhead_seconds; /* of a round, outside the timed region */
 };
 
 struct forecast {
     const struct plan *plan;
-    size_t experiment, problem; /* the current ones */
-    struct pace *paces;         /* one per case of a problem in the current experiment */
-    double seconds_done;
+    size_t experiment, problem;     /* the current ones */
+    struct pace *paces;             /* one per case of a problem in the current experiment */
+    double seconds_done;            /* all the rounds of the problems that have had their first */
     size_t cases_done, total_cases; /* that can run */
 };
 
 /* What the current problem takes, with its warm-ups, checks and repetitions. */
 double forecast_problem(const struct forecast *forecast);
+double forecast_round(const struct forecast *forecast); /* one round of it */
 
 struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
                           double overhead_seconds);
 
-/* `elapsed` is the time spent on the current problem. Negative until there is a basis. */
+/* Of the current problem and those after it.
+ * `elapsed` is the time spent on the current problem. Negative until there is a basis. */
 double forecast_seconds_left(const struct forecast *forecast, double elapsed);
 
 #endif

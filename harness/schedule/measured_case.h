@@ -3,13 +3,15 @@
 #define SCHEDULE_MEASURED_CASE_H
 
 #include "plan/problem.h"
+#include "results/sample_row.h"
+#include "schedule/answer_store.h"
 
 struct measured_case;
 
 struct known_answer {
     int64_t steps;
     bool is_reduced;
-    struct answer answer;
+    struct kept_answer kept;
     const char *results;             /* the result columns, for messages */
     const struct known_answer *next; /* of the same case */
 
@@ -24,6 +26,7 @@ struct measured_case {
 
     int64_t steps;           /* of each repetition; -1 until the budget has been applied */
     double seconds_per_step; /* of its latest run of the real problem; 0 before that */
+    double first_overhead;   /* of its first run, which starts a worker or builds the input */
     const struct known_answer *answers;
     bool cannot_witness;      /* it timed out or diverged beyond its own steps */
     unsigned warm_while_lost; /* runner.workers_lost at its latest run */
@@ -34,8 +37,10 @@ struct measured_case {
         *witness; /* who agreed at the steps that are timed; NULL if nobody has */
 
     int64_t repetitions; /* recorded so far */
-    bool is_finished;    /* it needs no more rows; true from the start if it is not measured */
-    const char *log;     /* relative to the experiment's folder; NULL until one is written */
+    double first_started, last_started;
+    struct sample_row *held_row; /* a first sample that waits for its answer to be checked */
+    bool is_finished; /* it needs no more rows; true from the start if it is not measured */
+    const char *log;  /* relative to the experiment's folder; NULL until one is written */
 };
 
 static inline const char *measured_name(const struct measured_case *measured)

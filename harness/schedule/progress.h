@@ -1,39 +1,63 @@
-/* What the user sees during a run: a plain line per problem, and on a terminal also a status line
- * with the time left. It is redrawn only between runs, so it takes no time from one. */
+/* What the user sees during a run: a line per problem in the first round, and the time left. On a
+ * terminal that is a status line, redrawn only between runs so that it takes no time from one. */
 #ifndef SCHEDULE_PROGRESS_H
 #define SCHEDULE_PROGRESS_H
 
 #include "base/catalogue.h"
 #include "schedule/forecast.h"
 
-struct progress {
-    struct forecast forecast;
-    bool is_terminal, is_line_shown, shows_time_left;
+enum { MOST_SIDES = 2 };
+
+/* A problem's place in the run. */
+struct whereabouts {
+    size_t side, experiment;
     const struct planned_problem *problem;
-    int64_t problem_start, last_forecast;
+};
+
+/* A zeroed one has no sides. */
+struct progress {
+    struct forecast forecasts[MOST_SIDES];
+    const char *side_names[MOST_SIDES];
+    size_t side_count;
+    bool is_terminal, is_line_shown, hides_time_left;
+
+    int64_t round;
+    bool is_learning;    /* in a problem's first round */
+    bool is_open_ended;  /* `precision` may ask for more than is foretold */
+    double seconds_owed; /* to problems that have had their first round */
+    double seconds_to_span;
+
+    int64_t problem_start, last_forecast, last_line;
     double seconds_left;
     struct catalogue said; /* notes and warnings, each shown once */
 };
 
-bool progress_open(struct progress *progress, const struct plan *plan, struct speedup_error *error);
+/* `name` may be NULL. */
+bool progress_add_side(struct progress *progress, const struct plan *plan, const char *name,
+                       struct speedup_error *error);
 void progress_close(struct progress *progress);
 
-void progress_start_experiment(struct progress *progress, size_t index);
-void progress_start_problem(struct progress *progress, const struct planned_problem *problem);
+/* Before each round of each problem, whose samples must yet spread over `seconds_to_span`. */
+void progress_start_round(struct progress *progress, int64_t round, double seconds_to_span,
+                          bool is_open_ended);
 
-/* `outcome` ends the problem's line; NULL prints none. */
-void progress_finish_problem(struct progress *progress, const char *outcome);
+/* Around a problem's first round. `outcome` ends its line; NULL prints none. */
+void progress_start_problem(struct progress *progress, const struct whereabouts *at);
+void progress_finish_problem(struct progress *progress, const struct whereabouts *at,
+                             const char *outcome);
 
-void progress_activity(struct progress *progress, const struct planned_case *planned,
-                       const char *activity);
-void progress_learn(struct progress *progress, const struct planned_case *planned,
-                    double seconds_per_step, double overhead_seconds);
+void progress_activity(struct progress *progress, const struct whereabouts *at,
+                       const struct planned_case *planned, const char *activity);
+void progress_learn(struct progress *progress, const struct whereabouts *at,
+                    const struct planned_case *planned, double seconds_per_step,
+                    double overhead_seconds);
 
 void progress_skip(struct progress *progress, const struct planned_case *planned,
                    const char *reason);
 
 /* `log` lies in `folder`, and may be NULL. */
-void progress_failure(struct progress *progress, const struct planned_case *planned,
-                      enum status status, const char *reason, const char *folder, const char *log);
+void progress_failure(struct progress *progress, const struct whereabouts *at,
+                      const struct planned_case *planned, enum status status, const char *reason,
+                      const char *folder, const char *log);
 
 #endif

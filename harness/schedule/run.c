@@ -2,143 +2,269 @@
 
 #include "base/file.h"
 #include "machine/describe.h"
-#include "results/folder.h"
-#include "schedule/budget.h"
-#include "schedule/rounds.h"
+#include "schedule/precision.h"
+#include "schedule/round.h"
 
-/* Long enough to tell the time per step, and short enough for hundreds of cases. */
-static const double estimate_seconds = 0.01;
+#include <math.h>
+#include <string.h>
 
-typedef bool trial_visitor(struct trial *trial, void *context);
+/* An experiment, or a pair of them, through all its rounds. */
+struct series {
+    struct recording recordings[MOST_SIDES]; /* one without a design is of a side that lacks it */
+    struct stored_side stored[MOST_SIDES];
+    size_t experiments[MOST_SIDES];
+    struct trial *trials[MOST_SIDES];
+    size_t trial_counts[MOST_SIDES];
+    struct lineups lineups;
+    struct stop_rule rule;
+    bool is_finished;
+};
 
-/* Opens a trial for each of the shard's problems in one experiment. */
-static bool visit_trials(const struct plan *plan, size_t index, struct progress *progress,
-                         const char *folder, trial_visitor *visit, void *context,
-                         struct speedup_error *error)
+struct run {
+    struct run_side *sides;
+    size_t side_count;
+    struct session session;
+    struct series *series;
+    size_t series_count;
+    struct arena arena;
+};
+
+/* As in a comparison: the one with its name or, failing that, the only one left of its workload. */
+static struct series *find_partner(struct run *run, const struct design *design, bool by_name)
 {
-    const struct design *design = &plan->experiments[index]->design;
-
-    progress_start_experiment(progress, index);
-    bool ok = true;
-    for (size_t p = plan->shard.index; ok && p < design->problem_count; p += plan->shard.count) {
-        struct planned_problem problem;
-        struct trial trial = {
-            .design = design,
-            .problem = &problem,
-
-            .progress = progress,
-            .folder = folder,
-            .error = error,
-        };
-        ok = problem_plan(design, &plan->machine, p, &problem, error) && trial_open(&trial);
-        if (ok) {
-            progress_start_problem(progress, &problem);
-            ok = visit(&trial, context);
-        }
-        problem_free(&problem);
+    struct series *found = NULL;
+    for (struct series *each = run->series; each < run->series + run->series_count; each++) {
+        const struct design *other = each->recordings[0].design;
+        if (!other || each->recordings[1].design ||
+            strcmp(other->workload->name, design->workload->name) != 0 ||
+            (by_name && strcmp(other->config.name, design->config.name) != 0))
+            continue;
+        if (found)
+            return NULL;
+        found = each;
     }
-    runner_stop(design->runner);
+    return found;
+}
+
+static bool join_series(struct run *run, struct series *series, size_t side, size_t index)
+{
+    const struct run_side *own = &run->sides[side];
+    const struct design *design = &own->plan->experiments[index]->design;
+    const char *folder =
+        path_join(&run->arena, own->folder, design->config.name, run->session.error);
+    series->recordings[side] =
+        (struct recording){design, &own->admission->experiments[index], .folder = folder};
+    series->stored[side] =
+        (struct stored_side){own->folder, &own->admission->provenance, design->config.name};
+    series->experiments[side] = index;
+    stop_rule_add(&series->rule, &design->config, run->side_count > 1);
+    return folder != NULL;
+}
+
+static bool list_series(struct run *run)
+{
+    struct speedup_error *error = run->session.error;
+    const size_t first_count = run->sides[0].plan->count;
+    const size_t second_count = run->side_count > 1 ? run->sides[1].plan->count : 0;
+    run->series = arena_array(&run->arena, first_count + second_count, sizeof *run->series, error);
+    bool *is_placed = arena_array(&run->arena, second_count, sizeof *is_placed, error);
+    bool ok = run->series && is_placed;
+    for (size_t i = 0; ok && i < first_count; i++)
+        ok = join_series(run, &run->series[run->series_count++], 0, i);
+    for (int by_name = 1; by_name >= 0; by_name--) {
+        for (size_t i = 0; ok && i < second_count; i++) {
+            struct series *partner =
+                find_partner(run, &run->sides[1].plan->experiments[i]->design, by_name);
+            if (is_placed[i] || (!partner && by_name))
+                continue;
+            is_placed[i] = true;
+            ok = join_series(run, partner ? partner : &run->series[run->series_count++], 1, i);
+        }
+    }
     return ok;
 }
 
-struct recording {
-    struct journal journal;
-    const struct samples *stored;
-    struct run_totals *totals;
-};
-
-static void count_outcomes(struct trial *trial, struct run_totals *totals)
+static bool open_trials(struct run *run, struct series *series, size_t side,
+                        struct catalogue *problems)
 {
-    size_t measured = 0;
-    size_t skipped = 0;
-    for (size_t i = 0; i < trial->problem->measured_count; i++) {
-        const struct measured_case *each = &trial->cases[i];
-        measured += each->status == STATUS_OK;
-        if (each->status != STATUS_SKIPPED)
-            continue;
-        skipped++;
-        totals->skipped_on_gpu +=
-            !each->planned->skip_reason && each->planned->implementation->backend->uses_gpu;
-        progress_skip(trial->progress, each->planned, each->reason);
+    const struct recording *recording = &series->recordings[side];
+    const struct plan *plan = run->sides[side].plan;
+    struct speedup_error *error = run->session.error;
+    const size_t count = recording->design->problem_count;
+    series->trials[side] =
+        arena_array(&run->arena, count / plan->shard.count + 1, sizeof(struct trial), error);
+    bool ok = series->trials[side] != NULL;
+    for (size_t p = plan->shard.index; ok && p < count; p += plan->shard.count) {
+        struct trial *trial = &series->trials[side][series->trial_counts[side]++];
+        *trial = (struct trial){&run->session,
+                                recording->design,
+                                {.side = side, .experiment = series->experiments[side]},
+                                .folder = recording->folder};
+        ok = trial_open(trial, &plan->machine, p) && recording_resume(recording, trial) &&
+             lineups_add(&series->lineups, &run->arena, problems, trial, error);
     }
-    const size_t failed = trial->problem->measured_count - measured - skipped;
-    totals->measured += measured;
-    totals->skipped += skipped;
-    totals->failed += failed;
+    return ok;
+}
 
+static bool open_series(struct run *run, struct series *series)
+{
+    struct catalogue problems = {0};
+    bool ok = true;
+    for (size_t side = 0; ok && side < run->side_count; side++)
+        ok = !series->recordings[side].design || open_trials(run, series, side, &problems);
+    catalogue_free(&problems);
+    return ok;
+}
+
+static void add_outcomes(const struct trial *trial, struct run_totals *totals)
+{
+    for (size_t i = 0; i < trial->problem.measured_count; i++) {
+        const struct measured_case *each = &trial->cases[i];
+        totals->measured += each->status == STATUS_OK;
+        totals->skipped += each->status == STATUS_SKIPPED;
+        totals->failed += status_is_failure(each->status);
+        totals->skipped_on_gpu += each->status == STATUS_SKIPPED && !each->planned->skip_reason &&
+                                  each->planned->implementation->backend->uses_gpu;
+        if (each->status == STATUS_OK && each->repetitions > 1)
+            totals->shortest_span =
+                fmin(totals->shortest_span, each->last_started - each->first_started);
+    }
+}
+
+static void announce_outcomes(struct progress *progress, const struct trial *trial)
+{
+    for (size_t i = 0; i < trial->problem.measured_count; i++)
+        if (trial->cases[i].status == STATUS_SKIPPED)
+            progress_skip(progress, trial->cases[i].planned, trial->cases[i].reason);
+    struct run_totals totals = {0};
+    add_outcomes(trial, &totals);
     struct buffer outcome = {0};
-    buffer_format(&outcome, "%zu measured", measured);
-    if (skipped > 0)
-        buffer_format(&outcome, ", %zu skipped", skipped);
-    if (failed > 0)
-        buffer_format(&outcome, ", %zu FAILED", failed);
-    progress_finish_problem(trial->progress, buffer_text(&outcome));
+    buffer_format(&outcome, "%zu measured", totals.measured);
+    if (totals.skipped > 0)
+        buffer_format(&outcome, ", %zu skipped", totals.skipped);
+    if (totals.failed > 0)
+        buffer_format(&outcome, ", %zu FAILED", totals.failed);
+    progress_finish_problem(progress, &trial->at, buffer_text(&outcome));
     buffer_free(&outcome);
 }
 
-static bool record_trial(struct trial *trial, void *context)
+static bool needs_samples(const struct series *series, struct lineup *lineup)
 {
-    struct recording *recording = context;
-    if (!schedule_resume(trial, recording->stored) || !schedule_measure(trial, &recording->journal))
+    return lineup_update(lineup) && stop_decide(&series->rule, &lineup->state) == STOP_NOT_YET;
+}
+
+/* A first round has checks in it too, so the later ones are foretold from the cases' paces. */
+static void foretell(struct run *run, const struct series *series, struct lineup *lineup,
+                     double round_seconds)
+{
+    const double rounds_left = needs_samples(series, lineup)
+                                   ? (double)(series->rule.least_rounds - lineup->state.rounds)
+                                   : 0;
+    const double owed = fmax(0, rounds_left) * round_seconds;
+    run->session.progress.seconds_owed += owed - lineup->seconds_owed;
+    lineup->seconds_owed = owed;
+}
+
+static bool visit_lineup(struct run *run, struct series *series, struct lineup *lineup)
+{
+    struct progress *progress = &run->session.progress;
+    const bool is_first = !lineup->is_begun;
+    const bool is_due = needs_samples(series, lineup);
+    if (!is_first && !is_due)
+        return true;
+    if (is_due)
+        progress_start_round(progress, lineup->state.rounds + 1,
+                             series->rule.least_seconds - lineup->state.span_seconds,
+                             series->rule.seeks_precision);
+    for (size_t side = 0; is_first && side < MOST_SIDES; side++)
+        if (lineup->trials[side])
+            progress_start_problem(progress, &lineup->trials[side]->at);
+
+    const double start = session_seconds(&run->session);
+    if (!round_take(lineup, &series->rule, is_due, series->recordings))
         return false;
-    count_outcomes(trial, recording->totals);
+    double seconds = is_first ? 0 : session_seconds(&run->session) - start;
+    for (size_t side = 0; is_first && side < MOST_SIDES; side++) {
+        if (lineup->trials[side]) {
+            seconds += forecast_round(&progress->forecasts[side]);
+            announce_outcomes(progress, lineup->trials[side]);
+        }
+    }
+    foretell(run, series, lineup, seconds);
     return true;
 }
 
-static bool run_experiment(const struct plan *plan, size_t index,
-                           const struct admitted_experiment *admitted, const char *out,
-                           struct progress *progress, struct run_totals *totals,
-                           struct speedup_error *error)
+static bool visit_series(struct run *run, struct series *series)
 {
-    const struct design *design = &plan->experiments[index]->design;
-    struct arena arena = {0};
-    struct recording recording = {{.descriptor = -1}, &admitted->stored, totals};
-    const char *folder = path_join(&arena, out, design->config.name, error);
-    const char *samples = folder ? path_join(&arena, folder, RESULTS_SAMPLES_FILE, error) : NULL;
-
-    /* The samples come last, so where they exist the rest of the folder is complete. */
-    const bool ok = samples && results_begin(folder, error) &&
-                    (file_exists(samples) || snapshot_write(folder, &admitted->snapshot, error)) &&
-                    journal_open(samples, &design->columns, &recording.journal, error) &&
-                    visit_trials(plan, index, progress, folder, record_trial, &recording, error) &&
-                    results_finish(&arena, folder, error);
-    journal_close(&recording.journal);
-    arena_free(&arena);
+    struct speedup_error *error = run->session.error;
+    bool ok = true;
+    for (size_t side = 0; ok && side < MOST_SIDES; side++)
+        ok = !series->recordings[side].design || recording_open(&series->recordings[side], error);
+    ok = ok && precision_look(&series->lineups, &series->rule, series->stored, error);
+    series->is_finished = true;
+    for (size_t i = 0; ok && i < series->lineups.count; i++) {
+        ok = visit_lineup(run, series, &series->lineups.items[i]);
+        series->is_finished &= !needs_samples(series, &series->lineups.items[i]);
+    }
+    for (size_t side = 0; side < MOST_SIDES; side++) {
+        struct recording *recording = &series->recordings[side];
+        if (!recording->design)
+            continue;
+        runner_stop(recording->design->runner);
+        ok = ok && (series->is_finished ? recording_finish : recording_sync)(recording, error);
+    }
     return ok;
 }
 
-bool run_plan(const struct plan *plan, struct admission *admission, const char *folder,
-              struct run_totals *totals, struct speedup_error *error)
+static bool write_machines(const struct run *run, bool is_finished)
 {
-    struct provenance *provenance = &admission->provenance;
-    struct progress progress;
-    bool ok = progress_open(&progress, plan, error) &&
-              provenance_set(provenance, error, "finished", "%s", "") &&
-              provenance_write(folder, provenance, error);
-    for (size_t i = 0; ok && i < plan->count; i++)
-        ok = run_experiment(plan, i, &admission->experiments[i], folder, &progress, totals, error);
-    progress_close(&progress);
-    return ok && describe_now("finished", provenance, error) &&
-           provenance_write(folder, provenance, error);
+    struct speedup_error *error = run->session.error;
+    for (size_t side = 0; side < run->side_count; side++) {
+        struct provenance *provenance = &run->sides[side].admission->provenance;
+        if (!(is_finished ? describe_now("finished", provenance, error)
+                          : provenance_set(provenance, error, "finished", "%s", "")) ||
+            !provenance_write(run->sides[side].folder, provenance, error))
+            return false;
+    }
+    return true;
 }
 
-static bool estimate_trial(struct trial *trial, void *context)
+static void close_series(struct run *run, struct series *series)
 {
-    double *seconds = context;
-    for (size_t i = 0; i < trial->problem->measured_count; i++)
-        budget_fit(trial, &trial->cases[i], estimate_seconds, trial->problem->steps);
-    *seconds += forecast_problem(&trial->progress->forecast);
-    progress_finish_problem(trial->progress, NULL);
-    return !trial->is_stopped;
+    for (size_t side = 0; side < run->side_count; side++) {
+        for (size_t i = 0; i < series->trial_counts[side]; i++) {
+            struct trial *trial = &series->trials[side][i];
+            if (series->is_finished)
+                add_outcomes(trial, &run->sides[side].totals);
+            problem_free(&trial->problem);
+        }
+        recording_close(&series->recordings[side]);
+    }
 }
 
-bool run_estimate(const struct plan *plan, double *seconds, struct speedup_error *error)
+bool run_rounds(struct run_side *sides, size_t count, struct speedup_error *error)
 {
-    struct progress progress;
-    bool ok = progress_open(&progress, plan, error);
-    progress.shows_time_left = false;
-    for (size_t i = 0; ok && i < plan->count; i++)
-        ok = visit_trials(plan, i, &progress, NULL, estimate_trial, &seconds[i], error);
-    progress_close(&progress);
+    struct run run = {sides, count, .session = {.error = error}};
+    bool ok = list_series(&run);
+    for (size_t side = 0; ok && side < count; side++) {
+        sides[side].totals = (struct run_totals){.shortest_span = NAN};
+        ok = progress_add_side(&run.session.progress, sides[side].plan, sides[side].name, error);
+    }
+    for (size_t i = 0; ok && i < run.series_count; i++)
+        ok = open_series(&run, &run.series[i]);
+    ok = ok && write_machines(&run, false);
+
+    for (bool has_more = true; ok && has_more;) {
+        has_more = false;
+        for (size_t i = 0; ok && i < run.series_count; i++) {
+            ok = run.series[i].is_finished || visit_series(&run, &run.series[i]);
+            has_more |= !run.series[i].is_finished;
+        }
+    }
+    ok = ok && write_machines(&run, true);
+    for (size_t i = 0; i < run.series_count; i++)
+        close_series(&run, &run.series[i]);
+    session_close(&run.session);
+    arena_free(&run.arena);
     return ok;
 }

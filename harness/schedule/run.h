@@ -1,4 +1,5 @@
-/* Carries out a plan, problem by problem. */
+/* Carries out a plan as a series of rounds. A round takes one sample of every case of every
+ * experiment, in new processes, so each case's samples are spread over the whole run. */
 #ifndef SCHEDULE_RUN_H
 #define SCHEDULE_RUN_H
 
@@ -8,13 +9,20 @@
 struct run_totals {
     size_t measured, skipped, failed;
     size_t skipped_on_gpu; /* by a worker that found it could not use the GPU */
+    double shortest_span;  /* of the samples of a case that has several; NaN if none has */
 };
 
-/* The folder is locked and admitted. False if results could not be written, or on an interrupt. */
-bool run_plan(const struct plan *plan, struct admission *admission, const char *folder,
-              struct run_totals *totals, struct speedup_error *error);
+/* A plan, with its folder locked and admitted. */
+struct run_side {
+    const char *name; /* for messages; NULL in a run of one side */
+    const struct plan *plan;
+    struct admission *admission;
+    const char *folder;
+    struct run_totals totals; /* filled in */
+};
 
-/* Tries every case briefly, to tell how long each experiment would take. */
-bool run_estimate(const struct plan *plan, double *seconds, struct speedup_error *error);
+/* Two sides are measured in adjacent pairs. False if results could not be written, or on an
+ * interrupt. */
+bool run_rounds(struct run_side *sides, size_t count, struct speedup_error *error);
 
 #endif

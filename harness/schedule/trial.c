@@ -4,16 +4,37 @@
 #include "base/file.h"
 #include "model/cell.h"
 #include "results/format.h"
+#include "runner/signals.h"
 #include "schedule/answer.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-bool trial_open(struct trial *trial)
+double session_seconds(struct session *session)
 {
-    struct planned_problem *problem = trial->problem;
-    trial->cases = arena_array(&problem->arena, problem->count, sizeof *trial->cases, trial->error);
+    const int64_t now = clock_nanoseconds();
+    if (session->last_reading != 0 && session->resumptions == signals_resumptions())
+        session->seconds += (double)(now - session->last_reading) / 1e9;
+    session->last_reading = now;
+    session->resumptions = signals_resumptions();
+    return session->seconds;
+}
+
+void session_close(struct session *session)
+{
+    progress_close(&session->progress);
+    answer_store_free(&session->answers);
+}
+
+bool trial_open(struct trial *trial, const struct machine *machine, size_t index)
+{
+    struct planned_problem *problem = &trial->problem;
+    trial->at.problem = problem;
+    if (!problem_plan(trial->design, machine, index, problem, trial->session->error))
+        return false;
+    trial->cases =
+        arena_array(&problem->arena, problem->count, sizeof *trial->cases, trial->session->error);
     for (size_t i = 0; trial->cases && i < problem->count; i++) {
         const struct planned_case *planned = &problem->cases[i];
         trial->cases[i] = (struct measured_case){
@@ -24,15 +45,15 @@ bool trial_open(struct trial *trial)
             .is_finished = i >= problem->measured_count,
         };
     }
-    return trial->cases &&
-           witnesses_open(&trial->witnesses, trial->design, problem, trial->cases, trial->error);
+    return trial->cases && witnesses_open(&trial->witnesses, trial->design, problem, trial->cases,
+                                          trial->session->error);
 }
 
 /* Moves text into the problem's arena; stops the trial if it cannot. */
 static const char *keep_text(struct trial *trial, struct buffer *text)
 {
-    const char *kept = arena_take(&trial->problem->arena, text, trial->error);
-    trial->is_stopped = trial->is_stopped || !kept;
+    const char *kept = arena_take(&trial->problem.arena, text, trial->session->error);
+    trial->session->is_stopped = trial->session->is_stopped || !kept;
     return kept ? kept : "";
 }
 
@@ -40,7 +61,7 @@ static const char *keep_text(struct trial *trial, struct buffer *text)
 static void write_log(struct trial *trial, struct measured_case *measured, bool even_if_empty)
 {
     struct buffer log = {0};
-    problem_name(trial->design, trial->problem, &log);
+    problem_name(trial->design, &trial->problem, &log);
     buffer_add_char(&log, ' ');
     case_name(trial->design, measured->planned, &log);
     buffer_add_char(&log, '\n');
@@ -50,14 +71,17 @@ static void write_log(struct trial *trial, struct measured_case *measured, bool 
     if (trial->folder && (even_if_empty || log.length > heading_length)) {
         struct arena *scratch = &trial->design->runner->scratch;
         if (!measured->log)
-            measured->log = arena_format(&trial->problem->arena, trial->error,
+            measured->log = arena_format(&trial->problem.arena, trial->session->error,
                                          RESULTS_LOG_FOLDER "/problem-%zu-case-%td.log",
-                                         trial->problem->index + 1, measured - trial->cases + 1);
-        const char *folder = path_join(scratch, trial->folder, RESULTS_LOG_FOLDER, trial->error);
+                                         trial->problem.index + 1, measured - trial->cases + 1);
+        const char *folder =
+            path_join(scratch, trial->folder, RESULTS_LOG_FOLDER, trial->session->error);
         const char *path =
-            measured->log ? path_join(scratch, trial->folder, measured->log, trial->error) : NULL;
-        trial->is_stopped = !(folder && path && folder_create(folder, trial->error) &&
-                              file_write(path, &log, trial->error));
+            measured->log ? path_join(scratch, trial->folder, measured->log, trial->session->error)
+                          : NULL;
+        trial->session->is_stopped |=
+            !(folder && path && folder_create(folder, trial->session->error) &&
+              file_write(path, &log, trial->session->error));
     }
     buffer_free(&log);
 }
@@ -68,7 +92,7 @@ static struct repetition repetition_of(const struct trial *trial,
 {
     struct repetition repetition = {
         .implementation = planned->implementation->index,
-        .problem = trial->problem->index,
+        .problem = trial->problem.index,
         .is_reduced = is_reduced,
         .steps = steps,
         .threads = planned->threads,
@@ -94,15 +118,15 @@ static void set_status(struct trial *trial, struct measured_case *measured, enum
     measured->status = status;
     measured->reason = keep_text(trial, reason);
     /* A case that an earlier run finished may yet fail as a witness, which takes one more row. */
-    if (status_is_failure(status) && measured < trial->cases + trial->problem->measured_count)
+    if (status_is_failure(status) && measured < trial->cases + trial->problem.measured_count)
         measured->is_finished = false;
     if (status == STATUS_MISMATCH)
         distrust(trial, measured->planned);
     if (status == STATUS_SKIPPED)
-        progress_skip(trial->progress, measured->planned, measured->reason);
+        progress_skip(&trial->session->progress, measured->planned, measured->reason);
     else
-        progress_failure(trial->progress, measured->planned, status, measured->reason,
-                         trial->folder, measured->log);
+        progress_failure(&trial->session->progress, &trial->at, measured->planned, status,
+                         measured->reason, trial->folder, measured->log);
 }
 
 static void add_results(const char *results, struct buffer *text)
@@ -120,6 +144,22 @@ static void add_step(const struct trial *trial, int64_t steps, bool is_reduced, 
         buffer_add(text, " of a smaller problem");
 }
 
+static double distance_between(struct trial *trial, const struct known_answer *given,
+                               const struct known_answer *expected)
+{
+    struct session *session = trial->session;
+    double distance = 0;
+    session->is_stopped |= !answer_store_distance(&session->answers, &given->kept, &expected->kept,
+                                                  &distance, session->error);
+    return distance;
+}
+
+bool trial_agree(struct trial *trial, const struct known_answer *given,
+                 const struct known_answer *expected)
+{
+    return distance_between(trial, given, expected) <= trial->design->workload->tolerance;
+}
+
 void trial_reject(struct trial *trial, struct measured_case *measured,
                   const struct known_answer *given, const struct known_answer *expected,
                   const char *source)
@@ -131,7 +171,7 @@ void trial_reject(struct trial *trial, struct measured_case *measured,
     add_results(expected->results, &reason);
     add_step(trial, given->steps, given->is_reduced, &reason);
 
-    const double distance = answer_distance(&given->answer, &expected->answer);
+    const double distance = distance_between(trial, given, expected);
     if (isnan(distance))
         buffer_add(&reason, ": it is not a finite number");
     else if (isfinite(distance))
@@ -145,7 +185,7 @@ static const char *name_results(struct trial *trial)
     const struct columns *columns = &trial->design->columns;
     struct buffer text = {0};
     for (size_t i = 0; i < columns->output_count; i++) {
-        const struct speedup_value *value = &trial->latest.outputs[i];
+        const struct speedup_value *value = &trial->session->latest.outputs[i];
         if (columns->outputs[i].role != COLUMN_RESULT || !value->is_set)
             continue;
         buffer_format(&text, "%s%s ", text.length ? ", " : "", columns->outputs[i].name);
@@ -162,15 +202,14 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
 {
     struct known_answer given = {repetition->steps,
                                  repetition->is_reduced,
-                                 trial->latest.answer,
+                                 answer_borrow(&trial->session->latest.answer),
                                  "",
                                  measured->answers,
                                  measured,
                                  NULL};
     const struct known_answer *earlier =
         measured_recall(measured, repetition->steps, repetition->is_reduced);
-    if (earlier &&
-        answers_agree(&given.answer, &earlier->answer, trial->design->workload->tolerance))
+    if (earlier && trial_agree(trial, &given, earlier))
         return earlier;
     given.results = name_results(trial);
     if (earlier) {
@@ -178,20 +217,18 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
         return NULL;
     }
 
-    struct arena *arena = &trial->problem->arena;
-    struct known_answer *kept = arena_array(arena, 1, sizeof *kept, trial->error);
-    double *numbers = arena_array(arena, given.answer.count, sizeof *numbers, trial->error);
-    if (!kept || !numbers) {
-        trial->is_stopped = true;
+    struct session *session = trial->session;
+    struct arena *arena = &trial->problem.arena;
+    struct known_answer *known = arena_array(arena, 1, sizeof *known, session->error);
+    if (known)
+        *known = given;
+    session->is_stopped |=
+        !known || !answer_store_keep(&session->answers, arena, &known->kept, session->error) ||
+        !witnesses_add_answer(&trial->witnesses, known, session->error);
+    if (session->is_stopped)
         return NULL;
-    }
-    if (given.answer.count > 0)
-        memcpy(numbers, given.answer.numbers, given.answer.count * sizeof *numbers);
-    *kept = given;
-    kept->answer.numbers = numbers;
-    measured->answers = kept;
-    trial->is_stopped = !witnesses_add_answer(&trial->witnesses, kept, trial->error);
-    return trial->is_stopped ? NULL : kept;
+    measured->answers = known;
+    return known;
 }
 
 /* An answer that holds NaN equals nothing, so it must not become what others are held to. */
@@ -215,7 +252,7 @@ static bool has_any_answer(struct trial *trial, const struct repetition *repetit
 static void note_failure(struct trial *trial, struct measured_case *measured,
                          const struct repetition *repetition)
 {
-    const enum status status = trial->latest.status;
+    const enum status status = trial->session->latest.status;
     /* A smaller problem may diverge by its nature, unless another case has an answer to it. */
     if (status == STATUS_DIVERGED && repetition->is_reduced && !has_any_answer(trial, repetition))
         return;
@@ -226,7 +263,7 @@ static void note_failure(struct trial *trial, struct measured_case *measured,
         return;
     }
     struct buffer reason = {0};
-    buffer_add(&reason, trial->latest.cause.message);
+    buffer_add(&reason, trial->session->latest.cause.message);
     if (repetition->is_reduced) {
         buffer_add_char(&reason, ',');
         add_step(trial, repetition->steps, true, &reason);
@@ -237,32 +274,37 @@ static void note_failure(struct trial *trial, struct measured_case *measured,
 const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
                                      int64_t steps, bool is_reduced, const char *activity)
 {
-    if (trial->is_stopped || measured->status != STATUS_OK)
+    if (trial->session->is_stopped || measured->status != STATUS_OK)
         return NULL;
     const struct repetition repetition = repetition_of(trial, measured->planned, steps, is_reduced);
-    struct measurement *measurement = &trial->latest;
-    progress_activity(trial->progress, measured->planned, activity);
+    struct measurement *measurement = &trial->session->latest;
+    progress_activity(&trial->session->progress, &trial->at, measured->planned, activity);
 
-    const int64_t start = clock_nanoseconds();
-    trial->is_stopped = !runner_run(trial->design->runner, &repetition, measurement, trial->error);
-    const double elapsed = clock_seconds_since(start);
-    if (trial->is_stopped)
+    trial->session->latest_started = session_seconds(trial->session);
+    trial->session->is_stopped =
+        !runner_run(trial->design->runner, &repetition, measurement, trial->session->error);
+    const double elapsed = session_seconds(trial->session) - trial->session->latest_started;
+    if (trial->session->is_stopped)
         return NULL;
     refuse_non_finite(measurement);
     write_log(trial, measured,
               trial->design->runner->operations->runs_programs && measurement->status != STATUS_OK);
     if (measurement->status != STATUS_OK)
         note_failure(trial, measured, &repetition);
-    if (measurement->status != STATUS_OK || trial->is_stopped)
+    if (measurement->status != STATUS_OK || trial->session->is_stopped)
         return NULL;
 
     if (!is_reduced) {
+        /* A worker pays the first overhead again in every round, before the sample's own. */
+        const double overhead = fmax(0, elapsed - measurement->metrics[METRIC_WALL_SECONDS]);
+        if (measured->seconds_per_step == 0 && !trial->design->runner->operations->runs_programs)
+            measured->first_overhead = overhead;
         measured->seconds_per_step =
             measurement->metrics[METRIC_WALL_SECONDS] / fmax(1, (double)steps);
         witnesses_note_speed(&trial->witnesses, measured);
         measured->warm_while_lost = trial->design->runner->workers_lost;
-        progress_learn(trial->progress, measured->planned, measured->seconds_per_step,
-                       elapsed - measurement->metrics[METRIC_WALL_SECONDS]);
+        progress_learn(&trial->session->progress, &trial->at, measured->planned,
+                       measured->seconds_per_step, measured->first_overhead + overhead);
     }
     return remember(trial, measured, &repetition);
 }

@@ -5,16 +5,17 @@
 #include "schedule/progress.h"
 #include "schedule/witnesses.h"
 
-struct trial {
-    const struct design *design;
-    struct planned_problem *problem; /* its arena holds the rest */
-
-    struct progress *progress;
-    const char *folder; /* the experiment's, for logs; NULL to keep none */
-
-    struct measured_case *cases; /* one per planned case */
-    struct witnesses witnesses;
+/* What all trials of a run share. */
+struct session {
+    struct progress progress;
+    struct answer_store answers;
     struct measurement latest;
+    double latest_started;
+
+    /* The run's clock, which stands still while the run is suspended. */
+    double seconds;
+    int64_t last_reading;
+    unsigned resumptions;
 
     /* Once stopped, by an interrupt or an error in the driver, nothing more runs. So callers go on
      * as if a case had failed, and only the outermost looks here. */
@@ -22,13 +23,33 @@ struct trial {
     struct speedup_error *error;
 };
 
-/* Adds the cases to a trial whose other pointers are set. */
-bool trial_open(struct trial *trial);
+double session_seconds(struct session *session);
+void session_close(struct session *session);
+
+/* Holds pointers into itself, so it must not be moved. */
+struct trial {
+    struct session *session;
+    const struct design *design;
+    struct whereabouts at;
+    const char *folder; /* the experiment's, for logs; NULL to keep none */
+
+    struct planned_problem problem; /* its arena holds the rest */
+    struct measured_case *cases;    /* one per planned case */
+    struct witnesses witnesses;
+};
+
+/* Plans the problem of a trial whose first four fields are set. Call problem_free whatever the
+ * result. */
+bool trial_open(struct trial *trial, const struct machine *machine, size_t index);
 
 /* Runs a case, and holds it to any answer that it gave before for the same steps. NULL if it
  * failed, now or earlier. `activity` is for the progress line. */
 const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
                                      int64_t steps, bool is_reduced, const char *activity);
+
+/* Whether two answers agree within the workload's tolerance. */
+bool trial_agree(struct trial *trial, const struct known_answer *given,
+                 const struct known_answer *expected);
 
 /* Marks `measured` as a mismatch: `given` differs from what `source` gave. */
 void trial_reject(struct trial *trial, struct measured_case *measured,

@@ -2,7 +2,6 @@
  * Then the steps that are timed, against whichever other implementation can afford them. */
 #include "schedule/verify.h"
 
-#include "schedule/answer.h"
 #include "schedule/budget.h"
 
 enum {
@@ -44,7 +43,7 @@ static const struct known_answer *answer_of(struct trial *trial, struct measured
     const struct known_answer *known = measured_recall(measured, steps, is_reduced);
     if (!known)
         known = trial_run(trial, measured, steps, is_reduced, "checking");
-    return known && known->answer.kind != ANSWER_NONE ? known : NULL;
+    return known && known->kept.answer.kind != ANSWER_NONE ? known : NULL;
 }
 
 static void credit(struct measured_case *measured, const struct measured_case *other, int64_t steps)
@@ -67,7 +66,7 @@ static enum verdict compare(struct trial *trial, struct measured_case *measured,
         expected ? answer_of(trial, measured, steps, is_reduced) : NULL;
     if (!given)
         return UNDECIDED;
-    if (!answers_agree(&given->answer, &expected->answer, trial->design->workload->tolerance))
+    if (!trial_agree(trial, given, expected))
         return DIFFERED;
     /* A program's baseline may be the same program on fewer threads. */
     const bool is_independent =
@@ -104,9 +103,10 @@ static int64_t odd_at_most(int64_t steps)
 
 static void check_early_steps(struct trial *trial, struct measured_case *measured)
 {
-    const int64_t wanted = odd_at_most(smaller(EARLY_STEPS, trial->problem->steps));
+    const int64_t wanted = odd_at_most(smaller(EARLY_STEPS, trial->problem.steps));
     struct measured_case *reference = find_reference(trial);
-    while (reference && reference != measured && needs_checking(measured) && !trial->is_stopped) {
+    while (reference && reference != measured && needs_checking(measured) &&
+           !trial->session->is_stopped) {
         if (reference->steps < 0)
             budget_fit(trial, reference, trial->design->config.max_seconds, wanted);
         const int64_t steps =
@@ -211,7 +211,7 @@ static void check_timed_steps(struct trial *trial, struct measured_case *measure
         measured_recall(reference, measured->steps, false))
         require_agreement(trial, measured, reference, measured->steps, false);
 
-    while (needs_checking(measured) && !measured->witness && !trial->is_stopped) {
+    while (needs_checking(measured) && !measured->witness && !trial->session->is_stopped) {
         reference = find_reference(trial);
         struct measured_case *witness = reference ? find_witness(trial, measured, reference) : NULL;
         if (!witness)
@@ -225,7 +225,13 @@ static void check_timed_steps(struct trial *trial, struct measured_case *measure
 
 static bool gives_answers(const struct measured_case *measured)
 {
-    return measured->answers && measured->answers->answer.kind != ANSWER_NONE;
+    return measured->answers && measured->answers->kept.answer.kind != ANSWER_NONE;
+}
+
+void verify_case(struct trial *trial, struct measured_case *measured)
+{
+    if (gives_answers(measured))
+        check_early_steps(trial, measured);
 }
 
 static bool is_discredited(const struct measured_case *source)
@@ -237,7 +243,7 @@ static bool is_discredited(const struct measured_case *source)
 static size_t discredit_mismatches(struct trial *trial)
 {
     size_t mismatches = 0;
-    for (size_t i = 0; i < trial->problem->count; i++) {
+    for (size_t i = 0; i < trial->problem.count; i++) {
         struct measured_case *measured = &trial->cases[i];
         mismatches += measured->status == STATUS_MISMATCH;
         if (is_discredited(measured->checker) || is_discredited(measured->witness))
@@ -252,10 +258,9 @@ void verify_cases(struct trial *trial)
     size_t before = 0;
     size_t after = discredit_mismatches(trial);
     do {
-        for (size_t i = 0; i < trial->problem->measured_count; i++)
-            if (gives_answers(&trial->cases[i]))
-                check_early_steps(trial, &trial->cases[i]);
-        for (size_t i = 0; i < trial->problem->measured_count; i++)
+        for (size_t i = 0; i < trial->problem.measured_count; i++)
+            verify_case(trial, &trial->cases[i]);
+        for (size_t i = 0; i < trial->problem.measured_count; i++)
             if (gives_answers(&trial->cases[i]))
                 check_timed_steps(trial, &trial->cases[i]);
         before = after;

@@ -7,4 +7,7 @@
 /* Each unfinished case has its steps, and is left failed or with its deepest comparison. */
 void verify_cases(struct trial *trial);
 
+/* Only the first check, against the reference. */
+void verify_case(struct trial *trial, struct measured_case *measured);
+
 #endif

@@ -31,8 +31,8 @@ test_tuning_is_swept_only_where_it_is_named() {
     measure 0 'params: {n: [1, 2], threads: [1], tile: [16, 32]}' 'tuning: [tile]' \
         'implementations:' '  serial: {run: [echo, "sum {n}"]}' \
         '  openmp: {run: [echo, "sum {n}"], env: {TILE: "{tile}"}}' "check: 'sum (.*)'"
-    same "$(distinct $samples implementation,tile,threads,check n=2 repetition=1)" \
-        'serial,,,2 openmp,16,1,2 openmp,32,1,2'
+    same "$(sorted $samples implementation,tile,threads,check n=2 repetition=1)" \
+        'openmp,16,1,2 openmp,32,1,2 serial,,,2'
     same "$(distinct $samples checked_against implementation=openmp)" serial
 }
 
@@ -68,7 +68,7 @@ test_checks_compare_as_numbers_with_a_tolerance() {
 test_nothing_stands_in_for_a_failed_baseline() {
     measure 1 'implementations:' '  serial: {run: ["false"]}' '  serial/a: {run: [echo, sum 1]}' \
         '  serial/b: {run: [echo, sum 2]}' "check: 'sum (.*)'"
-    same "$(distinct $samples status,flags)" 'error, ok,unverified wall-time'
+    same "$(sorted $samples status,flags)" 'error, ok,unverified wall-time'
 }
 
 test_nan_is_no_answer_even_as_text() {
@@ -102,7 +102,7 @@ case $1 in 2) kill -SEGV $$ ;; 4) echo "no licence" >&2 && exit 3 ;; esac
 SH
     measure 1 'params: {n: 1..5}' 'implementations:' '  serial: {run: [./fragile, "{n}"]}' \
         '  serial/absent: {run: [./absent]}'
-    same "$(distinct $samples n,status implementation=serial)" '1,ok 2,crashed 3,ok 4,error 5,ok'
+    same "$(sorted $samples n,status implementation=serial)" '1,ok 2,crashed 3,ok 4,error 5,ok'
     says 'signal 11' 'exited with status 3' 'cannot start ./absent: No such file'
 }
 
@@ -182,7 +182,7 @@ test_a_sweep_that_reaches_no_program_is_warned_about() {
     measure 0 'params: {thread: [1, 2], blocks: [1, 2]}' 'implementations: {openmp: {run: [echo]}}'
     says 'warning: x.yaml:4: ' "{thread}, so its values repeat the same cases; did you mean 'threads'?" \
         '{blocks}, so its values are not used'
-    same "$(distinct $samples thread)" '1 2'
+    same "$(sorted $samples thread)" '1 2'
     measure 0 'params: {threads: [1, 2], n: [1, 2], m: [1, 2], note: a}' \
         'implementations: {serial: {run: [echo, "{n}"]}, openmp: {run: [echo], env: {M: "{m}"}}}'
     lacks -F 'warning: x.yaml' output || fail "a false alarm"

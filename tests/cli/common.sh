@@ -99,6 +99,11 @@ distinct() {
     cells "$@" | uniq | paste -sd' '
 }
 
+# The same, sorted, for samples.csv, whose cases come in a shuffled order.
+sorted() {
+    cells "$@" | sort -u | paste -sd' '
+}
+
 # script NAME: an executable shell script from standard input.
 script() {
     { echo '#!/bin/sh' && cat; } >"$1"

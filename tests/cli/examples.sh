@@ -7,7 +7,9 @@ source "$SOURCE/tests/cli/common.sh"
 example() {
     expect 0 speedup init "$1" 'my example'
     expect 0 make -C 'my example'
-    expect 0 speedup run 'my example/experiment.yaml' --out out --set "$3" --set repeats=2
+    expect 0 speedup run 'my example/experiment.yaml' --out out --set "$3" --set repeats=2 \
+        --set duration=0
+    grep -q '^duration: 20 ' 'my example/experiment.yaml' || fail "its intervals would not hold"
     same "$(distinct "out/$2/samples.csv" status,checked_against implementation=openmp threads=1)" \
         ok,serial
     [[ -s out/index.html ]] || fail "no report"

@@ -23,7 +23,7 @@ test_the_shells_openmp_settings_do_not_shrink_a_team() {
     write_command_config
     OMP_PROC_BIND=true OMP_THREAD_LIMIT=1 OMP_NUM_THREADS=1 OMP_DYNAMIC=true \
         expect 0 speedup run x.yaml y.yaml --out out --no-report
-    same "$(distinct $samples status,cpus implementation=openmp)" 'ok,1 ok,2'
+    same "$(sorted $samples status,cpus implementation=openmp)" 'ok,1 ok,2'
     grep -qE '^2 [0-9]+[-,][0-9]+ \{[0-9]+\},\{[0-9]+\}$' seen || fail "$(cat seen)"
 }
 

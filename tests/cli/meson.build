@@ -15,12 +15,14 @@ cli_environment = test_environment + {
 
 foreach name : [
   'checks',
+  'ab',
   'command',
   'config',
   'examples',
   'gpu_fault',
   'machine',
   'resume',
+  'rounds',
   'shards',
   'slurm',
   'usage',

@@ -92,7 +92,7 @@ test_a_full_disk() {
 
 test_interrupt_prints_a_command_that_carries_on() {
     write_experiment
-    start_and_stall_at 6
+    start_and_stall_at 8
     kill -INT "$driver"
     expect 130 wait "$driver"
     await is_gone "$(cat stalled)"

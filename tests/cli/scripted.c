@@ -12,8 +12,9 @@
 #define ABI SPEEDUP_ABI
 #endif
 
-enum { FAULT, STEPS, PAUSE, BYTES };
+enum { FAULT, STEPS, PAUSE, BYTES, NUMBERS };
 enum { VALUE, CPUS, RUNS };
+enum { MOST_NUMBERS = 1 << 16 };
 
 static double input = 1;
 static int run_count; /* of this worker */
@@ -83,16 +84,24 @@ static bool run_slowly(void *opened, int64_t steps, struct speedup_error *error)
     return wait_for(seconds, error) && run_right(opened, steps, error);
 }
 
+/* Of the samples so far, with their header: the only state that outlives a round's workers. */
+static int count_rows(void)
+{
+    FILE *samples = fopen("out/x/samples.csv", "re");
+    int rows = 0;
+    for (int byte = 0; samples && (byte = getc(samples)) != EOF;)
+        rows += byte == '\n';
+    if (samples)
+        (void)fclose(samples);
+    return rows;
+}
+
 static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error)
 {
     struct state *state = opened;
     const struct speedup_case *request = state->request;
     input += has_fault(request, "damage") || has_fault(request, "nan");
     run_right(state, steps, error);
-
-    /* Too long to be warmed up before each repetition, so that its runs can be counted. */
-    if (has_fault(request, "unsteady") && !wait_for(0.02, error))
-        return false;
 
     if (has_fault(request, "crash")) {
         printf("last words\n");
@@ -104,7 +113,7 @@ static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error
         pause();
     state->value += has_fault(request, "wrong") || (has_fault(request, "late") && steps > 100) ||
                     (has_fault(request, "early") && steps > 20 && steps < 40) ||
-                    (has_fault(request, "unsteady") && run_count == 5);
+                    (has_fault(request, "unsteady") && count_rows() >= 7);
     state->value = has_fault(request, "nan") ? NAN : state->value;
     state->diverged = has_fault(request, "diverge") ||
                       (has_fault(request, "diverge_early") && steps > 20 && steps < 40);
@@ -138,8 +147,11 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
     (void)error;
     const struct state *state = opened;
     output->answer_type = SPEEDUP_DOUBLES;
-    output->answer = &state->value;
-    output->answer_count = 1;
+    static double answer[MOST_NUMBERS];
+    output->answer = answer;
+    output->answer_count = (size_t)state->request->values[NUMBERS].integer;
+    for (size_t i = 0; i < output->answer_count; i++)
+        answer[i] = state->value;
     output->diverged = state->diverged;
     output->columns[VALUE] = speedup_real(state->value);
     output->columns[CPUS] = speedup_integer(state->cpus);
@@ -167,6 +179,8 @@ static const struct speedup_parameter parameters[] = {
     [STEPS] = {"length", SPEEDUP_INTEGER, .default_value = "200"},
     [PAUSE] = {"pause", SPEEDUP_REAL, .default_value = "0"},
     [BYTES] = {"bytes", SPEEDUP_REAL, .default_value = "0"},
+    [NUMBERS] = {"numbers", SPEEDUP_INTEGER, .default_value = "1", .minimum = 1,
+                 .maximum = MOST_NUMBERS},
 };
 
 static const struct speedup_column columns[] = {

@@ -20,16 +20,17 @@ YAML
 
 test_merged_shards_equal_the_whole_run() {
     run_shards
-    same "$(distinct s1/x/samples.csv n,implementation repetition=1)" \
+    same "$(sorted s1/x/samples.csv n,implementation repetition=1)" \
         '2,serial 2,serial/b 5,serial 5,serial/b'
     expect 0 speedup merge s2 s0 s1 --out merged
     expect 0 speedup run x.yaml --out whole
     diff -r merged/x/logs whole/x/logs
-    local unclocked
-    unclocked=$(head -n 1 whole/x/samples.csv | sed 's/,wall_seconds//')
-    same "$(head -n 1 merged/x/samples.csv)" "$(head -n 1 whole/x/samples.csv)"
-    same "$(cells merged/x/samples.csv "$unclocked")" "$(cells whole/x/samples.csv "$unclocked")"
-    cmp merged/x/summary.csv whole/x/summary.csv
+    local file unclocked
+    for file in samples.csv summary.csv; do
+        unclocked=$(head -n 1 whole/x/$file | sed -E 's/,(started|wall_seconds|span_seconds)//g')
+        same "$(head -n 1 merged/x/$file)" "$(head -n 1 whole/x/$file)"
+        same "$(cells merged/x/$file "$unclocked")" "$(cells whole/x/$file "$unclocked")"
+    done
     expect 2 speedup merge s0 s1 s2 --out merged
     says 'already holds samples'
 }

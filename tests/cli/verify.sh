@@ -19,16 +19,17 @@ YAML
 
 test_right_answers_pass_and_are_interleaved() {
     scripted 0
-    same "$(cells $samples implementation,repetition | sed 's/serial.//' | paste -sd' ')" \
-        "plain,1 suspect,1 quick,1 plain,2 suspect,2 quick,2 plain,3 suspect,3 quick,3"
+    same "$(distinct $samples repetition)" '1 2 3'
+    same "$(sorted $samples implementation,repetition | sed 's/serial.//g')" \
+        "plain,1 plain,2 plain,3 quick,1 quick,2 quick,3 suspect,1 suspect,2 suspect,3"
     same "$(distinct $samples status,flags,checked_against,checked_steps implementation=serial/quick)" \
         'ok,,serial/plain,200'
 }
 
-test_only_a_brief_case_is_warmed_up_before_each_repetition() {
+test_each_round_warms_a_case_up_in_a_new_worker() {
     scripted 0 length=1 pause=0.02 repeats=10
-    same "$(distinct $samples runs implementation=serial/plain)" "$(seq -s' ' 2 11)"
-    (($(cells $samples runs implementation=serial/quick repetition=10) > 11)) || fail "it ran cold"
+    same "$(distinct $samples runs implementation=serial/plain)" 2
+    same "$(distinct $samples runs implementation=serial/quick repetition=10)" 2
 }
 
 test_a_wrong_implementation_gets_no_speedup() {
@@ -48,7 +49,7 @@ test_every_repetition_is_verified() {
 
 test_an_unlisted_reference_still_checks() {
     scripted 1 'fault=[none, wrong]' 'implementations=[serial/suspect]'
-    same "$(distinct $samples fault,status,checked_against)" 'none,ok,serial/plain wrong,mismatch,'
+    same "$(sorted $samples fault,status,checked_against)" 'none,ok,serial/plain wrong,mismatch,'
 }
 
 test_the_next_plainest_replaces_a_reference_that_does_not_fit() {

@@ -1,9 +1,10 @@
-foreach name : ['base', 'machine', 'run']
+foreach name : ['base', 'intervals', 'machine', 'run']
   test(
     name,
     executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [unit_test, running]),
     env: test_environment,
     suite: 'harness',
+    timeout: 120,
   )
 endforeach
 

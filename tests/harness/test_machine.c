@@ -43,7 +43,7 @@ UNIT_TEST(the_tightest_limit_of_any_ancestor_binds)
 static void plan_threads(const char *oversubscribe, struct design *design,
                          struct planned_problem *problem)
 {
-    const struct config_overrides overrides = {&oversubscribe, 1};
+    const struct config_overrides overrides = {.assignments = &oversubscribe, .count = 1};
     const struct speedup_workload *const no_builtins[] = {NULL};
     struct speedup_error error;
     ASSERT_OK(config_parse("{workload: command, params: {threads: [2, 8, auto]},"

@@ -220,4 +220,20 @@ test_a_real_fact_has_a_spread_as_time_does() {
     near "$(cells run/e/tables/t.csv answer,answer_sd)" 2,1
 }
 
+# Twenty samples, fast and slow by turns in pairs: as if independent, the interval would be ±24%.
+test_samples_with_start_times_get_the_interval_of_batch_means() {
+    new_run run
+    # shellcheck disable=SC2046 # the words are the samples
+    rows serial/paper $(printf '2 %.0s' {1..20})
+    # shellcheck disable=SC2046
+    threads=2 rows openmp/paper $(printf '1 1 3 3 %.0s' {1..5})
+    expect 0 speedup report run
+    near "$(cells run/e/summary.csv speedup_high threads=2)" 1.271369
+    same "$(distinct run/e/summary.csv span_seconds)" ''
+
+    awk -F, '{ print $0 "," (NR == 1 ? "started" : $9 * 2) }' "$samples" >timed && mv timed "$samples"
+    expect 0 speedup report run
+    near "$(cells run/e/summary.csv speedup_high,span_seconds threads=2)" 1.457939,38
+}
+
 run_tests

@@ -2,14 +2,16 @@
 
 #include "base/file.h"
 #include "report/case_csv.h"
+#include "report/compare/gate.h"
 #include "report/compare/tables.h"
 #include "report/figure/defaults.h"
 #include "report/standard/machine.h"
-#include "report/text/wording.h"
+#include "results/format.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MOST_SPLITS = 12, MOST_CASES_NAMED = 20 };
+enum { MOST_SPLITS = 12 };
 
 struct compare {
     const struct compare_request *request;
@@ -56,6 +58,18 @@ static void warn_of_failures(struct compare *compare, const struct comparison *c
                       comparison->joined.name, count);
 }
 
+static void warn_of_clocks(struct compare *compare, const struct comparison *comparison)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->shared.count; i++)
+        count += comparison->shared.items[i]->has_unlike_clock;
+    if (count > 0)
+        document_warn(&compare->document,
+                      "%s: cases without a verdict, as one folder timed the whole process and the "
+                      "other took the program's own clock; give both the same `time`: %zu",
+                      comparison->joined.name, count);
+}
+
 /* Two programs under one workload can have the same cases, so such a pairing is only a guess. */
 static void warn_of_other_names(struct compare *compare, const struct comparison *comparison)
 {
@@ -63,20 +77,30 @@ static void warn_of_other_names(struct compare *compare, const struct comparison
     for (size_t i = 0; i < compare->inputs.folder_count && comparison->shared.count > 0; i++) {
         const struct experiment *part = comparison->parts[i];
         first = first ? first : part;
-        if (part && strcmp(part->name, first->name) != 0)
+        if (part && !*part->pairing && strcmp(part->name, first->name) != 0)
             document_warn(&compare->document, "%s in %s has no namesake, and is compared with %s",
                           part->name, compare->inputs.labels[i], first->name);
     }
+}
+
+/* An experiment may have the name of a run within the output, as before.yaml's has in `ab`. */
+static const char *folder_for(struct compare *compare, const char *name, const char *kind,
+                              struct speedup_error *error)
+{
+    const char *out = compare->request->out;
+    const char *run =
+        arena_format(&compare->arena, error, "%s/%s/" RESULTS_MACHINE_FILE, out, name);
+    return run ? arena_format(&compare->arena, error, "%s/%s%s/%s", out, name,
+                              file_exists(run) ? "-compared" : "", kind)
+               : NULL;
 }
 
 static bool add_experiment(struct compare *compare, struct comparison *comparison,
                            struct speedup_error *error)
 {
     const char *name = comparison->joined.name;
-    const char *tables =
-        arena_format(&compare->arena, error, "%s/%s/tables", compare->request->out, name);
-    const char *figures =
-        arena_format(&compare->arena, error, "%s/%s/figures", compare->request->out, name);
+    const char *tables = folder_for(compare, name, "tables", error);
+    const char *figures = folder_for(compare, name, "figures", error);
     struct disagreement *found = NULL;
     size_t count = 0;
     struct table table = {0};
@@ -85,6 +109,7 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     document_experiment(&compare->document, &comparison->joined);
     warn_of_other_names(compare, comparison);
     warn_of_failures(compare, comparison);
+    warn_of_clocks(compare, comparison);
 
     compare_times_table(&compare->inputs, comparison, &table);
     if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error))
@@ -107,52 +132,6 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     return add_table(compare, &table, tables, 0, error);
 }
 
-static bool name_regression(struct compare *compare, const struct experiment *joined,
-                            const struct summary *summary, struct speedup_error *error)
-{
-    struct buffer text = {0};
-    wording_case(&text, joined, summary, experiment_axes(joined));
-    const char *name = arena_take(&compare->arena, &text, error);
-    if (name)
-        document_warn(&compare->document, "%s: %s is %.1f%% slower in %s", joined->name, name,
-                      100 * (summary_speedup(summary->baseline, summary).value - 1),
-                      summary->label);
-    return name != NULL;
-}
-
-static bool find_regressions(struct compare *compare, bool *is_slower, struct speedup_error *error)
-{
-    const struct comparison *first = compare->inputs.comparisons;
-    const struct comparison *end = first + compare->inputs.comparison_count;
-    const double limit = compare->request->limit_percent;
-    size_t tests = 0;
-    size_t untested = 0;
-    for (const struct comparison *each = first; each < end; each++) {
-        for (size_t i = 0; i < each->shared.count; i++) {
-            const struct summary *summary = each->shared.items[i];
-            tests += comparison_is_testable(summary);
-            untested += summary->baseline != summary && !comparison_is_testable(summary);
-        }
-    }
-    size_t slower = 0;
-    for (const struct comparison *each = first; each < end; each++)
-        for (size_t i = 0; i < each->shared.count; i++)
-            if (comparison_is_regression(each->shared.items[i], limit, tests) &&
-                ++slower <= MOST_CASES_NAMED &&
-                !name_regression(compare, &each->joined, each->shared.items[i], error))
-                return false;
-    if (untested > 0)
-        document_warn(
-            &compare->document,
-            "cases not tested for a slowdown, as that takes two samples both there and in "
-            "the first folder: %zu",
-            untested);
-    document_say(&compare->document, "Significantly more than %g%% slower: %zu of %zu cases", limit,
-                 slower, tests);
-    *is_slower = slower > 0;
-    return true;
-}
-
 static bool write_csv(struct compare *compare, struct speedup_error *error)
 {
     struct buffer text = {0};
@@ -164,7 +143,22 @@ static bool write_csv(struct compare *compare, struct speedup_error *error)
     return ok;
 }
 
-static bool write_comparison(struct compare *compare, bool *is_slower, struct speedup_error *error)
+/* What changes slowly reaches both samples of a pair alike, so pairs need no long span. */
+static double shortest_span(const struct compare_inputs *inputs)
+{
+    double shortest = NAN;
+    for (size_t i = 0; i < inputs->comparison_count; i++) {
+        const struct selection *shared = &inputs->comparisons[i].shared;
+        for (size_t j = 0; j < shared->count; j++) {
+            const struct summary *sides[] = {shared->items[j], shared->items[j]->baseline};
+            if (comparison_is_testable(sides[0]) && !sides[0]->is_paired)
+                shortest = fmin(shortest, selection_shortest_span((struct selection){sides, 2}));
+        }
+    }
+    return shortest;
+}
+
+static bool write_all(struct compare *compare, struct gate *gate, struct speedup_error *error)
 {
     struct compare_inputs *inputs = &compare->inputs;
     const char *out = compare->request->out;
@@ -177,13 +171,14 @@ static bool write_comparison(struct compare *compare, bool *is_slower, struct sp
     struct table table = {0};
     document_say(&compare->document, "%s", "");
     compare_overview_table(inputs, &table);
+    table.conclusions = buffer_text(&gate->findings);
     if (!add_table(compare, &table, out, TABLE_IN_FRONT | TABLE_ON_CONSOLE, error))
         return false;
     machine_differences(inputs->machines, inputs->labels, inputs->folder_count, &table);
     if (!add_table(compare, &table, out, TABLE_IN_FRONT, error))
         return false;
-    if (compare->request->has_limit && !find_regressions(compare, is_slower, error))
-        return false;
+    gate_announce(gate, &compare->document);
+    document_warn_of_span(&compare->document, shortest_span(inputs));
 
     struct buffer lead = {0};
     for (size_t i = 0; i < inputs->folder_count; i++)
@@ -200,7 +195,11 @@ bool compare_folders(const struct compare_request *request, const struct report_
     struct compare compare = {.request = request, .document = {.options = options, .label = ""}};
     struct report_outcome outcome = {0};
     outcome.is_bad_input = !compare_inputs_read(request, &compare.document, &compare.inputs, error);
-    const bool ok = !outcome.is_bad_input && write_comparison(&compare, &outcome.is_slower, error);
+    struct gate gate = {0};
+    const bool ok = !outcome.is_bad_input && gate_judge(request, &compare.inputs, &gate, error) &&
+                    write_all(&compare, &gate, error);
+    outcome.fails_gate = ok && !gate_passes(request, &gate, error);
+    buffer_free(&gate.findings);
     *options->outcome = outcome;
     compare_inputs_free(&compare.inputs);
     document_free(&compare.document);

@@ -18,7 +18,7 @@ static bool read_folder(struct compare_inputs *inputs, const char *folder, size_
     inputs->experiments[number] = stored;
     for (size_t i = 0; stored && i < count; i++) {
         inputs->experiment_counts[number]++;
-        if (!stored_load(folder, names[i], &stored[i], error))
+        if (!stored_load(folder, names[i], &inputs->machines[number], &stored[i], error))
             return false;
         document_warn_of(document, &stored[i]);
     }
@@ -103,6 +103,7 @@ static void pair_experiments(struct compare_inputs *inputs, size_t folder)
 static bool choose_name(struct compare_inputs *inputs, size_t number, struct speedup_error *error)
 {
     const char **name = &inputs->comparisons[number].joined.name;
+
     for (size_t earlier = 0; *name && earlier < number;) {
         if (strcmp(inputs->comparisons[earlier++].joined.name, *name) == 0) {
             *name = arena_format(&inputs->arena, error, "%s-%zu", *name, number + 1);
@@ -112,7 +113,8 @@ static bool choose_name(struct compare_inputs *inputs, size_t number, struct spe
     return *name != NULL;
 }
 
-static bool join_experiments(struct compare_inputs *inputs, struct speedup_error *error)
+static bool join_experiments(const struct compare_request *request, struct compare_inputs *inputs,
+                             struct speedup_error *error)
 {
     size_t total = 0;
     for (size_t i = 0; i < inputs->folder_count; i++)
@@ -131,13 +133,13 @@ static bool join_experiments(struct compare_inputs *inputs, struct speedup_error
             return false;
         shared += inputs->comparisons[i].shared.count;
     }
-    return shared > 0 ||
+    /* To a strict gate, cases that are all gone are a failure, not a mistake in its use. */
+    return shared > 0 || request->is_strict ||
            SPEEDUP_FAIL(error, "the folders have no case in common: none ran in two of them with "
                                "the same workload, implementation, parameters and seed");
 }
 
-/* A comparison's index.html would replace a run's. */
-static bool check_out(struct arena *arena, const char *out, struct speedup_error *error)
+bool compare_check_out(struct arena *arena, const char *out, struct speedup_error *error)
 {
     const char *path = path_join(arena, out, RESULTS_MACHINE_FILE, error);
     return path &&
@@ -153,12 +155,12 @@ bool compare_inputs_read(const struct compare_request *request, struct document 
         return SPEEDUP_FAIL(error, "a comparison takes from 2 to %d folders, not %zu",
                             COMPARISON_MAX_FOLDERS, request->folder_count);
     inputs->folder_count = request->folder_count;
-    bool ok = check_out(&inputs->arena, request->out, error);
+    bool ok = compare_check_out(&inputs->arena, request->out, error);
     for (size_t i = 0; ok && i < inputs->folder_count; i++)
         ok = read_folder(inputs, request->folders[i], i, document, error);
     for (size_t i = 0; ok && i < inputs->folder_count; i++)
         ok = choose_label(inputs, request->folders[i], i, error);
-    return ok && join_experiments(inputs, error);
+    return ok && join_experiments(request, inputs, error);
 }
 
 void compare_inputs_free(struct compare_inputs *inputs)

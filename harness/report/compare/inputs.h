@@ -11,6 +11,7 @@ struct compare_request {
     const char *out; /* created if missing */
     bool has_limit;  /* whether to look for slowdowns beyond `limit_percent` */
     double limit_percent;
+    bool is_strict; /* a case of the first folder must be there, right and testable in the others */
 };
 
 struct compare_inputs {
@@ -25,7 +26,11 @@ struct compare_inputs {
     struct arena arena;
 };
 
-/* Fails if the folders have no case in common. Call compare_inputs_free whatever the result. */
+/* Refuses the folder of a run, whose index.html a comparison's would replace. */
+bool compare_check_out(struct arena *arena, const char *out, struct speedup_error *error);
+
+/* Unless strict, fails if the folders have no case in common. Call compare_inputs_free whatever the
+ * result. */
 bool compare_inputs_read(const struct compare_request *request, struct document *document,
                          struct compare_inputs *inputs, struct speedup_error *error);
 

@@ -60,15 +60,6 @@ void compare_overview_table(const struct compare_inputs *inputs, struct table *t
         inputs->labels[0]);
 }
 
-/* A folder's case among a match, or NULL. */
-static const struct summary *in_folder(const struct selection *match, const char *label)
-{
-    for (size_t i = 0; i < match->count; i++)
-        if (match->items[i]->label == label)
-            return match->items[i];
-    return NULL;
-}
-
 static size_t count_ok(const struct selection *match)
 {
     size_t count = 0;
@@ -113,10 +104,10 @@ void compare_times_table(const struct compare_inputs *inputs, const struct compa
             continue;
         table_add_dimensions(table, joined, match->items[0], axes);
         for (size_t i = 0; i < inputs->folder_count; i++)
-            table_add_measure(table, joined, in_folder(match, inputs->labels[i]),
+            table_add_measure(table, joined, comparison_in_folder(match, inputs->labels[i]),
                               MEASURE_SECONDS_PER_STEP);
         for (size_t i = 1; i < inputs->folder_count; i++) {
-            const struct summary *summary = in_folder(match, inputs->labels[i]);
+            const struct summary *summary = comparison_in_folder(match, inputs->labels[i]);
             table_add_measure(table, joined, summary, MEASURE_SPEEDUP);
             table_add_text(table, summary ? comparison_verdict(summary) : "");
         }
@@ -141,7 +132,7 @@ void compare_unmatched_table(const struct compare_inputs *inputs,
             continue;
         table_add_dimensions(table, joined, match->items[0], axes);
         for (size_t i = 0; i < inputs->folder_count; i++) {
-            const struct summary *summary = in_folder(match, inputs->labels[i]);
+            const struct summary *summary = comparison_in_folder(match, inputs->labels[i]);
             table_add_text(table, summary ? status_names[summary->stored->status] : "absent");
         }
     }

@@ -3,6 +3,8 @@
 
 #include "report/text/escape.h"
 
+#include <string.h>
+
 static void add_header(const struct table *table, struct buffer *text)
 {
     for (size_t i = 0; i < table->column_count; i++) {
@@ -34,6 +36,18 @@ void table_markdown(const struct table *table, struct buffer *text)
         }
         buffer_add(text, "|\n");
     }
+    struct buffer item = {0};
+    for (const char *line = table->conclusions; line && *line; line += item.length + 1) {
+        buffer_truncate(&item, 0);
+        buffer_add_bytes(&item, line, strcspn(line, "\n"));
+        if (item.failed)
+            break;
+        buffer_add(text, line == table->conclusions ? "\n- " : "- ");
+        escape_markdown(text, buffer_text(&item));
+        buffer_add_char(text, '\n');
+    }
+    text->failed |= item.failed;
+    buffer_free(&item);
     if (table->notes.length > 0) {
         buffer_add_char(text, '\n');
         escape_markdown(text, table->notes.data);

@@ -35,6 +35,8 @@ struct table {
     struct table_cell *cells;
     size_t cell_count;
     bool repeats_summary; /* so it may stop at TABLE_MAX_SHOWN_ROWS, and then has no CSV */
+    const char
+        *conclusions; /* lines that Markdown lists under it, even without rows; may be NULL */
     bool lacks_full_steps;
     size_t rows_left_out;
     struct buffer notes; /* a paragraph under the table */

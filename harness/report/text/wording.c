@@ -1,5 +1,7 @@
 #include "report/text/wording.h"
 
+#include "base/number.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -189,6 +191,18 @@ void wording_best(struct buffer *text, const struct experiment *experiment, stru
         add_words(text, dimension_name(experiment->columns, best.items[i]));
     }
     buffer_add_char(text, '.');
+}
+
+bool wording_short_span(struct buffer *text, double seconds)
+{
+    if (!(seconds < SHORTEST_SPAN_SECONDS))
+        return false;
+    buffer_format(text,
+                  "some cases' samples span only %s, so their intervals cover only those seconds, "
+                  "and another run may fall outside them; for intervals that hold, set `duration` "
+                  "to %g or more, as with --set duration=30",
+                  number_duration(seconds).text, SHORTEST_SPAN_SECONDS);
+    return true;
 }
 
 const char *wording_spread(enum spread spread)

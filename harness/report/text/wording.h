@@ -36,6 +36,10 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
 /* Likewise, a sentence that says over which parameters the fastest case was taken, if any. */
 void wording_best(struct buffer *text, const struct experiment *experiment, struct dimensions best);
 
+/* Adds a warning, and is true, if samples that span only this long give intervals that may not
+ * hold. */
+bool wording_short_span(struct buffer *text, double seconds);
+
 /* "one standard deviation" */
 const char *wording_spread(enum spread spread);
 

@@ -16,6 +16,22 @@ struct launcher {
     struct guardian guardian;
 };
 
+static bool mentions(const struct node *node, const char *name)
+{
+    for (size_t i = 0; node && i < node->count; i++)
+        if (mentions(&node->items[i], name))
+            return true;
+    return node && node->kind == NODE_SCALAR && placeholder_is_in(node->text, name);
+}
+
+/* Any name that a program's arguments use is a parameter, once something gives it a value. */
+static bool has_parameter(struct config *config, const char *name,
+                          const struct speedup_workload *const *builtins)
+{
+    (void)builtins;
+    return mentions(node_find(&config->root, "implementations"), name);
+}
+
 static bool open_command(struct runner *runner, const struct speedup_workload *const *builtins,
                          struct speedup_error *error)
 {
@@ -146,6 +162,7 @@ static void close_command(struct runner *runner)
 
 const struct runner_operations command_operations = {
     .runs_programs = true,
+    .has_parameter = has_parameter,
     .open = open_command,
     .check = check,
     .list_files = list_files,

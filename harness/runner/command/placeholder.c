@@ -56,3 +56,16 @@ bool placeholders_expand(struct placeholders *placeholders, const char *text, st
     }
     return buffer_check(result, error);
 }
+
+bool placeholder_is_in(const char *text, const char *name)
+{
+    for (const char *brace = strchr(text, '{'); brace; brace = strchr(brace + 1, '{')) {
+        char found[LONGEST_NAME + 1];
+        read_name(brace, found);
+        const int before = brace > text ? brace[-1] : '\0';
+        if (strcmp(found, name) == 0 && before != '$' &&
+            !(before == '{' && brace[strlen(name) + 2] == '}'))
+            return true;
+    }
+    return false;
+}

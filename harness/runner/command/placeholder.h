@@ -16,4 +16,7 @@ struct placeholders {
 bool placeholders_expand(struct placeholders *placeholders, const char *text, struct buffer *result,
                          struct speedup_error *error);
 
+/* Whether the text has {name}, other than as ${name} or {{name}}. */
+bool placeholder_is_in(const char *text, const char *name);
+
 #endif

@@ -43,6 +43,18 @@ static bool open_workload(struct runner *runner, const struct speedup_workload *
                             NODE_BLAME(node_find(&config->root, "workload"), error));
 }
 
+static bool has_parameter(struct config *config, const char *name,
+                          const struct speedup_workload *const *builtins)
+{
+    struct runner runner = {.config = config};
+    struct speedup_error explained_later;
+    const bool is_open = open_workload(&runner, builtins, &explained_later);
+    for (size_t i = 0; is_open && i < runner.workload->parameter_count; i++)
+        if (strcmp(runner.workload->parameters[i].name, name) == 0)
+            return true;
+    return false;
+}
+
 static bool list_files(const struct runner *runner, const struct value_list *lists,
                        file_visitor *visit, void *context, struct speedup_error *error)
 {
@@ -197,6 +209,7 @@ static void stop(struct runner *runner)
 }
 
 const struct runner_operations plugin_operations = {
+    .has_parameter = has_parameter,
     .open = open_workload,
     .list_files = list_files,
     .run = run,

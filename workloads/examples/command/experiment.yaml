@@ -2,6 +2,7 @@
 name: pi
 workload: command
 repeats: 5
+duration: 20 # seconds to spread the samples over, so that their intervals hold in the next run
 params:
   intervals: [5000000, 20000000, 80000000]
   threads: [1, 2, 4, 8]

@@ -2,6 +2,7 @@
 name: heat
 workload: ./libheat.so
 repeats: 5
+duration: 20 # seconds to spread the samples over, so that their intervals hold in the next run
 max_seconds: 0.2 # a case that would take longer runs fewer iterations
 params:
   size: 128..1024 x2

@@ -1,0 +1,152 @@
+/* Old against new: two runs measured in adjacent pairs, then compared strictly. */
+#include "base/clock.h"
+#include "base/file.h"
+#include "cli/compare.h"
+#include "cli/configs.h"
+#include "cli/measuring.h"
+#include "cli/report.h"
+#include "report/report.h"
+#include "results/folder.h"
+#include "results/lock.h"
+
+#include <inttypes.h>
+
+enum { OUT, FAIL_IF_SLOWER, SET, RESUME };
+enum { BEFORE, AFTER, SIDES };
+
+#define USUAL_PRECISION 2.5
+#define TEXT_OF(number) #number
+#define SPELT(number) TEXT_OF(number)
+
+struct ab {
+    struct plan plans[SIDES];
+    struct admission admissions[SIDES];
+    struct destination destinations[SIDES];
+    struct folder_lock locks[SIDES];
+};
+
+static const char *const side_names[SIDES] = {"before", "after"};
+
+static bool ask_for_precision(struct plan *plan, struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        struct config *config = &plan->experiments[i]->design.config;
+        if (config->precision > 0)
+            continue;
+        config->precision = USUAL_PRECISION;
+        if (!config_put(config, "precision", SPELT(USUAL_PRECISION), error))
+            return false;
+    }
+    return true;
+}
+
+static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side,
+                         struct speedup_error *error)
+{
+    struct arena *arena = &arguments->arena;
+    struct destination *destination = &ab->destinations[side];
+    *destination = (struct destination){
+        .folder = path_join(arena, option_value(arguments, OUT), side_names[side], error),
+        .label = side_names[side],
+        .command_line = measuring_command_line(arguments, error),
+        .resumes = option_value(arguments, RESUME) != NULL,
+    };
+    struct words config = {&arguments->operands.items[side], 1};
+    ab->plans[side].is_to_be_run = true;
+    return destination->folder && destination->command_line &&
+           configs_plan(arena, &config, &arguments->options[SET], NULL, &ab->plans[side], error) &&
+           ask_for_precision(&ab->plans[side], error) &&
+           admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error);
+}
+
+/* A resumed run keeps the mark that it has. */
+static bool mark_as_paired(struct ab *ab, struct speedup_error *error)
+{
+    struct provenance *before = &ab->admissions[BEFORE].provenance;
+    return (*provenance_get(before, PROVENANCE_PAIRING) ||
+            provenance_set(before, error, PROVENANCE_PAIRING, "%s-%" PRIx64,
+                           provenance_get(before, "date"), (uint64_t)clock_nanoseconds())) &&
+           provenance_set(&ab->admissions[AFTER].provenance, error, PROVENANCE_PAIRING, "%s",
+                          provenance_get(before, PROVENANCE_PAIRING));
+}
+
+static enum exit_status admit(struct arena *arena, struct ab *ab, struct speedup_error *error)
+{
+    for (size_t side = 0; side < SIDES; side++) {
+        const struct destination *destination = &ab->destinations[side];
+        if (!folder_lock(destination->folder, &ab->locks[side], error))
+            return ab->locks[side].is_taken ? EXIT_BAD_INPUT : EXIT_FAILED;
+        if (!admission_check(&ab->admissions[side], &ab->plans[side], destination, error) ||
+            (!destination->resumes && !results_require_none(arena, destination->folder, error)))
+            return EXIT_BAD_INPUT;
+    }
+    return mark_as_paired(ab, error) ? EXIT_OK : EXIT_FAILED;
+}
+
+static enum exit_status measure_and_compare(const struct arguments *arguments, struct ab *ab,
+                                            struct compare_request request,
+                                            struct speedup_error *error)
+{
+    struct run_side sides[SIDES];
+    const char *folders[SIDES];
+    for (size_t side = 0; side < SIDES; side++) {
+        folders[side] = ab->destinations[side].folder;
+        sides[side] = (struct run_side){side_names[side], &ab->plans[side], &ab->admissions[side],
+                                        .folder = folders[side]};
+    }
+    enum exit_status status =
+        measuring_run(arguments, sides, SIDES, NULL, ab->destinations->resumes, error);
+    struct report_outcome outcome;
+    for (size_t side = 0; status == EXIT_OK && side < SIDES; side++)
+        if (!report_folder(folders[side], &(struct report_options){.outcome = &outcome}, error))
+            status = EXIT_FAILED;
+    request.folders = folders;
+    if (status == EXIT_OK)
+        status = write_comparison(&request, error);
+    return status == EXIT_OK ? status_of_failures(sides[AFTER].totals.failed, error) : status;
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    struct compare_request request = {
+        .folder_count = SIDES, .out = option_value(arguments, OUT), .is_strict = true};
+    struct ab *ab = arena_array(&arguments->arena, 1, sizeof *ab, error);
+    if (!ab)
+        return EXIT_FAILED;
+    ab->locks[BEFORE].descriptor = ab->locks[AFTER].descriptor = -1;
+
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (compare_read_limit(option_value(arguments, FAIL_IF_SLOWER), &request, error) &&
+        compare_check_out(&arguments->arena, request.out, error) &&
+        prepare_side(arguments, ab, BEFORE, error) && prepare_side(arguments, ab, AFTER, error))
+        status = admit(&arguments->arena, ab, error);
+    if (status == EXIT_OK)
+        status = measure_and_compare(arguments, ab, request, error);
+
+    for (size_t side = 0; side < SIDES; side++) {
+        folder_unlock(&ab->locks[side]);
+        admission_free(&ab->admissions[side]);
+        plan_free(&ab->plans[side]);
+    }
+    return status;
+}
+
+const struct subcommand ab_subcommand = {
+    .name = "ab",
+    .usage = "BEFORE AFTER --out DIR [OPTION]...",
+    .summary = "Measure two configs in adjacent pairs, and say what changed",
+    .details = "It exits with 1 if a case that was ok now fails, is gone, gives another answer or\n"
+               "cannot be tested. It stops at `precision: " SPELT(
+                   USUAL_PRECISION) "` unless told otherwise.",
+    .options =
+        {
+            [OUT] = {"--out", "DIR", .help = "where the comparison goes, with before/ and after/",
+                     .is_required = true},
+            [FAIL_IF_SLOWER] = {FAIL_IF_SLOWER_OPTION},
+            [SET] = {SET_OPTION},
+            [RESUME] = {"--resume", NULL, .help = "carry on with the run in --out"},
+        },
+    .fewest_operands = SIDES,
+    .most_operands = SIDES,
+    .run = run,
+};

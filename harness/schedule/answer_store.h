@@ -1,0 +1,35 @@
+/* Keeps answers for the whole run. Every later sample is held to them, but all of a run's would not
+ * fit in memory, so long ones go to a temporary file and are read only when a digest differs. */
+#ifndef SCHEDULE_ANSWER_STORE_H
+#define SCHEDULE_ANSWER_STORE_H
+
+#include "base/catalogue.h"
+#include "runner/repetition.h"
+
+struct kept_answer {
+    struct answer answer; /* its numbers are NULL if they are in the file */
+    uint64_t fingerprint; /* equal for identical answers */
+};
+
+/* A zeroed one is empty. */
+struct answer_store {
+    FILE *file;
+    struct catalogue fingerprints; /* of the answers in the file */
+    struct buffer offsets;         /* a long for each */
+};
+
+/* Refers to the answer's own numbers. */
+struct kept_answer answer_borrow(const struct answer *answer);
+
+/* Makes a borrowed answer last as long as `arena` and the store. */
+bool answer_store_keep(struct answer_store *store, struct arena *arena, struct kept_answer *kept,
+                       struct speedup_error *error);
+
+/* answer_distance of two answers without NaN. */
+bool answer_store_distance(struct answer_store *store, const struct kept_answer *given,
+                           const struct kept_answer *expected, double *distance,
+                           struct speedup_error *error);
+
+void answer_store_free(struct answer_store *store);
+
+#endif

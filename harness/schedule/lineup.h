@@ -1,0 +1,43 @@
+/* The cases that a round measures next to each other: those of one problem. A run has one side.
+ * `speedup ab` has two, and a case that both have is a pair, whose samples are adjacent. */
+#ifndef SCHEDULE_LINEUP_H
+#define SCHEDULE_LINEUP_H
+
+#include "schedule/stop.h"
+#include "schedule/trial.h"
+
+/* In each of these, a side that lacks the case or the problem has NULL. */
+struct pair {
+    struct measured_case *sides[MOST_SIDES];
+};
+
+struct lineup {
+    struct trial *trials[MOST_SIDES];
+    struct pair *pairs;
+    size_t pair_count;
+
+    struct stop_state state;
+    bool is_begun;       /* this process has warmed its cases up and checked their answers */
+    double seconds_owed; /* that its least number of rounds will still take */
+};
+
+struct lineups {
+    struct lineup *items;
+    size_t count;
+};
+
+/* Adds a side's trial, to the lineup of an earlier side that has the same problem if there is one.
+ * `problems` starts zeroed, and is shared by all calls. */
+bool lineups_add(struct lineups *lineups, struct arena *arena, struct catalogue *problems,
+                 struct trial *trial, struct speedup_error *error);
+
+/* Reads the rounds and the span off the cases that are still ok. False if none is. */
+bool lineup_update(struct lineup *lineup);
+
+/* The same for a seed, a problem and a round, so that shards and resumed runs agree. */
+uint64_t lineup_random(const struct lineup *lineup, size_t draw);
+
+/* Fills `order` with the numbers of the pairs, shuffled for the next round. */
+void lineup_shuffle(const struct lineup *lineup, size_t *order);
+
+#endif

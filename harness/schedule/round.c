@@ -1,0 +1,196 @@
+#include "schedule/round.h"
+
+#include "base/error.h"
+#include "schedule/budget.h"
+#include "schedule/verify.h"
+
+#include <stdlib.h>
+
+/* A run this brief is timed in whatever state the case before it left the CPU: caches, branch
+ * predictors, vector units powered or not. A case that follows the same kernel would gain. */
+static const double brief_seconds = 1e-3;
+
+/* What a new worker spends on a case before timing it, so that the first call's costs are paid. */
+static const double warm_up_seconds = 2e-3;
+
+/* Beside one step this long, those costs do not show on a CPU. */
+static const double long_step_seconds = 0.05;
+
+static bool runs_programs(const struct trial *trial)
+{
+    return trial->design->runner->operations->runs_programs;
+}
+
+static bool is_active(const struct measured_case *measured)
+{
+    return measured && measured->status == STATUS_OK && !measured->is_finished;
+}
+
+static void warm_up_first(struct trial *trial, struct measured_case *measured)
+{
+    const struct config *config = &trial->design->config;
+    if (!runs_programs(trial) && measured->steps < 0) {
+        budget_fit(trial, measured, config->max_seconds, trial->problem.steps);
+        return;
+    }
+    measured->steps = runs_programs(trial) ? trial->problem.steps : measured->steps;
+    for (int64_t i = 0; i < (runs_programs(trial) ? config->warmups : 1); i++)
+        (void)trial_run(trial, measured, measured->steps, false, "warm-up");
+}
+
+static void warm_up_again(struct trial *trial, struct measured_case *measured)
+{
+    const double step = measured->seconds_per_step;
+    const bool is_brief = step * (double)measured->steps < brief_seconds;
+    const bool is_cold = measured->warm_while_lost != trial->design->runner->workers_lost &&
+                         (step < long_step_seconds || trial->problem.steps <= 1 ||
+                          measured->planned->implementation->backend->uses_gpu);
+    if (runs_programs(trial) || !(is_brief || is_cold))
+        return;
+    const int64_t steps = measured->steps > 1 ? budget_steps(warm_up_seconds, step, measured->steps)
+                                              : measured->steps;
+    (void)trial_run(trial, measured, steps, false, "warm-up");
+}
+
+/* Their times, and their answers, are then of the same work. */
+static void agree_on_steps(const struct lineup *lineup, const struct pair *pair)
+{
+    struct measured_case *a = pair->sides[0];
+    struct measured_case *b = pair->sides[1];
+    if (!is_active(a) || !is_active(b) || a->repetitions + b->repetitions > 0 ||
+        lineup->trials[0]->problem.steps != lineup->trials[1]->problem.steps)
+        return;
+    a->steps = b->steps = a->steps < b->steps ? a->steps : b->steps;
+}
+
+/* Without a warm-up there is no answer to check yet, so a case's first sample waits for that. */
+static bool checks_first_samples(const struct trial *trial)
+{
+    return runs_programs(trial) && trial->design->config.warmups == 0;
+}
+
+static void begin(struct lineup *lineup, const struct stop_rule *rule)
+{
+    const bool counts_only_rounds = rule->least_seconds == 0 && !rule->seeks_precision;
+    for (size_t i = 0; i < lineup->pair_count; i++) {
+        for (size_t side = 0; side < MOST_SIDES; side++) {
+            struct measured_case *measured = lineup->pairs[i].sides[side];
+            if (is_active(measured) && counts_only_rounds &&
+                measured->repetitions >= rule->least_rounds)
+                measured->is_finished = true;
+            if (is_active(measured))
+                warm_up_first(lineup->trials[side], measured);
+        }
+        agree_on_steps(lineup, &lineup->pairs[i]);
+    }
+    for (size_t side = 0; side < MOST_SIDES; side++)
+        if (lineup->trials[side] && !checks_first_samples(lineup->trials[side]))
+            verify_cases(lineup->trials[side]);
+}
+
+static bool needs_row(const struct measured_case *measured)
+{
+    return measured->held_row || (measured->status != STATUS_OK && !measured->is_finished);
+}
+
+/* Writes a held sample as soon as its answer has been checked, or there is none to check. */
+static bool hold_until_checked(struct recording *recording, struct trial *trial,
+                               struct measured_case *measured)
+{
+    if (!recording_hold(trial, measured))
+        return false;
+    verify_case(trial, measured);
+    struct measured_case *reference =
+        witnesses_first(&trial->witnesses, trial->design->reference->index);
+    if (reference && reference->held_row && reference->checker &&
+        !recording_add(recording, trial, reference))
+        return false;
+    const bool waits = measured->status == STATUS_OK && !measured->checker &&
+                       measured->answers->kept.answer.kind != ANSWER_NONE;
+    return waits || !needs_row(measured) || recording_add(recording, trial, measured);
+}
+
+static bool take_sample(const struct lineup *lineup, struct recording *recording,
+                        struct trial *trial, struct measured_case *measured)
+{
+    if (!measured || measured->is_finished || measured->held_row ||
+        (measured->status == STATUS_OK && measured->repetitions > lineup->state.rounds))
+        return true;
+    warm_up_again(trial, measured);
+    (void)trial_run(trial, measured, measured->steps, false, "measuring");
+    if (trial->session->is_stopped)
+        return false;
+    if (!lineup->is_begun && checks_first_samples(trial) && measured->status == STATUS_OK)
+        return hold_until_checked(recording, trial, measured);
+    return recording_add(recording, trial, measured);
+}
+
+static bool take_pair(const struct lineup *lineup, size_t number, struct recording *recordings)
+{
+    const size_t first = lineup_random(lineup, lineup->pair_count + number) % MOST_SIDES;
+    for (size_t i = 0; i < MOST_SIDES; i++) {
+        const size_t side = (first + i) % MOST_SIDES;
+        if (!take_sample(lineup, &recordings[side], lineup->trials[side],
+                         lineup->pairs[number].sides[side]))
+            return false;
+    }
+    return true;
+}
+
+/* Held samples are checked against the reference's, which must therefore come before them. */
+static bool take_references(const struct lineup *lineup, struct recording *recordings)
+{
+    for (size_t side = 0; side < MOST_SIDES; side++) {
+        struct trial *trial = lineup->trials[side];
+        if (!trial || !checks_first_samples(trial))
+            continue;
+        const struct measured_case *reference =
+            witnesses_first(&trial->witnesses, trial->design->reference->index);
+        for (size_t i = 0; reference && i < lineup->pair_count; i++)
+            if (lineup->pairs[i].sides[side] == reference && !take_pair(lineup, i, recordings))
+                return false;
+    }
+    return true;
+}
+
+static bool take_samples(struct lineup *lineup, const struct stop_rule *rule,
+                         struct recording *recordings, struct session *session)
+{
+    size_t *order = calloc(lineup->pair_count, sizeof *order);
+    if (!order)
+        return FAIL_NO_MEMORY(session->error);
+    lineup_shuffle(lineup, order);
+    if (!lineup->is_begun)
+        begin(lineup, rule);
+    bool ok = !session->is_stopped && (lineup->is_begun || take_references(lineup, recordings));
+    for (size_t i = 0; ok && i < lineup->pair_count; i++)
+        ok = take_pair(lineup, order[i], recordings);
+    free(order);
+    return ok;
+}
+
+/* Those of cases that were skipped, held to the end, or failed while checking another. */
+static bool write_other_rows(struct recording *recording, struct trial *trial)
+{
+    for (size_t i = 0; i < trial->problem.measured_count; i++)
+        if (needs_row(&trial->cases[i]) && !recording_add(recording, trial, &trial->cases[i]))
+            return false;
+    return true;
+}
+
+bool round_take(struct lineup *lineup, const struct stop_rule *rule, bool needs_samples,
+                struct recording *recordings)
+{
+    struct session *session = lineup->trials[lineup->trials[0] ? 0 : 1]->session;
+    if (needs_samples && !take_samples(lineup, rule, recordings, session))
+        return false;
+    for (size_t side = 0; side < MOST_SIDES; side++) {
+        struct trial *trial = lineup->trials[side];
+        if (trial && needs_samples && !lineup->is_begun && checks_first_samples(trial))
+            verify_cases(trial);
+        if (session->is_stopped || (trial && !write_other_rows(&recordings[side], trial)))
+            return false;
+    }
+    lineup->is_begun = true;
+    return true;
+}

@@ -1,0 +1,32 @@
+/* When a problem leaves the rounds. */
+#ifndef SCHEDULE_STOP_H
+#define SCHEDULE_STOP_H
+
+#include "config/config.h"
+
+struct stop_rule {
+    int64_t least_rounds, most_rounds; /* the latter limits only the quest for precision */
+    double least_seconds;
+    bool seeks_precision;
+};
+
+/* How far a problem has come. A zeroed one has not begun. */
+struct stop_state {
+    int64_t rounds;
+    double span_seconds;
+    bool is_precise;   /* when its intervals were last looked at */
+    int64_t next_look; /* in rounds */
+};
+
+enum stop_reason { STOP_NOT_YET, STOP_COMPLETE, STOP_PRECISE, STOP_GAVE_UP };
+
+/* Widens a rule, which starts zeroed, to what a config asks. Pairs need no least duration. */
+void stop_rule_add(struct stop_rule *rule, const struct config *config, bool is_paired);
+
+/* Whether the decision now rests on the widths of the problem's intervals. */
+bool stop_wants_look(const struct stop_rule *rule, const struct stop_state *state);
+void stop_take_look(struct stop_state *state, bool is_precise);
+
+enum stop_reason stop_decide(const struct stop_rule *rule, const struct stop_state *state);
+
+#endif

@@ -1,0 +1,152 @@
+#!/bin/bash
+# speedup ab. The programs report made-up times, so no test here depends on a speed.
+# shellcheck source=tests/cli/common.sh
+source "$SOURCE/tests/cli/common.sh"
+
+# side NAME PERCENT [SUM]: a program that takes that share of a time which grows with every pair.
+side() {
+    script solver <<'SH'
+echo "$1 $4" >>runs
+[ "$3" != crash ] || kill -SEGV $$
+count=$(grep -c -x "$1 $4" runs)
+echo "took $((count * count * $2))e-9"
+echo "sum $3"
+SH
+    cat >"$1.yaml" <<YAML
+workload: command
+figures: []
+params: {n: [1, 2]}
+implementations: {serial: {run: [./solver, $1, $2, ${3:-7}, "{n}"]}}
+time: 'took (.*)'
+check: 'sum (.*)'
+YAML
+}
+
+# ab STATUS [OPTION]...: without gnuplot, which is slow.
+ab() {
+    rm -rf out runs
+    mkdir -p tools && ln -sf "$(command -v grep)" tools
+    PATH=$PWD/tools expect "$1" "$SPEEDUP" ab before.yaml after.yaml --out out "${@:2}"
+}
+
+test_pairs_are_adjacent_and_in_either_order() {
+    side before 100 && side after 100
+    ab 0 --fail-if-slower 5 --set warmups=0
+    same "$(paste -d' ' - - <runs | sort -u | paste -sd,)" \
+        'after 1 before 1,after 2 before 2,before 1 after 1,before 2 after 2'
+    same "$(distinct out/compare.csv ratio,verdict,samples label=after)" 1,inconclusive,10
+    written out/{before,after}/index.html out/{before/before,after/after}/summary.csv out/index.html
+    lacks -F 'those seconds' output
+}
+
+test_pairs_show_a_slowdown_that_drift_hides_from_separate_runs() {
+    side before 100 && side after 115
+    ab 1 --fail-if-slower 5
+    says 'is 15.0% slower in after'
+    grep -qF 'n 1, serial is 15.0% slower in after' out/overview.md || fail "$(cat out/overview.md)"
+    expect 1 speedup compare out/before out/after --out again --fail-if-slower 5
+    cmp out/compare.csv again/compare.csv
+    expect 0 speedup compare out/before out/after --out again --fail-if-slower 16
+
+    sed -i '/^paired_run/d' out/after/machine.csv
+    expect 0 speedup compare out/before out/after --out again --fail-if-slower 5
+    ab 0
+    same "$(distinct out/compare.csv verdict label=after)" slower
+}
+
+test_noisy_pairs_go_on_to_max_repeats() {
+    side before 100 && side after 100
+    # shellcheck disable=SC2016 # for the script
+    sed -i '/took/i [ "$1$4" != after2 ] || count=$((count + count % 2 * 9))' solver
+    ab 0 --set max_repeats=30
+    same "$(distinct out/compare.csv n,samples label=after)" '1,10 2,30'
+    same "$(cells out/compare.csv n,flags | grep imprecise | cut -d, -f1)" 2
+}
+
+test_another_answer_fails() {
+    side before 100 1 && side after 100 999
+    ab 1
+    says 'gives another answer: check is 1 in before and 999 in after'
+}
+
+test_a_crash_fails_and_its_repair_passes() {
+    side before 100 && side after 100 crash
+    ab 1
+    says 'was ok, and in after its status is crashed'
+    grep -qF 'its status is crashed' out/overview.md || fail "$(cat out/overview.md)"
+    side before 100 crash && side after 100
+    ab 0
+}
+
+test_a_case_that_is_gone_fails_and_a_new_one_passes() {
+    side before 100 && side after 100
+    sed -i 's/n: \[1, 2\]/n: [2, 3, 1]/' after.yaml
+    ab 0 --fail-if-slower 5
+    same "$(sorted out/compare.csv n,ratio label=after)" '1,1 2,1'
+    sed -i 's/n: \[2, 3, 1\]/n: [2]/' after.yaml
+    ab 1
+    says 'n 1, serial is gone from after'
+}
+
+test_one_repeat_is_still_tested() {
+    side before 100 && side after 300
+    ab 1 --fail-if-slower 5 --set repeats=1
+    says 'is 200.0% slower'
+}
+
+test_an_interrupted_run_resumes_in_pairs() {
+    side before 100 && side after 115
+    ab 0
+    head -n 8 out/before/before/samples.csv >cut && mv cut out/before/before/samples.csv
+    head -n 7 out/after/after/samples.csv >cut && mv cut out/after/after/samples.csv
+    expect 2 speedup ab before.yaml after.yaml --out out
+    says 'add --resume'
+    expect 0 speedup ab before.yaml after.yaml --out out --resume --set keys.name=null
+    same "$(sorted out/after/after/samples.csv n,repetition)" "$(sorted out/before/before/samples.csv n,repetition)"
+    same "$(grep ^paired_run out/after/machine.csv)" "$(grep ^paired_run out/before/machine.csv || echo none)"
+}
+
+test_a_plug_in_is_cut_alike_on_both_sides() {
+    local side budget=0.05
+    for side in before after; do
+        echo "{workload: $FIXTURES/libscripted.so, implementations: [serial/plain], figures: [],
+            max_seconds: $budget, max_repeats: 10, params: {pause: 0.002}}" >$side.yaml
+        budget=0.005
+    done
+    ab 0
+    same "$(distinct out/compare.csv steps | wc -w)" 1
+}
+
+test_bad_use_writes_nothing() {
+    side before 100 && echo 'workload: lief' >after.yaml
+    ab 2
+    says "after.yaml:1: unknown workload 'lief'"
+    side after 100
+    ab 2 --fail-if-slower some
+    [[ ! -e out ]] || fail "it wrote a folder"
+}
+
+test_the_manuals_recipe_gates_a_commit() {
+    needs git
+    sed -n '/^## In continuous integration/,/^## /p' "$SOURCE/docs/comparing.md" |
+        awk '/^```/ { inside = $0 == "```sh"; next } inside' >recipe
+    written recipe
+    mkdir bin project && ln -s "$SPEEDUP" bin/speedup && cd project
+    export PATH=$PWD/../bin:$PATH GIT_CONFIG_GLOBAL=/dev/null
+    commit() { git add -A && git -c user.name=test -c user.email=test@example.org commit -qm "$1"; }
+    git init -q
+    printf 'solver: source\n\tcp source solver\n' >Makefile
+    printf '%s\n' solver output >.gitignore
+    script source <<<'echo took 1e-9'
+    echo "{workload: command, implementations: {serial: {run: [./solver]}}, time: 'took (.*)', figures: []}" >bench.yaml
+    commit first && git update-ref refs/remotes/origin/main HEAD
+    echo '# the same speed' >>source && commit second
+    expect 0 bash -e ../recipe
+    script source <<<'echo took 2e-9' && commit third
+    rm -r gate
+    expect 1 bash -e ../recipe
+    says 'is 100.0% slower in after'
+    same "$(git worktree list | wc -l)" 1
+}
+
+run_tests

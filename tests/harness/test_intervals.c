@@ -1,0 +1,170 @@
+/* Seeded simulations of a noisy machine, through the run's own statistics and stop rule. */
+#include "support/unit.h"
+
+#include "analysis/comparison.h"
+#include "schedule/stop.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { TRIALS = 2000, MOST_SAMPLES = 400 };
+
+/* Relative deviations. A level lasts `level_samples` on average. */
+struct machine_noise {
+    double per_sample, per_process, per_level, level_samples;
+};
+
+static unsigned short dice[3];
+
+static double normal(void)
+{
+    return sqrt(-2 * log(1 - erand48(dice))) * cos(2 * M_PI * erand48(dice));
+}
+
+/* A factor whose mean is 1. */
+static double factor(double deviation)
+{
+    return exp(deviation * normal() - deviation * deviation / 2);
+}
+
+static void reseed(void)
+{
+    dice[0] = dice[1] = dice[2] = 13;
+}
+
+static void draw(double *times, double mean, struct machine_noise noise, size_t samples_per_process)
+{
+    double level = factor(noise.per_level);
+    double process = 1;
+    for (size_t i = 0; i < MOST_SAMPLES; i++) {
+        if (erand48(dice) * noise.level_samples < 1)
+            level = factor(noise.per_level);
+        if (i % samples_per_process == 0)
+            process = factor(noise.per_process);
+        times[i] = mean * level * process * factor(noise.per_sample);
+    }
+}
+
+static bool holds(struct ratio ratio, double truth)
+{
+    return fabs(log(ratio.value / truth)) <= log(ratio_interval_factor(ratio));
+}
+
+static double coverage(struct machine_noise noise, size_t count, size_t samples_per_process,
+                       struct moments (*summarise)(const double *, size_t))
+{
+    int held = 0;
+    reseed();
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double times[2][MOST_SAMPLES];
+        draw(times[0], 3, noise, samples_per_process);
+        draw(times[1], 1, noise, samples_per_process);
+        const struct moments sides[] = {summarise(times[0], count), summarise(times[1], count)};
+        held += holds(ratio_of(&sides[0], &sides[1]), 3);
+    }
+    return (double)held / TRIALS;
+}
+
+static void require_coverage(const char *what, double share)
+{
+    print_message("%s: %.1f%%\n", what, 100 * share);
+    REQUIRE(share >= 0.92 && share <= 0.98, "%s is covered in %g of trials", what, share);
+}
+
+UNIT_TEST(a_process_for_each_sample_covers_an_offset_per_process)
+{
+    const struct machine_noise noise = {.per_sample = 0.01, .per_process = 0.1};
+    require_coverage("5 processes", coverage(noise, 5, 1, moments_of_series));
+    require_coverage("37 processes", coverage(noise, 37, 1, moments_of_series));
+    assert_true(coverage(noise, 5, 5, moments_of_series) < 0.5);
+}
+
+UNIT_TEST(batch_means_cover_levels_that_last_a_tenth_of_a_batch)
+{
+    const struct machine_noise noise = {0.02, 0, 0.2, MOST_SAMPLES / 100.0};
+    require_coverage("levels", coverage(noise, MOST_SAMPLES, 1, moments_of_series));
+    assert_true(coverage(noise, MOST_SAMPLES, 1, moments_of) < 0.7);
+}
+
+static struct summary summarise(const struct summary *before, double times[2][MOST_SAMPLES],
+                                size_t count, bool is_paired)
+{
+    double logs[MOST_SAMPLES];
+    for (size_t i = 0; i < count; i++)
+        logs[i] = log(times[0][i] / times[1][i]);
+    return (struct summary){.step_seconds = moments_of_series(times[1], count),
+                            .baseline = before,
+                            .is_paired = is_paired,
+                            .paired_speedup = ratio_of_pairs(logs, count)};
+}
+
+/* Takes rounds as a run does, until the rule says to stop. */
+static struct summary run(struct summary *before, double slowdown, double deviation, bool is_paired)
+{
+    const struct config config = {.repeats = 5, .max_repeats = 100, .precision = 2.5};
+    struct stop_rule rule = {0};
+    struct stop_state stop = {.span_seconds = SHORTEST_SPAN_SECONDS};
+    double times[2][MOST_SAMPLES];
+    stop_rule_add(&rule, &config, is_paired);
+    draw(times[0], 1, (struct machine_noise){.per_process = deviation}, 1);
+    draw(times[1], slowdown, (struct machine_noise){.per_process = deviation}, 1);
+    for (;;) {
+        stop.rounds++;
+        *before =
+            (struct summary){.step_seconds = moments_of_series(times[0], (size_t)stop.rounds)};
+        const struct summary after = summarise(before, times, (size_t)stop.rounds, is_paired);
+        if (stop_wants_look(&rule, &stop))
+            stop_take_look(&stop, summary_is_precise(&after, config.precision));
+        if (stop_decide(&rule, &stop) != STOP_NOT_YET)
+            return after;
+    }
+}
+
+static const double deviations[] = {0.01, 0.03, 0.05, 0.08, 0.15};
+
+UNIT_TEST(stopping_on_precision_keeps_the_coverage)
+{
+    for (size_t i = 0; i < 2 * SPEEDUP_COUNT(deviations); i++) {
+        int held = 0;
+        reseed();
+        for (int trial = 0; trial < TRIALS; trial++) {
+            struct summary before;
+            const struct summary after = run(&before, 0.5, deviations[i / 2], i % 2);
+            held += holds(summary_speedup(&after, &before), 2);
+        }
+        require_coverage(i % 2 ? "precision, in pairs" : "precision", (double)held / TRIALS);
+    }
+}
+
+static double trips(double slowdown, double deviation, bool is_paired)
+{
+    int tripped = 0;
+    reseed();
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct summary before;
+        const struct summary after = run(&before, slowdown, deviation, is_paired);
+        tripped += comparison_is_regression(&after, 5, 1);
+    }
+    return (double)tripped / TRIALS;
+}
+
+UNIT_TEST(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate)
+{
+    for (size_t i = 0; i < 2 * SPEEDUP_COUNT(deviations); i++) {
+        const double share = trips(1.05, deviations[i / 2], i % 2);
+        print_message("trips: %.1f%%\n", 100 * share);
+        assert_true(share <= 0.05);
+    }
+    assert_true(trips(1.15, 0.08, true) >= 0.95);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_process_for_each_sample_covers_an_offset_per_process),
+        cmocka_unit_test(batch_means_cover_levels_that_last_a_tenth_of_a_batch),
+        cmocka_unit_test(stopping_on_precision_keeps_the_coverage),
+        cmocka_unit_test(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
