@@ -24,6 +24,14 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
     {"incomplete", "repetitions missing", "the run stopped before all repetitions were made",
      false},
     {"imprecise", "imprecise", "the interval is wider than `precision` asks", false},
+    {"self-timed", "self-timed",
+     "the plug-in reports under a tenth of the time that its `run` took", true},
+    {"partly-checked", "partly checked",
+     "no other answer was compared at the step count that was timed", true},
+    {"quicker-again", "far quicker when run again",
+     "a process's first run is over ten times slower: `load` does not reset the work, or `run` "
+     "does set-up that belongs in `open`",
+     true},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

@@ -36,9 +36,13 @@ enum flag {
     FLAG_TOO_SHORT = 1 << 8,
     FLAG_INCOMPLETE = 1 << 9,
     FLAG_IMPRECISE = 1 << 10,
+    /* Recorded with a sample. */
+    FLAG_SELF_TIMED = 1 << 11,
+    FLAG_PARTLY_CHECKED = 1 << 12,
+    FLAG_QUICKER_AGAIN = 1 << 13,
 };
 
-enum { FLAG_COUNT = 11 };
+enum { FLAG_COUNT = 14 };
 
 struct flag_row {
     const char *name;        /* in CSV */

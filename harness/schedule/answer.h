@@ -4,14 +4,22 @@
 
 #include "runner/repetition.h"
 
-/* |given - expected| / |expected| in the 2-norm: 0 if equal, NaN if either holds a NaN, and
- * infinite for answers that are not numbers and differ. */
-double answer_distance(const struct answer *given, const struct answer *expected);
+/* Both are 0 for equal answers, NaN if either holds a NaN, and infinite for answers that are not
+ * numbers and differ. */
+struct distance {
+    double norm;    /* |given - expected| / |expected| in the 2-norm */
+    double largest; /* the same in the maximum norm */
+    size_t largest_at;
+};
 
-static inline bool answers_agree(const struct answer *given, const struct answer *expected,
-                                 double tolerance)
+struct distance answer_distance(const struct answer *given, const struct answer *expected);
+
+static inline bool distance_is_allowed(struct distance distance,
+                                       const struct speedup_workload *workload)
 {
-    return answer_distance(given, expected) <= tolerance; /* which NaN fails */
+    /* NaN fails both. */
+    return distance.norm <= workload->tolerance &&
+           (workload->largest_error == 0 || distance.largest <= workload->largest_error);
 }
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "schedule/answer.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -92,10 +91,10 @@ static bool fetch(struct answer_store *store, const struct kept_answer *kept, st
 }
 
 bool answer_store_distance(struct answer_store *store, const struct kept_answer *given,
-                           const struct kept_answer *expected, double *distance,
+                           const struct kept_answer *expected, struct distance *distance,
                            struct speedup_error *error)
 {
-    *distance = 0;
+    *distance = (struct distance){0};
     if (given->answer.kind == expected->answer.kind && given->fingerprint == expected->fingerprint)
         return true;
     struct arena arena = {0};

@@ -4,7 +4,7 @@
 #define SCHEDULE_ANSWER_STORE_H
 
 #include "base/catalogue.h"
-#include "runner/repetition.h"
+#include "schedule/answer.h"
 
 struct kept_answer {
     struct answer answer; /* its numbers are NULL if they are in the file */
@@ -27,7 +27,7 @@ bool answer_store_keep(struct answer_store *store, struct arena *arena, struct k
 
 /* answer_distance of two answers without NaN. */
 bool answer_store_distance(struct answer_store *store, const struct kept_answer *given,
-                           const struct kept_answer *expected, double *distance,
+                           const struct kept_answer *expected, struct distance *distance,
                            struct speedup_error *error);
 
 void answer_store_free(struct answer_store *store);

@@ -12,6 +12,7 @@ struct known_answer {
     int64_t steps;
     bool is_reduced;
     struct kept_answer kept;
+    double wall_seconds;             /* of the run that first gave it */
     const char *results;             /* the result columns, for messages */
     const struct known_answer *next; /* of the same case */
 
@@ -28,13 +29,15 @@ struct measured_case {
     double seconds_per_step; /* of its latest run of the real problem; 0 before that */
     double first_overhead;   /* of its first run, which starts a worker or builds the input */
     const struct known_answer *answers;
-    bool cannot_witness;      /* it timed out or diverged beyond its own steps */
+    bool cannot_witness;      /* it gives no answer, or failed beyond its own steps */
     unsigned warm_while_lost; /* runner.workers_lost at its latest run */
 
     const struct measured_case *checker; /* of the deepest comparison; NULL if there was none */
     int64_t checked_steps;
     const struct measured_case
         *witness; /* who agreed at the steps that are timed; NULL if nobody has */
+
+    enum { REUSE_UNTESTED, REUSE_RULED_OUT, REUSE_FOUND } reuse; /* of an earlier run's work */
 
     int64_t repetitions; /* recorded so far */
     double first_started, last_started;

@@ -107,12 +107,14 @@ static struct sample_row describe_latest(const struct trial *trial,
 
 static void describe_check(const struct measured_case *measured, struct sample_row *row)
 {
+    row->flags |= measured->reuse == REUSE_FOUND ? FLAG_QUICKER_AGAIN : 0U;
     if (!measured->checker) {
         row->flags |= FLAG_UNVERIFIED;
         return;
     }
     row->checked_against = measured_name(measured->checker);
     row->checked_steps = measured->checked_steps;
+    row->flags |= measured->witness ? 0U : FLAG_PARTLY_CHECKED;
 }
 
 bool recording_hold(struct trial *trial, struct measured_case *measured)

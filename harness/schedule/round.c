@@ -16,6 +16,9 @@ static const double warm_up_seconds = 2e-3;
 /* Beside one step this long, those costs do not show on a CPU. */
 static const double long_step_seconds = 0.05;
 
+/* A repetition this much quicker than an earlier run, by factor and by seconds, is looked into. */
+static const double suspect_factor = 10, suspect_seconds = 1e-3;
+
 static bool runs_programs(const struct trial *trial)
 {
     return trial->design->runner->operations->runs_programs;
@@ -110,6 +113,35 @@ static bool hold_until_checked(struct recording *recording, struct trial *trial,
     return waits || !needs_row(measured) || recording_add(recording, trial, measured);
 }
 
+static bool is_far_slower(double seconds, double sample_seconds)
+{
+    return seconds > suspect_factor * sample_seconds && seconds > sample_seconds + suspect_seconds;
+}
+
+/* A workload that keeps an earlier run's work gives the right answer in no time. One slow run may
+ * be chance, so two new processes must be as slow again. */
+static bool look_for_reuse(struct trial *trial, struct measured_case *measured)
+{
+    const double *latest = &trial->session->latest.metrics[METRIC_WALL_SECONDS];
+    const double sample_seconds = *latest;
+    bool is_suspect = false;
+    for (const struct known_answer *known = measured->answers; known; known = known->next)
+        is_suspect |= !known->is_reduced && known->steps <= measured->steps &&
+                      is_far_slower(known->wall_seconds, sample_seconds);
+    if (!is_suspect || measured->reuse != REUSE_UNTESTED)
+        return true;
+    if (!recording_hold(trial, measured))
+        return false;
+    measured->reuse = REUSE_FOUND;
+    for (int tries = 0; tries < 2 && measured->reuse == REUSE_FOUND; tries++) {
+        trial_retire(trial, measured->planned);
+        if (!trial_run(trial, measured, measured->steps, false, "checking") ||
+            !is_far_slower(*latest, sample_seconds))
+            measured->reuse = REUSE_RULED_OUT;
+    }
+    return !trial->session->is_stopped;
+}
+
 static bool take_sample(const struct lineup *lineup, struct recording *recording,
                         struct trial *trial, struct measured_case *measured)
 {
@@ -122,7 +154,9 @@ static bool take_sample(const struct lineup *lineup, struct recording *recording
         return false;
     if (!lineup->is_begun && checks_first_samples(trial) && measured->status == STATUS_OK)
         return hold_until_checked(recording, trial, measured);
-    return recording_add(recording, trial, measured);
+    return (runs_programs(trial) || measured->status != STATUS_OK ||
+            look_for_reuse(trial, measured)) &&
+           recording_add(recording, trial, measured);
 }
 
 static bool take_pair(const struct lineup *lineup, size_t number, struct recording *recordings)

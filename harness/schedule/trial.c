@@ -103,8 +103,7 @@ static struct repetition repetition_of(const struct trial *trial,
     return repetition;
 }
 
-/* After a wrong answer: whatever ran the case runs no other. */
-static void distrust(const struct trial *trial, const struct planned_case *planned)
+void trial_retire(const struct trial *trial, const struct planned_case *planned)
 {
     struct runner *runner = trial->design->runner;
     const struct repetition repetition = repetition_of(trial, planned, 0, false);
@@ -121,7 +120,7 @@ static void set_status(struct trial *trial, struct measured_case *measured, enum
     if (status_is_failure(status) && measured < trial->cases + trial->problem.measured_count)
         measured->is_finished = false;
     if (status == STATUS_MISMATCH)
-        distrust(trial, measured->planned);
+        trial_retire(trial, measured->planned);
     if (status == STATUS_SKIPPED)
         progress_skip(&trial->session->progress, measured->planned, measured->reason);
     else
@@ -144,11 +143,11 @@ static void add_step(const struct trial *trial, int64_t steps, bool is_reduced, 
         buffer_add(text, " of a smaller problem");
 }
 
-static double distance_between(struct trial *trial, const struct known_answer *given,
-                               const struct known_answer *expected)
+static struct distance distance_between(struct trial *trial, const struct known_answer *given,
+                                        const struct known_answer *expected)
 {
     struct session *session = trial->session;
-    double distance = 0;
+    struct distance distance = {0};
     session->is_stopped |= !answer_store_distance(&session->answers, &given->kept, &expected->kept,
                                                   &distance, session->error);
     return distance;
@@ -157,7 +156,7 @@ static double distance_between(struct trial *trial, const struct known_answer *g
 bool trial_agree(struct trial *trial, const struct known_answer *given,
                  const struct known_answer *expected)
 {
-    return distance_between(trial, given, expected) <= trial->design->workload->tolerance;
+    return distance_is_allowed(distance_between(trial, given, expected), trial->design->workload);
 }
 
 void trial_reject(struct trial *trial, struct measured_case *measured,
@@ -171,12 +170,15 @@ void trial_reject(struct trial *trial, struct measured_case *measured,
     add_results(expected->results, &reason);
     add_step(trial, given->steps, given->is_reduced, &reason);
 
-    const double distance = distance_between(trial, given, expected);
-    if (isnan(distance))
+    const struct speedup_workload *workload = trial->design->workload;
+    const struct distance distance = distance_between(trial, given, expected);
+    if (isnan(distance.norm))
         buffer_add(&reason, ": it is not a finite number");
-    else if (isfinite(distance))
-        buffer_format(&reason, " by %.3g, where %g is allowed", distance,
-                      trial->design->workload->tolerance);
+    else if (isfinite(distance.norm) && distance.norm > workload->tolerance)
+        buffer_format(&reason, " by %.3g, where %g is allowed", distance.norm, workload->tolerance);
+    else if (isfinite(distance.norm))
+        buffer_format(&reason, " by %.3g in the number at index %zu, where %g is allowed",
+                      distance.largest, distance.largest_at, workload->largest_error);
     set_status(trial, measured, STATUS_MISMATCH, &reason);
 }
 
@@ -203,6 +205,7 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
     struct known_answer given = {repetition->steps,
                                  repetition->is_reduced,
                                  answer_borrow(&trial->session->latest.answer),
+                                 trial->session->latest.metrics[METRIC_WALL_SECONDS],
                                  "",
                                  measured->answers,
                                  measured,
@@ -235,7 +238,7 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
 static void refuse_non_finite(struct measurement *measurement)
 {
     if (measurement->status == STATUS_OK &&
-        isnan(answer_distance(&measurement->answer, &measurement->answer))) {
+        isnan(answer_distance(&measurement->answer, &measurement->answer).norm)) {
         measurement->status = STATUS_MISMATCH;
         speedup_set_error(&measurement->cause, NULL, false, "its answer is NaN or infinite");
     }
@@ -306,5 +309,6 @@ const struct known_answer *trial_run(struct trial *trial, struct measured_case *
         progress_learn(&trial->session->progress, &trial->at, measured->planned,
                        measured->seconds_per_step, measured->first_overhead + overhead);
     }
+    measured->cannot_witness |= !is_reduced && measurement->answer.kind == ANSWER_NONE;
     return remember(trial, measured, &repetition);
 }

@@ -47,6 +47,9 @@ bool trial_open(struct trial *trial, const struct machine *machine, size_t index
 const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
                                      int64_t steps, bool is_reduced, const char *activity);
 
+/* Whatever process ran the case runs nothing more. */
+void trial_retire(const struct trial *trial, const struct planned_case *planned);
+
 /* Whether two answers agree within the workload's tolerance. */
 bool trial_agree(struct trial *trial, const struct known_answer *given,
                  const struct known_answer *expected);

@@ -1,6 +1,7 @@
 plug_in = {'include_directories': harness_includes, 'dependencies': [openmp, libm]}
 fixtures = [
   shared_module('scripted', 'scripted.c', kwargs: plug_in),
+  shared_module('two', 'scripted.c', c_args: ['-DONLY_TWO', '-Wno-unused-function'], kwargs: plug_in),
   shared_module('old_abi', 'scripted.c', c_args: '-DABI=0', kwargs: plug_in),
 ]
 foreach name : ['cuda', 'nvidia-ml']

@@ -22,7 +22,7 @@ static int run_count; /* of this worker */
 struct state {
     const struct speedup_case *request;
     double value;
-    bool diverged;
+    bool diverged, is_suspect, is_plain;
     int cpus;
 };
 
@@ -79,6 +79,7 @@ static bool wait_for(double seconds, struct speedup_error *error)
 static bool run_slowly(void *opened, int64_t steps, struct speedup_error *error)
 {
     const struct speedup_case *request = ((struct state *)opened)->request;
+    ((struct state *)opened)->is_plain = true;
     const double seconds =
         request->problem->reduced ? 0 : request->values[PAUSE].real * (double)steps;
     return wait_for(seconds, error) && run_right(opened, steps, error);
@@ -102,6 +103,10 @@ static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error
     const struct speedup_case *request = state->request;
     input += has_fault(request, "damage") || has_fault(request, "nan");
     run_right(state, steps, error);
+    if ((has_fault(request, "boast") || (has_fault(request, "stale") && run_count == 1)) &&
+        !wait_for(0.2, error))
+        return false;
+    state->is_suspect = true;
 
     if (has_fault(request, "crash")) {
         printf("last words\n");
@@ -111,7 +116,8 @@ static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error
         _exit(0);
     while (has_fault(request, "hang"))
         pause();
-    state->value += has_fault(request, "wrong") || (has_fault(request, "late") && steps > 100) ||
+    state->value += has_fault(request, "wrong") || has_fault(request, "mute") ||
+                    (has_fault(request, "late") && steps > 100) ||
                     (has_fault(request, "early") && steps > 20 && steps < 40) ||
                     (has_fault(request, "unsteady") && count_rows() >= 7);
     state->value = has_fault(request, "nan") ? NAN : state->value;
@@ -152,6 +158,12 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
     output->answer_count = (size_t)state->request->values[NUMBERS].integer;
     for (size_t i = 0; i < output->answer_count; i++)
         answer[i] = state->value;
+    const struct speedup_case *request = state->request;
+    answer[output->answer_count - 1] *=
+        state->is_suspect && has_fault(request, "speck") ? 1.0001 : 1;
+    output->seconds = state->is_suspect && has_fault(request, "boast") ? 1e-3 : 0;
+    if (state->is_plain && has_fault(request, "mute"))
+        output->answer_type = SPEEDUP_NO_ANSWER;
     output->diverged = state->diverged;
     output->columns[VALUE] = speedup_real(state->value);
     output->columns[CPUS] = speedup_integer(state->cpus);
@@ -167,11 +179,15 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
 
 static const struct speedup_implementation *const implementations[] = {
     IMPLEMENTATION(.name = "serial/plain", .run = run_slowly, .plan = plan_large),
+#ifdef ONLY_TWO
+    IMPLEMENTATION(.name = "serial/suspect", .run = run_suspect),
+#else
     IMPLEMENTATION(.name = "serial/quick", .run = run_right),
     IMPLEMENTATION(.name = "serial/suspect", .run = run_suspect),
     IMPLEMENTATION(.name = "serial/twin", .run = run_suspect),
     IMPLEMENTATION(.name = "openmp", .run = run_team),
     IMPLEMENTATION(.name = "cuda", .run = run_right, .plan = plan_launch),
+#endif
 };
 
 static const struct speedup_parameter parameters[] = {
@@ -201,6 +217,7 @@ const struct speedup_workload speedup_plugin = {
     .implementations = implementations,
     .implementation_count = SPEEDUP_COUNT(implementations),
     .tolerance = 1e-6,
+    .largest_error = 1e-5,
     .can_reduce = true,
     .open_problem = open_problem,
 };

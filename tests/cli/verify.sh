@@ -170,4 +170,36 @@ YAML
     same "$(cells $samples blocks,checked_against implementation=serial/b status=ok)" 7,serial
 }
 
+test_a_made_up_time_is_flagged() {
+    scripted 0 fault=boast length=1 repeats=1
+    same "$(sorted $samples implementation,flags)" 'serial/plain, serial/quick, serial/suspect,self-timed'
+}
+
+test_a_case_that_nothing_could_follow_to_its_last_step_is_flagged() {
+    # With only the slow reference to check it, the fault after step 100 cannot be seen.
+    scripted 0 pause=0.06 max_seconds=0.1 length=100000 fault=late "workload=$FIXTURES/libtwo.so" \
+        'implementations=[serial/plain, serial/suspect]'
+    same "$(distinct $samples steps,flags implementation=serial/suspect)" 100000,partly-checked
+    says 'partly checked'
+}
+
+test_work_that_is_kept_from_run_to_run_is_flagged() {
+    scripted 0 'fault=[stale, none]' length=1 repeats=2
+    same "$(sorted $samples fault,flags implementation=serial/suspect)" 'none, stale,quicker-again'
+    says 'far quicker when run again'
+}
+
+test_the_next_implementation_checks_where_one_gives_no_answer() {
+    scripted 1 fault=mute
+    same "$(distinct $summary implementation,status)" 'serial/plain,ok serial/suspect,mismatch serial/quick,ok'
+    rm -r out
+    scripted 1 fault=mute 'implementations=[serial/suspect]'
+    says 'differs from that of serial/quick'
+}
+
+test_one_wrong_number_among_many_is_found() {
+    scripted 1 fault=speck numbers=65536
+    says 'by 0.0001 in the number at index 65535, where 1e-05 is allowed'
+}
+
 run_tests

@@ -22,7 +22,14 @@ static double distance(double a, double b, double expected_a, double expected_b)
 {
     const struct answer given = {ANSWER_NUMBERS, 0, (double[]){a, b}, 2};
     const struct answer expected = {ANSWER_NUMBERS, 0, (double[]){expected_a, expected_b}, 2};
-    return answer_distance(&given, &expected);
+    return answer_distance(&given, &expected).norm;
+}
+
+static bool answers_agree(const struct answer *given, const struct answer *expected,
+                          double tolerance)
+{
+    return distance_is_allowed(answer_distance(given, expected),
+                               &(struct speedup_workload){.tolerance = tolerance});
 }
 
 UNIT_TEST(answers_are_compared_in_the_two_norm)
@@ -54,6 +61,10 @@ UNIT_TEST(a_tolerance_must_be_finite)
     workload.tolerance = INFINITY;
     assert_false(tables_check(&workload, &error));
     ASSERT_CONTAINS(error.message, "tolerance");
+    workload.tolerance = 0;
+    workload.largest_error = NAN;
+    assert_false(tables_check(&workload, &error));
+    ASSERT_CONTAINS(error.message, "largest_error");
 }
 
 UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)

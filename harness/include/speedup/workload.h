@@ -235,6 +235,10 @@ struct speedup_workload {
      * open_problem set `data`, even if it then failed. */
     bool (*open_problem)(struct speedup_problem *problem, struct speedup_error *error);
     void (*close_problem)(struct speedup_problem *problem);
+
+    /* If above 0, no single number of an answer may be off by more than this times the largest
+     * expected magnitude. In a long answer the 2-norm would not notice a few wrong ones. */
+    double largest_error;
 };
 
 __attribute__((visibility("default"))) extern const struct speedup_workload speedup_plugin;

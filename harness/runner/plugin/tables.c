@@ -74,6 +74,9 @@ bool tables_check(const struct speedup_workload *workload, struct speedup_error 
     if (!isfinite(workload->tolerance) || workload->tolerance < 0)
         return SPEEDUP_FAIL(error, "the tolerance must be a finite number from 0, not %g",
                             workload->tolerance);
+    if (!(workload->largest_error >= 0))
+        return SPEEDUP_FAIL(error, "largest_error must be a number from 0, not %g",
+                            workload->largest_error);
     bool ok = check_size(workload->parameters, workload->parameter_count,
                          SPEEDUP_MAX_PARAMETERS - 1, "parameters", error) &&
               check_size(workload->columns, workload->column_count, SPEEDUP_MAX_COLUMNS, "columns",

@@ -40,6 +40,8 @@ static bool keep_output(const struct speedup_workload *workload,
         return SPEEDUP_FAIL(error, "the output's seconds are %g", output->seconds);
     measurement->metrics[METRIC_SECONDS] =
         output->seconds > 0 ? output->seconds : measurement->metrics[METRIC_WALL_SECONDS];
+    if (measurement->metrics[METRIC_SECONDS] < measurement->metrics[METRIC_WALL_SECONDS] / 10)
+        measurement->flags |= FLAG_SELF_TIMED;
     measurement->flags |= output->empty ? FLAG_EMPTY : 0;
     if (output->diverged) {
         measurement->status = STATUS_DIVERGED;

@@ -155,5 +155,6 @@ const struct speedup_workload speedup_plugin = {
     .implementations = implementations,
     .implementation_count = SPEEDUP_COUNT(implementations),
     .tolerance = 1e-5,
+    .largest_error = 1e-4,
     .open_problem = open_problem,
 };
