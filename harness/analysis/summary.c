@@ -71,7 +71,7 @@ const char *summary_cell(const struct summary *summary, int dimension)
     case DIMENSION_IMPLEMENTATION:
         return stored->implementation;
     case DIMENSION_BACKEND:
-        return stored->backend->name;
+        return stored->backend_name;
     case DIMENSION_VARIANT:
         return implementation_variant(stored->implementation);
     case DIMENSION_SEED:

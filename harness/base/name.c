@@ -49,6 +49,11 @@ static size_t edit_distance(const char *a, const char *b)
     return distance[rows][columns];
 }
 
+bool name_is_near(const char *a, const char *b)
+{
+    return edit_distance(a, b) <= 1;
+}
+
 const char *name_nearest(const char *name, const char *const *names, size_t count)
 {
     const char *nearest = NULL;

@@ -13,6 +13,9 @@ size_t name_count(const char *const *names);
 /* The one that `name` is most likely a typo of, or NULL if none is close. */
 const char *name_nearest(const char *name, const char *const *names, size_t count);
 
+/* Whether they differ only in case, or by one slip of a finger. */
+bool name_is_near(const char *a, const char *b);
+
 /* Ends the message with "; did you mean 'x'?", or with all the names if none is close. */
 void name_suggest(struct speedup_error *error, const char *name, const char *const *names,
                   size_t count);

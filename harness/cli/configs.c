@@ -83,12 +83,13 @@ static bool starts_cases(const struct plan *plan, const struct planned_experimen
     return false;
 }
 
-/* Prints what the runner takes for mistakes. */
+/* Prints the likely mistakes. */
 static bool check_runner(const struct plan *plan, const struct planned_experiment *planned,
                          struct speedup_error *error)
 {
     const struct runner *runner = planned->design.runner;
     struct buffer warnings = {0};
+    design_add_warnings(&planned->design, &warnings);
     const bool ok = !runner->operations->check ||
                     runner->operations->check(runner, planned->design.lists,
                                               starts_cases(plan, planned), &warnings, error);

@@ -64,6 +64,17 @@ void node_blame(const struct node *node, struct speedup_error *error)
         error_prefix(error, "%s: ", node->source);
 }
 
+void node_warn(const struct node *node, struct buffer *lines, const char *format, ...)
+{
+    struct speedup_error warning = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    node_blame(node, &warning);
+    buffer_format(lines, "warning: %s\n", warning.message);
+}
+
 bool node_text(const struct node *node, const char *name, const char **value,
                struct speedup_error *error)
 {

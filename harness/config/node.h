@@ -35,6 +35,10 @@ bool node_put(struct arena *arena, struct node *map, const struct node *entry,
 /* Puts "file:line: " in front of the error's message. */
 void node_blame(const struct node *node, struct speedup_error *error);
 
+/* Adds a line: "warning: file:line: ...". */
+SPEEDUP_PRINTF(3)
+void node_warn(const struct node *node, struct buffer *lines, const char *format, ...);
+
 /* Both are false. */
 #define NODE_BLAME(node, error) (node_blame(node, error), false)
 #define NODE_FAIL(node, error, ...) \

@@ -1,6 +1,5 @@
 #include "model/backend.h"
 
-#include "base/error.h"
 #include "base/name.h"
 
 #include <string.h>
@@ -9,18 +8,35 @@ static const struct backend backends[] = {
     {"serial", .is_serial = true, .hue = 1},
     {"openmp", .has_team = true, .hue = 2},
     {"cuda", .uses_gpu = true, .hue = 3},
+    {"openmpi", .hue = 0}, /* here only so that it is not taken for a misspelling */
+    {"", .hue = 0},
 };
+
+static const struct backend *const other = &backends[SPEEDUP_COUNT(backends) - 1];
 
 bool implementation_backend(const char *name, const struct backend **backend,
                             struct speedup_error *error)
 {
-    size_t position = 0;
-    if (!name_require_row("backend", name, strcspn(name, "/"), NAME_TABLE(backends), &position,
-                          error))
-        return FAIL_WITHIN(error,
-                           "implementation '%.200s' must be backend or backend/variant: ", name);
-    *backend = &backends[position];
-    return true;
+    const size_t length = strcspn(name, "/");
+    for (*backend = backends; *backend != other; ++*backend)
+        if (strlen((*backend)->name) == length && strncmp((*backend)->name, name, length) == 0)
+            break;
+    return length > 0 ||
+           SPEEDUP_FAIL(error, "implementation '%.200s' must be backend or backend/variant", name);
+}
+
+const char *implementation_near_backend(const char *name)
+{
+    char own[32];
+    (void)snprintf(own, sizeof own, "%.*s", (int)strcspn(name, "/"), name);
+    const char *near = NULL;
+    for (const struct backend *backend = backends; backend != other; backend++) {
+        if (strcmp(own, backend->name) == 0)
+            return NULL;
+        if (!near && name_is_near(own, backend->name))
+            near = backend->name;
+    }
+    return near;
 }
 
 const char *implementation_variant(const char *name)

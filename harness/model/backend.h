@@ -6,19 +6,28 @@
 #include <speedup/workload.h>
 
 struct backend {
-    const char *name;
-    bool is_serial; /* what parallel cases are compared with */
-    bool has_team;  /* runs on `threads` pinned threads, which are its processors */
-    bool uses_gpu;  /* needs the GPU, whose cores are its processors */
-    int hue;        /* its pair of line styles in plots/style.gp, from 1; 0 for none */
+    const char *name; /* "" for the row of all others */
+    bool is_serial;   /* what parallel cases are compared with */
+    bool has_team;    /* runs on `threads` pinned threads, which are its processors */
+    bool uses_gpu;    /* needs the GPU, whose cores are its processors */
+    int hue;          /* its pair of line styles in plots/style.gp, from 1; 0 for none */
 };
 
-/* An implementation's name is `backend` or `backend/variant`. */
+/* An implementation's name is `backend` or `backend/variant`. A back end may have any name. */
 bool implementation_backend(const char *name, const struct backend **backend,
                             struct speedup_error *error);
+
+/* The back end that an unknown one is probably a misspelling of, or NULL. */
+const char *implementation_near_backend(const char *name);
 const char *implementation_variant(const char *name); /* "" if it has none */
 
 /* Reports list back ends in this order. */
 size_t backend_position(const struct backend *backend);
+
+/* Whether it computes on as many CPUs as its cases have processors. */
+static inline bool backend_scales_on_cpus(const struct backend *backend)
+{
+    return !backend->is_serial && !backend->uses_gpu;
+}
 
 #endif

@@ -181,6 +181,20 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
     return ok;
 }
 
+void design_add_warnings(const struct design *design, struct buffer *lines)
+{
+    const struct node *list = node_find(&design->config.root, "implementations");
+    for (size_t i = 0; i < design->listed_count; i++) {
+        const char *name = design->listed[i]->entry->name;
+        const char *meant = implementation_near_backend(name);
+        const struct node *place = node_find(list, name);
+        if (meant)
+            node_warn(place ? place : node_find(&design->config.root, "workload"), lines,
+                      "%s is run as a back end that the harness does not know; did you mean '%s'?",
+                      name, meant);
+    }
+}
+
 void design_free(struct design *design)
 {
     if (design->runner)

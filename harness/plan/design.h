@@ -3,6 +3,7 @@
 #ifndef PLAN_DESIGN_H
 #define PLAN_DESIGN_H
 
+#include "model/backend.h"
 #include "runner/runner.h"
 
 struct planned_implementation {
@@ -39,6 +40,9 @@ struct design {
 /* Builds the rest from `design->config`. Call design_free whatever the result. */
 bool design_build(struct design *design, const struct speedup_workload *const *builtins,
                   struct speedup_error *error);
+
+/* Adds a line, "warning: ...", for each likely mistake. */
+void design_add_warnings(const struct design *design, struct buffer *lines);
 
 void design_free(struct design *design);
 

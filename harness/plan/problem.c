@@ -98,6 +98,25 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     return true;
 }
 
+static void place(const struct machine *machine, bool uses_threads, struct planned_case *planned)
+{
+    const struct backend *backend = planned->implementation->backend;
+    const int all = machine->usable_cpus;
+    const int threads = planned->threads;
+    planned->placement =
+        (struct placement){threads < all ? threads : all, threads, backend->has_team};
+    planned->processors = threads;
+    if (backend->uses_gpu) {
+        /* The CUDA runtime has threads of its own, which must not wait behind the one that spins.
+         */
+        planned->placement.cpus = all;
+        planned->processors = machine->gpu.cuda_cores;
+    } else if (backend_scales_on_cpus(backend) && !uses_threads) {
+        planned->placement = (struct placement){all, all, false};
+        planned->processors = 0;
+    }
+}
+
 static bool add_case(struct planner *planner, const struct planned_implementation *implementation,
                      size_t index)
 {
@@ -125,8 +144,7 @@ static bool add_case(struct planner *planner, const struct planned_implementatio
     if (implementation->uses[threads_index])
         planned->threads = threads->is_set ? (int)threads->integer : machine->usable_cpus;
     planned->is_oversubscribed = planned->threads > machine->usable_cpus;
-    planned->processors =
-        implementation->backend->uses_gpu ? machine->gpu.cuda_cores : planned->threads;
+    place(machine, implementation->uses[threads_index], planned);
     return decide_skip(planner, planned);
 }
 

@@ -9,8 +9,9 @@ struct planned_case {
     const struct planned_implementation *implementation;
     struct speedup_value *asked;    /* as the config gave them: what a worker is sent */
     struct speedup_value *recorded; /* as the workload completed them: what results hold */
-    int threads;                    /* CPUs to run on */
-    int processors;                 /* what efficiency divides by; 0 if unknown */
+    int threads;
+    struct placement placement;
+    int processors; /* what efficiency divides by; 0 if unknown */
     bool is_oversubscribed;
     double host_bytes;
 

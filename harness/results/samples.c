@@ -179,8 +179,12 @@ static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number
         .work_per_step = NAN,
         .checked_against = reader->empty,
     };
-    if (!implementation_backend(stored.implementation, &stored.backend, error))
+    size_t backend = 0;
+    if (!implementation_backend(stored.implementation, &stored.backend, error) ||
+        !catalogue_add(&samples->texts, stored.implementation, strcspn(stored.implementation, "/"),
+                       &backend, error))
         return false;
+    stored.backend_name = catalogue_key(&samples->texts, backend);
     buffer_add_bytes(&samples->case_storage, &stored, sizeof stored);
     if (!buffer_check(&samples->case_storage, error))
         return false;

@@ -28,6 +28,7 @@ struct stored_case {
     const char *const *parameters; /* one per parameter column */
     uint64_t seed;
     const struct backend *backend;
+    const char *backend_name;
 
     enum status status; /* the first failure; else ok if any row is; else skipped */
     const char *reason; /* of the row that set the status */

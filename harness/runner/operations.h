@@ -6,7 +6,6 @@
 #include "config/config.h"
 #include "config/value_list.h"
 #include "machine/machine.h"
-#include "model/backend.h"
 #include "runner/child.h"
 #include "runner/repetition.h"
 
@@ -56,8 +55,8 @@ struct runner_operations {
     /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go on.
      */
     bool (*run)(struct runner *runner, const struct repetition *repetition,
-                const struct backend *backend, struct measurement *measurement,
-                enum child_event *event, struct speedup_error *error);
+                struct measurement *measurement, enum child_event *event,
+                struct speedup_error *error);
 
     /* Optional. After a wrong answer: the process that gave it runs nothing else. */
     void (*retire)(struct runner *runner, const struct repetition *repetition);

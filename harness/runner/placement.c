@@ -21,15 +21,15 @@ static const char *list_places(struct arena *arena, const struct machine *machin
     return arena_take(arena, &places, error);
 }
 
-bool placement_apply(struct arena *arena, const struct machine *machine,
-                     const struct backend *backend, int threads, const char *const *settings,
-                     struct process_options *options, struct speedup_error *error)
+bool placement_apply(struct arena *arena, const struct machine *machine, struct placement placement,
+                     const char *const *settings, struct process_options *options,
+                     struct speedup_error *error)
 {
     const size_t setting_count = name_count(settings);
     const char **environment = arena_array(
         arena, SPEEDUP_COUNT(removed) + MOST_ADDED + setting_count + 1, sizeof *environment, error);
     struct cpu_mask *mask = arena_array(arena, 1, sizeof *mask, error);
-    const char *team = arena_format(arena, error, "OMP_NUM_THREADS=%d", threads);
+    const char *team = arena_format(arena, error, "OMP_NUM_THREADS=%d", placement.team);
     if (!environment || !mask || !team)
         return false;
     options->environment = environment;
@@ -37,17 +37,14 @@ bool placement_apply(struct arena *arena, const struct machine *machine,
     environment += SPEEDUP_COUNT(removed);
     *environment++ = team;
 
-    /* The CUDA runtime has threads of its own, which must not wait behind the one that spins. */
-    const bool takes_all = backend->uses_gpu || threads > machine->usable_cpus;
-    const int cpu_count = takes_all ? machine->usable_cpus : threads;
     if (!machine->topology.is_described) {
-        for (int i = 0; i < cpu_count; i++)
+        for (int i = 0; i < placement.cpus; i++)
             cpu_mask_add(mask, machine->topology.order[i]);
         options->cpus = mask->sets;
         options->cpus_size = sizeof mask->sets;
     }
-    if (!machine->topology.is_described && backend->has_team) {
-        const char *places = list_places(arena, machine, cpu_count, error);
+    if (!machine->topology.is_described && placement.pins_threads) {
+        const char *places = list_places(arena, machine, placement.cpus, error);
         if (!places)
             return false;
         *environment++ = places;

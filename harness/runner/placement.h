@@ -5,12 +5,17 @@
 #include "base/arena.h"
 #include "base/process.h"
 #include "machine/machine.h"
-#include "model/backend.h"
+
+struct placement {
+    int cpus;          /* how many it may run on, from the start of the machine's order */
+    int team;          /* OMP_NUM_THREADS */
+    bool pins_threads; /* one to each CPU; if not, that is left to a launcher or the system */
+};
 
 /* Sets the CPUs and the environment of `options`, in `arena`. The NULL-terminated `settings`, which
  * may be NULL, come last in the environment and so win. */
-bool placement_apply(struct arena *arena, const struct machine *machine,
-                     const struct backend *backend, int threads, const char *const *settings,
-                     struct process_options *options, struct speedup_error *error);
+bool placement_apply(struct arena *arena, const struct machine *machine, struct placement placement,
+                     const char *const *settings, struct process_options *options,
+                     struct speedup_error *error);
 
 #endif

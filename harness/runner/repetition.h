@@ -4,15 +4,17 @@
 
 #include "model/metric.h"
 #include "model/status.h"
+#include "runner/placement.h"
 
 #include <math.h>
 
 struct repetition {
     size_t implementation; /* its place in the workload's table */
-    size_t problem;        /* repetitions with the same number and `is_reduced` share their input */
+    size_t problem, input; /* repetitions that agree on these and `is_reduced` share their input */
     bool is_reduced;       /* of the problem's small twin, which is only for checking answers */
     int64_t steps;
     int threads;
+    struct placement placement;
     double host_bytes;
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
 };

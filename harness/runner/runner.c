@@ -35,10 +35,7 @@ bool runner_open(struct config *config, const struct speedup_workload *const *bu
 bool runner_run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
-    const struct backend *backend = NULL;
-    if (!implementation_backend(runner->workload->implementations[repetition->implementation]->name,
-                                &backend, error))
-        return false;
+
     enum child_event event = CHILD_ENDED;
     /* A repetition that spans Ctrl-Z or a suspended batch job would time the pause. */
     unsigned resumptions = 0;
@@ -47,7 +44,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
         transcript_clear(&runner->transcript);
         arena_free(&runner->scratch);
         *measurement = measurement_empty(STATUS_OK);
-        if (!runner->operations->run(runner, repetition, backend, measurement, &event, error))
+        if (!runner->operations->run(runner, repetition, measurement, &event, error))
             return false;
         if (signals_interrupted())
             return SPEEDUP_FAIL(error, "interrupted");

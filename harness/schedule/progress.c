@@ -224,8 +224,9 @@ void progress_skip(struct progress *progress, const struct planned_case *planned
                    const char *reason)
 {
     struct buffer line = {0};
-    buffer_format(&line, "warning: skipped %s cases: %s", planned->implementation->backend->name,
-                  reason);
+    buffer_format(&line, "warning: skipped %.*s cases: %s",
+                  (int)strcspn(planned->implementation->entry->name, "/"),
+                  planned->implementation->entry->name, reason);
     say_once(progress, stderr, &line);
 }
 

@@ -96,6 +96,7 @@ static struct repetition repetition_of(const struct trial *trial,
         .is_reduced = is_reduced,
         .steps = steps,
         .threads = planned->threads,
+        .placement = planned->placement,
         .host_bytes = planned->host_bytes,
     };
     memcpy(repetition.values, planned->asked,

@@ -207,7 +207,7 @@ test_bad_configs() {
     measure 0 'params: {size: 1}' 'implementations: {serial: {run: [echo, "{size}", /dev/zero]}}'
     expect 2 speedup plan x.yaml --set 'sise=[1, 2]'
     says "did you mean 'size'"
-    measure 2 'implementations: {opemp: {run: [echo]}}'
+    measure 0 'implementations: {opemp: {run: [echo]}}'
     says "did you mean 'openmp'"
     measure 2 'params: {seconds: 1}' 'implementations: {serial: {run: [echo]}}'
     says 'that is a column'
@@ -215,6 +215,22 @@ test_bad_configs() {
     says 'x.yaml:5: ' 'needs parentheses'
     measure 2 'implementations: {serial: {run: [echo]}}' "time: '(([0-9]{999}){999})'"
     says 'x.yaml:5: ' 'repeats too much'
+}
+
+test_a_back_end_may_have_any_name() {
+    script show <<'SH'
+echo "$1 $OMP_NUM_THREADS $(nproc --ignore=0) ${OMP_PLACES:-none}" >>seen
+SH
+    local all
+    all=$(machine_value usable_cpus)
+    measure 0 'params: {threads: [1]}' 'implementations:' '  numpy: {run: [./show, numpy]}' \
+        '  pthreads/v2: {run: [./show, "pthreads{threads}"]}' '  opencl: {run: [echo]}' \
+        '  opnemp: {run: [echo]}'
+    same "$(sort -u seen | paste -sd,)" "numpy $all $all none,pthreads1 1 1 none"
+    same "$(distinct out/x/summary.csv implementation,processors)" 'numpy, pthreads/v2,1 opencl, opnemp,'
+    same "$(cells out/x/summary.csv efficiency | grep -c .)" 1
+    says "x.yaml:9: opnemp is run as a back end that the harness does not know; did you mean 'openmp'?"
+    same "$(grep -c 'did you mean' output)" 1
 }
 
 run_tests

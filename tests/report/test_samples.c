@@ -105,7 +105,7 @@ UNIT_TEST(damage_is_named_by_line)
         {HEADER "serial,0.5,false,,1,1,\"1,000\",1,ok,,,\n", "without thousands separators"},
         {HEADER "serial,0.5,false,,1,1,10,1,okk,,,\n", ":2: unknown status 'okk'"},
         {HEADER "serial,0.5,maybe,,1,1,10,1,ok,,,\n", ":2: render must be true or false"},
-        {HEADER "mpi,0.5,false,,1,1,10,1,ok,,,\n", ":2: implementation 'mpi'"},
+        {HEADER "/mpi,0.5,false,,1,1,10,1,ok,,,\n", ":2: implementation '/mpi'"},
     };
     for (size_t i = 0; i < SPEEDUP_COUNT(trials); i++) {
         struct samples samples;

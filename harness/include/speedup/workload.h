@@ -184,7 +184,7 @@ struct speedup_output {
 };
 
 struct speedup_implementation {
-    const char *name;          /* serial, openmp or cuda, then optionally /variant */
+    const char *name;          /* serial, openmp, cuda or any other, then optionally /variant */
     const char *const *tuning; /* the tuning parameters it uses, NULL-terminated; may be NULL */
     const char *unavailable;   /* if not NULL, why every case is skipped; no function is called */
 

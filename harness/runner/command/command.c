@@ -89,8 +89,7 @@ static const char **expand_all(struct arena *arena, const struct node *entries,
 }
 
 static bool prepare(struct runner *runner, const struct repetition *repetition,
-                    const struct backend *backend, struct process_options *options,
-                    struct speedup_error *error)
+                    struct process_options *options, struct speedup_error *error)
 {
     const struct launcher *launcher = runner->state;
     const struct program *program = &launcher->command.programs[repetition->implementation];
@@ -110,17 +109,16 @@ static bool prepare(struct runner *runner, const struct repetition *repetition,
     options->arguments = expand_all(arena, program->run, &placeholders, error);
     const char **settings = expand_all(arena, program->environment, &placeholders, error);
     return threads && seed && options->arguments && settings &&
-           placement_apply(arena, runner->machine, backend, repetition->threads, settings, options,
-                           error);
+           placement_apply(arena, runner->machine, repetition->placement, settings, options, error);
 }
 
 static bool run(struct runner *runner, const struct repetition *repetition,
-                const struct backend *backend, struct measurement *measurement,
-                enum child_event *event, struct speedup_error *error)
+                struct measurement *measurement, enum child_event *event,
+                struct speedup_error *error)
 {
     struct launcher *launcher = runner->state;
     struct process_options options = {0};
-    if (!prepare(runner, repetition, backend, &options, error) ||
+    if (!prepare(runner, repetition, &options, error) ||
         !guardian_assign(&launcher->guardian, 0, error))
         return false;
 

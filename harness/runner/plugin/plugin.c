@@ -113,7 +113,7 @@ static void make_room(struct runner *runner)
 }
 
 static bool start_worker(struct runner *runner, struct pooled_worker *worker,
-                         const struct backend *backend, struct speedup_error *error)
+                         struct placement placement, struct speedup_error *error)
 {
     /* Otherwise a kernel is loaded by its first launch, inside a timed region. */
     static const char *const settings[] = {"CUDA_MODULE_LOADING=EAGER", NULL};
@@ -121,8 +121,8 @@ static bool start_worker(struct runner *runner, struct pooled_worker *worker,
     const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND, pool->source, NULL};
     struct process_options options = {.arguments = arguments};
     make_room(runner);
-    return placement_apply(&runner->scratch, runner->machine, backend, worker->threads, settings,
-                           &options, error) &&
+    return placement_apply(&runner->scratch, runner->machine, placement, settings, &options,
+                           error) &&
            child_start(options, true, &worker->child, error);
 }
 
@@ -159,8 +159,8 @@ static bool send_order(const struct runner *runner, const struct repetition *rep
 }
 
 static bool run(struct runner *runner, const struct repetition *repetition,
-                const struct backend *backend, struct measurement *measurement,
-                enum child_event *event, struct speedup_error *error)
+                struct measurement *measurement, enum child_event *event,
+                struct speedup_error *error)
 {
     struct pooled_worker *worker = find_worker(runner->state, repetition);
     if (!worker)
@@ -168,7 +168,7 @@ static bool run(struct runner *runner, const struct repetition *repetition,
     if (!worker)
         return FAIL_NO_MEMORY(error);
     struct child *child = &worker->child;
-    if ((child->process.id == 0 && !start_worker(runner, worker, backend, error)) ||
+    if ((child->process.id == 0 && !start_worker(runner, worker, repetition->placement, error)) ||
         !send_order(runner, repetition, worker, error) ||
         !child_wait(child, runner->config->timeout, &runner->transcript, event, error))
         return false;

@@ -16,7 +16,7 @@
 
 struct open_problem {
     bool is_open;
-    size_t number;
+    size_t number, input;
     struct speedup_problem problem;
     struct arena texts;
 };
@@ -63,10 +63,12 @@ static bool keep_text(struct arena *arena, const char **text, struct speedup_err
 static bool open_problem(const struct speedup_workload *workload, const struct order *order,
                          struct open_problem *slot, struct speedup_error *error)
 {
-    if (slot->is_open && slot->number == order->repetition.problem)
+    if (slot->is_open && slot->number == order->repetition.problem &&
+        slot->input == order->repetition.input)
         return true;
     close_problem(workload, slot);
     slot->number = order->repetition.problem;
+    slot->input = order->repetition.input;
     slot->problem = (struct speedup_problem){
         .seed = order->seed, .reduced = order->repetition.is_reduced, .steps = 1};
     for (size_t i = 0; i < workload->parameter_count; i++) {
