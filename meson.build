@@ -35,12 +35,13 @@ zlib = dependency('zlib')
 cc.has_header('Random123/philox.h', required: true)
 cc.has_header_symbol('xxhash.h', 'XXH3_64bits', args: '-DXXH_INLINE_ALL', required: true)
 
-# Compute nodes seldom have these two, so they are linked in where a static library exists.
+# Compute nodes seldom have these, so they are linked in where a static library exists.
 libcsv = cc.find_library('csv', has_headers: 'csv.h', static: true, required: false)
 if not libcsv.found()
   libcsv = cc.find_library('csv', has_headers: 'csv.h')
 endif
 libyaml = dependency('yaml-0.1', static: true)
+lua = dependency('lua5.4', 'lua-5.4', 'lua', version: ['>= 5.4', '< 5.5'], static: true)
 
 harness_includes = include_directories('harness', 'harness/include')
 

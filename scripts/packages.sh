@@ -20,6 +20,7 @@ build   required  libhwloc-dev        header   hwloc.h
 build   required  libyaml-dev         header   yaml.h
 build   required  libcsv-dev          header   csv.h
 build   required  librandom123-dev    header   Random123/philox.h
+build   required  liblua5.4-dev       header   lua5.4/lua.h
 build   required  libxxhash-dev       header   xxhash.h
 build   required  zlib1g-dev          header   zlib.h
 build   required  libomp-dev          openmp   -

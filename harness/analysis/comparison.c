@@ -65,6 +65,7 @@ static bool add_cases(struct comparison *comparison, const struct experiment *pa
         summary->label = label;
         summary->baseline = summary->best_serial = summary->own_serial = NULL;
         summary->serial_fraction = NAN;
+        summary->is_weak = false;
         summary->flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
         if (!move_cells(comparison, summary, sources, error))
             return false;
@@ -282,8 +283,9 @@ bool comparison_disagreements(struct comparison *comparison, struct disagreement
     struct groups problems;
     *found = NULL;
     *count = 0;
-    bool ok = experiment_group(joined, &joined->arena, joined->cases, joined->problem_axes,
-                               &problems, error);
+    bool ok =
+        experiment_group(joined, &joined->arena, joined->cases,
+                         dimensions_join(joined->problem_axes, joined->sizes), &problems, error);
     for (size_t i = 0; ok && i < problems.count; i++)
         ok = check_problem(comparison, problems.items[i], found, count, error);
     return ok;

@@ -13,8 +13,8 @@ const struct column *dimension_column(const struct columns *columns, int dimensi
 
 const char *dimension_name(const struct columns *columns, int dimension)
 {
-    static const char *const names[DIMENSION_FIRST_PARAMETER] = {"implementation", "backend",
-                                                                 "variant", "seed", "label"};
+    static const char *const names[DIMENSION_FIRST_PARAMETER] = {
+        "implementation", "backend", "variant", "seed", "label", "processors"};
     if (dimension >= 0 && dimension < DIMENSION_FIRST_PARAMETER)
         return names[dimension];
     const struct column *column = dimension_column(columns, dimension);
@@ -42,7 +42,7 @@ bool dimension_is_tuning(const struct columns *columns, int dimension)
 bool dimension_is_numeric(const struct columns *columns, int dimension)
 {
     const struct column *column = dimension_column(columns, dimension);
-    return column && column_is_numeric(column);
+    return column ? column_is_numeric(column) : dimension == DIMENSION_PROCESSORS;
 }
 
 bool dimensions_have(const struct dimensions *set, int dimension)

@@ -1,6 +1,7 @@
 #include "analysis/experiment.h"
 
 #include "base/number.h"
+#include "config/expression.h"
 
 #include <math.h>
 #include <string.h>
@@ -186,7 +187,12 @@ struct dimensions experiment_axes(const struct experiment *experiment)
 
 struct dimensions experiment_launch_axes(const struct experiment *experiment)
 {
-    return dimensions_without(experiment->tuning_axes, dimensions_of(experiment->threads));
+    return dimensions_without(experiment->tuning_axes, experiment->scaling);
+}
+
+struct dimensions experiment_scaling_axes(const struct experiment *experiment)
+{
+    return dimensions_without(experiment->tuning_axes, experiment_launch_axes(experiment));
 }
 
 /* The parameters of one role, those that the config names coming first. */
@@ -247,6 +253,29 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
     return true;
 }
 
+/* Finds `scaling`, `sizes` and the derived parameters, and returns the other tuning parameters. */
+static struct dimensions sort_parameters(struct experiment *experiment, struct dimensions *derived)
+{
+    const struct columns *columns = experiment->columns;
+    for (int i = 0; i < (int)columns->parameter_count; i++) {
+        if (!node_find(experiment->config->derived, columns->parameters[i].name))
+            continue;
+        dimensions_add(derived, DIMENSION_FIRST_PARAMETER + i);
+        if (columns->parameters[i].role == COLUMN_PROBLEM)
+            dimensions_add(&experiment->sizes, DIMENSION_FIRST_PARAMETER + i);
+    }
+    const struct dimensions tuning =
+        dimensions_without(parameters_of(experiment, COLUMN_TUNING), *derived);
+    for (size_t i = 0; i < tuning.count; i++)
+        if (tuning.items[i] != experiment->threads &&
+            (config_sets_processors(experiment->config, dimension_name(columns, tuning.items[i])) ||
+             expression_mentions(node_find(experiment->config->derived, threads_parameter.name),
+                                 dimension_name(columns, tuning.items[i]))))
+            dimensions_add(&experiment->scaling, tuning.items[i]);
+    dimensions_add(&experiment->scaling, experiment->threads);
+    return tuning;
+}
+
 bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error)
 {
     struct selection *cases = &experiment->cases;
@@ -259,12 +288,16 @@ bool experiment_arrange(struct experiment *experiment, size_t count, struct spee
     experiment->threads = dimension_find(experiment->columns, threads_parameter.name);
     if (!dimension_is_tuning(experiment->columns, experiment->threads))
         experiment->threads = DIMENSION_NONE;
-    /* With `threads` last, cases that differ in nothing else are neighbours. */
-    const struct dimensions threads = dimensions_of(experiment->threads);
+    struct dimensions derived = {0};
+    const struct dimensions swept = sort_parameters(experiment, &derived);
+    /* With these last, cases that differ only in their processors are neighbours. A derived
+     * parameter tells cases apart only between folders that derive it differently. */
     const struct dimensions tuning = dimensions_join(
-        dimensions_without(parameters_of(experiment, COLUMN_TUNING), threads), threads);
+        dimensions_join(dimensions_without(swept, experiment->scaling), experiment->scaling),
+        derived);
     const struct dimensions problem =
-        dimensions_join(parameters_of(experiment, COLUMN_PROBLEM), dimensions_of(DIMENSION_SEED));
+        dimensions_join(dimensions_without(parameters_of(experiment, COLUMN_PROBLEM), derived),
+                        dimensions_of(DIMENSION_SEED));
 
     return find_used_parameters(experiment, error) &&
            find_axes(experiment, (struct dimensions){0}, problem, &experiment->problem_axes,

@@ -22,8 +22,11 @@ struct experiment {
 
     /* What was swept. A parameter that only follows another, as width does size, is left out. */
     struct dimensions problem_axes, tuning_axes;
-    int threads;           /* that dimension, or DIMENSION_NONE */
-    bool lacks_full_steps; /* some case was cut, and how many steps it stands for is not known */
+    int threads; /* that dimension, or DIMENSION_NONE */
+    struct dimensions
+        scaling;             /* the tuning parameters that set the processors; `threads` is last */
+    struct dimensions sizes; /* the derived parameters that change the answer */
+    bool lacks_full_steps;   /* some case was cut, and how many steps it stands for is not known */
 
     struct arena arena;
 };
@@ -34,8 +37,11 @@ bool experiment_arrange(struct experiment *experiment, size_t count, struct spee
 /* The problem axes, the implementation and the tuning axes: together they name one case. */
 struct dimensions experiment_axes(const struct experiment *experiment);
 
-/* The tuning axes other than `threads`: those of a launch sweep. */
+/* The tuning axes that do not set the processors: those of a launch sweep. */
 struct dimensions experiment_launch_axes(const struct experiment *experiment);
+
+/* The other tuning axes. */
+struct dimensions experiment_scaling_axes(const struct experiment *experiment);
 
 /* Orders two cases by their cells: numbers by size, texts as the config lists them, empty last. */
 int experiment_compare(const struct experiment *experiment, const struct dimensions *by,

@@ -83,8 +83,9 @@ const struct summary *measure_reference(const struct summary *summary, int measu
         return summary->baseline;
     case MEASURE_SPEEDUP_VS_BEST_SERIAL:
         return summary->best_serial;
-    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
     case MEASURE_EFFICIENCY:
+        return summary->is_weak ? summary->baseline : summary->own_serial;
+    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
     case MEASURE_KARP_FLATT:
         return summary->own_serial;
     default:
@@ -179,7 +180,7 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
             spread == SPREAD_NONE ? NAN : ratio_interval_factor(summary->paired_speedup);
         return (struct estimate){value, value / factor, value * factor};
     }
-    return of_ratio(&above, &below, spread);
+    return scaled(of_ratio(&above, &below, spread), summary_work_ratio(summary, reference));
 }
 
 static struct estimate of_throughput(const struct summary *summary, enum spread spread)
@@ -190,10 +191,18 @@ static struct estimate of_throughput(const struct summary *summary, enum spread 
     return of_ratio(&constant, &summary->step_seconds, spread);
 }
 
+static double share_of_speedup(const struct summary *summary)
+{
+    if (summary->is_weak)
+        return summary->baseline ? summary_shares(summary->baseline) / summary_shares(summary)
+                                 : NAN;
+    return summary->stored->processors > 0 ? 1.0 / summary->stored->processors : NAN;
+}
+
 static double karp_flatt(const struct summary *summary)
 {
     const double processors = summary->stored->processors;
-    if (!summary->stored->backend->has_team || processors <= 1)
+    if (!backend_scales_on_cpus(summary->stored->backend) || summary->is_weak || processors <= 1)
         return NAN;
     const double speedup = summary_speedup(summary, summary->own_serial).value;
     return (1 / speedup - 1 / processors) / (1 - 1 / processors);
@@ -201,7 +210,6 @@ static double karp_flatt(const struct summary *summary)
 
 struct estimate measure_of(const struct summary *summary, int measure, enum spread spread)
 {
-    const struct stored_case *stored = summary->stored;
     if (!summary_is_ok(summary))
         return exactly(NAN);
     switch (measure) {
@@ -215,8 +223,7 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
         return exactly(summary->seconds.minimum);
 
     case MEASURE_EFFICIENCY:
-        return scaled(of_speedup(summary, measure, spread),
-                      stored->processors > 0 ? 1.0 / stored->processors : NAN);
+        return scaled(of_speedup(summary, measure, spread), share_of_speedup(summary));
     case MEASURE_KARP_FLATT:
         return exactly(karp_flatt(summary));
     case MEASURE_AMDAHL_SERIAL_FRACTION:

@@ -1,5 +1,7 @@
 #include "analysis/ratios.h"
 
+#include "model/cell.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,15 +10,15 @@ static struct summary *editable(struct experiment *experiment, const struct summ
     return &experiment->summaries[summary - experiment->summaries];
 }
 
-/* Among one implementation's cases on a problem: the one with the fewest threads that shares the
- * other tuning values of `summary`, else the first. */
+/* Among one implementation's cases on a problem: the one with the fewest processors that shares
+ * the values of `summary` along `launch`, else the first. */
 static const struct summary *counterpart(const struct experiment *experiment,
-                                         const struct selection *cases,
+                                         const struct selection *cases, struct dimensions launch,
                                          const struct summary *summary)
 {
     if (!cases || cases->count == 1)
         return cases ? cases->items[0] : NULL;
-    const struct dimensions launch = experiment_launch_axes(experiment);
+
     struct dimensions shared = {0};
     for (size_t i = 0; i < launch.count; i++)
         if (summary_uses(cases->items[0], experiment->columns, launch.items[i]))
@@ -32,6 +34,25 @@ static const struct selection *find_implementation(const struct groups *implemen
         if (strcmp(implementations->items[i].items[0]->stored->implementation, name) == 0)
             return &implementations->items[i];
     return NULL;
+}
+
+/* The cases that have the values of the config's baseline. Those dimensions leave `left_open`. */
+static void pick_baselines(const struct experiment *experiment, const struct selection *cases,
+                           struct selection *picked, struct dimensions *left_open)
+{
+    const struct node *map = experiment->config->baseline_values;
+    for (size_t i = 0; cases && i < cases->count; i++) {
+        bool matches = true;
+        for (size_t j = 0; map && j < map->count; j++) {
+            const int dimension = dimension_find(experiment->columns, map->items[j].key);
+            matches = matches &&
+                      value_is_spelt(summary_cell(cases->items[i], dimension), map->items[j].text);
+            if (i == 0)
+                *left_open = dimensions_without(*left_open, dimensions_of(dimension));
+        }
+        if (matches)
+            picked->items[picked->count++] = cases->items[i];
+    }
 }
 
 static const struct selection *find_own_serial(const struct groups *implementations,
@@ -79,20 +100,21 @@ static int64_t recover_full_steps(const struct experiment *experiment, struct se
 
 static bool is_parallel_on_cpus(const struct summary *summary)
 {
-    return summary->stored->backend->has_team && summary->stored->processors > 1;
+    return backend_scales_on_cpus(summary->stored->backend) && summary->stored->processors > 1;
 }
 
 static bool is_superlinear(const struct summary *summary)
 {
     const struct ratio scaling = summary_speedup(summary, summary->own_serial);
     const double efficiency = scaling.value / summary->stored->processors;
-    return is_parallel_on_cpus(summary) && efficiency > 1 &&
+    return is_parallel_on_cpus(summary) && !summary->is_weak && efficiency > 1 &&
            (efficiency > SUPERLINEAR_EFFICIENCY || efficiency > ratio_interval_factor(scaling));
 }
 
 bool ratios_is_fitted(const struct summary *summary)
 {
-    return is_parallel_on_cpus(summary) && !(summary->flags & FLAG_OVERSUBSCRIBED) &&
+    return is_parallel_on_cpus(summary) && !summary->is_weak &&
+           !(summary->flags & FLAG_OVERSUBSCRIBED) &&
            !isnan(summary_speedup(summary, summary->own_serial).value);
 }
 
@@ -151,14 +173,22 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
                           &sweeps, error))
         return false;
 
-    const struct selection *baseline = find_implementation(&implementations, experiment->baseline);
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    struct dimensions left_open = launch;
+    struct selection picked = {arena_array(arena, problem.count, sizeof *picked.items, error), 0};
+    if (!picked.items)
+        return false;
+    pick_baselines(experiment, find_implementation(&implementations, experiment->baseline), &picked,
+                   &left_open);
+    const struct selection *baseline = picked.count > 0 ? &picked : NULL;
     const struct summary *best_serial = find_best_serial(problem);
     const int64_t full_steps = recover_full_steps(experiment, problem);
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = editable(experiment, problem.items[i]);
         const struct selection *own_serial = find_own_serial(&implementations, summary);
-        summary->baseline = counterpart(experiment, baseline, summary);
-        summary->own_serial = counterpart(experiment, own_serial ? own_serial : baseline, summary);
+        summary->baseline = counterpart(experiment, baseline, left_open, summary);
+        summary->own_serial =
+            own_serial ? counterpart(experiment, own_serial, launch, summary) : summary->baseline;
         summary->best_serial = best_serial;
         if (summary->full_steps < 0)
             summary->full_steps = full_steps;

@@ -51,12 +51,17 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
     for (size_t i = 0; i < samples->case_count; i++) {
         struct summary *summary = &experiment->summaries[i];
         char seed[24];
+        char processors[16] = "";
+        if (samples->cases[i].processors > 0)
+            (void)snprintf(processors, sizeof processors, "%d", samples->cases[i].processors);
         (void)snprintf(seed, sizeof seed, "%" PRIu64, samples->cases[i].seed);
         if (!summary_start(summary, &experiment->arena, &samples->columns, &samples->cases[i],
                            stored->config.repeats, error))
             return false;
         summary->seed = catalogue_intern(&samples->texts, seed, error);
-        if (!summary->seed)
+        summary->processors = catalogue_intern(&samples->texts, processors, error);
+        summary->is_weak = stored->config.is_weak;
+        if (!summary->seed || !summary->processors)
             return false;
     }
     return experiment_arrange(experiment, samples->case_count, error) &&

@@ -39,8 +39,12 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
     double *values = metrics ? calloc(count + 1, sizeof *values) : NULL;
     if (!values)
         return FAIL_NO_MEMORY(error);
-    *summary = (struct summary){
-        .stored = stored, .seed = "", .label = "", .metrics = metrics, .serial_fraction = NAN};
+    *summary = (struct summary){.stored = stored,
+                                .seed = "",
+                                .label = "",
+                                .processors = "",
+                                .metrics = metrics,
+                                .serial_fraction = NAN};
     for (size_t i = 0; i < count; i++)
         if (i == 0 || stored->samples[i].steps < summary->steps)
             summary->steps = stored->samples[i].steps;
@@ -78,6 +82,8 @@ const char *summary_cell(const struct summary *summary, int dimension)
         return summary->seed;
     case DIMENSION_LABEL:
         return summary->label;
+    case DIMENSION_PROCESSORS:
+        return summary->processors;
     default:
         if (dimension < DIMENSION_FIRST_OUTPUT)
             return stored->parameters[dimension - DIMENSION_FIRST_PARAMETER];
@@ -97,6 +103,21 @@ bool summary_uses(const struct summary *summary, const struct columns *columns, 
            (summary->uses >> (dimension - DIMENSION_FIRST_PARAMETER) & 1U);
 }
 
+double summary_shares(const struct summary *summary)
+{
+    if (summary->stored->backend->uses_gpu)
+        return 1;
+    return summary->stored->processors > 0 ? (double)summary->stored->processors : NAN;
+}
+
+double summary_work_ratio(const struct summary *summary, const struct summary *other)
+{
+    if (!summary->is_weak)
+        return 1;
+    return summary_shares(summary) / summary_shares(other) * (double)other->full_steps /
+           (double)summary->full_steps;
+}
+
 struct ratio summary_speedup(const struct summary *summary, const struct summary *other)
 {
     if (!other)
@@ -107,6 +128,7 @@ struct ratio summary_speedup(const struct summary *summary, const struct summary
         return (struct ratio){1 / other->paired_speedup.value, other->paired_speedup.log_error,
                               other->paired_speedup.degrees};
     struct ratio ratio = ratio_of(&other->step_seconds, &summary->step_seconds);
+    ratio.value *= summary_work_ratio(summary, other);
     if (other == summary && !isnan(ratio.value))
         ratio = (struct ratio){.value = 1, .log_error = 0, .degrees = 1};
     return ratio;

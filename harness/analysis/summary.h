@@ -17,9 +17,10 @@ _Static_assert(SPEEDUP_MAX_PARAMETERS <= 32, "`uses` has a bit for each paramete
 
 struct summary {
     const struct stored_case *stored;
-    const char *seed, *label;
-    unsigned flags; /* the stored ones and those found here */
-    uint32_t uses;  /* a bit for each parameter that some case of this implementation sets */
+    const char *seed, *label, *processors; /* as cells */
+    bool is_weak;                          /* its problem has grown with its processors */
+    unsigned flags;                        /* the stored ones and those found here */
+    uint32_t uses; /* a bit for each parameter that some case of this implementation sets */
 
     /* Empty unless the status is ok, so that a failed case can have no ratio. */
     struct moments seconds, step_seconds;
@@ -60,10 +61,17 @@ double summary_number(const struct summary *summary, int dimension);
 /* False for a tuning parameter that means nothing to the case's implementation. */
 bool summary_uses(const struct summary *summary, const struct columns *columns, int dimension);
 
-/* How many times faster than `other`, which may be NULL, by mean time per step. */
+/* How many times faster than `other`, which may be NULL, by mean time per step; in weak scaling,
+ * by the time for one processor's share of the problem. */
 struct ratio summary_speedup(const struct summary *summary, const struct summary *other);
 
 /* Whether the interval of its speedup, or of its time if it has none, is within `percent`. */
 bool summary_is_precise(const struct summary *summary, double percent);
+
+/* What a ratio of the two cases' times per step is multiplied by to give that speedup. */
+double summary_work_ratio(const struct summary *summary, const struct summary *other);
+
+/* The processors that the problem has grown with in weak scaling; NaN if unknown. */
+double summary_shares(const struct summary *summary);
 
 #endif

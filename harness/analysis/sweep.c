@@ -34,7 +34,7 @@ bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, i
                               dimensions_without(*axes, dimensions_of(axes->items[i])), &lines,
                               error))
             return false;
-        if (lines.count > 0 && work_changes(lines.items[0])) {
+        if (lines.count > 0 && !experiment->config->is_weak && work_changes(lines.items[0])) {
             *axis = axes->items[i];
             return true;
         }

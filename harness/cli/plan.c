@@ -1,5 +1,6 @@
 #include "base/number.h"
 #include "cli/configs.h"
+#include "plan/names.h"
 #include "runner/signals.h"
 #include "schedule/estimate.h"
 
@@ -47,10 +48,14 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
         struct planned_problem problem;
         ok = problem_plan(design, &plan->machine, p, &problem, error) &&
              print_problem(design, &problem, error);
+        cases += problem.measured_count;
         problem_free(&problem);
-        cases += design->cases_per_problem;
         runnable += planned->sizes[p].runnable_cases;
     }
+    for (size_t i = 0; i < design->formulas.condition_count; i++)
+        (void)printf("%s: where %s left out %zu combination%s\n", design->config.name,
+                     design->formulas.conditions[i].expression.node->text, planned->left_out[i],
+                     planned->left_out[i] == 1 ? "" : "s");
     (void)printf("%s: %zu cases, %zu to run, %zu skipped\n", design->config.name, cases, runnable,
                  cases - runnable);
     return ok;

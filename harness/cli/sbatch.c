@@ -48,7 +48,8 @@ static bool list_options(struct arena *arena, const struct sbatch_job *job,
     const bool is_exclusive = job->tasks && !has_option(user_options, "--oversubscribe") &&
                               !has_option(user_options, "-s");
     bool ok =
-        add(arena, words, "--parsable", error) && add(arena, words, "--nodes=1", error) &&
+        add(arena, words, "--parsable", error) &&
+        add(arena, words, arena_format(arena, error, "--nodes=%d", job->nodes), error) &&
         add(arena, words, arena_format(arena, error, "--job-name=speedup-%s", job->name), error) &&
         add(arena, words, log_option(arena, job, error), error) &&
         (!is_exclusive || add(arena, words, "--exclusive", error));

@@ -8,7 +8,8 @@ struct sbatch_job {
     const char *name;   /* the script is kept as FOLDER/NAME.sh, and its log beside it */
     const char *folder; /* absolute */
     struct buffer script;
-    uint64_t tasks;                 /* above 0: an array, each task on a node of its own */
+    uint64_t tasks;                 /* above 0: an array, each task on nodes of its own */
+    int nodes;                      /* for the job, or for each task */
     const struct sbatch_job *after; /* waits for this one, however it ends; may be NULL */
     uint64_t id;                    /* set by sbatch_submit */
 };

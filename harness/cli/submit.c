@@ -17,6 +17,7 @@ struct submission {
     const char *program;
     const char *out, *shard_folder; /* absolute */
     uint64_t shard_count;
+    int nodes;
 };
 
 static void add_word(const char *word, struct buffer *script)
@@ -70,8 +71,10 @@ static bool submit_jobs(struct arguments *arguments, const struct submission *su
         .name = "run",
         .folder = submission->shard_folder,
         .tasks = submission->shard_count,
+        .nodes = submission->nodes,
     };
-    struct sbatch_job merge = {.name = "merge", .folder = submission->shard_folder, .after = &run};
+    struct sbatch_job merge = {
+        .name = "merge", .folder = submission->shard_folder, .nodes = 1, .after = &run};
     format_run_script(arguments, submission, &run.script);
     format_merge_script(submission, &merge.script);
 
@@ -102,9 +105,13 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
     bool is_valid = configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
                                  NULL, &plan, error) &&
                     results_require_none(&arguments->arena, out, error);
-    for (size_t i = 0; is_valid && i < plan.count; i++)
-        is_valid = results_refuse_foreign_files(&arguments->arena, out,
-                                                plan.experiments[i]->design.config.name, error);
+    for (size_t i = 0; is_valid && i < plan.count; i++) {
+        const struct planned_experiment *planned = plan.experiments[i];
+        is_valid = results_refuse_foreign_files(&arguments->arena, out, planned->design.config.name,
+                                                error);
+        submission->nodes =
+            planned->most_nodes > submission->nodes ? planned->most_nodes : submission->nodes;
+    }
     plan_free(&plan);
 
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);

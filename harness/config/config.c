@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "base/number.h"
+#include "config/expression.h"
 #include "config/yaml_read.h"
 
 #include <ctype.h>
@@ -34,7 +35,7 @@ static const struct config_key keys[] = {
     {FIELD(repeats, KEY_INTEGER), 1, 1e6, "5"},
     {FIELD(seed, KEY_SEED), .default_value = "1"},
     {.name = "implementations"},
-    {FIELD(baseline, KEY_TEXT)},
+    {.name = "baseline"},
     {.name = "reference"},
     {FIELD(max_seconds, KEY_REAL), 1e-9, 1e9},
     {FIELD(timeout, KEY_REAL), 1e-3, 1e9},
@@ -48,6 +49,9 @@ static const struct config_key keys[] = {
     {FIELD(precision, KEY_PERCENT), 1e-6, 100, .yields = true},
     {FIELD(max_repeats, KEY_INTEGER), 1, 1e6, "100", .yields = true},
     {FIELD(warmups, KEY_INTEGER), 0, 1e6, "1", .yields = true},
+    {"derived", .yields = true},
+    {"where", .yields = true},
+    {"scaling", .yields = true},
     {"tuning", .workload = COMMAND_WORKLOAD},
     {"time", .workload = COMMAND_WORKLOAD},
     {"check", .workload = COMMAND_WORKLOAD},
@@ -267,6 +271,54 @@ static bool read_keys(struct config *config, bool takes_yielding, struct speedup
     return true;
 }
 
+/* What both the plan and the analysis need to know of the keys that have several forms. */
+static bool read_study(struct config *config, struct speedup_error *error)
+{
+    static const char *const scalings[] = {"strong", "weak"};
+    const struct node *baseline = node_find(&config->root, "baseline");
+    const struct node *scaling = node_find(&config->root, "scaling");
+    const char *name = scalings[0];
+    size_t position = 0;
+    config->derived = node_find(&config->root, "derived");
+    if (config->derived && config->derived->kind != NODE_MAP)
+        return NODE_FAIL(config->derived, error,
+                         "derived must be made of 'name: expression' entries");
+    if (baseline && baseline->kind == NODE_MAP) {
+        config->baseline_values = baseline;
+        for (size_t i = 0; i < baseline->count; i++)
+            if (!node_text(&baseline->items[i], baseline->items[i].key, &name, error))
+                return false;
+        baseline = node_find(baseline, "implementation");
+        name = scalings[0];
+    }
+    if (!node_text(baseline, "baseline", &config->baseline, error) ||
+        !node_text(scaling, "scaling", &name, error))
+        return false;
+    if (!name_require("scaling", name, scalings, SPEEDUP_COUNT(scalings), &position, error))
+        return NODE_BLAME(scaling, error);
+    config->is_weak = position == 1;
+    return true;
+}
+
+bool config_sets_processors(const struct config *config, const char *parameter)
+{
+    const struct node *map = node_find(&config->root, "implementations");
+    const struct node *derived = config->derived;
+    /* From the last derived parameter back, as each depends only on those before it. */
+    bool sets[YAML_MAX_KEYS] = {false};
+    for (size_t i = derived ? derived->count : 0;; i--) {
+        const char *name = i > 0 ? derived->items[i - 1].key : parameter;
+        bool found = false;
+        for (size_t j = 0; map && j < map->count; j++)
+            found = found || expression_mentions(node_find(&map->items[j], "processors"), name);
+        for (size_t j = i; derived && j < derived->count; j++)
+            found = found || (sets[j] && expression_mentions(&derived->items[j], name));
+        if (i == 0)
+            return found;
+        sets[i - 1] = found;
+    }
+}
+
 bool config_parse_document(const char *text, const char *path, size_t document,
                            const struct config_overrides *overrides, struct config *config,
                            struct speedup_error *error)
@@ -283,7 +335,7 @@ bool config_parse_document(const char *text, const char *path, size_t document,
     return check_keys(&config->root, error) && apply_overrides(config, overrides, false, error) &&
            read_keys(config, false, error) && read_name(config, path, error) &&
            read_folder(config, path, error) && apply_overrides(config, overrides, true, error) &&
-           read_keys(config, true, error);
+           read_keys(config, true, error) && read_study(config, error);
 }
 
 bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,

@@ -16,7 +16,10 @@ struct config {
     const char *name;
     const char *title; /* may be NULL */
     const char *workload;
-    const char *baseline;  /* NULL: the first implementation */
+    const char *baseline;               /* NULL: the first implementation */
+    const struct node *baseline_values; /* a map from parameters, which picks one case; or NULL */
+    const struct node *derived;         /* a map from names to expressions, or NULL */
+    bool is_weak;          /* derived parameters grow the problem with the processors */
     const char *published; /* a table of published figures, as written; may be NULL */
     const char *folder;    /* absolute; relative paths start here */
     int64_t repeats, max_repeats, warmups;
@@ -48,6 +51,9 @@ bool config_parse(const char *text, const char *path, const struct config_overri
                   struct config *config, struct speedup_error *error);
 bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
                  struct speedup_error *error);
+
+/* Whether some implementation's `processors` depends on this parameter. */
+bool config_sets_processors(const struct config *config, const char *parameter);
 
 /* Refuses the keys that only another workload takes. */
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error);

@@ -1,6 +1,8 @@
 config_sources = files(
   'config.c',
   'difference.c',
+  'expression.c',
+  'expression_text.c',
   'node.c',
   'range.c',
   'value.c',

@@ -1,9 +1,12 @@
 #include "machine/machine.h"
 
 #include "base/error.h"
+#include "base/number.h"
 #include "machine/cgroup.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -27,6 +30,11 @@ bool machine_read_host(const char *root, struct machine *machine, struct speedup
     if (!topology_read(affinity_at_start(), &machine->topology, error))
         return false;
 
+    const char *nodes = getenv("SLURM_JOB_NUM_NODES");
+    int64_t count = 0;
+    machine->nodes = nodes && number_parse_integer(nodes, &count) && count > 0 && count < INT_MAX
+                         ? (int)count
+                         : 1;
     machine->usable_cpus = machine->topology.allowed_count;
     if (limits.cpu_quota > 0 && limits.cpu_quota < machine->usable_cpus)
         machine->usable_cpus = (int)fmax(1, floor(limits.cpu_quota));

@@ -10,6 +10,7 @@ struct machine {
     struct topology topology;
     double cpu_quota; /* in CPUs; 0 for none */
     int usable_cpus;  /* within the affinity mask and the quota */
+    int nodes;        /* of the Slurm allocation that this is in; else 1 */
     double memory_bytes;
     enum isa_level isa;
     struct gpu gpu;

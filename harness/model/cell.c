@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text)
 {
@@ -35,4 +36,12 @@ void text_flatten(struct buffer *text, size_t start)
             text->data[i] = ' ';
         i += length > 0 ? length : 1;
     }
+}
+
+bool value_is_spelt(const char *cell, const char *word)
+{
+    double wanted = 0;
+    double found = 0;
+    return strcmp(word, *cell ? cell : "auto") == 0 ||
+           (number_parse_real(word, &wanted) && number_parse_real(cell, &found) && wanted == found);
 }

@@ -11,4 +11,7 @@ void value_format(enum speedup_type type, const struct speedup_value *value, str
  * that are not UTF-8 become question marks. */
 void text_flatten(struct buffer *text, size_t start);
 
+/* Whether a config's word means this cell: the same text or number, or `auto` for an empty one. */
+bool value_is_spelt(const char *cell, const char *word);
+
 #endif

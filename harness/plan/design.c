@@ -1,16 +1,95 @@
 #include "plan/design.h"
 
 #include "base/name.h"
+#include "base/number.h"
+#include "model/cell.h"
 #include "plan/typed_paths.h"
+
+#include <string.h>
+
+static bool add_derived_name(struct design *design, const struct node *entry,
+                             struct speedup_error *error)
+{
+    struct formulas *formulas = &design->formulas;
+    const char *name = entry->key;
+    if (node_find(node_find(&design->config.root, "params"), name))
+        return NODE_FAIL(entry, error, "%s is derived, so params cannot give it values", name);
+    int position = name_find(name, formulas->names, design->parameter_count);
+    if (position < 0) {
+        bool is_taken = column_name_is_taken(name) || !*name;
+        for (size_t i = 0; i < design->workload->column_count; i++)
+            is_taken |= strcmp(name, design->workload->columns[i].name) == 0;
+        if (is_taken)
+            return NODE_FAIL(entry, error, "a parameter cannot be called '%s': that is a column",
+                             name);
+        if (design->parameter_count == SPEEDUP_MAX_PARAMETERS)
+            return NODE_FAIL(entry, error, "there are more parameters than the limit of %d",
+                             SPEEDUP_MAX_PARAMETERS - 1);
+        position = (int)design->parameter_count++;
+        formulas->names[position] = design->parameters[position].name = name;
+    }
+    if ((size_t)position > design_threads_index(design) ||
+        (design->runner->operations->runs_programs &&
+         (size_t)position != design_threads_index(design))) {
+        design->untyped_set |= parameter_bit((size_t)position);
+        design->parameters[position].type = SPEEDUP_INTEGER;
+    }
+    return true;
+}
+
+static bool list_parameters(struct design *design, struct speedup_error *error)
+{
+    const struct speedup_workload *workload = design->workload;
+    const struct node *derived = design->config.derived;
+    struct formulas *formulas = &design->formulas;
+    for (size_t p = 0; p <= workload->parameter_count; p++) {
+        design->parameters[p] =
+            p < workload->parameter_count ? workload->parameters[p] : threads_parameter;
+        formulas->names[design->parameter_count++] = design->parameters[p].name;
+    }
+    for (size_t i = 0; derived && i < derived->count; i++)
+        if (!add_derived_name(design, &derived->items[i], error))
+            return false;
+    formulas->name_count = design->parameter_count;
+    return formulas_read(formulas, &design->config, error);
+}
+
+/* What follows from tuning parameters is one itself, unless it is the size in weak scaling. */
+static bool settle_roles(struct design *design, struct speedup_error *error)
+{
+    const struct formulas *formulas = &design->formulas;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (design->parameters[p].role == SPEEDUP_PROBLEM &&
+            !parameter_set_has(formulas->derived_set, p))
+            design->problem_set |= parameter_bit(p);
+    for (const struct formula *each = formulas->derived;
+         each < formulas->derived + formulas->derived_count; each++) {
+        struct speedup_parameter *parameter = &design->parameters[each->parameter];
+        design->expressed_set |= each->needs;
+        const bool follows_tuning = (each->needs & ~design->problem_set) != 0;
+        if (parameter_set_has(design->untyped_set, each->parameter))
+            parameter->role =
+                follows_tuning && !design->config.is_weak ? SPEEDUP_TUNING : SPEEDUP_PROBLEM;
+        if (parameter->role != SPEEDUP_PROBLEM || !follows_tuning)
+            continue;
+        if (!design->config.is_weak)
+            return NODE_FAIL(each->expression.node, error,
+                             "%s changes the answer, so it can follow a tuning parameter only with "
+                             "'scaling: weak'",
+                             parameter->name);
+        design->size_set |= parameter_bit(each->parameter);
+    }
+    for (size_t i = 0; i < formulas->condition_count; i++)
+        design->expressed_set |= formulas->conditions[i].needs;
+    return !design->config.is_weak || design->size_set ||
+           NODE_FAIL(node_find(&design->config.root, "scaling"), error,
+                     "weak scaling needs a size that is derived from a tuning parameter, as in "
+                     "'derived: {n: 1000 * threads}'");
+}
 
 static void list_columns(struct design *design)
 {
     const struct speedup_workload *workload = design->workload;
-    for (size_t i = 0; i < workload->parameter_count; i++)
-        design->parameters[i] = workload->parameters[i];
-    design->parameters[workload->parameter_count] = threads_parameter;
-    design->parameter_count = workload->parameter_count + 1;
-
     struct columns *columns = &design->columns;
     columns->step_name = workload->step_name ? workload->step_name : "";
     columns->work_unit = workload->work_unit ? workload->work_unit : "";
@@ -50,19 +129,49 @@ static bool measure_lists(struct design *design, struct speedup_error *error)
     return true;
 }
 
+static bool read_count(struct design *design, struct planned_implementation *implementation,
+                       const char *key, struct formula *formula, struct speedup_error *error)
+{
+    const struct node *map = node_find(&design->config.root, "implementations");
+    const struct node *node = node_find(node_find(map, implementation->entry->name), key);
+    if (node && !formulas_compile(&design->formulas, node, key, formula, error))
+        return false;
+    design->expressed_set |= formula->needs;
+    implementation->uses |= (formula->expression.names | formula->needs) & ~design->problem_set;
+    return true;
+}
+
+/* To be given a derived parameter is to use those that it follows, except for `threads`. */
+static void use_what_is_needed(const struct design *design,
+                               struct planned_implementation *implementation)
+{
+    const struct formulas *formulas = &design->formulas;
+    const parameter_set threads = parameter_bit(design_threads_index(design));
+    if (!design->runner->operations->runs_programs)
+        implementation->uses |= design->size_set;
+    for (const struct formula *each = formulas->derived;
+         each < formulas->derived + formulas->derived_count; each++)
+        if (parameter_set_has(implementation->uses, each->parameter))
+            implementation->uses |= each->needs & ~design->problem_set & ~threads;
+}
+
 static bool describe_implementations(struct design *design, struct speedup_error *error)
 {
     for (size_t i = 0; i < design->workload->implementation_count; i++) {
         const struct speedup_implementation *entry = design->workload->implementations[i];
         struct planned_implementation *implementation = &design->implementations[i];
         *implementation = (struct planned_implementation){.entry = entry, .index = i};
-        if (!implementation_backend(entry->name, &implementation->backend, error))
+        if (!implementation_backend(entry->name, &implementation->backend, error) ||
+            !read_count(design, implementation, "processors", &implementation->processors, error) ||
+            !read_count(design, implementation, "nodes", &implementation->nodes, error))
             return false;
         for (size_t p = 0; p < design->parameter_count; p++)
-            implementation->uses[p] = name_find(design->parameters[p].name, entry->tuning,
-                                                name_count(entry->tuning)) >= 0;
+            if (name_find(design->parameters[p].name, entry->tuning, name_count(entry->tuning)) >=
+                0)
+                implementation->uses |= parameter_bit(p);
         if (implementation->backend->has_team)
-            implementation->uses[design_threads_index(design)] = true;
+            implementation->uses |= parameter_bit(design_threads_index(design));
+        use_what_is_needed(design, implementation);
     }
     return true;
 }
@@ -85,7 +194,6 @@ static bool find_implementation(struct design *design, const struct node *node,
     return true;
 }
 
-/* Marks the listed ones with a case count of 1, which count_cases multiplies out. */
 static bool list_implementations(struct design *design, struct speedup_error *error)
 {
     const struct node *list = node_find(&design->config.root, "implementations");
@@ -99,10 +207,10 @@ static bool list_implementations(struct design *design, struct speedup_error *er
             lists_all ? &design->implementations[i] : NULL;
         if (!lists_all && !find_implementation(design, node_item(list, i), &implementation, error))
             return false;
-        if (!lists_all && implementation->case_count > 0)
+        if (!lists_all && implementation->is_listed)
             return NODE_FAIL(node_item(list, i), error, "%s is listed twice",
                              implementation->entry->name);
-        implementation->case_count = 1;
+        implementation->is_listed = true;
         design->listed[design->listed_count++] = implementation;
     }
     return true;
@@ -111,6 +219,8 @@ static bool list_implementations(struct design *design, struct speedup_error *er
 static bool choose_baseline_and_reference(struct design *design, struct speedup_error *error)
 {
     const struct node *baseline = node_find(&design->config.root, "baseline");
+    if (design->config.baseline_values)
+        baseline = node_find(baseline, "implementation");
     const struct node *reference = node_find(&design->config.root, "reference");
     struct planned_implementation *named = NULL;
 
@@ -119,10 +229,10 @@ static bool choose_baseline_and_reference(struct design *design, struct speedup_
     /* Narrowing the list with --set should not need a second --set for the baseline. */
     const struct node *list = node_find(&design->config.root, "implementations");
     const bool is_outdated = baseline && baseline->line > 0 && list && list->line == 0;
-    if (named && named->case_count == 0 && !is_outdated)
+    if (named && !named->is_listed && !is_outdated)
         return NODE_FAIL(baseline, error, "the baseline %s is not among the implementations",
                          baseline->text);
-    design->baseline = named && named->case_count > 0 ? named : design->listed[0];
+    design->baseline = named && named->is_listed ? named : design->listed[0];
 
     design->reference =
         design->runner->operations->runs_programs ? design->baseline : design->implementations;
@@ -133,34 +243,93 @@ static bool choose_baseline_and_reference(struct design *design, struct speedup_
     return true;
 }
 
+static bool refuse_size(const struct design *design, double count, const char *what, int limit,
+                        struct speedup_error *error)
+{
+    const struct value_list *longest = design->lists;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        longest = design->lists[p].count > longest->count ? &design->lists[p] : longest;
+    return NODE_FAIL(
+        longest->node, error,
+        "the sweep has %.0f %s, more than the limit of %d; its longest axis is %s, with %zu values",
+        count, what, limit, longest->node->key, longest->count);
+}
+
+static double count_combinations(const struct design *design, parameter_set set)
+{
+    double count = 1;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        count *= parameter_set_has(set, p) ? (double)design->lists[p].count : 1;
+    return count;
+}
+
 static bool count_cases(struct design *design, struct speedup_error *error)
 {
-    double problems = 1;
-    double cases[SPEEDUP_MAX_IMPLEMENTATIONS];
-    double cases_per_problem = 0;
-    const struct value_list *longest = design->lists;
-    for (size_t p = 0; p < design->parameter_count; p++) {
-        if (design->parameters[p].role == SPEEDUP_PROBLEM)
-            problems *= (double)design->lists[p].count;
-        longest = design->lists[p].count > longest->count ? &design->lists[p] : longest;
-    }
+    const double problems = count_combinations(design, design->problem_set);
+    double cases = 0;
     for (size_t i = 0; i < design->workload->implementation_count; i++) {
-        cases[i] = (double)design->implementations[i].case_count;
-        for (size_t p = 0; p < design->parameter_count; p++)
-            cases[i] *= design->implementations[i].uses[p] ? (double)design->lists[p].count : 1;
-        cases_per_problem += cases[i];
+        struct planned_implementation *implementation = &design->implementations[i];
+        implementation->combinations = count_combinations(design, implementation->uses);
+        cases += implementation->is_listed ? implementation->combinations : 0;
     }
-    if (problems * cases_per_problem > MAX_CASES)
-        return NODE_FAIL(longest->node, error,
-                         "the sweep has %.0f cases, more than the limit of %d; its longest axis is "
-                         "%s, with %zu values",
-                         problems * cases_per_problem, MAX_CASES, longest->node->key,
-                         longest->count);
-
-    for (size_t i = 0; i < design->workload->implementation_count; i++)
-        design->implementations[i].case_count = (size_t)cases[i];
+    const bool is_filtered = design->formulas.condition_count > 0;
+    const int limit = is_filtered ? MAX_COMBINATIONS : MAX_CASES;
+    if (problems * cases > limit)
+        return refuse_size(design, problems * cases, is_filtered ? "combinations" : "cases", limit,
+                           error);
     design->problem_count = (size_t)problems;
-    design->cases_per_problem = (size_t)cases_per_problem;
+    design->cases_per_problem = (size_t)cases;
+    return true;
+}
+
+static bool find_baseline_value(struct design *design, const struct node *entry,
+                                struct speedup_error *error)
+{
+    size_t p = 0;
+    if (!name_require("parameter", entry->key, design->formulas.names, design->parameter_count, &p,
+                      error))
+        return NODE_BLAME(entry, error);
+    if (design->parameters[p].role != SPEEDUP_TUNING ||
+        parameter_set_has(design->formulas.derived_set, p))
+        return NODE_FAIL(entry, error,
+                         "each problem has its own baseline, so this takes swept tuning "
+                         "parameters, which %s is not",
+                         entry->key);
+    if (!parameter_set_has(design->baseline->uses, p))
+        return NODE_FAIL(entry, error, "the baseline %s does not use %s",
+                         design->baseline->entry->name, entry->key);
+    for (size_t i = 0; i < design->lists[p].count; i++) {
+        const struct speedup_value *value = &design->lists[p].values[i];
+        if (value_is_spelt(value->is_set ? value->text : "", entry->text)) {
+            design->baseline_values[p] = value;
+            return true;
+        }
+    }
+    return NODE_FAIL(entry, error, "the baseline's %s, %s, is not among its values", entry->key,
+                     entry->text);
+}
+
+static bool find_baseline_values(struct design *design, struct speedup_error *error)
+{
+    const struct node *map = design->config.baseline_values;
+    for (size_t i = 0; map && i < map->count; i++)
+        if (strcmp(map->items[i].key, "implementation") != 0 &&
+            !find_baseline_value(design, &map->items[i], error))
+            return false;
+    return true;
+}
+
+/* A problem parameter without a value would silently turn a condition off. */
+static bool require_values(const struct design *design, const struct formula *formulas,
+                           size_t count, struct speedup_error *error)
+{
+    for (const struct formula *each = formulas; each < formulas + count; each++)
+        for (size_t p = 0; p < design_threads_index(design); p++)
+            if (parameter_set_has(each->expression.names & design->problem_set, p) &&
+                !design->lists[p].node && !design->lists[p].values->is_set)
+                return NODE_FAIL(each->expression.node, error,
+                                 "%s has no value; give it one in params",
+                                 design->parameters[p].name);
     return true;
 }
 
@@ -170,6 +339,8 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
     if (!runner_open(&design->config, builtins, &design->runner, error))
         return false;
     design->workload = design->runner->workload;
+    if (!list_parameters(design, error) || !settle_roles(design, error))
+        return false;
     list_columns(design);
     bool ok = describe_implementations(design, error) && list_implementations(design, error) &&
               choose_baseline_and_reference(design, error) && measure_lists(design, error) &&
@@ -178,7 +349,19 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
     for (size_t i = 0; ok && i < design->parameter_count; i++)
         ok = value_list_expand(&design->config.arena, &design->parameters[i], design->config.folder,
                                &design->lists[i], error);
-    return ok;
+    const struct formulas *formulas = &design->formulas;
+    return ok && find_baseline_values(design, error) &&
+           require_values(design, formulas->derived, formulas->derived_count, error) &&
+           require_values(design, formulas->conditions, formulas->condition_count, error);
+}
+
+bool design_blame(const struct design *design, struct speedup_error *error)
+{
+    const struct node *params = node_find(&design->config.root, "params");
+    const struct node *node = error->parameter ? node_find(params, error->parameter) : NULL;
+    for (size_t p = 0; !node && p < design->parameter_count; p++)
+        node = design->lists[p].node;
+    return NODE_BLAME(node ? node : &design->config.root, error);
 }
 
 void design_add_warnings(const struct design *design, struct buffer *lines)
@@ -193,11 +376,32 @@ void design_add_warnings(const struct design *design, struct buffer *lines)
                       "%s is run as a back end that the harness does not know; did you mean '%s'?",
                       name, meant);
     }
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (parameter_set_has(design->problem_set, p) && design->lists[p].count > 1 &&
+            config_sets_processors(&design->config, design->parameters[p].name))
+            node_warn(design->lists[p].node, lines,
+                      "%s sets the processors, but each of its values is a problem with its own "
+                      "baseline; list it in `tuning` for a scaling study",
+                      design->parameters[p].name);
+}
+
+void design_admit_value(struct design *design, size_t parameter, const struct speedup_value *value)
+{
+    int64_t integer = 0;
+    double real = 0;
+    enum speedup_type type = SPEEDUP_TEXT;
+    if (!value->is_set || number_parse_integer(value->text, &integer))
+        return;
+    if (number_parse_real(value->text, &real))
+        type = SPEEDUP_REAL;
+    if (type > design->parameters[parameter].type)
+        design->columns.parameters[parameter].type = design->parameters[parameter].type = type;
 }
 
 void design_free(struct design *design)
 {
     if (design->runner)
         runner_close(design->runner);
+    formulas_free(&design->formulas);
     config_free(&design->config);
 }

@@ -4,14 +4,20 @@
 #define PLAN_DESIGN_H
 
 #include "model/backend.h"
+#include "plan/formulas.h"
 #include "runner/runner.h"
+
+enum { MAX_COMBINATIONS = 20000000 }; /* that `where` is tried on */
 
 struct planned_implementation {
     const struct speedup_implementation *entry; /* in the workload's table */
     size_t index;                               /* of that entry */
     const struct backend *backend;
-    bool uses[SPEEDUP_MAX_PARAMETERS]; /* the tuning parameters it is swept over */
-    size_t case_count;                 /* on each problem; 0 if the config does not list it */
+    parameter_set uses; /* the tuning parameters that it is swept over or given */
+    struct formula processors,
+        nodes; /* their expression's node is NULL unless the config has them */
+    bool is_listed;
+    double combinations; /* of its tuning values, before `where` */
 };
 
 /* Holds pointers into itself, so it must not be moved. */
@@ -20,35 +26,52 @@ struct design {
     struct runner *runner;
     const struct speedup_workload *workload; /* the runner's */
 
-    /* The workload's parameters, then `threads`. */
+    /* The workload's parameters, then `threads`, then other names that are derived. */
     struct speedup_parameter parameters[SPEEDUP_MAX_PARAMETERS];
     struct value_list lists[SPEEDUP_MAX_PARAMETERS];
     size_t parameter_count;
     struct columns columns;
+    struct formulas formulas;
+    parameter_set problem_set;   /* those that are swept and change the answer */
+    parameter_set size_set;      /* those that change it and are derived from tuning ones */
+    parameter_set expressed_set; /* those that some expression needs */
+    parameter_set untyped_set;   /* derived ones, whose type follows from their values */
 
     struct planned_implementation
         implementations[SPEEDUP_MAX_IMPLEMENTATIONS]; /* follows the workload's table */
     const struct planned_implementation *listed[SPEEDUP_MAX_IMPLEMENTATIONS];
     size_t listed_count;
     const struct planned_implementation *baseline;
+    const struct speedup_value
+        *baseline_values[SPEEDUP_MAX_PARAMETERS]; /* in `lists`; NULL for any */
     const struct planned_implementation
         *reference; /* the first choice; a later one stands in if need be */
 
-    size_t problem_count, cases_per_problem;
+    /* Before the survey, every combination of the problem parameters is a problem. */
+    size_t problem_count;
+    size_t *problem_combinations; /* after it, those that have cases; NULL if all do */
+    size_t cases_per_problem;     /* the most */
 };
 
 /* Builds the rest from `design->config`. Call design_free whatever the result. */
 bool design_build(struct design *design, const struct speedup_workload *const *builtins,
                   struct speedup_error *error);
 
+/* Points at the parameter that the workload named, else at the first that the config sets. False.
+ */
+bool design_blame(const struct design *design, struct speedup_error *error);
+
 /* Adds a line, "warning: ...", for each likely mistake. */
 void design_add_warnings(const struct design *design, struct buffer *lines);
+
+/* Widens the type of a derived parameter to hold one of its values. */
+void design_admit_value(struct design *design, size_t parameter, const struct speedup_value *value);
 
 void design_free(struct design *design);
 
 static inline size_t design_threads_index(const struct design *design)
 {
-    return design->parameter_count - 1;
+    return design->workload->parameter_count;
 }
 
 #endif

@@ -1,1 +1,10 @@
-plan_sources = files('design.c', 'plan.c', 'problem.c', 'record.c', 'typed_paths.c')
+plan_sources = files(
+  'design.c',
+  'formulas.c',
+  'names.c',
+  'plan.c',
+  'problem.c',
+  'record.c',
+  'space.c',
+  'typed_paths.c',
+)

@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "config/yaml_read.h"
 #include "model/cell.h"
+#include "plan/names.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,13 +15,15 @@ static bool require_new_problem(const struct design *design, const struct planne
 {
     struct buffer text = {0};
     for (size_t p = 0; p < design->parameter_count; p++) {
-        value_format(design->parameters[p].type, &problem->cases[0].recorded[p], &text);
+        if (parameter_set_has(design->problem_set, p))
+            value_format(design->parameters[p].type, &problem->cases[0].recorded[p], &text);
         buffer_add_char(&text, '\n');
     }
+    const size_t known = seen->count;
     size_t first = 0;
     bool ok = buffer_check(&text, error) &&
               catalogue_add(seen, buffer_text(&text), text.length, &first, error);
-    if (ok && first != problem->index) {
+    if (ok && first < known) {
         buffer_truncate(&text, 0);
         problem_name(design, problem, &text);
         ok = NODE_FAIL(node_find(&design->config.root, "params"), error,
@@ -30,26 +33,101 @@ static bool require_new_problem(const struct design *design, const struct planne
     return ok;
 }
 
+static bool require_room(const struct design *design, const struct planned_problem *problem,
+                         struct speedup_error *error)
+{
+    const struct planned_case *smallest = NULL;
+    for (size_t i = 0; i < problem->measured_count; i++) {
+        const struct planned_case *planned = &problem->cases[i];
+        if (!planned->skip_reason)
+            return true;
+        if (planned->lacks_memory && (!smallest || planned->host_bytes < smallest->host_bytes))
+            smallest = planned;
+    }
+    if (!smallest)
+        return true;
+    struct buffer name = {0};
+    problem_name(design, problem, &name);
+    speedup_set_error(error, NULL, false, "no listed implementation can hold %s in memory: %s %s",
+                      buffer_text(&name), smallest->implementation->entry->name,
+                      smallest->skip_reason);
+    buffer_free(&name);
+    return design_blame(design, error);
+}
+
+static bool add_problem(struct planned_experiment *planned, const struct planned_problem *problem,
+                        struct speedup_error *error)
+{
+    struct design *design = &planned->design;
+    struct arena *arena = &design->config.arena;
+    const size_t count = planned->surveyed_count++;
+    planned->sizes = arena_grow(arena, planned->sizes, count, sizeof *planned->sizes, error);
+    if (!planned->sizes)
+        return false;
+    struct problem_size *size = &planned->sizes[count];
+    *size = (struct problem_size){problem->inputs->steps, problem->inputs->work_per_step, 0,
+                                  problem->index};
+    for (const struct planned_case *each = problem->cases;
+         each < problem->cases + problem->measured_count; each++) {
+        size->runnable_cases += !each->skip_reason;
+        planned->most_nodes = each->nodes > planned->most_nodes ? each->nodes : planned->most_nodes;
+        for (parameter_set left = design->untyped_set; left; left &= left - 1)
+            design_admit_value(design, (size_t)__builtin_ctz(left),
+                               &each->recorded[__builtin_ctz(left)]);
+    }
+    if (problem->measured_count > design->cases_per_problem)
+        design->cases_per_problem = problem->measured_count;
+    planned->case_count += problem->measured_count;
+    return planned->case_count <= MAX_CASES ||
+           NODE_FAIL(node_find(&design->config.root, "where"), error,
+                     "where leaves more cases than the limit of %d", MAX_CASES);
+}
+
+/* Problems are numbered again without those that have no cases, so that shards get equal shares. */
+static bool number_problems(struct planned_experiment *planned, struct speedup_error *error)
+{
+    struct design *design = &planned->design;
+    const size_t count = planned->surveyed_count;
+    if (count == 0) {
+        size_t strictest = 0;
+        for (size_t i = 0; i < design->formulas.condition_count; i++)
+            strictest = planned->left_out[i] > planned->left_out[strictest] ? i : strictest;
+        const struct node *node = design->formulas.conditions[strictest].expression.node;
+        return NODE_FAIL(node, error, "where leaves no case; '%.200s' rules out the most",
+                         node->text);
+    }
+    if (count == design->problem_count)
+        return true;
+    design->problem_count = count;
+    design->problem_combinations = arena_array(&design->config.arena, count, sizeof(size_t), error);
+    for (size_t i = 0; design->problem_combinations && i < count; i++)
+        design->problem_combinations[i] = planned->sizes[i].combination;
+    return design->problem_combinations != NULL;
+}
+
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
                  struct speedup_error *error)
 {
     struct design *design = &planned->design;
-    const size_t count = design->problem_count;
-    planned->sizes = arena_array(&design->config.arena, count, sizeof *planned->sizes, error);
+    const size_t conditions = design->formulas.condition_count;
     struct catalogue seen = {0};
+    planned->left_out =
+        arena_array(&design->config.arena, conditions, sizeof *planned->left_out, error);
+    design->cases_per_problem = 0;
 
-    bool ok = planned->sizes != NULL;
-    for (size_t index = 0; ok && index < count; index++) {
+    bool ok = planned->left_out != NULL;
+    for (size_t index = 0; ok && index < design->problem_count; index++) {
         struct planned_problem problem;
         ok = problem_plan(design, machine, index, &problem, error) &&
-             require_new_problem(design, &problem, &seen, error);
-        planned->sizes[index] = (struct problem_size){problem.steps, problem.work_per_step, 0};
-        for (size_t i = 0; ok && i < problem.measured_count; i++)
-            planned->sizes[index].runnable_cases += !problem.cases[i].skip_reason;
+             (problem.measured_count == 0 || (require_room(design, &problem, error) &&
+                                              require_new_problem(design, &problem, &seen, error) &&
+                                              add_problem(planned, &problem, error)));
+        for (size_t i = 0; ok && i < conditions; i++)
+            planned->left_out[i] += problem.left_out[i];
         problem_free(&problem);
     }
     catalogue_free(&seen);
-    return ok;
+    return ok && number_problems(planned, error);
 }
 
 static bool require_new_name(const struct plan *plan, size_t index, struct speedup_error *error)

@@ -9,11 +9,15 @@ struct problem_size {
     int64_t steps;
     double work_per_step;
     size_t runnable_cases;
+    size_t combination; /* of the problem parameters */
 };
 
 struct planned_experiment {
     struct design design;
     struct problem_size *sizes; /* one per problem, of every shard */
+    size_t surveyed_count, case_count;
+    size_t *left_out; /* combinations, by each condition of `where` */
+    int most_nodes;
 };
 
 struct plan {

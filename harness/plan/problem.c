@@ -2,42 +2,21 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "model/cell.h"
+#include "plan/space.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-enum { LONGEST_VALUE_IN_NAME = 60 };
 
 struct planner {
     const struct design *design;
     const struct machine *machine;
     struct planned_problem *problem;
-    struct speedup_value asked[SPEEDUP_MAX_PARAMETERS];
+    struct candidate candidate; /* with the problem's values */
+    struct buffer cases;        /* to measure, until they are all known */
+    struct catalogue sizes;
     struct speedup_problem opened;
     struct speedup_error *error;
 };
-
-/* Sets the chosen parameters to their `index`th combination; the last varies fastest. */
-static void select_values(const struct design *design, const bool *is_chosen, size_t index,
-                          struct speedup_value *values)
-{
-    for (size_t p = design->parameter_count; p-- > 0;) {
-        if (is_chosen[p]) {
-            values[p] = design->lists[p].values[index % design->lists[p].count];
-            index /= design->lists[p].count;
-        }
-    }
-}
-
-/* Points at the parameter that the workload named, else at the first that the config sets. */
-static bool blame_config(const struct design *design, struct speedup_error *error)
-{
-    const struct node *params = node_find(&design->config.root, "params");
-    const struct node *node = error->parameter ? node_find(params, error->parameter) : NULL;
-    for (size_t p = 0; !node && p < design->parameter_count; p++)
-        node = design->lists[p].node;
-    return NODE_BLAME(node ? node : &design->config.root, error);
-}
 
 static bool skip(struct planner *planner, struct planned_case *planned, const char *reason)
 {
@@ -52,6 +31,26 @@ static bool skip_for_memory(struct planner *planner, struct planned_case *planne
     planned->skip_reason =
         arena_format(&planner->problem->arena, planner->error, "needs %s of %s, and there is %s",
                      number_bytes(needed).text, kind, number_bytes(present).text);
+    return planned->skip_reason != NULL;
+}
+
+static bool skip_for_processors(struct planner *planner, struct planned_case *planned)
+{
+    const struct machine *machine = planner->machine;
+    struct arena *arena = &planner->problem->arena;
+    const long usable = (long)machine->usable_cpus * planned->nodes;
+    if (planned->nodes > 1 && planned->nodes > machine->nodes)
+        planned->skip_reason =
+            arena_format(arena, planner->error,
+                         "needs a Slurm allocation of %d nodes, which 'speedup submit' asks for",
+                         planned->nodes);
+    else if (planned->is_oversubscribed && !planner->design->config.oversubscribe)
+        planned->skip_reason = arena_format(
+            arena, planner->error, "more %s than the %ld usable CPU%s",
+            planned->implementation->processors.expression.node ? "processors" : "threads", usable,
+            usable == 1 ? "" : "s");
+    else
+        return true;
     return planned->skip_reason != NULL;
 }
 
@@ -74,7 +73,7 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     struct speedup_memory memory = {0};
     if (entry->plan && !entry->plan(&request, &memory, planner->error)) {
         if (!planner->error->skip)
-            return blame_config(planner->design, planner->error);
+            return design_blame(planner->design, planner->error);
         /* No other tuning would let it run, so the implementation's reason would mislead. */
         return skip(planner, planned,
                     lacks_gpu ? machine->gpu.why_absent : planner->error->message);
@@ -89,62 +88,178 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
     if (uses_gpu && memory.device_bytes > machine->gpu.memory_bytes)
         return skip_for_memory(planner, planned, "GPU memory", memory.device_bytes,
                                machine->gpu.memory_bytes);
-    if (planned->is_oversubscribed && !planner->design->config.oversubscribe) {
-        planned->skip_reason = arena_format(
-            &planner->problem->arena, planner->error, "more threads than the %d usable CPU%s",
-            machine->usable_cpus, machine->usable_cpus == 1 ? "" : "s");
-        return planned->skip_reason != NULL;
-    }
-    return true;
+    return skip_for_processors(planner, planned);
 }
 
-static void place(const struct machine *machine, bool uses_threads, struct planned_case *planned)
+static bool place(const struct planner *planner, struct planned_case *planned)
 {
-    const struct backend *backend = planned->implementation->backend;
-    const int all = machine->usable_cpus;
-    const int threads = planned->threads;
+    const struct design *design = planner->design;
+    const struct planned_implementation *implementation = planned->implementation;
+    const struct backend *backend = implementation->backend;
+    const struct combination *combination = &planner->candidate.combination;
+    const bool has_processors = implementation->processors.expression.node != NULL;
+    const int all = planner->machine->usable_cpus;
+    planned->processors = planned->threads;
+    planned->nodes = 1;
+    if ((has_processors && !formulas_count(&design->formulas, &implementation->processors,
+                                           combination, &planned->processors, planner->error)) ||
+        (implementation->nodes.expression.node &&
+         !formulas_count(&design->formulas, &implementation->nodes, combination, &planned->nodes,
+                         planner->error)))
+        return false;
+
+    planned->is_oversubscribed = planned->processors > (long)all * planned->nodes;
+    /* Over several nodes, the launcher says how many run on this one. */
+    const int cpus = planned->processors < all && planned->nodes == 1 ? planned->processors : all;
     planned->placement =
-        (struct placement){threads < all ? threads : all, threads, backend->has_team};
-    planned->processors = threads;
+        (struct placement){cpus, planned->threads, backend->has_team && !has_processors};
+    if (has_processors)
+        return true;
     if (backend->uses_gpu) {
         /* The CUDA runtime has threads of its own, which must not wait behind the one that spins.
          */
         planned->placement.cpus = all;
-        planned->processors = machine->gpu.cuda_cores;
-    } else if (backend_scales_on_cpus(backend) && !uses_threads) {
+        planned->processors = planner->machine->gpu.cuda_cores;
+    } else if (backend_scales_on_cpus(backend) &&
+               !parameter_set_has(implementation->uses, design_threads_index(design))) {
         planned->placement = (struct placement){all, all, false};
         planned->processors = 0;
     }
+    return true;
 }
 
-static bool add_case(struct planner *planner, const struct planned_implementation *implementation,
-                     size_t index)
+/* Of the planner's candidate, which has been tried. */
+static bool describe_case(struct planner *planner,
+                          const struct planned_implementation *implementation,
+                          struct planned_case *planned)
 {
     const struct design *design = planner->design;
-    const struct machine *machine = planner->machine;
     const size_t count = design->parameter_count;
-    struct planned_problem *problem = planner->problem;
-    struct planned_case *planned = &problem->cases[problem->count++];
-
-    planned->implementation = implementation;
-    planned->asked =
-        arena_array(&problem->arena, 2 * count, sizeof *planned->asked, planner->error);
-    if (!planned->asked)
+    const size_t threads = design_threads_index(design);
+    struct arena *arena = &planner->problem->arena;
+    *planned = (struct planned_case){.implementation = implementation,
+                                     .is_baseline = implementation == design->baseline};
+    planned->asked = arena_array(arena, 2 * count, sizeof *planned->asked, planner->error);
+    if (!planned->asked || !space_values(design, implementation, &planner->candidate, arena,
+                                         planned->asked, planner->error))
         return false;
     planned->recorded = planned->asked + count;
-    memcpy(planned->asked, planner->asked, count * sizeof *planned->asked);
-    memcpy(planned->recorded, planner->opened.values, count * sizeof *planned->recorded);
-    select_values(design, implementation->uses, index, planned->asked);
-    select_values(design, implementation->uses, index, planned->recorded);
+    planned->asked[threads].is_set &= implementation->is_listed;
+    planned->threads = planned->asked[threads].is_set ? (int)planned->asked[threads].integer
+                                                      : planner->candidate.threads;
+    for (size_t p = 0; p < count; p++)
+        planned->is_baseline &= !design->baseline_values[p] ||
+                                design->baseline_values[p] == planner->candidate.values[p];
+    return place(planner, planned);
+}
 
-    const size_t threads_index = design_threads_index(design);
-    struct speedup_value *threads = &planned->asked[threads_index];
-    threads->is_set = threads->is_set && implementation->case_count > 0;
-    planned->threads = 1;
-    if (implementation->uses[threads_index])
-        planned->threads = threads->is_set ? (int)threads->integer : machine->usable_cpus;
-    planned->is_oversubscribed = planned->threads > machine->usable_cpus;
-    place(machine, implementation->uses[threads_index], planned);
+/* A case to measure, with what decides its place among the others. */
+struct listed_case {
+    size_t input, implementation, number;
+    struct planned_case planned;
+};
+
+static bool number_size(struct planner *planner, const struct speedup_value *values, size_t *number)
+{
+    struct buffer key = {0};
+    for (size_t p = 0; p < planner->design->parameter_count; p++)
+        if (parameter_set_has(planner->design->size_set, p))
+            buffer_format(&key, "%s%c", values[p].is_set ? values[p].text : "", '\0');
+    const bool ok =
+        buffer_check(&key, planner->error) &&
+        catalogue_add(&planner->sizes, buffer_text(&key), key.length, number, planner->error);
+    buffer_free(&key);
+    return ok;
+}
+
+static void select_tuning(struct planner *planner,
+                          const struct planned_implementation *implementation, size_t index)
+{
+    const struct design *design = planner->design;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (!parameter_set_has(design->problem_set, p))
+            planner->candidate.values[p] = NULL;
+    space_select(design, implementation->uses, index, &planner->candidate);
+}
+
+static bool list_case(struct planner *planner, size_t position, size_t index)
+{
+    const struct design *design = planner->design;
+    const struct planned_implementation *implementation = design->listed[position];
+    struct planned_problem *problem = planner->problem;
+    const struct formula *rejection = NULL;
+    select_tuning(planner, implementation, index);
+    if (!space_try(design, planner->machine, implementation, &planner->candidate, &rejection,
+                   planner->error))
+        return false;
+    if (rejection) {
+        problem->left_out[rejection - design->formulas.conditions]++;
+        return true;
+    }
+    if (problem->measured_count == MAX_CASES)
+        return NODE_FAIL(node_find(&design->config.root, "where"), planner->error,
+                         "where leaves more cases than the limit of %d", MAX_CASES);
+    struct listed_case listed = {.implementation = position, .number = problem->measured_count++};
+    if (!describe_case(planner, implementation, &listed.planned) ||
+        (design->size_set && !number_size(planner, listed.planned.asked, &listed.input)))
+        return false;
+    buffer_add_bytes(&planner->cases, &listed, sizeof listed);
+    return buffer_check(&planner->cases, planner->error);
+}
+
+/* The baseline comes first among its implementation's cases, as the others are checked against it.
+ */
+static int compare_listed(const void *left, const void *right)
+{
+    const struct listed_case *a = left;
+    const struct listed_case *b = right;
+    const size_t keys[][2] = {{a->input, b->input},
+                              {a->implementation, b->implementation},
+                              {b->planned.is_baseline, a->planned.is_baseline},
+                              {a->number, b->number}};
+    for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return 0;
+}
+
+static bool list_cases(struct planner *planner)
+{
+    const struct design *design = planner->design;
+    struct planned_problem *problem = planner->problem;
+    bool ok = true;
+    for (size_t i = 0; i < design->listed_count; i++)
+        for (size_t index = 0; ok && (double)index < design->listed[i]->combinations; index++)
+            ok = list_case(planner, i, index);
+    if (!ok || problem->measured_count == 0)
+        return ok;
+
+    struct listed_case *listed = (void *)planner->cases.data;
+    qsort(listed, problem->measured_count, sizeof *listed, compare_listed);
+    problem->input_count = listed[problem->measured_count - 1].input + 1;
+    const size_t unlisted = design->workload->implementation_count - design->listed_count;
+    problem->inputs =
+        arena_array(&problem->arena, problem->input_count, sizeof *problem->inputs, planner->error);
+    problem->cases =
+        arena_array(&problem->arena, problem->measured_count + problem->input_count * unlisted,
+                    sizeof *problem->cases, planner->error);
+    if (!problem->inputs || !problem->cases)
+        return false;
+    for (; problem->count < problem->measured_count; problem->count++) {
+        problem->cases[problem->count] = listed[problem->count].planned;
+        problem->cases[problem->count].input = &problem->inputs[listed[problem->count].input];
+    }
+    return true;
+}
+
+/* Results record the problem's values as the workload completed them. */
+static bool complete_case(struct planner *planner, struct planned_case *planned)
+{
+    const struct design *design = planner->design;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        planned->recorded[p] = design->parameters[p].role == SPEEDUP_PROBLEM
+                                   ? planner->opened.values[p]
+                                   : planned->asked[p];
     return decide_skip(planner, planned);
 }
 
@@ -152,53 +267,34 @@ static bool add_case(struct planner *planner, const struct planned_implementatio
 static bool may_check_answers(const struct design *design,
                               const struct planned_implementation *implementation)
 {
-    return implementation->case_count == 0 &&
+    return !implementation->is_listed &&
            (implementation == design->reference ||
             (implementation > design->reference && !implementation->backend->uses_gpu));
 }
 
-static bool add_cases(struct planner *planner)
+/* Neither `where` nor `derived` decides its tuning values: they are the first of each. */
+static bool add_checker(struct planner *planner,
+                        const struct planned_implementation *implementation,
+                        const struct planned_case *first)
 {
     const struct design *design = planner->design;
-    const size_t implementation_count = design->workload->implementation_count;
-    struct planned_problem *problem = planner->problem;
-    problem->measured_count = design->cases_per_problem;
-    problem->cases = arena_array(&problem->arena, problem->measured_count + implementation_count,
-                                 sizeof *problem->cases, planner->error);
-    bool ok = problem->cases != NULL;
-    for (size_t i = 0; i < design->listed_count; i++)
-        for (size_t index = 0; ok && index < design->listed[i]->case_count; index++)
-            ok = add_case(planner, design->listed[i], index);
-    for (size_t i = 0; ok && i < implementation_count; i++)
-        if (may_check_answers(design, &design->implementations[i]))
-            ok = add_case(planner, &design->implementations[i], 0);
-    return ok;
-}
-
-static bool require_room(const struct design *design, const struct planned_problem *problem,
-                         struct speedup_error *error)
-{
-    const struct planned_case *smallest = NULL;
-    for (size_t i = 0; i < problem->measured_count; i++) {
-        const struct planned_case *planned = &problem->cases[i];
-        if (!planned->skip_reason)
-            return true;
-        if (planned->lacks_memory && (!smallest || planned->host_bytes < smallest->host_bytes))
-            smallest = planned;
-    }
-    if (!smallest)
-        return true;
-    struct buffer name = {0};
-    problem_name(design, problem, &name);
-    speedup_set_error(error, NULL, false, "no listed implementation can hold %s in memory: %s %s",
-                      buffer_text(&name), smallest->implementation->entry->name,
-                      smallest->skip_reason);
-    buffer_free(&name);
-    return blame_config(design, error);
+    struct planned_case *planned = &planner->problem->cases[planner->problem->count++];
+    const bool uses_threads = parameter_set_has(implementation->uses, design_threads_index(design));
+    select_tuning(planner, implementation, 0);
+    planner->candidate.combination.known = 0;
+    planner->candidate.threads = uses_threads ? planner->machine->usable_cpus : 1;
+    if (!describe_case(planner, implementation, planned))
+        return false;
+    planned->input = first->input;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (design->parameters[p].role == SPEEDUP_PROBLEM)
+            planned->asked[p] = first->asked[p];
+    return complete_case(planner, planned);
 }
 
 /* What the workload wrote lives only until close_problem. */
-static bool keep_description(struct planner *planner)
+static bool keep_description(struct planner *planner, const struct planned_case *first,
+                             struct problem_input *input)
 {
     struct planned_problem *problem = planner->problem;
     struct speedup_problem *opened = &planner->opened;
@@ -207,43 +303,78 @@ static bool keep_description(struct planner *planner)
                             planner->design->config.workload);
     for (size_t p = 0; p < planner->design->parameter_count; p++) {
         struct speedup_value *value = &opened->values[p];
-        if (!value->is_set || !value->text || value->text == planner->asked[p].text)
+        if (!value->is_set || !value->text || value->text == first->asked[p].text)
             continue;
         value->text = arena_copy(&problem->arena, value->text, planner->error);
         if (!value->text)
             return false;
     }
-    problem->steps = opened->steps;
-    problem->work_per_step = opened->work_per_step;
-    problem->note = arena_copy(&problem->arena, opened->note, planner->error);
-    problem->warning = arena_copy(&problem->arena, opened->warning, planner->error);
+    *input = (struct problem_input){(size_t)(input - problem->inputs), opened->steps,
+                                    opened->work_per_step};
+    if (!*problem->note && *opened->note)
+        problem->note = arena_copy(&problem->arena, opened->note, planner->error);
+    if (!*problem->warning && *opened->warning)
+        problem->warning = arena_copy(&problem->arena, opened->warning, planner->error);
     return problem->note && problem->warning;
+}
+
+/* Moves *next past the cases that have this input. */
+static bool plan_input(struct planner *planner, struct problem_input *input,
+                       struct planned_case **next)
+{
+    const struct design *design = planner->design;
+    const struct speedup_workload *workload = design->workload;
+    const struct planned_case *first = *next;
+    const struct planned_case *end = planner->problem->cases + planner->problem->measured_count;
+    planner->opened = (struct speedup_problem){.seed = design->config.seed, .steps = 1};
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (design->parameters[p].role == SPEEDUP_PROBLEM)
+            planner->opened.values[p] = first->asked[p];
+
+    bool ok =
+        (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
+         design_blame(design, planner->error)) &&
+        keep_description(planner, first, input);
+    for (; ok && *next < end && (*next)->input == input; ++*next)
+        ok = complete_case(planner, *next);
+    for (size_t i = 0; ok && i < workload->implementation_count; i++)
+        if (may_check_answers(design, &design->implementations[i]))
+            ok = add_checker(planner, &design->implementations[i], first);
+    if (planner->opened.data && workload->close_problem)
+        workload->close_problem(&planner->opened);
+    return ok;
+}
+
+static bool has_baseline(const struct planned_problem *problem)
+{
+    for (size_t i = 0; i < problem->measured_count; i++)
+        if (problem->cases[i].is_baseline)
+            return true;
+    return false;
 }
 
 bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
                   struct planned_problem *problem, struct speedup_error *error)
 {
-    const struct speedup_workload *workload = design->workload;
-    *problem = (struct planned_problem){.index = index};
-    struct planner planner = {
-        .design = design,
-        .machine = machine,
-        .problem = problem,
-        .opened = {.seed = design->config.seed, .steps = 1},
-        .error = error,
-    };
-    bool is_problem[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t p = 0; p < design->parameter_count; p++)
-        is_problem[p] = design->parameters[p].role == SPEEDUP_PROBLEM;
-    select_values(design, is_problem, index, planner.asked);
-    memcpy(planner.opened.values, planner.asked, sizeof planner.asked);
+    const size_t conditions = design->formulas.condition_count;
+    *problem = (struct planned_problem){.index = index, .note = "", .warning = ""};
+    struct planner planner = {design, machine, problem, .error = error};
+    space_select(design, design->problem_set,
+                 design->problem_combinations ? design->problem_combinations[index] : index,
+                 &planner.candidate);
+    if (conditions > 0)
+        problem->left_out =
+            arena_array(&problem->arena, conditions, sizeof *problem->left_out, error);
 
-    const bool ok = (!workload->open_problem || workload->open_problem(&planner.opened, error) ||
-                     blame_config(design, error)) &&
-                    keep_description(&planner) && add_cases(&planner) &&
-                    require_room(design, problem, error);
-    if (planner.opened.data && workload->close_problem)
-        workload->close_problem(&planner.opened);
+    bool ok = (conditions == 0 || problem->left_out) && list_cases(&planner);
+    struct planned_case *next = problem->cases;
+    for (size_t i = 0; ok && i < problem->input_count; i++)
+        ok = plan_input(&planner, &problem->inputs[i], &next);
+    if (ok && !*problem->warning && !has_baseline(problem))
+        problem->warning =
+            "`where` leaves out the baseline of some problems, so their cases have no speedup";
+    buffer_free(&planner.cases);
+    catalogue_free(&planner.sizes);
     return ok;
 }
 
@@ -251,44 +382,4 @@ void problem_free(struct planned_problem *problem)
 {
     arena_free(&problem->arena);
     *problem = (struct planned_problem){0};
-}
-
-static void add_setting(const struct speedup_parameter *parameter,
-                        const struct speedup_value *value, const char *separator,
-                        struct buffer *name)
-{
-    buffer_format(name, "%s%s=%s", separator, parameter->name, value->is_set ? "" : "auto");
-    size_t end = name->length + LONGEST_VALUE_IN_NAME;
-    value_format(parameter->type, value, name);
-    if (name->length > end) {
-        while ((name->data[end] & 0xc0) == 0x80) /* not inside a UTF-8 sequence */
-            end--;
-        buffer_truncate(name, end);
-        buffer_add(name, "...");
-    }
-}
-
-void problem_name(const struct design *design, const struct planned_problem *problem,
-                  struct buffer *name)
-{
-    /* The swept parameters tell problems apart; a lone problem shows all that the config set. */
-    const char *separator = "";
-    for (size_t p = 0; p < design->parameter_count; p++) {
-        const struct value_list *list = &design->lists[p];
-        if (design->parameters[p].role == SPEEDUP_PROBLEM && list->node &&
-            (list->count > 1 || design->problem_count == 1)) {
-            add_setting(&design->parameters[p], &problem->cases[0].recorded[p], separator, name);
-            separator = " ";
-        }
-    }
-    if (!*separator)
-        buffer_add(name, "defaults");
-}
-
-void case_name(const struct design *design, const struct planned_case *planned, struct buffer *name)
-{
-    buffer_add(name, planned->implementation->entry->name);
-    for (size_t p = 0; p < design->parameter_count; p++)
-        if (planned->implementation->uses[p] && design->lists[p].node)
-            add_setting(&design->parameters[p], &planned->asked[p], " ", name);
 }

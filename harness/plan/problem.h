@@ -5,14 +5,24 @@
 #include "machine/machine.h"
 #include "plan/design.h"
 
+/* What the cases that must give one answer share. A problem has one, or in weak scaling one for
+ * each size. */
+struct problem_input {
+    size_t number;
+    int64_t steps;
+    double work_per_step;
+};
+
 struct planned_case {
+    const struct problem_input *input;
     const struct planned_implementation *implementation;
     struct speedup_value *asked;    /* as the config gave them: what a worker is sent */
     struct speedup_value *recorded; /* as the workload completed them: what results hold */
     int threads;
     struct placement placement;
     int processors; /* what efficiency divides by; 0 if unknown */
-    bool is_oversubscribed;
+    int nodes;
+    bool is_baseline, is_oversubscribed;
     double host_bytes;
 
     const char *skip_reason; /* NULL if it can run */
@@ -22,14 +32,16 @@ struct planned_case {
 struct planned_problem {
     struct arena arena;
     size_t index;
-    int64_t steps;
-    double work_per_step;
+    struct problem_input *inputs;
+    size_t input_count;
     const char *note, *warning; /* from the workload; "" if none */
 
-    /* First the cases to measure. Then one for each implementation that the config leaves out but
-     * that may serve to check answers. */
+    /* First the cases to measure, by input and implementation; `where` may have left none. Then,
+     * for each input, one for each implementation that the config leaves out but that may check
+     * answers. */
     struct planned_case *cases;
     size_t measured_count, count;
+    size_t *left_out; /* by each condition; NULL if there are none */
 };
 
 /* Errors name the config's line. Call problem_free whatever the result. */
@@ -37,11 +49,5 @@ bool problem_plan(const struct design *design, const struct machine *machine, si
                   struct planned_problem *problem, struct speedup_error *error);
 
 void problem_free(struct planned_problem *problem);
-
-/* Add a name for people: "size=64 radius=2", and "openmp/tuned threads=4". */
-void problem_name(const struct design *design, const struct planned_problem *problem,
-                  struct buffer *name);
-void case_name(const struct design *design, const struct planned_case *planned,
-               struct buffer *name);
 
 #endif

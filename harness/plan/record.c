@@ -84,7 +84,8 @@ static bool resolve_config(struct design *design, struct speedup_error *error)
            config_put(config, "repeats", repeats, error) &&
            config_put(config, "seed", seed, error) &&
            (design->runner->operations->runs_programs || put_implementations(design, error)) &&
-           config_put(config, "baseline", design->baseline->entry->name, error) &&
+           (config->baseline_values ||
+            config_put(config, "baseline", design->baseline->entry->name, error)) &&
            config_put(config, "folder", needs_folder ? config->folder : NULL, error) &&
            (!config->published ||
             config_put(config, "published",

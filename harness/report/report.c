@@ -179,7 +179,8 @@ static bool write_section(struct report *report, const struct section *section,
               add_requested_tables(report, section, error) &&
               add_published_table(report, section, error) && add_figures(report, section, error);
     for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++)
-        ok = add_standard_table(report, section, details[i], 0, error);
+        ok = add_standard_table(report, section, details[i],
+                                details[i] == weak_table ? TABLE_ON_CONSOLE : 0, error);
     return ok && add_summary_table(report, section, error) &&
            headline_add(experiment, &report->headline, error);
 }

@@ -1,7 +1,7 @@
 #include "report/request.h"
 
 #include "base/name.h"
-#include "base/number.h"
+#include "model/cell.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -260,11 +260,7 @@ static bool matches(const struct node *patterns, const char *cell)
 {
     for (size_t i = 0; i < node_length(patterns); i++) {
         const char *pattern = node_item(patterns, i)->text;
-        double wanted = 0;
-        double found = 0;
-        if (strcmp(pattern, *cell ? cell : "auto") == 0 || fnmatch(pattern, cell, 0) == 0 ||
-            (number_parse_real(pattern, &wanted) && number_parse_real(cell, &found) &&
-             wanted == found))
+        if (value_is_spelt(cell, pattern) || fnmatch(pattern, cell, 0) == 0)
             return true;
     }
     return false;

@@ -27,7 +27,8 @@ struct placed_row {
 
 struct placing {
     const struct columns *columns;
-    struct catalogue problems; /* of one shard, which meets them in order */
+    const struct node *derived; /* which may differ within a problem */
+    struct catalogue problems;  /* of one shard, which meets them in order */
     struct buffer key;
     bool has_rounds; /* else each problem was finished before the next was begun */
     uint64_t round;  /* this and the next are of the latest row */
@@ -43,7 +44,8 @@ static bool place_row(void *context, const struct csv_record *record, struct spe
         return SPEEDUP_FAIL(error, "a row is incomplete");
     buffer_truncate(&placing->key, 0);
     for (size_t i = 0; i < columns->parameter_count; i++)
-        if (columns->parameters[i].role == COLUMN_PROBLEM)
+        if (columns->parameters[i].role == COLUMN_PROBLEM &&
+            !node_find(placing->derived, columns->parameters[i].name))
             csv_add_text(&placing->key, record->fields[FIELD_SEED + i]);
     /* A skipped case has no repetition, and stays in the round of the row before it. */
     if (placing->has_rounds)
@@ -158,12 +160,16 @@ bool interleave_shards(const char *const *sources, size_t count, const char *tar
     struct columns columns;
     struct source *shards = arena_array(&arena, count, sizeof *shards, error);
     const char *columns_path = path_join(&arena, sources[0], RESULTS_COLUMNS_FILE, error);
-    bool ok = shards && columns_path && columns_read(&arena, columns_path, &columns, error);
+    struct config config = {0};
+    const char *config_path = path_join(&arena, sources[0], RESULTS_CONFIG_FILE, error);
+    bool ok = shards && columns_path && config_path &&
+              config_load(config_path, NULL, &config, error) &&
+              columns_read(&arena, columns_path, &columns, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = open_source(&arena, sources[i], &columns, &merged, &shards[i], error) &&
              place_rows(&shards[i],
-                        (struct placing){&columns, .has_rounds = has_rounds(&columns, &merged),
-                                         .round = 1},
+                        (struct placing){&columns, config.derived,
+                                         .has_rounds = has_rounds(&columns, &merged), .round = 1},
                         i, count, &rows, error) &&
              copy_logs(&arena, sources[i], target, error);
     if (ok)
@@ -172,6 +178,7 @@ bool interleave_shards(const char *const *sources, size_t count, const char *tar
 
     for (size_t i = 0; shards && i < count; i++)
         buffer_free(&shards[i].text);
+    config_free(&config);
     buffer_free(&rows);
     buffer_free(&merged);
     arena_free(&arena);

@@ -16,7 +16,8 @@ static bool estimate_problem(struct trial *trial, const struct plan *plan, size_
     if (ok) {
         progress_start_problem(progress, &trial->at);
         for (size_t i = 0; i < trial->problem.measured_count; i++)
-            budget_fit(trial, &trial->cases[i], estimate_seconds, trial->problem.steps);
+            budget_fit(trial, &trial->cases[i], estimate_seconds,
+                       trial->cases[i].planned->input->steps);
         *seconds += forecast_problem(&progress->forecasts[0]);
         progress_finish_problem(progress, &trial->at, NULL);
     }

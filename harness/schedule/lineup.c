@@ -27,7 +27,9 @@ static bool number_values(const struct design *design, const struct planned_case
     buffer_add(&key, role == SPEEDUP_TUNING ? planned->implementation->entry->name : "");
     for (size_t p = 0; p < design->parameter_count; p++) {
         const struct speedup_value *value = &planned->recorded[sorted[p] - design->parameters];
-        if (sorted[p]->role != role || !value->is_set)
+        const bool is_derived = parameter_set_has(design->formulas.derived_set,
+                                                  (size_t)(sorted[p] - design->parameters));
+        if (sorted[p]->role != role || is_derived || !value->is_set)
             continue;
         buffer_format(&key, "%c%s%c", '\0', sorted[p]->name, '\0');
         value_format(sorted[p]->type, value, &key);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "plan/names.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -84,7 +85,8 @@ void progress_start_problem(struct progress *progress, const struct whereabouts 
     const struct planned_problem *problem = at->problem;
     struct forecast *forecast = &progress->forecasts[at->side];
     if (forecast->experiment != at->experiment)
-        memset(forecast->paces, 0, problem->measured_count * sizeof *forecast->paces);
+        memset(forecast->paces, 0,
+               experiment_at(progress, at)->design.cases_per_problem * sizeof *forecast->paces);
     forecast->experiment = at->experiment;
     forecast->problem = problem->index;
     progress->is_learning = true;

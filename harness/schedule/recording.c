@@ -75,7 +75,7 @@ static struct sample_row describe_case(const struct trial *trial,
                                        const struct measured_case *measured)
 {
     const struct design *design = trial->design;
-    const double work = trial->problem.work_per_step;
+    const double work = measured->planned->input->work_per_step;
     struct sample_row row = sample_row_empty();
     row.experiment = design->config.name;
     row.workload = design->workload->name;
@@ -83,7 +83,7 @@ static struct sample_row describe_case(const struct trial *trial,
     row.parameters = measured->planned->recorded;
     row.seed = design->config.seed;
     row.repetition = measured->status == STATUS_SKIPPED ? -1 : measured->repetitions + 1;
-    row.full_steps = trial->problem.steps;
+    row.full_steps = measured->planned->input->steps;
     row.work_per_step = work > 0 ? work : NAN;
     row.processors = measured->planned->processors > 0 ? measured->planned->processors : -1;
     row.status = measured->status;
@@ -100,7 +100,8 @@ static struct sample_row describe_latest(const struct trial *trial,
     row.started = round(trial->session->latest_started * 1e6) / 1e6;
     memcpy(row.metrics, measurement->metrics, sizeof row.metrics);
     row.outputs = measurement->outputs;
-    row.flags = measurement->flags | (measured->steps < trial->problem.steps ? FLAG_CUT : 0U) |
+    row.flags = measurement->flags |
+                (measured->steps < measured->planned->input->steps ? FLAG_CUT : 0U) |
                 (measured->planned->is_oversubscribed ? FLAG_OVERSUBSCRIBED : 0U);
     return row;
 }

@@ -33,10 +33,10 @@ static void warm_up_first(struct trial *trial, struct measured_case *measured)
 {
     const struct config *config = &trial->design->config;
     if (!runs_programs(trial) && measured->steps < 0) {
-        budget_fit(trial, measured, config->max_seconds, trial->problem.steps);
+        budget_fit(trial, measured, config->max_seconds, measured->planned->input->steps);
         return;
     }
-    measured->steps = runs_programs(trial) ? trial->problem.steps : measured->steps;
+    measured->steps = runs_programs(trial) ? measured->planned->input->steps : measured->steps;
     for (int64_t i = 0; i < (runs_programs(trial) ? config->warmups : 1); i++)
         (void)trial_run(trial, measured, measured->steps, false, "warm-up");
 }
@@ -46,7 +46,7 @@ static void warm_up_again(struct trial *trial, struct measured_case *measured)
     const double step = measured->seconds_per_step;
     const bool is_brief = step * (double)measured->steps < brief_seconds;
     const bool is_cold = measured->warm_while_lost != trial->design->runner->workers_lost &&
-                         (step < long_step_seconds || trial->problem.steps <= 1 ||
+                         (step < long_step_seconds || measured->planned->input->steps <= 1 ||
                           measured->planned->implementation->backend->uses_gpu);
     if (runs_programs(trial) || !(is_brief || is_cold))
         return;
@@ -56,12 +56,12 @@ static void warm_up_again(struct trial *trial, struct measured_case *measured)
 }
 
 /* Their times, and their answers, are then of the same work. */
-static void agree_on_steps(const struct lineup *lineup, const struct pair *pair)
+static void agree_on_steps(const struct pair *pair)
 {
     struct measured_case *a = pair->sides[0];
     struct measured_case *b = pair->sides[1];
     if (!is_active(a) || !is_active(b) || a->repetitions + b->repetitions > 0 ||
-        lineup->trials[0]->problem.steps != lineup->trials[1]->problem.steps)
+        a->planned->input->steps != b->planned->input->steps)
         return;
     a->steps = b->steps = a->steps < b->steps ? a->steps : b->steps;
 }
@@ -84,7 +84,7 @@ static void begin(struct lineup *lineup, const struct stop_rule *rule)
             if (is_active(measured))
                 warm_up_first(lineup->trials[side], measured);
         }
-        agree_on_steps(lineup, &lineup->pairs[i]);
+        agree_on_steps(&lineup->pairs[i]);
     }
     for (size_t side = 0; side < MOST_SIDES; side++)
         if (lineup->trials[side] && !checks_first_samples(lineup->trials[side]))
@@ -103,8 +103,7 @@ static bool hold_until_checked(struct recording *recording, struct trial *trial,
     if (!recording_hold(trial, measured))
         return false;
     verify_case(trial, measured);
-    struct measured_case *reference =
-        witnesses_first(&trial->witnesses, trial->design->reference->index);
+    struct measured_case *reference = trial_reference(trial, measured);
     if (reference && reference->held_row && reference->checker &&
         !recording_add(recording, trial, reference))
         return false;
@@ -174,15 +173,14 @@ static bool take_pair(const struct lineup *lineup, size_t number, struct recordi
 /* Held samples are checked against the reference's, which must therefore come before them. */
 static bool take_references(const struct lineup *lineup, struct recording *recordings)
 {
-    for (size_t side = 0; side < MOST_SIDES; side++) {
-        struct trial *trial = lineup->trials[side];
-        if (!trial || !checks_first_samples(trial))
-            continue;
-        const struct measured_case *reference =
-            witnesses_first(&trial->witnesses, trial->design->reference->index);
-        for (size_t i = 0; reference && i < lineup->pair_count; i++)
-            if (lineup->pairs[i].sides[side] == reference && !take_pair(lineup, i, recordings))
+    for (size_t i = 0; i < lineup->pair_count; i++) {
+        for (size_t side = 0; side < MOST_SIDES; side++) {
+            const struct measured_case *measured = lineup->pairs[i].sides[side];
+            if (measured && checks_first_samples(lineup->trials[side]) &&
+                measured == trial_reference(lineup->trials[side], measured) &&
+                !take_pair(lineup, i, recordings))
                 return false;
+        }
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "model/cell.h"
+#include "plan/names.h"
 #include "results/format.h"
 #include "runner/signals.h"
 #include "schedule/answer.h"
@@ -33,9 +34,14 @@ bool trial_open(struct trial *trial, const struct machine *machine, size_t index
     trial->at.problem = problem;
     if (!problem_plan(trial->design, machine, index, problem, trial->session->error))
         return false;
-    trial->cases =
-        arena_array(&problem->arena, problem->count, sizeof *trial->cases, trial->session->error);
-    for (size_t i = 0; trial->cases && i < problem->count; i++) {
+    struct speedup_error *error = trial->session->error;
+    trial->cases = arena_array(&problem->arena, problem->count, sizeof *trial->cases, error);
+    trial->witnesses =
+        arena_array(&problem->arena, problem->input_count, sizeof *trial->witnesses, error);
+    bool ok = trial->cases && trial->witnesses;
+    for (size_t i = 0; ok && i < problem->input_count; i++)
+        ok = witnesses_open(&trial->witnesses[i], trial->design, &problem->arena, error);
+    for (size_t i = 0; ok && i < problem->count; i++) {
         const struct planned_case *planned = &problem->cases[i];
         trial->cases[i] = (struct measured_case){
             .planned = planned,
@@ -44,9 +50,23 @@ bool trial_open(struct trial *trial, const struct machine *machine, size_t index
             .steps = -1,
             .is_finished = i >= problem->measured_count,
         };
+        witnesses_add_case(trial_witnesses(trial, &trial->cases[i]), &trial->cases[i]);
     }
-    return trial->cases && witnesses_open(&trial->witnesses, trial->design, problem, trial->cases,
-                                          trial->session->error);
+    return ok;
+}
+
+/* The first choice, else the plainest after it, else the plainest before it. Users' programs come
+ * in no such order, so none can stand in for theirs. */
+struct measured_case *trial_reference(const struct trial *trial,
+                                      const struct measured_case *measured)
+{
+    const size_t count = trial->design->workload->implementation_count;
+    const size_t choices = trial->design->runner->operations->runs_programs ? 1 : count;
+    struct measured_case *found = NULL;
+    for (size_t i = 0; !found && i < choices; i++)
+        found = witnesses_first(trial_witnesses(trial, measured),
+                                (trial->design->reference->index + i) % count);
+    return found;
 }
 
 /* Moves text into the problem's arena; stops the trial if it cannot. */
@@ -93,6 +113,7 @@ static struct repetition repetition_of(const struct trial *trial,
     struct repetition repetition = {
         .implementation = planned->implementation->index,
         .problem = trial->problem.index,
+        .input = planned->input->number,
         .is_reduced = is_reduced,
         .steps = steps,
         .threads = planned->threads,
@@ -228,7 +249,7 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
         *known = given;
     session->is_stopped |=
         !known || !answer_store_keep(&session->answers, arena, &known->kept, session->error) ||
-        !witnesses_add_answer(&trial->witnesses, known, session->error);
+        !witnesses_add_answer(trial_witnesses(trial, measured), known, session->error);
     if (session->is_stopped)
         return NULL;
     measured->answers = known;
@@ -245,10 +266,12 @@ static void refuse_non_finite(struct measurement *measurement)
     }
 }
 
-static bool has_any_answer(struct trial *trial, const struct repetition *repetition)
+static bool has_any_answer(struct trial *trial, const struct measured_case *measured,
+                           const struct repetition *repetition)
 {
-    for (size_t i = 0; i < trial->witnesses.count; i++)
-        if (witnesses_with_answer(&trial->witnesses, i, repetition->steps, repetition->is_reduced))
+    for (size_t i = 0; i < trial->design->workload->implementation_count; i++)
+        if (witnesses_with_answer(trial_witnesses(trial, measured), i, repetition->steps,
+                                  repetition->is_reduced))
             return true;
     return false;
 }
@@ -258,7 +281,8 @@ static void note_failure(struct trial *trial, struct measured_case *measured,
 {
     const enum status status = trial->session->latest.status;
     /* A smaller problem may diverge by its nature, unless another case has an answer to it. */
-    if (status == STATUS_DIVERGED && repetition->is_reduced && !has_any_answer(trial, repetition))
+    if (status == STATUS_DIVERGED && repetition->is_reduced &&
+        !has_any_answer(trial, measured, repetition))
         return;
     /* What happens beyond its own steps says nothing about the case that was asked for. */
     if (measured->steps >= 0 && repetition->steps > measured->steps && !repetition->is_reduced &&
@@ -305,7 +329,7 @@ const struct known_answer *trial_run(struct trial *trial, struct measured_case *
             measured->first_overhead = overhead;
         measured->seconds_per_step =
             measurement->metrics[METRIC_WALL_SECONDS] / fmax(1, (double)steps);
-        witnesses_note_speed(&trial->witnesses, measured);
+        witnesses_note_speed(trial_witnesses(trial, measured), measured);
         measured->warm_while_lost = trial->design->runner->workers_lost;
         progress_learn(&trial->session->progress, &trial->at, measured->planned,
                        measured->seconds_per_step, measured->first_overhead + overhead);

@@ -35,7 +35,7 @@ struct trial {
 
     struct planned_problem problem; /* its arena holds the rest */
     struct measured_case *cases;    /* one per planned case */
-    struct witnesses witnesses;
+    struct witnesses *witnesses;    /* for each input */
 };
 
 /* Plans the problem of a trial whose first four fields are set. Call problem_free whatever the
@@ -46,6 +46,17 @@ bool trial_open(struct trial *trial, const struct machine *machine, size_t index
  * failed, now or earlier. `activity` is for the progress line. */
 const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
                                      int64_t steps, bool is_reduced, const char *activity);
+
+/* Those that have the same input as this case. */
+static inline struct witnesses *trial_witnesses(const struct trial *trial,
+                                                const struct measured_case *measured)
+{
+    return &trial->witnesses[measured->planned->input->number];
+}
+
+/* What a case is checked against first, which may be the case itself; or NULL. */
+struct measured_case *trial_reference(const struct trial *trial,
+                                      const struct measured_case *measured);
 
 /* Whatever process ran the case runs nothing more. */
 void trial_retire(const struct trial *trial, const struct planned_case *planned);

@@ -25,18 +25,6 @@ static bool needs_checking(const struct measured_case *measured)
     return measured->status == STATUS_OK && !measured->is_finished;
 }
 
-/* The first choice, else the plainest after it, else the plainest before it. Users' programs come
- * in no such order, so none can stand in for theirs. */
-static struct measured_case *find_reference(struct trial *trial)
-{
-    const size_t count = trial->witnesses.count;
-    const size_t choices = trial->design->runner->operations->runs_programs ? 1 : count;
-    struct measured_case *found = NULL;
-    for (size_t i = 0; !found && i < choices; i++)
-        found = witnesses_first(&trial->witnesses, (trial->design->reference->index + i) % count);
-    return found;
-}
-
 static const struct known_answer *answer_of(struct trial *trial, struct measured_case *measured,
                                             int64_t steps, bool is_reduced)
 {
@@ -103,8 +91,8 @@ static int64_t odd_at_most(int64_t steps)
 
 static void check_early_steps(struct trial *trial, struct measured_case *measured)
 {
-    const int64_t wanted = odd_at_most(smaller(EARLY_STEPS, trial->problem.steps));
-    struct measured_case *reference = find_reference(trial);
+    const int64_t wanted = odd_at_most(smaller(EARLY_STEPS, measured->planned->input->steps));
+    struct measured_case *reference = trial_reference(trial, measured);
     while (reference && reference != measured && needs_checking(measured) &&
            !trial->session->is_stopped) {
         if (reference->steps < 0)
@@ -116,7 +104,7 @@ static void check_early_steps(struct trial *trial, struct measured_case *measure
             require_agreement(trial, measured, reference, wanted, true);
 
         /* If the reference has just failed, the next takes over. */
-        struct measured_case *next = find_reference(trial);
+        struct measured_case *next = trial_reference(trial, measured);
         reference = next == reference ? NULL : next;
     }
 }
@@ -145,9 +133,9 @@ static struct measured_case *find_known_witness(struct trial *trial,
 {
     const bool uses_gpu = measured->planned->implementation->backend->uses_gpu;
     struct measured_case *found = NULL;
-    for (size_t i = 0; i < trial->witnesses.count; i++) {
+    for (size_t i = 0; i < trial->design->workload->implementation_count; i++) {
         struct measured_case *witness =
-            witnesses_with_answer(&trial->witnesses, i, measured->steps, false);
+            witnesses_with_answer(trial_witnesses(trial, measured), i, measured->steps, false);
         if (!witness || !can_witness(witness, measured))
             continue;
         if (witness->planned->implementation->backend->uses_gpu != uses_gpu)
@@ -161,13 +149,13 @@ static struct measured_case *find_cheapest_witness(struct trial *trial,
                                                    const struct measured_case *measured)
 {
     struct measured_case *cheapest = NULL;
-    for (size_t i = 0; i < trial->witnesses.count; i++) {
+    for (size_t i = 0; i < trial->design->workload->implementation_count; i++) {
         if (i == measured->planned->implementation->index)
             continue;
         struct measured_case *witness = NULL;
-        while ((witness = witnesses_next_untried(&trial->witnesses, i)))
+        while ((witness = witnesses_next_untried(trial_witnesses(trial, measured), i)))
             (void)answer_of(trial, witness, smaller(1, measured->steps), false);
-        witness = witnesses_quickest(&trial->witnesses, i);
+        witness = witnesses_quickest(trial_witnesses(trial, measured), i);
         if (witness &&
             (!cheapest || cost_of(witness, measured->steps) < cost_of(cheapest, measured->steps)))
             cheapest = witness;
@@ -206,13 +194,13 @@ static void settle_dispute(struct trial *trial, struct measured_case *measured,
 
 static void check_timed_steps(struct trial *trial, struct measured_case *measured)
 {
-    struct measured_case *reference = find_reference(trial);
+    struct measured_case *reference = trial_reference(trial, measured);
     if (reference && reference != measured && needs_checking(measured) &&
         measured_recall(reference, measured->steps, false))
         require_agreement(trial, measured, reference, measured->steps, false);
 
     while (needs_checking(measured) && !measured->witness && !trial->session->is_stopped) {
-        reference = find_reference(trial);
+        reference = trial_reference(trial, measured);
         struct measured_case *witness = reference ? find_witness(trial, measured, reference) : NULL;
         if (!witness)
             return;

@@ -21,21 +21,21 @@ static struct roster *roster_of(struct witnesses *witnesses, const struct measur
     return &witnesses->rosters[measured->planned->implementation->index];
 }
 
-bool witnesses_open(struct witnesses *witnesses, const struct design *design,
-                    struct planned_problem *problem, struct measured_case *cases,
+bool witnesses_open(struct witnesses *witnesses, const struct design *design, struct arena *arena,
                     struct speedup_error *error)
 {
-    witnesses->arena = &problem->arena;
-    witnesses->count = design->workload->implementation_count;
-    witnesses->rosters =
-        arena_array(witnesses->arena, witnesses->count, sizeof *witnesses->rosters, error);
-    for (size_t i = 0; witnesses->rosters && i < problem->count; i++) {
-        struct roster *roster = roster_of(witnesses, &cases[i]);
-        if (!roster->first)
-            roster->first = roster->untried = &cases[i];
-        roster->end = &cases[i + 1];
-    }
+    witnesses->arena = arena;
+    witnesses->rosters = arena_array(arena, design->workload->implementation_count,
+                                     sizeof *witnesses->rosters, error);
     return witnesses->rosters != NULL;
+}
+
+void witnesses_add_case(struct witnesses *witnesses, struct measured_case *measured)
+{
+    struct roster *roster = roster_of(witnesses, measured);
+    if (!roster->first)
+        roster->first = roster->untried = measured;
+    roster->end = measured + 1;
 }
 
 static struct shelf *find_shelf(const struct roster *roster, int64_t steps, bool is_reduced)

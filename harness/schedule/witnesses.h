@@ -7,13 +7,15 @@
 
 struct witnesses {
     struct roster *rosters; /* by the implementation's place in the workload's table */
-    size_t count;
+
     struct arena *arena;
 };
 
-bool witnesses_open(struct witnesses *witnesses, const struct design *design,
-                    struct planned_problem *problem, struct measured_case *cases,
+bool witnesses_open(struct witnesses *witnesses, const struct design *design, struct arena *arena,
                     struct speedup_error *error);
+
+/* An implementation's cases must be neighbours in memory, and be added in that order. */
+void witnesses_add_case(struct witnesses *witnesses, struct measured_case *measured);
 
 /* Call these when a case has given a new answer, and when it has a new time per step. */
 bool witnesses_add_answer(struct witnesses *witnesses, struct known_answer *answer,

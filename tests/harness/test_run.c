@@ -72,7 +72,7 @@ UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
     static struct planned_experiment planned;
     static struct planned_experiment *experiments[] = {&planned};
     static struct plan plan = {.shard = {.count = 1}, .experiments = experiments, .count = 1};
-    static struct problem_size sizes[] = {{10, 100, 1}, {10, 400, 1}};
+    static struct problem_size sizes[] = {{10, 100, 1, 0}, {10, 400, 1, 1}};
     planned.sizes = sizes;
     planned.design.problem_count = 2;
     planned.design.cases_per_problem = 1;

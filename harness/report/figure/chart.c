@@ -23,6 +23,9 @@ static struct dimensions unplaced_axes(const struct chart_source *source)
     dimensions_add(&placed, DIMENSION_IMPLEMENTATION);
     dimensions_add(&placed, request->x);
     dimensions_add(&placed, request->panels);
+    if (request->x == DIMENSION_PROCESSORS ||
+        dimensions_have(&source->experiment->sizes, request->x))
+        placed = dimensions_join(placed, source->experiment->scaling);
     return dimensions_without(experiment_axes(source->experiment),
                               dimensions_join(placed, request->common.best));
 }

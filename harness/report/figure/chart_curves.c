@@ -20,7 +20,8 @@ struct builder {
 static bool is_scaling(const struct builder *builder)
 {
     const int y = builder->request->y;
-    return builder->request->x == builder->experiment->threads &&
+    return (builder->request->x == builder->experiment->threads ||
+            builder->request->x == DIMENSION_PROCESSORS) &&
            (y == MEASURE_SPEEDUP || y == MEASURE_SPEEDUP_VS_OWN_SERIAL ||
             y == MEASURE_SPEEDUP_VS_BEST_SERIAL || y == MEASURE_EFFICIENCY);
 }
@@ -31,7 +32,7 @@ static bool is_drawn(const struct builder *builder, const struct summary *summar
     const struct backend *backend = summary->stored->backend;
     /* Against itself, a serial case is 1 by definition; and a GPU does not scale with threads. */
     if ((request->y == MEASURE_EFFICIENCY || request->y == MEASURE_SPEEDUP_VS_OWN_SERIAL) &&
-        (is_scaling(builder) ? !backend->has_team : backend->is_serial))
+        (is_scaling(builder) ? !backend_scales_on_cpus(backend) : backend->is_serial))
         return false;
     if (request->omits_baseline && summary->baseline == summary)
         return false;
@@ -98,6 +99,8 @@ static struct point point_of(const struct builder *builder, struct selection poo
     if (x == builder->experiment->threads && isnan(point.x) && summary->stored->backend->has_team &&
         summary->stored->processors > 0)
         point.x = summary->stored->processors;
+    if (x == DIMENSION_PROCESSORS && summary->stored->backend->uses_gpu)
+        point.x = NAN;
     if (!builder->chart->has_categories)
         return point;
     point.x = NAN;
@@ -136,12 +139,15 @@ static bool start_curve(const struct builder *builder, const struct summary *fir
     if (!curve->detail)
         return false;
     curve->marker = name_find(curve->detail, chart->details, chart->detail_count) + 1;
-    if (is_scaling(builder) && first->stored->backend->has_team &&
+    if (is_scaling(builder) && backend_scales_on_cpus(first->stored->backend) &&
+        (builder->request->x == DIMENSION_PROCESSORS || builder->experiment->scaling.count == 1) &&
         !builder->request->omits_baseline &&
         builder->request->pool.count + builder->request->common.best.count == 0) {
         const struct summary *reference = measure_reference(first, chart->measure);
         if (first->own_serial)
             curve->serial_value = summary_speedup(first->own_serial, reference).value;
+        if (first->own_serial && (first->is_weak || builder->request->x == DIMENSION_PROCESSORS))
+            curve->serial_value /= summary_shares(first->own_serial);
         curve->serial_fraction = first->serial_fraction;
     }
     return palette_style(builder->source->palette, first->stored, &curve->style, error);
@@ -335,6 +341,12 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
         if (!dimension_is_tuning(experiment->columns, request->pool.items[i]))
             dimensions_add(&builder.pooled_problems, request->pool.items[i]);
     chart->measure = request->y;
+    /* Ranks and threads can give one count of processors in several ways. */
+    const struct dimensions scaling = experiment_scaling_axes(experiment);
+    for (size_t i = 1; request->x == DIMENSION_PROCESSORS && i < scaling.count; i++)
+        if (!dimensions_have(&request->pool, scaling.items[i]) &&
+            !dimensions_have(&request->common.best, scaling.items[i]))
+            dimensions_add(&builder.detail, scaling.items[i]);
     if (request->y == MEASURE_EFFICIENCY || request->omits_baseline)
         chart->unity = request->omits_baseline ? "no change" : "ideal";
     chart->spread = request_spread(&request->common, experiment->columns, request->y);

@@ -3,21 +3,29 @@
 #include "analysis/sweep.h"
 #include "report/figure/chart.h"
 
-static bool count_values(const struct experiment *experiment, struct arena *arena, int dimension,
-                         size_t *count, struct speedup_error *error)
+static bool count_values(const struct experiment *experiment, struct arena *arena,
+                         struct dimensions by, size_t *count, struct speedup_error *error)
 {
     struct groups groups;
-    const bool ok = experiment_group(experiment, arena, experiment->cases, dimensions_of(dimension),
-                                     &groups, error);
+    const bool ok = experiment_group(experiment, arena, experiment->cases, by, &groups, error);
     *count = groups.count;
     return ok;
+}
+
+static int processors_axis(const struct experiment *experiment)
+{
+    const struct dimensions scaling = experiment_scaling_axes(experiment);
+    return scaling.count == 1 && scaling.items[0] == experiment->threads &&
+                   experiment->scaling.count == 1
+               ? experiment->threads
+               : DIMENSION_PROCESSORS;
 }
 
 bool default_overview(const struct experiment *experiment, struct arena *arena, const char *name,
                       int measure, struct figure_request *figure, struct speedup_error *error)
 {
     const struct dimensions *problem = &experiment->problem_axes;
-    const bool sweeps_threads = dimensions_have(&experiment->tuning_axes, experiment->threads);
+    const struct dimensions scaling = experiment_scaling_axes(experiment);
     size_t thread_counts = 0;
     *figure = (struct figure_request){
         .common = {.name = name, .best = experiment_launch_axes(experiment)},
@@ -25,22 +33,24 @@ bool default_overview(const struct experiment *experiment, struct arena *arena, 
         .panels = DIMENSION_NONE,
     };
     if (!sweep_size_axis(experiment, arena, &figure->x, error) ||
-        !count_values(experiment, arena, experiment->threads, &thread_counts, error))
+        !count_values(experiment, arena, scaling, &thread_counts, error))
         return false;
     if (figure->x == DIMENSION_NONE && problem->count > 0 && problem->items[0] != DIMENSION_LABEL)
         figure->x = problem->items[0];
+    struct dimensions *role =
+        thread_counts <= CHART_MAX_MARKERS ? &figure->series : &figure->common.best;
     if (figure->x == DIMENSION_NONE)
-        figure->x = sweeps_threads ? experiment->threads : DIMENSION_IMPLEMENTATION;
-    else if (sweeps_threads)
-        dimensions_add(thread_counts <= CHART_MAX_MARKERS ? &figure->series : &figure->common.best,
-                       experiment->threads);
+        figure->x = scaling.count > 0 ? processors_axis(experiment) : DIMENSION_IMPLEMENTATION;
+    else
+        *role = dimensions_join(*role, scaling);
     return true;
 }
 
 static bool has_teams(const struct experiment *experiment)
 {
     for (size_t i = 0; i < experiment->cases.count; i++)
-        if (experiment->cases.items[i]->stored->backend->has_team)
+        if (backend_scales_on_cpus(experiment->cases.items[i]->stored->backend) &&
+            *experiment->cases.items[i]->processors)
             return true;
     return false;
 }
@@ -51,7 +61,7 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     struct figure_request overview;
     size_t sizes = 0;
     if (!default_overview(experiment, arena, "time", MEASURE_SECONDS, &overview, error) ||
-        !count_values(experiment, arena, overview.x, &sizes, error))
+        !count_values(experiment, arena, dimensions_of(overview.x), &sizes, error))
         return false;
     *count = 0;
     figures[(*count)++] = overview;
@@ -59,25 +69,34 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     overview.y = MEASURE_SPEEDUP;
     figures[(*count)++] = overview;
     if (has_teams(experiment)) {
-        overview.common.name = "efficiency";
+        overview.common.name =
+            experiment->config->is_weak && !dimensions_have(&experiment->problem_axes, overview.x)
+                ? "weak"
+                : "efficiency";
         overview.y = MEASURE_EFFICIENCY;
         figures[(*count)++] = overview;
     }
 
     /* Then a figure along each tuning axis, with a panel for each size. */
     const bool has_sizes = dimensions_have(&experiment->problem_axes, overview.x);
-    const struct dimensions tuning =
-        dimensions_without(experiment->tuning_axes, dimensions_of(overview.x));
+    const bool is_weak = experiment->config->is_weak;
+    struct dimensions tuning = experiment_launch_axes(experiment);
+    if (experiment_scaling_axes(experiment).count > 0 && overview.x != processors_axis(experiment))
+        dimensions_add(&tuning, processors_axis(experiment));
     for (size_t i = 0; i < tuning.count && *count < DEFAULT_FIGURES_MAX; i++) {
         const int x = tuning.items[i];
-        const bool is_scaling = x == experiment->threads;
+        const bool is_scaling = x == processors_axis(experiment);
+        const int scaling_measure = is_weak ? MEASURE_EFFICIENCY : MEASURE_SPEEDUP_VS_OWN_SERIAL;
+        const char *scaling_name = is_weak ? "weak" : "scaling";
         struct figure_request *figure = &figures[(*count)++];
         *figure = (struct figure_request){
-            .common = {.name =
-                           is_scaling ? "scaling" : arena_format(arena, error, "tuning-%zu", i + 1),
-                       .best = dimensions_without(experiment->tuning_axes, dimensions_of(x))},
+            .common = {.name = is_scaling ? scaling_name
+                                          : arena_format(arena, error, "tuning-%zu", i + 1),
+                       .best =
+                           dimensions_without(experiment->tuning_axes,
+                                              is_scaling ? experiment->scaling : dimensions_of(x))},
             .x = x,
-            .y = is_scaling ? MEASURE_SPEEDUP_VS_OWN_SERIAL : MEASURE_SECONDS,
+            .y = is_scaling ? scaling_measure : MEASURE_SECONDS,
             .panels = has_sizes && sizes <= CHART_MAX_PANELS ? overview.x : DIMENSION_NONE,
         };
         if (!figure->common.name)

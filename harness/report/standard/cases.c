@@ -140,6 +140,26 @@ bool efficiency_table(const struct experiment *experiment, struct table *table,
             overview(&parallel, &request, table, error));
 }
 
+bool weak_table(const struct experiment *experiment, struct table *table,
+                struct speedup_error *error)
+{
+    struct table_request request = {.common = {.name = "weak", .title = "Weak scaling"},
+                                    .values = {{false, DIMENSION_PROCESSORS}},
+                                    .value_count = 1};
+    static const int measures[] = {MEASURE_SECONDS, MEASURE_EFFICIENCY, MEASURE_SPEEDUP};
+    table->name = request.common.name;
+    if (!experiment->config->is_weak)
+        return true;
+    for (size_t i = 0;
+         i < experiment->sizes.count && i + 1 + SPEEDUP_COUNT(measures) < REQUEST_MAX_VALUES; i++)
+        request.values[request.value_count++] =
+            (struct table_value){false, experiment->sizes.items[i]};
+    for (size_t i = 0; i < SPEEDUP_COUNT(measures); i++)
+        request.values[request.value_count++] = (struct table_value){true, measures[i]};
+    table->repeats_summary = true;
+    return pivot_build(experiment, &request, table, error);
+}
+
 static bool has_transfers(const struct summary *summary)
 {
     return summary->stored->backend->uses_gpu &&
@@ -172,7 +192,7 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
                   struct speedup_error *error)
 {
     const struct dimensions axes =
-        dimensions_without(experiment_axes(experiment), dimensions_of(experiment->threads));
+        dimensions_without(experiment_axes(experiment), experiment->scaling);
     struct experiment fitted;
     struct groups fits;
     *table = (struct table){

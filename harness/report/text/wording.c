@@ -33,7 +33,7 @@ const char *wording_value(const struct experiment *experiment, const struct summ
 
 static bool needs_name(int dimension)
 {
-    return dimension == DIMENSION_SEED || dimension >= DIMENSION_FIRST_PARAMETER;
+    return dimension == DIMENSION_SEED || dimension >= DIMENSION_PROCESSORS;
 }
 
 void wording_case(struct buffer *text, const struct experiment *experiment,
@@ -160,6 +160,15 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
     }
 }
 
+void wording_baseline(struct buffer *text, const struct experiment *experiment)
+{
+    const struct node *map = experiment->config->baseline_values;
+    buffer_add(text, experiment->baseline);
+    for (size_t i = 0; map && i < map->count; i++)
+        if (strcmp(map->items[i].key, "implementation") != 0)
+            buffer_format(text, ", %s %s", map->items[i].key, map->items[i].text);
+}
+
 void wording_definition(struct buffer *text, const struct experiment *experiment, int measure)
 {
     static const char *const definitions[MEASURE_COUNT] = {
@@ -175,10 +184,23 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
     if (measure != MEASURE_SPEEDUP && !definitions[measure])
         return;
     wording_separate(text, " ");
-    if (measure == MEASURE_SPEEDUP)
-        buffer_format(text, "Speedup is over %s.", experiment->baseline);
-    else
+    const bool is_weak = experiment->config->is_weak;
+    if (measure == MEASURE_SPEEDUP) {
+        buffer_add(text, "Speedup is over ");
+        wording_baseline(text, experiment);
+        buffer_add(
+            text, is_weak
+                      ? ", and is scaled: the efficiency times the processors, over the baseline's."
+                      : ".");
+    } else if (measure == MEASURE_EFFICIENCY && is_weak) {
+        buffer_add(text, "The problem grows with the processors, so efficiency is the baseline's "
+                         "time over this one's.");
+    } else if (measure == MEASURE_EFFICIENCY && experiment->scaling.count > 1) {
+        buffer_add(text, "Efficiency is the speedup over the same variant's serial implementation, "
+                         "else over the baseline, divided by the processors.");
+    } else {
         buffer_add(text, definitions[measure]);
+    }
 }
 
 void wording_best(struct buffer *text, const struct experiment *experiment, struct dimensions best)

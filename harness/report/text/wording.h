@@ -30,6 +30,9 @@ void wording_settings(struct buffer *text, const struct experiment *experiment);
 /* "Time per generation" */
 void wording_measure(struct buffer *text, const struct experiment *experiment, int measure);
 
+/* "mpi, ranks 1" */
+void wording_baseline(struct buffer *text, const struct experiment *experiment);
+
 /* A sentence that defines the measure, after a space unless `text` is empty; for some, nothing. */
 void wording_definition(struct buffer *text, const struct experiment *experiment, int measure);
 

@@ -50,6 +50,15 @@ static bool read_parameter(const struct node *entry, struct speedup_parameter *p
     return true;
 }
 
+static bool add_parameter(const struct node *entry, struct speedup_workload *workload,
+                          struct speedup_parameter *parameters, struct speedup_error *error)
+{
+    if (workload->parameter_count == SPEEDUP_MAX_PARAMETERS - 1)
+        return NODE_FAIL(entry, error, "there are more parameters than the limit of %d",
+                         SPEEDUP_MAX_PARAMETERS - 1);
+    return read_parameter(entry, &parameters[workload->parameter_count++], error);
+}
+
 static bool read_tuning(const struct node *tuning, const struct speedup_workload *workload,
                         struct speedup_parameter *parameters, struct speedup_error *error)
 {
@@ -70,6 +79,23 @@ static bool read_tuning(const struct node *tuning, const struct speedup_workload
     return true;
 }
 
+/* As tuning parameters, so that each program lists those that it names. The plan settles their
+ * roles and types. */
+static bool add_derived(const struct config *config, struct speedup_workload *workload,
+                        struct speedup_parameter *parameters, struct speedup_error *error)
+{
+    for (size_t i = 0; config->derived && i < config->derived->count; i++) {
+        const struct node *entry = &config->derived->items[i];
+        if (strcmp(entry->key, threads_parameter.name) == 0 ||
+            node_find(node_find(&config->root, "params"), entry->key))
+            continue;
+        if (!add_parameter(entry, workload, parameters, error))
+            return false;
+        parameters[workload->parameter_count - 1].role = SPEEDUP_TUNING;
+    }
+    return true;
+}
+
 bool command_read_parameters(struct config *config, struct speedup_workload *workload,
                              struct speedup_error *error)
 {
@@ -81,15 +107,12 @@ bool command_read_parameters(struct config *config, struct speedup_workload *wor
     workload->parameters = parameters;
     for (size_t i = 0; params && i < params->count; i++) {
         const struct node *entry = &params->items[i];
-        if (strcmp(entry->key, threads_parameter.name) == 0)
-            continue;
-        if (workload->parameter_count == SPEEDUP_MAX_PARAMETERS - 1)
-            return NODE_FAIL(entry, error, "there are more parameters than the limit of %d",
-                             SPEEDUP_MAX_PARAMETERS - 1);
-        if (!read_parameter(entry, &parameters[workload->parameter_count++], error))
+        if (strcmp(entry->key, threads_parameter.name) != 0 &&
+            !add_parameter(entry, workload, parameters, error))
             return false;
     }
-    return read_tuning(node_find(&config->root, "tuning"), workload, parameters, error);
+    return add_derived(config, workload, parameters, error) &&
+           read_tuning(node_find(&config->root, "tuning"), workload, parameters, error);
 }
 
 void command_placeholders(const struct speedup_workload *workload,

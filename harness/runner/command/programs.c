@@ -2,6 +2,7 @@
 
 #include "base/name.h"
 #include "base/process.h"
+#include "config/expression.h"
 #include "model/backend.h"
 #include "model/columns.h"
 #include "runner/command/parameters.h"
@@ -79,7 +80,7 @@ static bool scan_text(const struct node *node, const char *what, struct placehol
 static bool read_program(const struct node *entry, struct program *program,
                          struct placeholders *placeholders, struct speedup_error *error)
 {
-    static const char *const keys[] = {"run", "env"};
+    static const char *const keys[] = {"run", "env", "processors", "nodes"};
     if (!node_check_keys(entry, entry->key, keys, SPEEDUP_COUNT(keys), error))
         return false;
     const struct node *run = node_find(entry, "run");
@@ -188,6 +189,22 @@ bool command_require_program(const struct config *config, const struct command *
     return require_some_program(config, command, true, error);
 }
 
+/* A parameter also reaches a program through what is computed from it. */
+static void name_through_expressions(const struct config *config, struct command *command)
+{
+    const struct speedup_workload *workload = &command->workload;
+    const struct node *map = node_find(&config->root, "implementations");
+    for (size_t p = 0; p <= workload->parameter_count; p++) {
+        const char *name =
+            (p < workload->parameter_count ? &workload->parameters[p] : &threads_parameter)->name;
+        command->is_named[p] |= expression_mentions(config->derived, name);
+        for (size_t i = 0; i < map->count; i++)
+            command->is_named[p] |=
+                expression_mentions(node_find(&map->items[i], "processors"), name) ||
+                expression_mentions(node_find(&map->items[i], "nodes"), name);
+    }
+}
+
 static bool read_implementations(struct config *config, struct command *command,
                                  struct speedup_error *error)
 {
@@ -215,6 +232,7 @@ static bool read_implementations(struct config *config, struct command *command,
     }
     command->workload.implementations = table;
     command->workload.implementation_count = map->count;
+    name_through_expressions(config, command);
     return refuse_unnamed_overrides(config, &command->workload, command->is_named, error) &&
            require_some_program(config, command, false, error);
 }

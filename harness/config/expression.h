@@ -1,0 +1,67 @@
+/* Lua expressions over the parameters. Values go in as data. Only operators, literals, parameters
+ * and a few functions of arithmetic get as far as Lua, so an expression can neither loop nor reach
+ * anything outside. */
+#ifndef CONFIG_EXPRESSION_H
+#define CONFIG_EXPRESSION_H
+
+#include "base/catalogue.h"
+#include "config/node.h"
+
+enum { LONGEST_EXPRESSION = 1000, EXPRESSION_MAX_BYTES = 16 << 20 };
+
+/* A bit for each parameter. */
+typedef uint32_t parameter_set;
+
+static inline parameter_set parameter_bit(size_t parameter)
+{
+    return (parameter_set)1 << parameter;
+}
+
+static inline bool parameter_set_has(parameter_set set, size_t parameter)
+{
+    return (set & parameter_bit(parameter)) != 0;
+}
+
+/* A whole number is always an integer. Texts last as long as the evaluator. */
+struct operand {
+    enum speedup_type type;
+    int64_t integer; /* also a boolean */
+    double real;     /* also of an integer */
+    const char *text;
+};
+
+/* A zeroed one is ready for use, and must not be moved after that. */
+struct evaluator {
+    struct lua_State *lua;
+    size_t bytes;
+    struct catalogue texts;
+};
+
+struct expression {
+    const struct node *node; /* NULL: there is none */
+    parameter_set names;
+    int function; /* in Lua's registry */
+};
+
+/* `key` is for messages, which name the node's line. */
+bool expression_compile(struct evaluator *evaluator, const struct node *node, const char *key,
+                        const char *const *names, size_t count, struct expression *expression,
+                        struct speedup_error *error);
+
+/* `values` follows the names. The message names the node's line, the expression and its values. */
+bool expression_evaluate(struct evaluator *evaluator, const struct expression *expression,
+                         const char *const *names, const struct operand *values,
+                         struct operand *result, struct speedup_error *error);
+
+/* Puts the line, the expression and its values in front of a message about its result. */
+void expression_blame(const struct expression *expression, const char *const *names,
+                      const struct operand *values, struct speedup_error *error);
+
+/* Whether any expression in or below a node, which may be NULL, has this name. */
+bool expression_mentions(const struct node *node, const char *name);
+
+void operand_format(const struct operand *operand, struct buffer *text);
+
+void evaluator_free(struct evaluator *evaluator);
+
+#endif

@@ -1,0 +1,140 @@
+#include "plan/formulas.h"
+
+#include "base/name.h"
+
+enum { MOST_CONDITIONS = 100, MOST_PROCESSORS = 1 << 24 };
+
+bool formulas_compile(const struct formulas *formulas, const struct node *node, const char *key,
+                      struct formula *formula, struct speedup_error *error)
+{
+    if (!expression_compile(formulas->evaluator, node, key, formulas->names, formulas->name_count,
+                            &formula->expression, error))
+        return false;
+    formula->needs = formula->expression.names & ~formulas->derived_set;
+    parameter_set later = formula->expression.names & formulas->derived_set;
+    for (const struct formula *each = formulas->derived;
+         each < formulas->derived + formulas->derived_count; each++) {
+        if (later & parameter_bit(each->parameter))
+            formula->needs |= each->needs;
+        later &= ~parameter_bit(each->parameter);
+    }
+    return !later || NODE_FAIL(node, error, "%s needs %s, which is not derived before it", key,
+                               formulas->names[__builtin_ctz(later)]);
+}
+
+static bool read_derived(struct formulas *formulas, const struct node *map,
+                         struct speedup_error *error)
+{
+    for (size_t i = 0; map && i < map->count; i++) {
+        formulas->derived[i].parameter =
+            (size_t)name_find(map->items[i].key, formulas->names, formulas->name_count);
+        formulas->derived_set |= parameter_bit(formulas->derived[i].parameter);
+    }
+    for (size_t i = 0; map && i < map->count; i++, formulas->derived_count++)
+        if (!formulas_compile(formulas, &map->items[i], map->items[i].key, &formulas->derived[i],
+                              error))
+            return false;
+    return true;
+}
+
+bool formulas_read(struct formulas *formulas, struct config *config, struct speedup_error *error)
+{
+    const struct node *where = node_find(&config->root, "where");
+    const size_t count = node_length(where);
+    if (count > MOST_CONDITIONS)
+        return NODE_FAIL(where, error, "there are more conditions than the limit of %d",
+                         MOST_CONDITIONS);
+    formulas->evaluator = arena_array(&config->arena, 1, sizeof *formulas->evaluator, error);
+    formulas->conditions = arena_array(&config->arena, count, sizeof *formulas->conditions, error);
+    bool ok = formulas->evaluator && formulas->conditions &&
+              read_derived(formulas, config->derived, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = formulas_compile(formulas, node_item(where, i), "where",
+                              &formulas->conditions[formulas->condition_count++], error);
+    return ok;
+}
+
+static bool evaluate(const struct formulas *formulas, const struct formula *formula,
+                     const struct combination *combination, struct operand *result,
+                     struct speedup_error *error)
+{
+    return expression_evaluate(formulas->evaluator, &formula->expression, formulas->names,
+                               combination->values, result, error);
+}
+
+static bool blame(const struct formulas *formulas, const struct formula *formula,
+                  const struct combination *combination, struct speedup_error *error)
+{
+    expression_blame(&formula->expression, formulas->names, combination->values, error);
+    return false;
+}
+
+/* Derives only what is `wanted`, so that a condition can guard a later division. */
+static bool derive(const struct formulas *formulas, parameter_set wanted,
+                   struct combination *combination, struct speedup_error *error)
+{
+    wanted &= formulas->derived_set & ~combination->known;
+    for (size_t i = formulas->derived_count; wanted && i-- > 0;)
+        if (wanted & parameter_bit(formulas->derived[i].parameter))
+            wanted |= formulas->derived[i].expression.names & ~combination->known;
+    for (size_t i = 0; wanted && i < formulas->derived_count; i++) {
+        const struct formula *formula = &formulas->derived[i];
+        if (!(wanted & parameter_bit(formula->parameter)) || formula->needs & ~combination->known)
+            continue;
+        struct operand result;
+        if (!evaluate(formulas, formula, combination, &result, error))
+            return false;
+        combination->values[formula->parameter] = result;
+        combination->known |= parameter_bit(formula->parameter);
+    }
+    return true;
+}
+
+bool formulas_apply(const struct formulas *formulas, struct combination *combination,
+                    const struct formula **rejection, struct speedup_error *error)
+{
+    for (size_t i = 0; i < formulas->condition_count; i++) {
+        const struct formula *condition = &formulas->conditions[i];
+        struct operand result;
+        if (condition->needs & ~combination->used)
+            continue;
+        if (!derive(formulas, condition->expression.names, combination, error) ||
+            !evaluate(formulas, condition, combination, &result, error))
+            return false;
+        if (result.type != SPEEDUP_BOOLEAN) {
+            speedup_set_error(error, NULL, false,
+                              "a condition must be true or false, as 'n %% 2 == 0' is");
+            return blame(formulas, condition, combination, error);
+        }
+        if (!result.integer) {
+            *rejection = condition;
+            return true;
+        }
+    }
+    *rejection = NULL;
+    return derive(formulas, formulas->derived_set, combination, error);
+}
+
+bool formulas_count(const struct formulas *formulas, const struct formula *formula,
+                    const struct combination *combination, int *count, struct speedup_error *error)
+{
+    const parameter_set missing = formula->expression.names & ~combination->known;
+    struct operand result;
+    if (missing)
+        return NODE_FAIL(formula->expression.node, error, "%s has no value",
+                         formulas->names[__builtin_ctz(missing)]);
+    if (!evaluate(formulas, formula, combination, &result, error))
+        return false;
+    *count = (int)result.integer;
+    if (result.type == SPEEDUP_INTEGER && result.integer >= 1 && result.integer <= MOST_PROCESSORS)
+        return true;
+    speedup_set_error(error, NULL, false, "%s must be a whole number from 1 to %d",
+                      formula->expression.node->key, MOST_PROCESSORS);
+    return blame(formulas, formula, combination, error);
+}
+
+void formulas_free(struct formulas *formulas)
+{
+    if (formulas->evaluator)
+        evaluator_free(formulas->evaluator);
+}

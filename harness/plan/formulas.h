@@ -1,0 +1,53 @@
+/* `derived` and `where`: what they compute from one combination of values, and whether it is a
+ * case. */
+#ifndef PLAN_FORMULAS_H
+#define PLAN_FORMULAS_H
+
+#include "config/config.h"
+#include "config/expression.h"
+
+struct formula {
+    struct expression expression;
+    parameter_set needs; /* the swept parameters that it rests on, also through derived ones */
+    size_t parameter;    /* that it derives */
+};
+
+struct formulas {
+    struct evaluator *evaluator;
+    const char *names[SPEEDUP_MAX_PARAMETERS];
+    size_t name_count;
+
+    struct formula derived[SPEEDUP_MAX_PARAMETERS];
+    size_t derived_count;
+    parameter_set derived_set;
+    struct formula *conditions;
+    size_t condition_count;
+};
+
+/* The values of one implementation on one problem. */
+struct combination {
+    struct operand values[SPEEDUP_MAX_PARAMETERS];
+    parameter_set known; /* that have a value; `threads` always has */
+    parameter_set used;  /* the swept ones among those that mean something to the implementation */
+};
+
+/* With `names` and `name_count` set; derived parameters are among the names. Call
+ * formulas_free whatever the result. */
+bool formulas_read(struct formulas *formulas, struct config *config, struct speedup_error *error);
+
+/* For an expression that may name any parameter. */
+bool formulas_compile(const struct formulas *formulas, const struct node *node, const char *key,
+                      struct formula *formula, struct speedup_error *error);
+
+/* Sets *rejection to the first condition that is false, else to NULL. In that case it also adds the
+ * derived values that the combination has what they need for. */
+bool formulas_apply(const struct formulas *formulas, struct combination *combination,
+                    const struct formula **rejection, struct speedup_error *error);
+
+/* For an expression whose result must be a whole number from 1. */
+bool formulas_count(const struct formulas *formulas, const struct formula *formula,
+                    const struct combination *combination, int *count, struct speedup_error *error);
+
+void formulas_free(struct formulas *formulas);
+
+#endif

@@ -1,0 +1,122 @@
+#include "plan/space.h"
+
+#include "base/number.h"
+#include "config/value.h"
+
+#include <string.h>
+
+void space_select(const struct design *design, parameter_set chosen, size_t index,
+                  struct candidate *candidate)
+{
+    chosen &= ~design->formulas.derived_set;
+    for (size_t p = design->parameter_count; p-- > 0;) {
+        if (parameter_set_has(chosen, p)) {
+            candidate->values[p] = &design->lists[p].values[index % design->lists[p].count];
+            index /= design->lists[p].count;
+        }
+    }
+}
+
+/* A program's parameter has no declared type, so in `[1, auto, true]` each item is what it looks.
+ */
+static struct operand guess_operand(const struct value_list *list, const char *text)
+{
+    struct operand operand = {SPEEDUP_TEXT, .text = text};
+    for (size_t i = 0; i < node_length(list->node); i++)
+        if (node_item(list->node, i)->is_quoted &&
+            strcmp(node_item(list->node, i)->text, text) == 0)
+            return operand;
+    if (number_parse_integer(text, &operand.integer))
+        operand.type = SPEEDUP_INTEGER;
+    else if (number_parse_real(text, &operand.real))
+        operand.type = SPEEDUP_REAL;
+    else if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
+        operand = (struct operand){SPEEDUP_BOOLEAN, .integer = *text == 't'};
+    return operand;
+}
+
+static struct operand operand_of(const struct design *design, size_t parameter,
+                                 const struct speedup_value *value)
+{
+    const enum speedup_type type = design->parameters[parameter].type;
+    if (type == SPEEDUP_TEXT && design->runner->operations->runs_programs)
+        return guess_operand(&design->lists[parameter], value->text);
+    return (struct operand){type, value->integer, value->real, value->text};
+}
+
+static bool derives_threads(const struct design *design)
+{
+    return parameter_set_has(design->formulas.derived_set, design_threads_index(design));
+}
+
+bool space_try(const struct design *design, const struct machine *machine,
+               const struct planned_implementation *implementation, struct candidate *candidate,
+               const struct formula **rejection, struct speedup_error *error)
+{
+    const struct formulas *formulas = &design->formulas;
+    const size_t threads = design_threads_index(design);
+    const bool uses_threads = parameter_set_has(implementation->uses, threads);
+    const struct speedup_value *asked =
+        implementation->is_listed ? candidate->values[threads] : NULL;
+    candidate->threads = 1;
+    if (uses_threads)
+        candidate->threads = asked && asked->is_set ? (int)asked->integer : machine->usable_cpus;
+
+    struct combination *combination = &candidate->combination;
+    combination->known = 0;
+    for (size_t p = 0; p < design->parameter_count; p++) {
+        if (!parameter_set_has(design->expressed_set, p) || !candidate->values[p] ||
+            !candidate->values[p]->is_set)
+            continue;
+        combination->values[p] = operand_of(design, p, candidate->values[p]);
+        combination->known |= parameter_bit(p);
+    }
+    combination->used = combination->known | (uses_threads ? parameter_bit(threads) : 0);
+    if (!derives_threads(design) || !uses_threads) {
+        combination->values[threads] =
+            (struct operand){SPEEDUP_INTEGER, .integer = candidate->threads};
+        combination->known |= parameter_bit(threads);
+    }
+    return formulas_apply(formulas, combination, rejection, error);
+}
+
+static bool derived_value(const struct design *design, const struct formula *formula,
+                          const struct operand *operand, struct arena *arena,
+                          struct speedup_value *value, struct speedup_error *error)
+{
+    struct buffer text = {0};
+    operand_format(operand, &text);
+    struct node node = *formula->expression.node;
+    node.is_quoted = true;
+    node.text = arena_take(arena, &text, error);
+    if (!node.text)
+        return false;
+    if (!parameter_set_has(design->untyped_set, formula->parameter))
+        return value_read(arena, &design->parameters[formula->parameter], &node,
+                          design->config.folder, value, error);
+    /* Its column may yet turn out to have any type. */
+    *value = speedup_text(node.text);
+    (void)number_parse_integer(node.text, &value->integer);
+    (void)number_parse_real(node.text, &value->real);
+    return true;
+}
+
+bool space_values(const struct design *design, const struct planned_implementation *implementation,
+                  const struct candidate *candidate, struct arena *arena,
+                  struct speedup_value *values, struct speedup_error *error)
+{
+    const struct formulas *formulas = &design->formulas;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        values[p] = candidate->values[p] ? *candidate->values[p] : (struct speedup_value){0};
+    for (const struct formula *each = formulas->derived;
+         each < formulas->derived + formulas->derived_count; each++) {
+        const size_t p = each->parameter;
+        const bool applies = parameter_set_has(design->untyped_set | implementation->uses, p) ||
+                             design->parameters[p].role == SPEEDUP_PROBLEM;
+        if (applies && parameter_set_has(candidate->combination.known, p) &&
+            !derived_value(design, each, &candidate->combination.values[p], arena, &values[p],
+                           error))
+            return false;
+    }
+    return true;
+}
