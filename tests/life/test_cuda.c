@@ -71,7 +71,7 @@ static struct life_problem soup(int width, int height, bool is_torus, int radius
     return problem;
 }
 
-static struct life_tuning told_shape(int threads_per_block, int blocks)
+static struct life_tuning requested_shape(int threads_per_block, int blocks)
 {
     return (struct life_tuning){
         .threads = 1, .threads_per_block = threads_per_block, .blocks = blocks};
@@ -84,7 +84,7 @@ static void check_problem(const struct life_engine *engine, struct life_tuning t
     ASSERT_OK(property_check_problem(engine, tuning, &problem, generations, &error), error);
 }
 
-/* With a told number of blocks, the plan is the same on every GPU. */
+/* When the number of blocks is requested, the plan is the same on every GPU. */
 static struct life_plan plan_of(struct life_problem problem, struct life_tuning tuning)
 {
     struct life_plan plan;
@@ -99,7 +99,7 @@ static const char *const radius_1_rules[] = {"B3/S23", "B36/S23"};
 UNIT_TEST(every_tile_kernel_is_right)
 {
     static const int heights[] = {LIFE_TILE_HEIGHTS};
-    const struct life_tuning tuning = told_shape(LIFE_TILE_MAX_THREADS, 2);
+    const struct life_tuning tuning = requested_shape(LIFE_TILE_MAX_THREADS, 2);
     for (size_t i = 0; i < 4 * SPEEDUP_COUNT(heights); i++) {
         struct life_problem problem = soup(1001, 3, i & 1, 1, radius_1_rules[i >> 1 & 1]);
         struct life_plan plan;
@@ -126,7 +126,8 @@ UNIT_TEST(every_pipeline_kernel_is_right)
         {21, 64, 1, true, 1},
     };
     for (size_t i = 0; i < 2 * SPEEDUP_COUNT(cases); i++) {
-        const struct life_tuning tuning = told_shape(cases[i / 2].threads, cases[i / 2].blocks);
+        const struct life_tuning tuning =
+            requested_shape(cases[i / 2].threads, cases[i / 2].blocks);
         struct life_problem problem =
             soup(cases[i / 2].width, 31, cases[i / 2].is_torus, 1, radius_1_rules[i % 2]);
         while (plan_of(problem, tuning).kernel != LIFE_KERNEL_PIPELINE)
@@ -146,7 +147,7 @@ UNIT_TEST(every_radius_is_right)
             struct life_problem problem = soup(200 + 7 * radius, 61, is_torus, radius, "B3/S23");
             problem.noise_threshold = radius % 4 == 1 ? random_threshold(0.01) : 0;
             check_problem(&life_cuda_paper, odd_shape, problem, 3);
-            check_problem(&life_cuda_tuned, told_shape(64, 2), problem, 3);
+            check_problem(&life_cuda_tuned, requested_shape(64, 2), problem, 3);
         }
     }
 }
@@ -154,8 +155,8 @@ UNIT_TEST(every_radius_is_right)
 UNIT_TEST(a_shape_that_cannot_run_is_skipped)
 {
     const struct life_problem problem = soup(300, 300, false, 1, "B3/S23");
-    const struct life_tuning shapes[] = {told_shape(100, 0), told_shape(1024, 0),
-                                         told_shape(0, INT32_MAX)};
+    const struct life_tuning shapes[] = {requested_shape(100, 0), requested_shape(1024, 0),
+                                         requested_shape(0, INT32_MAX)};
     for (size_t i = 0; i < SPEEDUP_COUNT(shapes); i++) {
         void *engine = NULL;
         struct speedup_error error;
@@ -168,8 +169,8 @@ UNIT_TEST(a_shape_that_cannot_run_is_skipped)
 UNIT_TEST(paper_runs_in_any_shape)
 {
     const struct life_problem problem = soup(131, 70, true, LIFE_MAX_RADIUS, NULL);
-    check_problem(&life_cuda_paper, told_shape(1, 5), problem, 1);
-    check_problem(&life_cuda_paper, told_shape(1024, 100000), problem, 2);
+    check_problem(&life_cuda_paper, requested_shape(1, 5), problem, 1);
+    check_problem(&life_cuda_paper, requested_shape(1024, 100000), problem, 2);
 }
 
 UNIT_TEST(a_long_run_takes_several_launches)

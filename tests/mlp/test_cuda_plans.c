@@ -57,24 +57,24 @@ static int planned_blocks(const struct gpu_limits *gpu, const int *widths, size_
 
 UNIT_TEST(few_rows_get_one_block_and_many_the_whole_gpu)
 {
-    const struct mlp_tuning untold = {0};
-    assert_int_equal(planned_blocks(&hopper, (const int[]){9, 6, 1}, 44, untold), 1);
-    assert_in_range(planned_blocks(&hopper, (const int[]){1, 12, 1}, 1000001, untold), 120, 132);
-    assert_in_range(planned_blocks(&turing, (const int[]){57, 6, 1}, 1000001, untold), 36, 40);
+    const struct mlp_tuning automatic = {0};
+    assert_int_equal(planned_blocks(&hopper, (const int[]){9, 6, 1}, 44, automatic), 1);
+    assert_in_range(planned_blocks(&hopper, (const int[]){1, 12, 1}, 1000001, automatic), 120, 132);
+    assert_in_range(planned_blocks(&turing, (const int[]){57, 6, 1}, 1000001, automatic), 36, 40);
 }
 
 UNIT_TEST(what_does_not_fit_or_could_hang_gets_no_plan)
 {
     static const int small[] = {1, 12, 1}, large[] = {60, 100, 1};
     const struct gpu_limits uncooperative = {turing.shared_words, 1};
-    const struct mlp_tuning untold = {0};
-    assert_int_equal(planned_blocks(&uncooperative, small, 1000001, untold), 1);
+    const struct mlp_tuning automatic = {0};
+    assert_int_equal(planned_blocks(&uncooperative, small, 1000001, automatic), 1);
     assert_int_equal(planned_blocks(&turing, small, 100, (struct mlp_tuning){.blocks = 40}), 40);
     assert_int_equal(planned_blocks(&turing, small, 100, (struct mlp_tuning){.blocks = 41}), 0);
     assert_int_equal(
         planned_blocks(&turing, small, 100, (struct mlp_tuning){.threads_per_block = 48}), 0);
-    assert_int_not_equal(planned_blocks(&hopper, large, 100, untold), 0);
-    assert_int_equal(planned_blocks(&turing, large, 100, untold), 0);
+    assert_int_not_equal(planned_blocks(&hopper, large, 100, automatic), 0);
+    assert_int_equal(planned_blocks(&turing, large, 100, automatic), 0);
 }
 
 int main(void)

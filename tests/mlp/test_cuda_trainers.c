@@ -13,15 +13,15 @@ static const int layered_widths[] = {150, 130, 3, 0};
 
 static struct gpu_limits gpu;
 
-static struct subject told(const struct subject *subject, int threads_per_block, int blocks)
+static struct subject requesting(const struct subject *subject, int threads_per_block, int blocks)
 {
     return (struct subject){subject->trainer, {1, threads_per_block, blocks}};
 }
 
-static void check_told(const struct subject *subject, int threads_per_block, int blocks,
-                       const int *widths, size_t rows)
+static void check_requested(const struct subject *subject, int threads_per_block, int blocks,
+                            const int *widths, size_t rows)
 {
-    const struct subject launched = told(subject, threads_per_block, blocks);
+    const struct subject launched = requesting(subject, threads_per_block, blocks);
     check_shape(&launched, widths, rows);
 }
 
@@ -29,9 +29,9 @@ UNIT_TEST(the_paper_kernels_stride_over_rows_and_neurons)
 {
     static const int widths[] = {5, 7, 6, 3, 0};
     check_shape(&paper, widths, 45);
-    check_told(&paper, 1, 1, widths, 45);
-    check_told(&paper, 4, 8, widths, 301);
-    check_told(&paper, 33, 64, widths, 45);
+    check_requested(&paper, 1, 1, widths, 45);
+    check_requested(&paper, 4, 8, widths, 301);
+    check_requested(&paper, 33, 64, widths, 45);
 }
 
 static void check_new_path(const struct planned_case *planned)
@@ -49,7 +49,7 @@ UNIT_TEST(every_resident_path_is_right)
 UNIT_TEST(a_network_that_does_not_fit_is_right)
 {
     check_shape(&tuned, layered_widths, 21);
-    check_told(&tuned, 256, 3, layered_widths, 67);
+    check_requested(&tuned, 256, 3, layered_widths, 67);
 }
 
 UNIT_TEST(the_gradient_is_the_slope_of_the_loss)
@@ -75,11 +75,11 @@ static void check_skipped(struct subject subject, const int *widths, const char 
 UNIT_TEST(a_launch_shape_that_cannot_run_is_skipped_with_the_reason)
 {
     static const int widths[] = {1, 12, 1, 0};
-    check_skipped(told(&paper, 1025, 0), widths, "at most 1024 threads");
-    check_skipped(told(&tuned, 3, 0), widths, "a multiple of 32 threads");
-    check_skipped(told(&tuned, 1024, 0), widths, "up to 512");
-    check_skipped(told(&tuned, 0, gpu.concurrent_blocks + 1), widths, "blocks on this GPU");
-    check_skipped(told(&tuned, 128, 0), layered_widths, "256 threads per block");
+    check_skipped(requesting(&paper, 1025, 0), widths, "at most 1024 threads");
+    check_skipped(requesting(&tuned, 3, 0), widths, "a multiple of 32 threads");
+    check_skipped(requesting(&tuned, 1024, 0), widths, "up to 512");
+    check_skipped(requesting(&tuned, 0, gpu.concurrent_blocks + 1), widths, "blocks on this GPU");
+    check_skipped(requesting(&tuned, 128, 0), layered_widths, "256 threads per block");
 }
 
 UNIT_TEST(any_shape_trains_like_the_reference)
@@ -99,7 +99,7 @@ UNIT_TEST(large_products_are_right)
 
 UNIT_TEST(long_sums_and_extreme_values_stay_accurate)
 {
-    const struct subject subjects[] = {paper, tuned, told(&tuned, 32, 1)};
+    const struct subject subjects[] = {paper, tuned, requesting(&tuned, 32, 1)};
     for (size_t i = 0; i < SPEEDUP_COUNT(subjects); i++) {
         check_long_sums(&subjects[i]);
         check_extremes(&subjects[i]);

@@ -56,7 +56,7 @@ static double tile_cycles(const struct life_plan *plan)
 }
 
 /* A block per strip. Its rows beyond the band's are halo, and set the depth. */
-static bool plan_tiles(struct life_plan *plan, int told_threads, int blocks)
+static bool plan_tiles(struct life_plan *plan, int requested_threads, int blocks)
 {
     static const int heights[] = {LIFE_TILE_HEIGHTS};
     struct life_plan candidate = *plan;
@@ -69,7 +69,8 @@ static bool plan_tiles(struct life_plan *plan, int told_threads, int blocks)
     double best = INFINITY;
     for (int warps = 1; warps <= LIFE_TILE_MAX_THREADS / LIFE_WARP; warps++) {
         candidate.shape.threads = warps * LIFE_WARP;
-        if (told_threads ? candidate.shape.threads != told_threads : warps % SCHEDULERS != 0)
+        if (requested_threads ? candidate.shape.threads != requested_threads
+                              : warps % SCHEDULERS != 0)
             continue;
         for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
             candidate.warp_rows = heights[index];
@@ -102,17 +103,17 @@ static struct walk choose_walk(const struct life_plan *plan, int radius)
 }
 
 /* A warp per strip, which it walks from top to bottom. */
-static bool plan_walk(struct life_plan *plan, int radius, int told_threads, int blocks,
+static bool plan_walk(struct life_plan *plan, int radius, int requested_threads, int blocks,
                       struct speedup_error *error)
 {
     const struct walk walk = choose_walk(plan, radius);
-    if (told_threads % LIFE_WARP || told_threads > walk.most_threads)
+    if (requested_threads % LIFE_WARP || requested_threads > walk.most_threads)
         return SPEEDUP_SKIP(error,
                             "for this problem, threads_per_block must be a multiple of %d up to %d",
                             LIFE_WARP, walk.most_threads);
     plan->kernel = radius == 1 ? LIFE_KERNEL_PIPELINE : LIFE_KERNEL_SLIDING;
     plan->depth = walk.depth;
-    plan->shape.threads = told_threads ? told_threads : walk.most_threads;
+    plan->shape.threads = requested_threads ? requested_threads : walk.most_threads;
     cut_into_bands(plan, walk.column_words, (int64_t)blocks * (plan->shape.threads / LIFE_WARP));
     plan->shape.blocks = smaller(blocks, plan->strips);
     return true;
