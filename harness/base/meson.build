@@ -3,6 +3,7 @@ base_library = static_library(
   files(
     'arena.c',
     'buffer.c',
+    'cache.c',
     'catalogue.c',
     'clock.c',
     'csv.c',

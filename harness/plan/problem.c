@@ -331,8 +331,10 @@ static bool plan_input(struct planner *planner, struct problem_input *input,
         if (design->parameters[p].role == SPEEDUP_PROBLEM)
             planner->opened.values[p] = first->asked[p];
 
-    bool ok =
-        (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
+    if (design->runner->operations->cache)
+        planner->opened.cache = design->runner->operations->cache(design->runner, planner->opened.values);
+
+    bool ok = (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
          design_blame(design, planner->error)) &&
         keep_description(planner, first, input);
     for (; ok && *next < end && (*next)->input == input; ++*next)

@@ -52,6 +52,9 @@ struct runner_operations {
     bool (*list_files)(const struct runner *runner, const struct value_list *lists,
                        file_visitor *visit, void *context, struct speedup_error *error);
 
+    /* Optional. The `cache` of a speedup_problem with these values. */
+    const char *(*cache)(struct runner *runner, const struct speedup_value *values);
+
     /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go on.
      */
     bool (*run)(struct runner *runner, const struct repetition *repetition,

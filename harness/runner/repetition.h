@@ -34,6 +34,7 @@ struct measurement {
     unsigned flags;
 
     double metrics[METRIC_FIRST_OUTPUT]; /* NaN where unknown */
+    int64_t fewest_steps;                /* as in speedup_output */
 
     /* Their numbers and texts last until the next measurement. */
     struct answer answer;

@@ -26,7 +26,7 @@ static double work_of(const struct problem_size *size)
 struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
                           double overhead_seconds)
 {
-    return (struct pace){true, seconds_per_step / work_of(size), overhead_seconds};
+    return (struct pace){true, seconds_per_step / work_of(size), overhead_seconds, 0};
 }
 
 static double least_rounds(const struct config *config)
@@ -40,9 +40,12 @@ static double case_seconds(const struct config *config, const struct problem_siz
                            const struct pace *pace)
 {
     const double seconds_per_step = pace->seconds_per_work * work_of(size);
-    const int64_t steps = config->max_seconds > 0 && size->steps > 1
-                              ? budget_steps(config->max_seconds, seconds_per_step, size->steps)
-                              : size->steps;
+    const double budget = fmax(config->max_seconds, LEAST_BUDGET_SECONDS);
+    int64_t steps = config->max_seconds > 0 && size->steps > 1
+                        ? budget_steps(budget, seconds_per_step, size->steps)
+                        : size->steps;
+    if (steps < pace->fewest_steps)
+        steps = pace->fewest_steps < size->steps ? pace->fewest_steps : size->steps;
     const double runs = least_rounds(config) + EXTRA_FULL_RUNS;
     return runs * seconds_per_step * (double)steps +
            (runs + EXTRA_SHORT_RUNS) * pace->overhead_seconds;

@@ -5,6 +5,10 @@
 
 #include "plan/plan.h"
 
+/* A smaller `max_seconds` counts as this. Waking a team or launching a kernel takes tens of
+ * microseconds, which must not be scaled up. */
+#define LEAST_BUDGET_SECONDS 0.005
+
 /* The steps that fit: `total`, or else a count of the form 1, 2, 5, 10, ... and at least 1.
  * Round counts let cases of similar speed check each other's answers. */
 int64_t budget_steps(double seconds, double seconds_per_step, int64_t total);
@@ -13,6 +17,7 @@ struct pace {
     bool is_known;
     double seconds_per_work;
     double overhead_seconds; /* of a round, outside the timed region */
+    int64_t fewest_steps;    /* below which the budget does not cut it */
 };
 
 struct forecast {

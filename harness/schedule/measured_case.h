@@ -26,6 +26,7 @@ struct measured_case {
     const char *reason;
 
     int64_t steps;           /* of each repetition; -1 until the budget has been applied */
+    int64_t fewest_steps;    /* that the budget found to scale; 0 if that did not come up */
     double seconds_per_step; /* of its latest run of the real problem; 0 before that */
     double first_overhead;   /* of its first run, which starts a worker or builds the input */
     const struct known_answer *answers;

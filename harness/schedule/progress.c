@@ -216,10 +216,20 @@ void progress_learn(struct progress *progress, const struct whereabouts *at,
                     const struct planned_case *planned, double seconds_per_step,
                     double overhead_seconds)
 {
-    if (progress->is_learning && is_measured(at, planned))
-        progress->forecasts[at->side].paces[planned - at->problem->cases] =
-            forecast_pace(&experiment_at(progress, at)->sizes[at->problem->index], seconds_per_step,
+    if (!progress->is_learning || !is_measured(at, planned))
+        return;
+    struct pace *pace = &progress->forecasts[at->side].paces[planned - at->problem->cases];
+    const int64_t fewest_steps = pace->fewest_steps;
+    *pace = forecast_pace(&experiment_at(progress, at)->sizes[at->problem->index], seconds_per_step,
                           overhead_seconds);
+    pace->fewest_steps = fewest_steps;
+}
+
+void progress_learn_fewest_steps(struct progress *progress, const struct whereabouts *at,
+                                 const struct planned_case *planned, int64_t steps)
+{
+    if (progress->is_learning && is_measured(at, planned))
+        progress->forecasts[at->side].paces[planned - at->problem->cases].fewest_steps = steps;
 }
 
 void progress_skip(struct progress *progress, const struct planned_case *planned,

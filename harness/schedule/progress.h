@@ -51,6 +51,8 @@ void progress_activity(struct progress *progress, const struct whereabouts *at,
 void progress_learn(struct progress *progress, const struct whereabouts *at,
                     const struct planned_case *planned, double seconds_per_step,
                     double overhead_seconds);
+void progress_learn_fewest_steps(struct progress *progress, const struct whereabouts *at,
+                                 const struct planned_case *planned, int64_t steps);
 
 void progress_skip(struct progress *progress, const struct planned_case *planned,
                    const char *reason);

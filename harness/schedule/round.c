@@ -63,7 +63,9 @@ static void agree_on_steps(const struct pair *pair)
     if (!is_active(a) || !is_active(b) || a->repetitions + b->repetitions > 0 ||
         a->planned->input->steps != b->planned->input->steps)
         return;
-    a->steps = b->steps = a->steps < b->steps ? a->steps : b->steps;
+    const int64_t fitting = a->steps < b->steps ? a->steps : b->steps;
+    const int64_t fewest = a->fewest_steps > b->fewest_steps ? a->fewest_steps : b->fewest_steps;
+    a->steps = b->steps = fitting > fewest ? fitting : fewest;
 }
 
 /* Without a warm-up there is no answer to check yet, so a case's first sample waits for that. */

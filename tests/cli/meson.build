@@ -15,6 +15,8 @@ cli_environment = test_environment + {
 }
 
 foreach name : [
+  'budget',
+  'cache',
   'checks',
   'ab',
   'command',

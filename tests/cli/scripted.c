@@ -165,6 +165,10 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
     if (state->is_plain && has_fault(request, "mute"))
         output->answer_type = SPEEDUP_NO_ANSWER;
     output->diverged = state->diverged;
+    if (has_fault(state->request, "undeclared"))
+        output->seconds = 1 + state->value; /* a fixed cost of two steps */
+    else
+        output->fewest_steps = has_fault(state->request, "blocks") ? 12 : 1;
     output->columns[VALUE] = speedup_real(state->value);
     output->columns[CPUS] = speedup_integer(state->cpus);
     output->columns[RUNS] = speedup_integer(run_count);

@@ -1,7 +1,11 @@
-foreach name : ['base', 'intervals', 'machine', 'run']
+foreach name : ['base', 'budget', 'cache', 'intervals', 'machine', 'run']
   test(
     name,
-    executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [unit_test, running]),
+    executable(
+      'test_' + name,
+      'test_@0@.c'.format(name),
+      dependencies: [unit_test, running, workload_common],
+    ),
     env: test_environment,
     suite: 'harness',
     timeout: 120,

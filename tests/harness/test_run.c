@@ -85,6 +85,8 @@ UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
     assert_true(fabs(forecast_seconds_left(&forecast, 1) - (5 * 1.25 + 5 * 5 - 1)) < 1e-9);
     planned.design.config.max_seconds = 1.3;
     assert_true(fabs(forecast_seconds_left(&forecast, 1) - (5 * 1.25 + 5 * 1 - 1)) < 1e-9);
+    pace.fewest_steps = 5;
+    assert_true(fabs(forecast_seconds_left(&forecast, 1) - (5 * 1.25 + 5 * 2.5 - 1)) < 1e-9);
 }
 
 UNIT_TEST(a_measurement_survives_the_channel_and_a_cut_one_is_refused)

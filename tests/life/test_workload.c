@@ -1,9 +1,11 @@
 /* How the workload resolves its parameters, and what it tells the harness. */
+#include "base/cache.h"
 #include "fixtures.h"
 #include "life/grid.h"
 #include "life/parameters.h"
 #include "life/workload.h"
 #include "support/repetition.h"
+#include "support/scratch.h"
 #include "support/unit.h"
 
 /* 0 or NULL leaves a parameter unset. */
@@ -142,6 +144,55 @@ UNIT_TEST(a_dead_grid_is_reported_as_empty)
     life_workload.close_problem(&problem);
 }
 
+UNIT_TEST(generations_that_are_computed_together_are_not_cut_apart)
+{
+    struct speedup_problem problem = problem_for((struct request){.size = 200});
+    open_problem(&problem);
+    assert_int_equal(run(&problem, 1).fewest_steps, 3 * 64);
+    life_workload.close_problem(&problem);
+
+    problem = problem_for((struct request){.size = 200});
+    problem.values[LIFE_NOISE] = speedup_real(0.01);
+    open_problem(&problem);
+    assert_int_equal(run(&problem, 1).fewest_steps, 1);
+    life_workload.close_problem(&problem);
+}
+
+static struct speedup_problem pattern_problem(int size, struct cache *cache)
+{
+    struct speedup_problem problem = problem_for((struct request){.size = size});
+    problem.values[LIFE_PATTERN] = speedup_text("mine.rle");
+    problem.values[LIFE_PATTERN].path = "mine.rle";
+    problem.cache = cache_open(cache);
+    return problem;
+}
+
+UNIT_TEST(a_pattern_is_cached_for_its_own_grid_unless_that_is_far_larger)
+{
+    static const char glider[] = "x = 3, y = 3\nbo$2bo$3o!", damaged[] = "x = 3, y = 3\n?";
+    struct cache cache = {0};
+    struct speedup_error error;
+    write_file("mine.rle", glider, sizeof glider - 1);
+    for (int pass = 0; pass < 2; pass++) {
+        struct speedup_problem problem = pattern_problem(16, &cache);
+        open_problem(&problem);
+        assert_int_equal(run(&problem, 4).columns[LIFE_POPULATION].integer, 5);
+        life_workload.close_problem(&problem);
+        write_file("mine.rle", damaged, sizeof damaged - 1);
+    }
+    struct speedup_problem problem = pattern_problem(17, &cache);
+    assert_false(life_workload.open_problem(&problem, &error));
+    life_workload.close_problem(&problem);
+
+    write_file("mine.rle", glider, sizeof glider - 1);
+    problem = pattern_problem(1024, &cache);
+    open_problem(&problem);
+    assert_int_equal(run(&problem, 0).columns[LIFE_POPULATION].integer, 5);
+    assert_in_range(lseek(cache.descriptor, 0, SEEK_END), 1, 1024);
+    life_workload.close_problem(&problem);
+    cache_close(&cache);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +201,8 @@ int main(void)
         cmocka_unit_test(the_largest_grid_is_planned_without_building_it),
         cmocka_unit_test(a_reduced_problem_is_small_and_stays_busy),
         cmocka_unit_test(a_dead_grid_is_reported_as_empty),
+        cmocka_unit_test(generations_that_are_computed_together_are_not_cut_apart),
+        cmocka_unit_test(a_pattern_is_cached_for_its_own_grid_unless_that_is_far_larger),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -1,4 +1,5 @@
 /* From parameters to a prepared problem, and from trained weights to the output columns. */
+#include "base/cache.h"
 #include "drive.h"
 #include "mlp/named_sets.h"
 #include "mlp/setup.h"
@@ -7,6 +8,7 @@
 #include "support/unit.h"
 
 #include <math.h>
+#include <sys/resource.h>
 
 static struct speedup_problem table_problem(const char *text)
 {
@@ -253,6 +255,64 @@ UNIT_TEST(only_the_paper_kernel_skips_idle_blocks_and_threads)
     mlp_workload.close_problem(&problem);
 }
 
+UNIT_TEST(a_cached_table_is_the_same_and_serves_only_the_same_reading)
+{
+    struct cache cache = {0};
+    struct speedup_problem asked =
+        table_problem("a,b,y\n2,7,p\n4,6,q\n?,7,r\n6,5,r\n10,7,q\n18,9,p\n3,7,r\n");
+    asked.cache = cache_open(&cache);
+    struct speedup_problem first = asked, second = with_text(asked, MLP_HIDDEN, "3");
+    const struct mlp_dataset *parsed = &open_problem(&first)->dataset;
+    write_file("mine.csv", "", 0);
+    const struct mlp_dataset *kept = &open_problem(&second)->dataset;
+    assert_true(kept->training.count == 5 && kept->test.count == 1 && kept->classes == 3);
+    assert_memory_equal(kept->storage, parsed->storage, 6 * (2 + 3) * sizeof(float));
+    assert_memory_equal(kept->test.targets, parsed->test.targets, 3 * sizeof(float));
+    assert_string_equal(second.note, first.note);
+    ASSERT_CONTAINS(second.warning, "dropped 1 row");
+    mlp_workload.close_problem(&first);
+    mlp_workload.close_problem(&second);
+
+    refuse(with_text(asked, MLP_TARGET, "b"), "dataset", "mine.csv");
+    refuse(with_text(asked, MLP_IGNORE, "a"), "dataset", "mine.csv");
+    refuse(with_text(asked, MLP_LABELS, "a"), "dataset", "mine.csv");
+    refuse(with_text(asked, MLP_TASK, "regress"), "dataset", "mine.csv");
+    asked.values[MLP_HEADER] = speedup_integer(0);
+    refuse(asked, "dataset", "mine.csv");
+    cache_close(&cache);
+}
+
+static long page_faults(void)
+{
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_minflt;
+}
+
+/* They would be scaled up with a cut run. The weights alone fill 1000 pages. */
+UNIT_TEST(training_meets_no_fresh_pages)
+{
+    static const char *const names[] = {"serial/paper", "openmp/paper", "serial/tuned",
+                                        "openmp/tuned"};
+    struct speedup_problem problem = with_text(named_problem("sin1k"), MLP_HIDDEN, "1024x1024");
+    (void)open_problem(&problem);
+    ((struct mlp_setup *)problem.data)->problem.training.count = 130;
+    void *states[SPEEDUP_COUNT(names)] = {0};
+    for (size_t i = 0; i < SPEEDUP_COUNT(names); i++) {
+        const struct speedup_implementation *each = find_implementation(&mlp_workload, names[i]);
+        const struct speedup_case request = {.problem = &problem, .threads = 1 + (int)i % 2};
+        struct speedup_error error;
+        ASSERT_OK(each->open(&request, &states[i], &error) && each->load(states[i], &error), error);
+        const long before = page_faults();
+        ASSERT_OK(each->run(states[i], 1, &error), error);
+        assert_in_range(page_faults() - before, 0, 200);
+    }
+    /* Only now, or the next would be given pages that are no longer fresh. */
+    for (size_t i = 0; i < SPEEDUP_COUNT(names); i++)
+        find_implementation(&mlp_workload, names[i])->close(states[i]);
+    mlp_workload.close_problem(&problem);
+}
+
 /* So that the only UCI files found are those that a test writes. */
 static int enter_data_folder(void **state)
 {
@@ -273,6 +333,8 @@ int main(void)
         cmocka_unit_test(the_output_describes_the_run_and_shows_divergence),
         cmocka_unit_test(the_tuned_team_is_only_as_large_as_the_work_repays),
         cmocka_unit_test(only_the_paper_kernel_skips_idle_blocks_and_threads),
+        cmocka_unit_test(a_cached_table_is_the_same_and_serves_only_the_same_reading),
+        cmocka_unit_test(training_meets_no_fresh_pages),
     };
     return cmocka_run_group_tests(tests, enter_data_folder, leave_scratch_folder);
 }

@@ -29,7 +29,7 @@ static void assert_glider(struct speedup_problem problem)
 {
     struct speedup_error error;
     struct life_setup setup;
-    ASSERT_OK(life_setup_open(&setup, problem.values, 1, &error), error);
+    ASSERT_OK(life_setup_open(&setup, problem.values, 1, NULL, &error), error);
     ASSERT_OK(life_setup_build_grid(&setup, &error), error);
     REQUIRE(life_grid_crc32(&setup.first) == 0x1fb9b6ae, "%s is not the glider",
             setup.pattern_path);
@@ -40,7 +40,8 @@ static void assert_refused(struct speedup_problem problem, const char *cause)
 {
     struct speedup_error error;
     struct life_setup setup;
-    REQUIRE(!life_setup_open(&setup, problem.values, 1, &error), "accepted despite '%s'", cause);
+    REQUIRE(!life_setup_open(&setup, problem.values, 1, NULL, &error), "accepted despite '%s'",
+            cause);
     ASSERT_CONTAINS(error.message, cause);
     assert_string_equal(error.parameter, "pattern");
     life_setup_close(&setup);
@@ -140,7 +141,7 @@ static void assert_rule(struct speedup_problem problem, const char *rule, int ra
 {
     struct speedup_error error;
     struct life_setup setup;
-    ASSERT_OK(life_setup_open(&setup, problem.values, 1, &error), error);
+    ASSERT_OK(life_setup_open(&setup, problem.values, 1, NULL, &error), error);
     assert_string_equal(problem.values[LIFE_RULE].text, rule);
     assert_int_equal(setup.problem.rule.radius, radius);
     life_setup_close(&setup);

@@ -6,7 +6,7 @@
 
 #include <sys/stat.h>
 
-/* The driver and every worker read the file anew, which a pipe would not allow. */
+/* The file may be read several times, which a pipe would not allow. */
 static inline bool input_file_check(const char *path, struct speedup_error *error)
 {
     struct stat status;

@@ -110,6 +110,15 @@ static bool check_own_count(const struct adapter *adapter, uint64_t population,
                         counted, population);
 }
 
+/* A film takes one generation at a time, however long it is. */
+static int fewest_generations(const struct adapter *adapter)
+{
+    const struct life_engine *engine = adapter->engine;
+    return engine->fewest_generations && !adapter->setup->renders
+               ? engine->fewest_generations(adapter->engine_state)
+               : 1;
+}
+
 static void output_film(const struct film *film, struct speedup_output *output)
 {
     output->seconds = film->evolve_seconds;
@@ -131,6 +140,7 @@ bool life_adapter_output(void *state, struct speedup_output *output, struct spee
     output->answer = answer->words;
     output->answer_count = life_grid_bytes(answer->width, answer->height);
     output->empty = population == 0;
+    output->fewest_steps = fewest_generations(adapter);
 
     const struct life_shape shape = adapter->engine->shape(adapter->engine_state);
     struct speedup_value *columns = output->columns;

@@ -42,6 +42,8 @@ struct life_engine {
     /* Counts the live cells in the engine's own layout. May be NULL. */
     bool (*count)(void *engine, uint64_t *population, struct speedup_error *error);
     struct life_shape (*shape)(const void *engine);
+    /* The fewest generations whose time scales to any more. NULL if one is enough. */
+    int (*fewest_generations)(const void *engine);
     void (*close)(void *engine);
 };
 

@@ -19,6 +19,7 @@ life_library = static_library(
   'life',
   files(
     'adapter.c',
+    'cached.c',
     'grid.c',
     'parameters.c',
     'pattern/rle_read.c',

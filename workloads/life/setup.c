@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "common/random.h"
+#include "life/cached.h"
 #include "life/grid.h"
 #include "life/parameters.h"
 #include "life/rule.h"
@@ -65,7 +66,7 @@ static bool resolve_side(struct speedup_value *values, enum life_parameter side,
 }
 
 bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uint64_t seed,
-                     struct speedup_error *error)
+                     const char *cache, struct speedup_error *error)
 {
     *setup = (struct life_setup){
         .problem =
@@ -77,6 +78,7 @@ bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uin
             },
         .is_soup = !values[LIFE_PATTERN].is_set,
         .pattern_path = values[LIFE_PATTERN].path,
+        .cache = cache,
         .renders = values[LIFE_RENDER].integer != 0,
     };
     struct life_problem *problem = &setup->problem;
@@ -88,7 +90,7 @@ bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uin
         return false;
     if (problem->width == problem->height)
         values[LIFE_SIZE] = speedup_integer(problem->width);
-    return setup->is_soup || rle_read_cells(setup->pattern_path, problem, NULL, error) ||
+    return setup->is_soup || life_cached_check(cache, setup->pattern_path, problem, error) ||
            blame_pattern(error);
 }
 
@@ -117,8 +119,9 @@ bool life_setup_build_grid(struct life_setup *setup, struct speedup_error *error
         return true;
     const struct life_problem *problem = &setup->problem;
     if (life_grid_create(&setup->first, problem->width, problem->height, error) &&
-        (setup->is_soup ? life_soup_draw(problem, &setup->first, error)
-                        : rle_read_cells(setup->pattern_path, problem, &setup->first, error)))
+        (setup->is_soup
+             ? life_soup_draw(problem, &setup->first, error)
+             : life_cached_read(setup->cache, setup->pattern_path, problem, &setup->first, error)))
         return true;
     life_grid_free(&setup->first);
     return false;

@@ -10,6 +10,7 @@ struct life_setup {
     struct life_grid first; /* has no words until an engine needs it */
     bool is_soup;           /* else the first generation comes from a pattern file */
     const char *pattern_path;
+    const char *cache; /* see speedup_problem */
     struct rle_header pattern;
     bool renders;
 };
@@ -17,7 +18,7 @@ struct life_setup {
 /* `values` follows life_parameters, checked against it and with its defaults set. The size, radius
  * and rule are filled in. Quick at any size. Call life_setup_close even after a failure. */
 bool life_setup_open(struct life_setup *setup, struct speedup_value *values, uint64_t seed,
-                     struct speedup_error *error);
+                     const char *cache, struct speedup_error *error);
 
 /* Makes it a small soup with the same rule, boundary and noise, which is not rendered. */
 void life_setup_reduce(struct life_setup *setup);

@@ -28,7 +28,7 @@ static bool open_problem(struct speedup_problem *problem, struct speedup_error *
     if (!setup)
         return FAIL_NO_MEMORY(error);
     problem->data = setup;
-    if (!life_setup_open(setup, problem->values, problem->seed, error))
+    if (!life_setup_open(setup, problem->values, problem->seed, problem->cache, error))
         return false;
     if (problem->reduced)
         life_setup_reduce(setup);

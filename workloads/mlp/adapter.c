@@ -114,6 +114,7 @@ bool mlp_adapter_output(void *state, struct speedup_output *output, struct speed
     output->answer_type = SPEEDUP_FLOATS;
     output->answer = training->weights;
     output->answer_count = training->setup->problem.network.weight_count;
+    output->fewest_steps = 1; /* no trainer blocks epochs, or leaves work to the first */
     for (size_t i = 0; i < output->answer_count; i++)
         output->diverged |= !isfinite(training->weights[i]);
 

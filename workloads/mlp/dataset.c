@@ -123,6 +123,29 @@ static void encode_classes(const double *column, const struct mlp_dataset *datas
     }
 }
 
+bool mlp_dataset_allocate(struct mlp_dataset *dataset, size_t rows, struct speedup_error *error)
+{
+    const size_t input_count = (size_t)dataset->inputs;
+    const size_t output_count = (size_t)dataset->outputs;
+    dataset->storage = calloc(rows, (input_count + output_count) * sizeof *dataset->storage);
+    if (!dataset->storage)
+        return FAIL_NO_MEMORY(error);
+
+    const float *inputs = dataset->storage;
+    const float *targets = inputs + rows * input_count;
+    const size_t training = rows - rows / HOLD_OUT_EVERY;
+    dataset->training = (struct mlp_rows){training, inputs, targets};
+    dataset->test = (struct mlp_rows){rows - training, inputs + training * input_count,
+                                      targets + training * output_count};
+    return true;
+}
+
+size_t mlp_dataset_bytes(const struct mlp_dataset *dataset)
+{
+    return (dataset->training.count + dataset->test.count) *
+           (size_t)(dataset->inputs + dataset->outputs) * sizeof *dataset->storage;
+}
+
 bool mlp_dataset_prepare(const struct mlp_table *table, enum mlp_task task, bool scale,
                          struct mlp_dataset *dataset, struct speedup_error *error)
 {
@@ -139,18 +162,12 @@ bool mlp_dataset_prepare(const struct mlp_table *table, enum mlp_task task, bool
     dataset->inputs = (int)table->input_count;
     dataset->classes = task == MLP_TASK_CLASSIFY ? (int)classes.count : 0;
     dataset->outputs = dataset->classes > 2 ? dataset->classes : 1;
-    const size_t input_count = table->input_count;
-    const size_t output_count = (size_t)dataset->outputs;
-    dataset->storage = calloc(rows, (input_count + output_count) * sizeof *dataset->storage);
-    if (!dataset->storage)
-        return FAIL_NO_MEMORY(error);
+    if (!mlp_dataset_allocate(dataset, rows, error))
+        return false;
 
+    const size_t input_count = table->input_count;
     float *inputs = dataset->storage;
     float *targets = inputs + rows * input_count;
-    const size_t training = rows - rows / HOLD_OUT_EVERY;
-    dataset->training = (struct mlp_rows){training, inputs, targets};
-    dataset->test = (struct mlp_rows){rows - training, inputs + training * input_count,
-                                      targets + training * output_count};
     for (size_t i = 0; i < input_count; i++)
         copy_column(table->columns[i], dataset, scale, inputs + i, input_count);
     if (task == MLP_TASK_CLASSIFY)

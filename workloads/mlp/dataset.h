@@ -18,6 +18,12 @@ struct mlp_dataset {
 bool mlp_dataset_prepare(const struct mlp_table *table, enum mlp_task task, bool scale,
                          struct mlp_dataset *dataset, struct speedup_error *error);
 
+/* Allocates `storage` for a dataset whose `inputs` and `outputs` are set, and splits the rows. */
+bool mlp_dataset_allocate(struct mlp_dataset *dataset, size_t rows, struct speedup_error *error);
+
+/* Of `storage`, until the dataset is thinned. */
+size_t mlp_dataset_bytes(const struct mlp_dataset *dataset);
+
 /* Keeps at most `limit` rows of each part, evenly spread. */
 void mlp_dataset_thin(struct mlp_dataset *dataset, size_t limit);
 

@@ -33,6 +33,7 @@ mlp_library = static_library(
   'mlp',
   files(
     'adapter.c',
+    'cached.c',
     'dataset.c',
     'named_sets.c',
     'network.c',

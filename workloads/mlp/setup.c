@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "mlp/cached.h"
 #include "mlp/named_sets.h"
 #include "mlp/parameters.h"
 
@@ -112,12 +113,17 @@ static bool load_dataset(struct speedup_problem *problem, const struct mlp_named
     if (is_sine && task == MLP_TASK_CLASSIFY)
         return SPEEDUP_REFUSE(error, "task", "%s has no classes", set->name);
 
+    if (!set && mlp_cached_get(problem, dataset))
+        return true;
+
     struct mlp_table table;
     const bool ok = (set ? load_named_table(problem, set, &table, error)
                          : load_users_table(problem, &table, error)) &&
                     mlp_dataset_prepare(&table, task, !is_sine, dataset, error) &&
                     write_note(problem, &table, dataset, error);
     mlp_table_free(&table);
+    if (ok && !set)
+        mlp_cached_put(problem, dataset);
     if (!ok && !error->parameter)
         error->parameter = "dataset";
     return ok;

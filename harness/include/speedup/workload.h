@@ -148,6 +148,12 @@ struct speedup_problem {
     char note[256];       /* one line for the user, such as what a file held */
     char warning[512];
     void *data; /* the workload's own */
+
+    /* Given by the harness if any value is a file, else NULL. Every new process opens the problem
+     * again, so here is a file in which to keep what was costly to parse. It starts empty, is the
+     * same for all problems of the experiment, and lasts for the run. One process uses it at a
+     * time, but may be killed as it writes. Open it; do not rename or remove it. */
+    const char *cache;
 };
 
 struct speedup_case {
@@ -181,6 +187,11 @@ struct speedup_output {
     double seconds; /* if above 0, recorded instead of the wall time of `run` */
     bool diverged;  /* the computation left the finite numbers */
     bool empty;     /* the answer is too trivial to prove anything, such as a dead grid */
+
+    /* The fewest steps whose time scales to any more, within 10%: 1 if all steps cost the same, and
+     * several blocks if they are computed in blocks. A budget never cuts the case further. If this
+     * is left at 0, the harness finds out by timing short runs, which is slower and less sure. */
+    int64_t fewest_steps;
 };
 
 struct speedup_implementation {

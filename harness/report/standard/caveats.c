@@ -25,7 +25,7 @@ static void explain_flag(struct buffer *text, const struct experiment *experimen
         buffer_format(text, " to %" PRId64, most);
     buffer_format(text, " %s%s ran", wording_step(experiment), most == 1 ? "" : "s");
     if (experiment->config->max_seconds > 0)
-        buffer_format(text, ", to stay within %g s a repetition", experiment->config->max_seconds);
+        buffer_format(text, ", for a budget of %g s a repetition", experiment->config->max_seconds);
 }
 
 /* All but the last cell. */

@@ -23,6 +23,7 @@ struct pool {
     const char *source; /* what a worker loads: a name, or a plug-in's path */
     struct speedup_workload workload;
     struct pooled_worker *workers;
+    struct cache cache;
 };
 
 static bool open_workload(struct runner *runner, const struct speedup_workload *const *builtins,
@@ -62,6 +63,15 @@ static bool list_files(const struct runner *runner, const struct value_list *lis
     const struct pool *pool = runner->state;
     const char *name = runner->config->workload;
     return !loader_is_plugin(name) || visit(context, name, pool->source, error);
+}
+
+static const char *find_cache(struct runner *runner, const struct speedup_value *values)
+{
+    struct pool *pool = runner->state;
+    for (size_t i = 0; i < pool->workload.parameter_count; i++)
+        if (pool->workload.parameters[i].role == SPEEDUP_PROBLEM && values[i].path)
+            return cache_open(&pool->cache);
+    return NULL;
 }
 
 static struct pooled_worker *find_worker(const struct pool *pool,
@@ -136,7 +146,7 @@ static bool has_room_for_inputs(const struct runner *runner, const struct repeti
     return bytes < runner->machine->memory_bytes / 2;
 }
 
-static bool send_order(const struct runner *runner, const struct repetition *repetition,
+static bool send_order(struct runner *runner, const struct repetition *repetition,
                        const struct pooled_worker *worker, struct speedup_error *error)
 {
     const struct gpu *gpu = &runner->machine->gpu;
@@ -147,6 +157,8 @@ static bool send_order(const struct runner *runner, const struct repetition *rep
         .cuda_cores = gpu->cuda_cores,
     };
     memcpy(order.gpu_bus_id, gpu->bus_id, sizeof order.gpu_bus_id);
+    const char *cache = find_cache(runner, repetition->values);
+    (void)snprintf(order.cache, sizeof order.cache, "%s", cache ? cache : "");
 
     struct buffer message = {0};
     order_encode(&order, &message);
@@ -208,11 +220,20 @@ static void stop(struct runner *runner)
     }
 }
 
+static void close_pool(struct runner *runner)
+{
+    struct pool *pool = runner->state;
+    if (pool)
+        cache_close(&pool->cache);
+}
+
 const struct runner_operations plugin_operations = {
     .has_parameter = has_parameter,
     .open = open_workload,
     .list_files = list_files,
+    .cache = find_cache,
     .run = run,
     .retire = retire,
     .stop = stop,
+    .close = close_pool,
 };

@@ -4,6 +4,7 @@
 #ifndef RUNNER_PLUGIN_PROTOCOL_H
 #define RUNNER_PLUGIN_PROTOCOL_H
 
+#include "base/cache.h"
 #include "runner/repetition.h"
 
 /* The hidden subcommand that serves orders; its argument is the workload. */
@@ -18,6 +19,7 @@ struct order {
     uint64_t seed;
     int cuda_cores;
     char gpu_bus_id[32];
+    char cache[CACHE_PATH_SIZE]; /* "" for none */
 };
 
 /* Each replaces `message`. */

@@ -43,6 +43,7 @@ static bool keep_output(const struct speedup_workload *workload,
     if (measurement->metrics[METRIC_SECONDS] < measurement->metrics[METRIC_WALL_SECONDS] / 10)
         measurement->flags |= FLAG_SELF_TIMED;
     measurement->flags |= output->empty ? FLAG_EMPTY : 0;
+    measurement->fewest_steps = output->fewest_steps;
     if (output->diverged) {
         measurement->status = STATUS_DIVERGED;
         speedup_set_error(error, NULL, false, "the computation diverged to NaN or infinity");

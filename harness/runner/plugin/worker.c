@@ -70,7 +70,13 @@ static bool open_problem(const struct speedup_workload *workload, const struct o
     slot->number = order->repetition.problem;
     slot->input = order->repetition.input;
     slot->problem = (struct speedup_problem){
-        .seed = order->seed, .reduced = order->repetition.is_reduced, .steps = 1};
+        .seed = order->seed,
+        .reduced = order->repetition.is_reduced,
+        .steps = 1,
+        .cache = *order->cache ? order->cache : NULL,
+    };
+    if (!keep_text(&slot->texts, &slot->problem.cache, error))
+        return false;
     for (size_t i = 0; i < workload->parameter_count; i++) {
         struct speedup_value *value = &slot->problem.values[i];
         if (workload->parameters[i].role == SPEEDUP_PROBLEM)

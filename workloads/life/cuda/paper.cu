@@ -239,5 +239,6 @@ const life_engine life_cuda_paper = {
     .fetch = life_storage_fetch,
     .count = life_storage_count,
     .shape = paper_shape,
+    .fewest_generations = nullptr,
     .close = life_storage_close,
 };

@@ -237,6 +237,14 @@ life_shape tuned_shape(const void *state)
     return static_cast<const tuned_engine *>(state)->job.plan.shape;
 }
 
+/* A short last round can take as long as a whole one. With noise, every round is one generation. */
+int tuned_fewest_generations(const void *state)
+{
+    constexpr int FEWEST_ROUNDS = 16;
+    const auto *engine = static_cast<const tuned_engine *>(state);
+    return engine->problem->noise_threshold ? 1 : FEWEST_ROUNDS * engine->job.plan.depth;
+}
+
 } // namespace
 
 const life_engine life_cuda_tuned = {
@@ -248,5 +256,6 @@ const life_engine life_cuda_tuned = {
     .fetch = life_storage_fetch,
     .count = life_storage_count,
     .shape = tuned_shape,
+    .fewest_generations = tuned_fewest_generations,
     .close = life_storage_close,
 };

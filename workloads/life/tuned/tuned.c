@@ -125,6 +125,18 @@ static struct life_shape tuned_shape(const void *engine)
     return (struct life_shape){.threads = team->scheme.layout.threads};
 }
 
+/* A round costs a trip through memory however few generations it has, so a short last one must be
+ * outweighed by whole ones. Elastic bands need time to find their heights. */
+static int tuned_fewest_generations(const void *engine)
+{
+    enum { FEWEST_ROUNDS = 3 };
+    const struct life_team *team = &((const struct tuned *)engine)->team;
+    const struct life_layout *layout = &team->scheme.layout;
+    const int rounds = layout->round > 1 ? FEWEST_ROUNDS * layout->round : 1;
+    const int balancing = life_layout_is_elastic(layout) ? team->pace.generations : 1;
+    return rounds > balancing ? rounds : balancing;
+}
+
 static void tuned_close(void *engine)
 {
     struct tuned *tuned = engine;
@@ -135,10 +147,11 @@ static void tuned_close(void *engine)
     free(tuned);
 }
 
-#define TUNED_ENGINE(open_function)                                                               \
-    {                                                                                             \
-        .memory = tuned_memory, .open = (open_function), .load = tuned_load,                      \
-        .evolve = tuned_evolve, .fetch = tuned_fetch, .shape = tuned_shape, .close = tuned_close, \
+#define TUNED_ENGINE(open_function)                                           \
+    {                                                                         \
+        .memory = tuned_memory, .open = (open_function), .load = tuned_load,  \
+        .evolve = tuned_evolve, .fetch = tuned_fetch, .shape = tuned_shape,   \
+        .fewest_generations = tuned_fewest_generations, .close = tuned_close, \
     }
 
 const struct life_engine life_serial_tuned = TUNED_ENGINE(open_serial);

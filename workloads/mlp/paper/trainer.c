@@ -59,12 +59,22 @@ static bool paper_open(const struct mlp_problem *problem, const struct mlp_tunin
     return ok;
 }
 
+/* Otherwise the first epoch would pay for the page faults, and a short run would not scale. */
+static void touch_workspace(const struct paper_workspace *workspace, size_t weights)
+{
+    memset(workspace->block_gradient, 0, weights * sizeof *workspace->block_gradient);
+    memset(workspace->gradient, 0, weights * sizeof *workspace->gradient);
+}
+
 static bool paper_load(void *state, struct speedup_error *error)
 {
     (void)error;
     struct trainer *trainer = state;
     mlp_initial_weights(trainer->problem, trainer->weights);
     memset(trainer->steps, 0, trainer->problem->network.weight_count * sizeof *trainer->steps);
+#pragma omp parallel for schedule(static) num_threads(trainer->threads)
+    for (int thread = 0; thread < trainer->threads; thread++)
+        touch_workspace(&trainer->workspaces[thread], trainer->problem->network.weight_count);
     return true;
 }
 

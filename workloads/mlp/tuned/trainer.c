@@ -137,10 +137,8 @@ static bool run_workers(const struct trainer *trainer, worker_task *task, int64_
            SPEEDUP_FAIL(error, "OpenMP gave %d of the %d threads", team_size, trainer->threads);
 }
 
-/* A worker packs its own rows, so that their pages are placed in the memory next to it. */
-static void pack_rows(const struct trainer *trainer, int index, int64_t epochs)
+static void pack_rows(const struct trainer *trainer, int index)
 {
-    (void)epochs;
     const struct mlp_problem *problem = trainer->problem;
     const struct schedule *schedule = &trainer->schedule;
     const size_t lanes = trainer->kernel->lanes;
@@ -155,12 +153,37 @@ static void pack_rows(const struct trainer *trainer, int index, int64_t epochs)
     }
 }
 
+/* Otherwise the first epoch would pay for the page faults, and a short run would not scale. */
+static void touch_buffers(const struct trainer *trainer, int index)
+{
+    const struct schedule *schedule = &trainer->schedule;
+    const struct worker *worker = &trainer->workers[index];
+    const size_t scratch =
+        kernel_scratch_floats(&trainer->problem->network, schedule->rows, trainer->kernel->lanes);
+    memset(worker->scratch, 0, scratch * sizeof *worker->scratch);
+    memset(worker->sums, 0, schedule->weights * sizeof *worker->sums);
+    if (schedule->workers == 1)
+        return;
+    const size_t gradients = (size_t)schedule->chunks_each * gradient_stride(schedule);
+    memset(trainer->chunk_gradients + (size_t)index * gradients, 0, gradients * sizeof(float));
+    memset(worker->weights_copy, 0, schedule->weights * sizeof *worker->weights_copy);
+}
+
+/* A worker is the first to write its own pages, so that they are placed in the memory next to it.
+ */
+static void load_worker(const struct trainer *trainer, int index, int64_t epochs)
+{
+    (void)epochs;
+    touch_buffers(trainer, index);
+    pack_rows(trainer, index);
+}
+
 static bool tuned_load(void *state, struct speedup_error *error)
 {
     struct trainer *trainer = state;
     mlp_initial_weights(trainer->problem, trainer->weights);
     memset(trainer->steps, 0, trainer->problem->network.weight_count * sizeof *trainer->steps);
-    return run_workers(trainer, pack_rows, 0, error);
+    return run_workers(trainer, load_worker, 0, error);
 }
 
 static void sum_gradient(const struct trainer *trainer, const struct worker *worker,
