@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/name.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,12 +16,32 @@
 #include <time.h>
 #include <unistd.h>
 
-static bool change_environment(const char *const *changes)
+static bool is_same_variable(const char *entry, const char *other)
 {
-    for (; changes && *changes; changes++)
-        if ((strchr(*changes, '=') ? putenv((char *)*changes) : unsetenv(*changes)) != 0)
-            return false;
-    return true;
+    const size_t length = strcspn(entry, "=");
+    return strcspn(other, "=") == length && memcmp(entry, other, length) == 0;
+}
+
+/* Our environment with the changes made, for the caller to free; NULL when memory runs out. */
+static const char **changed_environment(const char *const *changes)
+{
+    size_t count = name_count((const char *const *)environ);
+    const char **entries = calloc(count + name_count(changes) + 1, sizeof *entries);
+    if (!entries)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        entries[i] = environ[i];
+    for (; changes && *changes; changes++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!is_same_variable(entries[i], *changes))
+                entries[kept++] = entries[i];
+        if (strchr(*changes, '='))
+            entries[kept++] = *changes;
+        count = kept;
+    }
+    entries[count] = NULL;
+    return entries;
 }
 
 static bool connect_descriptors(const struct process_options *options)
@@ -42,50 +63,90 @@ static bool connect_descriptors(const struct process_options *options)
     return true;
 }
 
-/* Returns only on failure, with errno set. */
-static void become_child(const struct process_options *options, pid_t parent)
+/* None of our handlers may run in a child that shares our memory. */
+static bool reset_signals(const sigset_t *mask)
 {
-    const bool is_ready =
-        setpgid(0, 0) == 0 && (options->may_outlive_us || prctl(PR_SET_PDEATHSIG, SIGKILL) == 0) &&
-        getppid() == parent && signal(SIGPIPE, SIG_DFL) != SIG_ERR &&
-        signal(SIGXFSZ, SIG_DFL) != SIG_ERR &&
-        /* Outside the terminal's foreground group, a write to it could otherwise stop the child. */
-        signal(SIGTTOU, SIG_IGN) != SIG_ERR && connect_descriptors(options) &&
-        change_environment(options->environment) &&
-        (!options->folder || chdir(options->folder) == 0) &&
-        (!options->cpus || sched_setaffinity(0, options->cpus_size, options->cpus) == 0);
-    if (is_ready)
-        execvp(options->arguments[0], (char *const *)options->arguments);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+            action.sa_handler != SIG_IGN && signal(number, SIG_DFL) == SIG_ERR)
+            return false;
+    }
+    return signal(SIGPIPE, SIG_DFL) != SIG_ERR && signal(SIGXFSZ, SIG_DFL) != SIG_ERR &&
+           /* Outside the terminal's foreground group, a write to it could stop the child. */
+           signal(SIGTTOU, SIG_IGN) != SIG_ERR && sigprocmask(SIG_SETMASK, mask, NULL) == 0;
+}
+
+struct launch {
+    const struct process_options *options;
+    pid_t parent;
+    sigset_t mask; /* ours, from before the launch */
+
+    /* Written by the child. */
+    volatile int64_t started;
+    volatile int failure;
+};
+
+/* Sets errno on failure. */
+static bool prepare_child(const struct launch *launch)
+{
+    const struct process_options *options = launch->options;
+    return setpgid(0, 0) == 0 &&
+           (options->may_outlive_us || prctl(PR_SET_PDEATHSIG, SIGKILL) == 0) &&
+           getppid() == launch->parent && connect_descriptors(options) &&
+           (!options->folder || chdir(options->folder) == 0) &&
+           (!options->cpus || sched_setaffinity(0, options->cpus_size, options->cpus) == 0) &&
+           reset_signals(&launch->mask);
+}
+
+/* Runs in our memory while we are suspended, so it must neither allocate nor return. */
+__attribute__((noinline)) static _Noreturn void become_program(struct launch *launch)
+{
+    if (prepare_child(launch)) {
+        launch->started = clock_nanoseconds();
+        execvp(launch->options->arguments[0], (char *const *)launch->options->arguments);
+    }
+    launch->failure = errno;
+    _exit(127);
+}
+
+/* After fork, exec would have to tear down a copy of our page tables, and the program's time would
+ * grow with our memory. posix_spawn can neither pin a child nor tie its life to ours. */
+static pid_t spawn(struct launch *launch)
+{
+    const pid_t child = vfork(); /* NOLINT(*.vfork) */
+    if (child == 0)
+        become_program(launch); /* NOLINT(*.Vfork) */
+    if (child < 0)
+        launch->failure = errno;
+    return child > 0 ? child : 0;
 }
 
 bool process_start(const struct process_options *options, struct process *process,
                    struct speedup_error *error)
 {
-    /* Closed by a successful exec; otherwise it carries errno. */
-    int failure[2];
-    if (pipe2(failure, O_CLOEXEC) != 0)
-        return FAIL_ERRNO(error, "cannot start %s", options->arguments[0]);
+    *process = (struct process){0};
+    struct launch launch = {.options = options, .parent = getpid()};
+    const char **environment = changed_environment(options->environment);
+    if (!environment)
+        return FAIL_NO_MEMORY(error);
 
-    const pid_t parent = getpid();
-    const pid_t child = fork();
-    if (child == 0) {
-        const int report = fcntl(failure[1], F_DUPFD_CLOEXEC, PROCESS_CHANNEL + 1);
-        become_child(options, parent);
-        const int code = errno;
-        (void)file_write_all(report, &code, sizeof code);
-        _exit(127);
-    }
-    int code = child < 0 ? errno : 0;
-    (void)close(failure[1]);
-    while (child > 0 && read(failure[0], &code, sizeof code) < 0 && errno == EINTR)
-        continue;
-    (void)close(failure[0]);
+    /* Only bad arguments could make the calls on signals fail. */
+    sigset_t all;
+    (void)sigfillset(&all);
+    (void)sigprocmask(SIG_SETMASK, &all, &launch.mask);
+    char **const ours = environ;
+    environ = (char **)environment; /* execvpe would search our PATH, not the child's */
+    process->id = spawn(&launch);
+    environ = ours;
+    (void)sigprocmask(SIG_SETMASK, &launch.mask, NULL);
+    free(environment);
 
-    *process = (struct process){.id = child > 0 ? child : 0};
-    if (code == 0)
+    process->started = launch.started;
+    if (launch.failure == 0)
         return true;
     process_finish(process);
-    errno = code;
+    errno = launch.failure;
     return FAIL_ERRNO(error, "cannot start %s", options->arguments[0]);
 }
 

@@ -31,8 +31,9 @@ struct process_options {
 };
 
 struct process {
-    pid_t id;       /* 0 once it has been waited for */
-    int end_status; /* as from waitpid */
+    pid_t id;        /* 0 once it has been waited for */
+    int end_status;  /* as from waitpid */
+    int64_t started; /* clock_nanoseconds, when all was ready and only exec was left */
 };
 
 /* Fails if the program cannot be executed. */

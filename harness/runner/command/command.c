@@ -125,12 +125,11 @@ static bool run(struct runner *runner, const struct repetition *repetition,
     *event = CHILD_ENDED;
     measurement->status = STATUS_ERROR;
     struct child child;
-    const int64_t start = clock_nanoseconds();
     if (!child_start(options, false, &child, &measurement->cause))
         return true;
     const bool ok = guardian_assign(&launcher->guardian, child.process.id, error) &&
                     child_wait(&child, runner->config->timeout, &runner->transcript, event, error);
-    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(start);
+    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
     child_finish(&child, &runner->transcript);
     if (!ok || !guardian_assign(&launcher->guardian, 0, error))
         return false;

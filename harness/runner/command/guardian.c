@@ -5,24 +5,28 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
+static void close_pipe(const struct guardian *guardian)
+{
+    (void)close(guardian->pipe[0]);
+    (void)close(guardian->pipe[1]);
+}
+
 static bool start(struct guardian *guardian, struct speedup_error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (pipe2(guardian->pipe, O_CLOEXEC | O_NONBLOCK) != 0)
         return FAIL_ERRNO(error, "cannot start the guardian");
     const struct process_options options = {
         .arguments = (const char *const[]){PROCESS_SELF, GUARDIAN_COMMAND, NULL},
-        .channel = ends[0],
+        .channel = guardian->pipe[0],
         .may_outlive_us = true,
     };
     const bool ok = process_start(&options, &guardian->process, error);
-    (void)close(ends[0]);
-    guardian->channel = ends[1];
     if (!ok)
-        (void)close(ends[1]);
+        close_pipe(guardian);
     return ok;
 }
 
@@ -30,9 +34,10 @@ bool guardian_assign(struct guardian *guardian, pid_t group, struct speedup_erro
 {
     if (guardian->process.id == 0 && !start(guardian, error))
         return false;
-    /* Fails only if someone has killed the guardian, which is no reason to stop measuring. */
-    (void)file_write_all(guardian->channel, &group, sizeof group);
-    return true;
+    pid_t earlier = 0;
+    return ((read(guardian->pipe[0], &earlier, sizeof earlier) >= 0 || errno == EAGAIN) &&
+            file_write_all(guardian->pipe[1], &group, sizeof group)) ||
+           FAIL_ERRNO(error, "cannot write to the guardian");
 }
 
 void guardian_dismiss(struct guardian *guardian)
@@ -40,17 +45,17 @@ void guardian_dismiss(struct guardian *guardian)
     if (guardian->process.id == 0)
         return;
     process_finish(&guardian->process);
-    (void)close(guardian->channel);
+    close_pipe(guardian);
 }
 
 bool guardian_serve(struct speedup_error *error)
 {
+    /* With no events asked for, only the end of the driver wakes it. */
+    struct pollfd channel = {.fd = PROCESS_CHANNEL};
+    while (poll(&channel, 1, -1) < 0 && errno == EINTR)
+        continue;
     pid_t group = 0;
-    ssize_t count = 0;
-    do
-        count = read(PROCESS_CHANNEL, &group, sizeof group);
-    while (count == sizeof group || (count < 0 && errno == EINTR));
-    if (count != 0)
+    if (!(channel.revents & POLLHUP) || read(PROCESS_CHANNEL, &group, sizeof group) < 0)
         return SPEEDUP_FAIL(error, "the guardian is started by 'speedup run'");
     if (group > 1)
         (void)kill(-group, SIGKILL); /* it may have ended by itself */

@@ -12,7 +12,8 @@
 /* A zeroed one is not running. */
 struct guardian {
     struct process process;
-    int channel;
+    int pipe[2]; /* holds the latest group, unread, so the guardian sleeps while a program is timed
+                  */
 };
 
 /* Names the group to end, or 0 for none. The first call starts the guardian. */
