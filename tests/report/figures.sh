@@ -41,6 +41,18 @@ END
     same "$(curve run/e/figures/pooled.dat openmp/paper)" '2:222 4:148'
 }
 
+test_ratios_are_pooled_geometrically() {
+    new_run run
+    rows serial/paper 1 1
+    size=20 rows serial/paper 1 1
+    threads=2 rows openmp/paper 0.25 0.25
+    size=20 threads=2 rows openmp/paper 16 16
+    configure run <<<'figures: [{name: f, x: threads, y: speedup, pool: size}]'
+    without_gnuplot
+    same "$(curve run/e/figures/f.dat openmp/paper)" 2:0.5
+    holds run/e/figures/f.gp 'Geometric mean over size'
+}
+
 test_a_curve_that_lacks_a_pooled_problem_is_left_out() {
     sweep_run run
     steady serial/slow 20

@@ -72,12 +72,29 @@ static bool find_details(const struct builder *builder, struct selection cases,
     return true;
 }
 
-/* The mean over a pool. Its cases are independent, so their errors add in squares. */
-static struct estimate pool_estimate(const struct chart *chart, struct selection pool)
+static struct estimate transformed(struct estimate estimate, double (*function)(double))
 {
+    return (struct estimate){function(estimate.value), function(estimate.low),
+                             function(estimate.high)};
+}
+
+/* A deviation can reach below 0, and the pool's bound is then 0. */
+static double log_of_bound(double bound)
+{
+    return bound < 0 ? -INFINITY : log(bound);
+}
+
+/* The mean over a pool, which for ratios is geometric. Its cases are independent, so their errors
+ * add in squares. */
+static struct estimate pool_estimate(const struct builder *builder, struct selection pool)
+{
+    const struct chart *chart = builder->chart;
+    const bool is_geometric = pool.count > 1 && measure_quantity(builder->experiment->columns,
+                                                                 chart->measure) == QUANTITY_RATIO;
     struct estimate sum = {0};
     for (size_t i = 0; i < pool.count; i++) {
-        const struct estimate one = measure_of(pool.items[i], chart->measure, chart->spread);
+        struct estimate one = measure_of(pool.items[i], chart->measure, chart->spread);
+        one = is_geometric ? transformed(one, log_of_bound) : one;
         const double below = one.value - one.low;
         const double above = one.high - one.value;
         sum.value += one.value;
@@ -85,8 +102,9 @@ static struct estimate pool_estimate(const struct chart *chart, struct selection
         sum.high = chart->spread == SPREAD_RANGE ? sum.high + above : hypot(sum.high, above);
     }
     const double count = (double)pool.count;
-    return (struct estimate){sum.value / count, (sum.value - sum.low) / count,
-                             (sum.value + sum.high) / count};
+    const struct estimate mean = {sum.value / count, (sum.value - sum.low) / count,
+                                  (sum.value + sum.high) / count};
+    return is_geometric ? transformed(mean, exp) : mean;
 }
 
 /* The x is NaN if the case has no place on the axis. */
@@ -95,7 +113,7 @@ static struct point point_of(const struct builder *builder, struct selection poo
     const struct summary *summary = pool.items[0];
     const int x = builder->request->x;
     const struct dimensions along = dimensions_of(x);
-    struct point point = {summary_number(summary, x), NULL, pool_estimate(builder->chart, pool)};
+    struct point point = {summary_number(summary, x), NULL, pool_estimate(builder, pool)};
     if (x == builder->experiment->threads && isnan(point.x) && summary->stored->backend->has_team &&
         summary->stored->processors > 0)
         point.x = summary->stored->processors;

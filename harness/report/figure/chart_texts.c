@@ -119,7 +119,9 @@ static bool add_notes(const struct noting *noting, const struct chart *chart,
         buffer_format(notes, " %s", request->common.note);
     note_spread(notes, chart, cases);
     if (request->pool.count > 0 && request->x < DIMENSION_FIRST_OUTPUT) {
-        buffer_add(notes, " Averaged over ");
+        buffer_add(notes, measure_quantity(experiment->columns, request->y) == QUANTITY_RATIO
+                              ? " Geometric mean over "
+                              : " Averaged over ");
         if (!wording_extent(notes, experiment, cases, request->pool, error))
             return false;
         buffer_add_char(notes, '.');
