@@ -23,10 +23,13 @@ struct experiment {
     /* What was swept. A parameter that only follows another, as width does size, is left out. */
     struct dimensions problem_axes, tuning_axes;
     int threads; /* that dimension, or DIMENSION_NONE */
-    struct dimensions
-        scaling;             /* the tuning parameters that set the processors; `threads` is last */
+    /* The tuning parameters that set the processors, with `threads` last. */
+    struct dimensions scaling;
     struct dimensions sizes; /* the derived parameters that change the answer */
-    bool lacks_full_steps;   /* some case was cut, and how many steps it stands for is not known */
+    /* The first case that is a baseline, or NULL, and the tuning axes on which others differ. */
+    const struct summary *first_baseline;
+    struct dimensions baseline_axes;
+    bool lacks_full_steps; /* some case was cut, and how many steps it stands for is not known */
 
     struct arena arena;
 };

@@ -202,6 +202,23 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     return true;
 }
 
+static void describe_baselines(struct experiment *experiment)
+{
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        const struct summary *summary = experiment->cases.items[i];
+        if (summary->baseline != summary)
+            continue;
+        if (!experiment->first_baseline)
+            experiment->first_baseline = summary;
+        for (size_t j = 0; j < experiment->tuning_axes.count; j++) {
+            const int axis = experiment->tuning_axes.items[j];
+            if (strcmp(summary_cell(summary, axis),
+                       summary_cell(experiment->first_baseline, axis)) != 0)
+                dimensions_add(&experiment->baseline_axes, axis);
+        }
+    }
+}
+
 bool ratios_link(struct experiment *experiment, struct speedup_error *error)
 {
     struct arena arena = {0};
@@ -213,6 +230,7 @@ bool ratios_link(struct experiment *experiment, struct speedup_error *error)
         ok = link_problem(experiment, &scratch, problems.items[i], error);
         arena_free(&scratch);
     }
+    describe_baselines(experiment);
     arena_free(&arena);
     return ok;
 }

@@ -136,4 +136,26 @@ test_the_shipped_configs_are_valid() {
     expect 0 speedup plan "$SOURCE"/configs/{life,mlp}-*.yaml
 }
 
+test_a_baseline_with_tuning_values_is_said_to_be_its_own() {
+    new_run run
+    threads=1 blocks=16 steady openmp/paper 0.162
+    threads=1 blocks=32 steady openmp/paper 0.642
+    configure run <<<'tables: [{name: t, columns: blocks, values: [seconds, speedup]}]'
+    expect 0 env PATH=/nonexistent "$SPEEDUP" report run
+    same "$(distinct run/e/summary.csv speedup)" 1
+    same "$(cells run/e/tables/t.csv 'blocks 16: speedup,blocks 32: speedup')" 1,1
+    holds run/e/tables/t.md 'with the same blocks, so each of those cases is its own baseline' \
+        'implementation: openmp/paper, blocks: 16'
+}
+
+test_the_baseline_is_named_with_its_threads() {
+    new_run run
+    threads=2 steady openmp/paper 2
+    threads=4 steady openmp/paper 1
+    expect 0 speedup report run
+    holds run/e/tables/speedup.md 'Speedup is over openmp/paper, 2 threads.'
+    holds run/index.html '>openmp/paper, 2 threads<'
+    lacks -F 'its own baseline' run/index.html || fail "a false alarm"
+}
+
 run_tests

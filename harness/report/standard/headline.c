@@ -50,7 +50,7 @@ static void add_row(struct table *table, const struct experiment *experiment,
     table_add_format(table, "%s", experiment->name);
     table_add_format(table, "%s", best->stored->implementation);
     table_add_measure(table, experiment, best, MEASURE_SPEEDUP);
-    wording_baseline(&table->scratch, experiment);
+    wording_baseline(&table->scratch, experiment, best->baseline, (struct dimensions){0});
     table_add_text(table, table_take(table));
     wording_case(&table->scratch, experiment, best,
                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));

@@ -78,16 +78,26 @@ static bool drop_skipped(const struct pivot *pivot, struct selection *cases,
     return true;
 }
 
-/* The baseline's speedup over itself would be a column of ones. */
+static bool is_all_ones(struct selection cases, int measure)
+{
+    for (size_t i = 0; i < cases.count; i++)
+        if (measure_reference(cases.items[i], measure) != cases.items[i])
+            return false;
+    return true;
+}
+
+/* A lone baseline's speedup over itself would be a column of ones. It stays where there are several
+ * baselines, or where the table would otherwise lose the value altogether. */
 static bool is_shown(const struct pivot *pivot, size_t column, const struct table_value *value)
 {
-    const struct selection *cases = &pivot->columns.items[column];
-    if (!value->is_measure || pivot->request->value_count == 1 || pivot->across.count == 0)
+    if (!value->is_measure || pivot->request->value_count == 1 || pivot->across.count == 0 ||
+        (value->number == MEASURE_SPEEDUP && pivot->experiment->baseline_axes.count > 0) ||
+        !is_all_ones(pivot->columns.items[column], value->number))
         return true;
-    for (size_t i = 0; i < cases->count; i++)
-        if (measure_reference(cases->items[i], value->number) != cases->items[i])
-            return true;
-    return false;
+    for (size_t i = 0; i < pivot->columns.count; i++)
+        if (!is_all_ones(pivot->columns.items[i], value->number))
+            return false;
+    return true;
 }
 
 static void add_column(const struct pivot *pivot, const struct summary *example,

@@ -160,13 +160,40 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
     }
 }
 
-void wording_baseline(struct buffer *text, const struct experiment *experiment)
+void wording_baseline(struct buffer *text, const struct experiment *experiment,
+                      const struct summary *baseline, struct dimensions left_out)
 {
-    const struct node *map = experiment->config->baseline_values;
-    buffer_add(text, experiment->baseline);
-    for (size_t i = 0; map && i < map->count; i++)
-        if (strcmp(map->items[i].key, "implementation") != 0)
-            buffer_format(text, ", %s %s", map->items[i].key, map->items[i].text);
+    if (!baseline) {
+        buffer_add(text, experiment->baseline);
+        return;
+    }
+    /* A thread count matters even where it is not swept. */
+    struct dimensions shown =
+        dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->tuning_axes);
+    dimensions_add(&shown, experiment->threads);
+    wording_case(text, experiment, baseline, dimensions_without(shown, left_out));
+}
+
+static void define_speedup(struct buffer *text, const struct experiment *experiment)
+{
+    const struct summary *first = experiment->first_baseline;
+    const struct dimensions *axes = &experiment->baseline_axes;
+    buffer_add(text, "Speedup is over ");
+    wording_baseline(text, experiment, first, *axes);
+    for (size_t i = 0; i < axes->count; i++) {
+        buffer_add(text, i == 0 ? " with the same " : " and ");
+        add_words(text, dimension_name(experiment->columns, axes->items[i]));
+    }
+    if (axes->count > 0) {
+        buffer_add(text, ", so each of those cases is its own baseline and shows 1. To compare all "
+                         "with one case, give a baseline map: baseline: {implementation: ");
+        buffer_add(text, experiment->baseline);
+        for (size_t i = 0; i < axes->count; i++)
+            buffer_format(text, ", %s: %s", dimension_name(experiment->columns, axes->items[i]),
+                          wording_value(experiment, first, axes->items[i]));
+        buffer_add_char(text, '}');
+    }
+    buffer_add_char(text, '.');
 }
 
 void wording_definition(struct buffer *text, const struct experiment *experiment, int measure)
@@ -186,12 +213,8 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
     wording_separate(text, " ");
     const bool is_weak = experiment->config->is_weak;
     if (measure == MEASURE_SPEEDUP) {
-        buffer_add(text, "Speedup is over ");
-        wording_baseline(text, experiment);
-        buffer_add(
-            text, is_weak
-                      ? ", and is scaled: the efficiency times the processors, over the baseline's."
-                      : ".");
+        define_speedup(text, experiment);
+buffer_add(text, is_weak ? " It is scaled: the efficiency times the processors, over the baseline's." : "");
     } else if (measure == MEASURE_EFFICIENCY && is_weak) {
         buffer_add(text, "The problem grows with the processors, so efficiency is the baseline's "
                          "time over this one's.");

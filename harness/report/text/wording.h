@@ -30,8 +30,9 @@ void wording_settings(struct buffer *text, const struct experiment *experiment);
 /* "Time per generation" */
 void wording_measure(struct buffer *text, const struct experiment *experiment, int measure);
 
-/* "mpi, ranks 1" */
-void wording_baseline(struct buffer *text, const struct experiment *experiment);
+/* "openmp, tile 16, 1 thread"; for NULL, the baseline's implementation alone. */
+void wording_baseline(struct buffer *text, const struct experiment *experiment,
+                      const struct summary *baseline, struct dimensions left_out);
 
 /* A sentence that defines the measure, after a space unless `text` is empty; for some, nothing. */
 void wording_definition(struct buffer *text, const struct experiment *experiment, int measure);
