@@ -9,6 +9,9 @@
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                  struct speedup_error *error)
 {
+    if (!folder_exists(folder) && file_exists(folder))
+        return SPEEDUP_FAIL(error, "%s is a file, not a folder of results; name the --out of a run",
+                            folder);
     if (!folder_exists(folder))
         return SPEEDUP_FAIL(error, "there is no folder %s", folder);
     if (!results_list(arena, folder, names, count, error))

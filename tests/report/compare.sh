@@ -84,6 +84,12 @@ test_bad_input_writes_nothing() {
     absent out old/index.html
 }
 
+test_a_file_is_not_called_missing() {
+    echo '{}' | tee a.json >b.json
+    expect 2 compare a.json b.json --out out
+    says 'a.json is a file, not a folder of results'
+}
+
 test_figures() {
     needs gnuplot
     sweep_run old
