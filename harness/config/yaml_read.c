@@ -14,7 +14,7 @@ struct reader {
     const char *source;
     bool number_lines;
     struct node anchors; /* a map from anchor to node */
-    size_t node_count;
+    size_t node_count, text_bytes;
     struct speedup_error *error;
 };
 
@@ -69,6 +69,12 @@ static bool admit(struct reader *reader, const struct node *place, const struct 
     if (++reader->node_count > YAML_MAX_NODES)
         return NODE_FAIL(place, reader->error, "there are more values than the limit of %d",
                          YAML_MAX_NODES);
+    reader->text_bytes +=
+        (node->key ? strlen(node->key) : 0) + (node->text ? strlen(node->text) : 0);
+    if (reader->text_bytes > YAML_MAX_ALIASED_BYTES)
+        return NODE_FAIL(place, reader->error,
+                         "the aliases stand for more text than the limit of %d MiB",
+                         YAML_MAX_ALIASED_BYTES >> 20);
     for (size_t i = 0; i < node->count; i++)
         if (!admit(reader, place, &node->items[i], depth + 1))
             return false;

@@ -6,6 +6,7 @@
 
 enum {
     YAML_MAX_BYTES = 1 << 20,
+    YAML_MAX_ALIASED_BYTES = 1 << 20, /* of text, over all uses of aliases */
     YAML_MAX_DEPTH = 16,
     YAML_MAX_DOCUMENTS = 64,
     YAML_MAX_KEYS = 1000,    /* in one map */
