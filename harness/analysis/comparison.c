@@ -1,5 +1,7 @@
 #include "analysis/comparison.h"
 
+#include "analysis/resolution.h"
+#include "analysis/spelling.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -17,8 +19,8 @@ static bool join_columns(struct columns *joined, const struct column *columns, s
 }
 
 /* Gives a copy of a part's summary its cells and metrics where the joined columns have them. */
-static bool move_cells(struct comparison *comparison, struct summary *summary, const int *sources,
-                       struct speedup_error *error)
+static bool move_cells(struct comparison *comparison, const struct experiment *part,
+                       struct summary *summary, const int *sources, struct speedup_error *error)
 {
     struct arena *arena = &comparison->joined.arena;
     const struct columns *columns = &comparison->columns;
@@ -47,7 +49,8 @@ static bool move_cells(struct comparison *comparison, struct summary *summary, c
     copy->output_means = means;
     summary->stored = copy;
     summary->metrics = metrics;
-    return true;
+    return spelling_unify(comparison->parts, COMPARISON_MAX_FOLDERS, part, columns, arena,
+                          parameters, error);
 }
 
 static bool add_cases(struct comparison *comparison, const struct experiment *part,
@@ -67,7 +70,7 @@ static bool add_cases(struct comparison *comparison, const struct experiment *pa
         summary->serial_fraction = NAN;
         summary->is_weak = false;
         summary->flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
-        if (!move_cells(comparison, summary, sources, error))
+        if (!move_cells(comparison, part, summary, sources, error))
             return false;
     }
     return true;
@@ -96,6 +99,7 @@ static bool pair_samples(struct summary *summary, struct speedup_error *error)
         j += theirs->repetition <= ours->repetition;
     }
     summary->paired_speedup = ratio_of_pairs(log_ratios, count);
+    resolution_widen_ratio(&summary->paired_speedup, summary->tick, summary->baseline->tick);
     summary->is_paired = isnormal(summary->paired_speedup.value);
     free(log_ratios);
     return true;

@@ -4,6 +4,8 @@ analysis_sources = files(
   'experiment.c',
   'measure.c',
   'ratios.c',
+  'resolution.c',
+  'spelling.c',
   'statistics.c',
   'stored.c',
   'summary.c',

@@ -1,5 +1,6 @@
 #include "analysis/summary.h"
 
+#include "analysis/resolution.h"
 #include "base/error.h"
 #include "base/number.h"
 
@@ -62,6 +63,12 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
         count > 0 ? stored->samples[count - 1].started - stored->samples[0].started : NAN;
     summary->full_steps = stored->flags & FLAG_CUT ? stored->full_steps : summary->steps;
     summary->flags = own_flags(summary, repeats);
+
+    summary->tick = resolution_tick(&summary->seconds, &metrics[METRIC_RESOLUTION_SECONDS]);
+    summary->flags |= summary->tick > COARSEST_TICK ? FLAG_TOO_SHORT : 0U;
+    resolution_widen(&summary->step_seconds, summary->tick);
+    resolution_widen(&metrics[METRIC_SECONDS], summary->tick);
+    resolution_widen_interval(&summary->seconds, summary->tick); /* sd_seconds is as measured */
     free(values);
     return true;
 }

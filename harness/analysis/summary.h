@@ -26,6 +26,7 @@ struct summary {
     struct moments seconds, step_seconds;
     const struct moments *metrics; /* metric_count of them; per step, if they scale with steps */
     double median_seconds;
+    double tick;         /* see resolution.h */
     double span_seconds; /* from its first sample to its last; NaN if not recorded */
     int64_t steps;       /* the fewest that a sample ran */
     int64_t full_steps;  /* that the problem has without a budget; -1 if unknown */

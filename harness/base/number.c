@@ -79,6 +79,17 @@ bool number_parse_decimal_comma(const char *text, double *value)
     return number_parse_real(copy, value);
 }
 
+bool number_is_padded(const char *text)
+{
+    const size_t whole = strspn(text, "0123456789");
+    if (whole == 0 || strlen(text) >= sizeof(struct number_text) ||
+        (text[whole] != '\0' && (text[whole] != '.' || !is_digits(text + whole + 1))))
+        return false;
+    const char *decimals = text + whole + (text[whole] == '.');
+    return (whole > 1 && text[0] == '0') ||
+           (decimals[strspn(decimals, "0")] != '\0' && text[strlen(text) - 1] == '0');
+}
+
 struct number_text number_exact(double value)
 {
     struct number_text result;

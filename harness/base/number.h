@@ -14,6 +14,10 @@ bool number_parse_real(const char *text, double *value);
 /* As number_parse_real, with a comma as the decimal point and no full stop allowed. */
 bool number_parse_decimal_comma(const char *text, double *value);
 
+/* Whether it is a number with zeros that may tell it from an equal one, as a version or a code:
+ * 3.10 and 007 are, but 1.0 and 0.5 are not. */
+bool number_is_padded(const char *text);
+
 /* Returned by value, so `number_exact(x).text` can be an argument of printf. */
 struct number_text {
     char text[40];

@@ -22,25 +22,39 @@ static bool is_same_variable(const char *entry, const char *other)
     return strcspn(other, "=") == length && memcmp(entry, other, length) == 0;
 }
 
-/* Our environment with the changes made, for the caller to free; NULL when memory runs out. */
-static const char **changed_environment(const char *const *changes)
+/* Returns how many entries there are then. */
+static size_t change_variable(const char **entries, size_t count, const char *change)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!is_same_variable(entries[i], change))
+            entries[kept++] = entries[i];
+    if (strchr(change, '='))
+        entries[kept++] = change;
+    entries[kept] = NULL;
+    return kept;
+}
+
+/* Ours with the changes made, and with a PWD that is the child's; or NULL. */
+static const char **environment_for(struct arena *arena, const struct process_options *options,
+                                    struct speedup_error *error)
 {
     size_t count = name_count((const char *const *)environ);
-    const char **entries = calloc(count + name_count(changes) + 1, sizeof *entries);
+    const size_t change_count = name_count(options->environment);
+    const char **entries = arena_array(arena, count + change_count + 2, sizeof *entries, error);
     if (!entries)
         return NULL;
     for (size_t i = 0; i < count; i++)
         entries[i] = environ[i];
-    for (; changes && *changes; changes++) {
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++)
-            if (!is_same_variable(entries[i], *changes))
-                entries[kept++] = entries[i];
-        if (strchr(*changes, '='))
-            entries[kept++] = *changes;
-        count = kept;
+    if (options->folder) {
+        const char *folder = path_absolute(arena, options->folder, error);
+        const char *change = folder ? arena_format(arena, error, "PWD=%s", folder) : NULL;
+        if (!change)
+            return NULL;
+        count = change_variable(entries, count, change);
     }
-    entries[count] = NULL;
+    for (size_t i = 0; i < change_count; i++)
+        count = change_variable(entries, count, options->environment[i]);
     return entries;
 }
 
@@ -111,7 +125,7 @@ __attribute__((noinline)) static _Noreturn void become_program(struct launch *la
 }
 
 /* After fork, exec would have to tear down a copy of our page tables, and the program's time would
- * grow with our memory. posix_spawn can neither pin a child nor tie its life to ours. */
+ * grow with our memory. posix_spawn can neither pin a child nor have it die with us. */
 static pid_t spawn(struct launch *launch)
 {
     const pid_t child = vfork(); /* NOLINT(*.vfork) */
@@ -127,9 +141,12 @@ bool process_start(const struct process_options *options, struct process *proces
 {
     *process = (struct process){0};
     struct launch launch = {.options = options, .parent = getpid()};
-    const char **environment = changed_environment(options->environment);
-    if (!environment)
-        return FAIL_NO_MEMORY(error);
+    struct arena arena = {0};
+    const char **environment = environment_for(&arena, options, error);
+    if (!environment) {
+        arena_free(&arena);
+        return FAIL_WITHIN(error, "cannot start %s: ", options->arguments[0]);
+    }
 
     /* Only bad arguments could make the calls on signals fail. */
     sigset_t all;
@@ -140,7 +157,7 @@ bool process_start(const struct process_options *options, struct process *proces
     process->id = spawn(&launch);
     environ = ours;
     (void)sigprocmask(SIG_SETMASK, &launch.mask, NULL);
-    free(environment);
+    arena_free(&arena);
 
     process->started = launch.started;
     if (launch.failure == 0)

@@ -105,5 +105,7 @@ bool value_list_expand(struct arena *arena, const struct speedup_parameter *para
     for (size_t i = 0; i < node_length(list->node); i++)
         if (!expand_item(arena, parameter, node_item(list->node, i), folder, &next, error))
             return false;
+    for (size_t i = 0; list->keeps_spelling && i < list->count; i++)
+        value_keep_spelling(parameter->type, &list->values[i]);
     return refuse_repeats(parameter, list, error);
 }

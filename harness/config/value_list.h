@@ -10,6 +10,7 @@ struct value_list {
     const struct node *node; /* NULL if the config leaves the parameter out */
     size_t count;            /* at least 1 */
     struct speedup_value *values;
+    bool keeps_spelling; /* set before expanding: the values reach a program as text */
 };
 
 /* Sets `node` and `count` alone, so that too large a sweep is refused before it is built. */

@@ -7,11 +7,31 @@
 #include <math.h>
 #include <string.h>
 
+/* A value is part of the plug-in interface and cannot grow, so the mark is kept in the member that
+ * its type leaves unused. */
+static const int64_t spelling_mark = -0x5be11ed;
+
+void value_keep_spelling(enum speedup_type type, struct speedup_value *value)
+{
+    if (!value->is_set || !number_is_padded(value->text))
+        return;
+    if (type == SPEEDUP_REAL)
+        value->integer = spelling_mark;
+    else if (type == SPEEDUP_INTEGER)
+        value->real = (double)spelling_mark;
+}
+
+static bool keeps_spelling(enum speedup_type type, const struct speedup_value *value)
+{
+    return (type == SPEEDUP_REAL && value->integer == spelling_mark) ||
+           (type == SPEEDUP_INTEGER && value->real == (double)spelling_mark);
+}
+
 void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text)
 {
     if (!value->is_set)
         return;
-    switch (type) {
+    switch (keeps_spelling(type, value) ? SPEEDUP_TEXT : type) {
     case SPEEDUP_INTEGER:
         buffer_format(text, "%" PRId64, value->integer);
         break;

@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+/* For a parameter that a program gets as text: a number such as 3.10 then keeps its zeros. */
+void value_keep_spelling(enum speedup_type type, struct speedup_value *value);
+
 /* Adds a value as its cell spells it, without quoting; nothing if it is unset. */
 void value_format(enum speedup_type type, const struct speedup_value *value, struct buffer *text);
 

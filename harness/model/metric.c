@@ -4,6 +4,7 @@ const struct metric own_metrics[METRIC_FIRST_OUTPUT] = {
     [METRIC_SECONDS] = {"seconds", "Time", "s", .scales_with_steps = true},
     [METRIC_SETUP_SECONDS] = {"setup_seconds", "Set-up time", "s", false},
     [METRIC_WALL_SECONDS] = {YIELDING("wall_seconds"), "Wall time", "s", .scales_with_steps = true},
+    [METRIC_RESOLUTION_SECONDS] = {YIELDING("resolution_seconds"), "Clock resolution", "s", false},
 };
 
 struct metric metric_of(const struct columns *columns, int metric)

@@ -8,7 +8,8 @@
 enum {
     METRIC_SECONDS,
     METRIC_SETUP_SECONDS,
-    METRIC_WALL_SECONDS, /* by our own clock, which is what a budget counts */
+    METRIC_WALL_SECONDS,       /* by our own clock, which is what a budget counts */
+    METRIC_RESOLUTION_SECONDS, /* of a time that a program printed */
     METRIC_FIRST_OUTPUT, /* there is a number for each output, but not every output is a metric */
     METRIC_COUNT = METRIC_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
 

@@ -11,7 +11,8 @@ const char *const status_names[STATUS_COUNT] = {
 const struct flag_row flag_rows[FLAG_COUNT] = {
     {"cut", "cut by the budget", "", true},
     {"oversubscribed", "oversubscribed", "more threads than usable CPUs", true},
-    {"unverified", "unverified", "there was no other answer to compare with", true},
+    {"unverified", "unverified",
+     "there was no other answer to compare with, or an equal one would prove nothing", true},
     {"empty", "empty result", "the answer is too trivial to prove the computation right", false},
     {"throttled", "GPU throttled", "the GPU lowered its clock during a repetition", true},
     {"wall-time", "wall time of the whole process",
@@ -20,7 +21,7 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
     {"superlinear", "superlinear", "efficiency is above 1: a cache effect, or a slow serial run",
      false},
     {"too-short", "too short for the clock",
-     "the run is short enough for the clock's own cost to show", true},
+     "the run is short enough for the clock's own cost or its ticks to show", true},
     {"incomplete", "repetitions missing", "the run stopped before all repetitions were made",
      false},
     {"imprecise", "imprecise", "the interval is wider than `precision` asks", false},
@@ -32,6 +33,8 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
      "a process's first run is over ten times slower: `load` does not reset the work, or `run` "
      "does set-up that belongs in `open`",
      true},
+    {"exceeds-wall-time", "exceeds the wall time",
+     "the reported time is longer than the run took by the harness's clock", true},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

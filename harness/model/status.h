@@ -40,9 +40,10 @@ enum flag {
     FLAG_SELF_TIMED = 1 << 11,
     FLAG_PARTLY_CHECKED = 1 << 12,
     FLAG_QUICKER_AGAIN = 1 << 13,
+    FLAG_EXCEEDS_WALL_TIME = 1 << 14,
 };
 
-enum { FLAG_COUNT = 14 };
+enum { FLAG_COUNT = 15 };
 
 struct flag_row {
     const char *name;        /* in CSV */

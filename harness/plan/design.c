@@ -346,6 +346,8 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
               choose_baseline_and_reference(design, error) && measure_lists(design, error) &&
               count_cases(design, error) &&
               typed_paths_anchor(&design->config, design->workload, error);
+    for (size_t i = 0; i < design->workload->parameter_count; i++)
+        design->lists[i].keeps_spelling = design->runner->operations->runs_programs;
     for (size_t i = 0; ok && i < design->parameter_count; i++)
         ok = value_list_expand(&design->config.arena, &design->parameters[i], design->config.folder,
                                &design->lists[i], error);

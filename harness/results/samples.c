@@ -87,6 +87,25 @@ static bool read_cell(struct reader *reader, struct sheet *sheet, int position,
            keep_text(reader, text, cell, error);
 }
 
+/* A program was given its parameter as text, so its 3.10 is not its 3.1. */
+static bool read_parameter(struct reader *reader, struct sheet *sheet, size_t index,
+                           struct speedup_error *error)
+{
+    struct column *column = &reader->samples->columns.parameters[index];
+    const char **cell = &reader->key.parameters[index];
+    const char *text = sheet_text(sheet, reader->parameters[index]);
+    if (!read_cell(reader, sheet, reader->parameters[index], column, cell, error))
+        return false;
+    struct number_text spelling;
+    if (!column_is_numeric(column) || strcmp(reader->row.workload, COMMAND_WORKLOAD) != 0 ||
+        snprintf(spelling.text, sizeof spelling.text, "%s", text) >= (int)sizeof spelling.text)
+        return true;
+    char *comma = strchr(spelling.text, ',');
+    if (comma)
+        *comma = '.';
+    return !number_is_padded(spelling.text) || keep_text(reader, spelling.text, cell, error);
+}
+
 static bool read_count(struct sheet *sheet, int position, int64_t maximum, int64_t *value,
                        struct speedup_error *error)
 {
@@ -145,12 +164,11 @@ static bool read_fields(struct reader *reader, struct sheet *sheet, struct speed
 static bool read_key(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
 {
     struct case_key *key = &reader->key;
-    struct columns *columns = &reader->samples->columns;
+    const struct columns *columns = &reader->samples->columns;
     for (size_t i = 0; i < columns->parameter_count; i++) {
         const int position = reader->parameters[i];
         if (strcmp(sheet_text(sheet, position), key->parameters[i]) != 0 &&
-            !read_cell(reader, sheet, position, &columns->parameters[i], &key->parameters[i],
-                       error))
+            !read_parameter(reader, sheet, i, error))
             return false;
     }
     key->seed = reader->row.seed;

@@ -102,7 +102,8 @@ static bool poll_once(struct child *child, double seconds, struct transcript *tr
     const int milliseconds = (int)fmin(ceil(seconds * 1e3), LONGEST_POLL_MILLISECONDS);
     if (poll(watched, SPEEDUP_COUNT(watched), milliseconds) < 0 && errno != EINTR)
         return FAIL_ERRNO(error, "cannot wait for a case");
-    signals_acknowledge();
+    if (signals_acknowledge() && child->strays && !process_await(&child->process, 0))
+        strays_collect(child->strays, child->process.id);
     for (int i = 0; i < CHILD_STREAMS; i++)
         if (watched[i].revents)
             (void)read_chunk(child, i, transcript);

@@ -4,12 +4,14 @@
 
 #include "base/process.h"
 #include "runner/capture.h"
+#include "runner/strays.h"
 
 enum { CHILD_OUTPUT, CHILD_ERRORS, CHILD_CHANNEL, CHILD_STREAMS };
 
 struct child {
     struct process process;
-    int streams[CHILD_STREAMS]; /* -1 once closed */
+    int streams[CHILD_STREAMS];  /* -1 once closed */
+    const struct strays *strays; /* if set, they are collected during a wait */
 };
 
 /* What a child wrote during one wait. A zeroed one is ready for use. */

@@ -20,9 +20,11 @@ struct runner {
     bool needs_folder; /* it finds files from the config's folder */
     void *state;
 
-    struct transcript transcript; /* of the latest repetition */
-    struct arena scratch;         /* the same */
-    unsigned workers_lost;        /* when this changes, a case's warm-up may have been lost too */
+    struct transcript transcript;                 /* of the latest repetition */
+    struct arena scratch;                         /* the same */
+    struct buffer warnings;                       /* the same, a line each */
+    unsigned warned[SPEEDUP_MAX_IMPLEMENTATIONS]; /* a bit for each warning_kind */
+    unsigned workers_lost; /* when this changes, a case's warm-up may have been lost too */
 };
 
 /* `name` is as the config has it. */

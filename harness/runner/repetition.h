@@ -23,7 +23,7 @@ enum answer_kind { ANSWER_NONE, ANSWER_DIGEST, ANSWER_NUMBERS };
 
 struct answer {
     enum answer_kind kind;
-    uint64_t digest;
+    uint64_t digest; /* beside numbers: of what their doubles lost, or 0 */
     const double *numbers;
     size_t count;
 };

@@ -37,6 +37,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
 {
 
     enum child_event event = CHILD_ENDED;
+    buffer_truncate(&runner->warnings, 0);
     /* A repetition that spans Ctrl-Z or a suspended batch job would time the pause. */
     unsigned resumptions = 0;
     do {
@@ -55,7 +56,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
         speedup_set_error(&measurement->cause, NULL, false, "killed at the timeout of %g s",
                           runner->config->timeout);
     }
-    return true;
+    return buffer_check(&runner->warnings, error);
 }
 
 static void add_stream(const char *title, const struct capture *capture, struct buffer *log)
@@ -78,6 +79,7 @@ void runner_stop(struct runner *runner)
 {
     runner->operations->stop(runner);
     transcript_free(&runner->transcript);
+    buffer_free(&runner->warnings);
     arena_free(&runner->scratch);
 }
 

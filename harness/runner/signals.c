@@ -53,11 +53,13 @@ int signals_descriptor(void)
     return wake_pipe[0];
 }
 
-void signals_acknowledge(void)
+bool signals_acknowledge(void)
 {
     char bytes[64];
+    bool was_any = false;
     while (read(wake_pipe[0], bytes, sizeof bytes) > 0)
-        continue;
+        was_any = true;
+    return was_any;
 }
 
 bool signals_interrupted(void)

@@ -10,7 +10,7 @@ void signals_release(void);
 
 /* Readable after any signal, a child's end included, until signals_acknowledge. */
 int signals_descriptor(void);
-void signals_acknowledge(void);
+bool signals_acknowledge(void); /* whether there was any */
 
 bool signals_interrupted(void);
 

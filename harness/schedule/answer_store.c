@@ -95,7 +95,9 @@ bool answer_store_distance(struct answer_store *store, const struct kept_answer 
                            struct speedup_error *error)
 {
     *distance = (struct distance){0};
-    if (given->answer.kind == expected->answer.kind && given->fingerprint == expected->fingerprint)
+    if (given->answer.kind == expected->answer.kind &&
+        given->answer.digest == expected->answer.digest &&
+        given->fingerprint == expected->fingerprint)
         return true;
     struct arena arena = {0};
     struct answer sides[2];

@@ -242,6 +242,20 @@ void progress_skip(struct progress *progress, const struct planned_case *planned
     say_once(progress, stderr, &line);
 }
 
+void progress_warnings(struct progress *progress, const struct whereabouts *at,
+                       const struct planned_case *planned, const char *lines)
+{
+    for (const char *end = NULL; (end = strchr(lines, '\n')); lines = end + 1) {
+        struct buffer line = {0};
+        buffer_add(&line, "warning: ");
+        case_name(&experiment_at(progress, at)->design, planned, &line);
+        buffer_add(&line, " in ");
+        add_problem(progress, at, &line);
+        buffer_format(&line, ": %.*s", (int)(end - lines), lines);
+        say(progress, stderr, &line);
+    }
+}
+
 void progress_failure(struct progress *progress, const struct whereabouts *at,
                       const struct planned_case *planned, enum status status, const char *reason,
                       const char *folder, const char *log)

@@ -57,6 +57,10 @@ void progress_learn_fewest_steps(struct progress *progress, const struct whereab
 void progress_skip(struct progress *progress, const struct planned_case *planned,
                    const char *reason);
 
+/* Each of the `lines` ends in a line break. */
+void progress_warnings(struct progress *progress, const struct whereabouts *at,
+                       const struct planned_case *planned, const char *lines);
+
 /* `log` lies in `folder`, and may be NULL. */
 void progress_failure(struct progress *progress, const struct whereabouts *at,
                       const struct planned_case *planned, enum status status, const char *reason,

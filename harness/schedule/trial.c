@@ -213,7 +213,9 @@ static const char *name_results(struct trial *trial)
         if (columns->outputs[i].role != COLUMN_RESULT || !value->is_set)
             continue;
         buffer_format(&text, "%s%s ", text.length ? ", " : "", columns->outputs[i].name);
-        if (columns->outputs[i].type == SPEEDUP_REAL)
+        if (trial->design->runner->operations->runs_programs && value->text)
+            buffer_add(&text, value->text); /* as printed */
+        else if (columns->outputs[i].type == SPEEDUP_REAL)
             buffer_format(&text, "%.9g", value->real);
         else
             value_format(columns->outputs[i].type, value, &text);
@@ -314,6 +316,8 @@ const struct known_answer *trial_run(struct trial *trial, struct measured_case *
     const double elapsed = session_seconds(trial->session) - trial->session->latest_started;
     if (trial->session->is_stopped)
         return NULL;
+    progress_warnings(&trial->session->progress, &trial->at, measured->planned,
+                      buffer_text(&trial->design->runner->warnings));
     refuse_non_finite(measurement);
     write_log(trial, measured,
               trial->design->runner->operations->runs_programs && measurement->status != STATUS_OK);

@@ -9,7 +9,7 @@ side() {
 echo "$1 $4" >>runs
 [ "$3" != crash ] || kill -SEGV $$
 count=$(grep -c -x "$1 $4" runs)
-echo "took $((count * count * $2))e-9"
+echo "took $((count * count * $2)).000e-9"
 echo "sum $3"
 SH
     cat >"$1.yaml" <<YAML
@@ -137,12 +137,12 @@ test_the_manuals_recipe_gates_a_commit() {
     git init -q
     printf 'solver: source\n\tcp source solver\n' >Makefile
     printf '%s\n' solver output >.gitignore
-    script source <<<'echo took 1e-9'
+    script source <<<'echo took 1.000e-9'
     echo "{workload: command, implementations: {serial: {run: [./solver]}}, time: 'took (.*)', figures: []}" >bench.yaml
     commit first && git update-ref refs/remotes/origin/main HEAD
     echo '# the same speed' >>source && commit second
     expect 0 bash -e ../recipe
-    script source <<<'echo took 2e-9' && commit third
+    script source <<<'echo took 2.000e-9' && commit third
     rm -r gate
     expect 1 bash -e ../recipe
     says 'is 100.0% slower in after'

@@ -1,16 +1,9 @@
 #!/bin/bash
 # workload: command
-# shellcheck source=tests/cli/common.sh
-source "$SOURCE/tests/cli/common.sh"
+# shellcheck source=tests/cli/programs.sh
+source "$SOURCE/tests/cli/programs.sh"
 
 samples=out/x/samples.csv
-
-# measure STATUS CONFIG_LINE...
-measure() {
-    printf '%s\n' 'workload: command' 'repeats: 2' 'figures: []' "${@:2}" >x.yaml
-    rm -rf out
-    expect "$1" speedup run x.yaml --out out
-}
 
 test_arguments_and_environment_arrive_intact() {
     local long awkward="a; \$(touch ran) \"b\" \`c\` \${HOME} {print \$1} *"
@@ -144,6 +137,99 @@ SH
     while read -r child; do
         await is_gone "$child"
     done <children
+}
+
+test_what_leaves_the_process_group_is_ended_too() {
+    needs setsid
+    script daemon <<'SH'
+for child in $(cat children 2>/dev/null); do [ ! -e "/proc/$child" ] || exit 9; done
+rm -f ready
+setsid sh -c 'sleep 600 & echo $$ $! >>children; echo >ready; wait' &
+until [ -s ready ]; do sleep 0.01; done
+SH
+    measure 0 'implementations: {serial: {run: [./daemon]}}'
+    same "$(grep -c "left 'sh' running outside its process group" output)" 1
+    same "$(wc -w <children)" 6
+    local child
+    for child in $(<children); do
+        is_gone "$child" || fail "$child outlived the run"
+    done
+}
+
+test_an_orphan_that_ends_is_gone_at_once() {
+    script waiter <<'SH'
+(sleep 0.05 & echo $! >orphan)
+while kill -0 "$(cat orphan)" 2>/dev/null; do sleep 0.01; done
+SH
+    measure 0 'implementations: {serial: {run: [./waiter]}}' 'timeout: 30'
+    lacks -F 'outside its process group' output || fail "a false alarm"
+}
+
+test_the_environment_names_the_folder() {
+    mkdir project
+    measure 0 'folder: project' "check: '(.*)'" 'implementations: {serial: {run: [printenv, PWD]}}'
+    same "$(distinct $samples check)" "$(pwd -P)/project"
+}
+
+# shellcheck disable=SC2016 # the programs' own variables
+test_a_formula_in_braces_is_warned_about() {
+    measure 0 'params: {n: 1}' 'implementations:' \
+        '  serial: {run: [echo, "{n*threads}", "{ n }"], env: {A: "{2 * n}", B: "{n:03d}"}}'
+    says 'warning: x.yaml:6: {n*threads} reaches the program as text' '{ n }' '{2 * n}' '{n:03d}'
+    measure 0 'params: {n: 1}' 'implementations:' \
+        '  serial: {run: [echo, "{n}", "{print n}", "{n++}", "${n%.c}", "{n,m}", "{n += $1}", "a{2}"]}'
+    lacks -F 'warning: x.yaml' output || fail "a false alarm"
+}
+
+test_text_that_multiplies_is_refused() {
+    local long program='implementations: {serial: {run: [echo, "{a}"]}}'
+    long=$(head -c 500000 /dev/zero | tr '\0' x)
+    measure 2 "title: &a $long" "params: {a: [$(printf '*a,%.0s' {1..90000})]}" "$program"
+    says 'x.yaml:5: the aliases stand for more text than the limit of 1 MiB'
+    measure 2 "params: {a: $long}" "${program/\{a\}/$(printf '{a}%.0s' {1..90000})}"
+    says 'longer than the limit of 2 MiB'
+}
+
+# versions FOLDER LIST: a run with these values of a parameter, each of which is its own answer.
+versions() {
+    measure 0 "params: {v: $2}" 'implementations: {serial: {run: [echo, "{v}"]}}' "check: '(.*)'"
+    mv out "$1"
+}
+
+# shared FOLDER FOLDER: the values that `compare` pairs.
+shared() {
+    rm -rf both
+    expect 0 speedup compare "$1" "$2" --out both
+    distinct both/compare.csv v
+}
+
+test_a_parameter_is_stored_as_the_program_got_it() {
+    versions both-kinds '[3.1, 3.10, 3.9]'
+    same "$(distinct both-kinds/x/summary.csv v,check,samples)" '3.1,3.1,2 3.10,3.10,2 3.9,3.9,2'
+    same "$(cells both-kinds/x/columns.csv type name=v)" real
+    cp both-kinds/x/samples.csv before
+    expect 0 speedup run x.yaml --out both-kinds --resume
+    cmp before both-kinds/x/samples.csv
+    versions codes '[7, 007]'
+    same "$(cells codes/x/summary.csv v | sort | paste -sd' ')" '007 7'
+
+    versions ten '[3.9, 3.10]'
+    versions one '[3.1, 3.9]'
+    same "$(shared ten one)" 3.9
+    same "$(shared ten both-kinds)" '3.10 3.9'
+
+    # As the first release stored it.
+    cp -r ten old
+    sed -i 's/,serial,3\.10,/,serial,3.1,/' old/x/samples.csv
+    same "$(shared old ten)" '3.10 3.9'
+    same "$(shared old one)" 3.9
+}
+
+test_numbers_pair_with_the_same_among_words() {
+    versions numbers '[1.0, 2.0, 3.10]'
+    versions words '[1.0, 2.0, 3.1, dev]'
+    same "$(shared numbers words)" '1 2'
+    same "$(shared words numbers)" '1 2'
 }
 
 test_a_program_that_is_not_on_the_path() {

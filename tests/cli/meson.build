@@ -24,6 +24,7 @@ foreach name : [
   'examples',
   'gpu_fault',
   'machine',
+  'printed',
   'resume',
   'rounds',
   'shards',

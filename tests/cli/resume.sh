@@ -155,6 +155,31 @@ test_scripts_and_programs_behind_placeholders_are_watched() {
     done
 }
 
+test_programs_in_a_shells_line_are_watched() {
+    mkdir sub
+    local file files=(./solver_a ./sub/inner './two words' ./job.sh ./launched)
+    for file in "${files[@]}"; do
+        script "$file" <<<true
+    done
+    chmod -x job.sh
+    cat >x.yaml <<'YAML'
+workload: command
+params: {v: a}
+implementations:
+  serial: {run: [sh, -c, "A=1 ./solver_{v} 1 >>log 2>&1; echo x | tee -a copy; './two words'"]}
+  serial/b: {run: [env, sh, -ec, 'sh job.sh; nice "$PWD/launched"; cd sub && exec ./inner']}
+YAML
+    expect 0 speedup run x.yaml --out out --no-report
+    expect 0 speedup run x.yaml --out out --no-report --resume
+    for file in "${files[@]}"; do
+        cp "$file" kept
+        echo true >>"$file"
+        expect 2 speedup run x.yaml --out out --resume
+        says "the file $file has changed"
+        cat kept >"$file"
+    done
+}
+
 test_the_users_own_files_are_not_overwritten() {
     mkdir mine
     echo '{name: mine, workload: command, implementations: {serial: {run: [echo]}}}' >mine/config.yaml

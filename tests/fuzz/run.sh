@@ -1,9 +1,9 @@
 #!/bin/sh
-# Fuzzes one reader under ASan and UBSan: tests/fuzz/run.sh rle|rule|table|config|samples|cache [SECONDS]
+# Fuzzes one reader under ASan and UBSan: tests/fuzz/run.sh NAME [SECONDS]
 # A finding is left in build-fuzz/findings. Once it is fixed, move it to tests/fuzz/inputs/NAME.
 set -eu
 
-name=${1:?usage: $0 rle|rule|table|config|samples|cache [SECONDS]}
+name=${1:?usage: $0 NAME [SECONDS]}
 seconds=${2:-600}
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build-fuzz

@@ -20,11 +20,21 @@ bool published_check(const struct published *published, const char *path,
     return true;
 }
 
+/* A published number is read without the zeros that a command's 3.10 keeps. */
+static bool is_same_value(const char *published, const char *ours)
+{
+    double value = 0;
+    return strcmp(published, ours) == 0 ||
+           (number_is_padded(ours) && number_parse_real(ours, &value) &&
+            strcmp(published, number_exact(value).text) == 0);
+}
+
 static bool is_described(const struct published_row *row, const struct summary *summary,
                          size_t parameter_count)
 {
     for (size_t i = 0; i < parameter_count; i++)
-        if (*row->parameters[i] && strcmp(row->parameters[i], summary->stored->parameters[i]) != 0)
+        if (*row->parameters[i] &&
+            !is_same_value(row->parameters[i], summary->stored->parameters[i]))
             return false;
     return strcmp(row->implementation, summary->stored->implementation) == 0;
 }

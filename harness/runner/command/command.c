@@ -7,6 +7,7 @@
 #include "runner/command/parameters.h"
 #include "runner/command/warnings.h"
 #include "runner/placement.h"
+#include "runner/warning.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>
@@ -112,35 +113,49 @@ static bool prepare(struct runner *runner, const struct repetition *repetition,
            placement_apply(arena, runner->machine, repetition->placement, settings, options, error);
 }
 
+/* Runs the program to its end, and then ends whatever it has left running. */
+static bool execute(struct runner *runner, const struct process_options *options,
+                    struct strays *strays, struct measurement *measurement, enum child_event *event,
+                    struct speedup_error *error)
+{
+    struct launcher *launcher = runner->state;
+    struct child child;
+    *event = CHILD_ENDED;
+    measurement->status = STATUS_ERROR;
+    if (!child_start(*options, false, &child, &measurement->cause))
+        return strays_end(strays, 0, error);
+    child.strays = strays;
+    const pid_t group = child.process.id;
+    const bool ok = guardian_assign(&launcher->guardian, group, error) &&
+                    child_wait(&child, runner->config->timeout, &runner->transcript, event, error);
+    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
+    child_finish(&child, &runner->transcript);
+
+    if (*event == CHILD_ENDED && process_succeeded(&child.process, &measurement->cause))
+        measurement->status = STATUS_OK;
+    else if (WIFSIGNALED(child.process.end_status))
+        measurement->status = STATUS_CRASHED;
+    return strays_end(strays, group, error) && ok && guardian_assign(&launcher->guardian, 0, error);
+}
+
 static bool run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, enum child_event *event,
                 struct speedup_error *error)
 {
     struct launcher *launcher = runner->state;
     struct process_options options = {0};
+    struct strays strays;
     if (!prepare(runner, repetition, &options, error) ||
-        !guardian_assign(&launcher->guardian, 0, error))
+        !guardian_assign(&launcher->guardian, 0, error) || !strays_watch(&strays, error) ||
+        !execute(runner, &options, &strays, measurement, event, error))
         return false;
-
-    *event = CHILD_ENDED;
-    measurement->status = STATUS_ERROR;
-    struct child child;
-    if (!child_start(options, false, &child, &measurement->cause))
-        return true;
-    const bool ok = guardian_assign(&launcher->guardian, child.process.id, error) &&
-                    child_wait(&child, runner->config->timeout, &runner->transcript, event, error);
-    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
-    child_finish(&child, &runner->transcript);
-    if (!ok || !guardian_assign(&launcher->guardian, 0, error))
-        return false;
-    if (*event != CHILD_ENDED)
-        return true;
-
-    if (process_succeeded(&child.process, &measurement->cause) &&
-        output_read(runner, &launcher->command, measurement))
-        measurement->status = STATUS_OK;
-    else if (WIFSIGNALED(child.process.end_status))
-        measurement->status = STATUS_CRASHED;
+    if (*strays.name)
+        warning_add(runner, repetition, WARNING_STRAY_PROCESS,
+                    "it left '%s' running outside its process group; such processes are killed "
+                    "after each repetition, as they would disturb later cases",
+                    strays.name);
+    if (measurement->status == STATUS_OK)
+        output_read(runner, &launcher->command, repetition, measurement);
     return true;
 }
 

@@ -1,8 +1,11 @@
 #include "runner/command/files.h"
 
+#include "base/catalogue.h"
 #include "base/file.h"
+#include "base/name.h"
 #include "base/process.h"
 #include "runner/command/parameters.h"
+#include "runner/command/shell_line.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -20,7 +23,7 @@ struct listing {
     struct speedup_error *error;
 };
 
-enum argument_role { PROGRAM, SCRIPT, OTHER };
+enum argument_role { PROGRAM, SCRIPT, OTHER, SHELL_LINE };
 
 /* Other arguments count only if they can be executed, as after mpirun: the rest may be files that
  * the program writes. */
@@ -33,6 +36,87 @@ static bool add_word(struct listing *listing, const char *word, enum argument_ro
     const char *path = path_join(&listing->arena, listing->folder, word, listing->error);
     return path && ((role == OTHER && !file_is_regular(path, X_OK)) ||
                     listing->visit(listing->context, word, path, listing->error));
+}
+
+static bool is_shell(const char *program)
+{
+    static const char *const shells[] = {"sh", "bash", "dash", "ksh", "zsh", "csh", "tcsh", "fish"};
+    return name_find(path_name(program), shells, SPEEDUP_COUNT(shells)) >= 0;
+}
+
+/* In a shell's line, the operand of any other command may be a file that it writes. */
+static bool takes_script(const char *program)
+{
+    static const char *const interpreters[] = {".",       "source", "python", "pypy",   "perl",
+                                               "ruby",    "julia",  "lua",    "luajit", "node",
+                                               "Rscript", "octave", "java"};
+    const char *name = path_name(program);
+    for (size_t i = 0; i < SPEEDUP_COUNT(interpreters); i++) {
+        const size_t length = strlen(interpreters[i]);
+        if (strncmp(name, interpreters[i], length) == 0 &&
+            name[length + strspn(name + length, "0123456789.")] == '\0')
+            return true;
+    }
+    return is_shell(program);
+}
+
+struct shell_state {
+    const char *folder; /* after any cd, from the config's */
+    const char *command, *previous;
+    bool awaits_script;
+    struct catalogue written; /* what the line itself makes, as a compiler does after -o */
+};
+
+/* The word as a path from the config's folder. */
+static const char *shell_path(struct listing *listing, const struct shell_state *state,
+                              const char *word)
+{
+    static const char *const heres[] = {"$PWD/", "${PWD}/", "$(pwd)/", "./"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(heres); i++)
+        if (strncmp(word, heres[i], strlen(heres[i])) == 0)
+            word += strlen(heres[i]);
+    return path_join(&listing->arena, state->folder, word, listing->error);
+}
+
+static bool add_shell_word(struct listing *listing, struct shell_state *state, const char *word,
+                           enum shell_word kind)
+{
+    const char *path = shell_path(listing, state, word);
+    size_t number = 0;
+    if (!path)
+        return false;
+    const bool is_written = kind == SHELL_REDIRECTED || strcmp(state->previous, "-o") == 0;
+    state->previous = word;
+    if (is_written)
+        return catalogue_intern(&state->written, path, listing->error) != NULL;
+
+    enum argument_role role = state->awaits_script ? SCRIPT : OTHER;
+    state->awaits_script = takes_script(word) || (state->awaits_script && word[0] == '-');
+    if (kind == SHELL_COMMAND) {
+        state->command = word;
+        role = PROGRAM;
+    } else if (strcmp(state->command, "cd") == 0) {
+        state->folder = path;
+        return true;
+    }
+    return catalogue_find(&state->written, path, strlen(path), &number) ||
+           add_word(listing, role == PROGRAM && !strchr(word, '/') ? word : path, role);
+}
+
+static bool add_shell_line(struct listing *listing, const char *text)
+{
+    struct shell_line line = {.next = text};
+    struct shell_state state = {.folder = ".", .command = "", .previous = ""};
+    struct buffer word = {0};
+    bool ok = true;
+    for (enum shell_word kind = SHELL_END; ok && (kind = shell_line_next(&line, &word));) {
+        const char *kept = arena_take(&listing->arena, &word, listing->error);
+        state.awaits_script = state.awaits_script && kind != SHELL_COMMAND;
+        ok = kept && add_shell_word(listing, &state, kept, kind);
+    }
+    buffer_free(&word);
+    catalogue_free(&state.written);
+    return ok;
 }
 
 /* Adds what the argument names under each combination of the parameters in it. */
@@ -54,21 +138,32 @@ static bool add_argument(struct listing *listing, const char *argument, enum arg
             break;
         buffer_truncate(&word, 0);
         ok = placeholders_expand(&placeholders, argument, &word, listing->error) &&
-             add_word(listing, buffer_text(&word), role);
+             (role == SHELL_LINE ? add_shell_line(listing, buffer_text(&word))
+                                 : add_word(listing, buffer_text(&word), role));
+        arena_free(&listing->arena);
     }
     buffer_free(&word);
     return ok;
+}
+
+/* As -c, -ec and -lc do. */
+static bool announces_line(const char *option)
+{
+    return option[0] == '-' && option[1] != '-' && strchr(option, 'c');
 }
 
 /* A program from the PATH is often an interpreter, whose first operand is its script. */
 static bool add_program(struct listing *listing, const struct node *run)
 {
     bool awaits_script = !strchr(run->items[0].text, '/');
+    bool has_shell = is_shell(run->items[0].text);
     bool ok = add_argument(listing, run->items[0].text, PROGRAM);
     for (size_t i = 1; ok && i < run->count; i++) {
         const char *argument = run->items[i].text;
-        ok = add_argument(listing, argument, awaits_script ? SCRIPT : OTHER);
+        const bool is_line = has_shell && announces_line(run->items[i - 1].text);
+        ok = add_argument(listing, argument, is_line ? SHELL_LINE : awaits_script ? SCRIPT : OTHER);
         awaits_script = awaits_script && argument[0] == '-';
+        has_shell = has_shell || is_shell(argument);
     }
     return ok;
 }

@@ -5,8 +5,9 @@
 #include "runner/command/programs.h"
 #include "runner/operations.h"
 
-/* On failure the measurement's `cause` is set. Texts and numbers go into the runner's scratch. */
-bool output_read(struct runner *runner, const struct command *command,
-                 struct measurement *measurement);
+/* Sets the status, and unless that is ok the cause. Texts and numbers go into the runner's scratch.
+ */
+void output_read(struct runner *runner, const struct command *command,
+                 const struct repetition *repetition, struct measurement *measurement);
 
 #endif

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 127 };
+enum { LONGEST_NAME = 127, LONGEST_EXPANSION = 2 << 20 };
 
 static bool is_identifier(const char *name)
 {
@@ -53,6 +53,10 @@ bool placeholders_expand(struct placeholders *placeholders, const char *text, st
             name_suggest(error, name, placeholders->names, placeholders->count);
             return false;
         }
+        if (result->length > LONGEST_EXPANSION)
+            return SPEEDUP_FAIL(
+                error, "with its parameters put in, '%.40s' is longer than the limit of 2 MiB",
+                text);
     }
     return buffer_check(result, error);
 }
@@ -68,4 +72,35 @@ bool placeholder_is_in(const char *text, const char *name)
             return true;
     }
     return false;
+}
+
+/* Whether its first name, other than a function's, is a placeholder's. */
+static bool starts_with_parameter(const struct placeholders *placeholders, const char *text)
+{
+    for (size_t length = 0; *text; text += length > 0 ? length : 1) {
+        for (length = 0; isalnum((unsigned char)text[length]) || text[length] == '_';)
+            length++;
+        if (length == 0 || isdigit((unsigned char)*text) || text[length] == '(')
+            continue;
+        char name[LONGEST_NAME + 1];
+        (void)snprintf(name, sizeof name, "%.*s", (int)length, text);
+        return name_find(name, placeholders->names, placeholders->count) >= 0;
+    }
+    return false;
+}
+
+const char *placeholders_find_formula(const struct placeholders *placeholders, const char *text)
+{
+    for (const char *brace = strchr(text, '{'); brace; brace = strchr(brace + 1, '{')) {
+        char inside[LONGEST_NAME + 1] = "";
+        read_name(brace, inside);
+        /* Statements, as in awk, and the shell's lists are meant for the program. */
+        const bool is_code = strpbrk(inside, "$;=\"'") || strstr(inside, "++") ||
+                             (strchr(inside, ',') && !strchr(inside, '(')) ||
+                             (brace > text && strchr("${", brace[-1]));
+        if (!is_code && name_find(inside, placeholders->names, placeholders->count) < 0 &&
+            starts_with_parameter(placeholders, inside))
+            return brace;
+    }
+    return NULL;
 }

@@ -19,4 +19,8 @@ bool placeholders_expand(struct placeholders *placeholders, const char *text, st
 /* Whether the text has {name}, other than as ${name} or {{name}}. */
 bool placeholder_is_in(const char *text, const char *name);
 
+/* The first braces that stay text although they seem to compute with a parameter, as {n*threads}
+ * does; or NULL. */
+const char *placeholders_find_formula(const struct placeholders *placeholders, const char *text);
+
 #endif

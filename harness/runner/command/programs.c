@@ -7,44 +7,27 @@
 #include "model/columns.h"
 #include "runner/command/parameters.h"
 #include "runner/command/placeholder.h"
-#include "runner/command/regex_text.h"
 
 #include <string.h>
 
-enum { LONGEST_REGEX = 500, LARGEST_EXPANDED_REGEX = 2000 };
-
-static bool read_regex(const struct config *config, const char *key, regex_t *storage,
-                       const regex_t **regex, struct speedup_error *error)
+static bool read_pattern(const struct config *config, const char *key, struct pattern *storage,
+                         const struct pattern **pattern, struct speedup_error *error)
 {
     const struct node *node = node_find(&config->root, key);
-    const char *pattern = NULL;
-    if (!node_text(node, key, &pattern, error))
+    const char *text = NULL;
+    if (!node_text(node, key, &text, error))
         return false;
-    if (!pattern)
+    if (!text)
         return true;
-    if (strlen(pattern) > LONGEST_REGEX)
-        return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
-                         LONGEST_REGEX);
-    if (regex_expanded_size(pattern) > LARGEST_EXPANDED_REGEX)
-        return NODE_FAIL(node, error, "%s repeats too much: written out, it exceeds %d symbols",
-                         key, LARGEST_EXPANDED_REGEX);
-    const int status = regcomp(storage, pattern, REG_EXTENDED);
-    if (status != 0) {
-        char cause[128];
-        (void)regerror(status, storage, cause, sizeof cause);
-        return NODE_FAIL(node, error, "%s is not a POSIX extended regex: %s", key, cause);
-    }
-    *regex = storage;
-    return storage->re_nsub > 0 ||
-           NODE_FAIL(node, error, "%s needs parentheses around the value, as in 'took ([0-9.]+)'",
-                     key);
+    *pattern = storage;
+    return pattern_compile(storage, key, text, error) || NODE_BLAME(node, error);
 }
 
 static bool read_check(struct config *config, struct command *command, struct speedup_error *error)
 {
     struct speedup_workload *workload = &command->workload;
     const struct node *tolerance = node_find(&config->root, "tolerance");
-    if (!read_regex(config, "check", &command->compiled[1], &command->check, error) ||
+    if (!read_pattern(config, "check", &command->compiled[1], &command->check, error) ||
         !node_real(tolerance, "tolerance", 0, 1, &workload->tolerance, error))
         return false;
     if (!command->check)
@@ -242,15 +225,13 @@ bool command_read(struct config *config, struct command *command, struct speedup
     *command = (struct command){.workload = {.name = COMMAND_WORKLOAD}};
     return command_read_parameters(config, &command->workload, error) &&
            read_implementations(config, command, error) &&
-           read_regex(config, "time", &command->compiled[0], &command->time, error) &&
+           read_pattern(config, "time", &command->compiled[0], &command->time, error) &&
            read_check(config, command, error);
 }
 
 void command_free(struct command *command)
 {
-    if (command->time)
-        regfree(&command->compiled[0]);
-    if (command->check)
-        regfree(&command->compiled[1]);
+    for (size_t i = 0; i < SPEEDUP_COUNT(command->compiled); i++)
+        pattern_free(&command->compiled[i]);
     *command = (struct command){0};
 }

@@ -4,8 +4,7 @@
 #define RUNNER_COMMAND_PROGRAMS_H
 
 #include "config/config.h"
-
-#include <regex.h>
+#include "runner/command/pattern.h"
 
 struct program {
     const struct node *run;         /* the arguments */
@@ -15,10 +14,10 @@ struct program {
 struct command {
     struct speedup_workload workload; /* its implementations have names and tuning, no functions */
     struct program *programs;         /* one per implementation */
-    const regex_t *time, *check;      /* NULL if not given */
-    bool has_tolerance;               /* checks are numbers, not text */
+    const struct pattern *time, *check;    /* NULL if not given */
+    bool has_tolerance;                    /* checks are numbers, not text */
     bool is_named[SPEEDUP_MAX_PARAMETERS]; /* by some run or env; `threads` comes last */
-    regex_t compiled[2];
+    struct pattern compiled[2];
 };
 
 /* Everything lives in the config's arena. Call command_free whatever the result. */

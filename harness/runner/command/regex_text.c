@@ -1,8 +1,8 @@
 #include "runner/command/regex_text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <regex.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +53,42 @@ static double size_of_group(const char **at, bool is_nested)
 double regex_expanded_size(const char *pattern)
 {
     return size_of_group(&pattern, false);
+}
+
+size_t regex_symbol_length(const char *pattern)
+{
+    const char *at = pattern + 1;
+    if (*pattern == '[')
+        skip_bracket(&at);
+    else if (*pattern == '(')
+        (void)size_of_group(&at, true);
+    else
+        at += *pattern == '\\' && *at;
+    return (size_t)(at - pattern);
+}
+
+const char *regex_find_outer(const char *pattern, char symbol)
+{
+    while (*pattern && *pattern != symbol)
+        pattern += regex_symbol_length(pattern);
+    return *pattern ? pattern : NULL;
+}
+
+bool regex_spells(const char *part, size_t length, char character)
+{
+    for (size_t i = 0; i < length; i++) {
+        const int before = i > 0 ? (unsigned char)part[i - 1] : '\0';
+        const int after = (unsigned char)part[i + 1];
+        const bool is_syntax =
+            (character == '.' && before != '\\' && before != '[') ||
+            (character == '-' && isalnum(before) && isalnum(after)) ||
+            (character == ',' && isdigit(before) && (isdigit(after) || after == '}')) ||
+            (character == ':' &&
+             ((before == '[' && isalpha(after)) || (isalpha(before) && after == ']')));
+        if (part[i] == character && !is_syntax)
+            return true;
+    }
+    return false;
 }
 
 static const struct regex_escape *find_escape(char letter)

@@ -2,9 +2,23 @@
 #ifndef RUNNER_COMMAND_REGEX_TEXT_H
 #define RUNNER_COMMAND_REGEX_TEXT_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 /* regcomp writes each repetition out, so nested ones take exponential time and memory. This bounds
  * the symbols once that is done. */
 double regex_expanded_size(const char *pattern);
+
+/* The length of the symbol that `pattern` starts with: a character, an escape, a bracket expression
+ * or a whole group. */
+size_t regex_symbol_length(const char *pattern);
+
+/* The first `symbol` outside every group, such as '(' or '|', or NULL. */
+const char *regex_find_outer(const char *pattern, char symbol);
+
+/* Whether these bytes of a regex write out a character, instead of covering it by a dot, a range or
+ * a class. */
+bool regex_spells(const char *part, size_t length, char character);
 
 struct regex_escape {
     char letter;        /* after the backslash */

@@ -1,13 +1,10 @@
 #include "runner/command/scrape.h"
 
-#include "base/number.h"
+#include "base/error.h"
+#include "runner/command/numeral.h"
+#include "runner/errand.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <string.h>
-#include <strings.h>
-
-enum { LONGEST_MATCH = 4096, CONTEXT = 20 };
 
 bool scrape_open(const struct capture *output, struct printed *printed, struct speedup_error *error)
 {
@@ -32,98 +29,50 @@ void scrape_close(struct printed *printed)
     buffer_free(&printed->lines);
 }
 
-bool scrape_find(const struct printed *printed, const regex_t *regex, const char *key,
-                 struct match *match, struct speedup_error *error)
+struct search scrape_search_in(const struct printed *printed, const struct pattern *pattern)
 {
-    const char *const first = printed->lines.data;
-    for (const char *line = first + printed->lines.length; line > first;) {
-        for (line--; line > first && line[-1] != '\0';)
+    const char *first = buffer_text(&printed->lines);
+    return (struct search){
+        .pattern = pattern, .first = first, .end = first + printed->lines.length};
+}
+
+static bool is_number(const struct match *match)
+{
+    struct numeral numeral;
+    return numeral_scan(match->text + strspn(match->text, " \t"), &numeral);
+}
+
+void scrape_search(struct search *search)
+{
+    search->is_found = search->is_stand_in = false;
+    for (const char *line = search->end; search->pattern && line > search->first;) {
+        for (line--; line > search->first && line[-1] != '\0';)
             line--;
-        regmatch_t groups[2];
-        if (!*line || regexec(regex, line, 2, groups, 0) != 0 || groups[1].rm_eo == groups[1].rm_so)
-            continue;
-        *match = (struct match){
-            .line = line,
-            .text = line + groups[1].rm_so,
-            .length = (size_t)(groups[1].rm_eo - groups[1].rm_so),
-            .is_opened = groups[0].rm_so != groups[1].rm_so,
-            .is_closed = groups[0].rm_eo != groups[1].rm_eo,
-        };
-        return match->length <= LONGEST_MATCH ||
-               SPEEDUP_FAIL(error, "the %s is longer than the limit of %d bytes", key,
-                            LONGEST_MATCH);
+        struct match match;
+        if (*line && pattern_find(search->pattern, line, &match)) {
+            /* A group that takes words was not meant to take the number on a later line. */
+            search->is_stand_in = search->is_stand_in && is_number(&match);
+            search->match = search->is_stand_in ? search->match : match;
+            search->is_found = true;
+            return;
+        }
+        if (*line && !search->is_found && pattern_find_stand_in(search->pattern, line, &match)) {
+            search->match = match;
+            search->is_found = search->is_stand_in = true;
+        }
     }
-    return SPEEDUP_FAIL(error, "no line of the output matches the regex for %s%s", key,
-                        printed->has_gap ? " (only its first and last 4 MiB are searched)" : "");
 }
 
-static bool is_digit(char character)
+static void search_all(void *data, size_t size)
 {
-    return isdigit((unsigned char)character);
+    struct search *searches = data;
+    for (size_t i = 0; i < size / sizeof *searches; i++)
+        scrape_search(&searches[i]);
 }
 
-static bool is_one_of(char character, const char *set)
+bool scrape_run(struct search *searches, size_t count, double seconds, enum child_event *event,
+                struct speedup_error *error)
 {
-    return character != '\0' && strchr(set, character);
-}
-
-static bool goes_on_after(const struct match *match)
-{
-    const char *after = match->text + match->length;
-    if (match->is_closed)
-        return is_digit(after[0]);
-    if (is_one_of(after[0], ",.:"))
-        return is_digit(after[1]) && !memchr(match->text, '.', match->length);
-    if (is_one_of(after[0], "eEdD"))
-        return is_digit(after[1 + is_one_of(after[1], "+-")]);
-    return is_digit(after[0]);
-}
-
-static bool began_before(const struct match *match)
-{
-    const char *text = match->text;
-    if (text == match->line)
-        return false;
-    const bool is_second = text - 1 == match->line;
-    if (match->is_opened)
-        return is_digit(text[-1]);
-    if (text[-1] == '-')
-        return is_second || is_one_of(text[-2], " \t=:(eE");
-    if (is_one_of(text[-1], ",.:"))
-        return !is_second && is_digit(text[-2]);
-    return is_digit(text[-1]);
-}
-
-bool scrape_is_not_finite(const struct match *match)
-{
-    static const char *const words[] = {"nan", "inf", "infinity"};
-    const size_t sign = is_one_of(match->text[0], "+-");
-    for (size_t i = 0; i < SPEEDUP_COUNT(words); i++)
-        if (match->length == sign + strlen(words[i]) &&
-            strncasecmp(match->text + sign, words[i], strlen(words[i])) == 0)
-            return true;
-    return false;
-}
-
-bool scrape_number(const struct match *match, const char *key, double *value,
-                   struct speedup_error *error)
-{
-    char text[LONGEST_MATCH + 1];
-    memcpy(text, match->text, match->length);
-    text[match->length] = '\0';
-    *value = NAN;
-    if (scrape_is_not_finite(match))
-        return true;
-
-    if (goes_on_after(match) || began_before(match)) {
-        const char *from =
-            match->text - match->line > CONTEXT ? match->text - CONTEXT : match->line;
-        return SPEEDUP_FAIL(error,
-                            "the %s '%.40s' is only part of the number in '%.80s'; the decimal "
-                            "point must be a full stop, and the regex must take sign and exponent",
-                            key, text, from);
-    }
-    return number_parse_real(text, value) ||
-           SPEEDUP_FAIL(error, "the %s '%.80s' is not a number%s", key, text,
-                        strchr(text, ',') ? "; the decimal point must be a full stop" : "");
+    return errand_run(search_all, searches, count * sizeof *searches, seconds, event, error) ||
+           FAIL_WITHIN(error, "cannot search the output: ");
 }

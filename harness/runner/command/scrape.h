@@ -1,21 +1,14 @@
-/* Finds a time or a check in what a program printed. */
+/* Finds values, such as a time or a check, in what a program wrote. */
 #ifndef RUNNER_COMMAND_SCRAPE_H
 #define RUNNER_COMMAND_SCRAPE_H
 
 #include "runner/capture.h"
-
-#include <regex.h>
+#include "runner/child.h"
+#include "runner/command/pattern.h"
 
 struct printed {
     struct buffer lines; /* each ends in a NUL */
     bool has_gap;
-};
-
-/* The regex's first group, within its line. */
-struct match {
-    const char *line, *text;
-    size_t length;
-    bool is_opened, is_closed; /* the regex also matches what comes just before, and just after */
 };
 
 /* `printed` starts zeroed. Call scrape_close whatever the result. */
@@ -23,16 +16,25 @@ bool scrape_open(const struct capture *output, struct printed *printed,
                  struct speedup_error *error);
 void scrape_close(struct printed *printed);
 
-/* Finds the last line that matches. `key` is for messages. */
-bool scrape_find(const struct printed *printed, const regex_t *regex, const char *key,
-                 struct match *match, struct speedup_error *error);
+/* For the last line that matches, of those that start from `first` and before `end`. */
+struct search {
+    const struct pattern *pattern; /* NULL finds nothing */
+    const char *first, *end;
 
-/* Whether it spells NaN or infinity. */
-bool scrape_is_not_finite(const struct match *match);
+    bool is_found;
+    bool is_stand_in; /* see pattern_find_stand_in: on a later line than any number that matched */
+    struct match match;
+};
 
-/* Refuses a match that is only part of a number, as "1" is of "1,5" and "2.5" is of "2.5e-3".
- * One that is not finite gives NaN. */
-bool scrape_number(const struct match *match, const char *key, double *value,
-                   struct speedup_error *error);
+/* A search of all the lines. */
+struct search scrape_search_in(const struct printed *printed, const struct pattern *pattern);
+
+/* Does one search, in this process and however long it takes. */
+void scrape_search(struct search *search);
+
+/* Does them all in another process, which `seconds` (0 is no limit) and Ctrl-C can end. They are
+ * done if *event is CHILD_ENDED. */
+bool scrape_run(struct search *searches, size_t count, double seconds, enum child_event *event,
+                struct speedup_error *error);
 
 #endif

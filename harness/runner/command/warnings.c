@@ -4,7 +4,10 @@
 #include "base/name.h"
 #include "model/backend.h"
 #include "model/columns.h"
+#include "runner/command/parameters.h"
 #include "runner/command/regex_text.h"
+
+#include <string.h>
 
 static void add_warning(const struct node *node, struct speedup_error *warning,
                         struct buffer *lines)
@@ -47,17 +50,61 @@ static void check_sweep(const struct command *command, const struct value_list *
     add_warning(lists[index].node, &warning, lines);
 }
 
-static void check_regex(const struct config *config, const char *key, struct buffer *lines)
+static void check_formulas(const struct command *command, const struct node *texts,
+                           struct buffer *lines)
 {
-    const struct node *node = node_find(&config->root, key);
-    const struct regex_escape *escape = node ? regex_find_foreign_escape(node->text) : NULL;
+    struct placeholders placeholders;
+    command_placeholders(&command->workload, &placeholders);
+    for (size_t i = 0; texts && i < texts->count; i++) {
+        const struct node *node = &texts->items[i];
+        const char *formula =
+            node->text ? placeholders_find_formula(&placeholders, node->text) : NULL;
+        if (!formula)
+            continue;
+        struct speedup_error warning = {0};
+        speedup_set_error(&warning, NULL, false,
+                          "%.*s reaches the program as text: braces take one parameter's name, and "
+                          "compute nothing",
+                          (int)strcspn(formula, "}") + 1, formula);
+        add_warning(node, &warning, lines);
+    }
+}
+
+static void check_escapes(const struct node *node, const struct pattern *pattern,
+                          struct buffer *lines)
+{
+    const struct regex_escape *escape = regex_find_foreign_escape(pattern->text);
     if (!escape)
         return;
     struct speedup_error warning = {0};
     speedup_set_error(&warning, NULL, false,
-                      "%s is a POSIX regex, where this \\%c matches the letter %c; write %s", key,
-                      escape->letter, escape->letter, escape->posix);
+                      "%s is a POSIX regex, where this \\%c matches the letter %c; write %s",
+                      pattern->key, escape->letter, escape->letter, escape->posix);
     add_warning(node, &warning, lines);
+}
+
+static void check_groups(const struct node *node, const struct pattern *pattern,
+                         struct buffer *lines)
+{
+    const char *second = regex_find_outer(pattern->text + pattern->group_end, '(');
+    if (!second)
+        return;
+    struct speedup_error warning = {0};
+    speedup_set_error(&warning, NULL, false,
+                      "%s takes only its first group, so the second, %.*s, is ignored; put one "
+                      "pair of parentheses around all that counts",
+                      pattern->key, (int)regex_symbol_length(second), second);
+    add_warning(node, &warning, lines);
+}
+
+static void check_pattern(const struct config *config, const struct pattern *pattern,
+                          struct buffer *lines)
+{
+    if (!pattern)
+        return;
+    const struct node *node = node_find(&config->root, pattern->key);
+    check_escapes(node, pattern, lines);
+    check_groups(node, pattern, lines);
 }
 
 void command_add_warnings(const struct config *config, const struct command *command,
@@ -65,6 +112,10 @@ void command_add_warnings(const struct config *config, const struct command *com
 {
     for (size_t i = 0; i <= command->workload.parameter_count; i++)
         check_sweep(command, lists, i, lines);
-    check_regex(config, "time", lines);
-    check_regex(config, "check", lines);
+    for (size_t i = 0; i < command->workload.implementation_count; i++) {
+        check_formulas(command, command->programs[i].run, lines);
+        check_formulas(command, command->programs[i].environment, lines);
+    }
+    check_pattern(config, command->time, lines);
+    check_pattern(config, command->check, lines);
 }

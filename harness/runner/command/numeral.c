@@ -1,0 +1,313 @@
+#include "runner/command/numeral.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+#define BLANKS " \t"
+
+enum { LARGEST_EXPONENT = 100000, CONTEXT = 20, QUOTED = 80, THOUSANDS_GROUP = 3 };
+
+static bool is_digit(char character)
+{
+    return isdigit((unsigned char)character);
+}
+
+static bool is_one_of(char character, const char *set)
+{
+    return character != '\0' && strchr(set, character);
+}
+
+/* Of "e-3" or "D+03"; 0 if no exponent starts here. */
+static size_t exponent_length(const char *text)
+{
+    if (!is_one_of(text[0], "eEdD"))
+        return 0;
+    const size_t opening = 1 + is_one_of(text[1], "+-");
+    const size_t digits = strspn(text + opening, DIGITS);
+    return digits > 0 ? opening + digits : 0;
+}
+
+bool numeral_scan(const char *text, struct numeral *numeral)
+{
+    const char *first = text + is_one_of(*text, "+-");
+    const size_t whole = strspn(first, DIGITS);
+    const bool has_point = first[whole] == '.';
+    const size_t decimals = has_point ? strspn(first + whole + 1, DIGITS) : 0;
+    const char *digits_end = first + whole + has_point + decimals;
+    const char *end = digits_end + exponent_length(digits_end);
+    if (whole + decimals == 0 || end - text > LONGEST_MATCH)
+        return false;
+
+    const double written = end > digits_end ? (double)strtol(digits_end + 1, NULL, 10) : 0;
+    const int exponent = (int)fmax(-LARGEST_EXPONENT, fmin(written, LARGEST_EXPONENT));
+    const int last_place = exponent - (int)decimals;
+    int zeros = 0;
+    const char *at = digits_end;
+    for (; at > first && is_one_of(at[-1], "0."); at--)
+        zeros += at[-1] == '0';
+    *numeral =
+        (struct numeral){text,     digits_end, end,
+                         exponent, last_place, at > first ? last_place + zeros : LARGEST_EXPONENT};
+    return true;
+}
+
+double numeral_value(const struct numeral *numeral, int power)
+{
+    char text[LONGEST_MATCH + sizeof "e-2147483648"];
+    (void)snprintf(text, sizeof text, "%.*se%d", (int)(numeral->digits_end - numeral->start),
+                   numeral->start, numeral->exponent + power);
+    return strtod(text, NULL);
+}
+
+void numeral_add_significant(const struct numeral *numeral, struct buffer *digits)
+{
+    const char *end = numeral->digits_end;
+    while (end > numeral->start && is_one_of(end[-1], "0."))
+        end--;
+    for (const char *at = numeral->start + strspn(numeral->start, "+-0."); at < end; at++)
+        if (*at != '.')
+            buffer_add_char(digits, *at);
+}
+
+static enum numeral_fault fault_of_word(const char *word, size_t length)
+{
+    static const char *const names[] = {"nan",  "nanq", "nans",     "qnan",
+                                        "snan", "inf",  "infinity", "∞"};
+    static const char *const openings[] = {"nan(", "1.#"};
+    struct numeral numeral;
+    if (length == 0)
+        return NUMERAL_SOUND;
+    if (strspn(word, "*") >= length)
+        return length > 1 ? NUMERAL_OVERFLOWED : NUMERAL_SOUND;
+    /* Without a point or a signed exponent, it may well be a hexadecimal digest. */
+    if (numeral_scan(word, &numeral) && numeral.end == word + length &&
+        strcspn(word, ".+") < length && isinf(numeral_value(&numeral, 0)))
+        return NUMERAL_NOT_FINITE;
+
+    const size_t sign = is_one_of(*word, "+-");
+    word += sign;
+    length -= sign;
+    for (size_t i = 0; i < SPEEDUP_COUNT(names); i++)
+        if (length == strlen(names[i]) && strncasecmp(word, names[i], length) == 0)
+            return NUMERAL_NOT_FINITE;
+    for (size_t i = 0; i < SPEEDUP_COUNT(openings); i++)
+        if (length > strlen(openings[i]) &&
+            strncasecmp(word, openings[i], strlen(openings[i])) == 0)
+            return NUMERAL_NOT_FINITE;
+    return NUMERAL_SOUND;
+}
+
+static struct match trimmed(const struct match *match)
+{
+    struct match rest = *match;
+    for (; rest.length > 0 && is_one_of(*rest.text, BLANKS); rest.length--)
+        rest.text++;
+    while (rest.length > 0 && is_one_of(match_end(&rest)[-1], BLANKS))
+        rest.length--;
+    return rest;
+}
+
+enum numeral_fault numeral_fault_of(const struct match *match)
+{
+    const struct match word = trimmed(match);
+    return fault_of_word(word.text, word.length);
+}
+
+/* As "*** PASSED ***" is. */
+static bool is_banner(const struct match *match)
+{
+    for (size_t i = 0; i < match->length && match->text[0] == '*'; i++)
+        if (isalpha((unsigned char)match->text[i]) && !exponent_length(match->text + i))
+            return true;
+    return false;
+}
+
+bool numeral_holds_fault(const struct match *match)
+{
+    const struct match words = trimmed(match);
+    const bool counts_asterisks = !is_banner(&words);
+    for (const char *word = words.text; word < match_end(&words);) {
+        size_t length = *word == '*' ? strspn(word, "*") : strcspn(word, BLANKS "*,;:=()[]{}\"'|");
+        if (word + length > match_end(&words))
+            length = (size_t)(match_end(&words) - word);
+        /* Two asterisks among other text are a power. */
+        if ((*word != '*' || (counts_asterisks && length > 2)) &&
+            fault_of_word(word, length) != NUMERAL_SOUND)
+            return true;
+        word += length > 0 ? length : 1;
+    }
+    return false;
+}
+
+/* The character `distance` before `text` in the match's line, or NUL. */
+static char before(const struct match *match, const char *text, size_t distance)
+{
+    if ((size_t)(text - match->line) < distance)
+        return '\0';
+    return *(text - distance);
+}
+
+/* Whether digits after a comma go on a number, as in 3,14 and 1,234.5 but not in 3,0.25. */
+static bool follows_comma(const char *digits)
+{
+    const size_t count = strspn(digits, DIGITS);
+    return count == THOUSANDS_GROUP || digits[count] != '.' || !is_digit(digits[count + 1]);
+}
+
+static void find_leftovers_before(const struct match *match, struct leftovers *left)
+{
+    const char *text = match->text;
+    const char first = before(match, text, 1);
+    const char second = before(match, text, 2);
+    if (!is_digit(text[0]) && !(text[0] == '.' && is_digit(text[1])))
+        return;
+    if (is_digit(first) || (is_one_of(first, "eE") && is_digit(second)) ||
+        (is_one_of(first, "+-") && is_one_of(second, "eEdD") &&
+         is_one_of(before(match, text, 3), DIGITS ".")))
+        left->digits = true;
+    else if (match->is_parted_before)
+        return;
+    else if (first == '-')
+        left->sign = !second || is_one_of(second, BLANKS "=:([,;");
+    else if (first == '.')
+        left->digits = !second || is_one_of(second, DIGITS BLANKS "=:(-");
+    else
+        left->digits =
+            is_digit(second) && (is_one_of(first, ":'") || (first == ',' && follows_comma(text)));
+}
+
+/* Of an exponent in any notation: also " x 10^-3", and the "-100" of Fortran's 0.25-100. */
+static size_t any_exponent_length(const char *text, bool follows_decimals)
+{
+    static const char *const powers[] = {"x", "*", "×"};
+    if (is_one_of(text[0], "+-"))
+        return follows_decimals && strspn(text + 1, DIGITS ".") == 3 &&
+                       strspn(text + 1, DIGITS) == 3
+                   ? 4
+                   : 0;
+    const char *at = text + (*text == ' ');
+    for (size_t i = 0; i < SPEEDUP_COUNT(powers); i++) {
+        if (strncmp(at, powers[i], strlen(powers[i])) != 0)
+            continue;
+        at += strlen(powers[i]);
+        at += *at == ' ';
+        return strncmp(at, "10^", 3) == 0 || strncmp(at, "10**", 4) == 0
+                   ? (size_t)(at - text) + strspn(at, DIGITS "^*+-")
+                   : 0;
+    }
+    return exponent_length(text);
+}
+
+/* Whether more of a hexadecimal number follows, as after the 0 of 0x1f and the 12 of 12ab34. */
+static bool goes_on_in_hexadecimal(const char *text)
+{
+    const size_t prefix = is_one_of(*text, "xX");
+    const size_t length = strspn(text + prefix, DIGITS "abcdefABCDEF");
+    if (prefix)
+        return text[-1] == '0' && length > 0;
+    return length > 2 && length > exponent_length(text) && !isalpha((unsigned char)text[length]);
+}
+
+static void find_leftovers_after(const struct match *match, struct leftovers *left)
+{
+    const char *after = match_end(match);
+    const char *number = after;
+    while (number > match->text && is_one_of(number[-1], DIGITS "."))
+        number--;
+    if (number == after && match->length > 1 && is_one_of(after[-2], DIGITS ".") &&
+        exponent_length(after - 1) && !is_digit(*after)) {
+        left->exponent = after;
+        left->exponent_length = exponent_length(after - 1) - 1;
+    }
+    /* Digits that end a word, as a hexadecimal digest's may, are no number. */
+    if (strcspn(number, DIGITS) >= (size_t)(after - number) ||
+        (number > match->text && isalpha((unsigned char)number[-1])))
+        return;
+
+    const bool has_point = memchr(number, '.', (size_t)(after - number));
+    if (is_digit(*after)) {
+        *(has_point ? &left->decimals : &left->digits) = true;
+        after += strspn(after, DIGITS);
+    } else if (!has_point && *after == '.' && is_digit(after[1])) {
+        const size_t count = strspn(after + 1, DIGITS);
+        const bool is_meant = match->is_parted_after || strspn(after + 1, "0") == count;
+        *(is_meant ? &left->decimals : &left->digits) = true;
+        after += 1 + count;
+    } else if (!has_point && !match->is_parted_after) {
+        left->digits |=
+            goes_on_in_hexadecimal(after) || (is_one_of(*after, ",:'") && is_digit(after[1]) &&
+                                              (*after != ',' || follows_comma(after + 1)));
+    }
+    after += *after == '.' && exponent_length(after + 1);
+    left->exponent_length = any_exponent_length(after, has_point && !match->is_parted_after);
+    left->exponent = left->exponent_length > 0 ? after : NULL;
+}
+
+/* Whether the match is some digits of a digest that its regex takes a set number of. */
+static bool is_within_digest(const struct match *match)
+{
+    const char *start = match->text;
+    while (isxdigit((unsigned char)before(match, start, 1)))
+        start--;
+    return match->length >= 7 && strspn(start, DIGITS "abcdefABCDEF") >= 16 &&
+           strspn(start, DIGITS "abcdefABCDEF") > strspn(start, DIGITS) + 4;
+}
+
+struct leftovers numeral_leftovers(const struct match *match)
+{
+    struct leftovers left = {0};
+    if (match->length == 0 || is_within_digest(match))
+        return left;
+    find_leftovers_before(match, &left);
+    find_leftovers_after(match, &left);
+    return left;
+}
+
+static int quoted_length(const struct match *match)
+{
+    return match->length < QUOTED ? (int)match->length : QUOTED;
+}
+
+bool numeral_require_whole(const struct match *match, const char *key, bool may_drop_decimals,
+                           struct speedup_error *error)
+{
+    const struct leftovers left = numeral_leftovers(match);
+    if (!left.sign && !left.digits && !left.exponent && (!left.decimals || may_drop_decimals))
+        return true;
+    const char *from = match->text - match->line > CONTEXT ? match->text - CONTEXT : match->line;
+    return SPEEDUP_FAIL(error,
+                        "the %s '%.*s' is only part of the number in '%.80s'; the decimal point "
+                        "must be a full stop, and the regex must take sign and exponent",
+                        key, quoted_length(match), match->text, from);
+}
+
+static bool refuse(const struct match *match, const char *key, struct speedup_error *error)
+{
+    const char *hint = "";
+    if (numeral_fault_of(match) == NUMERAL_OVERFLOWED)
+        hint = "; it overflowed its field";
+    else if (memchr(match->text, ',', match->length))
+        hint = "; the decimal point must be a full stop";
+    return SPEEDUP_FAIL(error, "the %s '%.*s' is not a number%s", key, quoted_length(match),
+                        match->text, hint);
+}
+
+bool numeral_require_start(const struct match *match, const char *key, struct numeral *numeral,
+                           struct speedup_error *error)
+{
+    const struct match rest = trimmed(match);
+    return (rest.length > 0 && numeral_scan(rest.text, numeral) &&
+            isfinite(numeral_value(numeral, 0))) ||
+           refuse(match, key, error);
+}
+
+bool numeral_require_end(const struct match *match, const char *key, const char *end,
+                         struct speedup_error *error)
+{
+    const struct match rest = trimmed(match);
+    return end >= match_end(&rest) || refuse(match, key, error);
+}

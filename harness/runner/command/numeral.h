@@ -1,0 +1,61 @@
+/* Numbers as programs print them, and whether a match took the whole of one. */
+#ifndef RUNNER_COMMAND_NUMERAL_H
+#define RUNNER_COMMAND_NUMERAL_H
+
+#include "base/buffer.h"
+#include "runner/command/match.h"
+
+/* A decimal number, such as -1.50e3 or Fortran's 1.5D+03. */
+struct numeral {
+    const char *start, *digits_end, *end; /* the exponent lies between the last two */
+    int exponent;
+    int last_place;         /* the power of ten that its last digit counts */
+    int last_nonzero_place; /* likewise; far beyond any double if all digits are 0 */
+};
+
+/* Whether a number of at most LONGEST_MATCH bytes starts at `text`. */
+bool numeral_scan(const char *text, struct numeral *numeral);
+
+/* The double nearest to the number times ten to the `power`. It may be infinite. */
+double numeral_value(const struct numeral *numeral, int power);
+
+/* Adds its digits, without point, exponent and the zeros at either end. */
+void numeral_add_significant(const struct numeral *numeral, struct buffer *digits);
+
+/* What a program prints in place of a number. */
+enum numeral_fault {
+    NUMERAL_SOUND,
+    NUMERAL_NOT_FINITE, /* nan, -inf, 1.#INF, 1e999 */
+    NUMERAL_OVERFLOWED, /* Fortran's asterisks */
+};
+
+/* Of the match as a whole, but for blanks around it. */
+enum numeral_fault numeral_fault_of(const struct match *match);
+
+/* Whether any word of the match is such a one. */
+bool numeral_holds_fault(const struct match *match);
+
+/* What the match left behind of the numbers at its two ends. */
+struct leftovers {
+    bool sign;            /* a minus */
+    bool decimals;        /* the last ones, as 3.14 leaves of 3.14159 */
+    bool digits;          /* any others: 3 leaves them of 31, 3.14 and 3,14, and so does 14 */
+    const char *exponent; /* or NULL */
+    size_t exponent_length;
+};
+
+struct leftovers numeral_leftovers(const struct match *match);
+
+/* Fails if it left anything behind. `key` is for messages, here and below. */
+bool numeral_require_whole(const struct match *match, const char *key, bool may_drop_decimals,
+                           struct speedup_error *error);
+
+/* The finite number that the match starts with, after any blanks. */
+bool numeral_require_start(const struct match *match, const char *key, struct numeral *numeral,
+                           struct speedup_error *error);
+
+/* Fails unless what was read up to `end` leaves only blanks of the match. */
+bool numeral_require_end(const struct match *match, const char *key, const char *end,
+                         struct speedup_error *error);
+
+#endif

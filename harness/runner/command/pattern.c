@@ -1,0 +1,198 @@
+#include "runner/command/pattern.h"
+
+#include "base/buffer.h"
+#include "runner/command/duration.h"
+#include "runner/command/regex_text.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
+enum { LONGEST_REGEX = 500, LARGEST_EXPANDED_REGEX = 2000 };
+
+/* regexec starts afresh at each character, so a line costs up to the square of its length. Longer
+ * lines than this go through the sieve. */
+enum { SHORT_LINE = 128 };
+
+static const char stand_ins[] =
+    "([ \t]*([-+]?([Nn][Aa][Nn](\\([[:alnum:]]*\\)|[Qq])?|[Ii][Nn][Ff]([Ii][Nn][Ii][Tt][Yy])?|∞|"
+    "1\\.#[[:alnum:]]+|[0-9][0-9.]*[eEdD][-+]?[0-9]+)|[-+]\\.?[0-9][0-9.]*|\\*\\*+))";
+
+/* Starts each alternative with "anything from the start of the text", which leaves regexec one
+ * place to try. Unlike ^, \` still matches under REG_NOTBOL. */
+static void add_sieve(const char *text, struct buffer *sieve)
+{
+    for (const char *bar = NULL;; text = bar + 1) {
+        buffer_add(sieve, "\\`.*");
+        bar = regex_find_outer(text, '|');
+        buffer_add_bytes(sieve, text, bar ? (size_t)(bar + 1 - text) : strlen(text));
+        if (!bar)
+            return;
+    }
+}
+
+static bool compile(struct expression *expression, const char *key, const char *text,
+                    struct speedup_error *error)
+{
+    int status = regcomp(&expression->regex, text, REG_EXTENDED);
+    expression->has_regex = status == 0;
+    struct buffer sieve = {0};
+    add_sieve(text, &sieve);
+    const bool ok = buffer_check(&sieve, error);
+    if (ok && status == 0) {
+        status = regcomp(&expression->sieve, sieve.data, REG_EXTENDED | REG_NOSUB);
+        expression->has_sieve = status == 0;
+    }
+    buffer_free(&sieve);
+    if (!ok || status == 0)
+        return ok;
+    char cause[128];
+    (void)regerror(status, &expression->regex, cause, sizeof cause);
+    return SPEEDUP_FAIL(error, "%s is not a POSIX extended regex: %s", key, cause);
+}
+
+static bool has_back_reference(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
+        if (isdigit((unsigned char)at[1]))
+            return true;
+    return false;
+}
+
+static bool compile_stand_in(struct pattern *pattern, struct speedup_error *error)
+{
+    /* The groups that it refers to would be other ones. */
+    if (has_back_reference(pattern->text))
+        return true;
+    struct buffer text = {0};
+    buffer_add_bytes(&text, pattern->text, pattern->group_start);
+    buffer_add(&text, stand_ins);
+    /* The group's repetitions would multiply the stand-ins, and one is enough. */
+    const char *rest = pattern->text + pattern->group_end;
+    while (*rest && strchr("*+?{", *rest))
+        rest += *rest == '{' && strchr(rest, '}') ? strcspn(rest, "}") + 1 : 1;
+    buffer_add(&text, rest);
+    const bool ok =
+        buffer_check(&text, error) && compile(&pattern->stand_in, pattern->key, text.data, error);
+    buffer_free(&text);
+    return ok;
+}
+
+bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
+                     struct speedup_error *error)
+{
+    *pattern = (struct pattern){.key = key, .text = text};
+    if (strlen(text) > LONGEST_REGEX)
+        return SPEEDUP_FAIL(error, "%s is longer than the limit of %d characters", key,
+                            LONGEST_REGEX);
+    if (regex_expanded_size(text) > LARGEST_EXPANDED_REGEX)
+        return SPEEDUP_FAIL(error, "%s repeats too much: written out, it exceeds %d symbols", key,
+                            LARGEST_EXPANDED_REGEX);
+    if (!compile(&pattern->value, key, text, error))
+        return false;
+    const char *group = regex_find_outer(text, '(');
+    if (!group)
+        return SPEEDUP_FAIL(error, "%s needs parentheses around the value, as in 'took ([0-9.]+)'",
+                            key);
+    pattern->group_start = (size_t)(group - text);
+    pattern->group_end = pattern->group_start + regex_symbol_length(group);
+    return compile_stand_in(pattern, error);
+}
+
+static void free_expression(struct expression *expression)
+{
+    if (expression->has_regex)
+        regfree(&expression->regex);
+    if (expression->has_sieve)
+        regfree(&expression->sieve);
+}
+
+void pattern_free(struct pattern *pattern)
+{
+    free_expression(&pattern->value);
+    free_expression(&pattern->stand_in);
+    *pattern = (struct pattern){0};
+}
+
+/* Tries a regex on the line from `start` to `end`. The offsets in `groups` count from `start`. */
+static bool try_part(const regex_t *regex, const char *line, size_t start, size_t end,
+                     regmatch_t groups[2])
+{
+    groups[0] = (regmatch_t){0, (regoff_t)(end - start)};
+    groups[1] = (regmatch_t){-1, -1};
+    const int flags = REG_STARTEND | (start > 0 ? REG_NOTBOL : 0) | (line[end] ? REG_NOTEOL : 0);
+    return regexec(regex, line + start, 2, groups, flags) == 0;
+}
+
+/* Where to start looking in a long line that matches: a little before the first match ends, and
+ * further back for as long as that might cut the match short. */
+static size_t find_start(const struct expression *expression, const char *line, size_t length)
+{
+    regmatch_t groups[2];
+    size_t end = length;
+    for (size_t too_few = 0; end - too_few > SHORT_LINE;) {
+        const size_t middle = too_few + (end - too_few) / 2;
+        *(try_part(&expression->sieve, line, 0, middle, groups) ? &end : &too_few) = middle;
+    }
+    for (size_t reach = LONGEST_MATCH + 2 * SHORT_LINE; reach < end; reach *= 2)
+        if (try_part(&expression->sieve, line, end - reach, end, groups) &&
+            try_part(&expression->regex, line, end - reach, end, groups) &&
+            (groups[0].rm_so > 0 || groups[1].rm_eo - groups[1].rm_so > LONGEST_MATCH))
+            return end - reach;
+    return 0;
+}
+
+static bool find(const struct pattern *pattern, const struct expression *expression,
+                 const char *line, struct match *match)
+{
+    const size_t length = strnlen(line, INT_MAX);
+    regmatch_t groups[2];
+    size_t start = 0;
+    if (length > SHORT_LINE) {
+        if (!try_part(&expression->sieve, line, 0, length, groups))
+            return false;
+        start = length > LONGEST_MATCH ? find_start(expression, line, length) : 0;
+    }
+    if (!try_part(&expression->regex, line, start, length, groups) ||
+        groups[1].rm_eo <= groups[1].rm_so)
+        return false;
+    *match = (struct match){
+        .line = line,
+        .text = line + start + groups[1].rm_so,
+        .length = (size_t)(groups[1].rm_eo - groups[1].rm_so),
+        .is_opened = groups[0].rm_so != groups[1].rm_so,
+        .is_closed = groups[0].rm_eo != groups[1].rm_eo,
+    };
+    const char *rest = pattern->text + pattern->group_end;
+    match->is_parted_before =
+        match->is_opened && regex_spells(pattern->text, pattern->group_start, match->text[-1]);
+    match->is_parted_after =
+        match->is_closed && regex_spells(rest, strlen(rest), *match_end(match));
+    return true;
+}
+
+bool pattern_find(const struct pattern *pattern, const char *line, struct match *match)
+{
+    return find(pattern, &pattern->value, line, match);
+}
+
+bool pattern_find_stand_in(const struct pattern *pattern, const char *line, struct match *match)
+{
+    if (!pattern->stand_in.has_regex || !find(pattern, &pattern->stand_in, line, match))
+        return false;
+    const char *first = match->text + strspn(match->text, " \t");
+    const char *end = match_end(match);
+
+    /* Asterisks are more often decoration, unless the regex says what stands beside them. */
+    if (*first == '*') {
+        const char *opening = line + strspn(line, " \t");
+        return (match->is_opened || match->is_closed) && (*opening != '*' || opening == first) &&
+               (match->is_opened || !strchr(end, '*'));
+    }
+    /* The "inf" of "info" is none. */
+    const bool starts_word =
+        match->is_opened || first == line || !isalnum((unsigned char)first[-1]);
+    const bool ends_word =
+        match->is_closed || !isalpha((unsigned char)*end) || duration_unit_length(end) > 0;
+    return starts_word && ends_word;
+}
