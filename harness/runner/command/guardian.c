@@ -15,16 +15,32 @@ static void close_pipe(const struct guardian *guardian)
     (void)close(guardian->pipe[1]);
 }
 
-static bool start(struct guardian *guardian, struct speedup_error *error)
+/* Returns once the guardian has closed its output. It would otherwise still be loading while the
+ * first program is timed. */
+static bool start_and_await(struct guardian *guardian, struct speedup_error *error)
 {
-    if (pipe2(guardian->pipe, O_CLOEXEC | O_NONBLOCK) != 0)
+    int output[2];
+    if (pipe2(output, O_CLOEXEC) != 0)
         return FAIL_ERRNO(error, "cannot start the guardian");
     const struct process_options options = {
         .arguments = (const char *const[]){PROCESS_SELF, GUARDIAN_COMMAND, NULL},
+        .output = output[1],
         .channel = guardian->pipe[0],
         .may_outlive_us = true,
     };
     const bool ok = process_start(&options, &guardian->process, error);
+    (void)close(output[1]);
+    for (char ignored[64]; read(output[0], ignored, sizeof ignored) > 0;)
+        continue;
+    (void)close(output[0]);
+    return ok;
+}
+
+static bool start(struct guardian *guardian, struct speedup_error *error)
+{
+    if (pipe2(guardian->pipe, O_CLOEXEC | O_NONBLOCK) != 0)
+        return FAIL_ERRNO(error, "cannot start the guardian");
+    const bool ok = start_and_await(guardian, error);
     if (!ok)
         close_pipe(guardian);
     return ok;
@@ -50,6 +66,7 @@ void guardian_dismiss(struct guardian *guardian)
 
 bool guardian_serve(struct speedup_error *error)
 {
+    (void)close(STDOUT_FILENO);
     /* With no events asked for, only the end of the driver wakes it. */
     struct pollfd channel = {.fd = PROCESS_CHANNEL};
     while (poll(&channel, 1, -1) < 0 && errno == EINTR)
