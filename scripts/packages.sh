@@ -18,6 +18,7 @@ build   required  ninja-build         program  ninja
 build   required  pkg-config          program  pkg-config
 build   required  libhwloc-dev        header   hwloc.h
 build   required  libyaml-dev         header   yaml.h
+build   required  libjson-c-dev       header   json-c/json.h
 build   required  libcsv-dev          header   csv.h
 build   required  librandom123-dev    header   Random123/philox.h
 build   required  liblua5.4-dev       header   lua5.4/lua.h
@@ -44,6 +45,8 @@ ci      required  slurmctld           program  slurmctld
 ci      required  slurmd              program  slurmd
 ci      required  slurm-client        program  sbatch
 ci      required  munge               program  munged
+ci      required  hyperfine           program  hyperfine
+ci      required  libbenchmark-dev    header   benchmark/benchmark.h
 ci      required  locales             file     /usr/share/i18n/locales/de_DE
 ci      required  poppler-utils       program  pdftotext
 ci      required  xvfb                program  Xvfb

@@ -14,7 +14,7 @@ static unsigned own_flags(const struct summary *summary, int64_t repeats)
     unsigned flags = 0;
     if (summary->step_seconds.deviation > NOISY_VARIATION * summary->step_seconds.mean)
         flags |= FLAG_NOISY;
-    if (summary->seconds.mean < shortest)
+    if (summary->seconds.mean < shortest && !(stored & FLAG_AVERAGED))
         flags |= FLAG_TOO_SHORT;
     if (summary_is_ok(summary) && (int64_t)summary->seconds.count < repeats)
         flags |= FLAG_INCOMPLETE;

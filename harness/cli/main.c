@@ -18,8 +18,8 @@
 
 static const struct subcommand *const subcommands[] = {
     &run_subcommand,  &plan_subcommand,  &report_subcommand, &compare_subcommand,
-    &ab_subcommand,   &merge_subcommand, &submit_subcommand, &list_subcommand,
-    &info_subcommand, &init_subcommand,  &view_subcommand,
+    &ab_subcommand,   &merge_subcommand, &import_subcommand, &submit_subcommand,
+    &list_subcommand, &info_subcommand,  &init_subcommand,   &view_subcommand,
 };
 
 static void print_overview(FILE *stream)

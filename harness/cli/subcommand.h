@@ -44,8 +44,8 @@ struct subcommand {
 };
 
 extern const struct subcommand run_subcommand, plan_subcommand, report_subcommand,
-    compare_subcommand, ab_subcommand, merge_subcommand, submit_subcommand, list_subcommand,
-    info_subcommand, init_subcommand, view_subcommand;
+    compare_subcommand, ab_subcommand, merge_subcommand, import_subcommand, submit_subcommand,
+    list_subcommand, info_subcommand, init_subcommand, view_subcommand;
 
 /* `arguments` starts with `all` alone, whose second word names the subcommand. */
 bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arguments,

@@ -35,6 +35,8 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
      true},
     {"exceeds-wall-time", "exceeds the wall time",
      "the reported time is longer than the run took by the harness's clock", true},
+    {"averaged", "averaged over iterations",
+     "a sample is the mean time of the iterations that another tool timed together", false},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

@@ -41,9 +41,10 @@ enum flag {
     FLAG_PARTLY_CHECKED = 1 << 12,
     FLAG_QUICKER_AGAIN = 1 << 13,
     FLAG_EXCEEDS_WALL_TIME = 1 << 14,
+    FLAG_AVERAGED = 1 << 15,
 };
 
-enum { FLAG_COUNT = 15 };
+enum { FLAG_COUNT = 16 };
 
 struct flag_row {
     const char *name;        /* in CSV */

@@ -26,6 +26,13 @@ struct sample_row {
     const struct speedup_value *outputs; /* one per output column, or NULL */
 };
 
+/* Whether a time or other amount may be stored. The bounds keep every square and ratio in the
+ * analysis finite. */
+static inline bool sample_amount_is_valid(double amount)
+{
+    return amount == 0 || (amount >= 1e-30 && amount <= 1e30);
+}
+
 /* A row with every cell empty that can be. */
 struct sample_row sample_row_empty(void);
 

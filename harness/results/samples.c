@@ -115,12 +115,11 @@ static bool read_count(struct sheet *sheet, int position, int64_t maximum, int64
                          sheet->names[position], maximum, *value));
 }
 
-/* The bounds keep every square and ratio in the analysis finite. */
 static bool read_amount(struct sheet *sheet, int position, double *value,
                         struct speedup_error *error)
 {
     return sheet_real(sheet, position, value, error) &&
-           (*value == 0 || (*value >= 1e-30 && *value <= 1e30) ||
+           (sample_amount_is_valid(*value) ||
             SPEEDUP_FAIL(error, "%s cannot be %g", sheet->names[position], *value));
 }
 

@@ -1,12 +1,12 @@
-foreach name : ['samples', 'statistics', 'digits']
+foreach name : ['samples', 'statistics', 'digits', 'import']
   test(
     'report-' + name,
-    executable('test_' + name, 'test_' + name + '.c', dependencies: [unit_test, reporting]),
+    executable('test_' + name, 'test_' + name + '.c', dependencies: [unit_test, reporting, workload_common]),
     env: test_environment,
     suite: 'report',
   )
 endforeach
 
-foreach name : ['summary', 'tables', 'figures', 'latex', 'compare', 'reference']
+foreach name : ['summary', 'tables', 'figures', 'latex', 'compare', 'reference', 'importing']
   test('report-' + name, files(name + '.sh'), env: cli_environment, suite: 'report', timeout: 600)
 endforeach

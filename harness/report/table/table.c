@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* An unmarked flag makes no single figure doubtful, and would mark every cell alike. */
-enum { UNMARKED_FLAGS = FLAG_WALL_TIME, OWN_MARK_FLAGS = FLAG_CUT | FLAG_NOISY };
+enum { UNMARKED_FLAGS = FLAG_WALL_TIME | FLAG_AVERAGED, OWN_MARK_FLAGS = FLAG_CUT | FLAG_NOISY };
 
 /* The flags that share the mark "!". */
 static unsigned other_flags(unsigned flags)

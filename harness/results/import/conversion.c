@@ -1,0 +1,217 @@
+#include "results/import/conversion.h"
+
+#include "base/number.h"
+#include "config/yaml_write.h"
+#include "model/cell.h"
+#include "results/columns_file.h"
+#include "results/sample_row.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
+/* config.yaml lists names only to keep them in order, so it may leave long lists out. */
+enum { MOST_BYTES_LISTED = 4096 };
+
+static const char *cell_of(const struct imported_case *each, size_t parameter)
+{
+    return parameter < each->parameter_count ? each->parameters[parameter] : NULL;
+}
+
+/* Not set if the text is NULL, or not of that type. */
+static struct speedup_value value_of(const char *text, enum speedup_type type)
+{
+    struct speedup_value value = {.is_set = text != NULL, .text = text};
+    if (text && type == SPEEDUP_INTEGER)
+        value.is_set = number_parse_integer(text, &value.integer);
+    if (text && type == SPEEDUP_REAL)
+        value.is_set = number_parse_real(text, &value.real);
+    return value;
+}
+
+/* Whether every value is of the type, and no two become one, as versions 1.1 and 1.10 would. */
+static bool suits(const struct imported_experiment *experiment, size_t parameter,
+                  enum speedup_type type, bool *is_suited, struct speedup_error *error)
+{
+    struct catalogue texts = {0};
+    struct catalogue numbers = {0};
+    struct buffer number = {0};
+    bool ok = true;
+    *is_suited = true;
+    for (size_t i = 0; ok && *is_suited && i < experiment->case_count; i++) {
+        const struct speedup_value value = value_of(cell_of(experiment->cases[i], parameter), type);
+        if (!value.text)
+            continue;
+        buffer_truncate(&number, 0);
+        value_format(type, &value, &number);
+        ok = buffer_check(&number, error) && catalogue_intern(&texts, value.text, error) &&
+             catalogue_intern(&numbers, buffer_text(&number), error);
+        *is_suited = value.is_set && texts.count == numbers.count;
+    }
+    buffer_free(&number);
+    catalogue_free(&numbers);
+    catalogue_free(&texts);
+    return ok;
+}
+
+/* Stored tables are read without regard to case, so `Seconds` is taken too. */
+static bool is_taken(const struct columns *columns, const char *name)
+{
+    char lower[32] = "";
+    for (size_t i = 0; name[i] && i + 1 < sizeof lower; i++)
+        lower[i] = (char)tolower((unsigned char)name[i]);
+    return !*name || column_name_is_taken(lower) || columns_have(columns, name);
+}
+
+static bool add_renamed(struct arena *arena, struct columns *columns, struct column column,
+                        struct speedup_error *error)
+{
+    while (column.name && is_taken(columns, column.name))
+        column.name = arena_format(arena, error, "%s_", column.name);
+    return column.name && columns_add(columns, &column, error);
+}
+
+static bool choose_columns(struct arena *arena, const struct imported_experiment *experiment,
+                           struct columns *columns, struct speedup_error *error)
+{
+    static const enum speedup_type narrowest_last[] = {SPEEDUP_REAL, SPEEDUP_INTEGER};
+    const struct columns *theirs = &experiment->columns;
+    *columns = (struct columns){.step_name = theirs->step_name, .work_unit = theirs->work_unit};
+    for (size_t i = 0; i < theirs->parameter_count; i++) {
+        struct column column = theirs->parameters[i];
+        for (size_t j = 0; j < SPEEDUP_COUNT(narrowest_last); j++) {
+            bool is_suited = false;
+            if (!suits(experiment, i, narrowest_last[j], &is_suited, error))
+                return false;
+            column.type = is_suited ? narrowest_last[j] : column.type;
+        }
+        if (!add_renamed(arena, columns, column, error))
+            return false;
+    }
+    for (size_t i = 0; i < theirs->output_count; i++)
+        if (!add_renamed(arena, columns, theirs->outputs[i], error))
+            return false;
+    return true;
+}
+
+static void add_rows(const struct imported_experiment *experiment, const struct columns *columns,
+                     const struct imported_case *each, struct buffer *text)
+{
+    struct speedup_value parameters[SPEEDUP_MAX_PARAMETERS] = {0};
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        parameters[i] = value_of(cell_of(each, i), columns->parameters[i].type);
+    const int threads =
+        column_find(threads_parameter.name, columns->parameters, columns->parameter_count);
+    const int64_t team = threads < 0 ? 0 : parameters[threads].integer;
+
+    for (size_t i = 0; i < each->sample_count; i++) {
+        const struct imported_sample *sample = &each->samples[i];
+        struct speedup_value outputs[SPEEDUP_MAX_COLUMNS] = {0};
+        for (size_t j = 0; j < sample->fact_count; j++)
+            outputs[j] = sample->facts[j];
+        struct sample_row row = sample_row_empty();
+        row.experiment = experiment->name;
+        row.workload = experiment->tool;
+        row.implementation = each->implementation;
+        row.parameters = parameters;
+        row.seed = 1;
+        row.repetition = (int64_t)i + 1;
+        row.processors = team > 0 && team <= INT_MAX ? team : -1;
+        row.status = sample->status;
+        row.reason = sample->reason;
+        row.outputs = outputs;
+        if (sample->status == STATUS_OK) {
+            row.steps = row.full_steps = 1;
+            row.metrics[METRIC_SECONDS] = sample->seconds;
+            row.flags = experiment->flags;
+        }
+        sample_row_format(columns, &row, text);
+    }
+}
+
+static bool put_text(struct arena *arena, struct node *parent, const char *key, const char *text,
+                     struct speedup_error *error)
+{
+    const struct node item = {.kind = NODE_SCALAR, .key = key, .text = text, .is_quoted = true};
+    return node_append(arena, parent, &item, error);
+}
+
+enum { IMPLEMENTATIONS = -1 };
+
+/* Lists the values of a parameter, or the IMPLEMENTATIONS, in the order that they came. */
+static bool put_list(struct arena *arena, struct node *parent, const char *key,
+                     const struct imported_experiment *experiment, int parameter,
+                     struct speedup_error *error)
+{
+    struct node list = {.kind = NODE_LIST, .key = key};
+    struct catalogue seen = {0};
+    size_t bytes = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && bytes <= MOST_BYTES_LISTED && i < experiment->case_count; i++) {
+        const struct imported_case *each = experiment->cases[i];
+        const char *text =
+            parameter == IMPLEMENTATIONS ? each->implementation : cell_of(each, (size_t)parameter);
+        ok = !text || catalogue_intern(&seen, text, error);
+        if (ok && text && seen.count > list.count) {
+            bytes += strlen(text);
+            ok = put_text(arena, &list, NULL, text, error);
+        }
+    }
+    catalogue_free(&seen);
+    return ok && (bytes > MOST_BYTES_LISTED || node_append(arena, parent, &list, error));
+}
+
+static const char *choose_baseline(const struct imported_experiment *experiment)
+{
+    for (size_t i = 0; i < experiment->case_count; i++)
+        if (experiment->cases[i]->status == STATUS_OK)
+            return experiment->cases[i]->implementation;
+    return experiment->cases[0]->implementation;
+}
+
+static bool format_config(struct arena *arena, const struct imported_experiment *experiment,
+                          const struct columns *columns, struct buffer *text,
+                          struct speedup_error *error)
+{
+    /* The tool chose how often to repeat each case, so none lacks repetitions. */
+    static const struct node repeats = {.kind = NODE_SCALAR, .key = "repeats", .text = "1"};
+    static const struct node no_figures = {.kind = NODE_LIST, .key = "figures"};
+    struct node root = {.kind = NODE_MAP};
+    struct node params = {.kind = NODE_MAP, .key = "params"};
+    bool ok = put_text(arena, &root, "name", experiment->name, error) &&
+              put_text(arena, &root, "title", experiment->title, error) &&
+              put_text(arena, &root, "workload", experiment->tool, error) &&
+              node_append(arena, &root, &repeats, error) &&
+              put_list(arena, &root, "implementations", experiment, IMPLEMENTATIONS, error) &&
+              put_text(arena, &root, "baseline", choose_baseline(experiment), error);
+    for (size_t i = 0; ok && i < columns->parameter_count; i++)
+        ok = put_list(arena, &params, columns->parameters[i].name, experiment, (int)i, error);
+    return ok && (params.count == 0 || node_append(arena, &root, &params, error)) &&
+           (experiment->case_count > 1 || node_append(arena, &root, &no_figures, error)) &&
+           yaml_write(&root, text, error);
+}
+
+bool conversion_make(const struct imported_experiment *experiment, struct conversion *conversion,
+                     struct speedup_error *error)
+{
+    struct arena *arena = &conversion->arena;
+    struct columns *columns = &conversion->columns;
+    struct buffer *files = conversion->snapshot.files;
+    const bool ok = choose_columns(arena, experiment, columns, error) &&
+                    format_config(arena, experiment, columns, &files[SNAPSHOT_CONFIG], error);
+    if (ok) {
+        columns_format(columns, &files[SNAPSHOT_COLUMNS]);
+        sample_header_format(columns, &conversion->samples);
+        for (size_t i = 0; i < experiment->case_count; i++)
+            add_rows(experiment, columns, experiment->cases[i], &conversion->samples);
+    }
+    return ok && buffer_check(&files[SNAPSHOT_COLUMNS], error) &&
+           buffer_check(&conversion->samples, error);
+}
+
+void conversion_free(struct conversion *conversion)
+{
+    snapshot_free(&conversion->snapshot);
+    buffer_free(&conversion->samples);
+    arena_free(&conversion->arena);
+}

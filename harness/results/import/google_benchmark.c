@@ -1,0 +1,261 @@
+/* What `--benchmark_out_format=json` writes: an entry for each repetition of a benchmark, then
+ * entries for their mean and other aggregates. */
+#include "base/error.h"
+#include "base/name.h"
+#include "results/import/benchmark_context.h"
+#include "results/import/benchmark_name.h"
+#include "results/import/readers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct benchmark_case {
+    struct imported_experiment *experiment;
+    struct imported_case *added;
+};
+
+struct benchmark_file {
+    struct imported *imported;
+    bool times_one_thread; /* see seconds_of */
+    size_t means_only;     /* how many benchmarks have no repetitions in the file */
+
+    struct arena arena;
+    struct catalogue identities;
+    struct benchmark_case *cases; /* by identity */
+};
+
+/* One entry's texts last as long as its JSON. */
+struct benchmark_facts {
+    struct imported_fact items[SPEEDUP_MAX_COLUMNS];
+    size_t count;
+};
+
+static bool recognises(const struct json_object *root)
+{
+    return json_find(root, "context", json_type_object) &&
+           json_find(root, "benchmarks", json_type_array);
+}
+
+static const char *text_of(const struct json_object *object, const char *key, const char *otherwise)
+{
+    struct json_object *member = json_find(object, key, json_type_string);
+    return member ? json_object_get_string(member) : otherwise;
+}
+
+static bool is_at_least_1_9(const char *version)
+{
+    char *end = NULL;
+    const long major = strtol(version + (*version == 'v'), &end, 10);
+    return major > 1 || (major == 1 && *end == '.' && strtol(end + 1, NULL, 10) >= 9);
+}
+
+static bool read_time(const struct json_object *entry, const char *key, double *seconds,
+                      struct speedup_error *error)
+{
+    static const struct {
+        const char *name;
+        double per_second;
+    } units[] = {{"ns", 1e9}, {"us", 1e6}, {"ms", 1e3}, {"s", 1}};
+    struct json_object *time = NULL;
+    struct json_object *unit = NULL;
+    size_t row = 0;
+    if (!json_require(entry, key, json_type_double, &time, error) ||
+        !json_require(entry, "time_unit", json_type_string, &unit, error))
+        return false;
+    const char *symbol = json_object_get_string(unit);
+    if (!name_require_row("time_unit", symbol, strlen(symbol), NAME_TABLE(units), &row, error))
+        return false;
+    *seconds = json_object_get_double(time) / units[row].per_second;
+    return true;
+}
+
+/* With several threads, each runs the whole loop. Until 1.8, real_time was the wall time over the
+ * iterations of all of them; from 1.9 it is over those of one. Only the former gives a speedup. */
+static bool seconds_of(const struct benchmark_file *file, const struct json_object *entry,
+                       double *seconds, struct speedup_error *error)
+{
+    if (!read_time(entry, "real_time", seconds, error))
+        return false;
+    if (!file->times_one_thread || !strstr(text_of(entry, "run_name", ""), "/threads:"))
+        return true;
+    /* The name alone does not tell the library's threads from an argument called so. */
+    const struct json_object *threads = json_find(entry, threads_parameter.name, json_type_int);
+    if (json_object_get_int(threads) < 1)
+        return SPEEDUP_FAIL(error, "threads must be a whole number from 1; if a counter of that "
+                                   "name hides it, rename the counter");
+    *seconds /= json_object_get_int(threads);
+    return true;
+}
+
+static bool add_fact(struct benchmark_facts *facts, struct imported_fact fact,
+                     struct speedup_error *error)
+{
+    if (facts->count == SPEEDUP_COUNT(facts->items))
+        return SPEEDUP_FAIL(error, "with '%.200s', there are more than %zu counters", fact.name,
+                            facts->count);
+    facts->items[facts->count++] = fact;
+    return true;
+}
+
+/* The library writes its own counts as integers and users' counters as reals, so a counter may be
+ * called `iterations` or `threads`. */
+static bool is_counter(const char *key, const struct json_object *value)
+{
+    static const char *const others[] = {"real_time",    "cpu_time",
+                                         "repetitions",  "repetition_index",
+                                         "family_index", "per_family_instance_index"};
+    if (strcmp(key, "iterations") == 0 || strcmp(key, threads_parameter.name) == 0)
+        return json_object_is_type(value, json_type_double);
+    return json_is_number(value) && name_find(key, others, SPEEDUP_COUNT(others)) < 0;
+}
+
+static const char *unit_of(const char *counter)
+{
+    if (strcmp(counter, "bytes_per_second") == 0)
+        return "B/s";
+    return strcmp(counter, "items_per_second") == 0 ? "1/s" : "";
+}
+
+static bool read_facts(const struct json_object *entry, bool is_mean, struct benchmark_facts *facts,
+                       struct speedup_error *error)
+{
+    struct json_object *iterations = NULL;
+    const char *label = text_of(entry, "label", NULL);
+    double cpu_seconds = 0;
+    if (!read_time(entry, "cpu_time", &cpu_seconds, error) ||
+        !json_optional(entry, "iterations", json_type_double, &iterations, error))
+        return false;
+    facts->items[facts->count++] =
+        (struct imported_fact){"cpu_time", "s", SPEEDUP_REAL, speedup_real(cpu_seconds)};
+    /* An aggregate's `iterations` are its repetitions. */
+    if (json_object_is_type(iterations, json_type_int) && !is_mean)
+        facts->items[facts->count++] = (struct imported_fact){
+            "iterations", "", SPEEDUP_INTEGER, speedup_integer(json_object_get_int64(iterations))};
+    if (label)
+        facts->items[facts->count++] =
+            (struct imported_fact){"benchmark_label", "", SPEEDUP_TEXT, speedup_text(label)};
+    struct json_object_iter member;
+    json_object_object_foreachC(entry, member)
+    {
+        if (is_counter(member.key, member.val) &&
+            !add_fact(facts,
+                      (struct imported_fact){member.key, unit_of(member.key), SPEEDUP_REAL,
+                                             speedup_real(json_object_get_double(member.val))},
+                      error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_case(struct benchmark_file *file, const char *run_name, size_t number,
+                     struct speedup_error *error)
+{
+    struct benchmark_name name;
+    file->cases = arena_grow(&file->arena, file->cases, number, sizeof *file->cases, error);
+    if (!file->cases || !benchmark_name_parse(&file->arena, run_name, &name, error))
+        return false;
+    struct benchmark_case *found = &file->cases[number];
+    found->experiment =
+        imported_experiment(file->imported, name.function, FLAG_AVERAGED | FLAG_UNVERIFIED, error);
+    found->added = found->experiment
+                       ? imported_add_case(file->imported, found->experiment, name.implementation,
+                                           name.parameters, name.parameter_count, error)
+                       : NULL;
+    return found->added != NULL;
+}
+
+/* Two benchmarks may be registered under one name. Their indices tell them apart. */
+static struct benchmark_case *
+find_case(struct benchmark_file *file, const struct json_object *entry, struct speedup_error *error)
+{
+    struct json_object *run_name = NULL;
+    if (!json_require(entry, "run_name", json_type_string, &run_name, error))
+        return NULL;
+    struct buffer key = {0};
+    buffer_format(
+        &key, "%d %d %s", json_object_get_int(json_find(entry, "family_index", json_type_double)),
+        json_object_get_int(json_find(entry, "per_family_instance_index", json_type_double)),
+        json_object_get_string(run_name));
+    const size_t known = file->identities.count;
+    size_t number = 0;
+    const bool ok =
+        buffer_check(&key, error) &&
+        catalogue_add(&file->identities, key.data, key.length, &number, error) &&
+        (number < known || add_case(file, json_object_get_string(run_name), number, error));
+    buffer_free(&key);
+    return ok ? &file->cases[number] : NULL;
+}
+
+static bool is_true(const struct json_object *entry, const char *key)
+{
+    return json_object_get_boolean(json_find(entry, key, json_type_boolean));
+}
+
+static bool read_entry(struct benchmark_file *file, const struct json_object *entry,
+                       struct speedup_error *error)
+{
+    static const char *const run_types[] = {"iteration", "aggregate"};
+    struct json_object *run_type = NULL;
+    size_t is_aggregate = 0;
+    if (!json_check_type(entry, "a benchmark", json_type_object, error))
+        return false;
+    if (!json_require(entry, "run_type", json_type_string, &run_type, error)) {
+        error_append(error, "; Google Benchmark writes it from version 1.5");
+        return false;
+    }
+    if (!name_require("run_type", json_object_get_string(run_type), run_types,
+                      SPEEDUP_COUNT(run_types), &is_aggregate, error))
+        return false;
+    if (is_aggregate && strcmp(text_of(entry, "aggregate_name", ""), "mean") != 0)
+        return true;
+    const struct benchmark_case *found = find_case(file, entry, error);
+    if (!found)
+        return false;
+    if (is_aggregate && found->added->sample_count > 0)
+        return true;
+    file->means_only += is_aggregate;
+
+    struct imported_sample sample = {0};
+    struct benchmark_facts facts = {0};
+    if (is_true(entry, "error_occurred"))
+        sample = (struct imported_sample){.status = STATUS_ERROR,
+                                          .reason = text_of(entry, "error_message", "")};
+    else if (is_true(entry, "skipped"))
+        sample = (struct imported_sample){.status = STATUS_SKIPPED,
+                                          .reason = text_of(entry, "skip_message", "")};
+    else if (!seconds_of(file, entry, &sample.seconds, error) ||
+             !read_facts(entry, is_aggregate, &facts, error))
+        return false;
+    return imported_add_sample(file->imported, found->experiment, found->added, sample, facts.items,
+                               facts.count, error);
+}
+
+static bool read_benchmarks(struct imported *imported, const struct json_object *root,
+                            struct speedup_error *error)
+{
+    struct json_object *context = json_find(root, "context", json_type_object);
+    const struct json_object *entries = json_find(root, "benchmarks", json_type_array);
+    struct benchmark_file file = {
+        .imported = imported,
+        .times_one_thread = is_at_least_1_9(text_of(context, "library_version", "")),
+    };
+    bool ok = benchmark_context_read(imported, context, error) || FAIL_WITHIN(error, "context: ");
+    for (size_t i = 0; ok && i < json_object_array_length(entries); i++)
+        ok = read_entry(&file, json_object_array_get_idx(entries, i), error) ||
+             FAIL_WITHIN(error, "benchmarks[%zu]: ", i);
+    if (ok && file.means_only > 0)
+        ok = imported_warn(
+            imported,
+            arena_format(&imported->arena, error,
+                         "%s: only aggregates are recorded for %zu of the benchmarks, so each mean "
+                         "is one sample and has no interval; to keep the repetitions, use "
+                         "--benchmark_display_aggregates_only",
+                         imported->path, file.means_only),
+            error);
+    catalogue_free(&file.identities);
+    arena_free(&file.arena);
+    return ok;
+}
+
+const struct import_reader google_benchmark_reader = {"google-benchmark", recognises,
+                                                      read_benchmarks};

@@ -1,0 +1,113 @@
+#include "results/import/import.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "results/folder.h"
+#include "results/format.h"
+#include "results/import/conversion.h"
+#include "results/import/readers.h"
+#include "results/provenance.h"
+
+#include <string.h>
+
+static const struct import_reader *const readers[] = {&hyperfine_reader, &google_benchmark_reader};
+
+/* The folder is named after a host only if all of it was measured there. */
+static bool note_host(struct imported *imported, struct speedup_error *error)
+{
+    const char *host = imported->host;
+    if (imported->file_count == 1)
+        imported->common_host = host;
+    if (!imported->common_host || (host && strcmp(host, imported->common_host) == 0))
+        return true;
+    const char *earlier = imported->common_host;
+    imported->common_host = NULL;
+    return !host || imported_warn(imported,
+                                  arena_format(&imported->arena, error,
+                                               "%s is from %s and an earlier file from %s; to "
+                                               "compare machines, give each a folder of its own",
+                                               imported->path, host, earlier),
+                                  error);
+}
+
+static bool read_root(struct imported *imported, const struct json_object *root,
+                      struct speedup_error *error)
+{
+    const struct import_reader *reader = NULL;
+    for (size_t i = 0; !reader && i < SPEEDUP_COUNT(readers); i++)
+        reader = readers[i]->recognises(root) ? readers[i] : NULL;
+    if (!reader)
+        return SPEEDUP_FAIL(error, "this is JSON, but not from hyperfine (--export-json) or Google "
+                                   "Benchmark (--benchmark_out)");
+    const size_t known = imported->experiment_count;
+    imported->tool = reader->tool;
+    imported->host = NULL;
+    imported->file_count++;
+    return imported_describe(imported, "imported_from", reader->tool, error) &&
+           reader->read(imported, root, error) && note_host(imported, error) &&
+           (imported->experiment_count > known || SPEEDUP_FAIL(error, "it holds no measurements"));
+}
+
+bool import_bytes(struct imported *imported, struct buffer *bytes, const char *path,
+                  struct speedup_error *error)
+{
+    struct json_object *root = NULL;
+    imported->path = path;
+    const bool ok = json_read(bytes, path, &root, error) &&
+                    (read_root(imported, root, error) || FAIL_WITHIN(error, "%s: ", path));
+    json_object_put(root);
+    return ok;
+}
+
+bool import_file(struct imported *imported, const char *path, struct speedup_error *error)
+{
+    struct buffer bytes = {0};
+    const bool ok = file_read(path, JSON_MAX_BYTES, &bytes, error) &&
+                    import_bytes(imported, &bytes, path, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+/* Where the files differ on a key, it gets all their values. */
+static bool write_machine(const struct imported *imported, const char *out, const char *label,
+                          struct speedup_error *error)
+{
+    label = label ? label : imported->common_host;
+    struct provenance machine = {0};
+    bool ok = provenance_set(&machine, error, "format", "%d", RESULTS_FORMAT) &&
+              provenance_set(&machine, error, "label", "%s", label ? label : "");
+    for (size_t i = 0; ok && i < imported->machine.count; i++) {
+        const char *key = catalogue_key(&imported->machine, i);
+        const char *earlier = provenance_get(&machine, key);
+        ok = provenance_set(&machine, error, key, "%s%s%s", earlier, *earlier ? "; " : "",
+                            key + strlen(key) + 1);
+    }
+    ok = ok && provenance_write(out, &machine, error);
+    provenance_free(&machine);
+    return ok;
+}
+
+static bool write_experiment(const struct imported_experiment *experiment, const char *out,
+                             struct speedup_error *error)
+{
+    struct arena arena = {0};
+    struct conversion conversion = {0};
+    const char *folder = path_join(&arena, out, experiment->name, error);
+    const bool ok = folder && conversion_make(experiment, &conversion, error) &&
+                    results_begin(folder, error) &&
+                    snapshot_write(folder, &conversion.snapshot, error) &&
+                    file_write_in(folder, RESULTS_SAMPLES_FILE, &conversion.samples, error) &&
+                    results_finish(&arena, folder, error);
+    conversion_free(&conversion);
+    arena_free(&arena);
+    return ok;
+}
+
+bool import_write(const struct imported *imported, const char *out, const char *label,
+                  struct speedup_error *error)
+{
+    bool ok = folder_create(out, error) && write_machine(imported, out, label, error);
+    for (size_t i = 0; ok && i < imported->experiment_count; i++)
+        ok = write_experiment(imported->experiments[i], out, error);
+    return ok;
+}

@@ -1,0 +1,89 @@
+#include "results/import/json_read.h"
+
+#include "base/encoding.h"
+#include "base/error.h"
+
+#include <string.h>
+
+static bool blame(struct json_tokener *tokener, const struct buffer *text, const char *name,
+                  struct speedup_error *error)
+{
+    const enum json_tokener_error cause = json_tokener_get_error(tokener);
+    const size_t end = json_tokener_get_parse_end(tokener);
+    size_t line = 1;
+    for (size_t i = 0; i < end && i + 1 < text->length; i++)
+        line += text->data[i] == '\n';
+    if (cause == json_tokener_error_depth)
+        return SPEEDUP_FAIL(error, "%s:%zu: the JSON is nested more than %d levels deep", name,
+                            line, JSON_MAX_DEPTH);
+    return SPEEDUP_FAIL(
+        error, "%s:%zu: this is not valid JSON: %s", name, line,
+        json_tokener_error_desc(end >= text->length ? json_tokener_error_parse_eof : cause));
+}
+
+bool json_read(struct buffer *bytes, const char *name, struct json_object **root,
+               struct speedup_error *error)
+{
+    *root = NULL;
+    if (!encoding_normalise(bytes, name, error))
+        return false;
+    const char *text = buffer_text(bytes);
+    if (text[strspn(text, " \t\n")] == '\0')
+        return SPEEDUP_FAIL(error, "%s:1: this is not valid JSON: the file is empty", name);
+    struct json_tokener *tokener = json_tokener_new_ex(JSON_MAX_DEPTH);
+    if (!tokener)
+        return FAIL_NO_MEMORY(error);
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    /* The NUL tells the tokener that nothing more will come. */
+    *root = json_tokener_parse_ex(tokener, text, (int)bytes->length + 1);
+    const bool ok = json_tokener_get_error(tokener) == json_tokener_success ||
+                    blame(tokener, bytes, name, error);
+    json_tokener_free(tokener);
+    return ok;
+}
+
+bool json_is_number(const struct json_object *value)
+{
+    return json_object_is_type(value, json_type_double) ||
+           json_object_is_type(value, json_type_int);
+}
+
+static bool has_type(const struct json_object *value, enum json_type type)
+{
+    return type == json_type_double ? json_is_number(value) : json_object_is_type(value, type);
+}
+
+bool json_check_type(const struct json_object *value, const char *what, enum json_type type,
+                     struct speedup_error *error)
+{
+    static const char *const phrases[] = {
+        [json_type_null] = "null",        [json_type_boolean] = "true or false",
+        [json_type_double] = "a number",  [json_type_int] = "a whole number",
+        [json_type_object] = "an object", [json_type_array] = "a list",
+        [json_type_string] = "a text",
+    };
+    return has_type(value, type) ||
+           SPEEDUP_FAIL(error, "%.200s must be %s, not %s", what, phrases[type],
+                        phrases[json_object_get_type(value)]);
+}
+
+struct json_object *json_find(const struct json_object *object, const char *key,
+                              enum json_type type)
+{
+    struct json_object *member = json_object_object_get(object, key);
+    return has_type(member, type) ? member : NULL;
+}
+
+bool json_optional(const struct json_object *object, const char *key, enum json_type type,
+                   struct json_object **member, struct speedup_error *error)
+{
+    *member = json_object_object_get(object, key);
+    return !*member || json_check_type(*member, key, type, error);
+}
+
+bool json_require(const struct json_object *object, const char *key, enum json_type type,
+                  struct json_object **member, struct speedup_error *error)
+{
+    return json_optional(object, key, type, member, error) &&
+           (*member || SPEEDUP_FAIL(error, "%s is missing", key));
+}

@@ -1,0 +1,214 @@
+/* Random runs, written as hyperfine and Google Benchmark write them, come back from the folder with
+ * every case, time, counter and failure. */
+#include "support/dice.h"
+#include "support/scratch.h"
+
+#include "results/import/import.h"
+#include "results/samples.h"
+
+#include <math.h>
+
+enum { TRIALS = 150, MOST_KINDS = 3, MOST_SIZES = 4, MOST_RUNS = 4 };
+
+/* Some begin or end with others, and all of them also stand in the commands as plain text. */
+static const char *const sizes[] = {"1", "10", "11", "101", "2", "21"};
+
+struct made_case {
+    size_t runs;
+    double seconds[MOST_RUNS], counter[MOST_RUNS];
+    bool fails;
+};
+
+struct made_run {
+    size_t kind_count, size_count, first_size;
+    int threads;
+    struct made_case cases[MOST_KINDS][MOST_SIZES];
+};
+
+static const char *size_of(const struct made_run *run, size_t size)
+{
+    return sizes[(run->first_size + size) % SPEEDUP_COUNT(sizes)];
+}
+
+static struct made_run make_run(struct dice *dice)
+{
+    struct made_run run = {0};
+    run.kind_count = (size_t)roll(dice, 1, MOST_KINDS);
+    run.size_count = (size_t)roll(dice, 2, MOST_SIZES);
+    run.first_size = (size_t)roll(dice, 0, 5);
+    run.threads = roll(dice, 1, 4);
+    for (size_t kind = 0; kind < run.kind_count; kind++) {
+        for (size_t size = 0; size < run.size_count; size++) {
+            struct made_case *made = &run.cases[kind][size];
+            made->runs = (size_t)roll(dice, 1, MOST_RUNS);
+            made->fails = one_in(dice, 6);
+            for (size_t i = 0; i < made->runs; i++) {
+                made->seconds[i] = roll(dice, 1, 99999);
+                made->seconds[i] *= pow(10, roll(dice, -12, 0));
+                made->counter[i] = one_in(dice, 8) ? NAN : roll(dice, -1000, 1000) / 7.0;
+            }
+        }
+    }
+    return run;
+}
+
+static void import_and_read(struct buffer *json, const char *experiment, struct samples *samples)
+{
+    struct speedup_error error;
+    struct imported imported = {0};
+    ASSERT_OK(import_bytes(&imported, json, "made.json", &error), error);
+    assert_int_equal(imported.experiment_count, 1);
+    ASSERT_OK(import_write(&imported, ".", NULL, &error), error);
+    ASSERT_OK(samples_read(experiment, NULL, samples, &error), error);
+    imported_free(&imported);
+    buffer_free(json);
+}
+
+static void expect_case(const struct stored_case *stored, const struct made_case *made, int counter)
+{
+    REQUIRE(stored, "a case is missing");
+    assert_int_equal(stored->status, made->fails ? STATUS_ERROR : STATUS_OK);
+    assert_int_equal(stored->sample_count, made->runs - made->fails);
+    for (size_t i = 0; i < stored->sample_count; i++) {
+        const double *metrics = stored->samples[i].metrics;
+        assert_true(fabs(metrics[METRIC_SECONDS] / made->seconds[i] - 1) < 1e-14);
+        if (counter < 0)
+            continue;
+        const double value = metrics[METRIC_FIRST_OUTPUT + counter];
+        assert_true(isnan(made->counter[i]) ? isnan(value) : value == made->counter[i]);
+    }
+}
+
+/* Each is what stands before and after the parameter. */
+static const char *const commands[MOST_KINDS][2] = {
+    {"dd bs=1M count=", "00"}, {"=sum 10,1", "1 é"}, {"./run 2", " -n 21"}};
+
+static void add_result(struct buffer *json, const struct made_run *run, size_t kind, size_t size)
+{
+    const struct made_case *made = &run->cases[kind][size];
+    buffer_format(json, "{\"command\": \"%s%s%s\", \"parameters\": {\"n\": \"%s\"}, \"times\": [",
+                  commands[kind][0], size_of(run, size), commands[kind][1], size_of(run, size));
+    for (size_t i = 0; i < made->runs; i++)
+        buffer_format(json, "%s%.17g", i ? ", " : "", made->seconds[i]);
+    buffer_add(json, "], \"exit_codes\": [");
+    for (size_t i = 0; i < made->runs; i++)
+        buffer_format(json, "%s%d", i ? ", " : "", made->fails && i + 1 == made->runs);
+    buffer_add(json, "]}");
+}
+
+static void write_hyperfine(const struct made_run *run, bool by_kind, struct buffer *json)
+{
+    buffer_add(json, "{\"results\": [");
+    for (size_t i = 0; i < run->kind_count * run->size_count; i++) {
+        buffer_add(json, i ? ",\n" : "");
+        add_result(json, run, by_kind ? i / run->size_count : i % run->kind_count,
+                   by_kind ? i % run->size_count : i / run->kind_count);
+    }
+    buffer_add(json, "]}");
+}
+
+UNIT_TEST(hyperfine_runs_come_back)
+{
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct dice dice = {.seed = seed};
+        const struct made_run run = make_run(&dice);
+        struct buffer json = {0};
+        struct samples samples;
+        write_hyperfine(&run, one_in(&dice, 2), &json);
+        import_and_read(&json, "made", &samples);
+        assert_int_equal(samples.case_count, run.kind_count * run.size_count);
+        REQUIRE(run.kind_count <= MOST_KINDS, "too many commands");
+        for (size_t kind = 0; kind < run.kind_count; kind++) {
+            char name[64];
+            (void)snprintf(name, sizeof name, "%s{n}%s", commands[kind][0], commands[kind][1]);
+            for (size_t size = 0; size < run.size_count; size++)
+                expect_case(samples_find(&samples, name, (const char *[]){size_of(&run, size)}, 1),
+                            &run.cases[kind][size], -1);
+        }
+        samples_free(&samples);
+    }
+}
+
+static const char *const benchmarks[MOST_KINDS] = {"BM_f<std::map<int, int>>", "BM_f/sorted",
+                                                   "BM_f"};
+
+static void add_entries(struct buffer *json, struct dice *dice, const struct made_run *run,
+                        size_t kind, size_t size, double scale)
+{
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    const struct made_case *made = &run->cases[kind][size];
+    for (size_t i = 0; i <= made->runs; i++) {
+        const int unit = roll(dice, 0, 3);
+        const bool is_mean = i == made->runs;
+        buffer_format(json,
+                      "%s{\"run_name\": \"%s/%s/repeats:3/real_time/threads:%d\", \"threads\": %d, "
+                      "\"run_type\": \"%s\", \"aggregate_name\": \"mean\", \"cpu_time\": 1, "
+                      "\"error_occurred\": %s, \"time_unit\": \"%s\", \"real_time\": %.17g",
+                      kind + size + i ? ",\n" : "", benchmarks[kind], size_of(run, size),
+                      run->threads, run->threads, is_mean ? "aggregate" : "iteration",
+                      made->fails && i + 1 == made->runs ? "true" : "false", units[unit],
+                      is_mean ? 7 : made->seconds[i] * scale * pow(1000, unit));
+        if (is_mean || isnan(made->counter[i]))
+            buffer_add(json, ", \"flops\": NaN}");
+        else
+            buffer_format(json, ", \"flops\": %.16e}", made->counter[i]);
+    }
+}
+
+UNIT_TEST(google_benchmark_runs_come_back)
+{
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        struct dice dice = {.seed = seed};
+        const struct made_run run = make_run(&dice);
+        const bool is_new = one_in(&dice, 2);
+        struct buffer json = {0};
+        struct samples samples;
+        buffer_format(&json, "{\"context\": {\"library_version\": \"%s\"}, \"benchmarks\": [",
+                      is_new ? "v1.10.0" : "v1.8.5");
+        for (size_t kind = 0; kind < run.kind_count; kind++)
+            for (size_t size = 0; size < run.size_count; size++)
+                add_entries(&json, &dice, &run, kind, size, is_new ? run.threads : 1);
+        buffer_add(&json, "]}");
+        import_and_read(&json, "BM_f", &samples);
+
+        assert_int_equal(samples.case_count, run.kind_count * run.size_count);
+        const char threads[] = {(char)('0' + run.threads), '\0'};
+        const int flops =
+            column_find("flops", samples.columns.outputs, samples.columns.output_count);
+        assert_true(flops >= 0 || samples.sample_count == 0);
+        for (size_t kind = 0; kind < run.kind_count; kind++)
+            for (size_t size = 0; size < run.size_count; size++)
+                expect_case(samples_find(&samples, benchmarks[kind],
+                                         (const char *[]){size_of(&run, size), threads}, 1),
+                            &run.cases[kind][size], flops);
+        samples_free(&samples);
+    }
+}
+
+UNIT_TEST(a_file_that_is_cut_anywhere_is_refused)
+{
+    const struct made_run run = make_run(&(struct dice){.seed = 1});
+    struct buffer whole = {0};
+    write_hyperfine(&run, false, &whole);
+    for (size_t length = 0; length < whole.length; length++) {
+        struct speedup_error error;
+        struct imported imported = {0};
+        struct buffer part = {0};
+        buffer_add_bytes(&part, whole.data, length);
+        assert_false(import_bytes(&imported, &part, "cut.json", &error));
+        ASSERT_CONTAINS(error.message, "this is not valid JSON");
+        buffer_free(&part);
+        imported_free(&imported);
+    }
+    buffer_free(&whole);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hyperfine_runs_come_back),
+        cmocka_unit_test(google_benchmark_runs_come_back),
+        cmocka_unit_test(a_file_that_is_cut_anywhere_is_refused),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
