@@ -8,6 +8,7 @@ analysis_sources = files(
   'spelling.c',
   'statistics.c',
   'stored.c',
+  'suite.c',
   'summary.c',
   'sweep.c',
 )

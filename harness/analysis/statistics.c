@@ -135,6 +135,25 @@ struct ratio ratio_of_pairs(const double *log_ratios, size_t count)
     return (struct ratio){exp(logs.mean), logs.error, (double)logs.batches - 1};
 }
 
+void geometric_mean_add(struct geometric_mean *mean, struct ratio ratio, double weight)
+{
+    const double variance = weight * weight * ratio.log_error * ratio.log_error;
+    mean->weights += weight;
+    mean->logs += weight * log(ratio.value);
+    mean->variance += variance;
+    mean->variance_spread += variance * variance / ratio.degrees;
+}
+
+struct ratio geometric_mean_of(const struct geometric_mean *mean)
+{
+    return (struct ratio){
+        .value = exp(mean->logs / mean->weights),
+        .log_error = sqrt(mean->variance) / mean->weights,
+        .degrees =
+            mean->variance_spread > 0 ? mean->variance * mean->variance / mean->variance_spread : 1,
+    };
+}
+
 double ratio_interval_factor(struct ratio ratio)
 {
     return isnan(ratio.log_error) ? NAN : exp(student_critical(ratio.degrees) * ratio.log_error);

@@ -49,6 +49,15 @@ struct ratio ratio_of(const struct moments *numerator, const struct moments *den
 /* The geometric mean of the ratios of pairs, from their logarithms in order of time. */
 struct ratio ratio_of_pairs(const double *log_ratios, size_t count);
 
+/* A weighted geometric mean of independent ratios, taken one at a time. A zeroed one is empty. */
+struct geometric_mean {
+    double weights, logs, variance;
+    double variance_spread; /* the denominator of Welch and Satterthwaite's degrees of freedom */
+};
+
+void geometric_mean_add(struct geometric_mean *mean, struct ratio ratio, double weight);
+struct ratio geometric_mean_of(const struct geometric_mean *mean);
+
 /* The 95% interval runs from value / factor to value * factor. */
 double ratio_interval_factor(struct ratio ratio);
 

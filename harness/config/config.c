@@ -13,7 +13,16 @@
 
 enum { LONGEST_NAME = 100 };
 
-enum key_type { KEY_NODE, KEY_TEXT, KEY_BOOLEAN, KEY_INTEGER, KEY_REAL, KEY_PERCENT, KEY_SEED };
+enum key_type {
+    KEY_NODE,
+    KEY_TEXT,
+    KEY_FILE_NAME,
+    KEY_BOOLEAN,
+    KEY_INTEGER,
+    KEY_REAL,
+    KEY_PERCENT,
+    KEY_SEED
+};
 
 struct config_key {
     const char *name;
@@ -52,6 +61,7 @@ static const struct config_key keys[] = {
     {"derived", .yields = true},
     {"where", .yields = true},
     {"scaling", .yields = true},
+    {FIELD(suite, KEY_FILE_NAME), .yields = true},
     {"tuning", .workload = COMMAND_WORKLOAD},
     {"time", .workload = COMMAND_WORKLOAD},
     {"check", .workload = COMMAND_WORKLOAD},
@@ -215,6 +225,8 @@ static bool read_key(struct config *config, const struct config_key *key,
     switch (key->type) {
     case KEY_TEXT:
         return node_text(node, key->name, field, error);
+    case KEY_FILE_NAME:
+        return node_file_name(node, key->name, field, error);
     case KEY_BOOLEAN:
         return node_boolean(node, key->name, field, error);
     case KEY_INTEGER:

@@ -21,6 +21,7 @@ struct config {
     const struct node *derived;         /* a map from names to expressions, or NULL */
     bool is_weak;          /* derived parameters grow the problem with the processors */
     const char *published; /* a table of published figures, as written; may be NULL */
+    const char *suite;     /* may be NULL */
     const char *folder;    /* absolute; relative paths start here */
     int64_t repeats, max_repeats, warmups;
     uint64_t seed;

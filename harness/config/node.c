@@ -93,6 +93,23 @@ bool node_text(const struct node *node, const char *name, const char **value,
     return true;
 }
 
+bool node_file_name(const struct node *node, const char *name, const char **value,
+                    struct speedup_error *error)
+{
+    enum { LONGEST = 64 };
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
+    if (!node)
+        return true;
+    if (!node_text(node, name, value, error))
+        return false;
+    const size_t length = strspn(*value, plain);
+    return ((*value)[length] == '\0' && length <= LONGEST && !strchr("-.", **value)) ||
+           NODE_FAIL(node, error,
+                     "%s '%.100s' cannot be a file's: use up to %d letters, digits, '-', '_' and "
+                     "'.', starting with a letter or digit",
+                     name, *value, LONGEST);
+}
+
 bool node_boolean(const struct node *node, const char *name, bool *value,
                   struct speedup_error *error)
 {

@@ -182,7 +182,7 @@ static void add_base64(struct buffer *text, const struct buffer *bytes)
 
 /* As an image, an SVG can run no script, and its ids cannot clash with another's. */
 static bool add_figure(struct document *document, const struct chart *chart, const char *path,
-                       struct speedup_error *error)
+                       const char *place, struct speedup_error *error)
 {
     struct buffer *html = &document->body;
     struct buffer image = {0};
@@ -190,14 +190,14 @@ static bool add_figure(struct document *document, const struct chart *chart, con
     add_element(html, "<figure><div class=\"scroll\"><img alt=\"", chart->title,
                 "\" src=\"data:image/svg+xml;base64,");
     add_base64(html, &image);
-    add_element(html, "\"></div><figcaption>figures/", chart->name,
-                ".svg, .pdf and .png</figcaption></figure>\n");
+    add_element(html, "\"></div><figcaption>", place, "");
+    add_element(html, "", chart->name, ".svg, .pdf and .png</figcaption></figure>\n");
     buffer_free(&image);
     return ok;
 }
 
 static bool show_figures(struct document *document, struct charts *charts, const char *folder,
-                         struct speedup_error *error)
+                         const char *place, struct speedup_error *error)
 {
     struct buffer names = {0};
     bool ok = true;
@@ -207,7 +207,7 @@ static bool show_figures(struct document *document, struct charts *charts, const
         if (!chart->problem)
             buffer_format(&names, "%s%s", names.length ? ", " : "", chart->name);
         if (!path || (!chart->problem && file_exists(path))) {
-            ok = path && add_figure(document, chart, path, error);
+            ok = path && add_figure(document, chart, path, place, error);
             continue;
         }
         add_element(&document->body, "<p class=\"notice\">Figure ", chart->name, " is not drawn: ");
@@ -221,6 +221,26 @@ static bool show_figures(struct document *document, struct charts *charts, const
                      folder, names.data);
     release(document, &names);
     return ok;
+}
+
+bool document_charts(struct document *document, struct charts *charts, const char *folder,
+                     const char *place, struct speedup_error *error)
+{
+    bool ok = true;
+    bool has_scripts = false;
+    for (size_t i = 0; ok && i < charts->count; i++) {
+        ok = drawing_write_sources(&charts->items[i], folder, error);
+        has_scripts = has_scripts || !charts->items[i].problem;
+    }
+    if (ok && has_scripts && !document->lacks_gnuplot && !drawing_is_possible()) {
+        document->lacks_gnuplot = true;
+        document_warn(document, "gnuplot is not installed, so the figures are left as .gp scripts "
+                                "with their data; install it, and 'speedup report' draws them");
+    }
+    return ok &&
+           (document->lacks_gnuplot ||
+            drawing_run(charts, folder, &document->failed_figures, error)) &&
+           show_figures(document, charts, folder, place, error);
 }
 
 bool document_figures(struct document *document, const struct experiment *experiment,
@@ -238,20 +258,7 @@ bool document_figures(struct document *document, const struct experiment *experi
                                             document->label};
         ok = charts_add(&charts, &source, limit, error);
     }
-    bool has_scripts = false;
-    for (size_t i = 0; ok && i < charts.count; i++) {
-        ok = drawing_write_sources(&charts.items[i], folder, error);
-        has_scripts = has_scripts || !charts.items[i].problem;
-    }
-    if (ok && has_scripts && !document->lacks_gnuplot && !drawing_is_possible()) {
-        document->lacks_gnuplot = true;
-        document_warn(document, "gnuplot is not installed, so the figures are left as .gp scripts "
-                                "with their data; install it, and 'speedup report' draws them");
-    }
-    ok = ok &&
-         (document->lacks_gnuplot ||
-          drawing_run(&charts, folder, &document->failed_figures, error)) &&
-         show_figures(document, &charts, folder, error);
+    ok = ok && document_charts(document, &charts, folder, "figures/", error);
     charts_free(&charts);
     return ok;
 }

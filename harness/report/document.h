@@ -66,6 +66,10 @@ bool document_figures(struct document *document, const struct experiment *experi
                       const struct figure_request *requests, size_t count, size_t limit,
                       const char *folder, struct speedup_error *error);
 
+/* Draws charts that are already built. `place` is how the page refers to `folder`: "figures/". */
+bool document_charts(struct document *document, struct charts *charts, const char *folder,
+                     const char *place, struct speedup_error *error);
+
 /* Writes index.html. After that it fails if gnuplot did. */
 bool document_finish(struct document *document, const char *folder, const char *title,
                      const char *lead, struct speedup_error *error);

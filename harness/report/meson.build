@@ -24,6 +24,7 @@ report_sources = files(
   'standard/machine.c',
   'standard/published.c',
   'standard/sweeps.c',
+  'suite.c',
   'table/console.c',
   'table/csv.c',
   'table/html.c',

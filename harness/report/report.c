@@ -8,6 +8,7 @@
 #include "report/figure/defaults.h"
 #include "report/standard/machine.h"
 #include "report/standard/standard.h"
+#include "report/suite.h"
 #include "report/table/pivot.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ struct report {
     struct document document;
     struct provenance machine;
     struct table headline;
+    struct suites suites;
     double shortest_span;
     struct arena arena;
     bool is_bad_input;
@@ -182,7 +184,8 @@ static bool write_section(struct report *report, const struct section *section,
         ok = add_standard_table(report, section, details[i],
                                 details[i] == weak_table ? TABLE_ON_CONSOLE : 0, error);
     return ok && add_summary_table(report, section, error) &&
-           headline_add(experiment, &report->headline, error);
+           headline_add(experiment, &report->headline, error) &&
+           suites_enrol(&report->suites, experiment, error);
 }
 
 static bool report_experiment(struct report *report, const char *name, struct speedup_error *error)
@@ -247,11 +250,13 @@ bool report_folder(const char *folder, const struct report_options *options,
     ok = ok && report.document.label;
     for (size_t i = 0; ok && i < count; i++)
         ok = report_experiment(&report, names[i], error);
-    ok = ok && finish_report(&report, error);
+    ok = ok && suites_report(&report.suites, folder, &report.machine, &report.document, error) &&
+         finish_report(&report, error);
 
     *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
     provenance_free(&report.machine);
     table_free(&report.headline);
+    suites_free(&report.suites);
     document_free(&report.document);
     arena_free(&report.arena);
     return ok;

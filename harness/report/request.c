@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 64, MAX_REQUESTS = 200 };
+enum { MAX_REQUESTS = 200 };
 
 /* Fails unless `name` is a dimension below `limit`. */
 static bool require_dimension(const struct columns *columns, const struct node *place,
@@ -81,18 +81,9 @@ static bool check_where(const struct columns *columns, const struct node *where,
 
 static bool read_name(const struct node *entry, const char **name, struct speedup_error *error)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
     const struct node *node = node_find(entry, "name");
-    if (!node)
-        return NODE_FAIL(entry, error, "the key 'name' is missing");
-    if (!node_text(node, "name", name, error))
-        return false;
-    const size_t length = strspn(*name, plain);
-    return ((*name)[length] == '\0' && length <= LONGEST_NAME && !strchr("-.", **name)) ||
-           NODE_FAIL(node, error,
-                     "name '%.100s' cannot be a file's: use up to %d letters, digits, '-', '_' and "
-                     "'.', starting with a letter or digit",
-                     *name, LONGEST_NAME);
+    return node ? node_file_name(node, "name", name, error)
+                : NODE_FAIL(entry, error, "the key 'name' is missing");
 }
 
 static bool read_common(const struct columns *columns, const struct node *entry,

@@ -85,6 +85,9 @@ bool chart_add_axes(struct chart *chart, struct arena *arena, const struct chart
 bool chart_add_texts(struct chart *chart, struct arena *arena, const struct chart_source *source,
                      struct selection cases, struct speedup_error *error);
 
+/* For a chart of bars in one panel that no request describes: fits the y axis to them. */
+void chart_fit_bars(struct chart *chart, enum quantity quantity);
+
 /* What a curve would reach on that many threads if `fraction` of the work were serial. */
 double chart_amdahl(const struct chart *chart, const struct curve *curve, double fraction,
                     double threads);

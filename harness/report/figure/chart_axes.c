@@ -65,6 +65,16 @@ static void add_y_axes(struct chart *chart, const struct chart_source *source)
     chart->has_bars = request->x == DIMENSION_IMPLEMENTATION && !is_log && chart->detail_count == 0;
 }
 
+void chart_fit_bars(struct chart *chart, enum quantity quantity)
+{
+    const struct extent values = y_extent(chart, 0, false);
+    struct extent extent = y_extent(chart, 0, true);
+    const bool is_log = axis_suits_log(values.least, values.most);
+    /* Bars rise from the bottom of the axis, so the lowest needs some room below it. */
+    include(&extent, values.least / 2);
+    axis_for_measure(&chart->panels[0].y, extent.least, extent.most, is_log, quantity);
+}
+
 static void spread_categories(struct chart *chart, double room)
 {
     const char *names[AXIS_MAX_TICKS];

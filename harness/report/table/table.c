@@ -119,6 +119,18 @@ void table_add_number(struct table *table, double value, enum quantity quantity)
     add_cell(table, cell_of(table, (struct estimate){value, NAN, NAN}, quantity, SPREAD_NONE));
 }
 
+void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
+                        unsigned flags)
+{
+    if (table->column_count == 0)
+        return;
+    const struct table_column *column = &table->columns[table->cell_count % table->column_count];
+    struct table_cell cell = cell_of(table, estimate, quantity,
+                                     estimate.low == estimate.high ? SPREAD_NONE : column->spread);
+    cell.flags = flags;
+    add_cell(table, cell);
+}
+
 void table_add_spelt(struct table *table, struct estimate estimate, const char *text)
 {
     add_cell(table, (struct table_cell){

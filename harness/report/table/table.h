@@ -71,6 +71,10 @@ SPEEDUP_PRINTF(2) void table_add_format(struct table *table, const char *format,
 
 void table_add_number(struct table *table, double value, enum quantity quantity);
 
+/* With the spread of its column, and marked with `flags`. */
+void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
+                        unsigned flags);
+
 /* A number that CSV takes from `estimate`, and that people see as `text`. */
 void table_add_spelt(struct table *table, struct estimate estimate, const char *text);
 

@@ -1,0 +1,48 @@
+/* Experiments with one `suite`, summed up in a geometric mean for each implementation and value of
+ * the tuning parameters that they share.
+ *
+ * Which those are is known only after the last experiment. So each is seen twice, first by
+ * suite_enrol and then, in the same order, by suite_add, and none needs to stay in memory. */
+#ifndef ANALYSIS_SUITE_H
+#define ANALYSIS_SUITE_H
+
+#include "analysis/experiment.h"
+
+struct suite_row {
+    const char *implementation;
+    const char **cells; /* one for each shared parameter */
+    int processors;     /* 0 unless all its cases agree */
+    unsigned flags;     /* of all its cases */
+    size_t experiments; /* that have a speedup for it on every problem */
+    const char *reason; /* why some experiment has not, or NULL */
+    size_t last_member; /* that has any case of it, from 1 */
+    struct geometric_mean mean;
+};
+
+/* Zero it, then set the name. */
+struct suite {
+    const char *name;
+    const char **members; /* the experiments' names */
+    size_t member_count, added_count;
+    const char *baseline; /* NULL if the experiments differ */
+
+    struct columns shared;   /* only parameters */
+    struct catalogue chosen; /* swept tuning parameters that are not shared */
+    struct suite_row *rows;
+    size_t row_count;
+
+    struct arena arena;
+    struct catalogue keys;
+};
+
+bool suite_enrol(struct suite *suite, const struct experiment *experiment,
+                 struct speedup_error *error);
+bool suite_add(struct suite *suite, const struct experiment *experiment,
+               struct speedup_error *error);
+
+/* NaN where the row has a reason. */
+struct ratio suite_speedup(const struct suite_row *row);
+
+void suite_free(struct suite *suite);
+
+#endif

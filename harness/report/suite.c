@@ -1,0 +1,281 @@
+#include "report/suite.h"
+
+#include "report/text/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The characters that fit along the x axis, and the most that one bar's name may take. */
+enum { AXIS_CHARACTERS = 74, LONGEST_BAR_NAME = 60 };
+
+/* Any more, and their slanted names would overlap. */
+enum { MOST_BARS = 24 };
+
+bool suites_enrol(struct suites *suites, const struct experiment *experiment,
+                  struct speedup_error *error)
+{
+    const char *name = experiment->config->suite;
+    size_t number = 0;
+    if (!name)
+        return true;
+    if (!catalogue_add(&suites->names, name, strlen(name), &number, error))
+        return false;
+    if (number == suites->count) {
+        struct suite *items =
+            arena_grow(&suites->arena, suites->items, suites->count, sizeof *items, error);
+        if (!items)
+            return false;
+        suites->items = items;
+        items[suites->count++] = (struct suite){.name = catalogue_key(&suites->names, number)};
+    }
+    return suite_enrol(&suites->items[number], experiment, error);
+}
+
+static struct estimate estimate_of(const struct suite_row *row)
+{
+    const struct ratio speedup = suite_speedup(row);
+    const double factor = ratio_interval_factor(speedup);
+    return (struct estimate){speedup.value, speedup.value / factor, speedup.value * factor};
+}
+
+static void add_definition(struct buffer *text, const struct suite *suite)
+{
+    wording_separate(text, " ");
+    buffer_format(text,
+                  "Speedup is over %s: the geometric mean, over %zu experiment%s, of each one's "
+                  "geometric mean over its problems.",
+                  suite->baseline ? suite->baseline : "each experiment's own baseline",
+                  suite->member_count, suite->member_count == 1 ? "" : "s");
+    for (size_t i = 0; i < suite->chosen.count; i++)
+        buffer_format(text, "%s%s%s",
+                      i == 0 ? " Each problem counts with its fastest choice of " : " and ",
+                      (const char *)catalogue_key(&suite->chosen, i),
+                      i + 1 == suite->chosen.count ? "." : "");
+}
+
+static void add_columns(struct table *table, const struct suite *suite)
+{
+    table_add_column(table,
+                     (struct table_column){.heading = "Implementation", .key = "implementation"});
+    for (size_t i = 0; i < suite->shared.parameter_count; i++) {
+        const struct column *column = &suite->shared.parameters[i];
+        wording_heading(&table->scratch, column->name);
+        table_add_column(table, (struct table_column){.heading = table_take(table),
+                                                      .key = column->name,
+                                                      .is_number = column_is_numeric(column)});
+    }
+    const char *experiments = columns_own_name(&suite->shared, YIELDING("experiments"));
+    const struct table_column columns[] = {
+        {.heading = "Processors", .key = "processors", .is_number = true},
+        {.heading = "Experiments", .key = experiments ? experiments : "", .is_number = true},
+        {.heading = "Speedup",
+         .key = "speedup",
+         .is_number = true,
+         .is_marked = true,
+         .spread = SPREAD_INTERVAL},
+        {.heading = "Missing", .key = "reason", .is_prose = true},
+    };
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
+}
+
+static void add_table_row(struct table *table, const struct suite *suite,
+                          const struct suite_row *row)
+{
+    table_add_text(table, row->implementation);
+    for (size_t i = 0; i < suite->shared.parameter_count; i++)
+        table_add_text(table, row->cells[i]);
+    if (row->processors > 0)
+        buffer_format(&table->scratch, "%d", row->processors);
+    table_add_text(table, table_take(table));
+    table_add_format(table, "%zu", row->experiments);
+    table_add_estimate(table, estimate_of(row), QUANTITY_RATIO, row->reason ? 0 : row->flags);
+    table_add_text(table, row->reason ? row->reason : "");
+}
+
+static bool add_table(const struct suite *suite, const char *name, const char *folder,
+                      struct document *document, struct speedup_error *error)
+{
+    struct table table = {.name = name};
+    buffer_format(&table.scratch, "Mean speedup of suite %s", suite->name);
+    table.title = table_take(&table);
+    add_columns(&table, suite);
+    for (size_t i = 0; i < suite->row_count; i++)
+        add_table_row(&table, suite, &suite->rows[i]);
+    add_definition(&table.notes, suite);
+    const bool ok = document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
+    table_free(&table);
+    return ok;
+}
+
+/* "openmp, cc gcc, threads 4" */
+static const char *name_bar(struct arena *arena, const struct suite *suite,
+                            const struct suite_row *row, struct speedup_error *error)
+{
+    struct buffer text = {0};
+    buffer_add(&text, row->implementation);
+    for (size_t i = 0; i < suite->shared.parameter_count; i++)
+        if (*row->cells[i])
+            buffer_format(&text, ", %s %s", suite->shared.parameters[i].name, row->cells[i]);
+    if (wording_width(buffer_text(&text)) > LONGEST_BAR_NAME) {
+        buffer_truncate(&text, wording_line_length(text.data, LONGEST_BAR_NAME));
+        buffer_add(&text, "…");
+    }
+    buffer_add(&text, row->reason ? " (missing)" : "");
+    return arena_take(arena, &text, error);
+}
+
+static double height_of(const struct suite_row *row)
+{
+    return row->reason ? 0 : suite_speedup(row).value;
+}
+
+/* The rows with the highest speedups, in their order. Returns how many there are. */
+static size_t choose_rows(const struct suite *suite, const struct suite_row *chosen[MOST_BARS + 1])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < suite->row_count; i++) {
+        chosen[count++] = &suite->rows[i];
+        if (count <= MOST_BARS)
+            continue;
+        size_t lowest = 0;
+        for (size_t j = 1; j < count; j++)
+            lowest = height_of(chosen[j]) <= height_of(chosen[lowest]) ? j : lowest;
+        memmove(chosen + lowest, chosen + lowest + 1, (--count - lowest) * sizeof *chosen);
+    }
+    return count;
+}
+
+/* A curve of one point for each row that has a speedup. A row that has none keeps its place. */
+static bool add_bars(struct chart *chart, struct arena *arena, const struct suite *suite,
+                     struct palette *palette, struct speedup_error *error)
+{
+    const struct suite_row *rows[MOST_BARS + 1];
+    const char *names[MOST_BARS];
+    const size_t count = choose_rows(suite, rows);
+    struct point *points = arena_array(arena, count, sizeof *points, error);
+    chart->curves = arena_array(arena, count, sizeof *chart->curves, error);
+    if (!points || !chart->curves)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const struct suite_row *row = rows[i];
+        struct stored_case example = {.implementation = row->implementation};
+        struct curve curve = {.implementation = row->implementation,
+                              .detail = "",
+                              .points = &points[i],
+                              .count = 1,
+                              .serial_value = NAN,
+                              .serial_fraction = NAN};
+        names[i] = name_bar(arena, suite, row, error);
+        if (!names[i] || !implementation_backend(row->implementation, &example.backend, error) ||
+            !palette_style(palette, &example, &curve.style, error))
+            return false;
+        points[i] = (struct point){(double)i, names[i], estimate_of(row)};
+        if (!row->reason)
+            chart->curves[chart->curve_count++] = curve;
+    }
+    axis_for_names(&chart->x, names, count, AXIS_CHARACTERS);
+    return true;
+}
+
+static const char *write_notes(const struct chart *chart, struct arena *arena,
+                               const struct suite *suite, const char *label,
+                               struct speedup_error *error)
+{
+    unsigned flags = 0;
+    for (size_t i = 0; i < suite->row_count; i++)
+        for (int bit = 0; !suite->rows[i].reason && bit < FLAG_COUNT; bit++)
+            flags |= flag_rows[bit].is_noted ? suite->rows[i].flags & 1U << bit : 0;
+    struct buffer text = {0};
+    add_definition(&text, suite);
+    buffer_format(&text, " Error bars show %s.", wording_spread(chart->spread));
+    if (suite->row_count > MOST_BARS)
+        buffer_format(&text, " These are the %d highest of %zu rows.", MOST_BARS, suite->row_count);
+    if (flags) {
+        buffer_add(&text, " Some cases are flagged: ");
+        wording_flags(&text, flags);
+        buffer_add_char(&text, '.');
+    }
+    if (*label)
+        buffer_format(&text, " Measured on %s.", label);
+    return arena_take(arena, &text, error);
+}
+
+static bool build_chart(struct chart *chart, struct arena *arena, const struct suite *suite,
+                        struct document *document, struct speedup_error *error)
+{
+    if (!add_bars(chart, arena, suite, &document->palette, error))
+        return false;
+    if (chart->curve_count == 0) {
+        chart->problem = "every row lacks a case";
+        return true;
+    }
+    chart_fit_bars(chart, QUANTITY_RATIO);
+    chart->title = arena_format(arena, error, "Mean speedup of suite %s", suite->name);
+    chart->notes = write_notes(chart, arena, suite, document->label, error);
+    return chart->title && chart->notes;
+}
+
+static bool add_figure(const struct suite *suite, const char *name, const char *folder,
+                       struct document *document, struct speedup_error *error)
+{
+    struct panel panel = {.title = ""};
+    struct chart chart = {.name = name,
+                          .x_label = "",
+                          .y_label = "Speedup (geometric mean)",
+                          .measure = MEASURE_SPEEDUP,
+                          .spread = SPREAD_INTERVAL,
+                          .has_categories = true,
+                          .has_bars = true,
+                          .unity = "baseline",
+                          .panels = &panel,
+                          .panel_count = 1,
+                          .panels_across = 1};
+    struct charts charts = {.items = &chart, .count = 1};
+    const bool ok = build_chart(&chart, &charts.arena, suite, document, error) &&
+                    document_charts(document, &charts, folder, "", error);
+    charts_free(&charts);
+    return ok;
+}
+
+static bool report_suite(struct suite *suite, const char *folder, const struct provenance *machine,
+                         struct document *document, struct speedup_error *error)
+{
+    struct buffer text = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < suite->member_count; i++) {
+        struct stored_experiment stored;
+        ok = stored_load(folder, suite->members[i], machine, &stored, error) &&
+             suite_add(suite, &stored.experiment, error);
+        stored_free(&stored);
+        buffer_format(&text, "%s%s%s", i == 0 ? "Experiments: " : ", ", suite->members[i],
+                      i + 1 == suite->member_count ? "." : "");
+    }
+    const char *lead = ok ? arena_take(&suite->arena, &text, error) : NULL;
+    buffer_free(&text);
+    const char *name = lead ? arena_format(&suite->arena, error, "suite-%s", suite->name) : NULL;
+    const char *title = name ? arena_format(&suite->arena, error, "Suite %s", suite->name) : NULL;
+    if (!title)
+        return false;
+    document_section(document, name, title, lead);
+    document_say(document, "%s", "");
+    document_say(document, "== suite %s ==", suite->name);
+    return add_table(suite, name, folder, document, error) &&
+           add_figure(suite, name, folder, document, error);
+}
+
+bool suites_report(struct suites *suites, const char *folder, const struct provenance *machine,
+                   struct document *document, struct speedup_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < suites->count; i++)
+        ok = report_suite(&suites->items[i], folder, machine, document, error);
+    return ok;
+}
+
+void suites_free(struct suites *suites)
+{
+    for (size_t i = 0; i < suites->count; i++)
+        suite_free(&suites->items[i]);
+    catalogue_free(&suites->names);
+    arena_free(&suites->arena);
+}
