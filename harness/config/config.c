@@ -26,11 +26,12 @@ enum key_type {
 
 struct config_key {
     const char *name;
-    enum key_type type; /* a KEY_NODE has no field: whoever needs it reads its node */
-    size_t offset;      /* of its field in a config */
+
+    size_t offset; /* of its field in a config */
     double minimum, maximum;
     const char *default_value; /* NULL leaves the field zero */
     const char *workload;      /* the only one that takes the key; NULL for all */
+    enum key_type type;        /* a KEY_NODE has no field: whoever needs it reads its node */
     bool yields; /* newer than the first release, so in --set a parameter of this name wins */
 };
 
@@ -41,23 +42,23 @@ static const struct config_key keys[] = {
     {.name = "name"},
     {FIELD(title, KEY_TEXT)},
     {FIELD(workload, KEY_TEXT)},
-    {FIELD(repeats, KEY_INTEGER), 1, 1e6, "5"},
+    {FIELD(repeats, KEY_INTEGER), .minimum = 1, 1e6, "5"},
     {FIELD(seed, KEY_SEED), .default_value = "1"},
     {.name = "implementations"},
     {.name = "baseline"},
     {.name = "reference"},
-    {FIELD(max_seconds, KEY_REAL), 1e-9, 1e9},
-    {FIELD(timeout, KEY_REAL), 1e-3, 1e9},
+    {FIELD(max_seconds, KEY_REAL), .minimum = 1e-9, 1e9},
+    {FIELD(timeout, KEY_REAL), .minimum = 1e-3, 1e9},
     {FIELD(oversubscribe, KEY_BOOLEAN)},
     {.name = "params"},
     {.name = "figures"},
     {.name = "tables"},
     {FIELD(published, KEY_TEXT)},
     {.name = "folder"},
-    {FIELD(duration, KEY_REAL), 0, 1e9, .yields = true},
-    {FIELD(precision, KEY_PERCENT), 1e-6, 100, .yields = true},
-    {FIELD(max_repeats, KEY_INTEGER), 1, 1e6, "100", .yields = true},
-    {FIELD(warmups, KEY_INTEGER), 0, 1e6, "1", .yields = true},
+    {FIELD(duration, KEY_REAL), .minimum = 0, 1e9, .yields = true},
+    {FIELD(precision, KEY_PERCENT), .minimum = 1e-6, 100, .yields = true},
+    {FIELD(max_repeats, KEY_INTEGER), .minimum = 1, 1e6, "100", .yields = true},
+    {FIELD(warmups, KEY_INTEGER), .minimum = 0, 1e6, "1", .yields = true},
     {"derived", .yields = true},
     {"where", .yields = true},
     {"scaling", .yields = true},

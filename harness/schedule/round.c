@@ -80,10 +80,11 @@ static void begin(struct lineup *lineup, const struct stop_rule *rule)
     for (size_t i = 0; i < lineup->pair_count; i++) {
         for (size_t side = 0; side < MOST_SIDES; side++) {
             struct measured_case *measured = lineup->pairs[i].sides[side];
-            if (is_active(measured) && counts_only_rounds &&
-                measured->repetitions >= rule->least_rounds)
-                measured->is_finished = true;
-            if (is_active(measured))
+            if (!lineup->trials[side] || !is_active(measured))
+                continue;
+            measured->is_finished =
+                counts_only_rounds && measured->repetitions >= rule->least_rounds;
+            if (!measured->is_finished)
                 warm_up_first(lineup->trials[side], measured);
         }
         agree_on_steps(&lineup->pairs[i]);
@@ -146,7 +147,7 @@ static bool look_for_reuse(struct trial *trial, struct measured_case *measured)
 static bool take_sample(const struct lineup *lineup, struct recording *recording,
                         struct trial *trial, struct measured_case *measured)
 {
-    if (!measured || measured->is_finished || measured->held_row ||
+    if (!trial || !measured || measured->is_finished || measured->held_row ||
         (measured->status == STATUS_OK && measured->repetitions > lineup->state.rounds))
         return true;
     warm_up_again(trial, measured);
@@ -178,7 +179,7 @@ static bool take_references(const struct lineup *lineup, struct recording *recor
     for (size_t i = 0; i < lineup->pair_count; i++) {
         for (size_t side = 0; side < MOST_SIDES; side++) {
             const struct measured_case *measured = lineup->pairs[i].sides[side];
-            if (measured && checks_first_samples(lineup->trials[side]) &&
+            if (measured && lineup->trials[side] && checks_first_samples(lineup->trials[side]) &&
                 measured == trial_reference(lineup->trials[side], measured) &&
                 !take_pair(lineup, i, recordings))
                 return false;

@@ -97,8 +97,8 @@ test_one_repeat_is_still_tested() {
 test_an_interrupted_run_resumes_in_pairs() {
     side before 100 && side after 115
     ab 0
-    head -n 8 out/before/before/samples.csv >cut && mv cut out/before/before/samples.csv
-    head -n 7 out/after/after/samples.csv >cut && mv cut out/after/after/samples.csv
+    head -n 8 out/before/before/samples.csv >shorter && mv shorter out/before/before/samples.csv
+    head -n 7 out/after/after/samples.csv >shorter && mv shorter out/after/after/samples.csv
     expect 2 speedup ab before.yaml after.yaml --out out
     says 'add --resume'
     expect 0 speedup ab before.yaml after.yaml --out out --resume --set keys.name=null

@@ -22,6 +22,7 @@ foreach name : [
   'command',
   'config',
   'examples',
+  'expressions',
   'gpu_fault',
   'machine',
   'printed',

@@ -84,8 +84,8 @@ test_a_resumed_run_carries_its_clock_on() {
     write_experiment
     expect 0 speedup run x.yaml --out out --no-report --set repeats=3
     # As if it had been stopped in its second round, an hour in.
-    head -n 7 $samples | sed -E '2,$s/,[^,]*(,[^,]*,[^,]*)$/,3600\1/' >cut
-    mv cut $samples
+    head -n 7 $samples | sed -E '2,$s/,[^,]*(,[^,]*,[^,]*)$/,3600\1/' >shorter
+    mv shorter $samples
     expect 0 speedup run x.yaml --out out --no-report --set repeats=3 --resume
     same "$(cells $samples started | awk '$1 >= 3600' | wc -l)" 12
     same "$(sorted $samples kind,implementation,repetition | wc -w)" 12

@@ -109,4 +109,24 @@ YAML
     says 'invalid partition'
 }
 
+test_a_case_spreads_over_two_nodes() {
+    start_slurm
+    script rank <<'SH'
+echo "$SLURM_NTASKS $SLURMD_NODENAME" >>ranks
+SH
+    cat >x.yaml <<YAML
+workload: command
+repeats: 1
+params: {ranks: [1, 2]}
+tuning: ranks
+implementations:
+  mpi: {run: [srun, -N, "{ranks}", -n, "{ranks}", ./rank], processors: ranks, nodes: ranks}
+figures: []
+YAML
+    expect 0 speedup submit x.yaml --shards 1 --out out
+    await queue_is_empty
+    same "$(sort -u ranks | grep '^2' | paste -sd,)" '2 n1,2 n2'
+    same "$(distinct out/x/summary.csv ranks,processors,status)" '1,1,ok 2,2,ok'
+}
+
 run_tests

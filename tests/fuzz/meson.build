@@ -5,6 +5,7 @@ fuzz_targets = {
     sources: files('../../workloads/builtin.c'),
     dependencies: [running, builtin_workloads],
   ),
+  'expression': reporting,
   'import': reporting,
   'printed': running,
   'rle': life,

@@ -31,23 +31,23 @@ static void add_sieve(const char *text, struct buffer *sieve)
     }
 }
 
-static bool compile(struct expression *expression, const char *key, const char *text,
+static bool compile(struct compiled_regex *compiled, const char *key, const char *text,
                     struct speedup_error *error)
 {
-    int status = regcomp(&expression->regex, text, REG_EXTENDED);
-    expression->has_regex = status == 0;
+    int status = regcomp(&compiled->regex, text, REG_EXTENDED);
+    compiled->has_regex = status == 0;
     struct buffer sieve = {0};
     add_sieve(text, &sieve);
     const bool ok = buffer_check(&sieve, error);
     if (ok && status == 0) {
-        status = regcomp(&expression->sieve, sieve.data, REG_EXTENDED | REG_NOSUB);
-        expression->has_sieve = status == 0;
+        status = regcomp(&compiled->sieve, sieve.data, REG_EXTENDED | REG_NOSUB);
+        compiled->has_sieve = status == 0;
     }
     buffer_free(&sieve);
     if (!ok || status == 0)
         return ok;
     char cause[128];
-    (void)regerror(status, &expression->regex, cause, sizeof cause);
+    (void)regerror(status, &compiled->regex, cause, sizeof cause);
     return SPEEDUP_FAIL(error, "%s is not a POSIX extended regex: %s", key, cause);
 }
 
@@ -99,18 +99,18 @@ bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
     return compile_stand_in(pattern, error);
 }
 
-static void free_expression(struct expression *expression)
+static void free_compiled(struct compiled_regex *compiled)
 {
-    if (expression->has_regex)
-        regfree(&expression->regex);
-    if (expression->has_sieve)
-        regfree(&expression->sieve);
+    if (compiled->has_regex)
+        regfree(&compiled->regex);
+    if (compiled->has_sieve)
+        regfree(&compiled->sieve);
 }
 
 void pattern_free(struct pattern *pattern)
 {
-    free_expression(&pattern->value);
-    free_expression(&pattern->stand_in);
+    free_compiled(&pattern->value);
+    free_compiled(&pattern->stand_in);
     *pattern = (struct pattern){0};
 }
 
@@ -126,34 +126,34 @@ static bool try_part(const regex_t *regex, const char *line, size_t start, size_
 
 /* Where to start looking in a long line that matches: a little before the first match ends, and
  * further back for as long as that might cut the match short. */
-static size_t find_start(const struct expression *expression, const char *line, size_t length)
+static size_t find_start(const struct compiled_regex *compiled, const char *line, size_t length)
 {
     regmatch_t groups[2];
     size_t end = length;
     for (size_t too_few = 0; end - too_few > SHORT_LINE;) {
         const size_t middle = too_few + (end - too_few) / 2;
-        *(try_part(&expression->sieve, line, 0, middle, groups) ? &end : &too_few) = middle;
+        *(try_part(&compiled->sieve, line, 0, middle, groups) ? &end : &too_few) = middle;
     }
     for (size_t reach = LONGEST_MATCH + 2 * SHORT_LINE; reach < end; reach *= 2)
-        if (try_part(&expression->sieve, line, end - reach, end, groups) &&
-            try_part(&expression->regex, line, end - reach, end, groups) &&
+        if (try_part(&compiled->sieve, line, end - reach, end, groups) &&
+            try_part(&compiled->regex, line, end - reach, end, groups) &&
             (groups[0].rm_so > 0 || groups[1].rm_eo - groups[1].rm_so > LONGEST_MATCH))
             return end - reach;
     return 0;
 }
 
-static bool find(const struct pattern *pattern, const struct expression *expression,
+static bool find(const struct pattern *pattern, const struct compiled_regex *compiled,
                  const char *line, struct match *match)
 {
     const size_t length = strnlen(line, INT_MAX);
     regmatch_t groups[2];
     size_t start = 0;
     if (length > SHORT_LINE) {
-        if (!try_part(&expression->sieve, line, 0, length, groups))
+        if (!try_part(&compiled->sieve, line, 0, length, groups))
             return false;
-        start = length > LONGEST_MATCH ? find_start(expression, line, length) : 0;
+        start = length > LONGEST_MATCH ? find_start(compiled, line, length) : 0;
     }
-    if (!try_part(&expression->regex, line, start, length, groups) ||
+    if (!try_part(&compiled->regex, line, start, length, groups) ||
         groups[1].rm_eo <= groups[1].rm_so)
         return false;
     *match = (struct match){

@@ -7,7 +7,7 @@
 #include <regex.h>
 #include <speedup/workload.h>
 
-struct expression {
+struct compiled_regex {
     regex_t regex;
     regex_t sieve; /* tells whether `regex` matches anywhere, in one pass */
     bool has_regex, has_sieve;
@@ -17,8 +17,8 @@ struct expression {
 struct pattern {
     const char *key, *text;        /* not copied; the key is for messages */
     size_t group_start, group_end; /* in the text, with the parentheses */
-    struct expression value;
-    struct expression stand_in; /* the same, with what the group would miss in its place */
+    struct compiled_regex value;
+    struct compiled_regex stand_in; /* the same, with what the group would miss in its place */
 };
 
 /* Call pattern_free whatever the result. */

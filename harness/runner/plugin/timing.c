@@ -42,6 +42,10 @@ static bool keep_output(const struct speedup_workload *workload,
         output->seconds > 0 ? output->seconds : measurement->metrics[METRIC_WALL_SECONDS];
     if (measurement->metrics[METRIC_SECONDS] < measurement->metrics[METRIC_WALL_SECONDS] / 10)
         measurement->flags |= FLAG_SELF_TIMED;
+    /* A device's own clock is rounded, and need not run at quite the rate of ours. */
+    if (measurement->metrics[METRIC_SECONDS] >
+        1.01 * measurement->metrics[METRIC_WALL_SECONDS] + 1e-5)
+        measurement->flags |= FLAG_EXCEEDS_WALL_TIME;
     measurement->flags |= output->empty ? FLAG_EMPTY : 0;
     measurement->fewest_steps = output->fewest_steps;
     if (output->diverged) {
