@@ -224,8 +224,7 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
                       "it divides by zero, or takes a root or logarithm that does not exist")) &&
         take_result(evaluator, result, error);
     lua_settop(lua, 0);
-    if (!ok && (strstr(error->message, "'n//0'") || strstr(error->message, "'n%%0'") ||
-                strstr(error->message, "'n%0'")))
+    if (!ok && (strstr(error->message, "divide by zero") || strstr(error->message, "'n%")))
         speedup_set_error(error, NULL, false, "it divides by zero");
     if (!ok)
         expression_blame(expression, names, values, error);

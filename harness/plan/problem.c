@@ -45,10 +45,11 @@ static bool skip_for_processors(struct planner *planner, struct planned_case *pl
                          "needs a Slurm allocation of %d nodes, which 'speedup submit' asks for",
                          planned->nodes);
     else if (planned->is_oversubscribed && !planner->design->config.oversubscribe)
-        planned->skip_reason = arena_format(
-            arena, planner->error, "more %s than the %ld usable CPU%s",
-            planned->implementation->processors.expression.node ? "processors" : "threads", usable,
-            usable == 1 ? "" : "s");
+        planned->skip_reason =
+            arena_format(arena, planner->error, "%s than the %ld usable CPU%s",
+                         planned->implementation->processors.expression.node ? "more processors"
+                                                                             : "more threads",
+                         usable, usable == 1 ? "" : "s");
     else
         return true;
     return planned->skip_reason != NULL;
@@ -332,9 +333,11 @@ static bool plan_input(struct planner *planner, struct problem_input *input,
             planner->opened.values[p] = first->asked[p];
 
     if (design->runner->operations->cache)
-        planner->opened.cache = design->runner->operations->cache(design->runner, planner->opened.values);
+        planner->opened.cache =
+            design->runner->operations->cache(design->runner, planner->opened.values);
 
-    bool ok = (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
+    bool ok =
+        (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
          design_blame(design, planner->error)) &&
         keep_description(planner, first, input);
     for (; ok && *next < end && (*next)->input == input; ++*next)

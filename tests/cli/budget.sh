@@ -15,7 +15,7 @@ params: {pause: 0.01, length: 1000, fault: [none, blocks, undeclared]}
 YAML
     expect 0 speedup run x.yaml --out out --no-report
     same "$(cells out/x/samples.csv fault,steps,flags | sort | paste -sd' ')" \
-        'blocks,20,cut none,1,cut undeclared,50,cut'
+        'blocks,20,cut none,1,cut undeclared,50,cut exceeds-wall-time'
 }
 
 run_tests

@@ -8,10 +8,13 @@ samples=out/x/samples.csv summary=out/x/summary.csv
 # config LINE...: of a command whose lines start at the fifth.
 config() {
     printf '%s\n' 'workload: command' 'repeats: 2' "time: 'took (.*)'" 'oversubscribe: true' "$@" >x.yaml
-    # WORK PROCESSORS: a tenth of the work is serial if $SERIAL says so.
+    # WORK PROCESSORS: $SERIAL is the share that does not scale, and $SLOW a compiler that takes double.
     script solver <<'SH'
+sum=$1
+[ "$3" != "${SLOW:-none}" ] || set -- $(($1 * 2)) "$2"
 awk -v work="$1" -v p="$2" -v serial="${SERIAL:-0}" \
-    'BEGIN { printf "took %.9fe-9\nsum %d\n", work * (serial + (1 - serial) / p), work }'
+    'BEGIN { printf "took %.9fe-9\n", work * (serial + (1 - serial) / p) }'
+echo "sum $sum"
 SH
     rm -rf out
 }
@@ -116,10 +119,10 @@ hybrid() {
 
 test_strong_scaling_is_over_the_product_of_ranks_and_threads() {
     hybrid 'derived: {nz: 160, p: ranks * threads}' 'baseline: {implementation: mpi, cc: clang, ranks: 1, threads: 1}'
-    SERIAL=0.25 expect 0 speedup run x.yaml --out out
-    same "$(cells $summary processors,speedup,efficiency,karp_flatt,amdahl_serial_fraction cc=gcc ranks=2 threads=2)" \
+    SERIAL=0.25 SLOW=gcc expect 0 speedup run x.yaml --out out
+    same "$(cells $summary processors,speedup,efficiency,karp_flatt,amdahl_serial_fraction cc=clang ranks=2 threads=2)" \
         4,2.285714286,0.5714285714,0.25,0.25
-    same "$(cells $summary cc,ranks,threads speedup_low=1 speedup_high=1)" clang,1,1
+    same "$(distinct $summary cc,speedup ranks=1 threads=1)" 'gcc,0.5 clang,1'
     says 'Speedup is over mpi, cc clang, ranks 1, 1 thread.'
     written out/x/figures/{speedup,efficiency}.gp out/x/tables/amdahl.csv
     lacks -F 'is not drawn' output

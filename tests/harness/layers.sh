@@ -94,8 +94,8 @@ find_cycles() {
 test_no_modules_include_each_other() {
     same "$(find_cycles "$SOURCE/harness" "$SOURCE/workloads")" ''
     cp -r "$SOURCE/harness" .
-    echo '#include "plan/plan.h"' >>harness/plan/problem.c
-    same "$(find_cycles harness)" 'plan/plan plan/problem'
+    echo '#include "base/arena.h"' >>harness/base/buffer.c
+    same "$(find_cycles harness)" 'base/arena base/buffer'
 }
 
 test_a_structure_in_a_header_has_its_name_to_itself() {

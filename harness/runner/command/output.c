@@ -19,7 +19,7 @@ struct reader {
 };
 
 /* For a search that only improves a message: one that fails has found nothing. */
-static bool finds(const struct reader *reader, struct search search)
+static bool finds(const struct reader *reader, struct scan search)
 {
     enum child_event event = CHILD_ENDED;
     struct speedup_error ignored;
@@ -37,7 +37,7 @@ static bool is_on_standard_error(const struct reader *reader, const struct patte
     return is_found;
 }
 
-static bool require_match(const struct reader *reader, const struct search *search)
+static bool require_match(const struct reader *reader, const struct scan *search)
 {
     struct speedup_error *error = &reader->measurement->cause;
     const char *key = search->pattern->key;
@@ -54,7 +54,7 @@ static bool require_match(const struct reader *reader, const struct search *sear
     return false;
 }
 
-static bool refuse_stand_in(const struct reader *reader, const struct search *search)
+static bool refuse_stand_in(const struct reader *reader, const struct scan *search)
 {
     const struct match *match = &search->match;
     return !search->is_stand_in ||
@@ -67,13 +67,13 @@ static bool refuse_stand_in(const struct reader *reader, const struct search *se
                             : "has a sign or an exponent that the regex does not take");
 }
 
-static void warn_of_excess(const struct reader *reader, const struct search *search,
+static void warn_of_excess(const struct reader *reader, const struct scan *search,
                            const struct duration *duration)
 {
     const struct measurement *measurement = reader->measurement;
     if (!warning_is_due(reader->runner, reader->repetition, WARNING_EXCEEDS_WALL_TIME))
         return;
-    struct search earlier = *search;
+    struct scan earlier = *search;
     earlier.end = search->match.line;
     warning_add(reader->runner, reader->repetition, WARNING_EXCEEDS_WALL_TIME,
                 "it reports %s, but its process lived %s, so it is flagged exceeds-wall-time; %s",
@@ -83,7 +83,7 @@ static void warn_of_excess(const struct reader *reader, const struct search *sea
                                       finds(reader, earlier)));
 }
 
-static bool read_time(const struct reader *reader, const struct search *search)
+static bool read_time(const struct reader *reader, const struct scan *search)
 {
     struct measurement *measurement = reader->measurement;
     if (!search->pattern) {
@@ -105,7 +105,7 @@ static bool read_time(const struct reader *reader, const struct search *search)
     return true;
 }
 
-static bool read_check(const struct reader *reader, const struct search *search)
+static bool read_check(const struct reader *reader, const struct scan *search)
 {
     const struct command *command = reader->command;
     const struct match *match = &search->match;
@@ -135,7 +135,7 @@ static bool read_check(const struct reader *reader, const struct search *search)
     return true;
 }
 
-static bool search_output(struct reader *reader, struct search searches[SEARCH_COUNT])
+static bool search_output(struct reader *reader, struct scan searches[SEARCH_COUNT])
 {
     const struct command *command = reader->command;
     struct measurement *measurement = reader->measurement;
@@ -163,7 +163,7 @@ void output_read(struct runner *runner, const struct command *command,
                  const struct repetition *repetition, struct measurement *measurement)
 {
     struct reader reader = {runner, command, repetition, measurement, .output = {.has_gap = false}};
-    struct search searches[SEARCH_COUNT] = {0};
+    struct scan searches[SEARCH_COUNT] = {0};
     measurement->status = STATUS_ERROR;
     if (search_output(&reader, searches) && read_time(&reader, &searches[SEARCH_TIME]) &&
         read_check(&reader, &searches[SEARCH_CHECK]))

@@ -29,11 +29,10 @@ void scrape_close(struct printed *printed)
     buffer_free(&printed->lines);
 }
 
-struct search scrape_search_in(const struct printed *printed, const struct pattern *pattern)
+struct scan scrape_search_in(const struct printed *printed, const struct pattern *pattern)
 {
     const char *first = buffer_text(&printed->lines);
-    return (struct search){
-        .pattern = pattern, .first = first, .end = first + printed->lines.length};
+    return (struct scan){.pattern = pattern, .first = first, .end = first + printed->lines.length};
 }
 
 static bool is_number(const struct match *match)
@@ -42,7 +41,7 @@ static bool is_number(const struct match *match)
     return numeral_scan(match->text + strspn(match->text, " \t"), &numeral);
 }
 
-void scrape_search(struct search *search)
+void scrape_search(struct scan *search)
 {
     search->is_found = search->is_stand_in = false;
     for (const char *line = search->end; search->pattern && line > search->first;) {
@@ -65,12 +64,12 @@ void scrape_search(struct search *search)
 
 static void search_all(void *data, size_t size)
 {
-    struct search *searches = data;
+    struct scan *searches = data;
     for (size_t i = 0; i < size / sizeof *searches; i++)
         scrape_search(&searches[i]);
 }
 
-bool scrape_run(struct search *searches, size_t count, double seconds, enum child_event *event,
+bool scrape_run(struct scan *searches, size_t count, double seconds, enum child_event *event,
                 struct speedup_error *error)
 {
     return errand_run(search_all, searches, count * sizeof *searches, seconds, event, error) ||

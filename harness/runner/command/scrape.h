@@ -17,7 +17,7 @@ bool scrape_open(const struct capture *output, struct printed *printed,
 void scrape_close(struct printed *printed);
 
 /* For the last line that matches, of those that start from `first` and before `end`. */
-struct search {
+struct scan {
     const struct pattern *pattern; /* NULL finds nothing */
     const char *first, *end;
 
@@ -27,14 +27,14 @@ struct search {
 };
 
 /* A search of all the lines. */
-struct search scrape_search_in(const struct printed *printed, const struct pattern *pattern);
+struct scan scrape_search_in(const struct printed *printed, const struct pattern *pattern);
 
 /* Does one search, in this process and however long it takes. */
-void scrape_search(struct search *search);
+void scrape_search(struct scan *search);
 
 /* Does them all in another process, which `seconds` (0 is no limit) and Ctrl-C can end. They are
  * done if *event is CHILD_ENDED. */
-bool scrape_run(struct search *searches, size_t count, double seconds, enum child_event *event,
+bool scrape_run(struct scan *searches, size_t count, double seconds, enum child_event *event,
                 struct speedup_error *error);
 
 #endif
