@@ -214,7 +214,10 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
     const bool is_weak = experiment->config->is_weak;
     if (measure == MEASURE_SPEEDUP) {
         define_speedup(text, experiment);
-buffer_add(text, is_weak ? " It is scaled: the efficiency times the processors, over the baseline's." : "");
+        buffer_add(text,
+                   is_weak
+                       ? " It is scaled: the efficiency times the processors, over the baseline's."
+                       : "");
     } else if (measure == MEASURE_EFFICIENCY && is_weak) {
         buffer_add(text, "The problem grows with the processors, so efficiency is the baseline's "
                          "time over this one's.");
