@@ -185,7 +185,7 @@ SH
         'implementations: {openmp: {run: [./show, "{ranks}"], processors: ranks}}' >x.yaml
     OMP_PLACES=cores expect 0 speedup run x.yaml --out out --no-report --set threads=1
     same "$(sort -u seen | paste -sd,)" '1 1 1 none,2 1 2 none'
-    says 'more processors than the' 'list it in `tuning`'
+    says 'more processors than the' "list it in \`tuning\`"
     sed -i 's|processors: ranks|processors: ranks / 2|' x.yaml
     expect 2 speedup plan x.yaml
     says 'x.yaml:3: ' 'with ranks=1: processors must be a whole number from 1'

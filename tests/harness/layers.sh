@@ -114,7 +114,7 @@ find_names() {
     speedup list >listed
     sed -nE 's|^    [a-z]+/(\w+).*|\1|p; s/^    (\w+) +(integer|real|boolean|text|path)\b.*/\1/p' listed |
         sort -u | sed 's/.*/"&"/' >names
-    grep -qx '"tuned"' names && grep -qx '"radius"' names || fail "speedup list gave no names"
+    same "$(grep -cxE '"(tuned|radius)"' names)" 2
     (cd "$1" && grep -rFof "$OLDPWD/names" --include='*.[ch]' .) | sort -u | paste -sd' '
 }
 
