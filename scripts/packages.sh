@@ -47,6 +47,9 @@ ci      required  slurm-client        program  sbatch
 ci      required  munge               program  munged
 ci      required  hyperfine           program  hyperfine
 ci      required  libbenchmark-dev    header   benchmark/benchmark.h
+ci      required  openmpi-bin         program  mpirun
+ci      required  hpcc                program  hpcc
+ci      required  zstd                program  zstd
 ci      required  locales             file     /usr/share/i18n/locales/de_DE
 ci      required  poppler-utils       program  pdftotext
 ci      required  xvfb                program  Xvfb

@@ -240,7 +240,8 @@ static int differing_result(const struct columns *columns, const struct summary 
         const double x = a->stored->output_means[i];
         const double y = b->stored->output_means[i];
         const double tolerance = columns->outputs[i].tolerance;
-        if (!(tolerance > 0 && fabs(x - y) <= tolerance * fmax(fabs(x), fabs(y))))
+        const double allowed = columns->outputs[i].absolute + tolerance * fmax(fabs(x), fabs(y));
+        if (!(allowed > 0 && fabs(x - y) <= allowed))
             return DIMENSION_FIRST_OUTPUT + (int)i;
     }
     return DIMENSION_NONE;

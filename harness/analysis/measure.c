@@ -236,3 +236,13 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
                    : of_metric(summary, measure - MEASURE_FIRST_METRIC, spread);
     }
 }
+
+bool measure_has_metric(const struct experiment *experiment, int metric)
+{
+    if (!metric_is_reported(experiment->columns, metric))
+        return false;
+    for (size_t i = 0; i < experiment->cases.count; i++)
+        if (isfinite(experiment->cases.items[i]->metrics[metric].mean))
+            return true;
+    return false;
+}

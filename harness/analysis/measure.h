@@ -51,6 +51,9 @@ int measure_available(const struct experiment *experiment, int measure);
 /* The case that a measure compares with, or NULL. */
 const struct summary *measure_reference(const struct summary *summary, int measure);
 
+/* Whether the metric is reported beside time, and some case has it. */
+bool measure_has_metric(const struct experiment *experiment, int metric);
+
 struct estimate measure_of(const struct summary *summary, int measure, enum spread spread);
 
 #endif

@@ -3,6 +3,7 @@ analysis_sources = files(
   'dimension.c',
   'experiment.c',
   'measure.c',
+  'metric_change.c',
   'ratios.c',
   'resolution.c',
   'spelling.c',

@@ -210,3 +210,18 @@ const char *path_name(const char *path)
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+bool file_open_temporary(int *descriptor, struct speedup_error *error)
+{
+    struct arena arena = {0};
+    char *path = path_temporary(&arena, error);
+    const int opened = path ? mkostemp(path, O_CLOEXEC) : -1;
+    const bool ok =
+        path && ((opened >= 0 && unlink(path) == 0) || FAIL_ERRNO(error, "cannot create %s", path));
+    if (ok)
+        *descriptor = opened;
+    else if (opened >= 0)
+        (void)close(opened);
+    arena_free(&arena);
+    return ok;
+}

@@ -42,6 +42,9 @@ char *path_absolute(struct arena *arena, const char *path, struct speedup_error 
 /* A template for mkstemp or mkdtemp, in $TMPDIR or else /tmp. */
 char *path_temporary(struct arena *arena, struct speedup_error *error);
 
+/* An empty file there that has no name, and so ends with its descriptor. */
+bool file_open_temporary(int *descriptor, struct speedup_error *error);
+
 char *path_folder(struct arena *arena, const char *path, struct speedup_error *error);
 const char *path_name(const char *path);
 

@@ -7,4 +7,14 @@
 
 uint64_t hash_bytes(const void *bytes, size_t length);
 
+/* For data that comes in pieces, however it is split. A zeroed one is empty. */
+struct hash_stream {
+    uint64_t earlier; /* of the blocks before this one */
+    size_t length;
+    unsigned char block[4096];
+};
+
+void hash_add(struct hash_stream *stream, const void *bytes, size_t length);
+uint64_t hash_of(const struct hash_stream *stream);
+
 #endif

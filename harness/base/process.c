@@ -61,7 +61,7 @@ static const char **environment_for(struct arena *arena, const struct process_op
 static bool connect_descriptors(const struct process_options *options)
 {
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    const int wanted[] = {0, options->output, options->errors, options->channel};
+    const int wanted[] = {options->input, options->output, options->errors, options->channel};
     const int count = PROCESS_CHANNEL + (options->channel != 0);
 
     /* Moved out of the way first, since one may already have the number meant for another. */
@@ -191,7 +191,7 @@ void process_finish(struct process *process)
     /* Either may be gone already. The second reaches a child that has left its group. */
     (void)kill(-process->id, SIGKILL);
     (void)kill(process->id, SIGKILL);
-    while (waitpid(process->id, &process->end_status, 0) < 0 && errno == EINTR)
+    while (wait4(process->id, &process->end_status, 0, &process->usage) < 0 && errno == EINTR)
         continue;
     process->id = 0;
 }

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <speedup/workload.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 /* This program, even if its file has since been replaced. */
@@ -23,17 +24,18 @@ struct process_options {
     const cpu_set_t *cpus; /* NULL: ours */
     size_t cpus_size;
 
-    /* Descriptors for the child, or 0 for none. It reads nothing, and what it writes with no
-     * descriptor given is dropped. */
-    int output, errors, channel;
+    /* Descriptors for the child, or 0 for none. With none it reads nothing, and what it writes is
+     * dropped. */
+    int input, output, errors, channel;
 
     bool may_outlive_us;
 };
 
 struct process {
-    pid_t id;        /* 0 once it has been waited for */
-    int end_status;  /* as from waitpid */
-    int64_t started; /* clock_nanoseconds, when all was ready and only exec was left */
+    pid_t id;            /* 0 once it has been waited for */
+    int end_status;      /* as from waitpid */
+    int64_t started;     /* clock_nanoseconds, when all was ready and only exec was left */
+    struct rusage usage; /* with that of the children which it waited for */
 };
 
 /* Fails if the program cannot be executed. */
@@ -43,7 +45,7 @@ bool process_start(const struct process_options *options, struct process *proces
 /* Whether it has ended, or does so within `seconds`. A signal to us cuts the wait short. */
 bool process_await(const struct process *process, double seconds);
 
-/* Kills what is left of its group, and fills in `end_status`. */
+/* Kills what is left of its group, and fills in `end_status` and `usage`. */
 void process_finish(struct process *process);
 
 /* After process_finish: whether it exited with 0. If not, `error` says how it ended. */

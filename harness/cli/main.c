@@ -9,6 +9,7 @@
 #include "runner/plugin/loader.h"
 #include "runner/plugin/protocol.h"
 #include "runner/plugin/worker.h"
+#include "runner/starter.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,6 +89,8 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
         return gpu_report(error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, GUARDIAN_COMMAND) == 0)
         return guardian_serve(error) ? EXIT_OK : EXIT_FAILED;
+    if (strcmp(first, STARTER_COMMAND) == 0)
+        return starter_serve(arguments->all.items + 2, error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, "--version") == 0) {
         (void)puts("speedup " BUILD_VERSION);
         return EXIT_OK;

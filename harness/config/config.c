@@ -67,6 +67,10 @@ static const struct config_key keys[] = {
     {"time", .workload = COMMAND_WORKLOAD},
     {"check", .workload = COMMAND_WORKLOAD},
     {"tolerance", .workload = COMMAND_WORKLOAD},
+    {"metrics", .workload = COMMAND_WORKLOAD, .yields = true},
+    {"before", .workload = COMMAND_WORKLOAD, .yields = true},
+    {"stdin", .workload = COMMAND_WORKLOAD, .yields = true},
+    {"exit", .workload = COMMAND_WORKLOAD, .yields = true},
 };
 
 static bool find_key(const char *name, const struct config_key **key, struct speedup_error *error)
@@ -330,6 +334,15 @@ bool config_sets_processors(const struct config *config, const char *parameter)
             return found;
         sets[i - 1] = found;
     }
+}
+
+bool config_has_metrics(const struct config *config)
+{
+    const struct node *map = node_find(&config->root, "implementations");
+    for (size_t i = 0; map && i < map->count; i++)
+        if (node_find(&map->items[i], "metrics"))
+            return true;
+    return node_find(&config->root, "metrics");
 }
 
 bool config_parse_document(const char *text, const char *path, size_t document,

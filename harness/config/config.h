@@ -56,6 +56,9 @@ bool config_load(const char *path, const struct config_overrides *overrides, str
 /* Whether some implementation's `processors` depends on this parameter. */
 bool config_sets_processors(const struct config *config, const char *parameter);
 
+/* Whether it has `metrics`, at the top or in an implementation. */
+bool config_has_metrics(const struct config *config);
+
 /* Refuses the keys that only another workload takes. */
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error);
 

@@ -41,6 +41,29 @@ bool column_name_is_taken(const char *name)
     return name_find(name, taken, SPEEDUP_COUNT(taken)) >= 0;
 }
 
+const char *const better_names[SPEEDUP_LOWER + 1] = {"", "higher", "lower"};
+
+bool better_parse(const char *name, enum speedup_better *better, struct speedup_error *error)
+{
+    const int position = name_find(name, better_names, SPEEDUP_COUNT(better_names));
+    if (position < 0)
+        return SPEEDUP_FAIL(error, "better must be higher or lower, not '%.80s'", name);
+    *better = (enum speedup_better)position;
+    return true;
+}
+
+enum speedup_better column_better(const struct column *column)
+{
+    static const char *const times[] = {"s", "seconds", "ms", "us", "µs", "ns", "min"};
+    const char *slash = strrchr(column->unit, '/');
+    if (column->better != SPEEDUP_BY_UNIT || !column_is_metric(column))
+        return column->better;
+    if (slash && strcmp(slash, "/s") == 0)
+        return SPEEDUP_HIGHER;
+    return name_find(column->unit, times, SPEEDUP_COUNT(times)) >= 0 ? SPEEDUP_LOWER
+                                                                     : SPEEDUP_BY_UNIT;
+}
+
 int column_find(const char *name, const struct column *columns, size_t count)
 {
     for (size_t i = 0; i < count; i++)

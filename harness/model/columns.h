@@ -12,6 +12,9 @@ struct column {
     enum speedup_type type;
     const char *unit; /* "" if none */
     double tolerance; /* relative, for a result */
+    double absolute;  /* what is allowed on top of that */
+    enum speedup_better better;
+    bool is_spelling; /* it repeats the column before it with every digit; not stored */
 };
 
 struct columns {
@@ -39,6 +42,17 @@ static inline bool column_is_numeric(const struct column *column)
 {
     return column->type == SPEEDUP_INTEGER || column->type == SPEEDUP_REAL;
 }
+
+static inline bool column_is_metric(const struct column *column)
+{
+    return column->role == COLUMN_FACT && column->type == SPEEDUP_REAL;
+}
+
+/* As stated, else by its unit; SPEEDUP_BY_UNIT if that does not tell. */
+enum speedup_better column_better(const struct column *column);
+
+extern const char *const better_names[SPEEDUP_LOWER + 1]; /* the first is "" */
+bool better_parse(const char *name, enum speedup_better *better, struct speedup_error *error);
 
 bool columns_have(const struct columns *columns, const char *name);
 

@@ -10,6 +10,8 @@ enum {
     METRIC_SETUP_SECONDS,
     METRIC_WALL_SECONDS,       /* by our own clock, which is what a budget counts */
     METRIC_RESOLUTION_SECONDS, /* of a time that a program printed */
+    METRIC_CPU_SECONDS,
+    METRIC_PEAK_BYTES,
     METRIC_FIRST_OUTPUT, /* there is a number for each output, but not every output is a metric */
     METRIC_COUNT = METRIC_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
 
@@ -22,11 +24,16 @@ struct metric {
     const char *heading; /* for people; NULL to make one of the name */
     const char *unit;
     bool scales_with_steps; /* so a case that was cut is scaled to its full run */
+    enum speedup_better better;
 };
 
 extern const struct metric own_metrics[METRIC_FIRST_OUTPUT];
 
 struct metric metric_of(const struct columns *columns, int metric);
+
+/* Whether it is reported beside time, with an interval and with verdicts: a workload's metric, or
+ * one of the harness's that has a direction. */
+bool metric_is_reported(const struct columns *columns, int metric);
 
 /* How many values a sample holds. */
 static inline size_t metric_count(const struct columns *columns)

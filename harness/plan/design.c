@@ -99,14 +99,19 @@ static void list_columns(struct design *design)
         const struct speedup_parameter *parameter = &design->parameters[i];
         const enum column_role role =
             parameter->role == SPEEDUP_TUNING ? COLUMN_TUNING : COLUMN_PROBLEM;
-        columns->parameters[i] = (struct column){parameter->name, role, parameter->type, "", 0};
+        columns->parameters[i] =
+            (struct column){parameter->name, role, parameter->type, .unit = ""};
     }
     for (size_t i = 0; i < columns->output_count; i++) {
         const struct speedup_column *output = &workload->columns[i];
         const enum column_role role = output->role == SPEEDUP_FACT ? COLUMN_FACT : COLUMN_RESULT;
-        columns->outputs[i] = (struct column){output->name, role, output->type,
-                                              output->unit ? output->unit : "", output->tolerance};
+        columns->outputs[i] = (struct column){
+            output->name,      role,
+            output->type,      output->unit ? output->unit : "",
+            output->tolerance, .better = workload->better ? workload->better[i] : SPEEDUP_BY_UNIT};
     }
+    for (size_t i = 0; i < design->runner->output_count; i++)
+        columns->outputs[columns->output_count++] = design->runner->outputs[i];
 }
 
 static bool measure_lists(struct design *design, struct speedup_error *error)

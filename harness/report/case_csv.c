@@ -1,7 +1,11 @@
 #include "report/case_csv.h"
 
 #include "analysis/measure.h"
+#include "analysis/metric_change.h"
 #include "base/csv.h"
+
+#include <math.h>
+#include <string.h>
 
 struct case_row {
     const struct experiment *experiment;
@@ -178,6 +182,48 @@ static void add_cells(const struct case_column *column, const struct case_row *r
     }
 }
 
+/* Adds NAME and a suffix to a header, yielding to the columns that the workload has. */
+static void add_suffixed(const struct columns *beside, const char *name, const char *suffix,
+                         struct buffer *text)
+{
+    struct buffer own = {0};
+    buffer_format(&own, YIELDING("%s%s"), name, suffix);
+    const char *plain = column_plain_name(buffer_text(&own));
+    csv_add_text(text, columns_have(beside, plain) || column_name_is_taken(plain)
+                           ? buffer_text(&own)
+                           : plain);
+    text->failed |= own.failed;
+    buffer_free(&own);
+}
+
+/* The mean of a workload's metric stands among its outputs. */
+static void add_metric_names(const struct columns *columns, struct buffer *text)
+{
+    for (int i = 0; i < (int)metric_count(columns); i++) {
+        if (!metric_is_reported(columns, i))
+            continue;
+        const char *name = metric_of(columns, i).name;
+        if (i < METRIC_FIRST_OUTPUT)
+            csv_add_text(text, name);
+        add_suffixed(columns, name, "_low", text);
+        add_suffixed(columns, name, "_high", text);
+    }
+}
+
+static void add_metric_cells(const struct case_row *row)
+{
+    for (int i = 0; i < (int)metric_count(row->experiment->columns); i++) {
+        if (!metric_is_reported(row->experiment->columns, i))
+            continue;
+        const struct estimate estimate =
+            measure_of(row->summary, MEASURE_FIRST_METRIC + i, SPREAD_INTERVAL);
+        if (i < METRIC_FIRST_OUTPUT)
+            csv_add_rounded(row->text, estimate.value);
+        csv_add_rounded(row->text, estimate.low);
+        csv_add_rounded(row->text, estimate.high);
+    }
+}
+
 static const char leading_names[] = "experiment,workload,implementation,";
 
 static void add_leading_cells(const struct case_row *row)
@@ -203,6 +249,7 @@ static void add_summary_row(const struct case_row *row)
                                    summary_cell(row->summary, DIMENSION_FIRST_OUTPUT + i));
     }
     add_cells(appended_columns, row);
+    add_metric_cells(row);
     csv_end_row(row->text);
 }
 
@@ -216,12 +263,49 @@ void summary_csv_format(const struct experiment *experiment, struct buffer *text
     for (size_t i = 0; i < columns->output_count; i++)
         csv_add_text(text, columns->outputs[i].name);
     add_names(appended_columns, columns, text);
+    add_metric_names(columns, text);
     csv_end_row(text);
     for (size_t i = 0; i < experiment->cases.count; i++)
         add_summary_row(&(struct case_row){experiment, experiment->cases.items[i], text});
 }
 
-static void add_compare_row(const struct case_row *row, const struct catalogue *parameters)
+static const char *const change_suffixes[] = {"_mean", "_ratio", "_ratio_low", "_ratio_high",
+                                              "_verdict"};
+
+static bool add_change(const struct comparison *comparison, const struct case_row *row,
+                       const char *name, struct speedup_error *error)
+{
+    struct metric_change change = {{NAN, NAN, NAN}, ""};
+    double mean = NAN;
+    for (int i = 0; i < (int)metric_count(&comparison->columns); i++) {
+        if (!metric_is_reported(&comparison->columns, i) ||
+            strcmp(metric_of(&comparison->columns, i).name, name) != 0)
+            continue;
+        mean = measure_of(row->summary, MEASURE_FIRST_METRIC + i, SPREAD_NONE).value;
+        if (!metric_change_of(comparison, row->summary, i, &change, error))
+            return false;
+    }
+    const double numbers[] = {mean, change.ratio.value, change.ratio.low, change.ratio.high};
+    for (size_t i = 0; i < SPEEDUP_COUNT(numbers); i++)
+        csv_add_rounded(row->text, numbers[i]);
+    csv_add_text(row->text, change.verdict);
+    return true;
+}
+
+static bool list_metrics(const struct comparison *comparison, struct catalogue *metrics,
+                         struct speedup_error *error)
+{
+    for (int i = 0; comparison->shared.count > 0 && i < (int)metric_count(&comparison->columns);
+         i++)
+        if (measure_has_metric(&comparison->joined, i) &&
+            !catalogue_intern(metrics, metric_of(&comparison->columns, i).name, error))
+            return false;
+    return true;
+}
+
+static bool add_compare_row(const struct comparison *comparison, const struct case_row *row,
+                            const struct catalogue *parameters, const struct catalogue *metrics,
+                            struct speedup_error *error)
 {
     const struct columns *columns = row->experiment->columns;
     add_leading_cells(row);
@@ -232,7 +316,11 @@ static void add_compare_row(const struct case_row *row, const struct catalogue *
                                position < 0 ? "" : row->summary->stored->parameters[position]);
     }
     add_cells(compare_columns, row);
+    for (size_t i = 0; i < metrics->count; i++)
+        if (!add_change(comparison, row, catalogue_key(metrics, i), error))
+            return false;
     csv_end_row(row->text);
+    return true;
 }
 
 bool compare_csv_format(const struct comparison *comparisons, size_t count, struct buffer *text,
@@ -240,7 +328,10 @@ bool compare_csv_format(const struct comparison *comparisons, size_t count, stru
 {
     const struct comparison *end = comparisons + count;
     struct catalogue parameters = {0};
+    struct catalogue metrics = {0};
     bool ok = true;
+    for (const struct comparison *each = comparisons; ok && each < end; each++)
+        ok = list_metrics(each, &metrics, error);
     for (const struct comparison *each = comparisons; each < end; each++)
         for (size_t i = 0; ok && each->shared.count > 0 && i < each->columns.parameter_count; i++)
             ok = catalogue_intern(&parameters, each->columns.parameters[i].name, error) != NULL;
@@ -249,11 +340,17 @@ bool compare_csv_format(const struct comparison *comparisons, size_t count, stru
     for (size_t i = 0; i < parameters.count; i++)
         csv_add_text(text, catalogue_key(&parameters, i));
     add_names(compare_columns, &comparisons->columns, text);
+    for (size_t i = 0; i < metrics.count; i++)
+        for (size_t j = 0; j < SPEEDUP_COUNT(change_suffixes); j++)
+            add_suffixed(&comparisons->columns, catalogue_key(&metrics, i), change_suffixes[j],
+                         text);
     csv_end_row(text);
     for (const struct comparison *each = comparisons; each < end; each++)
-        for (size_t i = 0; i < each->shared.count; i++)
-            add_compare_row(&(struct case_row){&each->joined, each->shared.items[i], text},
-                            &parameters);
+        for (size_t i = 0; ok && i < each->shared.count; i++)
+            ok = add_compare_row(each,
+                                 &(struct case_row){&each->joined, each->shared.items[i], text},
+                                 &parameters, &metrics, error);
+    catalogue_free(&metrics);
     catalogue_free(&parameters);
     return ok;
 }

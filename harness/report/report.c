@@ -180,9 +180,13 @@ static bool write_section(struct report *report, const struct section *section,
               add_standard_table(report, section, speedup_table, TABLE_ON_CONSOLE, error) &&
               add_requested_tables(report, section, error) &&
               add_published_table(report, section, error) && add_figures(report, section, error);
-    for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++)
-        ok = add_standard_table(report, section, details[i],
-                                details[i] == weak_table ? TABLE_ON_CONSOLE : 0, error);
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++) {
+        const bool is_asked_for =
+            details[i] == weak_table ||
+            (details[i] == metrics_table && config_has_metrics(experiment->config));
+        ok = add_standard_table(report, section, details[i], is_asked_for ? TABLE_ON_CONSOLE : 0,
+                                error);
+    }
     return ok && add_summary_table(report, section, error) &&
            headline_add(experiment, &report->headline, error) &&
            suites_enrol(&report->suites, experiment, error);

@@ -8,37 +8,41 @@
 
 static const char *const role_names[COLUMN_ROLE_COUNT] = {"problem", "tuning", "result", "fact"};
 
-static void add_column(const char *name, const char *role, enum speedup_type type, const char *unit,
-                       double tolerance, struct buffer *text)
+static void add_column(const struct column *column, const char *role, struct buffer *text)
 {
-    csv_add_text(text, name);
+    csv_add_text(text, column->name);
     csv_add_text(text, role);
-    csv_add_text(text, type_names[type]);
-    csv_add_text(text, unit);
-    csv_add_real(text, tolerance);
+    csv_add_text(text, type_names[column->type]);
+    csv_add_text(text, column->unit);
+    csv_add_real(text, column->tolerance);
+    csv_add_real(text, column->absolute);
+    csv_add_text(text, better_names[column_better(column)]);
     csv_end_row(text);
 }
 
 static void add_columns(const struct column *columns, size_t count, struct buffer *text)
 {
     for (const struct column *column = columns; column < columns + count; column++)
-        add_column(column->name, role_names[column->role], column->type, column->unit,
-                   column->tolerance, text);
+        add_column(column, role_names[column->role], text);
 }
 
 void columns_format(const struct columns *columns, struct buffer *text)
 {
-    buffer_add(text, "name,role,type,unit,tolerance\n");
+    const struct column measures[] = {
+        {.name = "steps", .type = SPEEDUP_INTEGER, .unit = columns->step_name},
+        {.name = "work_per_step", .type = SPEEDUP_REAL, .unit = columns->work_unit},
+    };
+    buffer_add(text, "name,role,type,unit,tolerance,absolute,better\n");
     add_columns(columns->parameters, columns->parameter_count, text);
-    add_column("steps", "measure", SPEEDUP_INTEGER, columns->step_name, 0, text);
-    add_column("work_per_step", "measure", SPEEDUP_REAL, columns->work_unit, 0, text);
+    for (size_t i = 0; i < SPEEDUP_COUNT(measures); i++)
+        add_column(&measures[i], "measure", text);
     add_columns(columns->outputs, columns->output_count, text);
 }
 
 struct reader {
     struct arena *arena;
     struct columns *columns;
-    int name, role, type, unit, tolerance;
+    int name, role, type, unit, tolerance, absolute, better;
 };
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
@@ -46,6 +50,8 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     struct reader *reader = context;
     reader->unit = sheet_find(sheet, "unit");
     reader->tolerance = sheet_find(sheet, "tolerance");
+    reader->absolute = sheet_find(sheet, "absolute");
+    reader->better = sheet_find(sheet, "better");
     return sheet_require(sheet, "name", &reader->name, error) &&
            sheet_require(sheet, "role", &reader->role, error) &&
            sheet_require(sheet, "type", &reader->type, error);
@@ -73,7 +79,9 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
                       error) ||
         !name_require("type", sheet_text(sheet, reader->type), type_names,
                       SPEEDUP_COUNT(type_names), &type, error) ||
-        !sheet_real(sheet, reader->tolerance, &column.tolerance, error))
+        !sheet_real(sheet, reader->tolerance, &column.tolerance, error) ||
+        !sheet_real(sheet, reader->absolute, &column.absolute, error) ||
+        !better_parse(sheet_text(sheet, reader->better), &column.better, error))
         return false;
     column.role = (enum column_role)role;
     column.type = (enum speedup_type)type;

@@ -13,6 +13,9 @@ struct capture {
 
 void capture_add(struct capture *capture, const char *bytes, size_t length);
 
+/* Fills an empty capture from a regular file, without reading what would be left out. */
+bool capture_file(struct capture *capture, int descriptor, struct speedup_error *error);
+
 /* Adds at most `limit` bytes from each end to `text`, saying how many lie between. */
 void capture_excerpt(const struct capture *capture, size_t limit, struct buffer *text);
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "runner/signals.h"
+#include "runner/starter.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -43,8 +44,8 @@ static bool open_stream(int index, int *ours, int *theirs)
     return index == CHILD_CHANNEL || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-bool child_start(struct process_options options, bool has_channel, struct child *child,
-                 struct speedup_error *error)
+static bool start(struct process_options options, bool has_channel, bool is_metered,
+                  struct child *child, struct speedup_error *error)
 {
     *child = (struct child){.streams = {-1, -1, -1}};
     int theirs[CHILD_STREAMS] = {-1, -1, -1};
@@ -53,16 +54,28 @@ bool child_start(struct process_options options, bool has_channel, struct child 
         ok = open_stream(i, &child->streams[i], &theirs[i]) ||
              FAIL_ERRNO(error, "cannot start %s", options.arguments[0]);
 
-    options.output = theirs[CHILD_OUTPUT];
-    options.errors = theirs[CHILD_ERRORS];
+    options.output = is_metered && options.output ? options.output : theirs[CHILD_OUTPUT];
+    options.errors = is_metered && options.errors ? options.errors : theirs[CHILD_ERRORS];
     options.channel = has_channel ? theirs[CHILD_CHANNEL] : 0;
-    ok = ok && process_start(&options, &child->process, error);
+    ok = ok && (is_metered ? starter_start : process_start)(&options, &child->process, error);
     for (int i = 0; i < CHILD_STREAMS; i++) {
         close_stream(&theirs[i]);
         if (!ok)
             close_stream(&child->streams[i]);
     }
     return ok;
+}
+
+bool child_start(struct process_options options, bool has_channel, struct child *child,
+                 struct speedup_error *error)
+{
+    return start(options, has_channel, false, child, error);
+}
+
+bool child_start_metered(struct process_options options, struct child *child,
+                         struct speedup_error *error)
+{
+    return start(options, false, true, child, error);
 }
 
 /* Returns whether there was anything to read. */

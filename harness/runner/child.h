@@ -26,6 +26,10 @@ enum child_event { CHILD_REPLIED, CHILD_ENDED, CHILD_TIMED_OUT, CHILD_INTERRUPTE
 bool child_start(struct process_options options, bool has_channel, struct child *child,
                  struct speedup_error *error);
 
+/* The same for a program whose use of memory is recorded. It keeps the descriptors that are set. */
+bool child_start_metered(struct process_options options, struct child *child,
+                         struct speedup_error *error);
+
 /* A message on the channel starts with its whole length, as a uint64_t. This is how many more bytes
  * it needs, at least; 0 when it is complete. */
 size_t message_missing(const struct buffer *message);

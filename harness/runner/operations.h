@@ -17,6 +17,8 @@ struct runner {
 
     /* Set by `open`. */
     const struct speedup_workload *workload;
+    const struct column *outputs; /* of a workload that has no column table */
+    size_t output_count;
     bool needs_folder; /* it finds files from the config's folder */
     void *state;
 

@@ -6,6 +6,7 @@
 #include "model/status.h"
 #include "runner/placement.h"
 
+#include <float.h>
 #include <math.h>
 
 struct repetition {
@@ -19,19 +20,48 @@ struct repetition {
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
 };
 
-enum answer_kind { ANSWER_NONE, ANSWER_DIGEST, ANSWER_NUMBERS };
+/* What one of a program's checks found. */
+struct answer_part {
+    const char *name; /* lasts as long as the runner */
+    double tolerance, absolute;
+
+    /* Digests: of all that is not a number, of the numbers, and of what their doubles lost. */
+    uint64_t shape, values, digits;
+
+    uint64_t count; /* of numbers: doubles in `file` from `offset`, or `value` if `file` is 0 */
+    double value;
+    int file;
+    off_t offset;
+};
+
+static inline bool allowance_admits(double tolerance, double absolute, double given,
+                                    double expected)
+{
+    return fabs(given - expected) <= absolute + tolerance * fabs(expected);
+}
+
+/* Whether even the digits that a double loses must be the same. */
+static inline bool allowance_is_exact(double tolerance, double absolute)
+{
+    return tolerance < DBL_EPSILON / 2 && absolute == 0;
+}
+
+enum answer_kind { ANSWER_NONE, ANSWER_DIGEST, ANSWER_NUMBERS, ANSWER_PARTS };
 
 struct answer {
     enum answer_kind kind;
-    uint64_t digest; /* beside numbers: of what their doubles lost, or 0 */
+    uint64_t digest;
     const double *numbers;
     size_t count;
+    const struct answer_part *parts;
+    size_t part_count;
 };
 
 struct measurement {
     enum status status;
     struct speedup_error cause; /* unless the status is ok */
     unsigned flags;
+    bool is_as_expected; /* it equals a value that the config gives */
 
     double metrics[METRIC_FIRST_OUTPUT]; /* NaN where unknown */
     int64_t fewest_steps;                /* as in speedup_output */

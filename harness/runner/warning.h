@@ -10,6 +10,8 @@ enum warning_kind {
     WARNING_DETACHED_UNIT,
     WARNING_DOUBTFUL_CHECK,
     WARNING_STRAY_PROCESS,
+    WARNING_OLD_FILE,
+    WARNING_SCRATCH_LEFT,
 };
 
 bool warning_is_due(const struct runner *runner, const struct repetition *repetition,

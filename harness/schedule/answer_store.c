@@ -3,9 +3,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "schedule/answer_parts.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,40 +18,60 @@ struct kept_answer answer_borrow(const struct answer *answer)
                                     : answer->digest};
 }
 
-static bool open_file(struct answer_store *store, struct arena *arena, struct speedup_error *error)
+static bool open_file(struct answer_store *store, struct speedup_error *error)
 {
-    char *path = path_temporary(arena, error);
-    if (!path)
-        return false;
-    const int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor >= 0 && unlink(path) == 0)
-        store->file = fdopen(descriptor, "w+");
+    int descriptor = -1;
+    if (!file_open_temporary(&descriptor, error))
+        return FAIL_WITHIN(error, "cannot keep answers: ");
+    store->file = fdopen(descriptor, "w+");
     if (store->file)
         return true;
-    error_from_errno(error, "cannot keep answers in %s", path);
-    if (descriptor >= 0)
-        (void)close(descriptor);
+    error_from_errno(error, "cannot keep answers");
+    (void)close(descriptor);
     return false;
 }
 
-static bool write_numbers(struct answer_store *store, const struct kept_answer *kept,
-                          struct speedup_error *error)
+/* Writes the numbers of a part, or without one those of the answer, unless they are there. */
+static bool write_numbers(struct answer_store *store, uint64_t fingerprint,
+                          const struct answer *answer, const struct answer_part *part,
+                          size_t *number, struct speedup_error *error)
 {
     const size_t known = store->fingerprints.count;
-    size_t number = 0;
-    if (!catalogue_add(&store->fingerprints, &kept->fingerprint, sizeof kept->fingerprint, &number,
-                       error))
+    if ((!store->file && !open_file(store, error)) ||
+        !catalogue_add(&store->fingerprints, &fingerprint, sizeof fingerprint, number, error))
         return false;
-    if (number < known)
+    if (*number < known)
         return true;
     const long offset = fseek(store->file, 0, SEEK_END) == 0 ? ftell(store->file) : -1;
     buffer_add_bytes(&store->offsets, &offset, sizeof offset);
     if (offset < 0 ||
-        fwrite(kept->answer.numbers, sizeof(double), kept->answer.count, store->file) !=
-            kept->answer.count ||
+        !(part ? part_copy(part, store->file)
+               : fwrite(answer->numbers, sizeof(double), answer->count, store->file) ==
+                     answer->count) ||
         fflush(store->file) != 0)
         return FAIL_ERRNO(error, "cannot keep an answer in the folder for temporary files, TMPDIR");
     return buffer_check(&store->offsets, error);
+}
+
+static bool keep_parts(struct answer_store *store, struct arena *arena, struct answer *answer,
+                       struct speedup_error *error)
+{
+    struct answer_part *parts = arena_array(arena, answer->part_count, sizeof *parts, error);
+    if (!parts)
+        return false;
+    memcpy(parts, answer->parts, answer->part_count * sizeof *parts);
+    answer->parts = parts;
+    for (struct answer_part *part = parts; part < parts + answer->part_count; part++) {
+        size_t number = 0;
+        if (!part->file)
+            continue;
+        if (!write_numbers(store, part->values, answer, part, &number, error))
+            return false;
+        const long *offsets = (const void *)store->offsets.data;
+        part->file = fileno(store->file);
+        part->offset = offsets[number];
+    }
+    return true;
 }
 
 bool answer_store_keep(struct answer_store *store, struct arena *arena, struct kept_answer *kept,
@@ -60,8 +79,11 @@ bool answer_store_keep(struct answer_store *store, struct arena *arena, struct k
 {
     const size_t count = kept->answer.count;
     double *numbers = NULL;
+    size_t number = 0;
+    if (kept->answer.kind == ANSWER_PARTS)
+        return keep_parts(store, arena, &kept->answer, error);
     if (count > MOST_NUMBERS_IN_MEMORY) {
-        if ((!store->file && !open_file(store, arena, error)) || !write_numbers(store, kept, error))
+        if (!write_numbers(store, kept->fingerprint, &kept->answer, NULL, &number, error))
             return false;
     } else if (count > 0) {
         numbers = arena_array(arena, count, sizeof *numbers, error);

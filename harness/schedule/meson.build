@@ -1,6 +1,7 @@
 schedule_sources = files(
   'admission.c',
   'answer.c',
+  'answer_parts.c',
   'answer_store.c',
   'budget.c',
   'estimate.c',

@@ -103,6 +103,10 @@ static struct sample_row describe_latest(const struct trial *trial,
     row.flags = measurement->flags |
                 (measured->steps < measured->planned->input->steps ? FLAG_CUT : 0U) |
                 (measured->planned->is_oversubscribed ? FLAG_OVERSUBSCRIBED : 0U);
+    if (measurement->is_as_expected) {
+        row.checked_against = "equals";
+        row.checked_steps = measured->steps;
+    }
     return row;
 }
 
@@ -110,7 +114,7 @@ static void describe_check(const struct measured_case *measured, struct sample_r
 {
     row->flags |= measured->reuse == REUSE_FOUND ? FLAG_QUICKER_AGAIN : 0U;
     if (!measured->checker) {
-        row->flags |= FLAG_UNVERIFIED;
+        row->flags |= row->checked_against ? 0U : FLAG_UNVERIFIED;
         return;
     }
     row->checked_against = measured_name(measured->checker);

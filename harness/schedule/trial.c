@@ -7,6 +7,7 @@
 #include "results/format.h"
 #include "runner/signals.h"
 #include "schedule/answer.h"
+#include "schedule/answer_parts.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -175,9 +176,20 @@ static struct distance distance_between(struct trial *trial, const struct known_
     return distance;
 }
 
+static struct discrepancy discrepancy_between(struct trial *trial, const struct known_answer *given,
+                                              const struct known_answer *expected)
+{
+    struct discrepancy found;
+    trial->session->is_stopped |=
+        !parts_compare(&given->kept.answer, &expected->kept.answer, &found, trial->session->error);
+    return found;
+}
+
 bool trial_agree(struct trial *trial, const struct known_answer *given,
                  const struct known_answer *expected)
 {
+    if (given->kept.answer.kind == ANSWER_PARTS)
+        return !discrepancy_between(trial, given, expected).part;
     return distance_is_allowed(distance_between(trial, given, expected), trial->design->workload);
 }
 
@@ -194,7 +206,10 @@ void trial_reject(struct trial *trial, struct measured_case *measured,
 
     const struct speedup_workload *workload = trial->design->workload;
     const struct distance distance = distance_between(trial, given, expected);
-    if (isnan(distance.norm))
+    if (given->kept.answer.kind == ANSWER_PARTS) {
+        const struct discrepancy found = discrepancy_between(trial, given, expected);
+        discrepancy_describe(&found, &reason);
+    } else if (isnan(distance.norm))
         buffer_add(&reason, ": it is not a finite number");
     else if (isfinite(distance.norm) && distance.norm > workload->tolerance)
         buffer_format(&reason, " by %.3g, where %g is allowed", distance.norm, workload->tolerance);
@@ -210,7 +225,8 @@ static const char *name_results(struct trial *trial)
     struct buffer text = {0};
     for (size_t i = 0; i < columns->output_count; i++) {
         const struct speedup_value *value = &trial->session->latest.outputs[i];
-        if (columns->outputs[i].role != COLUMN_RESULT || !value->is_set)
+        if (columns->outputs[i].role != COLUMN_RESULT || columns->outputs[i].is_spelling ||
+            !value->is_set)
             continue;
         buffer_format(&text, "%s%s ", text.length ? ", " : "", columns->outputs[i].name);
         if (trial->design->runner->operations->runs_programs && value->text)

@@ -175,7 +175,8 @@ test_the_environment_names_the_folder() {
 test_a_formula_in_braces_is_warned_about() {
     measure 0 'params: {n: 1}' 'implementations:' \
         '  serial: {run: [echo, "{n*threads}", "{ n }"], env: {A: "{2 * n}", B: "{n:03d}"}}'
-    says 'warning: x.yaml:6: {n*threads} reaches the program as text' '{ n }' '{2 * n}' '{n:03d}'
+    says 'warning: x.yaml:6: {n*threads} reaches the program as text' '{ n }' '{2 * n}' '{n:03d}' \
+        'a name in `derived`'
     measure 0 'params: {n: 1}' 'implementations:' \
         '  serial: {run: [echo, "{n}", "{print n}", "{n++}", "${n%.c}", "{n,m}", "{n += $1}", "a{2}"]}'
     lacks -F 'warning: x.yaml' output || fail "a false alarm"

@@ -194,7 +194,7 @@ test_a_second_group_is_warned_about() {
 
 test_a_time_on_standard_error_gets_a_hint() {
     measure 1 "time: 'elapsed (.*)'" "implementations: {serial: {run: [sh, -c, 'echo elapsed 1 >&2']}}"
-    says 'one on standard error (stderr) does'
+    says 'one on standard error (stderr) does' 'from: stderr'
     measure 1 "time: 'elapsed (.*)'" "implementations: {serial: {run: [sh, -c, 'echo other 1 >&2']}}"
     lacks -F 'standard error' output || fail "a false hint"
 }

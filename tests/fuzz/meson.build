@@ -12,6 +12,7 @@ fuzz_targets = {
   'rule': life,
   'samples': reporting,
   'table': mlp,
+  'whole': running,
 }
 
 foreach name, reader : fuzz_targets

@@ -14,7 +14,7 @@ static void read_match(const struct match *match)
     struct measurement measurement = measurement_empty(STATUS_OK);
     struct duration duration;
     measurement.metrics[METRIC_WALL_SECONDS] = 1;
-    if (own_time_read(match, &duration, &measurement)) {
+    if (own_time_read(match, NULL, &duration, &measurement)) {
         PROMISE(isnormal(duration.seconds) && duration.seconds > 0);
         PROMISE(isnormal(measurement.metrics[METRIC_RESOLUTION_SECONDS]));
     }
@@ -23,12 +23,13 @@ static void read_match(const struct match *match)
     struct speedup_error error;
     struct check check;
     if (check_read_text(match, "check", &arena, &check, &error))
-        PROMISE(check.answer.kind == ANSWER_DIGEST
-                    ? memmem(check.cell.text, strlen(check.cell.text), match->text,
-                             match->length) != NULL
-                    : isnan(check.answer.numbers[0]));
-    if (check_read_number(match, "check", 0, &arena, &check, &error))
-        PROMISE(check.cell.is_set == (bool)isfinite(check.answer.numbers[0]));
+        PROMISE(!check.cell.is_set ||
+                memmem(check.cell.text, strlen(check.cell.text), match->text, match->length));
+    bool is_equal = false;
+    if (check_read_number(match, "check", &arena, &check, &error) && check.cell.is_set)
+        PROMISE(isfinite(check.part.value) &&
+                check_equals(&check, check.exact, 0, 0, &arena, &is_equal, &error) && is_equal);
+    (void)own_time_read(match, "ms", &duration, &measurement);
     arena_free(&arena);
 }
 

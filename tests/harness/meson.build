@@ -1,4 +1,4 @@
-foreach name : ['base', 'budget', 'cache', 'expression', 'intervals', 'machine', 'printed', 'run']
+foreach name : ['base', 'budget', 'cache', 'expression', 'intervals', 'machine', 'printed', 'run', 'whole']
   test(
     name,
     executable(

@@ -3,7 +3,7 @@
 #include "runner/command/own_time.h"
 #include "runner/command/pattern.h"
 #include "runner/command/shell_line.h"
-#include "schedule/answer.h"
+#include "schedule/answer_parts.h"
 #include "support/dice.h"
 #include "support/unit.h"
 
@@ -124,8 +124,18 @@ static struct check check_exactly(struct arena *arena, const char *text)
     const struct match match = {.line = text, .text = text, .length = strlen(text)};
     struct check check;
     struct speedup_error error;
-    ASSERT_OK(check_read_number(&match, "check", 0, arena, &check, &error), error);
+    ASSERT_OK(check_read_number(&match, "check", arena, &check, &error), error);
     return check;
+}
+
+static bool agree(const struct check *a, const struct check *b)
+{
+    struct discrepancy found;
+    struct speedup_error error;
+    ASSERT_OK(parts_compare(&(struct answer){.parts = &a->part, .part_count = 1},
+                            &(struct answer){.parts = &b->part, .part_count = 1}, &found, &error),
+              error);
+    return !found.part;
 }
 
 UNIT_TEST(integers_of_any_length_agree_only_if_equal)
@@ -143,8 +153,8 @@ UNIT_TEST(integers_of_any_length_agree_only_if_equal)
         char *digit = &text[roll(&dice, 0, length - 1)];
         *digit = (char)('0' + (*digit - '0' + roll(&dice, 1, 9)) % 10);
         const struct check other = check_exactly(&arena, text);
-        REQUIRE(answer_distance(&first.answer, &same.answer).norm == 0 &&
-                    answer_distance(&first.answer, &other.answer).norm > 0,
+        REQUIRE(agree(&first, &same) && strcmp(first.exact, same.exact) == 0 &&
+                    !agree(&first, &other) && strcmp(first.exact, other.exact) != 0,
                 "%s against %s", first.cell.text, text);
         arena_free(&arena);
     }
@@ -215,7 +225,7 @@ static struct measurement measure(const char *text, double wall_seconds, struct 
     const struct match match = {.line = text, .text = text, .length = strlen(text)};
     struct measurement measurement = measurement_empty(STATUS_OK);
     measurement.metrics[METRIC_WALL_SECONDS] = wall_seconds;
-    ASSERT_OK(own_time_read(&match, duration, &measurement), measurement.cause);
+    ASSERT_OK(own_time_read(&match, NULL, duration, &measurement), measurement.cause);
     return measurement;
 }
 

@@ -123,6 +123,13 @@ enum speedup_column_role {
     SPEEDUP_FACT,   /* describes this repetition, such as the launch shape chosen */
 };
 
+/* Of a REAL fact, for the verdicts of a comparison. */
+enum speedup_better {
+    SPEEDUP_BY_UNIT, /* lower for a time, higher for a unit that ends in /s, else neither */
+    SPEEDUP_HIGHER,
+    SPEEDUP_LOWER,
+};
+
 /* A column that the workload adds to samples.csv. */
 struct speedup_column {
     const char *name;
@@ -250,6 +257,8 @@ struct speedup_workload {
     /* If above 0, no single number of an answer may be off by more than this times the largest
      * expected magnitude. In a long answer the 2-norm would not notice a few wrong ones. */
     double largest_error;
+
+    const enum speedup_better *better; /* follows the column table; may be NULL */
 };
 
 __attribute__((visibility("default"))) extern const struct speedup_workload speedup_plugin;

@@ -32,7 +32,8 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
                         const char *folder, struct speedup_error *error)
 {
     struct experiment shared = comparison->joined;
-    struct figure_request figures[2];
+    struct figure_request figures[2 + SPEEDUP_MAX_COLUMNS];
+    size_t count = 2;
     shared.cases = comparison->shared;
     dimensions_add(&shared.problem_axes, DIMENSION_LABEL);
     if (!default_overview(&shared, &compare->arena, "time", MEASURE_SECONDS_PER_STEP, &figures[0],
@@ -44,8 +45,9 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
     figures[1].y = MEASURE_SPEEDUP;
     figures[1].y_label = "Ratio: above 1 is faster";
     figures[1].omits_baseline = figures[1].log_y = true;
-    return document_figures(&compare->document, &shared, figures, SPEEDUP_COUNT(figures),
-                            MOST_SPLITS, folder, error);
+    return default_metric_figures(&shared, &compare->arena, figures[0], figures, &count, error) &&
+           document_figures(&compare->document, &shared, figures, count, MOST_SPLITS, folder,
+                            error);
 }
 
 static void warn_of_failures(struct compare *compare, const struct comparison *comparison)
@@ -113,6 +115,13 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
 
     compare_times_table(&compare->inputs, comparison, &table);
     if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error))
+        return false;
+    if (!compare_metrics_table(comparison, &table, error)) {
+        table_free(&table);
+        return false;
+    }
+    if (!add_table(compare, &table, tables,
+                   config_has_metrics(comparison->joined.config) ? TABLE_ON_CONSOLE : 0, error))
         return false;
     if (count > 0)
         document_warn(&compare->document,

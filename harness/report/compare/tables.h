@@ -18,4 +18,8 @@ void compare_unmatched_table(const struct compare_inputs *inputs,
 void compare_answers_table(const struct comparison *comparison, const struct disagreement *found,
                            size_t count, struct table *table);
 
+/* A row for each shared case, later folder and metric: both means, their ratio and the verdict. */
+bool compare_metrics_table(const struct comparison *comparison, struct table *table,
+                           struct speedup_error *error);
+
 #endif

@@ -55,6 +55,31 @@ static bool has_teams(const struct experiment *experiment)
     return false;
 }
 
+bool default_metric_figures(const struct experiment *experiment, struct arena *arena,
+                            struct figure_request overview, struct figure_request *figures,
+                            size_t *count, struct speedup_error *error)
+{
+    overview.common.has_spread = true;
+    overview.common.spread = SPREAD_INTERVAL;
+    for (int i = 0; i < (int)experiment->columns->output_count; i++) {
+        if (!measure_has_metric(experiment, METRIC_FIRST_OUTPUT + i))
+            continue;
+        /* The name of a plug-in's or an imported column need not suit a file. */
+        const struct node named = {
+            .kind = NODE_SCALAR, .text = experiment->columns->outputs[i].name, .source = ""};
+        const char *name = NULL;
+        struct speedup_error ignored;
+        overview.common.name = node_file_name(&named, "name", &name, &ignored)
+                                   ? arena_format(arena, error, "metric-%s", name)
+                                   : arena_format(arena, error, "metric%d", i + 1);
+        if (!overview.common.name)
+            return false;
+        overview.y = MEASURE_FIRST_OUTPUT + i;
+        figures[(*count)++] = overview;
+    }
+    return true;
+}
+
 bool default_figures(const struct experiment *experiment, struct arena *arena,
                      struct figure_request *figures, size_t *count, struct speedup_error *error)
 {
@@ -83,7 +108,7 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     struct dimensions tuning = experiment_launch_axes(experiment);
     if (experiment_scaling_axes(experiment).count > 0 && overview.x != processors_axis(experiment))
         dimensions_add(&tuning, processors_axis(experiment));
-    for (size_t i = 0; i < tuning.count && *count < DEFAULT_FIGURES_MAX; i++) {
+    for (size_t i = 0; i < tuning.count && *count < DEFAULT_TIME_FIGURES_MAX; i++) {
         const int x = tuning.items[i];
         const bool is_scaling = x == processors_axis(experiment);
         const int scaling_measure = is_weak ? MEASURE_EFFICIENCY : MEASURE_SPEEDUP_VS_OWN_SERIAL;
@@ -102,5 +127,5 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
         if (!figure->common.name)
             return false;
     }
-    return true;
+    return default_metric_figures(experiment, arena, overview, figures, count, error);
 }

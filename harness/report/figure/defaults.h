@@ -4,7 +4,10 @@
 
 #include "report/request.h"
 
-enum { DEFAULT_FIGURES_MAX = 8 };
+enum {
+    DEFAULT_TIME_FIGURES_MAX = 8,
+    DEFAULT_FIGURES_MAX = DEFAULT_TIME_FIGURES_MAX + SPEEDUP_MAX_COLUMNS
+};
 
 /* `figures` has room for DEFAULT_FIGURES_MAX. */
 bool default_figures(const struct experiment *experiment, struct arena *arena,
@@ -13,5 +16,10 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
 /* A figure along the size axis, else along threads, else by implementation. */
 bool default_overview(const struct experiment *experiment, struct arena *arena, const char *name,
                       int measure, struct figure_request *figure, struct speedup_error *error);
+
+/* Adds a copy of `overview` for each of the workload's metrics that some case has. */
+bool default_metric_figures(const struct experiment *experiment, struct arena *arena,
+                            struct figure_request overview, struct figure_request *figures,
+                            size_t *count, struct speedup_error *error);
 
 #endif

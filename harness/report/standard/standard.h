@@ -13,15 +13,16 @@ table_builder speedup_table;    /* implementations by problems */
 table_builder efficiency_table; /* the same */
 table_builder weak_table;       /* sizes, times and efficiency in weak scaling */
 table_builder transfers_table;  /* the GPU's speedup with and without them */
+table_builder metrics_table;    /* a row per case, with intervals */
 table_builder amdahl_table;
 table_builder launch_table;    /* the best launch shape, and its equals */
 table_builder crossover_table; /* the size from which parallel beats serial */
 table_builder caveats_table;   /* what was skipped, failed or flagged, and why */
 
 /* Those that follow an experiment's figures, in order. */
-#define DETAIL_TABLES                                                                           \
-    efficiency_table, weak_table, transfers_table, launch_table, crossover_table, amdahl_table, \
-        caveats_table
+#define DETAIL_TABLES                                                                            \
+    metrics_table, efficiency_table, weak_table, transfers_table, launch_table, crossover_table, \
+        amdahl_table, caveats_table
 
 /* A row per case. */
 void summary_table(const struct experiment *experiment, struct table *table);

@@ -140,8 +140,9 @@ static bool place_parameters(struct imported *imported, struct columns *columns,
     const char *texts[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < count; i++) {
         const bool is_tuning = parameter_is_always_tuning(parameters[i].name);
-        const struct column column = {
-            parameters[i].name, is_tuning ? COLUMN_TUNING : COLUMN_PROBLEM, SPEEDUP_TEXT, "", 0};
+        const struct column column = {parameters[i].name,
+                                      is_tuning ? COLUMN_TUNING : COLUMN_PROBLEM, SPEEDUP_TEXT,
+                                      .unit = ""};
         size_t position = 0;
         const char *text = keep_name(imported, parameters[i].text, error);
         if (!text || !find_column(imported, columns, column, &position, error))
@@ -224,7 +225,7 @@ static bool place_facts(struct imported *imported, struct columns *columns,
 {
     struct speedup_value values[SPEEDUP_MAX_COLUMNS] = {0};
     for (const struct imported_fact *fact = facts; fact < facts + count; fact++) {
-        const struct column column = {fact->name, COLUMN_FACT, fact->type, fact->unit, 0};
+        const struct column column = {fact->name, COLUMN_FACT, fact->type, .unit = fact->unit};
         size_t position = 0;
         if (!find_column(imported, columns, column, &position, error))
             return false;

@@ -1,27 +1,16 @@
 #include "runner/command/check.h"
 
 #include "base/hash.h"
+#include "base/number.h"
 #include "runner/command/numeral.h"
 
-#include <float.h>
 #include <string.h>
-
-static bool answer_with(double value, struct arena *arena, struct check *check,
-                        struct speedup_error *error)
-{
-    double *number = arena_array(arena, 1, sizeof *number, error);
-    if (!number)
-        return false;
-    *number = value;
-    *check = (struct check){.answer = {.kind = ANSWER_NUMBERS, .numbers = number, .count = 1}};
-    return true;
-}
 
 bool check_read_text(const struct match *match, const char *key, struct arena *arena,
                      struct check *check, struct speedup_error *error)
 {
     if (numeral_fault_of(match) != NUMERAL_SOUND)
-        return check_read_number(match, key, 0, arena, check, error);
+        return check_read_number(match, key, arena, check, error);
 
     /* A sign and an exponent belong to their number, whether or not the regex takes them. */
     const struct leftovers left = numeral_leftovers(match);
@@ -31,7 +20,7 @@ bool check_read_text(const struct match *match, const char *key, struct arena *a
     if (!text)
         return false;
     *check = (struct check){
-        .answer = {.kind = ANSWER_DIGEST, .digest = hash_bytes(text, strlen(text))},
+        .part.shape = hash_bytes(text, strlen(text)),
         .cell = speedup_text(text),
     };
     if (left.digits)
@@ -41,36 +30,70 @@ bool check_read_text(const struct match *match, const char *key, struct arena *a
     return true;
 }
 
-/* Numbers that share a double can still differ, as integers beyond 2^53 do. Their answers then
- * differ in the digest. */
-static bool keep_lost_digits(const struct numeral *numeral, struct check *check,
-                             struct speedup_error *error)
+static bool take_number(const struct numeral *numeral, const char *text, struct arena *arena,
+                        struct check *check, struct speedup_error *error)
 {
-    struct buffer digits = {0};
-    numeral_add_significant(numeral, &digits);
-    if (fabs(check->cell.real) >= 0x1p53 || digits.length > DBL_DECIMAL_DIG)
-        check->answer.digest = hash_bytes(buffer_text(&digits), digits.length);
-    const bool ok = buffer_check(&digits, error);
-    buffer_free(&digits);
-    return ok;
+    const double value = numeral_value(numeral, 0);
+    struct buffer exact = {0};
+    if (!numeral_add_exact(numeral, value, &exact))
+        buffer_add(&exact, value == 0 ? "0" : number_exact(value).text);
+    *check = (struct check){
+        .part = {.values = hash_bytes(&value, sizeof value),
+                 .digits = hash_bytes(buffer_text(&exact), exact.length),
+                 .count = 1,
+                 .value = value},
+        .cell = speedup_real(value),
+    };
+    check->cell.text = text;
+    check->exact = arena_take(arena, &exact, error);
+    return check->exact != NULL;
 }
 
-bool check_read_number(const struct match *match, const char *key, double tolerance,
-                       struct arena *arena, struct check *check, struct speedup_error *error)
+bool check_read_number(const struct match *match, const char *key, struct arena *arena,
+                       struct check *check, struct speedup_error *error)
 {
+    *check = (struct check){0};
     if (numeral_fault_of(match) == NUMERAL_NOT_FINITE)
-        return answer_with(NAN, arena, check, error);
+        return true;
 
     /* A copy ends where the match does, without the decimals that it leaves out. */
     const char *text = arena_copy_part(arena, match->text, match->length, error);
     const struct match copy = {.line = text, .text = text, .length = match->length};
     struct numeral numeral;
-    if (!text || !numeral_require_whole(match, key, true, error) ||
-        !numeral_require_start(&copy, key, &numeral, error) ||
-        !numeral_require_end(&copy, key, numeral.end, error) ||
-        !answer_with(numeral_value(&numeral, 0), arena, check, error))
-        return false;
-    check->cell = speedup_real(check->answer.numbers[0]);
-    check->cell.text = text;
-    return tolerance >= DBL_EPSILON / 2 || keep_lost_digits(&numeral, check, error);
+    return text && numeral_require_whole(match, key, true, error) &&
+           numeral_require_start(&copy, key, &numeral, error) &&
+           numeral_require_end(&copy, key, numeral.end, error) &&
+           take_number(&numeral, text, arena, check, error);
+}
+
+static const char *skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t");
+}
+
+static bool is_number(const char *text, struct numeral *numeral)
+{
+    return numeral_scan(skip_blanks(text), numeral) && !*skip_blanks(numeral->end) &&
+           isfinite(numeral_value(numeral, 0));
+}
+
+bool check_equals(const struct check *check, const char *expected, double tolerance,
+                  double absolute, struct arena *arena, bool *is_equal, struct speedup_error *error)
+{
+    const char *texts[] = {skip_blanks(check->cell.text), skip_blanks(expected)};
+    const size_t length = strlen(texts[1]);
+    *is_equal = strncmp(texts[0], texts[1], length) == 0 && !*skip_blanks(texts[0] + length);
+    struct check numbers[2];
+    for (size_t i = 0; i < 2; i++) {
+        struct numeral numeral;
+        if (*is_equal || !is_number(texts[i], &numeral))
+            return true;
+        if (!take_number(&numeral, texts[i], arena, &numbers[i], error))
+            return false;
+    }
+    *is_equal =
+        allowance_is_exact(tolerance, absolute)
+            ? strcmp(numbers[0].exact, numbers[1].exact) == 0
+            : allowance_admits(tolerance, absolute, numbers[0].part.value, numbers[1].part.value);
+    return true;
 }

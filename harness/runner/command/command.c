@@ -1,6 +1,7 @@
 #include "runner/command/command.h"
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "runner/command/files.h"
 #include "runner/command/guardian.h"
 #include "runner/command/output.h"
@@ -10,11 +11,13 @@
 #include "runner/warning.h"
 
 #include <inttypes.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
 struct launcher {
     struct command command;
     struct guardian guardian;
+    struct catalogue written; /* see workspace.h */
+    int spool;                /* holds the numbers of the latest answer; 0 if there is none */
 };
 
 static bool mentions(const struct node *node, const char *name)
@@ -30,7 +33,12 @@ static bool has_parameter(struct config *config, const char *name,
                           const struct speedup_workload *const *builtins)
 {
     (void)builtins;
-    return mentions(node_find(&config->root, "implementations"), name);
+    static const char *const keys[] = {"implementations", "before", "stdin", "time",
+                                       "check",           "metrics"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
+        if (mentions(node_find(&config->root, keys[i]), name))
+            return true;
+    return false;
 }
 
 static bool open_command(struct runner *runner, const struct speedup_workload *const *builtins,
@@ -43,7 +51,10 @@ static bool open_command(struct runner *runner, const struct speedup_workload *c
     runner->state = launcher;
     runner->workload = &launcher->command.workload;
     runner->needs_folder = true;
-    return command_read(runner->config, &launcher->command, error);
+    const bool ok = command_read(runner->config, &launcher->command, error);
+    runner->outputs = launcher->command.outputs;
+    runner->output_count = launcher->command.output_count;
+    return ok;
 }
 
 /* A login node may lack a program that the compute nodes have on their PATH, so that is refused
@@ -57,7 +68,7 @@ static bool check(const struct runner *runner, const struct value_list *lists, b
             return false;
         buffer_format(warnings, "warning: %s\n", error->message);
     }
-    command_add_warnings(runner->config, &launcher->command, lists, warnings);
+    command_add_warnings(&launcher->command, lists, warnings);
     return true;
 }
 
@@ -89,40 +100,61 @@ static const char **expand_all(struct arena *arena, const struct node *entries,
     return ok ? texts : NULL;
 }
 
-static bool prepare(struct runner *runner, const struct repetition *repetition,
-                    struct process_options *options, struct speedup_error *error)
+static bool give_values(struct workspace *workspace, struct speedup_error *error)
 {
-    const struct launcher *launcher = runner->state;
-    const struct program *program = &launcher->command.programs[repetition->implementation];
-    struct arena *arena = &runner->scratch;
-
-    struct placeholders placeholders;
-    command_placeholders(runner->workload, &placeholders);
+    struct runner *runner = workspace->runner;
+    const struct repetition *repetition = workspace->repetition;
+    struct placeholders *placeholders = &workspace->placeholders;
+    command_placeholders(runner->workload, placeholders);
     size_t count = 0;
     for (; count < runner->workload->parameter_count; count++)
-        placeholders.values[count] = repetition->values[count].text;
-    const char *threads = arena_format(arena, error, "%d", repetition->threads);
-    const char *seed = arena_format(arena, error, "%" PRIu64, runner->config->seed);
-    placeholders.values[count++] = threads;
-    placeholders.values[count] = seed;
-
-    options->folder = runner->config->folder;
-    options->arguments = expand_all(arena, program->run, &placeholders, error);
-    const char **settings = expand_all(arena, program->environment, &placeholders, error);
-    return threads && seed && options->arguments && settings &&
-           placement_apply(arena, runner->machine, repetition->placement, settings, options, error);
+        placeholders->values[count] = repetition->values[count].text;
+    const char *threads = arena_format(&runner->scratch, error, "%d", repetition->threads);
+    const char *seed = arena_format(&runner->scratch, error, "%" PRIu64, runner->config->seed);
+    placeholders->values[count++] = threads;
+    placeholders->values[count] = seed;
+    return threads && seed;
 }
 
-/* Runs the program to its end, and then ends whatever it has left running. */
+static bool prepare(struct workspace *workspace, const struct node *arguments,
+                    struct process_options *options, struct speedup_error *error)
+{
+    struct runner *runner = workspace->runner;
+    struct arena *arena = &runner->scratch;
+    *options = (struct process_options){
+        .arguments = expand_all(arena, arguments, &workspace->placeholders, error),
+        .folder = runner->config->folder,
+        .input = workspace->input,
+        .output = workspace->streams[SOURCE_STDOUT],
+        .errors = workspace->streams[SOURCE_STDERR],
+    };
+    const char **settings =
+        expand_all(arena, workspace->program->environment, &workspace->placeholders, error);
+    return options->arguments && settings &&
+           placement_apply(arena, runner->machine, workspace->repetition->placement, settings,
+                           options, error);
+}
+
+static void record_usage(const struct rusage *usage, struct measurement *measurement)
+{
+    const int64_t microseconds = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 +
+                                 usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
+    measurement->metrics[METRIC_CPU_SECONDS] = (double)microseconds / 1e6;
+    measurement->metrics[METRIC_PEAK_BYTES] = (double)usage->ru_maxrss * 1024;
+}
+
+/* Runs a program to its end, and then ends whatever it has left running. Without `staging`, only
+ * an exit status of 0 is ok. */
 static bool execute(struct runner *runner, const struct process_options *options,
-                    struct strays *strays, struct measurement *measurement, enum child_event *event,
+                    const struct staging *staging, struct strays *strays,
+                    struct measurement *measurement, enum child_event *event,
                     struct speedup_error *error)
 {
     struct launcher *launcher = runner->state;
     struct child child;
     *event = CHILD_ENDED;
     measurement->status = STATUS_ERROR;
-    if (!child_start(*options, false, &child, &measurement->cause))
+    if (!child_start_metered(*options, &child, &measurement->cause))
         return strays_end(strays, 0, error);
     child.strays = strays;
     const pid_t group = child.process.id;
@@ -130,12 +162,65 @@ static bool execute(struct runner *runner, const struct process_options *options
                     child_wait(&child, runner->config->timeout, &runner->transcript, event, error);
     measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
     child_finish(&child, &runner->transcript);
+    record_usage(&child.process.usage, measurement);
 
-    if (*event == CHILD_ENDED && process_succeeded(&child.process, &measurement->cause))
+    if (*event == CHILD_ENDED && staging)
+        measurement->status = staging_judge_end(staging, &child.process, &measurement->cause);
+    else if (*event == CHILD_ENDED && process_succeeded(&child.process, &measurement->cause))
         measurement->status = STATUS_OK;
-    else if (WIFSIGNALED(child.process.end_status))
-        measurement->status = STATUS_CRASHED;
     return strays_end(strays, group, error) && ok && guardian_assign(&launcher->guardian, 0, error);
+}
+
+static bool launch(struct workspace *workspace, const struct node *arguments,
+                   const struct staging *staging, struct measurement *measurement,
+                   enum child_event *event, struct speedup_error *error)
+{
+    struct runner *runner = workspace->runner;
+    struct launcher *launcher = runner->state;
+    struct process_options options;
+    struct strays strays;
+    if (!prepare(workspace, arguments, &options, error) ||
+        !guardian_assign(&launcher->guardian, 0, error) || !strays_watch(&strays, error) ||
+        !execute(runner, &options, staging, &strays, measurement, event, error))
+        return false;
+    if (*strays.name)
+        warning_add(runner, workspace->repetition, WARNING_STRAY_PROCESS,
+                    "it left '%s' running outside its process group; such processes are killed "
+                    "after each repetition, as they would disturb later cases",
+                    strays.name);
+    return true;
+}
+
+static void drop_spool(struct launcher *launcher)
+{
+    if (launcher->spool)
+        (void)close(launcher->spool);
+    launcher->spool = 0;
+}
+
+static bool run_within(struct workspace *workspace, struct measurement *measurement,
+                       enum child_event *event, struct speedup_error *error)
+{
+    struct launcher *launcher = workspace->runner->state;
+    const struct program *program = workspace->program;
+    if (program->staging.before) {
+        if (!launch(workspace, program->staging.before, NULL, measurement, event, error))
+            return false;
+        if (measurement->status != STATUS_OK) {
+            error_prefix(&measurement->cause, "before: ");
+            return true;
+        }
+        transcript_clear(&workspace->runner->transcript);
+    }
+    measurement->status = STATUS_ERROR;
+    if (!workspace_connect(workspace, &measurement->cause))
+        return true;
+    if (!launch(workspace, program->run, &program->staging, measurement, event, error) ||
+        !workspace_collect(workspace, error))
+        return false;
+    if (measurement->status == STATUS_OK)
+        output_read(workspace, &launcher->spool, measurement);
+    return true;
 }
 
 static bool run(struct runner *runner, const struct repetition *repetition,
@@ -143,33 +228,33 @@ static bool run(struct runner *runner, const struct repetition *repetition,
                 struct speedup_error *error)
 {
     struct launcher *launcher = runner->state;
-    struct process_options options = {0};
-    struct strays strays;
-    if (!prepare(runner, repetition, &options, error) ||
-        !guardian_assign(&launcher->guardian, 0, error) || !strays_watch(&strays, error) ||
-        !execute(runner, &options, &strays, measurement, event, error))
+    struct workspace workspace = {
+        .runner = runner,
+        .repetition = repetition,
+        .program = &launcher->command.programs[repetition->implementation],
+        .written = &launcher->written,
+    };
+    drop_spool(launcher);
+    if (!give_values(&workspace, error))
         return false;
-    if (*strays.name)
-        warning_add(runner, repetition, WARNING_STRAY_PROCESS,
-                    "it left '%s' running outside its process group; such processes are killed "
-                    "after each repetition, as they would disturb later cases",
-                    strays.name);
-    if (measurement->status == STATUS_OK)
-        output_read(runner, &launcher->command, repetition, measurement);
-    return true;
+    measurement->status = STATUS_ERROR;
+    const bool ok = !workspace_open(&workspace, &measurement->cause) ||
+                    run_within(&workspace, measurement, event, error);
+    return workspace_close(&workspace, error) && ok;
 }
 
 static void stop(struct runner *runner)
 {
     struct launcher *launcher = runner->state;
     guardian_dismiss(&launcher->guardian);
+    drop_spool(launcher);
 }
 
 static void close_command(struct runner *runner)
 {
     struct launcher *launcher = runner->state;
     if (launcher)
-        command_free(&launcher->command);
+        catalogue_free(&launcher->written);
 }
 
 const struct runner_operations command_operations = {

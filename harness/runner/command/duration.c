@@ -248,3 +248,43 @@ bool duration_read(const struct match *match, const char *key, struct duration *
     };
     return numeral_require_end(match, key, part.end, error);
 }
+
+static const struct time_unit *unit_named(const char *name)
+{
+    const struct time_unit *unit = scan_unit(&name);
+    return *name ? NULL : unit;
+}
+
+bool duration_require_unit(const char *name, struct speedup_error *error)
+{
+    return unit_named(name) ||
+           SPEEDUP_FAIL(error, "the unit of a time must be s, ms, us, ns or min, not '%.40s'",
+                        name);
+}
+
+bool duration_read_in(const struct match *match, const char *key, const char *unit_name,
+                      struct duration *duration, struct speedup_error *error)
+{
+    const struct time_unit *unit = unit_named(unit_name);
+    struct part part;
+    struct part next;
+    if (!unit)
+        return duration_require_unit(unit_name, error);
+    if (!numeral_require_whole(match, key, false, error) ||
+        !numeral_require_start(match, key, &part.numeral, error) ||
+        !scan_part(part.numeral.start, &part))
+        return false;
+    struct part first = part;
+    if (scan_next(&part, &next) || is_unfinished(&part) ||
+        (find_first_part(match, &first) && first.numeral.start != part.numeral.start))
+        return SPEEDUP_FAIL(error, "the %s in '%.80s' has several units; leave out 'unit'", key,
+                            match->line);
+    *duration = (struct duration){
+        .seconds = unit->seconds * numeral_value(&part.numeral, unit->power),
+        .last_digit = in_seconds(unit, part.numeral.last_place),
+        .last_nonzero_digit = in_seconds(unit, part.numeral.last_nonzero_place),
+        .has_unit = true,
+        .has_other_unit = part.unit && part.unit != unit,
+    };
+    return numeral_require_end(match, key, part.end, error);
+}

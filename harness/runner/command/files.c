@@ -168,6 +168,14 @@ static bool add_program(struct listing *listing, const struct node *run)
     return ok;
 }
 
+/* The input does not count where `before` may write it. */
+static bool add_staging(struct listing *listing, const struct staging *staging)
+{
+    if (staging->before)
+        return add_program(listing, staging->before);
+    return !staging->input || add_argument(listing, staging->input->text, SCRIPT);
+}
+
 bool command_list_files(const struct config *config, const struct command *command,
                         const struct value_list *lists, file_visitor *visit, void *context,
                         struct speedup_error *error)
@@ -176,7 +184,8 @@ bool command_list_files(const struct config *config, const struct command *comma
                               .error = error};
     bool ok = true;
     for (size_t i = 0; ok && i < command->workload.implementation_count; i++)
-        ok = add_program(&listing, command->programs[i].run);
+        ok = add_program(&listing, command->programs[i].run) &&
+             add_staging(&listing, &command->programs[i].staging);
     arena_free(&listing.arena);
     return ok;
 }

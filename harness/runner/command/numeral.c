@@ -1,6 +1,7 @@
 #include "runner/command/numeral.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,14 +64,24 @@ double numeral_value(const struct numeral *numeral, int power)
     return strtod(text, NULL);
 }
 
-void numeral_add_significant(const struct numeral *numeral, struct buffer *digits)
+bool numeral_add_exact(const struct numeral *numeral, double value, struct buffer *text)
 {
+    const char *first = numeral->start + strspn(numeral->start, "+-0.");
     const char *end = numeral->digits_end;
-    while (end > numeral->start && is_one_of(end[-1], "0."))
+    while (end > first && is_one_of(end[-1], "0."))
         end--;
-    for (const char *at = numeral->start + strspn(numeral->start, "+-0."); at < end; at++)
+    if (end <= first)
+        return false;
+    const size_t length = (size_t)(end - first);
+    if (fabs(value) < 0x1p53 && length - (memchr(first, '.', length) != NULL) <= DBL_DECIMAL_DIG)
+        return false;
+    buffer_add(text, *numeral->start == '-' ? "-" : "");
+    for (const char *at = first; at < end; at++)
         if (*at != '.')
-            buffer_add_char(digits, *at);
+            buffer_add_char(text, *at);
+    if (numeral->last_nonzero_place != 0)
+        buffer_format(text, "e%d", numeral->last_nonzero_place);
+    return true;
 }
 
 static enum numeral_fault fault_of_word(const char *word, size_t length)

@@ -19,8 +19,9 @@ bool numeral_scan(const char *text, struct numeral *numeral);
 /* The double nearest to the number times ten to the `power`. It may be infinite. */
 double numeral_value(const struct numeral *numeral, int power);
 
-/* Adds its digits, without point, exponent and the zeros at either end. */
-void numeral_add_significant(const struct numeral *numeral, struct buffer *digits);
+/* Numbers that share a double can still differ, as integers beyond 2^53 do. If this one may have
+ * lost digits in becoming `value`, adds the one spelling that all equal numbers have. */
+bool numeral_add_exact(const struct numeral *numeral, double value, struct buffer *text);
 
 /* What a program prints in place of a number. */
 enum numeral_fault {

@@ -21,11 +21,12 @@ static double resolution_of(const struct duration *duration, double wall_seconds
                 may_count_seconds ? 1 : fmin(duration->last_nonzero_digit, coarse_tick));
 }
 
-bool own_time_read(const struct match *match, struct duration *duration,
+bool own_time_read(const struct match *match, const char *unit, struct duration *duration,
                    struct measurement *measurement)
 {
     struct speedup_error *error = &measurement->cause;
-    if (!duration_read(match, "time", duration, error))
+    if (unit ? !duration_read_in(match, "time", unit, duration, error)
+             : !duration_read(match, "time", duration, error))
         return false;
     if (!(duration->seconds >= 1e-15 && duration->seconds <= 1e15))
         return SPEEDUP_FAIL(error, "the time must be a number of seconds above 0, not '%.*s'",

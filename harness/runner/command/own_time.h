@@ -6,8 +6,8 @@
 #include "runner/repetition.h"
 
 /* Sets the seconds, their resolution and FLAG_EXCEEDS_WALL_TIME in a measurement that has its wall
- * time. On failure its `cause` is set. */
-bool own_time_read(const struct match *match, struct duration *duration,
+ * time. On failure its `cause` is set. `unit` may be NULL. */
+bool own_time_read(const struct match *match, const char *unit, struct duration *duration,
                    struct measurement *measurement);
 
 /* Why a time is likely to have exceeded the wall time. */

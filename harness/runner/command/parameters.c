@@ -123,4 +123,5 @@ void command_placeholders(const struct speedup_workload *workload,
         placeholders->names[placeholders->count++] = workload->parameters[i].name;
     placeholders->names[placeholders->count++] = threads_parameter.name;
     placeholders->names[placeholders->count++] = "seed";
+    placeholders->names[placeholders->count++] = "scratch";
 }

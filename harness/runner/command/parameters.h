@@ -10,8 +10,13 @@
 bool command_read_parameters(struct config *config, struct speedup_workload *workload,
                              struct speedup_error *error);
 
-/* Names the workload's parameters, then `threads`, then `seed`, with no values yet. */
+/* Names the workload's parameters, then `threads`, `seed` and `scratch`, with no values yet. */
 void command_placeholders(const struct speedup_workload *workload,
                           struct placeholders *placeholders);
+
+static inline size_t command_scratch_index(const struct speedup_workload *workload)
+{
+    return workload->parameter_count + 2;
+}
 
 #endif

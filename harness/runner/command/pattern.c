@@ -78,8 +78,8 @@ static bool compile_stand_in(struct pattern *pattern, struct speedup_error *erro
     return ok;
 }
 
-bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
-                     struct speedup_error *error)
+bool pattern_compile_marker(struct pattern *pattern, const char *key, const char *text,
+                            struct speedup_error *error)
 {
     *pattern = (struct pattern){.key = key, .text = text};
     if (strlen(text) > LONGEST_REGEX)
@@ -88,7 +88,13 @@ bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
     if (regex_expanded_size(text) > LARGEST_EXPANDED_REGEX)
         return SPEEDUP_FAIL(error, "%s repeats too much: written out, it exceeds %d symbols", key,
                             LARGEST_EXPANDED_REGEX);
-    if (!compile(&pattern->value, key, text, error))
+    return compile(&pattern->value, key, text, error);
+}
+
+bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
+                     struct speedup_error *error)
+{
+    if (!pattern_compile_marker(pattern, key, text, error))
         return false;
     const char *group = regex_find_outer(text, '(');
     if (!group)
@@ -169,6 +175,12 @@ static bool find(const struct pattern *pattern, const struct compiled_regex *com
     match->is_parted_after =
         match->is_closed && regex_spells(rest, strlen(rest), *match_end(match));
     return true;
+}
+
+bool pattern_matches(const struct pattern *pattern, const char *line)
+{
+    regmatch_t groups[2];
+    return try_part(&pattern->value.sieve, line, 0, strnlen(line, INT_MAX), groups);
 }
 
 bool pattern_find(const struct pattern *pattern, const char *line, struct match *match)

@@ -22,9 +22,13 @@ struct pattern {
 };
 
 /* Call pattern_free whatever the result. */
-bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
-                     struct speedup_error *error);
+typedef bool pattern_compiler(struct pattern *pattern, const char *key, const char *text,
+                              struct speedup_error *error);
+pattern_compiler pattern_compile;
+pattern_compiler pattern_compile_marker; /* needs no group, and serves only pattern_matches */
 void pattern_free(struct pattern *pattern);
+
+bool pattern_matches(const struct pattern *pattern, const char *line);
 
 /* Whether the line matches with something in the group, which may exceed LONGEST_MATCH. */
 bool pattern_find(const struct pattern *pattern, const char *line, struct match *match);

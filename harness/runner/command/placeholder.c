@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/name.h"
+#include "runner/command/regex_text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -57,6 +58,59 @@ bool placeholders_expand(struct placeholders *placeholders, const char *text, st
             return SPEEDUP_FAIL(
                 error, "with its parameters put in, '%.40s' is longer than the limit of 2 MiB",
                 text);
+    }
+    return buffer_check(result, error);
+}
+
+const char *placeholders_fill(struct placeholders *placeholders, const char *text,
+                              struct arena *arena, struct speedup_error *error)
+{
+    struct buffer expanded = {0};
+    const char *copy = placeholders_expand(placeholders, text, &expanded, error)
+                           ? arena_copy(arena, buffer_text(&expanded), error)
+                           : NULL;
+    buffer_free(&expanded);
+    return copy;
+}
+
+bool placeholders_scan(struct placeholders *placeholders, const struct node *node, const char *what,
+                       struct speedup_error *error)
+{
+    const char *text = "";
+    struct buffer expanded = {0};
+    const bool ok =
+        node_text(node, what, &text, error) &&
+        (placeholders_expand(placeholders, text, &expanded, error) || NODE_BLAME(node, error));
+    buffer_free(&expanded);
+    return ok;
+}
+
+bool placeholders_expand_regex(struct placeholders *placeholders, const char *regex,
+                               const char *unset, struct buffer *result,
+                               struct speedup_error *error)
+{
+    while (*regex) {
+        char name[LONGEST_NAME + 1] = "";
+        read_name(regex, name);
+        const bool is_interval = !name[strspn(name, "0123456789,")];
+        const int index =
+            is_interval ? -1 : name_find(name, placeholders->names, placeholders->count);
+        if (index >= 0) {
+            placeholders->is_used[index] = true;
+            regex_add_literal(result,
+                              placeholders->values[index] ? placeholders->values[index] : unset);
+            regex += strlen(name) + 2;
+        } else if (is_identifier(name)) {
+            speedup_set_error(error, NULL, false,
+                              "{%s} is not a parameter (for the braces themselves, write \\{%s\\})",
+                              name, name);
+            name_suggest(error, name, placeholders->names, placeholders->count);
+            return false;
+        } else {
+            const size_t length = *regex == '(' ? 1 : regex_symbol_length(regex);
+            buffer_add_bytes(result, regex, length);
+            regex += length;
+        }
     }
     return buffer_check(result, error);
 }

@@ -3,18 +3,34 @@
 #ifndef RUNNER_COMMAND_PLACEHOLDER_H
 #define RUNNER_COMMAND_PLACEHOLDER_H
 
-#include "base/buffer.h"
+#include "config/node.h"
+
+enum { MOST_PLACEHOLDERS = SPEEDUP_MAX_PARAMETERS + 3 };
 
 struct placeholders {
-    const char *names[SPEEDUP_MAX_PARAMETERS + 1];
-    const char *values[SPEEDUP_MAX_PARAMETERS + 1]; /* NULL expands to nothing */
-    bool is_used[SPEEDUP_MAX_PARAMETERS + 1];       /* set by placeholders_expand */
+    const char *names[MOST_PLACEHOLDERS];
+    const char *values[MOST_PLACEHOLDERS]; /* NULL expands to nothing */
+    bool is_used[MOST_PLACEHOLDERS];       /* set by placeholders_expand */
     size_t count;
 };
 
 /* Adds the expanded text to `result`. A name in braces that is not known is refused. */
 bool placeholders_expand(struct placeholders *placeholders, const char *text, struct buffer *result,
                          struct speedup_error *error);
+
+/* The expanded text in `arena`, or NULL. */
+const char *placeholders_fill(struct placeholders *placeholders, const char *text,
+                              struct arena *arena, struct speedup_error *error);
+
+/* Requires a text that expands, and marks the names in it. `what` is for the message. */
+bool placeholders_scan(struct placeholders *placeholders, const struct node *node, const char *what,
+                       struct speedup_error *error);
+
+/* For a regex, in which each value matches only itself, and `unset` stands for one that is NULL.
+ * Intervals, and braces after a backslash or within brackets, stay as they are. */
+bool placeholders_expand_regex(struct placeholders *placeholders, const char *regex,
+                               const char *unset, struct buffer *result,
+                               struct speedup_error *error);
 
 /* Whether the text has {name}, other than as ${name} or {{name}}. */
 bool placeholder_is_in(const char *text, const char *name);

@@ -7,68 +7,20 @@
 #include "model/columns.h"
 #include "runner/command/parameters.h"
 #include "runner/command/placeholder.h"
+#include "runner/command/result_columns.h"
 
 #include <string.h>
-
-static bool read_pattern(const struct config *config, const char *key, struct pattern *storage,
-                         const struct pattern **pattern, struct speedup_error *error)
-{
-    const struct node *node = node_find(&config->root, key);
-    const char *text = NULL;
-    if (!node_text(node, key, &text, error))
-        return false;
-    if (!text)
-        return true;
-    *pattern = storage;
-    return pattern_compile(storage, key, text, error) || NODE_BLAME(node, error);
-}
-
-static bool read_check(struct config *config, struct command *command, struct speedup_error *error)
-{
-    struct speedup_workload *workload = &command->workload;
-    const struct node *tolerance = node_find(&config->root, "tolerance");
-    if (!read_pattern(config, "check", &command->compiled[1], &command->check, error) ||
-        !node_real(tolerance, "tolerance", 0, 1, &workload->tolerance, error))
-        return false;
-    if (!command->check)
-        return !tolerance || NODE_FAIL(tolerance, error, "tolerance needs a 'check' to compare");
-
-    struct speedup_column *column = arena_array(&config->arena, 1, sizeof *column, error);
-    if (!column)
-        return false;
-    command->has_tolerance = tolerance != NULL;
-    *column = (struct speedup_column){
-        .name = COMMAND_CHECK_COLUMN,
-        .type = tolerance ? SPEEDUP_REAL : SPEEDUP_TEXT,
-        .role = SPEEDUP_RESULT,
-        .tolerance = workload->tolerance,
-    };
-    workload->columns = column;
-    workload->column_count = 1;
-    return true;
-}
-
-static bool scan_text(const struct node *node, const char *what, struct placeholders *placeholders,
-                      struct speedup_error *error)
-{
-    const char *text = "";
-    struct buffer expanded = {0};
-    const bool ok =
-        node_text(node, what, &text, error) &&
-        (placeholders_expand(placeholders, text, &expanded, error) || NODE_BLAME(node, error));
-    buffer_free(&expanded);
-    return ok;
-}
 
 static bool read_program(const struct node *entry, struct program *program,
                          struct placeholders *placeholders, struct speedup_error *error)
 {
-    static const char *const keys[] = {"run", "env", "processors", "nodes"};
+    static const char *const keys[] = {"run",   "env",  "processors", "nodes", "before",
+                                       "stdin", "exit", "time",       "check", "metrics"};
     if (!node_check_keys(entry, entry->key, keys, SPEEDUP_COUNT(keys), error))
         return false;
     const struct node *run = node_find(entry, "run");
     const struct node *environment = node_find(entry, "env");
-    *program = (struct program){run, environment};
+    *program = (struct program){.run = run, .environment = environment};
     if (!run || run->kind != NODE_LIST || run->count == 0)
         return NODE_FAIL(run ? run : entry, error,
                          "%s needs 'run' as a list of arguments, such as [./solver, \"{n}\"]; no "
@@ -78,20 +30,33 @@ static bool read_program(const struct node *entry, struct program *program,
         return NODE_FAIL(environment, error, "env must be made of 'NAME: value' entries");
 
     for (size_t i = 0; i < run->count; i++)
-        if (!scan_text(&run->items[i], "an argument", placeholders, error))
+        if (!placeholders_scan(placeholders, &run->items[i], "an argument", error))
             return false;
     for (size_t i = 0; environment && i < environment->count; i++) {
         const struct node *variable = &environment->items[i];
         if (!*variable->key || strchr(variable->key, '='))
             return NODE_FAIL(variable, error, "'%s' cannot name a variable", variable->key);
-        if (!scan_text(variable, variable->key, placeholders, error))
+        if (!placeholders_scan(placeholders, variable, variable->key, error))
             return false;
     }
     return true;
 }
 
+/* These may be shared with programs that have threads, so here {threads} asks for no sweep. */
+static bool read_settings(struct config *config, const struct speedup_workload *workload,
+                          const struct node *entry, struct program *program,
+                          struct placeholders *placeholders, struct speedup_error *error)
+{
+    const bool uses_threads = placeholders->is_used[workload->parameter_count];
+    const bool ok = staging_read(config, entry, placeholders, &program->staging, error) &&
+                    readings_read(config, entry, placeholders, &program->readings, error);
+    placeholders->is_used[workload->parameter_count] = uses_threads;
+    program->uses_scratch = placeholders->is_used[command_scratch_index(workload)];
+    return ok;
+}
+
 /* A program uses the tuning parameters that it names. */
-static bool read_implementation(struct arena *arena, const struct speedup_workload *workload,
+static bool read_implementation(struct config *config, const struct speedup_workload *workload,
                                 const struct node *entry, struct program *program,
                                 struct speedup_implementation *implementation, bool *is_named,
                                 struct speedup_error *error)
@@ -102,8 +67,10 @@ static bool read_implementation(struct arena *arena, const struct speedup_worklo
 
     struct placeholders placeholders;
     command_placeholders(workload, &placeholders);
-    const char **tuning = arena_array(arena, SPEEDUP_MAX_PARAMETERS + 1, sizeof *tuning, error);
-    if (!tuning || !read_program(entry, program, &placeholders, error))
+    const char **tuning =
+        arena_array(&config->arena, SPEEDUP_MAX_PARAMETERS + 1, sizeof *tuning, error);
+    if (!tuning || !read_program(entry, program, &placeholders, error) ||
+        !read_settings(config, workload, entry, program, &placeholders, error))
         return false;
     *implementation = (struct speedup_implementation){.name = entry->key, .tuning = tuning};
     for (size_t i = 0; i <= workload->parameter_count; i++) {
@@ -139,11 +106,12 @@ static bool refuse_unnamed_overrides(const struct config *config,
     return true;
 }
 
-/* A name with a placeholder, or under a PATH of its own, is left for its cases to find. */
+/* A name with a placeholder, under a PATH of its own, or that `before` may make, is left for its
+ * cases to find. */
 static bool is_missing(const struct program *program, const char *folder, bool searches_path)
 {
     const char *name = program->run->items[0].text;
-    if (strchr(name, '{'))
+    if (strchr(name, '{') || program->staging.before)
         return false;
     if (!strchr(name, '/') && (!searches_path || node_find(program->environment, "PATH")))
         return false;
@@ -209,7 +177,7 @@ static bool read_implementations(struct config *config, struct command *command,
         return false;
     for (size_t i = 0; i < map->count; i++) {
         table[i] = &entries[i];
-        if (!read_implementation(arena, &command->workload, &map->items[i], &command->programs[i],
+        if (!read_implementation(config, &command->workload, &map->items[i], &command->programs[i],
                                  &entries[i], command->is_named, error))
             return false;
     }
@@ -225,13 +193,5 @@ bool command_read(struct config *config, struct command *command, struct speedup
     *command = (struct command){.workload = {.name = COMMAND_WORKLOAD}};
     return command_read_parameters(config, &command->workload, error) &&
            read_implementations(config, command, error) &&
-           read_pattern(config, "time", &command->compiled[0], &command->time, error) &&
-           read_check(config, command, error);
-}
-
-void command_free(struct command *command)
-{
-    for (size_t i = 0; i < SPEEDUP_COUNT(command->compiled); i++)
-        pattern_free(&command->compiled[i]);
-    *command = (struct command){0};
+           result_columns_assign(config, command, error);
 }

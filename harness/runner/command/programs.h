@@ -4,25 +4,27 @@
 #define RUNNER_COMMAND_PROGRAMS_H
 
 #include "config/config.h"
-#include "runner/command/pattern.h"
+#include "runner/command/reading.h"
+#include "runner/command/staging.h"
 
 struct program {
     const struct node *run;         /* the arguments */
     const struct node *environment; /* a map, or NULL */
+    struct staging staging;
+    struct readings readings;
+    bool uses_scratch;
 };
 
 struct command {
     struct speedup_workload workload; /* its implementations have names and tuning, no functions */
     struct program *programs;         /* one per implementation */
-    const struct pattern *time, *check;    /* NULL if not given */
-    bool has_tolerance;                    /* checks are numbers, not text */
     bool is_named[SPEEDUP_MAX_PARAMETERS]; /* by some run or env; `threads` comes last */
-    struct pattern compiled[2];
+    struct column outputs[SPEEDUP_MAX_COLUMNS];
+    size_t output_count;
 };
 
-/* Everything lives in the config's arena. Call command_free whatever the result. */
+/* Everything lives in the config's arena. */
 bool command_read(struct config *config, struct command *command, struct speedup_error *error);
-void command_free(struct command *command);
 
 /* Fails if no implementation's program is there. command_read checks only those given by a path,
  * since the PATH may be another where the cases are run. */

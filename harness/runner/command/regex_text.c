@@ -91,6 +91,15 @@ bool regex_spells(const char *part, size_t length, char character)
     return false;
 }
 
+void regex_add_literal(struct buffer *regex, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("\\.[(){*+?|^$", *text))
+            buffer_add_char(regex, '\\');
+        buffer_add_char(regex, *text);
+    }
+}
+
 static const struct regex_escape *find_escape(char letter)
 {
     static const struct regex_escape escapes[] = {

@@ -2,8 +2,7 @@
 #ifndef RUNNER_COMMAND_REGEX_TEXT_H
 #define RUNNER_COMMAND_REGEX_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/buffer.h"
 
 /* regcomp writes each repetition out, so nested ones take exponential time and memory. This bounds
  * the symbols once that is done. */
@@ -19,6 +18,9 @@ const char *regex_find_outer(const char *pattern, char symbol);
 /* Whether these bytes of a regex write out a character, instead of covering it by a dot, a range or
  * a class. */
 bool regex_spells(const char *part, size_t length, char character);
+
+/* Adds a regex that matches this text alone. */
+void regex_add_literal(struct buffer *regex, const char *text);
 
 struct regex_escape {
     char letter;        /* after the backslash */

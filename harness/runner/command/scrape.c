@@ -32,7 +32,10 @@ void scrape_close(struct printed *printed)
 struct scan scrape_search_in(const struct printed *printed, const struct pattern *pattern)
 {
     const char *first = buffer_text(&printed->lines);
-    return (struct scan){.pattern = pattern, .first = first, .end = first + printed->lines.length};
+    return (struct scan){.pattern = pattern,
+                         .first = first,
+                         .end = first + printed->lines.length,
+                         .gap = printed->has_gap ? first + CAPTURE_BYTES : NULL};
 }
 
 static bool is_number(const struct match *match)
@@ -41,9 +44,29 @@ static bool is_number(const struct match *match)
     return numeral_scan(match->text + strspn(match->text, " \t"), &numeral);
 }
 
+static void search_after(struct scan *search)
+{
+    const char *line = search->first;
+    const char *marker = NULL;
+    for (; !marker && line < search->end; line += strlen(line) + 1)
+        marker = pattern_matches(search->after, line) ? line : NULL;
+    search->has_marker = marker != NULL;
+    /* The first match may have been among the lines that are left out. */
+    const char *end = marker && search->gap && marker < search->gap ? search->gap : search->end;
+    for (; !search->is_found && line < end; line += strlen(line) + 1) {
+        search->is_found = pattern_find(search->pattern, line, &search->match);
+        if (!search->is_found && pattern_find_stand_in(search->pattern, line, &search->match))
+            search->is_found = search->is_stand_in = true;
+    }
+}
+
 void scrape_search(struct scan *search)
 {
     search->is_found = search->is_stand_in = false;
+    if (search->after) {
+        search_after(search);
+        return;
+    }
     for (const char *line = search->end; search->pattern && line > search->first;) {
         for (line--; line > search->first && line[-1] != '\0';)
             line--;

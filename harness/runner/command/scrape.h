@@ -16,12 +16,15 @@ bool scrape_open(const struct capture *output, struct printed *printed,
                  struct speedup_error *error);
 void scrape_close(struct printed *printed);
 
-/* For the last line that matches, of those that start from `first` and before `end`. */
+/* For the last line that matches, of those that start from `first` and before `end`; or with
+ * `after`, for the first that matches after the first that this matches. */
 struct scan {
     const struct pattern *pattern; /* NULL finds nothing */
+    const struct pattern *after;
     const char *first, *end;
+    const char *gap; /* where lines are left out, or NULL */
 
-    bool is_found;
+    bool has_marker, is_found;
     bool is_stand_in; /* see pattern_find_stand_in: on a later line than any number that matched */
     struct match match;
 };

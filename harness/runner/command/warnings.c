@@ -64,58 +64,68 @@ static void check_formulas(const struct command *command, const struct node *tex
         struct speedup_error warning = {0};
         speedup_set_error(&warning, NULL, false,
                           "%.*s reaches the program as text: braces take one parameter's name, and "
-                          "compute nothing",
+                          "compute nothing; give the formula a name in `derived`",
                           (int)strcspn(formula, "}") + 1, formula);
         add_warning(node, &warning, lines);
     }
 }
 
-static void check_escapes(const struct node *node, const struct pattern *pattern,
+static void check_escapes(const struct node *regex, const char *key, struct buffer *lines)
+{
+    const struct regex_escape *escape = regex ? regex_find_foreign_escape(regex->text) : NULL;
+    if (escape)
+        node_warn(regex, lines,
+                  "%s is a POSIX regex, where this \\%c matches the letter %c; write %s", key,
+                  escape->letter, escape->letter, escape->posix);
+}
+
+static void check_groups(const struct node *regex, const char *key, struct buffer *lines)
+{
+    const char *first = regex ? regex_find_outer(regex->text, '(') : NULL;
+    const char *second = first ? regex_find_outer(first + regex_symbol_length(first), '(') : NULL;
+    if (second)
+        node_warn(regex, lines,
+                  "%s takes only its first group, so the second, %.*s, is ignored; put one pair of "
+                  "parentheses around all that counts",
+                  key, (int)regex_symbol_length(second), second);
+}
+
+/* Whether a program before this one has the same entry of the config. */
+static bool is_shared(const struct command *command, size_t program, const struct node *node)
+{
+    for (const struct program *each = command->programs; each < command->programs + program;
+         each++) {
+        if (each->staging.before == node)
+            return true;
+        for (size_t i = 0; i < each->readings.count; i++)
+            if (each->readings.items[i].node == node)
+                return true;
+    }
+    return false;
+}
+
+static void check_program(const struct command *command, size_t index, struct buffer *lines)
+{
+    const struct program *program = &command->programs[index];
+    check_formulas(command, program->run, lines);
+    check_formulas(command, program->environment, lines);
+    if (!is_shared(command, index, program->staging.before))
+        check_formulas(command, program->staging.before, lines);
+    for (size_t i = 0; i < program->readings.count; i++) {
+        const struct reading *reading = &program->readings.items[i];
+        if (is_shared(command, index, reading->node))
+            continue;
+        check_escapes(reading->regex, reading->key, lines);
+        check_escapes(reading->after, "after", lines);
+        check_groups(reading->regex, reading->key, lines);
+    }
+}
+
+void command_add_warnings(const struct command *command, const struct value_list *lists,
                           struct buffer *lines)
-{
-    const struct regex_escape *escape = regex_find_foreign_escape(pattern->text);
-    if (!escape)
-        return;
-    struct speedup_error warning = {0};
-    speedup_set_error(&warning, NULL, false,
-                      "%s is a POSIX regex, where this \\%c matches the letter %c; write %s",
-                      pattern->key, escape->letter, escape->letter, escape->posix);
-    add_warning(node, &warning, lines);
-}
-
-static void check_groups(const struct node *node, const struct pattern *pattern,
-                         struct buffer *lines)
-{
-    const char *second = regex_find_outer(pattern->text + pattern->group_end, '(');
-    if (!second)
-        return;
-    struct speedup_error warning = {0};
-    speedup_set_error(&warning, NULL, false,
-                      "%s takes only its first group, so the second, %.*s, is ignored; put one "
-                      "pair of parentheses around all that counts",
-                      pattern->key, (int)regex_symbol_length(second), second);
-    add_warning(node, &warning, lines);
-}
-
-static void check_pattern(const struct config *config, const struct pattern *pattern,
-                          struct buffer *lines)
-{
-    if (!pattern)
-        return;
-    const struct node *node = node_find(&config->root, pattern->key);
-    check_escapes(node, pattern, lines);
-    check_groups(node, pattern, lines);
-}
-
-void command_add_warnings(const struct config *config, const struct command *command,
-                          const struct value_list *lists, struct buffer *lines)
 {
     for (size_t i = 0; i <= command->workload.parameter_count; i++)
         check_sweep(command, lists, i, lines);
-    for (size_t i = 0; i < command->workload.implementation_count; i++) {
-        check_formulas(command, command->programs[i].run, lines);
-        check_formulas(command, command->programs[i].environment, lines);
-    }
-    check_pattern(config, command->time, lines);
-    check_pattern(config, command->check, lines);
+    for (size_t i = 0; i < command->workload.implementation_count; i++)
+        check_program(command, i, lines);
 }

@@ -6,7 +6,7 @@
 #include "runner/command/programs.h"
 
 /* Adds a line for each: "warning: file:line: ...". */
-void command_add_warnings(const struct config *config, const struct command *command,
-                          const struct value_list *lists, struct buffer *lines);
+void command_add_warnings(const struct command *command, const struct value_list *lists,
+                          struct buffer *lines);
 
 #endif

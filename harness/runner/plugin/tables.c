@@ -90,6 +90,9 @@ bool tables_check(const struct speedup_workload *workload, struct speedup_error 
                            error);
     for (size_t i = 0; ok && i < workload->column_count; i++)
         ok = add_to_header(&header, workload->columns[i].name, workload->columns[i].type, error);
+    for (size_t i = 0; ok && workload->better && i < workload->column_count; i++)
+        ok = (unsigned)workload->better[i] <= SPEEDUP_LOWER ||
+             SPEEDUP_FAIL(error, "'%s' has an unknown direction", workload->columns[i].name);
     for (size_t i = 0; ok && i < workload->implementation_count; i++)
         ok = check_implementation(workload, i, error);
     return ok;

@@ -15,7 +15,7 @@ static bool keep_answer(const struct speedup_output *output, struct arena *arena
     if (!output->answer || count == 0)
         return SPEEDUP_FAIL(error, "the output has an answer_type, but no answer");
     if (output->answer_type == SPEEDUP_BYTES) {
-        *answer = (struct answer){ANSWER_DIGEST, hash_bytes(output->answer, count), NULL, 0};
+        *answer = (struct answer){ANSWER_DIGEST, .digest = hash_bytes(output->answer, count)};
         return true;
     }
     if (count > MAX_ANSWER_NUMBERS)
@@ -27,7 +27,7 @@ static bool keep_answer(const struct speedup_output *output, struct arena *arena
     for (size_t i = 0; i < count; i++)
         numbers[i] = output->answer_type == SPEEDUP_FLOATS ? ((const float *)output->answer)[i]
                                                            : ((const double *)output->answer)[i];
-    *answer = (struct answer){ANSWER_NUMBERS, 0, numbers, count};
+    *answer = (struct answer){ANSWER_NUMBERS, .numbers = numbers, .count = count};
     return true;
 }
 

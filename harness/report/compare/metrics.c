@@ -1,0 +1,49 @@
+/* A comparison's table of what was measured besides time. */
+#include "report/compare/tables.h"
+
+#include "analysis/metric_change.h"
+#include "report/text/wording.h"
+
+static void add_row(const struct experiment *joined, const struct summary *summary, int measure,
+                    const struct metric_change *change, struct table *table)
+{
+    table_add_dimensions(table, joined, summary, experiment_axes(joined));
+    wording_measure(&table->scratch, joined, measure);
+    table_add_text(table, table_take(table));
+    table_add_text(table, summary->label);
+    table_add_measure(table, joined, summary->baseline, measure);
+    table_add_measure(table, joined, summary, measure);
+    table_add_estimate(table, change->ratio, QUANTITY_RATIO, 0);
+    table_add_text(table, change->verdict);
+}
+
+bool compare_metrics_table(const struct comparison *comparison, struct table *table,
+                           struct speedup_error *error)
+{
+    static const struct table_column columns[] = {
+        {.heading = "Metric", .key = "metric"},
+        {.heading = "Folder", .key = "label"},
+        {.heading = "First's mean", .key = "first_mean", .is_number = true},
+        {.heading = "Its mean", .key = "mean", .is_number = true},
+        {.heading = "Ratio", .key = "ratio", .is_number = true, .spread = SPREAD_INTERVAL},
+        {.heading = "Verdict", .key = "verdict"},
+    };
+    const struct experiment *joined = &comparison->joined;
+    *table = (struct table){.name = "metrics", .title = "Metrics and their ratios"};
+    table_add_dimension_columns(table, joined, experiment_axes(joined));
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
+    for (int i = 0; i < METRIC_COUNT; i++) {
+        const int metric = (METRIC_FIRST_OUTPUT + i) % METRIC_COUNT; /* the workload's come first */
+        const size_t count = measure_has_metric(joined, metric) ? comparison->shared.count : 0;
+        for (size_t j = 0; j < count; j++) {
+            const struct summary *summary = comparison->shared.items[j];
+            struct metric_change change;
+            if (!metric_change_of(comparison, summary, metric, &change, error))
+                return false;
+            if (*change.verdict)
+                add_row(joined, summary, MEASURE_FIRST_METRIC + metric, &change, table);
+        }
+    }
+    table_note(table, "A ratio is the folder's value over the first's.");
+    return true;
+}

@@ -1,0 +1,34 @@
+/* The table of what was measured besides time. */
+#include "report/standard/standard.h"
+
+bool metrics_table(const struct experiment *experiment, struct table *table,
+                   struct speedup_error *error)
+{
+    (void)error;
+    *table = (struct table){.name = "metrics", .title = "Metrics", .repeats_summary = true};
+    int measures[METRIC_COUNT];
+    size_t count = 0;
+    for (int i = 0; i < METRIC_COUNT; i++) {
+        const int metric = (METRIC_FIRST_OUTPUT + i) % METRIC_COUNT; /* the workload's come first */
+        if (measure_has_metric(experiment, metric))
+            measures[count++] = MEASURE_FIRST_METRIC + metric;
+    }
+    if (count == 0)
+        return true;
+
+    const struct dimensions axes = experiment_axes(experiment);
+    table_add_dimension_columns(table, experiment, axes);
+    for (size_t i = 0; i < count; i++) {
+        struct table_column column =
+            table_measure_column(table, experiment, measures[i], SPREAD_INTERVAL);
+        column.is_marked = false; /* the flags are about the time */
+        table_add_column(table, column);
+    }
+    const size_t rows = table_plan_rows(table, experiment->cases.count);
+    for (size_t row = 0; row < rows; row++) {
+        table_add_dimensions(table, experiment, experiment->cases.items[row], axes);
+        for (size_t i = 0; i < count; i++)
+            table_add_measure(table, experiment, experiment->cases.items[row], measures[i]);
+    }
+    return true;
+}

@@ -1,0 +1,82 @@
+#!/bin/bash
+# What is measured besides time.
+# shellcheck source=tests/cli/programs.sh
+source "$SOURCE/tests/cli/programs.sh"
+
+summary=out/x/summary.csv
+
+# config NAME BASE: its samples are BASE + 1, 2 and 3.
+config() {
+    script count <<'SH'
+echo >>"runs-$1"
+value=$(($1 + ($(wc -l <"runs-$1") - 1) % 3 + 1))
+echo "rate $value cost $value plain $value signed -$value steady 5"
+SH
+    cat >"$1.yaml" <<YAML
+name: x
+workload: command
+repeats: 3
+max_repeats: 3
+warmups: 0
+implementations: {serial: {run: [./count, $2]}}
+metrics:
+  rate: {regex: 'rate (\\S+)', unit: MB/s}
+  cost: {regex: 'cost (\\S+)', better: lower}
+  plain: 'plain (\\S+)'
+  signed: {regex: 'signed (\\S+)', better: higher}
+  steady: 'steady (\\S+)'
+YAML
+}
+
+test_a_metric_has_an_interval_a_table_and_a_figure() {
+    config a 100
+    expect 0 speedup run a.yaml --out out
+    says 'Rate (MB/s)'
+    # Student's t for two degrees of freedom is 4.302652730.
+    same "$(cells $summary rate,rate_low,rate_high)" 102,99.51586229,104.4841377
+    same "$(cells out/x/tables/metrics.csv rate,rate_low)" 102,99.51586229
+    same "$(cells out/x/columns.csv name,better role=fact | paste -sd' ')" \
+        'rate,higher cost,lower plain, signed,higher steady,'
+    written out/x/figures/metric-{rate,signed}.gp
+}
+
+test_metrics_get_verdicts() {
+    local verdicts=rate_verdict,cost_verdict,plain_verdict,signed_verdict,steady_verdict
+    config a 100
+    config b 202
+    expect 0 speedup run a.yaml --out a --no-report
+    expect 0 speedup run b.yaml --out b --no-report
+    expect 0 speedup compare a b --out apart
+    same "$(cells apart/compare.csv rate_mean,rate_ratio,signed_ratio,$verdicts | paste -sd' ')" \
+        '102,,,,,,, 204,2,,better,worse,higher,worse,inconclusive'
+    written apart/x/tables/metrics.md apart/x/figures/metric-rate.gp
+    sed -i 's,MB/s,GB/s,' b/x/columns.csv
+    expect 0 speedup compare a b --out units
+    same "$(cells units/compare.csv rate_verdict,cost_verdict | tail -n 1)" ,worse
+
+    # Only pairs can tell a step of 1 from samples that differ by 2.
+    config b 101
+    expect 0 speedup ab a.yaml b.yaml --out paired
+    same "$(cells paired/compare.csv $verdicts | tail -n 1)" better,worse,higher,worse,inconclusive
+}
+
+test_a_metric_that_is_no_number_is_an_error() {
+    measure 1 "params: {text: ['', nan, '1,5', 1e200, '7 MB']}" "metrics: {rate: 'rate (\\S+)'}" \
+        'implementations: {serial: {run: [echo, "rate {text}"]}}'
+    same "$(cells $summary status,rate | paste -sd' ')" 'error, error, error, error, ok,7'
+}
+
+# The flood makes the driver large before the small program runs again.
+test_memory_and_cpu_time_are_the_programs_own() {
+    measure 0 'implementations:' '  serial: {run: ["true"]}' \
+        '  serial/flood: {run: [sh, -c, "head -c 20000000 /dev/zero; head -c 20000000 /dev/zero >&2"]}' \
+        '  serial/large: {run: [sh, -c, "dd if=/dev/zero of=/dev/null bs=100M count=1; true"]}'
+    local small large
+    small=$(cells out/x/samples.csv peak_bytes implementation=serial repetition=2)
+    large=$(cells out/x/samples.csv peak_bytes implementation=serial/large repetition=2)
+    ((small > 100000 && small < 16000000)) || fail "true took $small bytes"
+    ((large > 100 << 20 && large < 120 << 20)) || fail "dd took $large bytes"
+    awk "BEGIN { exit !($(cells $summary cpu_seconds implementation=serial/large) > 0) }" || fail "no CPU time"
+}
+
+run_tests
