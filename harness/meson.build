@@ -19,7 +19,7 @@ subdir('schedule')
 running_library = static_library(
   'running',
   [machine_sources, runner_sources, plan_sources, schedule_sources],
-  dependencies: [reporting, build_information, hwloc, libdl, openmp, zlib],
+  dependencies: [reporting, build_information, hwloc, libdl, openmp, dependency('threads'), zlib],
 )
 running = declare_dependency(link_with: running_library, dependencies: reporting)
 

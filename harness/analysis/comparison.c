@@ -181,6 +181,7 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
                            error) &&
               join_columns(columns, part->columns->outputs, part->columns->output_count, error)))
             return false;
+        columns->has_energy |= part && part->columns->has_energy;
         count += part ? part->cases.count : 0;
     }
     joined->summaries = arena_array(&joined->arena, count, sizeof *joined->summaries, error);

@@ -22,6 +22,7 @@ static const struct {
     {"karp_flatt", QUANTITY_PLAIN},
     {"amdahl_serial_fraction", QUANTITY_PLAIN},
     {"throughput", QUANTITY_RATE},
+    {YIELDING("work_per_joule"), QUANTITY_RATE},
 };
 
 static const struct column *output_of(const struct columns *columns, int measure)
@@ -31,6 +32,8 @@ static const struct column *output_of(const struct columns *columns, int measure
 
 const char *measure_name(const struct columns *columns, int measure)
 {
+    if (measure == MEASURE_WORK_PER_JOULE)
+        return columns_energy_name(columns, measures[measure].name);
     if (measure < MEASURE_FIRST_METRIC)
         return measures[measure].name;
     if (measure < MEASURE_FIRST_OUTPUT)
@@ -65,6 +68,8 @@ enum quantity measure_quantity(const struct columns *columns, int measure)
     const char *unit = measure < MEASURE_FIRST_OUTPUT
                            ? own_metrics[measure - MEASURE_FIRST_METRIC].unit
                            : output_of(columns, measure)->unit;
+    if (metric_is_of_energy(measure - MEASURE_FIRST_METRIC))
+        return *unit == 'J' ? QUANTITY_ENERGY : QUANTITY_POWER;
     return name_find(unit, time_units, SPEEDUP_COUNT(time_units)) >= 0 ? QUANTITY_TIME
                                                                        : QUANTITY_PLAIN;
 }
@@ -183,12 +188,13 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
     return scaled(of_ratio(&above, &below, spread), summary_work_ratio(summary, reference));
 }
 
-static struct estimate of_throughput(const struct summary *summary, enum spread spread)
+/* The work of a step over what a step costs. */
+static struct estimate of_work(const struct summary *summary, const struct moments *cost,
+                               enum spread spread)
 {
-    const double work = summary->stored->work_per_step;
-    const struct moments constant = {summary->step_seconds.count,  work, 0, work, work, 0,
-                                     summary->step_seconds.batches};
-    return of_ratio(&constant, &summary->step_seconds, spread);
+    const double work = summary->steps > 0 ? summary->stored->work_per_step : NAN;
+    const struct moments constant = {cost->count, work, 0, work, work, 0, cost->batches};
+    return of_ratio(&constant, cost, spread);
 }
 
 static double share_of_speedup(const struct summary *summary)
@@ -229,7 +235,9 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
     case MEASURE_AMDAHL_SERIAL_FRACTION:
         return exactly(summary->serial_fraction);
     case MEASURE_THROUGHPUT:
-        return of_throughput(summary, spread);
+        return of_work(summary, &summary->step_seconds, spread);
+    case MEASURE_WORK_PER_JOULE:
+        return of_work(summary, &summary->metrics[METRIC_JOULES], spread);
     default:
         return measure < MEASURE_FIRST_METRIC
                    ? of_speedup(summary, measure, spread)
@@ -243,6 +251,14 @@ bool measure_has_metric(const struct experiment *experiment, int metric)
         return false;
     for (size_t i = 0; i < experiment->cases.count; i++)
         if (isfinite(experiment->cases.items[i]->metrics[metric].mean))
+            return true;
+    return false;
+}
+
+bool measure_is_known(const struct experiment *experiment, int measure)
+{
+    for (size_t i = 0; i < experiment->cases.count; i++)
+        if (isfinite(measure_of(experiment->cases.items[i], measure, SPREAD_NONE).value))
             return true;
     return false;
 }

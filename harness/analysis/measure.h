@@ -19,15 +19,24 @@ enum {
     MEASURE_KARP_FLATT,
     MEASURE_AMDAHL_SERIAL_FRACTION,
     MEASURE_THROUGHPUT,
+    MEASURE_WORK_PER_JOULE,
     MEASURE_FIRST_METRIC, /* of the full run: scaled up, if they scale and the budget cut it */
     MEASURE_SECONDS = MEASURE_FIRST_METRIC + METRIC_SECONDS,
     MEASURE_SETUP_SECONDS = MEASURE_FIRST_METRIC + METRIC_SETUP_SECONDS,
+    MEASURE_JOULES = MEASURE_FIRST_METRIC + METRIC_JOULES,
     MEASURE_FIRST_OUTPUT =
         MEASURE_FIRST_METRIC + METRIC_FIRST_OUTPUT, /* the workload's numeric columns */
     MEASURE_COUNT = MEASURE_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
 };
 
-enum quantity { QUANTITY_PLAIN, QUANTITY_TIME, QUANTITY_RATIO, QUANTITY_RATE };
+enum quantity {
+    QUANTITY_PLAIN,
+    QUANTITY_TIME,
+    QUANTITY_RATIO,
+    QUANTITY_RATE,
+    QUANTITY_ENERGY,
+    QUANTITY_POWER
+};
 
 /* What the bounds of an estimate mean. */
 enum spread { SPREAD_NONE, SPREAD_DEVIATION, SPREAD_INTERVAL, SPREAD_RANGE, SPREAD_COUNT };
@@ -55,5 +64,8 @@ const struct summary *measure_reference(const struct summary *summary, int measu
 bool measure_has_metric(const struct experiment *experiment, int metric);
 
 struct estimate measure_of(const struct summary *summary, int measure, enum spread spread);
+
+/* Whether any case has a value for it. */
+bool measure_is_known(const struct experiment *experiment, int measure);
 
 #endif

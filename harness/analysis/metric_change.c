@@ -32,6 +32,14 @@ static struct side side_of(const struct comparison *comparison, const struct sum
                          columns->outputs[output].unit};
 }
 
+/* Per step if it scales with them, as in a summary. */
+static double value_in(const struct sample *sample, int metric)
+{
+    const bool is_per_step =
+        metric < METRIC_FIRST_OUTPUT && own_metrics[metric].scales_with_steps && sample->steps > 0;
+    return sample->metrics[metric] / (is_per_step ? (double)sample->steps : 1);
+}
+
 /* Of the pairs' differences, or of those of their logarithms, in order of time. */
 static bool moments_of_pairs(struct side own, struct side first, bool takes_logs,
                              struct moments *moments, struct speedup_error *error)
@@ -43,9 +51,9 @@ static bool moments_of_pairs(struct side own, struct side first, bool takes_logs
     for (size_t i = 0, j = 0; i < own.stored->sample_count && j < first.stored->sample_count;) {
         const struct sample *ours = &own.stored->samples[i];
         const struct sample *theirs = &first.stored->samples[j];
-        const double a = ours->metrics[own.metric];
-        const double b = theirs->metrics[first.metric];
-        if (ours->repetition == theirs->repetition)
+        const double a = value_in(ours, own.metric);
+        const double b = value_in(theirs, first.metric);
+        if (ours->repetition == theirs->repetition && !isnan(a) && !isnan(b))
             gaps[count++] = takes_logs ? log(a / b) : a - b;
         i += ours->repetition <= theirs->repetition;
         j += theirs->repetition <= ours->repetition;
@@ -81,6 +89,16 @@ static const char *verdict_on(struct estimate gap, enum speedup_better better)
     return moved == better ? "better" : "worse";
 }
 
+static bool have_same_counters(const struct summary *a, const struct summary *b)
+{
+    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
+        const int metric = consumer_metrics[consumer].joules;
+        if ((a->metrics[metric].count > 0) != (b->metrics[metric].count > 0))
+            return false;
+    }
+    return true;
+}
+
 bool metric_change_of(const struct comparison *comparison, const struct summary *summary,
                       int metric, struct metric_change *change, struct speedup_error *error)
 {
@@ -92,6 +110,8 @@ bool metric_change_of(const struct comparison *comparison, const struct summary 
     const struct side sides[] = {side_of(comparison, summary, metric),
                                  side_of(comparison, summary->baseline, metric)};
     if (!isfinite(own->mean) || !isfinite(first->mean) || strcmp(sides[0].unit, sides[1].unit) != 0)
+        return true;
+    if (metric == METRIC_JOULES && !have_same_counters(summary, summary->baseline))
         return true;
 
     /* Positive values are judged by their ratio, as times are, and others by their difference. */

@@ -21,15 +21,18 @@ static unsigned own_flags(const struct summary *summary, int64_t repeats)
     return stored | flags;
 }
 
-/* `values` has room for `count`, and is left holding them. */
+/* `values` has room for `count`, and is left holding them. A sample may lack its energy alone. */
 static struct moments moments_of_metric(const struct sample *samples, size_t count, int metric,
                                         bool is_per_step, double *values)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = samples[i].metrics[metric] / (is_per_step ? (double)samples[i].steps : 1);
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[known] = samples[i].metrics[metric] / (is_per_step ? (double)samples[i].steps : 1);
+        known += !metric_is_of_energy(metric) || !isnan(values[known]);
+    }
     /* Samples from before rounds keep the intervals that they were published with. */
     const bool is_series = count > 0 && !isnan(samples[0].started);
-    return (is_series ? moments_of_series : moments_of)(values, count);
+    return (is_series ? moments_of_series : moments_of)(values, known);
 }
 
 bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,

@@ -14,3 +14,9 @@ double clock_seconds_since(int64_t start)
 {
     return (double)(clock_nanoseconds() - start) / 1e9;
 }
+
+void clock_sleep(double seconds)
+{
+    const int64_t nanoseconds = (int64_t)(seconds * 1e9);
+    (void)nanosleep(&(struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000}, NULL);
+}

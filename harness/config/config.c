@@ -63,6 +63,7 @@ static const struct config_key keys[] = {
     {"where", .yields = true},
     {"scaling", .yields = true},
     {FIELD(suite, KEY_FILE_NAME), .yields = true},
+    {FIELD(energy, KEY_BOOLEAN), .yields = true},
     {"tuning", .workload = COMMAND_WORKLOAD},
     {"time", .workload = COMMAND_WORKLOAD},
     {"check", .workload = COMMAND_WORKLOAD},

@@ -27,7 +27,7 @@ struct config {
     uint64_t seed;
     double max_seconds, timeout, duration; /* 0: none */
     double precision;                      /* per cent; 0: none */
-    bool oversubscribe;
+    bool oversubscribe, energy;
     bool has_next; /* another experiment follows in the same file */
 };
 

@@ -2,9 +2,12 @@ machine_sources = files(
   'affinity.c',
   'cgroup.c',
   'describe.c',
+  'energy_trace.c',
   'gpu.c',
   'machine.c',
+  'meter.c',
   'nvml.c',
+  'rapl.c',
   'topology.c',
 )
 

@@ -11,6 +11,8 @@ enum {
     REASON_POWER_BRAKE = 0x80,
 };
 
+enum { NVML_NOT_SUPPORTED = 3, NVML_NO_PERMISSION = 4 };
+
 void nvml_open(const char *bus_id, struct nvml *nvml)
 {
     *nvml = (struct nvml){0};
@@ -31,6 +33,7 @@ void nvml_open(const char *bus_id, struct nvml *nvml)
         nvml->driver_version[0] = '\0';
     if (find_device(bus_id, &nvml->device) != 0)
         nvml->device = NULL;
+    (void)library_find(library, "nvmlDeviceGetTotalEnergyConsumption", &nvml->total_energy);
 }
 
 bool nvml_is_throttled(const struct nvml *nvml)
@@ -39,4 +42,19 @@ bool nvml_is_throttled(const struct nvml *nvml)
     return nvml->device && nvml->clock_reasons(nvml->device, &reasons) == 0 &&
            (reasons & (REASON_POWER_CAP | REASON_HARDWARE_SLOWDOWN | REASON_SOFTWARE_THERMAL |
                        REASON_HARDWARE_THERMAL | REASON_POWER_BRAKE));
+}
+
+bool nvml_read_energy(const struct nvml *nvml, double *joules, struct speedup_error *error)
+{
+    if (!nvml->device)
+        return SPEEDUP_FAIL(error, "NVML (libnvidia-ml.so.1) is missing, or does not see the GPU");
+    unsigned long long millijoules = 0;
+    const int status =
+        nvml->total_energy ? nvml->total_energy(nvml->device, &millijoules) : NVML_NOT_SUPPORTED;
+    if (status == NVML_NOT_SUPPORTED)
+        return SPEEDUP_FAIL(error, "NVML has no energy counter for this GPU");
+    if (status == NVML_NO_PERMISSION)
+        return SPEEDUP_FAIL(error, "NVML does not let this user read the energy counter");
+    *joules = (double)millijoules / 1e3;
+    return status == 0 || SPEEDUP_FAIL(error, "NVML's energy counter gave error %d", status);
 }

@@ -24,6 +24,7 @@ struct columns {
     size_t output_count;
     const char *step_name; /* "generation"; "" if the workload has no steps */
     const char *work_unit; /* "cell updates"; "" if it counts no work */
+    bool has_energy;       /* so the harness's columns of energy exist */
 };
 
 extern const char *const type_names[SPEEDUP_PATH + 1];
@@ -69,5 +70,11 @@ int column_find(const char *name, const struct column *columns, size_t count);
 /* What one of the harness's columns is called beside these; NULL if both its names are taken. */
 const char *columns_own_name(const struct columns *columns, const char *own);
 const char *column_plain_name(const char *own);
+
+/* The same for a column that exists only with `energy`; NULL without. */
+static inline const char *columns_energy_name(const struct columns *columns, const char *own)
+{
+    return columns->has_energy ? columns_own_name(columns, own) : NULL;
+}
 
 #endif

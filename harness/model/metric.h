@@ -12,6 +12,13 @@ enum {
     METRIC_RESOLUTION_SECONDS, /* of a time that a program printed */
     METRIC_CPU_SECONDS,
     METRIC_PEAK_BYTES,
+    METRIC_JOULES, /* the sum of the next two, as far as the machine has counters */
+    METRIC_GPU_JOULES,
+    METRIC_CPU_JOULES,
+    METRIC_GPU_WATTS, /* during a run */
+    METRIC_CPU_WATTS,
+    METRIC_GPU_IDLE_WATTS,
+    METRIC_CPU_IDLE_WATTS,
     METRIC_FIRST_OUTPUT, /* there is a number for each output, but not every output is a metric */
     METRIC_COUNT = METRIC_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
 
@@ -28,6 +35,22 @@ struct metric {
 };
 
 extern const struct metric own_metrics[METRIC_FIRST_OUTPUT];
+
+/* These exist only with `energy`, and come from a loop beside the sample. */
+static inline bool metric_is_of_energy(int metric)
+{
+    return metric >= METRIC_JOULES && metric <= METRIC_CPU_IDLE_WATTS;
+}
+
+/* What has an energy counter of its own. */
+enum consumer { CONSUMER_GPU, CONSUMER_CPU, CONSUMER_COUNT };
+
+struct consumer_row {
+    const char *name;
+    int joules, watts, idle_watts; /* its metrics */
+};
+
+extern const struct consumer_row consumer_metrics[CONSUMER_COUNT];
 
 struct metric metric_of(const struct columns *columns, int metric);
 

@@ -93,6 +93,7 @@ static void list_columns(struct design *design)
     struct columns *columns = &design->columns;
     columns->step_name = workload->step_name ? workload->step_name : "";
     columns->work_unit = workload->work_unit ? workload->work_unit : "";
+    columns->has_energy = design->config.energy;
     columns->parameter_count = design->parameter_count;
     columns->output_count = workload->column_count;
     for (size_t i = 0; i < columns->parameter_count; i++) {

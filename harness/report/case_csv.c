@@ -100,6 +100,11 @@ static void add_span(const struct case_row *row)
     csv_add_rounded(row->text, row->summary->span_seconds);
 }
 
+static void add_energy_reason(const struct case_row *row)
+{
+    csv_add_text(row->text, row->summary->stored->energy_reason);
+}
+
 static void add_verdict(const struct case_row *row)
 {
     csv_add_text(row->text, comparison_verdict(row->summary));
@@ -140,6 +145,17 @@ static const struct case_column summary_columns[] = {
 static const struct case_column appended_columns[] = {
     {YIELDING("full_steps"), .add = add_full_steps},
     {YIELDING("span_seconds"), .add = add_span},
+    {0},
+};
+
+/* Last of all, and only with `energy`. The joules stand among the other metrics. */
+static const struct case_column energy_columns[] = {
+    {YIELDING("work_per_joule"), .measure = MEASURE_WORK_PER_JOULE},
+    {YIELDING("gpu_watts"), .measure = MEASURE_FIRST_METRIC + METRIC_GPU_WATTS},
+    {YIELDING("cpu_watts"), .measure = MEASURE_FIRST_METRIC + METRIC_CPU_WATTS},
+    {YIELDING("gpu_idle_watts"), .measure = MEASURE_FIRST_METRIC + METRIC_GPU_IDLE_WATTS},
+    {YIELDING("cpu_idle_watts"), .measure = MEASURE_FIRST_METRIC + METRIC_CPU_IDLE_WATTS},
+    {YIELDING("energy_reason"), .add = add_energy_reason},
     {0},
 };
 
@@ -250,6 +266,8 @@ static void add_summary_row(const struct case_row *row)
     }
     add_cells(appended_columns, row);
     add_metric_cells(row);
+    if (columns->has_energy)
+        add_cells(energy_columns, row);
     csv_end_row(row->text);
 }
 
@@ -264,6 +282,8 @@ void summary_csv_format(const struct experiment *experiment, struct buffer *text
         csv_add_text(text, columns->outputs[i].name);
     add_names(appended_columns, columns, text);
     add_metric_names(columns, text);
+    if (columns->has_energy)
+        add_names(energy_columns, columns, text);
     csv_end_row(text);
     for (size_t i = 0; i < experiment->cases.count; i++)
         add_summary_row(&(struct case_row){experiment, experiment->cases.items[i], text});

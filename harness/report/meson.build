@@ -21,6 +21,7 @@ report_sources = files(
   'request.c',
   'standard/cases.c',
   'standard/caveats.c',
+  'standard/energy.c',
   'standard/headline.c',
   'standard/machine.c',
   'standard/metrics.c',

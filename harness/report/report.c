@@ -178,6 +178,7 @@ static bool write_section(struct report *report, const struct section *section,
     report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
     bool ok = write_summary(section, error) &&
               add_standard_table(report, section, speedup_table, TABLE_ON_CONSOLE, error) &&
+              add_standard_table(report, section, energy_table, TABLE_ON_CONSOLE, error) &&
               add_requested_tables(report, section, error) &&
               add_published_table(report, section, error) && add_figures(report, section, error);
     for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++) {

@@ -36,6 +36,9 @@ void columns_format(const struct columns *columns, struct buffer *text)
     add_columns(columns->parameters, columns->parameter_count, text);
     for (size_t i = 0; i < SPEEDUP_COUNT(measures); i++)
         add_column(&measures[i], "measure", text);
+    if (columns->has_energy)
+        add_column(&(struct column){.name = "joules", .type = SPEEDUP_REAL, .unit = "J"}, "measure",
+                   text);
     add_columns(columns->outputs, columns->output_count, text);
 }
 
@@ -71,6 +74,8 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
             reader->columns->step_name = column.unit;
         else if (strcmp(column.name, "work_per_step") == 0)
             reader->columns->work_unit = column.unit;
+        else if (strcmp(column.name, "joules") == 0)
+            reader->columns->has_energy = true;
         return true;
     }
     size_t role = 0;
@@ -127,9 +132,11 @@ static enum column_role role_of(const struct sheet *header, int position, const 
 }
 
 /* Whether it is one of the harness's columns that follow the workload's. */
-static bool is_appended(const struct sheet *header, const char *name)
+static bool is_appended(const struct sheet *header, bool has_energy, const char *name)
 {
     for (size_t i = FIELD_FIRST_APPENDED; i < FIELD_COUNT; i++) {
+        if (sample_field_is_of_energy(i) && !has_energy)
+            continue;
         const char *own = sample_field(i).name;
         if (strcmp(name, sheet_find(header, own) == SHEET_ABSENT ? column_plain_name(own) : own) ==
             0)
@@ -142,10 +149,12 @@ bool columns_infer(struct arena *arena, const struct sheet *header, const struct
                    struct columns *columns, struct speedup_error *error)
 {
     *columns = (struct columns){.step_name = "", .work_unit = ""};
+    const char *sign_of_energy = column_plain_name(sample_field(FIELD_ENERGY_REASON).name);
+    columns->has_energy = sheet_find(header, sign_of_energy) != SHEET_ABSENT;
     for (size_t i = 0; i < header->column_count; i++) {
         const enum column_role role = role_of(header, (int)i, config ? &config->root : NULL);
         if (!*header->names[i] || column_name_is_taken(header->names[i]) ||
-            (role == COLUMN_FACT && is_appended(header, header->names[i])))
+            (role == COLUMN_FACT && is_appended(header, columns->has_energy, header->names[i])))
             continue;
         const struct column column = {
             .name = arena_copy(arena, header->names[i], error),

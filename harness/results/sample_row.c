@@ -9,7 +9,7 @@
 
 #define AT(member) .offset = offsetof(struct sample_row, member)
 
-static const struct sample_field fields[FIELD_FIRST_METRIC] = {
+static const struct sample_field fields[FIELD_COUNT] = {
     [FIELD_EXPERIMENT] = {"experiment", CELL_TEXT, AT(experiment)},
     [FIELD_WORKLOAD] = {"workload", CELL_TEXT, AT(workload)},
     [FIELD_IMPLEMENTATION] = {"implementation", CELL_TEXT, AT(implementation), .is_required = true},
@@ -30,15 +30,23 @@ static const struct sample_field fields[FIELD_FIRST_METRIC] = {
     [FIELD_CHECKED_STEPS] = {"checked_steps", CELL_COUNT, AT(checked_steps), INT64_MAX},
     [FIELD_FULL_STEPS] = {YIELDING("full_steps"), CELL_COUNT, AT(full_steps), INT64_MAX},
     [FIELD_STARTED] = {YIELDING("started"), CELL_AMOUNT, AT(started), .is_measured = true},
+    [FIELD_ENERGY_REASON] = {YIELDING("energy_reason"), CELL_TEXT, AT(energy_reason)},
 };
 
 struct sample_field sample_field(size_t field)
 {
-    if (field < FIELD_FIRST_METRIC)
+    if (fields[field].name)
         return fields[field];
     const size_t metric = field - FIELD_FIRST_METRIC + METRIC_FIRST_APPENDED;
     return (struct sample_field){own_metrics[metric].name, CELL_AMOUNT,
                                  AT(metrics) + metric * sizeof(double), .is_measured = true};
+}
+
+const char *sample_field_name(const struct columns *columns, size_t field)
+{
+    const char *own = sample_field(field).name;
+    return sample_field_is_of_energy(field) ? columns_energy_name(columns, own)
+                                            : columns_own_name(columns, own);
 }
 
 struct sample_row sample_row_empty(void)
@@ -68,7 +76,7 @@ void sample_header_format(const struct columns *columns, struct buffer *text)
             add_names(columns->parameters, columns->parameter_count, text);
         if (i == FIELD_FIRST_APPENDED)
             add_names(columns->outputs, columns->output_count, text);
-        const char *name = columns_own_name(columns, sample_field(i).name);
+        const char *name = sample_field_name(columns, i);
         if (name)
             csv_add_text(text, name);
     }
@@ -123,7 +131,7 @@ void sample_row_format(const struct columns *columns, const struct sample_row *r
             add_values(columns->parameters, columns->parameter_count, row->parameters, text);
         if (i == FIELD_FIRST_APPENDED)
             add_values(columns->outputs, columns->output_count, row->outputs, text);
-        if (i < FIELD_FIRST_APPENDED || columns_own_name(columns, field.name))
+        if (i < FIELD_FIRST_APPENDED || sample_field_name(columns, i))
             add_cell(field.type, (const char *)row + field.offset, text);
     }
     text_flatten(text, start);

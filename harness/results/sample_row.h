@@ -22,6 +22,7 @@ struct sample_row {
     const char *reason;
     unsigned flags;
     const char *checked_against;
+    const char *energy_reason; /* why a metric of energy is empty */
     int64_t checked_steps;
     const struct speedup_value *outputs; /* one per output column, or NULL */
 };
@@ -59,7 +60,9 @@ enum {
     FIELD_FULL_STEPS = FIELD_FIRST_APPENDED,
     FIELD_STARTED,
     FIELD_FIRST_METRIC,
-    FIELD_COUNT = FIELD_FIRST_METRIC + METRIC_FIRST_OUTPUT - METRIC_FIRST_APPENDED,
+    FIELD_FIRST_OF_ENERGY = FIELD_FIRST_METRIC + METRIC_JOULES - METRIC_FIRST_APPENDED,
+    FIELD_ENERGY_REASON = FIELD_FIRST_METRIC + METRIC_FIRST_OUTPUT - METRIC_FIRST_APPENDED,
+    FIELD_COUNT,
 };
 
 enum cell_type { CELL_TEXT, CELL_SEED, CELL_COUNT, CELL_AMOUNT, CELL_STATUS, CELL_FLAGS };
@@ -74,6 +77,14 @@ struct sample_field {
 };
 
 struct sample_field sample_field(size_t field);
+
+static inline bool sample_field_is_of_energy(size_t field)
+{
+    return field >= FIELD_FIRST_OF_ENERGY && field <= FIELD_ENERGY_REASON;
+}
+
+/* What it is called beside these columns; NULL if it is left out. */
+const char *sample_field_name(const struct columns *columns, size_t field);
 
 void sample_header_format(const struct columns *columns, struct buffer *text);
 

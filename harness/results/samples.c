@@ -39,7 +39,7 @@ static size_t key_size(const struct samples *samples)
 static int find_appended(const struct reader *reader, const struct sheet *sheet, size_t field)
 {
     const struct columns *columns = &reader->samples->columns;
-    const char *name = columns_own_name(columns, sample_field(field).name);
+    const char *name = sample_field_name(columns, field);
     const int position = name ? sheet_find(sheet, name) : SHEET_ABSENT;
     const bool is_ours = position != SHEET_ABSENT && !columns_have(columns, sheet->names[position]);
     return is_ours ? position : SHEET_ABSENT;
@@ -195,6 +195,7 @@ static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number
         .full_steps = -1,
         .work_per_step = NAN,
         .checked_against = reader->empty,
+        .energy_reason = reader->empty,
     };
     size_t backend = 0;
     if (!implementation_backend(stored.implementation, &stored.backend, error) ||
@@ -229,6 +230,9 @@ static bool take_facts(struct reader *reader, struct stored_case *stored,
         stored->full_steps = row->full_steps;
     if (row->work_per_step > 0)
         stored->work_per_step = row->work_per_step;
+    if (!*stored->energy_reason && *row->energy_reason &&
+        !keep_text(reader, row->energy_reason, &stored->energy_reason, error))
+        return false;
     if (*stored->checked_against && row->checked_steps <= stored->checked_steps)
         return true;
     stored->checked_steps = row->checked_steps > 0 ? row->checked_steps : 0;

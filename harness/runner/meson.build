@@ -23,6 +23,8 @@ runner_sources = files(
   'command/warnings.c',
   'command/whole.c',
   'command/workspace.c',
+  'energy.c',
+  'energy_loop.c',
   'errand.c',
   'placement.c',
   'plugin/loader.c',

@@ -7,6 +7,7 @@
 #include "config/value_list.h"
 #include "machine/machine.h"
 #include "runner/child.h"
+#include "runner/energy.h"
 #include "runner/repetition.h"
 
 /* Serves one experiment. */
@@ -27,6 +28,7 @@ struct runner {
     struct buffer warnings;                       /* the same, a line each */
     unsigned warned[SPEEDUP_MAX_IMPLEMENTATIONS]; /* a bit for each warning_kind */
     unsigned workers_lost; /* when this changes, a case's warm-up may have been lost too */
+    struct energy energy;
 };
 
 /* `name` is as the config has it. */

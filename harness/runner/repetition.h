@@ -4,6 +4,7 @@
 
 #include "model/metric.h"
 #include "model/status.h"
+#include "runner/energy_loop.h"
 #include "runner/placement.h"
 
 #include <float.h>
@@ -13,6 +14,7 @@ struct repetition {
     size_t implementation; /* its place in the workload's table */
     size_t problem, input; /* repetitions that agree on these and `is_reduced` share their input */
     bool is_reduced;       /* of the problem's small twin, which is only for checking answers */
+    bool is_looped;        /* run again and again, for its energy; the last run gives the answer */
     int64_t steps;
     int threads;
     struct placement placement;
@@ -65,6 +67,7 @@ struct measurement {
 
     double metrics[METRIC_FIRST_OUTPUT]; /* NaN where unknown */
     int64_t fewest_steps;                /* as in speedup_output */
+    struct energy_loop loop;             /* of a looped repetition */
 
     /* Their numbers and texts last until the next measurement. */
     struct answer answer;

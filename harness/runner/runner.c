@@ -32,6 +32,46 @@ bool runner_open(struct config *config, const struct speedup_workload *const *bu
            config_refuse_foreign_keys(config, error);
 }
 
+static bool run_once(struct runner *runner, const struct repetition *repetition,
+                     struct measurement *measurement, enum child_event *event,
+                     struct speedup_error *error)
+{
+    transcript_clear(&runner->transcript);
+    arena_free(&runner->scratch);
+    *measurement = measurement_empty(STATUS_OK);
+    return runner->operations->run(runner, repetition, measurement, event, error);
+}
+
+/* A worker loops by itself, but a program has to be started for each lap. */
+static bool loop_program(struct runner *runner, const struct repetition *repetition,
+                         struct measurement *measurement, enum child_event *event,
+                         struct speedup_error *error)
+{
+    struct laps laps = laps_begin();
+    do {
+        if (!run_once(runner, repetition, measurement, event, error))
+            return false;
+    } while (measurement->status == STATUS_OK && !signals_interrupted() &&
+             laps_continue(&laps, measurement->metrics[METRIC_WALL_SECONDS], ENERGY_RUNS_SECONDS));
+    measurement->loop.runs = laps;
+    return true;
+}
+
+static bool run_looped(struct runner *runner, const struct repetition *repetition,
+                       struct measurement *measurement, enum child_event *event,
+                       struct speedup_error *error)
+{
+    const char *name = runner->workload->implementations[repetition->implementation]->name;
+    const struct backend *backend = NULL;
+    if (!implementation_backend(name, &backend, error) || !energy_begin(&runner->energy, error))
+        return false;
+    const bool ok = runner->operations->runs_programs
+                        ? loop_program(runner, repetition, measurement, event, error)
+                        : run_once(runner, repetition, measurement, event, error);
+    energy_end(&runner->energy, backend, measurement);
+    return ok && buffer_check(&runner->energy.reason, error);
+}
+
 bool runner_run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
@@ -42,10 +82,8 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
     unsigned resumptions = 0;
     do {
         resumptions = signals_resumptions();
-        transcript_clear(&runner->transcript);
-        arena_free(&runner->scratch);
-        *measurement = measurement_empty(STATUS_OK);
-        if (!runner->operations->run(runner, repetition, measurement, &event, error))
+        if (!(repetition->is_looped ? run_looped : run_once)(runner, repetition, measurement,
+                                                             &event, error))
             return false;
         if (signals_interrupted())
             return SPEEDUP_FAIL(error, "interrupted");
@@ -85,6 +123,7 @@ void runner_stop(struct runner *runner)
 
 void runner_close(struct runner *runner)
 {
+    energy_close(&runner->energy);
     if (runner->operations->close)
         runner->operations->close(runner);
 }

@@ -15,7 +15,7 @@ bool runner_open(struct config *config, const struct speedup_workload *const *bu
                  struct runner **runner, struct speedup_error *error);
 
 /* A case that fails is a measurement with that status. This is false only when the driver cannot go
- * on, or was interrupted. */
+ * on, or was interrupted. Before a looped repetition, ask energy_has_counters. */
 bool runner_run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error);
 

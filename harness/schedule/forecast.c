@@ -47,7 +47,10 @@ static double case_seconds(const struct config *config, const struct problem_siz
     if (steps < pace->fewest_steps)
         steps = pace->fewest_steps < size->steps ? pace->fewest_steps : size->steps;
     const double runs = least_rounds(config) + EXTRA_FULL_RUNS;
-    return runs * seconds_per_step * (double)steps +
+    const double run_seconds = seconds_per_step * (double)steps;
+    const double loop_seconds =
+        config->energy ? ENERGY_SETTLING_SECONDS + ENERGY_RUNS_SECONDS + run_seconds : 0;
+    return runs * run_seconds + least_rounds(config) * loop_seconds +
            (runs + EXTRA_SHORT_RUNS) * pace->overhead_seconds;
 }
 

@@ -40,6 +40,8 @@ struct measured_case {
 
     enum { REUSE_UNTESTED, REUSE_RULED_OUT, REUSE_FOUND } reuse; /* of an earlier run's work */
 
+    const char *energy_reason; /* of its latest sample; may be NULL */
+
     int64_t repetitions; /* recorded so far */
     double first_started, last_started;
     struct sample_row *held_row; /* a first sample that waits for its answer to be checked */

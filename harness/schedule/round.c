@@ -151,7 +151,7 @@ static bool take_sample(const struct lineup *lineup, struct recording *recording
         (measured->status == STATUS_OK && measured->repetitions > lineup->state.rounds))
         return true;
     warm_up_again(trial, measured);
-    (void)trial_run(trial, measured, measured->steps, false, "measuring");
+    (void)trial_sample(trial, measured, "measuring");
     if (trial->session->is_stopped)
         return false;
     if (!lineup->is_begun && checks_first_samples(trial) && measured->status == STATUS_OK)

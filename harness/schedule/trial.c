@@ -256,7 +256,12 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
         return earlier;
     given.results = name_results(trial);
     if (earlier) {
-        trial_reject(trial, measured, &given, earlier, "its own earlier run");
+        const bool was_reloaded =
+            repetition->is_looped && !trial->design->runner->operations->runs_programs;
+        trial_reject(trial, measured, &given, earlier,
+                     was_reloaded
+                         ? "its own run before the energy loop, in which `load` must undo each run"
+                         : "its own earlier run");
         return NULL;
     }
 
@@ -317,12 +322,14 @@ static void note_failure(struct trial *trial, struct measured_case *measured,
     set_status(trial, measured, status, &reason);
 }
 
-const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
-                                     int64_t steps, bool is_reduced, const char *activity)
+static const struct known_answer *run_repetition(struct trial *trial,
+                                                 struct measured_case *measured,
+                                                 struct repetition repetition, const char *activity)
 {
     if (trial->session->is_stopped || measured->status != STATUS_OK)
         return NULL;
-    const struct repetition repetition = repetition_of(trial, measured->planned, steps, is_reduced);
+    const int64_t steps = repetition.steps;
+    const bool is_reduced = repetition.is_reduced;
     struct measurement *measurement = &trial->session->latest;
     progress_activity(&trial->session->progress, &trial->at, measured->planned, activity);
 
@@ -342,7 +349,7 @@ const struct known_answer *trial_run(struct trial *trial, struct measured_case *
     if (measurement->status != STATUS_OK || trial->session->is_stopped)
         return NULL;
 
-    if (!is_reduced) {
+    if (!is_reduced && !repetition.is_looped) {
         /* A worker pays the first overhead again in every round, before the sample's own. */
         const double overhead = fmax(0, elapsed - measurement->metrics[METRIC_WALL_SECONDS]);
         if (measured->seconds_per_step == 0 && !trial->design->runner->operations->runs_programs)
@@ -356,4 +363,41 @@ const struct known_answer *trial_run(struct trial *trial, struct measured_case *
     }
     measured->cannot_witness |= !is_reduced && measurement->answer.kind == ANSWER_NONE;
     return remember(trial, measured, &repetition);
+}
+
+const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
+                                     int64_t steps, bool is_reduced, const char *activity)
+{
+    return run_repetition(trial, measured,
+                          repetition_of(trial, measured->planned, steps, is_reduced), activity);
+}
+
+static void keep_energy_reason(struct trial *trial, struct measured_case *measured)
+{
+    struct buffer *reason = &trial->design->runner->energy.reason;
+    if (!measured->energy_reason || strcmp(measured->energy_reason, buffer_text(reason)) != 0)
+        measured->energy_reason = keep_text(trial, reason);
+}
+
+const struct known_answer *trial_sample(struct trial *trial, struct measured_case *measured,
+                                        const char *activity)
+{
+    struct runner *runner = trial->design->runner;
+    struct measurement *latest = &trial->session->latest;
+    struct repetition repetition = repetition_of(trial, measured->planned, measured->steps, false);
+    if (!runner->config->energy)
+        return run_repetition(trial, measured, repetition, activity);
+
+    repetition.is_looped = energy_has_counters(&runner->energy, &runner->machine->gpu);
+    if (repetition.is_looped && !run_repetition(trial, measured, repetition, "counting energy"))
+        return NULL;
+    const struct measurement looped = repetition.is_looped ? *latest : measurement_empty(STATUS_OK);
+    keep_energy_reason(trial, measured);
+
+    repetition.is_looped = false;
+    const struct known_answer *answer = run_repetition(trial, measured, repetition, activity);
+    for (int metric = 0; metric < METRIC_FIRST_OUTPUT; metric++)
+        if (metric_is_of_energy(metric))
+            latest->metrics[metric] = looped.metrics[metric];
+    return answer;
 }

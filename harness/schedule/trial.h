@@ -47,6 +47,11 @@ bool trial_open(struct trial *trial, const struct machine *machine, size_t index
 const struct known_answer *trial_run(struct trial *trial, struct measured_case *measured,
                                      int64_t steps, bool is_reduced, const char *activity);
 
+/* The same for a sample, at the case's own steps. With `energy`, a loop comes first, and the
+ * session's latest measurement has its metrics too. */
+const struct known_answer *trial_sample(struct trial *trial, struct measured_case *measured,
+                                        const char *activity);
+
 /* Those that have the same input as this case. */
 static inline struct witnesses *trial_witnesses(const struct trial *trial,
                                                 const struct measured_case *measured)

@@ -1,6 +1,9 @@
 /* Stands in for libcuda and NVML: a GPU newer than any we know, which is too hot. */
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
 
 int cuInit(unsigned flags)
 {
@@ -68,4 +71,22 @@ int nvmlDeviceGetCurrentClocksEventReasons(const void *device, unsigned long lon
 {
     *reasons = 0x40;
     return device == NULL;
+}
+
+/* FAKE_WATTS are drawn all the time, in ticks of 100 ms, and a millijoule for each byte of the file
+ * `drawn`. Without the variable there is no counter, and it is lost once there is a file `lost`. */
+int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *millijoules)
+{
+    enum { NOT_SUPPORTED = 3, GPU_IS_LOST = 15 };
+    const char *watts = getenv("FAKE_WATTS");
+    struct timespec now;
+    struct stat file;
+    if (!device || !watts || clock_gettime(CLOCK_MONOTONIC, &now) != 0)
+        return NOT_SUPPORTED;
+    if (stat("lost", &file) == 0)
+        return GPU_IS_LOST;
+    const long long ticks = now.tv_sec * 10LL + now.tv_nsec / 100000000;
+    *millijoules = (unsigned long long)(ticks * 100 * strtol(watts, NULL, 10) +
+                                        (stat("drawn", &file) == 0 ? file.st_size : 0));
+    return 0;
 }

@@ -2,6 +2,7 @@ plug_in = {'include_directories': harness_includes, 'dependencies': [openmp, lib
 fixtures = [
   shared_module('scripted', 'scripted.c', kwargs: plug_in),
   shared_module('two', 'scripted.c', c_args: ['-DONLY_TWO', '-Wno-unused-function'], kwargs: plug_in),
+  shared_module('hungry', 'hungry.c', kwargs: plug_in),
   shared_module('old_abi', 'scripted.c', c_args: '-DABI=0', kwargs: plug_in),
 ]
 foreach name : ['cuda', 'nvidia-ml']
@@ -21,6 +22,7 @@ foreach name : [
   'ab',
   'command',
   'config',
+  'energy',
   'examples',
   'expressions',
   'gpu_fault',

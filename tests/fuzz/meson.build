@@ -8,6 +8,7 @@ fuzz_targets = {
   'expression': reporting,
   'import': reporting,
   'printed': running,
+  'rapl': running,
   'rle': life,
   'rule': life,
   'samples': reporting,

@@ -1,4 +1,4 @@
-foreach name : ['base', 'budget', 'cache', 'expression', 'intervals', 'machine', 'printed', 'run', 'whole']
+foreach name : ['base', 'budget', 'cache', 'energy', 'expression', 'intervals', 'machine', 'printed', 'run', 'whole']
   test(
     name,
     executable(

@@ -13,6 +13,9 @@
  *       close
  *     close_problem
  *
+ * With `energy: true`, other repetitions call `load` and `run` many times between `open` and
+ * `close`, and then `load` alone. Without `load`, they close and open in its place.
+ *
  * Functions that can fail return false after SPEEDUP_FAIL. They never print or exit.
  * A plug-in is a shared object that defines `const struct speedup_workload speedup_plugin`.
  */

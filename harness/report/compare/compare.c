@@ -32,7 +32,7 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
                         const char *folder, struct speedup_error *error)
 {
     struct experiment shared = comparison->joined;
-    struct figure_request figures[2 + SPEEDUP_MAX_COLUMNS];
+    struct figure_request figures[2 + DEFAULT_METRIC_FIGURES_MAX];
     size_t count = 2;
     shared.cases = comparison->shared;
     dimensions_add(&shared.problem_axes, DIMENSION_LABEL);
@@ -121,7 +121,10 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
         return false;
     }
     if (!add_table(compare, &table, tables,
-                   config_has_metrics(comparison->joined.config) ? TABLE_ON_CONSOLE : 0, error))
+                   config_has_metrics(comparison->joined.config) || comparison->columns.has_energy
+                       ? TABLE_ON_CONSOLE
+                       : 0,
+                   error))
         return false;
     if (count > 0)
         document_warn(&compare->document,

@@ -17,6 +17,16 @@ static void add_row(const struct experiment *joined, const struct summary *summa
     table_add_text(table, change->verdict);
 }
 
+/* Both cases do the same work, so this is the change of energy turned over. */
+static void add_work_per_joule(const struct experiment *joined, const struct summary *summary,
+                               struct metric_change change, struct table *table)
+{
+    const struct estimate ratio = change.ratio;
+    change.ratio = (struct estimate){1 / ratio.value, 1 / ratio.high, 1 / ratio.low};
+    if (summary->stored->work_per_step > 0)
+        add_row(joined, summary, MEASURE_WORK_PER_JOULE, &change, table);
+}
+
 bool compare_metrics_table(const struct comparison *comparison, struct table *table,
                            struct speedup_error *error)
 {
@@ -40,8 +50,11 @@ bool compare_metrics_table(const struct comparison *comparison, struct table *ta
             struct metric_change change;
             if (!metric_change_of(comparison, summary, metric, &change, error))
                 return false;
-            if (*change.verdict)
-                add_row(joined, summary, MEASURE_FIRST_METRIC + metric, &change, table);
+            if (!*change.verdict)
+                continue;
+            add_row(joined, summary, MEASURE_FIRST_METRIC + metric, &change, table);
+            if (metric == METRIC_JOULES)
+                add_work_per_joule(joined, summary, change, table);
         }
     }
     table_note(table, "A ratio is the folder's value over the first's.");

@@ -61,6 +61,16 @@ bool default_metric_figures(const struct experiment *experiment, struct arena *a
 {
     overview.common.has_spread = true;
     overview.common.spread = SPREAD_INTERVAL;
+    if (measure_is_known(experiment, MEASURE_JOULES)) {
+        overview.common.name = "energy";
+        overview.y = MEASURE_JOULES;
+        figures[(*count)++] = overview;
+    }
+    if (measure_is_known(experiment, MEASURE_WORK_PER_JOULE)) {
+        overview.common.name = "work-per-joule";
+        overview.y = MEASURE_WORK_PER_JOULE;
+        figures[(*count)++] = overview;
+    }
     for (int i = 0; i < (int)experiment->columns->output_count; i++) {
         if (!measure_has_metric(experiment, METRIC_FIRST_OUTPUT + i))
             continue;

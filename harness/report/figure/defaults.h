@@ -6,7 +6,8 @@
 
 enum {
     DEFAULT_TIME_FIGURES_MAX = 8,
-    DEFAULT_FIGURES_MAX = DEFAULT_TIME_FIGURES_MAX + SPEEDUP_MAX_COLUMNS
+    DEFAULT_METRIC_FIGURES_MAX = SPEEDUP_MAX_COLUMNS + 2, /* with those of energy */
+    DEFAULT_FIGURES_MAX = DEFAULT_TIME_FIGURES_MAX + DEFAULT_METRIC_FIGURES_MAX
 };
 
 /* `figures` has room for DEFAULT_FIGURES_MAX. */
@@ -17,7 +18,8 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
 bool default_overview(const struct experiment *experiment, struct arena *arena, const char *name,
                       int measure, struct figure_request *figure, struct speedup_error *error);
 
-/* Adds a copy of `overview` for each of the workload's metrics that some case has. */
+/* Adds a copy of `overview` for energy, and for each of the workload's metrics, if some case has
+ * it. */
 bool default_metric_figures(const struct experiment *experiment, struct arena *arena,
                             struct figure_request overview, struct figure_request *figures,
                             size_t *count, struct speedup_error *error);

@@ -10,14 +10,6 @@
 
 enum { MOST_PROBLEMS_ACROSS = 10 };
 
-static bool any_case_has(const struct experiment *experiment, int measure)
-{
-    for (size_t i = 0; i < experiment->cases.count; i++)
-        if (isfinite(measure_of(experiment->cases.items[i], measure, SPREAD_NONE).value))
-            return true;
-    return false;
-}
-
 static void add_remarks(struct table *table, const struct summary *summary)
 {
     if (summary_is_ok(summary))
@@ -34,7 +26,7 @@ void summary_table(const struct experiment *experiment, struct table *table)
     int measures[SPEEDUP_COUNT(candidates) + 1] = {measure_available(experiment, MEASURE_SECONDS)};
     size_t count = 1;
     for (size_t i = 0; i < SPEEDUP_COUNT(candidates); i++)
-        if (any_case_has(experiment, candidates[i]))
+        if (measure_is_known(experiment, candidates[i]))
             measures[count++] = candidates[i];
 
     const struct dimensions axes = experiment_axes(experiment);
@@ -98,7 +90,7 @@ bool speedup_table(const struct experiment *experiment, struct table *table,
                    struct speedup_error *error)
 {
     struct table_request request = {.common = {.name = "speedup", .title = "Speedup"}};
-    const bool has_speedup = any_case_has(experiment, MEASURE_SPEEDUP);
+    const bool has_speedup = measure_is_known(experiment, MEASURE_SPEEDUP);
     if (experiment->problem_axes.count == 0 || !has_speedup)
         request.values[request.value_count++] = (struct table_value){true, MEASURE_SECONDS};
     if (has_speedup)
@@ -136,7 +128,7 @@ bool efficiency_table(const struct experiment *experiment, struct table *table,
     struct experiment parallel;
     table->name = request.common.name;
     return narrow(experiment, is_parallel, &table->arena, &parallel, error) &&
-           (!any_case_has(&parallel, MEASURE_EFFICIENCY) ||
+           (!measure_is_known(&parallel, MEASURE_EFFICIENCY) ||
             overview(&parallel, &request, table, error));
 }
 

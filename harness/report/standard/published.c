@@ -43,7 +43,8 @@ static bool is_described(const struct published_row *row, const struct summary *
 static const struct summary *find_ours(const struct experiment *experiment,
                                        const struct published_row *row, int measure)
 {
-    const double sign = measure_quantity(experiment->columns, measure) == QUANTITY_TIME ? -1 : 1;
+    const enum quantity quantity = measure_quantity(experiment->columns, measure);
+    const double sign = quantity == QUANTITY_TIME || quantity == QUANTITY_ENERGY ? -1 : 1;
     const struct summary *best = NULL;
     double best_value = NAN;
     for (size_t i = 0; i < experiment->cases.count; i++) {

@@ -4,19 +4,31 @@
 
 enum { USUAL_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
 
+static struct unit fitting_unit(double value, const struct unit *units, size_t count)
+{
+    size_t i = 0;
+    while (i + 1 < count && value != 0 && fabs(value) < 0.9995 * units[i].size)
+        i++;
+    return units[i];
+}
+
 struct unit digits_unit(double value, enum quantity quantity)
 {
     static const struct unit times[] = {{1, "s"}, {1e-3, "ms"}, {1e-6, "µs"}, {1e-9, "ns"}};
     static const struct unit rates[] = {{1e15, "P"}, {1e12, "T"}, {1e9, "G"},
                                         {1e6, "M"},  {1e3, "k"},  {1, ""}};
-    if (quantity != QUANTITY_TIME && quantity != QUANTITY_RATE)
-        return (struct unit){1, ""};
-    const struct unit *units = quantity == QUANTITY_TIME ? times : rates;
-    const size_t count = quantity == QUANTITY_TIME ? SPEEDUP_COUNT(times) : SPEEDUP_COUNT(rates);
-    size_t i = 0;
-    while (i + 1 < count && value != 0 && fabs(value) < 0.9995 * units[i].size)
-        i++;
-    return units[i];
+    static const struct unit energies[] = {{1e6, "MJ"},  {1e3, "kJ"},  {1, "J"},
+                                           {1e-3, "mJ"}, {1e-6, "µJ"}, {1e-9, "nJ"}};
+    switch (quantity) {
+    case QUANTITY_TIME:
+        return fitting_unit(value, times, SPEEDUP_COUNT(times));
+    case QUANTITY_RATE:
+        return fitting_unit(value, rates, SPEEDUP_COUNT(rates));
+    case QUANTITY_ENERGY:
+        return fitting_unit(value, energies, SPEEDUP_COUNT(energies));
+    default:
+        return (struct unit){1, quantity == QUANTITY_POWER ? "W" : ""};
+    }
 }
 
 static int decimals_for(double value, int digits)

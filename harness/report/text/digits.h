@@ -18,7 +18,8 @@ struct unit {
     const char *symbol;
 };
 
-/* The largest unit that is not above the value: "ms" for a time, "G" for a rate, else "". */
+/* The largest unit that is not above the value: "ms" for a time, "G" for a rate, "kJ" for energy.
+ */
 struct unit digits_unit(double value, enum quantity quantity);
 
 #endif

@@ -142,6 +142,7 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
         [MEASURE_KARP_FLATT] = "Karp-Flatt",
         [MEASURE_AMDAHL_SERIAL_FRACTION] = "Serial fraction",
         [MEASURE_THROUGHPUT] = "Throughput",
+        [MEASURE_WORK_PER_JOULE] = "Work/J",
     };
     const struct columns *columns = experiment->columns;
     if (measure >= MEASURE_FIRST_OUTPUT) {
@@ -151,9 +152,10 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
             buffer_format(text, " (%s)", column->unit);
     } else if (measure >= MEASURE_FIRST_METRIC) {
         buffer_add(text, own_metrics[measure - MEASURE_FIRST_METRIC].heading);
-    } else if (measure == MEASURE_THROUGHPUT && *columns->work_unit) {
+    } else if ((measure == MEASURE_THROUGHPUT || measure == MEASURE_WORK_PER_JOULE) &&
+               *columns->work_unit) {
         wording_heading(text, columns->work_unit);
-        buffer_add(text, "/s");
+        buffer_add(text, measure == MEASURE_THROUGHPUT ? "/s" : "/J");
     } else {
         buffer_add(text, headings[measure]);
         buffer_add(text, measure == MEASURE_SECONDS_PER_STEP ? wording_step(experiment) : "");
@@ -196,6 +198,24 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
     buffer_add_char(text, '.');
 }
 
+static void define_energy(struct buffer *text, const struct experiment *experiment)
+{
+    const size_t start = text->length;
+    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
+        if (!measure_is_known(experiment, MEASURE_FIRST_METRIC + consumer_metrics[consumer].joules))
+            continue;
+        const bool is_first = text->length == start;
+        wording_separate(text, " ");
+        buffer_format(text, "%s the %s", is_first ? "Energy is that of" : "and",
+                      consumer_metrics[consumer].name);
+    }
+    if (text->length > start)
+        buffer_format(text, " over %s, idle power included.",
+                      strcmp(experiment->workload, COMMAND_WORKLOAD) == 0
+                          ? "the whole process"
+                          : "a run without its set-up");
+}
+
 void wording_definition(struct buffer *text, const struct experiment *experiment, int measure)
 {
     static const char *const definitions[MEASURE_COUNT] = {
@@ -208,6 +228,8 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
         [MEASURE_EFFICIENCY] = ("Efficiency is the speedup over the same variant's serial "
                                 "implementation, divided by the threads or CUDA cores."),
     };
+    if (measure == MEASURE_JOULES || measure == MEASURE_WORK_PER_JOULE)
+        define_energy(text, experiment);
     if (measure != MEASURE_SPEEDUP && !definitions[measure])
         return;
     wording_separate(text, " ");

@@ -170,6 +170,13 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
     return ok;
 }
 
+static double time_limit(const struct runner *runner, const struct repetition *repetition)
+{
+    const double timeout = runner->config->timeout;
+    return timeout > 0 && repetition->is_looped ? timeout + energy_loop_longest_seconds(timeout)
+                                                : timeout;
+}
+
 static bool run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, enum child_event *event,
                 struct speedup_error *error)
@@ -182,7 +189,7 @@ static bool run(struct runner *runner, const struct repetition *repetition,
     struct child *child = &worker->child;
     if ((child->process.id == 0 && !start_worker(runner, worker, repetition->placement, error)) ||
         !send_order(runner, repetition, worker, error) ||
-        !child_wait(child, runner->config->timeout, &runner->transcript, event, error))
+        !child_wait(child, time_limit(runner, repetition), &runner->transcript, event, error))
         return false;
 
     if (*event != CHILD_REPLIED || !measurement_decode(&runner->transcript.reply, measurement)) {

@@ -103,3 +103,58 @@ bool timing_run(const struct timing *timing, struct arena *arena, struct measure
         implementation->close(state);
     return ok;
 }
+
+/* What must come before each run. Without `load`, only a new state starts from the beginning. */
+static bool reset(const struct timing *timing, void **state, struct speedup_error *error)
+{
+    const struct speedup_implementation *implementation = timing->implementation;
+    if (implementation->load)
+        return implementation->load(*state, error);
+    if (*state)
+        implementation->close(*state);
+    *state = NULL;
+    return implementation->open(&timing->request, state, error);
+}
+
+static bool loop_runs(const struct timing *timing, void **state, struct measurement *measurement)
+{
+    double *seconds = &measurement->metrics[METRIC_WALL_SECONDS];
+    measurement->loop.runs = laps_begin();
+    do {
+        if (!reset(timing, state, &measurement->cause))
+            return false;
+        const int64_t start = clock_nanoseconds();
+        if (!timing->implementation->run(*state, timing->steps, &measurement->cause))
+            return false;
+        *seconds = clock_seconds_since(start);
+    } while (laps_continue(&measurement->loop.runs, *seconds, ENERGY_RUNS_SECONDS));
+    return true;
+}
+
+static bool loop_resets(const struct timing *timing, void **state, struct measurement *measurement)
+{
+    measurement->loop.resets = laps_begin();
+    do {
+        if (!reset(timing, state, &measurement->cause))
+            return false;
+    } while (laps_continue(&measurement->loop.resets, 0, ENERGY_RESETS_SECONDS));
+    return true;
+}
+
+bool timing_loop(const struct timing *timing, struct arena *arena, struct measurement *measurement)
+{
+    const struct speedup_implementation *implementation = timing->implementation;
+    struct speedup_error *error = &measurement->cause;
+    void *state = NULL;
+    struct speedup_output output = {0};
+    const bool ok =
+        implementation->open(&timing->request, &state, error) &&
+        loop_runs(timing, &state, measurement) &&
+        (!implementation->fetch || implementation->fetch(state, error)) &&
+        implementation->output(state, &output, error) &&
+        keep_output(timing->workload, &output, arena, measurement) &&
+        (!energy_loop_needs_resets(&measurement->loop) || loop_resets(timing, &state, measurement));
+    if (state)
+        implementation->close(state);
+    return ok;
+}

@@ -18,4 +18,7 @@ struct timing {
  * set, and its status is left to the caller. */
 bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement);
 
+/* The same, but it runs again and again and fills in the measurement's `loop`. */
+bool timing_loop(const struct timing *timing, struct arena *arena, struct measurement *measurement);
+
 #endif

@@ -124,7 +124,8 @@ static bool measure(struct worker *worker, const struct order *order, struct are
         timing.request.values[i] = workload->parameters[i].role == SPEEDUP_PROBLEM
                                        ? slot->problem.values[i]
                                        : order->repetition.values[i];
-    const bool ok = timing_run(&timing, arena, measurement);
+    const bool ok =
+        (order->repetition.is_looped ? timing_loop : timing_run)(&timing, arena, measurement);
     if (!order->keeps_problem)
         close_problem(workload, slot);
     return ok;

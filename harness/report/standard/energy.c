@@ -1,0 +1,123 @@
+/* The energy of each case, with the power drawn at work and at rest, and why any is missing. */
+#include "report/standard/standard.h"
+
+#include "report/text/digits.h"
+#include "report/text/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Of a run. If less than this is timed, the energy is plainly of more than the time. */
+static const double least_timed_share = 0.9;
+
+enum { MOST_MEASURES = 2 + 2 * CONSUMER_COUNT, MOST_REASONS = 8 };
+
+/* The parts are shown where they say more than their sum. */
+static bool needs_parts(const struct experiment *experiment)
+{
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        const struct moments *metrics = experiment->cases.items[i]->metrics;
+        size_t parts = 0;
+        for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++)
+            parts += metrics[consumer_metrics[consumer].joules].count > 0;
+        if (parts > (metrics[METRIC_JOULES].count > 0 ? 1U : 0U))
+            return true;
+    }
+    return false;
+}
+
+static size_t choose_measures(const struct experiment *experiment, int measures[MOST_MEASURES])
+{
+    size_t count = 0;
+    measures[count++] = MEASURE_JOULES;
+    if (measure_is_known(experiment, MEASURE_WORK_PER_JOULE))
+        measures[count++] = MEASURE_WORK_PER_JOULE;
+    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
+        const struct consumer_row *row = &consumer_metrics[consumer];
+        if (!measure_is_known(experiment, MEASURE_FIRST_METRIC + row->joules))
+            continue;
+        if (needs_parts(experiment))
+            measures[count++] = MEASURE_FIRST_METRIC + row->joules;
+        measures[count++] = MEASURE_FIRST_METRIC + row->watts;
+    }
+    return count;
+}
+
+static void note_idle_power(const struct experiment *experiment, struct table *table)
+{
+    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
+        double sum = 0;
+        size_t count = 0;
+        for (size_t i = 0; i < experiment->cases.count; i++) {
+            const struct moments *idle =
+                &experiment->cases.items[i]->metrics[consumer_metrics[consumer].idle_watts];
+            sum += idle->count > 0 ? idle->mean : 0;
+            count += idle->count > 0;
+        }
+        if (count > 0)
+            table_note(table, "Idle, the %s draws %s.", consumer_metrics[consumer].name,
+                       digits_of((struct estimate){sum / (double)count, NAN, NAN}, QUANTITY_POWER,
+                                 SPREAD_NONE)
+                           .text);
+    }
+}
+
+static void note_untimed_work(const struct experiment *experiment, struct table *table)
+{
+    double least = 1;
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        const struct moments *metrics = experiment->cases.items[i]->metrics;
+        if (metrics[METRIC_JOULES].count > 0)
+            least = fmin(least, metrics[METRIC_SECONDS].mean / metrics[METRIC_WALL_SECONDS].mean);
+    }
+    if (least < least_timed_share)
+        table_note(table,
+                   "Some cases time as little as %.2g%% of their run themselves, but their energy "
+                   "is of all of it.",
+                   100 * least);
+}
+
+static void note_reasons(const struct experiment *experiment, struct table *table)
+{
+    const char *said[MOST_REASONS];
+    size_t count = 0;
+    for (size_t i = 0; i < experiment->cases.count && count < MOST_REASONS; i++) {
+        const char *reason = experiment->cases.items[i]->stored->energy_reason;
+        bool is_new = *reason != '\0';
+        for (size_t j = 0; j < count; j++)
+            is_new = is_new && strcmp(said[j], reason) != 0;
+        if (is_new) {
+            said[count++] = reason;
+            table_note(table, "There is %s.", reason);
+        }
+    }
+}
+
+bool energy_table(const struct experiment *experiment, struct table *table,
+                  struct speedup_error *error)
+{
+    (void)error;
+    *table = (struct table){.name = "energy", .title = "Energy", .repeats_summary = true};
+    if (!measure_name(experiment->columns, MEASURE_JOULES))
+        return true;
+    const struct dimensions axes = experiment_axes(experiment);
+    int measures[MOST_MEASURES];
+    const size_t count = choose_measures(experiment, measures);
+    table_add_dimension_columns(table, experiment, axes);
+    for (size_t i = 0; i < count; i++)
+        table_add_column(table, table_measure_column(table, experiment, measures[i],
+                                                     i == 0 ? SPREAD_DEVIATION : SPREAD_NONE));
+    const size_t rows = table_plan_rows(table, experiment->cases.count);
+    for (size_t row = 0; row < rows; row++) {
+        const struct summary *summary = experiment->cases.items[row];
+        table_add_dimensions(table, experiment, summary, axes);
+        for (size_t i = 0; i < count; i++)
+            table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
+                              measures[i]);
+    }
+    wording_definition(&table->notes, experiment, MEASURE_JOULES);
+    note_idle_power(experiment, table);
+    note_untimed_work(experiment, table);
+    note_reasons(experiment, table);
+    return true;
+}
