@@ -45,6 +45,8 @@ ci      required  slurmctld           program  slurmctld
 ci      required  slurmd              program  slurmd
 ci      required  slurm-client        program  sbatch
 ci      required  munge               program  munged
+ci      required  openmpi-bin         program  mpirun
+ci      required  libopenmpi-dev      mpi      -
 ci      required  hyperfine           program  hyperfine
 ci      required  libbenchmark-dev    header   benchmark/benchmark.h
 ci      required  openmpi-bin         program  mpirun
@@ -82,6 +84,11 @@ has_openmp() {
 # nvcc compiles host code as C++, which the gcc package alone cannot.
 has_cuda_cxx() {
     ! has_program nvcc || has_program g++
+}
+
+# The wrapper comes without its header.
+has_mpi() {
+    has_program mpicc && mpicc -E -x c - >/dev/null 2>&1 <<<'#include <mpi.h>'
 }
 
 has_file() {

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,6 +146,19 @@ bool folder_create(const char *path, struct speedup_error *error)
     return true;
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+bool folder_remove(const char *path, struct speedup_error *error)
+{
+    enum { MOST_OPEN_FOLDERS = 16 };
+    return nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
+           errno == ENOENT || FAIL_ERRNO(error, "cannot remove %s", path);
+}
+
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';
@@ -203,6 +217,12 @@ char *path_folder(struct arena *arena, const char *path, struct speedup_error *e
     if (!slash)
         return arena_copy(arena, ".", error);
     return arena_copy_part(arena, path, slash == path ? 1 : (size_t)(slash - path), error);
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
 const char *path_name(const char *path)

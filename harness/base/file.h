@@ -28,6 +28,9 @@ bool folder_exists(const char *path);
 /* Creates missing parents too. */
 bool folder_create(const char *path, struct speedup_error *error);
 
+/* With all that it holds. One that is not there is no failure. */
+bool folder_remove(const char *path, struct speedup_error *error);
+
 /* The names in a folder that do not start with a dot, sorted. */
 bool folder_list(struct arena *arena, const char *path, const char ***names, size_t *count,
                  struct speedup_error *error);
@@ -47,5 +50,8 @@ bool file_open_temporary(int *descriptor, struct speedup_error *error);
 
 char *path_folder(struct arena *arena, const char *path, struct speedup_error *error);
 const char *path_name(const char *path);
+
+/* By its spelling alone. A folder is within itself. */
+bool path_is_within(const char *path, const char *folder);
 
 #endif

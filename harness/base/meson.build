@@ -15,6 +15,7 @@ base_library = static_library(
     'name.c',
     'number.c',
     'process.c',
+    'words.c',
   ),
   include_directories: harness_includes,
   implicit_include_directories: false,

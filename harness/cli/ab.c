@@ -1,17 +1,19 @@
 /* Old against new: two runs measured in adjacent pairs, then compared strictly. */
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/file.h"
 #include "cli/compare.h"
 #include "cli/configs.h"
 #include "cli/measuring.h"
 #include "cli/report.h"
+#include "cli/revision.h"
 #include "report/report.h"
 #include "results/folder.h"
 #include "results/lock.h"
 
 #include <inttypes.h>
 
-enum { OUT, FAIL_IF_SLOWER, SET, RESUME };
+enum { OUT, FAIL_IF_SLOWER, SET, RESUME, SINCE };
 enum { BEFORE, AFTER, SIDES };
 
 #define USUAL_PRECISION 2.5
@@ -19,6 +21,8 @@ enum { BEFORE, AFTER, SIDES };
 #define SPELT(number) TEXT_OF(number)
 
 struct ab {
+    const char *configs[SIDES];
+    struct revision revision; /* of --since */
     struct plan plans[SIDES];
     struct admission admissions[SIDES];
     struct destination destinations[SIDES];
@@ -51,12 +55,70 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
         .command_line = measuring_command_line(arguments, error),
         .resumes = option_value(arguments, RESUME) != NULL,
     };
-    struct words config = {&arguments->operands.items[side], 1};
+    struct words config = {&ab->configs[side], 1};
     ab->plans[side].is_to_be_run = true;
     return destination->folder && destination->command_line &&
            configs_plan(arena, &config, &arguments->options[SET], NULL, &ab->plans[side], error) &&
            ask_for_precision(&ab->plans[side], error) &&
            admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error);
+}
+
+static bool require_own_code(const struct plan *plan, struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct config *config = &plan->experiments[i]->design.config;
+        if (config_is_built_in(config))
+            return NODE_FAIL(node_find(&config->root, "workload"), error,
+                             "--since is for commands and plug-ins; %s is part of this program, so "
+                             "both sides would run the same code",
+                             config->workload);
+    }
+    return true;
+}
+
+static bool require_old_code(const struct plan *plan, const char *tree, struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct config *config = &plan->experiments[i]->design.config;
+        const bool has_left = !path_is_within(config->folder, tree);
+        if (has_left || config->workload[0] == '/')
+            return NODE_FAIL(
+                node_find(&config->root, has_left ? "folder" : "workload"), error,
+                "--since needs a relative path here, or both sides would run the same code");
+    }
+    return true;
+}
+
+/* Today's side comes first, so that its mistakes are told before anything is written. */
+static bool prepare_since(struct arguments *arguments, struct ab *ab, struct speedup_error *error)
+{
+    const char *name = option_value(arguments, SINCE);
+    struct revision *revision = &ab->revision;
+    ab->configs[AFTER] = arguments->operands.items[0];
+    if (!prepare_side(arguments, ab, AFTER, error) || !require_own_code(&ab->plans[AFTER], error) ||
+        !revision_find(revision, ab->configs[AFTER], name, error) ||
+        !revision_check_out(revision, option_value(arguments, OUT), error))
+        return false;
+    ab->configs[BEFORE] = revision->config;
+    return (prepare_side(arguments, ab, BEFORE, error) &&
+            require_own_code(&ab->plans[BEFORE], error) &&
+            require_old_code(&ab->plans[BEFORE], revision->tree, error) &&
+            provenance_set(&ab->admissions[BEFORE].provenance, error, PROVENANCE_REVISION, "%s",
+                           revision->commit)) ||
+           FAIL_WITHIN(error, "in the revision %.100s: ", name);
+}
+
+static bool prepare(struct arguments *arguments, struct ab *ab, struct speedup_error *error)
+{
+    const bool has_since = option_value(arguments, SINCE) != NULL;
+    if (arguments->operands.count != (has_since ? 1 : SIDES))
+        return SPEEDUP_FAIL(error, "too %s arguments; usage: speedup ab %s",
+                            has_since ? "many" : "few", ab_subcommand.usage);
+    if (has_since)
+        return prepare_since(arguments, ab, error);
+    for (size_t side = 0; side < SIDES; side++)
+        ab->configs[side] = arguments->operands.items[side];
+    return prepare_side(arguments, ab, BEFORE, error) && prepare_side(arguments, ab, AFTER, error);
 }
 
 /* A resumed run keeps the mark that it has. */
@@ -96,6 +158,7 @@ static enum exit_status measure_and_compare(const struct arguments *arguments, s
     }
     enum exit_status status =
         measuring_run(arguments, sides, SIDES, NULL, ab->destinations->resumes, error);
+    revision_remove(&ab->revision);
     struct report_outcome outcome;
     for (size_t side = 0; status == EXIT_OK && side < SIDES; side++)
         if (!report_folder(folders[side], &(struct report_options){.outcome = &outcome}, error))
@@ -117,8 +180,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
     enum exit_status status = EXIT_BAD_INPUT;
     if (compare_read_limit(option_value(arguments, FAIL_IF_SLOWER), &request, error) &&
-        compare_check_out(&arguments->arena, request.out, error) &&
-        prepare_side(arguments, ab, BEFORE, error) && prepare_side(arguments, ab, AFTER, error))
+        compare_check_out(&arguments->arena, request.out, error) && prepare(arguments, ab, error))
         status = admit(&arguments->arena, ab, error);
     if (status == EXIT_OK)
         status = measure_and_compare(arguments, ab, request, error);
@@ -128,12 +190,13 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
         admission_free(&ab->admissions[side]);
         plan_free(&ab->plans[side]);
     }
+    revision_free(&ab->revision);
     return status;
 }
 
 const struct subcommand ab_subcommand = {
     .name = "ab",
-    .usage = "BEFORE AFTER --out DIR [OPTION]...",
+    .usage = "{BEFORE AFTER | CONFIG --since REVISION} --out DIR [OPTION]...",
     .summary = "Measure two configs in adjacent pairs, and say what changed",
     .details = "It exits with 1 if a case that was ok now fails, is gone, gives another answer or\n"
                "cannot be tested. It stops at `precision: " SPELT(
@@ -145,8 +208,10 @@ const struct subcommand ab_subcommand = {
             [FAIL_IF_SLOWER] = {FAIL_IF_SLOWER_OPTION},
             [SET] = {SET_OPTION},
             [RESUME] = {"--resume", NULL, .help = "carry on with the run in --out"},
+            [SINCE] = {"--since", "REVISION",
+                       .help = "BEFORE is CONFIG in this git revision, built there"},
         },
-    .fewest_operands = SIDES,
+    .fewest_operands = 1,
     .most_operands = SIDES,
     .run = run,
 };

@@ -6,6 +6,7 @@
 #include "builtin.h"
 #include "cli/installation.h"
 #include "report/report.h"
+#include "runner/build/sources.h"
 
 #include <string.h>
 
@@ -83,6 +84,13 @@ static bool starts_cases(const struct plan *plan, const struct planned_experimen
     return false;
 }
 
+static bool accept_file(void *context, const char *name, const char *path,
+                        struct speedup_error *error)
+{
+    (void)context, (void)name, (void)path, (void)error;
+    return true;
+}
+
 /* Prints the likely mistakes. */
 static bool check_runner(const struct plan *plan, const struct planned_experiment *planned,
                          struct speedup_error *error)
@@ -112,6 +120,7 @@ bool configs_plan(struct arena *arena, struct words *configs, const struct words
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
         ok = report_check_config(&design->config, &design->columns, error) &&
+             sources_list(&design->config, accept_file, NULL, error) &&
              check_runner(plan, plan->experiments[i], error);
     }
     return ok;

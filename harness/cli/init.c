@@ -8,7 +8,7 @@
 
 enum { MAX_EXAMPLE_BYTES = 1 << 20 };
 
-static const char *const kinds[] = {"command", "plugin"};
+static const char *const kinds[] = {"command", "plugin", "mpi"};
 
 /* In an example's files. The first stands for the folder of the installed header; a line that
  * starts with the second is a comment, unless nvcc is there. */
@@ -16,6 +16,7 @@ static const char include_mark[] = "@INCLUDE@";
 static const char cuda_mark[] = "#cuda ";
 
 struct example {
+    bool builds_itself;
     const char *source, *target;
     const char *include;
     bool has_nvcc;
@@ -81,15 +82,18 @@ static bool require_new_files(struct arena *arena, const struct example *example
     return true;
 }
 
-static bool print_next_steps(struct arguments *arguments, const char *target,
+static bool print_next_steps(struct arguments *arguments, const struct example *example,
                              struct speedup_error *error)
 {
+    const char *target = example->target;
     const char *config = path_join(&arguments->arena, target, EXAMPLE_CONFIG, error);
     if (!config)
         return false;
     struct buffer steps = {0};
-    words_quote((const char *[]){"make", "-C", target}, 3, &steps);
-    buffer_add(&steps, "\n  ");
+    if (!example->builds_itself) {
+        words_quote((const char *[]){"make", "-C", target}, 3, &steps);
+        buffer_add(&steps, "\n  ");
+    }
     words_quote((const char *[]){arguments->all.items[0], "run", config}, 3, &steps);
     const bool ok = buffer_check(&steps, error);
     if (ok)
@@ -108,6 +112,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
     const char *examples = installation_folder(arena, "workloads/examples", error);
     struct example example = {
+        .builds_itself = strcmp(kinds[kind], "mpi") == 0,
         .source = examples ? path_join(arena, examples, kinds[kind], error) : NULL,
         .target = arguments->operands.items[1],
         .include = installation_include(arena, error),
@@ -122,18 +127,19 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     bool ok = folder_create(example.target, error);
     for (size_t i = 0; ok && i < example.file_count; i++)
         ok = copy_file(arena, &example, example.files[i], error);
-    return ok && print_next_steps(arguments, example.target, error) ? EXIT_OK : EXIT_FAILED;
+    return ok && print_next_steps(arguments, &example, error) ? EXIT_OK : EXIT_FAILED;
 }
 
 const struct subcommand init_subcommand = {
     .name = "init",
-    .usage = "command|plugin DIR",
+    .usage = "command|plugin|mpi DIR",
     .summary = "Write a working example of measuring your own code, to edit",
     .details = "\n"
                "  command  programs that print their own time and a value to check\n"
                "  plugin   a shared object, whose whole result is checked\n"
+               "  mpi      MPI ranks and OpenMP threads, in strong and weak scaling\n"
                "\n"
-               "DIR is created if need be. The example includes CUDA if nvcc is on the PATH.",
+               "DIR is created if need be. The first two include CUDA if nvcc is on the PATH.",
     .fewest_operands = 2,
     .most_operands = 2,
     .run = run,

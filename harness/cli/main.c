@@ -9,6 +9,7 @@
 #include "runner/plugin/loader.h"
 #include "runner/plugin/protocol.h"
 #include "runner/plugin/worker.h"
+#include "runner/signals.h"
 #include "runner/starter.h"
 
 #include <errno.h>
@@ -108,6 +109,8 @@ int main(int count, const char **words)
     struct arguments arguments = {.all = {words, (size_t)count}};
     struct speedup_error error = {0};
     enum exit_status status = dispatch(&arguments, &error);
+    if (signals_interrupted())
+        status = EXIT_INTERRUPTED;
     /* A reader that has seen enough, as `head` has, is no failure. */
     if (fflush(stdout) != 0 && errno != EPIPE && status == EXIT_OK) {
         error_from_errno(&error, "cannot write the output");

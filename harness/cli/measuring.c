@@ -34,6 +34,9 @@ enum exit_status measuring_run(const struct arguments *arguments, struct run_sid
         return EXIT_FAILED;
     const bool ok = run_rounds(sides, count, error);
     signals_release();
+    for (size_t i = 0; !signals_interrupted() && i < count; i++)
+        if (sides[i].is_refused)
+            return EXIT_BAD_INPUT;
     if (!ok || signals_interrupted()) {
         print_how_to_resume(arguments, new_out, resumes,
                             signals_interrupted() ? "interrupted" : error->message);

@@ -12,10 +12,10 @@ cli_sources = files(
   'merge.c',
   'plan.c',
   'report.c',
+  'revision.c',
   'run.c',
   'sbatch.c',
   'subcommand.c',
   'submit.c',
   'view.c',
-  'words.c',
 )

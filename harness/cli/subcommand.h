@@ -2,7 +2,7 @@
 #ifndef CLI_SUBCOMMAND_H
 #define CLI_SUBCOMMAND_H
 
-#include "cli/words.h"
+#include "base/words.h"
 
 enum exit_status {
     EXIT_OK = 0,

@@ -64,6 +64,8 @@ static const struct config_key keys[] = {
     {"scaling", .yields = true},
     {FIELD(suite, KEY_FILE_NAME), .yields = true},
     {FIELD(energy, KEY_BOOLEAN), .yields = true},
+    {"build", .yields = true},
+    {"sources", .yields = true},
     {"tuning", .workload = COMMAND_WORKLOAD},
     {"time", .workload = COMMAND_WORKLOAD},
     {"check", .workload = COMMAND_WORKLOAD},
@@ -316,6 +318,17 @@ static bool read_study(struct config *config, struct speedup_error *error)
         return NODE_BLAME(scaling, error);
     config->is_weak = position == 1;
     return true;
+}
+
+bool workload_is_plugin(const char *name)
+{
+    const size_t length = strlen(name);
+    return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
+}
+
+bool config_is_built_in(const struct config *config)
+{
+    return !workload_is_plugin(config->workload) && strcmp(config->workload, COMMAND_WORKLOAD) != 0;
 }
 
 bool config_sets_processors(const struct config *config, const char *parameter)

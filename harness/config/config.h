@@ -53,6 +53,12 @@ bool config_parse(const char *text, const char *path, const struct config_overri
 bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
                  struct speedup_error *error);
 
+/* Whether a workload's name is the path of a shared object. */
+bool workload_is_plugin(const char *name);
+
+/* Whether its workload is part of this program, and not the user's code. */
+bool config_is_built_in(const struct config *config);
+
 /* Whether some implementation's `processors` depends on this parameter. */
 bool config_sets_processors(const struct config *config, const char *parameter);
 

@@ -3,6 +3,7 @@
 #include "base/name.h"
 #include "base/number.h"
 #include "model/cell.h"
+#include "plan/first_build.h"
 #include "plan/typed_paths.h"
 
 #include <string.h>
@@ -29,6 +30,7 @@ static bool add_derived_name(struct design *design, const struct node *entry,
         formulas->names[position] = design->parameters[position].name = name;
     }
     if ((size_t)position > design_threads_index(design) ||
+        parameter_set_has(design->runner->inferred_set, (size_t)position) ||
         (design->runner->operations->runs_programs &&
          (size_t)position != design_threads_index(design))) {
         design->untyped_set |= parameter_bit((size_t)position);
@@ -342,8 +344,10 @@ static bool require_values(const struct design *design, const struct formula *fo
 bool design_build(struct design *design, const struct speedup_workload *const *builtins,
                   struct speedup_error *error)
 {
-    if (!runner_open(&design->config, builtins, &design->runner, error))
+    if (!runner_open(&design->config, builtins, &design->runner, error) ||
+        (!design->runner->workload && !first_build_load(design->runner, error)))
         return false;
+    design->runner->lists = design->lists;
     design->workload = design->runner->workload;
     if (!list_parameters(design, error) || !settle_roles(design, error))
         return false;
@@ -353,7 +357,8 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
               count_cases(design, error) &&
               typed_paths_anchor(&design->config, design->workload, error);
     for (size_t i = 0; i < design->workload->parameter_count; i++)
-        design->lists[i].keeps_spelling = design->runner->operations->runs_programs;
+        design->lists[i].keeps_spelling = design->runner->operations->runs_programs ||
+                                          parameter_set_has(design->runner->inferred_set, i);
     for (size_t i = 0; ok && i < design->parameter_count; i++)
         ok = value_list_expand(&design->config.arena, &design->parameters[i], design->config.folder,
                                &design->lists[i], error);

@@ -1,5 +1,6 @@
 plan_sources = files(
   'design.c',
+  'first_build.c',
   'formulas.c',
   'names.c',
   'plan.c',

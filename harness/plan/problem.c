@@ -273,7 +273,8 @@ static bool may_check_answers(const struct design *design,
             (implementation > design->reference && !implementation->backend->uses_gpu));
 }
 
-/* Neither `where` nor `derived` decides its tuning values: they are the first of each. */
+/* Neither `where` nor `derived` decides its tuning values: they are the first of each. It shares
+ * the build of the first case. */
 static bool add_checker(struct planner *planner,
                         const struct planned_implementation *implementation,
                         const struct planned_case *first)
@@ -288,7 +289,8 @@ static bool add_checker(struct planner *planner,
         return false;
     planned->input = first->input;
     for (size_t p = 0; p < design->parameter_count; p++)
-        if (design->parameters[p].role == SPEEDUP_PROBLEM)
+        if (design->parameters[p].role == SPEEDUP_PROBLEM ||
+            parameter_set_has(design->runner->built_set, p))
             planned->asked[p] = first->asked[p];
     return complete_case(planner, planned);
 }

@@ -6,6 +6,7 @@
 #include "machine/describe.h"
 #include "results/columns_file.h"
 #include "results/format.h"
+#include "runner/build/sources.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,7 +37,8 @@ static bool add_inputs(const struct design *design, struct snapshot *snapshot,
 {
     struct input_list list = {.snapshot = snapshot};
     bool ok = design->runner->operations->list_files(design->runner, design->lists, add_input,
-                                                     &list, error);
+                                                     &list, error) &&
+              sources_list(&design->config, add_input, &list, error);
     for (size_t p = 0; p < design->parameter_count; p++) {
         for (size_t i = 0; ok && i < design->lists[p].count; i++) {
             const struct speedup_value *value = &design->lists[p].values[i];

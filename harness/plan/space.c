@@ -39,7 +39,7 @@ static struct operand operand_of(const struct design *design, size_t parameter,
                                  const struct speedup_value *value)
 {
     const enum speedup_type type = design->parameters[parameter].type;
-    if (type == SPEEDUP_TEXT && design->runner->operations->runs_programs)
+    if (type == SPEEDUP_TEXT && design->lists[parameter].keeps_spelling)
         return guess_operand(&design->lists[parameter], value->text);
     return (struct operand){type, value->integer, value->real, value->text};
 }

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/name.h"
-#include "runner/plugin/loader.h"
 
 #include <string.h>
 
@@ -42,7 +41,7 @@ static bool find_paths(struct config *config, const struct speedup_workload *wor
                        struct relative_paths *paths, struct speedup_error *error)
 {
     const struct node *params = node_find(&config->root, "params");
-    *paths = (struct relative_paths){.has_others = loader_is_plugin(config->workload)};
+    *paths = (struct relative_paths){.has_others = workload_is_plugin(config->workload)};
     for (size_t i = 0; params && i < params->count; i++)
         for (size_t p = 0; p < workload->parameter_count; p++)
             if (strcmp(params->items[i].key, workload->parameters[p].name) == 0 &&

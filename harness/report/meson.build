@@ -19,6 +19,7 @@ report_sources = files(
   'figure/palette.c',
   'report.c',
   'request.c',
+  'standard/builds.c',
   'standard/cases.c',
   'standard/caveats.c',
   'standard/energy.c',

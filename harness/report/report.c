@@ -6,6 +6,7 @@
 #include "report/case_csv.h"
 #include "report/document.h"
 #include "report/figure/defaults.h"
+#include "report/standard/builds.h"
 #include "report/standard/machine.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
@@ -25,7 +26,7 @@ struct report {
     struct suites suites;
     double shortest_span;
     struct arena arena;
-    bool is_bad_input;
+    bool is_bad_input, has_built_in;
 };
 
 /* An experiment with all that its folder says about it. */
@@ -122,6 +123,17 @@ static bool add_published_table(struct report *report, const struct section *sec
     return ok;
 }
 
+static bool add_builds_table(struct report *report, const struct section *section,
+                             struct speedup_error *error)
+{
+    struct table table = {0};
+    report->is_bad_input = !builds_table_add(section->stored.folder, NULL, &table, error);
+    const bool ok = !report->is_bad_input && document_table(&report->document, &table,
+                                                            folder_for(section, &table), 0, error);
+    table_free(&table);
+    return ok;
+}
+
 /* Its files stand beside summary.csv, which has more columns than a table can show. */
 static bool add_summary_table(struct report *report, const struct section *section,
                               struct speedup_error *error)
@@ -188,7 +200,9 @@ static bool write_section(struct report *report, const struct section *section,
         ok = add_standard_table(report, section, details[i], is_asked_for ? TABLE_ON_CONSOLE : 0,
                                 error);
     }
-    return ok && add_summary_table(report, section, error) &&
+    report->has_built_in |= config_is_built_in(experiment->config);
+    return ok && add_builds_table(report, section, error) &&
+           add_summary_table(report, section, error) &&
            headline_add(experiment, &report->headline, error) &&
            suites_enrol(&report->suites, experiment, error);
 }
@@ -218,7 +232,7 @@ static bool finish_report(struct report *report, struct speedup_error *error)
         arena_format(&report->arena, error, "Speedup report%s%s", *label ? ": " : "", label);
     document_warn_of_span(document, report->shortest_span);
     document_section(document, "Machine", NULL, "");
-    machine_table(machine, &table);
+    machine_table(machine, report->has_built_in, &table);
     const bool ok = title && buffer_check(&lead, error) &&
                     document_table(document, &report->headline, NULL, TABLE_IN_FRONT, error) &&
                     document_table(document, &table, NULL, 0, error) &&

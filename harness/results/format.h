@@ -6,7 +6,9 @@
  *     DIR/NAME/samples.csv      a row per repetition
  *     DIR/NAME/inputs.csv       checksums of the programs and files that the config names
  *     DIR/NAME/published.csv    figures from elsewhere, if the config names any
- *     DIR/NAME/logs/            what cases printed
+ *     DIR/NAME/builds.csv       how the user's code was built, if the config has a `build`
+ *     DIR/NAME/logs/            what cases and builds printed
+ *     DIR/NAME/.build/          what the builds made, while the run lasts
  *     DIR/NAME/.unfinished      there until the last sample is
  */
 #ifndef RESULTS_FORMAT_H
@@ -20,6 +22,8 @@
 #define RESULTS_SAMPLES_FILE "samples.csv"
 #define RESULTS_PUBLISHED_FILE "published.csv"
 #define RESULTS_INPUTS_FILE "inputs.csv"
+#define RESULTS_BUILDS_FILE "builds.csv"
+#define RESULTS_BUILD_FOLDER ".build"
 #define RESULTS_UNFINISHED_FILE ".unfinished"
 #define RESULTS_LOG_FOLDER "logs"
 #define RESULTS_SHARD_FOLDER "shards"

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "results/builds.h"
 #include "results/folder.h"
 #include "results/interleave.h"
 #include "results/samples.h"
@@ -86,6 +87,7 @@ static bool count_failures(struct merge *merge, const char *folder, struct speed
 static bool check_experiment(struct merge *merge, const char *name, struct speedup_error *error)
 {
     struct snapshot first = {0};
+    struct stored_builds builds = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < merge->shard_count; i++) {
         const char *folder = path_join(&merge->arena, merge->shards[i].folder, name, error);
@@ -94,12 +96,14 @@ static bool check_experiment(struct merge *merge, const char *name, struct speed
              (!results_is_unfinished(folder) ||
               SPEEDUP_FAIL(error, "%s is unfinished; run it again with --resume", folder)) &&
              snapshot_read(folder, i == 0 ? &first : &other, error) &&
-             (i == 0 || snapshot_require_equal(&first, &other, error) ||
+             (((i == 0 || snapshot_require_equal(&first, &other, error)) &&
+               builds_join(&builds, folder, error)) ||
               FAIL_WITHIN(error, "%s is from another run than %s: ", folder,
                           merge->shards[0].folder)) &&
              count_failures(merge, folder, error);
         snapshot_free(&other);
     }
+    builds_free(&builds);
     snapshot_free(&first);
     return ok;
 }
@@ -156,16 +160,18 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
     struct arena *arena = &merge->arena;
     const char *target = path_join(arena, out, name, error);
     const char **sources = arena_array(arena, merge->shard_count, sizeof *sources, error);
+    struct stored_builds builds = {0};
     bool ok = target && sources;
     for (size_t i = 0; ok && i < merge->shard_count; i++) {
         sources[i] = path_join(arena, merge->shards[i].folder, name, error);
-        ok = sources[i] != NULL;
+        ok = sources[i] && builds_join(&builds, sources[i], error);
     }
     struct snapshot snapshot = {0};
     ok = ok && snapshot_read(sources[0], &snapshot, error) && results_begin(target, error) &&
-         snapshot_write(target, &snapshot, error) &&
+         snapshot_write(target, &snapshot, error) && builds_write(target, &builds, error) &&
          interleave_shards(sources, merge->shard_count, target, error) &&
          results_finish(arena, target, error);
+    builds_free(&builds);
     snapshot_free(&snapshot);
     return ok;
 }

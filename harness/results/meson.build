@@ -1,4 +1,5 @@
 results_sources = files(
+  'builds.c',
   'columns_file.c',
   'folder.c',
   'import/benchmark_context.c',

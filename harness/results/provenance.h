@@ -19,6 +19,9 @@ struct provenance {
 /* Two folders with one value for this key were measured together, in adjacent pairs. */
 #define PROVENANCE_PAIRING "paired_run"
 
+/* The commit that `ab --since` checked out. */
+#define PROVENANCE_REVISION "revision"
+
 /* Adds an entry, or replaces the value of an existing one. */
 SPEEDUP_PRINTF(4)
 bool provenance_set(struct provenance *provenance, struct speedup_error *error, const char *key,

@@ -15,6 +15,8 @@
 
 enum { CHUNK_BYTES = 1 << 16, LONGEST_POLL_MILLISECONDS = 60000 };
 
+enum { LOG_BYTES_PER_END = 64 << 10 };
+
 /* More than the largest pipe holds; a writer that escaped its group must not keep us reading. */
 enum { MOST_CHUNKS_LEFT = 32 };
 
@@ -155,6 +157,22 @@ void child_finish(struct child *child, struct transcript *transcript)
     drain_output(child, transcript);
     for (int i = 0; i < CHILD_STREAMS; i++)
         close_stream(&child->streams[i]);
+}
+
+static void add_stream(const char *title, const struct capture *capture, struct buffer *log)
+{
+    if (capture->kept.length == 0)
+        return;
+    buffer_format(log, "--- %s\n", title);
+    capture_excerpt(capture, LOG_BYTES_PER_END, log);
+    if (log->length > 0 && log->data[log->length - 1] != '\n')
+        buffer_add_char(log, '\n');
+}
+
+void transcript_format(const struct transcript *transcript, struct buffer *log)
+{
+    add_stream("standard output", &transcript->output, log);
+    add_stream("standard error", &transcript->errors, log);
 }
 
 void transcript_clear(struct transcript *transcript)

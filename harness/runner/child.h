@@ -41,6 +41,9 @@ bool child_wait(struct child *child, double seconds, struct transcript *transcri
 /* Ends its whole process group, and adds the last of its output to `transcript`. */
 void child_finish(struct child *child, struct transcript *transcript);
 
+/* Adds both ends of each stream that has anything. */
+void transcript_format(const struct transcript *transcript, struct buffer *log);
+
 void transcript_clear(struct transcript *transcript);
 void transcript_free(struct transcript *transcript);
 

@@ -4,9 +4,11 @@
 #define RUNNER_OPERATIONS_H
 
 #include "config/config.h"
+#include "config/expression.h"
 #include "config/value_list.h"
 #include "machine/machine.h"
 #include "runner/child.h"
+#include "runner/command/placeholder.h"
 #include "runner/energy.h"
 #include "runner/repetition.h"
 
@@ -14,13 +16,18 @@
 struct runner {
     const struct runner_operations *operations;
     struct config *config;
-    const struct machine *machine; /* set before anything runs */
+    const struct machine *machine;  /* set before anything runs */
+    const struct value_list *lists; /* the same; as for the operations below */
+    struct builder *builder;        /* NULL if the config builds nothing */
+    const struct build *build;      /* of the latest repetition, or NULL */
 
-    /* Set by `open`. */
+    /* Set by `open`, or else by `load`. */
     const struct speedup_workload *workload;
     const struct column *outputs; /* of a workload that has no column table */
     size_t output_count;
-    bool needs_folder; /* it finds files from the config's folder */
+    bool needs_folder;          /* it finds files from the config's folder */
+    parameter_set inferred_set; /* parameters that a plug-in has only for its build */
+    parameter_set built_set;    /* all that a plug-in's build names */
     void *state;
 
     struct transcript transcript;                 /* of the latest repetition */
@@ -49,14 +56,24 @@ struct runner_operations {
     bool (*open)(struct runner *runner, const struct speedup_workload *const *builtins,
                  struct speedup_error *error);
 
+    /* Where `open` leaves `workload` NULL: takes it from the runner's `build`, which has these
+     * values. */
+    bool (*load)(struct runner *runner, const struct placeholders *placeholders,
+                 struct speedup_error *error);
+
     /* Optional. Adds a line, "warning: ...", for each likely mistake. If this process `will_run`
      * cases, what makes that impossible is an error instead. */
     bool (*check)(const struct runner *runner, const struct value_list *lists, bool will_run,
                   struct buffer *warnings, struct speedup_error *error);
 
-    /* Visits the code that would be measured. */
+    /* Visits the code that would be measured, unless it has yet to be built. */
     bool (*list_files)(const struct runner *runner, const struct value_list *lists,
                        file_visitor *visit, void *context, struct speedup_error *error);
+
+    /* Visits the code of the cases that use one build. `placeholders` has {build}. */
+    bool (*list_products)(const struct runner *runner, const struct node *recipe,
+                          const struct placeholders *placeholders, file_visitor *visit,
+                          void *context, struct speedup_error *error);
 
     /* Optional. The `cache` of a speedup_problem with these values. */
     const char *(*cache)(struct runner *runner, const struct speedup_value *values);

@@ -1,12 +1,11 @@
 #include "runner/runner.h"
 
+#include "runner/build/builder.h"
 #include "runner/command/command.h"
 #include "runner/plugin/plugin.h"
 #include "runner/signals.h"
 
 #include <string.h>
-
-enum { LOG_BYTES_PER_END = 64 << 10 };
 
 static const struct runner_operations *operations_for(const struct config *config)
 {
@@ -28,7 +27,7 @@ bool runner_open(struct config *config, const struct speedup_workload *const *bu
         return false;
     (*runner)->operations = operations_for(config);
     (*runner)->config = config;
-    return (*runner)->operations->open(*runner, builtins, error) &&
+    return builder_open(*runner, error) && (*runner)->operations->open(*runner, builtins, error) &&
            config_refuse_foreign_keys(config, error);
 }
 
@@ -75,9 +74,16 @@ static bool run_looped(struct runner *runner, const struct repetition *repetitio
 bool runner_run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
-
     enum child_event event = CHILD_ENDED;
     buffer_truncate(&runner->warnings, 0);
+    if (!builder_provide(runner, repetition, false, error))
+        return false;
+    if (runner->build && runner->build->cause) {
+        transcript_clear(&runner->transcript);
+        *measurement = measurement_empty(STATUS_ERROR);
+        speedup_set_error(&measurement->cause, NULL, false, "%s", runner->build->cause);
+        return true;
+    }
     /* A repetition that spans Ctrl-Z or a suspended batch job would time the pause. */
     unsigned resumptions = 0;
     do {
@@ -97,20 +103,9 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
     return buffer_check(&runner->warnings, error);
 }
 
-static void add_stream(const char *title, const struct capture *capture, struct buffer *log)
-{
-    if (capture->kept.length == 0)
-        return;
-    buffer_format(log, "--- %s\n", title);
-    capture_excerpt(capture, LOG_BYTES_PER_END, log);
-    if (log->length > 0 && log->data[log->length - 1] != '\n')
-        buffer_add_char(log, '\n');
-}
-
 void runner_format_log(const struct runner *runner, struct buffer *log)
 {
-    add_stream("standard output", &runner->transcript.output, log);
-    add_stream("standard error", &runner->transcript.errors, log);
+    transcript_format(&runner->transcript, log);
 }
 
 void runner_stop(struct runner *runner)
@@ -126,4 +121,6 @@ void runner_close(struct runner *runner)
     energy_close(&runner->energy);
     if (runner->operations->close)
         runner->operations->close(runner);
+    builder_close(runner->builder);
+    arena_free(&runner->scratch);
 }

@@ -10,6 +10,7 @@
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGCHLD, SIGCONT};
 static struct sigaction previous[SPEEDUP_COUNT(caught)];
 
+static int catchers;
 static int wake_pipe[2] = {-1, -1};
 static volatile sig_atomic_t is_interrupted, resumptions;
 
@@ -28,6 +29,8 @@ static void note_signal(int number)
 
 bool signals_catch(struct speedup_error *error)
 {
+    if (catchers++ > 0)
+        return true;
     if (wake_pipe[0] < 0 && pipe2(wake_pipe, O_CLOEXEC | O_NONBLOCK) != 0)
         return FAIL_ERRNO(error, "cannot watch for signals");
     const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
@@ -43,6 +46,8 @@ bool signals_catch(struct speedup_error *error)
 
 void signals_release(void)
 {
+    if (--catchers > 0)
+        return;
     /* These were accepted a moment ago, so they cannot be refused. */
     for (size_t i = 0; i < SPEEDUP_COUNT(caught); i++)
         (void)sigaction(caught[i], &previous[i], NULL);

@@ -4,7 +4,8 @@
 
 #include <speedup/workload.h>
 
-/* From here to signals_release, Ctrl-C and SIGTERM ask for a stop instead of ending the process. */
+/* From here to signals_release, Ctrl-C and SIGTERM ask for a stop instead of ending the process.
+ * The pairs may nest. */
 bool signals_catch(struct speedup_error *error);
 void signals_release(void);
 

@@ -41,6 +41,7 @@ static bool join_earlier_run(struct admission *admission, const struct destinati
                 provenance_require_same(&there, here, "host", error) &&
                 provenance_require_same(&there, here, "cpu_order", error) &&
                 provenance_require_same_openmp(&there, here, error) &&
+                provenance_require_same(&there, here, PROVENANCE_REVISION, error) &&
                 provenance_require_same(&there, here, "shard", error)) ||
                FAIL_WITHIN(error, "%s holds samples from another machine, build or shard: ",
                            destination->folder));

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "machine/describe.h"
+#include "runner/build/builder.h"
 #include "schedule/precision.h"
 #include "schedule/round.h"
 
@@ -84,6 +85,15 @@ static bool list_series(struct run *run)
     return ok;
 }
 
+/* Before anything is added to the samples of an earlier run, their builds must come out as then. */
+static bool repeat_builds(struct trial *trial)
+{
+    for (size_t i = 0; i < trial->problem.measured_count; i++)
+        if (trial->cases[i].repetitions > 0)
+            (void)trial_build(trial, &trial->cases[i], true);
+    return !trial->session->is_stopped;
+}
+
 static bool open_trials(struct run *run, struct series *series, size_t side,
                         struct catalogue *problems)
 {
@@ -93,7 +103,10 @@ static bool open_trials(struct run *run, struct series *series, size_t side,
     const size_t count = recording->design->problem_count;
     series->trials[side] =
         arena_array(&run->arena, count / plan->shard.count + 1, sizeof(struct trial), error);
-    bool ok = series->trials[side] != NULL;
+    struct builder *builder = recording->design->runner->builder;
+    bool ok = series->trials[side] &&
+              (!builder || builder_record_in(builder, recording->folder,
+                                             recording->admitted->stored.case_count > 0, error));
     for (size_t p = plan->shard.index; ok && p < count; p += plan->shard.count) {
         struct trial *trial = &series->trials[side][series->trial_counts[side]++];
         *trial = (struct trial){&run->session,
@@ -101,6 +114,7 @@ static bool open_trials(struct run *run, struct series *series, size_t side,
                                 {.side = side, .experiment = series->experiments[side]},
                                 .folder = recording->folder};
         ok = trial_open(trial, &plan->machine, p) && recording_resume(recording, trial) &&
+             repeat_builds(trial) &&
              lineups_add(&series->lineups, &run->arena, problems, trial, error);
     }
     return ok;
@@ -211,6 +225,8 @@ static bool visit_series(struct run *run, struct series *series)
         if (!recording->design)
             continue;
         runner_stop(recording->design->runner);
+        if (series->is_finished)
+            builder_clear(recording->design->runner->builder);
         ok = ok && (series->is_finished ? recording_finish : recording_sync)(recording, error);
     }
     return ok;
@@ -237,6 +253,11 @@ static void close_series(struct run *run, struct series *series)
             if (series->is_finished)
                 add_outcomes(trial, &run->sides[side].totals);
             problem_free(&trial->problem);
+        }
+        const struct design *design = series->recordings[side].design;
+        if (design) {
+            run->sides[side].is_refused |= builder_has_refused(design->runner->builder);
+            builder_clear(design->runner->builder);
         }
         recording_close(&series->recordings[side]);
     }

@@ -19,6 +19,7 @@ struct run_side {
     struct admission *admission;
     const char *folder;
     struct run_totals totals; /* filled in */
+    bool is_refused;          /* the same: a build differs from that of the samples being resumed */
 };
 
 /* Two sides are measured in adjacent pairs. False if results could not be written, or on an

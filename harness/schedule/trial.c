@@ -5,6 +5,7 @@
 #include "model/cell.h"
 #include "plan/names.h"
 #include "results/format.h"
+#include "runner/build/builder.h"
 #include "runner/signals.h"
 #include "schedule/answer.h"
 #include "schedule/answer_parts.h"
@@ -322,11 +323,37 @@ static void note_failure(struct trial *trial, struct measured_case *measured,
     set_status(trial, measured, status, &reason);
 }
 
+bool trial_build(struct trial *trial, struct measured_case *measured, bool keeps)
+{
+    struct session *session = trial->session;
+    struct runner *runner = trial->design->runner;
+    if (session->is_stopped || measured->status != STATUS_OK)
+        return false;
+    if (!runner->builder)
+        return true;
+    const struct repetition repetition = repetition_of(trial, measured->planned, 0, false);
+    if (!measured->answers)
+        progress_activity(&session->progress, &trial->at, measured->planned, "building");
+    (void)session_seconds(session);
+    session->is_stopped = !builder_provide(runner, &repetition, keeps, session->error);
+    const int64_t now = clock_nanoseconds();
+    session->progress.problem_start += now - session->last_reading;
+    session->last_reading = now;
+    if (session->is_stopped || !runner->build || !runner->build->cause)
+        return !session->is_stopped;
+
+    struct buffer reason = {0};
+    buffer_add(&reason, runner->build->cause);
+    measured->log = trial->folder ? runner->build->log : NULL;
+    set_status(trial, measured, STATUS_ERROR, &reason);
+    return false;
+}
+
 static const struct known_answer *run_repetition(struct trial *trial,
                                                  struct measured_case *measured,
                                                  struct repetition repetition, const char *activity)
 {
-    if (trial->session->is_stopped || measured->status != STATUS_OK)
+    if (!trial_build(trial, measured, false))
         return NULL;
     const int64_t steps = repetition.steps;
     const bool is_reduced = repetition.is_reduced;

@@ -12,7 +12,7 @@ struct session {
     struct measurement latest;
     double latest_started;
 
-    /* The run's clock, which stands still while the run is suspended. */
+    /* The run's clock, which stands still while the run is suspended, or building. */
     double seconds;
     int64_t last_reading;
     unsigned resumptions;
@@ -41,6 +41,11 @@ struct trial {
 /* Plans the problem of a trial whose first four fields are set. Call problem_free whatever the
  * result. */
 bool trial_open(struct trial *trial, const struct machine *machine, size_t index);
+
+/* Makes the build that a case needs, while the run's clock stands still. False if the case has
+ * failed, now or earlier. trial_run does this too, but only a build that one `keeps` is sure to
+ * stay. */
+bool trial_build(struct trial *trial, struct measured_case *measured, bool keeps);
 
 /* Runs a case, and holds it to any answer that it gave before for the same steps. NULL if it
  * failed, now or earlier. `activity` is for the progress line. */

@@ -126,26 +126,93 @@ test_bad_use_writes_nothing() {
     [[ ! -e out ]] || fail "it wrote a folder"
 }
 
-test_the_manuals_recipe_gates_a_commit() {
-    needs git
-    sed -n '/^## In continuous integration/,/^## /p' "$SOURCE/docs/comparing.md" |
-        awk '/^```/ { inside = $0 == "```sh"; next } inside' >recipe
-    written recipe
-    mkdir bin project && ln -s "$SPEEDUP" bin/speedup && cd project
-    export PATH=$PWD/../bin:$PATH GIT_CONFIG_GLOBAL=/dev/null
-    commit() { git add -A && git -c user.name=test -c user.email=test@example.org commit -qm "$1"; }
+commit() {
+    git add -A && git -c user.name=test -c user.email=test@example.org commit -qm "$1"
+}
+
+# A repository, which becomes the current folder, whose bench.yaml runs what make builds.
+repository() {
+    needs git && needs make
+    mkdir project && cd project
+    export GIT_CONFIG_GLOBAL=/dev/null
     git init -q
     printf 'solver: source\n\tcp source solver\n' >Makefile
     printf '%s\n' solver output >.gitignore
     script source <<<'echo took 1.000e-9'
-    echo "{workload: command, implementations: {serial: {run: [./solver]}}, time: 'took (.*)', figures: []}" >bench.yaml
-    commit first && git update-ref refs/remotes/origin/main HEAD
+    echo "{workload: command, build: [make], implementations: {serial: {run: [./solver]}}, time: 'took (.*)', figures: []}" >bench.yaml
+    commit first
+}
+
+git_state() {
+    git status --porcelain && git diff HEAD && git worktree list --porcelain && git for-each-ref
+}
+
+test_the_manuals_recipe_gates_a_commit() {
+    sed -n '/^## In continuous integration/,/^## /p' "$SOURCE/docs/comparing.md" |
+        awk '/^```/ { inside = $0 == "```sh"; next } inside' >recipe
+    written recipe
+    mkdir bin && ln -s "$SPEEDUP" bin/speedup
+    export PATH=$PWD/bin:$PATH
+    repository
+    git update-ref refs/remotes/origin/main HEAD
     echo '# the same speed' >>source && commit second
     expect 0 bash -e ../recipe
-    script source <<<'echo took 2.000e-9' && commit third
     rm -r gate
+    script source <<<'echo took 2.000e-9' && commit third
     expect 1 bash -e ../recipe
     says 'is 100.0% slower in after'
+    same "$(git worktree list | wc -l)" 1
+}
+
+test_since_leaves_the_tree_untouched_when_interrupted_and_resumed() {
+    repository
+    mkdir deep && git mv Makefile source bench.yaml deep
+    local base=${PWD%/*} state driver signal status
+    printf '\t[ ! -e %s/stall ] || { echo >%s/stalled; sleep 600; }\n' "$base" "$base" >>deep/Makefile
+    commit second
+    script deep/source <<<'echo took 2.000e-9'
+    state=$(git_state)
+    touch ../stall
+    for signal in KILL INT; do
+        rm -f ../stalled deep/solver
+        "$SPEEDUP" ab deep/bench.yaml --since HEAD --out ../out --resume >output 2>&1 &
+        driver=$! status=0
+        await test -s ../stalled
+        kill -$signal $driver
+        wait $driver || status=$?
+    done
+    same "$status" 130
+    same "$(git_state)" "$state"
+    rm ../stall
+    expect 1 speedup ab deep/bench.yaml --since HEAD --out ../out --resume --fail-if-slower 5
+    says 'is 100.0% slower in after'
+    sed -i '5,$d' ../out/{before,after}/bench/samples.csv
+    expect 0 speedup ab deep/bench.yaml --since HEAD --out ../out --resume
+    same "$(cells ../out/before/machine.csv value key=revision)" "$(git rev-parse HEAD)"
+    same "$(git_state)" "$state"
+    [[ ! -e ../out/.since ]] || fail "the worktree is left"
+    commit third
+    expect 2 speedup ab deep/bench.yaml --since HEAD --out ../out --resume
+    says 'revision is'
+}
+
+test_since_refuses_what_it_cannot_compare() {
+    repository
+    expect 2 speedup ab bench.yaml --since nonsense --out out
+    says "has no commit 'nonsense'"
+    expect 2 speedup ab bench.yaml bench.yaml --since HEAD --out out
+    says 'too many arguments'
+    expect 2 speedup ab bench.yaml --out out
+    says 'too few arguments'
+    cp bench.yaml new.yaml
+    expect 2 speedup ab new.yaml --since HEAD --out out
+    says 'there is no new.yaml in the revision HEAD'
+    echo '{workload: life, params: {size: 32}}' >life.yaml && commit second
+    expect 2 speedup ab life.yaml --since HEAD --out out
+    says '--since is for commands and plug-ins'
+    [[ ! -e out ]] || fail "it wrote a folder"
+    expect 2 speedup ab bench.yaml --since HEAD --out out --set "folder=$PWD"
+    says 'both sides would run the same code'
     same "$(git worktree list | wc -l)" 1
 }
 

@@ -31,4 +31,26 @@ test_plugin() {
     example plugin heat size=64
 }
 
+test_mpi() {
+    needs mpicc && needs mpirun && needs_two_cpus
+    export OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_pml=ob1
+    expect 0 speedup init mpi 'my example'
+    lacks -F make output
+    expect 0 speedup run 'my example/experiment.yaml' --out out --set repeats=2 --set warmups=0 \
+        --set duration=0 --set iterations=3 --set 'ranks=[1, 2]' --set 'threads=[1, 2]'
+    same "$(sorted out/strong/samples.csv ranks,threads,status,checked_against processors=2)" \
+        '1,2,ok,mpi 2,1,ok,mpi'
+    same "$(sorted out/weak/samples.csv rows,status processors=2)" 2048,ok
+    written out/weak/tables/weak.csv out/strong/tables/{efficiency,builds}.csv
+
+    local log processors logs=0
+    for log in out/{strong,weak}/logs/problem-*.log; do
+        processors=$(($(sed -E '1!d; s/.*ranks=([0-9]+).* threads=([0-9]+).*/\1 * \2/' "$log")))
+        same "$(grep -c 'is on CPU' "$log") $(grep -o 'is on CPU .*' "$log" | sort -u | wc -l)" \
+            "$processors $processors"
+        logs=$((logs + 1))
+    done
+    ((logs >= 6)) || fail "only $logs cases have a log"
+}
+
 run_tests

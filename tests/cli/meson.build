@@ -17,6 +17,7 @@ cli_environment = test_environment + {
 
 foreach name : [
   'budget',
+  'build',
   'cache',
   'checks',
   'ab',

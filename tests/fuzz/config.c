@@ -33,7 +33,7 @@ static bool plan(struct planned_experiment *planned, struct speedup_error *error
         .gpu = {.is_present = true, .cuda_cores = 8704, .memory_bytes = 10e9},
     };
     struct design *design = &planned->design;
-    if (loader_is_plugin(design->config.workload)) /* that would run a stranger's code */
+    if (workload_is_plugin(design->config.workload)) /* that would run a stranger's code */
         return true;
     if (!design_build(design, builtin_workloads, error))
         return false;

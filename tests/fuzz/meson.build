@@ -1,5 +1,6 @@
 # Every build replays inputs/NAME through each target. -Dfuzzers=true also builds fuzz_NAME.
 fuzz_targets = {
+  'builds': reporting,
   'cache': base,
   'config': declare_dependency(
     sources: files('../../workloads/builtin.c'),

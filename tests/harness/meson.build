@@ -1,4 +1,16 @@
-foreach name : ['base', 'budget', 'cache', 'energy', 'expression', 'intervals', 'machine', 'printed', 'run', 'whole']
+foreach name : [
+  'base',
+  'budget',
+  'builds',
+  'cache',
+  'energy',
+  'expression',
+  'intervals',
+  'machine',
+  'printed',
+  'run',
+  'whole',
+]
   test(
     name,
     executable(

@@ -5,6 +5,7 @@
 #include "report/compare/gate.h"
 #include "report/compare/tables.h"
 #include "report/figure/defaults.h"
+#include "report/standard/builds.h"
 #include "report/standard/machine.h"
 #include "results/format.h"
 
@@ -97,6 +98,22 @@ static const char *folder_for(struct compare *compare, const char *name, const c
                : NULL;
 }
 
+static bool add_builds(struct compare *compare, const struct comparison *comparison,
+                       const char *folder, struct speedup_error *error)
+{
+    const struct compare_inputs *inputs = &compare->inputs;
+    struct table table = {0};
+    bool ok = true;
+    for (size_t i = 0; i < inputs->folder_count; i++)
+        for (size_t j = 0; ok && j < inputs->experiment_counts[i]; j++)
+            if (&inputs->experiments[i][j].experiment == comparison->parts[i])
+                ok = builds_table_add(inputs->experiments[i][j].folder, inputs->labels[i], &table,
+                                      error);
+    ok = ok && document_table(&compare->document, &table, folder, 0, error);
+    table_free(&table);
+    return ok;
+}
+
 static bool add_experiment(struct compare *compare, struct comparison *comparison,
                            struct speedup_error *error)
 {
@@ -141,7 +158,8 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
         document_say(&compare->document,
                      "  Cases that not every folder has: %zu, in %s/unmatched.md",
                      table_row_count(&table), tables);
-    return add_table(compare, &table, tables, 0, error);
+    return add_table(compare, &table, tables, 0, error) &&
+           add_builds(compare, comparison, tables, error);
 }
 
 static bool write_csv(struct compare *compare, struct speedup_error *error)

@@ -2,6 +2,9 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "runner/build/builder.h"
+#include "runner/build/recipe.h"
+#include "runner/build/warnings.h"
 #include "runner/command/files.h"
 #include "runner/command/guardian.h"
 #include "runner/command/output.h"
@@ -10,7 +13,7 @@
 #include "runner/placement.h"
 #include "runner/warning.h"
 
-#include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 struct launcher {
@@ -20,23 +23,17 @@ struct launcher {
     int spool;                /* holds the numbers of the latest answer; 0 if there is none */
 };
 
-static bool mentions(const struct node *node, const char *name)
-{
-    for (size_t i = 0; node && i < node->count; i++)
-        if (mentions(&node->items[i], name))
-            return true;
-    return node && node->kind == NODE_SCALAR && placeholder_is_in(node->text, name);
-}
-
 /* Any name that a program's arguments use is a parameter, once something gives it a value. */
 static bool has_parameter(struct config *config, const char *name,
                           const struct speedup_workload *const *builtins)
 {
     (void)builtins;
     static const char *const keys[] = {"implementations", "before", "stdin", "time",
-                                       "check",           "metrics"};
+                                       "check", "metrics", RECIPE_KEY};
+    if (strcmp(name, RECIPE_KEY) == 0 && recipe_is_in(config))
+        return false; /* it is the build's folder */
     for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
-        if (mentions(node_find(&config->root, keys[i]), name))
+        if (placeholder_is_within(node_find(&config->root, keys[i]), name))
             return true;
     return false;
 }
@@ -69,6 +66,11 @@ static bool check(const struct runner *runner, const struct value_list *lists, b
         buffer_format(warnings, "warning: %s\n", error->message);
     }
     command_add_warnings(&launcher->command, lists, warnings);
+    for (size_t i = 0; i < runner->workload->implementation_count; i++) {
+        const struct program *program = &launcher->command.programs[i];
+        if (program->recipe)
+            build_warn_of_clashes(runner, program->recipe, program->run, warnings);
+    }
     return true;
 }
 
@@ -77,6 +79,15 @@ static bool list_files(const struct runner *runner, const struct value_list *lis
 {
     const struct launcher *launcher = runner->state;
     return command_list_files(runner->config, &launcher->command, lists, visit, context, error);
+}
+
+static bool list_products(const struct runner *runner, const struct node *recipe,
+                          const struct placeholders *placeholders, file_visitor *visit,
+                          void *context, struct speedup_error *error)
+{
+    const struct launcher *launcher = runner->state;
+    return command_list_products(runner, &launcher->command, recipe, placeholders, visit, context,
+                                 error);
 }
 
 /* A list of arguments or a map of variables, as the NULL-terminated array that exec takes. */
@@ -103,17 +114,11 @@ static const char **expand_all(struct arena *arena, const struct node *entries,
 static bool give_values(struct workspace *workspace, struct speedup_error *error)
 {
     struct runner *runner = workspace->runner;
-    const struct repetition *repetition = workspace->repetition;
-    struct placeholders *placeholders = &workspace->placeholders;
-    command_placeholders(runner->workload, placeholders);
-    size_t count = 0;
-    for (; count < runner->workload->parameter_count; count++)
-        placeholders->values[count] = repetition->values[count].text;
-    const char *threads = arena_format(&runner->scratch, error, "%d", repetition->threads);
-    const char *seed = arena_format(&runner->scratch, error, "%" PRIu64, runner->config->seed);
-    placeholders->values[count++] = threads;
-    placeholders->values[count] = seed;
-    return threads && seed;
+    if (!builder_placeholders(runner, workspace->repetition, &workspace->placeholders, error))
+        return false;
+    if (runner->build)
+        (void)recipe_offer_folder(&workspace->placeholders, runner->build->folder);
+    return true;
 }
 
 static bool prepare(struct workspace *workspace, const struct node *arguments,
@@ -263,6 +268,7 @@ const struct runner_operations command_operations = {
     .open = open_command,
     .check = check,
     .list_files = list_files,
+    .list_products = list_products,
     .run = run,
     .stop = stop,
     .close = close_command,

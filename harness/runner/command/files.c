@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "base/process.h"
+#include "runner/build/recipe.h"
 #include "runner/command/parameters.h"
 #include "runner/command/shell_line.h"
 
@@ -19,6 +20,8 @@ struct listing {
     const char *folder;
     file_visitor *visit;
     void *context;
+    const struct node *recipe; /* this and the next are NULL, or of one build */
+    const struct placeholders *built;
     struct arena arena;
     struct speedup_error *error;
 };
@@ -122,15 +125,20 @@ static bool add_shell_line(struct listing *listing, const char *text)
 /* Adds what the argument names under each combination of the parameters in it. */
 static bool add_argument(struct listing *listing, const char *argument, enum argument_role role)
 {
-
     struct placeholders placeholders;
     struct buffer word = {0};
     command_placeholders(listing->workload, &placeholders);
+    if (listing->built)
+        (void)recipe_offer_folder(&placeholders, listing->built->values[listing->built->count - 1]);
     bool ok = placeholders_expand(&placeholders, argument, &word, listing->error);
     for (size_t index = 0; ok && index < MOST_EXPANSIONS; index++) {
         size_t rest = index;
         for (size_t p = 0; p <= listing->workload->parameter_count; p++) {
             const struct value_list *list = &listing->lists[p];
+            if (listing->built && placeholder_is_within(listing->recipe, placeholders.names[p])) {
+                placeholders.values[p] = listing->built->values[p];
+                continue;
+            }
             placeholders.values[p] = list->values[rest % list->count].text;
             rest /= placeholders.is_used[p] ? list->count : 1;
         }
@@ -176,16 +184,31 @@ static bool add_staging(struct listing *listing, const struct staging *staging)
     return !staging->input || add_argument(listing, staging->input->text, SCRIPT);
 }
 
+static bool add_programs(struct listing *listing, const struct command *command)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < command->workload.implementation_count; i++)
+        ok = command->programs[i].recipe != listing->recipe ||
+             (add_program(listing, command->programs[i].run) && add_staging(listing, &command->programs[i].staging));
+    arena_free(&listing->arena);
+    return ok;
+}
+
 bool command_list_files(const struct config *config, const struct command *command,
                         const struct value_list *lists, file_visitor *visit, void *context,
                         struct speedup_error *error)
 {
     struct listing listing = {&command->workload, lists, config->folder, visit, context,
                               .error = error};
-    bool ok = true;
-    for (size_t i = 0; ok && i < command->workload.implementation_count; i++)
-        ok = add_program(&listing, command->programs[i].run) &&
-             add_staging(&listing, &command->programs[i].staging);
-    arena_free(&listing.arena);
-    return ok;
+    return add_programs(&listing, command);
+}
+
+bool command_list_products(const struct runner *runner, const struct command *command,
+                           const struct node *recipe, const struct placeholders *built,
+                           file_visitor *visit, void *context, struct speedup_error *error)
+{
+    struct listing listing = {
+        &command->workload, runner->lists, runner->config->folder, visit, context, recipe, built,
+        .error = error};
+    return add_programs(&listing, command);
 }

@@ -9,4 +9,9 @@ bool command_list_files(const struct config *config, const struct command *comma
                         const struct value_list *lists, file_visitor *visit, void *context,
                         struct speedup_error *error);
 
+/* The same for the programs that have this recipe, with the values that one of its builds names. */
+bool command_list_products(const struct runner *runner, const struct command *command,
+                           const struct node *recipe, const struct placeholders *built,
+                           file_visitor *visit, void *context, struct speedup_error *error);
+
 #endif

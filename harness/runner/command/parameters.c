@@ -50,8 +50,8 @@ static bool read_parameter(const struct node *entry, struct speedup_parameter *p
     return true;
 }
 
-static bool add_parameter(const struct node *entry, struct speedup_workload *workload,
-                          struct speedup_parameter *parameters, struct speedup_error *error)
+bool command_add_parameter(const struct node *entry, struct speedup_workload *workload,
+                           struct speedup_parameter *parameters, struct speedup_error *error)
 {
     if (workload->parameter_count == SPEEDUP_MAX_PARAMETERS - 1)
         return NODE_FAIL(entry, error, "there are more parameters than the limit of %d",
@@ -89,7 +89,7 @@ static bool add_derived(const struct config *config, struct speedup_workload *wo
         if (strcmp(entry->key, threads_parameter.name) == 0 ||
             node_find(node_find(&config->root, "params"), entry->key))
             continue;
-        if (!add_parameter(entry, workload, parameters, error))
+        if (!command_add_parameter(entry, workload, parameters, error))
             return false;
         parameters[workload->parameter_count - 1].role = SPEEDUP_TUNING;
     }
@@ -108,7 +108,7 @@ bool command_read_parameters(struct config *config, struct speedup_workload *wor
     for (size_t i = 0; params && i < params->count; i++) {
         const struct node *entry = &params->items[i];
         if (strcmp(entry->key, threads_parameter.name) != 0 &&
-            !add_parameter(entry, workload, parameters, error))
+            !command_add_parameter(entry, workload, parameters, error))
             return false;
     }
     return add_derived(config, workload, parameters, error) &&

@@ -10,6 +10,10 @@
 bool command_read_parameters(struct config *config, struct speedup_workload *workload,
                              struct speedup_error *error);
 
+/* Appends one, of the type that its values have. `parameters` is the workload's table. */
+bool command_add_parameter(const struct node *entry, struct speedup_workload *workload,
+                           struct speedup_parameter *parameters, struct speedup_error *error);
+
 /* Names the workload's parameters, then `threads`, `seed` and `scratch`, with no values yet. */
 void command_placeholders(const struct speedup_workload *workload,
                           struct placeholders *placeholders);

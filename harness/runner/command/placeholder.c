@@ -158,3 +158,11 @@ const char *placeholders_find_formula(const struct placeholders *placeholders, c
     }
     return NULL;
 }
+
+bool placeholder_is_within(const struct node *node, const char *name)
+{
+    for (size_t i = 0; node && i < node->count; i++)
+        if (placeholder_is_within(&node->items[i], name))
+            return true;
+    return node && node->kind == NODE_SCALAR && placeholder_is_in(node->text, name);
+}

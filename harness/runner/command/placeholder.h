@@ -5,6 +5,7 @@
 
 #include "config/node.h"
 
+/* The parameters with `threads`, then `seed` and the names of folders. */
 enum { MOST_PLACEHOLDERS = SPEEDUP_MAX_PARAMETERS + 3 };
 
 struct placeholders {
@@ -34,6 +35,9 @@ bool placeholders_expand_regex(struct placeholders *placeholders, const char *re
 
 /* Whether the text has {name}, other than as ${name} or {{name}}. */
 bool placeholder_is_in(const char *text, const char *name);
+
+/* Whether any text in or below a node, which may be NULL, has {name}. */
+bool placeholder_is_within(const struct node *node, const char *name);
 
 /* The first braces that stay text although they seem to compute with a parameter, as {n*threads}
  * does; or NULL. */

@@ -5,6 +5,7 @@
 #include "config/expression.h"
 #include "model/backend.h"
 #include "model/columns.h"
+#include "runner/build/recipe.h"
 #include "runner/command/parameters.h"
 #include "runner/command/placeholder.h"
 #include "runner/command/result_columns.h"
@@ -15,12 +16,13 @@ static bool read_program(const struct node *entry, struct program *program,
                          struct placeholders *placeholders, struct speedup_error *error)
 {
     static const char *const keys[] = {"run",   "env",  "processors", "nodes", "before",
-                                       "stdin", "exit", "time",       "check", "metrics"};
+                                       "stdin", "exit", "time",       "check", "metrics", RECIPE_KEY};
     if (!node_check_keys(entry, entry->key, keys, SPEEDUP_COUNT(keys), error))
         return false;
     const struct node *run = node_find(entry, "run");
     const struct node *environment = node_find(entry, "env");
-    *program = (struct program){.run = run, .environment = environment};
+    program->run = run;
+    program->environment = environment;
     if (!run || run->kind != NODE_LIST || run->count == 0)
         return NODE_FAIL(run ? run : entry, error,
                          "%s needs 'run' as a list of arguments, such as [./solver, \"{n}\"]; no "
@@ -67,6 +69,11 @@ static bool read_implementation(struct config *config, const struct speedup_work
 
     struct placeholders placeholders;
     command_placeholders(workload, &placeholders);
+    if (program->recipe) {
+        (void)recipe_offer_folder(&placeholders, NULL);
+        if (!recipe_scan(program->recipe, workload, &placeholders, error))
+            return false;
+    }
     const char **tuning =
         arena_array(&config->arena, SPEEDUP_MAX_PARAMETERS + 1, sizeof *tuning, error);
     if (!tuning || !read_program(entry, program, &placeholders, error) ||
@@ -106,12 +113,12 @@ static bool refuse_unnamed_overrides(const struct config *config,
     return true;
 }
 
-/* A name with a placeholder, under a PATH of its own, or that `before` may make, is left for its
- * cases to find. */
+/* A name with a placeholder, under a PATH of its own, or that `build` or `before` may make, is left
+ * for its cases to find. */
 static bool is_missing(const struct program *program, const char *folder, bool searches_path)
 {
     const char *name = program->run->items[0].text;
-    if (strchr(name, '{') || program->staging.before)
+    if (strchr(name, '{') || program->staging.before || (program->recipe && strchr(name, '/')))
         return false;
     if (!strchr(name, '/') && (!searches_path || node_find(program->environment, "PATH")))
         return false;
@@ -177,6 +184,7 @@ static bool read_implementations(struct config *config, struct command *command,
         return false;
     for (size_t i = 0; i < map->count; i++) {
         table[i] = &entries[i];
+        command->programs[i].recipe = recipe_find(config, map->items[i].key);
         if (!read_implementation(config, &command->workload, &map->items[i], &command->programs[i],
                                  &entries[i], command->is_named, error))
             return false;

@@ -10,6 +10,7 @@
 struct program {
     const struct node *run;         /* the arguments */
     const struct node *environment; /* a map, or NULL */
+    const struct node *recipe;      /* its build, or NULL */
     struct staging staging;
     struct readings readings;
     bool uses_scratch;

@@ -7,13 +7,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { MOST_OPEN_FOLDERS = 16 };
 
 static const char *path_of(struct workspace *workspace, const char *text,
                            struct speedup_error *error)
@@ -153,12 +150,6 @@ static bool settle_file(struct workspace *workspace, size_t reading, struct spee
     return catalogue_intern(workspace->written, path, error) != NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 bool workspace_close(struct workspace *workspace, struct speedup_error *error)
 {
     const int descriptors[] = {workspace->input, workspace->streams[0], workspace->streams[1]};
@@ -169,10 +160,8 @@ bool workspace_close(struct workspace *workspace, struct speedup_error *error)
     bool ok = true;
     for (size_t i = workspace->program->readings.count; i-- > 0;)
         ok = settle_file(workspace, i, error) && ok;
-    if (workspace->scratch && folder_exists(workspace->scratch) &&
-        nftw(workspace->scratch, remove_entry, MOST_OPEN_FOLDERS,
-             FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0)
-        warning_add(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT,
-                    "cannot remove %s: %s", workspace->scratch, strerror(errno));
+    struct speedup_error cause;
+    if (workspace->scratch && !folder_remove(workspace->scratch, &cause))
+        warning_add(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT, "%s", cause.message);
     return ok;
 }

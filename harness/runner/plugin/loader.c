@@ -17,12 +17,6 @@ enum { MAX_BUILTINS = 16 };
 #define FIRST_TABLE_BYTES \
     (offsetof(struct speedup_workload, close_problem) + sizeof(void (*)(void)))
 
-bool loader_is_plugin(const char *name)
-{
-    const size_t length = strlen(name);
-    return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
-}
-
 static bool load_plugin(const char *name, struct speedup_workload *workload,
                         struct speedup_error *error)
 {
@@ -76,7 +70,7 @@ static bool find_builtin(const struct speedup_workload *const *builtins, const c
 bool loader_find(const struct speedup_workload *const *builtins, const char *name,
                  struct speedup_workload *workload, struct speedup_error *error)
 {
-    const bool is_found = loader_is_plugin(name) ? load_plugin(name, workload, error)
-                                                 : find_builtin(builtins, name, workload, error);
+    const bool is_found = workload_is_plugin(name) ? load_plugin(name, workload, error)
+                                                   : find_builtin(builtins, name, workload, error);
     return is_found && (tables_check(workload, error) || FAIL_WITHIN(error, "%s: ", name));
 }

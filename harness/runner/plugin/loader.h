@@ -4,9 +4,6 @@
 
 #include <speedup/workload.h>
 
-/* Whether a workload's name is the path of a shared object. */
-bool loader_is_plugin(const char *name);
-
 /* `builtins` is NULL-terminated. A plug-in stays loaded until the process ends, because threads
  * that it started may still run its code. */
 bool loader_find(const struct speedup_workload *const *builtins, const char *name,

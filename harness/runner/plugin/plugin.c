@@ -2,9 +2,14 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "runner/build/builder.h"
+#include "runner/build/recipe.h"
+#include "runner/build/warnings.h"
 #include "runner/placement.h"
+#include "runner/plugin/built.h"
 #include "runner/plugin/loader.h"
 #include "runner/plugin/protocol.h"
+#include "runner/plugin/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +20,7 @@ enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64 };
 struct pooled_worker {
     size_t implementation;
     int threads;
+    const struct build *build;
     struct child child; /* its process is 0 until needed, and again after a failure */
     struct pooled_worker *next;
 };
@@ -22,6 +28,7 @@ struct pooled_worker {
 struct pool {
     const char *source; /* what a worker loads: a name, or a plug-in's path */
     struct speedup_workload workload;
+    uint64_t tables; /* their digest */
     struct pooled_worker *workers;
     struct cache cache;
 };
@@ -34,9 +41,13 @@ static bool open_workload(struct runner *runner, const struct speedup_workload *
     if (!pool)
         return false;
     runner->state = pool;
+    if (runner->builder)
+        return workload_is_plugin(config->workload) ||
+               NODE_FAIL(recipe_find(config, NULL), error,
+                         "'build' is only for commands and plug-ins");
     runner->workload = &pool->workload;
     pool->source = config->workload;
-    if (loader_is_plugin(config->workload)) {
+    if (workload_is_plugin(config->workload)) {
         pool->source = path_join(&config->arena, config->folder, config->workload, error);
         runner->needs_folder = config->workload[0] != '/';
     }
@@ -44,9 +55,31 @@ static bool open_workload(struct runner *runner, const struct speedup_workload *
                             NODE_BLAME(node_find(&config->root, "workload"), error));
 }
 
+static bool load(struct runner *runner, const struct placeholders *placeholders,
+                 struct speedup_error *error)
+{
+    struct config *config = runner->config;
+    struct pool *pool = runner->state;
+    struct placeholders values = *placeholders;
+    (void)recipe_offer_folder(&values, runner->build->folder);
+    pool->source = built_path(&config->arena, config, values, error);
+    if (!pool->source)
+        return false;
+    if (!file_exists(pool->source))
+        return NODE_FAIL(node_find(&config->root, "workload"), error, "`%.200s` did not make %s",
+                         runner->build->record.cells[BUILD_COMMAND], config->workload);
+    if (!loader_find(NULL, pool->source, &pool->workload, error))
+        return NODE_BLAME(node_find(&config->root, "workload"), error);
+    runner->workload = &pool->workload;
+    return tables_digest(&pool->workload, &pool->tables, error) &&
+           built_extend_tables(runner, &pool->workload, error);
+}
+
 static bool has_parameter(struct config *config, const char *name,
                           const struct speedup_workload *const *builtins)
 {
+    if (recipe_is_in(config))
+        return strcmp(name, RECIPE_KEY) != 0 && placeholder_is_within(recipe_find(config, NULL), name);
     struct runner runner = {.config = config};
     struct speedup_error explained_later;
     const bool is_open = open_workload(&runner, builtins, &explained_later);
@@ -56,13 +89,37 @@ static bool has_parameter(struct config *config, const char *name,
     return false;
 }
 
+static bool check(const struct runner *runner, const struct value_list *lists, bool will_run,
+                  struct buffer *warnings, struct speedup_error *error)
+{
+    (void)lists, (void)will_run;
+    const struct config *config = runner->config;
+    if (runner->builder)
+        build_warn_of_clashes(runner, recipe_find(config, NULL),
+                              node_find(&config->root, "workload"), warnings);
+    return buffer_check(warnings, error);
+}
+
+static bool list_products(const struct runner *runner, const struct node *recipe,
+                          const struct placeholders *placeholders, file_visitor *visit,
+                          void *context, struct speedup_error *error)
+{
+    (void)recipe;
+    struct arena arena = {0};
+    const char *path = built_path(&arena, runner->config, *placeholders, error);
+    const bool ok = path && visit(context, runner->config->workload, path, error);
+    arena_free(&arena);
+    return ok;
+}
+
 static bool list_files(const struct runner *runner, const struct value_list *lists,
                        file_visitor *visit, void *context, struct speedup_error *error)
 {
     (void)lists;
     const struct pool *pool = runner->state;
     const char *name = runner->config->workload;
-    return !loader_is_plugin(name) || visit(context, name, pool->source, error);
+    return !workload_is_plugin(name) || runner->builder ||
+           visit(context, name, pool->source, error);
 }
 
 static const char *find_cache(struct runner *runner, const struct speedup_value *values)
@@ -74,22 +131,30 @@ static const char *find_cache(struct runner *runner, const struct speedup_value 
     return NULL;
 }
 
-static struct pooled_worker *find_worker(const struct pool *pool,
+static bool serves(const struct pooled_worker *worker, const struct repetition *repetition)
+{
+    return worker->implementation == repetition->implementation &&
+           worker->threads == repetition->threads;
+}
+
+static struct pooled_worker *find_worker(const struct runner *runner,
                                          const struct repetition *repetition)
 {
+    const struct pool *pool = runner->state;
     struct pooled_worker *worker = pool->workers;
-    while (worker && (worker->implementation != repetition->implementation ||
-                      worker->threads != repetition->threads))
+    while (worker && !(serves(worker, repetition) && worker->build == runner->build))
         worker = worker->next;
     return worker;
 }
 
-static struct pooled_worker *add_worker(struct pool *pool, const struct repetition *repetition)
+static struct pooled_worker *add_worker(const struct runner *runner,
+                                        const struct repetition *repetition)
 {
+    struct pool *pool = runner->state;
     struct pooled_worker *worker = calloc(1, sizeof *worker);
     if (worker) {
         *worker = (struct pooled_worker){repetition->implementation, repetition->threads,
-                                         .next = pool->workers};
+                                         runner->build, .next = pool->workers};
         pool->workers = worker;
     }
     return worker;
@@ -105,7 +170,10 @@ static void end_worker(struct runner *runner, struct pooled_worker *worker)
 
 static void retire(struct runner *runner, const struct repetition *repetition)
 {
-    end_worker(runner, find_worker(runner->state, repetition));
+    const struct pool *pool = runner->state;
+    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
+        if (serves(worker, repetition))
+            end_worker(runner, worker);
 }
 
 /* Cases come round in a cycle, so the newest worker is the one needed last. */
@@ -122,17 +190,31 @@ static void make_room(struct runner *runner)
         end_worker(runner, newest);
 }
 
+static const char *find_source(struct runner *runner, const struct repetition *repetition,
+                               struct speedup_error *error)
+{
+    const struct pool *pool = runner->state;
+    struct placeholders placeholders;
+    if (!runner->build)
+        return pool->source;
+    if (!builder_placeholders(runner, repetition, &placeholders, error))
+        return NULL;
+    (void)recipe_offer_folder(&placeholders, runner->build->folder);
+    return built_path(&runner->scratch, runner->config, placeholders, error);
+}
+
 static bool start_worker(struct runner *runner, struct pooled_worker *worker,
-                         struct placement placement, struct speedup_error *error)
+                         const struct repetition *repetition, struct speedup_error *error)
 {
     /* Otherwise a kernel is loaded by its first launch, inside a timed region. */
     static const char *const settings[] = {"CUDA_MODULE_LOADING=EAGER", NULL};
-    const struct pool *pool = runner->state;
-    const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND, pool->source, NULL};
+    const char *source = find_source(runner, repetition, error);
+    const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND, source, NULL};
     struct process_options options = {.arguments = arguments};
     make_room(runner);
-    return placement_apply(&runner->scratch, runner->machine, placement, settings, &options,
-                           error) &&
+    return source &&
+           placement_apply(&runner->scratch, runner->machine, repetition->placement, settings,
+                           &options, error) &&
            child_start(options, true, &worker->child, error);
 }
 
@@ -149,10 +231,12 @@ static bool has_room_for_inputs(const struct runner *runner, const struct repeti
 static bool send_order(struct runner *runner, const struct repetition *repetition,
                        const struct pooled_worker *worker, struct speedup_error *error)
 {
+    const struct pool *pool = runner->state;
     const struct gpu *gpu = &runner->machine->gpu;
     struct order order = {
         .repetition = *repetition,
         .keeps_problem = has_room_for_inputs(runner, repetition),
+        .tables = pool->tables,
         .seed = runner->config->seed,
         .cuda_cores = gpu->cuda_cores,
     };
@@ -181,13 +265,13 @@ static bool run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, enum child_event *event,
                 struct speedup_error *error)
 {
-    struct pooled_worker *worker = find_worker(runner->state, repetition);
+    struct pooled_worker *worker = find_worker(runner, repetition);
     if (!worker)
-        worker = add_worker(runner->state, repetition);
+        worker = add_worker(runner, repetition);
     if (!worker)
         return FAIL_NO_MEMORY(error);
     struct child *child = &worker->child;
-    if ((child->process.id == 0 && !start_worker(runner, worker, repetition->placement, error)) ||
+    if ((child->process.id == 0 && !start_worker(runner, worker, repetition, error)) ||
         !send_order(runner, repetition, worker, error) ||
         !child_wait(child, time_limit(runner, repetition), &runner->transcript, event, error))
         return false;
@@ -237,7 +321,10 @@ static void close_pool(struct runner *runner)
 const struct runner_operations plugin_operations = {
     .has_parameter = has_parameter,
     .open = open_workload,
+    .load = load,
+    .check = check,
     .list_files = list_files,
+    .list_products = list_products,
     .cache = find_cache,
     .run = run,
     .retire = retire,

@@ -1,5 +1,7 @@
 #include "runner/plugin/tables.h"
 
+#include "base/buffer.h"
+#include "base/hash.h"
 #include "base/name.h"
 #include "model/backend.h"
 #include "model/columns.h"
@@ -95,5 +97,24 @@ bool tables_check(const struct speedup_workload *workload, struct speedup_error 
              SPEEDUP_FAIL(error, "'%s' has an unknown direction", workload->columns[i].name);
     for (size_t i = 0; ok && i < workload->implementation_count; i++)
         ok = check_implementation(workload, i, error);
+    return ok;
+}
+
+bool tables_digest(const struct speedup_workload *workload, uint64_t *digest,
+                   struct speedup_error *error)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < workload->parameter_count; i++)
+        buffer_format(&text, "p %s %d %d\n", workload->parameters[i].name,
+                      workload->parameters[i].type, workload->parameters[i].role);
+    for (size_t i = 0; i < workload->column_count; i++)
+        buffer_format(&text, "c %s %d %d\n", workload->columns[i].name, workload->columns[i].type,
+                      workload->columns[i].role);
+    for (size_t i = 0; i < workload->implementation_count; i++)
+        buffer_format(&text, "i %s %d\n", workload->implementations[i]->name,
+                      !workload->implementations[i]->unavailable);
+    *digest = hash_bytes(buffer_text(&text), text.length);
+    const bool ok = buffer_check(&text, error);
+    buffer_free(&text);
     return ok;
 }

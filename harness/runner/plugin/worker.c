@@ -6,6 +6,7 @@
 #include "model/backend.h"
 #include "runner/child.h"
 #include "runner/plugin/protocol.h"
+#include "runner/plugin/tables.h"
 #include "runner/plugin/timing.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ struct open_problem {
 struct worker {
     const struct speedup_workload *workload;
     struct open_problem problems[2]; /* the real one, and its reduced twin */
+    uint64_t tables;                 /* their digest */
     bool has_nvml;
     struct nvml nvml;
 };
@@ -94,6 +96,11 @@ static bool measure(struct worker *worker, const struct order *order, struct are
 {
     const struct speedup_workload *workload = worker->workload;
     struct speedup_error *error = &measurement->cause;
+    if (order->tables && order->tables != worker->tables)
+        return SPEEDUP_FAIL(error, "this build of the plug-in has other parameters, columns or "
+                                   "implementations than the first");
+    if (order->repetition.implementation >= workload->implementation_count)
+        return SPEEDUP_FAIL(error, "the order is malformed");
     struct open_problem *slot = &worker->problems[order->repetition.is_reduced];
     struct timing timing = {
         .workload = workload,
@@ -155,8 +162,7 @@ static bool receive(struct buffer *message, struct speedup_error *error)
 static bool answer(struct worker *worker, const struct buffer *message, struct speedup_error *error)
 {
     struct order order;
-    if (!order_decode(message, &order) ||
-        order.repetition.implementation >= worker->workload->implementation_count)
+    if (!order_decode(message, &order))
         return SPEEDUP_FAIL(error, "the order is malformed");
 
     struct arena arena = {0};
@@ -188,7 +194,7 @@ bool worker_serve(const struct speedup_workload *workload, struct speedup_error 
 
     struct worker worker = {.workload = workload};
     struct buffer message = {0};
-    bool ok = receive(&message, error);
+    bool ok = tables_digest(workload, &worker.tables, error) && receive(&message, error);
     while (ok && message.length > 0)
         ok = answer(&worker, &message, error) && receive(&message, error);
 

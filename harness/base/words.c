@@ -1,4 +1,4 @@
-#include "cli/words.h"
+#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -14,12 +14,17 @@ bool words_add(struct arena *arena, struct words *words, const char *word,
     return true;
 }
 
-static void quote_word(const char *word, struct buffer *text)
+bool word_is_plain(const char *word)
 {
     bool is_plain = *word != '\0';
     for (const char *next = word; *next; next++)
         is_plain = is_plain && (isalnum((unsigned char)*next) || strchr("%+,-./:=@_", *next));
-    if (is_plain) {
+    return is_plain;
+}
+
+static void quote_word(const char *word, struct buffer *text)
+{
+    if (word_is_plain(word)) {
         buffer_add(text, word);
         return;
     }

@@ -1,6 +1,6 @@
 /* Lists of command-line words. */
-#ifndef CLI_WORDS_H
-#define CLI_WORDS_H
+#ifndef BASE_WORDS_H
+#define BASE_WORDS_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
@@ -12,6 +12,9 @@ struct words {
 
 bool words_add(struct arena *arena, struct words *words, const char *word,
                struct speedup_error *error);
+
+/* Whether a shell takes it as it is. */
+bool word_is_plain(const char *word);
 
 /* Adds words as a shell would read them back, separated by spaces. */
 void words_quote(const char *const *words, size_t count, struct buffer *text);

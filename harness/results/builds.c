@@ -1,0 +1,156 @@
+#include "results/builds.h"
+
+#include "base/file.h"
+#include "model/status.h"
+#include "results/format.h"
+#include "results/sheet.h"
+
+#include <string.h>
+
+static const char *const field_names[BUILD_FIELDS] = {
+    "build", "implementation", "command", "compiler", "status", "seconds", "checksum",
+};
+
+const struct stored_build *builds_find(const struct stored_builds *builds, const char *id)
+{
+    size_t number = 0;
+    return catalogue_find(&builds->ids, id, strlen(id), &number) ? &builds->items[number] : NULL;
+}
+
+bool builds_put(struct stored_builds *builds, const struct stored_build *build,
+                struct speedup_error *error)
+{
+    struct arena *arena = &builds->ids.arena;
+    struct stored_build copy;
+    for (size_t i = 0; i < BUILD_FIELDS; i++) {
+        copy.cells[i] = arena_copy(arena, build->cells[i], error);
+        if (!copy.cells[i])
+            return false;
+    }
+    const char *id = copy.cells[BUILD_ID];
+    size_t number = 0;
+    if (!catalogue_find(&builds->ids, id, strlen(id), &number)) {
+        struct stored_build *items =
+            arena_grow(arena, builds->items, builds->ids.count, sizeof *items, error);
+        if (!items)
+            return false;
+        builds->items = items;
+        if (!catalogue_add(&builds->ids, id, strlen(id), &number, error))
+            return false;
+    }
+    builds->items[number] = copy;
+    return true;
+}
+
+struct reader {
+    struct stored_builds *builds;
+    int positions[BUILD_FIELDS];
+};
+
+static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    struct reader *reader = context;
+    for (size_t i = 0; i < BUILD_FIELDS; i++)
+        if (!sheet_require(sheet, field_names[i], &reader->positions[i], error))
+            return false;
+    return true;
+}
+
+static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    const struct reader *reader = context;
+    struct stored_build build;
+    for (size_t i = 0; i < BUILD_FIELDS; i++)
+        build.cells[i] = sheet_text(sheet, reader->positions[i]);
+    const char *id = build.cells[BUILD_ID];
+    if (!*id)
+        return SPEEDUP_FAIL(error, "%s is empty", field_names[BUILD_ID]);
+    if (builds_find(reader->builds, id))
+        return SPEEDUP_FAIL(error, "'%.200s' appears twice", id);
+    return builds_put(reader->builds, &build, error);
+}
+
+bool builds_parse(struct buffer *bytes, const char *name, struct stored_builds *builds,
+                  struct speedup_error *error)
+{
+    struct reader reader = {.builds = builds};
+    struct sheet sheet = {.key_column = field_names[BUILD_ID],
+                          .visit_header = read_header,
+                          .visit_row = read_row,
+                          .context = &reader};
+    return sheet_parse(bytes, name, &sheet, error);
+}
+
+bool builds_read(const char *folder, struct stored_builds *builds, struct speedup_error *error)
+{
+    struct buffer bytes = {0};
+    const char *path = path_join(&builds->ids.arena, folder, RESULTS_BUILDS_FILE, error);
+    const bool ok =
+        path && (!file_exists(path) || (file_read(path, BUILDS_MAX_BYTES, &bytes, error) &&
+                                        builds_parse(&bytes, path, builds, error)));
+    buffer_free(&bytes);
+    return ok;
+}
+
+static void add_row(const char *const *cells, struct buffer *text)
+{
+    for (size_t i = 0; i < BUILD_FIELDS; i++)
+        csv_add_text(text, cells[i]);
+    csv_end_row(text);
+}
+
+void builds_format(const struct stored_builds *builds, struct buffer *text)
+{
+    add_row(field_names, text);
+    for (size_t i = 0; i < builds->ids.count; i++)
+        add_row(builds->items[i].cells, text);
+}
+
+bool builds_write(const char *folder, const struct stored_builds *builds,
+                  struct speedup_error *error)
+{
+    struct buffer text = {0};
+    builds_format(builds, &text);
+    const bool ok =
+        builds->ids.count == 0 || file_write_in(folder, RESULTS_BUILDS_FILE, &text, error);
+    buffer_free(&text);
+    return ok;
+}
+
+bool build_succeeded(const struct stored_build *build)
+{
+    return strcmp(build->cells[BUILD_STATUS], status_names[STATUS_OK]) == 0;
+}
+
+bool build_require_same(const struct stored_build *there, const struct stored_build *here,
+                        struct speedup_error *error)
+{
+    if (strcmp(there->cells[BUILD_CHECKSUM], here->cells[BUILD_CHECKSUM]) == 0)
+        return true;
+    return SPEEDUP_FAIL(error,
+                        "what the build `%.120s` makes has changed. If no source or compiler has, "
+                        "it gives other bytes each time: list its `sources` in the config",
+                        here->cells[BUILD_COMMAND]);
+}
+
+bool builds_join(struct stored_builds *all, const char *folder, struct speedup_error *error)
+{
+    struct stored_builds shard = {0};
+    bool ok = builds_read(folder, &shard, error);
+    for (size_t i = 0; ok && i < shard.ids.count; i++) {
+        const struct stored_build *build = &shard.items[i];
+        const struct stored_build *known = builds_find(all, build->cells[BUILD_ID]);
+        if (!known || !build_succeeded(known))
+            ok = builds_put(all, build, error);
+        else if (build_succeeded(build))
+            ok = build_require_same(known, build, error);
+    }
+    builds_free(&shard);
+    return ok;
+}
+
+void builds_free(struct stored_builds *builds)
+{
+    catalogue_free(&builds->ids);
+    *builds = (struct stored_builds){0};
+}

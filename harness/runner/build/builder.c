@@ -1,0 +1,259 @@
+#include "runner/build/builder.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/words.h"
+#include "results/format.h"
+#include "runner/build/recipe.h"
+#include "runner/build/sources.h"
+#include "runner/command/parameters.h"
+#include "runner/signals.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* By all builders, since one experiment may overwrite the programs of another. */
+static uint64_t makings;
+
+struct builder {
+    struct arena arena;
+    struct catalogue keys; /* numbered as `builds` */
+    struct build **builds;
+    uint64_t uses;
+
+    const char *root; /* of the builds' folders; NULL while there are none */
+    const char *results;
+    struct stored_builds stored;
+    bool has_refused;
+};
+
+bool builder_open(struct runner *runner, struct speedup_error *error)
+{
+    struct config *config = runner->config;
+    const struct node *sources = node_find(&config->root, SOURCES_KEY);
+    if (!recipe_is_in(config))
+        return !sources || NODE_FAIL(sources, error, "sources needs a 'build'");
+    runner->builder = arena_array(&config->arena, 1, sizeof *runner->builder, error);
+    runner->needs_folder = true;
+    return runner->builder != NULL;
+}
+
+bool builder_record_in(struct builder *builder, const char *folder, bool has_samples,
+                       struct speedup_error *error)
+{
+    builder->results = arena_copy(&builder->arena, folder, error);
+    return builder->results && (!has_samples || builds_read(folder, &builder->stored, error));
+}
+
+/* Among the results, which a job's nodes share, and where a resumed run finds the same paths. But
+ * make and shells would split a path that needs quotes. */
+static const char *create_root(struct builder *builder, struct speedup_error *error)
+{
+    struct arena *arena = &builder->arena;
+    const char *results = builder->results ? path_absolute(arena, builder->results, error) : "";
+    if (!results)
+        return NULL;
+    if (word_is_plain(results) && !strpbrk(results, ":%=,")) {
+        const char *root = path_join(arena, results, RESULTS_BUILD_FOLDER, error);
+        return root && folder_remove(root, error) ? root : NULL;
+    }
+    char *root = path_temporary(arena, error);
+    if (root && !mkdtemp(root)) {
+        error_from_errno(error, "cannot create the folder %s", root);
+        return NULL;
+    }
+    return root ? path_absolute(arena, root, error) : NULL;
+}
+
+/* While there are folders to remove, Ctrl-C must not simply end the process. */
+static bool open_root(struct builder *builder, struct speedup_error *error)
+{
+    if (builder->root)
+        return true;
+    if (!signals_catch(error))
+        return false;
+    builder->root = create_root(builder, error);
+    if (!builder->root)
+        signals_release();
+    return builder->root != NULL;
+}
+
+static bool make_room(struct builder *builder, struct speedup_error *error)
+{
+    struct build *oldest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < builder->keys.count; i++) {
+        struct build *build = builder->builds[i];
+        if (!build->is_made || build->is_kept || build->cause)
+            continue;
+        count++;
+        oldest = !oldest || build->last_use < oldest->last_use ? build : oldest;
+    }
+    if (count < MOST_PASSING_BUILDS)
+        return true;
+    oldest->is_made = false;
+    return folder_remove(oldest->folder, error);
+}
+
+static bool make(struct runner *runner, const struct placeholders *placeholders,
+                 struct build *build, struct speedup_error *error)
+{
+    struct builder *builder = runner->builder;
+    if (!open_root(builder, error) || !make_room(builder, error))
+        return false;
+    build->folder = path_join(&builder->arena, builder->root, build->record.cells[BUILD_ID], error);
+    build->checked_after = ++makings;
+    build->is_made =
+        build->folder && build_make(runner, &builder->arena, *placeholders, build, error);
+    return build->is_made && (!build->cause || folder_remove(build->folder, error));
+}
+
+static bool require_as_before(struct builder *builder, const struct stored_build *earlier,
+                              const struct build *build, struct speedup_error *error)
+{
+    if (build->cause)
+        speedup_set_error(error, NULL, false, "`%.120s` worked before, and now %s",
+                          build->record.cells[BUILD_COMMAND], build->cause);
+    else if (build_require_same(earlier, &build->record, error))
+        return true;
+    builder->has_refused = true;
+    return FAIL_WITHIN(error, "cannot resume %s: ", builder->results);
+}
+
+static bool record(struct builder *builder, struct build *build, struct speedup_error *error)
+{
+    const struct stored_build *earlier =
+        builds_find(&builder->stored, build->record.cells[BUILD_ID]);
+    const char *logs = path_join(&builder->arena, builder->results, RESULTS_LOG_FOLDER, error);
+    build->is_recorded =
+        earlier && build_succeeded(earlier)
+            ? require_as_before(builder, earlier, build, error)
+            : logs && folder_create(logs, error) &&
+                  file_write_in(builder->results, build->log, &build->output, error) &&
+                  builds_put(&builder->stored, &build->record, error) &&
+                  builds_write(builder->results, &builder->stored, error);
+    return build->is_recorded;
+}
+
+static struct build *add_build(struct builder *builder, const struct node *recipe,
+                               const char *owner, const char *key, struct speedup_error *error)
+{
+    struct arena *arena = &builder->arena;
+    size_t number = 0;
+    struct build *build = arena_array(arena, 1, sizeof *build, error);
+    struct build **builds =
+        arena_grow(arena, builder->builds, builder->keys.count, sizeof *builds, error);
+    const char *id = arena_format(arena, error, "build-%016" PRIx64, hash_bytes(key, strlen(key)));
+    const char *log = id ? arena_format(arena, error, RESULTS_LOG_FOLDER "/%s.log", id) : NULL;
+    if (!build || !builds || !log)
+        return NULL;
+    builder->builds = builds;
+    if (!catalogue_add(&builder->keys, key, strlen(key), &number, error))
+        return NULL;
+    const char *line = (const char *)catalogue_key(&builder->keys, number) + strlen(owner) + 1;
+    *build = (struct build){recipe, {{id, owner, line}}, .log = log};
+    builds[number] = build;
+    return build;
+}
+
+/* Builds are told apart by their commands, which hold the values that they name. */
+static struct build *find_build(struct runner *runner, const struct node *recipe, const char *owner,
+                                struct placeholders placeholders, struct speedup_error *error)
+{
+    struct builder *builder = runner->builder;
+    (void)recipe_offer_folder(&placeholders, "{" RECIPE_KEY "}");
+    const char *line = recipe_line(&runner->scratch, recipe, &placeholders, error);
+    const char *key = line ? arena_format(&runner->scratch, error, "%s %s", owner, line) : NULL;
+    size_t number = 0;
+    if (!key)
+        return NULL;
+    return catalogue_find(&builder->keys, key, strlen(key), &number)
+               ? builder->builds[number]
+               : add_build(builder, recipe, owner, key, error);
+}
+
+static bool provide(struct runner *runner, const char *implementation,
+                    const struct placeholders *placeholders, bool keeps,
+                    struct speedup_error *error)
+{
+    struct builder *builder = runner->builder;
+    const struct node *recipe = recipe_find(runner->config, implementation);
+    if (!recipe)
+        return true;
+    const char *owner = recipe == recipe_find(runner->config, NULL) ? "" : implementation;
+    struct build *build = find_build(runner, recipe, owner, *placeholders, error);
+    if (!build || (!build->is_made && !make(runner, placeholders, build, error)) ||
+        (builder->results && !build->is_recorded && !record(builder, build, error)))
+        return false;
+    if (build->is_recorded)
+        buffer_free(&build->output);
+    if (!build->cause && build->checked_after != makings &&
+        !build_look_for_damage(runner, *placeholders, build, error))
+        return false;
+    build->checked_after = makings;
+    build->last_use = ++builder->uses;
+    build->is_kept |= keeps;
+    runner->build = build;
+    return true;
+}
+
+bool builder_placeholders(struct runner *runner, const struct repetition *repetition,
+                          struct placeholders *placeholders, struct speedup_error *error)
+{
+    const size_t count = runner->workload->parameter_count;
+    const char **values = placeholders->values;
+    command_placeholders(runner->workload, placeholders);
+    for (size_t i = 0; i < count; i++)
+        values[i] = repetition->values[i].text;
+    values[count] = arena_format(&runner->scratch, error, "%d", repetition->threads);
+    values[count + 1] = arena_format(&runner->scratch, error, "%" PRIu64, runner->config->seed);
+    return values[count] && values[count + 1];
+}
+
+bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
+                     struct speedup_error *error)
+{
+    struct placeholders placeholders;
+    runner->build = NULL;
+    return !runner->builder ||
+           (builder_placeholders(runner, repetition, &placeholders, error) &&
+            provide(runner, runner->workload->implementations[repetition->implementation]->name,
+                    &placeholders, keeps, error));
+}
+
+bool builder_provide_first(struct runner *runner, const struct placeholders *placeholders,
+                           struct speedup_error *error)
+{
+    return provide(runner, NULL, placeholders, true, error);
+}
+
+bool builder_has_refused(const struct builder *builder)
+{
+    return builder && builder->has_refused;
+}
+
+void builder_clear(struct builder *builder)
+{
+    if (!builder || !builder->root)
+        return;
+    struct speedup_error ignored; /* what cannot be removed costs space, but no result */
+    (void)folder_remove(builder->root, &ignored);
+    builder->root = NULL;
+    for (size_t i = 0; i < builder->keys.count; i++)
+        builder->builds[i]->is_made = builder->builds[i]->cause != NULL;
+    signals_release();
+}
+
+void builder_close(struct builder *builder)
+{
+    if (!builder)
+        return;
+    builder_clear(builder);
+    for (size_t i = 0; i < builder->keys.count; i++)
+        buffer_free(&builder->builds[i]->output);
+    builds_free(&builder->stored);
+    catalogue_free(&builder->keys);
+    arena_free(&builder->arena);
+}

@@ -1,0 +1,39 @@
+/* An experiment's builds. Each is made when a case first needs it, by the process that times the
+ * cases, and so never beside one. */
+#ifndef RUNNER_BUILD_BUILDER_H
+#define RUNNER_BUILD_BUILDER_H
+
+#include "runner/build/build.h"
+
+/* How many builds stay on the disk, besides those that are kept. */
+enum { MOST_PASSING_BUILDS = 16 };
+
+/* Sets the runner's `builder`, if its config has any `build`. */
+bool builder_open(struct runner *runner, struct speedup_error *error);
+
+/* From now on, logs and builds.csv go to an experiment's folder. If that `has_samples`, a build
+ * that differs from the one they came from is refused. */
+bool builder_record_in(struct builder *builder, const char *folder, bool has_samples,
+                       struct speedup_error *error);
+
+/* Sets the runner's `build` to the one that a repetition needs, or to NULL. A failed build has a
+ * `cause`. One that it `keeps` stays until builder_clear; any other may have to be made again. */
+bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
+                     struct speedup_error *error);
+
+/* The same for the top-level recipe, before there is a workload. */
+bool builder_provide_first(struct runner *runner, const struct placeholders *placeholders,
+                           struct speedup_error *error);
+
+/* The values of a repetition's parameters, `threads` and `seed`, in the runner's scratch. */
+bool builder_placeholders(struct runner *runner, const struct repetition *repetition,
+                          struct placeholders *placeholders, struct speedup_error *error);
+
+/* Whether the latest failure was that refusal. */
+bool builder_has_refused(const struct builder *builder);
+
+/* Removes the builds' folders. These last two take NULL too, as the previous one does. */
+void builder_clear(struct builder *builder);
+void builder_close(struct builder *builder);
+
+#endif

@@ -1,0 +1,29 @@
+/* Tells which compilers a build used. A zeroed struct knows of none. */
+#ifndef RUNNER_BUILD_COMPILERS_H
+#define RUNNER_BUILD_COMPILERS_H
+
+#include "base/catalogue.h"
+
+struct compilers {
+    struct catalogue asked;
+    struct catalogue versions; /* in their own words */
+    struct catalogue marks;    /* that they left in the programs */
+};
+
+/* Asks the compilers in an argument of a build, or in what it printed, for their versions. They are
+ * started in `folder`. In output, only a line's first word counts. */
+bool compilers_find_in_argument(struct compilers *compilers, const char *argument,
+                                const char *folder, struct speedup_error *error);
+bool compilers_find_in_output(struct compilers *compilers, const char *output, const char *folder,
+                              struct speedup_error *error);
+
+bool compilers_find_in_program(struct compilers *compilers, const char *bytes, size_t length,
+                               struct speedup_error *error);
+
+/* Marks count only if no compiler was named, since start-up files bring those of the system's. */
+const char *compilers_describe(struct arena *arena, const struct compilers *compilers,
+                               struct speedup_error *error);
+
+void compilers_free(struct compilers *compilers);
+
+#endif
