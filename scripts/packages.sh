@@ -49,7 +49,6 @@ ci      required  openmpi-bin         program  mpirun
 ci      required  libopenmpi-dev      mpi      -
 ci      required  hyperfine           program  hyperfine
 ci      required  libbenchmark-dev    header   benchmark/benchmark.h
-ci      required  openmpi-bin         program  mpirun
 ci      required  hpcc                program  hpcc
 ci      required  zstd                program  zstd
 ci      required  locales             file     /usr/share/i18n/locales/de_DE

@@ -1,7 +1,9 @@
 analysis_sources = files(
   'comparison.c',
+  'contest.c',
   'dimension.c',
   'experiment.c',
+  'influence.c',
   'measure.c',
   'metric_change.c',
   'ratios.c',

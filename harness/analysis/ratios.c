@@ -55,6 +55,14 @@ static void pick_baselines(const struct experiment *experiment, const struct sel
     }
 }
 
+/* A search has not measured each case's counterpart, so one baseline serves for all. */
+static void keep_first_tried(struct selection *picked)
+{
+    for (; picked->count > 1; picked->count--)
+        if (picked->items[picked->count - 1]->evaluation < picked->items[0]->evaluation)
+            picked->items[0] = picked->items[picked->count - 1];
+}
+
 static const struct selection *find_own_serial(const struct groups *implementations,
                                                const struct summary *summary)
 {
@@ -180,6 +188,8 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
         return false;
     pick_baselines(experiment, find_implementation(&implementations, experiment->baseline), &picked,
                    &left_open);
+    if (experiment->config->search.node)
+        keep_first_tried(&picked);
     const struct selection *baseline = picked.count > 0 ? &picked : NULL;
     const struct summary *best_serial = find_best_serial(problem);
     const int64_t full_steps = recover_full_steps(experiment, problem);

@@ -37,6 +37,14 @@ static const char *baseline_of(const struct stored_experiment *stored)
     return stored->samples.case_count > 0 ? stored->samples.cases[0].implementation : "";
 }
 
+static size_t find_evaluation(const struct samples *searched, const struct stored_case *stored)
+{
+    const struct stored_case *tried =
+        searched ? samples_find(searched, stored->implementation, stored->parameters, stored->seed)
+                 : NULL;
+    return tried ? (size_t)(tried - searched->cases) + 1 : 0;
+}
+
 static bool analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
 {
     struct samples *samples = &stored->samples;
@@ -63,6 +71,7 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
             return false;
         summary->seed = catalogue_intern(&samples->texts, seed, error);
         summary->processors = catalogue_intern(&samples->texts, processors, error);
+        summary->evaluation = find_evaluation(samples->searched, summary->stored);
         summary->is_weak = stored->config.is_weak;
         if (!summary->seed || !summary->processors)
             return false;

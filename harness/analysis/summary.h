@@ -18,9 +18,10 @@ _Static_assert(SPEEDUP_MAX_PARAMETERS <= 32, "`uses` has a bit for each paramete
 struct summary {
     const struct stored_case *stored;
     const char *seed, *label, *processors; /* as cells */
-    bool is_weak;                          /* its problem has grown with its processors */
-    unsigned flags;                        /* the stored ones and those found here */
-    uint32_t uses; /* a bit for each parameter that some case of this implementation sets */
+    size_t evaluation; /* its place among all the cases that searches tried, from 1; else 0 */
+    bool is_weak;      /* its problem has grown with its processors */
+    unsigned flags;    /* the stored ones and those found here */
+    uint32_t uses;     /* a bit for each parameter that some case of this implementation sets */
 
     /* Empty unless the status is ok, so that a failed case can have no ratio. */
     struct moments seconds, step_seconds;

@@ -44,6 +44,19 @@ static bool ask_for_precision(struct plan *plan, struct speedup_error *error)
     return true;
 }
 
+static bool refuse_searches(const struct plan *plan, struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct node *search = plan->experiments[i]->design.config.search.node;
+        if (search)
+            return NODE_FAIL(
+                search, error,
+                "two searches need not find the same cases, so ab cannot pair them; add "
+                "--set keys.search= and the --set words of the winner");
+    }
+    return true;
+}
+
 static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side,
                          struct speedup_error *error)
 {
@@ -59,7 +72,7 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
     ab->plans[side].is_to_be_run = true;
     return destination->folder && destination->command_line &&
            configs_plan(arena, &config, &arguments->options[SET], NULL, &ab->plans[side], error) &&
-           ask_for_precision(&ab->plans[side], error) &&
+           refuse_searches(&ab->plans[side], error) && ask_for_precision(&ab->plans[side], error) &&
            admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error);
 }
 

@@ -5,8 +5,29 @@
 #include "schedule/estimate.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { SET, SHARD, ESTIMATE };
+
+static void add_search(const struct design *design,
+                       const struct planned_implementation *implementation, struct buffer *text)
+{
+    const double combinations = implementation->combinations;
+    buffer_format(text, "up to %.0f of %.15g combination%s, first ",
+                  fmin(combinations, (double)design->config.search.evaluations), combinations,
+                  combinations == 1 ? "" : "s");
+}
+
+static void print_search(const struct design *design, size_t searches)
+{
+    const struct search_settings *search = &design->config.search;
+    (void)printf("%s: %zu search%s %s for the %s %s; the best %" PRId64
+                 " of each join the rounds\n",
+                 design->config.name, searches, searches == 1 ? "" : "es",
+                 search->method == SEARCH_MODEL ? "by the model" : "at random",
+                 design->objective.prefers_higher ? "highest" : "lowest",
+                 metric_of(&design->columns, design->objective.metric).name, search->finalists);
+}
 
 static bool print_problem(const struct design *design, const struct planned_problem *problem,
                           struct speedup_error *error)
@@ -22,6 +43,8 @@ static bool print_problem(const struct design *design, const struct planned_prob
         const struct planned_case *planned = &problem->cases[i];
         buffer_truncate(&name, problem_length);
         buffer_add(&name, "  ");
+        if (design->config.search.node)
+            add_search(design, planned->implementation, &name);
         case_name(design, planned, &name);
         if (planned->skip_reason)
             buffer_format(&name, "  skipped: %s", planned->skip_reason);
@@ -46,11 +69,15 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
     for (size_t p = plan->shard.index; ok && p < design->problem_count && !ferror(stdout);
          p += plan->shard.count) {
         struct planned_problem problem;
-        ok = problem_plan(design, &plan->machine, p, &problem, error) &&
+        ok = problem_plan(design, &plan->machine, p, source_of(design), &problem, error) &&
              print_problem(design, &problem, error);
         cases += problem.measured_count;
         problem_free(&problem);
         runnable += planned->sizes[p].runnable_cases;
+    }
+    if (design->config.search.node) {
+        print_search(design, cases);
+        return ok;
     }
     for (size_t i = 0; i < design->formulas.condition_count; i++)
         (void)printf("%s: where %s left out %zu combination%s\n", design->config.name,

@@ -62,6 +62,7 @@ static const struct config_key keys[] = {
     {"derived", .yields = true},
     {"where", .yields = true},
     {"scaling", .yields = true},
+    {"search", .yields = true},
     {FIELD(suite, KEY_FILE_NAME), .yields = true},
     {FIELD(energy, KEY_BOOLEAN), .yields = true},
     {"build", .yields = true},
@@ -82,6 +83,13 @@ static bool find_key(const char *name, const struct config_key **key, struct spe
     const bool ok = name_require_row("key", name, strlen(name), NAME_TABLE(keys), &position, error);
     *key = &keys[position];
     return ok;
+}
+
+bool config_key_outranks(const char *name)
+{
+    const struct config_key *key = NULL;
+    struct speedup_error unknown;
+    return find_key(name, &key, &unknown) && !key->yields;
 }
 
 /* Moves *text past the prefix, if it starts with that. */
@@ -375,7 +383,8 @@ bool config_parse_document(const char *text, const char *path, size_t document,
     return check_keys(&config->root, error) && apply_overrides(config, overrides, false, error) &&
            read_keys(config, false, error) && read_name(config, path, error) &&
            read_folder(config, path, error) && apply_overrides(config, overrides, true, error) &&
-           read_keys(config, true, error) && read_study(config, error);
+           read_keys(config, true, error) && read_study(config, error) &&
+           search_settings_read(node_find(&config->root, "search"), &config->search, error);
 }
 
 bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "config/node.h"
+#include "config/search.h"
 
 /* The workload that a config defines for itself, out of the user's programs. */
 #define COMMAND_WORKLOAD "command"
@@ -27,6 +28,7 @@ struct config {
     uint64_t seed;
     double max_seconds, timeout, duration; /* 0: none */
     double precision;                      /* per cent; 0: none */
+    struct search_settings search;
     bool oversubscribe, energy;
     bool has_next; /* another experiment follows in the same file */
 };
@@ -64,6 +66,9 @@ bool config_sets_processors(const struct config *config, const char *parameter);
 
 /* Whether it has `metrics`, at the top or in an implementation. */
 bool config_has_metrics(const struct config *config);
+
+/* Whether `--set NAME=` would mean the top-level key even if a parameter had that name. */
+bool config_key_outranks(const char *name);
 
 /* Refuses the keys that only another workload takes. */
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error);

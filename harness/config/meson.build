@@ -5,6 +5,7 @@ config_sources = files(
   'expression_text.c',
   'node.c',
   'range.c',
+  'search.c',
   'value.c',
   'value_list.c',
   'yaml_read.c',

@@ -8,6 +8,8 @@ const char *const status_names[STATUS_COUNT] = {
     "ok", "skipped", "mismatch", "diverged", "error", "crashed", "timeout",
 };
 
+const char *const phase_names[PHASE_COUNT] = {"measure", "search"};
+
 const struct flag_row flag_rows[FLAG_COUNT] = {
     {"cut", "cut by the budget", "", true},
     {"oversubscribed", "oversubscribed", "more threads than usable CPUs", true},

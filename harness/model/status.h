@@ -22,6 +22,11 @@ static inline bool status_is_failure(enum status status)
     return status > STATUS_SKIPPED;
 }
 
+/* A search only chooses the cases that the rounds measure, so its samples are in no statistic. */
+enum phase { PHASE_MEASURE, PHASE_SEARCH, PHASE_COUNT };
+
+extern const char *const phase_names[PHASE_COUNT];
+
 enum flag {
     /* Recorded with a sample. */
     FLAG_CUT = 1 << 0,

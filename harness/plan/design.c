@@ -3,6 +3,7 @@
 #include "base/name.h"
 #include "base/number.h"
 #include "model/cell.h"
+#include "plan/extent.h"
 #include "plan/first_build.h"
 #include "plan/typed_paths.h"
 
@@ -72,6 +73,10 @@ static bool settle_roles(struct design *design, struct speedup_error *error)
         if (parameter_set_has(design->untyped_set, each->parameter))
             parameter->role =
                 follows_tuning && !design->config.is_weak ? SPEEDUP_TUNING : SPEEDUP_PROBLEM;
+        /* A search does not see all the values beforehand, and only text holds any. */
+        if (parameter_set_has(design->untyped_set, each->parameter) && follows_tuning &&
+            design->config.search.node)
+            parameter->type = SPEEDUP_TEXT;
         if (parameter->role != SPEEDUP_PROBLEM || !follows_tuning)
             continue;
         if (!design->config.is_weak)
@@ -251,45 +256,6 @@ static bool choose_baseline_and_reference(struct design *design, struct speedup_
     return true;
 }
 
-static bool refuse_size(const struct design *design, double count, const char *what, int limit,
-                        struct speedup_error *error)
-{
-    const struct value_list *longest = design->lists;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        longest = design->lists[p].count > longest->count ? &design->lists[p] : longest;
-    return NODE_FAIL(
-        longest->node, error,
-        "the sweep has %.0f %s, more than the limit of %d; its longest axis is %s, with %zu values",
-        count, what, limit, longest->node->key, longest->count);
-}
-
-static double count_combinations(const struct design *design, parameter_set set)
-{
-    double count = 1;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        count *= parameter_set_has(set, p) ? (double)design->lists[p].count : 1;
-    return count;
-}
-
-static bool count_cases(struct design *design, struct speedup_error *error)
-{
-    const double problems = count_combinations(design, design->problem_set);
-    double cases = 0;
-    for (size_t i = 0; i < design->workload->implementation_count; i++) {
-        struct planned_implementation *implementation = &design->implementations[i];
-        implementation->combinations = count_combinations(design, implementation->uses);
-        cases += implementation->is_listed ? implementation->combinations : 0;
-    }
-    const bool is_filtered = design->formulas.condition_count > 0;
-    const int limit = is_filtered ? MAX_COMBINATIONS : MAX_CASES;
-    if (problems * cases > limit)
-        return refuse_size(design, problems * cases, is_filtered ? "combinations" : "cases", limit,
-                           error);
-    design->problem_count = (size_t)problems;
-    design->cases_per_problem = (size_t)cases;
-    return true;
-}
-
 static bool find_baseline_value(struct design *design, const struct node *entry,
                                 struct speedup_error *error)
 {
@@ -354,7 +320,8 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
     list_columns(design);
     bool ok = describe_implementations(design, error) && list_implementations(design, error) &&
               choose_baseline_and_reference(design, error) && measure_lists(design, error) &&
-              count_cases(design, error) &&
+              extent_count(design, error) &&
+              objective_read(&design->config.search, &design->columns, &design->objective, error) &&
               typed_paths_anchor(&design->config, design->workload, error);
     for (size_t i = 0; i < design->workload->parameter_count; i++)
         design->lists[i].keeps_spelling = design->runner->operations->runs_programs ||

@@ -7,8 +7,6 @@
 #include "plan/formulas.h"
 #include "runner/runner.h"
 
-enum { MAX_COMBINATIONS = 20000000 }; /* that `where` is tried on */
-
 struct planned_implementation {
     const struct speedup_implementation *entry; /* in the workload's table */
     size_t index;                               /* of that entry */
@@ -31,6 +29,7 @@ struct design {
     struct value_list lists[SPEEDUP_MAX_PARAMETERS];
     size_t parameter_count;
     struct columns columns;
+    struct objective objective; /* of a search */
     struct formulas formulas;
     parameter_set problem_set;   /* those that are swept and change the answer */
     parameter_set size_set;      /* those that change it and are derived from tuning ones */

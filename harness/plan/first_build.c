@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/name.h"
 #include "model/columns.h"
-#include "plan/design.h"
+#include "plan/extent.h"
 #include "runner/build/builder.h"
 #include "runner/build/recipe.h"
 #include "runner/command/parameters.h"

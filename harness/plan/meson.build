@@ -1,11 +1,17 @@
 plan_sources = files(
   'design.c',
+  'extent.c',
   'first_build.c',
   'formulas.c',
+  'listing.c',
   'names.c',
   'plan.c',
   'problem.c',
   'record.c',
+  'sampler.c',
+  'search.c',
+  'source.c',
   'space.c',
+  'surrogate.c',
   'typed_paths.c',
 )

@@ -5,6 +5,7 @@
 #include "config/yaml_read.h"
 #include "model/cell.h"
 #include "plan/names.h"
+#include "plan/sampler.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,6 +56,16 @@ static bool require_room(const struct design *design, const struct planned_probl
     return design_blame(design, error);
 }
 
+/* At most, for a case of the survey. A search's opening stands for its finalists. */
+static size_t cases_in_rounds(const struct design *design, const struct planned_case *planned)
+{
+    const struct search_settings *search = &design->config.search;
+    if (!search->node)
+        return 1;
+    const int64_t finalists = search->finalists + (planned->implementation == design->baseline);
+    return (size_t)fmin((double)finalists, planned->implementation->combinations);
+}
+
 static bool add_problem(struct planned_experiment *planned, const struct planned_problem *problem,
                         struct speedup_error *error)
 {
@@ -67,16 +78,19 @@ static bool add_problem(struct planned_experiment *planned, const struct planned
     struct problem_size *size = &planned->sizes[count];
     *size = (struct problem_size){problem->inputs->steps, problem->inputs->work_per_step, 0,
                                   problem->index};
+    size_t in_rounds = 0;
     for (const struct planned_case *each = problem->cases;
          each < problem->cases + problem->measured_count; each++) {
-        size->runnable_cases += !each->skip_reason;
+        const size_t measured = cases_in_rounds(design, each);
+        size->runnable_cases += !each->skip_reason || measured > 1 ? measured : 0;
+        in_rounds += measured;
         planned->most_nodes = each->nodes > planned->most_nodes ? each->nodes : planned->most_nodes;
         for (parameter_set left = design->untyped_set; left; left &= left - 1)
             design_admit_value(design, (size_t)__builtin_ctz(left),
                                &each->recorded[__builtin_ctz(left)]);
     }
-    if (problem->measured_count > design->cases_per_problem)
-        design->cases_per_problem = problem->measured_count;
+    if (in_rounds > design->cases_per_problem)
+        design->cases_per_problem = in_rounds;
     planned->case_count += problem->measured_count;
     return planned->case_count <= MAX_CASES ||
            NODE_FAIL(node_find(&design->config.root, "where"), error,
@@ -93,7 +107,11 @@ static bool number_problems(struct planned_experiment *planned, struct speedup_e
         for (size_t i = 0; i < design->formulas.condition_count; i++)
             strictest = planned->left_out[i] > planned->left_out[strictest] ? i : strictest;
         const struct node *node = design->formulas.conditions[strictest].expression.node;
-        return NODE_FAIL(node, error, "where leaves no case; '%.200s' rules out the most",
+        bool is_sampled = false;
+        for (size_t i = 0; design->config.search.node && i < design->listed_count; i++)
+            is_sampled |= design->listed[i]->combinations > MOST_COMBINATIONS_LISTED;
+        return NODE_FAIL(node, error, "where leaves no case%s; '%.200s' rules out the most",
+                         is_sampled ? " among a million combinations drawn at random" : "",
                          node->text);
     }
     if (count == design->problem_count)
@@ -118,10 +136,11 @@ bool plan_survey(struct planned_experiment *planned, const struct machine *machi
     bool ok = planned->left_out != NULL;
     for (size_t index = 0; ok && index < design->problem_count; index++) {
         struct planned_problem problem;
-        ok = problem_plan(design, machine, index, &problem, error) &&
-             (problem.measured_count == 0 || (require_room(design, &problem, error) &&
-                                              require_new_problem(design, &problem, &seen, error) &&
-                                              add_problem(planned, &problem, error)));
+        ok = problem_plan(design, machine, index, source_of(design), &problem, error) &&
+             (problem.measured_count == 0 ||
+              ((design->config.search.node || require_room(design, &problem, error)) &&
+               require_new_problem(design, &problem, &seen, error) &&
+               add_problem(planned, &problem, error)));
         for (size_t i = 0; ok && i < conditions; i++)
             planned->left_out[i] += problem.left_out[i];
         problem_free(&problem);

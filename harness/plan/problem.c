@@ -2,21 +2,9 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "plan/space.h"
+#include "plan/listing.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-struct planner {
-    const struct design *design;
-    const struct machine *machine;
-    struct planned_problem *problem;
-    struct candidate candidate; /* with the problem's values */
-    struct buffer cases;        /* to measure, until they are all known */
-    struct catalogue sizes;
-    struct speedup_problem opened;
-    struct speedup_error *error;
-};
 
 static bool skip(struct planner *planner, struct planned_case *planned, const char *reason)
 {
@@ -73,7 +61,8 @@ static bool decide_skip(struct planner *planner, struct planned_case *planned)
            planner->design->parameter_count * sizeof *request.values);
     struct speedup_memory memory = {0};
     if (entry->plan && !entry->plan(&request, &memory, planner->error)) {
-        if (!planner->error->skip)
+        /* A search meets most of its cases during the run, which one refusal must not end. */
+        if (!planner->error->skip && !planner->design->config.search.node)
             return design_blame(planner->design, planner->error);
         /* No other tuning would let it run, so the implementation's reason would mislead. */
         return skip(planner, planned,
@@ -97,7 +86,7 @@ static bool place(const struct planner *planner, struct planned_case *planned)
     const struct design *design = planner->design;
     const struct planned_implementation *implementation = planned->implementation;
     const struct backend *backend = implementation->backend;
-    const struct combination *combination = &planner->candidate.combination;
+    const struct combination *combination = &planner->space.candidate.combination;
     const bool has_processors = implementation->processors.expression.node != NULL;
     const int all = planner->machine->usable_cpus;
     planned->processors = planned->threads;
@@ -129,11 +118,9 @@ static bool place(const struct planner *planner, struct planned_case *planned)
     return true;
 }
 
-/* Of the planner's candidate, which has been tried. */
-static bool describe_case(struct planner *planner,
-                          const struct planned_implementation *implementation,
-                          struct planned_case *planned)
+bool planner_describe_case(struct planner *planner, struct planned_case *planned)
 {
+    const struct planned_implementation *implementation = planner->space.implementation;
     const struct design *design = planner->design;
     const size_t count = design->parameter_count;
     const size_t threads = design_threads_index(design);
@@ -141,116 +128,16 @@ static bool describe_case(struct planner *planner,
     *planned = (struct planned_case){.implementation = implementation,
                                      .is_baseline = implementation == design->baseline};
     planned->asked = arena_array(arena, 2 * count, sizeof *planned->asked, planner->error);
-    if (!planned->asked || !space_values(design, implementation, &planner->candidate, arena,
-                                         planned->asked, planner->error))
+    if (!planned->asked || !space_values(&planner->space, arena, planned->asked, planner->error))
         return false;
     planned->recorded = planned->asked + count;
     planned->asked[threads].is_set &= implementation->is_listed;
     planned->threads = planned->asked[threads].is_set ? (int)planned->asked[threads].integer
-                                                      : planner->candidate.threads;
+                                                      : planner->space.candidate.threads;
     for (size_t p = 0; p < count; p++)
         planned->is_baseline &= !design->baseline_values[p] ||
-                                design->baseline_values[p] == planner->candidate.values[p];
+                                design->baseline_values[p] == planner->space.candidate.values[p];
     return place(planner, planned);
-}
-
-/* A case to measure, with what decides its place among the others. */
-struct listed_case {
-    size_t input, implementation, number;
-    struct planned_case planned;
-};
-
-static bool number_size(struct planner *planner, const struct speedup_value *values, size_t *number)
-{
-    struct buffer key = {0};
-    for (size_t p = 0; p < planner->design->parameter_count; p++)
-        if (parameter_set_has(planner->design->size_set, p))
-            buffer_format(&key, "%s%c", values[p].is_set ? values[p].text : "", '\0');
-    const bool ok =
-        buffer_check(&key, planner->error) &&
-        catalogue_add(&planner->sizes, buffer_text(&key), key.length, number, planner->error);
-    buffer_free(&key);
-    return ok;
-}
-
-static void select_tuning(struct planner *planner,
-                          const struct planned_implementation *implementation, size_t index)
-{
-    const struct design *design = planner->design;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        if (!parameter_set_has(design->problem_set, p))
-            planner->candidate.values[p] = NULL;
-    space_select(design, implementation->uses, index, &planner->candidate);
-}
-
-static bool list_case(struct planner *planner, size_t position, size_t index)
-{
-    const struct design *design = planner->design;
-    const struct planned_implementation *implementation = design->listed[position];
-    struct planned_problem *problem = planner->problem;
-    const struct formula *rejection = NULL;
-    select_tuning(planner, implementation, index);
-    if (!space_try(design, planner->machine, implementation, &planner->candidate, &rejection,
-                   planner->error))
-        return false;
-    if (rejection) {
-        problem->left_out[rejection - design->formulas.conditions]++;
-        return true;
-    }
-    if (problem->measured_count == MAX_CASES)
-        return NODE_FAIL(node_find(&design->config.root, "where"), planner->error,
-                         "where leaves more cases than the limit of %d", MAX_CASES);
-    struct listed_case listed = {.implementation = position, .number = problem->measured_count++};
-    if (!describe_case(planner, implementation, &listed.planned) ||
-        (design->size_set && !number_size(planner, listed.planned.asked, &listed.input)))
-        return false;
-    buffer_add_bytes(&planner->cases, &listed, sizeof listed);
-    return buffer_check(&planner->cases, planner->error);
-}
-
-/* The baseline comes first among its implementation's cases, as the others are checked against it.
- */
-static int compare_listed(const void *left, const void *right)
-{
-    const struct listed_case *a = left;
-    const struct listed_case *b = right;
-    const size_t keys[][2] = {{a->input, b->input},
-                              {a->implementation, b->implementation},
-                              {b->planned.is_baseline, a->planned.is_baseline},
-                              {a->number, b->number}};
-    for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
-        if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
-    return 0;
-}
-
-static bool list_cases(struct planner *planner)
-{
-    const struct design *design = planner->design;
-    struct planned_problem *problem = planner->problem;
-    bool ok = true;
-    for (size_t i = 0; i < design->listed_count; i++)
-        for (size_t index = 0; ok && (double)index < design->listed[i]->combinations; index++)
-            ok = list_case(planner, i, index);
-    if (!ok || problem->measured_count == 0)
-        return ok;
-
-    struct listed_case *listed = (void *)planner->cases.data;
-    qsort(listed, problem->measured_count, sizeof *listed, compare_listed);
-    problem->input_count = listed[problem->measured_count - 1].input + 1;
-    const size_t unlisted = design->workload->implementation_count - design->listed_count;
-    problem->inputs =
-        arena_array(&problem->arena, problem->input_count, sizeof *problem->inputs, planner->error);
-    problem->cases =
-        arena_array(&problem->arena, problem->measured_count + problem->input_count * unlisted,
-                    sizeof *problem->cases, planner->error);
-    if (!problem->inputs || !problem->cases)
-        return false;
-    for (; problem->count < problem->measured_count; problem->count++) {
-        problem->cases[problem->count] = listed[problem->count].planned;
-        problem->cases[problem->count].input = &problem->inputs[listed[problem->count].input];
-    }
-    return true;
 }
 
 /* Results record the problem's values as the workload completed them. */
@@ -282,10 +169,9 @@ static bool add_checker(struct planner *planner,
     const struct design *design = planner->design;
     struct planned_case *planned = &planner->problem->cases[planner->problem->count++];
     const bool uses_threads = parameter_set_has(implementation->uses, design_threads_index(design));
-    select_tuning(planner, implementation, 0);
-    planner->candidate.combination.known = 0;
-    planner->candidate.threads = uses_threads ? planner->machine->usable_cpus : 1;
-    if (!describe_case(planner, implementation, planned))
+    space_open(&planner->space, design, planner->machine, planner->problem->index, implementation);
+    planner->space.candidate.threads = uses_threads ? planner->machine->usable_cpus : 1;
+    if (!planner_describe_case(planner, planned))
         return false;
     planned->input = first->input;
     for (size_t p = 0; p < design->parameter_count; p++)
@@ -321,14 +207,12 @@ static bool keep_description(struct planner *planner, const struct planned_case 
     return problem->note && problem->warning;
 }
 
-/* Moves *next past the cases that have this input. */
-static bool plan_input(struct planner *planner, struct problem_input *input,
-                       struct planned_case **next)
+/* Call close_input whatever the result. */
+static bool open_input(struct planner *planner, const struct planned_case *first,
+                       struct problem_input *input)
 {
     const struct design *design = planner->design;
     const struct speedup_workload *workload = design->workload;
-    const struct planned_case *first = *next;
-    const struct planned_case *end = planner->problem->cases + planner->problem->measured_count;
     planner->opened = (struct speedup_problem){.seed = design->config.seed, .steps = 1};
     for (size_t p = 0; p < design->parameter_count; p++)
         if (design->parameters[p].role == SPEEDUP_PROBLEM)
@@ -338,17 +222,31 @@ static bool plan_input(struct planner *planner, struct problem_input *input,
         planner->opened.cache =
             design->runner->operations->cache(design->runner, planner->opened.values);
 
-    bool ok =
-        (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
-         design_blame(design, planner->error)) &&
-        keep_description(planner, first, input);
+    return (!workload->open_problem || workload->open_problem(&planner->opened, planner->error) ||
+            design_blame(design, planner->error)) &&
+           keep_description(planner, first, input);
+}
+
+static void close_input(struct planner *planner)
+{
+    if (planner->opened.data && planner->design->workload->close_problem)
+        planner->design->workload->close_problem(&planner->opened);
+}
+
+/* Moves *next past the cases that have this input. */
+static bool plan_input(struct planner *planner, struct problem_input *input,
+                       struct planned_case **next)
+{
+    const struct design *design = planner->design;
+    const struct planned_case *first = *next;
+    const struct planned_case *end = planner->problem->cases + planner->problem->measured_count;
+    bool ok = open_input(planner, first, input);
     for (; ok && *next < end && (*next)->input == input; ++*next)
-        ok = complete_case(planner, *next);
-    for (size_t i = 0; ok && i < workload->implementation_count; i++)
+        ok = planned_case_is_empty(*next) || complete_case(planner, *next);
+    for (size_t i = 0; ok && i < design->workload->implementation_count; i++)
         if (may_check_answers(design, &design->implementations[i]))
             ok = add_checker(planner, &design->implementations[i], first);
-    if (planner->opened.data && workload->close_problem)
-        workload->close_problem(&planner->opened);
+    close_input(planner);
     return ok;
 }
 
@@ -361,27 +259,40 @@ static bool has_baseline(const struct planned_problem *problem)
 }
 
 bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
-                  struct planned_problem *problem, struct speedup_error *error)
+                  struct case_source source, struct planned_problem *problem,
+                  struct speedup_error *error)
 {
     const size_t conditions = design->formulas.condition_count;
     *problem = (struct planned_problem){.index = index, .note = "", .warning = ""};
     struct planner planner = {design, machine, problem, .error = error};
-    space_select(design, design->problem_set,
-                 design->problem_combinations ? design->problem_combinations[index] : index,
-                 &planner.candidate);
     if (conditions > 0)
         problem->left_out =
             arena_array(&problem->arena, conditions, sizeof *problem->left_out, error);
 
-    bool ok = (conditions == 0 || problem->left_out) && list_cases(&planner);
+    bool ok = (conditions == 0 || problem->left_out) && listing_fill(&planner, &source);
     struct planned_case *next = problem->cases;
     for (size_t i = 0; ok && i < problem->input_count; i++)
         ok = plan_input(&planner, &problem->inputs[i], &next);
     if (ok && !*problem->warning && !has_baseline(problem))
         problem->warning =
             "`where` leaves out the baseline of some problems, so their cases have no speedup";
-    buffer_free(&planner.cases);
-    catalogue_free(&planner.sizes);
+    return ok;
+}
+
+bool problem_add_case(const struct design *design, const struct machine *machine,
+                      struct planned_problem *problem, size_t place, const struct pick *pick,
+                      struct speedup_error *error)
+{
+    struct planner planner = {design, machine, problem, .error = error};
+    struct planned_case *planned = &problem->cases[place];
+    const struct formula *rejection = NULL;
+    space_open(&planner.space, design, machine, problem->index, pick->implementation);
+    const bool ok = space_try(&planner.space, pick, &rejection, error) &&
+                    planner_describe_case(&planner, planned) &&
+                    open_input(&planner, planned, problem->inputs) &&
+                    complete_case(&planner, planned);
+    planned->input = problem->inputs;
+    close_input(&planner);
     return ok;
 }
 

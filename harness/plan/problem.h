@@ -3,7 +3,7 @@
 #define PLAN_PROBLEM_H
 
 #include "machine/machine.h"
-#include "plan/design.h"
+#include "plan/source.h"
 
 /* What the cases that must give one answer share. A problem has one, or in weak scaling one for
  * each size. */
@@ -29,6 +29,11 @@ struct planned_case {
     bool lacks_memory;
 };
 
+static inline bool planned_case_is_empty(const struct planned_case *planned)
+{
+    return !planned->implementation;
+}
+
 struct planned_problem {
     struct arena arena;
     size_t index;
@@ -46,7 +51,14 @@ struct planned_problem {
 
 /* Errors name the config's line. Call problem_free whatever the result. */
 bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
-                  struct planned_problem *problem, struct speedup_error *error);
+                  struct case_source source, struct planned_problem *problem,
+                  struct speedup_error *error);
+
+/* Plans a case that `where` allows, in a place that the source left empty or in that of another
+ * case. The problem must have one input. */
+bool problem_add_case(const struct design *design, const struct machine *machine,
+                      struct planned_problem *problem, size_t place, const struct pick *pick,
+                      struct speedup_error *error);
 
 void problem_free(struct planned_problem *problem);
 

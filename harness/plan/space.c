@@ -5,16 +5,34 @@
 
 #include <string.h>
 
-void space_select(const struct design *design, parameter_set chosen, size_t index,
-                  struct candidate *candidate)
+void space_open(struct space *space, const struct design *design, const struct machine *machine,
+                size_t problem, const struct planned_implementation *implementation)
 {
-    chosen &= ~design->formulas.derived_set;
+    size_t index = design->problem_combinations ? design->problem_combinations[problem] : problem;
+    *space = (struct space){design, machine, implementation, .problem_combination = index};
+    const parameter_set tuning = implementation->uses & ~design->formulas.derived_set;
     for (size_t p = design->parameter_count; p-- > 0;) {
-        if (parameter_set_has(chosen, p)) {
-            candidate->values[p] = &design->lists[p].values[index % design->lists[p].count];
-            index /= design->lists[p].count;
+        const struct value_list *list = &design->lists[p];
+        if (parameter_set_has(design->problem_set, p)) {
+            space->candidate.values[p] = &list->values[index % list->count];
+            index /= list->count;
+        } else if (parameter_set_has(tuning, p)) {
+            space->candidate.values[p] = list->values;
+            space->axes |= list->count > 1 ? parameter_bit(p) : 0;
         }
     }
+}
+
+bool space_advance(const struct space *space, parameter_set axes, struct pick *pick)
+{
+    for (size_t p = space->design->parameter_count; p-- > 0;) {
+        if (!parameter_set_has(axes, p))
+            continue;
+        if (++pick->levels[p] < space->design->lists[p].count)
+            return true;
+        pick->levels[p] = 0;
+    }
+    return false;
 }
 
 /* A program's parameter has no declared type, so in `[1, auto, true]` each item is what it looks.
@@ -49,10 +67,16 @@ static bool derives_threads(const struct design *design)
     return parameter_set_has(design->formulas.derived_set, design_threads_index(design));
 }
 
-bool space_try(const struct design *design, const struct machine *machine,
-               const struct planned_implementation *implementation, struct candidate *candidate,
-               const struct formula **rejection, struct speedup_error *error)
+bool space_try(struct space *space, const struct pick *pick, const struct formula **rejection,
+               struct speedup_error *error)
 {
+    const struct design *design = space->design;
+    const struct planned_implementation *implementation = space->implementation;
+    struct candidate *candidate = &space->candidate;
+    for (parameter_set left = space->axes; left; left &= left - 1) {
+        const int p = __builtin_ctz(left);
+        candidate->values[p] = &design->lists[p].values[pick->levels[p]];
+    }
     const struct formulas *formulas = &design->formulas;
     const size_t threads = design_threads_index(design);
     const bool uses_threads = parameter_set_has(implementation->uses, threads);
@@ -60,7 +84,8 @@ bool space_try(const struct design *design, const struct machine *machine,
         implementation->is_listed ? candidate->values[threads] : NULL;
     candidate->threads = 1;
     if (uses_threads)
-        candidate->threads = asked && asked->is_set ? (int)asked->integer : machine->usable_cpus;
+        candidate->threads =
+            asked && asked->is_set ? (int)asked->integer : space->machine->usable_cpus;
 
     struct combination *combination = &candidate->combination;
     combination->known = 0;
@@ -77,7 +102,11 @@ bool space_try(const struct design *design, const struct machine *machine,
             (struct operand){SPEEDUP_INTEGER, .integer = candidate->threads};
         combination->known |= parameter_bit(threads);
     }
-    return formulas_apply(formulas, combination, rejection, error);
+    if (!formulas_apply(formulas, combination, rejection, error))
+        return false;
+    if (*rejection && space->left_out)
+        space->left_out[*rejection - formulas->conditions]++;
+    return true;
 }
 
 static bool derived_value(const struct design *design, const struct formula *formula,
@@ -101,10 +130,12 @@ static bool derived_value(const struct design *design, const struct formula *for
     return true;
 }
 
-bool space_values(const struct design *design, const struct planned_implementation *implementation,
-                  const struct candidate *candidate, struct arena *arena,
-                  struct speedup_value *values, struct speedup_error *error)
+bool space_values(const struct space *space, struct arena *arena, struct speedup_value *values,
+                  struct speedup_error *error)
 {
+    const struct design *design = space->design;
+    const struct planned_implementation *implementation = space->implementation;
+    const struct candidate *candidate = &space->candidate;
     const struct formulas *formulas = &design->formulas;
     for (size_t p = 0; p < design->parameter_count; p++)
         values[p] = candidate->values[p] ? *candidate->values[p] : (struct speedup_value){0};

@@ -13,19 +13,36 @@ struct candidate {
     int threads;
 };
 
-/* Sets the chosen parameters to their `index`th combination; the last varies fastest. */
-void space_select(const struct design *design, parameter_set chosen, size_t index,
-                  struct candidate *candidate);
+/* One combination, by the place of each tuning value in its list. */
+struct pick {
+    const struct planned_implementation *implementation;
+    uint32_t levels[SPEEDUP_MAX_PARAMETERS];
+};
 
-/* Computes the rest from `values`. *rejection is the condition that rules it out, or NULL. */
-bool space_try(const struct design *design, const struct machine *machine,
-               const struct planned_implementation *implementation, struct candidate *candidate,
-               const struct formula **rejection, struct speedup_error *error);
+/* One implementation on one problem. */
+struct space {
+    const struct design *design;
+    const struct machine *machine;
+    const struct planned_implementation *implementation;
+    size_t problem_combination;
+    parameter_set axes;         /* the tuning parameters that have several values for it */
+    struct candidate candidate; /* the latest that was tried; at first, the first of each value */
+    size_t *left_out;           /* optional: counts what each condition rules out */
+};
+
+void space_open(struct space *space, const struct design *design, const struct machine *machine,
+                size_t problem, const struct planned_implementation *implementation);
+
+/* Moves to the next combination of `axes`; the last varies fastest. False after the last one. */
+bool space_advance(const struct space *space, parameter_set axes, struct pick *pick);
+
+/* Makes the pick the candidate. *rejection is the condition that rules it out, or NULL. */
+bool space_try(struct space *space, const struct pick *pick, const struct formula **rejection,
+               struct speedup_error *error);
 
 /* The values of a candidate that was not ruled out, one for each parameter, derived ones included.
  */
-bool space_values(const struct design *design, const struct planned_implementation *implementation,
-                  const struct candidate *candidate, struct arena *arena,
-                  struct speedup_value *values, struct speedup_error *error);
+bool space_values(const struct space *space, struct arena *arena, struct speedup_value *values,
+                  struct speedup_error *error);
 
 #endif

@@ -271,9 +271,14 @@ static void add_summary_row(const struct case_row *row)
     csv_end_row(row->text);
 }
 
-void summary_csv_format(const struct experiment *experiment, struct buffer *text)
+void summary_csv_add_row(const struct experiment *experiment, const struct summary *summary,
+                         struct buffer *text)
 {
-    const struct columns *columns = experiment->columns;
+    add_summary_row(&(struct case_row){experiment, summary, text});
+}
+
+void summary_csv_add_header(const struct columns *columns, struct buffer *text)
+{
     buffer_add(text, leading_names);
     for (size_t i = 0; i < columns->parameter_count; i++)
         csv_add_text(text, columns->parameters[i].name);
@@ -285,8 +290,13 @@ void summary_csv_format(const struct experiment *experiment, struct buffer *text
     if (columns->has_energy)
         add_names(energy_columns, columns, text);
     csv_end_row(text);
+}
+
+void summary_csv_format(const struct experiment *experiment, struct buffer *text)
+{
+    summary_csv_add_header(experiment->columns, text);
     for (size_t i = 0; i < experiment->cases.count; i++)
-        add_summary_row(&(struct case_row){experiment, experiment->cases.items[i], text});
+        summary_csv_add_row(experiment, experiment->cases.items[i], text);
 }
 
 static const char *const change_suffixes[] = {"_mean", "_ratio", "_ratio_low", "_ratio_high",

@@ -6,6 +6,11 @@
 
 void summary_csv_format(const struct experiment *experiment, struct buffer *text);
 
+/* Its parts, for a file with only some of the cases. */
+void summary_csv_add_header(const struct columns *columns, struct buffer *text);
+void summary_csv_add_row(const struct experiment *experiment, const struct summary *summary,
+                         struct buffer *text);
+
 /* A row for each shared case and folder, of all experiments. */
 bool compare_csv_format(const struct comparison *comparisons, size_t count, struct buffer *text,
                         struct speedup_error *error);

@@ -100,7 +100,10 @@ void document_warn_of(struct document *document, const struct stored_experiment 
     if (stored->samples.torn_line > 0)
         document_warn(document, "%s/%s:%zu: the last row is half written, and is left out",
                       stored->folder, RESULTS_SAMPLES_FILE, stored->samples.torn_line);
-    if (stored->samples.case_count == 0)
+    if (stored->samples.case_count == 0 && stored->samples.searched)
+        document_warn(document, "the search in %s is unfinished; run it again with --resume",
+                      stored->folder);
+    else if (stored->samples.case_count == 0)
         document_warn(document, "%s/%s has no rows", stored->folder, RESULTS_SAMPLES_FILE);
     else if (!stored->has_config)
         document_warn(document, "%s/%s is missing, so %s is taken as the baseline", stored->folder,

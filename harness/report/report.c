@@ -6,6 +6,7 @@
 #include "report/case_csv.h"
 #include "report/document.h"
 #include "report/figure/defaults.h"
+#include "report/search/search.h"
 #include "report/standard/builds.h"
 #include "report/standard/machine.h"
 #include "report/standard/standard.h"
@@ -25,6 +26,7 @@ struct report {
     struct table headline;
     struct suites suites;
     double shortest_span;
+    struct buffer advice; /* the lines with which the console ends */
     struct arena arena;
     bool is_bad_input, has_built_in;
 };
@@ -189,6 +191,9 @@ static bool write_section(struct report *report, const struct section *section,
     document_experiment(&report->document, experiment);
     report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
     bool ok = write_summary(section, error) &&
+              (!experiment->config->search.node ||
+               search_report(&report->document, &section->stored, section->tables_folder,
+                             section->figures_folder, &report->advice, error)) &&
               add_standard_table(report, section, speedup_table, TABLE_ON_CONSOLE, error) &&
               add_standard_table(report, section, energy_table, TABLE_ON_CONSOLE, error) &&
               add_requested_tables(report, section, error) &&
@@ -237,6 +242,9 @@ static bool finish_report(struct report *report, struct speedup_error *error)
                     document_table(document, &report->headline, NULL, TABLE_IN_FRONT, error) &&
                     document_table(document, &table, NULL, 0, error) &&
                     document_finish(document, report->folder, title, buffer_text(&lead), error);
+    for (const char *line = buffer_text(&report->advice); ok && *line;
+         line = strchr(line, '\n') + 1)
+        document_say(document, "%.*s", (int)strcspn(line, "\n"), line);
     table_free(&table);
     buffer_free(&lead);
     return ok;
@@ -274,6 +282,7 @@ bool report_folder(const char *folder, const struct report_options *options,
 
     *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
     provenance_free(&report.machine);
+    buffer_free(&report.advice);
     table_free(&report.headline);
     suites_free(&report.suites);
     document_free(&report.document);

@@ -18,7 +18,7 @@ struct source {
     const char *next;
 };
 
-/* An unsharded run writes a round of every problem, then the next round. */
+/* An unsharded run writes its searches, a round of every problem, then the next round. */
 struct placed_row {
     uint64_t round;
     size_t problem;
@@ -31,7 +31,8 @@ struct placing {
     struct catalogue problems;  /* of one shard, which meets them in order */
     struct buffer key;
     bool has_rounds; /* else each problem was finished before the next was begun */
-    uint64_t round;  /* this and the next are of the latest row */
+    uint64_t round;  /* from here on, of the latest row */
+    bool is_searched;
     size_t problem;
 };
 
@@ -48,7 +49,10 @@ static bool place_row(void *context, const struct csv_record *record, struct spe
             !node_find(placing->derived, columns->parameters[i].name))
             csv_add_text(&placing->key, record->fields[FIELD_SEED + i]);
     /* A skipped case has no repetition, and stays in the round of the row before it. */
-    if (placing->has_rounds)
+    const size_t phase = sample_field_position(columns, FIELD_PHASE);
+    placing->is_searched =
+        record->count > phase && strcmp(record->fields[phase], phase_names[PHASE_SEARCH]) == 0;
+    if (placing->has_rounds && !placing->is_searched)
         (void)number_parse_unsigned(record->fields[repetition], &placing->round);
     return buffer_check(&placing->key, error) &&
            catalogue_add(&placing->problems, buffer_text(&placing->key), placing->key.length,
@@ -62,7 +66,8 @@ static bool place_rows(const struct source *source, struct placing placing, size
     for (const char *line = source->next; ok && *line;) {
         const size_t length = strcspn(line, "\n");
         ok = csv_read(line, length, ',', RESULTS_SAMPLES_FILE, place_row, &placing, error);
-        const struct placed_row row = {placing.round, placing.problem * shard_count + shard, line};
+        const struct placed_row row = {placing.is_searched ? 0 : placing.round,
+                                       placing.problem * shard_count + shard, line};
         buffer_add_bytes(rows, &row, sizeof row);
         line += length + (line[length] == '\n');
     }

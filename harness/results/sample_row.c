@@ -31,6 +31,7 @@ static const struct sample_field fields[FIELD_COUNT] = {
     [FIELD_FULL_STEPS] = {YIELDING("full_steps"), CELL_COUNT, AT(full_steps), INT64_MAX},
     [FIELD_STARTED] = {YIELDING("started"), CELL_AMOUNT, AT(started), .is_measured = true},
     [FIELD_ENERGY_REASON] = {YIELDING("energy_reason"), CELL_TEXT, AT(energy_reason)},
+    [FIELD_PHASE] = {YIELDING("phase"), CELL_TEXT, AT(phase)},
 };
 
 struct sample_field sample_field(size_t field)
@@ -47,6 +48,14 @@ const char *sample_field_name(const struct columns *columns, size_t field)
     const char *own = sample_field(field).name;
     return sample_field_is_of_energy(field) ? columns_energy_name(columns, own)
                                             : columns_own_name(columns, own);
+}
+
+size_t sample_field_position(const struct columns *columns, size_t field)
+{
+    size_t position = FIELD_FIRST_APPENDED + columns->parameter_count + columns->output_count;
+    for (size_t i = FIELD_FIRST_APPENDED; i < field; i++)
+        position += sample_field_name(columns, i) != NULL;
+    return position;
 }
 
 struct sample_row sample_row_empty(void)

@@ -24,6 +24,7 @@ struct sample_row {
     const char *checked_against;
     const char *energy_reason; /* why a metric of energy is empty */
     int64_t checked_steps;
+    const char *phase;                   /* among phase_names; empty means the rounds */
     const struct speedup_value *outputs; /* one per output column, or NULL */
 };
 
@@ -62,6 +63,7 @@ enum {
     FIELD_FIRST_METRIC,
     FIELD_FIRST_OF_ENERGY = FIELD_FIRST_METRIC + METRIC_JOULES - METRIC_FIRST_APPENDED,
     FIELD_ENERGY_REASON = FIELD_FIRST_METRIC + METRIC_FIRST_OUTPUT - METRIC_FIRST_APPENDED,
+    FIELD_PHASE,
     FIELD_COUNT,
 };
 
@@ -85,6 +87,9 @@ static inline bool sample_field_is_of_energy(size_t field)
 
 /* What it is called beside these columns; NULL if it is left out. */
 const char *sample_field_name(const struct columns *columns, size_t field);
+
+/* Where an appended field stands in a row, from 0. */
+size_t sample_field_position(const struct columns *columns, size_t field);
 
 void sample_header_format(const struct columns *columns, struct buffer *text);
 

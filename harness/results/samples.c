@@ -26,7 +26,8 @@ struct reader {
     int fields[FIELD_COUNT], parameters[SPEEDUP_MAX_PARAMETERS], outputs[SPEEDUP_MAX_COLUMNS];
     struct case_key key; /* of the latest row */
     const char *empty;
-    struct sample_row row; /* the latest; its texts last only as long as the visit */
+    struct sample_row row;   /* the latest; its texts last only as long as the visit */
+    struct reader *searched; /* of a search's rows, once there is one */
 };
 
 static size_t key_size(const struct samples *samples)
@@ -290,9 +291,35 @@ static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_
            buffer_check(&samples->metric_storage, error);
 }
 
+static bool start_reader(struct reader *reader, struct speedup_error *error)
+{
+    reader->empty = catalogue_intern(&reader->samples->texts, "", error);
+    reader->samples->experiment = reader->samples->workload = reader->empty;
+    return reader->empty != NULL;
+}
+
+static bool start_searched(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
+{
+    struct samples *samples = reader->samples;
+    samples->searched = arena_array(&samples->arena, 1, sizeof *samples->searched, error);
+    reader->searched = arena_array(&samples->arena, 1, sizeof *reader->searched, error);
+    if (!samples->searched || !reader->searched)
+        return false;
+    samples->searched->columns = samples->columns;
+    *reader->searched = (struct reader){samples->searched, reader->config,
+                                        .infers_columns = reader->infers_columns};
+    return start_reader(reader->searched, error) && read_header(reader->searched, sheet, error);
+}
+
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
+    const char *name = sheet_text(sheet, reader->fields[FIELD_PHASE]);
+    size_t phase = PHASE_MEASURE;
+    if ((*name && !name_require("phase", name, phase_names, PHASE_COUNT, &phase, error)) ||
+        (phase == PHASE_SEARCH && !reader->searched && !start_searched(reader, sheet, error)))
+        return false;
+    reader = phase == PHASE_SEARCH ? reader->searched : reader;
     size_t number = 0;
     return read_fields(reader, sheet, error) && read_case(reader, sheet, &number, error) &&
            take_facts(reader, &reader->samples->cases[number], error) &&
@@ -341,13 +368,12 @@ static bool parse(struct buffer *bytes, const char *name, bool infers_columns,
                           .visit_row = read_row,
                           .context = &reader,
                           .may_be_torn = true};
-    reader.empty = catalogue_intern(&samples->texts, "", error);
-    samples->experiment = samples->workload = reader.empty;
-    if (!reader.empty || !sheet_parse(bytes, name, &sheet, error))
+    if (!start_reader(&reader, error) || !sheet_parse(bytes, name, &sheet, error))
         return false;
     samples->torn_line = sheet.torn_line;
     buffer_free(bytes);
-    return group_samples(samples, name, error);
+    return group_samples(samples, name, error) &&
+           (!samples->searched || group_samples(samples->searched, name, error));
 }
 
 bool samples_parse(struct buffer *bytes, const char *name, const struct columns *columns,
@@ -399,6 +425,8 @@ const struct stored_case *samples_find(const struct samples *samples, const char
 
 void samples_free(struct samples *samples)
 {
+    if (samples->searched)
+        samples_free(samples->searched);
     arena_free(&samples->arena);
     catalogue_free(&samples->texts);
     catalogue_free(&samples->keys);

@@ -56,6 +56,9 @@ struct samples {
     size_t case_count, sample_count;
     size_t torn_line; /* of a half-written last row that was left out, or 0 */
 
+    /* The rows of a search, which are in none of the above; NULL if there are none. */
+    struct samples *searched;
+
     struct arena arena;
     struct catalogue texts, keys;
     struct buffer case_storage, sample_storage, metric_storage;

@@ -38,6 +38,15 @@ struct runner {
     struct energy energy;
 };
 
+/* How long the measured process may take; 0 for no limit. */
+static inline double runner_time_limit(const struct runner *runner,
+                                       const struct repetition *repetition)
+{
+    const double timeout = runner->config->timeout;
+    const double cutoff = repetition->cutoff_seconds;
+    return cutoff > 0 && (timeout == 0 || cutoff < timeout) ? cutoff : timeout;
+}
+
 /* `name` is as the config has it. */
 typedef bool file_visitor(void *context, const char *name, const char *path,
                           struct speedup_error *error);

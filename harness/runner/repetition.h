@@ -19,6 +19,7 @@ struct repetition {
     int threads;
     struct placement placement;
     double host_bytes;
+    double cutoff_seconds; /* a search has no use for it after this long; 0 for no such limit */
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
 };
 
@@ -73,6 +74,15 @@ struct measurement {
     struct answer answer;
     struct speedup_value outputs[SPEEDUP_MAX_COLUMNS];
 };
+
+/* NaN if it has no value. */
+static inline double measurement_metric(const struct measurement *measurement, size_t metric)
+{
+    if (metric < METRIC_FIRST_OUTPUT)
+        return measurement->metrics[metric];
+    const struct speedup_value *output = &measurement->outputs[metric - METRIC_FIRST_OUTPUT];
+    return output->is_set ? output->real : NAN;
+}
 
 static inline struct measurement measurement_empty(enum status status)
 {

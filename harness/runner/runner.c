@@ -97,8 +97,12 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
 
     if (event == CHILD_TIMED_OUT) {
         measurement->status = STATUS_TIMEOUT;
-        speedup_set_error(&measurement->cause, NULL, false, "killed at the timeout of %g s",
-                          runner->config->timeout);
+        const double limit = runner_time_limit(runner, repetition);
+        speedup_set_error(&measurement->cause, NULL, false,
+                          limit == runner->config->timeout
+                              ? "killed at the timeout of %g s"
+                              : "stopped after %g s, as far slower than the best so far",
+                          limit);
     }
     return buffer_check(&runner->warnings, error);
 }

@@ -8,17 +8,31 @@
 /* Long enough to tell the time per step, and short enough for hundreds of cases. */
 static const double estimate_seconds = 0.01;
 
+/* What a search and its finalists cost, in units of measuring its first case. */
+static double search_factor(const struct design *design)
+{
+    const struct search_settings *search = &design->config.search;
+    if (!search->node)
+        return 1;
+    double tried = 1;
+    for (size_t i = 0; i < design->listed_count; i++)
+        tried = fmax(tried, fmin(design->listed[i]->combinations, (double)search->evaluations));
+    const double runs_each = design->runner->operations->runs_programs ? 1 : 2;
+    return fmin(tried, (double)search->finalists + 1) +
+           tried * runs_each / (double)(design->config.repeats + 1);
+}
+
 static bool estimate_problem(struct trial *trial, const struct plan *plan, size_t index,
                              double *seconds)
 {
     struct progress *progress = &trial->session->progress;
-    const bool ok = trial_open(trial, &plan->machine, index);
+    const bool ok = trial_open(trial, &plan->machine, index, source_of(trial->design));
     if (ok) {
         progress_start_problem(progress, &trial->at);
         for (size_t i = 0; i < trial->problem.measured_count; i++)
             budget_fit(trial, &trial->cases[i], estimate_seconds,
                        trial->cases[i].planned->input->steps);
-        *seconds += forecast_problem(&progress->forecasts[0]);
+        *seconds += forecast_problem(&progress->forecasts[0]) * search_factor(trial->design);
         progress_finish_problem(progress, &trial->at, NULL);
     }
     problem_free(&trial->problem);

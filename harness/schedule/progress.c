@@ -170,14 +170,27 @@ static void add_time_left(struct progress *progress, struct buffer *line)
                       number_duration(fmax(1, round(progress->seconds_left))).text);
 }
 
+bool progress_is_overdue(const struct progress *progress)
+{
+    return !progress->is_terminal && progress->last_line != 0 &&
+           clock_seconds_since(progress->last_line) >= seconds_between_lines;
+}
+
+void progress_search(struct progress *progress, const struct whereabouts *at, const char *news)
+{
+    struct buffer line = {0};
+    add_problem(progress, at, &line);
+    buffer_format(&line, ": %s", news);
+    say(progress, stdout, &line);
+}
+
 void progress_start_round(struct progress *progress, int64_t round, double seconds_to_span,
                           bool is_open_ended)
 {
     progress->round = round;
     progress->seconds_to_span = seconds_to_span;
     progress->is_open_ended = is_open_ended;
-    if (progress->is_terminal || round == 1 || progress->last_line == 0 ||
-        clock_seconds_since(progress->last_line) < seconds_between_lines)
+    if (round == 1 || !progress_is_overdue(progress))
         return;
     struct buffer line = {0};
     add_time_left(progress, &line);
@@ -191,7 +204,10 @@ void progress_activity(struct progress *progress, const struct whereabouts *at,
         return;
     struct buffer line = {0};
     buffer_add_char(&line, '[');
-    add_time_left(progress, &line);
+    if (*progress->search)
+        buffer_add(&line, progress->search);
+    else
+        add_time_left(progress, &line);
     buffer_add(&line, "] ");
     add_problem(progress, at, &line);
     buffer_add(&line, ": ");

@@ -21,6 +21,7 @@ struct progress {
     size_t side_count;
     bool is_terminal, is_line_shown, hides_time_left;
 
+    char search[128]; /* how far a search has come; "" outside one */
     int64_t round;
     bool is_learning;    /* in a problem's first round */
     bool is_open_ended;  /* `precision` may ask for more than is foretold */
@@ -53,6 +54,12 @@ void progress_learn(struct progress *progress, const struct whereabouts *at,
                     double overhead_seconds);
 void progress_learn_fewest_steps(struct progress *progress, const struct whereabouts *at,
                                  const struct planned_case *planned, int64_t steps);
+
+/* A line about a problem's search. */
+void progress_search(struct progress *progress, const struct whereabouts *at, const char *news);
+
+/* Whether it is time for a line that only shows that the run goes on. */
+bool progress_is_overdue(const struct progress *progress);
 
 void progress_skip(struct progress *progress, const struct planned_case *planned,
                    const char *reason);

@@ -88,6 +88,7 @@ static struct sample_row describe_case(const struct trial *trial,
     row.processors = measured->planned->processors > 0 ? measured->planned->processors : -1;
     row.status = measured->status;
     row.reason = measured->reason;
+    row.phase = phase_names[trial->phase];
     return row;
 }
 

@@ -5,6 +5,7 @@
 #include "runner/build/builder.h"
 #include "schedule/precision.h"
 #include "schedule/round.h"
+#include "schedule/searching.h"
 
 #include <math.h>
 #include <string.h>
@@ -97,7 +98,7 @@ static bool repeat_builds(struct trial *trial)
 static bool open_trials(struct run *run, struct series *series, size_t side,
                         struct catalogue *problems)
 {
-    const struct recording *recording = &series->recordings[side];
+    struct recording *recording = &series->recordings[side];
     const struct plan *plan = run->sides[side].plan;
     struct speedup_error *error = run->session.error;
     const size_t count = recording->design->problem_count;
@@ -113,8 +114,10 @@ static bool open_trials(struct run *run, struct series *series, size_t side,
                                 recording->design,
                                 {.side = side, .experiment = series->experiments[side]},
                                 .folder = recording->folder};
-        ok = trial_open(trial, &plan->machine, p) && recording_resume(recording, trial) &&
-             repeat_builds(trial) &&
+        ok = (recording->design->config.search.node
+                  ? searching_open_finals(trial, recording, &plan->machine, p)
+                  : trial_open(trial, &plan->machine, p, source_of(recording->design))) &&
+             recording_resume(recording, trial) && repeat_builds(trial) &&
              lineups_add(&series->lineups, &run->arena, problems, trial, error);
     }
     return ok;
@@ -271,9 +274,9 @@ bool run_rounds(struct run_side *sides, size_t count, struct speedup_error *erro
         sides[side].totals = (struct run_totals){.shortest_span = NAN};
         ok = progress_add_side(&run.session.progress, sides[side].plan, sides[side].name, error);
     }
+    ok = ok && write_machines(&run, false);
     for (size_t i = 0; ok && i < run.series_count; i++)
         ok = open_series(&run, &run.series[i]);
-    ok = ok && write_machines(&run, false);
 
     for (bool has_more = true; ok && has_more;) {
         has_more = false;

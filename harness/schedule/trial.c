@@ -30,11 +30,29 @@ void session_close(struct session *session)
     answer_store_free(&session->answers);
 }
 
-bool trial_open(struct trial *trial, const struct machine *machine, size_t index)
+struct measured_case *trial_enter(struct trial *trial, size_t place)
+{
+    const struct planned_case *planned = &trial->problem.cases[place];
+    struct measured_case *measured = &trial->cases[place];
+    const bool is_empty = planned_case_is_empty(planned);
+    *measured = (struct measured_case){
+        .planned = planned,
+        .status = is_empty || planned->skip_reason ? STATUS_SKIPPED : STATUS_OK,
+        .reason = planned->skip_reason,
+        .steps = -1,
+        .is_finished = trial->phase == PHASE_SEARCH || place >= trial->problem.measured_count,
+    };
+    if (!is_empty)
+        witnesses_add_case(trial_witnesses(trial, measured), measured);
+    return measured;
+}
+
+bool trial_open(struct trial *trial, const struct machine *machine, size_t index,
+                struct case_source source)
 {
     struct planned_problem *problem = &trial->problem;
     trial->at.problem = problem;
-    if (!problem_plan(trial->design, machine, index, problem, trial->session->error))
+    if (!problem_plan(trial->design, machine, index, source, problem, trial->session->error))
         return false;
     struct speedup_error *error = trial->session->error;
     trial->cases = arena_array(&problem->arena, problem->count, sizeof *trial->cases, error);
@@ -43,17 +61,8 @@ bool trial_open(struct trial *trial, const struct machine *machine, size_t index
     bool ok = trial->cases && trial->witnesses;
     for (size_t i = 0; ok && i < problem->input_count; i++)
         ok = witnesses_open(&trial->witnesses[i], trial->design, &problem->arena, error);
-    for (size_t i = 0; ok && i < problem->count; i++) {
-        const struct planned_case *planned = &problem->cases[i];
-        trial->cases[i] = (struct measured_case){
-            .planned = planned,
-            .status = planned->skip_reason ? STATUS_SKIPPED : STATUS_OK,
-            .reason = planned->skip_reason,
-            .steps = -1,
-            .is_finished = i >= problem->measured_count,
-        };
-        witnesses_add_case(trial_witnesses(trial, &trial->cases[i]), &trial->cases[i]);
-    }
+    for (size_t i = 0; ok && i < problem->count; i++)
+        (void)trial_enter(trial, i);
     return ok;
 }
 
@@ -93,9 +102,10 @@ static void write_log(struct trial *trial, struct measured_case *measured, bool 
     if (trial->folder && (even_if_empty || log.length > heading_length)) {
         struct arena *scratch = &trial->design->runner->scratch;
         if (!measured->log)
-            measured->log = arena_format(&trial->problem.arena, trial->session->error,
-                                         RESULTS_LOG_FOLDER "/problem-%zu-case-%td.log",
-                                         trial->problem.index + 1, measured - trial->cases + 1);
+            measured->log = arena_format(
+                &trial->problem.arena, trial->session->error,
+                RESULTS_LOG_FOLDER "/problem-%zu-%s-%td.log", trial->problem.index + 1,
+                trial->phase == PHASE_SEARCH ? "search" : "case", measured - trial->cases + 1);
         const char *folder =
             path_join(scratch, trial->folder, RESULTS_LOG_FOLDER, trial->session->error);
         const char *path =
@@ -145,6 +155,9 @@ static void set_status(struct trial *trial, struct measured_case *measured, enum
         measured->is_finished = false;
     if (status == STATUS_MISMATCH)
         trial_retire(trial, measured->planned);
+    /* A search expects some of its cases to fail, and only counts them. */
+    if (trial->phase == PHASE_SEARCH && measured < trial->cases + trial->problem.measured_count)
+        return;
     if (status == STATUS_SKIPPED)
         progress_skip(&trial->session->progress, measured->planned, measured->reason);
     else
@@ -357,6 +370,7 @@ static const struct known_answer *run_repetition(struct trial *trial,
         return NULL;
     const int64_t steps = repetition.steps;
     const bool is_reduced = repetition.is_reduced;
+    repetition.cutoff_seconds = measured->cutoff_seconds;
     struct measurement *measurement = &trial->session->latest;
     progress_activity(&trial->session->progress, &trial->at, measured->planned, activity);
 

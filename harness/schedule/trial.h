@@ -32,15 +32,20 @@ struct trial {
     const struct design *design;
     struct whereabouts at;
     const char *folder; /* the experiment's, for logs; NULL to keep none */
+    enum phase phase;
 
     struct planned_problem problem; /* its arena holds the rest */
     struct measured_case *cases;    /* one per planned case */
     struct witnesses *witnesses;    /* for each input */
 };
 
-/* Plans the problem of a trial whose first four fields are set. Call problem_free whatever the
+/* Plans the problem of a trial whose first five fields are set. Call problem_free whatever the
  * result. */
-bool trial_open(struct trial *trial, const struct machine *machine, size_t index);
+bool trial_open(struct trial *trial, const struct machine *machine, size_t index,
+                struct case_source source);
+
+/* Takes in a case that was planned in an empty place. An implementation's come in order. */
+struct measured_case *trial_enter(struct trial *trial, size_t place);
 
 /* Makes the build that a case needs, while the run's clock stands still. False if the case has
  * failed, now or earlier. trial_run does this too, but only a build that one `keeps` is sure to

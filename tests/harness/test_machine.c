@@ -50,7 +50,7 @@ static void plan_threads(const char *oversubscribe, struct design *design,
                            " implementations: {openmp: {run: [true]}}}",
                            "x.yaml", &overrides, &design->config, &error) &&
                   design_build(design, no_builtins, &error) &&
-                  problem_plan(design, &machine, 0, problem, &error),
+                  problem_plan(design, &machine, 0, source_of(design), problem, &error),
               error);
 }
 

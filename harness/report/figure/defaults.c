@@ -25,10 +25,12 @@ bool default_overview(const struct experiment *experiment, struct arena *arena, 
                       int measure, struct figure_request *figure, struct speedup_error *error)
 {
     const struct dimensions *problem = &experiment->problem_axes;
-    const struct dimensions scaling = experiment_scaling_axes(experiment);
+    const struct dimensions scaling = experiment->config->search.node
+                                          ? (struct dimensions){0}
+                                          : experiment_scaling_axes(experiment);
     size_t thread_counts = 0;
     *figure = (struct figure_request){
-        .common = {.name = name, .best = experiment_launch_axes(experiment)},
+        .common = {.name = name, .best = dimensions_without(experiment->tuning_axes, scaling)},
         .y = measure,
         .panels = DIMENSION_NONE,
     };
@@ -103,6 +105,9 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     overview.common.name = "speedup";
     overview.y = MEASURE_SPEEDUP;
     figures[(*count)++] = overview;
+    /* A search's few finalists make no curve along a tuning axis. */
+    if (experiment->config->search.node)
+        return true;
     if (has_teams(experiment)) {
         overview.common.name =
             experiment->config->is_weak && !dimensions_have(&experiment->problem_axes, overview.x)

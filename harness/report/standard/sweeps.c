@@ -55,7 +55,7 @@ bool launch_table(const struct experiment *experiment, struct table *table,
     const struct dimensions shown = dimensions_join(others, launch);
     struct groups sweeps;
     *table = (struct table){.name = "launch", .title = "The fastest settings for each problem"};
-    if (launch.count == 0)
+    if (launch.count == 0 || experiment->config->search.node)
         return true;
     if (!experiment_group(experiment, &table->arena, experiment->cases, others, &sweeps, error))
         return false;

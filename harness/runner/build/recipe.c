@@ -88,12 +88,13 @@ const char *recipe_line(struct arena *arena, const struct node *recipe,
     return arena_take(arena, &line, error);
 }
 
-bool recipe_scan(const struct node *recipe, const struct speedup_workload *workload, struct placeholders *placeholders,
-                 struct speedup_error *error)
+bool recipe_scan(const struct node *recipe, const struct speedup_workload *workload,
+                 struct placeholders *placeholders, struct speedup_error *error)
 {
     struct arena arena = {0};
     const bool ok = recipe_line(&arena, recipe, placeholders, error) != NULL;
     arena_free(&arena);
-    return ok && (!placeholders->is_used[command_scratch_index(workload)] ||
-      NODE_FAIL(recipe, error, "{scratch} lasts for one repetition; a build has {build}"));
+    return ok &&
+           (!placeholders->is_used[command_scratch_index(workload)] ||
+            NODE_FAIL(recipe, error, "{scratch} lasts for one repetition; a build has {build}"));
 }

@@ -21,8 +21,8 @@ const struct node *recipe_step(const struct node *recipe, size_t index);
 bool recipe_offer_folder(struct placeholders *placeholders, const char *folder);
 
 /* Checks the recipe, and marks the placeholders that it uses. */
-bool recipe_scan(const struct node *recipe, const struct speedup_workload *workload, struct placeholders *placeholders,
-                 struct speedup_error *error);
+bool recipe_scan(const struct node *recipe, const struct speedup_workload *workload,
+                 struct placeholders *placeholders, struct speedup_error *error);
 
 /* A step's arguments, ending in NULL; or NULL. */
 const char **recipe_arguments(struct arena *arena, const struct node *step,

@@ -9,7 +9,8 @@ void build_warn_of_clashes(const struct runner *runner, const struct node *recip
 {
     struct placeholders known;
     command_placeholders(runner->workload, &known);
-    if (name_find(RECIPE_KEY, known.names, known.count) < 0 && placeholder_is_within(recipe, RECIPE_KEY))
+    if (name_find(RECIPE_KEY, known.names, known.count) < 0 &&
+        placeholder_is_within(recipe, RECIPE_KEY))
         return;
     for (size_t p = 0; p <= runner->workload->parameter_count; p++) {
         const char *name = known.names[p];

@@ -28,8 +28,8 @@ static bool has_parameter(struct config *config, const char *name,
                           const struct speedup_workload *const *builtins)
 {
     (void)builtins;
-    static const char *const keys[] = {"implementations", "before", "stdin", "time",
-                                       "check", "metrics", RECIPE_KEY};
+    static const char *const keys[] = {"implementations", "before",  "stdin",   "time",
+                                       "check",           "metrics", RECIPE_KEY};
     if (strcmp(name, RECIPE_KEY) == 0 && recipe_is_in(config))
         return false; /* it is the build's folder */
     for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
@@ -150,11 +150,14 @@ static void record_usage(const struct rusage *usage, struct measurement *measure
 
 /* Runs a program to its end, and then ends whatever it has left running. Without `staging`, only
  * an exit status of 0 is ok. */
-static bool execute(struct runner *runner, const struct process_options *options,
+static bool execute(const struct workspace *workspace, const struct process_options *options,
                     const struct staging *staging, struct strays *strays,
                     struct measurement *measurement, enum child_event *event,
                     struct speedup_error *error)
 {
+    struct runner *runner = workspace->runner;
+    const double time_limit =
+        staging ? runner_time_limit(runner, workspace->repetition) : runner->config->timeout;
     struct launcher *launcher = runner->state;
     struct child child;
     *event = CHILD_ENDED;
@@ -164,7 +167,7 @@ static bool execute(struct runner *runner, const struct process_options *options
     child.strays = strays;
     const pid_t group = child.process.id;
     const bool ok = guardian_assign(&launcher->guardian, group, error) &&
-                    child_wait(&child, runner->config->timeout, &runner->transcript, event, error);
+                    child_wait(&child, time_limit, &runner->transcript, event, error);
     measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
     child_finish(&child, &runner->transcript);
     record_usage(&child.process.usage, measurement);
@@ -186,7 +189,7 @@ static bool launch(struct workspace *workspace, const struct node *arguments,
     struct strays strays;
     if (!prepare(workspace, arguments, &options, error) ||
         !guardian_assign(&launcher->guardian, 0, error) || !strays_watch(&strays, error) ||
-        !execute(runner, &options, staging, &strays, measurement, event, error))
+        !execute(workspace, &options, staging, &strays, measurement, event, error))
         return false;
     if (*strays.name)
         warning_add(runner, workspace->repetition, WARNING_STRAY_PROCESS,

@@ -15,8 +15,8 @@
 static bool read_program(const struct node *entry, struct program *program,
                          struct placeholders *placeholders, struct speedup_error *error)
 {
-    static const char *const keys[] = {"run",   "env",  "processors", "nodes", "before",
-                                       "stdin", "exit", "time",       "check", "metrics", RECIPE_KEY};
+    static const char *const keys[] = {"run",  "env",  "processors", "nodes",   "before",  "stdin",
+                                       "exit", "time", "check",      "metrics", RECIPE_KEY};
     if (!node_check_keys(entry, entry->key, keys, SPEEDUP_COUNT(keys), error))
         return false;
     const struct node *run = node_find(entry, "run");

@@ -162,6 +162,7 @@ bool workspace_close(struct workspace *workspace, struct speedup_error *error)
         ok = settle_file(workspace, i, error) && ok;
     struct speedup_error cause;
     if (workspace->scratch && !folder_remove(workspace->scratch, &cause))
-        warning_add(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT, "%s", cause.message);
+        warning_add(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT, "%s",
+                    cause.message);
     return ok;
 }

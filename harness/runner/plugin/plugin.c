@@ -79,7 +79,8 @@ static bool has_parameter(struct config *config, const char *name,
                           const struct speedup_workload *const *builtins)
 {
     if (recipe_is_in(config))
-        return strcmp(name, RECIPE_KEY) != 0 && placeholder_is_within(recipe_find(config, NULL), name);
+        return strcmp(name, RECIPE_KEY) != 0 &&
+               placeholder_is_within(recipe_find(config, NULL), name);
     struct runner runner = {.config = config};
     struct speedup_error explained_later;
     const bool is_open = open_workload(&runner, builtins, &explained_later);
@@ -256,7 +257,7 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
 
 static double time_limit(const struct runner *runner, const struct repetition *repetition)
 {
-    const double timeout = runner->config->timeout;
+    const double timeout = runner_time_limit(runner, repetition);
     return timeout > 0 && repetition->is_looped ? timeout + energy_loop_longest_seconds(timeout)
                                                 : timeout;
 }

@@ -1,0 +1,151 @@
+#include "analysis/influence.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MOST_LEVELS = 8, /* neighbouring values share one, or each case could have its own effect */
+    SWEEPS = 50,
+    FEWEST_SPARE_CASES = 5, /* beyond the effects, to tell what chance would give */
+};
+
+struct factor {
+    int dimension;
+    size_t level_count;
+    unsigned char *levels; /* of each case */
+};
+
+struct fit {
+    struct factor factors[SPEEDUP_MAX_PARAMETERS];
+    size_t factor_count, count;
+    double *ranks, *residuals;
+};
+
+/* A case that was stopped is known to be slow. Other failures say nothing about the objective. */
+static bool rank_cases(const struct contests *contests, struct selection tried, struct arena *arena,
+                       struct selection *ranked, struct fit *fit, struct speedup_error *error)
+{
+    double *costs = arena_array(arena, tried.count, sizeof *costs, error);
+    *ranked = (struct selection){arena_array(arena, tried.count, sizeof *ranked->items, error), 0};
+    fit->ranks = arena_array(arena, tried.count, sizeof *fit->ranks, error);
+    fit->residuals = arena_array(arena, tried.count, sizeof *fit->residuals, error);
+    if (!costs || !ranked->items || !fit->ranks || !fit->residuals)
+        return false;
+    for (size_t i = 0; i < tried.count; i++) {
+        costs[ranked->count] = contests_cost(contests, tried.items[i]);
+        if (isfinite(costs[ranked->count]) || tried.items[i]->stored->status == STATUS_TIMEOUT)
+            ranked->items[ranked->count++] = tried.items[i];
+    }
+    fit->count = ranked->count;
+    for (size_t i = 0; i < fit->count; i++)
+        for (size_t j = 0; j < fit->count; j++)
+            fit->ranks[i] += (costs[i] > costs[j]) - (costs[i] < costs[j]);
+    return true;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct summary *a = *(const struct summary *const *)left;
+    const struct summary *b = *(const struct summary *const *)right;
+    return (a > b) - (a < b);
+}
+
+/* `ranked` is in the order of the summaries' addresses, which is that of the search. */
+static bool add_factor(const struct contests *contests, struct selection ranked, int dimension,
+                       struct arena *arena, struct fit *fit, struct speedup_error *error)
+{
+    struct groups values;
+    unsigned char *levels = arena_array(arena, ranked.count, sizeof *levels, error);
+    if (!levels || !experiment_group(contests->experiment, arena, ranked, dimensions_of(dimension),
+                                     &values, error))
+        return false;
+    const size_t level_count = values.count < MOST_LEVELS ? values.count : MOST_LEVELS;
+    for (size_t i = 0; i < values.count; i++) {
+        for (size_t j = 0; j < values.items[i].count; j++) {
+            const struct summary **place = bsearch(&values.items[i].items[j], ranked.items,
+                                                   ranked.count, sizeof *place, compare_places);
+            levels[place - ranked.items] = (unsigned char)(i * level_count / values.count);
+        }
+    }
+    if (level_count > 1)
+        fit->factors[fit->factor_count++] = (struct factor){dimension, level_count, levels};
+    return true;
+}
+
+static void remove_effect(const struct factor *factor, double *residuals, size_t count)
+{
+    double sums[MOST_LEVELS] = {0};
+    double sizes[MOST_LEVELS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        sums[factor->levels[i]] += residuals[i];
+        sizes[factor->levels[i]]++;
+    }
+    for (size_t i = 0; i < count; i++)
+        residuals[i] -= sums[factor->levels[i]] / sizes[factor->levels[i]];
+}
+
+static double sum_of_squares(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i] * values[i];
+    return sum;
+}
+
+/* Least squares by backfitting. `left_out` may be NULL. */
+static double unexplained(const struct fit *fit, const struct factor *left_out)
+{
+    for (size_t i = 0; i < fit->count; i++)
+        fit->residuals[i] = fit->ranks[i];
+    for (int sweep = 0; sweep < SWEEPS; sweep++)
+        for (const struct factor *each = fit->factors; each < fit->factors + fit->factor_count;
+             each++)
+            if (each != left_out)
+                remove_effect(each, fit->residuals, fit->count);
+    return sum_of_squares(fit->residuals, fit->count);
+}
+
+static int compare_shares(const void *left, const void *right)
+{
+    const struct influence *a = left;
+    const struct influence *b = right;
+    return a->share != b->share ? (a->share < b->share) - (a->share > b->share)
+                                : a->dimension - b->dimension;
+}
+
+static void share_out(const struct fit *fit, struct influences *influences)
+{
+    size_t effects = 1;
+    for (size_t i = 0; i < fit->factor_count; i++)
+        effects += fit->factors[i].level_count - 1;
+    const double total = sum_of_squares(fit->ranks, fit->count);
+    if (fit->count < effects + FEWEST_SPARE_CASES || total == 0)
+        return;
+    const double rest = unexplained(fit, NULL);
+    const double by_chance = rest / (double)(fit->count - effects);
+    for (const struct factor *each = fit->factors; each < fit->factors + fit->factor_count;
+         each++) {
+        const double lost =
+            unexplained(fit, each) - rest - by_chance * (double)(each->level_count - 1);
+        influences->items[influences->count++] =
+            (struct influence){each->dimension, fmax(0, lost / total)};
+    }
+    qsort(influences->items, influences->count, sizeof *influences->items, compare_shares);
+}
+
+bool influences_find(const struct contests *contests, const struct contest *contest,
+                     struct dimensions parameters, struct influences *influences,
+                     struct speedup_error *error)
+{
+    struct arena arena = {0};
+    struct fit fit = {0};
+    struct selection ranked;
+    influences->count = 0;
+    bool ok = rank_cases(contests, contest->tried, &arena, &ranked, &fit, error);
+    for (size_t i = 0; ok && i < parameters.count; i++)
+        ok = add_factor(contests, ranked, parameters.items[i], &arena, &fit, error);
+    if (ok)
+        share_out(&fit, influences);
+    arena_free(&arena);
+    return ok;
+}

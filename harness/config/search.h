@@ -1,0 +1,34 @@
+/* The key `search`: how many cases to try, how to choose them, and what makes one better. */
+#ifndef CONFIG_SEARCH_H
+#define CONFIG_SEARCH_H
+
+#include "config/node.h"
+#include "model/metric.h"
+
+enum search_method { SEARCH_MODEL, SEARCH_RANDOM };
+
+struct search_settings {
+    const struct node *node; /* NULL: every case is measured */
+    int64_t evaluations;     /* for each problem and implementation, as is the next */
+    int64_t finalists;
+    enum search_method method;
+    double cutoff; /* a case is stopped at this many times the best one's time; 0 for never */
+};
+
+/* `node` may be NULL. */
+bool search_settings_read(const struct node *node, struct search_settings *settings,
+                          struct speedup_error *error);
+
+struct objective {
+    int metric;
+    bool prefers_higher;
+};
+
+/* Apart from the rest, as the metrics are known only with the workload's columns. */
+bool objective_read(const struct search_settings *settings, const struct columns *columns,
+                    struct objective *objective, struct speedup_error *error);
+
+/* Lower is better, and a missing value is worst of all. */
+double objective_cost(struct objective objective, double value);
+
+#endif

@@ -1,0 +1,19 @@
+/* What problem.c and listing.c share while a problem is planned. */
+#ifndef PLAN_PLANNER_H
+#define PLAN_PLANNER_H
+
+#include "plan/problem.h"
+
+struct planner {
+    const struct design *design;
+    const struct machine *machine;
+    struct planned_problem *problem;
+    struct space space; /* of the implementation in hand */
+    struct speedup_problem opened;
+    struct speedup_error *error;
+};
+
+/* Of the space's candidate, which has been tried. */
+bool planner_describe_case(struct planner *planner, struct planned_case *planned);
+
+#endif

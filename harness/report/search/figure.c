@@ -1,0 +1,134 @@
+#include "report/search/figure.h"
+
+#include "report/text/wording.h"
+
+#include <math.h>
+
+enum { MOST_FIGURES = 12, MOST_TICKS = 10, AXIS_CHARACTERS = 74 };
+
+/* A staircase, with a corner at each end of a step. */
+static bool add_curve(struct chart *chart, struct arena *arena, const struct contests *contests,
+                      struct selection tried, struct palette *palette, struct speedup_error *error)
+{
+    struct curve curve = {.detail = "", .serial_value = NAN, .serial_fraction = NAN};
+    curve.points = arena_array(arena, 2 * tried.count, sizeof *curve.points, error);
+    if (!curve.points)
+        return false;
+    const struct summary *best = NULL;
+    for (size_t i = 0; i < tried.count; i++) {
+        const bool is_better =
+            contests_cost(contests, tried.items[i]) < contests_cost(contests, best);
+        if (best && (is_better || i + 1 == tried.count))
+            curve.points[curve.count++] =
+                (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
+        if (!is_better)
+            continue;
+        best = tried.items[i];
+        curve.points[curve.count++] =
+            (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
+    }
+    if (!best)
+        return true;
+    curve.implementation = best->stored->implementation;
+    chart->curves[chart->curve_count] = curve;
+    return palette_style(palette, best->stored, &chart->curves[chart->curve_count++].style, error);
+}
+
+static void fit_axes(struct chart *chart, enum quantity quantity)
+{
+    double least = NAN;
+    double most = NAN;
+    double last = 2;
+    for (const struct curve *each = chart->curves; each < chart->curves + chart->curve_count;
+         each++) {
+        last = fmax(last, each->points[each->count - 1].x);
+        for (size_t i = 0; i < each->count; i++) {
+            least = fmin(least, each->points[i].y.value);
+            most = fmax(most, each->points[i].y.value);
+        }
+    }
+    axis_for_measure(&chart->panels->y, least, most, axis_suits_log(least, most), quantity);
+
+    int stride = 1;
+    for (int place = 0; stride * MOST_TICKS < last; place++)
+        stride = place % 3 == 1 ? stride / 2 * 5 : stride * 2;
+    double ticks[MOST_TICKS + 2] = {0};
+    size_t count = 1;
+    for (; ticks[count - 1] < last; count++)
+        ticks[count] = ticks[count - 1] + stride;
+    axis_for_values(&chart->x, ticks, count, false, AXIS_CHARACTERS);
+}
+
+static bool add_texts(struct chart *chart, struct arena *arena, const struct experiment *experiment,
+                      const struct summary *example, const char *label, struct speedup_error *error)
+{
+    struct buffer text = {0};
+    wording_measure(&text, experiment, chart->measure);
+    chart->y_label = arena_take(arena, &text, error);
+    buffer_add(&text, experiment->problem_axes.count > 0 ? "The best so far: " : "The best so far");
+    struct buffer problem = {0};
+    wording_case(&problem, experiment, example, experiment->problem_axes);
+    const char *name = arena_take(arena, &problem, error);
+    buffer_add(&text, name ? name : "");
+    chart->title = arena_take(arena, &text, error);
+    buffer_add(&text, "Each case has one sample here, so the best is partly luck.");
+    if (*label)
+        buffer_format(&text, " Measured on %s.", label);
+    chart->notes = arena_take(arena, &text, error);
+    return name && chart->y_label && chart->title && chart->notes;
+}
+
+/* Moves *next past the contests of its problem. */
+static bool add_chart(struct charts *charts, struct document *document,
+                      const struct contests *contests, const struct contest **next,
+                      struct speedup_error *error)
+{
+    struct arena *arena = &charts->arena;
+    const struct experiment *experiment = contests->experiment;
+    const struct contest *first = *next;
+    const struct contest *end = contests->items + contests->count;
+    while (*next < end && (*next)->problem == first->problem)
+        ++*next;
+    struct chart *chart = &charts->items[charts->count++];
+    *chart = (struct chart){
+        .name = end[-1].problem == 0 ? "search"
+                                     : arena_format(arena, error, "search-%zu", first->problem + 1),
+        .x_label = "Cases tried",
+        .measure = contests_measure(contests),
+        .panels = arena_array(arena, 1, sizeof *chart->panels, error),
+        .panel_count = 1,
+        .panels_across = 1,
+        .curves = arena_array(arena, (size_t)(*next - first), sizeof *chart->curves, error),
+    };
+    bool ok =
+        chart->name && chart->panels && chart->curves &&
+        add_texts(chart, arena, experiment, first->finalists.items[0], document->label, error);
+    for (const struct contest *each = first; ok && each < *next; each++)
+        ok = add_curve(chart, arena, contests, each->tried, &document->palette, error);
+    if (!ok)
+        return false;
+    chart->panels->title = "";
+    if (chart->curve_count == 0)
+        chart->problem = "no case has worked";
+    else
+        fit_axes(chart, measure_quantity(experiment->columns, chart->measure));
+    return true;
+}
+
+bool search_figures(struct document *document, const struct contests *contests, const char *folder,
+                    struct speedup_error *error)
+{
+    struct charts charts = {0};
+    charts.items = arena_array(&charts.arena, MOST_FIGURES, sizeof *charts.items, error);
+    const struct contest *next = contests->items;
+    const struct contest *end = next + contests->count;
+    bool ok = charts.items != NULL;
+    while (ok && next < end && charts.count < MOST_FIGURES)
+        ok = add_chart(&charts, document, contests, &next, error);
+    ok = ok && document_charts(document, &charts, folder, "figures/", error);
+    if (ok && next < end)
+        document_say(document, "  Only the searches of the first %d problems are drawn",
+                     MOST_FIGURES);
+    charts_free(&charts);
+    return ok;
+}

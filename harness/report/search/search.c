@@ -1,0 +1,110 @@
+#include "report/search/search.h"
+
+#include "base/file.h"
+#include "report/case_csv.h"
+#include "report/search/figure.h"
+#include "report/search/settings.h"
+#include "report/search/tables.h"
+#include "report/text/wording.h"
+
+/* Without a winner, the row says why and names no settings. */
+static void add_best_row(const struct experiment *experiment, const struct contest *contest,
+                         struct buffer *text)
+{
+    if (contest->winner) {
+        summary_csv_add_row(experiment, contest->winner, text);
+        return;
+    }
+    const char *cells[SPEEDUP_MAX_PARAMETERS];
+    struct summary summary = *contest->finalists.items[0];
+    struct stored_case stored = *summary.stored;
+    for (size_t i = 0; i < experiment->columns->parameter_count; i++)
+        cells[i] =
+            experiment->columns->parameters[i].role == COLUMN_PROBLEM ? stored.parameters[i] : "";
+    stored.parameters = cells;
+    summary.stored = &stored;
+    summary_csv_add_row(experiment, &summary, text);
+}
+
+static bool write_best(const struct contests *contests, const char *folder,
+                       struct speedup_error *error)
+{
+    struct buffer text = {0};
+    summary_csv_add_header(contests->experiment->columns, &text);
+    for (size_t i = 0; i < contests->count; i++)
+        add_best_row(contests->experiment, &contests->items[i], &text);
+    const bool ok = file_write_in(folder, "best.csv", &text, error);
+    buffer_free(&text);
+    return ok;
+}
+
+static bool add_table(struct document *document, const struct contests *contests,
+                      search_table_builder *build, const char *folder, struct speedup_error *error)
+{
+    struct table table = {0};
+    const bool ok = build(contests, &table, error) &&
+                    document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
+    table_free(&table);
+    return ok;
+}
+
+/* The answer that all are held to is that of one case, which may itself be the wrong one. */
+static void warn_of_reference(struct document *document, const struct contests *contests)
+{
+    for (const struct contest *each = contests->items; each < contests->items + contests->count;
+         each++) {
+        size_t counts[STATUS_COUNT] = {0};
+        for (size_t i = 0; i < each->tried.count; i++)
+            counts[each->tried.items[i]->stored->status]++;
+        if (each->winner && counts[STATUS_MISMATCH] > counts[STATUS_OK]) {
+            document_warn(document,
+                          "%s: most cases of %s gave another answer than the reference; make sure "
+                          "that its answer is the right one",
+                          contests->experiment->name, each->winner->stored->implementation);
+            return;
+        }
+    }
+}
+
+static void add_advice(const struct contests *contests, struct buffer *advice)
+{
+    const struct experiment *experiment = contests->experiment;
+    const struct summary *best = NULL;
+    for (size_t i = 0; i < contests->count; i++) {
+        const struct contest *contest = &contests->items[i];
+        if (contests_cost(contests, contest->winner) < contests_cost(contests, best))
+            best = contest->winner;
+        if (!best || (i + 1 < contests->count && contest[1].problem == contest->problem))
+            continue;
+        struct buffer name = {0};
+        wording_case(
+            &name, experiment, best,
+            dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->problem_axes));
+        buffer_format(advice, "To run the winner of %s (%s):\n  ", experiment->name,
+                      buffer_text(&name));
+        settings_add_words(advice, experiment, best);
+        buffer_add_char(advice, '\n');
+        advice->failed |= name.failed;
+        buffer_free(&name);
+        best = NULL;
+    }
+}
+
+bool search_report(struct document *document, const struct stored_experiment *stored,
+                   const char *tables_folder, const char *figures_folder, struct buffer *advice,
+                   struct speedup_error *error)
+{
+    struct contests contests;
+    const bool ok =
+        contests_find(&contests, &stored->experiment, stored->samples.searched, error) &&
+        write_best(&contests, stored->folder, error) &&
+        add_table(document, &contests, winners_table, tables_folder, error) &&
+        add_table(document, &contests, influence_table, tables_folder, error) &&
+        (contests.count == 0 || search_figures(document, &contests, figures_folder, error));
+    if (ok) {
+        warn_of_reference(document, &contests);
+        add_advice(&contests, advice);
+    }
+    contests_free(&contests);
+    return ok && buffer_check(advice, error);
+}
