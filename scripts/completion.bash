@@ -10,7 +10,7 @@ _speedup() {
     elif [[ $previous == --require ]]; then
         choices=cuda
     elif [[ $previous == init ]]; then
-        choices='command plugin mpi'
+        choices='command plugin mpi tune'
     elif [[ $previous == list ]]; then
         choices=$("$program" list | awk -F: '/^[a-z]+: / { print $1 }')
     elif [[ $command =~ ^(run|plan|submit|ab)$ && $previous != --* ]]; then

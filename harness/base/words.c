@@ -42,6 +42,6 @@ void words_quote(const char *const *words, size_t count, struct buffer *text)
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
             buffer_add_char(text, ' ');
-        quote_for_shell(words[i], text);
+        quote_word(words[i], text);
     }
 }

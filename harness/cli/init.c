@@ -8,7 +8,10 @@
 
 enum { MAX_EXAMPLE_BYTES = 1 << 20 };
 
-static const char *const kinds[] = {"command", "plugin", "mpi"};
+/* From KIND_MPI on, the config builds the example. */
+enum { KIND_COMMAND, KIND_PLUGIN, KIND_MPI, KIND_TUNE };
+static const char *const kinds[] = {
+    [KIND_COMMAND] = "command", [KIND_PLUGIN] = "plugin", [KIND_MPI] = "mpi", [KIND_TUNE] = "tune"};
 
 /* In an example's files. The first stands for the folder of the installed header; a line that
  * starts with the second is a comment, unless nvcc is there. */
@@ -112,7 +115,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
     const char *examples = installation_folder(arena, "workloads/examples", error);
     struct example example = {
-        .builds_itself = strcmp(kinds[kind], "mpi") == 0,
+        .builds_itself = kind >= KIND_MPI,
         .source = examples ? path_join(arena, examples, kinds[kind], error) : NULL,
         .target = arguments->operands.items[1],
         .include = installation_include(arena, error),
@@ -132,14 +135,15 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand init_subcommand = {
     .name = "init",
-    .usage = "command|plugin|mpi DIR",
+    .usage = "command|plugin|mpi|tune DIR",
     .summary = "Write a working example of measuring your own code, to edit",
     .details = "\n"
                "  command  programs that print their own time and a value to check\n"
                "  plugin   a shared object, whose whole result is checked\n"
                "  mpi      MPI ranks and OpenMP threads, in strong and weak scaling\n"
+               "  tune     a search for the best compile-time parameters of a tiled kernel\n"
                "\n"
-               "DIR is created if need be. The first two include CUDA if nvcc is on the PATH.",
+               "DIR is created if need be. All but mpi include CUDA if nvcc is on the PATH.",
     .fewest_operands = 2,
     .most_operands = 2,
     .run = run,

@@ -3,6 +3,12 @@
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE/tests/cli/common.sh"
 
+# That of an example's CUDA cases here; nothing if it has none.
+cuda_status() {
+    command -v nvcc >/dev/null || return 0
+    if [[ -n $(machine_value gpu) ]]; then echo ok; else echo skipped; fi
+}
+
 # example KIND NAME SETTING
 example() {
     expect 0 speedup init "$1" 'my example'
@@ -13,11 +19,7 @@ example() {
     same "$(distinct "out/$2/samples.csv" status,checked_against implementation=openmp threads=1)" \
         ok,serial
     [[ -s out/index.html ]] || fail "no report"
-
-    local cuda=
-    ! command -v nvcc >/dev/null || cuda=skipped
-    [[ -z $cuda || -z $(machine_value gpu) ]] || cuda=ok
-    same "$(distinct "out/$2/samples.csv" status implementation=cuda)" "$cuda"
+    same "$(distinct "out/$2/samples.csv" status implementation=cuda)" "$(cuda_status)"
 
     expect 2 speedup init "$1" 'my example'
     says 'exists already'
@@ -51,6 +53,16 @@ test_mpi() {
         logs=$((logs + 1))
     done
     ((logs >= 6)) || fail "only $logs cases have a log"
+}
+
+test_tune() {
+    expect 0 speedup init tune 'my example'
+    expect 0 speedup run 'my example/experiment.yaml' --out out --set n=256 --set repeats=2 \
+        --set duration=0 --set 'search={evaluations: 4, finalists: 2}'
+    says 'To run the winner'
+    same "$(cells out/matmul/samples.csv status implementation=openmp phase=search | paste -sd' ')" 'ok ok ok ok'
+    same "$(cells out/matmul/best.csv status,checked_against implementation=openmp)" ok,openmp
+    same "$(cells out/matmul/best.csv status implementation=cuda)" "$(cuda_status)"
 }
 
 run_tests

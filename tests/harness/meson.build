@@ -9,6 +9,7 @@ foreach name : [
   'machine',
   'printed',
   'run',
+  'surrogate',
   'whole',
 ]
   test(

@@ -174,9 +174,9 @@ bool readings_read(struct config *config, const struct node *implementation,
 {
     const struct parser parser = {config, placeholders, readings, error};
     const struct node *time = setting_find(config, implementation, "time");
-    const struct node *own_metrics = node_find(implementation, "metrics");
+    const struct node *given_metrics = node_find(implementation, "metrics");
     return (!time || read_time(&parser, time)) &&
            read_checks(&parser, setting_find(config, implementation, "check")) &&
-           read_metrics(&parser, node_find(&config->root, "metrics"), own_metrics) &&
-           read_metrics(&parser, own_metrics, NULL);
+           read_metrics(&parser, node_find(&config->root, "metrics"), given_metrics) &&
+           read_metrics(&parser, given_metrics, NULL);
 }
