@@ -20,8 +20,9 @@ UNIT_TEST(a_budget_gives_all_steps_or_a_round_count)
 
 static double distance(double a, double b, double expected_a, double expected_b)
 {
-    const struct answer given = {ANSWER_NUMBERS, 0, (double[]){a, b}, 2};
-    const struct answer expected = {ANSWER_NUMBERS, 0, (double[]){expected_a, expected_b}, 2};
+    const struct answer given = {ANSWER_NUMBERS, .numbers = (double[]){a, b}, .count = 2};
+    const struct answer expected = {ANSWER_NUMBERS, .numbers = (double[]){expected_a, expected_b},
+                                    .count = 2};
     return answer_distance(&given, &expected).norm;
 }
 
@@ -41,8 +42,8 @@ UNIT_TEST(answers_are_compared_in_the_two_norm)
     assert_true(isnan(distance(NAN, 1, NAN, 1)));
     assert_true(isnan(distance(INFINITY, 1, INFINITY, 1)));
 
-    const struct answer one = {ANSWER_DIGEST, 1, NULL, 0};
-    const struct answer other = {ANSWER_DIGEST, 2, NULL, 0};
+    const struct answer one = {ANSWER_DIGEST, .digest = 1};
+    const struct answer other = {ANSWER_DIGEST, .digest = 2};
     assert_true(answers_agree(&one, &one, 0));
     assert_false(answers_agree(&one, &other, 1));
 }
