@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "cli/configs.h"
 #include "plan/names.h"
+#include "plan/planning.h"
 #include "runner/signals.h"
 #include "schedule/estimate.h"
 

@@ -52,10 +52,6 @@ struct design {
     size_t cases_per_problem;     /* the most */
 };
 
-/* Builds the rest from `design->config`. Call design_free whatever the result. */
-bool design_build(struct design *design, const struct speedup_workload *const *builtins,
-                  struct speedup_error *error);
-
 /* Points at the parameter that the workload named, else at the first that the config sets. False.
  */
 bool design_blame(const struct design *design, struct speedup_error *error);

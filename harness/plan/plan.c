@@ -1,9 +1,11 @@
 #include "plan/plan.h"
+#include "plan/planning.h"
 
 #include "base/catalogue.h"
 #include "base/encoding.h"
 #include "config/yaml_read.h"
 #include "model/cell.h"
+#include "plan/drafting.h"
 #include "plan/names.h"
 #include "plan/sampler.h"
 

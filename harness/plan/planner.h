@@ -1,4 +1,4 @@
-/* What problem.c and listing.c share while a problem is planned. */
+/* A problem while it is planned, and the values and CPUs that each of its cases gets. */
 #ifndef PLAN_PLANNER_H
 #define PLAN_PLANNER_H
 

@@ -49,17 +49,10 @@ struct planned_problem {
     size_t *left_out; /* by each condition; NULL if there are none */
 };
 
-/* Errors name the config's line. Call problem_free whatever the result. */
-bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
-                  struct case_source source, struct planned_problem *problem,
-                  struct speedup_error *error);
-
-/* Plans a case that `where` allows, in a place that the source left empty or in that of another
- * case. The problem must have one input. */
-bool problem_add_case(const struct design *design, const struct machine *machine,
-                      struct planned_problem *problem, size_t place, const struct pick *pick,
-                      struct speedup_error *error);
-
-void problem_free(struct planned_problem *problem);
+static inline void problem_free(struct planned_problem *problem)
+{
+    arena_free(&problem->arena);
+    *problem = (struct planned_problem){0};
+}
 
 #endif

@@ -106,7 +106,7 @@ static bool read_header(struct sheet *sheet, const struct csv_record *record,
     return sheet->visit_header(sheet->context, sheet, error);
 }
 
-struct reading {
+struct sheet_reading {
     struct sheet *sheet;
     size_t header_line;
 };
@@ -114,7 +114,7 @@ struct reading {
 static bool visit_record(void *context, const struct csv_record *record,
                          struct speedup_error *error)
 {
-    const struct reading *reading = context;
+    const struct sheet_reading *reading = context;
     struct sheet *sheet = reading->sheet;
     if (record->line < reading->header_line)
         return true;
@@ -143,7 +143,7 @@ bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
     if (find_header(buffer_text(bytes), sheet->key_column, &layout)) {
         if (sheet->may_be_torn)
             drop_torn_row(bytes, &layout, sheet);
-        struct reading reading = {sheet, layout.header_line};
+        struct sheet_reading reading = {sheet, layout.header_line};
         ok = csv_read(bytes->data, bytes->length, layout.separator, name, visit_record, &reading,
                       error);
     }

@@ -15,7 +15,7 @@ static const double most_bias = 1.05;
  * stops the search for a plug-in whose reported time does not grow with its steps. */
 static const double most_growth = 50;
 
-struct search {
+struct step_search {
     const struct budget *budget;
     bool has_failed;
     int64_t latest_steps;
@@ -23,7 +23,7 @@ struct search {
     struct budget_run single; /* the quickest run of one step */
 };
 
-static bool try_steps(struct search *search, int64_t steps, int64_t fallback)
+static bool try_steps(struct step_search *search, int64_t steps, int64_t fallback)
 {
     const struct budget *budget = search->budget;
     search->latest_steps = steps;
@@ -47,14 +47,14 @@ static int64_t round_up(int64_t steps, int64_t total)
 
 /* ---- What fits ------------------------------------------------------------------------------- */
 
-static int64_t declared_fewest(const struct search *search)
+static int64_t declared_fewest(const struct step_search *search)
 {
     const struct budget *budget = search->budget;
     return budget->is_timed ? round_up(search->latest.fewest_steps, budget->total) : 1;
 }
 
 /* At the pace of the latest run. */
-static int64_t fitting_steps(const struct search *search, int64_t most)
+static int64_t fitting_steps(const struct step_search *search, int64_t most)
 {
     const double seconds_per_step = search->latest.wall_seconds / (double)search->latest_steps;
     const double seconds = fmax(search->budget->seconds, LEAST_BUDGET_SECONDS);
@@ -63,7 +63,7 @@ static int64_t fitting_steps(const struct search *search, int64_t most)
 }
 
 /* Fixed costs make a short run overstate the time per step, so each count is a safe next try. */
-static void grow_to_fit(struct search *search)
+static void grow_to_fit(struct step_search *search)
 {
     const struct budget *budget = search->budget;
     int64_t steps = 1;
@@ -79,7 +79,7 @@ static void grow_to_fit(struct search *search)
     }
 }
 
-static bool overshoots(const struct search *search)
+static bool overshoots(const struct step_search *search)
 {
     const int64_t steps = search->latest_steps;
     return !search->has_failed && search->latest.wall_seconds > slack * search->budget->seconds &&
@@ -87,7 +87,7 @@ static bool overshoots(const struct search *search)
 }
 
 /* An overshoot counts only if it happens twice, so that one hiccup cannot cut a case. */
-static void shrink_to_fit(struct search *search)
+static void shrink_to_fit(struct step_search *search)
 {
     if (overshoots(search))
         (void)try_steps(search, search->latest_steps, 0);
@@ -104,7 +104,8 @@ struct timed_steps {
 
 /* A line through the times of one step and of more gives a fixed cost and a cost per step. What is
  * paid once for each block of steps shows as fixed too, which errs on the long side. */
-static bool scales(const struct search *search, const struct timed_steps *longer, int64_t steps)
+static bool scales(const struct step_search *search, const struct timed_steps *longer,
+                   int64_t steps)
 {
     const double single = search->single.seconds;
     const double per_step = fmax(0, longer->run.seconds - single) / (double)(longer->steps - 1);
@@ -114,7 +115,7 @@ static bool scales(const struct search *search, const struct timed_steps *longer
 }
 
 /* Runs the next round count, if there is time for it. */
-static bool lengthen(struct search *search, struct timed_steps *longer, int64_t fallback)
+static bool lengthen(struct step_search *search, struct timed_steps *longer, int64_t fallback)
 {
     const struct budget *budget = search->budget;
     const int64_t steps = round_up(longer->steps + 1, budget->total);
@@ -128,7 +129,7 @@ static bool lengthen(struct search *search, struct timed_steps *longer, int64_t 
     return true;
 }
 
-static int64_t grow_to_scale(struct search *search)
+static int64_t grow_to_scale(struct step_search *search)
 {
     int64_t steps = search->latest_steps;
     struct timed_steps longer = {steps, search->latest};
@@ -146,7 +147,7 @@ static int64_t grow_to_scale(struct search *search)
 
 struct budget_choice budget_choose(const struct budget *budget)
 {
-    struct search search = {.budget = budget, .single.seconds = INFINITY};
+    struct step_search search = {.budget = budget, .single.seconds = INFINITY};
     if (budget->seconds == 0 || budget->total <= 1) {
         (void)try_steps(&search, budget->total, 0);
         return (struct budget_choice){budget->total, 0};

@@ -1,6 +1,7 @@
 #include "schedule/searching.h"
 
 #include "plan/names.h"
+#include "plan/planning.h"
 #include "plan/search.h"
 #include "schedule/budget.h"
 #include "schedule/verify.h"

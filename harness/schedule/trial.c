@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "model/cell.h"
 #include "plan/names.h"
+#include "plan/planning.h"
 #include "results/format.h"
 #include "runner/build/builder.h"
 #include "runner/signals.h"

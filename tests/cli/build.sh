@@ -116,7 +116,7 @@ test_the_report_names_the_users_compiler_and_not_ours() {
 [ "$1" != --version ] || exec echo 'Mine <C> 9.87'
 exec cc "$@"
 SH
-    expect 0 speedup run e.yaml --out other --set 'build=[make, CC=./mine, "OUT={build}/x"]'
+    expect 0 speedup run e.yaml --out other --label other --set 'build=[make, CC=./mine, "OUT={build}/x"]'
     grep -qF 'Mine &lt;C&gt; 9.87' other/index.html && grep -qF 'make CC=./mine' other/index.html
     grep -q ^c_flags other/machine.csv
     lacks -E 'c_flags|c_compiler|ffp-contract' other/index.html

@@ -104,6 +104,13 @@ sorted() {
     cells "$@" | sort -u | paste -sd' '
 }
 
+# with_column FILE COLUMN AWK_EXPRESSION: the file with that column replaced. No cell may be quoted.
+with_column() {
+    awk -F, -v OFS=, -v name="$2" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i; if (!at) exit 1 }
+        NR > 1 { $at = '"$3"' } 1' "$1"
+}
+
 # script NAME: an executable shell script from standard input.
 script() {
     { echo '#!/bin/sh' && cat; } >"$1"

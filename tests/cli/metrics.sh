@@ -61,9 +61,9 @@ test_metrics_get_verdicts() {
 }
 
 test_a_metric_that_is_no_number_is_an_error() {
-    measure 1 "params: {text: ['', nan, '1,5', 1e200, '7 MB']}" "metrics: {rate: 'rate (\\S+)'}" \
+    measure 1 "params: {text: [nan, '1,5', 1e200, '7 MB', '']}" "metrics: {rate: 'rate (\\S+)'}" \
         'implementations: {serial: {run: [echo, "rate {text}"]}}'
-    same "$(cells $summary status,rate | paste -sd' ')" 'error, error, error, error, ok,7'
+    same "$(cells $summary status,rate | paste -sd' ')" 'error, error, error, ok,7 error,'
 }
 
 # The flood makes the driver large before the small program runs again.

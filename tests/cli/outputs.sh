@@ -74,12 +74,12 @@ test_whole_files_are_compared_number_by_number() {
 }
 
 test_whole_files_that_prove_nothing_or_are_not_text() {
-    measure 1 'check: {from: stdout}' "params: {a: ['', '1 nan', '1 ****', '\\0 1', 9007199254740992]}" \
+    measure 1 'check: {from: stdout}' "params: {a: ['1 nan', '1 ****', '\\0 1', 9007199254740992, '']}" \
         'implementations:' '  serial: {run: [printf, "{a}"]}' '  serial/same: {run: [printf, "{a}"]}' \
         "  serial/other: {run: [sh, -c, 'printf \"\$0\" | tr 2 3; echo', '{a}']}"
     same "$(cells $summary flags implementation=serial/same | sed 's/.*unverified.*/no/; s/.*wall.*/yes/' | paste -sd' ')" \
-        'no no no yes yes'
-    same "$(cells $summary status implementation=serial/other | paste -sd' ')" 'ok ok ok mismatch mismatch'
+        'no no yes yes no'
+    same "$(cells $summary status implementation=serial/other | paste -sd' ')" 'ok ok mismatch mismatch ok'
 }
 
 test_a_large_file_takes_little_memory() {

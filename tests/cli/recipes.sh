@@ -55,8 +55,8 @@ test_filter() {
 }
 
 test_consumed_input() {
-    cook 'A program that consumes its input'
-    same "$(distinct $summary level,status,samples)" '1,ok,2 9,ok,2'
+    cook 'A program that overwrites its input'
+    same "$(distinct $summary threads,status,samples)" '1,ok,2 2,ok,2'
 }
 
 test_no_recipe_is_left_out() {

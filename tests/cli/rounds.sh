@@ -84,7 +84,7 @@ test_a_resumed_run_carries_its_clock_on() {
     write_experiment
     expect 0 speedup run x.yaml --out out --no-report --set repeats=3
     # As if it had been stopped in its second round, an hour in.
-    head -n 7 $samples | sed -E '2,$s/,[^,]*(,[^,]*,[^,]*)$/,3600\1/' >shorter
+    with_column $samples started 3600 | sed -n 1,7p >shorter
     mv shorter $samples
     expect 0 speedup run x.yaml --out out --no-report --set repeats=3 --resume
     same "$(cells $samples started | awk '$1 >= 3600' | wc -l)" 12
@@ -115,7 +115,7 @@ test_a_short_span_is_mentioned_once() {
     expect 0 speedup compare out out --out compared
     same "$(grep -c 'intervals cover only those seconds.*duration' output)" 1
 
-    awk -F, -v OFS=, 'NR > 1 { $(NF - 2) = NR * 2 } 1' $samples >spread
+    with_column $samples started 'NR * 2' >spread
     rm -r out/y && mv spread $samples
     expect 0 speedup report out
     lacks -F 'those seconds' output out/index.html

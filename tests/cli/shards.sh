@@ -27,7 +27,7 @@ test_merged_shards_equal_the_whole_run() {
     diff -r merged/x/logs whole/x/logs
     local file unclocked
     for file in samples.csv summary.csv; do
-        unclocked=$(head -n 1 whole/x/$file | sed -E 's/,(started|wall_seconds|span_seconds)//g')
+        unclocked=$(head -n 1 whole/x/$file | sed -E 's/,(started|(wall|span|cpu)_seconds|peak_bytes)(_low|_high)?//g')
         same "$(head -n 1 merged/x/$file)" "$(head -n 1 whole/x/$file)"
         same "$(cells merged/x/$file "$unclocked")" "$(cells whole/x/$file "$unclocked")"
     done

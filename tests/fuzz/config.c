@@ -2,6 +2,7 @@
 #include "base/encoding.h"
 #include "builtin.h"
 #include "config/yaml_write.h"
+#include "plan/drafting.h"
 #include "plan/plan.h"
 #include "runner/plugin/loader.h"
 #include "target.h"

@@ -1,6 +1,8 @@
 /* Described machines: topologies through hwloc, and control groups from tests/cases/machines. */
 #include "machine/cgroup.h"
 #include "machine/describe.h"
+#include "plan/drafting.h"
+#include "plan/planning.h"
 #include "plan/problem.h"
 #include "support/unit.h"
 

@@ -11,6 +11,12 @@
  * `implementation` may be NULL. */
 const struct node *recipe_find(const struct config *config, const char *implementation);
 
+/* Either may be NULL. A node moves when its map is edited, but its items stay. */
+static inline bool recipe_is_same(const struct node *a, const struct node *b)
+{
+    return a && b ? a->items == b->items : a == b;
+}
+
 /* Whether any implementation has a recipe. */
 bool recipe_is_in(const struct config *config);
 

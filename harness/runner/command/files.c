@@ -188,7 +188,7 @@ static bool add_programs(struct listing *listing, const struct command *command)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < command->workload.implementation_count; i++)
-        ok = command->programs[i].recipe != listing->recipe ||
+        ok = !recipe_is_same(command->programs[i].recipe, listing->recipe) ||
              (add_program(listing, command->programs[i].run) &&
               add_staging(listing, &command->programs[i].staging));
     arena_free(&listing->arena);

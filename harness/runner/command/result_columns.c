@@ -5,21 +5,21 @@
 
 #include <string.h>
 
-struct table {
+struct column_table {
     struct config *config;
     struct command *command;
     size_t count, check_count;
     struct speedup_error *error;
 };
 
-static bool is_parameter(const struct table *table, const char *name)
+static bool is_parameter(const struct column_table *table, const char *name)
 {
     return node_find(node_find(&table->config->root, "params"), name) ||
            node_find(table->config->derived, name) || strcmp(name, threads_parameter.name) == 0;
 }
 
-static bool add_column(struct table *table, const struct reading *reading, struct column column,
-                       int *position)
+static bool add_column(struct column_table *table, const struct reading *reading,
+                       struct column column, int *position)
 {
     if (!column.name)
         return false;
@@ -33,7 +33,7 @@ static bool add_column(struct table *table, const struct reading *reading, struc
 }
 
 /* check, check_2 and so on, yielding to a parameter. */
-static const char *name_check(const struct table *table, const char *suffix)
+static const char *name_check(const struct column_table *table, const char *suffix)
 {
     char number[24] = "";
     if (table->check_count > 1)
@@ -66,7 +66,7 @@ static bool is_stored_as_number(const struct reading *check)
     return reading_is_compared(check) && (check->regex ? check->is_numeric : !is_exact(check));
 }
 
-static bool add_check_columns(struct table *table, struct reading *check)
+static bool add_check_columns(struct column_table *table, struct reading *check)
 {
     table->check_count++;
     const struct column column = {
@@ -83,7 +83,8 @@ static bool add_check_columns(struct table *table, struct reading *check)
             add_column(table, check, exact, &check->exact_column));
 }
 
-static bool share_column(struct table *table, const struct reading *first, struct reading *check)
+static bool share_column(struct column_table *table, const struct reading *first,
+                         struct reading *check)
 {
     if (reading_is_compared(check) && (!check->regex != !first->regex ||
                                        (check->regex && check->is_numeric != first->is_numeric)))
@@ -102,7 +103,7 @@ static bool share_column(struct table *table, const struct reading *first, struc
     return true;
 }
 
-static bool assign_check(struct table *table, bool is_compared, size_t position)
+static bool assign_check(struct column_table *table, bool is_compared, size_t position)
 {
     struct reading *first = NULL;
     const struct reading *of_shorter_list = NULL;
@@ -126,7 +127,7 @@ static bool assign_check(struct table *table, bool is_compared, size_t position)
                      of_shorter_list->node->line);
 }
 
-static bool assign_metric(struct table *table, struct reading *metric)
+static bool assign_metric(struct column_table *table, struct reading *metric)
 {
     struct column *outputs = table->command->outputs;
     const char *name = "";
@@ -158,7 +159,7 @@ static bool assign_metric(struct table *table, struct reading *metric)
 bool result_columns_assign(struct config *config, struct command *command,
                            struct speedup_error *error)
 {
-    struct table table = {.config = config, .command = command, .error = error};
+    struct column_table table = {.config = config, .command = command, .error = error};
     bool ok = true;
     for (size_t i = 0; ok && i < MOST_CHECKS; i++)
         ok = assign_check(&table, true, i);

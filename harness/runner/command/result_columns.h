@@ -2,7 +2,7 @@
 #ifndef RUNNER_COMMAND_RESULT_COLUMNS_H
 #define RUNNER_COMMAND_RESULT_COLUMNS_H
 
-#include "runner/command/programs.h"
+#include "runner/command/program.h"
 
 /* Fills in the command's `outputs`, and gives each reading its column. Checks
  * that are compared between programs pair off in order. */
