@@ -93,7 +93,8 @@ test_it_resumes_without_repeating_a_case() {
     : >calls && touch stall
     "$SPEEDUP" run x.yaml --out out --set 'search={evaluations: 30}' >output 2>&1 &
     await test -e stalled
-    kill -TERM $! && wait $! || true
+    kill -TERM $!
+    wait $! || true
     rm stall
     expect 0 speedup run x.yaml --out out --resume
     same "$(tried)" "$(tried whole/x/samples.csv)"
