@@ -62,7 +62,7 @@ static bool output(void *state, struct speedup_output *output, struct speedup_er
     return true;
 }
 
-static const struct speedup_implementation replayed = {.name = "replay",
+static const struct speedup_implementation replayed = {.name = "serial",
                                                        .tuning = tuning,
                                                        .open = look_up,
                                                        .run = run,
