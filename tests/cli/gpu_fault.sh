@@ -10,8 +10,9 @@ test_the_case_after_a_faulting_kernel_is_measured() {
     expect 0 speedup init plugin heat
     sed -i 's/    if (x < size - 1)/    to += size == 64 ? size_t(1) << 40 : 0;\n&/' heat/heat_cuda.cu
     expect 0 make -C heat
-    expect 1 speedup run heat/experiment.yaml --out out --set 'size=[32, 64, 128]' --no-report
-    same "$(distinct out/heat/samples.csv size,status implementation=cuda)" '32,ok 64,error 128,ok'
+    expect 1 speedup run heat/experiment.yaml --out out --set 'size=[32, 64, 128]' \
+        --set duration=0 --no-report
+    same "$(sorted out/heat/samples.csv size,status implementation=cuda)" '128,ok 32,ok 64,error'
     says 'illegal memory access'
 }
 
