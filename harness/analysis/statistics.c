@@ -25,21 +25,56 @@ struct moments moments_of(const double *values, size_t count)
     return moments;
 }
 
+/* Batches may differ in size by one. */
+static struct moments batch_of(const double *values, size_t count, size_t batch, size_t batches)
+{
+    const size_t first = batch * count / batches;
+    return moments_of(values + first, (batch + 1) * count / batches - first);
+}
+
+/* The correlation between the means of neighbouring stretches, by von Neumann's ratio. It is 0
+ * unless independent values would show as much in under 5% of cases. */
+static double persistence(const double *values, size_t count)
+{
+    enum { MOST_STRETCHES = 40 };
+    const size_t stretches = count < MOST_STRETCHES ? count : MOST_STRETCHES;
+    double means[MOST_STRETCHES];
+    double steps = 0;
+    for (size_t i = 0; i < stretches; i++) {
+        means[i] = batch_of(values, count, i, stretches).mean;
+        steps += i > 0 ? (means[i] - means[i - 1]) * (means[i] - means[i - 1]) : 0;
+    }
+    const double n = (double)stretches;
+    const double deviation = moments_of(means, stretches).deviation;
+    const double correlation =
+        deviation > 0 ? 1 - steps / (2 * (n - 1) * deviation * deviation) : 0;
+    return correlation > 1.645 * sqrt((n - 2) / (n * n - 1)) ? correlation : 0;
+}
+
+/* A shared machine's speed wanders on every scale of time, so what correlates short stretches is
+ * taken to correlate batches, and whole runs, as in fractional Gaussian noise. Each doubling of the
+ * span then keeps (1 + correlation) / 2 of a mean's variance. Towards a correlation of 1 the error
+ * would grow without bound, on evidence that one run cannot give. */
+static double variance_kept_by_run(double correlation)
+{
+    const double most_correlation = 0.5;
+    return pow((1 + fmin(correlation, most_correlation)) / 2, log2(MOST_BATCHES));
+}
+
 struct moments moments_of_series(const double *values, size_t count)
 {
     struct moments moments = moments_of(values, count);
     if (count <= MOST_BATCHES)
         return moments;
-    /* Batches may differ in size by one, so each is weighted by its own. */
     double squares = 0;
-    for (size_t batch = 0; batch < MOST_BATCHES; batch++) {
-        const size_t first = batch * count / MOST_BATCHES;
-        const size_t size = (batch + 1) * count / MOST_BATCHES - first;
-        const double offset = moments_of(values + first, size).mean - moments.mean;
-        squares += (double)size * offset * offset;
+    for (size_t i = 0; i < MOST_BATCHES; i++) {
+        const struct moments batch = batch_of(values, count, i, MOST_BATCHES);
+        squares += (double)batch.count * (batch.mean - moments.mean) * (batch.mean - moments.mean);
     }
+    /* The spread among the batches is the part of a batch's variance that the run's mean loses. */
+    const double kept = variance_kept_by_run(persistence(values, count));
     moments.batches = MOST_BATCHES;
-    moments.error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
+    moments.error = sqrt(squares / (double)count * kept / (1 - kept));
     return moments;
 }
 

@@ -25,7 +25,8 @@ struct moments moments_of(const double *values, size_t count);
 enum { MOST_BATCHES = 10 };
 
 /* Of values in order of time. A machine stays fast or slow for seconds, so neighbours agree more
- * than independent values would; the error comes from the means of consecutive batches instead. */
+ * than independent values would; the error comes from the means of consecutive batches instead,
+ * and is raised where even those are not independent. */
 struct moments moments_of_series(const double *values, size_t count);
 
 /* Sorts the values. */

@@ -86,6 +86,25 @@ UNIT_TEST(batch_means_cover_levels_that_last_a_tenth_of_a_batch)
     assert_true(coverage(noise, MOST_SAMPLES, 1, moments_of) < 0.7);
 }
 
+UNIT_TEST(levels_that_last_a_whole_batch_widen_the_interval)
+{
+    const struct machine_noise noise = {0.1, 0, 0.2, 8};
+    assert_true(coverage(noise, 80, 1, moments_of_series) >= 0.92);
+}
+
+UNIT_TEST(only_a_persistent_series_is_widened)
+{
+    double alternating[20];
+    double drifting[20];
+    for (size_t i = 0; i < 20; i++) {
+        alternating[i] = i / 2 % 2 ? 11 : 9;
+        drifting[i] = i < 10 ? 9 : 11;
+    }
+    const double kept = pow(0.75, log2(10));
+    assert_true(fabs(moments_of_series(alternating, 20).error - 1.0 / 3) < 1e-12);
+    assert_true(fabs(moments_of_series(drifting, 20).error - sqrt(kept / (1 - kept))) < 1e-12);
+}
+
 static struct summary summarise(const struct summary *before, double times[2][MOST_SAMPLES],
                                 size_t count, bool is_paired)
 {
@@ -163,6 +182,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_process_for_each_sample_covers_an_offset_per_process),
         cmocka_unit_test(batch_means_cover_levels_that_last_a_tenth_of_a_batch),
+        cmocka_unit_test(levels_that_last_a_whole_batch_widen_the_interval),
+        cmocka_unit_test(only_a_persistent_series_is_widened),
         cmocka_unit_test(stopping_on_precision_keeps_the_coverage),
         cmocka_unit_test(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate),
     };
