@@ -57,7 +57,7 @@ static double persistence(const double *values, size_t count)
  * would grow without bound, on evidence that one run cannot give. */
 static double variance_kept_by_run(double correlation)
 {
-    const double most_correlation = 0.5;
+    const double most_correlation = 0.45;
     return pow((1 + fmin(correlation, most_correlation)) / 2, log2(MOST_BATCHES));
 }
 

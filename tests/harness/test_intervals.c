@@ -100,7 +100,7 @@ UNIT_TEST(only_a_persistent_series_is_widened)
         alternating[i] = i / 2 % 2 ? 11 : 9;
         drifting[i] = i < 10 ? 9 : 11;
     }
-    const double kept = pow(0.75, log2(10));
+    const double kept = pow(0.725, log2(10));
     assert_true(fabs(moments_of_series(alternating, 20).error - 1.0 / 3) < 1e-12);
     assert_true(fabs(moments_of_series(drifting, 20).error - sqrt(kept / (1 - kept))) < 1e-12);
 }
