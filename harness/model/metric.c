@@ -2,9 +2,10 @@
 
 const struct metric own_metrics[METRIC_FIRST_OUTPUT] = {
     [METRIC_SECONDS] = {"seconds", "Time", "s", .scales_with_steps = true},
-    [METRIC_SETUP_SECONDS] = {"setup_seconds", "Set-up time", "s", false},
+    [METRIC_SETUP_SECONDS] = {"setup_seconds", "Set-up time", "s", .scales_with_steps = false},
     [METRIC_WALL_SECONDS] = {YIELDING("wall_seconds"), "Wall time", "s", .scales_with_steps = true},
-    [METRIC_RESOLUTION_SECONDS] = {YIELDING("resolution_seconds"), "Clock resolution", "s", false},
+    [METRIC_RESOLUTION_SECONDS] = {YIELDING("resolution_seconds"), "Clock resolution", "s",
+                                   .scales_with_steps = false},
     [METRIC_CPU_SECONDS] = {YIELDING("cpu_seconds"), "CPU time", "s", .better = SPEEDUP_LOWER},
     [METRIC_PEAK_BYTES] = {YIELDING("peak_bytes"), "Peak memory (bytes)", "bytes",
                            .better = SPEEDUP_LOWER},
@@ -13,10 +14,12 @@ const struct metric own_metrics[METRIC_FIRST_OUTPUT] = {
                            SPEEDUP_LOWER},
     [METRIC_CPU_JOULES] = {YIELDING("cpu_joules"), "CPU energy", "J", .scales_with_steps = true,
                            SPEEDUP_LOWER},
-    [METRIC_GPU_WATTS] = {YIELDING("gpu_watts"), "GPU power", "W", false},
-    [METRIC_CPU_WATTS] = {YIELDING("cpu_watts"), "CPU power", "W", false},
-    [METRIC_GPU_IDLE_WATTS] = {YIELDING("gpu_idle_watts"), "GPU idle power", "W", false},
-    [METRIC_CPU_IDLE_WATTS] = {YIELDING("cpu_idle_watts"), "CPU idle power", "W", false},
+    [METRIC_GPU_WATTS] = {YIELDING("gpu_watts"), "GPU power", "W", .scales_with_steps = false},
+    [METRIC_CPU_WATTS] = {YIELDING("cpu_watts"), "CPU power", "W", .scales_with_steps = false},
+    [METRIC_GPU_IDLE_WATTS] = {YIELDING("gpu_idle_watts"), "GPU idle power", "W",
+                               .scales_with_steps = false},
+    [METRIC_CPU_IDLE_WATTS] = {YIELDING("cpu_idle_watts"), "CPU idle power", "W",
+                               .scales_with_steps = false},
 };
 
 const struct consumer_row consumer_metrics[CONSUMER_COUNT] = {

@@ -93,7 +93,7 @@ UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
 UNIT_TEST(a_measurement_survives_the_channel_and_a_cut_one_is_refused)
 {
     struct measurement sent = {.metrics = {1.5},
-                               .answer = {ANSWER_NUMBERS, 0, (double[]){1, 2}, 2}};
+                               .answer = {ANSWER_NUMBERS, .numbers = (double[]){1, 2}, .count = 2}};
     sent.outputs[3] = speedup_text("0xb65d0a13");
     struct buffer message = {0};
     measurement_encode(&sent, &message);

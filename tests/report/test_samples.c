@@ -6,11 +6,11 @@
 #include <math.h>
 
 static const struct columns columns = {
-    .parameters = {{"density", COLUMN_PROBLEM, SPEEDUP_REAL, "", 0},
-                   {"render", COLUMN_PROBLEM, SPEEDUP_BOOLEAN, "", 0},
-                   {"threads", COLUMN_TUNING, SPEEDUP_INTEGER, "", 0}},
+    .parameters = {{"density", COLUMN_PROBLEM, SPEEDUP_REAL, .unit = ""},
+                   {"render", COLUMN_PROBLEM, SPEEDUP_BOOLEAN, .unit = ""},
+                   {"threads", COLUMN_TUNING, SPEEDUP_INTEGER, .unit = ""}},
     .parameter_count = 3,
-    .outputs = {{"draw_seconds", COLUMN_FACT, SPEEDUP_REAL, "s", 0}},
+    .outputs = {{"draw_seconds", COLUMN_FACT, SPEEDUP_REAL, .unit = "s"}},
     .output_count = 1,
 };
 
