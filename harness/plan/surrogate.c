@@ -119,8 +119,11 @@ static double normal_below(double x)
 static double normal_quantile(double probability)
 {
     double x = 0;
-    for (double step = 1; fabs(step) > 1e-9; x -= step)
+    double step = 1;
+    while (fabs(step) > 1e-9) {
         step = (normal_below(x) - probability) / normal_density(x);
+        x -= step;
+    }
     return x;
 }
 

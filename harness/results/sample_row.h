@@ -72,10 +72,10 @@ enum cell_type { CELL_TEXT, CELL_SEED, CELL_COUNT, CELL_AMOUNT, CELL_STATUS, CEL
 struct sample_field {
     const char *name;
     enum cell_type type;
-    size_t offset;    /* in a sample_row */
-    int64_t maximum;  /* of a count */
     bool is_required; /* in the header, and in every row whose status is ok */
     bool is_measured; /* read only from such rows */
+    size_t offset;    /* in a sample_row */
+    int64_t maximum;  /* of a count */
 };
 
 struct sample_field sample_field(size_t field);

@@ -97,7 +97,7 @@ static bool measure(struct searching *searching, struct quest *quest, size_t pla
     struct measured_case *measured = &trial->cases[place];
     const struct design *design = trial->design;
     const struct measurement *latest = &trial->session->latest;
-    double metrics[METRIC_COUNT];
+    double metrics[METRIC_COUNT] = {0};
 
     measured->is_finished = false;
     measured->cutoff_seconds = cutoff_seconds(searching, quest);

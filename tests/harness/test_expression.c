@@ -18,13 +18,14 @@ static double build(unsigned short dice[3], int depth, struct buffer *text)
         {"(", " + ", ")"},   {"(", "*", ")"},     {"(", " // ", ")"},  {"(", "%", ")"},
         {"min(", ", ", ")"}, {"max (", ",", ")"}, {"floor(", "/", ")"}};
     const size_t choice = (size_t)nrand48(dice) % SPEEDUP_COUNT(forms);
-    if (depth == 0 && choice < SPEEDUP_COUNT(names)) {
+    const size_t name_count = SPEEDUP_COUNT(names);
+    if (depth == 0 && choice < name_count) {
         buffer_add(text, names[choice]);
         return (double)values[choice].integer + values[choice].real;
     }
     if (depth == 0) {
-        buffer_format(text, "%zu", choice - SPEEDUP_COUNT(names));
-        return (double)(choice - SPEEDUP_COUNT(names));
+        buffer_format(text, "%zu", choice - name_count);
+        return (double)(choice - name_count);
     }
     buffer_add(text, forms[choice][0]);
     const double a = build(dice, depth - 1, text);
@@ -37,6 +38,24 @@ static double build(unsigned short dice[3], int depth, struct buffer *text)
     return isnan(a) || isnan(b) ? NAN : results[choice];
 }
 
+static void require_value(struct evaluator *evaluator, const char *text, double expected)
+{
+    const struct node node = {NODE_SCALAR, .text = text, .source = "x.yaml", .line = 1};
+    struct expression expression;
+    struct operand result = {0};
+    struct speedup_error error;
+    ASSERT_OK(
+        expression_compile(evaluator, &node, "a", names, SPEEDUP_COUNT(names), &expression, &error),
+        error);
+    if (expression_evaluate(evaluator, &expression, names, values, &result, &error)) {
+        REQUIRE(result.type == SPEEDUP_INTEGER && (double)result.integer == expected,
+                "%s gives %" PRId64 ", not %g", text, result.integer, expected);
+        return;
+    }
+    REQUIRE(isnan(expected), "%s", error.message);
+    ASSERT_CONTAINS(error.message, "divides by zero");
+}
+
 UNIT_TEST(arithmetic_agrees_with_c)
 {
     unsigned short dice[3] = {1, 5, 9};
@@ -45,22 +64,8 @@ UNIT_TEST(arithmetic_agrees_with_c)
     for (int trial = 0; trial < 3000; trial++) {
         struct buffer text = {0};
         const double expected = build(dice, trial % 4, &text);
-        const struct node node = {NODE_SCALAR, .text = buffer_text(&text), .source = "x.yaml",
-                                  .line = 1};
-        struct expression expression;
-        struct operand result = {0};
-        struct speedup_error error;
-        ASSERT_OK(expression_compile(&evaluator, &node, "a", names, SPEEDUP_COUNT(names),
-                                     &expression, &error),
-                  error);
-        if (expression_evaluate(&evaluator, &expression, names, values, &result, &error)) {
-            REQUIRE(result.type == SPEEDUP_INTEGER && (double)result.integer == expected,
-                    "%s gives %" PRId64 ", not %g", node.text, result.integer, expected);
-        } else {
-            REQUIRE(isnan(expected), "%s", error.message);
-            ASSERT_CONTAINS(error.message, "divides by zero");
-            refused++;
-        }
+        require_value(&evaluator, buffer_text(&text), expected);
+        refused += isnan(expected) != 0;
         buffer_free(&text);
     }
     assert_true(refused > 100 && refused < 1500);

@@ -182,7 +182,8 @@ static bool provide(struct runner *runner, const char *implementation,
     const struct node *recipe = recipe_find(runner->config, implementation);
     if (!recipe)
         return true;
-    const char *owner = recipe == recipe_find(runner->config, NULL) ? "" : implementation;
+    const bool is_shared = !implementation || recipe == recipe_find(runner->config, NULL);
+    const char *owner = is_shared ? "" : implementation;
     struct build *build = find_build(runner, recipe, owner, *placeholders, error);
     if (!build || (!build->is_made && !make(runner, placeholders, build, error)) ||
         (builder->results && !build->is_recorded && !record(builder, build, error)))

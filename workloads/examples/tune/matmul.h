@@ -10,7 +10,7 @@
 /* The config gives each build its own values. */
 #ifndef TILE_X
 #define TILE_X 64
-#define TILE_Y 64
+#define TILE_Y 32
 #define TILE_K 16
 #define WORK_X 4
 #define WORK_Y 4
