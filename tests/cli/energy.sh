@@ -62,6 +62,16 @@ test_a_command_is_counted_as_a_whole_process() {
     says 'over the whole process' 'their energy is of all of it'
 }
 
+test_a_search_by_energy_prefers_the_slower_but_thriftier_case() {
+    # shellcheck disable=SC2016 # for the command's shell
+    write_command_config cuda 'truncate -s +{draw} drawn; sleep 0.05; echo took $((90000 / {draw})).000e-6'
+    FAKE_WATTS=1 expect 0 speedup run x.yaml --out out --set 'time=took (\S+)' \
+        --set 'params={draw: [30000, 3000]}' --set 'tuning=[draw]' \
+        --set 'search={objective: joules, finalists: 1}'
+    same "$(cells out/x/best.csv draw,mean_seconds)" 3000,3e-05
+    between 1 9 "$(cells out/x/best.csv joules)"
+}
+
 test_an_idle_gpu_is_not_the_energy_of_a_cpu_case() {
     write_command_config serial 'sleep 0.05'
     FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
