@@ -178,6 +178,23 @@ double selection_shortest_span(struct selection cases)
     return shortest;
 }
 
+struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among)
+{
+    struct dimensions varying = {0};
+    for (size_t i = 0; i < among.count; i++) {
+        const char *first = "";
+        for (size_t j = 0; j < experiment->cases.count; j++) {
+            const char *cell = summary_cell(experiment->cases.items[j], among.items[i]);
+            first = *first ? first : cell;
+            if (*cell && strcmp(cell, first) != 0) {
+                dimensions_add(&varying, among.items[i]);
+                break;
+            }
+        }
+    }
+    return varying;
+}
+
 struct dimensions experiment_axes(const struct experiment *experiment)
 {
     struct dimensions axes = experiment->problem_axes;
@@ -299,6 +316,10 @@ bool experiment_arrange(struct experiment *experiment, size_t count, struct spee
         dimensions_join(dimensions_without(parameters_of(experiment, COLUMN_PROBLEM), derived),
                         dimensions_of(DIMENSION_SEED));
 
+    /* Fewer would tell a search's few finalists apart, but would not say what they are. */
+    if (experiment->config->search.node)
+        experiment->tuning_axes =
+            experiment_varying(experiment, dimensions_without(tuning, derived));
     return find_used_parameters(experiment, error) &&
            find_axes(experiment, (struct dimensions){0}, problem, &experiment->problem_axes,
                      error) &&

@@ -37,6 +37,9 @@ struct experiment {
 /* With the first five fields and `count` summaries in place, finds the axes and orders `cases`. */
 bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error);
 
+/* Those that have several values among the cases, where they have one. */
+struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among);
+
 /* The problem axes, the implementation and the tuning axes: together they name one case. */
 struct dimensions experiment_axes(const struct experiment *experiment);
 

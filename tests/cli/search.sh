@@ -71,6 +71,16 @@ test_a_lucky_sample_does_not_win() {
     same "$(cells $best a,mean_seconds)" 13,1e-10
 }
 
+test_a_parameter_that_follows_another_is_not_called_fixed() {
+    config 'evaluations: 4' '' 'where: a == b and a < 5 and c == 1'
+    sed -i '/^figures/d' x.yaml
+    expect 0 speedup run x.yaml --out out
+    grep -qE '^[|] *Implementation *[|] *a *[|] *b ' out/x/tables/speedup.md || fail "b is not shown"
+    sed -i '/^search/d' x.yaml
+    expect 0 speedup run x.yaml --out swept
+    grep -qF 'Workload command: c 1.' swept/x/figures/time.gp || fail "$(grep Workload swept/x/figures/time.gp)"
+}
+
 test_equals_are_named_as_such() {
     config 'evaluations: 10, finalists: 3' '' 'where: (a == 13 or a == 1) and b == 4 and c < 3'
     expect 0 speedup run x.yaml --out out

@@ -114,6 +114,7 @@ void wording_settings(struct buffer *text, const struct experiment *experiment)
             dimensions_add(&fixed, dimension);
     }
     fixed = dimensions_without(fixed, experiment_axes(experiment));
+    fixed = dimensions_without(fixed, experiment_varying(experiment, fixed));
     buffer_format(text, "Workload %s%s", experiment->workload, fixed.count ? ": " : "");
     if (fixed.count > 0)
         wording_case(text, experiment, experiment->cases.items[0], fixed);
