@@ -112,8 +112,10 @@ struct estimate contests_gain(const struct contests *contests, const struct summ
         return (struct estimate){1, 1, 1};
     const struct moments *own = &summary->metrics[contests->objective.metric];
     const struct moments *base = &summary->baseline->metrics[contests->objective.metric];
-    const struct ratio ratio =
-        contests->objective.prefers_higher ? ratio_of(own, base) : ratio_of(base, own);
+    const struct ratio ratio = contests->objective.prefers_higher ? ratio_of(own, base)
+                               : contests->objective.metric == METRIC_SECONDS
+                                   ? summary_speedup(summary, summary->baseline)
+                                   : ratio_of(base, own);
     const double factor = ratio_interval_factor(ratio);
     return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
 }

@@ -179,11 +179,11 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
     const struct moments below = counts_transfers ? with_transfers(summary) : summary->step_seconds;
     if (reference == summary && below.mean > 0)
         return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
-    if (summary->is_paired && measure == MEASURE_SPEEDUP && spread != SPREAD_RANGE) {
-        const double value = summary->paired_speedup.value;
-        const double factor =
-            spread == SPREAD_NONE ? NAN : ratio_interval_factor(summary->paired_speedup);
-        return (struct estimate){value, value / factor, value * factor};
+    if ((spread == SPREAD_INTERVAL && !counts_transfers) ||
+        (summary->is_paired && measure == MEASURE_SPEEDUP && spread != SPREAD_RANGE)) {
+        const struct ratio ratio = summary_speedup(summary, reference);
+        const double factor = spread == SPREAD_NONE ? NAN : ratio_interval_factor(ratio);
+        return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
     }
     return scaled(of_ratio(&above, &below, spread), summary_work_ratio(summary, reference));
 }

@@ -36,7 +36,6 @@ static struct moments batch_of(const double *values, size_t count, size_t batch,
  * unless independent values would show as much in under 5% of cases. */
 static double persistence(const double *values, size_t count)
 {
-    enum { MOST_STRETCHES = 40 };
     const size_t stretches = count < MOST_STRETCHES ? count : MOST_STRETCHES;
     double means[MOST_STRETCHES];
     double steps = 0;
@@ -55,13 +54,18 @@ static double persistence(const double *values, size_t count)
  * taken to correlate batches, and whole runs, as in fractional Gaussian noise. Each doubling of the
  * span then keeps (1 + correlation) / 2 of a mean's variance. Towards a correlation of 1 the error
  * would grow without bound, on evidence that one run cannot give. */
-static double variance_kept_by_run(double correlation)
+double series_widening(const double *values, size_t count)
 {
-    const double most_correlation = 0.45;
-    return pow((1 + fmin(correlation, most_correlation)) / 2, log2(MOST_BATCHES));
+    const double most_correlation = 0.5;
+    const double correlation = count > MOST_BATCHES ? persistence(values, count) : 0;
+    if (correlation == 0)
+        return 1;
+    /* Of a batch's variance, the run's mean keeps this, and the batches' spread shows the rest. */
+    const double kept = pow((1 + fmin(correlation, most_correlation)) / 2, log2(MOST_BATCHES));
+    return sqrt((MOST_BATCHES - 1) * kept / (1 - kept));
 }
 
-struct moments moments_of_series(const double *values, size_t count)
+struct moments moments_of_batches(const double *values, size_t count)
 {
     struct moments moments = moments_of(values, count);
     if (count <= MOST_BATCHES)
@@ -71,10 +75,15 @@ struct moments moments_of_series(const double *values, size_t count)
         const struct moments batch = batch_of(values, count, i, MOST_BATCHES);
         squares += (double)batch.count * (batch.mean - moments.mean) * (batch.mean - moments.mean);
     }
-    /* The spread among the batches is the part of a batch's variance that the run's mean loses. */
-    const double kept = variance_kept_by_run(persistence(values, count));
     moments.batches = MOST_BATCHES;
-    moments.error = sqrt(squares / (double)count * kept / (1 - kept));
+    moments.error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
+    return moments;
+}
+
+struct moments moments_of_series(const double *values, size_t count)
+{
+    struct moments moments = moments_of_batches(values, count);
+    moments.error *= series_widening(values, count);
     return moments;
 }
 

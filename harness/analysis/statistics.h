@@ -22,11 +22,16 @@ struct moments {
 /* Of independent values. */
 struct moments moments_of(const double *values, size_t count);
 
-enum { MOST_BATCHES = 10 };
+enum { MOST_BATCHES = 10, MOST_STRETCHES = 40 };
 
 /* Of values in order of time. A machine stays fast or slow for seconds, so neighbours agree more
- * than independent values would; the error comes from the means of consecutive batches instead,
- * and is raised where even those are not independent. */
+ * than independent values would; the error comes from the means of consecutive batches instead. */
+struct moments moments_of_batches(const double *values, size_t count);
+
+/* What that error must be multiplied by, where even the batches are not independent; else 1. */
+double series_widening(const double *values, size_t count);
+
+/* Of batches, and so widened. */
 struct moments moments_of_series(const double *values, size_t count);
 
 /* Sorts the values. */

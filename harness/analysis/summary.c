@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static unsigned own_flags(const struct summary *summary, int64_t repeats)
 {
@@ -35,6 +36,11 @@ static struct moments moments_of_metric(const struct sample *samples, size_t cou
     return (is_series ? moments_of_series : moments_of)(values, known);
 }
 
+static double seconds_per_step(const struct sample *sample)
+{
+    return sample->metrics[METRIC_SECONDS] / (double)sample->steps;
+}
+
 bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
                    const struct stored_case *stored, int64_t repeats, struct speedup_error *error)
 {
@@ -59,6 +65,11 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
                                        metric.scales_with_steps && summary->steps > 0, values);
     }
     summary->step_seconds = summary->steps > 0 ? metrics[METRIC_SECONDS] : moments_of(values, 0);
+    if (count > MOST_BATCHES && summary->steps > 0 && !isnan(stored->samples[0].started)) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = seconds_per_step(&stored->samples[i]);
+        summary->step_batches = moments_of_batches(values, count);
+    }
     summary->seconds = moments_of_metric(stored->samples, count, METRIC_SECONDS, false, values);
     summary->median_seconds = median_of(values, count);
 
@@ -70,6 +81,8 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
     summary->tick = resolution_tick(&summary->seconds, &metrics[METRIC_RESOLUTION_SECONDS]);
     summary->flags |= summary->tick > COARSEST_TICK ? FLAG_TOO_SHORT : 0U;
     resolution_widen(&summary->step_seconds, summary->tick);
+    if (summary->step_batches.count > 0)
+        resolution_widen(&summary->step_batches, summary->tick);
     resolution_widen(&metrics[METRIC_SECONDS], summary->tick);
     resolution_widen_interval(&summary->seconds, summary->tick); /* sd_seconds is as measured */
     free(values);
@@ -128,6 +141,28 @@ double summary_work_ratio(const struct summary *summary, const struct summary *o
            (double)summary->full_steps;
 }
 
+/* Two cases of one run have met the same machine, round by round. A drift that slows both alike
+ * leaves their ratio alone, so only what persists in the gap between them widens its interval. */
+static struct ratio ratio_within_run(const struct summary *above, const struct summary *below)
+{
+    const struct moments *a = &above->step_batches;
+    const struct moments *b = &below->step_batches;
+    const size_t rounds = a->count < b->count ? a->count : b->count;
+    const size_t stretches = rounds < MOST_STRETCHES ? rounds : MOST_STRETCHES;
+    double gaps[MOST_STRETCHES] = {0};
+    for (size_t i = 0; i < stretches; i++) {
+        const size_t first = i * rounds / stretches;
+        const size_t end = (i + 1) * rounds / stretches;
+        for (size_t round = first; round < end; round++)
+            gaps[i] += seconds_per_step(&above->stored->samples[round]) / a->mean -
+                       seconds_per_step(&below->stored->samples[round]) / b->mean;
+        gaps[i] /= (double)(end - first);
+    }
+    struct ratio ratio = ratio_of(a, b);
+    ratio.log_error *= series_widening(gaps, stretches);
+    return ratio;
+}
+
 struct ratio summary_speedup(const struct summary *summary, const struct summary *other)
 {
     if (!other)
@@ -137,7 +172,10 @@ struct ratio summary_speedup(const struct summary *summary, const struct summary
     if (other->is_paired && summary == other->baseline)
         return (struct ratio){1 / other->paired_speedup.value, other->paired_speedup.log_error,
                               other->paired_speedup.degrees};
-    struct ratio ratio = ratio_of(&other->step_seconds, &summary->step_seconds);
+    const bool shares_rounds = summary->step_batches.count > 0 && other->step_batches.count > 0 &&
+                               strcmp(summary->label, other->label) == 0;
+    struct ratio ratio = shares_rounds ? ratio_within_run(other, summary)
+                                       : ratio_of(&other->step_seconds, &summary->step_seconds);
     ratio.value *= summary_work_ratio(summary, other);
     if (other == summary && !isnan(ratio.value))
         ratio = (struct ratio){.value = 1, .log_error = 0, .degrees = 1};

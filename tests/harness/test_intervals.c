@@ -50,8 +50,53 @@ static bool holds(struct ratio ratio, double truth)
     return fabs(log(ratio.value / truth)) <= log(ratio_interval_factor(ratio));
 }
 
+/* As a report has it. The first case is from the run "". */
+static struct ratio speedup_of(double times[2][MOST_SAMPLES], size_t count, const char *second_run)
+{
+    static const struct columns columns;
+    static double metrics[2][MOST_SAMPLES][METRIC_COUNT];
+    static struct sample samples[2][MOST_SAMPLES];
+    struct stored_case stored[2];
+    struct summary summaries[2];
+    struct arena arena = {0};
+    struct speedup_error error;
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < count; i++) {
+            metrics[side][i][METRIC_SECONDS] = times[side][i];
+            samples[side][i] =
+                (struct sample){.steps = 1, .started = (double)i, .metrics = metrics[side][i]};
+        }
+        stored[side] = (struct stored_case){
+            .status = STATUS_OK, .samples = samples[side], .sample_count = count};
+        ASSERT_OK(summary_start(&summaries[side], &arena, &columns, &stored[side], 1, &error),
+                  error);
+    }
+    summaries[1].label = second_run;
+    const struct ratio speedup = summary_speedup(&summaries[1], &summaries[0]);
+    arena_free(&arena);
+    return speedup;
+}
+
+typedef struct ratio estimator(double times[2][MOST_SAMPLES], size_t count);
+
+static struct ratio in_one_run(double times[2][MOST_SAMPLES], size_t count)
+{
+    return speedup_of(times, count, "");
+}
+
+static struct ratio between_runs(double times[2][MOST_SAMPLES], size_t count)
+{
+    return speedup_of(times, count, "another");
+}
+
+static struct ratio unbatched(double times[2][MOST_SAMPLES], size_t count)
+{
+    const struct moments sides[] = {moments_of(times[0], count), moments_of(times[1], count)};
+    return ratio_of(&sides[0], &sides[1]);
+}
+
 static double coverage(struct machine_noise noise, size_t count, size_t samples_per_process,
-                       struct moments (*summarise)(const double *, size_t))
+                       estimator *estimate)
 {
     int held = 0;
     reseed();
@@ -59,8 +104,7 @@ static double coverage(struct machine_noise noise, size_t count, size_t samples_
         double times[2][MOST_SAMPLES];
         draw(times[0], 3, noise, samples_per_process);
         draw(times[1], 1, noise, samples_per_process);
-        const struct moments sides[] = {summarise(times[0], count), summarise(times[1], count)};
-        held += holds(ratio_of(&sides[0], &sides[1]), 3);
+        held += holds(estimate(times, count), 3);
     }
     return (double)held / TRIALS;
 }
@@ -74,22 +118,23 @@ static void require_coverage(const char *what, double share)
 UNIT_TEST(a_process_for_each_sample_covers_an_offset_per_process)
 {
     const struct machine_noise noise = {.per_sample = 0.01, .per_process = 0.1};
-    require_coverage("5 processes", coverage(noise, 5, 1, moments_of_series));
-    require_coverage("37 processes", coverage(noise, 37, 1, moments_of_series));
-    assert_true(coverage(noise, 5, 5, moments_of_series) < 0.5);
+    require_coverage("5 processes", coverage(noise, 5, 1, in_one_run));
+    require_coverage("37 processes", coverage(noise, 37, 1, in_one_run));
+    assert_true(coverage(noise, 5, 5, in_one_run) < 0.5);
 }
 
 UNIT_TEST(batch_means_cover_levels_that_last_a_tenth_of_a_batch)
 {
     const struct machine_noise noise = {0.02, 0, 0.2, MOST_SAMPLES / 100.0};
-    require_coverage("levels", coverage(noise, MOST_SAMPLES, 1, moments_of_series));
-    assert_true(coverage(noise, MOST_SAMPLES, 1, moments_of) < 0.7);
+    require_coverage("levels", coverage(noise, MOST_SAMPLES, 1, in_one_run));
+    require_coverage("levels, in two runs", coverage(noise, MOST_SAMPLES, 1, between_runs));
+    assert_true(coverage(noise, MOST_SAMPLES, 1, unbatched) < 0.7);
 }
 
 UNIT_TEST(levels_that_last_a_whole_batch_widen_the_interval)
 {
     const struct machine_noise noise = {0.1, 0, 0.2, 8};
-    assert_true(coverage(noise, 80, 1, moments_of_series) >= 0.92);
+    assert_true(coverage(noise, 80, 1, in_one_run) >= 0.92);
 }
 
 UNIT_TEST(only_a_persistent_series_is_widened)
@@ -100,9 +145,28 @@ UNIT_TEST(only_a_persistent_series_is_widened)
         alternating[i] = i / 2 % 2 ? 11 : 9;
         drifting[i] = i < 10 ? 9 : 11;
     }
-    const double kept = pow(0.725, log2(10));
+    const double kept = pow(0.75, log2(10));
     assert_true(fabs(moments_of_series(alternating, 20).error - 1.0 / 3) < 1e-12);
     assert_true(fabs(moments_of_series(drifting, 20).error - sqrt(kept / (1 - kept))) < 1e-12);
+}
+
+/* Both cases go from 9 to 11 halfway; or the second goes the other way. */
+static double speedup_error(bool drifts_alike, const char *second_run)
+{
+    double times[2][MOST_SAMPLES];
+    for (size_t i = 0; i < 20; i++) {
+        times[0][i] = i < 10 ? 9 : 11;
+        times[1][i] = drifts_alike ? times[0][i] : 20 - times[0][i];
+    }
+    return speedup_of(times, 20, second_run).log_error;
+}
+
+UNIT_TEST(a_drift_that_both_sides_of_a_run_share_widens_no_speedup)
+{
+    const double plain = sqrt(2) / 30;
+    assert_true(fabs(speedup_error(true, "") - plain) < 1e-12);
+    assert_true(speedup_error(false, "") > 2 * plain);
+    assert_true(speedup_error(true, "another") > 2 * plain);
 }
 
 static struct summary summarise(const struct summary *before, double times[2][MOST_SAMPLES],
@@ -184,6 +248,7 @@ int main(void)
         cmocka_unit_test(batch_means_cover_levels_that_last_a_tenth_of_a_batch),
         cmocka_unit_test(levels_that_last_a_whole_batch_widen_the_interval),
         cmocka_unit_test(only_a_persistent_series_is_widened),
+        cmocka_unit_test(a_drift_that_both_sides_of_a_run_share_widens_no_speedup),
         cmocka_unit_test(stopping_on_precision_keeps_the_coverage),
         cmocka_unit_test(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate),
     };
