@@ -76,11 +76,6 @@ static bool add_cases(struct comparison *comparison, const struct experiment *pa
     return true;
 }
 
-static double seconds_per_step(const struct sample *sample)
-{
-    return sample->metrics[METRIC_SECONDS] / (double)sample->steps;
-}
-
 /* The two samples of a pair have one repetition number. */
 static bool pair_samples(struct summary *summary, struct speedup_error *error)
 {
@@ -94,7 +89,8 @@ static bool pair_samples(struct summary *summary, struct speedup_error *error)
         const struct sample *ours = &own->samples[i];
         const struct sample *theirs = &first->samples[j];
         if (ours->repetition == theirs->repetition)
-            log_ratios[count++] = log(seconds_per_step(theirs) / seconds_per_step(ours));
+            log_ratios[count++] =
+                log(sample_seconds_per_step(theirs) / sample_seconds_per_step(ours));
         i += ours->repetition <= theirs->repetition;
         j += theirs->repetition <= ours->repetition;
     }

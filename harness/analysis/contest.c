@@ -104,18 +104,22 @@ bool contest_is_tied(const struct contests *contests, const struct contest *cont
              SIGNIFICANCE / (double)(contest->finalists.count - 1));
 }
 
+static struct ratio gain_over_baseline(struct objective objective, const struct summary *summary)
+{
+    if (objective.metric == METRIC_SECONDS && !objective.prefers_higher)
+        return summary_speedup(summary, summary->baseline);
+    const struct moments *own = &summary->metrics[objective.metric];
+    const struct moments *base = &summary->baseline->metrics[objective.metric];
+    return objective.prefers_higher ? ratio_of(own, base) : ratio_of(base, own);
+}
+
 struct estimate contests_gain(const struct contests *contests, const struct summary *summary)
 {
     if (!summary->baseline)
         return (struct estimate){NAN, NAN, NAN};
     if (summary->baseline == summary)
         return (struct estimate){1, 1, 1};
-    const struct moments *own = &summary->metrics[contests->objective.metric];
-    const struct moments *base = &summary->baseline->metrics[contests->objective.metric];
-    const struct ratio ratio = contests->objective.prefers_higher ? ratio_of(own, base)
-                               : contests->objective.metric == METRIC_SECONDS
-                                   ? summary_speedup(summary, summary->baseline)
-                                   : ratio_of(base, own);
+    const struct ratio ratio = gain_over_baseline(contests->objective, summary);
     const double factor = ratio_interval_factor(ratio);
     return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
 }

@@ -36,11 +36,6 @@ static struct moments moments_of_metric(const struct sample *samples, size_t cou
     return (is_series ? moments_of_series : moments_of)(values, known);
 }
 
-static double seconds_per_step(const struct sample *sample)
-{
-    return sample->metrics[METRIC_SECONDS] / (double)sample->steps;
-}
-
 bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
                    const struct stored_case *stored, int64_t repeats, struct speedup_error *error)
 {
@@ -67,7 +62,7 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
     summary->step_seconds = summary->steps > 0 ? metrics[METRIC_SECONDS] : moments_of(values, 0);
     if (count > MOST_BATCHES && summary->steps > 0 && !isnan(stored->samples[0].started)) {
         for (size_t i = 0; i < count; i++)
-            values[i] = seconds_per_step(&stored->samples[i]);
+            values[i] = sample_seconds_per_step(&stored->samples[i]);
         summary->step_batches = moments_of_batches(values, count);
     }
     summary->seconds = moments_of_metric(stored->samples, count, METRIC_SECONDS, false, values);
@@ -154,8 +149,8 @@ static struct ratio ratio_within_run(const struct summary *above, const struct s
         const size_t first = i * rounds / stretches;
         const size_t end = (i + 1) * rounds / stretches;
         for (size_t round = first; round < end; round++)
-            gaps[i] += seconds_per_step(&above->stored->samples[round]) / a->mean -
-                       seconds_per_step(&below->stored->samples[round]) / b->mean;
+            gaps[i] += sample_seconds_per_step(&above->stored->samples[round]) / a->mean -
+                       sample_seconds_per_step(&below->stored->samples[round]) / b->mean;
         gaps[i] /= (double)(end - first);
     }
     struct ratio ratio = ratio_of(a, b);

@@ -50,6 +50,11 @@ struct summary {
 bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
                    const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
 
+static inline double sample_seconds_per_step(const struct sample *sample)
+{
+    return sample->metrics[METRIC_SECONDS] / (double)sample->steps;
+}
+
 static inline bool summary_is_ok(const struct summary *summary)
 {
     return summary->stored->status == STATUS_OK;
