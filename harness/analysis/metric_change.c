@@ -58,7 +58,7 @@ static bool moments_of_pairs(struct side own, struct side first, bool takes_logs
         i += ours->repetition <= theirs->repetition;
         j += theirs->repetition <= ours->repetition;
     }
-    *moments = moments_of_series(gaps, count);
+    *moments = moments_of_gaps(gaps, count);
     free(gaps);
     return true;
 }

@@ -97,7 +97,7 @@ struct moments moments_of_batches(const double *values, size_t count)
     return moments;
 }
 
-struct moments moments_of_series(const double *values, size_t count)
+struct moments moments_of_gaps(const double *values, size_t count)
 {
     struct moments moments = moments_of_batches(values, count);
     moments.error *= series_widening(values, count);
@@ -117,6 +117,46 @@ double median_of(double *values, size_t count)
         return NAN;
     qsort(values, count, sizeof *values, compare_reals);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+/* The fifth of the values that lies inside the outermost twentieth spans a deviation if they are
+ * normal, and 0.7 if they are uniform. Undisturbed times lie far closer, as do the highest rates.
+ */
+bool series_has_delays(const double *values, size_t count)
+{
+    enum { MOST_MARKS = 400 };
+    const double widest_pile = 0.4;
+    if (count < MOST_STRETCHES)
+        return false;
+    const size_t marks = count < MOST_MARKS ? count : MOST_MARKS;
+    double sorted[MOST_MARKS];
+    for (size_t i = 0; i < marks; i++)
+        sorted[i] = values[i * count / marks];
+    qsort(sorted, marks, sizeof *sorted, compare_reals);
+    const double *last = &sorted[marks - 1];
+    const double pile =
+        fmin(sorted[marks / 4] - sorted[marks / 20], *(last - marks / 20) - *(last - marks / 4));
+    return pile < widest_pile * moments_of(values, count).deviation;
+}
+
+/* If a share p of the values is delayed by D, they lie 2p(1 - p)D from their mean on average, and
+ * the mean moves by p(1 - p)D for each unit of the logarithm of p's odds. */
+double delay_error(double mean_distance)
+{
+    const double odds_between_runs = 2;
+    return mean_distance / 2 * log(odds_between_runs);
+}
+
+struct moments moments_of_series(const double *values, size_t count)
+{
+    struct moments moments = moments_of_gaps(values, count);
+    if (!isfinite(moments.mean) || !series_has_delays(values, count))
+        return moments;
+    double distance = 0;
+    for (size_t i = 0; i < count; i++)
+        distance += fabs(values[i] - moments.mean);
+    moments.error = fmax(moments.error, delay_error(distance / (double)count));
+    return moments;
 }
 
 static double log_beta(double a, double b)
@@ -192,7 +232,7 @@ struct ratio ratio_of(const struct moments *numerator, const struct moments *den
 
 struct ratio ratio_of_pairs(const double *log_ratios, size_t count)
 {
-    const struct moments logs = moments_of_series(log_ratios, count);
+    const struct moments logs = moments_of_gaps(log_ratios, count);
     return (struct ratio){exp(logs.mean), logs.error, (double)logs.batches - 1};
 }
 

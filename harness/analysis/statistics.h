@@ -6,6 +6,7 @@
 #ifndef ANALYSIS_STATISTICS_H
 #define ANALYSIS_STATISTICS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* One minus the confidence of every interval. */
@@ -31,7 +32,17 @@ struct moments moments_of_batches(const double *values, size_t count);
 /* What that error must be multiplied by, where even the batches are not independent; else 1. */
 double series_widening(const double *values, size_t count);
 
-/* Of batches, and so widened. */
+/* Of batches, and so widened. For the gaps within adjacent pairs, which met the same load. */
+struct moments moments_of_gaps(const double *values, size_t count);
+
+/* Whether the values pile up at one end, as when other work delays some of them. How many it delays
+ * can hold for a whole run and differ in the next, which no number of samples would show. */
+bool series_has_delays(const double *values, size_t count);
+
+/* The least error of such values' mean, given how far they lie from it on average. */
+double delay_error(double mean_distance);
+
+/* Of one case's samples: as of gaps, with at least the error of their delays. */
 struct moments moments_of_series(const double *values, size_t count);
 
 /* Sorts the values. */

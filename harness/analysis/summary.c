@@ -64,6 +64,7 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
         for (size_t i = 0; i < count; i++)
             values[i] = sample_seconds_per_step(&stored->samples[i]);
         summary->step_batches = moments_of_batches(values, count);
+        summary->has_delays = series_has_delays(values, count);
     }
     summary->seconds = moments_of_metric(stored->samples, count, METRIC_SECONDS, false, values);
     summary->median_seconds = median_of(values, count);
@@ -137,7 +138,7 @@ double summary_work_ratio(const struct summary *summary, const struct summary *o
 }
 
 /* Two cases of one run have met the same machine, round by round. A drift that slows both alike
- * leaves their ratio alone, so only what persists in the gap between them widens its interval. */
+ * leaves their ratio alone, so only the gap between them can widen its interval. */
 static struct ratio ratio_within_run(const struct summary *above, const struct summary *below)
 {
     const struct moments *a = &above->step_batches;
@@ -145,16 +146,22 @@ static struct ratio ratio_within_run(const struct summary *above, const struct s
     const size_t rounds = a->count < b->count ? a->count : b->count;
     const size_t stretches = rounds < MOST_STRETCHES ? rounds : MOST_STRETCHES;
     double gaps[MOST_STRETCHES] = {0};
+    double distance = 0;
     for (size_t i = 0; i < stretches; i++) {
         const size_t first = i * rounds / stretches;
         const size_t end = (i + 1) * rounds / stretches;
-        for (size_t round = first; round < end; round++)
-            gaps[i] += sample_seconds_per_step(&above->stored->samples[round]) / a->mean -
-                       sample_seconds_per_step(&below->stored->samples[round]) / b->mean;
+        for (size_t round = first; round < end; round++) {
+            const double gap = sample_seconds_per_step(&above->stored->samples[round]) / a->mean -
+                               sample_seconds_per_step(&below->stored->samples[round]) / b->mean;
+            gaps[i] += gap;
+            distance += fabs(gap);
+        }
         gaps[i] /= (double)(end - first);
     }
     struct ratio ratio = ratio_of(a, b);
     ratio.log_error *= series_widening(gaps, stretches);
+    if (above->has_delays || below->has_delays)
+        ratio.log_error = fmax(ratio.log_error, delay_error(distance / (double)rounds));
     return ratio;
 }
 

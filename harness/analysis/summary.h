@@ -26,6 +26,7 @@ struct summary {
     /* Empty unless the status is ok, so that a failed case can have no ratio. */
     struct moments seconds, step_seconds;
     struct moments step_batches;   /* step_seconds unwidened; zeroed unless it has been batched */
+    bool has_delays;               /* in its times */
     const struct moments *metrics; /* metric_count of them; per step, if they scale with steps */
     double median_seconds;
     double tick;         /* see resolution.h */

@@ -178,6 +178,72 @@ UNIT_TEST(a_drift_that_both_sides_of_a_run_share_widens_no_speedup)
     assert_true(speedup_error(true, "another") > 2 * plain);
 }
 
+/* A neighbour on the core makes a sample take 1.7 times as long. */
+static void draw_delays(double *times, double mean, double odds)
+{
+    for (size_t i = 0; i < MOST_SAMPLES; i++)
+        times[i] = mean * factor(0.02) * (erand48(dice) * (1 + odds) < odds ? 1.7 : 1);
+}
+
+/* Only the first case is ever delayed, with odds that are even in the typical run. */
+static double coverage_of_delays(estimator *estimate)
+{
+    int held = 0;
+    reseed();
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double times[2][MOST_SAMPLES];
+        draw_delays(times[0], 3, pow(2, normal()));
+        draw_delays(times[1], 1, 0);
+        held += holds(estimate(times, 150), 3 * 1.35);
+    }
+    return (double)held / TRIALS;
+}
+
+/* Short of 95%, since a run with very few or very many delays also understates their spread. */
+UNIT_TEST(a_load_that_lasts_a_whole_run_is_covered_nine_times_in_ten)
+{
+    assert_in_range(100 * coverage_of_delays(in_one_run), 90, 97);
+    assert_in_range(100 * coverage_of_delays(between_runs), 90, 97);
+    assert_true(coverage_of_delays(unbatched) < 0.5);
+}
+
+UNIT_TEST(delays_give_the_error_of_twice_their_odds)
+{
+    double times[80];
+    double rates[80];
+    for (size_t i = 0; i < 80; i++) {
+        times[i] = i % 4 == 1 ? 18 : 10;
+        rates[i] = 28 - times[i];
+    }
+    const double error = 0.25 * 0.75 * 8 * log(2);
+    assert_true(fabs(moments_of_series(times, 80).error - error) < 1e-12);
+    assert_true(fabs(moments_of_series(rates, 80).error - error) < 1e-12);
+    assert_true(moments_of_gaps(times, 80).error == 0);
+}
+
+UNIT_TEST(noise_without_a_pile_is_not_taken_for_delays)
+{
+    reseed();
+    for (int trial = 0; trial < 100; trial++) {
+        double skewed[200];
+        double uniform[200];
+        for (size_t i = 0; i < 200; i++) {
+            skewed[i] = factor(0.2);
+            uniform[i] = erand48(dice);
+        }
+        assert_false(series_has_delays(skewed, 200) || series_has_delays(uniform, 200));
+    }
+}
+
+UNIT_TEST(delays_that_both_sides_of_a_round_share_widen_no_speedup)
+{
+    double times[2][MOST_SAMPLES];
+    for (size_t i = 0; i < 160; i++)
+        times[0][i] = times[1][i] = i % 4 == 1 ? 18 : 10;
+    assert_true(in_one_run(times, 160).log_error == 0);
+    assert_true(between_runs(times, 160).log_error > 0.1);
+}
+
 static struct summary summarise(const struct summary *before, double times[2][MOST_SAMPLES],
                                 size_t count, bool is_paired)
 {
@@ -261,6 +327,10 @@ int main(void)
         cmocka_unit_test(only_a_persistent_series_is_widened),
         cmocka_unit_test(one_slow_sample_does_not_hide_a_drift),
         cmocka_unit_test(a_drift_that_both_sides_of_a_run_share_widens_no_speedup),
+        cmocka_unit_test(a_load_that_lasts_a_whole_run_is_covered_nine_times_in_ten),
+        cmocka_unit_test(delays_give_the_error_of_twice_their_odds),
+        cmocka_unit_test(noise_without_a_pile_is_not_taken_for_delays),
+        cmocka_unit_test(delays_that_both_sides_of_a_round_share_widen_no_speedup),
         cmocka_unit_test(stopping_on_precision_keeps_the_coverage),
         cmocka_unit_test(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate),
     };
