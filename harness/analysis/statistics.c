@@ -139,23 +139,29 @@ bool series_has_delays(const double *values, size_t count)
     return pile < widest_pile * moments_of(values, count).deviation;
 }
 
-/* If a share p of the values is delayed by D, they lie 2p(1 - p)D from their mean on average, and
- * the mean moves by p(1 - p)D for each unit of the logarithm of p's odds. */
-double delay_error(double mean_distance)
+/* A neighbour on the core at most doubles a time. What lies farther out is a rare stall, whose
+ * effect on the mean the batches show. */
+void delays_add(struct delays *delays, double relative_distance)
 {
-    const double odds_between_runs = 2;
-    return mean_distance / 2 * log(odds_between_runs);
+    delays->squares += fmin(relative_distance * relative_distance, 1);
+    delays->count++;
+}
+
+double delays_error(const struct delays *delays)
+{
+    const double most_independent = 16;
+    return sqrt(delays->squares / (double)delays->count / most_independent);
 }
 
 struct moments moments_of_series(const double *values, size_t count)
 {
     struct moments moments = moments_of_gaps(values, count);
-    if (!isfinite(moments.mean) || !series_has_delays(values, count))
+    if (!isnormal(moments.mean) || !series_has_delays(values, count))
         return moments;
-    double distance = 0;
+    struct delays delays = {0};
     for (size_t i = 0; i < count; i++)
-        distance += fabs(values[i] - moments.mean);
-    moments.error = fmax(moments.error, delay_error(distance / (double)count));
+        delays_add(&delays, values[i] / moments.mean - 1);
+    moments.error = fmax(moments.error, delays_error(&delays) * fabs(moments.mean));
     return moments;
 }
 

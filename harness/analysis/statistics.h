@@ -39,8 +39,15 @@ struct moments moments_of_gaps(const double *values, size_t count);
  * can hold for a whole run and differ in the next, which no number of samples would show. */
 bool series_has_delays(const double *values, size_t count);
 
-/* The least error of such values' mean, given how far they lie from it on average. */
-double delay_error(double mean_distance);
+/* Gives the least relative error of such values' mean, from their distances to it. Starts zeroed.
+ */
+struct delays {
+    double squares;
+    size_t count;
+};
+
+void delays_add(struct delays *delays, double relative_distance);
+double delays_error(const struct delays *delays);
 
 /* Of one case's samples: as of gaps, with at least the error of their delays. */
 struct moments moments_of_series(const double *values, size_t count);

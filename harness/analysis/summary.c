@@ -146,7 +146,7 @@ static struct ratio ratio_within_run(const struct summary *above, const struct s
     const size_t rounds = a->count < b->count ? a->count : b->count;
     const size_t stretches = rounds < MOST_STRETCHES ? rounds : MOST_STRETCHES;
     double gaps[MOST_STRETCHES] = {0};
-    double distance = 0;
+    struct delays delays = {0};
     for (size_t i = 0; i < stretches; i++) {
         const size_t first = i * rounds / stretches;
         const size_t end = (i + 1) * rounds / stretches;
@@ -154,14 +154,14 @@ static struct ratio ratio_within_run(const struct summary *above, const struct s
             const double gap = sample_seconds_per_step(&above->stored->samples[round]) / a->mean -
                                sample_seconds_per_step(&below->stored->samples[round]) / b->mean;
             gaps[i] += gap;
-            distance += fabs(gap);
+            delays_add(&delays, gap);
         }
         gaps[i] /= (double)(end - first);
     }
     struct ratio ratio = ratio_of(a, b);
     ratio.log_error *= series_widening(gaps, stretches);
     if (above->has_delays || below->has_delays)
-        ratio.log_error = fmax(ratio.log_error, delay_error(distance / (double)rounds));
+        ratio.log_error = fmax(ratio.log_error, delays_error(&delays));
     return ratio;
 }
 

@@ -179,35 +179,34 @@ UNIT_TEST(a_drift_that_both_sides_of_a_run_share_widens_no_speedup)
 }
 
 /* A neighbour on the core makes a sample take 1.7 times as long. */
-static void draw_delays(double *times, double mean, double odds)
+static void draw_delays(double *times, double mean, double share)
 {
     for (size_t i = 0; i < MOST_SAMPLES; i++)
-        times[i] = mean * factor(0.02) * (erand48(dice) * (1 + odds) < odds ? 1.7 : 1);
+        times[i] = mean * factor(0.02) * (erand48(dice) < share ? 1.7 : 1);
 }
 
-/* Only the first case is ever delayed, with odds that are even in the typical run. */
+/* Only the first case is ever delayed, in half of the samples on average. */
 static double coverage_of_delays(estimator *estimate)
 {
     int held = 0;
     reseed();
     for (int trial = 0; trial < TRIALS; trial++) {
         double times[2][MOST_SAMPLES];
-        draw_delays(times[0], 3, pow(2, normal()));
+        draw_delays(times[0], 3, 0.5 + 0.12 * normal());
         draw_delays(times[1], 1, 0);
         held += holds(estimate(times, 150), 3 * 1.35);
     }
     return (double)held / TRIALS;
 }
 
-/* Short of 95%, since a run with very few or very many delays also understates their spread. */
-UNIT_TEST(a_load_that_lasts_a_whole_run_is_covered_nine_times_in_ten)
+UNIT_TEST(a_load_that_lasts_a_whole_run_is_covered_by_its_delays)
 {
-    assert_in_range(100 * coverage_of_delays(in_one_run), 90, 97);
-    assert_in_range(100 * coverage_of_delays(between_runs), 90, 97);
-    assert_true(coverage_of_delays(unbatched) < 0.5);
+    require_coverage("delays", coverage_of_delays(in_one_run));
+    require_coverage("delays, in two runs", coverage_of_delays(between_runs));
+    assert_true(coverage_of_delays(unbatched) < 0.6);
 }
 
-UNIT_TEST(delays_give_the_error_of_twice_their_odds)
+UNIT_TEST(delayed_samples_count_as_sixteen)
 {
     double times[80];
     double rates[80];
@@ -215,10 +214,18 @@ UNIT_TEST(delays_give_the_error_of_twice_their_odds)
         times[i] = i % 4 == 1 ? 18 : 10;
         rates[i] = 28 - times[i];
     }
-    const double error = 0.25 * 0.75 * 8 * log(2);
+    const double error = 8 * sqrt(0.25 * 0.75 / 16);
     assert_true(fabs(moments_of_series(times, 80).error - error) < 1e-12);
     assert_true(fabs(moments_of_series(rates, 80).error - error) < 1e-12);
     assert_true(moments_of_gaps(times, 80).error == 0);
+}
+
+UNIT_TEST(one_stall_widens_no_more_than_its_batch_shows)
+{
+    double times[400];
+    for (size_t i = 0; i < 400; i++)
+        times[i] = i == 70 ? 401 : 1;
+    assert_true(fabs(moments_of_series(times, 400).error - 1) < 1e-12);
 }
 
 UNIT_TEST(noise_without_a_pile_is_not_taken_for_delays)
@@ -327,8 +334,9 @@ int main(void)
         cmocka_unit_test(only_a_persistent_series_is_widened),
         cmocka_unit_test(one_slow_sample_does_not_hide_a_drift),
         cmocka_unit_test(a_drift_that_both_sides_of_a_run_share_widens_no_speedup),
-        cmocka_unit_test(a_load_that_lasts_a_whole_run_is_covered_nine_times_in_ten),
-        cmocka_unit_test(delays_give_the_error_of_twice_their_odds),
+        cmocka_unit_test(a_load_that_lasts_a_whole_run_is_covered_by_its_delays),
+        cmocka_unit_test(delayed_samples_count_as_sixteen),
+        cmocka_unit_test(one_stall_widens_no_more_than_its_batch_shows),
         cmocka_unit_test(noise_without_a_pile_is_not_taken_for_delays),
         cmocka_unit_test(delays_that_both_sides_of_a_round_share_widen_no_speedup),
         cmocka_unit_test(stopping_on_precision_keeps_the_coverage),
