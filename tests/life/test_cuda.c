@@ -4,6 +4,7 @@
 #include "devices.h"
 #include "known_answers.h"
 #include "life/cuda/plan.h"
+#include "support/dice.h"
 #include "support/unit.h"
 
 /* From the CUDA runtime, whose headers the host compiler need not find. 0 is success. */
@@ -44,20 +45,32 @@ static struct life_plan plan_of(struct life_problem problem, struct life_tuning 
 /* Each has its own kernels. */
 static const char *const radius_1_rules[] = {"B3/S23", "B36/S23"};
 
+/* On several blocks, so that they exchange halos. Strips of every width come up by chance. */
+static void check_tile_kernel(struct dice *dice, int thread_rows, bool is_torus, const char *rule)
+{
+    for (int tries = 0; tries < 100000; tries++) {
+        const int width = roll(dice, 3, 1100), height = roll(dice, 3, 400);
+        const int threads = LIFE_WARP << roll(dice, 0, 4);
+        const struct life_tuning tuning = requested_shape(threads, roll(dice, 2, 12));
+        const struct life_problem problem = busy_soup(width, height, is_torus, 1, rule);
+        struct life_plan plan;
+        struct speedup_error error;
+        if (life_plan_choose(&plan, &problem, &tuning, 1, &error) &&
+            plan.kernel == LIFE_KERNEL_TILES && plan.thread_rows == thread_rows &&
+            plan.strips > 1) {
+            check_problem(&life_cuda_tuned, tuning, problem, 3 * plan.depth + 3);
+            return;
+        }
+    }
+    REQUIRE(false, "no plan has %d rows per thread", thread_rows);
+}
+
 UNIT_TEST(every_tile_kernel_is_right)
 {
     static const int heights[] = {LIFE_TILE_HEIGHTS};
-    const struct life_tuning tuning = requested_shape(LIFE_TILE_MAX_THREADS, 2);
-    for (size_t i = 0; i < 4 * SPEEDUP_COUNT(heights); i++) {
-        struct life_problem problem = busy_soup(1001, 3, i & 1, 1, radius_1_rules[i >> 1 & 1]);
-        struct life_plan plan;
-        do {
-            problem.height++;
-            plan = plan_of(problem, tuning);
-            assert_int_equal(plan.kernel, LIFE_KERNEL_TILES);
-        } while (plan.warp_rows != heights[i / 4]);
-        check_problem(&life_cuda_tuned, tuning, problem, 2 * plan.depth + 3);
-    }
+    struct dice dice = {.seed = 3};
+    for (size_t i = 0; i < 4 * SPEEDUP_COUNT(heights); i++)
+        check_tile_kernel(&dice, heights[i / 4], i & 1, radius_1_rules[i >> 1 & 1]);
 }
 
 UNIT_TEST(every_pipeline_kernel_is_right)
@@ -68,6 +81,7 @@ UNIT_TEST(every_pipeline_kernel_is_right)
         int column_words;
     } cases[] = {
         {1501, 32, 2, false, LIFE_INTERLEAVED_WORDS},
+        {1502, 32, 2, false, LIFE_INTERLEAVED_WORDS},
         {4000, 32, 1, false, LIFE_INTERLEAVED_WORDS},
         {640, 64, 1, true, LIFE_INTERLEAVED_WORDS},
         {1501, 32, 2, true, 1},

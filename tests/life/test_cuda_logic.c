@@ -46,13 +46,8 @@ static void check_radius_1(const struct life_rule *rule)
         const struct triple below = add_three(cells[6], cells[7], cells[8]);
         assert_int_equal(next_by_polynomials(&polynomials, above, middle, below, cells[4]),
                          expected);
-        if (!life_rule_is_usual(rule))
-            continue;
-        assert_int_equal(next_by_conway(above, middle, below, cells[4]), expected);
-        const uint32_t masks[] = {UINT32_MAX, random_word()};
-        for (size_t i = 0; i < SPEEDUP_COUNT(masks); i++)
-            assert_int_equal(next_by_conway_within(above, middle, below, cells[4], masks[i]),
-                             expected & masks[i]);
+        if (life_rule_is_usual(rule))
+            assert_int_equal(next_by_conway(above, middle, below, cells[4]), expected);
     }
 }
 
@@ -178,11 +173,11 @@ UNIT_TEST(a_plan_covers_any_grid)
         assert_true(!tuning.threads_per_block || plan.shape.threads == tuning.threads_per_block);
         assert_true(plan.bands * plan.band_rows >= problem.height);
         assert_true(plan.band_columns * plan.column_words * 32 >= problem.width);
-        assert_true(plan.strips * LIFE_STRIP_COLUMNS >= plan.bands * plan.band_columns);
+        assert_true(plan.strips * (plan.strip_lanes - 2) >= plan.bands * plan.band_columns);
         assert_in_range(plan.depth * radius, 1, 32 * plan.column_words);
         if (plan.kernel == LIFE_KERNEL_TILES) {
             assert_int_equal(plan.shape.blocks, plan.strips);
-            assert_true(plan.shape.threads / LIFE_WARP * plan.warp_rows >=
+            assert_true(plan.shape.threads / plan.strip_lanes * plan.thread_rows >=
                         plan.band_rows + 2 * plan.depth);
         }
     }

@@ -62,7 +62,6 @@ enum {
     LOGIC_PARITY = 0x96,
     LOGIC_MAJORITY = 0xe8,
     LOGIC_ALIKE = 0x81,
-    LOGIC_MIXED = 0x7e,     /* not all equal */
     LOGIC_SELECT = 0xca,    /* a ? b : c */
     LOGIC_BORROW = 0x8e,    /* out of a - b - c */
     LOGIC_NO_BORROW = 0xb2, /* out of a - b, where c says that none came in */
@@ -92,18 +91,6 @@ LOGIC_FUNCTION uint32_t next_by_conway(struct triple above, struct triple middle
     const uint32_t inner = LOGIC3(0xe6, outer, ones_alike, middle.twos);
     const uint32_t candidate = LOGIC3(0x16, inner, above.twos, below.twos);
     return LOGIC3(0xe0, candidate, ones_odd, alive);
-}
-
-/* The same in seven, of which the last has an input to spare: cells outside `inside` stay dead. */
-LOGIC_FUNCTION uint32_t next_by_conway_within(struct triple above, struct triple middle,
-                                              struct triple below, uint32_t alive, uint32_t inside)
-{
-    const uint32_t ones_odd = LOGIC3(LOGIC_PARITY, above.ones, middle.ones, below.ones);
-    const uint32_t ones_mixed = LOGIC3(LOGIC_MIXED, above.ones, middle.ones, below.ones);
-    const struct triple twos = add_three(above.twos, middle.twos, below.twos);
-    const uint32_t ruled_out = LOGIC3(0xe6, twos.twos, twos.ones, ones_mixed);
-    const uint32_t candidate = LOGIC3(0x72, alive, twos.twos, ones_odd);
-    return LOGIC3(0x20, candidate, ruled_out, inside);
 }
 
 /* Any rule of radius 1. For each value of sum / 2, the next state is a function of two bits:

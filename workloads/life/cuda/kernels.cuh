@@ -1,5 +1,5 @@
 /* The evolution kernels of cuda/tuned, and what they have in common. Each is launched
- * cooperatively and runs many generations, in rounds that read one grid and write the other. */
+ * cooperatively and runs many generations, in rounds between which the blocks exchange cells. */
 #ifndef LIFE_CUDA_KERNELS_CUH
 #define LIFE_CUDA_KERNELS_CUH
 
@@ -11,8 +11,8 @@ struct life_job {
     life_plan plan;
     uint8_t *current, *spare;
     int generations;
-    unsigned *arrivals;            /* of blocks at the barrier, in all launches */
-    unsigned arrivals_before;      /* in the earlier ones */
+    uint8_t *meeting;              /* a barrier's count of arrivals, or the tiles' messages */
+    unsigned exchanges_before;     /* in the earlier launches */
     polynomial_rule polynomials;   /* at radius 1 */
     const sum_interval *intervals; /* above it */
     int interval_count;
@@ -20,8 +20,9 @@ struct life_job {
 
 using life_kernel_function = void (*)(life_job);
 
-life_kernel_function life_tile_kernel(int warp_rows, bool is_conway);
-life_kernel_function life_pipeline_kernel(int column_words, bool is_conway);
+life_kernel_function life_tile_kernel(int thread_rows, bool is_conway);
+size_t life_tile_message_bytes(const life_plan &plan);
+life_kernel_function life_pipeline_kernel(const life_plan &plan);
 life_kernel_function life_sliding_kernel(int radius);
 
 constexpr unsigned ALL_LANES = 0xffffffff;
@@ -48,17 +49,17 @@ __device__ inline void wait_for_arrivals(unsigned *arrivals, unsigned expected)
     __syncthreads();
 }
 
-/* Calls round(from, to, generations) until the job is done. */
+/* Calls round(from, to, generations) until the job is done. Rounds alternate between the grids. */
 template <typename Round> __device__ void run_rounds(const life_job &job, Round round)
 {
     uint8_t *from = job.current, *to = job.spare;
-    unsigned expected = job.arrivals_before;
+    unsigned expected = job.exchanges_before * gridDim.x;
     for (int left = job.generations;; left -= job.plan.depth) {
         round(from, to, min(left, job.plan.depth));
         if (left <= job.plan.depth)
             return;
         expected += gridDim.x;
-        wait_for_arrivals(job.arrivals, expected);
+        wait_for_arrivals(reinterpret_cast<unsigned *>(job.meeting), expected);
         uint8_t *const written = to;
         to = from;
         from = written;
@@ -76,6 +77,21 @@ __device__ inline int wrap_row(const life_plan &plan, int y)
 __device__ inline int next_row(const life_plan &plan, int y)
 {
     return min(unsigned(y + 1), unsigned(y + 1 - plan.height));
+}
+
+/* The compiler must keep the value in a register, rather than work it out again or beforehand. */
+__device__ inline int opaque(int value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
+/* With such a start, a row's address is one multiply-add, which leaves the logic unit free. */
+__device__ inline uint8_t *opaque(uint8_t *address)
+{
+    asm volatile("" : "+l"(address));
+    __builtin_assume(__isGlobal(address));
+    return address;
 }
 
 template <typename Type>
@@ -100,22 +116,26 @@ template <int WORDS> struct lane_share {
         uint32_t second;
     };
 
-    int first_row;
+    int first_row, band_rows;
     int owned_rows;                 /* 0 in a halo lane */
+    bool is_in_a_halo;              /* that of another lane, for the whole band */
     column_row<WORDS> inside;       /* the cells between the dead borders */
     unsigned offset, second_offset; /* bytes into a row */
     int cells_after;                /* of the first word that lie past the width of a torus */
     int cells_missing;              /* that the second word supplies */
 
-    __device__ lane_share(const life_plan &plan, int strip)
+    __device__ lane_share(const life_plan &plan, int strip, int lanes = LIFE_WARP)
     {
-        const int lane = threadIdx.x % LIFE_WARP;
-        const int position = max(strip * LIFE_STRIP_COLUMNS + lane - 1, 0);
+        const int lane = threadIdx.x % lanes;
+        const int position = max(strip * (lanes - 2) + lane - 1, 0);
         const int band = position / plan.band_columns;
         const int x = (position % plan.band_columns - (plan.border ? 0 : 1)) * CELLS;
-        const bool is_halo = lane == 0 || lane == LIFE_WARP - 1 || x < 0 || x >= plan.width;
+        const bool is_halo = lane == 0 || lane == lanes - 1 || x < 0 || x >= plan.width;
         first_row = band * plan.band_rows;
-        owned_rows = is_halo ? 0 : max(min(plan.band_rows, plan.height - first_row), 0);
+        band_rows = max(min(plan.band_rows, plan.height - first_row), 0);
+        owned_rows = is_halo ? 0 : band_rows;
+        const bool is_wrapped = !plan.border && (x < 2 * CELLS || x + 2 * CELLS >= plan.width);
+        is_in_a_halo = lane == 1 || lane == lanes - 2 || is_wrapped;
 
         const int source = x < 0 ? x + plan.width : x >= plan.width ? x - plan.width : x;
         offset = source / CELLS * sizeof(column_row<WORDS>);
@@ -137,18 +157,25 @@ template <int WORDS> struct lane_share {
         return __funnelshift_lc(UINT32_MAX, 0, max(cell - word + WORDS - 1, 0) / WORDS);
     }
 
-    /* Loading and aligning are apart, so that work can be done while the load is under way. */
-    __device__ loaded_row load(const life_plan &plan, uint8_t *grid, unsigned y) const
+    /* `column` and `second` are the lane's words in the grid's first row. Loading and aligning are
+     * apart, so that work can be done while the load is under way. */
+    __device__ loaded_row load_below(const life_plan &plan, uint8_t *column, uint8_t *second,
+                                     unsigned y) const
     {
-        loaded_row loaded = {*in_row<column_row<WORDS>>(plan, grid + offset, y), 0};
+        loaded_row loaded = {*in_row<column_row<WORDS>>(plan, column, y), 0};
         if (WORDS == 1 && cells_missing)
-            loaded.second = *in_row<uint32_t>(plan, grid + second_offset, y);
+            loaded.second = *in_row<uint32_t>(plan, second, y);
         return loaded;
     }
 
-    __device__ void prefetch(const life_plan &plan, uint8_t *grid, unsigned y) const
+    __device__ loaded_row load(const life_plan &plan, uint8_t *grid, unsigned y) const
     {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(in_row<uint8_t>(plan, grid + offset, y)));
+        return load_below(plan, grid + offset, grid + second_offset, y);
+    }
+
+    __device__ void prefetch_below(const life_plan &plan, uint8_t *column, unsigned y) const
+    {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(in_row<uint8_t>(plan, column, y)));
     }
 
     __device__ column_row<WORDS> align(const loaded_row &loaded) const
@@ -159,12 +186,12 @@ template <int WORDS> struct lane_share {
             __funnelshift_r(loaded.first.words[0] << cells_after, loaded.second, cells_missing)};
     }
 
-    /* `row` counts from the top of the band. Does nothing if the lane does not own it. */
-    __device__ void store(const life_plan &plan, uint8_t *grid, int row,
-                          const column_row<WORDS> &cells) const
+    /* `row` counts from the band's `top`. Does nothing if the lane does not own it. */
+    __device__ void store_below(const life_plan &plan, uint8_t *top, int row,
+                                const column_row<WORDS> &cells) const
     {
         if (unsigned(row) < unsigned(owned_rows))
-            *in_row<column_row<WORDS>>(plan, grid + offset, first_row + row) = cells;
+            *in_row<column_row<WORDS>>(plan, top, row) = cells;
     }
 };
 
@@ -197,10 +224,10 @@ template <int WORDS> __device__ row_triples<WORDS> add_across(const column_row<W
 
 template <bool IS_CONWAY>
 __device__ uint32_t next_word(const life_job &job, triple above, triple middle, triple below,
-                              uint32_t alive, uint32_t inside)
+                              uint32_t alive)
 {
-    return IS_CONWAY ? next_by_conway_within(above, middle, below, alive, inside)
-                     : next_by_polynomials(&job.polynomials, above, middle, below, alive) & inside;
+    return IS_CONWAY ? next_by_conway(above, middle, below, alive)
+                     : next_by_polynomials(&job.polynomials, above, middle, below, alive);
 }
 
 #endif

@@ -15,12 +15,14 @@ template <int WORDS> struct stage {
 /* Rows per iteration. With three, a stage's memory ends up in the registers where it began. */
 constexpr int ROWS = 3;
 
-template <int WORDS, int DEPTH, bool IS_CONWAY> struct pipeline {
+/* `BORDER_WORDS` has a bit for each word of a column that may hold a cell of the side borders. */
+template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS> struct pipeline {
     const life_job &job;
     const lane_share<WORDS> &share;
-    uint8_t *from, *to;
+    uint8_t *from, *to; /* at the lane's column */
     int generations;
-    int y;   /* of the next row to load */
+    int first_steady, first_at_bottom; /* values of `row` */
+    int y;                             /* of the next row to load */
     int row; /* the next to leave the last stage, counted from the top of the band */
 
     typename lane_share<WORDS>::loaded_row ahead[ROWS];
@@ -28,7 +30,8 @@ template <int WORDS, int DEPTH, bool IS_CONWAY> struct pipeline {
 
     __device__ void load_ahead(int index)
     {
-        ahead[index] = share.load(job.plan, from, y);
+        ahead[index] =
+            share.load_below(job.plan, from, from + int(share.second_offset - share.offset), y);
         y = next_row(job.plan, y);
     }
 
@@ -36,22 +39,22 @@ template <int WORDS, int DEPTH, bool IS_CONWAY> struct pipeline {
     {
         const stage<WORDS> next = {kept.newer_sums, add_across(cells), cells};
 #pragma unroll
-        for (int word = 0; word < WORDS; word++)
+        for (int word = 0; word < WORDS; word++) {
+            const uint32_t inside =
+                BORDER_WORDS >> word & 1 ? share.inside.words[word] : UINT32_MAX;
             cells.words[word] =
                 next_word<IS_CONWAY>(job, kept.older_sums.words[word], kept.newer_sums.words[word],
-                                     next.newer_sums.words[word], kept.newer.words[word],
-                                     is_dead ? 0 : share.inside.words[word]);
+                                     next.newer_sums.words[word], kept.newer.words[word]) &
+                (is_dead ? 0 : inside);
+        }
         kept = next;
     }
 
     /* In the steady state every stage has input, and none meets the top or the bottom border. */
     __device__ bool is_steady() const
     {
-        const int first = share.first_row + row, last = first + ROWS + DEPTH - 2;
-        const int bottom = job.plan.height - 1;
-        const bool meets_border =
-            job.plan.border && (first <= 0 || (first <= bottom && bottom <= last));
-        return generations == DEPTH && row >= -ROWS - 1 && !__any_sync(ALL_LANES, meets_border);
+        return __all_sync(ALL_LANES, row >= first_steady &&
+                                         unsigned(row - first_at_bottom) >= ROWS + DEPTH - 1);
     }
 
     template <bool IS_STEADY> __device__ void pass_stages(column_row<WORDS> (&rows)[ROWS])
@@ -87,17 +90,31 @@ template <int WORDS, int DEPTH, bool IS_CONWAY> struct pipeline {
             pass_stages<false>(rows);
 #pragma unroll
         for (int index = 0; index < ROWS; index++)
-            share.store(job.plan, to, row++, rows[index]);
+            share.store_below(job.plan, to, row++, rows[index]);
     }
 };
 
-template <int WORDS, int DEPTH, bool IS_CONWAY>
+template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS>
 __device__ void walk_strip(const life_job &job, const lane_share<WORDS> &share, uint8_t *from,
                            uint8_t *to, int generations)
 {
-    const int top_y = wrap_row(job.plan, share.first_row - generations);
-    pipeline<WORDS, DEPTH, IS_CONWAY> rows = {
-        job, share, from, to, generations, top_y, -2 * generations, {}, {}};
+    const life_plan &plan = job.plan;
+    const int first_full = generations == DEPTH ? -ROWS - 1 : plan.band_rows;
+    const int first_steady = plan.border ? max(first_full, 1 - share.first_row) : first_full;
+    const int first_at_bottom =
+        plan.border ? plan.height - share.first_row - (ROWS + DEPTH - 1) : plan.band_rows;
+    pipeline<WORDS, DEPTH, IS_CONWAY, BORDER_WORDS> rows = {
+        job,
+        share,
+        opaque(from + share.offset),
+        opaque(in_row<uint8_t>(plan, to + share.offset, share.first_row)),
+        generations,
+        opaque(first_steady),
+        opaque(first_at_bottom),
+        wrap_row(plan, share.first_row - generations),
+        -2 * generations,
+        {},
+        {}};
 #pragma unroll
     for (int index = 0; index < ROWS; index++)
         rows.load_ahead(index);
@@ -106,23 +123,29 @@ __device__ void walk_strip(const life_job &job, const lane_share<WORDS> &share, 
         rows.feed();
 }
 
-template <int WORDS, int DEPTH, int THREADS, bool IS_CONWAY>
+template <int WORDS, int DEPTH, int THREADS, bool IS_CONWAY, int BORDER_WORDS>
 __global__ __launch_bounds__(THREADS, 1) void evolve_pipeline(const life_job job)
 {
     run_rounds(job, [&](uint8_t *from, uint8_t *to, int generations) {
         for_each_strip<WORDS>(job.plan, [&](const lane_share<WORDS> &share) {
-            walk_strip<WORDS, DEPTH, IS_CONWAY>(job, share, from, to, generations);
+            walk_strip<WORDS, DEPTH, IS_CONWAY, BORDER_WORDS>(job, share, from, to, generations);
         });
     });
 }
 
 } // namespace
 
-life_kernel_function life_pipeline_kernel(int column_words, bool is_conway)
+life_kernel_function life_pipeline_kernel(const life_plan &plan)
 {
-    if (column_words == 1)
-        return is_conway ? evolve_pipeline<LIFE_PIPELINE_CONWAY_PLAIN, true>
-                         : evolve_pipeline<LIFE_PIPELINE_GENERAL_PLAIN, false>;
-    return is_conway ? evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true>
-                     : evolve_pipeline<LIFE_PIPELINE_GENERAL_INTERLEAVED, false>;
+    constexpr int NONE = 0, OUTER = 0b1001, ALL = 0b1111;
+    if (plan.column_words == 1) /* always a torus */
+        return plan.is_conway ? evolve_pipeline<LIFE_PIPELINE_CONWAY_PLAIN, true, NONE>
+                              : evolve_pipeline<LIFE_PIPELINE_GENERAL_PLAIN, false, NONE>;
+    if (!plan.is_conway)
+        return evolve_pipeline<LIFE_PIPELINE_GENERAL_INTERLEAVED, false, ALL>;
+    if (!plan.border)
+        return evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, NONE>;
+    const bool ends_in_outer_word = OUTER >> (plan.width - 1) % LIFE_INTERLEAVED_WORDS & 1;
+    return ends_in_outer_word ? evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, OUTER>
+                              : evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, ALL>;
 }

@@ -7,7 +7,12 @@
 
 #include <math.h>
 
-enum { SCHEDULERS = 4, MIN_TILE_DEPTH = 4, MAX_TILE_DEPTH = 32 /* the cells of a halo lane */ };
+enum {
+    SCHEDULERS = 4,
+    MIN_STRIP_LANES = 4,
+    MIN_TILE_DEPTH = 4,
+    MAX_TILE_DEPTH = 32, /* the cells of a halo lane */
+};
 
 static int divide_up(int64_t dividend, int64_t divisor)
 {
@@ -33,52 +38,60 @@ size_t life_plan_pitch(const struct life_problem *problem)
 }
 
 /* Makes as many bands as fit in `strips`, and at least one. */
-static void cut_into_bands(struct life_plan *plan, int column_words, int64_t strips)
+static void cut_into_bands(struct life_plan *plan, int column_words, int strip_lanes,
+                           int64_t strips)
 {
+    const int strip_columns = strip_lanes - 2;
     plan->column_words = column_words;
+    plan->strip_lanes = strip_lanes;
     plan->band_columns = divide_up(plan->width, 32 * column_words) + (plan->border ? 0 : 2);
-    const int64_t bands = strips * LIFE_STRIP_COLUMNS / plan->band_columns;
+    const int64_t bands = strips * strip_columns / plan->band_columns;
     plan->band_rows = divide_up(plan->height, bands ? bands : 1);
     plan->bands = divide_up(plan->height, plan->band_rows);
-    plan->strips = divide_up((int64_t)plan->bands * plan->band_columns, LIFE_STRIP_COLUMNS);
+    plan->strips = divide_up((int64_t)plan->bands * plan->band_columns, strip_columns);
 }
 
-/* The clock cycles of a generation that depend on the shape, fitted to an H200. On average half of
- * the halo is still at work. */
+/* The clock cycles of a generation that depend on the shape, fitted to an H200. */
 static double tile_cycles(const struct life_plan *plan)
 {
-    const double per_row = plan->is_conway ? 22 : 40, per_warp = 30, per_exchange = 2800;
+    const double per_row = plan->is_conway ? 22 : 40, per_warp = 20;
+    const double per_exchange = 2500, per_row_exchanged = 40;
     const int warps_per_scheduler = divide_up(plan->shape.threads / LIFE_WARP, SCHEDULERS);
-    const double rows_per_scheduler =
-        (double)(plan->band_rows + plan->depth) / SCHEDULERS + 0.8 * plan->warp_rows;
-    return rows_per_scheduler * per_row + warps_per_scheduler * per_warp +
-           per_exchange / plan->depth;
+    const int rows = warps_per_scheduler * plan->thread_rows;
+    const double last_warp_alone = 0.1 * plan->thread_rows;
+    return (rows + last_warp_alone) * per_row + warps_per_scheduler * per_warp +
+           (per_exchange + rows * per_row_exchanged) / plan->depth;
 }
 
 /* A block per strip. Its rows beyond the band's are halo, and set the depth. */
+static bool fit_tile(struct life_plan *plan, int strip_lanes, int threads, int thread_rows,
+                     int blocks)
+{
+    cut_into_bands(plan, 1, strip_lanes, blocks);
+    const int halo_rows = threads / strip_lanes * thread_rows - plan->band_rows;
+    plan->kernel = LIFE_KERNEL_TILES;
+    plan->shape = (struct life_shape){.threads = threads, .blocks = plan->strips};
+    plan->thread_rows = thread_rows;
+    plan->depth = smaller(halo_rows / 2, MAX_TILE_DEPTH);
+    return plan->strips <= blocks && plan->depth >= MIN_TILE_DEPTH;
+}
+
 static bool plan_tiles(struct life_plan *plan, int requested_threads, int blocks)
 {
     static const int heights[] = {LIFE_TILE_HEIGHTS};
     struct life_plan candidate = *plan;
-    candidate.kernel = LIFE_KERNEL_TILES;
-    cut_into_bands(&candidate, 1, blocks);
-    if (candidate.strips > blocks)
-        return false;
-    candidate.shape.blocks = candidate.strips;
-
     double best = INFINITY;
-    for (int warps = 1; warps <= LIFE_TILE_MAX_THREADS / LIFE_WARP; warps++) {
-        candidate.shape.threads = warps * LIFE_WARP;
-        if (requested_threads ? candidate.shape.threads != requested_threads
-                              : warps % SCHEDULERS != 0)
+    for (int threads = LIFE_WARP; threads <= LIFE_TILE_MAX_THREADS; threads += LIFE_WARP) {
+        if (requested_threads ? threads != requested_threads
+                              : threads % (SCHEDULERS * LIFE_WARP) != 0)
             continue;
-        for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
-            candidate.warp_rows = heights[index];
-            const int halo_rows = warps * candidate.warp_rows - candidate.band_rows;
-            candidate.depth = smaller(halo_rows / 2, MAX_TILE_DEPTH);
-            if (candidate.depth >= MIN_TILE_DEPTH && tile_cycles(&candidate) < best) {
-                best = tile_cycles(&candidate);
-                *plan = candidate;
+        for (int lanes = LIFE_WARP; lanes >= MIN_STRIP_LANES; lanes /= 2) {
+            for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
+                if (fit_tile(&candidate, lanes, threads, heights[index], blocks) &&
+                    tile_cycles(&candidate) < best) {
+                    best = tile_cycles(&candidate);
+                    *plan = candidate;
+                }
             }
         }
     }
@@ -114,7 +127,8 @@ static bool plan_walk(struct life_plan *plan, int radius, int requested_threads,
     plan->kernel = radius == 1 ? LIFE_KERNEL_PIPELINE : LIFE_KERNEL_SLIDING;
     plan->depth = walk.depth;
     plan->shape.threads = requested_threads ? requested_threads : walk.most_threads;
-    cut_into_bands(plan, walk.column_words, (int64_t)blocks * (plan->shape.threads / LIFE_WARP));
+    cut_into_bands(plan, walk.column_words, LIFE_WARP,
+                   (int64_t)blocks * (plan->shape.threads / LIFE_WARP));
     plan->shape.blocks = smaller(blocks, plan->strips);
     return true;
 }

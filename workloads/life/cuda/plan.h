@@ -2,8 +2,9 @@
  *
  * A column is the cells of a row that one lane holds: one word, or four. The grid is cut into bands
  * of rows, and the bands' columns are laid end to end; on a torus each band gets a wrapped column
- * at either side. A strip is 30 consecutive columns of that sequence and one of halo at each end,
- * which fills a warp. Strips run on from one band into the next, so no width wastes lanes. */
+ * at either side. A strip is consecutive columns of that sequence and one of halo at each end,
+ * which fill a warp, or an equal part of one. Strips run on from one band into the next, so no
+ * width wastes lanes. */
 #ifndef LIFE_CUDA_PLAN_H
 #define LIFE_CUDA_PLAN_H
 
@@ -21,22 +22,21 @@ enum life_kernel {
 
 enum {
     LIFE_WARP = 32,
-    LIFE_STRIP_COLUMNS = LIFE_WARP - 2,
     LIFE_INTERLEAVED_WORDS = 4,
     LIFE_TILE_MAX_THREADS = 512,
 };
 
 /* What the kernels are compiled for. Registers bound the threads of a block. */
 
-/* Rows per warp. */
-#define LIFE_TILE_HEIGHTS 4, 6, 8, 10, 12, 16, 20, 24
+/* Rows per thread. */
+#define LIFE_TILE_HEIGHTS 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 14, 16, 20, 24
 
 /* Words per column, stages, and the most threads. The general rule has three times the
  * instructions, and gains from a shorter loop. */
-#define LIFE_PIPELINE_CONWAY_INTERLEAVED LIFE_INTERLEAVED_WORDS, 8, 256
+#define LIFE_PIPELINE_CONWAY_INTERLEAVED LIFE_INTERLEAVED_WORDS, 7, 256
 #define LIFE_PIPELINE_GENERAL_INTERLEAVED LIFE_INTERLEAVED_WORDS, 4, 256
-#define LIFE_PIPELINE_CONWAY_PLAIN 1, 15, 512
-#define LIFE_PIPELINE_GENERAL_PLAIN 1, 12, 512
+#define LIFE_PIPELINE_CONWAY_PLAIN 1, 12, 512
+#define LIFE_PIPELINE_GENERAL_PLAIN 1, 11, 512
 
 #define LIFE_SLIDING_MAX_THREADS(radius) ((radius) <= 3 ? 512 : 256)
 
@@ -44,13 +44,13 @@ struct life_plan {
     enum life_kernel kernel;
     bool is_conway;
     struct life_shape shape;
-    int depth;     /* generations between two synchronisations of the grid */
-    int warp_rows; /* of the tile kernel */
+    int depth;       /* generations between two exchanges among blocks */
+    int thread_rows; /* of the tile kernel */
 
     int width, height; /* as stored */
     int border;        /* thickness of the dead one; 0 on a torus */
     unsigned pitch;    /* bytes from one row to the next */
-    int column_words;
+    int column_words, strip_lanes;
     int band_columns, band_rows, bands, strips;
 };
 

@@ -79,11 +79,16 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
     constexpr int CHUNK = CHUNK_ROWS<RADIUS>, PREFETCH_ROWS = 8;
     const life_plan &plan = job.plan;
     int y = wrap_row(plan, share.first_row - RADIUS);
+    /* A large square has no registers to spare for addresses. */
+    const auto kept = [](uint8_t *address) { return RADIUS <= 8 ? opaque(address) : address; };
+    uint8_t *const column = kept(from + share.offset), *const second =
+                                                           kept(from + share.second_offset);
+    uint8_t *const band = kept(in_row<uint8_t>(plan, to + share.offset, share.first_row));
     lane_share<1>::loaded_row ahead[CHUNK];
     const auto load_ahead = [&] {
 #pragma unroll
         for (int row = 0; row < CHUNK; row++, y = next_row(plan, y))
-            ahead[row] = share.load(plan, from, y);
+            ahead[row] = share.load_below(plan, column, second, y);
     };
     load_ahead();
 
@@ -96,8 +101,8 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
             chunk[row] = share.align(ahead[row]).words[0];
         load_ahead();
         /* Memory is slower than a chunk. The lanes that share a sector each ask for another row. */
-        share.prefetch(plan, from,
-                       min(y + PREFETCH_ROWS + int(threadIdx.x % CHUNK), plan.height - 1));
+        share.prefetch_below(plan, column,
+                             min(y + PREFETCH_ROWS + int(threadIdx.x % CHUNK), plan.height - 1));
         square.take(chunk);
         if (top + CHUNK <= 0)
             continue;
@@ -106,7 +111,8 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
         for (int row = 0; row < CHUNK; row++) {
             const bool is_inside =
                 life_is_inside(share.first_row + top + row, plan.height, plan.border);
-            share.store(plan, to, top + row, {is_inside ? next[row] & share.inside.words[0] : 0});
+            share.store_below(plan, band, top + row,
+                              {is_inside ? next[row] & share.inside.words[0] : 0});
         }
     }
 }

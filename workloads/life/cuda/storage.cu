@@ -68,9 +68,6 @@ bool life_storage_open(life_storage *storage, const life_problem *problem,
     CUDA_TRY(cudaMalloc(&storage->current, bytes), error);
     CUDA_TRY(cudaMalloc(&storage->spare, bytes), error);
     CUDA_TRY(cudaMalloc(&storage->population, sizeof *storage->population), error);
-    CUDA_TRY(cudaMalloc(&storage->arrivals, sizeof *storage->arrivals), error);
-    CUDA_TRY(cudaMemsetAsync(storage->arrivals, 0, sizeof *storage->arrivals, storage->stream),
-             error);
     return true;
 }
 
@@ -92,6 +89,12 @@ bool life_storage_set_rule(life_storage *storage, const void *rule, size_t bytes
 {
     CUDA_TRY(cudaMalloc(&storage->rule, bytes), error);
     return copy(storage, storage->rule, rule, bytes, error);
+}
+
+bool life_storage_add_meeting(life_storage *storage, size_t bytes, speedup_error *error)
+{
+    CUDA_TRY(cudaMalloc(&storage->meeting, bytes), error);
+    return fill(storage, storage->meeting, 0, bytes, error);
 }
 
 bool life_storage_stage(life_storage *storage, const life_grid *grid, speedup_error *error)
@@ -153,7 +156,7 @@ void life_storage_close(void *engine)
     cudaFree(storage->spare);
     cudaFree(storage->rule);
     cudaFree(storage->population);
-    cudaFree(storage->arrivals);
+    cudaFree(storage->meeting);
     if (storage->stream)
         cudaStreamDestroy(storage->stream);
     /* A failure was reported when it happened, and must not be blamed on the next engine. */

@@ -14,7 +14,7 @@ struct life_storage {
     uint8_t *current, *spare;
     void *rule; /* in the engine's own form */
     unsigned long long *population;
-    unsigned *arrivals; /* for a barrier between blocks; starts at 0 */
+    uint8_t *meeting; /* where the blocks of a launch meet; starts as zeros */
     cudaStream_t stream;
 };
 
@@ -25,6 +25,7 @@ bool life_storage_open(life_storage *storage, const life_problem *problem,
                        life_device_layout layout, size_t pitch, speedup_error *error);
 bool life_storage_set_rule(life_storage *storage, const void *rule, size_t bytes,
                            speedup_error *error);
+bool life_storage_add_meeting(life_storage *storage, size_t bytes, speedup_error *error);
 
 /* A start is a kernel that fills the current grid, then `finish_start`. Before that kernel, `stage`
  * copies a grid's words to the spare buffer, and `clear` kills every cell of the current one. */

@@ -1,102 +1,243 @@
-/* Radius 1 on a grid that fits in the GPU's registers. A block holds one strip with `depth` rows of
- * halo above and below, each warp a few rows of it, and evolves it until the halo is used up. */
+/* Radius 1 on a grid that fits in the GPU's registers, where it stays for the whole launch. A block
+ * holds one strip with `depth` rows of halo above and below, each thread a few rows of a column,
+ * and evolves it until the halo is used up. Then the blocks renew each other's halos.
+ *
+ * They never meet at a barrier. A word travels with the number of its exchange, so one load both
+ * tells that it has arrived and fetches it. Two mailboxes are enough: a block that needs a word is
+ * itself needed by the word's owner, who thus cannot get two exchanges ahead. */
 #include "life/cuda/kernels.cuh"
 
 namespace
 {
 
-/* The sums along a warp's outer rows, which its neighbours need. Generations alternate between two
- * copies, so that one barrier each is enough. */
+/* The sums along a thread's outer rows, which its neighbours need. Generations alternate between
+ * two copies, so that one barrier each is enough. */
 struct alignas(8) edge {
     triple sums;
 };
-enum { TOP, BOTTOM = LIFE_WARP, OTHER_COPY = 2 * LIFE_WARP, EDGES_PER_WARP = 4 * LIFE_WARP };
+enum {
+    EDGES = LIFE_TILE_MAX_THREADS + 2 * LIFE_WARP, /* with empty ones at either end */
+    TOP = 0,
+    BOTTOM = EDGES,
+    OTHER_COPY = 2 * EDGES,
+};
 
-template <int ROWS> struct tile_rows {
+/* The cells in its lower half, and the exchange in the upper. */
+using message = uint64_t;
+constexpr unsigned TRAVEL_CYCLES = 700;
+constexpr int MAILBOXES = 2, MESSAGE_WORDS = sizeof(message) / sizeof(uint32_t);
+
+/* A message for each word of the grid. */
+__host__ __device__ size_t mailbox_bytes(const life_plan &plan)
+{
+    return size_t{MESSAGE_WORDS} * plan.pitch * plan.height;
+}
+
+template <int ROWS, bool IS_CONWAY> struct tile_column {
+    const life_job &job;
+    const lane_share<1> share;
+    const int top; /* counted from the top of the band */
     column_row<1> cells[ROWS];
     uint32_t inside[ROWS];
-    triple top_sums, bottom_sums;
+    triple sums[ROWS + 2]; /* of the rows, and of one more at either end */
+    int top_y;
+    uint32_t rows_to_send = 0, rows_to_receive = 0; /* a bit each */
 
-    __device__ void publish(edge *edges)
+    /* Where there are registers for them, the inner rows' sums are ready when a barrier opens. */
+    static constexpr bool SUMS_AHEAD = ROWS <= 16;
+
+    __device__ tile_column(const life_job &job, int top)
+        : job(job), share(job.plan, blockIdx.x, job.plan.strip_lanes), top(top)
     {
-        top_sums = add_across(cells[0]).words[0];
-        bottom_sums = add_across(cells[ROWS - 1]).words[0];
-        edges[TOP] = {top_sums};
-        edges[BOTTOM] = {bottom_sums};
+        const life_plan &plan = job.plan;
+        int y = top_y = wrap_row(plan, share.first_row + top);
+#pragma unroll
+        for (int row = 0; row < ROWS; row++, y = next_row(plan, y)) {
+            cells[row] = share.align(share.load(plan, job.current, y));
+            inside[row] = life_is_inside(y, plan.height, plan.border) ? share.inside.words[0] : 0;
+            const int from_edge = min(top + row, share.band_rows - 1 - (top + row));
+            const bool is_owned = share.owned_rows > 0 && from_edge >= 0;
+            rows_to_send |= (is_owned && (share.is_in_a_halo || from_edge < plan.depth)) << row;
+            rows_to_receive |= (!is_owned && share.band_rows > 0 && from_edge >= -plan.depth)
+                               << row;
+        }
     }
 
-    template <bool IS_CONWAY> __device__ void advance(const life_job &job, const edge *edges)
+    __device__ void add_inner_rows()
     {
-        triple sums[ROWS + 2] = {edges[BOTTOM - EDGES_PER_WARP].sums, top_sums};
-        sums[ROWS] = bottom_sums;
-        sums[ROWS + 1] = edges[TOP + EDGES_PER_WARP].sums;
 #pragma unroll
         for (int row = 1; row < ROWS - 1; row++)
             sums[row + 1] = add_across(cells[row]).words[0];
+    }
+
+    __device__ void publish(edge *mine)
+    {
+        mine[TOP] = {sums[1] = add_across(cells[0]).words[0]};
+        mine[BOTTOM] = {sums[ROWS] = add_across(cells[ROWS - 1]).words[0]};
+        if (SUMS_AHEAD)
+            add_inner_rows();
+    }
+
+    __device__ void advance(const edge *above, const edge *below)
+    {
+        sums[0] = above[BOTTOM].sums;
+        sums[ROWS + 1] = below[TOP].sums;
+        if (!SUMS_AHEAD)
+            add_inner_rows();
 #pragma unroll
         for (int row = 0; row < ROWS; row++)
-            cells[row].words[0] = next_word<IS_CONWAY>(job, sums[row], sums[row + 1], sums[row + 2],
-                                                       cells[row].words[0], inside[row]);
+            cells[row].words[0] =
+                inside[row] & next_word<IS_CONWAY>(job, sums[row], sums[row + 1], sums[row + 2],
+                                                   cells[row].words[0]);
+    }
+
+    /* The warp works in the first `busy` generations, and then only lets the others go on. Unlike
+     * __syncthreads, this barrier may be met in several places. */
+    __device__ void evolve(edge *mine, int generations, int busy)
+    {
+        const edge *above = mine - job.plan.strip_lanes, *below = mine + job.plan.strip_lanes;
+        const auto take_step = [&](int from, int to) {
+            __barrier_sync(0);
+            advance(above + from, below + from);
+            publish(mine + to);
+        };
+        __barrier_sync(0);
+        publish(mine);
+#pragma unroll 1
+        for (int pairs = busy / 2; pairs > 0; pairs--) {
+            take_step(0, OTHER_COPY);
+            take_step(OTHER_COPY, 0);
+        }
+        if (busy % 2)
+            take_step(0, OTHER_COPY);
+#pragma unroll 1
+        for (int idle = generations - busy; idle > 0; idle--)
+            __barrier_sync(0);
+    }
+
+    /* A tall column has no registers for what the compiler would prepare for every exchange. */
+    static __device__ int afresh(int value)
+    {
+        return ROWS > 8 ? opaque(value) : value;
+    }
+
+    /* Volatile accesses are relaxed atomics, which meet in the L2 cache. */
+    __device__ volatile message &mail(uint8_t *column, unsigned y) const
+    {
+        return *reinterpret_cast<volatile message *>(column +
+                                                     size_t{y} * (MESSAGE_WORDS * job.plan.pitch));
+    }
+
+    /* Calls take(row, word) for each of `rows`. A word of a later exchange is one that this block
+     * does not need. */
+    template <typename Take>
+    __device__ void receive(uint8_t *column, unsigned exchange, uint32_t rows, Take take) const
+    {
+        constexpr int BATCH = ROWS <= 14 ? ROWS : ROWS / 2;
+        const auto lateness_of = [&](message word) { return int(unsigned(word >> 32) - exchange); };
+        int y = top_y;
+#pragma unroll
+        for (int first = 0; first < ROWS; first += BATCH) {
+            const int first_y = afresh(y);
+            message batch[BATCH];
+#pragma unroll
+            for (int index = 0; index < BATCH; index++)
+                batch[index] = message{exchange - (rows >> (first + index) & 1)} << 32;
+            int lateness;
+            do {
+                y = first_y;
+#pragma unroll
+                for (int index = 0; index < BATCH; index++, y = next_row(job.plan, y))
+                    if (lateness_of(batch[index]) < 0)
+                        batch[index] = mail(column, y);
+                lateness = 0;
+#pragma unroll
+                for (int index = 0; index < BATCH; index++)
+                    lateness |= lateness_of(batch[index]);
+            } while (__any_sync(ALL_LANES, lateness < 0));
+#pragma unroll
+            for (int index = 0; index < BATCH; index++)
+                if (rows >> (first + index) & 1)
+                    take(first + index, uint32_t(batch[index]));
+        }
+    }
+
+    __device__ void renew_halo(unsigned exchange)
+    {
+        uint8_t *const mailbox = job.meeting + exchange % MAILBOXES * mailbox_bytes(job.plan);
+        uint8_t *const column = opaque(mailbox + MESSAGE_WORDS * share.offset);
+        const uint32_t sent = afresh(rows_to_send), received = afresh(rows_to_receive);
+#pragma unroll
+        for (int row = 0, y = afresh(top_y); row < ROWS; row++, y = next_row(job.plan, y))
+            if (sent >> row & 1)
+                mail(column, y) = message{exchange} << 32 | cells[row].words[0];
+        /* Looking before a message can have arrived would only hold it up. */
+        for (const unsigned start = clock(); unsigned(clock()) - start < TRAVEL_CYCLES;)
+            continue;
+        receive(column, exchange, received, [&](int row, uint32_t word) { cells[row] = {word}; });
+
+        const uint32_t split_rows = share.cells_missing ? received : 0;
+        if (__any_sync(ALL_LANES, split_rows))
+            receive(mailbox + MESSAGE_WORDS * share.second_offset, exchange, split_rows,
+                    [&](int row, uint32_t second) {
+                        cells[row] = share.align({cells[row], second});
+                    });
     }
 };
 
 template <int ROWS, bool IS_CONWAY>
 __global__ __launch_bounds__(LIFE_TILE_MAX_THREADS, 1) void evolve_tiles(const life_job job)
 {
-    /* With an empty warp's at either end. */
-    __shared__ edge all_edges[(LIFE_TILE_MAX_THREADS / LIFE_WARP + 2) * EDGES_PER_WARP];
-    for (unsigned index = threadIdx.x; index < SPEEDUP_COUNT(all_edges); index += blockDim.x)
-        all_edges[index] = {};
-    __syncthreads();
+    __shared__ edge edges[2 * OTHER_COPY];
+    for (unsigned index = threadIdx.x; index < SPEEDUP_COUNT(edges); index += blockDim.x)
+        edges[index] = {};
 
     const life_plan &plan = job.plan;
-    const lane_share<1> share(plan, blockIdx.x);
-    const int warp = warp_in_block();
-    edge *const edges = &all_edges[(warp + 1) * EDGES_PER_WARP + threadIdx.x % LIFE_WARP];
-    const int top = warp * ROWS - plan.depth; /* counted from the top of the band */
-    const int distance_to_band = max(-(top + ROWS - 1), top - (plan.band_rows - 1));
-    const int top_y = wrap_row(plan, share.first_row + top);
+    const int warp_rows = LIFE_WARP / plan.strip_lanes * ROWS;
+    const int warp_top = warp_in_block() * warp_rows - plan.depth;
+    const int distance_to_band =
+        max(max(-(warp_top + warp_rows - 1), warp_top - (plan.band_rows - 1)), 0);
+    tile_column<ROWS, IS_CONWAY> column(job,
+                                        int(threadIdx.x) / plan.strip_lanes * ROWS - plan.depth);
 
-    tile_rows<ROWS> tile;
+    unsigned exchange = job.exchanges_before;
+    for (int left = job.generations;; left -= plan.depth) {
+        /* A warp rests once its rows can no longer reach the band. */
+        const int generations = min(left, plan.depth);
+        column.evolve(&edges[LIFE_WARP + threadIdx.x], generations,
+                      max(generations - distance_to_band, 0));
+        if (left <= plan.depth)
+            break;
+        column.renew_halo(++exchange);
+    }
+    const int top = opaque(column.top);
+    uint8_t *const band =
+        in_row<uint8_t>(plan, job.spare + column.share.offset, column.share.first_row);
 #pragma unroll
-    for (int row = 0, y = top_y; row < ROWS; row++, y = next_row(plan, y))
-        tile.inside[row] = life_is_inside(y, plan.height, plan.border) ? share.inside.words[0] : 0;
-
-    run_rounds(job, [&](uint8_t *from, uint8_t *to, int generations) {
-#pragma unroll
-        for (int row = 0, y = top_y; row < ROWS; row++, y = next_row(plan, y))
-            tile.cells[row] = share.align(share.load(plan, from, y));
-        tile.publish(edges);
-#pragma unroll 1
-        for (int left = generations, copy = 0; left > 0; left--, copy ^= OTHER_COPY) {
-            __syncthreads();
-            /* A warp rests once its rows can no longer reach the band. */
-            if (distance_to_band < left) {
-                tile.template advance<IS_CONWAY>(job, edges + copy);
-                tile.publish(edges + (copy ^ OTHER_COPY));
-            }
-        }
-#pragma unroll
-        for (int row = 0; row < ROWS; row++)
-            share.store(plan, to, top + row, tile.cells[row]);
-    });
+    for (int row = 0; row < ROWS; row++)
+        column.share.store_below(plan, band, top + row, column.cells[row]);
 }
 
-template <int... ROWS> life_kernel_function kernel_among(int warp_rows, bool is_conway)
+template <int... ROWS> life_kernel_function kernel_among(int thread_rows, bool is_conway)
 {
     const struct {
         int rows;
         life_kernel_function conway, general;
     } kernels[] = {{ROWS, evolve_tiles<ROWS, true>, evolve_tiles<ROWS, false>}...};
     for (const auto &kernel : kernels)
-        if (kernel.rows == warp_rows)
+        if (kernel.rows == thread_rows)
             return is_conway ? kernel.conway : kernel.general;
     return nullptr;
 }
 
 } // namespace
 
-life_kernel_function life_tile_kernel(int warp_rows, bool is_conway)
+life_kernel_function life_tile_kernel(int thread_rows, bool is_conway)
 {
-    return kernel_among<LIFE_TILE_HEIGHTS>(warp_rows, is_conway);
+    return kernel_among<LIFE_TILE_HEIGHTS>(thread_rows, is_conway);
+}
+
+size_t life_tile_message_bytes(const life_plan &plan)
+{
+    return MAILBOXES * mailbox_bytes(plan);
 }

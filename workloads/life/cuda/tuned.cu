@@ -96,9 +96,9 @@ void sprinkle(tuned_engine *engine, uint64_t threshold)
 life_kernel_function kernel_for(const life_plan &plan, int radius)
 {
     if (plan.kernel == LIFE_KERNEL_TILES)
-        return life_tile_kernel(plan.warp_rows, plan.is_conway);
+        return life_tile_kernel(plan.thread_rows, plan.is_conway);
     if (plan.kernel == LIFE_KERNEL_PIPELINE)
-        return life_pipeline_kernel(plan.column_words, plan.is_conway);
+        return life_pipeline_kernel(plan);
     return life_sliding_kernel(radius);
 }
 
@@ -163,14 +163,14 @@ bool launch(tuned_engine *engine, int generations, speedup_error *error)
     job.current = storage->current;
     job.spare = storage->spare;
     job.generations = generations;
-    job.arrivals = storage->arrivals;
+    job.meeting = storage->meeting;
     void *arguments[] = {&job};
     CUDA_TRY(cudaLaunchCooperativeKernel((const void *)engine->kernel, job.plan.shape.blocks,
                                          job.plan.shape.threads, arguments, 0, storage->stream),
              error);
     const int rounds = (generations + job.plan.depth - 1) / job.plan.depth;
-    job.arrivals_before += unsigned(rounds - 1) * job.plan.shape.blocks;
-    if (rounds % 2)
+    job.exchanges_before += rounds - 1;
+    if (rounds % 2 || job.plan.kernel == LIFE_KERNEL_TILES)
         life_storage_swap(storage);
     engine->generation += generations;
     return true;
@@ -193,7 +193,10 @@ bool tuned_open(const life_problem *problem, const life_tuning *tuning, void **s
         return false;
     const life_plan &plan = engine->job.plan;
     const auto layout = plan.column_words == 1 ? LIFE_DEVICE_BITS : LIFE_DEVICE_INTERLEAVED;
+    const size_t meeting_bytes =
+        plan.kernel == LIFE_KERNEL_TILES ? life_tile_message_bytes(plan) : sizeof(unsigned);
     return life_storage_open(&engine->storage, problem, layout, plan.pitch, error) &&
+           life_storage_add_meeting(&engine->storage, meeting_bytes, error) &&
            prepare_rule(engine, error);
 }
 
