@@ -6,11 +6,13 @@
 
 #define NAME_KERNEL(inputs, units, outputs) KERNEL_##inputs##_##units##_##outputs,
 #define NAME_TWO_LAYERS(inputs, units, outputs) TWO_LAYERS_##inputs##_##units##_##outputs,
+#define NAME_HELD(units, outputs) HELD_##units##_##outputs,
 
 /* What the sum over blocks may do. Each method is to be seen with each. */
-enum exchange { ONE_BLOCK, ONE_HOP, TWO_HOPS, EXCHANGE_COUNT };
+enum exchange { ONE_BLOCK, SINGLE_TALLIES, BATCHES_OF_TALLIES, EXCHANGE_COUNT };
 
 enum { TWO_LAYER_KERNELS(NAME_TWO_LAYERS) TWO_LAYER_KERNEL_COUNT };
+enum { HELD_KERNELS(NAME_HELD) HELD_KERNEL_COUNT };
 
 enum path {
     REGISTER_KERNELS(NAME_KERNEL) LANE_BITS,
@@ -21,42 +23,56 @@ enum path {
     TILES_FETCHED = TILES_KEPT + 2,
     BLOCK_WITHOUT_TILE = TILES_FETCHED + 2,
     SLICE_BITS,
-    EXCHANGES = SLICE_BITS + 6,
-    PATH_COUNT = EXCHANGES + 3 * EXCHANGE_COUNT,
+    HELD_KERNEL = SLICE_BITS + 6,
+    HELD_LANES = HELD_KERNEL + HELD_KERNEL_COUNT,
+    GLOBAL_SHARES = HELD_LANES + 6,
+    FAR_TALLIES,
+    EXCHANGES,
+    PATH_COUNT = EXCHANGES + 4 * EXCHANGE_COUNT,
 };
 
 enum { MOST_CASES = 20000, MOST_LAYERS = 4 };
-
-static uint64_t path_bit(int path)
-{
-    _Static_assert(PATH_COUNT < 64, "the paths are the bits of one word");
-    return UINT64_C(1) << path;
-}
 
 static enum exchange exchange_of(const struct epoch_plan *epoch)
 {
     if (epoch->blocks == 1)
         return ONE_BLOCK;
-    return epoch->share == epoch->weight_count ? ONE_HOP : TWO_HOPS;
+    return epoch->weight_count <= epoch->threads ? SINGLE_TALLIES : BATCHES_OF_TALLIES;
 }
 
-static uint64_t paths_of(const struct resident_plan *plan)
+static void mark_tile_paths(const struct resident_plan *plan, bool *taken)
 {
-    const uint64_t exchange =
-        path_bit(EXCHANGES + (int)plan->method * EXCHANGE_COUNT + (int)exchange_of(&plan->epoch));
-    const struct register_plan *registers = &plan->registers;
-    const uint64_t passes =
-        registers->iterations > PASS_ITERATIONS ? path_bit(SEVERAL_PASSES + (int)plan->method) : 0;
-    if (plan->method == METHOD_REGISTERS)
-        return exchange | passes | path_bit(registers->kernel) |
-               path_bit(LANE_BITS + registers->lane_bits);
-    if (plan->method == METHOD_TWO_LAYERS)
-        return exchange | passes | path_bit(TWO_LAYER_KERNEL + registers->kernel);
     const struct tile_plan *tiles = &plan->tiles;
     const int supply = tiles->tile_count > plan->epoch.blocks ? TILES_FETCHED : TILES_KEPT;
-    return exchange | path_bit(supply + (tiles->rows_per_thread > 1)) |
-           path_bit(SLICE_BITS + (tiles->slice_bits < 5 ? tiles->slice_bits : 5)) |
-           (tiles->tile_count < plan->epoch.blocks ? path_bit(BLOCK_WITHOUT_TILE) : 0);
+    taken[supply + (tiles->rows_per_thread > 1)] = true;
+    taken[SLICE_BITS + (tiles->slice_bits < 5 ? tiles->slice_bits : 5)] = true;
+    taken[BLOCK_WITHOUT_TILE] |= tiles->tile_count < plan->epoch.blocks;
+}
+
+static void mark_paths(const struct resident_plan *plan, bool *taken)
+{
+    const struct register_plan *registers = &plan->registers;
+    taken[EXCHANGES + (int)plan->method * EXCHANGE_COUNT + (int)exchange_of(&plan->epoch)] = true;
+    taken[GLOBAL_SHARES] |= plan->epoch.blocks > 1 && !plan->epoch.shares;
+    taken[FAR_TALLIES] |= plan->epoch.tally_stride == FAR_TALLY_STRIDE;
+    if (registers->iterations > PASS_ITERATIONS)
+        taken[SEVERAL_PASSES + (int)plan->method] = true;
+    if (plan->method == METHOD_REGISTERS)
+        taken[registers->kernel] = taken[LANE_BITS + registers->lane_bits] = true;
+    else if (plan->method == METHOD_TWO_LAYERS)
+        taken[TWO_LAYER_KERNEL + registers->kernel] = true;
+    else if (plan->method == METHOD_HELD_ROWS)
+        taken[HELD_KERNEL + plan->held.kernel] = taken[HELD_LANES + plan->held.lane_bits] = true;
+    else
+        mark_tile_paths(plan, taken);
+}
+
+static int count_taken(const bool *taken)
+{
+    int count = 0;
+    for (int path = 0; path < PATH_COUNT; path++)
+        count += taken[path];
+    return count;
 }
 
 /* From 1 to 2^bits, with small numbers as likely as large ones. */
@@ -67,14 +83,15 @@ static int random_size(int bits, struct dice *dice)
 
 void visit_resident_paths(const struct gpu_limits *gpu, void (*visit)(const struct planned_case *))
 {
-    uint64_t untaken = path_bit(PATH_COUNT) - 1;
-    for (int example = 0; untaken && example < MOST_CASES; example++) {
+    bool taken[PATH_COUNT] = {false};
+    taken[FAR_TALLIES] = gpu->concurrent_blocks < 64;
+    for (int example = 0; count_taken(taken) < PATH_COUNT && example < MOST_CASES; example++) {
         struct dice dice = {.seed = 11, .stream = (uint64_t)example};
         int widths[MOST_LAYERS + 2] = {0};
         struct mlp_problem problem = {.network = {example % 4 ? 2 : 2 + example % 3, widths, 0}};
         const int layers = problem.network.layer_count;
         for (int layer = 0; layer <= layers; layer++)
-            widths[layer] = random_size(layer == 0 ? 5 : layer < layers ? 7 : 3, &dice);
+            widths[layer] = random_size(layer == 0 ? 8 : layer < layers ? 7 : 3, &dice);
         for (int layer = 0; layer < layers; layer++)
             problem.network.weight_count += mlp_layer_weights(&problem.network, layer);
         problem.training.count = 8 * (size_t)random_size(11, &dice) - (size_t)example % 8;
@@ -84,9 +101,11 @@ void visit_resident_paths(const struct gpu_limits *gpu, void (*visit)(const stru
         planned.tuning.blocks = random_size(6, &dice);
         if (!plan_resident(&problem, &planned.tuning, gpu, &planned.plan))
             continue;
-        planned.takes_new_path = untaken & paths_of(&planned.plan);
-        untaken &= ~paths_of(&planned.plan);
+        const int before = count_taken(taken);
+        mark_paths(&planned.plan, taken);
+        planned.takes_new_path = count_taken(taken) > before;
         visit(&planned);
     }
-    REQUIRE(!untaken, "no case takes path %d", __builtin_ctzll(untaken));
+    for (int path = 0; path < PATH_COUNT; path++)
+        REQUIRE(taken[path], "no case takes path %d", path);
 }

@@ -59,6 +59,7 @@ UNIT_TEST(few_rows_get_one_block_and_many_the_whole_gpu)
 {
     const struct mlp_tuning automatic = {0};
     assert_int_equal(planned_blocks(&hopper, (const int[]){9, 6, 1}, 44, automatic), 1);
+    assert_in_range(planned_blocks(&hopper, (const int[]){300, 30, 1}, 16000, automatic), 100, 132);
     assert_in_range(planned_blocks(&hopper, (const int[]){1, 12, 1}, 1000001, automatic), 120, 132);
     assert_in_range(planned_blocks(&turing, (const int[]){57, 6, 1}, 1000001, automatic), 36, 40);
 }

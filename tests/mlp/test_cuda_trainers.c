@@ -58,6 +58,61 @@ UNIT_TEST(a_network_that_does_not_fit_is_right)
     check_shape(&tuned, layered_widths, 21);
     check_requested(&tuned, 256, 3, layered_widths, 67);
     check_requested(&tuned, 128, 2, layered_widths, 203);
+    check_requested(&tuned, 64, 5, layered_widths, 131);
+}
+
+UNIT_TEST(a_last_layer_of_any_width_is_right)
+{
+    check_shape(&tuned, (const int[]){1500, 13, 1, 0}, 301);
+    check_shape(&tuned, (const int[]){150, 130, 10, 0}, 67);
+    check_shape(&tuned, (const int[]){20, 1024, 16, 0}, 21);
+    check_shape(&tuned, (const int[]){150, 130, 17, 0}, 67);
+}
+
+/* With one hidden layer and two, every kind of last layer, and widths that need padding. */
+UNIT_TEST(a_fused_network_is_right)
+{
+    const struct subject subjects[] = {tuned, on_tensor_cores};
+    for (int i = 0; i <= gpu.has_tf32; i++) {
+        check_shape(&subjects[i], (const int[]){3, 64, 50, 1, 0}, 16400);
+        check_shape(&subjects[i], (const int[]){57, 49, 3, 0}, 16513);
+    }
+    check_shape(&tuned, (const int[]){64, 64, 10, 0}, 16384);
+    check_shape(&tuned, (const int[]){50, 48, 7, 16, 0}, 17001);
+}
+
+static void require_cublas(void)
+{
+    struct mlp_problem problem = {.network = network_of(layered_widths), .training = {.count = 9}};
+    struct speedup_error error = {0};
+    void *state = NULL;
+    assert_int_equal(setenv("SPEEDUP_CUBLAS", "always", 1), 0);
+    const bool has_cublas = mlp_cuda_tuned.open(&problem, &tuned.tuning, &state, &error);
+    if (has_cublas)
+        ASSERT_CONTAINS(mlp_cuda_tuned.shape(state).library, "cuBLAS 1");
+    if (state)
+        mlp_cuda_tuned.close(state);
+    if (!has_cublas) {
+        ASSERT_CONTAINS(error.message, "cannot be loaded");
+        skip();
+    }
+}
+
+static int forget_cublas(void **state)
+{
+    (void)state;
+    return unsetenv("SPEEDUP_CUBLAS");
+}
+
+/* With a narrow last layer and a wide one, rows that slices leave over, and two batches. */
+UNIT_TEST(layers_by_cublas_are_right)
+{
+    require_cublas();
+    check_shape(&tuned, layered_widths, 9001);
+    check_shape(&tuned, (const int[]){3, 150, 131, 17, 0}, 203);
+    check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 1801);
+    if (gpu.has_tf32)
+        check_shape(&on_tensor_cores, (const int[]){3, 150, 131, 3, 0}, 203);
 }
 
 UNIT_TEST(the_tensor_cores_are_right)
@@ -93,7 +148,7 @@ UNIT_TEST(a_launch_shape_that_cannot_run_is_skipped_with_the_reason)
     check_skipped(requesting(&tuned, 3, 0), widths, "a multiple of 32 threads");
     check_skipped(requesting(&tuned, 1024, 0), widths, "up to 512");
     check_skipped(requesting(&tuned, 0, gpu.concurrent_blocks + 1), widths, "blocks on this GPU");
-    check_skipped(requesting(&tuned, 64, 0), layered_widths, "128 or 256 threads per block");
+    check_skipped(requesting(&tuned, 96, 0), layered_widths, "64, 128 or 256 threads per block");
 }
 
 UNIT_TEST(any_shape_trains_like_the_reference)
@@ -110,8 +165,10 @@ UNIT_TEST(large_products_are_right)
         check_shape(&subjects[i], layered_widths, 301);
         check_shape(&subjects[i], (const int[]){250, 255, 120, 2, 0}, 8200);
         check_shape(&subjects[i], (const int[]){3, 60, 400, 1, 0}, 8200);
+        check_shape(&subjects[i], (const int[]){2, 48, 48, 2, 0}, 140001);
     }
     check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 1801);
+    check_shape(&tuned, (const int[]){2, 40000, 2, 2, 0}, 1801);
 }
 
 UNIT_TEST(long_sums_and_extreme_values_stay_accurate)
@@ -135,6 +192,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest small[] = {
         cmocka_unit_test(the_paper_kernels_stride_over_rows_and_neurons),
         cmocka_unit_test(a_network_that_does_not_fit_is_right),
+        cmocka_unit_test(a_last_layer_of_any_width_is_right),
+        cmocka_unit_test(a_fused_network_is_right),
         cmocka_unit_test(the_tensor_cores_are_right),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
         cmocka_unit_test(a_launch_shape_that_cannot_run_is_skipped_with_the_reason),
@@ -145,6 +204,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(any_shape_trains_like_the_reference),
         cmocka_unit_test(a_long_run_takes_several_launches),
         cmocka_unit_test(large_products_are_right),
+        cmocka_unit_test_teardown(layers_by_cublas_are_right, forget_cublas),
         cmocka_unit_test(long_sums_and_extreme_values_stay_accurate),
     };
     const int failures = cmocka_run_group_tests(small, NULL, NULL);

@@ -25,6 +25,7 @@ struct mlp_tuning {
 struct mlp_shape {
     int threads; /* OpenMP threads, or threads per block */
     int blocks;
+    const char *library; /* that does part of the work */
 };
 
 struct mlp_trainer {

@@ -1,11 +1,12 @@
 /* The loop over epochs that every resident kernel runs, and the sums that end an epoch.
  *
- * Blocks never meet at a barrier. Each sends its gradient as messages that carry the epoch's number
- * beside the value, so one load both tells that a value has arrived and fetches it. All blocks add
- * the same values in the same order, and their copies of the weights stay identical.
+ * Blocks never meet at a barrier. Each adds its share of a weight's gradient to a tally in the L2
+ * cache, in fixed point and with a count in the lowest bits, so one load both tells that the sum is
+ * complete and fetches it. Integers add up alike in any order, so every run gives the same bits.
  *
- * Two mailboxes are enough: a block can finish epoch e + 1, and so reuse the mailbox of epoch e,
- * only after all others have sent their sums for e + 1, which they do once they are done with e. */
+ * Two sets of tallies are enough: a block can finish epoch e + 1, and so go back to the set of e,
+ * only after all others have added to e + 1, which they do once they are done with e. It then takes
+ * its old share out as it puts the new one in, so no tally is ever cleared. */
 #ifndef MLP_CUDA_EPOCH_LOOP_CUH
 #define MLP_CUDA_EPOCH_LOOP_CUH
 
@@ -25,34 +26,74 @@ template <int COUNT> struct alignas(4 * COUNT) floats {
 };
 using quad = floats<4>;
 
-/* Volatile accesses are relaxed atomics: they reach the L2 cache, and leave the rows in L1. */
-struct mailbox {
-    volatile message *messages;
-    unsigned tag;
+/* Left to itself, nvcc 13 splits this into four stores, each with four-way bank conflicts. */
+__device__ inline void store(quad &place, const quad &values)
+{
+    asm volatile("st.shared.v4.f32 [%0], {%1, %2, %3, %4};"
+                 :
+                 : "r"((unsigned)__cvta_generic_to_shared(&place)), "f"(values.at[0]),
+                   "f"(values.at[1]), "f"(values.at[2]), "f"(values.at[3])
+                 : "memory");
+}
 
-    __device__ void send(int index, float value) const
+__device__ inline void store(floats<1> &place, const floats<1> &values)
+{
+    place = values;
+}
+
+/* The tallies of one epoch, which counts from 0 in each launch. */
+struct epoch_tallies {
+    const resident_arguments &arguments;
+    unsigned epoch;
+
+    __device__ tally *of(int weight) const
     {
-        messages[index] = (message)tag << 32 | __float_as_uint(value);
+        const epoch_plan &plan = arguments.plan.epoch;
+        const unsigned group = unsigned(weight) / TALLY_GROUP,
+                       within = unsigned(weight) % TALLY_GROUP;
+        return arguments.tallies + ((2 * group + epoch % 2) * plan.tally_stride + within);
     }
 
-    /* Waits for the messages first, first + stride, ... below `end`, RECEIVE_BATCH at most. */
-    __device__ void receive(int first, int stride, int end, float (&values)[RECEIVE_BATCH]) const
+    /* `shares` are what this block last added: in an even epoch, then in an odd one. */
+    __device__ void add(int weight, float sum, float *shares) const
     {
-        bool complete;
+        float &earlier = shares[epoch % 2 * arguments.plan.epoch.weight_count + weight];
+        const float share = sum * arguments.tally_units;
+        if (!(fabsf(share) < LARGEST_SHARE)) {
+            *arguments.has_overflowed = 1;
+            __threadfence();
+        }
+        const tally change = (tally)__float2ll_rn(share) - (tally)__float2ll_rn(earlier);
+        asm volatile("red.relaxed.gpu.global.add.u64 [%0], %1;" ::"l"(of(weight)),
+                     "l"((change << TALLY_COUNT_BITS) + 1)
+                     : "memory");
+        earlier = share;
+    }
+
+    /* Waits for the weights first, first + stride, ... that exist. Volatile loads are relaxed
+     * atomics: they reach the L2 cache, and leave the rows in L1. */
+    template <int COUNT> __device__ void read(int first, int stride, float (&sums)[COUNT]) const
+    {
+        const epoch_plan &plan = arguments.plan.epoch;
+        const unsigned due = (epoch / 2 + 1) * plan.blocks;
+        tally batch[COUNT];
+        unsigned missing;
         do {
-            message batch[RECEIVE_BATCH];
 #pragma unroll
-            for (int each = 0; each < RECEIVE_BATCH; each++) {
-                const int index = first + each * stride;
-                batch[each] = index < end ? messages[index] : (message)tag << 32;
+            for (int each = 0; each < COUNT; each++) {
+                const int weight = first + each * stride;
+                batch[each] = each == 0 || weight < plan.weight_count
+                                  ? *(volatile tally *)of(weight) - due
+                                  : 0;
             }
-            complete = true;
+            missing = 0;
 #pragma unroll
-            for (int each = 0; each < RECEIVE_BATCH; each++) {
-                complete &= (unsigned)(batch[each] >> 32) == tag;
-                values[each] = __uint_as_float((unsigned)batch[each]);
-            }
-        } while (!complete);
+            for (int each = 0; each < COUNT; each++)
+                missing |= (unsigned)batch[each];
+        } while (missing % (1 << TALLY_COUNT_BITS));
+#pragma unroll
+        for (int each = 0; each < COUNT; each++)
+            sums[each] = (float)(long long)batch[each] * arguments.tally_worth;
     }
 };
 
@@ -92,24 +133,6 @@ static __device__ __forceinline__ float add_parts(const epoch_plan &plan, int we
     return sum;
 }
 
-static __device__ __forceinline__ float add_blocks(const epoch_plan &plan, const mailbox &mail,
-                                                   int weight, int lane)
-{
-    const int stride = plan.message_stride << plan.block_lane_bits;
-    const int end = plan.message_stride * plan.blocks;
-    float sum = 0;
-#pragma unroll 1
-    for (int first = lane * plan.message_stride + weight; first < end;
-         first += RECEIVE_BATCH * stride) {
-        float values[RECEIVE_BATCH];
-        mail.receive(first, stride, end, values);
-#pragma unroll
-        for (int each = 0; each < RECEIVE_BATCH; each++)
-            sum += values[each];
-    }
-    return sum;
-}
-
 static __device__ __forceinline__ void update_weight(const resident_arguments &arguments,
                                                      int weight, float gradient)
 {
@@ -120,56 +143,45 @@ static __device__ __forceinline__ void update_weight(const resident_arguments &a
     step = next_step;
 }
 
-static __device__ __forceinline__ void update_from_totals(const resident_arguments &arguments,
-                                                          const mailbox &mail, int totals)
+template <int BATCH>
+static __device__ __forceinline__ void update_from(const epoch_tallies &tallies)
 {
-    const int count = arguments.plan.epoch.weight_count, stride = blockDim.x;
+    const int count = tallies.arguments.plan.epoch.weight_count, stride = blockDim.x;
 #pragma unroll 1
-    for (int first = threadIdx.x; first < count; first += RECEIVE_BATCH * stride) {
-        float gradients[RECEIVE_BATCH];
-        mail.receive(totals + first, stride, totals + count, gradients);
+    for (int first = threadIdx.x; first < count; first += BATCH * stride) {
+        float gradients[BATCH];
+        tallies.read(first, stride, gradients);
 #pragma unroll
-        for (int each = 0; each < RECEIVE_BATCH; each++) {
+        for (int each = 0; each < BATCH; each++) {
             if (first + each * stride >= count)
                 break;
-            update_weight(arguments, first + each * stride, gradients[each]);
+            update_weight(tallies.arguments, first + each * stride, gradients[each]);
         }
     }
 }
 
 /* Adds up the partial sums of the block, then of all blocks, and takes the step. */
 static __device__ __forceinline__ void finish_epoch(const resident_arguments &arguments,
-                                                    unsigned tag)
+                                                    unsigned epoch)
 {
     const epoch_plan &plan = arguments.plan.epoch;
-    const int count = plan.weight_count, totals = plan.blocks * plan.message_stride;
-    const mailbox mail = {arguments.messages + tag % 2 * (totals + plan.message_stride), tag};
-
-    sum_each(
-        0, count, plan.part_lane_bits,
-        [&](int weight, int lane) { return add_parts(plan, weight, lane); },
-        [&](int weight, float sum) {
-            if (plan.blocks == 1)
-                update_weight(arguments, weight, sum);
-            else
-                mail.send(blockIdx.x * plan.message_stride + weight, sum);
-        });
+    const epoch_tallies tallies = {arguments, epoch};
+    const auto parts = [&](int weight, int lane) { return add_parts(plan, weight, lane); };
     if (plan.blocks == 1)
-        return;
-
-    const bool adds_all = plan.share == count;
-    const int first = adds_all ? 0 : blockIdx.x * plan.share;
-    sum_each(
-        first, min(first + plan.share, count), plan.block_lane_bits,
-        [&](int weight, int lane) { return add_blocks(plan, mail, weight, lane); },
-        [&](int weight, float sum) {
-            if (adds_all)
-                update_weight(arguments, weight, sum);
-            else
-                mail.send(totals + weight, sum);
-        });
-    if (!adds_all)
-        update_from_totals(arguments, mail, totals);
+        return sum_each(0, plan.weight_count, plan.part_lane_bits, parts,
+                        [&](int weight, float sum) { update_weight(arguments, weight, sum); });
+    const auto add_all = [&](float *shares) {
+        sum_each(0, plan.weight_count, plan.part_lane_bits, parts,
+                 [&](int weight, float sum) { tallies.add(weight, sum, shares); });
+    };
+    if (plan.shares)
+        add_all(&shared_at(plan.shares));
+    else
+        add_all(arguments.shares + 2 * blockIdx.x * plan.weight_count);
+    if (plan.weight_count <= plan.threads)
+        update_from<1>(tallies);
+    else
+        update_from<TALLY_BATCH>(tallies);
 }
 
 /* Everything but the tables, the weights and their steps starts as zero, and padding stays so. */
@@ -193,19 +205,21 @@ template <class Method>
 static __device__ __forceinline__ void run_epochs(const resident_arguments &arguments,
                                                   Method find_parts)
 {
-    for (unsigned epoch = 1; epoch <= arguments.epochs; epoch++) {
+    for (unsigned epoch = 0; epoch < arguments.epochs; epoch++) {
         find_parts();
         __syncthreads();
-        finish_epoch(arguments, arguments.epochs_before + epoch);
+        finish_epoch(arguments, epoch);
         __syncthreads();
     }
     /* Once an epoch is over, every block has read the initial weights. */
     if (blockIdx.x > 0)
         return;
+    const bool has_overflowed = *arguments.has_overflowed;
 #pragma unroll 1
     for (int weight = threadIdx.x; weight < arguments.plan.epoch.weight_count;
          weight += blockDim.x) {
-        arguments.weights[weight] = shared_at(shared_at<weight_place>(weight).weight);
+        arguments.weights[weight] =
+            has_overflowed ? NAN : shared_at(shared_at<weight_place>(weight).weight);
         arguments.steps[weight] = shared_at(arguments.plan.epoch.steps + weight);
     }
 }

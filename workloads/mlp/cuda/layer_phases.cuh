@@ -1,21 +1,21 @@
-/* A layer as the matrix products see it, and its three products as Phases of product.cuh. */
+/* A layer's three products, as Phases of product.cuh. */
 #ifndef MLP_CUDA_LAYER_PHASES_CUH
 #define MLP_CUDA_LAYER_PHASES_CUH
 
-#include "mlp/cuda/product_stage.cuh"
+#include "mlp/cuda/layer.cuh"
 #include "mlp/cuda/sigmoid.cuh"
 
-/* Rows by neurons, over the inputs. Given targets, it leaves deltas instead of outputs. */
+/* Rows by neurons, over the inputs. */
 struct forward_phase {
     static constexpr bool LEFT_RUNS_ALONG_K = true, SUMS_RIGHT = false;
     matrix left, right; /* the inputs; the weights by input */
     matrix biases, neurons;
-    matrix targets; /* not padded */
 
-    __device__ float delta(int row, int neuron, float output) const
+    static forward_phase of(const layer &current, const layer_batch &batch)
     {
-        return (output - *targets.at(row, min(neuron, targets.pitch - 1))) * slope_at(output);
+        return {batch.inputs, current.by_input, current.biases(), current.outputs};
     }
+
     __device__ float4 finish(int, int neuron, float4 sums) const
     {
         const float4 bias = biases.quad(0, neuron);
@@ -24,18 +24,20 @@ struct forward_phase {
     }
     __device__ void store(int row, int neuron, int, float4 outputs) const
     {
-        if (targets.values)
-            outputs = {delta(row, neuron, outputs.x), delta(row, neuron + 1, outputs.y),
-                       delta(row, neuron + 2, outputs.z), delta(row, neuron + 3, outputs.w)};
         neurons.quad(row, neuron) = outputs;
     }
 };
 
-/* Rows by inputs, over the neurons. Each input gives way to its delta. */
+/* Rows by inputs, over the neurons. */
 struct backward_phase {
     static constexpr bool LEFT_RUNS_ALONG_K = true, SUMS_RIGHT = false;
     matrix left, right; /* the deltas; the weights by neuron */
-    matrix inputs;
+    matrix inputs, input_deltas;
+
+    static backward_phase of(const layer &current, const layer_batch &batch)
+    {
+        return {current.deltas, current.by_neuron, batch.inputs, batch.input_deltas};
+    }
 
     __device__ float4 finish(int row, int input, float4 sums) const
     {
@@ -45,7 +47,7 @@ struct backward_phase {
     }
     __device__ void store(int row, int input, int, float4 deltas) const
     {
-        inputs.quad(row, input) = deltas;
+        input_deltas.quad(row, input) = deltas;
     }
 };
 
@@ -55,7 +57,12 @@ struct gradient_phase {
     matrix left, right; /* the inputs; the deltas */
     matrix parts;       /* by slice, then by input */
     int input_count;
-    bool adds; /* to the parts of earlier batches */
+    bool adds;
+
+    static __host__ __device__ gradient_phase of(const layer &current, const layer_batch &batch)
+    {
+        return {batch.inputs, current.deltas, current.parts, current.input_count, batch.adds};
+    }
 
     __device__ float4 finish(int, int, float4 sums) const
     {

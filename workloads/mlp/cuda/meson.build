@@ -1,10 +1,22 @@
 mlp_cuda = declare_dependency(
   link_with: static_library(
     'mlp_cuda',
-    files('plan_search.c', 'register_plan.c', 'resident_plan.c', 'tile_plan.c'),
+    files(
+      'blas.c',
+      'held_plan.c',
+      'plan_search.c',
+      'register_plan.c',
+      'resident_plan.c',
+      'tile_plan.c',
+    ),
     cuda_objects.process(
+      'blas_layer.cu',
       'device_problem.cu',
+      'fused_network.cu',
+      'held_kernel.cu',
+      'layer.cu',
       'layered.cu',
+      'narrow_layer.cu',
       'paper.cu',
       'products.cu',
       'register_kernel.cu',

@@ -2,7 +2,7 @@
  * planners fill it in, and the kernels follow it.
  *
  * Every block keeps its own copy of the weights, and finds the gradient over its share of the rows
- * by one of three methods. Offsets and sizes in shared memory count 4-byte words. */
+ * by one of four methods. Offsets and sizes in shared memory count 4-byte words. */
 #ifndef MLP_CUDA_PLAN_H
 #define MLP_CUDA_PLAN_H
 
@@ -15,13 +15,18 @@ enum {
     REGISTER_MAX_THREADS = 384,
     TWO_LAYER_MAX_THREADS = 256, /* each may then have all 255 registers */
     TILE_MAX_THREADS = 512,
+    HELD_MAX_THREADS = 512,
+    HELD = 8,              /* values of the rows that a thread holds, each way */
     PASS_ITERATIONS = 256, /* rows that one register sums, which bounds the rounding error */
     PART_BATCH = 4,        /* 16-byte loads of partial sums that a thread has under way at once */
-    RECEIVE_BATCH = 8,     /* messages that a thread waits for at once */
-    SHARED_WORDS = 65536,  /* the most that the tables can address */
+    TALLY_BATCH = 4,       /* tallies that a thread waits for at once */
+    TALLY_GROUP = 4,       /* that fill a sector of the cache, and so are added to at once */
+    NEAR_TALLY_STRIDE = 16,
+    FAR_TALLY_STRIDE = 128,
+    SHARED_WORDS = 65536, /* the most that the tables can address */
     /* A weight takes at least four words: itself, its last step, its place and a partial sum. */
     RESIDENT_MAX_WEIGHTS = SHARED_WORDS / 4,
-    RESIDENT_MAX_BLOCKS = 256,
+    RESIDENT_MAX_BLOCKS = 255,
 };
 
 /* X(inputs, units, outputs): the sizes for which the register method is compiled. A network is
@@ -42,7 +47,13 @@ enum {
     X(1, 4, 1)  X(1, 6, 1) X(1, 8, 1)                         \
     X(4, 4, 1)  X(4, 6, 1)                                    \
     X(8, 4, 4)
+
+/* X(units, outputs), for the method that holds the rows. It takes up to 250 inputs. */
+#define HELD_KERNELS(X) X(4, 1) X(6, 1) X(8, 1) X(12, 1) X(16, 1) X(8, 4)
 // clang-format on
+
+/* An odd number of quads, so that neighbouring runs of this length start in different banks. */
+#define HELD_STRIDE(words) (((words) + 3) / 4 * 4 | 4)
 
 struct gpu_limits {
     int shared_words;      /* of one block */
@@ -63,11 +74,10 @@ struct epoch_plan {
     int table_words; /* the start of shared memory, which the host fills */
     int steps;       /* offset of each weight's last step, for the momentum */
     int shared_words;
-    int part_count;      /* partial sums per weight in a block */
-    int part_lane_bits;  /* 2^this lanes add up the parts of one weight */
-    int block_lane_bits; /* 2^this lanes add up one weight's sums from all blocks */
-    int message_stride;  /* from one block's sums to the next one's */
-    int share;           /* weights that a block adds up over all blocks: all, or its range */
+    int part_count;     /* partial sums per weight in a block */
+    int part_lane_bits; /* 2^this lanes add up the parts of one weight */
+    int shares; /* offset of what the block last added to the tallies; 0 if in global memory */
+    int tally_stride; /* from one group of tallies to the next */
 };
 
 /* A group of lanes takes a row, and each lane holds the weights of a few hidden units. */
@@ -79,6 +89,19 @@ struct register_plan {
     int weights;    /* offset; by lane of the group, then by slot (a weight of that lane) */
     int parts;      /* offset of the partial sums; by slot, then by lane, then by group */
     int weight_stride, part_stride;
+};
+
+/* The block keeps HELD rows for each slice in its registers. */
+struct held_plan {
+    int kernel; /* an index into HELD_KERNELS */
+    int inputs, units, outputs;
+    int lane_bits;      /* 2^this lanes share a row */
+    int slices;         /* threads that share a column */
+    int weights;        /* offset; by lane, then by its column, then by unit */
+    int output_weights; /* offset; by output, then by unit, with the bias last */
+    int terms;          /* offset; by set, then by row */
+    int parts;          /* offset; by term, then by column, then by slice */
+    int part_stride;
 };
 
 /* The block takes a tile of rows through the network. Each neuron has a line of shared memory, with
@@ -118,7 +141,7 @@ struct row_layout {
     int first_target; /* the column at which the targets start */
 };
 
-enum resident_method { METHOD_REGISTERS, METHOD_TWO_LAYERS, METHOD_TILES };
+enum resident_method { METHOD_REGISTERS, METHOD_TWO_LAYERS, METHOD_TILES, METHOD_HELD_ROWS };
 
 struct resident_plan {
     enum resident_method method;
@@ -126,6 +149,7 @@ struct resident_plan {
     struct row_layout rows;
     struct register_plan registers;
     struct tile_plan tiles;
+    struct held_plan held;
 };
 
 #endif

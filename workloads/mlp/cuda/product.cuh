@@ -10,7 +10,9 @@
 
 #include "mlp/cuda/product_stage.cuh"
 
-/* A block has a grid of warps, and a warp eight by eight positions of some indices each. */
+#include <type_traits>
+
+/* A block has a grid of warps. */
 template <int WARPS_DOWN_, int WARPS_ACROSS_, int M_EACH_, int N_EACH_, int BLOCKS_>
 struct tile_shape {
     static constexpr int WARPS_DOWN = WARPS_DOWN_, WARPS_ACROSS = WARPS_ACROSS_;
@@ -21,34 +23,16 @@ struct tile_shape {
     static constexpr int N = WARPS_ACROSS * WARP_POSITIONS * N_EACH;
 };
 
-/* The tensor cores drop the last 13 bits, so half of that makes them round to the nearest. */
-static __device__ __forceinline__ unsigned for_tf32(float value)
-{
-    return __float_as_uint(value) + (1 << 12);
-}
-
-/* A warp's 16 x 8 results over 8 terms. A lane gives two terms of two m and of one n. */
-static __device__ __forceinline__ void add_on_tensor_cores(float (&upper)[2], float (&lower)[2],
-                                                           const float *upper_left,
-                                                           const float *lower_left,
-                                                           const float *right)
-{
-#if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32"
-        " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+f"(upper[0]), "+f"(upper[1]), "+f"(lower[0]), "+f"(lower[1])
-        : "r"(for_tf32(upper_left[0])), "r"(for_tf32(lower_left[0])), "r"(for_tf32(upper_left[1])),
-          "r"(for_tf32(lower_left[1])), "r"(for_tf32(right[0])), "r"(for_tf32(right[1])));
-#else
-    __trap();
-#endif
-}
-
-/* A lane has the results of one position down and two across, as the tensor cores leave them. */
 template <class Phase, class Shape, bool IS_TF32> struct product_tile {
     static constexpr int M_EACH = Shape::M_EACH, N_EACH = Shape::N_EACH;
     static constexpr int STAGES = IS_TF32 ? 4 : 3;
-    using left_operand = staged_operand<Shape::M, Phase::LEFT_RUNS_ALONG_K, IS_TF32>;
+    /* In float32 a lane's loads are best of one term, which leaves registers to load the next. */
+    static constexpr bool TURNS_LEFT = Phase::LEFT_RUNS_ALONG_K && !IS_TF32;
+    using left_operand = staged_operand<Shape::M, Phase::LEFT_RUNS_ALONG_K && !TURNS_LEFT, IS_TF32>;
+    using left_filler =
+        std::conditional_t<TURNS_LEFT,
+                           typename left_operand::template turning_filler<Shape::THREADS>,
+                           typename left_operand::template filler<Shape::THREADS>>;
     using right_operand = staged_operand<Shape::N, false, IS_TF32>;
 
     struct stage {
@@ -59,44 +43,9 @@ template <class Phase, class Shape, bool IS_TF32> struct product_tile {
     const int first_m, first_n, slice;
     const int warp_m = threadIdx.x / 32 / Shape::WARPS_ACROSS * WARP_POSITIONS * M_EACH;
     const int warp_n = threadIdx.x / 32 % Shape::WARPS_ACROSS * WARP_POSITIONS * N_EACH;
-    const int down = threadIdx.x % 32 / 4, across = threadIdx.x % 4;
-    float sums[M_EACH][N_EACH][2] = {};
+    warp_product<typename left_operand::view, typename right_operand::view, M_EACH, N_EACH, IS_TF32>
+        product = {};
     float right_sum = 0;
-
-    __device__ void add_in_float32(const stage &staged)
-    {
-#pragma unroll
-        for (int quad = 0; quad < STAGE_TERMS / QUAD; quad++) {
-            float left[M_EACH][QUAD], right[2][N_EACH][QUAD];
-            staged.left.read(warp_m, down, quad, left);
-            staged.right.read(warp_n, 2 * across, quad, right[0]);
-            staged.right.read(warp_n, 2 * across + 1, quad, right[1]);
-#pragma unroll
-            for (int term = 0; term < QUAD; term++)
-#pragma unroll
-                for (int m = 0; m < M_EACH; m++)
-#pragma unroll
-                    for (int n = 0; n < 2 * N_EACH; n++)
-                        sums[m][n % N_EACH][n / N_EACH] +=
-                            left[m][term] * right[n / N_EACH][n % N_EACH][term];
-        }
-    }
-
-    /* The order of the terms is free, so each of four neighbouring lanes gives a quad. */
-    __device__ void add_in_tf32(const stage &staged)
-    {
-        float left[M_EACH][QUAD], right[N_EACH][QUAD];
-        staged.left.read(warp_m, down, across, left);
-        staged.right.read(warp_n, down, across, right);
-#pragma unroll
-        for (int term = 0; term < QUAD; term += 2)
-#pragma unroll
-            for (int m = 0; m < M_EACH; m += 2)
-#pragma unroll
-                for (int n = 0; n < N_EACH; n++)
-                    add_on_tensor_cores(sums[m][n], sums[m + 1][n], &left[m][term],
-                                        &left[m + 1][term], &right[n][term]);
-    }
 
     __device__ bool sums_right() const
     {
@@ -107,8 +56,7 @@ template <class Phase, class Shape, bool IS_TF32> struct product_tile {
     __device__ void multiply(const Phase &phase, const product_size &size, stage *stages)
     {
         const int first = slice * size.slice_terms, end = min(first + size.slice_terms, size.k);
-        typename left_operand::template filler<Shape::THREADS> left(phase.left, {first_m, size.m},
-                                                                    {first, end});
+        left_filler left(phase.left, {first_m, size.m}, {first, end});
         typename right_operand::template filler<Shape::THREADS> right(
             phase.right, {first_n, size.n}, {first, end});
         const auto fill = [&](stage &staged) {
@@ -122,10 +70,7 @@ template <class Phase, class Shape, bool IS_TF32> struct product_tile {
 #pragma unroll 1
         for (int term = first, ready = 0, used = STAGES - 1; term < end; term += STAGE_TERMS) {
             await_copy_groups<STAGES - 2>();
-            if constexpr (IS_TF32)
-                add_in_tf32(stages[ready]);
-            else
-                add_in_float32(stages[ready]);
+            product.add_stage(stages[ready].left.from(warp_m), stages[ready].right.from(warp_n));
             fill(stages[used]);
             if (sums_right())
                 for (const auto &line : stages[ready].right.values)
@@ -135,22 +80,12 @@ template <class Phase, class Shape, bool IS_TF32> struct product_tile {
         }
     }
 
-    /* Calls visit(m, n, quad) for each quad of results that exists, and keeps what it returns. */
+    /* Calls visit(m, n, whether they exist, quad), and keeps what it returns. */
     template <class Visit> __device__ void for_each_quad(const product_size &size, Visit visit)
     {
-#pragma unroll
-        for (int each = 0; each < M_EACH; each++) {
-#pragma unroll
-            for (int quad = 0; quad < 2 * N_EACH / QUAD; quad++) {
-                const int half = quad % 2, run = quad / 2 * QUAD;
-                const int m = first_m + warp_m + left_operand::index_of(down, each);
-                const int n = first_n + warp_n + right_operand::index_of(2 * across + half, run);
-                float &x = sums[each][run][half], &y = sums[each][run + 1][half];
-                float &z = sums[each][run + 2][half], &w = sums[each][run + 3][half];
-                const float4 kept = visit(m, n, m < size.m && n < size.n, float4{x, y, z, w});
-                x = kept.x, y = kept.y, z = kept.z, w = kept.w;
-            }
-        }
+        product.for_each_quad(first_m + warp_m, first_n + warp_n, [&](int m, int n, float4 quad) {
+            return visit(m, n, m < size.m && n < size.n, quad);
+        });
     }
 
     /* All loads come first, or each would wait for the store before it. */
@@ -169,11 +104,6 @@ template <class Phase, class Shape, bool IS_TF32> struct product_tile {
                 phase.store_sum(first_n + threadIdx.x, slice, right_sum);
     }
 };
-
-static __host__ __device__ inline int pieces_of(int length, int piece)
-{
-    return (length + piece - 1) / piece;
-}
 
 /* A block per tile and slice; fewer blocks stride. */
 template <class Phase, class Shape, bool IS_TF32>

@@ -7,18 +7,26 @@
 namespace
 {
 
-/* Choices depend on the problem alone, as if every GPU were an H100. */
-constexpr int MULTIPROCESSORS = 132;
 constexpr int MIN_SLICE_ROWS = 64, MAX_SLICE_ROWS = 4096;
 
-/* Calls visit(shape, its speed in float32, and in TF32), with speeds relative to the best. */
+/* As measured on an H200, relative to a good shape. */
+struct shape_speeds {
+    double float32_by_row, float32_gradient, tf32;
+
+    double of(bool is_gradient, bool is_tf32) const
+    {
+        return is_tf32 ? tf32 : is_gradient ? float32_gradient : float32_by_row;
+    }
+};
+
 template <class Visit> void for_each_shape(Visit visit)
 {
-    visit(tile_shape<2, 2, 8, 8, 2>{}, 1.0, 1.0);
-    visit(tile_shape<4, 1, 4, 8, 3>{}, 0.9, 0.8);
-    visit(tile_shape<4, 2, 4, 4, 3>{}, 0.75, 0.6);
-    visit(tile_shape<2, 2, 4, 4, 4>{}, 0.7, 0.55);
-    visit(tile_shape<4, 1, 4, 4, 4>{}, 0.7, 0.5);
+    visit(tile_shape<2, 2, 8, 8, 2>{}, shape_speeds{0.96, 1.03, 1.0});
+    visit(tile_shape<1, 2, 8, 4, 8>{}, shape_speeds{1.0, 1.0, 0.6});
+    visit(tile_shape<4, 1, 4, 8, 3>{}, shape_speeds{0.92, 0.97, 0.9});
+    visit(tile_shape<4, 2, 4, 4, 3>{}, shape_speeds{0.82, 0.82, 0.8});
+    visit(tile_shape<2, 2, 4, 4, 4>{}, shape_speeds{0.84, 0.84, 0.7});
+    visit(tile_shape<4, 1, 4, 4, 4>{}, shape_speeds{0.8, 0.8, 0.65});
 }
 
 template <class Shape> int tiles_of(const product_size &size)
@@ -26,28 +34,30 @@ template <class Shape> int tiles_of(const product_size &size)
     return pieces_of(size.m, Shape::M) * pieces_of(size.n, Shape::N) * size.slices;
 }
 
-/* The busiest multiprocessor's time, in no unit. Starting and storing a tile cost some terms. */
+/* The busiest multiprocessor's time, in no unit. Starting and storing a tile cost some terms, and
+ * with under two warps for each scheduler it waits at every barrier. */
 template <class Shape> double estimate(const product_size &size, double speed)
 {
-    constexpr int OVERHEAD_TERMS = 64;
-    return (double)pieces_of(tiles_of<Shape>(size), MULTIPROCESSORS) * Shape::M * Shape::N *
-           (size.slice_terms + OVERHEAD_TERMS) / speed;
+    constexpr int OVERHEAD_TERMS = 64, BUSY_THREADS = 256;
+    const int tiles = pieces_of(tiles_of<Shape>(size), MULTIPROCESSORS);
+    const double waiting = tiles * Shape::THREADS < BUSY_THREADS ? 1.5 : 1;
+    return waiting * tiles * Shape::M * Shape::N * (size.slice_terms + OVERHEAD_TERMS) / speed;
 }
 
 template <class Shape, bool IS_TF32, class Phase>
-void launch(product_queue *queue, const Phase &phase, const product_size &size)
+void launch(product_queue *queue, cudaStream_t stream, const Phase &phase, const product_size &size)
 {
     using tile = product_tile<Phase, Shape, IS_TF32>;
     constexpr int BYTES = tile::STAGES * sizeof(typename tile::stage);
     const auto kernel = multiply<Phase, Shape, IS_TF32>;
     const int blocks = queue->requested.blocks ? queue->requested.blocks : tiles_of<Shape>(size);
     if (blocks > queue->largest.blocks)
-        queue->largest = {Shape::THREADS, blocks};
+        queue->largest = {Shape::THREADS, blocks, nullptr};
     if (queue->status == cudaSuccess)
         queue->status =
             cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES);
     if (queue->status == cudaSuccess) {
-        kernel<<<blocks, Shape::THREADS, BYTES, queue->stream>>>(phase, size);
+        kernel<<<blocks, Shape::THREADS, BYTES, stream>>>(phase, size);
         queue->status = cudaGetLastError();
     }
 }
@@ -57,46 +67,49 @@ void launch(product_queue *queue, const Phase &phase, const product_size &size)
 bool product_queue_open(product_queue *queue, const mlp_tuning *tuning, speedup_error *error)
 {
     const int threads = tuning->threads_per_block;
-    if (threads && threads != 128 && threads != 256)
+    if (threads && threads != 64 && threads != 128 && threads != 256)
         return SPEEDUP_SKIP(
-            error, "cuda/tuned trains a network of this size with 128 or 256 threads per block");
-    *queue = {nullptr, tuning->allows_tf32, {threads, tuning->blocks}, {}, cudaSuccess};
+            error,
+            "cuda/tuned trains a network of this size with 64, 128 or 256 threads per block");
+    *queue = {tuning->allows_tf32, {threads, tuning->blocks, nullptr}, {}, cudaSuccess};
     return true;
 }
 
 template <class Phase>
-void queue_product(product_queue *queue, const Phase &phase, const product_size &size)
+void queue_product(product_queue *queue, cudaStream_t stream, const Phase &phase,
+                   const product_size &size)
 {
     double best = INFINITY;
-    void (*chosen)(product_queue *, const Phase &, const product_size &) = nullptr;
-    for_each_shape([&](auto shape, double float32_speed, double tf32_speed) {
+    void (*chosen)(product_queue *, cudaStream_t, const Phase &, const product_size &) = nullptr;
+    for_each_shape([&](auto shape, shape_speeds speeds) {
         using Shape = decltype(shape);
-        const double time = estimate<Shape>(size, queue->is_tf32 ? tf32_speed : float32_speed);
+        const double time =
+            estimate<Shape>(size, speeds.of(!Phase::LEFT_RUNS_ALONG_K, queue->is_tf32));
         if (time < best &&
             (!queue->requested.threads || queue->requested.threads == Shape::THREADS)) {
             best = time;
             chosen = queue->is_tf32 ? launch<Shape, true, Phase> : launch<Shape, false, Phase>;
         }
     });
-    chosen(queue, phase, size);
+    chosen(queue, stream, phase, size);
 }
 
-template void queue_product(product_queue *, const forward_phase &, const product_size &);
-template void queue_product(product_queue *, const backward_phase &, const product_size &);
-template void queue_product(product_queue *, const gradient_phase &, const product_size &);
+template void queue_product(product_queue *, cudaStream_t, const forward_phase &,
+                            const product_size &);
+template void queue_product(product_queue *, cudaStream_t, const backward_phase &,
+                            const product_size &);
+template void queue_product(product_queue *, cudaStream_t, const gradient_phase &,
+                            const product_size &);
 
 int gradient_slice_rows(int inputs, int neurons, int rows, bool is_tf32)
 {
     double best = INFINITY;
     int chosen = MIN_SLICE_ROWS;
-    for_each_shape([&](auto shape, double float32_speed, double tf32_speed) {
+    for_each_shape([&](auto shape, shape_speeds speeds) {
         using Shape = decltype(shape);
         for (int terms = MIN_SLICE_ROWS; terms <= MAX_SLICE_ROWS; terms += STAGE_TERMS) {
             const product_size size = {inputs, neurons, rows, terms, pieces_of(rows, terms)};
-            /* A lone block leaves a multiprocessor waiting at every barrier. */
-            const bool is_full = tiles_of<Shape>(size) > MULTIPROCESSORS * (Shape::BLOCKS - 1);
-            const double time =
-                estimate<Shape>(size, is_tf32 ? tf32_speed : float32_speed) * (is_full ? 1 : 1.5);
+            const double time = estimate<Shape>(size, speeds.of(true, is_tf32));
             if (time < best) {
                 best = time;
                 chosen = terms;

@@ -6,18 +6,18 @@
 #include "mlp/trainer.h"
 
 struct product_queue {
-    cudaStream_t stream;
     bool is_tf32;
     mlp_shape requested; /* 0: a block per tile, of the best size */
     mlp_shape largest;   /* launch so far */
     cudaError_t status;  /* the first failure */
 };
 
-/* Skips the case if the tuning cannot be met. The caller sets the stream. */
+/* Skips the case if the tuning cannot be met. */
 bool product_queue_open(product_queue *queue, const mlp_tuning *tuning, speedup_error *error);
 
 template <class Phase>
-void queue_product(product_queue *queue, const Phase &phase, const product_size &size);
+void queue_product(product_queue *queue, cudaStream_t stream, const Phase &phase,
+                   const product_size &size);
 
 /* Few enough for an accurate sum, and for enough slices to fill a large GPU. */
 int gradient_slice_rows(int inputs, int neurons, int rows, bool is_tf32);

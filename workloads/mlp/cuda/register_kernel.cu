@@ -54,7 +54,7 @@ template <int INPUTS, int UNITS, int OUTPUTS> struct lane_network {
     struct started {
         row values;
         bool is_real;
-        float denominators[UNITS];
+        float exponentials[UNITS];
     };
 
     /* A row between its two passes. */
@@ -86,22 +86,36 @@ template <int INPUTS, int UNITS, int OUTPUTS> struct lane_network {
 #pragma unroll
             for (int input = 0; input < INPUTS; input++)
                 power += weights.in(unit, input) * values.inputs[input];
-            result.denominators[unit] = sigmoid_denominator(power);
+            result.exponentials[unit] = capped_exponential(power);
         }
         return result;
+    }
+
+    /* Each group of sigmoids has a sum of its own, which need not wait for the other groups. */
+    __device__ float weigh(const float (&hidden)[UNITS], int output)
+    {
+        constexpr int GROUPS = (UNITS + SIGMOID_GROUP - 1) / SIGMOID_GROUP;
+        float sums[GROUPS] = {weights.output_bias(output)};
+#pragma unroll
+        for (int unit = 0; unit < UNITS; unit++) {
+            float &sum = sums[unit / SIGMOID_GROUP];
+            sum = unit > 0 && unit % SIGMOID_GROUP == 0
+                      ? weights.out(unit, output) * hidden[unit]
+                      : sum + weights.out(unit, output) * hidden[unit];
+        }
+#pragma unroll
+        for (int group = 1; group < GROUPS; group++)
+            sums[0] += sums[group];
+        return sums[0];
     }
 
     __device__ forwarded forward(const started &current, int lane_bits)
     {
         forwarded result = {current.values, current.is_real, {}, {}};
-        invert(current.denominators, result.hidden);
+        finish_sigmoids(current.exponentials, result.hidden);
 #pragma unroll
-        for (int output = 0; output < OUTPUTS; output++) {
-            result.sums[output] = weights.output_bias(output);
-#pragma unroll
-            for (int unit = 0; unit < UNITS; unit++)
-                result.sums[output] += weights.out(unit, output) * result.hidden[unit];
-        }
+        for (int output = 0; output < OUTPUTS; output++)
+            result.sums[output] = weigh(result.hidden, output);
         sum_over_lanes(result.sums, lane_bits);
         return result;
     }
@@ -151,24 +165,22 @@ template <int INPUTS, int UNITS, int OUTPUTS> struct lane_network {
     }
 };
 
-template <int INPUTS, int UNITS, int OUTPUTS>
-__global__ void __launch_bounds__(REGISTER_MAX_THREADS, 1)
-    train_in_registers(const __grid_constant__ resident_arguments arguments)
+/* IS_ALONE: a lane has the whole network, so the loop over rows has no branch in it. */
+template <class Network, bool IS_ALONE> __device__ void train(const resident_arguments &arguments)
 {
-    using network = lane_network<INPUTS, UNITS, OUTPUTS>;
     const register_plan &plan = arguments.plan.registers;
-    const auto *rows = reinterpret_cast<const typename network::row *>(arguments.rows);
+    const auto *rows = reinterpret_cast<const typename Network::row *>(arguments.rows);
     const int last_row = arguments.plan.epoch.row_count - 1;
-    const int lane = threadIdx.x & ((1 << plan.lane_bits) - 1);
-    const int group = threadIdx.x >> plan.lane_bits, groups = blockDim.x >> plan.lane_bits;
+    const int lane_bits = IS_ALONE ? 0 : plan.lane_bits,
+              lane = threadIdx.x & ((1 << lane_bits) - 1);
+    const int group = threadIdx.x >> lane_bits, groups = blockDim.x >> lane_bits;
     const int row_stride = gridDim.x * groups;
 
-    fill_shared_memory(arguments);
     run_epochs(arguments, [&] {
         int row = blockIdx.x * groups + group;
         auto next = rows[min(row, last_row)];
         for (int done = 0; done < plan.iterations; done += PASS_ITERATIONS) {
-            network mine;
+            Network mine;
             const auto start_next = [&] {
                 const auto values = next;
                 const bool is_real = row <= last_row;
@@ -178,18 +190,30 @@ __global__ void __launch_bounds__(REGISTER_MAX_THREADS, 1)
             };
             mine.begin(plan.weights + lane * plan.weight_stride);
             /* One row's arithmetic going backwards fills the next one's waits for its sigmoids. */
-            auto pending = mine.forward(start_next(), plan.lane_bits);
+            auto pending = mine.forward(start_next(), lane_bits);
 #pragma unroll 1
             for (int left = min(plan.iterations - done, PASS_ITERATIONS); left > 1; left--) {
                 const auto following = start_next();
                 mine.backward(pending);
-                pending = mine.forward(following, plan.lane_bits);
+                pending = mine.forward(following, lane_bits);
             }
             mine.backward(pending);
-            mine.end(plan.parts + lane * plan.part_stride + group,
-                     plan.part_stride << plan.lane_bits, done > 0);
+            mine.end(plan.parts + lane * plan.part_stride + group, plan.part_stride << lane_bits,
+                     done > 0);
         }
     });
+}
+
+template <int INPUTS, int UNITS, int OUTPUTS>
+__global__ void __launch_bounds__(REGISTER_MAX_THREADS, 1)
+    train_in_registers(const __grid_constant__ resident_arguments arguments)
+{
+    using network = lane_network<INPUTS, UNITS, OUTPUTS>;
+    fill_shared_memory(arguments);
+    if constexpr (UNITS >= 8)
+        if (arguments.plan.registers.lane_bits == 0)
+            return train<network, true>(arguments);
+    train<network, false>(arguments);
 }
 
 } // namespace

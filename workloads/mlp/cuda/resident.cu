@@ -3,6 +3,7 @@
 #include "mlp/cuda/resident.cuh"
 #include "mlp/cuda/resident_plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static __global__ void arrange_columns(const float *source, size_t row_count, int column_count,
@@ -27,9 +28,16 @@ static void arrange_rows(const resident_arguments &arguments, const device_probl
                                                layout, layout.first_target);
 }
 
-static size_t message_count(int blocks, size_t stride)
+/* The tallies are followed by the flag for an overflow and by the blocks' shares. */
+static size_t tally_count(size_t weight_count, int stride)
 {
-    return 2 * (blocks + 1) * stride;
+    return 2 * (weight_count / TALLY_GROUP + 1) * stride;
+}
+
+static size_t exchange_bytes(size_t weight_count, int stride, int blocks)
+{
+    return sizeof(tally) * (tally_count(weight_count, stride) + 1) +
+           2 * sizeof(float) * blocks * weight_count;
 }
 
 static bool upload_tables(const resident_arguments &arguments, const mlp_network *network,
@@ -47,6 +55,8 @@ static bool upload_tables(const resident_arguments &arguments, const mlp_network
 
 static resident_kernel choose_kernel(const resident_plan *plan)
 {
+    if (plan->method == METHOD_HELD_ROWS)
+        return choose_held_kernel(&plan->held);
     if (plan->method == METHOD_TILES)
         return choose_tile_kernel(&plan->tiles);
     return plan->method == METHOD_REGISTERS ? choose_register_kernel(&plan->registers)
@@ -80,8 +90,7 @@ double resident_bytes(const mlp_problem *problem)
     const int most_padding = 16;
     const int columns = network.widths[0] + network.widths[network.layer_count] + most_padding;
     return sizeof(float) * ((double)problem->training.count * columns + SHARED_WORDS) +
-           sizeof(message) *
-               (double)message_count(RESIDENT_MAX_BLOCKS, network.weight_count + most_padding);
+           (double)exchange_bytes(network.weight_count, FAR_TALLY_STRIDE, RESIDENT_MAX_BLOCKS);
 }
 
 /* Few enough that the watchdog of a GPU with a display has no cause to fire. Work is counted in
@@ -104,20 +113,23 @@ bool resident_open(resident_launch *launch, const resident_plan *plan,
     arguments.steps = problem->steps;
     launch->kernel = choose_kernel(plan);
     launch->most_epochs = most_epochs_of_launch(epoch, problem->host->training.count);
-    return device_allocate(&arguments.rows, plan->rows.words, error) &&
-           device_allocate(&arguments.tables, epoch.table_words, error) &&
-           device_allocate(&arguments.messages, message_count(epoch.blocks, epoch.message_stride),
-                           error) &&
-           upload_tables(arguments, &problem->host->network, error);
+    const int rows_bits = 1 + ilogb(epoch.row_count); /* scaling by a power of two is exact */
+    arguments.tally_units = ldexpf(1, TALLY_FRACTION_BITS - rows_bits);
+    arguments.tally_worth = ldexpf(1, rows_bits - TALLY_FRACTION_BITS - TALLY_COUNT_BITS);
+    const size_t tallies = tally_count(epoch.weight_count, epoch.tally_stride);
+    launch->exchange_bytes = exchange_bytes(epoch.weight_count, epoch.tally_stride, epoch.blocks);
+    if (!device_allocate(&arguments.rows, plan->rows.words, error) ||
+        !device_allocate(&arguments.tables, epoch.table_words, error) ||
+        !device_allocate(&arguments.tallies, launch->exchange_bytes / sizeof(tally), error))
+        return false;
+    arguments.has_overflowed = arguments.tallies + tallies;
+    arguments.shares = reinterpret_cast<float *>(arguments.tallies + tallies + 1);
+    return upload_tables(arguments, &problem->host->network, error);
 }
 
 bool resident_load(resident_launch *launch, const device_problem *problem, speedup_error *error)
 {
     const resident_arguments &arguments = launch->arguments;
-    const epoch_plan &epoch = arguments.plan.epoch;
-    const size_t messages = message_count(epoch.blocks, epoch.message_stride);
-    launch->arguments.epochs_before = 0;
-    CUDA_TRY(cudaMemset(arguments.messages, 0, messages * sizeof(message)), error);
     CUDA_TRY(cudaMemset(arguments.rows, 0, arguments.plan.rows.words * sizeof(float)), error);
     arrange_rows(arguments, problem);
     return device_finish(error);
@@ -145,8 +157,8 @@ bool resident_train(resident_launch *launch, int64_t epochs, speedup_error *erro
     resident_arguments &arguments = launch->arguments;
     for (int64_t left = epochs; left > 0; left -= arguments.epochs) {
         arguments.epochs = left < launch->most_epochs ? (unsigned)left : launch->most_epochs;
+        CUDA_TRY(cudaMemsetAsync(arguments.tallies, 0, launch->exchange_bytes), error);
         CUDA_TRY(cudaLaunchKernelEx(&config, launch->kernel, arguments), error);
-        arguments.epochs_before += arguments.epochs;
     }
     return device_finish(error);
 }
@@ -155,5 +167,5 @@ void resident_close(resident_launch *launch)
 {
     cudaFree(launch->arguments.rows);
     cudaFree(launch->arguments.tables);
-    cudaFree(launch->arguments.messages);
+    cudaFree(launch->arguments.tallies);
 }

@@ -5,17 +5,24 @@
 #include "mlp/cuda/device_problem.cuh"
 #include "mlp/cuda/plan.h"
 
-/* A float and the number of its epoch, which blocks send each other as one atomic word. */
-typedef unsigned long long message;
+/* A weight's mean gradient in fixed point, above a count of the blocks that have added to it. A
+ * block's share of over 2^7 is taken for divergence, so that no sum of them can overflow. */
+typedef unsigned long long tally;
+constexpr int TALLY_COUNT_BITS = 8, TALLY_FRACTION_BITS = 40;
+static_assert(RESIDENT_MAX_BLOCKS < 1 << TALLY_COUNT_BITS);
+constexpr float LARGEST_SHARE = tally{1} << (63 - 2 * TALLY_COUNT_BITS);
 
 struct resident_arguments {
     resident_plan plan;
     descent rule;
-    unsigned epochs_before, epochs; /* the former counts since the load, and may wrap */
+    unsigned epochs;
     float *weights, *steps;
     float *rows;
     uint32_t *tables;
-    message *messages; /* for even and odd epochs: each block's sums, then the totals */
+    tally *tallies;                 /* for even and odd epochs */
+    float tally_units, tally_worth; /* from a sum over rows to a share, and back from a tally */
+    volatile tally *has_overflowed;
+    float *shares; /* by block, where the plan has no room for them */
 };
 
 typedef void (*resident_kernel)(resident_arguments);
@@ -23,11 +30,13 @@ typedef void (*resident_kernel)(resident_arguments);
 resident_kernel choose_register_kernel(const register_plan *plan);
 resident_kernel choose_two_layer_kernel(const register_plan *plan);
 resident_kernel choose_tile_kernel(const tile_plan *plan);
+resident_kernel choose_held_kernel(const held_plan *plan);
 
 struct resident_launch {
     resident_kernel kernel;
     resident_arguments arguments;
-    unsigned most_epochs; /* of a launch */
+    size_t exchange_bytes; /* from the tallies on; cleared for each launch */
+    unsigned most_epochs;  /* of a launch */
 };
 
 /* An upper bound for any GPU. */

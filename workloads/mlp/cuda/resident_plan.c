@@ -2,6 +2,7 @@
  * leaves open. */
 #include "mlp/cuda/resident_plan.h"
 
+#include "mlp/cuda/held_plan.h"
 #include "mlp/cuda/plan_search.h"
 #include "mlp/cuda/register_plan.h"
 #include "mlp/cuda/tile_plan.h"
@@ -18,6 +19,7 @@ static void offer_plans(struct plan_search *search, int threads, int blocks)
     offer_register_plans(search, threads, blocks);
     offer_two_layer_plans(search, threads, blocks);
     offer_tile_plans(search, threads, blocks);
+    offer_held_plans(search, threads, blocks);
 }
 
 /* With no number of blocks requested (0), tries every number that can run at once. */
@@ -59,6 +61,8 @@ void write_resident_tables(const struct resident_plan *plan, const struct mlp_ne
         write_register_tables(&plan->registers, network, tables);
     else if (plan->method == METHOD_TWO_LAYERS)
         write_two_layer_tables(&plan->registers, network, tables);
+    else if (plan->method == METHOD_HELD_ROWS)
+        write_held_tables(&plan->held, network, tables);
     else
         write_tile_tables(&plan->tiles, network, tables);
 }

@@ -25,25 +25,37 @@ static __device__ __forceinline__ float sigmoid(float sum)
     return reciprocal(1 + two_to_the(sum * TO_POWER));
 }
 
-/* The cap keeps the product of two denominators finite, and moves a sigmoid by less than 2^-62. */
-static __device__ __forceinline__ float sigmoid_denominator(float power)
+/* So many sigmoids share one reciprocal. */
+constexpr int SIGMOID_GROUP = 4;
+
+/* The cap keeps a group's product finite, and moves a sigmoid by less than 2^-31. */
+static __device__ __forceinline__ float capped_exponential(float power)
 {
-    return 1 + two_to_the(fminf(power, 62));
+    return two_to_the(fminf(power, 124 / SIGMOID_GROUP));
 }
 
-/* One special function serves two denominators: 1/a = b/(ab). */
+/* Each sigmoid is 1 / (1 + its exponential). A group's denominators are multiplied up, and then
+ * taken out of the product's reciprocal one by one: 1/b = a/(ab), and 1/a = b/(ab). */
 template <int COUNT>
-static __device__ __forceinline__ void invert(const float (&denominators)[COUNT],
-                                              float (&sigmoids)[COUNT])
+static __device__ __forceinline__ void finish_sigmoids(const float (&exponentials)[COUNT],
+                                                       float (&sigmoids)[COUNT])
 {
 #pragma unroll
-    for (int second = 1; second < COUNT; second += 2) {
-        const float both = reciprocal(denominators[second - 1] * denominators[second]);
-        sigmoids[second - 1] = both * denominators[second];
-        sigmoids[second] = both * denominators[second - 1];
+    for (int first = 0; first < COUNT; first += SIGMOID_GROUP) {
+        const int last = min(first + SIGMOID_GROUP, COUNT) - 1;
+        float products[COUNT];
+        products[first] = 1 + exponentials[first];
+#pragma unroll
+        for (int each = first + 1; each <= last; each++)
+            products[each] = fmaf(products[each - 1], exponentials[each], products[each - 1]);
+        float inverse = reciprocal(products[last]);
+#pragma unroll
+        for (int each = last; each > first; each--) {
+            sigmoids[each] = inverse * products[each - 1];
+            inverse = fmaf(inverse, exponentials[each], inverse);
+        }
+        sigmoids[first] = inverse;
     }
-    if (COUNT % 2)
-        sigmoids[COUNT - 1] = reciprocal(denominators[COUNT - 1]);
 }
 
 /* The derivative of the sigmoid, from its value. */

@@ -16,21 +16,6 @@ namespace
 template <int COUNT> struct width {
 };
 
-/* Left to itself, nvcc 13 splits this into four stores, each with four-way bank conflicts. */
-__device__ void store(quad &place, const quad &values)
-{
-    asm volatile("st.shared.v4.f32 [%0], {%1, %2, %3, %4};"
-                 :
-                 : "r"((unsigned)__cvta_generic_to_shared(&place)), "f"(values.at[0]),
-                   "f"(values.at[1]), "f"(values.at[2]), "f"(values.at[3])
-                 : "memory");
-}
-
-__device__ void store(floats<1> &place, const floats<1> &values)
-{
-    place = values;
-}
-
 template <class Item> __device__ Item read_table(int table, int index)
 {
     struct alignas(sizeof(Item) < 16 ? sizeof(Item) : 16) aligned {

@@ -1,6 +1,7 @@
 /* cuda/tuned: many epochs in a launch if the network fits in shared memory (resident.cuh), and
  * matrix products if it does not (layered.cuh). */
 #include "base/error.h"
+#include "mlp/cuda/fused_network.cuh"
 #include "mlp/cuda/layered.cuh"
 #include "mlp/cuda/resident.cuh"
 #include "mlp/cuda/resident_plan.h"
@@ -26,10 +27,10 @@ speedup_memory tuned_memory(const mlp_problem *problem, const mlp_tuning *tuning
 }
 
 /* Even if the network fits in shared memory, a wide layer over many rows pays for the launches. */
-bool suits_products(const mlp_problem *problem, const mlp_tuning *tuning)
+bool suits_products(const mlp_problem *problem, const mlp_tuning *tuning, bool is_fused)
 {
     constexpr int WIDE = 48;
-    const size_t many_rows = tuning->allows_tf32 ? 1 << 15 : 1 << 16;
+    const size_t many_rows = (is_fused ? 1 << 14 : 1 << 16) / (tuning->allows_tf32 ? 2 : 1);
     const int *widths = problem->network.widths;
     bool has_wide_layer = false;
     for (int index = 0; index < problem->network.layer_count; index++)
@@ -47,8 +48,9 @@ bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
         return SPEEDUP_SKIP(error, "TF32 needs compute capability 8.0");
     resident_plan plan;
     const mlp_tuning automatic = {};
-    const bool wants_products =
-        !tuning->threads_per_block && !tuning->blocks && suits_products(problem, tuning);
+    const bool is_automatic = !tuning->threads_per_block && !tuning->blocks;
+    const bool is_fused = is_automatic && can_fuse(&problem->network, gpu.shared_words);
+    const bool wants_products = is_automatic && suits_products(problem, tuning, is_fused);
     const bool is_resident = !wants_products && plan_resident(problem, tuning, &gpu, &plan);
     if (!is_resident && !wants_products && plan_resident(problem, &automatic, &gpu, &plan))
         return SPEEDUP_SKIP(error,
@@ -63,8 +65,9 @@ bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
     trainer->is_resident = is_resident;
     if (!device_problem_open(&trainer->problem, problem, error))
         return false;
-    return is_resident ? resident_open(&trainer->resident, &plan, &trainer->problem, error)
-                       : layered_open(&trainer->layered, &trainer->problem, tuning, error);
+    return is_resident
+               ? resident_open(&trainer->resident, &plan, &trainer->problem, error)
+               : layered_open(&trainer->layered, &trainer->problem, tuning, is_fused, error);
 }
 
 bool tuned_load(void *state, speedup_error *error)
@@ -84,14 +87,17 @@ bool tuned_train(void *state, int64_t epochs, speedup_error *error)
 
 bool tuned_fetch(void *state, float *weights, speedup_error *error)
 {
-    return device_problem_fetch(&((tuned_trainer *)state)->problem, weights, error);
+    auto *trainer = (tuned_trainer *)state;
+    return (trainer->is_resident || layered_gather(&trainer->layered, error)) &&
+           device_problem_fetch(&trainer->problem, weights, error);
 }
 
 mlp_shape tuned_shape(const void *state)
 {
     const auto *trainer = (const tuned_trainer *)state;
     const epoch_plan &epoch = trainer->resident.arguments.plan.epoch;
-    return trainer->is_resident ? mlp_shape{epoch.threads, epoch.blocks} : trainer->layered.shape;
+    return trainer->is_resident ? mlp_shape{epoch.threads, epoch.blocks, nullptr}
+                                : trainer->layered.shape;
 }
 
 void tuned_close(void *state)
