@@ -12,6 +12,8 @@ build=${BUILD:-build}
 configs=(configs/life-{launch,grid,render,radius,texture}.yaml configs/mlp-{datasets,launch}.yaml
     configs/opencl.yaml)
 
+[[ ${PROFILE:-} == quick ]] || configs+=(configs/life-energy.yaml)
+
 # Under a budget no case takes a minute, so one that does is stuck in a driver.
 case ${PROFILE:-} in
 '') options=(--set max_seconds=0.1 --set timeout=60) ;;

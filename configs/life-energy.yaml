@@ -1,0 +1,12 @@
+# Neither paper measures energy. A sample of it takes seconds, so this is one problem.
+title: "Game of Life: energy on the GPU"
+workload: life
+repeats: 3
+energy: true
+implementations: [cuda/paper, cuda/tuned]
+reference: cuda/paper
+params:
+  size: 4096
+  generations: 1000
+figures:
+  - {name: work-per-joule, title: Cell updates per joule, x: implementation, y: work_per_joule}
