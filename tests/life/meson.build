@@ -40,17 +40,20 @@ foreach name : life_tests
   )
 endforeach
 
-# The parts of cuda/tuned that are plain C, so this test needs neither nvcc nor a GPU.
-test(
-  'life-cuda-logic',
-  executable(
-    'test_cuda_logic',
-    'test_cuda_logic.c',
-    '../../workloads/life/cuda/plan.c',
-    dependencies: life_checks,
-  ),
-  suite: 'life',
-)
+# The parts of cuda/tuned that are plain C, so these tests need neither nvcc nor a GPU.
+foreach name : ['exchange', 'logic']
+  test(
+    'life-cuda-' + name,
+    executable(
+      'test_cuda_' + name,
+      'test_cuda_@0@.c'.format(name),
+      '../../workloads/life/cuda/plan.c',
+      dependencies: life_checks,
+    ),
+    suite: 'life',
+    timeout: 300,
+  )
+endforeach
 
 life_opencl = executable('test_opencl', 'test_opencl.c', dependencies: life_checks)
 foreach part : ['short', 'paper', 'tuned']

@@ -4,7 +4,7 @@
 #define LIFE_CUDA_KERNELS_CUH
 
 #include "life/bitsliced/logic.h"
-#include "life/cuda/plan.h"
+#include "life/cuda/lane.h"
 #include "life/cuda/storage.cuh"
 
 struct life_job {
@@ -21,7 +21,7 @@ struct life_job {
 using life_kernel_function = void (*)(life_job);
 
 life_kernel_function life_tile_kernel(int thread_rows, bool is_conway);
-size_t life_tile_message_bytes(const life_plan &plan);
+size_t life_tile_message_bytes(size_t pitch, int height);
 life_kernel_function life_pipeline_kernel(const life_plan &plan);
 life_kernel_function life_sliding_kernel(int radius);
 
@@ -106,43 +106,19 @@ template <int WORDS> struct alignas(4 * WORDS) column_row {
     uint32_t words[WORDS];
 };
 
-/* A lane's part of a strip: one column of one band. */
-template <int WORDS> struct lane_share {
-    static constexpr int CELLS = 32 * WORDS;
-
+/* How a lane loads and stores its part. */
+template <int WORDS> struct lane_share : life_lane {
     /* A row as it comes from memory. `second` continues it where a torus wraps within a word. */
     struct loaded_row {
         column_row<WORDS> first;
         uint32_t second;
     };
 
-    int first_row, band_rows;
-    int owned_rows;                 /* 0 in a halo lane */
-    bool is_in_a_halo;              /* that of another lane, for the whole band */
-    column_row<WORDS> inside;       /* the cells between the dead borders */
-    unsigned offset, second_offset; /* bytes into a row */
-    int cells_after;                /* of the first word that lie past the width of a torus */
-    int cells_missing;              /* that the second word supplies */
+    column_row<WORDS> inside; /* the cells between the dead borders */
 
     __device__ lane_share(const life_plan &plan, int strip, int lanes = LIFE_WARP)
+        : life_lane(life_lane_of(&plan, strip, threadIdx.x % lanes, lanes, WORDS))
     {
-        const int lane = threadIdx.x % lanes;
-        const int position = max(strip * (lanes - 2) + lane - 1, 0);
-        const int band = position / plan.band_columns;
-        const int x = (position % plan.band_columns - (plan.border ? 0 : 1)) * CELLS;
-        const bool is_halo = lane == 0 || lane == lanes - 1 || x < 0 || x >= plan.width;
-        first_row = band * plan.band_rows;
-        band_rows = max(min(plan.band_rows, plan.height - first_row), 0);
-        owned_rows = is_halo ? 0 : band_rows;
-        const bool is_wrapped = !plan.border && (x < 2 * CELLS || x + 2 * CELLS >= plan.width);
-        is_in_a_halo = lane == 1 || lane == lanes - 2 || is_wrapped;
-
-        const int source = x < 0 ? x + plan.width : x >= plan.width ? x - plan.width : x;
-        offset = source / CELLS * sizeof(column_row<WORDS>);
-        cells_after = plan.border ? 0 : max(source / CELLS * CELLS + CELLS - plan.width, 0);
-        cells_missing = source % CELLS + cells_after;
-        second_offset = cells_after ? 0 : offset + sizeof(uint32_t);
-
 #pragma unroll
         for (int word = 0; word < WORDS; word++) {
             const uint32_t between = bits_before(plan.width - plan.border - x, word) &

@@ -28,9 +28,9 @@ constexpr unsigned TRAVEL_CYCLES = 700;
 constexpr int MAILBOXES = 2, MESSAGE_WORDS = sizeof(message) / sizeof(uint32_t);
 
 /* A message for each word of the grid. */
-__host__ __device__ size_t mailbox_bytes(const life_plan &plan)
+__host__ __device__ size_t mailbox_bytes(size_t pitch, int height)
 {
-    return size_t{MESSAGE_WORDS} * plan.pitch * plan.height;
+    return MESSAGE_WORDS * pitch * height;
 }
 
 template <int ROWS, bool IS_CONWAY> struct tile_column {
@@ -55,11 +55,8 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
         for (int row = 0; row < ROWS; row++, y = next_row(plan, y)) {
             cells[row] = share.align(share.load(plan, job.current, y));
             inside[row] = life_is_inside(y, plan.height, plan.border) ? share.inside.words[0] : 0;
-            const int from_edge = min(top + row, share.band_rows - 1 - (top + row));
-            const bool is_owned = share.owned_rows > 0 && from_edge >= 0;
-            rows_to_send |= (is_owned && (share.is_in_a_halo || from_edge < plan.depth)) << row;
-            rows_to_receive |= (!is_owned && share.band_rows > 0 && from_edge >= -plan.depth)
-                               << row;
+            rows_to_send |= life_lane_sends(&plan, &share, top + row) << row;
+            rows_to_receive |= life_lane_receives(&plan, &share, top + row) << row;
         }
     }
 
@@ -164,7 +161,8 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
 
     __device__ void renew_halo(unsigned exchange)
     {
-        uint8_t *const mailbox = job.meeting + exchange % MAILBOXES * mailbox_bytes(job.plan);
+        uint8_t *const mailbox =
+            job.meeting + exchange % MAILBOXES * mailbox_bytes(job.plan.pitch, job.plan.height);
         uint8_t *const column = opaque(mailbox + MESSAGE_WORDS * share.offset);
         const uint32_t sent = afresh(rows_to_send), received = afresh(rows_to_receive);
 #pragma unroll
@@ -176,7 +174,7 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
             continue;
         receive(column, exchange, received, [&](int row, uint32_t word) { cells[row] = {word}; });
 
-        const uint32_t split_rows = share.cells_missing ? received : 0;
+        const uint32_t split_rows = life_lane_second_rows(&share, sent, received);
         if (__any_sync(ALL_LANES, split_rows))
             receive(mailbox + MESSAGE_WORDS * share.second_offset, exchange, split_rows,
                     [&](int row, uint32_t second) {
@@ -237,7 +235,7 @@ life_kernel_function life_tile_kernel(int thread_rows, bool is_conway)
     return kernel_among<LIFE_TILE_HEIGHTS>(thread_rows, is_conway);
 }
 
-size_t life_tile_message_bytes(const life_plan &plan)
+size_t life_tile_message_bytes(size_t pitch, int height)
 {
-    return MAILBOXES * mailbox_bytes(plan);
+    return MAILBOXES * mailbox_bytes(pitch, height);
 }

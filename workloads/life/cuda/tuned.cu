@@ -178,7 +178,12 @@ bool launch(tuned_engine *engine, int generations, speedup_error *error)
 
 speedup_memory tuned_memory(const life_problem *problem)
 {
-    return life_storage_memory(problem, life_plan_pitch(problem));
+    constexpr double MOST_TILED_BYTES = 1 << 24; /* more than any GPU's tiles hold */
+    const size_t pitch = life_plan_pitch(problem);
+    speedup_memory memory = life_storage_memory(problem, pitch);
+    if (problem->rule.radius == 1 && (double)pitch * problem->height <= MOST_TILED_BYTES)
+        memory.device_bytes += life_tile_message_bytes(pitch, problem->height);
+    return memory;
 }
 
 bool tuned_open(const life_problem *problem, const life_tuning *tuning, void **state,
@@ -193,8 +198,9 @@ bool tuned_open(const life_problem *problem, const life_tuning *tuning, void **s
         return false;
     const life_plan &plan = engine->job.plan;
     const auto layout = plan.column_words == 1 ? LIFE_DEVICE_BITS : LIFE_DEVICE_INTERLEAVED;
-    const size_t meeting_bytes =
-        plan.kernel == LIFE_KERNEL_TILES ? life_tile_message_bytes(plan) : sizeof(unsigned);
+    const size_t meeting_bytes = plan.kernel == LIFE_KERNEL_TILES
+                                     ? life_tile_message_bytes(plan.pitch, plan.height)
+                                     : sizeof(unsigned);
     return life_storage_open(&engine->storage, problem, layout, plan.pitch, error) &&
            life_storage_add_meeting(&engine->storage, meeting_bytes, error) &&
            prepare_rule(engine, error);
