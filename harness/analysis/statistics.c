@@ -119,9 +119,8 @@ double median_of(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-/* The fifth of the values that lies inside the outermost twentieth spans a deviation if they are
- * normal, and 0.7 if they are uniform. Undisturbed times lie far closer, as do the highest rates.
- */
+/* From the 5th to the 25th percentile, normal values span a deviation and uniform ones 0.7.
+ * Undisturbed times lie far closer, as do the highest rates. */
 bool series_has_delays(const double *values, size_t count)
 {
     enum { MOST_MARKS = 400 };

@@ -76,9 +76,9 @@ UNIT_TEST(a_fused_network_is_right)
     for (int i = 0; i <= gpu.has_tf32; i++) {
         check_shape(&subjects[i], (const int[]){3, 64, 50, 1, 0}, 16400);
         check_shape(&subjects[i], (const int[]){57, 49, 3, 0}, 16513);
+        check_shape(&subjects[i], (const int[]){64, 64, 10, 0}, 16384);
+        check_shape(&subjects[i], (const int[]){50, 48, 7, 16, 0}, 17001);
     }
-    check_shape(&tuned, (const int[]){64, 64, 10, 0}, 16384);
-    check_shape(&tuned, (const int[]){50, 48, 7, 16, 0}, 17001);
 }
 
 static void require_cublas(void)
@@ -113,6 +113,21 @@ UNIT_TEST(layers_by_cublas_are_right)
     check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 1801);
     if (gpu.has_tf32)
         check_shape(&on_tensor_cores, (const int[]){3, 150, 131, 3, 0}, 203);
+}
+
+UNIT_TEST(a_requested_shape_is_not_left_to_cublas)
+{
+    if (!gpu.has_tf32)
+        skip();
+    struct mlp_problem problem = {.network = network_of((const int[]){784, 512, 10, 0}),
+                                  .training = {.count = 6000}};
+    const struct subject subject = requesting(&on_tensor_cores, 256, 7);
+    struct speedup_error error = {0};
+    void *trainer = NULL;
+    ASSERT_OK(mlp_cuda_tuned.open(&problem, &subject.tuning, &trainer, &error), error);
+    const struct mlp_shape shape = mlp_cuda_tuned.shape(trainer);
+    assert_true(shape.threads == 256 && shape.blocks == 7 && !shape.library);
+    mlp_cuda_tuned.close(trainer);
 }
 
 UNIT_TEST(the_tensor_cores_are_right)
@@ -194,6 +209,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_network_that_does_not_fit_is_right),
         cmocka_unit_test(a_last_layer_of_any_width_is_right),
         cmocka_unit_test(a_fused_network_is_right),
+        cmocka_unit_test(a_requested_shape_is_not_left_to_cublas),
         cmocka_unit_test(the_tensor_cores_are_right),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
         cmocka_unit_test(a_launch_shape_that_cannot_run_is_skipped_with_the_reason),

@@ -101,12 +101,13 @@ template <bool IS_TF32> struct fused_products {
         return product;
     }
 
-    /* What does not exist becomes zero, and so adds nothing to any later product. */
+    /* Rows and quads that do not exist become zero. What pads a quad meets only zero weights. */
     template <class Phase>
     __device__ void store(row_product &product, const Phase &phase, int rows, int columns) const
     {
         product.for_each_quad(first_row, first_column, [&](int row, int column, float4 sums) {
-            const float4 finished = phase.finish(row, column < columns ? column : 0, sums);
+            const bool lacks_bias = std::is_same_v<Phase, forward_phase> && column >= columns;
+            const float4 finished = phase.finish(row, lacks_bias ? 0 : column, sums);
             return row < rows && column < columns ? finished : float4{};
         });
         product.for_each_quad(first_row, first_column, [&](int row, int column, float4 quad) {
@@ -142,7 +143,7 @@ __global__ void __launch_bounds__(THREADS, 1)
     /* The second layer's tile is free first, so it takes the next inputs. */
     float *inputs = shared.tiles[0], *const hidden = shared.tiles[1], *later = shared.tiles[2];
 
-    const fused_products<IS_TF32> products;
+    const fused_products<IS_TF32> products = {};
     start_rows(inputs, begin);
     products.start_weights(shared.first, first.by_input, first.input_count);
     if (layers.has_second) {

@@ -7,6 +7,7 @@
 #include "mlp/cuda/fused_network.cuh"
 #include "mlp/cuda/layered.cuh"
 #include "mlp/cuda/narrow_layer.cuh"
+#include "mlp/cuda/plan.h"
 #include "mlp/cuda/products.cuh"
 #include "mlp/network.h"
 
@@ -18,7 +19,7 @@ namespace
 constexpr size_t BATCH_WORDS = 1 << 26;
 constexpr size_t MIN_BATCH_ROWS = 128, MAX_BATCH_ROWS = 1 << 17;
 
-/* ---- Sizes: they depend on the problem alone, so the bits are the same on every GPU ---------- */
+/* ---- Sizes ----------------------------------------------------------------------------------- */
 
 int padded(int width)
 {
@@ -273,13 +274,16 @@ struct recorder {
     }
 };
 
-/* The use becomes BLAS_NEVER where no layer wants the library, or there is none. */
-bool open_blas(layered_launch *launch, method_choice *methods, speedup_error *error)
+/* The use becomes BLAS_NEVER where no layer wants the library, there is none, or a launch shape is
+ * requested, which it would ignore. */
+bool open_blas(layered_launch *launch, method_choice *methods, bool has_shape, speedup_error *error)
 {
     constexpr int CUDA_MAJOR = CUDART_VERSION / 1000;
     launch->blas.stream = launch->stream;
     if (!blas_read_use(&methods->use, error))
         return false;
+    if (has_shape && methods->use == BLAS_WHERE_FASTER)
+        methods->use = BLAS_NEVER;
     methods->is_fused &= methods->use != BLAS_ALWAYS;
     if (methods->wants_blas() &&
         !blas_open(&launch->blas.library, CUDA_MAJOR, launch->stream, methods->is_tf32, error))
@@ -297,9 +301,14 @@ bool open_blas(layered_launch *launch, method_choice *methods, speedup_error *er
 
 double layered_bytes(const mlp_problem *problem, const mlp_tuning *tuning)
 {
-    const bool is_tf32 = tuning->allows_tf32;
-    return sizeof(float) * (double)max(scratch_words({problem, is_tf32, false, BLAS_NEVER}),
-                                       scratch_words({problem, is_tf32, false, BLAS_WHERE_FASTER}));
+    const bool is_tf32 = tuning->allows_tf32, is_fused = can_fuse(&problem->network, SHARED_WORDS);
+    blas_use use = BLAS_NEVER;
+    speedup_error reported_when_opening;
+    (void)blas_read_use(&use, &reported_when_opening);
+    return sizeof(float) *
+           (double)max(scratch_words({problem, is_tf32, false, use}),
+                       max(scratch_words({problem, is_tf32, false, BLAS_NEVER}),
+                           scratch_words({problem, is_tf32, is_fused, BLAS_NEVER})));
 }
 
 bool layered_open(layered_launch *launch, const device_problem *problem, const mlp_tuning *tuning,
@@ -310,7 +319,7 @@ bool layered_open(layered_launch *launch, const device_problem *problem, const m
         return false;
     CUDA_TRY(cudaStreamCreate(&launch->stream), error);
     method_choice methods = {problem->host, products.is_tf32, is_fused, BLAS_NEVER};
-    if (!open_blas(launch, &methods, error))
+    if (!open_blas(launch, &methods, tuning->threads_per_block || tuning->blocks, error))
         return false;
     const int layer_count = problem->host->network.layer_count;
     const size_t words = scratch_words(methods);

@@ -4,7 +4,7 @@
 
 constexpr int QUAD = 4;
 
-/* Work is cut up as if every GPU were an H100, so that the bits depend on the problem alone. */
+/* Work is cut up as if every GPU were an H100, so that its size does not change the bits. */
 constexpr int MULTIPROCESSORS = 132;
 
 /* Its lines start at multiples of 16 bytes, and what pads them is finite. */

@@ -6,7 +6,7 @@
 #include "mlp/cuda/plan.h"
 
 /* A weight's mean gradient in fixed point, above a count of the blocks that have added to it. A
- * block's share of over 2^7 is taken for divergence, so that no sum of them can overflow. */
+ * block's share of 2^7 to 2^8 is taken for divergence, so that no sum of them can overflow. */
 typedef unsigned long long tally;
 constexpr int TALLY_COUNT_BITS = 8, TALLY_FRACTION_BITS = 40;
 static_assert(RESIDENT_MAX_BLOCKS < 1 << TALLY_COUNT_BITS);

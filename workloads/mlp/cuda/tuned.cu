@@ -45,7 +45,7 @@ bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
     if (!read_gpu_limits(&gpu, error))
         return false;
     if (tuning->allows_tf32 && !gpu.has_tf32)
-        return SPEEDUP_SKIP(error, "TF32 needs compute capability 8.0");
+        return SPEEDUP_SKIP(error, "TF32 needs a GPU and a build for compute capability 8.0");
     resident_plan plan;
     const mlp_tuning automatic = {};
     const bool is_automatic = !tuning->threads_per_block && !tuning->blocks;
