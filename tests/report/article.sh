@@ -82,7 +82,7 @@ check_pictures() {
 
 copy_reference_run() {
     mkdir run
-    (cd "$SOURCE/results/h100-xeon16" &&
+    (cd "$SOURCE/results/h200-xeon16" &&
         cp --parents machine.csv ./*/{config.yaml,columns.csv,samples.csv,published.csv} "$OLDPWD/run")
 }
 

@@ -1,57 +1,72 @@
 #!/bin/bash
-# The reference run, as it was stored in format 1: it must open whole, with the same figures.
+# The reference run, and that of the first release: each must open whole, with the same numbers.
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE/tests/cli/common.sh"
 
-stored=$SOURCE/results/h100-xeon16
-experiments=(life-grid life-launch life-radius life-render mlp-datasets mlp-launch)
+shipped=$SOURCE/results/h200-xeon16
+released=$SOURCE/tests/released/reference
 
 # Copies only what the run itself wrote, so that nothing derived can pass for a new report.
 report_again() {
     mkdir run
-    (cd "$stored" &&
+    (cd "$1" &&
         cp --parents machine.csv ./*/{config.yaml,columns.csv,samples.csv,published.csv} "$OLDPWD/run")
     expect 0 speedup report run
+    cp output report
 }
 
-test_every_stored_summary_comes_out_again() {
-    local name columns
-    report_again
-    for name in "${experiments[@]}"; do
+check_summaries() {
+    local summary name columns
+    for summary in "$1"/*/summary.csv; do
+        name=$(basename "$(dirname "$summary")")
         # By name, as a later release may add columns.
-        columns=$(head -n 1 "$stored/$name/summary.csv")
-        cells "$stored/$name/summary.csv" "$columns" >before
+        columns=$(head -n 1 "$summary")
+        cells "$summary" "$columns" >before
         cells "run/$name/summary.csv" "$columns" >after
         [[ -s before ]] || fail "$name has no stored summary"
         expect 0 diff before after
-        expect 0 cmp "$stored/$name/samples.csv" "run/$name/samples.csv"
+        expect 0 cmp "$1/$name/samples.csv" "run/$name/samples.csv"
     done
 }
 
-test_every_stored_figure_and_table_comes_out_again() {
-    local file count=0
-    needs gnuplot
-    report_again
-    lacks -E 'warning|not drawn' output || fail "the report is incomplete"
-    for file in "$stored"/*/figures/*.svg "$stored"/*/tables/*.csv; do
-        [[ -s run/${file#"$stored"/} ]] || fail "${file#"$stored"/} is not written"
-        [[ $file != *.svg ]] || ((++count))
-    done
-    same "$count" 18
-}
-
-test_the_run_is_complete_and_verified() {
-    local name
-    same "$(cells "$stored/machine.csv" value key=format)" 1
-    report_again
-    for name in "${experiments[@]}"; do
-        cells "run/$name/summary.csv" status,flags
+# check_cases 'MEASURED SKIPPED ALL'
+check_cases() {
+    local summary
+    same "$(cells run/machine.csv value key=format)" 1
+    for summary in run/*/summary.csv; do
+        cells "$summary" status,flags
     done >cases
-    same "$(grep -c '^ok,' cases) $(grep -c '^skipped,' cases) $(wc -l <cases)" '643 25 668'
+    same "$(grep -c '^ok,' cases) $(grep -c '^skipped,' cases) $(wc -l <cases)" "$1"
     lacks -F 'no column' cases || fail "a summary has no flags"
     lacks -E 'unverified|empty' cases || fail "a case proves nothing"
     same "$(distinct run/mlp-datasets/summary.csv dataset)" \
         'cancer car spam sin1k sin10k sin100k sin1m'
+}
+
+# check_files FIGURES <NAMES
+check_files() {
+    local file count=0
+    needs gnuplot
+    lacks -E 'warning|not drawn' report || fail "the report is incomplete"
+    while read -r file; do
+        [[ -s run/$file ]] || fail "$file is not written"
+        [[ $file != *.svg ]] || ((++count))
+    done
+    same "$count" "$1"
+}
+
+test_the_released_run_comes_out_again() {
+    report_again "$released"
+    check_summaries "$released"
+    check_cases '643 25 668'
+    check_files 18 <"$released-files.txt"
+}
+
+test_the_shipped_run_comes_out_again() {
+    report_again "$shipped"
+    check_summaries "$shipped"
+    check_cases '685 25 710'
+    check_files 23 < <(cd "$shipped" && printf '%s\n' ./*/figures/*.svg ./*/tables/*.csv)
 }
 
 run_tests
