@@ -57,7 +57,7 @@ static bool add_latex_command(struct buffer *text, const char *character, size_t
         {"<", "\\textless{}"},
         {">", "\\textgreater{}"},
         {"|", "\\textbar{}"},
-        {"`", "\\textasciigrave{}"},
+        {"`", "\\`{}"}, /* \textasciigrave is a bitmap where cm-super is not installed */
         {"\"", "\\texttt{\\char34}"},
         {"[", "{[}"},
         {"*", "{*}"},
