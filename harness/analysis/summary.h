@@ -20,13 +20,13 @@ struct summary {
     const char *seed, *label, *processors; /* as cells */
     size_t evaluation; /* its place among all the cases that searches tried, from 1; else 0 */
     bool is_weak;      /* its problem has grown with its processors */
+    bool has_delays;   /* in its times; see series_has_delays */
     unsigned flags;    /* the stored ones and those found here */
     uint32_t uses;     /* a bit for each parameter that some case of this implementation sets */
 
     /* Empty unless the status is ok, so that a failed case can have no ratio. */
     struct moments seconds, step_seconds;
     struct moments step_batches;   /* step_seconds unwidened; zeroed unless it has been batched */
-    bool has_delays;               /* in its times */
     const struct moments *metrics; /* metric_count of them; per step, if they scale with steps */
     double median_seconds;
     double tick;         /* see resolution.h */
