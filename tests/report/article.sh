@@ -80,16 +80,10 @@ check_pictures() {
     done
 }
 
-copy_reference_run() {
-    mkdir run
-    (cd "$SOURCE/results/h200-xeon16" &&
-        cp --parents machine.csv ./*/{config.yaml,columns.csv,samples.csv,published.csv} "$OLDPWD/run")
-}
-
 test_the_reference_run_fits_columns() {
     needs_tools
     local config
-    copy_reference_run
+    copy_measurements "$reference_run"
     for config in run/*/config.yaml; do
         printf 'figure_width: 3.3in\nbare: true\n' >>"$config"
     done
@@ -103,7 +97,7 @@ test_the_reference_run_fits_columns() {
 
 test_the_reference_run_fits_as_it_is() {
     needs_tools
-    copy_reference_run
+    copy_measurements "$reference_run"
     expect 0 speedup report run
     check_article
     check_pictures run/*/figures/*.pdf

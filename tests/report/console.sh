@@ -25,7 +25,7 @@ wide_run() {
 
 test_the_reference_run_fits_any_width() {
     local width
-    cp -r "$SOURCE/results/h200-xeon16" run
+    cp -r "$reference_run" run
     for width in 30 60 80 132; do
         report_at $width run
         fits $width

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Made-up result folders, whose every statistic can be worked out by hand.
+# Result folders to report on: made-up ones, whose statistics can be worked out by hand, and real ones.
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE/tests/cli/common.sh"
 
@@ -87,4 +87,15 @@ absent() {
     for file; do
         [[ ! -e $file ]] || fail "$file should not exist"
     done
+}
+
+# shellcheck disable=SC2034 # for the scripts that source this one
+reference_run=$SOURCE/results/h200-xeon16
+
+# copy_measurements FOLDER: into `run`. It copies only what the run itself wrote, so that nothing
+# derived can pass for a new report.
+copy_measurements() {
+    mkdir run
+    (cd "$1" &&
+        cp --parents machine.csv ./*/{config.yaml,columns.csv,samples.csv,published.csv} "$OLDPWD/run")
 }

@@ -91,7 +91,7 @@ test_any_letter_can_be_input_whatever_the_font_encoding() {
 
 test_the_reference_run_goes_into_an_article_unedited() {
     local options
-    cp -r "$SOURCE/results/h200-xeon16" run
+    cp -r "$reference_run" run
     expect 0 env PATH=/nonexistent "$SPEEDUP" report run
     (($(inputs run | wc -l) > 40)) || fail "tables are missing"
     for options in twocolumn onecolumn,12pt; do

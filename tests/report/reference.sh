@@ -1,16 +1,12 @@
 #!/bin/bash
 # The reference run, and that of the first release: each must open whole, with the same numbers.
-# shellcheck source=tests/cli/common.sh
-source "$SOURCE/tests/cli/common.sh"
+# shellcheck source=tests/report/folders.sh
+source "$SOURCE/tests/report/folders.sh"
 
-shipped=$SOURCE/results/h200-xeon16
 released=$SOURCE/tests/released/reference
 
-# Copies only what the run itself wrote, so that nothing derived can pass for a new report.
 report_again() {
-    mkdir run
-    (cd "$1" &&
-        cp --parents machine.csv ./*/{config.yaml,columns.csv,samples.csv,published.csv} "$OLDPWD/run")
+    copy_measurements "$1"
     expect 0 speedup report run
     cp output report
 }
@@ -63,10 +59,10 @@ test_the_released_run_comes_out_again() {
 }
 
 test_the_shipped_run_comes_out_again() {
-    report_again "$shipped"
-    check_summaries "$shipped"
+    report_again "$reference_run"
+    check_summaries "$reference_run"
     check_cases '685 25 710'
-    check_files 23 < <(cd "$shipped" && printf '%s\n' ./*/figures/*.svg ./*/tables/*.csv)
+    check_files 23 < <(cd "$reference_run" && printf '%s\n' ./*/figures/*.svg ./*/tables/*.csv)
 }
 
 run_tests
