@@ -22,6 +22,25 @@ template <int RADIUS> struct sliding_square {
     /* Of the squares that end at the chunk's rows. */
     uint32_t sums[CHUNK][LOGIC_MAX_SUM_BITS];
 
+    int oldest; /* place in the ring */
+
+    /* Only the largest radius has a sixth bit in its row sums, and no registers left for it. That
+     * bit waits in a ring in shared memory. */
+    static constexpr bool HAS_RING = SPAN > 31;
+
+    __device__ static uint32_t &ring(int place)
+    {
+        __shared__ uint32_t words[SPAN][LIFE_SLIDING_MAX_THREADS(RADIUS)];
+        return words[place][threadIdx.x];
+    }
+
+    __device__ void clear_ring()
+    {
+        if constexpr (HAS_RING)
+            for (int place = 0; place < SPAN; place++)
+                ring(place) = 0;
+    }
+
     __device__ static void add_across(uint32_t word, uint32_t *sum)
     {
         const uint32_t west = __shfl_up_sync(ALL_LANES, word, 1);
@@ -55,6 +74,11 @@ template <int RADIUS> struct sliding_square {
             cells[RADIUS + row] = chunk[row];
             add_across(chunk[row], row_sums[SPAN + row]);
             copy(sums[row], sums[(row + CHUNK - 1) % CHUNK]);
+            if constexpr (HAS_RING) {
+                row_sums[row][MAX_ROW_BITS - 1] = ring(oldest);
+                ring(oldest) = row_sums[SPAN + row][MAX_ROW_BITS - 1];
+                oldest = oldest + 1 < SPAN ? oldest + 1 : 0;
+            }
             slide_sum(sums[row], row_sums[SPAN + row], row_sums[row], SPAN);
         }
     }
@@ -93,6 +117,7 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
     load_ahead();
 
     sliding_square<RADIUS> square = {};
+    square.clear_ring();
 #pragma unroll 1
     for (int top = -2 * RADIUS; top < plan.band_rows; top += CHUNK) {
         uint32_t chunk[CHUNK], next[CHUNK] = {};
