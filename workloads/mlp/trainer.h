@@ -21,6 +21,11 @@ struct mlp_tuning {
     bool allows_tf32;      /* in matrix products */
 };
 
+static inline bool mlp_requests_shape(const struct mlp_tuning *tuning)
+{
+    return tuning->threads_per_block || tuning->blocks;
+}
+
 /* What a trainer chose; 0 where it does not apply. */
 struct mlp_shape {
     int threads; /* OpenMP threads, or threads per block */

@@ -103,11 +103,9 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
     constexpr int CHUNK = CHUNK_ROWS<RADIUS>, PREFETCH_ROWS = 8;
     const life_plan &plan = job.plan;
     int y = wrap_row(plan, share.first_row - RADIUS);
-    /* A large square has no registers to spare for addresses. */
-    const auto kept = [](uint8_t *address) { return RADIUS <= 8 ? opaque(address) : address; };
-    uint8_t *const column = kept(from + share.offset), *const second =
-                                                           kept(from + share.second_offset);
-    uint8_t *const band = kept(in_row<uint8_t>(plan, to + share.offset, share.first_row));
+    uint8_t *const column = opaque(from + share.offset);
+    uint8_t *const second = opaque(from + share.second_offset);
+    uint8_t *const band = opaque(in_row<uint8_t>(plan, to + share.offset, share.first_row));
     lane_share<1>::loaded_row ahead[CHUNK];
     const auto load_ahead = [&] {
 #pragma unroll

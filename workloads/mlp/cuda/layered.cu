@@ -23,7 +23,7 @@ constexpr size_t MIN_BATCH_ROWS = 128, MAX_BATCH_ROWS = 1 << 17;
 
 int padded(int width)
 {
-    return (width + QUAD - 1) / QUAD * QUAD;
+    return pieces_of(width, QUAD) * QUAD;
 }
 
 int batch_rows(const mlp_problem *problem)
@@ -101,7 +101,7 @@ struct scratch_space {
         const int inputs = taken.input_count = problem->network.widths[index];
         const int neurons = taken.neuron_count = problem->network.widths[index + 1];
         taken.slice_rows = slice_rows(taken, rows);
-        taken.slices = (rows + taken.slice_rows - 1) / taken.slice_rows;
+        taken.slices = pieces_of(rows, taken.slice_rows);
         if (taken.method == LAYER_FUSED && !is_last)
             taken.slices *= FUSED_HALVES;
         taken.team_bits = 1;
@@ -319,7 +319,7 @@ bool layered_open(layered_launch *launch, const device_problem *problem, const m
         return false;
     CUDA_TRY(cudaStreamCreate(&launch->stream), error);
     method_choice methods = {problem->host, products.is_tf32, is_fused, BLAS_NEVER};
-    if (!open_blas(launch, &methods, tuning->threads_per_block || tuning->blocks, error))
+    if (!open_blas(launch, &methods, mlp_requests_shape(tuning), error))
         return false;
     const int layer_count = problem->host->network.layer_count;
     const size_t words = scratch_words(methods);

@@ -53,7 +53,7 @@ bool is_narrow_layer(int inputs, int neurons)
 int narrow_slice_rows(int inputs, int neurons, int rows)
 {
     const int at_once = NARROW_THREADS / group_threads_for(inputs) * kernel_for(neurons).rows;
-    return ((rows - 1) / (at_once * MOST_SLICES) + 1) * at_once;
+    return pieces_of(rows, at_once * MOST_SLICES) * at_once;
 }
 
 cudaError_t queue_narrow_layer(cudaStream_t stream, const layer &last, const layer_batch &batch,

@@ -48,7 +48,7 @@ bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
         return SPEEDUP_SKIP(error, "TF32 needs a GPU and a build for compute capability 8.0");
     resident_plan plan;
     const mlp_tuning automatic = {};
-    const bool is_automatic = !tuning->threads_per_block && !tuning->blocks;
+    const bool is_automatic = !mlp_requests_shape(tuning);
     const bool is_fused = is_automatic && can_fuse(&problem->network, gpu.shared_words);
     const bool wants_products = is_automatic && suits_products(problem, tuning, is_fused);
     const bool is_resident = !wants_products && plan_resident(problem, tuning, &gpu, &plan);
