@@ -84,8 +84,8 @@ void check_large_grids(const struct life_engine *engine, const struct life_engin
         {4096, 4096, false, 1, "B3/S23"},  {6001, 5000, true, 1, "B3/S23"},
         {12001, 9000, false, 1, "B3/S23"}, {12001, 9000, true, 1, "B3/S23"},
         {12800, 9001, true, 1, "B36/S23"}, {150001, 700, false, 1, "B3/S23"},
-        {4097, 4095, true, 2, NULL},       {4096, 4096, false, 5, NULL},
-        {2000, 2000, true, 16, NULL},
+        {8192, 9001, false, 1, "B3/S23"},  {4097, 4095, true, 2, NULL},
+        {4096, 4096, false, 5, NULL},      {2000, 2000, true, 16, NULL},
     };
     for (size_t i = 0; i < SPEEDUP_COUNT(cases); i++) {
         const struct life_problem problem = busy_soup(

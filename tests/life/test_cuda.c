@@ -82,6 +82,9 @@ UNIT_TEST(every_pipeline_kernel_is_right)
     } cases[] = {
         {1501, 32, 2, false, LIFE_INTERLEAVED_WORDS},
         {1502, 32, 2, false, LIFE_INTERLEAVED_WORDS},
+        {1503, 32, 2, false, LIFE_INTERLEAVED_WORDS},
+        {1536, 32, 2, false, LIFE_INTERLEAVED_WORDS},
+        {128, 32, 1, false, LIFE_INTERLEAVED_WORDS},
         {4000, 32, 1, false, LIFE_INTERLEAVED_WORDS},
         {640, 64, 1, true, LIFE_INTERLEAVED_WORDS},
         {1501, 32, 2, true, 1},
@@ -99,6 +102,18 @@ UNIT_TEST(every_pipeline_kernel_is_right)
         check_problem(&life_cuda_tuned, tuning, problem, 2 * plan.depth + 3);
         problem.noise_threshold = random_threshold(0.01);
         check_problem(&life_cuda_tuned, tuning, problem, 2);
+    }
+}
+
+/* The rows beyond one border then reach past the other. */
+UNIT_TEST(a_pipeline_deeper_than_the_grid_is_right)
+{
+    const struct life_tuning tuning = requested_shape(64, 2);
+    for (int height = 3; height <= 10; height++) {
+        const struct life_problem problem = busy_soup(8192, height, false, 1, "B3/S23");
+        const struct life_plan plan = plan_of(problem, tuning);
+        assert_int_equal(plan.kernel, LIFE_KERNEL_PIPELINE);
+        check_problem(&life_cuda_tuned, tuning, problem, plan.depth + 2);
     }
 }
 
@@ -162,6 +177,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest small_cases[] = {
         cmocka_unit_test(every_tile_kernel_is_right),
         cmocka_unit_test(every_pipeline_kernel_is_right),
+        cmocka_unit_test(a_pipeline_deeper_than_the_grid_is_right),
         cmocka_unit_test(every_radius_is_right),
     };
     const struct CMUnitTest others[] = {

@@ -67,16 +67,16 @@ template <typename Round> __device__ void run_rounds(const life_job &job, Round 
 }
 
 /* Rows wrap even with a dead border, since nothing passes through that. */
-__device__ inline int wrap_row(const life_plan &plan, int y)
+__device__ inline int wrap_row(int height, int y)
 {
-    const int remainder = y % plan.height;
-    return remainder < 0 ? remainder + plan.height : remainder;
+    const int remainder = y % height;
+    return remainder < 0 ? remainder + height : remainder;
 }
 
 /* Two instructions: the difference is huge unless the row wraps. */
-__device__ inline int next_row(const life_plan &plan, int y)
+__device__ inline int next_row(int height, int y)
 {
-    return min(unsigned(y + 1), unsigned(y + 1 - plan.height));
+    return min(unsigned(y + 1), unsigned(y + 1 - height));
 }
 
 /* The compiler must keep the value in a register, rather than work it out again or beforehand. */
@@ -106,6 +106,13 @@ template <int WORDS> struct alignas(4 * WORDS) column_row {
     uint32_t words[WORDS];
 };
 
+/* B3/S23 keeps a border dead without a mask, if what lies beyond it mirrors what lies before it:
+ * a border cell's live neighbours then come in pairs, and are never three. */
+struct side_mirrors {
+    bool is_at_west, is_at_east; /* of this lane's column */
+    uint32_t one; /* unknown to the compiler, which would turn products into shifts */
+};
+
 /* How a lane loads and stores its part. */
 template <int WORDS> struct lane_share : life_lane {
     /* A row as it comes from memory. `second` continues it where a torus wraps within a word. */
@@ -131,6 +138,13 @@ template <int WORDS> struct lane_share : life_lane {
     __device__ static uint32_t bits_before(int cell, int word)
     {
         return __funnelshift_lc(UINT32_MAX, 0, max(cell - word + WORDS - 1, 0) / WORDS);
+    }
+
+    /* The eastern one only if the width ends with a column. */
+    __device__ side_mirrors mirrors(const life_plan &plan) const
+    {
+        return {plan.border && x == 0, plan.border && x + 32 * WORDS == plan.width,
+                uint32_t(plan.border)};
     }
 
     /* `column` and `second` are the lane's words in the grid's first row. Loading and aligning are
@@ -185,11 +199,20 @@ template <int WORDS> struct row_triples {
     triple words[WORDS];
 };
 
-template <int WORDS> __device__ row_triples<WORDS> add_across(const column_row<WORDS> &row)
+/* Only interleaved columns can have mirrors. */
+template <int WORDS>
+__device__ row_triples<WORDS> add_across(const column_row<WORDS> &row, side_mirrors mirrors = {})
 {
     const uint32_t first = row.words[0], last = row.words[WORDS - 1];
-    const uint32_t west = __funnelshift_l(__shfl_up_sync(ALL_LANES, last, 1), last, 1);
-    const uint32_t east = __funnelshift_r(first, __shfl_down_sync(ALL_LANES, first, 1), 1);
+    uint32_t before = __shfl_up_sync(ALL_LANES, last, 1);
+    uint32_t after = __shfl_down_sync(ALL_LANES, first, 1);
+    if constexpr (WORDS > 1) {
+        if (mirrors.is_at_west)
+            before = row.words[1] * (mirrors.one << 31);
+        if (mirrors.is_at_east)
+            after = __umulhi(row.words[WORDS - 2], mirrors.one << 1);
+    }
+    const uint32_t west = __funnelshift_l(before, last, 1), east = __funnelshift_r(first, after, 1);
     row_triples<WORDS> sums;
 #pragma unroll
     for (int word = 0; word < WORDS; word++)

@@ -15,14 +15,22 @@ template <int WORDS> struct stage {
 /* Rows per iteration. With three, a stage's memory ends up in the registers where it began. */
 constexpr int ROWS = 3;
 
-/* `BORDER_WORDS` has a bit for each word of a column that may hold a cell of the side borders. */
-template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS> struct pipeline {
+/* For B3/S23 the top and bottom borders are mirrors too (see side_mirrors), so the rows repeat only
+ * after going down and up again. */
+template <bool IS_CONWAY> __device__ int rows_in_a_lap(const life_plan &plan)
+{
+    return IS_CONWAY && plan.border ? 2 * (plan.height - 1) : plan.height;
+}
+
+/* `MASKED_WORDS` has a bit for each word of a column that may hold a cell of a side border which no
+ * mirror keeps dead. */
+template <int WORDS, int DEPTH, bool IS_CONWAY, int MASKED_WORDS> struct pipeline {
     const life_job &job;
     const lane_share<WORDS> &share;
     uint8_t *from, *to; /* at the lane's column */
     int generations;
     int first_steady, first_at_bottom; /* values of `row` */
-    int y;                             /* of the next row to load */
+    int y;                             /* of the next row to load, within its lap */
     int row; /* the next to leave the last stage, counted from the top of the band */
 
     typename lane_share<WORDS>::loaded_row ahead[ROWS];
@@ -30,18 +38,21 @@ template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS> struct pipelin
 
     __device__ void load_ahead(int index)
     {
+        const life_plan &plan = job.plan;
+        const int stored_y = IS_CONWAY ? min(y, 2 * (plan.height - plan.border) - y) : y;
         ahead[index] =
-            share.load_below(job.plan, from, from + int(share.second_offset - share.offset), y);
-        y = next_row(job.plan, y);
+            share.load_below(plan, from, from + int(share.second_offset - share.offset), stored_y);
+        y = next_row(rows_in_a_lap<IS_CONWAY>(plan), y);
     }
 
     __device__ void pass_stage(stage<WORDS> &kept, column_row<WORDS> &cells, bool is_dead) const
     {
-        const stage<WORDS> next = {kept.newer_sums, add_across(cells), cells};
+        const auto mirrors = IS_CONWAY ? share.mirrors(job.plan) : side_mirrors{};
+        const stage<WORDS> next = {kept.newer_sums, add_across(cells, mirrors), cells};
 #pragma unroll
         for (int word = 0; word < WORDS; word++) {
             const uint32_t inside =
-                BORDER_WORDS >> word & 1 ? share.inside.words[word] : UINT32_MAX;
+                MASKED_WORDS >> word & 1 ? share.inside.words[word] : UINT32_MAX;
             cells.words[word] =
                 next_word<IS_CONWAY>(job, kept.older_sums.words[word], kept.newer_sums.words[word],
                                      next.newer_sums.words[word], kept.newer.words[word]) &
@@ -50,9 +61,11 @@ template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS> struct pipelin
         kept = next;
     }
 
-    /* In the steady state every stage has input, and none meets the top or the bottom border. */
+    /* In the steady state every stage has input, and none must mask a row. */
     __device__ bool is_steady() const
     {
+        if (IS_CONWAY)
+            return row >= first_steady;
         return __all_sync(ALL_LANES, row >= first_steady &&
                                          unsigned(row - first_at_bottom) >= ROWS + DEPTH - 1);
     }
@@ -69,7 +82,7 @@ template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS> struct pipelin
             for (int index = 0; index < ROWS; index++) {
                 const int y_leaving = share.first_row + row + index + stages_left - 1;
                 pass_stage(stages[depth], rows[index],
-                           !IS_STEADY && job.plan.border &&
+                           !IS_STEADY && !IS_CONWAY && job.plan.border &&
                                !life_is_inside(y_leaving, job.plan.height, 1));
             }
         }
@@ -94,25 +107,29 @@ template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS> struct pipelin
     }
 };
 
-template <int WORDS, int DEPTH, bool IS_CONWAY, int BORDER_WORDS>
+template <int WORDS, int DEPTH, bool IS_CONWAY, int MASKED_WORDS>
 __device__ void walk_strip(const life_job &job, const lane_share<WORDS> &share, uint8_t *from,
                            uint8_t *to, int generations)
 {
     const life_plan &plan = job.plan;
     const int first_full = generations == DEPTH ? -ROWS - 1 : plan.band_rows;
-    const int first_steady = plan.border ? max(first_full, 1 - share.first_row) : first_full;
+    const bool masks_rows = !IS_CONWAY && plan.border;
+    const int first_steady = masks_rows ? max(first_full, 1 - share.first_row) : first_full;
     const int first_at_bottom =
-        plan.border ? plan.height - share.first_row - (ROWS + DEPTH - 1) : plan.band_rows;
-    pipeline<WORDS, DEPTH, IS_CONWAY, BORDER_WORDS> rows = {
+        masks_rows ? plan.height - share.first_row - (ROWS + DEPTH - 1) : plan.band_rows;
+    /* The last iteration ends with the band: spare rows cost least where few stages run. */
+    const int iterations = (plan.band_rows + 2 * generations + ROWS - 1) / ROWS;
+    const int top = plan.band_rows - iterations * ROWS;
+    pipeline<WORDS, DEPTH, IS_CONWAY, MASKED_WORDS> rows = {
         job,
         share,
         opaque(from + share.offset),
         opaque(in_row<uint8_t>(plan, to + share.offset, share.first_row)),
         generations,
-        opaque(first_steady),
+        IS_CONWAY ? first_steady : opaque(first_steady),
         opaque(first_at_bottom),
-        wrap_row(plan, share.first_row - generations),
-        -2 * generations,
+        wrap_row(rows_in_a_lap<IS_CONWAY>(plan), share.first_row + top + generations),
+        top,
         {},
         {}};
 #pragma unroll
@@ -123,12 +140,12 @@ __device__ void walk_strip(const life_job &job, const lane_share<WORDS> &share, 
         rows.feed();
 }
 
-template <int WORDS, int DEPTH, int THREADS, bool IS_CONWAY, int BORDER_WORDS>
+template <int WORDS, int DEPTH, int THREADS, bool IS_CONWAY, int MASKED_WORDS>
 __global__ __launch_bounds__(THREADS, 1) void evolve_pipeline(const life_job job)
 {
     run_rounds(job, [&](uint8_t *from, uint8_t *to, int generations) {
         for_each_strip<WORDS>(job.plan, [&](const lane_share<WORDS> &share) {
-            walk_strip<WORDS, DEPTH, IS_CONWAY, BORDER_WORDS>(job, share, from, to, generations);
+            walk_strip<WORDS, DEPTH, IS_CONWAY, MASKED_WORDS>(job, share, from, to, generations);
         });
     });
 }
@@ -137,15 +154,15 @@ __global__ __launch_bounds__(THREADS, 1) void evolve_pipeline(const life_job job
 
 life_kernel_function life_pipeline_kernel(const life_plan &plan)
 {
-    constexpr int NONE = 0, OUTER = 0b1001, ALL = 0b1111;
+    constexpr int NONE = 0, OUTER = 0b1001, INNER = 0b0110, ALL = 0b1111;
     if (plan.column_words == 1) /* always a torus */
         return plan.is_conway ? evolve_pipeline<LIFE_PIPELINE_CONWAY_PLAIN, true, NONE>
                               : evolve_pipeline<LIFE_PIPELINE_GENERAL_PLAIN, false, NONE>;
     if (!plan.is_conway)
         return evolve_pipeline<LIFE_PIPELINE_GENERAL_INTERLEAVED, false, ALL>;
-    if (!plan.border)
+    if (!plan.border || plan.width % (32 * LIFE_INTERLEAVED_WORDS) == 0)
         return evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, NONE>;
     const bool ends_in_outer_word = OUTER >> (plan.width - 1) % LIFE_INTERLEAVED_WORDS & 1;
     return ends_in_outer_word ? evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, OUTER>
-                              : evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, ALL>;
+                              : evolve_pipeline<LIFE_PIPELINE_CONWAY_INTERLEAVED, true, INNER>;
 }

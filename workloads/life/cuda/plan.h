@@ -33,7 +33,7 @@ enum {
 
 /* Words per column, stages, and the most threads. The general rule has three times the
  * instructions, and gains from a shorter loop. */
-#define LIFE_PIPELINE_CONWAY_INTERLEAVED LIFE_INTERLEAVED_WORDS, 7, 256
+#define LIFE_PIPELINE_CONWAY_INTERLEAVED LIFE_INTERLEAVED_WORDS, 8, 256
 #define LIFE_PIPELINE_GENERAL_INTERLEAVED LIFE_INTERLEAVED_WORDS, 4, 256
 #define LIFE_PIPELINE_CONWAY_PLAIN 1, 12, 512
 #define LIFE_PIPELINE_GENERAL_PLAIN 1, 11, 512

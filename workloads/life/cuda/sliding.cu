@@ -102,14 +102,14 @@ __device__ void walk_strip(const life_job &job, const lane_share<1> &share, uint
 {
     constexpr int CHUNK = CHUNK_ROWS<RADIUS>, PREFETCH_ROWS = 8;
     const life_plan &plan = job.plan;
-    int y = wrap_row(plan, share.first_row - RADIUS);
+    int y = wrap_row(plan.height, share.first_row - RADIUS);
     uint8_t *const column = opaque(from + share.offset);
     uint8_t *const second = opaque(from + share.second_offset);
     uint8_t *const band = opaque(in_row<uint8_t>(plan, to + share.offset, share.first_row));
     lane_share<1>::loaded_row ahead[CHUNK];
     const auto load_ahead = [&] {
 #pragma unroll
-        for (int row = 0; row < CHUNK; row++, y = next_row(plan, y))
+        for (int row = 0; row < CHUNK; row++, y = next_row(plan.height, y))
             ahead[row] = share.load_below(plan, column, second, y);
     };
     load_ahead();

@@ -50,9 +50,9 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
         : job(job), share(job.plan, blockIdx.x, job.plan.strip_lanes), top(top)
     {
         const life_plan &plan = job.plan;
-        int y = top_y = wrap_row(plan, share.first_row + top);
+        int y = top_y = wrap_row(plan.height, share.first_row + top);
 #pragma unroll
-        for (int row = 0; row < ROWS; row++, y = next_row(plan, y)) {
+        for (int row = 0; row < ROWS; row++, y = next_row(plan.height, y)) {
             cells[row] = share.align(share.load(plan, job.current, y));
             inside[row] = life_is_inside(y, plan.height, plan.border) ? share.inside.words[0] : 0;
             rows_to_send |= life_lane_sends(&plan, &share, top + row) << row;
@@ -144,7 +144,7 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
             do {
                 y = first_y;
 #pragma unroll
-                for (int index = 0; index < BATCH; index++, y = next_row(job.plan, y))
+                for (int index = 0; index < BATCH; index++, y = next_row(job.plan.height, y))
                     if (lateness_of(batch[index]) < 0)
                         batch[index] = mail(column, y);
                 lateness = 0;
@@ -166,7 +166,7 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
         uint8_t *const column = opaque(mailbox + MESSAGE_WORDS * share.offset);
         const uint32_t sent = afresh(rows_to_send), received = afresh(rows_to_receive);
 #pragma unroll
-        for (int row = 0, y = afresh(top_y); row < ROWS; row++, y = next_row(job.plan, y))
+        for (int row = 0, y = afresh(top_y); row < ROWS; row++, y = next_row(job.plan.height, y))
             if (sent >> row & 1)
                 mail(column, y) = message{exchange} << 32 | cells[row].words[0];
         /* Looking before a message can have arrived would only hold it up. */
