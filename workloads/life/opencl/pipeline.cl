@@ -56,19 +56,17 @@ KERNEL_OF_THREADS void evolve(struct life_layout grid, global const uchar *restr
                               global uchar *restrict to, int band_rows, int generations,
                               struct polynomial_rule rule)
 {
-    /* The last iteration ends with the band: spare rows cost least where few stages run. */
-    const int top = band_rows - (band_rows + 2 * generations + ROWS - 1) / ROWS * ROWS;
     FOR_EACH_ITEM (item, share_count(grid, band_rows)) {
         const struct share share = share_of(grid, band_rows, item);
         struct stage stages[DEPTH] = {0};
         struct loaded_row ahead[ROWS];
-        int y = wrap_row(grid, share.first_row + top + generations);
+        int y = wrap_row(grid, share.first_row - generations);
         UNROLL
         for (int index = 0; index < ROWS; index++, y = next_row(grid, y))
             ahead[index] = load_row(grid, &share, from, y);
 
         DO_NOT_UNROLL
-        for (int row = top; row < share.rows; row += ROWS) {
+        for (int row = -2 * generations; row < share.rows; row += ROWS) {
             struct column_row rows[ROWS];
             UNROLL
             for (int index = 0; index < ROWS; index++, y = next_row(grid, y)) {
