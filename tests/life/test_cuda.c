@@ -2,6 +2,7 @@
  * that is the run for compute-sanitizer. */
 #include "common/random.h"
 #include "devices.h"
+#include "fixtures.h"
 #include "known_answers.h"
 #include "life/cuda/plan.h"
 #include "support/dice.h"
@@ -131,6 +132,15 @@ UNIT_TEST(every_radius_is_right)
     }
 }
 
+/* Only rows that are nearly full reach the highest bit of the largest radius's sums. */
+UNIT_TEST(a_dense_grid_is_right_at_the_largest_radius)
+{
+    struct life_problem problem = busy_soup(300, 150, true, LIFE_MAX_RADIUS, NULL);
+    problem.density_threshold = random_threshold(0.95);
+    problem.rule = rule_of("R16,C0,M1,S1000..1035,B1000..1035,NM", LIFE_MAX_RADIUS);
+    check_problem(&life_cuda_tuned, requested_shape(64, 2), problem, 1);
+}
+
 UNIT_TEST(a_shape_that_cannot_run_is_skipped)
 {
     const struct life_problem problem = busy_soup(300, 300, false, 1, "B3/S23");
@@ -179,6 +189,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(every_pipeline_kernel_is_right),
         cmocka_unit_test(a_pipeline_deeper_than_the_grid_is_right),
         cmocka_unit_test(every_radius_is_right),
+        cmocka_unit_test(a_dense_grid_is_right_at_the_largest_radius),
     };
     const struct CMUnitTest others[] = {
         cmocka_unit_test(a_shape_that_cannot_run_is_skipped),

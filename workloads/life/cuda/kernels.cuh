@@ -24,6 +24,7 @@ life_kernel_function life_tile_kernel(int thread_rows, bool is_conway);
 size_t life_tile_message_bytes(size_t pitch, int height);
 life_kernel_function life_pipeline_kernel(const life_plan &plan);
 life_kernel_function life_sliding_kernel(int radius);
+size_t life_sliding_shared_bytes(int radius, int threads);
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
@@ -66,17 +67,17 @@ template <typename Round> __device__ void run_rounds(const life_job &job, Round 
     }
 }
 
-/* Rows wrap even with a dead border, since nothing passes through that. */
-__device__ inline int wrap_row(int height, int y)
+/* Rows may wrap even with a masked border, since nothing passes through that. */
+__device__ inline int wrap_row(int period, int y)
 {
-    const int remainder = y % height;
-    return remainder < 0 ? remainder + height : remainder;
+    const int remainder = y % period;
+    return remainder < 0 ? remainder + period : remainder;
 }
 
 /* Two instructions: the difference is huge unless the row wraps. */
-__device__ inline int next_row(int height, int y)
+__device__ inline int next_row(int period, int y)
 {
-    return min(unsigned(y + 1), unsigned(y + 1 - height));
+    return min(unsigned(y + 1), unsigned(y + 1 - period));
 }
 
 /* The compiler must keep the value in a register, rather than work it out again or beforehand. */

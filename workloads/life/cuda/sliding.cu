@@ -11,6 +11,13 @@ namespace
  * squares leave registers for only two. */
 template <int RADIUS> constexpr int CHUNK_ROWS = RADIUS <= 12 ? 4 : 2;
 
+/* Only the largest radius has a sixth bit in its row sums, and no registers left for it. That bit
+ * waits in shared memory, in a ring for each thread. */
+__host__ __device__ constexpr int ring_words(int radius)
+{
+    return 2 * radius + 1 > 31 ? 2 * radius + 1 : 0;
+}
+
 template <int RADIUS> struct sliding_square {
     static constexpr int CHUNK = CHUNK_ROWS<RADIUS>;
     static constexpr int SPAN = 2 * RADIUS + 1;
@@ -24,14 +31,13 @@ template <int RADIUS> struct sliding_square {
 
     int oldest; /* place in the ring */
 
-    /* Only the largest radius has a sixth bit in its row sums, and no registers left for it. That
-     * bit waits in a ring in shared memory. */
-    static constexpr bool HAS_RING = SPAN > 31;
+    static constexpr bool HAS_RING = ring_words(RADIUS) > 0;
 
+    /* The span is odd, so a warp's words lie in different banks. */
     __device__ static uint32_t &ring(int place)
     {
-        __shared__ uint32_t words[SPAN][LIFE_SLIDING_MAX_THREADS(RADIUS)];
-        return words[place][threadIdx.x];
+        extern __shared__ uint32_t rings[];
+        return rings[threadIdx.x * SPAN + place];
     }
 
     __device__ void clear_ring()
@@ -163,4 +169,9 @@ life_kernel_function kernel_for(int radius, std::integer_sequence<int, INDEX...>
 life_kernel_function life_sliding_kernel(int radius)
 {
     return kernel_for(radius, std::make_integer_sequence<int, LIFE_MAX_RADIUS - 1>());
+}
+
+size_t life_sliding_shared_bytes(int radius, int threads)
+{
+    return sizeof(uint32_t) * ring_words(radius) * threads;
 }

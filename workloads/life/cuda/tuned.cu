@@ -14,6 +14,7 @@ struct tuned_engine {
     life_storage storage;
     const life_problem *problem;
     life_kernel_function kernel;
+    size_t shared_bytes;
     life_job job;
     int64_t generation;
 };
@@ -116,9 +117,12 @@ bool choose_kernel(tuned_engine *engine, const life_tuning *tuning, speedup_erro
     life_plan &plan = engine->job.plan;
     if (!life_plan_choose(&plan, engine->problem, tuning, multiprocessors, error))
         return false;
-    engine->kernel = kernel_for(plan, engine->problem->rule.radius);
-    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, engine->kernel,
-                                                           plan.shape.threads, 0),
+    const int radius = engine->problem->rule.radius;
+    engine->kernel = kernel_for(plan, radius);
+    if (plan.kernel == LIFE_KERNEL_SLIDING)
+        engine->shared_bytes = life_sliding_shared_bytes(radius, plan.shape.threads);
+    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                 &blocks_each, engine->kernel, plan.shape.threads, engine->shared_bytes),
              error);
     if (plan.shape.blocks > blocks_each * multiprocessors)
         return SPEEDUP_SKIP(error,
@@ -166,7 +170,8 @@ bool launch(tuned_engine *engine, int generations, speedup_error *error)
     job.meeting = storage->meeting;
     void *arguments[] = {&job};
     CUDA_TRY(cudaLaunchCooperativeKernel((const void *)engine->kernel, job.plan.shape.blocks,
-                                         job.plan.shape.threads, arguments, 0, storage->stream),
+                                         job.plan.shape.threads, arguments, engine->shared_bytes,
+                                         storage->stream),
              error);
     const int rounds = (generations + job.plan.depth - 1) / job.plan.depth;
     job.exchanges_before += rounds - 1;
