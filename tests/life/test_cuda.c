@@ -74,6 +74,21 @@ UNIT_TEST(every_tile_kernel_is_right)
         check_tile_kernel(&dice, heights[i / 4], i & 1, radius_1_rules[i >> 1 & 1]);
 }
 
+/* A fault at a strip's outer edge seldom reaches its cells within a round, so it takes many grids.
+ */
+UNIT_TEST(tiles_keep_the_side_borders_dead)
+{
+    struct dice dice = {.seed = 4};
+    for (int example = 0; example < 400; example++) {
+        const int columns = roll(&dice, 1, 12), width = 32 * columns + roll(&dice, -1, 1);
+        const int height = roll(&dice, 3, 300), threads = LIFE_WARP << roll(&dice, 0, 2);
+        const struct life_tuning tuning = requested_shape(threads, roll(&dice, 1, 12));
+        struct life_problem problem = busy_soup(width, height, false, 1, "B3/S23");
+        problem.density_threshold = random_threshold(roll(&dice, 20, 70) / 100.0);
+        check_problem(&life_cuda_tuned, tuning, problem, plan_of(problem, tuning).depth + 2);
+    }
+}
+
 UNIT_TEST(every_pipeline_kernel_is_right)
 {
     static const struct {
@@ -194,6 +209,7 @@ int main(int argument_count, char **arguments)
     const struct CMUnitTest others[] = {
         cmocka_unit_test(a_shape_that_cannot_run_is_skipped),
         cmocka_unit_test(tuned_agrees_with_the_cpu),
+        cmocka_unit_test(tiles_keep_the_side_borders_dead),
         cmocka_unit_test(paper_agrees_with_the_cpu),
         cmocka_unit_test(paper_runs_in_any_shape),
         cmocka_unit_test(paper_gives_the_known_answers),

@@ -58,6 +58,19 @@ UNIT_TEST(conways_rule_holds_for_every_neighbourhood)
     check_radius_1(&rule);
 }
 
+/* The tiles rely on this, though a dead cell's own row cannot really sum to three. */
+UNIT_TEST(no_cell_is_born_in_a_crowd)
+{
+    static const uint32_t crowds[][3] = {{1, 1, 0}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}};
+    for (size_t i = 0; i < 8 * SPEEDUP_COUNT(crowds); i++) {
+        const uint32_t *twos = crowds[i / 8];
+        const struct triple above = {i & 1, twos[0]};
+        const struct triple middle = {i >> 1 & 1, twos[1]};
+        const struct triple below = {i >> 2 & 1, twos[2]};
+        assert_int_equal(next_by_conway(above, middle, below, 0), 0);
+    }
+}
+
 static bool is_planned_as_conway(const char *rule, int radius)
 {
     const struct life_problem problem = {.width = 64, .height = 64, .rule = rule_of(rule, radius)};
@@ -187,6 +200,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conways_rule_holds_for_every_neighbourhood),
+        cmocka_unit_test(no_cell_is_born_in_a_crowd),
         cmocka_unit_test(only_conways_rule_gets_its_kernels),
         cmocka_unit_test(other_rules_hold_for_every_neighbourhood),
         cmocka_unit_test(a_sliding_sum_counts_the_square),

@@ -42,6 +42,8 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
     triple sums[ROWS + 2]; /* of the rows, and of one more at either end */
     int top_y;
     uint32_t rows_to_send = 0, rows_to_receive = 0; /* a bit each */
+    uint32_t crowded;                               /* on or beyond a side border; see add_row */
+    bool has_border_row = false;
 
     /* Where there are registers for them, the inner rows' sums are ready when a barrier opens. */
     static constexpr bool SUMS_AHEAD = ROWS <= 16;
@@ -50,56 +52,79 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
         : job(job), share(job.plan, blockIdx.x, job.plan.strip_lanes), top(top)
     {
         const life_plan &plan = job.plan;
+        /* Crowding a cell would carry into the next if both cells beside it lived. What lies west
+         * of a strip is unknown, and the first strip's halo would repeat its first column. */
+        const bool is_western_halo = threadIdx.x % plan.strip_lanes == 0;
+        const bool is_before_grid = IS_CONWAY && plan.border && is_western_halo && blockIdx.x == 0;
+        const uint32_t between = is_before_grid ? 0 : share.inside.words[0];
+        crowded = ~between & ~uint32_t{is_western_halo};
         int y = top_y = wrap_row(plan.height, share.first_row + top);
 #pragma unroll
         for (int row = 0; row < ROWS; row++, y = next_row(plan.height, y)) {
             cells[row] = share.align(share.load(plan, job.current, y));
-            inside[row] = life_is_inside(y, plan.height, plan.border) ? share.inside.words[0] : 0;
+            if (is_before_grid)
+                cells[row] = {};
+            const bool is_inside = life_is_inside(y, plan.height, plan.border);
+            inside[row] = is_inside ? between : 0;
+            has_border_row |= !is_inside;
             rows_to_send |= life_lane_sends(&plan, &share, top + row) << row;
             rows_to_receive |= life_lane_receives(&plan, &share, top + row) << row;
         }
+        if (is_before_grid)
+            rows_to_receive = 0;
     }
 
-    __device__ void add_inner_rows()
+    /* B3/S23 keeps the side borders dead without a mask, if two of any three rows count two more
+     * cells there: nothing is born in a crowd. The addition leaves the logic unit free. */
+    template <bool IS_MASKED> __device__ triple add_row(int row) const
+    {
+        triple sum = add_across(cells[row]).words[0];
+        if (!IS_MASKED && (row % 3 < 2 || row >= ROWS - 2))
+            sum.twos += crowded;
+        return sum;
+    }
+
+    template <bool IS_MASKED> __device__ void add_inner_rows()
     {
 #pragma unroll
         for (int row = 1; row < ROWS - 1; row++)
-            sums[row + 1] = add_across(cells[row]).words[0];
+            sums[row + 1] = add_row<IS_MASKED>(row);
     }
 
-    __device__ void publish(edge *mine)
+    template <bool IS_MASKED> __device__ void publish(edge *mine)
     {
-        mine[TOP] = {sums[1] = add_across(cells[0]).words[0]};
-        mine[BOTTOM] = {sums[ROWS] = add_across(cells[ROWS - 1]).words[0]};
+        mine[TOP] = {sums[1] = add_row<IS_MASKED>(0)};
+        mine[BOTTOM] = {sums[ROWS] = add_row<IS_MASKED>(ROWS - 1)};
         if (SUMS_AHEAD)
-            add_inner_rows();
+            add_inner_rows<IS_MASKED>();
     }
 
-    __device__ void advance(const edge *above, const edge *below)
+    template <bool IS_MASKED> __device__ void advance(const edge *above, const edge *below)
     {
         sums[0] = above[BOTTOM].sums;
         sums[ROWS + 1] = below[TOP].sums;
         if (!SUMS_AHEAD)
-            add_inner_rows();
+            add_inner_rows<IS_MASKED>();
 #pragma unroll
-        for (int row = 0; row < ROWS; row++)
-            cells[row].words[0] =
-                inside[row] & next_word<IS_CONWAY>(job, sums[row], sums[row + 1], sums[row + 2],
-                                                   cells[row].words[0]);
+        for (int row = 0; row < ROWS; row++) {
+            const uint32_t next = next_word<IS_CONWAY>(job, sums[row], sums[row + 1], sums[row + 2],
+                                                       cells[row].words[0]);
+            cells[row] = {IS_MASKED ? next & inside[row] : next};
+        }
     }
 
     /* The warp works in the first `busy` generations, and then only lets the others go on. Unlike
      * __syncthreads, this barrier may be met in several places. */
-    __device__ void evolve(edge *mine, int generations, int busy)
+    template <bool IS_MASKED> __device__ void evolve(edge *mine, int generations, int busy)
     {
         const edge *above = mine - job.plan.strip_lanes, *below = mine + job.plan.strip_lanes;
         const auto take_step = [&](int from, int to) {
             __barrier_sync(0);
-            advance(above + from, below + from);
-            publish(mine + to);
+            advance<IS_MASKED>(above + from, below + from);
+            publish<IS_MASKED>(mine + to);
         };
         __barrier_sync(0);
-        publish(mine);
+        publish<IS_MASKED>(mine);
 #pragma unroll 1
         for (int pairs = busy / 2; pairs > 0; pairs--) {
             take_step(0, OTHER_COPY);
@@ -198,12 +223,17 @@ __global__ __launch_bounds__(LIFE_TILE_MAX_THREADS, 1) void evolve_tiles(const l
     tile_column<ROWS, IS_CONWAY> column(job,
                                         int(threadIdx.x) / plan.strip_lanes * ROWS - plan.depth);
 
+    const bool is_masked = !IS_CONWAY || __any_sync(ALL_LANES, column.has_border_row);
+    edge *const mine = &edges[LIFE_WARP + threadIdx.x];
     unsigned exchange = job.exchanges_before;
     for (int left = job.generations;; left -= plan.depth) {
         /* A warp rests once its rows can no longer reach the band. */
         const int generations = min(left, plan.depth);
-        column.evolve(&edges[LIFE_WARP + threadIdx.x], generations,
-                      max(generations - distance_to_band, 0));
+        const int busy = max(generations - distance_to_band, 0);
+        if (is_masked)
+            column.template evolve<true>(mine, generations, busy);
+        else
+            column.template evolve<false>(mine, generations, busy);
         if (left <= plan.depth)
             break;
         column.renew_halo(++exchange);
