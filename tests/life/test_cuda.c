@@ -74,8 +74,7 @@ UNIT_TEST(every_tile_kernel_is_right)
         check_tile_kernel(&dice, heights[i / 4], i & 1, radius_1_rules[i >> 1 & 1]);
 }
 
-/* A fault at a strip's outer edge seldom reaches its cells within a round, so it takes many grids.
- */
+/* Many grids, as a fault in a halo lane seldom reaches the strip's own cells within a round. */
 UNIT_TEST(tiles_keep_the_side_borders_dead)
 {
     struct dice dice = {.seed = 4};
