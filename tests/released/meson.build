@@ -6,4 +6,6 @@ shared_module(
   include_directories: include_directories('include'),
 )
 
-test('released', files('released.sh'), env: cli_environment, suite: 'released', timeout: 600)
+foreach name : ['released', 'd8c0ca4']
+  test(name, files(name + '.sh'), env: cli_environment, suite: 'released', timeout: 600)
+endforeach

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Plug-ins, configs and results of the first release keep working. See README.md here.
+# Plug-ins, configs and results of earlier releases keep working. See README.md here.
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE/tests/cli/common.sh"
 
