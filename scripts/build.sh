@@ -10,13 +10,18 @@ record=$build/tools-found # what `describe_tools` said when the folder was set u
 # describe_tools C_COMPILER
 describe_tools() {
     printf '%s\n%s\nlacks: %s\n' "$1" "$(command -v nvcc || true)" \
-        "$(scripts/packages.sh --missing render test)"
+        "$(scripts/packages.sh --missing render)"
 }
 
 # As after installing cuRAND, or naming another host compiler.
 toolkit_is_mended() {
     grep -qs 'TOOLKIT_WAS_REFUSED 1' "$build/workloads/common/toolkit/cuda_settings.h" &&
         workloads/common/toolkit/probe.sh nvcc >/dev/null
+}
+
+# The folder was set up before cmocka was installed.
+lacks_its_tests() {
+    [[ " $* " == *" test "* && $(meson introspect --tests "$build") == '[]' ]]
 }
 
 # The last build's compilers serve until others are named, as sudo drops both CC and the PATH.
@@ -37,6 +42,8 @@ if [[ ! -f $build/build.ninja ]]; then
     meson setup "$build"
 elif [[ $found != "$before" ]] || toolkit_is_mended; then
     meson setup --wipe "$build"
+elif lacks_its_tests "$@"; then
+    meson setup --reconfigure "$build" # keeps what is compiled
 fi
 echo "$found" >"$record"
 

@@ -58,6 +58,28 @@ MESON
     says 'no work to do'
 }
 
+test_installing_the_test_library_compiles_nothing_again() {
+    small_project
+    script scripts/packages.sh <<'SH'
+case " $* " in
+" --missing "*" test "*) [ -e cmocka.pc ] || echo libcmocka-dev ;;
+*" test "*) printf 'Name: cmocka\nDescription: none\nVersion: 1\n' >cmocka.pc ;;
+esac
+SH
+    cp "$SOURCE/scripts/test.sh" scripts/
+    cat >>meson.build <<MESON
+if dependency('cmocka', method: 'pkg-config', required: false).found()
+  test('passes', find_program('true'))
+endif
+MESON
+    export PKG_CONFIG_LIBDIR=$PWD
+    expect 0 make
+    says Compiling
+    expect 0 make test
+    says '1 passed'
+    lacks -F Compiling output || fail "the build was wiped"
+}
+
 test_install_says_how_to_run_the_program() {
     small_project
     expect 0 make install PREFIX="$PWD/my prefix"

@@ -29,6 +29,11 @@ expect_status() {
     grep -q "$pattern" said || fail "'$pattern' is not in: $(cat said)"
 }
 
+# Other programs are called `convert` too.
+has_imagemagick() {
+    convert -version 2>/dev/null | grep -q '^Version: ImageMagick'
+}
+
 # cells_of_image FILE [OPTION...]: its bright pixels, as --print would write them.
 cells_of_image() {
     convert "$@" -colorspace Gray -threshold 50% -compress none pbm:- | {

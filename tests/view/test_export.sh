@@ -43,8 +43,10 @@ cmp at-31 resumed || fail "a saved pattern did not carry on as the run did"
 ! cmp -s at-31 other-seed || fail "the seed changed nothing"
 
 [ "$(head -c 4 a.png | tail -c 3)" = PNG ] || fail "a.png is no PNG"
-if command -v convert >/dev/null; then
+if has_imagemagick; then
     cells_of_image a.png | cmp - at-20 || fail "the image is not the grid"
+else
+    echo "SKIP: the pixels of the image, which need ImageMagick"
 fi
 
 expect_status 0 "^usage: speedup view" --help

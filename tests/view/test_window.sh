@@ -2,7 +2,7 @@
 # Drives the window on a private X server, and compares screenshots with --print:
 # test_window.sh VIEWER
 set -eu
-for tool in Xvfb xdotool import convert; do
+for tool in Xvfb xdotool import; do
     if ! command -v "$tool" >/dev/null; then
         echo "SKIP: $tool is not on the PATH (Debian packages xvfb, xdotool and imagemagick)"
         exit 77
@@ -10,6 +10,10 @@ for tool in Xvfb xdotool import convert; do
 done
 # shellcheck source=tests/view/support.sh
 . "$(dirname "$0")/support.sh"
+if ! has_imagemagick; then
+    echo "SKIP: the convert on the PATH is not ImageMagick's"
+    exit 77
+fi
 
 eventually() {
     deadline=$(($(date +%s) + 60))
