@@ -25,12 +25,14 @@ YAML
 # ab STATUS [OPTION]...: without gnuplot, which is slow.
 ab() {
     rm -rf out runs
-    mkdir -p tools && ln -sf "$(command -v grep)" tools
+    mkdir -p tools
+    ln -sf "$(command -v grep)" tools
     PATH=$PWD/tools expect "$1" "$SPEEDUP" ab before.yaml after.yaml --out out "${@:2}"
 }
 
 test_pairs_are_adjacent_and_in_either_order() {
-    side before 100 && side after 100
+    side before 100
+    side after 100
     ab 0 --fail-if-slower 5 --set warmups=0
     same "$(paste -d' ' - - <runs | sort -u | paste -sd,)" \
         'after 1 before 1,after 2 before 2,before 1 after 1,before 2 after 2'
@@ -40,7 +42,8 @@ test_pairs_are_adjacent_and_in_either_order() {
 }
 
 test_pairs_show_a_slowdown_that_drift_hides_from_separate_runs() {
-    side before 100 && side after 115
+    side before 100
+    side after 115
     ab 1 --fail-if-slower 5
     says 'is 15.0% slower in after'
     grep -qF 'n 1, serial is 15.0% slower in after' out/overview.md || fail "$(cat out/overview.md)"
@@ -55,7 +58,8 @@ test_pairs_show_a_slowdown_that_drift_hides_from_separate_runs() {
 }
 
 test_noisy_pairs_go_on_to_max_repeats() {
-    side before 100 && side after 100
+    side before 100
+    side after 100
     # shellcheck disable=SC2016 # for the script
     sed -i '/took/i [ "$1$4" != after2 ] || count=$((count + count % 2 * 9))' solver
     ab 0 --set max_repeats=30
@@ -64,22 +68,26 @@ test_noisy_pairs_go_on_to_max_repeats() {
 }
 
 test_another_answer_fails() {
-    side before 100 1 && side after 100 999
+    side before 100 1
+    side after 100 999
     ab 1
     says 'gives another answer: check is 1 in before and 999 in after'
 }
 
 test_a_crash_fails_and_its_repair_passes() {
-    side before 100 && side after 100 crash
+    side before 100
+    side after 100 crash
     ab 1
     says 'was ok, and in after its status is crashed'
     grep -qF 'its status is crashed' out/overview.md || fail "$(cat out/overview.md)"
-    side before 100 crash && side after 100
+    side before 100 crash
+    side after 100
     ab 0
 }
 
 test_a_case_that_is_gone_fails_and_a_new_one_passes() {
-    side before 100 && side after 100
+    side before 100
+    side after 100
     sed -i 's/n: \[1, 2\]/n: [2, 3, 1]/' after.yaml
     ab 0 --fail-if-slower 5
     same "$(sorted out/compare.csv n,ratio label=after)" '1,1 2,1'
@@ -89,16 +97,20 @@ test_a_case_that_is_gone_fails_and_a_new_one_passes() {
 }
 
 test_one_repeat_is_still_tested() {
-    side before 100 && side after 300
+    side before 100
+    side after 300
     ab 1 --fail-if-slower 5 --set repeats=1
     says 'is 200.0% slower'
 }
 
 test_an_interrupted_run_resumes_in_pairs() {
-    side before 100 && side after 115
+    side before 100
+    side after 115
     ab 0
-    head -n 8 out/before/before/samples.csv >shorter && mv shorter out/before/before/samples.csv
-    head -n 7 out/after/after/samples.csv >shorter && mv shorter out/after/after/samples.csv
+    head -n 8 out/before/before/samples.csv >shorter
+    mv shorter out/before/before/samples.csv
+    head -n 7 out/after/after/samples.csv >shorter
+    mv shorter out/after/after/samples.csv
     expect 2 speedup ab before.yaml after.yaml --out out
     says 'add --resume'
     expect 0 speedup ab before.yaml after.yaml --out out --resume --set keys.name=null
@@ -118,7 +130,8 @@ test_a_plug_in_is_cut_alike_on_both_sides() {
 }
 
 test_bad_use_writes_nothing() {
-    side before 100 && echo 'workload: lief' >after.yaml
+    side before 100
+    echo 'workload: lief' >after.yaml
     ab 2
     says "after.yaml:1: unknown workload 'lief'"
     side after 100
@@ -127,13 +140,16 @@ test_bad_use_writes_nothing() {
 }
 
 commit() {
-    git add -A && git -c user.name=test -c user.email=test@example.org commit -qm "$1"
+    git add -A
+    git -c user.name=test -c user.email=test@example.org commit -qm "$1"
 }
 
 # A repository, which becomes the current folder, whose bench.yaml runs what make builds.
 repository() {
-    needs git && needs make
-    mkdir project && cd project
+    needs git
+    needs make
+    mkdir project
+    cd project
     export GIT_CONFIG_GLOBAL=/dev/null
     git init -q
     printf 'solver: source\n\tcp source solver\n' >Makefile
@@ -144,21 +160,27 @@ repository() {
 }
 
 git_state() {
-    git status --porcelain && git diff HEAD && git worktree list --porcelain && git for-each-ref
+    git status --porcelain
+    git diff HEAD
+    git worktree list --porcelain
+    git for-each-ref
 }
 
 test_the_manuals_recipe_gates_a_commit() {
     sed -n '/^## In continuous integration/,/^## /p' "$SOURCE/docs/comparing.md" |
         awk '/^```/ { inside = $0 == "```sh"; next } inside' >recipe
     written recipe
-    mkdir bin && ln -s "$SPEEDUP" bin/speedup
+    mkdir bin
+    ln -s "$SPEEDUP" bin/speedup
     export PATH=$PWD/bin:$PATH
     repository
     git update-ref refs/remotes/origin/main HEAD
-    echo '# the same speed' >>source && commit second
+    echo '# the same speed' >>source
+    commit second
     expect 0 bash -e ../recipe
     rm -r gate
-    script source <<<'echo took 2.000e-9' && commit third
+    script source <<<'echo took 2.000e-9'
+    commit third
     expect 1 bash -e ../recipe
     says 'is 100.0% slower in after'
     same "$(git worktree list | wc -l)" 1
@@ -166,7 +188,8 @@ test_the_manuals_recipe_gates_a_commit() {
 
 test_since_leaves_the_tree_untouched_when_interrupted_and_resumed() {
     repository
-    mkdir deep && git mv Makefile source bench.yaml deep
+    mkdir deep
+    git mv Makefile source bench.yaml deep
     local base=${PWD%/*} state driver signal status
     printf '\t[ ! -e %s/stall ] || { echo >%s/stalled; sleep 600; }\n' "$base" "$base" >>deep/Makefile
     commit second
@@ -207,7 +230,8 @@ test_since_refuses_what_it_cannot_compare() {
     cp bench.yaml new.yaml
     expect 2 speedup ab new.yaml --since HEAD --out out
     says 'there is no new.yaml in the revision HEAD'
-    echo '{workload: life, params: {size: 32}}' >life.yaml && commit second
+    echo '{workload: life, params: {size: 32}}' >life.yaml
+    commit second
     expect 2 speedup ab life.yaml --since HEAD --out out
     says '--since is for commands and plug-ins'
     [[ ! -e out ]] || fail "it wrote a folder"

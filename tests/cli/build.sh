@@ -5,7 +5,8 @@ source "$SOURCE/tests/cli/common.sh"
 
 # project LINE...: `compile OUT LEVEL` makes a program from `source` that takes LEVEL nanoseconds.
 project() {
-    mkdir -p tmp && export TMPDIR=$PWD/tmp
+    mkdir -p tmp
+    export TMPDIR=$PWD/tmp
     # shellcheck disable=SC2016 # for the script
     echo 'echo "took $level.000e-9"' >source
     script compile <<'SH'
@@ -103,7 +104,8 @@ test_builds_that_overwrite_each_other_are_caught() {
 }
 
 test_the_report_names_the_users_compiler_and_not_ours() {
-    needs cc && needs make
+    needs cc
+    needs make
     project 'build: [make, -s, "OUT={build}/x"]' 'implementations: {serial: {run: ["{build}/x"]}}'
     printf '#include <stdio.h>\nint main(void) { puts(__TIME__ " took 1.000e-9"); }\n' >x.c
     # shellcheck disable=SC2016 # for make
@@ -117,7 +119,8 @@ test_the_report_names_the_users_compiler_and_not_ours() {
 exec cc "$@"
 SH
     expect 0 speedup run e.yaml --out other --label other --set 'build=[make, CC=./mine, "OUT={build}/x"]'
-    grep -qF 'Mine &lt;C&gt; 9.87' other/index.html && grep -qF 'make CC=./mine' other/index.html
+    grep -qF 'Mine &lt;C&gt; 9.87' other/index.html
+    grep -qF 'make CC=./mine' other/index.html
     grep -q ^c_flags other/machine.csv
     lacks -E 'c_flags|c_compiler|ffp-contract' other/index.html
     sed -i 's/^c_compiler,.*/c_compiler,another/' other/machine.csv
@@ -129,15 +132,19 @@ SH
 test_a_changed_source_is_not_resumed() {
     usual
     expect 0 speedup run e.yaml --out out
-    head -n 3 out/e/samples.csv >shorter && cp shorter out/e/samples.csv
-    cp source original && echo 'echo faster' >>source
+    head -n 3 out/e/samples.csv >shorter
+    cp shorter out/e/samples.csv
+    cp source original
+    echo 'echo faster' >>source
     expect 2 speedup run e.yaml --out out --resume
     says 'cannot resume out/e: what the build' 'has changed'
     cmp shorter out/e/samples.csv
-    cp compile works && echo 'exit 1' >>compile
+    cp compile works
+    echo 'exit 1' >>compile
     expect 2 speedup run e.yaml --out out --resume
     says 'worked before'
-    cp works compile && cp original source
+    cp works compile
+    cp original source
     expect 0 speedup run e.yaml --out out --resume
     same "$(cells out/e/samples.csv status | grep -c ok)" 8
     leaves_no_folder
@@ -210,7 +217,8 @@ test_builds_that_no_round_needs_do_not_pile_up() {
 
 plug_in() {
     needs cc
-    mkdir -p tmp && export TMPDIR=$PWD/tmp
+    mkdir -p tmp
+    export TMPDIR=$PWD/tmp
     script compile <<'SH'
 echo "$2" >>builds
 exec cc -shared -fPIC -fopenmp -D_GNU_SOURCE -I"$SOURCE/harness/include" "$2" -o "$1" "$SOURCE/tests/cli/scripted.c" -lm

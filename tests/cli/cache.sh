@@ -27,7 +27,7 @@ test_workers_do_not_read_the_table_again() {
     same "$(distinct out/second/samples.csv status,rows)" ok,50
 
     write_experiments "echo damaged >$PWD/table.csv"
-    TMPDIR=$PWD/missing "$SPEEDUP" run x.yaml --out uncached --no-report >output 2>&1 &&
+    ! TMPDIR=$PWD/missing "$SPEEDUP" run x.yaml --out uncached --no-report >output 2>&1 ||
         fail "the damage went unnoticed without a cache"
     says table.csv
 }

@@ -3,13 +3,18 @@
 # with `run_tests`; each function runs in an empty folder of its own. Arguments select functions.
 # The environment gives SPEEDUP (the program), SOURCE (the source tree) and FIXTURES (built helpers).
 set -uo pipefail
+shopt -s inherit_errexit
 export LC_ALL=C
 unset COLUMNS # it would wrap the lines that tests look for
 selected=("$@")
 
+# The message goes to a file, so that it also fails the test from within a $(...) or a pipe.
+failures=/dev/stdout
 fail() {
-    echo "$*"
-    [[ ! -f output ]] || { echo '--- last output' && tail -n 30 output; }
+    {
+        echo "$*"
+        [[ ! -f output ]] || printf -- '--- last output\n%s\n' "$(tail -n 30 output)"
+    } >>"$failures"
     exit 1
 }
 
@@ -85,19 +90,26 @@ cells() {
             }
             return count
         }
-        function value(name) {
-            return name in position ? row[position[name]] : "no column " name
+        function place(name) {
+            if (!(name in position)) exit 1
+            return position[name]
         }
-        NR == 1 { for (i = parse($0, row); i > 0; i--) position[row[i]] = i; next }
-        {
-            parse($0, row)
+        NR == 1 {
+            for (i = parse($0, row); i > 0; i--) position[row[i]] = i
+            for (i = count = split(wanted, names, ","); i > 0; i--) shown[i] = place(names[i])
             for (i = split(filters, filter, " "); i > 0; i--) {
                 split(filter[i], pair, "=")
-                if (value(pair[1]) != pair[2]) next
+                required[place(pair[1])] = pair[2]
             }
-            count = split(wanted, names, ",")
-            for (i = 1; i <= count; i++) printf "%s%s", value(names[i]), i < count ? "," : "\n"
-        }' "$1"
+            next
+        }
+        {
+            parse($0, row)
+            for (i in required) if (row[i] != required[i]) next
+            for (i = 1; i <= count; i++) printf "%s%s", row[shown[i]], i < count ? "," : "\n"
+        }
+        END { if (NR == 0) exit 1 }' "$1" || (($? == 141)) || # the reader may have seen enough
+        fail "$1 is missing, or lacks a column of: ${*:2}"
 }
 
 # The same on one line, with repeated neighbours left out.
@@ -110,16 +122,21 @@ sorted() {
     cells "$@" | sort -u | paste -sd' '
 }
 
+has_column() {
+    written "$1"
+    [[ ,$(head -n 1 "$1"), == *,"$2",* ]]
+}
+
 # with_column FILE COLUMN AWK_EXPRESSION: the file with that column replaced. No cell may be quoted.
 with_column() {
     awk -F, -v OFS=, -v name="$2" '
         NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i; if (!at) exit 1 }
-        NR > 1 { $at = '"$3"' } 1' "$1"
+        NR > 1 { $at = '"$3"' } 1' "$1" || fail "$1 is missing, or lacks the column $2"
 }
 
 # script NAME: an executable shell script from standard input.
 script() {
-    { echo '#!/bin/sh' && cat; } >"$1"
+    { echo '#!/bin/sh'; cat; } >"$1"
     chmod +x "$1"
 }
 
@@ -152,22 +169,45 @@ needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# note_error STATUS WHERE. `set -e` cannot see into an argument such as "$(awk ... missing-file)".
+# Status 1 is also grep's "no match", and 141 a closed pipe, so those count only where it can.
+note_error() {
+    case $1 in
+    1 | 141) echo "status $1 from $2" >"$failures.last" ;;
+    *) echo "status $1 from $2" >>"$failures" ;;
+    esac
+}
+
 run_tests() {
     local name folder status passed=0 failed=0
     ((${#selected[@]} > 0)) || mapfile -t selected < <(compgen -A function test_)
     for name in "${selected[@]}"; do
         folder=$(mktemp -d)
+        failures=$folder.failures
         (
-            set -e
+            set -eE
+            trap 'note_error $? "line $LINENO: $BASH_COMMAND"' ERR
             cd "$folder"
             "$name"
         )
         status=$?
-        rm -rf "$folder"
+        if [[ -e $failures ]]; then
+            status=1
+            cat "$failures"
+        elif ((status != 0 && status != 77)); then
+            cat "$failures.last"
+        fi
+        rm -rf "$folder" "$failures" "$failures.last"
         case $status in
-        0) echo "ok $name" && passed=$((passed + 1)) ;;
+        0)
+            echo "ok $name"
+            passed=$((passed + 1))
+            ;;
         77) ;;
-        *) echo "FAILED $name" && failed=$((failed + 1)) ;;
+        *)
+            echo "FAILED $name"
+            failed=$((failed + 1))
+            ;;
         esac
     done
     ((failed == 0)) || exit 1

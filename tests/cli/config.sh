@@ -124,7 +124,7 @@ test_every_shipped_config_plans() {
 
 test_saved_another_way() {
     printf 'name: x\ntitle: "Größe"\nworkload: life\nparams:\n  size: 16..64 x2\n' >clean.yaml
-    { printf '\xef\xbb\xbf' && sed 's/$/\r/' clean.yaml; } >windows.yaml
+    { printf '\xef\xbb\xbf'; sed 's/$/\r/' clean.yaml; } >windows.yaml
     iconv -f UTF-8 -t UTF-16 clean.yaml >wide.yaml
     iconv -f UTF-8 -t WINDOWS-1252 clean.yaml >legacy.yaml
     local file

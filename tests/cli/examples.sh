@@ -37,7 +37,9 @@ test_plugin() {
 }
 
 test_mpi() {
-    needs mpicc && needs mpirun && needs_two_cpus
+    needs mpicc
+    needs mpirun
+    needs_two_cpus
     # As when it lacks its header, or meets the compiler of a conda environment.
     printf '#include <mpi.h>\nint main(void) { return MPI_Finalize(); }\n' >try.c
     mpicc try.c >output 2>&1 || skip "mpicc cannot build a program"

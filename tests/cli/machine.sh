@@ -31,7 +31,8 @@ test_the_shells_openmp_settings_do_not_shrink_a_team() {
 workers_are_asleep() {
     local threads
     mapfile -t threads < <(grep -ls "^PPid:.$1\$" /proc/[0-9]*/task/*/status)
-    ((${#threads[@]} > 0)) && ! grep -q '^State:.R' "${threads[@]}"
+    ((${#threads[@]} > 0)) || return 1
+    ! grep -q '^State:.R' "${threads[@]}" || return 1
 }
 
 test_a_team_does_not_spin_on_after_a_skip() {

@@ -17,7 +17,8 @@ write_plug_in() {
 
 use_pocl() {
     [[ -f /etc/OpenCL/vendors/pocl.icd ]] || skip 'PoCL is not installed'
-    mkdir vendors && cp /etc/OpenCL/vendors/pocl.icd vendors
+    mkdir vendors
+    cp /etc/OpenCL/vendors/pocl.icd vendors
     export OCL_ICD_VENDORS=$PWD/vendors
 }
 

@@ -107,7 +107,8 @@ SH
     measure 1 "${config[@]}"
     says 'the program did not write'
     same "$(echo log*) $(tail -n 1 log)" 'log log.~1~ took 3'
-    rm log && ln -s runs log
+    rm log
+    ln -s runs log
     measure 1 "${config[@]}"
     says 'not a regular file'
 }

@@ -221,7 +221,7 @@ is_searching() {
 
 test_a_search_obeys_the_timeout() {
     start_endless_search 'timeout: 1'
-    wait "$driver" && fail "the run succeeded"
+    ! wait "$driver" || fail "the run succeeded"
     same "$(distinct $samples status)" timeout
     says 'searching its output reached the timeout of 1 s'
 }

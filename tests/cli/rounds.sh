@@ -158,7 +158,8 @@ test_a_short_span_is_mentioned_once() {
     same "$(grep -c 'intervals cover only those seconds.*duration' output)" 1
 
     with_column $samples started 'NR * 2' >spread
-    rm -r out/y && mv spread $samples
+    rm -r out/y
+    mv spread $samples
     expect 0 speedup report out
     lacks -F 'those seconds' output out/index.html
 }

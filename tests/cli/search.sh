@@ -100,7 +100,8 @@ test_it_resumes_without_repeating_a_case() {
     # shellcheck disable=SC2016
     config 'evaluations: 30' 'if [ -e stall ] && [ $(wc -l <calls) = 17 ]; then echo >stalled; sleep 500; fi'
     expect 0 speedup run x.yaml --out whole --no-report
-    : >calls && touch stall
+    : >calls
+    touch stall
     "$SPEEDUP" run x.yaml --out out --set 'search={evaluations: 30}' >output 2>&1 &
     await test -e stalled
     kill -TERM $!

@@ -119,9 +119,11 @@ test_refusals() {
     refused 'one of 2 shards' s0 half s2
     expect 0 speedup run x.yaml --out whole --no-report
     refused 'not a shard' whole
-    cp -r s1 unlike && sed -i 's/^cpu,.*/cpu,Z80/' unlike/machine.csv
+    cp -r s1 unlike
+    sed -i 's/^cpu,.*/cpu,Z80/' unlike/machine.csv
     refused "'Z80'" s0 unlike s2
-    cp -r s1 cut && sed -i '/^finished,/d' cut/machine.csv
+    cp -r s1 cut
+    sed -i '/^finished,/d' cut/machine.csv
     refused 'unfinished' s0 cut s2
     touch s1/x/.unfinished
     refused 's1/x is unfinished' s0 s1 s2

@@ -48,7 +48,8 @@ nodes_are_idle() {
 
 queue_is_empty() {
     local jobs
-    jobs=$(squeue --noheader) && [[ -z $jobs ]]
+    jobs=$(squeue --noheader) || return
+    [[ -z $jobs ]]
 }
 
 start_slurm() {

@@ -44,17 +44,18 @@ test_workloads_see_only_the_base_library() {
     done
 }
 
-# included_parts WORKLOAD PATH...: also gives relative includes, which would get round the ranks.
+# included_parts FOLDER PART: also gives relative includes, which would get round the ranks.
 included_parts() {
-    grep -rhosE "^#include \"($1/\w+|[^/\"]+\"|\.\.)" "${@:2}" | cut -d'"' -f2 | sort -u
+    find "$1" -maxdepth 1 \( -name "$2" -o -name "$2.*" \) \
+        -exec grep -rhoE "^#include \"(${1##*/}/\w+|[^/\"]+\"|\.\.)" {} + | cut -d'"' -f2 | sort -u
 }
 
 # check_ranks FOLDER RANKS: prints what breaks the order in a workload's folder.
 check_ranks() {
-    local workload=${1##*/} earlier=' ' rank part included path
+    local earlier=' ' rank part included path
     for rank in $2; do
         for part in ${rank//,/ }; do
-            for included in $(included_parts "$workload" "$1/$part" "$1/$part".*); do
+            for included in $(included_parts "$1" "$part"); do
                 [[ "$earlier$part " == *" ${included#*/} "* ]] || echo "$part includes $included"
             done
         done

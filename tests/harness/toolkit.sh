@@ -73,7 +73,8 @@ not supported!"
 }
 
 test_the_real_nvcc_with_a_host_compiler_that_is_too_new() {
-    needs nvcc && needs g++
+    needs nvcc
+    needs g++
     script future-g++ <<<'exec g++ -U__GNUC__ -D__GNUC__=99 "$@"'
     NVCC_PREPEND_FLAGS="-ccbin $PWD/future-g++" expect 1 probe 75
     says 'unsupported GNU version'

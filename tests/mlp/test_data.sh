@@ -35,7 +35,9 @@ said() {
 }
 
 downloaded_nothing() {
-    ! said SHA-256 && [[ ! -e $work/apt-calls ]]
+    if said SHA-256 || [[ -e $work/apt-calls ]]; then
+        return 1
+    fi
 }
 
 failures() {

@@ -108,34 +108,49 @@ strict_fails() {
 }
 
 test_a_strict_gate() {
-    new_run old && steady serial/paper 1 && threads=2 steady openmp/paper 1
-    again() { rm -rf new && new_run new && steady serial/paper 1; }
+    new_run old
+    steady serial/paper 1
+    threads=2 steady openmp/paper 1
+    again() { rm -rf new; new_run new; steady serial/paper 1; }
 
-    again && threads=2 steady openmp/paper 1 && threads=4 steady openmp/paper 1
+    again
+    threads=2 steady openmp/paper 1
+    threads=4 steady openmp/paper 1
     expect 0 compare old new --out out --strict --fail-if-slower 5
     again
     strict_fails 'is gone from new'
-    again && threads=2 state=crashed rows openmp/paper ''
+    again
+    threads=2 state=crashed rows openmp/paper ''
     strict_fails 'its status is crashed'
-    again && threads=2 state=skipped rows openmp/paper ''
+    again
+    threads=2 state=skipped rows openmp/paper ''
     strict_fails 'its status is skipped'
-    again && threads=2 answer=999 steady openmp/paper 1
+    again
+    threads=2 answer=999 steady openmp/paper 1
     strict_fails 'answer is 0.5 in old and 999 in new'
-    again && threads=2 rows openmp/paper 3
+    again
+    threads=2 rows openmp/paper 3
     strict_fails 'that takes two samples'
-    again && threads=2 flags=wall-time steady openmp/paper 11
+    again
+    threads=2 flags=wall-time steady openmp/paper 11
     strict_fails 'the clocks are unlike'
 
-    again && threads=2 steady openmp/paper 1 && cp -r old/e old/other
+    again
+    threads=2 steady openmp/paper 1
+    cp -r old/e old/other
     strict_fails 'other: serial/paper is gone'
-    rm -r new && new_run new && size=20 steady serial/paper 1
+    rm -r new
+    new_run new
+    size=20 steady serial/paper 1
     expect 2 compare old new --out out
     expect 1 compare old new --out out --strict
 }
 
 test_unlike_clocks_get_no_verdict() {
-    new_run old && steady serial/paper 1
-    new_run new && flags=wall-time steady serial/paper 11.37
+    new_run old
+    steady serial/paper 1
+    new_run new
+    flags=wall-time steady serial/paper 11.37
     expect 0 compare old new --out out --fail-if-slower 5
     says 'one folder timed the whole process'
     same "$(cells out/compare.csv ratio,verdict label=new)" ,

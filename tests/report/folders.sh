@@ -61,7 +61,7 @@ sweep_run() {
 
 # configure FOLDER: replaces what the config says about figures and tables with standard input.
 configure() {
-    { printf 'workload: toy\nrepeats: 5\n' && cat; } >"$1/e/config.yaml"
+    { printf 'workload: toy\nrepeats: 5\n'; cat; } >"$1/e/config.yaml"
 }
 
 # near 'A,B,...' 'X,Y,...': equal to five digits.

@@ -129,7 +129,7 @@ test_the_machine_is_the_file_s() {
 }
 
 test_only_a_function_s_variants_are_compared_unless_asked() {
-    { thrice 'BM_a<int>/8' 8 && thrice 'BM_a<char>/8' 4 && thrice BM_b/8 2; } | benchmarks b.json
+    { thrice 'BM_a<int>/8' 8; thrice 'BM_a<char>/8' 4; thrice BM_b/8 2; } | benchmarks b.json
     expect 0 speedup import b.json --out apart
     same "$(distinct apart/BM_a/summary.csv speedup),$(cells apart/BM_b/summary.csv speedup)" '1 2,1'
     expect 0 speedup import b.json --out together --together
@@ -144,9 +144,9 @@ test_aggregates_alone_give_one_sample() {
 }
 
 test_the_gate_works_on_imports() {
-    { thrice BM_a/8 4 && thrice BM_b 4; } | benchmarks old.json
-    { thrice BM_a/8 6 && thrice BM_b 4; } | benchmarks slow.json
-    { thrice BM_a/8 4 && entry BM_b 0 '"error_occurred": true, "error_message": "no device"'; } |
+    { thrice BM_a/8 4; thrice BM_b 4; } | benchmarks old.json
+    { thrice BM_a/8 6; thrice BM_b 4; } | benchmarks slow.json
+    { thrice BM_a/8 4; entry BM_b 0 '"error_occurred": true, "error_message": "no device"'; } |
         benchmarks broken.json
     thrice BM_a/8 4 | benchmarks gone.json
     local name
@@ -190,7 +190,7 @@ test_bad_input_is_named_and_nothing_is_written() {
     refused "$result"'"times": [NaN]}]}' 'results[0]: a time cannot be'
     refused "$result"'"times": [1, 2], "exit_codes": [0]}]}' 'there are 2 times but 1 exit_codes'
     refused "$context$(entry BM_a 1 '"time_unit": "min"')]}" "benchmarks[0]: unknown time_unit 'min'"
-    refused "$context$(entry BM_a 1 "\"c"{1..40}'": 1.5')]}" 'there are more than 32 counters'
+    refused "$context$(entry BM_a 1 \"c{1..40}\":\ 1.5)]}" 'there are more than 32 counters'
     refused "$context$(entry "$(printf 'x%.0s' {1..5000})" 1)]}" 'is longer than 4096 bytes'
     expect 2 speedup import absent.json --out out
     says absent.json
@@ -201,7 +201,8 @@ test_earlier_results_and_the_user_s_files_are_kept() {
     expect 0 speedup import a.json --out out --no-report
     expect 2 speedup import a.json --out out
     says 'already holds samples'
-    mkdir -p mine/BM_a && echo mine >mine/BM_a/config.yaml
+    mkdir -p mine/BM_a
+    echo mine >mine/BM_a/config.yaml
     expect 2 speedup import a.json --out mine
     same "$(cat mine/BM_a/config.yaml)" mine
 }

@@ -33,7 +33,6 @@ check_cases() {
         cells "$summary" status,flags
     done >cases
     same "$(grep -c '^ok,' cases) $(grep -c '^skipped,' cases) $(wc -l <cases)" "$1"
-    lacks -F 'no column' cases || fail "a summary has no flags"
     lacks -E 'unverified|empty' cases || fail "a case proves nothing"
     same "$(distinct run/mlp-datasets/summary.csv dataset)" \
         'cancer car spam sin1k sin10k sin100k sin1m'

@@ -99,7 +99,8 @@ test_a_parameter_of_one_experiment_counts_at_its_fastest() {
     steady serial 8
     steady cuda 4
     expect 0 speedup report r
-    same "$(cells r/suite-all.csv blocks,speedup implementation=cuda)" 'no column blocks,4'
+    same "$(cells r/suite-all.csv speedup implementation=cuda)" 4
+    ! has_column r/suite-all.csv blocks || fail "blocks is a column of the suite"
     grep -q 'fastest choice of blocks' r/suite-all.md
 }
 

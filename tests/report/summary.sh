@@ -144,7 +144,7 @@ test_the_order_of_rows_does_not_matter() {
     sweep_run run
     configure run <<<$'implementations: [serial/paper, openmp/paper, cuda/paper]\nfigures: []'
     cp -r run sorted
-    { head -n 1 run/e/samples.csv && tail -n +2 run/e/samples.csv | sort -r; } >sorted/e/samples.csv
+    { head -n 1 run/e/samples.csv; tail -n +2 run/e/samples.csv | sort -r; } >sorted/e/samples.csv
     expect 0 speedup report run
     expect 0 speedup report sorted
     written run/e/summary.csv
@@ -231,7 +231,8 @@ test_samples_with_start_times_get_the_interval_of_batch_means() {
     near "$(cells run/e/summary.csv speedup_high threads=2)" 1.271369
     same "$(distinct run/e/summary.csv span_seconds)" ''
 
-    awk -F, '{ print $0 "," (NR == 1 ? "started" : $9 * 2) }' "$samples" >timed && mv timed "$samples"
+    awk -F, '{ print $0 "," (NR == 1 ? "started" : $9 * 2) }' "$samples" >timed
+    mv timed "$samples"
     expect 0 speedup report run
     near "$(cells run/e/summary.csv speedup_high,span_seconds threads=2)" 1.457939,38
 }

@@ -12,4 +12,5 @@ find "$prefix/lib" -maxdepth 2 -name liboclgrind-rt-icd.so -print -quit >"$folde
 OCL_ICD_VENDORS=$folder OCLGRIND_DATA_RACES=1 OCLGRIND_UNIFORM_WRITES=1 OCLGRIND_CHECK_API=1 \
     OCLGRIND_LOG=$folder/reports "$1" short 2>&1 | tee "$folder/output"
 grep -q '^On Oclgrind' "$folder/output"
-! grep -m 60 -e . "$folder/reports" && ! grep -i 'OpenCL runtime error' "$folder/output"
+! grep -m 60 -e . "$folder/reports" || exit 1
+! grep -i 'OpenCL runtime error' "$folder/output" || exit 1
