@@ -14,12 +14,18 @@ struct distance {
 
 struct distance answer_distance(const struct answer *given, const struct answer *expected);
 
+/* Rounding errors spread over all numbers, and the largest stays within a few times their mean. */
+static inline double largest_error_allowed(const struct speedup_workload *workload)
+{
+    return workload->largest_error > 0 ? workload->largest_error : 10 * workload->tolerance;
+}
+
 static inline bool distance_is_allowed(struct distance distance,
                                        const struct speedup_workload *workload)
 {
     /* NaN fails both. */
     return distance.norm <= workload->tolerance &&
-           (workload->largest_error == 0 || distance.largest <= workload->largest_error);
+           distance.largest <= largest_error_allowed(workload);
 }
 
 #endif

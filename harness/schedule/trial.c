@@ -231,7 +231,7 @@ void trial_reject(struct trial *trial, struct measured_case *measured,
         buffer_format(&reason, " by %.3g, where %g is allowed", distance.norm, workload->tolerance);
     else if (isfinite(distance.norm))
         buffer_format(&reason, " by %.3g in the number at index %zu, where %g is allowed",
-                      distance.largest, distance.largest_at, workload->largest_error);
+                      distance.largest, distance.largest_at, largest_error_allowed(workload));
     set_status(trial, measured, STATUS_MISMATCH, &reason);
 }
 

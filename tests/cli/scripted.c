@@ -13,6 +13,9 @@
 #ifndef ABI
 #define ABI SPEEDUP_ABI
 #endif
+#ifndef LARGEST_ERROR
+#define LARGEST_ERROR 2e-5
+#endif
 
 enum { FAULT, STEPS, PAUSE, BYTES, NUMBERS };
 enum { VALUE, CPUS, RUNS };
@@ -239,7 +242,7 @@ const struct speedup_workload speedup_plugin = {
     .implementations = implementations,
     .implementation_count = SPEEDUP_COUNT(implementations),
     .tolerance = 1e-6,
-    .largest_error = 1e-5,
+    .largest_error = LARGEST_ERROR,
     .can_reduce = true,
     .open_problem = open_problem,
 };

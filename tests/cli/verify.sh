@@ -198,6 +198,11 @@ test_the_next_implementation_checks_where_one_gives_no_answer() {
 
 test_one_wrong_number_among_many_is_found() {
     scripted 1 fault=speck numbers=65536
+    says 'by 0.0001 in the number at index 65535, where 2e-05 is allowed'
+}
+
+test_single_numbers_are_bounded_by_default() {
+    scripted 1 fault=speck numbers=65536 workload="$FIXTURES/libno_bound.so"
     says 'by 0.0001 in the number at index 65535, where 1e-05 is allowed'
 }
 

@@ -257,8 +257,9 @@ struct speedup_workload {
     bool (*open_problem)(struct speedup_problem *problem, struct speedup_error *error);
     void (*close_problem)(struct speedup_problem *problem);
 
-    /* If above 0, no single number of an answer may be off by more than this times the largest
-     * expected magnitude. In a long answer the 2-norm would not notice a few wrong ones. */
+    /* No single number of an answer may be off by more than this times the largest expected
+     * magnitude: in a long answer the 2-norm would not notice a few wrong ones. 0 stands for ten
+     * times `tolerance`, and INFINITY for no bound. */
     double largest_error;
 
     const enum speedup_better *better; /* follows the column table; may be NULL */
