@@ -3,6 +3,7 @@
 #include "base/name.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The model keeps a number for each pair of a tried case and a candidate. */
 enum { MOST_MODELLED_EVALUATIONS = 2000, MOST_EVALUATIONS = 10000, MOST_FINALISTS = 100 };
@@ -58,12 +59,29 @@ bool objective_read(const struct search_settings *settings, const struct columns
     size_t position = 0;
     if (!read_choice(settings->node, "objective", names, count, &position, error))
         return false;
-    size_t direction = metric_of(columns, metrics[position]).better == SPEEDUP_HIGHER;
+    const struct metric metric = metric_of(columns, metrics[position]);
+    size_t direction = metric.better == SPEEDUP_HIGHER;
     if (!read_choice(settings->node, "better", directions, SPEEDUP_COUNT(directions), &direction,
                      error))
         return false;
-    *objective = (struct objective){metrics[position], direction == 1};
+    *objective = (struct objective){
+        .metric = metrics[position],
+        .prefers_higher = direction == 1,
+        .has_direction = metric.better != SPEEDUP_BY_UNIT || strcmp(metric.unit, "s") == 0 ||
+                         node_find(settings->node, "better"),
+    };
     return true;
+}
+
+bool objective_require_direction(const struct search_settings *settings, struct objective objective,
+                                 struct speedup_error *error)
+{
+    const struct node *named = node_find(settings->node, "objective");
+    return objective.has_direction ||
+           NODE_FAIL(named, error,
+                     "the search cannot tell whether more or less %s is better; add 'better: "
+                     "higher' or 'better: lower', here or to the metric",
+                     named->text);
 }
 
 double objective_cost(struct objective objective, double value)

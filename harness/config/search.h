@@ -22,11 +22,15 @@ bool search_settings_read(const struct node *node, struct search_settings *setti
 struct objective {
     int metric;
     bool prefers_higher;
+    bool has_direction; /* false only in stored results, whose search then sought the lowest */
 };
 
 /* Apart from the rest, as the metrics are known only with the workload's columns. */
 bool objective_read(const struct search_settings *settings, const struct columns *columns,
                     struct objective *objective, struct speedup_error *error);
+
+bool objective_require_direction(const struct search_settings *settings, struct objective objective,
+                                 struct speedup_error *error);
 
 /* Lower is better, and a missing value is worst of all. */
 double objective_cost(struct objective objective, double value);

@@ -324,6 +324,7 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
               choose_baseline_and_reference(design, error) && measure_lists(design, error) &&
               extent_count(design, error) &&
               objective_read(&design->config.search, &design->columns, &design->objective, error) &&
+              objective_require_direction(&design->config.search, design->objective, error) &&
               typed_paths_anchor(&design->config, design->workload, error);
     for (size_t i = 0; i < design->workload->parameter_count; i++)
         design->lists[i].keeps_spelling = design->runner->operations->runs_programs ||

@@ -24,12 +24,19 @@ struct evaluation {
     double wall_seconds; /* for all its steps */
 };
 
+/* How many of a problem's cases gave the reference's answer, and how many another. */
+struct votes {
+    size_t agree, differ;
+    bool is_lost; /* so no case wins */
+};
+
 struct searching {
     struct trial trial; /* each implementation has `places` in it, starting with its opening */
     size_t places;
     struct evaluation *evaluations;
     struct recording *recording;
     const struct machine *machine;
+    struct votes votes; /* once all have been tried */
 };
 
 /* One implementation's search. */
@@ -293,6 +300,28 @@ static bool has_worked(const struct searching *searching, size_t place)
            isfinite(searching->evaluations[place].cost);
 }
 
+/* Answers are held to the reference's first case. Unless the config picks that case, or the
+ * implementation has no other, it is only the first that was tried, and may be the wrong one. */
+static bool is_reference_arbitrary(const struct searching *searching)
+{
+    const struct design *design = design_of(searching);
+    return !design->config.baseline_values && design->reference->combinations > 1;
+}
+
+static struct votes count_votes(const struct searching *searching)
+{
+    struct votes votes = {0};
+    for (size_t i = 0; i < searching->trial.problem.measured_count; i++) {
+        const struct measured_case *measured = &searching->trial.cases[i];
+        if (!searching->evaluations[i].is_recorded)
+            continue;
+        votes.agree += measured->status == STATUS_OK;
+        votes.differ += measured->status == STATUS_MISMATCH && trial_is_dissent(measured->reason);
+    }
+    votes.is_lost = votes.differ > votes.agree && is_reference_arbitrary(searching);
+    return votes;
+}
+
 /* False if no case of the implementation has worked. */
 static bool choose_finalists(struct searching *searching, size_t first)
 {
@@ -318,11 +347,36 @@ static bool choose_finalists(struct searching *searching, size_t first)
     return count > 0;
 }
 
+static enum status describe_lost_vote(struct votes votes, struct buffer *reason)
+{
+    buffer_format(reason,
+                  "%zu of %zu cases gave another answer than the first, so none can be trusted to "
+                  "win; name a case that is right, as in `baseline: {NAME: VALUE}`",
+                  votes.differ, votes.agree + votes.differ);
+    return STATUS_MISMATCH;
+}
+
+static enum status describe_failure(const struct design *design,
+                                    const struct measured_case *example, size_t tried,
+                                    struct buffer *reason)
+{
+    if (example->status != STATUS_SKIPPED)
+        buffer_format(reason, "the search found no working case among %zu; for one, ", tried);
+    if (example->status != STATUS_OK) {
+        buffer_add(reason, example->reason);
+        return example->status;
+    }
+    buffer_format(reason, "%s was not measured",
+                  metric_of(&design->columns, design->objective.metric).name);
+    if (example->energy_reason && *example->energy_reason)
+        buffer_format(reason, ": %s", example->energy_reason);
+    return STATUS_ERROR;
+}
+
 /* Gives the implementation's one case in the finals the reason why no case has worked. */
 static bool explain_failure(const struct searching *searching, size_t first, struct trial *finals,
                             struct measured_case *measured)
 {
-    const struct design *design = design_of(searching);
     const struct measured_case *example = NULL;
     size_t tried = 0;
     for (size_t i = first; i < first + searching->places; i++) {
@@ -335,16 +389,9 @@ static bool explain_failure(const struct searching *searching, size_t first, str
     if (!example)
         return true; /* its plan says why it is skipped */
     struct buffer reason = {0};
-    if (example->status != STATUS_SKIPPED)
-        buffer_format(&reason, "the search found no working case among %zu; for one, ", tried);
-    if (example->status == STATUS_OK)
-        buffer_format(&reason, "%s was not measured",
-                      metric_of(&design->columns, design->objective.metric).name);
-    else
-        buffer_add(&reason, example->reason);
-    if (example->status == STATUS_OK && example->energy_reason && *example->energy_reason)
-        buffer_format(&reason, ": %s", example->energy_reason);
-    measured->status = example->status == STATUS_OK ? STATUS_ERROR : example->status;
+    measured->status = searching->votes.is_lost
+                           ? describe_lost_vote(searching->votes, &reason)
+                           : describe_failure(design_of(searching), example, tried, &reason);
     measured->reason = arena_take(&finals->problem.arena, &reason, finals->session->error);
     if (measured->reason && status_is_failure(measured->status))
         progress_failure(&finals->session->progress, &finals->at, measured->planned,
@@ -362,8 +409,10 @@ static bool open_finals(struct searching *searching, struct trial *finals)
     /* For each implementation without a working case, 1 + its opening's place in the finals. */
     size_t stand_ins[SPEEDUP_MAX_IMPLEMENTATIONS] = {0};
     size_t count = 0;
+    searching->votes = count_votes(searching);
     for (size_t i = 0; i < problem->measured_count; i++) {
-        const bool stands_in = i % searching->places == 0 && !choose_finalists(searching, i);
+        const bool stands_in = i % searching->places == 0 &&
+                               (searching->votes.is_lost || !choose_finalists(searching, i));
         if (stands_in || searching->evaluations[i].is_finalist)
             picks[count++] = searching->evaluations[i].pick;
         if (stands_in)
@@ -383,7 +432,7 @@ bool searching_open_finals(struct trial *finals, struct recording *recording,
     struct case_source openings = source_of(finals->design);
     /* An opening that cannot run here takes a place, but is no evaluation. */
     openings.room = (size_t)finals->design->config.search.evaluations;
-    struct searching searching = {*finals, openings.room + 1, NULL, recording, machine};
+    struct searching searching = {*finals, openings.room + 1, NULL, recording, .machine = machine};
     struct planned_problem *problem = &searching.trial.problem;
     searching.trial.phase = PHASE_SEARCH;
 

@@ -15,6 +15,10 @@
 #include <math.h>
 #include <string.h>
 
+/* Parts of a reason, by which trial_is_dissent knows it again when a run is resumed. */
+#define DIFFERS_FROM " differs from that of "
+#define ITS_OWN "its own "
+
 double session_seconds(struct session *session)
 {
     const int64_t now = clock_nanoseconds();
@@ -216,7 +220,7 @@ void trial_reject(struct trial *trial, struct measured_case *measured,
     struct buffer reason = {0};
     buffer_add(&reason, "its answer");
     add_results(given->results, &reason);
-    buffer_format(&reason, " differs from that of %s", source);
+    buffer_format(&reason, DIFFERS_FROM "%s", source);
     add_results(expected->results, &reason);
     add_step(trial, given->steps, given->is_reduced, &reason);
 
@@ -233,6 +237,11 @@ void trial_reject(struct trial *trial, struct measured_case *measured,
         buffer_format(&reason, " by %.3g in the number at index %zu, where %g is allowed",
                       distance.largest, distance.largest_at, largest_error_allowed(workload));
     set_status(trial, measured, STATUS_MISMATCH, &reason);
+}
+
+bool trial_is_dissent(const char *reason)
+{
+    return strstr(reason, DIFFERS_FROM) && !strstr(reason, DIFFERS_FROM ITS_OWN);
 }
 
 static const char *name_results(struct trial *trial)
@@ -275,9 +284,9 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
         const bool was_reloaded =
             repetition->is_looped && !trial->design->runner->operations->runs_programs;
         trial_reject(trial, measured, &given, earlier,
-                     was_reloaded
-                         ? "its own run before the energy loop, in which `load` must undo each run"
-                         : "its own earlier run");
+                     was_reloaded ? ITS_OWN
+                         "run before the energy loop, in which `load` must undo each run"
+                                  : ITS_OWN "earlier run");
         return NULL;
     }
 
@@ -353,6 +362,7 @@ bool trial_build(struct trial *trial, struct measured_case *measured, bool keeps
     session->is_stopped = !builder_provide(runner, &repetition, keeps, session->error);
     const int64_t now = clock_nanoseconds();
     session->progress.problem_start += now - session->last_reading;
+    session->build_seconds += (double)(now - session->last_reading) / 1e9;
     session->last_reading = now;
     if (session->is_stopped || !runner->build || !runner->build->cause)
         return !session->is_stopped;

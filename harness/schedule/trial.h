@@ -16,6 +16,7 @@ struct session {
 
     /* The run's clock, which stands still while the run is suspended, or building. */
     double seconds;
+    double build_seconds; /* beside those */
     int64_t last_reading;
     unsigned resumptions;
 
@@ -88,5 +89,8 @@ bool trial_agree(struct trial *trial, const struct known_answer *given,
 void trial_reject(struct trial *trial, struct measured_case *measured,
                   const struct known_answer *given, const struct known_answer *expected,
                   const char *source);
+
+/* Whether a mismatch's reason is that another case gave another answer. */
+bool trial_is_dissent(const char *reason);
 
 #endif

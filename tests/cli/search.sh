@@ -185,4 +185,36 @@ test_a_timed_space_is_replayed() {
     says 'space.csv:23: seconds'
 }
 
+test_an_objective_without_a_direction_is_refused() {
+    cp "$TEST_CASES/faults/search-direction/c.yaml" .
+    expect 2 speedup run c.yaml --out out
+    says 'c.yaml:6: the search cannot tell whether more or less perf is better'
+    sed -i 's/objective: perf/&, better: higher/' c.yaml
+    expect 0 speedup run c.yaml --out out
+    same "$(cells out/e/best.csv a,perf)" 4,4.5
+}
+
+# shellcheck disable=SC2016 # for the kernel
+test_no_case_wins_that_most_others_contradict() {
+    local few='where: a < 7 and b == 1 and c == 1'
+    config 'evaluations: 6' '[ $a != 1 ] || sum=41' "$few"
+    expect 1 speedup run x.yaml --out out
+    says '5 of 6 cases gave another answer than the first' 'baseline:'
+    same "$(cells out/x/summary.csv status)" mismatch
+    lacks -F 'To run the winner' output || fail "there is a winner"
+    sed -i '$d' $samples
+    expect 1 speedup run x.yaml --out out --resume
+    same "$(cells out/x/summary.csv status)" mismatch
+
+    config 'evaluations: 6' '[ $a != 1 ] || sum=41' "$few" 'baseline: {a: 2}'
+    expect 0 speedup run x.yaml --out out
+    same "$(cells $best a,check)" 6,42
+    config 'evaluations: 6' '[ $a -lt 3 ] || sum=41' "$few" 'baseline: {a: 1}'
+    expect 0 speedup run x.yaml --out out
+    same "$(cells $best a,check)" 2,42
+    config 'evaluations: 6' '[ $a -lt 3 ] || sum=nan' "$few"
+    expect 0 speedup run x.yaml --out out
+    same "$(cells $best a,check)" 2,42
+}
+
 run_tests
