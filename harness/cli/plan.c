@@ -91,6 +91,11 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
     return ok;
 }
 
+static struct number_text roughly(double seconds)
+{
+    return number_duration(seconds < 10 ? seconds : round(seconds));
+}
+
 static enum exit_status print_estimate(struct arena *arena, const struct plan *plan,
                                        struct speedup_error *error)
 {
@@ -105,10 +110,9 @@ static enum exit_status print_estimate(struct arena *arena, const struct plan *p
 
     for (size_t i = 0; i < plan->count; i++)
         terminal_say(stdout, "%s: about %s", plan->experiments[i]->design.config.name,
-                     number_duration(seconds[i]).text);
+                     roughly(seconds[i]).text);
 
-    terminal_say(stdout, "The run will take about %s on this machine.",
-                 number_duration(total).text);
+    terminal_say(stdout, "The run will take about %s on this machine.", roughly(total).text);
     return EXIT_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "schedule/estimate.h"
 
+#include "runner/build/recipe.h"
 #include "schedule/budget.h"
 #include "schedule/stop.h"
 
@@ -8,35 +9,68 @@
 /* Long enough to tell the time per step, and short enough for hundreds of cases. */
 static const double estimate_seconds = 0.01;
 
-/* What a search and its finalists cost, in units of measuring its first case. */
-static double search_factor(const struct design *design)
+/* `duration` stretches only the rounds. */
+struct cost {
+    double rounds, before_rounds;
+};
+
+static double cases_tried(const struct design *design)
+{
+    double tried = 1;
+    for (size_t i = 0; design->config.search.node && i < design->listed_count; i++)
+        tried = fmax(tried, fmin(design->listed[i]->combinations,
+                                 (double)design->config.search.evaluations));
+    return tried;
+}
+
+/* How many builds a search makes for each one that its first cases need. */
+static double builds_tried(const struct design *design)
+{
+    double most = 1;
+    for (size_t i = 0; i < design->listed_count; i++) {
+        const struct node *recipe = recipe_find(&design->config, design->listed[i]->entry->name);
+        double builds = 1;
+        for (size_t p = 0; p < design->parameter_count; p++)
+            if (design->parameters[p].role == SPEEDUP_TUNING &&
+                placeholder_is_within(recipe, design->parameters[p].name))
+                builds *= (double)design->lists[p].count;
+        most = fmax(most, builds);
+    }
+    return fmin(most, cases_tried(design));
+}
+
+/* Of a search, only the first case has been tried. It stands for the others and the finalists. */
+static void add_cost(const struct design *design, const struct forecast *forecast,
+                     double build_seconds, struct cost *cost)
 {
     const struct search_settings *search = &design->config.search;
-    if (!search->node)
-        return 1;
-    double tried = 1;
-    for (size_t i = 0; i < design->listed_count; i++)
-        tried = fmax(tried, fmin(design->listed[i]->combinations, (double)search->evaluations));
-    const double runs_each = design->runner->operations->runs_programs ? 1 : 2;
-    return fmin(tried, (double)search->finalists + 1) +
-           tried * runs_each / (double)(design->config.repeats + 1);
+    const double finalists = fmin(cases_tried(design), (double)search->finalists + 1);
+    const double runs_per_try = !search->node                               ? 0
+                                : design->runner->operations->runs_programs ? 1
+                                                                            : 2;
+    cost->rounds += finalists * (forecast_problem(forecast) - forecast_warm_ups(forecast));
+    cost->before_rounds += finalists * forecast_warm_ups(forecast) +
+                           cases_tried(design) * runs_per_try * forecast_round(forecast) +
+                           builds_tried(design) * build_seconds;
 }
 
 static bool estimate_problem(struct trial *trial, const struct plan *plan, size_t index,
-                             double *seconds)
+                             struct cost *cost)
 {
-    struct progress *progress = &trial->session->progress;
+    struct session *session = trial->session;
+    struct progress *progress = &session->progress;
     const bool ok = trial_open(trial, &plan->machine, index, source_of(trial->design));
     if (ok) {
+        session->build_seconds = 0;
         progress_start_problem(progress, &trial->at);
         for (size_t i = 0; i < trial->problem.measured_count; i++)
             budget_fit(trial, &trial->cases[i], estimate_seconds,
                        trial->cases[i].planned->input->steps);
-        *seconds += forecast_problem(&progress->forecasts[0]) * search_factor(trial->design);
+        add_cost(trial->design, &progress->forecasts[0], session->build_seconds, cost);
         progress_finish_problem(progress, &trial->at, NULL);
     }
     problem_free(&trial->problem);
-    return ok && !trial->session->is_stopped;
+    return ok && !session->is_stopped;
 }
 
 bool run_estimate(const struct plan *plan, double *seconds, double *total,
@@ -44,18 +78,21 @@ bool run_estimate(const struct plan *plan, double *seconds, double *total,
 {
     struct session session = {.progress = {.hides_time_left = true}, .error = error};
     struct stop_rule longest = {0};
+    struct cost all = {0};
     bool ok = progress_add_side(&session.progress, plan, NULL, error);
-    *total = 0;
     for (size_t e = 0; ok && e < plan->count; e++) {
         const struct design *design = &plan->experiments[e]->design;
+        struct cost cost = {0};
         for (size_t p = plan->shard.index; ok && p < design->problem_count; p += plan->shard.count)
             ok = estimate_problem(&(struct trial){&session, design, .at = {.experiment = e}}, plan,
-                                  p, &seconds[e]);
+                                  p, &cost);
         runner_stop(design->runner);
         stop_rule_add(&longest, &design->config, false);
-        *total += seconds[e];
+        seconds[e] = cost.before_rounds + cost.rounds;
+        all.before_rounds += cost.before_rounds;
+        all.rounds += cost.rounds;
     }
-    *total = fmax(*total, longest.least_seconds);
+    *total = all.before_rounds + fmax(all.rounds, longest.least_seconds);
     session_close(&session);
     return ok;
 }

@@ -4,8 +4,8 @@
 
 #include "plan/plan.h"
 
-/* Fills in a time for each experiment's least number of rounds, and one for the whole run, which
- * `duration` may stretch. */
+/* Fills in a time for each experiment's builds, warm-ups and least number of rounds, and one for
+ * the whole run, which `duration` may stretch. */
 bool run_estimate(const struct plan *plan, double *seconds, double *total,
                   struct speedup_error *error);
 

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* Besides the repetitions: the warm-up, and short runs that fit the budget and check answers. */
-enum { EXTRA_FULL_RUNS = 1, EXTRA_SHORT_RUNS = 2 };
-
 int64_t budget_steps(double seconds, double seconds_per_step, int64_t total)
 {
     if (seconds_per_step * (double)total <= seconds)
@@ -36,9 +33,22 @@ static double least_rounds(const struct config *config)
     return (double)rule.least_rounds;
 }
 
-static double case_seconds(const struct config *config, const struct problem_size *size,
+/* A command has its `warmups`. Any other case has one, and two short runs that fit the budget and
+ * check answers. */
+static double warm_ups(const struct design *design)
+{
+    return design->runner->operations->runs_programs ? (double)design->config.warmups : 1;
+}
+
+static double short_runs(const struct design *design)
+{
+    return design->runner->operations->runs_programs ? 0 : 2;
+}
+
+static double case_seconds(const struct design *design, const struct problem_size *size,
                            const struct pace *pace)
 {
+    const struct config *config = &design->config;
     const double seconds_per_step = pace->seconds_per_work * work_of(size);
     const double budget = fmax(config->max_seconds, LEAST_BUDGET_SECONDS);
     int64_t steps = config->max_seconds > 0 && size->steps > 1
@@ -46,12 +56,12 @@ static double case_seconds(const struct config *config, const struct problem_siz
                         : size->steps;
     if (steps < pace->fewest_steps)
         steps = pace->fewest_steps < size->steps ? pace->fewest_steps : size->steps;
-    const double runs = least_rounds(config) + EXTRA_FULL_RUNS;
+    const double runs = least_rounds(config) + warm_ups(design);
     const double run_seconds = seconds_per_step * (double)steps;
     const double loop_seconds =
         config->energy ? ENERGY_SETTLING_SECONDS + ENERGY_RUNS_SECONDS + run_seconds : 0;
     return runs * run_seconds + least_rounds(config) * loop_seconds +
-           (runs + EXTRA_SHORT_RUNS) * pace->overhead_seconds;
+           (runs + short_runs(design)) * pace->overhead_seconds;
 }
 
 /* Of a problem in the current experiment, for the cases whose pace is known. */
@@ -61,8 +71,8 @@ static double problem_seconds(const struct forecast *forecast, size_t problem, s
     double seconds = 0;
     for (size_t i = 0; i < planned->design.cases_per_problem; i++) {
         if (forecast->paces[i].is_known) {
-            seconds += case_seconds(&planned->design.config, &planned->sizes[problem],
-                                    &forecast->paces[i]);
+            seconds +=
+                case_seconds(&planned->design, &planned->sizes[problem], &forecast->paces[i]);
             ++*paced_cases;
         }
     }
@@ -77,8 +87,14 @@ double forecast_problem(const struct forecast *forecast)
 
 double forecast_round(const struct forecast *forecast)
 {
-    const struct config *config = &forecast->plan->experiments[forecast->experiment]->design.config;
-    return forecast_problem(forecast) / (least_rounds(config) + EXTRA_FULL_RUNS);
+    const struct design *design = &forecast->plan->experiments[forecast->experiment]->design;
+    return forecast_problem(forecast) / (least_rounds(&design->config) + warm_ups(design));
+}
+
+double forecast_warm_ups(const struct forecast *forecast)
+{
+    const struct design *design = &forecast->plan->experiments[forecast->experiment]->design;
+    return forecast_round(forecast) * warm_ups(design);
 }
 
 double forecast_seconds_left(const struct forecast *forecast, double elapsed)

@@ -31,6 +31,7 @@ struct forecast {
 /* What the current problem takes, with its warm-ups, checks and repetitions. */
 double forecast_problem(const struct forecast *forecast);
 double forecast_round(const struct forecast *forecast); /* one round of it */
+double forecast_warm_ups(const struct forecast *forecast);
 
 struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
                           double overhead_seconds);

@@ -116,7 +116,7 @@ test_precision_is_of_the_time_where_there_is_no_speedup() {
 
 test_precision_brings_a_duration_unless_one_is_given() {
     write_experiment
-    expect 0 speedup plan x.yaml --estimate --set precision=2
+    expect 0 speedup plan x.yaml --estimate --set precision=2 --set warmups=0
     says 'will take about 20 s'
     expect 0 speedup plan x.yaml --estimate --set precision=2 --set duration=3600
     says 'will take about 1 h 00 min'
@@ -185,6 +185,23 @@ test_bad_values_are_refused() {
         expect 2 speedup plan x.yaml --set $setting
         says "--set $setting: ${setting%=*} must be"
     done
+}
+
+# estimate_exceeds SECONDS [KEY=VALUE]...: a busy machine can only raise an estimate.
+estimate_exceeds() {
+    local settings=("${@:2}")
+    expect 0 speedup plan x.yaml --estimate "${settings[@]/#/--set=}"
+    awk -v least="$1" '/will take about/ { is_enough = $7 == "min" || ($7 == "s" && $6 >= least) }
+        END { exit !is_enough }' output || fail "the estimate is below $1 s"
+}
+
+test_an_estimate_counts_warm_ups_and_builds() {
+    echo '{workload: command, implementations: {serial: {run: [sleep, 0.1]}}}' >x.yaml
+    estimate_exceeds 3.5 warmups=30
+    estimate_exceeds 23 warmups=30 duration=20
+    estimate_exceeds 1.1 'keys.build=[sleep, 0.5]'
+    estimate_exceeds 14 'keys.build=[sh, -c, "sleep 0.2 # {tile}"]' 'params={tile: 1..99}' \
+        'tuning=[tile]' 'search={evaluations: 40}'
 }
 
 run_tests
