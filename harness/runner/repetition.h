@@ -63,6 +63,7 @@ struct answer {
 struct measurement {
     enum status status;
     struct speedup_error cause; /* unless the status is ok */
+    bool is_lost;               /* it failed because the device dropped the work */
     unsigned flags;
     bool is_as_expected; /* it equals a value that the config gives */
 

@@ -12,6 +12,7 @@ enum warning_kind {
     WARNING_STRAY_PROCESS,
     WARNING_OLD_FILE,
     WARNING_SCRATCH_LEFT,
+    WARNING_LOST_WORK,
 };
 
 bool warning_is_due(const struct runner *runner, const struct repetition *repetition,

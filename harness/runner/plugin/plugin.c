@@ -1,5 +1,6 @@
 #include "runner/plugin/plugin.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "runner/build/builder.h"
@@ -10,12 +11,17 @@
 #include "runner/plugin/loader.h"
 #include "runner/plugin/protocol.h"
 #include "runner/plugin/tables.h"
+#include "runner/signals.h"
+#include "runner/warning.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
-enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64 };
+enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64, MOST_TRIES = 6 };
+
+/* Before lost work is tried again. It doubles, since a device can be unwell for seconds. */
+static const double first_pause_seconds = 0.25;
 
 struct pooled_worker {
     size_t implementation;
@@ -262,9 +268,9 @@ static double time_limit(const struct runner *runner, const struct repetition *r
                                                 : timeout;
 }
 
-static bool run(struct runner *runner, const struct repetition *repetition,
-                struct measurement *measurement, enum child_event *event,
-                struct speedup_error *error)
+static bool run_in_worker(struct runner *runner, const struct repetition *repetition,
+                          struct measurement *measurement, enum child_event *event,
+                          struct speedup_error *error)
 {
     struct pooled_worker *worker = find_worker(runner, repetition);
     if (!worker)
@@ -288,6 +294,38 @@ static bool run(struct runner *runner, const struct repetition *repetition,
     if (*event == CHILD_ENDED)
         (void)process_succeeded(&child->process, &measurement->cause);
     return true;
+}
+
+/* The new worker's first run only warms it up. */
+static bool run_again(struct runner *runner, const struct repetition *repetition,
+                      struct measurement *measurement, enum child_event *event,
+                      struct speedup_error *error)
+{
+    transcript_clear(&runner->transcript);
+    if (!run_in_worker(runner, repetition, measurement, event, error))
+        return false;
+    if (measurement->status != STATUS_OK)
+        return true;
+    transcript_clear(&runner->transcript);
+    return run_in_worker(runner, repetition, measurement, event, error);
+}
+
+static bool run(struct runner *runner, const struct repetition *repetition,
+                struct measurement *measurement, enum child_event *event,
+                struct speedup_error *error)
+{
+    bool ok = run_in_worker(runner, repetition, measurement, event, error);
+    for (int tries = 1; ok && measurement->is_lost && !signals_interrupted(); tries++) {
+        if (tries == MOST_TRIES) {
+            error_append(&measurement->cause, ", in each of %d tries", tries);
+            break;
+        }
+        warning_add(runner, repetition, WARNING_LOST_WORK, "%s; such a repetition is taken again",
+                    measurement->cause.message);
+        clock_sleep(ldexp(first_pause_seconds, tries - 1));
+        ok = run_again(runner, repetition, measurement, event, error);
+    }
+    return ok;
 }
 
 static void stop(struct runner *runner)

@@ -90,6 +90,17 @@ static bool time_phases(const struct timing *timing, void *state, struct measure
     return true;
 }
 
+/* Returns `ok`. */
+static bool close_state(const struct timing *timing, void *state, bool ok,
+                        struct measurement *measurement)
+{
+    if (!state)
+        return ok;
+    measurement->is_lost = !ok && timing->workload->is_lost && timing->workload->is_lost(state);
+    timing->implementation->close(state);
+    return ok;
+}
+
 bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement)
 {
     const struct speedup_implementation *implementation = timing->implementation;
@@ -99,9 +110,7 @@ bool timing_run(const struct timing *timing, struct arena *arena, struct measure
                     time_phases(timing, state, measurement) &&
                     implementation->output(state, &output, &measurement->cause) &&
                     keep_output(timing->workload, &output, arena, measurement);
-    if (state)
-        implementation->close(state);
-    return ok;
+    return close_state(timing, state, ok, measurement);
 }
 
 /* What must come before each run. Without `load`, only a new state starts from the beginning. */
@@ -154,7 +163,5 @@ bool timing_loop(const struct timing *timing, struct arena *arena, struct measur
         implementation->output(state, &output, error) &&
         keep_output(timing->workload, &output, arena, measurement) &&
         (!energy_loop_needs_resets(&measurement->loop) || loop_resets(timing, &state, measurement));
-    if (state)
-        implementation->close(state);
-    return ok;
+    return close_state(timing, state, ok, measurement);
 }

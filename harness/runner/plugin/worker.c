@@ -154,8 +154,10 @@ static bool answer(struct worker *worker, struct buffer *message, struct speedup
     struct measurement measurement = measurement_empty(STATUS_OK);
     if (!measure(worker, &order, &arena, &measurement))
         measurement = (struct measurement){
-            .status = measurement.cause.skip ? STATUS_SKIPPED : STATUS_ERROR,
+            .status =
+                measurement.cause.skip && !measurement.is_lost ? STATUS_SKIPPED : STATUS_ERROR,
             .cause = measurement.cause,
+            .is_lost = measurement.is_lost,
         };
 
     struct buffer reply = {0};
