@@ -169,6 +169,21 @@ needs() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# stand_in FIXTURE LIBRARY: from here on, a library built with forward.h is loaded in the other's place.
+stand_in() {
+    REAL_LIBRARY=$(PATH=$PATH:/sbin ldconfig -p | awk -v name="$2" '$1 == name && !seen++ { print $NF }')
+    [[ -n $REAL_LIBRARY ]] || skip "$2 is not among the system's libraries"
+    ln -s "$FIXTURES/lib$1.so" "$2"
+    export REAL_LIBRARY LD_LIBRARY_PATH=$PWD:${LD_LIBRARY_PATH:-}
+}
+
+use_pocl() {
+    [[ -f /etc/OpenCL/vendors/pocl.icd ]] || skip 'PoCL is not installed'
+    mkdir vendors
+    cp /etc/OpenCL/vendors/pocl.icd vendors
+    export OCL_ICD_VENDORS=$PWD/vendors
+}
+
 # note_error STATUS WHERE. `set -e` cannot see into an argument such as "$(awk ... missing-file)".
 # Status 1 is also grep's "no match", and 141 a closed pipe, so those count only where it can.
 note_error() {

@@ -7,6 +7,9 @@ fixtures = [
   shared_module('hungry', 'hungry.c', kwargs: plug_in),
   shared_module('old_abi', 'scripted.c', c_args: '-DABI=0', kwargs: plug_in),
 ]
+if have_opengl
+  fixtures += shared_module('faulty_egl', 'faulty_egl.c', dependencies: [libdl, opengl_headers])
+endif
 foreach name : ['cuda', 'nvidia-ml']
   fixtures += shared_library(name, 'fake_nvidia.c', soversion: 1, c_args: '-Wno-missing-prototypes')
 endforeach
@@ -38,6 +41,7 @@ foreach name : [
   'packaged',
   'printed',
   'recipes',
+  'rendering',
   'resume',
   'rounds',
   'search',

@@ -168,6 +168,12 @@ bool life_adapter_output(void *state, struct speedup_output *output, struct spee
     return true;
 }
 
+bool life_adapter_is_lost(void *state)
+{
+    const struct adapter *adapter = state;
+    return RENDERS(adapter->setup) && offscreen_is_lost();
+}
+
 void life_adapter_close(void *state)
 {
     struct adapter *adapter = state;

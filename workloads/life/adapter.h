@@ -14,6 +14,7 @@ bool life_adapter_load(void *state, struct speedup_error *error);
 bool life_adapter_run(void *state, int64_t steps, struct speedup_error *error);
 bool life_adapter_fetch(void *state, struct speedup_error *error);
 bool life_adapter_output(void *state, struct speedup_output *output, struct speedup_error *error);
+bool life_adapter_is_lost(void *state);
 void life_adapter_close(void *state);
 
 /* For the viewer: the open engine, and the grid that `fetch` fills. */

@@ -76,6 +76,8 @@ bool canvas_open(struct canvas *canvas, struct speedup_error *error)
     canvas->frame_uniform = gl.glGetUniformLocation(program, "frame");
     canvas->covered_uniform = gl.glGetUniformLocation(program, "covered");
     canvas->renderer = (const char *)gl.glGetString(GL_RENDERER);
+    if (!canvas->renderer)
+        return SPEEDUP_FAIL(error, "the OpenGL context names no renderer");
 
     GLuint vertex_array = 0;
     gl.glGenVertexArrays(1, &vertex_array);

@@ -122,9 +122,8 @@ bool film_check(const struct film *film, const struct life_grid *grid, struct sp
     uint32_t *pixels = calloc(FILM_SIDE * FILM_SIDE, sizeof *pixels);
     if (!pixels)
         return FAIL_NO_MEMORY(error);
-    gl.glReadPixels(0, 0, FILM_SIDE, FILM_SIDE, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, pixels);
-    const bool ok =
-        gl_check("read the frame back", error) && compare_frame(pixels, &film->camera, grid, error);
+    const bool ok = offscreen_read(FILM_SIDE, FILM_SIDE, pixels, error) &&
+                    compare_frame(pixels, &film->camera, grid, error);
     free(pixels);
     return ok;
 }

@@ -15,8 +15,8 @@ struct film {
     double evolve_seconds, buffer_seconds, draw_seconds; /* of the latest run */
 };
 
-/* A film has a context of its own, so that an idle worker holds none on the GPU. One is open at a
- * time. Call film_close whatever the result. */
+/* A film has a context and a display of its own, so that an idle worker holds neither. One is open
+ * at a time. Call film_close whatever the result. */
 bool film_open(struct film *film, struct feed_source source, const struct life_problem *problem,
                struct speedup_error *error);
 

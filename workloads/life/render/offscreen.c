@@ -6,6 +6,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <string.h>
 
 #define EGL_FUNCTIONS(X)     \
     X(eglBindAPI)            \
@@ -16,15 +17,18 @@
     X(eglGetProcAddress)     \
     X(eglInitialize)         \
     X(eglMakeCurrent)        \
+    X(eglReleaseThread)      \
     X(eglTerminate)
 
 static struct {
     EGL_FUNCTIONS(SYMBOL_POINTER)
 } egl;
 
-/* The display is found once, and stays open. */
+/* The display is found once, but is initialised only while it has a context. */
 static EGLDisplay chosen_display;
 static EGLContext context;
+static bool reports_resets; /* of the context */
+static bool is_lost;        /* since offscreen_start */
 
 enum { MOST_DEVICES = 32 };
 
@@ -35,33 +39,58 @@ bool offscreen_probe(struct speedup_error *error)
            FAIL_WITHIN(error, "no OpenGL: ");
 }
 
+/* Not every driver offers a context that reports resets. */
+static bool create_context(EGLDisplay display, EGLConfig config)
+{
+#define VERSION EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3
+    static const EGLint reporting[] = {VERSION, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                       EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE};
+    static const EGLint plain[] = {VERSION, EGL_NONE};
+    context = egl.eglCreateContext(display, config, EGL_NO_CONTEXT, reporting);
+    reports_resets = context != EGL_NO_CONTEXT;
+    if (!context)
+        context = egl.eglCreateContext(display, config, EGL_NO_CONTEXT, plain);
+    return context != EGL_NO_CONTEXT;
+}
+
 static bool make_current(EGLDisplay display)
 {
     static const EGLint wanted_config[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                            EGL_OPENGL_BIT, EGL_NONE};
-    static const EGLint wanted_context[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
-                                            3, EGL_NONE};
     EGLConfig config = NULL;
     EGLint count = 0;
-    if (!egl.eglBindAPI(EGL_OPENGL_API) ||
-        !egl.eglChooseConfig(display, wanted_config, &config, 1, &count) || count == 0)
+    return egl.eglBindAPI(EGL_OPENGL_API) &&
+           egl.eglChooseConfig(display, wanted_config, &config, 1, &count) && count > 0 &&
+           create_context(display, config) &&
+           egl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+}
+
+/* Nothing is left to do with a context or a display that will not go. */
+static void close_display(EGLDisplay display)
+{
+    (void)egl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    if (context)
+        (void)egl.eglDestroyContext(display, context);
+    (void)egl.eglTerminate(display);
+    (void)egl.eglReleaseThread();
+    context = EGL_NO_CONTEXT;
+}
+
+static bool open_display(EGLDisplay display)
+{
+    if (!display || !egl.eglInitialize(display, NULL, NULL))
         return false;
-    context = egl.eglCreateContext(display, config, EGL_NO_CONTEXT, wanted_context);
-    return context && egl.eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    if (!make_current(display)) {
+        close_display(display);
+        return false;
+    }
+    chosen_display = display;
+    return true;
 }
 
 static bool try_display(EGLenum platform, void *device)
 {
-    EGLDisplay display = egl.eglGetPlatformDisplay(platform, device, NULL);
-    if (!display || !egl.eglInitialize(display, NULL, NULL))
-        return false;
-    if (make_current(display)) {
-        chosen_display = display;
-        return true;
-    }
-    context = EGL_NO_CONTEXT;
-    (void)egl.eglTerminate(display);
-    return false;
+    return open_display(egl.eglGetPlatformDisplay(platform, device, NULL));
 }
 
 /* The engines compute on CUDA's device 0, which need not be the first that EGL lists. */
@@ -109,19 +138,49 @@ bool offscreen_start(int width, int height, struct speedup_error *error)
 {
     if (!offscreen_probe(error))
         return false;
-    if (chosen_display && !make_current(chosen_display))
+    is_lost = chosen_display && !open_display(chosen_display);
+    if (is_lost)
         return SPEEDUP_FAIL(error, "cannot create another OpenGL context");
     if (!chosen_display && !try_every_display())
         return SPEEDUP_SKIP(error, "no OpenGL: EGL finds no device or driver for version 3.3");
     return gl_load(egl.eglGetProcAddress, error) && bind_framebuffer(width, height, error);
 }
 
+/* A driver reports a reset only while it lasts, or once. */
+bool offscreen_is_lost(void)
+{
+    if (!is_lost && context && reports_resets) {
+        const PFNGLGETGRAPHICSRESETSTATUSPROC status =
+            (PFNGLGETGRAPHICSRESETSTATUSPROC)egl.eglGetProcAddress("glGetGraphicsResetStatus");
+        is_lost = status && status() != GL_NO_ERROR;
+    }
+    return is_lost;
+}
+
+static bool is_blank(const uint32_t *pixels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pixels[i] >> 24 != 0)
+            return false;
+    return true;
+}
+
+/* Not every loss is reported. A lost context then writes nothing, or the zeros of a framebuffer
+ * that went with it, so the pixels start transparent and must not all end so. */
+bool offscreen_read(int width, int height, uint32_t *pixels, struct speedup_error *error)
+{
+    const size_t count = (size_t)width * (size_t)height;
+    memset(pixels, 0, count * sizeof *pixels);
+    gl.glReadPixels(0, 0, width, height, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV, pixels);
+    if (!offscreen_is_lost() && !gl_check("read the frame back", error))
+        return false;
+    is_lost |= is_blank(pixels, count);
+    return !is_lost || SPEEDUP_FAIL(error, "the OpenGL context was lost");
+}
+
 void offscreen_stop(void)
 {
-    /* Nothing is left to do with a context that will not go. */
-    if (chosen_display && context) {
-        (void)egl.eglMakeCurrent(chosen_display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        (void)egl.eglDestroyContext(chosen_display, context);
-    }
-    context = EGL_NO_CONTEXT;
+    if (context)
+        close_display(chosen_display);
+    is_lost = false;
 }
