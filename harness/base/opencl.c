@@ -39,6 +39,17 @@ static bool has_three_input_logic(cl_device_id nvidia)
            major >= FIRST_WITH_LOP3;
 }
 
+/* AMD's driver gives its preferred size where the standard asks for the largest. 0 if unknown. */
+static int amd_max_threads(cl_device_id amd)
+{
+    enum { MAX_WORK_GROUP_SIZE_AMD = 0x4031 };
+    size_t threads = 0;
+    return opencl.clGetDeviceInfo(amd, MAX_WORK_GROUP_SIZE_AMD, sizeof threads, &threads, NULL) ==
+                   CL_SUCCESS
+               ? (int)threads
+               : 0;
+}
+
 static bool describe_texts(struct opencl_device *device)
 {
     char *name = ask_text(device->id, CL_DEVICE_NAME);
@@ -50,6 +61,8 @@ static bool describe_texts(struct opencl_device *device)
         (void)snprintf(device->driver, sizeof device->driver, "%s", driver);
         device->has_ptx =
             strstr(extensions, "cl_nv_device_attribute_query") && has_three_input_logic(device->id);
+        if (strstr(extensions, "cl_amd_device_attribute_query"))
+            device->max_threads = amd_max_threads(device->id);
     }
     free(name);
     free(driver);
@@ -91,7 +104,9 @@ static bool describe_device(struct opencl_device *device)
     device->is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
     device->is_little_endian = is_little_endian;
     device->compute_units = (int)units;
-    device->max_threads = (int)threads;
+    device->usual_threads = (int)threads;
+    if (device->max_threads < device->usual_threads)
+        device->max_threads = device->usual_threads;
     device->float_vector = (int)float_vector;
     device->local_bytes = (size_t)local;
     device->memory_bytes = (double)memory;

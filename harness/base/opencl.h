@@ -33,8 +33,9 @@ struct opencl_device {
     bool has_ptx; /* NVIDIA's, with inline assembly for three-input logic */
     bool is_little_endian;
     int compute_units;
-    int max_threads;  /* of a work-group */
-    int float_vector; /* the width that it prefers */
+    int max_threads;   /* of a work-group, if the kernel is compiled for that size */
+    int usual_threads; /* the most if it is not */
+    int float_vector;  /* the width that it prefers */
     size_t local_bytes;
     double memory_bytes, max_buffer_bytes;
 };

@@ -5,6 +5,7 @@ fixtures = [
   shared_module('more_devices', 'scripted.c', c_args: '-DMORE_DEVICES', kwargs: plug_in),
   shared_module('no_bound', 'scripted.c', c_args: '-DLARGEST_ERROR=0', kwargs: plug_in),
   shared_module('hungry', 'hungry.c', kwargs: plug_in),
+  shared_module('fake_amd', 'fake_amd.c', dependencies: [libdl, headers['OpenCL-Headers']]),
   shared_module('old_abi', 'scripted.c', c_args: '-DABI=0', kwargs: plug_in),
 ]
 if have_opengl

@@ -15,13 +15,6 @@ write_plug_in() {
         implementations: [serial/plain, opencl]}" >y.yaml
 }
 
-use_pocl() {
-    [[ -f /etc/OpenCL/vendors/pocl.icd ]] || skip 'PoCL is not installed'
-    mkdir vendors
-    cp /etc/OpenCL/vendors/pocl.icd vendors
-    export OCL_ICD_VENDORS=$PWD/vendors
-}
-
 test_without_a_device_cases_are_skipped_unless_required() {
     write_life
     write_plug_in
@@ -91,6 +84,22 @@ test_a_run_with_opencl_cases_resumes_only_on_the_same_devices() {
     says 'opencl_device_0 is'
     expect 0 speedup run y.yaml --out plain --set implementations=serial/plain
     OCL_ICD_VENDORS=/nonexistent expect 0 speedup run y.yaml --out plain --set implementations=serial/plain --resume
+}
+
+test_blocks_beyond_amds_preferred_size_run() {
+    use_pocl
+    stand_in fake_amd libOpenCL.so.1
+    write_life
+    echo '{workload: mlp, repeats: 1, figures: [], params: {dataset: cancer-standin, hidden: 512, epochs: 2,
+        learning_rate: 0.01},
+        implementations: [serial/paper, opencl/paper, opencl/tuned]}' >y.yaml
+    expect 0 speedup run x.yaml y.yaml --out out --set threads_per_block=512 --no-report
+    local file name
+    for file in out/{x,y}/samples.csv; do
+        for name in opencl/{paper,tuned}; do
+            same "$(distinct "$file" status,threads_used implementation="$name")" ok,512
+        done
+    done
 }
 
 test_rendering_is_skipped() {

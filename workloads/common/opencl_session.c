@@ -209,7 +209,7 @@ bool opencl_choose_threads(const struct opencl_session *session, int requested, 
                            int *threads, struct speedup_error *error)
 {
     const int most = session->device->max_threads;
-    while (preferred > most)
+    while (preferred > session->device->usual_threads)
         preferred /= 2;
     *threads = requested ? requested : preferred;
     return requested <= most ||

@@ -55,7 +55,8 @@ bool opencl_allocate(struct opencl_session *session, size_t bytes, cl_mem *buffe
                      struct speedup_error *error);
 
 /* `requested` if it is not 0, which skips the case if the device allows fewer; else as many of
- * `preferred`, a power of two, as it allows, and still a power of two. */
+ * `preferred`, a power of two, as it allows, and still a power of two. A kernel that is to
+ * run with a requested count must be compiled for it. */
 bool opencl_choose_threads(const struct opencl_session *session, int requested, int preferred,
                            int *threads, struct speedup_error *error);
 

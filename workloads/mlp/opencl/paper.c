@@ -158,8 +158,9 @@ static bool paper_open(const struct mlp_problem *problem, const struct mlp_tunin
     if (!opencl_choose_threads(&device->session, 0, SUM_THREADS, &trainer->sum_threads, error))
         return false;
     const opencl_source sources[] = {mlp_descent_source, mlp_paper_source, NULL};
-    char options[32];
-    (void)snprintf(options, sizeof options, "-DTHREADS=%d", trainer->sum_threads);
+    char options[64];
+    (void)snprintf(options, sizeof options, "-DTHREADS=%d -DLAYER_THREADS=%d", trainer->sum_threads,
+                   tuning->threads_per_block);
     return mlp_opencl_allocate(device, rows, error) &&
            open_layers(trainer, tuning->threads_per_block, error) &&
            opencl_build(&device->session, sources, options, &trainer->program, error) &&

@@ -5,8 +5,17 @@
 #define FOR_EACH_NEURON(neuron) \
     for (int neuron = get_local_id(0); neuron < neurons; neuron += get_local_size(0))
 
-kernel void propagate_forward(ulong rows, int input_count, int neurons, global const float *inputs,
-                              global const float *weights, ulong first, global float *outputs)
+/* Where a config asks for a block's size. AMD's driver launches over 256 threads only of a kernel
+ * that was compiled for them. */
+#if LAYER_THREADS
+#define LAYER_KERNEL kernel __attribute__((reqd_work_group_size(LAYER_THREADS, 1, 1)))
+#else
+#define LAYER_KERNEL kernel
+#endif
+
+LAYER_KERNEL void propagate_forward(ulong rows, int input_count, int neurons,
+                                    global const float *inputs, global const float *weights,
+                                    ulong first, global float *outputs)
 {
     FOR_EACH_ROW (row) {
         FOR_EACH_NEURON (neuron) {
@@ -19,8 +28,8 @@ kernel void propagate_forward(ulong rows, int input_count, int neurons, global c
     }
 }
 
-kernel void find_output_deltas(ulong rows, int neurons, global const float *outputs,
-                               global const float *targets, global float *deltas)
+LAYER_KERNEL void find_output_deltas(ulong rows, int neurons, global const float *outputs,
+                                     global const float *targets, global float *deltas)
 {
     FOR_EACH_ROW (row) {
         FOR_EACH_NEURON (neuron) {
@@ -32,9 +41,10 @@ kernel void find_output_deltas(ulong rows, int neurons, global const float *outp
 }
 
 /* The readers are the neurons of the next layer, whose weights these are. */
-kernel void find_hidden_deltas(ulong rows, int neurons, int readers, global const float *outputs,
-                               global const float *weights, ulong first,
-                               global const float *next_deltas, global float *deltas)
+LAYER_KERNEL void find_hidden_deltas(ulong rows, int neurons, int readers,
+                                     global const float *outputs, global const float *weights,
+                                     ulong first, global const float *next_deltas,
+                                     global float *deltas)
 {
     FOR_EACH_ROW (row) {
         FOR_EACH_NEURON (neuron) {
