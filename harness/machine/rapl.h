@@ -6,13 +6,15 @@
 
 #define RAPL_FOLDER "/sys/class/powercap"
 
-struct rapl_package {
+/* A package, or a die of one. */
+struct rapl_zone {
+    unsigned long package;
     const char *counter_path;
     uint64_t range, latest; /* in microjoules; the counter wraps at its range */
 };
 
 struct rapl {
-    struct rapl_package *packages;
+    struct rapl_zone *zones;
     size_t count;
     uint64_t microjoules; /* since rapl_open */
 };
@@ -22,7 +24,8 @@ struct rapl {
 bool rapl_open(struct arena *arena, const char *folder, struct rapl *rapl,
                struct speedup_error *error);
 
-/* The sum over the packages since rapl_open. A counter may wrap once between two readings. */
+/* The sum over the packages since rapl_open, each once. A counter may wrap once between two
+ * readings. */
 bool rapl_read(struct rapl *rapl, double *joules, struct speedup_error *error);
 
 #endif

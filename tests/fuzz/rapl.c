@@ -13,12 +13,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     PROMISE(file >= 0 && write(file, data, size) == (ssize_t)size);
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
 
-    struct rapl_package package = {path, .range = 262143328850, .latest = 1000000};
-    struct rapl rapl = {.packages = &package, .count = 1};
+    struct rapl_zone zone = {.counter_path = path, .range = 262143328850, .latest = 1000000};
+    struct rapl rapl = {.zones = &zone, .count = 1};
     struct speedup_error error;
     double joules = 0;
     if (rapl_read(&rapl, &joules, &error))
-        PROMISE(package.latest <= package.range && rapl.microjoules <= package.range);
+        PROMISE(zone.latest <= zone.range && rapl.microjoules <= zone.range);
     PROMISE(close(file) == 0);
     return 0;
 }

@@ -80,6 +80,38 @@ static void packages_wrap_each_at_its_own_range(void **state)
     }
 }
 
+/* Two packages of four dies. A shared counter moves a little between the readings of two dies. */
+static void dies_add_up_unless_they_show_one_counter(void **state)
+{
+    (void)state;
+    enum { DIES = 4, ZONES = 2 * DIES };
+    const uint64_t range = 65532610987;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        struct dice dice = {.seed = seed};
+        const bool is_shared = seed % 2;
+        const char *folder = arena_format(&arena, &error, "dies%" PRIu64, seed);
+        struct rapl rapl;
+        const int readings = roll(&dice, 2, 6);
+        const uint64_t used = (uint64_t)roll(&dice, 1, 100) * 1000000;
+        const uint64_t start = range - (uint64_t)roll(&dice, 0, 3) * used;
+        double joules = 0;
+        for (int reading = 0; reading <= readings; reading++) {
+            for (uint64_t i = 0; i < ZONES; i++)
+                write_zone(
+                    arena_format(&arena, &error, "%s/intel-rapl:%" PRIu64, folder, i),
+                    arena_format(&arena, &error, "package-%" PRIu64 "-die-%" PRIu64 "\n", i / DIES,
+                                 i % DIES),
+                    range,
+                    (start + i * (is_shared ? 1000 : range / 16) + (uint64_t)reading * used) %
+                        range);
+            ASSERT_OK(reading == 0 ? rapl_open(&arena, folder, &rapl, &error)
+                                   : rapl_read(&rapl, &joules, &error),
+                      error);
+        }
+        assert_true(joules == (is_shared ? 2 : ZONES) * readings * (double)used / 1e6);
+    }
+}
+
 static void one_bad_package_is_a_reason(void **state)
 {
     (void)state;
@@ -188,6 +220,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_packages_count_and_each_once),
         cmocka_unit_test(packages_wrap_each_at_its_own_range),
+        cmocka_unit_test(dies_add_up_unless_they_show_one_counter),
         cmocka_unit_test(one_bad_package_is_a_reason),
         cmocka_unit_test(power_is_found_between_coarse_ticks),
         cmocka_unit_test(a_counter_that_stands_or_falls_gives_no_power),
