@@ -144,7 +144,7 @@ static bool describe_gpu(const struct gpu *gpu, struct provenance *provenance,
     if (!gpu->is_present)
         return provenance_set(provenance, error, "gpu", "%s", "") &&
                provenance_set(provenance, error, "gpu_unavailable", "%s", gpu->why_absent);
-    return provenance_set(provenance, error, "gpu", "%s", gpu->name) &&
+    return provenance_set(provenance, error, "gpu", "%s", gpu->boards[0].name) &&
            provenance_set(provenance, error, "gpu_capability", "%d.%d", gpu->major, gpu->minor) &&
            provenance_set(provenance, error, "gpu_multiprocessors", "%d", gpu->multiprocessors) &&
            provenance_set(provenance, error, "cuda_cores", "%d", gpu->cuda_cores) &&

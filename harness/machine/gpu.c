@@ -53,7 +53,17 @@ static void set_absent(struct gpu *gpu, const char *why)
     (void)snprintf(gpu->why_absent, sizeof gpu->why_absent, "no GPU: %s", why);
 }
 
-/* Returns the driver's status: 0 for success. */
+/* Each returns the driver's status: 0 for success. */
+static int add_board(const struct driver *driver, struct gpu *gpu, int *device)
+{
+    struct gpu_board *board = &gpu->boards[gpu->board_count];
+    int status = driver->device(device, (int)gpu->board_count);
+    status = status ? status : driver->name(board->name, sizeof board->name, *device);
+    status = status ? status : driver->bus_id(board->bus_id, sizeof board->bus_id, *device);
+    gpu->board_count += status == 0;
+    return status;
+}
+
 static int query(const struct driver *driver, struct gpu *gpu)
 {
     int device = 0;
@@ -61,9 +71,7 @@ static int query(const struct driver *driver, struct gpu *gpu)
     int mode = 0;
     size_t memory = 0;
     int status = driver->init(0);
-    status = status ? status : driver->device(&device, 0);
-    status = status ? status : driver->name(gpu->name, sizeof gpu->name, device);
-    status = status ? status : driver->bus_id(gpu->bus_id, sizeof gpu->bus_id, device);
+    status = status ? status : add_board(driver, gpu, &device);
     status = status ? status : driver->attribute(&gpu->major, ATTRIBUTE_MAJOR, device);
     status = status ? status : driver->attribute(&gpu->minor, ATTRIBUTE_MINOR, device);
     status = status ? status
@@ -78,11 +86,13 @@ static int query(const struct driver *driver, struct gpu *gpu)
         set_absent(gpu, "its compute mode prohibits all use");
         return 0;
     }
+    while (gpu->board_count < GPU_MOST_BOARDS && add_board(driver, gpu, &device) == 0)
+        continue;
     gpu->is_exclusive = mode == MODE_EXCLUSIVE_PROCESS;
     gpu->memory_bytes = (double)memory;
     gpu->cuda_cores = gpu->multiprocessors * gpu_cores_per_multiprocessor(gpu->major, gpu->minor);
     struct nvml nvml;
-    nvml_open(gpu->bus_id, &nvml);
+    nvml_open(gpu->boards[0].bus_id, &nvml);
     (void)snprintf(gpu->driver, sizeof gpu->driver, "%.48s%sCUDA %d.%d", nvml.driver_version,
                    *nvml.driver_version ? ", " : "", version / 1000, version % 1000 / 10);
     return 0;
@@ -103,10 +113,10 @@ bool gpu_report(struct speedup_error *error)
     return probe_reply(&gpu, sizeof gpu, error);
 }
 
-bool gpu_probe(struct gpu *gpu, struct speedup_error *error)
+bool gpu_probe(const char *const *environment, struct gpu *gpu, struct speedup_error *error)
 {
     bool has_replied = false;
-    if (!probe_ask(GPU_PROBE_COMMAND, gpu, sizeof *gpu, &has_replied, error))
+    if (!probe_ask(GPU_PROBE_COMMAND, environment, gpu, sizeof *gpu, &has_replied, error))
         return false;
     if (!has_replied)
         set_absent(gpu, "the NVIDIA driver crashed or hung when asked");

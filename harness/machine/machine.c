@@ -44,6 +44,6 @@ bool machine_read_host(const char *root, struct machine *machine, struct speedup
 
 bool machine_read(struct machine *machine, struct speedup_error *error)
 {
-    return machine_read_host("", machine, error) && gpu_probe(&machine->gpu, error) &&
+    return machine_read_host("", machine, error) && gpu_probe(NULL, &machine->gpu, error) &&
            opencl_probe(&machine->opencl, error);
 }

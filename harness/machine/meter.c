@@ -4,61 +4,90 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A fifth of NVML's tick, which places each end of a period of 2 s within 0.5%. */
 static const double reading_interval_seconds = 0.02;
 
 static const double longest_tick_seconds = 1;
 
-static bool read_joules(struct meter *meter, enum consumer consumer, double *joules,
-                        struct speedup_error *error)
-{
-    return consumer == CONSUMER_GPU ? nvml_read_energy(&meter->nvml, joules, error)
-                                    : rapl_read(&meter->rapl, joules, error);
-}
-
-static bool open_gpu(const struct gpu *gpu, struct nvml *nvml, struct speedup_error *error)
-{
-    if (!gpu->is_present)
-        return SPEEDUP_FAIL(error, "%s", gpu->why_absent);
-    double joules = 0;
-    nvml_open(gpu->bus_id, nvml);
-    return nvml_read_energy(nvml, &joules, error);
-}
-
-void meter_open(const struct gpu *gpu, struct meter *meter)
+void meter_open(struct meter *meter)
 {
     const char *described = getenv("SPEEDUP_POWERCAP");
-    *meter = (struct meter){0};
-    struct energy_counter *counter = &meter->counters[CONSUMER_GPU];
-    counter->is_present = open_gpu(gpu, &meter->nvml, &counter->fault);
-    counter = &meter->counters[CONSUMER_CPU];
-    counter->is_present =
+    *meter = (struct meter){.cpu.idle_watts = NAN};
+    meter->cpu.is_present =
         rapl_open(&meter->arena, described && *described ? described : RAPL_FOLDER, &meter->rapl,
-                  &counter->fault);
+                  &meter->cpu.fault);
+}
+
+static struct metered_gpu *find_or_add(struct meter *meter, const struct gpu_board *board)
+{
+    for (size_t i = 0; i < meter->gpu_count; i++)
+        if (strcmp(meter->gpus[i].board.bus_id, board->bus_id) == 0)
+            return &meter->gpus[i];
+    if (meter->gpu_count == GPU_MOST_BOARDS)
+        return NULL;
+    struct metered_gpu *gpu = &meter->gpus[meter->gpu_count++];
+    double joules = 0;
+    *gpu = (struct metered_gpu){.board = *board, .counter.idle_watts = NAN};
+    nvml_open(board->bus_id, &gpu->nvml);
+    gpu->counter.is_present = nvml_read_energy(&gpu->nvml, &joules, &gpu->counter.fault);
+    return gpu;
+}
+
+bool meter_select(struct meter *meter, const struct gpu_board *boards, size_t count,
+                  struct metered_gpu **selected, struct speedup_error *error)
+{
+    for (size_t i = 0; i < meter->gpu_count; i++)
+        meter->gpus[i].is_selected = false;
+    for (size_t i = 0; i < count; i++) {
+        selected[i] = find_or_add(meter, &boards[i]);
+        if (!selected[i])
+            return SPEEDUP_FAIL(error, "cannot count the energy of over %d GPUs", GPU_MOST_BOARDS);
+        selected[i]->is_selected = true;
+    }
+    return true;
+}
+
+static bool add_reading(struct energy_counter *counter, double joules)
+{
+    return energy_trace_add(&counter->trace, clock_nanoseconds(), joules, &counter->fault);
 }
 
 static void take_readings(struct meter *meter)
 {
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
-        struct energy_counter *counter = &meter->counters[consumer];
-        double joules = 0;
-        counter->is_sound =
-            counter->is_sound && read_joules(meter, consumer, &joules, &counter->fault) &&
-            energy_trace_add(&counter->trace, clock_nanoseconds(), joules, &counter->fault);
+    struct energy_counter *cpu = &meter->cpu;
+    double joules = 0;
+    cpu->is_sound =
+        cpu->is_sound && rapl_read(&meter->rapl, &joules, &cpu->fault) && add_reading(cpu, joules);
+    /* Until then, a GPU's utilisation may be that of the work before. */
+    const bool is_fresh = clock_seconds_since(meter->started_at) > NVML_UTILISATION_SECONDS;
+    for (struct metered_gpu *gpu = meter->gpus; gpu < meter->gpus + meter->gpu_count; gpu++) {
+        struct energy_counter *counter = &gpu->counter;
+        counter->is_sound = counter->is_sound &&
+                            nvml_read_energy(&gpu->nvml, &joules, &counter->fault) &&
+                            add_reading(counter, joules);
+        if (gpu->is_selected && is_fresh) {
+            gpu->utilisation_sum += nvml_utilisation(&gpu->nvml);
+            gpu->utilisation_count++;
+        }
     }
+}
+
+static bool has_all_until(const struct energy_counter *counter, int64_t time)
+{
+    return !counter->is_sound || energy_trace_reaches(&counter->trace, time);
 }
 
 static bool is_complete(const struct meter *meter)
 {
     const int64_t stopped_at = meter->stopped_at;
-    bool has_all = true;
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
-        const struct energy_counter *counter = &meter->counters[consumer];
-        has_all &= !counter->is_sound || energy_trace_reaches(&counter->trace, stopped_at);
-    }
+    bool has_all = has_all_until(&meter->cpu, stopped_at);
+    for (size_t i = 0; i < meter->gpu_count; i++)
+        has_all &= has_all_until(&meter->gpus[i].counter, stopped_at);
     return stopped_at != 0 && (has_all || clock_seconds_since(stopped_at) > longest_tick_seconds);
 }
 
@@ -71,13 +100,21 @@ static void *keep_reading(void *meter)
     return NULL;
 }
 
+static void restart(struct energy_counter *counter, bool is_selected)
+{
+    energy_trace_free(&counter->trace);
+    counter->is_sound = counter->is_present && is_selected;
+}
+
 bool meter_start(struct meter *meter, struct speedup_error *error)
 {
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
-        struct energy_counter *counter = &meter->counters[consumer];
-        energy_trace_free(&counter->trace);
-        counter->is_sound = counter->is_present;
+    restart(&meter->cpu, true);
+    for (struct metered_gpu *gpu = meter->gpus; gpu < meter->gpus + meter->gpu_count; gpu++) {
+        restart(&gpu->counter, gpu->is_selected);
+        gpu->utilisation_sum = 0;
+        gpu->utilisation_count = 0;
     }
+    meter->started_at = clock_nanoseconds();
     meter->stopped_at = 0;
     take_readings(meter);
 
@@ -98,18 +135,23 @@ void meter_stop(struct meter *meter)
     (void)pthread_join(meter->reader, NULL); /* fails only for a thread that is not ours to join */
 }
 
-bool meter_watts(const struct meter *meter, enum consumer consumer, struct period period,
-                 double *watts, struct speedup_error *error)
+bool meter_watts(const struct energy_counter *counter, struct period period, double *watts,
+                 struct speedup_error *error)
 {
-    const struct energy_counter *counter = &meter->counters[consumer];
     if (!counter->is_sound)
         *error = counter->fault;
     return counter->is_sound && energy_trace_watts(&counter->trace, period, watts, error);
 }
 
+double meter_utilisation(const struct metered_gpu *gpu)
+{
+    return gpu->utilisation_count > 0 ? gpu->utilisation_sum / gpu->utilisation_count : 0;
+}
+
 void meter_close(struct meter *meter)
 {
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++)
-        energy_trace_free(&meter->counters[consumer].trace);
+    energy_trace_free(&meter->cpu.trace);
+    for (size_t i = 0; i < meter->gpu_count; i++)
+        energy_trace_free(&meter->gpus[i].counter.trace);
     arena_free(&meter->arena);
 }

@@ -13,6 +13,15 @@ enum {
 
 enum { NVML_NOT_SUPPORTED = 3, NVML_NO_PERMISSION = 4 };
 
+static bool is_in_mig_mode(void *library, void *device)
+{
+    int (*mig_mode)(void *device, unsigned *current, unsigned *pending) = NULL;
+    unsigned current = 0;
+    unsigned pending = 0;
+    return library_find(library, "nvmlDeviceGetMigMode", &mig_mode) &&
+           mig_mode(device, &current, &pending) == 0 && current != 0;
+}
+
 void nvml_open(const char *bus_id, struct nvml *nvml)
 {
     *nvml = (struct nvml){0};
@@ -34,6 +43,8 @@ void nvml_open(const char *bus_id, struct nvml *nvml)
     if (find_device(bus_id, &nvml->device) != 0)
         nvml->device = NULL;
     (void)library_find(library, "nvmlDeviceGetTotalEnergyConsumption", &nvml->total_energy);
+    (void)library_find(library, "nvmlDeviceGetUtilizationRates", &nvml->utilisation);
+    nvml->is_partitioned = nvml->device && is_in_mig_mode(library, nvml->device);
 }
 
 bool nvml_is_throttled(const struct nvml *nvml)
@@ -44,10 +55,20 @@ bool nvml_is_throttled(const struct nvml *nvml)
                        REASON_HARDWARE_THERMAL | REASON_POWER_BRAKE));
 }
 
+double nvml_utilisation(const struct nvml *nvml)
+{
+    unsigned percent[2] = {0}; /* of kernels, and of memory */
+    return nvml->device && nvml->utilisation && nvml->utilisation(nvml->device, percent) == 0
+               ? percent[0] / 100.0
+               : 0;
+}
+
 bool nvml_read_energy(const struct nvml *nvml, double *joules, struct speedup_error *error)
 {
     if (!nvml->device)
         return SPEEDUP_FAIL(error, "NVML (libnvidia-ml.so.1) is missing, or does not see the GPU");
+    if (nvml->is_partitioned)
+        return SPEEDUP_FAIL(error, "the GPU is a MIG slice, and NVML counts only the whole board");
     unsigned long long millijoules = 0;
     const int status =
         nvml->total_energy ? nvml->total_energy(nvml->device, &millijoules) : NVML_NOT_SUPPORTED;

@@ -14,7 +14,7 @@ bool opencl_report(struct speedup_error *error)
 bool opencl_probe(struct opencl_survey *survey, struct speedup_error *error)
 {
     bool has_replied = false;
-    if (!probe_ask(OPENCL_PROBE_COMMAND, survey, sizeof *survey, &has_replied, error))
+    if (!probe_ask(OPENCL_PROBE_COMMAND, NULL, survey, sizeof *survey, &has_replied, error))
         return false;
     if (!has_replied)
         *survey = (struct opencl_survey){

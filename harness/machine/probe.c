@@ -9,14 +9,15 @@
 
 enum { PROBE_SECONDS = 120 };
 
-bool probe_ask(const char *command, void *reply, size_t size, bool *has_replied,
-               struct speedup_error *error)
+bool probe_ask(const char *command, const char *const *environment, void *reply, size_t size,
+               bool *has_replied, struct speedup_error *error)
 {
     int channel[2];
     if (pipe2(channel, O_CLOEXEC | O_NONBLOCK) != 0)
         return FAIL_ERRNO(error, "cannot probe the devices");
     const struct process_options options = {
         .arguments = (const char *const[]){PROCESS_SELF, command, NULL},
+        .environment = environment,
         .channel = channel[1],
     };
     struct process probe;

@@ -15,14 +15,19 @@ static const struct backend backends[] = {
 
 static const struct backend *const other = &backends[SPEEDUP_COUNT(backends) - 1];
 
+static bool has_backend(const char *name, const char *backend)
+{
+    const size_t length = strcspn(name, "/");
+    return strlen(backend) == length && strncmp(backend, name, length) == 0;
+}
+
 bool implementation_backend(const char *name, const struct backend **backend,
                             struct speedup_error *error)
 {
-    const size_t length = strcspn(name, "/");
     for (*backend = backends; *backend != other; ++*backend)
-        if (strlen((*backend)->name) == length && strncmp((*backend)->name, name, length) == 0)
+        if (has_backend(name, (*backend)->name))
             break;
-    return length > 0 ||
+    return !has_backend(name, "") ||
            SPEEDUP_FAIL(error, "implementation '%.200s' must be backend or backend/variant", name);
 }
 
@@ -38,6 +43,15 @@ const char *implementation_near_backend(const char *name)
             near = backend->name;
     }
     return near;
+}
+
+bool implementation_offloads(const char *name)
+{
+    static const char *const models[] = {"gpu", "hip", "rocm", "sycl", "vulkan"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(models); i++)
+        if (has_backend(name, models[i]))
+            return true;
+    return false;
 }
 
 const char *implementation_variant(const char *name)

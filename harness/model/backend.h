@@ -20,6 +20,10 @@ bool implementation_backend(const char *name, const struct backend **backend,
 
 /* The back end that an unknown one is probably a misspelling of, or NULL. */
 const char *implementation_near_backend(const char *name);
+
+/* Whether its back end, although the user's own, is named after a way to program GPUs. */
+bool implementation_offloads(const char *name);
+
 const char *implementation_variant(const char *name); /* "" if it has none */
 
 /* Reports list back ends in this order. */

@@ -32,6 +32,8 @@ runner_sources = files(
   'command/whole.c',
   'command/workspace.c',
   'energy.c',
+  'energy_case.c',
+  'energy_gpus.c',
   'energy_loop.c',
   'errand.c',
   'placement.c',

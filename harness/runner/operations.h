@@ -87,6 +87,11 @@ struct runner_operations {
     /* Optional. The `cache` of a speedup_problem with these values. */
     const char *(*cache)(struct runner *runner, const struct speedup_value *values);
 
+    /* Optional. What the config sets this variable to for a program: NAME=VALUE in `scratch`, or
+     * NULL. */
+    bool (*find_setting)(struct runner *runner, const struct repetition *repetition,
+                         const char *name, const char **setting, struct speedup_error *error);
+
     /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go on.
      */
     bool (*run)(struct runner *runner, const struct repetition *repetition,

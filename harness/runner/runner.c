@@ -1,7 +1,9 @@
 #include "runner/runner.h"
 
+#include "model/backend.h"
 #include "runner/build/builder.h"
 #include "runner/command/command.h"
+#include "runner/energy_case.h"
 #include "runner/plugin/plugin.h"
 #include "runner/signals.h"
 
@@ -101,13 +103,15 @@ static bool run_looped(struct runner *runner, const struct repetition *repetitio
                        struct measurement *measurement, enum child_event *event,
                        struct speedup_error *error)
 {
-    const struct backend *backend = NULL;
-    if (!find_backend(runner, repetition, &backend, error) || !energy_begin(&runner->energy, error))
+    struct energy_case described;
+    if (!energy_case_describe(runner, repetition, &described, error) ||
+        !energy_begin(&runner->energy, &described, error))
         return false;
     const bool ok = runner->operations->runs_programs
                         ? loop_program(runner, repetition, measurement, event, error)
                         : run_once(runner, repetition, measurement, event, error);
-    energy_end(&runner->energy, backend, measurement);
+    energy_case_note_device(runner, measurement, &described);
+    energy_end(&runner->energy, &described, measurement);
     return ok && buffer_check(&runner->energy.reason, error);
 }
 

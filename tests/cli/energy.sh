@@ -79,6 +79,81 @@ test_an_idle_gpu_is_not_the_energy_of_a_cpu_case() {
     same "$(cells $samples joules,cpu_joules)" ,
 }
 
+test_a_back_end_of_ones_own_has_the_energy_of_a_gpu_only_if_that_worked() {
+    echo '{workload: command, energy: true, repeats: 1, figures: [], implementations: {
+        mpi: {run: [sleep, 0.05]}, triton: {run: [sh, -c, "touch gpu0; sleep 0.05"]}}}' >x.yaml
+    FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
+    same "$(cells $samples status,joules implementation=mpi)" ok,
+    [[ $(cells $samples energy_reason implementation=mpi) == 'no CPU energy'* ]] || fail 'no reason'
+    same "$(cells $samples joules implementation=triton)" "$(cells $samples gpu_joules implementation=triton)"
+    between 50 150 "$(cells $samples gpu_watts implementation=triton)"
+}
+
+test_opencl_on_the_cpu_does_not_get_the_gpus_energy() {
+    use_pocl
+    echo '{workload: life, energy: true, repeats: 1, figures: [], implementations: [opencl/paper],
+        params: {size: 64, generations: 200}}' >x.yaml
+    FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
+    same "$(cells $samples status,device_type,joules)" ok,cpu,
+    says 'no CPU energy'
+}
+
+test_opencl_gets_the_energy_of_the_gpu_that_it_names() {
+    use_pocl
+    write_plug_in_config opencl
+    export FAKE_GPUS=2 FAKE_WATTS=1000 FAKE_DEVICE_TYPE=gpu
+    FAKE_DEVICE_NAME='Future GPU 1' expect 0 speedup run x.yaml --out out
+    between 5000 20000 "$(cells $samples gpu_idle_watts)"
+    between 0 1e9 "$(cells $samples joules)"
+    FAKE_DEVICE_NAME=Radeon expect 0 speedup run x.yaml --out other
+    same "$(cells other/x/samples.csv status,joules,gpu_joules)" ok,,
+    says 'Radeon'
+}
+
+test_another_vendors_gpu_is_not_replaced_by_the_devices_that_have_counters() {
+    count_packages package-0
+    write_command_config hip 'sleep 0.05'
+    FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
+    same "$(cells $samples status,joules,gpu_joules)" ok,,
+    between 50 150 "$(cells $samples cpu_watts)"
+    says "only NVIDIA's GPUs have a counter"
+}
+
+test_a_command_has_the_gpu_that_its_environment_gives_it() {
+    echo '{workload: command, energy: true, repeats: 1, figures: [], params: {gpu: [1, 7]},
+        implementations: {cuda: {run: [sleep, 0.05], env: {CUDA_VISIBLE_DEVICES: "{gpu}"}}}}' >x.yaml
+    CUDA_VISIBLE_DEVICES=0 FAKE_GPUS=2 FAKE_WATTS=10 expect 0 speedup run x.yaml --out out
+    between 50 150 "$(cells $samples gpu_watts gpu=1)"
+    between 50 150 "$(cells $samples gpu_idle_watts gpu=1)"
+    same "$(cells $samples status,joules,gpu_joules gpu=7)" ok,,
+}
+
+# The GPUs draw 10, 100 and 1000 W.
+test_a_command_has_the_gpus_that_it_keeps_busy() {
+    write_command_config cuda 'touch gpu1 gpu2; sleep 0.05'
+    FAKE_GPUS=3 FAKE_WATTS=10 expect 0 speedup run x.yaml --out out
+    between 700 1500 "$(cells $samples gpu_watts)"
+    write_command_config cuda 'touch gpu1; sleep 0.05'
+    touch -d tomorrow gpu2 # somebody else's
+    FAKE_GPUS=3 FAKE_WATTS=10 expect 0 speedup run x.yaml --out shared
+    between 50 150 "$(cells shared/x/samples.csv gpu_watts)"
+}
+
+test_one_node_is_not_the_energy_of_several() {
+    echo '{workload: command, energy: true, repeats: 1, figures: [],
+        implementations: {cuda: {run: [sleep, 0.05], processors: 2, nodes: 2}}}' >x.yaml
+    SLURM_JOB_NUM_NODES=2 FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
+    same "$(cells $samples status,joules,gpu_joules)" ok,,
+    says 'several nodes'
+}
+
+test_a_mig_slice_does_not_get_the_boards_energy() {
+    write_command_config cuda 'sleep 0.05'
+    FAKE_MIG=1 FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
+    same "$(cells $samples status,joules,gpu_joules)" ok,,
+    says 'MIG slice'
+}
+
 test_a_counter_that_fails_or_stands_is_never_a_zero() {
     write_command_config cuda 'test -e drawn && touch lost; touch drawn; sleep 0.05'
     FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
@@ -100,28 +175,47 @@ test_without_counters_nothing_loops_and_the_report_says_why() {
     grep -q 'no RAPL counters' out/index.html || fail "the page gives no reason"
 }
 
-# Two packages of 100 W each, which wrap every 3 s and every 4 s.
+# Zone N wraps every 3 + N seconds.
 keep_counting() {
-    local package
+    local zone
     while sleep 0.02; do
-        for package in 0 1; do
-            echo $((${EPOCHREALTIME/./} * 100 % ((3 + package) * 100000000))) >count
-            mv count powercap/intel-rapl:$package/energy_uj
+        for ((zone = 0; zone < $1; zone++)); do
+            echo $((${EPOCHREALTIME/./} * 100 % ((3 + zone) * 100000000))) >count
+            mv count "powercap/intel-rapl:$zone/energy_uj"
         done
     done
 }
 
-test_packages_that_wrap_are_added_to_the_gpu() {
-    local package
-    for package in 0 1; do
-        mkdir -p powercap/intel-rapl:$package
-        echo package-$package >powercap/intel-rapl:$package/name
-        echo $(((3 + package) * 100000000)) >powercap/intel-rapl:$package/max_energy_range_uj
+# count_packages NAME...: zones of 100 W each.
+count_packages() {
+    local zone=0 name
+    for name; do
+        mkdir -p powercap/intel-rapl:$zone
+        echo "$name" >powercap/intel-rapl:$zone/name
+        echo $(((3 + zone) * 100000000)) >powercap/intel-rapl:$zone/max_energy_range_uj
+        zone=$((zone + 1))
     done
-    keep_counting &
+    keep_counting $# &
     counter=$!
     trap 'kill $counter' EXIT
-    await test -e powercap/intel-rapl:1/energy_uj
+    await test -e powercap/intel-rapl:$(($# - 1))/energy_uj
+}
+
+test_a_package_that_is_shown_for_each_die_counts_once() {
+    count_packages package-0-die-0
+    local die
+    for die in {1..7}; do
+        mkdir "powercap/intel-rapl:$die"
+        echo "package-0-die-$die" >"powercap/intel-rapl:$die/name"
+        ln -s ../intel-rapl:0/{energy_uj,max_energy_range_uj} "powercap/intel-rapl:$die"
+    done
+    write_command_config serial 'sleep 0.05'
+    expect 0 speedup run x.yaml --out out
+    between 50 190 "$(cells $samples cpu_watts)"
+}
+
+test_packages_that_wrap_are_added_to_the_gpu() {
+    count_packages package-0 package-1
     echo '{workload: life, energy: true, repeats: 1, figures: [], implementations: [serial/paper],
         params: {size: 64, generations: 200}}' >x.yaml
     FAKE_WATTS=50 expect 0 speedup run x.yaml --out out

@@ -1,9 +1,22 @@
-/* Stands in for libcuda and NVML: a GPU newer than any we know, which is too hot. */
+/* Stands in for libcuda and NVML: FAKE_GPUS GPUs, or one, newer than any we know and too hot. */
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+
+enum { NOT_SUPPORTED = 3, GPU_IS_LOST = 15, INVALID_DEVICE = 101 };
+
+/* NVML's handle of a GPU is its name, which is also that of a file. */
+static const char *const gpus[] = {"gpu0", "gpu1", "gpu2"};
+
+static long setting(const char *name, long otherwise)
+{
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : otherwise;
+}
 
 int cuInit(unsigned flags)
 {
@@ -22,10 +35,12 @@ int cuGetErrorString(int status, const char **text)
     return 0;
 }
 
+/* CUDA_VISIBLE_DEVICES names only one. */
 int cuDeviceGet(int *device, int ordinal)
 {
-    *device = ordinal;
-    return 0;
+    *device = (int)setting("CUDA_VISIBLE_DEVICES", ordinal);
+    const bool is_listed = ordinal == 0 || !getenv("CUDA_VISIBLE_DEVICES");
+    return is_listed && *device >= 0 && *device < setting("FAKE_GPUS", 1) ? 0 : INVALID_DEVICE;
 }
 
 int cuDeviceGetName(char *name, int size, int device)
@@ -41,17 +56,16 @@ int cuDeviceGetPCIBusId(char *id, int size, int device)
 /* Ten multiprocessors, of compute capability 42.42, in FAKE_COMPUTE_MODE. */
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    const char *mode = getenv("FAKE_COMPUTE_MODE");
     *value = attribute == 16 ? 10 : 42;
     if (attribute == 20)
-        *value = mode ? (int)strtol(mode, NULL, 10) : 0;
-    return device;
+        *value = (int)setting("FAKE_COMPUTE_MODE", 0);
+    return device < 0;
 }
 
 int cuDeviceTotalMem_v2(size_t *bytes, int device)
 {
     *bytes = (size_t)1 << 30;
-    return device;
+    return device < 0;
 }
 
 int nvmlInit_v2(void)
@@ -66,7 +80,7 @@ int nvmlSystemGetDriverVersion(char *version, unsigned size)
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char *id, const void **device)
 {
-    *device = id;
+    *device = gpus[id[strlen("0000:0")] - '0'];
     return 0;
 }
 
@@ -76,20 +90,41 @@ int nvmlDeviceGetCurrentClocksEventReasons(const void *device, unsigned long lon
     return device == NULL;
 }
 
-/* FAKE_WATTS are drawn all the time, in ticks of 100 ms, and a millijoule for each byte of the file
- * `drawn`. Without the variable there is no counter, and it is lost once there is a file `lost`. */
-int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *millijoules)
+int nvmlDeviceGetMigMode(const void *device, unsigned *current, unsigned *pending)
 {
-    enum { NOT_SUPPORTED = 3, GPU_IS_LOST = 15 };
-    const char *watts = getenv("FAKE_WATTS");
+    *current = *pending = (unsigned)setting("FAKE_MIG", 0);
+    return device && getenv("FAKE_MIG") ? 0 : NOT_SUPPORTED;
+}
+
+/* A GPU is busy for 0.9 s after the file of its name has been touched. */
+int nvmlDeviceGetUtilizationRates(const void *device, unsigned percent[2])
+{
     struct timespec now;
     struct stat file;
-    if (!device || !watts || clock_gettime(CLOCK_MONOTONIC, &now) != 0)
+    percent[0] = percent[1] = 0;
+    if (stat(device, &file) == 0 && clock_gettime(CLOCK_REALTIME, &now) == 0 &&
+        (now.tv_sec - file.st_mtim.tv_sec) * 1000000000LL + now.tv_nsec - file.st_mtim.tv_nsec <
+            900000000)
+        percent[0] = 100;
+    return 0;
+}
+
+/* The first GPU draws FAKE_WATTS all the time, in ticks of 100 ms, and each next one ten times as
+ * much. Each also draws a millijoule for each byte of the file `drawn`. Without the variable there
+ * is no counter, and it is lost once there is a file `lost`. */
+int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *millijoules)
+{
+    long long watts = setting("FAKE_WATTS", -1);
+    struct timespec now;
+    struct stat file;
+    if (!device || watts < 0 || clock_gettime(CLOCK_MONOTONIC, &now) != 0)
         return NOT_SUPPORTED;
     if (stat("lost", &file) == 0)
         return GPU_IS_LOST;
+    for (const char *const *gpu = gpus; *gpu != device; gpu++)
+        watts *= 10;
     const long long ticks = now.tv_sec * 10LL + now.tv_nsec / 100000000;
-    *millijoules = (unsigned long long)(ticks * 100 * strtol(watts, NULL, 10) +
-                                        (stat("drawn", &file) == 0 ? file.st_size : 0));
+    *millijoules =
+        (unsigned long long)(ticks * 100 * watts + (stat("drawn", &file) == 0 ? file.st_size : 0));
     return 0;
 }

@@ -72,6 +72,14 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
     return true;
 }
 
+static bool describe_device(void *opened, struct speedup_output *output,
+                            struct speedup_error *error)
+{
+    output->columns[0] = speedup_text(getenv("FAKE_DEVICE_NAME"));
+    output->columns[1] = speedup_text(getenv("FAKE_DEVICE_TYPE"));
+    return describe(opened, output, error);
+}
+
 #define IMPLEMENTATION(...)                                        \
     &(const struct speedup_implementation)                         \
     {                                                              \
@@ -82,6 +90,13 @@ static const struct speedup_implementation *const implementations[] = {
     IMPLEMENTATION(.name = "cuda/loaded", .open = open_state, .load = load),
     IMPLEMENTATION(.name = "cuda/opened", .open = open_and_load),
     IMPLEMENTATION(.name = "cuda/stale", .open = open_state, .load = load_partly),
+    &(const struct speedup_implementation){"opencl", .open = open_state, .load = load, .run = run,
+                                           .output = describe_device, .close = free},
+};
+
+static const struct speedup_column columns[] = {
+    {"device_name", SPEEDUP_TEXT, .role = SPEEDUP_FACT},
+    {"device_type", SPEEDUP_TEXT, .role = SPEEDUP_FACT},
 };
 
 static const struct speedup_parameter parameters[] = {
@@ -95,6 +110,8 @@ const struct speedup_workload speedup_plugin = {
     .work_unit = "bites",
     .parameters = parameters,
     .parameter_count = SPEEDUP_COUNT(parameters),
+    .columns = columns,
+    .column_count = SPEEDUP_COUNT(columns),
     .implementations = implementations,
     .implementation_count = SPEEDUP_COUNT(implementations),
     .open_problem = open_problem,

@@ -121,6 +121,25 @@ static bool give_values(struct workspace *workspace, struct speedup_error *error
     return true;
 }
 
+static bool find_setting(struct runner *runner, const struct repetition *repetition,
+                         const char *name, const char **setting, struct speedup_error *error)
+{
+    const struct launcher *launcher = runner->state;
+    const struct node *map = launcher->command.programs[repetition->implementation].environment;
+    const struct node *entry = map ? node_find(map, name) : NULL;
+    struct workspace workspace = {.runner = runner, .repetition = repetition};
+    struct buffer text = {0};
+    *setting = NULL;
+    if (!entry)
+        return true;
+    buffer_format(&text, "%s=", name);
+    if (give_values(&workspace, error) &&
+        placeholders_expand(&workspace.placeholders, entry->text, &text, error))
+        *setting = arena_take(&runner->scratch, &text, error);
+    buffer_free(&text);
+    return *setting != NULL;
+}
+
 static bool prepare(struct workspace *workspace, const struct node *arguments,
                     struct process_options *options, struct speedup_error *error)
 {
@@ -272,6 +291,7 @@ const struct runner_operations command_operations = {
     .check = check,
     .list_files = list_files,
     .list_products = list_products,
+    .find_setting = find_setting,
     .run = run,
     .stop = stop,
     .close = close_command,

@@ -247,7 +247,7 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
         .seed = runner->config->seed,
         .cuda_cores = gpu->cuda_cores,
     };
-    memcpy(order.gpu_bus_id, gpu->bus_id, sizeof order.gpu_bus_id);
+    memcpy(order.gpu_bus_id, gpu->boards[0].bus_id, sizeof order.gpu_bus_id);
     const char *cache = find_cache(runner, repetition->values);
     (void)snprintf(order.cache, sizeof order.cache, "%s", cache ? cache : "");
 
