@@ -1,10 +1,93 @@
 #include "results/import/import.h"
+#include "base/error.h"
+#include "base/name.h"
 #include "base/terminal.h"
 #include "cli/report.h"
 #include "results/folder.h"
+#include "results/import/benchmark_era.h"
 #include "results/lock.h"
 
-enum { OUT, LABEL, TOGETHER, NO_REPORT };
+#include <string.h>
+
+enum { OUT, LABEL, TUNING, TOGETHER, BENCHMARK_VERSION, NO_REPORT };
+
+static bool read_options(struct arguments *arguments, struct imported *imported,
+                         struct speedup_error *error)
+{
+    const char *version = option_value(arguments, BENCHMARK_VERSION);
+    const char *tuning = option_value(arguments, TUNING);
+    *imported = (struct imported){.is_together = option_value(arguments, TOGETHER) != NULL,
+                                  .benchmark_version = version};
+    if (version && benchmark_era_parse(version) == BENCHMARK_ERA_UNKNOWN)
+        return SPEEDUP_FAIL(error, "--benchmark-version must be such as 1.8 or 1.9.1, not '%.80s'",
+                            version);
+    char *rest = tuning ? arena_copy(&arguments->arena, tuning, error) : NULL;
+    bool ok = rest || !tuning;
+    while (ok && rest)
+        ok = words_add(&arguments->arena, &imported->tuning, strsep(&rest, ","), error);
+    return ok;
+}
+
+static bool is_swept(const struct imported_experiment *experiment, size_t parameter)
+{
+    const char *first = NULL;
+    for (size_t i = 0; i < experiment->case_count; i++) {
+        const char *cell = imported_cell(experiment->cases[i], parameter);
+        first = first ? first : cell;
+        if (cell && cell != first)
+            return true;
+    }
+    return false;
+}
+
+/* The names of the parameters of all experiments, or only of those whose values make problems. */
+static bool list_parameters(struct arena *arena, const struct imported *imported,
+                            bool swept_problems, struct words *names, struct speedup_error *error)
+{
+    struct catalogue seen = {0};
+    bool ok = true;
+    for (size_t i = 0; i < imported->experiment_count; i++) {
+        const struct imported_experiment *experiment = imported->experiments[i];
+        for (size_t j = 0; ok && j < experiment->columns.parameter_count; j++) {
+            const struct column *column = &experiment->columns.parameters[j];
+            if (swept_problems && (column->role != COLUMN_PROBLEM || !is_swept(experiment, j)))
+                continue;
+            ok = catalogue_intern(&seen, column->name, error) &&
+                 (seen.count == names->count || words_add(arena, names, column->name, error));
+        }
+    }
+    catalogue_free(&seen);
+    return ok;
+}
+
+static bool check_tuning(struct arena *arena, const struct imported *imported,
+                         struct speedup_error *error)
+{
+    struct words names = {0};
+    size_t position = 0;
+    if (!list_parameters(arena, imported, false, &names, error))
+        return false;
+    for (size_t i = 0; i < imported->tuning.count; i++)
+        if (!name_require("parameter", imported->tuning.items[i], names.items, names.count,
+                          &position, error))
+            return FAIL_WITHIN(error, "--tuning: ");
+    return true;
+}
+
+static bool suggest_tuning(struct arena *arena, const struct imported *imported,
+                           struct speedup_error *error)
+{
+    enum { MOST_SUGGESTED = 4 };
+    struct words names = {0};
+    if (imported->tuning.count == 0 && !list_parameters(arena, imported, true, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count && i < MOST_SUGGESTED; i++)
+        terminal_say(stdout,
+                     "No speedup is taken between values of %s. If it changes only the speed, "
+                     "import with --tuning %s",
+                     names.items[i], names.items[i]);
+    return true;
+}
 
 static void announce(const struct imported *imported, const char *out)
 {
@@ -36,6 +119,8 @@ static enum exit_status import_into(struct arguments *arguments, const struct im
     if (!import_write(imported, out, option_value(arguments, LABEL), error))
         return EXIT_FAILED;
     announce(imported, out);
+    if (!suggest_tuning(&arguments->arena, imported, error))
+        return EXIT_FAILED;
     return option_value(arguments, NO_REPORT) || write_report(out, error) == EXIT_OK ? EXIT_OK
                                                                                      : EXIT_FAILED;
 }
@@ -43,12 +128,12 @@ static enum exit_status import_into(struct arguments *arguments, const struct im
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
     const char *out = option_value(arguments, OUT);
-    struct imported imported = {.is_together = option_value(arguments, TOGETHER) != NULL};
-    bool ok = true;
+    struct imported imported;
+    bool ok = read_options(arguments, &imported, error);
     for (size_t i = 0; ok && i < arguments->operands.count; i++)
         ok = import_file(&imported, arguments->operands.items[i], error);
     enum exit_status status = EXIT_BAD_INPUT;
-    if (ok) {
+    if (ok && check_tuning(&arguments->arena, &imported, error)) {
         struct folder_lock lock;
         if (folder_lock(out, &lock, error))
             status = import_into(arguments, &imported, out, error);
@@ -62,7 +147,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand import_subcommand = {
     .name = "import",
-    .usage = "FILE.json... --out DIR [--label TEXT] [--together] [--no-report]",
+    .usage = "FILE.json... --out DIR [--label TEXT] [--tuning NAME,...] [OPTION]...",
     .summary = "Turn hyperfine's or Google Benchmark's JSON into results, and write their report",
     .details = "To compare two sets of files, import each into a folder of its own and run\n"
                "'speedup compare'.",
@@ -71,8 +156,12 @@ const struct subcommand import_subcommand = {
             [OUT] = {"--out", "DIR", .help = "where the results go", .is_required = true},
             [LABEL] = {"--label", "TEXT",
                        .help = "their name in reports (default: the host that the files name)"},
+            [TUNING] = {"--tuning", "NAME,...",
+                        .help = "parameters that change only the speed, besides threads"},
             [TOGETHER] = {"--together", NULL,
                           .help = "compare all of a file's benchmarks with its first"},
+            [BENCHMARK_VERSION] = {"--benchmark-version", "X.Y",
+                                   .help = "Google Benchmark's, where a file does not tell"},
             [NO_REPORT] = {"--no-report", NULL, .help = "only store the samples"},
         },
     .fewest_operands = 1,

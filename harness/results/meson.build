@@ -3,6 +3,8 @@ results_sources = files(
   'columns_file.c',
   'folder.c',
   'import/benchmark_context.c',
+  'import/benchmark_entry.c',
+  'import/benchmark_era.c',
   'import/benchmark_name.c',
   'import/command_template.c',
   'import/conversion.c',
@@ -23,4 +25,5 @@ results_sources = files(
   'samples.c',
   'sheet.c',
   'snapshot.c',
+  'tuning.c',
 )

@@ -2,6 +2,7 @@
 #include "results/import/import.h"
 #include "results/import/conversion.h"
 #include "results/samples.h"
+#include "results/tuning.h"
 #include "target.h"
 
 static void check_experiment(const struct imported_experiment *experiment)
@@ -19,6 +20,7 @@ static void check_experiment(const struct imported_experiment *experiment)
     PROMISE(samples.case_count == experiment->case_count);
     for (size_t i = 0; i < samples.case_count; i++)
         PROMISE(strcmp(samples.cases[i].implementation, experiment->cases[i]->implementation) == 0);
+    PROMISE(tuning_apply(&config, &samples, config.baseline, &error));
     samples_free(&samples);
     config_free(&config);
     conversion_free(&conversion);
@@ -27,10 +29,11 @@ static void check_experiment(const struct imported_experiment *experiment)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char name[] = "fuzzed.json";
+    static const char *tuning[] = {"seed", "arg1"};
     struct buffer bytes = {0};
     buffer_add_bytes(&bytes, data, size);
     struct speedup_error error;
-    struct imported imported = {.is_together = size % 2};
+    struct imported imported = {.is_together = size % 2, .tuning = {tuning, size / 2 % 3}};
     if (import_bytes(&imported, &bytes, name, &error))
         for (size_t i = 0; i < imported.experiment_count; i++)
             check_experiment(imported.experiments[i]);

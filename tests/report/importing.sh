@@ -114,6 +114,195 @@ test_thread_times_mean_the_same_in_every_version() {
     says 'rename the counter'
 }
 
+# speedups FOLDER [COLUMN,...]: those of its one experiment, rounded, after the cells of these columns.
+speedups() {
+    cells "$1"/*/summary.csv "${2:+$2,}speedup" |
+        awk -F, -v OFS=, '$NF != "" { $NF = sprintf("%.2f", $NF) + 0 } 1' | paste -sd' '
+}
+
+# sweep VERSION REAL:CPU REAL:CPU REAL:CPU: sweep.json, with those times on 1, 2 and 4 threads.
+sweep() {
+    local threads=1 times
+    for times in "${@:2}"; do
+        entry "BM_s${suffix:-}/threads:$threads" "${times%:*}" "\"threads\": $threads" "\"cpu_time\": ${times#*:}"
+        threads=$((2 * threads))
+    done | version=$1 benchmarks sweep.json
+    rm -rf out
+}
+
+test_the_era_of_thread_times_is_told_from_the_file() {
+    expect 0 speedup import "$TEST_CASES/faults/no-version/in.json" --out out
+    same "$(speedups out)" '1 2 4'
+    local label
+    for label in v0.3.0 v1.2.0 v2.5.1 v1.62.0 v1.8.5-12-g0123abcd; do
+        sweep $label 800:800 800:790 800:810
+        expect 0 speedup import sweep.json --out out
+        same "$label $(speedups out)" "$label 1 2 4"
+    done
+    for label in v0.3.0 v2.5.1 v1.62.0 v1.9.1; do
+        sweep $label 800:800 400:800 200:790
+        expect 0 speedup import sweep.json --out out
+        same "$label $(speedups out)" "$label 1 2 4"
+    done
+    sweep v0.3.0 800:1 800:1 800:1
+    sed -i 's/"num_cpus"/"aslr_enabled": false, &/' sweep.json
+    expect 0 speedup import sweep.json --out out
+    same "$(speedups out)" '1 2 4'
+    sweep v0.3.0 800:800 800:800 800:800
+    sed -i 's/"library_version"/"other"/' sweep.json
+    expect 0 speedup import sweep.json --out out
+    same "$(speedups out)" '1 1 1'
+}
+
+test_a_file_that_does_not_tell_its_era_needs_the_option() {
+    sweep v3.1.0 800:200 400:200 200:200
+    expect 2 speedup import sweep.json --out out
+    says "sweep.json: the time of several threads" "'v3.1.0'" --benchmark-version
+    expect 0 speedup import sweep.json --out out --benchmark-version 1.8
+    same "$(speedups out)" '1 2 4'
+
+    suffix=/process_time sweep v3.1.0 800:800 800:1600 800:3200
+    expect 2 speedup import sweep.json --out out
+    expect 0 speedup import sweep.json --out out --benchmark-version v1.9.2
+    same "$(speedups out cpu_time)" '0.0008,1 0.0008,2 0.0008,4'
+
+    sweep v3.1.0 800:800 400:800 200:800
+    expect 2 speedup import sweep.json --out out --benchmark-version 1.9
+    says 'this is from Google Benchmark 1.8 or earlier, so not from 1.9'
+    expect 2 speedup import sweep.json --out out --benchmark-version new
+    says '--benchmark-version must be'
+    thrice BM_s/threads:1 2 '"threads": 1' | version=v3.1.0 benchmarks alone.json
+    expect 0 speedup import alone.json --out out --no-report
+}
+
+test_interleaving_does_not_change_the_baseline() {
+    expect 0 speedup import "$TEST_CASES/faults/interleaved/in.json" --out out
+    same "$(speedups out implementation)" 'BM_s<Plain>,1 BM_s<Fast>,4'
+    {
+        thrice BM_s/tile:8 2 '"per_family_instance_index": 1'
+        thrice BM_s/tile:32 8 '"per_family_instance_index": 0'
+    } | benchmarks b.json
+    expect 0 speedup import b.json --out tiles --tuning tile
+    same "$(speedups tiles tile)" '8,4 32,1'
+}
+
+# result COMMAND SECONDS [MEMBER]...: as hyperfine writes it, with two runs.
+result() {
+    local member
+    printf '{"command": "%s", "times": [%s, %s]' "$1" "$2" "$2"
+    for member in "${@:3}"; do printf ', %s' "$member"; done
+    echo '}'
+}
+
+# scan COMMAND NAME VALUE:SECONDS...: the results of `hyperfine -L NAME VALUE,... 'COMMAND {NAME}'`.
+scan() {
+    local pair
+    for pair in "${@:3}"; do
+        result "$1 ${pair%:*}" "${pair#*:}" "\"parameters\": {\"$2\": \"${pair%:*}\"}"
+    done
+}
+
+# results FILE: from results on standard input.
+results() {
+    echo "{\"results\": [$(paste -sd,)]}" >"$1"
+}
+
+test_all_threads_are_not_the_fewest() {
+    local all
+    for all in 0 -1 auto; do
+        scan pack threads $all:1 2:4 1:8 | results t.json
+        expect 0 speedup import t.json --out "out$all"
+        same "$(cells "out$all/t/summary.csv" speedup,processors threads=$all)" 8,
+        same "$(cells "out$all/t/summary.csv" speedup,processors threads=2)" 2,2
+    done
+}
+
+test_a_reference_is_no_part_of_the_sweep() {
+    expect 0 speedup import "$TEST_CASES/faults/reference/in.json" --out out
+    same "$(speedups out implementation)" \
+        'serial,1 par -t {threads},1 par -t {threads},2 par -t {threads},4'
+
+    { result plain 16; scan a jobs 1:8 2:4; scan b jobs 1:2 2:1; } | results r.json
+    expect 0 speedup import r.json --out sizes
+    same "$(speedups sizes implementation)" 'a {jobs},1 b {jobs},4 a {jobs},1 b {jobs},4 plain,'
+    expect 0 speedup import r.json --out tuned --tuning jobs
+    same "$(speedups tuned)" '1 2 4 8 16'
+}
+
+test_tuning_parameters_are_named_or_edited_in() {
+    local jobs=$TEST_CASES/faults/jobs/in.json
+    expect 0 speedup import "$jobs" --out edited
+    says '--tuning jobs'
+    echo 'tuning: [jobs]' >>edited/in/config.yaml
+    expect 0 speedup report edited
+    same "$(speedups edited)" '1 2 4'
+    sed -i 's/^baseline: .*/baseline: {jobs: 4}/' edited/in/config.yaml
+    expect 0 speedup report edited
+    same "$(speedups edited)" '0.25 0.5 1'
+    sed -i 's/^tuning: .*/tuning: [job]/' edited/in/config.yaml
+    expect 2 speedup report edited
+    says config.yaml: "unknown parameter 'job'"
+
+    expect 0 speedup import "$jobs" --out named --tuning jobs
+    same "$(speedups named)" '1 2 4'
+    lacks -F --tuning output || fail "it still suggests --tuning"
+    expect 2 speedup import "$jobs" --out typo --tuning jobs,job
+    says "--tuning: unknown parameter 'job'; did you mean 'jobs'?"
+    scan sort steps slow:8 fast:2 | results s.json
+    expect 0 speedup import s.json --out renamed --tuning steps
+    same "$(speedups renamed steps_)" 'slow,1 fast,4'
+}
+
+test_tuning_cannot_be_edited_into_a_run() {
+    cat >c.yaml <<'END'
+workload: command
+repeats: 1
+figures: []
+params: {jobs: [1, 2], tile: [8]}
+tuning: [tile]
+implementations: {serial: {run: [echo, "{jobs}", "{tile}"]}}
+END
+    expect 0 speedup run c.yaml --out out
+    sed -i 's/^tuning: .*/tuning: [tile, jobs]/' out/c/config.yaml
+    expect 2 speedup report out
+    says config.yaml: "'jobs' was measured as a problem parameter"
+    sed -i 's/^tuning: .*/tuning: []/' out/c/config.yaml
+    expect 2 speedup report out
+    says "'tile' was measured as a tuning parameter"
+}
+
+test_memory_is_only_the_command_s_own() {
+    {
+        result big 1 '"memory_usage_byte": [210, 211]'
+        result true 1 '"memory_usage_byte": [211, 211]'
+        result bigger 1 '"memory_usage_byte": [300, 300]'
+        result windows 1 '"memory_usage_byte": [0, 0]'
+    } | results m.json
+    expect 0 speedup import m.json --out out
+    same "$(distinct out/m/summary.csv implementation,memory_usage_byte)" \
+        'big,210.5 true, bigger,300 windows,'
+}
+
+test_a_signal_is_a_crash() {
+    local code
+    for code in 128 134 139 255 -1073741819; do
+        result "c$code" 1 "\"exit_codes\": [0, $code]"
+    done | results c.json
+    expect 0 speedup import c.json --out out
+    same "$(cells out/c/summary.csv status | paste -sd' ')" 'error crashed crashed error crashed'
+    same "$(cells out/c/summary.csv reason implementation=c139)" 'killed by signal 11 (exit status 139)'
+}
+
+test_what_would_fill_the_memory_is_refused() {
+    awk 'BEGIN { printf "{\"results\": ["; for (i = 0; i < 1000000; i++) printf "{},"; print "{}]}" }' >many.json
+    expect 2 speedup import many.json --out out
+    says 'many.json: it holds too many values'
+    awk 'BEGIN { printf "{\"results\": [{\"command\": \"%04000d\", \"times\": [", 0
+                 for (i = 0; i < 70000; i++) printf "1,"; print "1]}]}" }' >long.json
+    expect 2 speedup import long.json --out out --no-report
+    says 'would take more than 256 MiB'
+}
+
 test_the_machine_is_the_file_s() {
     thrice BM_a 2 | benchmarks a.json
     expect 0 speedup import a.json --out out --no-report

@@ -23,6 +23,7 @@ struct made_case {
 struct made_run {
     size_t kind_count, size_count, first_size;
     int threads;
+    bool has_reference;
     struct made_case cases[MOST_KINDS][MOST_SIZES];
 };
 
@@ -38,6 +39,7 @@ static struct made_run make_run(struct dice *dice)
     run.size_count = (size_t)roll(dice, 2, MOST_SIZES);
     run.first_size = (size_t)roll(dice, 0, 5);
     run.threads = roll(dice, 1, 4);
+    run.has_reference = one_in(dice, 2);
     for (size_t kind = 0; kind < run.kind_count; kind++) {
         for (size_t size = 0; size < run.size_count; size++) {
             struct made_case *made = &run.cases[kind][size];
@@ -100,6 +102,8 @@ static void add_result(struct buffer *json, const struct made_run *run, size_t k
 static void write_hyperfine(const struct made_run *run, bool by_kind, struct buffer *json)
 {
     buffer_add(json, "{\"results\": [");
+    if (run->has_reference)
+        buffer_add(json, "{\"command\": \"reference\", \"times\": [1]},");
     for (size_t i = 0; i < run->kind_count * run->size_count; i++) {
         buffer_add(json, i ? ",\n" : "");
         add_result(json, run, by_kind ? i / run->size_count : i % run->kind_count,
@@ -117,7 +121,7 @@ UNIT_TEST(hyperfine_runs_come_back)
         struct samples samples;
         write_hyperfine(&run, one_in(&dice, 2), &json);
         import_and_read(&json, "made", &samples);
-        assert_int_equal(samples.case_count, run.kind_count * run.size_count);
+        assert_int_equal(samples.case_count, run.kind_count * run.size_count + run.has_reference);
         REQUIRE(run.kind_count <= MOST_KINDS, "too many commands");
         for (size_t kind = 0; kind < run.kind_count; kind++) {
             char name[64];

@@ -13,11 +13,6 @@
 /* config.yaml lists names only to keep them in order, so it may leave long lists out. */
 enum { MOST_BYTES_LISTED = 4096 };
 
-static const char *cell_of(const struct imported_case *each, size_t parameter)
-{
-    return parameter < each->parameter_count ? each->parameters[parameter] : NULL;
-}
-
 /* Not set if the text is NULL, or not of that type. */
 static struct speedup_value value_of(const char *text, enum speedup_type type)
 {
@@ -39,7 +34,8 @@ static bool suits(const struct imported_experiment *experiment, size_t parameter
     bool ok = true;
     *is_suited = true;
     for (size_t i = 0; ok && *is_suited && i < experiment->case_count; i++) {
-        const struct speedup_value value = value_of(cell_of(experiment->cases[i], parameter), type);
+        const struct speedup_value value =
+            value_of(imported_cell(experiment->cases[i], parameter), type);
         if (!value.text)
             continue;
         buffer_truncate(&number, 0);
@@ -99,10 +95,13 @@ static void add_rows(const struct imported_experiment *experiment, const struct 
 {
     struct speedup_value parameters[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < columns->parameter_count; i++)
-        parameters[i] = value_of(cell_of(each, i), columns->parameters[i].type);
+        parameters[i] = value_of(imported_cell(each, i), columns->parameters[i].type);
     const int threads =
         column_find(threads_parameter.name, columns->parameters, columns->parameter_count);
-    const int64_t team = threads < 0 ? 0 : parameters[threads].integer;
+    /* Not from `parameters`, where an `auto` among the values makes texts of them all. */
+    const struct speedup_value count =
+        value_of(threads < 0 ? NULL : imported_cell(each, (size_t)threads), SPEEDUP_INTEGER);
+    const int64_t team = count.is_set ? count.integer : 0;
 
     for (size_t i = 0; i < each->sample_count; i++) {
         const struct imported_sample *sample = &each->samples[i];
@@ -149,8 +148,8 @@ static bool put_list(struct arena *arena, struct node *parent, const char *key,
     bool ok = true;
     for (size_t i = 0; ok && bytes <= MOST_BYTES_LISTED && i < experiment->case_count; i++) {
         const struct imported_case *each = experiment->cases[i];
-        const char *text =
-            parameter == IMPLEMENTATIONS ? each->implementation : cell_of(each, (size_t)parameter);
+        const char *text = parameter == IMPLEMENTATIONS ? each->implementation
+                                                        : imported_cell(each, (size_t)parameter);
         ok = !text || catalogue_intern(&seen, text, error);
         if (ok && text && seen.count > list.count) {
             bytes += strlen(text);
@@ -161,12 +160,55 @@ static bool put_list(struct arena *arena, struct node *parent, const char *key,
     return ok && (bytes > MOST_BYTES_LISTED || node_append(arena, parent, &list, error));
 }
 
-static const char *choose_baseline(const struct imported_experiment *experiment)
+static bool put_tuning(struct arena *arena, struct node *root,
+                       const struct imported_experiment *experiment, const struct columns *columns,
+                       struct speedup_error *error)
 {
-    for (size_t i = 0; i < experiment->case_count; i++)
-        if (experiment->cases[i]->status == STATUS_OK)
-            return experiment->cases[i]->implementation;
-    return experiment->cases[0]->implementation;
+    struct node list = {.kind = NODE_LIST, .key = "tuning"};
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        if ((experiment->named_tuning >> i & 1) &&
+            !put_text(arena, &list, NULL, columns->parameters[i].name, error))
+            return false;
+    return list.count == 0 || node_append(arena, root, &list, error);
+}
+
+/* Equal texts have equal addresses, so those of its problem's values make a key. */
+static bool find_problem(struct catalogue *problems, const struct columns *columns,
+                         const struct imported_case *each, size_t *number,
+                         struct speedup_error *error)
+{
+    const char *key[SPEEDUP_MAX_PARAMETERS] = {0};
+    for (size_t i = 0; i < columns->parameter_count; i++)
+        key[i] = columns->parameters[i].role == COLUMN_PROBLEM ? imported_cell(each, i) : NULL;
+    return catalogue_add(problems, key, columns->parameter_count * sizeof *key, number, error);
+}
+
+/* The first implementation that ran, on a problem that has other cases if any has. A reference
+ * command without the sweep's sizes would leave every other case without a speedup. */
+static bool put_baseline(struct arena *arena, struct node *root,
+                         const struct imported_experiment *experiment, struct speedup_error *error)
+{
+    const size_t count = experiment->case_count;
+    size_t *first_on = arena_array(arena, count, sizeof *first_on, error); /* by problem */
+    struct catalogue problems = {0};
+    size_t compared = count;
+    bool ok = first_on != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (experiment->cases[i]->status != STATUS_OK)
+            continue;
+        const size_t known = problems.count;
+        size_t problem = 0;
+        ok = find_problem(&problems, &experiment->columns, experiment->cases[i], &problem, error);
+        if (ok && problem == known)
+            first_on[problem] = i;
+        else if (ok && first_on[problem] < compared)
+            compared = first_on[problem];
+    }
+    catalogue_free(&problems);
+    return ok &&
+           put_text(arena, root, "baseline",
+                    experiment->cases[compared < count ? compared : first_on[0]]->implementation,
+                    error);
 }
 
 static bool format_config(struct arena *arena, const struct imported_experiment *experiment,
@@ -183,7 +225,8 @@ static bool format_config(struct arena *arena, const struct imported_experiment 
               put_text(arena, &root, "workload", experiment->tool, error) &&
               node_append(arena, &root, &repeats, error) &&
               put_list(arena, &root, "implementations", experiment, IMPLEMENTATIONS, error) &&
-              put_text(arena, &root, "baseline", choose_baseline(experiment), error);
+              put_baseline(arena, &root, experiment, error) &&
+              put_tuning(arena, &root, experiment, columns, error);
     for (size_t i = 0; ok && i < columns->parameter_count; i++)
         ok = put_list(arena, &params, columns->parameters[i].name, experiment, (int)i, error);
     return ok && (params.count == 0 || node_append(arena, &root, &params, error)) &&

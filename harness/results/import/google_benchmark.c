@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/name.h"
 #include "results/import/benchmark_context.h"
+#include "results/import/benchmark_entry.h"
+#include "results/import/benchmark_era.h"
 #include "results/import/benchmark_name.h"
 #include "results/import/readers.h"
 
@@ -16,12 +18,17 @@ struct benchmark_case {
 
 struct benchmark_file {
     struct imported *imported;
-    bool times_one_thread; /* see seconds_of */
-    size_t means_only;     /* how many benchmarks have no repetitions in the file */
+    enum benchmark_era era;
+    size_t means_only; /* how many benchmarks have no repetitions in the file */
 
     struct arena arena;
     struct catalogue identities;
     struct benchmark_case *cases; /* by identity */
+};
+
+struct benchmark_place {
+    int family, instance; /* in the source; 0 if the file does not say */
+    size_t position;      /* in the file */
 };
 
 /* One entry's texts last as long as its JSON. */
@@ -36,54 +43,24 @@ static bool recognises(const struct json_object *root)
            json_find(root, "benchmarks", json_type_array);
 }
 
-static const char *text_of(const struct json_object *object, const char *key, const char *otherwise)
+/* Both are over the iterations of all threads, as the library had them until 1.8, since only that
+ * gives a speedup. From 1.9 each thread adds the whole wall time, and any whole process's CPU time.
+ */
+static bool read_times(const struct benchmark_file *file, const struct json_object *entry,
+                       double *seconds, double *cpu_seconds, struct speedup_error *error)
 {
-    struct json_object *member = json_find(object, key, json_type_string);
-    return member ? json_object_get_string(member) : otherwise;
-}
-
-static bool is_at_least_1_9(const char *version)
-{
-    char *end = NULL;
-    const long major = strtol(version + (*version == 'v'), &end, 10);
-    return major > 1 || (major == 1 && *end == '.' && strtol(end + 1, NULL, 10) >= 9);
-}
-
-static bool read_time(const struct json_object *entry, const char *key, double *seconds,
-                      struct speedup_error *error)
-{
-    static const struct {
-        const char *name;
-        double per_second;
-    } units[] = {{"ns", 1e9}, {"us", 1e6}, {"ms", 1e3}, {"s", 1}};
-    struct json_object *time = NULL;
-    struct json_object *unit = NULL;
-    size_t row = 0;
-    if (!json_require(entry, key, json_type_double, &time, error) ||
-        !json_require(entry, "time_unit", json_type_string, &unit, error))
+    if (!benchmark_seconds(entry, "real_time", seconds, error) ||
+        !benchmark_seconds(entry, "cpu_time", cpu_seconds, error))
         return false;
-    const char *symbol = json_object_get_string(unit);
-    if (!name_require_row("time_unit", symbol, strlen(symbol), NAME_TABLE(units), &row, error))
-        return false;
-    *seconds = json_object_get_double(time) / units[row].per_second;
-    return true;
-}
-
-/* With several threads, each runs the whole loop. Until 1.8, real_time was the wall time over the
- * iterations of all of them; from 1.9 it is over those of one. Only the former gives a speedup. */
-static bool seconds_of(const struct benchmark_file *file, const struct json_object *entry,
-                       double *seconds, struct speedup_error *error)
-{
-    if (!read_time(entry, "real_time", seconds, error))
-        return false;
-    if (!file->times_one_thread || !strstr(text_of(entry, "run_name", ""), "/threads:"))
+    if (file->era != BENCHMARK_FROM_1_9)
         return true;
-    /* The name alone does not tell the library's threads from an argument called so. */
-    const struct json_object *threads = json_find(entry, threads_parameter.name, json_type_int);
-    if (json_object_get_int(threads) < 1)
+    const int threads = benchmark_threads(entry);
+    if (threads == 0)
         return SPEEDUP_FAIL(error, "threads must be a whole number from 1; if a counter of that "
                                    "name hides it, rename the counter");
-    *seconds /= json_object_get_int(threads);
+    *seconds /= threads;
+    if (strstr(json_text(entry, "run_name", ""), "/process_time"))
+        *cpu_seconds /= threads;
     return true;
 }
 
@@ -116,14 +93,12 @@ static const char *unit_of(const char *counter)
     return strcmp(counter, "items_per_second") == 0 ? "1/s" : "";
 }
 
-static bool read_facts(const struct json_object *entry, bool is_mean, struct benchmark_facts *facts,
-                       struct speedup_error *error)
+static bool read_facts(const struct json_object *entry, bool is_mean, double cpu_seconds,
+                       struct benchmark_facts *facts, struct speedup_error *error)
 {
     struct json_object *iterations = NULL;
-    const char *label = text_of(entry, "label", NULL);
-    double cpu_seconds = 0;
-    if (!read_time(entry, "cpu_time", &cpu_seconds, error) ||
-        !json_optional(entry, "iterations", json_type_double, &iterations, error))
+    const char *label = json_text(entry, "label", NULL);
+    if (!json_optional(entry, "iterations", json_type_double, &iterations, error))
         return false;
     facts->items[facts->count++] =
         (struct imported_fact){"cpu_time", "s", SPEEDUP_REAL, speedup_real(cpu_seconds)};
@@ -164,18 +139,26 @@ static bool add_case(struct benchmark_file *file, const char *run_name, size_t n
     return found->added != NULL;
 }
 
+static struct benchmark_place place_of(const struct json_object *entry, size_t position)
+{
+    return (struct benchmark_place){
+        json_object_get_int(json_find(entry, "family_index", json_type_double)),
+        json_object_get_int(json_find(entry, "per_family_instance_index", json_type_double)),
+        position};
+}
+
 /* Two benchmarks may be registered under one name. Their indices tell them apart. */
-static struct benchmark_case *
-find_case(struct benchmark_file *file, const struct json_object *entry, struct speedup_error *error)
+static struct benchmark_case *find_case(struct benchmark_file *file,
+                                        const struct json_object *entry,
+                                        const struct benchmark_place *place,
+                                        struct speedup_error *error)
 {
     struct json_object *run_name = NULL;
     if (!json_require(entry, "run_name", json_type_string, &run_name, error))
         return NULL;
     struct buffer key = {0};
-    buffer_format(
-        &key, "%d %d %s", json_object_get_int(json_find(entry, "family_index", json_type_double)),
-        json_object_get_int(json_find(entry, "per_family_instance_index", json_type_double)),
-        json_object_get_string(run_name));
+    buffer_format(&key, "%d %d %s", place->family, place->instance,
+                  json_object_get_string(run_name));
     const size_t known = file->identities.count;
     size_t number = 0;
     const bool ok =
@@ -186,19 +169,12 @@ find_case(struct benchmark_file *file, const struct json_object *entry, struct s
     return ok ? &file->cases[number] : NULL;
 }
 
-static bool is_true(const struct json_object *entry, const char *key)
-{
-    return json_object_get_boolean(json_find(entry, key, json_type_boolean));
-}
-
 static bool read_entry(struct benchmark_file *file, const struct json_object *entry,
-                       struct speedup_error *error)
+                       const struct benchmark_place *place, struct speedup_error *error)
 {
     static const char *const run_types[] = {"iteration", "aggregate"};
     struct json_object *run_type = NULL;
     size_t is_aggregate = 0;
-    if (!json_check_type(entry, "a benchmark", json_type_object, error))
-        return false;
     if (!json_require(entry, "run_type", json_type_string, &run_type, error)) {
         error_append(error, "; Google Benchmark writes it from version 1.5");
         return false;
@@ -206,9 +182,9 @@ static bool read_entry(struct benchmark_file *file, const struct json_object *en
     if (!name_require("run_type", json_object_get_string(run_type), run_types,
                       SPEEDUP_COUNT(run_types), &is_aggregate, error))
         return false;
-    if (is_aggregate && strcmp(text_of(entry, "aggregate_name", ""), "mean") != 0)
+    if (benchmark_is_statistic(entry))
         return true;
-    const struct benchmark_case *found = find_case(file, entry, error);
+    const struct benchmark_case *found = find_case(file, entry, place, error);
     if (!found)
         return false;
     if (is_aggregate && found->added->sample_count > 0)
@@ -217,32 +193,66 @@ static bool read_entry(struct benchmark_file *file, const struct json_object *en
 
     struct imported_sample sample = {0};
     struct benchmark_facts facts = {0};
-    if (is_true(entry, "error_occurred"))
+    double cpu_seconds = 0;
+    if (json_is_true(entry, "error_occurred"))
         sample = (struct imported_sample){.status = STATUS_ERROR,
-                                          .reason = text_of(entry, "error_message", "")};
-    else if (is_true(entry, "skipped"))
+                                          .reason = json_text(entry, "error_message", "")};
+    else if (json_is_true(entry, "skipped"))
         sample = (struct imported_sample){.status = STATUS_SKIPPED,
-                                          .reason = text_of(entry, "skip_message", "")};
-    else if (!seconds_of(file, entry, &sample.seconds, error) ||
-             !read_facts(entry, is_aggregate, &facts, error))
+                                          .reason = json_text(entry, "skip_message", "")};
+    else if (!read_times(file, entry, &sample.seconds, &cpu_seconds, error) ||
+             !read_facts(entry, is_aggregate, cpu_seconds, &facts, error))
         return false;
     return imported_add_sample(file->imported, found->experiment, found->added, sample, facts.items,
                                facts.count, error);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct benchmark_place *a = left;
+    const struct benchmark_place *b = right;
+    if (a->family != b->family)
+        return a->family < b->family ? -1 : 1;
+    if (a->instance != b->instance)
+        return a->instance < b->instance ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+/* In the order of the source, which random interleaving does not keep. Each entry is released once
+ * it is read, so that its samples take its place in memory. */
+static bool read_entries(struct benchmark_file *file, struct json_object *entries,
+                         struct speedup_error *error)
+{
+    const size_t count = json_object_array_length(entries);
+    struct benchmark_place *places = arena_array(&file->arena, count, sizeof *places, error);
+    if (!places)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const struct json_object *entry = json_object_array_get_idx(entries, i);
+        if (!json_check_type(entry, "a benchmark", json_type_object, error))
+            return FAIL_WITHIN(error, "benchmarks[%zu]: ", i);
+        places[i] = place_of(entry, i);
+    }
+    qsort(places, count, sizeof *places, compare_places);
+    for (const struct benchmark_place *place = places; place < places + count; place++) {
+        if (!read_entry(file, json_object_array_get_idx(entries, place->position), place, error))
+            return FAIL_WITHIN(error, "benchmarks[%zu]: ", place->position);
+        if (json_object_array_put_idx(entries, place->position, NULL) != 0)
+            return FAIL_NO_MEMORY(error);
+    }
+    return true;
 }
 
 static bool read_benchmarks(struct imported *imported, const struct json_object *root,
                             struct speedup_error *error)
 {
     struct json_object *context = json_find(root, "context", json_type_object);
-    const struct json_object *entries = json_find(root, "benchmarks", json_type_array);
-    struct benchmark_file file = {
-        .imported = imported,
-        .times_one_thread = is_at_least_1_9(text_of(context, "library_version", "")),
-    };
-    bool ok = benchmark_context_read(imported, context, error) || FAIL_WITHIN(error, "context: ");
-    for (size_t i = 0; ok && i < json_object_array_length(entries); i++)
-        ok = read_entry(&file, json_object_array_get_idx(entries, i), error) ||
-             FAIL_WITHIN(error, "benchmarks[%zu]: ", i);
+    struct json_object *entries = json_find(root, "benchmarks", json_type_array);
+    struct benchmark_file file = {.imported = imported};
+    bool ok =
+        (benchmark_context_read(imported, context, error) || FAIL_WITHIN(error, "context: ")) &&
+        benchmark_era_find(imported, context, entries, &file.era, error) &&
+        read_entries(&file, entries, error);
     if (ok && file.means_only > 0)
         ok = imported_warn(
             imported,

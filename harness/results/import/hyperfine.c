@@ -1,16 +1,18 @@
 /* What `hyperfine --export-json` writes: a result for each command and set of parameter values. */
 #include "base/error.h"
-#include "base/number.h"
 #include "results/import/command_template.h"
 #include "results/import/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+enum { REASON_SIZE = 64 };
+
 struct hyperfine_result {
     const struct json_object *json;
     struct filled_command command;
-    size_t rank; /* which of the typed commands it is */
+    size_t sweep; /* the same for results with the same names of parameters */
+    size_t rank;  /* which of its typed commands it is */
     const char *implementation;
 };
 
@@ -62,28 +64,37 @@ static bool read_command(struct arena *arena, const struct json_object *result,
     return true;
 }
 
-/* Every typed command is run with every set of values, so the nth result with one set of values is
- * the nth command. */
+/* Numbers the distinct sets of the parameters' names, or of their names and values. */
+static bool number_set(struct catalogue *sets, const struct filled_command *command, bool by_value,
+                       size_t *number, struct speedup_error *error)
+{
+    struct buffer key = {0};
+    for (size_t i = 0; i < command->parameter_count; i++)
+        buffer_format(&key, "%s%c%s%c", command->parameters[i].name, '\0',
+                      by_value ? command->parameters[i].text : "", '\0');
+    const bool ok = buffer_check(&key, error) &&
+                    catalogue_add(sets, buffer_text(&key), key.length, number, error);
+    buffer_free(&key);
+    return ok;
+}
+
+/* Every typed command of a sweep is run with every set of values, so the nth result with one set of
+ * values is the nth command. The command of --reference has no parameters, and is no part of it. */
 static bool rank_results(struct arena *arena, struct hyperfine_result *results, size_t count,
                          struct speedup_error *error)
 {
     size_t *seen = arena_array(arena, count, sizeof *seen, error);
+    struct catalogue sweeps = {0};
     struct catalogue sets = {0};
-    struct buffer key = {0};
     bool ok = seen != NULL;
     for (struct hyperfine_result *result = results; ok && result < results + count; result++) {
-        buffer_truncate(&key, 0);
-        for (size_t i = 0; i < result->command.parameter_count; i++) {
-            const char *text = result->command.parameters[i].text;
-            buffer_add_bytes(&key, text, strlen(text) + 1);
-        }
         size_t set = 0;
-        ok = buffer_check(&key, error) &&
-             catalogue_add(&sets, buffer_text(&key), key.length, &set, error);
+        ok = number_set(&sweeps, &result->command, false, &result->sweep, error) &&
+             number_set(&sets, &result->command, true, &set, error);
         result->rank = seen[set]++;
     }
-    buffer_free(&key);
     catalogue_free(&sets);
+    catalogue_free(&sweeps);
     return ok;
 }
 
@@ -91,6 +102,8 @@ static int compare_ranks(const void *left, const void *right)
 {
     const struct hyperfine_result *a = *(const struct hyperfine_result *const *)left;
     const struct hyperfine_result *b = *(const struct hyperfine_result *const *)right;
+    if (a->sweep != b->sweep)
+        return a->sweep < b->sweep ? -1 : 1;
     return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : (a > b) - (a < b);
 }
 
@@ -106,7 +119,9 @@ static bool name_results(struct arena *arena, struct hyperfine_result *results, 
         ranked[i] = &results[i];
     qsort(ranked, count, sizeof *ranked, compare_ranks);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && ranked[end]->rank == ranked[first]->rank; end++)
+        for (; end < count && ranked[end]->sweep == ranked[first]->sweep &&
+               ranked[end]->rank == ranked[first]->rank;
+             end++)
             commands[end] = ranked[end]->command;
         const char *typed = NULL;
         if (!command_template_find(arena, commands + first, end - first, &typed, error))
@@ -159,25 +174,45 @@ static bool read_runs(const struct json_object *result, struct hyperfine_runs *r
            read_per_run(result, "memory_usage_byte", count, &runs->memory, error);
 }
 
-static bool read_exit_code(const struct json_object *code, struct imported_sample *sample,
-                           struct number_text *reason, struct speedup_error *error)
+/* hyperfine from 1.13, like a shell, gives 128 plus the signal that ended a command; before, null.
+ * Windows gives an exception's code, which starts with 0xc. */
+static bool read_exit_code(const struct json_object *json, struct imported_sample *sample,
+                           char reason[REASON_SIZE], struct speedup_error *error)
 {
-    if (code && !json_check_type(code, "an exit code", json_type_double, error))
+    enum { SIGNAL_BASE = 128, LAST_SIGNAL = 64 };
+    if (json && !json_check_type(json, "an exit code", json_type_double, error))
         return false;
-    if (!code) {
-        sample->status = STATUS_CRASHED;
+    const int code = json_object_get_int(json);
+    if (json && code == 0)
+        return true;
+    sample->status = STATUS_CRASHED;
+    sample->reason = reason;
+    if (!json) {
         sample->reason = "killed by a signal";
-    } else if (json_object_get_int(code) != 0) {
-        (void)snprintf(reason->text, sizeof reason->text, "exit status %d",
-                       json_object_get_int(code));
+    } else if (code > SIGNAL_BASE && code <= SIGNAL_BASE + LAST_SIGNAL) {
+        (void)snprintf(reason, REASON_SIZE, "killed by signal %d (exit status %d)",
+                       code - SIGNAL_BASE, code);
+    } else if ((unsigned)code >> 28 == 0xc) {
+        (void)snprintf(reason, REASON_SIZE, "ended by exception %#x", (unsigned)code);
+    } else {
+        (void)snprintf(reason, REASON_SIZE, "exit status %d", code);
         sample->status = STATUS_ERROR;
-        sample->reason = reason->text;
     }
     return true;
 }
 
+/* hyperfine records the peak over all the commands that it has run so far, and 0 on Windows. So a
+ * run's is its command's own only if it is not the one that the previous command left. */
+static double last_peak(const struct json_object *result)
+{
+    const struct json_object *peaks = json_find(result, "memory_usage_byte", json_type_array);
+    const size_t count = peaks ? json_object_array_length(peaks) : 0;
+    return count > 0 ? json_object_get_double(json_object_array_get_idx(peaks, count - 1)) : 0;
+}
+
 static bool add_result(struct imported *imported, struct imported_experiment *experiment,
-                       const struct hyperfine_result *result, struct speedup_error *error)
+                       const struct hyperfine_result *result, double inherited_peak,
+                       struct speedup_error *error)
 {
     struct hyperfine_runs runs;
     if (!read_runs(result->json, &runs, error))
@@ -191,13 +226,15 @@ static bool add_result(struct imported *imported, struct imported_experiment *ex
         const struct json_object *bytes =
             runs.memory ? json_object_array_get_idx(runs.memory, i) : NULL;
         struct imported_sample sample = {.seconds = json_object_get_double(time)};
-        struct number_text reason;
-        runs.facts[runs.fact_count] = (struct imported_fact){
-            "memory_usage_byte", "B", SPEEDUP_REAL, speedup_real(json_object_get_double(bytes))};
+        const double peak = json_object_get_double(bytes);
+        char reason[REASON_SIZE];
+        runs.facts[runs.fact_count] =
+            (struct imported_fact){"memory_usage_byte", "B", SPEEDUP_REAL, speedup_real(peak)};
+        runs.facts[runs.fact_count].value.is_set = peak > 0 && peak != inherited_peak;
         ok = json_check_type(time, "a time", json_type_double, error) &&
              (!bytes || json_check_type(bytes, "memory usage", json_type_double, error)) &&
              (!runs.exit_codes || read_exit_code(json_object_array_get_idx(runs.exit_codes, i),
-                                                 &sample, &reason, error)) &&
+                                                 &sample, reason, error)) &&
              imported_add_sample(imported, experiment, added, sample, runs.facts,
                                  runs.fact_count + (bytes != NULL), error);
     }
@@ -224,7 +261,8 @@ static bool read_results(struct imported *imported, const struct json_object *ro
     }
     ok = ok && name_results(&arena, results, count, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_result(imported, experiment, &results[i], error) ||
+        ok = add_result(imported, experiment, &results[i],
+                        i > 0 ? last_peak(results[i - 1].json) : 0, error) ||
              FAIL_WITHIN(error, "results[%zu]: ", i);
     arena_free(&arena);
     return ok;

@@ -12,6 +12,14 @@
 
 static const struct import_reader *const readers[] = {&hyperfine_reader, &google_benchmark_reader};
 
+bool import_is_tool(const char *workload)
+{
+    for (size_t i = 0; i < SPEEDUP_COUNT(readers); i++)
+        if (strcmp(readers[i]->tool, workload) == 0)
+            return true;
+    return false;
+}
+
 /* The folder is named after a host only if all of it was measured there. */
 static bool note_host(struct imported *imported, struct speedup_error *error)
 {
@@ -53,8 +61,9 @@ bool import_bytes(struct imported *imported, struct buffer *bytes, const char *p
 {
     struct json_object *root = NULL;
     imported->path = path;
-    const bool ok = json_read(bytes, path, &root, error) &&
-                    (read_root(imported, root, error) || FAIL_WITHIN(error, "%s: ", path));
+    bool ok = json_read(bytes, path, &root, error);
+    buffer_free(bytes);
+    ok = ok && (read_root(imported, root, error) || FAIL_WITHIN(error, "%s: ", path));
     json_object_put(root);
     return ok;
 }

@@ -7,9 +7,12 @@
 /* Adds a file. After a failure, `imported` is fit only for imported_free. */
 bool import_file(struct imported *imported, const char *path, struct speedup_error *error);
 
-/* The same for the bytes of a file, which are changed. */
+/* The same for the bytes of a file, which are used up. */
 bool import_bytes(struct imported *imported, struct buffer *bytes, const char *path,
                   struct speedup_error *error);
+
+/* Whether results of this workload were imported. */
+bool import_is_tool(const char *workload);
 
 /* `label` may be NULL. */
 bool import_write(const struct imported *imported, const char *out, const char *label,

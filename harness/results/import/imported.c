@@ -19,7 +19,11 @@ static const char *keep(struct imported *imported, const char *text, struct spee
     for (size_t i = 0; i < line.length; i++)
         if (iscntrl((unsigned char)line.data[i]))
             line.data[i] = ' ';
-    return arena_take(&imported->arena, &line, error);
+    const char *kept = buffer_check(&line, error)
+                           ? catalogue_intern(&imported->texts, buffer_text(&line), error)
+                           : NULL;
+    buffer_free(&line);
+    return kept;
 }
 
 static const char *keep_name(struct imported *imported, const char *text,
@@ -133,13 +137,16 @@ static bool find_column(struct imported *imported, struct columns *columns, stru
     return true;
 }
 
-static bool place_parameters(struct imported *imported, struct columns *columns,
+static bool place_parameters(struct imported *imported, struct imported_experiment *experiment,
                              const struct imported_parameter *parameters, size_t count,
                              struct imported_case *added, struct speedup_error *error)
 {
+    struct columns *columns = &experiment->columns;
     const char *texts[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < count; i++) {
-        const bool is_tuning = parameter_is_always_tuning(parameters[i].name);
+        const bool is_named =
+            name_find(parameters[i].name, imported->tuning.items, imported->tuning.count) >= 0;
+        const bool is_tuning = is_named || parameter_is_always_tuning(parameters[i].name);
         const struct column column = {parameters[i].name,
                                       is_tuning ? COLUMN_TUNING : COLUMN_PROBLEM, SPEEDUP_TEXT,
                                       .unit = ""};
@@ -148,6 +155,7 @@ static bool place_parameters(struct imported *imported, struct columns *columns,
         if (!text || !find_column(imported, columns, column, &position, error))
             return false;
         texts[position] = *text ? text : NULL;
+        experiment->named_tuning |= (uint32_t)is_named << position;
     }
     added->parameter_count = columns->parameter_count;
     added->parameters = arena_array(&imported->arena, added->parameter_count, sizeof *texts, error);
@@ -205,9 +213,13 @@ struct imported_case *imported_add_case(struct imported *imported,
                                         const struct imported_parameter *parameters, size_t count,
                                         struct speedup_error *error)
 {
+    if (experiment->case_count == IMPORT_MAX_CASES) {
+        speedup_set_error(error, NULL, false, "one experiment has more than %d cases",
+                          IMPORT_MAX_CASES);
+        return NULL;
+    }
     struct imported_case *added = arena_array(&imported->arena, 1, sizeof *added, error);
-    if (!added ||
-        !place_parameters(imported, &experiment->columns, parameters, count, added, error) ||
+    if (!added || !place_parameters(imported, experiment, parameters, count, added, error) ||
         !name_case(imported, experiment, added, implementation, error))
         return NULL;
     struct imported_case **all =
@@ -242,6 +254,28 @@ static bool place_facts(struct imported *imported, struct columns *columns,
     return sample->facts != NULL;
 }
 
+static size_t length_of(const char *text)
+{
+    return text ? strlen(text) : 0;
+}
+
+static bool count_text(struct imported_experiment *experiment, const struct imported_case *owner,
+                       const struct imported_sample *sample, struct speedup_error *error)
+{
+    size_t bytes =
+        strlen(experiment->name) + strlen(owner->implementation) + length_of(sample->reason);
+    for (size_t i = 0; i < owner->parameter_count; i++)
+        bytes += length_of(owner->parameters[i]);
+    for (size_t i = 0; i < sample->fact_count; i++)
+        bytes += length_of(sample->facts[i].text);
+    experiment->text_bytes += bytes;
+    return experiment->text_bytes <= IMPORT_MAX_TEXT_BYTES ||
+           SPEEDUP_FAIL(error,
+                        "the names in one experiment's rows would take more than %d MiB; use "
+                        "shorter ones, or fewer runs",
+                        IMPORT_MAX_TEXT_BYTES >> 20);
+}
+
 bool imported_add_sample(struct imported *imported, struct imported_experiment *experiment,
                          struct imported_case *owner, struct imported_sample sample,
                          const struct imported_fact *facts, size_t count,
@@ -260,6 +294,8 @@ bool imported_add_sample(struct imported *imported, struct imported_experiment *
         if (!sample.reason)
             return false;
     }
+    if (!count_text(experiment, owner, &sample, error))
+        return false;
     struct imported_sample *all =
         arena_grow(&imported->arena, owner->samples, owner->sample_count, sizeof *all, error);
     if (!all)
@@ -309,6 +345,7 @@ void imported_free(struct imported *imported)
 {
     catalogue_free(&imported->machine);
     catalogue_free(&imported->machine_keys);
+    catalogue_free(&imported->texts);
     catalogue_free(&imported->groups);
     catalogue_free(&imported->folders);
     catalogue_free(&imported->identities);

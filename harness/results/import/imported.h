@@ -4,14 +4,17 @@
 #define RESULTS_IMPORT_IMPORTED_H
 
 #include "base/catalogue.h"
+#include "base/words.h"
 #include "model/columns.h"
 #include "model/status.h"
 
 enum {
     IMPORT_MAX_EXPERIMENTS = 10000,
     IMPORT_MAX_SAMPLES = 1000000,
+    IMPORT_MAX_CASES = 200000,    /* of one experiment */
     IMPORT_MAX_NAME_BYTES = 4096, /* of a command, a benchmark, a column or a parameter's value */
     IMPORT_MAX_MACHINE_KEYS = 200,
+    IMPORT_MAX_TEXT_BYTES = 256 << 20, /* in the rows of one experiment */
 };
 
 struct imported_parameter {
@@ -48,11 +51,16 @@ struct imported_experiment {
     struct columns columns; /* under the tool's names, and with every parameter a text */
     struct imported_case **cases;
     size_t case_count;
+    uint32_t named_tuning; /* a bit for each parameter that the caller named */
+    size_t text_bytes;     /* of its rows, each of which repeats its case's texts */
 };
 
 /* A zeroed one is empty. */
 struct imported {
-    bool is_together; /* set by the caller: a file is one experiment, whatever it holds */
+    /* Set by the caller. */
+    bool is_together;              /* a file is one experiment, whatever it holds */
+    struct words tuning;           /* parameters that change only the speed */
+    const char *benchmark_version; /* of Google Benchmark; may be NULL */
 
     struct imported_experiment **experiments;
     size_t experiment_count, sample_count;
@@ -69,7 +77,7 @@ struct imported {
     const char *common_host; /* that every file so far names, or NULL */
 
     struct arena arena;
-    struct catalogue groups, folders, identities;
+    struct catalogue texts, groups, folders, identities;
     size_t *copies; /* by identity */
 };
 
@@ -89,6 +97,12 @@ bool imported_add_sample(struct imported *imported, struct imported_experiment *
                          struct imported_case *owner, struct imported_sample sample,
                          const struct imported_fact *facts, size_t count,
                          struct speedup_error *error);
+
+/* A parameter's value, or NULL. Equal texts have equal addresses. */
+static inline const char *imported_cell(const struct imported_case *each, size_t parameter)
+{
+    return parameter < each->parameter_count ? each->parameters[parameter] : NULL;
+}
 
 /* Records a line of machine.csv. An empty value is left out. */
 bool imported_describe(struct imported *imported, const char *key, const char *value,

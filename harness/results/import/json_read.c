@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/error.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static bool blame(struct json_tokener *tokener, const struct buffer *text, const char *name,
@@ -56,6 +57,28 @@ static bool escape_beyond_ascii(struct buffer *text, struct speedup_error *error
     return buffer_check(text, error);
 }
 
+/* About what the text and json-c's tree of it take together, which is 800 bytes for `{}`: json-c
+ * has no limit of its own. Punctuation inside a string counts too, which errs on the safe side. */
+static size_t memory_needed(const char *text)
+{
+    enum { OBJECT = 800, LIST = 240, VALUE = 80, COPY = 32, TABLE_SLOTS = 120, FREE_MEMBERS = 6 };
+    size_t bytes = 2 * strlen(text);
+    size_t members = 0;
+    for (const char *next = text; *(next += strcspn(next, "{[,:.eE")); next++) {
+        if (*next == '{') {
+            bytes += OBJECT;
+            members = 0;
+        } else if (*next == '[' || *next == ',') {
+            bytes += *next == '[' ? LIST : VALUE;
+        } else if (*next == ':') {
+            bytes += ++members > FREE_MEMBERS ? COPY + TABLE_SLOTS : COPY;
+        } else if (next > text && isdigit((unsigned char)next[-1])) {
+            bytes += COPY; /* a real keeps its digits */
+        }
+    }
+    return bytes;
+}
+
 bool json_read(struct buffer *bytes, const char *name, struct json_object **root,
                struct speedup_error *error)
 {
@@ -65,6 +88,11 @@ bool json_read(struct buffer *bytes, const char *name, struct json_object **root
     const char *text = buffer_text(bytes);
     if (text[strspn(text, " \t\n")] == '\0')
         return SPEEDUP_FAIL(error, "%s:1: this is not valid JSON: the file is empty", name);
+    if (memory_needed(text) > JSON_MAX_MEMORY)
+        return SPEEDUP_FAIL(error,
+                            "%s: it holds too many values to be read within %d MiB of memory; "
+                            "split it into several files",
+                            name, JSON_MAX_MEMORY >> 20);
     struct json_tokener *tokener = json_tokener_new_ex(JSON_MAX_DEPTH);
     if (!tokener)
         return FAIL_NO_MEMORY(error);
@@ -107,6 +135,17 @@ struct json_object *json_find(const struct json_object *object, const char *key,
 {
     struct json_object *member = json_object_object_get(object, key);
     return has_type(member, type) ? member : NULL;
+}
+
+const char *json_text(const struct json_object *object, const char *key, const char *otherwise)
+{
+    struct json_object *member = json_find(object, key, json_type_string);
+    return member ? json_object_get_string(member) : otherwise;
+}
+
+bool json_is_true(const struct json_object *object, const char *key)
+{
+    return json_object_get_boolean(json_find(object, key, json_type_boolean));
 }
 
 bool json_optional(const struct json_object *object, const char *key, enum json_type type,

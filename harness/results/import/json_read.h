@@ -6,7 +6,7 @@
 
 #include <json-c/json.h>
 
-enum { JSON_MAX_BYTES = 64 << 20, JSON_MAX_DEPTH = 32 };
+enum { JSON_MAX_BYTES = 64 << 20, JSON_MAX_DEPTH = 32, JSON_MAX_MEMORY = 800 << 20 };
 
 /* Normalises `bytes` in place and reads the one value in them. NaN and Infinity are numbers. The
  * caller releases *root, which is NULL for `null`, with json_object_put. */
@@ -16,6 +16,9 @@ bool json_read(struct buffer *bytes, const char *name, struct json_object **root
 /* NULL unless `object` is one, and has a member of that name and type. */
 struct json_object *json_find(const struct json_object *object, const char *key,
                               enum json_type type);
+
+const char *json_text(const struct json_object *object, const char *key, const char *otherwise);
+bool json_is_true(const struct json_object *object, const char *key);
 
 /* As json_find, but a member of another type is an error. One that is absent or null is not. */
 bool json_optional(const struct json_object *object, const char *key, enum json_type type,
