@@ -1,6 +1,7 @@
 #include "results/import/benchmark_entry.h"
 
 #include "base/name.h"
+#include "model/columns.h"
 
 #include <string.h>
 
@@ -29,7 +30,8 @@ int benchmark_threads(const struct json_object *entry)
     /* The name alone does not tell the library's threads from an argument called so. */
     if (!strstr(json_text(entry, "run_name", ""), "/threads:"))
         return 1;
-    const int threads = json_object_get_int(json_find(entry, "threads", json_type_int));
+    const int threads =
+        json_object_get_int(json_find(entry, threads_parameter.name, json_type_int));
     return threads > 0 ? threads : 0;
 }
 
