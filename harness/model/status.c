@@ -41,6 +41,8 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
      "a sample is the mean time of the iterations that another tool timed together", false},
     {"disturbed", "disturbed by the host",
      "the virtual machine's host withheld over 5% of the CPU time during a sample", true},
+    {"changed-answer", "changed answer", "in `ab`, its answer differs from that of the old side",
+     true},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

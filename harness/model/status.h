@@ -48,9 +48,10 @@ enum flag {
     FLAG_EXCEEDS_WALL_TIME = 1 << 14,
     FLAG_AVERAGED = 1 << 15,
     FLAG_DISTURBED = 1 << 16,
+    FLAG_CHANGED_ANSWER = 1 << 17,
 };
 
-enum { FLAG_COUNT = 17 };
+enum { FLAG_COUNT = 18 };
 
 struct flag_row {
     const char *name;        /* in CSV */
