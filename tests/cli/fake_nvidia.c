@@ -121,8 +121,7 @@ int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *
         return NOT_SUPPORTED;
     if (stat("lost", &file) == 0)
         return GPU_IS_LOST;
-    for (const char *const *gpu = gpus; *gpu != device; gpu++)
-        watts *= 2;
+    watts <<= ((const char *)device)[strlen("gpu")] - '0';
     const long long ticks = now.tv_sec * 10LL + now.tv_nsec / 100000000;
     *millijoules =
         (unsigned long long)(ticks * 100 * watts + (stat("drawn", &file) == 0 ? file.st_size : 0));
