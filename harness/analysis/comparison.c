@@ -11,10 +11,16 @@
 static bool join_columns(struct columns *joined, const struct column *columns, size_t count,
                          struct speedup_error *error)
 {
-    for (size_t i = 0; i < count; i++)
-        if (dimension_find(joined, columns[i].name) < DIMENSION_FIRST_PARAMETER &&
-            !columns_add(joined, &columns[i], error))
+    for (size_t i = 0; i < count; i++) {
+        const int found = dimension_find(joined, columns[i].name);
+        if (found < DIMENSION_FIRST_PARAMETER && !columns_add(joined, &columns[i], error))
             return false;
+        struct column *output = found >= DIMENSION_FIRST_OUTPUT
+                                    ? &joined->outputs[found - DIMENSION_FIRST_OUTPUT]
+                                    : NULL;
+        if (output && column_better(output) == SPEEDUP_BY_UNIT)
+            output->better = columns[i].better;
+    }
     return true;
 }
 
@@ -101,9 +107,8 @@ static bool pair_samples(struct summary *summary, struct speedup_error *error)
     return true;
 }
 
-static bool set_baseline(const struct comparison *comparison, const char *const *labels,
-                         struct summary *summary, const struct summary *first,
-                         struct speedup_error *error)
+static bool set_baseline(const struct comparison *comparison, struct summary *summary,
+                         const struct summary *first, struct speedup_error *error)
 {
     /* A whole process takes longer than the part that it times itself, by any amount. */
     summary->has_unlike_clock =
@@ -111,11 +116,8 @@ static bool set_baseline(const struct comparison *comparison, const char *const 
     if (summary->has_unlike_clock)
         return true;
     summary->baseline = first;
-    size_t folder = 0;
-    while (labels[folder] != summary->label)
-        folder++;
-    const struct experiment *part = comparison->parts[folder];
-    if (folder == 0 || !summary_is_ok(first) || !*part->pairing ||
+    const struct experiment *part = comparison_part(comparison, summary);
+    if (summary == first || !summary_is_ok(first) || !*part->pairing ||
         strcmp(part->pairing, comparison->parts[0]->pairing) != 0)
         return true;
     if (!pair_samples(summary, error))
@@ -144,9 +146,8 @@ static bool match_cases(struct comparison *comparison, const char *const *labels
                 continue;
             shared->items[shared->count++] = match->items[j];
             if (first->label == labels[0] &&
-                !set_baseline(comparison, labels,
-                              &joined->summaries[match->items[j] - joined->summaries], first,
-                              error))
+                !set_baseline(comparison, &joined->summaries[match->items[j] - joined->summaries],
+                              first, error))
                 return false;
         }
         if (shared->count - before < 2)
@@ -192,6 +193,17 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
     return experiment_arrange(joined, count, error) && match_cases(comparison, labels, error);
 }
 
+const struct experiment *comparison_part(const struct comparison *comparison,
+                                         const struct summary *summary)
+{
+    /* The parts' cases follow each other among the joined ones. */
+    size_t position = (size_t)(summary - comparison->joined.summaries);
+    const struct experiment *const *part = comparison->parts;
+    for (; !*part || position >= (*part)->cases.count; part++)
+        position -= *part ? (*part)->cases.count : 0;
+    return *part;
+}
+
 const struct summary *comparison_in_folder(const struct selection *match, const char *label)
 {
     for (size_t i = 0; i < match->count; i++)
@@ -219,78 +231,9 @@ bool comparison_is_testable(const struct summary *summary)
 
 bool comparison_is_regression(const struct summary *summary, double percent, size_t tests)
 {
-    /* One side of the 95% interval, shared among the tests (Bonferroni). */
     return comparison_is_testable(summary) &&
            ratio_p_above(summary_speedup(summary->baseline, summary), 1 + percent / 100) <
-               SIGNIFICANCE / 2 / (double)tests;
-}
-
-static int differing_result(const struct columns *columns, const struct summary *a,
-                            const struct summary *b)
-{
-    for (size_t i = 0; i < columns->output_count; i++) {
-        const char *left = a->stored->outputs[i];
-        const char *right = b->stored->outputs[i];
-        if (columns->outputs[i].role != COLUMN_RESULT || !*left || !*right ||
-            strcmp(left, right) == 0)
-            continue;
-        const double x = a->stored->output_means[i];
-        const double y = b->stored->output_means[i];
-        const double tolerance = columns->outputs[i].tolerance;
-        const double allowed = columns->outputs[i].absolute + tolerance * fmax(fabs(x), fabs(y));
-        if (!(allowed > 0 && fabs(x - y) <= allowed))
-            return DIMENSION_FIRST_OUTPUT + (int)i;
-    }
-    return DIMENSION_NONE;
-}
-
-static int compare_steps(const void *left, const void *right)
-{
-    const struct summary *a = *(const struct summary *const *)left;
-    const struct summary *b = *(const struct summary *const *)right;
-    return a->steps != b->steps ? (a->steps > b->steps) - (a->steps < b->steps) : (a > b) - (a < b);
-}
-
-/* Whichever implementation gave an answer, it is the problem's. */
-static bool check_problem(struct comparison *comparison, struct selection problem,
-                          struct disagreement **found, size_t *count, struct speedup_error *error)
-{
-    qsort(problem.items, problem.count, sizeof *problem.items, compare_steps);
-    const struct summary *first = NULL;
-    bool is_reported = false;
-    for (size_t i = 0; i < problem.count; i++) {
-        const struct summary *other = problem.items[i];
-        if (!summary_is_ok(other))
-            continue;
-        if (!first || first->steps != other->steps) {
-            first = other;
-            is_reported = false;
-        }
-        const int column = differing_result(&comparison->columns, first, other);
-        if (is_reported || other->label == first->label || column == DIMENSION_NONE)
-            continue;
-        *found = arena_grow(&comparison->joined.arena, *found, *count, sizeof **found, error);
-        if (!*found)
-            return false;
-        (*found)[(*count)++] = (struct disagreement){first, other, column};
-        is_reported = true;
-    }
-    return true;
-}
-
-bool comparison_disagreements(struct comparison *comparison, struct disagreement **found,
-                              size_t *count, struct speedup_error *error)
-{
-    struct experiment *joined = &comparison->joined;
-    struct groups problems;
-    *found = NULL;
-    *count = 0;
-    bool ok =
-        experiment_group(joined, &joined->arena, joined->cases,
-                         dimensions_join(joined->problem_axes, joined->sizes), &problems, error);
-    for (size_t i = 0; ok && i < problems.count; i++)
-        ok = check_problem(comparison, problems.items[i], found, count, error);
-    return ok;
+               regression_level(tests);
 }
 
 void comparison_free(struct comparison *comparison)

@@ -22,26 +22,28 @@ struct comparison {
 bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
                      struct speedup_error *error);
 
+/* The experiment from which one of the joined cases comes. */
+const struct experiment *comparison_part(const struct comparison *comparison,
+                                         const struct summary *summary);
+
 /* A folder's case among one of the matches, or NULL. */
 const struct summary *comparison_in_folder(const struct selection *match, const char *label);
 
 /* "faster", "slower" or "inconclusive"; "" for a case of the first folder or without a ratio. */
 const char *comparison_verdict(const struct summary *summary);
 
-/* Whether the case can be tested against the first folder's, and counts among `tests` below. */
+/* Whether the case can be tested against the first folder's. */
 bool comparison_is_testable(const struct summary *summary);
+
+/* The p-value below which one of so many tests finds a regression: one side of the 95% interval,
+ * shared among them (Bonferroni). */
+static inline double regression_level(size_t tests)
+{
+    return SIGNIFICANCE / 2 / (double)tests;
+}
 
 /* Whether it is significantly more than `percent` slower, when that is one of many tests. */
 bool comparison_is_regression(const struct summary *summary, double percent, size_t tests);
-
-struct disagreement {
-    const struct summary *first, *other; /* from different folders */
-    int column;                          /* the dimension of the result that differs */
-};
-
-/* One for each problem and step count on which the folders' results differ. */
-bool comparison_disagreements(struct comparison *comparison, struct disagreement **found,
-                              size_t *count, struct speedup_error *error);
 
 void comparison_free(struct comparison *comparison);
 

@@ -19,12 +19,7 @@ static struct side side_of(const struct comparison *comparison, const struct sum
     const struct metric joined = metric_of(&comparison->columns, metric);
     if (metric < METRIC_FIRST_OUTPUT)
         return (struct side){summary->stored, metric, joined.unit};
-    /* The parts' cases follow each other among the joined ones. */
-    size_t position = (size_t)(summary - comparison->joined.summaries);
-    const struct experiment *const *part = comparison->parts;
-    for (; !*part || position >= (*part)->cases.count; part++)
-        position -= *part ? (*part)->cases.count : 0;
-    const struct columns *columns = (*part)->columns;
+    const struct columns *columns = comparison_part(comparison, summary)->columns;
     const int output = column_find(joined.name, columns->outputs, columns->output_count);
     if (output < 0)
         return (struct side){summary->stored, -1, ""};
@@ -63,20 +58,25 @@ static bool moments_of_pairs(struct side own, struct side first, bool takes_logs
     return true;
 }
 
-static struct estimate interval_around(double value, double error, double degrees)
-{
-    const double margin = isnan(error) ? NAN : student_critical(degrees) * error;
-    return (struct estimate){value, value - margin, value + margin};
-}
+/* Between the two cases: of their logarithms if they have a ratio, else of their values. */
+struct gap {
+    double value, error, degrees;
+};
 
-/* Welch's interval. */
-static struct estimate difference_of(const struct moments *own, const struct moments *first)
+/* With Welch's degrees of freedom. */
+static struct gap difference_of(const struct moments *own, const struct moments *first)
 {
     const double error = hypot(own->error, first->error);
     const double share = error > 0 ? pow(own->error / error, 2) : 0.5;
-    return interval_around(own->mean - first->mean, error,
-                           1 / (pow(share, 2) / (double)(own->batches - 1) +
-                                pow(1 - share, 2) / (double)(first->batches - 1)));
+    return (struct gap){own->mean - first->mean, error,
+                        1 / (pow(share, 2) / (double)(own->batches - 1) +
+                             pow(1 - share, 2) / (double)(first->batches - 1))};
+}
+
+static struct estimate interval_of(struct gap gap)
+{
+    const double margin = isnan(gap.error) ? NAN : student_critical(gap.degrees) * gap.error;
+    return (struct estimate){gap.value, gap.value - margin, gap.value + margin};
 }
 
 static const char *verdict_on(struct estimate gap, enum speedup_better better)
@@ -102,7 +102,7 @@ static bool have_same_counters(const struct summary *a, const struct summary *b)
 bool metric_change_of(const struct comparison *comparison, const struct summary *summary,
                       int metric, struct metric_change *change, struct speedup_error *error)
 {
-    *change = (struct metric_change){{NAN, NAN, NAN}, ""};
+    *change = (struct metric_change){{NAN, NAN, NAN}, "", .loss = NAN};
     if (!summary->baseline || summary->baseline == summary)
         return true;
     const struct moments *own = &summary->metrics[metric];
@@ -116,20 +116,74 @@ bool metric_change_of(const struct comparison *comparison, const struct summary 
 
     /* Positive values are judged by their ratio, as times are, and others by their difference. */
     const bool has_ratio = own->minimum > 0 && first->minimum > 0;
-    struct estimate gap;
+    struct gap gap;
     if (summary->is_paired) {
         struct moments pairs;
         if (!moments_of_pairs(sides[0], sides[1], has_ratio, &pairs, error))
             return false;
-        gap = interval_around(pairs.mean, pairs.error, (double)pairs.batches - 1);
+        gap = (struct gap){pairs.mean, pairs.error, (double)pairs.batches - 1};
     } else if (has_ratio) {
         const struct ratio ratio = ratio_of(own, first);
-        gap = interval_around(log(ratio.value), ratio.log_error, ratio.degrees);
+        gap = (struct gap){log(ratio.value), ratio.log_error, ratio.degrees};
     } else {
         gap = difference_of(own, first);
     }
+    const struct estimate interval = interval_of(gap);
+    const enum speedup_better better = metric_of(&comparison->columns, metric).better;
     if (has_ratio)
-        change->ratio = (struct estimate){exp(gap.value), exp(gap.low), exp(gap.high)};
-    change->verdict = verdict_on(gap, metric_of(&comparison->columns, metric).better);
+        change->ratio =
+            (struct estimate){exp(interval.value), exp(interval.low), exp(interval.high)};
+    change->verdict = verdict_on(interval, better);
+    if (better != SPEEDUP_BY_UNIT)
+        change->loss = better == SPEEDUP_LOWER ? gap.value : -gap.value;
+    change->error = gap.error;
+    change->degrees = gap.degrees;
+    change->first_magnitude = fabs(first->mean);
+    return true;
+}
+
+static bool declares(const struct comparison *comparison, const struct summary *summary,
+                     const char *name)
+{
+    const struct config *config = comparison_part(comparison, summary)->config;
+    return node_find(config_program_key(config, summary->stored->implementation, "metrics"),
+                     name) ||
+           node_find(node_find(&config->root, "metrics"), name);
+}
+
+bool metric_is_gated(const struct comparison *comparison, const struct summary *summary, int metric)
+{
+    const struct metric found = metric_of(&comparison->columns, metric);
+    return metric >= METRIC_FIRST_OUTPUT && found.name && found.better != SPEEDUP_BY_UNIT &&
+           summary->baseline && declares(comparison, summary, found.name) &&
+           declares(comparison, summary->baseline, found.name);
+}
+
+double metric_change_p_worse(const struct metric_change *change, double percent)
+{
+    const double excess =
+        change->loss - (isnan(change->ratio.value) ? percent / 100 * change->first_magnitude
+                                                   : log1p(percent / 100));
+    if (isnan(excess) || isnan(change->error))
+        return NAN;
+    return change->error == 0 ? excess <= 0 : student_tail(excess / change->error, change->degrees);
+}
+
+bool metric_change_flag_imprecise(struct comparison *comparison, struct speedup_error *error)
+{
+    for (size_t i = 0; i < comparison->joined.cases.count; i++) {
+        struct summary *summary = &comparison->joined.summaries[i];
+        const double percent =
+            summary->is_paired ? comparison_part(comparison, summary)->config->precision : 0;
+        for (int m = 0; percent > 0 && m < (int)metric_count(&comparison->columns); m++) {
+            struct metric_change change;
+            if (!metric_is_gated(comparison, summary, m))
+                continue;
+            if (!metric_change_of(comparison, summary, m, &change, error))
+                return false;
+            if (change.ratio.high / change.ratio.value > 1 + percent / 100)
+                summary->flags |= FLAG_IMPRECISE;
+        }
+    }
     return true;
 }

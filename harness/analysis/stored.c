@@ -15,7 +15,8 @@ bool stored_list(struct arena *arena, const char *folder, const char ***names, s
                             folder);
     if (!folder_exists(folder))
         return SPEEDUP_FAIL(error, "there is no folder %s", folder);
-    if (!results_list(arena, folder, names, count, error))
+    if (!results_require_stage(folder, RESULTS_UNREPORTED, error) ||
+        !results_list(arena, folder, names, count, error))
         return false;
     if (*count > 0)
         return true;

@@ -10,6 +10,7 @@
 #include "report/report.h"
 #include "results/folder.h"
 #include "results/lock.h"
+#include "results/ownership.h"
 
 #include <inttypes.h>
 
@@ -57,6 +58,15 @@ static bool refuse_searches(const struct plan *plan, struct speedup_error *error
     return true;
 }
 
+/* The comparison would refuse these too, but only after all has been measured. */
+static bool check_subfolders(const struct plan *plan, const char *out, struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        if (!ownership_check_compared(out, plan->experiments[i]->design.config.name, error))
+            return false;
+    return true;
+}
+
 static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side,
                          struct speedup_error *error)
 {
@@ -73,7 +83,8 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
     return destination->folder && destination->command_line &&
            configs_plan(arena, &config, &arguments->options[SET], NULL, &ab->plans[side], error) &&
            refuse_searches(&ab->plans[side], error) && ask_for_precision(&ab->plans[side], error) &&
-           admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error);
+           admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error) &&
+           check_subfolders(&ab->plans[side], option_value(arguments, OUT), error);
 }
 
 static bool require_own_code(const struct plan *plan, struct speedup_error *error)
@@ -193,7 +204,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
     enum exit_status status = EXIT_BAD_INPUT;
     if (compare_read_limit(option_value(arguments, FAIL_IF_SLOWER), &request, error) &&
-        compare_check_out(&arguments->arena, request.out, error) && prepare(arguments, ab, error))
+        ownership_check_comparison(request.out, error) && prepare(arguments, ab, error))
         status = admit(&arguments->arena, ab, error);
     if (status == EXIT_OK)
         status = measure_and_compare(arguments, ab, request, error);

@@ -2,10 +2,8 @@
 #include "base/error.h"
 #include "base/name.h"
 #include "base/terminal.h"
-#include "cli/report.h"
-#include "results/folder.h"
+#include "cli/store.h"
 #include "results/import/benchmark_era.h"
-#include "results/lock.h"
 
 #include <string.h>
 
@@ -107,40 +105,49 @@ static void announce(const struct imported *imported, const char *out)
     (void)putchar('\n');
 }
 
-static enum exit_status import_into(struct arguments *arguments, const struct imported *imported,
-                                    const char *out, struct speedup_error *error)
+struct importing {
+    struct arguments *arguments;
+    const struct imported *imported;
+};
+
+static bool write_imported(void *context, const char *out, struct speedup_error *error)
 {
-    if (!results_require_none(&arguments->arena, out, error))
-        return EXIT_BAD_INPUT;
+    const struct importing *importing = context;
+    if (!import_write(importing->imported, out, option_value(importing->arguments, LABEL), error))
+        return false;
+    announce(importing->imported, out);
+    return suggest_tuning(&importing->arguments->arena, importing->imported, error);
+}
+
+static enum exit_status store(struct arguments *arguments, const struct imported *imported,
+                              struct speedup_error *error)
+{
+    struct arena *arena = &arguments->arena;
+    const char **names = arena_array(arena, imported->experiment_count, sizeof *names, error);
+    if (!names)
+        return EXIT_FAILED;
     for (size_t i = 0; i < imported->experiment_count; i++)
-        if (!results_refuse_foreign_files(&arguments->arena, out, imported->experiments[i]->name,
-                                          error))
-            return EXIT_BAD_INPUT;
-    if (!import_write(imported, out, option_value(arguments, LABEL), error))
-        return EXIT_FAILED;
-    announce(imported, out);
-    if (!suggest_tuning(&arguments->arena, imported, error))
-        return EXIT_FAILED;
-    return option_value(arguments, NO_REPORT) || write_report(out, error) == EXIT_OK ? EXIT_OK
-                                                                                     : EXIT_FAILED;
+        names[i] = imported->experiments[i]->name;
+    const struct store_request request = {
+        .out = option_value(arguments, OUT),
+        .experiments = names,
+        .count = imported->experiment_count,
+        .reports = !option_value(arguments, NO_REPORT),
+        .write = write_imported,
+        .context = &(struct importing){arguments, imported},
+    };
+    return store_results(arena, &request, error);
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
-    const char *out = option_value(arguments, OUT);
     struct imported imported;
     bool ok = read_options(arguments, &imported, error);
     for (size_t i = 0; ok && i < arguments->operands.count; i++)
         ok = import_file(&imported, arguments->operands.items[i], error);
-    enum exit_status status = EXIT_BAD_INPUT;
-    if (ok && check_tuning(&arguments->arena, &imported, error)) {
-        struct folder_lock lock;
-        if (folder_lock(out, &lock, error))
-            status = import_into(arguments, &imported, out, error);
-        else if (!lock.is_taken)
-            status = EXIT_FAILED;
-        folder_unlock(&lock);
-    }
+    const enum exit_status status = ok && check_tuning(&arguments->arena, &imported, error)
+                                        ? store(arguments, &imported, error)
+                                        : EXIT_BAD_INPUT;
     imported_free(&imported);
     return status;
 }

@@ -1,39 +1,36 @@
 #include "results/merge.h"
 #include "cli/report.h"
-#include "results/folder.h"
-#include "results/lock.h"
+#include "cli/store.h"
 
 enum { OUT, NO_REPORT };
 
-static enum exit_status merge_into(struct arguments *arguments, struct merge *merge,
-                                   const char *out, struct speedup_error *error)
+static bool write_merged(void *context, const char *out, struct speedup_error *error)
 {
-    if (!results_require_none(&arguments->arena, out, error))
-        return EXIT_BAD_INPUT;
-    for (size_t i = 0; i < merge->experiment_count; i++)
-        if (!results_refuse_foreign_files(&arguments->arena, out, merge->experiments[i], error))
-            return EXIT_BAD_INPUT;
+    struct merge *merge = context;
     if (!merge_write(merge, out, error))
-        return EXIT_FAILED;
+        return false;
     (void)printf("%zu shards merged into %s\n", merge->shard_count, out);
-    if (!option_value(arguments, NO_REPORT) && write_report(out, error) != EXIT_OK)
-        return EXIT_FAILED;
-    return status_of_failures(merge->failed_cases, error);
+    return true;
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
-    const char *out = option_value(arguments, OUT);
     struct merge merge = {0};
-    struct folder_lock lock;
     enum exit_status status = EXIT_BAD_INPUT;
     if (merge_check(&merge, arguments->operands.items, arguments->operands.count, error)) {
-        if (folder_lock(out, &lock, error))
-            status = merge_into(arguments, &merge, out, error);
-        else if (!lock.is_taken)
-            status = EXIT_FAILED;
-        folder_unlock(&lock);
+        const struct store_request request = {
+            .out = option_value(arguments, OUT),
+            .experiments = merge.experiments,
+            .suites = merge.suites,
+            .count = merge.experiment_count,
+            .reports = !option_value(arguments, NO_REPORT),
+            .write = write_merged,
+            .context = &merge,
+        };
+        status = store_results(&arguments->arena, &request, error);
     }
+    if (status == EXIT_OK)
+        status = status_of_failures(merge.failed_cases, error);
     merge_free(&merge);
     return status;
 }

@@ -15,6 +15,7 @@ cli_sources = files(
   'revision.c',
   'run.c',
   'sbatch.c',
+  'store.c',
   'subcommand.c',
   'submit.c',
   'view.c',

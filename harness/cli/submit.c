@@ -5,8 +5,9 @@
 #include "cli/configs.h"
 #include "cli/installation.h"
 #include "cli/sbatch.h"
-#include "results/folder.h"
+#include "cli/store.h"
 #include "results/format.h"
+#include "results/ownership.h"
 
 #include <inttypes.h>
 
@@ -91,6 +92,22 @@ static bool submit_jobs(struct arguments *arguments, const struct submission *su
     return ok;
 }
 
+/* What the merge would refuse is refused now, before any job is sent. */
+static bool check_out(struct arena *arena, const struct plan *plan, const char *out,
+                      struct speedup_error *error)
+{
+    const char **names = arena_array(arena, plan->count, sizeof *names, error);
+    const char **suites = arena_array(arena, plan->count, sizeof *suites, error);
+    if (!names || !suites)
+        return false;
+    for (size_t i = 0; i < plan->count; i++) {
+        names[i] = plan->experiments[i]->design.config.name;
+        suites[i] = plan->experiments[i]->design.config.suite;
+    }
+    const struct store_request merge = {out, names, suites, .count = plan->count};
+    return store_check(arena, &merge, error) && ownership_check_jobs(out, error);
+}
+
 /* Whether cases fit in memory, or have a GPU, is for the compute nodes to say. */
 static bool check_input(struct arguments *arguments, struct submission *submission,
                         struct speedup_error *error)
@@ -102,16 +119,12 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
         return SPEEDUP_FAIL(error, "--shards must be from 1 to %d, not '%s'", MAX_SHARDS, shards);
 
     struct plan plan = {.is_for_elsewhere = true};
-    bool is_valid = configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
-                                 NULL, &plan, error) &&
-                    results_require_none(&arguments->arena, out, error);
-    for (size_t i = 0; is_valid && i < plan.count; i++) {
-        const struct planned_experiment *planned = plan.experiments[i];
-        is_valid = results_refuse_foreign_files(&arguments->arena, out, planned->design.config.name,
-                                                error);
-        submission->nodes =
-            planned->most_nodes > submission->nodes ? planned->most_nodes : submission->nodes;
-    }
+    const bool is_valid = configs_plan(&arguments->arena, &arguments->operands,
+                                       &arguments->options[SET], NULL, &plan, error) &&
+                          check_out(&arguments->arena, &plan, out, error);
+    for (size_t i = 0; is_valid && i < plan.count; i++)
+        if (plan.experiments[i]->most_nodes > submission->nodes)
+            submission->nodes = plan.experiments[i]->most_nodes;
     plan_free(&plan);
 
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);

@@ -363,6 +363,14 @@ bool config_sets_processors(const struct config *config, const char *parameter)
     }
 }
 
+const struct node *config_program_key(const struct config *config, const char *implementation,
+                                      const char *key)
+{
+    const struct node *own =
+        node_find(node_find(node_find(&config->root, "implementations"), implementation), key);
+    return own ? own : node_find(&config->root, key);
+}
+
 bool config_has_metrics(const struct config *config)
 {
     const struct node *map = node_find(&config->root, "implementations");

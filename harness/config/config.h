@@ -70,6 +70,10 @@ bool config_is_built_in(const struct config *config);
 /* Whether some implementation's `processors` depends on this parameter. */
 bool config_sets_processors(const struct config *config, const char *parameter);
 
+/* A key of one of a command's implementations, or else the top-level one; or NULL. */
+const struct node *config_program_key(const struct config *config, const char *implementation,
+                                      const char *key);
+
 /* Whether it has `metrics`, at the top or in an implementation. */
 bool config_has_metrics(const struct config *config);
 

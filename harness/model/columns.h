@@ -18,6 +18,11 @@ struct column {
     bool is_appended; /* a parameter that CSV files have last, so that no older column moves */
 };
 
+/* A command's check may have a second column, whose name ends in one of these: all the digits of a
+ * number, or the digest of a whole file. */
+#define CHECK_EXACT "_exact"
+#define CHECK_DIGEST "_digest"
+
 struct columns {
     struct column parameters[SPEEDUP_MAX_PARAMETERS]; /* roles: problem and tuning */
     size_t parameter_count;

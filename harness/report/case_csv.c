@@ -320,7 +320,7 @@ static const char *const change_suffixes[] = {"_mean", "_ratio", "_ratio_low", "
 static bool add_change(const struct comparison *comparison, const struct case_row *row,
                        const char *name, struct speedup_error *error)
 {
-    struct metric_change change = {{NAN, NAN, NAN}, ""};
+    struct metric_change change = {{NAN, NAN, NAN}, .verdict = ""};
     double mean = NAN;
     for (int i = 0; i < (int)metric_count(&comparison->columns); i++) {
         if (!metric_is_reported(&comparison->columns, i) ||

@@ -254,7 +254,7 @@ bool document_finish(struct document *document, const char *folder, const char *
     struct arena arena = {0};
     struct buffer html = {0};
     page_format(&document->page, title, lead, &html);
-    const char *path = path_join(&arena, folder, "index.html", error);
+    const char *path = path_join(&arena, folder, RESULTS_PAGE_FILE, error);
     const bool ok = path && file_write(path, &html, error);
     if (ok) {
         document_say(document, "%s", "");

@@ -14,6 +14,8 @@
 #include "report/standard/standard.h"
 #include "report/suite.h"
 #include "report/table/pivot.h"
+#include "results/folder.h"
+#include "results/ownership.h"
 
 #include <math.h>
 #include <string.h>
@@ -220,7 +222,9 @@ static bool write_section(struct report *report, const struct section *section,
 static bool report_experiment(struct report *report, const char *name, struct speedup_error *error)
 {
     struct section section = {0};
-    report->is_bad_input = !read_section(report, name, &section, error);
+    report->is_bad_input =
+        !read_section(report, name, &section, error) ||
+        !ownership_check_experiment(report->folder, name, section.stored.config.suite, error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
     stored_free(&section.stored);
     return ok;
@@ -275,6 +279,7 @@ bool report_folder(const char *folder, const struct report_options *options,
     const char **names = NULL;
     size_t count = 0;
     bool ok = stored_list(&report.arena, folder, &names, &count, error) &&
+              ownership_check_run(folder, error) &&
               document_read_machine(&report.document, folder, &report.machine, error);
     report.is_bad_input = !ok;
     report.document.label = name_machine(&report.arena, &report.machine, error);
@@ -282,7 +287,8 @@ bool report_folder(const char *folder, const struct report_options *options,
     for (size_t i = 0; ok && i < count; i++)
         ok = report_experiment(&report, names[i], error);
     ok = ok && suites_report(&report.suites, folder, &report.machine, &report.document, error) &&
-         stale_figures_remove(&report.document, folder, error) && finish_report(&report, error);
+         stale_figures_remove(&report.document, folder, error) && finish_report(&report, error) &&
+         results_set_stage(folder, RESULTS_COMPLETE, error);
 
     *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
     provenance_free(&report.machine);

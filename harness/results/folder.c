@@ -35,11 +35,15 @@ bool results_require_none(struct arena *arena, const char *folder, struct speedu
             SPEEDUP_FAIL(error, "%s already holds samples; choose another --out", folder));
 }
 
-bool results_is_unfinished(const char *folder)
+static bool has_marker(const char *folder, const char *name)
 {
     char marker[PATH_MAX];
-    return snprintf(marker, sizeof marker, "%s/" RESULTS_UNFINISHED_FILE, folder) < PATH_MAX &&
-           file_exists(marker);
+    return snprintf(marker, sizeof marker, "%s/%s", folder, name) < PATH_MAX && file_exists(marker);
+}
+
+bool results_is_unfinished(const char *folder)
+{
+    return has_marker(folder, RESULTS_UNFINISHED_FILE);
 }
 
 bool results_begin(const char *folder, struct speedup_error *error)
@@ -55,20 +59,35 @@ bool results_finish(struct arena *arena, const char *folder, struct speedup_erro
     return marker && (remove(marker) == 0 || FAIL_ERRNO(error, "cannot remove %s", marker));
 }
 
-bool results_refuse_foreign_files(struct arena *arena, const char *out, const char *name,
-                                  struct speedup_error *error)
+static const char *const stage_markers[RESULTS_COMPLETE] = {".partial", ".unreported"};
+
+enum results_stage results_stage(const char *out)
 {
-    const char *folder = path_join(arena, out, name, error);
-    const char *page = path_join(arena, out, "index.html", error);
-    const char *machine = path_join(arena, out, RESULTS_MACHINE_FILE, error);
-    const char **files = NULL;
-    size_t count = 0;
-    if (!folder || !page || !machine ||
-        (folder_exists(folder) && !folder_list(arena, folder, &files, &count, error)))
-        return false;
-    if (count > 0 && !results_is_unfinished(folder))
-        return SPEEDUP_FAIL(error, "%s holds files that are not results; choose another --out",
-                            folder);
-    return file_exists(machine) || !file_exists(page) ||
-           SPEEDUP_FAIL(error, "%s is not a run's report; choose another --out", page);
+    enum results_stage stage = RESULTS_PARTIAL;
+    while (stage < RESULTS_COMPLETE && !has_marker(out, stage_markers[stage]))
+        stage++;
+    return stage;
+}
+
+/* The new marker comes before the old one goes, so no moment looks complete too soon. */
+bool results_set_stage(const char *out, enum results_stage stage, struct speedup_error *error)
+{
+    struct arena arena = {0};
+    bool ok = stage == RESULTS_COMPLETE ||
+              file_write_in(out, stage_markers[stage], &(struct buffer){0}, error);
+    for (enum results_stage earlier = RESULTS_PARTIAL; ok && earlier < stage; earlier++) {
+        const char *marker = path_join(&arena, out, stage_markers[earlier], error);
+        ok = marker && file_remove(marker, error);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+bool results_require_stage(const char *out, enum results_stage stage, struct speedup_error *error)
+{
+    return results_stage(out) >= stage ||
+           SPEEDUP_FAIL(error,
+                        "%s is incomplete: the merge or import that wrote it was cut short; run "
+                        "that again",
+                        out);
 }

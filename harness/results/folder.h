@@ -19,9 +19,13 @@ bool results_is_unfinished(const char *folder);
 bool results_begin(const char *folder, struct speedup_error *error);
 bool results_finish(struct arena *arena, const char *folder, struct speedup_error *error);
 
-/* Fails if a new experiment of this name would overwrite the user's files. With `--out .`, its
- * folder could be the one that holds the user's own config. */
-bool results_refuse_foreign_files(struct arena *arena, const char *out, const char *name,
-                                  struct speedup_error *error);
+/* How far a merge or an import has come with the whole folder. Any other folder is complete. */
+enum results_stage { RESULTS_PARTIAL, RESULTS_UNREPORTED, RESULTS_COMPLETE };
+
+enum results_stage results_stage(const char *out);
+bool results_set_stage(const char *out, enum results_stage stage, struct speedup_error *error);
+
+/* Fails unless it has come as far as `stage`. */
+bool results_require_stage(const char *out, enum results_stage stage, struct speedup_error *error);
 
 #endif

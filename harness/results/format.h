@@ -2,6 +2,7 @@
  *
  *     DIR/machine.csv           key,value
  *     DIR/.figures.csv          the figure files that the last report wrote
+ *     DIR/.partial, .unreported how far a merge or an import has come, until it ends
  *     DIR/NAME/config.yaml      as resolved
  *     DIR/NAME/columns.csv      what the workload's columns mean
  *     DIR/NAME/samples.csv      a row per repetition
@@ -20,6 +21,7 @@
 #define RESULTS_FORMAT 1
 
 #define RESULTS_MACHINE_FILE "machine.csv"
+#define RESULTS_PAGE_FILE "index.html"
 #define RESULTS_FIGURES_FILE ".figures.csv"
 #define RESULTS_CONFIG_FILE "config.yaml"
 #define RESULTS_COLUMNS_FILE "columns.csv"
@@ -31,5 +33,6 @@
 #define RESULTS_UNFINISHED_FILE ".unfinished"
 #define RESULTS_LOG_FOLDER "logs"
 #define RESULTS_SHARD_FOLDER "shards"
+#define RESULTS_WORKTREE ".since" /* of `ab`; .since.unfinished stands beside it while it lasts */
 
 #endif

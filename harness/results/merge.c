@@ -131,6 +131,25 @@ static bool check_shard(struct merge *merge, const struct stored_shard *shard,
                         shard->folder, first->folder);
 }
 
+static bool list_suites(struct merge *merge, struct speedup_error *error)
+{
+    struct arena *arena = &merge->arena;
+    merge->suites = arena_array(arena, merge->experiment_count, sizeof *merge->suites, error);
+    bool ok = merge->suites != NULL;
+    for (size_t i = 0; ok && i < merge->experiment_count; i++) {
+        struct config config = {0};
+        const char *path = arena_format(arena, error, "%s/%s/" RESULTS_CONFIG_FILE,
+                                        merge->shards[0].folder, merge->experiments[i]);
+        ok = path && config_load(path, NULL, &config, error);
+        if (ok && config.suite) {
+            merge->suites[i] = arena_copy(arena, config.suite, error);
+            ok = merge->suites[i] != NULL;
+        }
+        config_free(&config);
+    }
+    return ok;
+}
+
 bool merge_check(struct merge *merge, const char *const *folders, size_t count,
                  struct speedup_error *error)
 {
@@ -151,7 +170,7 @@ bool merge_check(struct merge *merge, const char *const *folders, size_t count,
         ok = check_shard(merge, &merge->shards[i], error);
     for (size_t i = 0; ok && i < merge->experiment_count; i++)
         ok = check_experiment(merge, merge->experiments[i], error);
-    return ok;
+    return ok && list_suites(merge, error);
 }
 
 static bool write_experiment(struct merge *merge, const char *name, const char *out,

@@ -23,6 +23,7 @@ struct merge {
     struct stored_shard *shards; /* by shard number */
     size_t shard_count;
     const char **experiments;
+    const char **suites; /* of each experiment; NULL for none */
     size_t experiment_count;
     size_t failed_cases;
 };

@@ -17,6 +17,7 @@ results_sources = files(
   'journal.c',
   'lock.c',
   'merge.c',
+  'ownership.c',
   'problem_rows.c',
   'provenance.c',
   'published.c',

@@ -9,6 +9,7 @@
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/journal.h"
+#include "results/ownership.h"
 #include "results/relocation.h"
 
 #include <stdlib.h>
@@ -23,6 +24,16 @@ static bool note_opencl(const struct plan *plan, struct provenance *provenance,
                 return provenance_set(provenance, error, PROVENANCE_USES_OPENCL, "true");
     }
     return true;
+}
+
+static bool check_ownership(const struct plan *plan, const char *out, struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        const struct config *config = &plan->experiments[i]->design.config;
+        if (!ownership_check_experiment(out, config->name, config->suite, error))
+            return false;
+    }
+    return ownership_check_run(out, error) && results_require_stage(out, RESULTS_COMPLETE, error);
 }
 
 bool admission_prepare(struct admission *admission, struct plan *plan,
@@ -42,7 +53,7 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
     for (size_t i = 0; ok && i < plan->count; i++)
         ok = design_record(&plan->experiments[i]->design, &admission->experiments[i].snapshot,
                            error);
-    return ok;
+    return ok && (!destination->folder || check_ownership(plan, destination->folder, error));
 }
 
 static bool require_same_node(const struct provenance *there, const struct provenance *here,
@@ -114,10 +125,8 @@ static bool check_experiments(struct admission *admission, const struct plan *pl
         const struct design *design = &plan->experiments[i]->design;
         const char *folder = path_join(&arena, destination->folder, design->config.name, error);
         const bool exists = name_find(design->config.name, names, count) >= 0;
-        ok = folder && (exists ? check_experiment(design, &admission->experiments[i], destination,
-                                                  &arena, error)
-                               : results_refuse_foreign_files(&arena, destination->folder,
-                                                              design->config.name, error));
+        ok = folder && (!exists || check_experiment(design, &admission->experiments[i], destination,
+                                                    &arena, error));
         *are_finished = ok && *are_finished && exists && !results_is_unfinished(folder);
     }
     arena_free(&arena);

@@ -26,7 +26,8 @@ struct admission {
     size_t count;
 };
 
-/* Describes the machine and the experiments, which needs no folder yet. */
+/* Describes the machine and the experiments, and refuses a folder in which they would replace the
+ * user's files. It writes nothing, and the folder may be NULL. */
 bool admission_prepare(struct admission *admission, struct plan *plan,
                        const struct destination *destination, struct speedup_error *error);
 

@@ -13,10 +13,30 @@ static int compare_names(const void *left, const void *right)
                   (*(const struct speedup_parameter *const *)right)->name);
 }
 
-/* Finds or adds a case's values of one role, in whatever order its config has them. */
-static bool number_values(const struct design *design, const struct planned_case *planned,
-                          enum speedup_parameter_role role, struct catalogue *known, size_t *number,
-                          struct speedup_error *error)
+static bool sets_problem(const struct design *design, size_t parameter)
+{
+    return design->parameters[parameter].role == SPEEDUP_PROBLEM &&
+           !parameter_set_has(design->formulas.derived_set, parameter);
+}
+
+/* The parameters that tell problems apart on both sides. */
+static parameter_set problem_parameters(const struct design *design, const struct design *other)
+{
+    parameter_set set = 0;
+    for (size_t p = 0; p < design->parameter_count; p++) {
+        bool is_shared = sets_problem(design, p);
+        for (size_t q = 0; other && q < other->parameter_count; q++)
+            if (strcmp(other->parameters[q].name, design->parameters[p].name) == 0)
+                is_shared &= sets_problem(other, q);
+        set |= (parameter_set)is_shared << p;
+    }
+    return set;
+}
+
+/* Finds or adds a name with some of a case's values, in whatever order its config has them. */
+static bool number_values(const char *name, const struct design *design,
+                          const struct planned_case *planned, parameter_set parameters,
+                          struct catalogue *known, size_t *number, struct speedup_error *error)
 {
     const struct speedup_parameter *sorted[SPEEDUP_MAX_PARAMETERS];
     for (size_t p = 0; p < design->parameter_count; p++)
@@ -24,15 +44,13 @@ static bool number_values(const struct design *design, const struct planned_case
     qsort(sorted, design->parameter_count, sizeof *sorted, compare_names);
 
     struct buffer key = {0};
-    buffer_add(&key, role == SPEEDUP_TUNING ? planned->implementation->entry->name : "");
-    for (size_t p = 0; p < design->parameter_count; p++) {
-        const struct speedup_value *value = &planned->recorded[sorted[p] - design->parameters];
-        const bool is_derived = parameter_set_has(design->formulas.derived_set,
-                                                  (size_t)(sorted[p] - design->parameters));
-        if (sorted[p]->role != role || is_derived || !value->is_set)
+    buffer_add(&key, name);
+    for (size_t i = 0; i < design->parameter_count; i++) {
+        const size_t p = (size_t)(sorted[i] - design->parameters);
+        if (!parameter_set_has(parameters, p) || !planned->recorded[p].is_set)
             continue;
-        buffer_format(&key, "%c%s%c", '\0', sorted[p]->name, '\0');
-        value_format(sorted[p]->type, value, &key);
+        buffer_format(&key, "%c%s%c", '\0', sorted[i]->name, '\0');
+        value_format(sorted[i]->type, &planned->recorded[p], &key);
     }
     const bool ok = buffer_check(&key, error) &&
                     catalogue_add(known, buffer_text(&key), key.length, number, error);
@@ -40,35 +58,12 @@ static bool number_values(const struct design *design, const struct planned_case
     return ok;
 }
 
-static bool pair_cases(struct lineup *lineup, struct arena *arena, struct speedup_error *error)
-{
-    size_t most = 0;
-    for (size_t side = 0; side < MOST_SIDES; side++)
-        most += lineup->trials[side] ? lineup->trials[side]->problem.measured_count : 0;
-    lineup->pairs = arena_array(arena, most, sizeof *lineup->pairs, error);
-
-    struct catalogue cases = {0};
-    bool ok = lineup->pairs != NULL;
-    for (size_t side = 0; side < MOST_SIDES; side++) {
-        struct trial *trial = lineup->trials[side];
-        for (size_t i = 0; ok && trial && i < trial->problem.measured_count; i++) {
-            size_t number = 0;
-            ok = number_values(trial->design, &trial->problem.cases[i], SPEEDUP_TUNING, &cases,
-                               &number, error);
-            lineup->pairs[number].sides[side] = &trial->cases[i];
-        }
-    }
-    lineup->pair_count = cases.count;
-    catalogue_free(&cases);
-    return ok;
-}
-
 bool lineups_add(struct lineups *lineups, struct arena *arena, struct catalogue *problems,
-                 struct trial *trial, struct speedup_error *error)
+                 struct trial *trial, const struct design *other, struct speedup_error *error)
 {
     size_t number = 0;
-    if (!number_values(trial->design, trial->problem.cases, SPEEDUP_PROBLEM, problems, &number,
-                       error))
+    if (!number_values("", trial->design, trial->problem.cases,
+                       problem_parameters(trial->design, other), problems, &number, error))
         return false;
     if (number == lineups->count) {
         struct lineup *items =
@@ -78,8 +73,46 @@ bool lineups_add(struct lineups *lineups, struct arena *arena, struct catalogue 
         lineups->items = items;
         lineups->count++;
     }
-    lineups->items[number].trials[trial->at.side] = trial;
-    return pair_cases(&lineups->items[number], arena, error);
+    struct lineup *lineup = &lineups->items[number];
+    lineup->trials =
+        arena_grow(arena, lineup->trials, lineup->trial_count, sizeof *lineup->trials, error);
+    if (lineup->trials)
+        lineup->trials[lineup->trial_count++] = trial;
+    return lineup->trials != NULL;
+}
+
+/* By all their values, whatever role each side gives them, as a comparison matches cases. */
+static bool pair_cases(struct lineup *lineup, struct arena *arena, struct speedup_error *error)
+{
+    size_t most = 0;
+    for (size_t t = 0; t < lineup->trial_count; t++)
+        most += lineup->trials[t]->problem.measured_count;
+    lineup->pairs = arena_array(arena, most, sizeof *lineup->pairs, error);
+
+    struct catalogue cases = {0};
+    bool ok = lineup->pairs != NULL;
+    for (size_t t = 0; t < lineup->trial_count; t++) {
+        struct trial *trial = lineup->trials[t];
+        for (size_t i = 0; ok && i < trial->problem.measured_count; i++) {
+            const struct planned_case *planned = &trial->problem.cases[i];
+            size_t number = 0;
+            ok = number_values(planned->implementation->entry->name, trial->design, planned,
+                               ~(parameter_set)0, &cases, &number, error);
+            lineup->pairs[number].trials[trial->at.side] = trial;
+            lineup->pairs[number].sides[trial->at.side] = &trial->cases[i];
+        }
+    }
+    lineup->pair_count = cases.count;
+    catalogue_free(&cases);
+    return ok;
+}
+
+bool lineups_pair(struct lineups *lineups, struct arena *arena, struct speedup_error *error)
+{
+    for (size_t i = 0; i < lineups->count; i++)
+        if (!pair_cases(&lineups->items[i], arena, error))
+            return false;
+    return true;
 }
 
 bool lineup_update(struct lineup *lineup)
@@ -104,7 +137,7 @@ bool lineup_update(struct lineup *lineup)
 
 uint64_t lineup_random(const struct lineup *lineup, size_t draw)
 {
-    const struct trial *trial = lineup->trials[lineup->trials[0] ? 0 : 1];
+    const struct trial *trial = lineup->trials[0];
     const uint64_t counter[] = {trial->design->config.seed, trial->problem.index,
                                 (uint64_t)lineup->state.rounds, draw};
     return hash_bytes(counter, sizeof counter);

@@ -6,13 +6,18 @@
 #include "schedule/stop.h"
 #include "schedule/trial.h"
 
-/* In each of these, a side that lacks the case or the problem has NULL. */
+/* A side that lacks the case has NULL. */
 struct pair {
+    struct trial *trials[MOST_SIDES];
     struct measured_case *sides[MOST_SIDES];
+    bool has_met; /* the two answers have been compared */
 };
 
 struct lineup {
-    struct trial *trials[MOST_SIDES];
+    /* A side has several where its problems differ in what the other side only tunes. */
+    struct trial **trials;
+    size_t trial_count;
+
     struct pair *pairs;
     size_t pair_count;
 
@@ -27,10 +32,13 @@ struct lineups {
     size_t count;
 };
 
-/* Adds a side's trial, to the lineup of an earlier side that has the same problem if there is one.
- * `problems` starts zeroed, and is shared by all calls. */
+/* Adds a trial, to the lineup that has the same problem if there is one. `other` is the other
+ * side's design, or NULL. `problems` starts zeroed, and is shared by all calls. */
 bool lineups_add(struct lineups *lineups, struct arena *arena, struct catalogue *problems,
-                 struct trial *trial, struct speedup_error *error);
+                 struct trial *trial, const struct design *other, struct speedup_error *error);
+
+/* After the last trial has been added. */
+bool lineups_pair(struct lineups *lineups, struct arena *arena, struct speedup_error *error);
 
 /* Reads the rounds and the span off the cases that are still ok. False if none is. */
 bool lineup_update(struct lineup *lineup);

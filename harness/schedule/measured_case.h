@@ -40,6 +40,8 @@ struct measured_case {
     const struct measured_case
         *witness; /* who agreed at the steps that are timed; NULL if nobody has */
 
+    bool has_changed_answer; /* from the other side's, in `ab`; `reason` says how */
+
     enum { REUSE_UNTESTED, REUSE_RULED_OUT, REUSE_FOUND } reuse; /* of an earlier run's work */
 
     const char *energy_reason; /* of its latest sample; may be NULL */

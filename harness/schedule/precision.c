@@ -1,6 +1,6 @@
 #include "schedule/precision.h"
 
-#include "analysis/comparison.h"
+#include "analysis/metric_change.h"
 #include "analysis/stored.h"
 #include "base/error.h"
 #include "schedule/recording.h"
@@ -32,7 +32,8 @@ static bool analyse(const struct stored_side *sides, struct analysis *analysis,
     }
     if (!sides[0].name || !sides[1].name)
         return true;
-    if (!comparison_join(&analysis->comparison, labels, MOST_SIDES, error))
+    if (!comparison_join(&analysis->comparison, labels, MOST_SIDES, error) ||
+        !metric_change_flag_imprecise(&analysis->comparison, error))
         return false;
     analysis->summaries =
         analysis->comparison.joined.summaries + analysis->stored[0].samples.case_count;
@@ -43,11 +44,12 @@ static bool look_at(const struct analysis *analysis, struct lineup *lineup,
                     struct speedup_error *error)
 {
     const struct samples *samples = &analysis->stored[analysis->side].samples;
-    const struct trial *trial = lineup->trials[analysis->side];
     bool is_precise = true;
-    for (size_t i = 0; is_precise && trial && i < trial->problem.measured_count; i++) {
+    for (size_t i = 0; is_precise && i < lineup->pair_count; i++) {
+        const struct trial *trial = lineup->pairs[i].trials[analysis->side];
         const struct stored_case *stored = NULL;
-        if (!recording_find(trial->design, &trial->problem.cases[i], samples, &stored, error))
+        if (trial && !recording_find(trial->design, lineup->pairs[i].sides[analysis->side]->planned,
+                                     samples, &stored, error))
             return false;
         is_precise =
             !stored || !(analysis->summaries[stored - samples->cases].flags & FLAG_IMPRECISE);

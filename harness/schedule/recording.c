@@ -116,6 +116,7 @@ static struct sample_row describe_latest(const struct trial *trial,
 
 static void describe_check(const struct measured_case *measured, struct sample_row *row)
 {
+    row->flags |= measured->has_changed_answer ? FLAG_CHANGED_ANSWER : 0U;
     row->flags |= measured->reuse == REUSE_FOUND ? FLAG_QUICKER_AGAIN : 0U;
     if (!measured->checker) {
         row->flags |= row->checked_against ? 0U : FLAG_UNVERIFIED;

@@ -78,8 +78,9 @@ static void build_cases(const struct lineup *lineup)
 {
     for (size_t i = 0; i < lineup->pair_count; i++)
         for (size_t side = 0; side < MOST_SIDES; side++)
-            if (lineup->trials[side] && is_active(lineup->pairs[i].sides[side]))
-                (void)trial_build(lineup->trials[side], lineup->pairs[i].sides[side], true);
+            if (is_active(lineup->pairs[i].sides[side]))
+                (void)trial_build(lineup->pairs[i].trials[side], lineup->pairs[i].sides[side],
+                                  true);
 }
 
 static void begin(struct lineup *lineup, const struct stop_rule *rule)
@@ -89,18 +90,18 @@ static void begin(struct lineup *lineup, const struct stop_rule *rule)
     for (size_t i = 0; i < lineup->pair_count; i++) {
         for (size_t side = 0; side < MOST_SIDES; side++) {
             struct measured_case *measured = lineup->pairs[i].sides[side];
-            if (!lineup->trials[side] || !is_active(measured))
+            if (!is_active(measured))
                 continue;
             measured->is_finished =
                 counts_only_rounds && measured->repetitions >= rule->least_rounds;
             if (!measured->is_finished)
-                warm_up_first(lineup->trials[side], measured);
+                warm_up_first(lineup->pairs[i].trials[side], measured);
         }
         agree_on_steps(&lineup->pairs[i]);
     }
-    for (size_t side = 0; side < MOST_SIDES; side++)
-        if (lineup->trials[side] && !checks_first_samples(lineup->trials[side]))
-            verify_cases(lineup->trials[side]);
+    for (size_t t = 0; t < lineup->trial_count; t++)
+        if (!checks_first_samples(lineup->trials[t]))
+            verify_cases(lineup->trials[t]);
 }
 
 static bool needs_row(const struct measured_case *measured)
@@ -182,7 +183,7 @@ static void measure_undisturbed(struct trial *trial, struct measured_case *measu
 static bool take_sample(const struct lineup *lineup, struct recording *recording,
                         struct trial *trial, struct measured_case *measured)
 {
-    if (!trial || !measured || measured->is_finished || measured->held_row ||
+    if (!measured || measured->is_finished || measured->held_row ||
         (measured->status == STATUS_OK && measured->repetitions > lineup->state.rounds))
         return true;
     measure_undisturbed(trial, measured);
@@ -197,11 +198,14 @@ static bool take_sample(const struct lineup *lineup, struct recording *recording
 
 static bool take_pair(const struct lineup *lineup, size_t number, struct recording *recordings)
 {
+    struct pair *pair = &lineup->pairs[number];
+    if (!pair->has_met && is_active(pair->sides[0]) && is_active(pair->sides[1]))
+        pair->has_met =
+            verify_unchanged(pair->trials[0], pair->sides[0], pair->trials[1], pair->sides[1]);
     const size_t first = lineup_random(lineup, lineup->pair_count + number) % MOST_SIDES;
     for (size_t i = 0; i < MOST_SIDES; i++) {
         const size_t side = (first + i) % MOST_SIDES;
-        if (!take_sample(lineup, &recordings[side], lineup->trials[side],
-                         lineup->pairs[number].sides[side]))
+        if (!take_sample(lineup, &recordings[side], pair->trials[side], pair->sides[side]))
             return false;
     }
     return true;
@@ -213,9 +217,9 @@ static bool take_references(const struct lineup *lineup, struct recording *recor
     for (size_t i = 0; i < lineup->pair_count; i++) {
         for (size_t side = 0; side < MOST_SIDES; side++) {
             const struct measured_case *measured = lineup->pairs[i].sides[side];
-            if (measured && lineup->trials[side] && checks_first_samples(lineup->trials[side]) &&
-                measured == trial_reference(lineup->trials[side], measured) &&
-                !take_pair(lineup, i, recordings))
+            const struct trial *trial = lineup->pairs[i].trials[side];
+            if (trial && checks_first_samples(trial) &&
+                measured == trial_reference(trial, measured) && !take_pair(lineup, i, recordings))
                 return false;
         }
     }
@@ -250,17 +254,16 @@ static bool write_other_rows(struct recording *recording, struct trial *trial)
 bool round_take(struct lineup *lineup, const struct stop_rule *rule, bool needs_samples,
                 struct recording *recordings)
 {
-    struct session *session = lineup->trials[lineup->trials[0] ? 0 : 1]->session;
-    for (size_t side = 0; side < MOST_SIDES; side++)
-        if (lineup->trials[side])
-            lineup->trials[side]->round = lineup->state.rounds;
+    struct session *session = lineup->trials[0]->session;
+    for (size_t t = 0; t < lineup->trial_count; t++)
+        lineup->trials[t]->round = lineup->state.rounds;
     if (needs_samples && !take_samples(lineup, rule, recordings, session))
         return false;
-    for (size_t side = 0; side < MOST_SIDES; side++) {
-        struct trial *trial = lineup->trials[side];
-        if (trial && needs_samples && !lineup->is_begun && checks_first_samples(trial))
+    for (size_t t = 0; t < lineup->trial_count; t++) {
+        struct trial *trial = lineup->trials[t];
+        if (needs_samples && !lineup->is_begun && checks_first_samples(trial))
             verify_cases(trial);
-        if (session->is_stopped || (trial && !write_other_rows(&recordings[side], trial)))
+        if (session->is_stopped || !write_other_rows(&recordings[trial->at.side], trial))
             return false;
     }
     lineup->is_begun = true;

@@ -118,7 +118,8 @@ static bool open_trials(struct run *run, struct series *series, size_t side,
                   ? searching_open_finals(trial, recording, &plan->machine, p)
                   : trial_open(trial, &plan->machine, p, source_of(recording->design))) &&
              recording_resume(recording, trial) && repeat_builds(trial) &&
-             lineups_add(&series->lineups, &run->arena, problems, trial, error);
+             lineups_add(&series->lineups, &run->arena, problems, trial,
+                         series->recordings[MOST_SIDES - 1 - side].design, error);
     }
     return ok;
 }
@@ -130,7 +131,7 @@ static bool open_series(struct run *run, struct series *series)
     for (size_t side = 0; ok && side < run->side_count; side++)
         ok = !series->recordings[side].design || open_trials(run, series, side, &problems);
     catalogue_free(&problems);
-    return ok;
+    return ok && lineups_pair(&series->lineups, &run->arena, run->session.error);
 }
 
 static void add_outcomes(const struct trial *trial, struct run_totals *totals)
@@ -195,19 +196,16 @@ static bool visit_lineup(struct run *run, struct series *series, struct lineup *
         progress_start_round(progress, lineup->state.rounds + 1,
                              series->rule.least_seconds - lineup->state.span_seconds,
                              series->rule.seeks_precision);
-    for (size_t side = 0; is_first && side < MOST_SIDES; side++)
-        if (lineup->trials[side])
-            progress_start_problem(progress, &lineup->trials[side]->at);
+    for (size_t t = 0; is_first && t < lineup->trial_count; t++)
+        progress_start_problem(progress, &lineup->trials[t]->at);
 
     const double start = session_seconds(&run->session);
     if (!round_take(lineup, &series->rule, is_due, series->recordings))
         return false;
     double seconds = is_first ? 0 : session_seconds(&run->session) - start;
-    for (size_t side = 0; is_first && side < MOST_SIDES; side++) {
-        if (lineup->trials[side]) {
-            seconds += forecast_round(&progress->forecasts[side]);
-            announce_outcomes(progress, lineup->trials[side]);
-        }
+    for (size_t t = 0; is_first && t < lineup->trial_count; t++) {
+        seconds += forecast_round(&progress->forecasts[lineup->trials[t]->at.side]);
+        announce_outcomes(progress, lineup->trials[t]);
     }
     foretell(run, series, lineup, seconds);
     return true;

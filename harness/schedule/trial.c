@@ -213,29 +213,36 @@ bool trial_agree(struct trial *trial, const struct known_answer *given,
     return distance_is_allowed(distance_between(trial, given, expected), trial->design->workload);
 }
 
-void trial_reject(struct trial *trial, struct measured_case *measured,
-                  const struct known_answer *given, const struct known_answer *expected,
-                  const char *source)
+void trial_describe_difference(struct trial *trial, const struct known_answer *given,
+                               const struct known_answer *expected, const char *source,
+                               struct buffer *reason)
 {
-    struct buffer reason = {0};
-    buffer_add(&reason, "its answer");
-    add_results(given->results, &reason);
-    buffer_format(&reason, DIFFERS_FROM "%s", source);
-    add_results(expected->results, &reason);
-    add_step(trial, given->steps, given->is_reduced, &reason);
+    buffer_add(reason, "its answer");
+    add_results(given->results, reason);
+    buffer_format(reason, DIFFERS_FROM "%s", source);
+    add_results(expected->results, reason);
+    add_step(trial, given->steps, given->is_reduced, reason);
 
     const struct speedup_workload *workload = trial->design->workload;
     const struct distance distance = distance_between(trial, given, expected);
     if (given->kept.answer.kind == ANSWER_PARTS) {
         const struct discrepancy found = discrepancy_between(trial, given, expected);
-        discrepancy_describe(&found, &reason);
+        discrepancy_describe(&found, reason);
     } else if (isnan(distance.norm))
-        buffer_add(&reason, ": it is not a finite number");
+        buffer_add(reason, ": it is not a finite number");
     else if (isfinite(distance.norm) && distance.norm > workload->tolerance)
-        buffer_format(&reason, " by %.3g, where %g is allowed", distance.norm, workload->tolerance);
+        buffer_format(reason, " by %.3g, where %g is allowed", distance.norm, workload->tolerance);
     else if (isfinite(distance.norm))
-        buffer_format(&reason, " by %.3g in the number at index %zu, where %g is allowed",
+        buffer_format(reason, " by %.3g in the number at index %zu, where %g is allowed",
                       distance.largest, distance.largest_at, largest_error_allowed(workload));
+}
+
+void trial_reject(struct trial *trial, struct measured_case *measured,
+                  const struct known_answer *given, const struct known_answer *expected,
+                  const char *source)
+{
+    struct buffer reason = {0};
+    trial_describe_difference(trial, given, expected, source, &reason);
     set_status(trial, measured, STATUS_MISMATCH, &reason);
 }
 

@@ -85,7 +85,12 @@ void trial_retire(const struct trial *trial, const struct planned_case *planned)
 bool trial_agree(struct trial *trial, const struct known_answer *given,
                  const struct known_answer *expected);
 
-/* Marks `measured` as a mismatch: `given` differs from what `source` gave. */
+/* Says how `given` differs from what `source` gave. */
+void trial_describe_difference(struct trial *trial, const struct known_answer *given,
+                               const struct known_answer *expected, const char *source,
+                               struct buffer *reason);
+
+/* Marks `measured` as a mismatch, for that reason. */
 void trial_reject(struct trial *trial, struct measured_case *measured,
                   const struct known_answer *given, const struct known_answer *expected,
                   const char *source);

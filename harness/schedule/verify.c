@@ -255,3 +255,51 @@ void verify_cases(struct trial *trial)
         after = discredit_mismatches(trial);
     } while (after > before);
 }
+
+/* A single number has a column, by which the comparison judges it. */
+static bool is_single_number(const struct answer_part *part)
+{
+    return part->count == 1 && !part->file;
+}
+
+/* Leaves a program's answer with the checks that both sides have, under the old tolerances. */
+static bool align_parts(struct trial *trial, struct answer *given, const struct answer *expected)
+{
+    if (given->part_count > expected->part_count)
+        given->part_count = expected->part_count;
+    struct answer_part *parts =
+        arena_array(&trial->problem.arena, given->part_count, sizeof *parts, trial->session->error);
+    for (size_t i = 0; parts && i < given->part_count; i++) {
+        const struct answer_part *old = &expected->parts[i];
+        parts[i] =
+            is_single_number(old) || is_single_number(&given->parts[i]) ? *old : given->parts[i];
+        parts[i].tolerance = old->tolerance;
+        parts[i].absolute = old->absolute;
+    }
+    given->parts = parts;
+    trial->session->is_stopped |= !parts;
+    return parts != NULL;
+}
+
+bool verify_unchanged(struct trial *old_trial, const struct measured_case *old, struct trial *trial,
+                      struct measured_case *measured)
+{
+    const struct known_answer *expected = measured_recall(old, measured->steps, false);
+    const struct known_answer *known = measured_recall(measured, measured->steps, false);
+    if (!expected || !known)
+        return false;
+    struct known_answer given = *known;
+    const enum answer_kind kind = given.kept.answer.kind;
+    if (kind == ANSWER_NONE || expected->kept.answer.kind == ANSWER_NONE ||
+        trial->design->config.seed != old_trial->design->config.seed ||
+        (kind == ANSWER_PARTS && !align_parts(trial, &given.kept.answer, &expected->kept.answer)) ||
+        trial_agree(old_trial, &given, expected))
+        return true;
+    struct buffer reason = {0};
+    trial_describe_difference(old_trial, &given, expected,
+                              trial->session->progress.side_names[old_trial->at.side], &reason);
+    measured->has_changed_answer = true;
+    measured->reason = arena_take(&trial->problem.arena, &reason, trial->session->error);
+    trial->session->is_stopped |= !measured->reason;
+    return true;
+}

@@ -103,7 +103,7 @@ test_opencl_gets_the_energy_of_the_gpu_that_it_names() {
     write_plug_in_config opencl
     export FAKE_GPUS=2 FAKE_WATTS=1000 FAKE_DEVICE_TYPE=gpu
     FAKE_DEVICE_NAME='Future GPU 1' expect 0 speedup run x.yaml --out out
-    between 1400 2800 "$(cells $samples gpu_idle_watts)"
+    between 5000 20000 "$(cells $samples gpu_idle_watts)"
     between 0 1e9 "$(cells $samples joules)"
     FAKE_DEVICE_NAME=Radeon expect 0 speedup run x.yaml --out other
     same "$(cells other/x/samples.csv status,joules,gpu_joules)" ok,,
@@ -122,21 +122,21 @@ test_another_vendors_gpu_is_not_replaced_by_the_devices_that_have_counters() {
 test_a_command_has_the_gpu_that_its_environment_gives_it() {
     echo '{workload: command, energy: true, repeats: 1, figures: [], params: {gpu: [1, 7]},
         implementations: {cuda: {run: [sleep, 0.05], env: {CUDA_VISIBLE_DEVICES: "{gpu}"}}}}' >x.yaml
-    CUDA_VISIBLE_DEVICES=0 FAKE_GPUS=2 FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
-    between 140 280 "$(cells $samples gpu_watts gpu=1)"
-    between 140 280 "$(cells $samples gpu_idle_watts gpu=1)"
+    CUDA_VISIBLE_DEVICES=0 FAKE_GPUS=2 FAKE_WATTS=10 expect 0 speedup run x.yaml --out out
+    between 50 150 "$(cells $samples gpu_watts gpu=1)"
+    between 50 150 "$(cells $samples gpu_idle_watts gpu=1)"
     same "$(cells $samples status,joules,gpu_joules gpu=7)" ok,,
 }
 
-# The GPUs draw 100, 200 and 400 W.
+# The GPUs draw 10, 100 and 1000 W.
 test_a_command_has_the_gpus_that_it_keeps_busy() {
-    write_command_config cuda 'touch gpu0 gpu1; sleep 0.05'
-    FAKE_GPUS=3 FAKE_WATTS=100 expect 0 speedup run x.yaml --out out
-    between 230 380 "$(cells $samples gpu_watts)"
+    write_command_config cuda 'touch gpu1 gpu2; sleep 0.05'
+    FAKE_GPUS=3 FAKE_WATTS=10 expect 0 speedup run x.yaml --out out
+    between 700 1500 "$(cells $samples gpu_watts)"
     write_command_config cuda 'touch gpu1; sleep 0.05'
     touch -d tomorrow gpu2 # somebody else's
-    FAKE_GPUS=3 FAKE_WATTS=100 expect 0 speedup run x.yaml --out shared
-    between 140 280 "$(cells shared/x/samples.csv gpu_watts)"
+    FAKE_GPUS=3 FAKE_WATTS=10 expect 0 speedup run x.yaml --out shared
+    between 50 150 "$(cells shared/x/samples.csv gpu_watts)"
 }
 
 test_one_node_is_not_the_energy_of_several() {

@@ -109,7 +109,7 @@ int nvmlDeviceGetUtilizationRates(const void *device, unsigned percent[2])
     return 0;
 }
 
-/* The first GPU draws FAKE_WATTS all the time, in ticks of 100 ms, and each next one twice as
+/* The first GPU draws FAKE_WATTS all the time, in ticks of 100 ms, and each next one ten times as
  * much. Each also draws a millijoule for each byte of the file `drawn`. Without the variable there
  * is no counter, and it is lost once there is a file `lost`. */
 int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *millijoules)
@@ -121,7 +121,8 @@ int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *
         return NOT_SUPPORTED;
     if (stat("lost", &file) == 0)
         return GPU_IS_LOST;
-    watts <<= ((const char *)device)[strlen("gpu")] - '0';
+    for (const char *const *gpu = gpus; *gpu != device; gpu++)
+        watts *= 10;
     const long long ticks = now.tv_sec * 10LL + now.tv_nsec / 100000000;
     *millijoules =
         (unsigned long long)(ticks * 100 * watts + (stat("drawn", &file) == 0 ? file.st_size : 0));

@@ -13,6 +13,9 @@
 #ifndef ABI
 #define ABI SPEEDUP_ABI
 #endif
+#ifndef LAST_FACTOR
+#define LAST_FACTOR 1
+#endif
 #ifndef LARGEST_ERROR
 #define LARGEST_ERROR 2e-5
 #endif
@@ -177,7 +180,7 @@ static bool describe(void *opened, struct speedup_output *output, struct speedup
         answer[i] = state->value;
     const struct speedup_case *request = state->request;
     answer[output->answer_count - 1] *=
-        state->is_suspect && has_fault(request, "speck") ? 1.0001 : 1;
+        state->is_suspect && has_fault(request, "speck") ? 1.0001 : LAST_FACTOR;
     output->seconds = state->is_suspect && has_fault(request, "boast") ? 1e-3 : 0;
     if (state->is_plain && has_fault(request, "mute"))
         output->answer_type = SPEEDUP_NO_ANSWER;

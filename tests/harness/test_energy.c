@@ -80,38 +80,35 @@ static void packages_wrap_each_at_its_own_range(void **state)
     }
 }
 
-enum { DIES = 4, ZONES = 2 * DIES };
-static const uint64_t die_range = 65532610987;
-
-/* Each zone's count is `apart` from that of the zone before. */
-static void write_dies(const char *folder, uint64_t first, uint64_t apart)
-{
-    for (unsigned i = 0; i < ZONES; i++)
-        write_zone(arena_format(&arena, &error, "%s/intel-rapl:%x", folder, i),
-                   arena_format(&arena, &error, "package-%u-die-%u\n", i / DIES, i % DIES),
-                   die_range, (first + i * apart) % die_range);
-}
-
-/* A shared counter moves a little between the readings of two dies, and may wrap there. */
+/* Two packages of four dies. A shared counter moves a little between the readings of two dies. */
 static void dies_add_up_unless_they_show_one_counter(void **state)
 {
     (void)state;
+    enum { DIES = 4, ZONES = 2 * DIES };
+    const uint64_t range = 65532610987;
     for (uint64_t seed = 0; seed < 20; seed++) {
         struct dice dice = {.seed = seed};
         const bool is_shared = seed % 2;
-        const uint64_t apart = is_shared ? 1000 : die_range / 16;
-        const int used = roll(&dice, 1, 100);
-        const uint64_t step = (uint64_t)used * 1000000;
-        uint64_t count = die_range - apart - (uint64_t)roll(&dice, 0, 3) * step;
+        const char *folder = arena_format(&arena, &error, "dies%" PRIu64, seed);
         struct rapl rapl;
-        write_dies("dies", count, apart);
-        ASSERT_OK(rapl_open(&arena, "dies", &rapl, &error), error);
-        for (int reading = 1; reading <= 4; reading++) {
-            double joules = 0;
-            write_dies("dies", count += step, apart);
-            assert_true(rapl_read(&rapl, &joules, &error));
-            assert_true(joules == (is_shared ? ZONES / DIES : ZONES) * reading * used);
+        const int readings = roll(&dice, 2, 6);
+        const uint64_t used = (uint64_t)roll(&dice, 1, 100) * 1000000;
+        const uint64_t start = range - (uint64_t)roll(&dice, 0, 3) * used;
+        double joules = 0;
+        for (int reading = 0; reading <= readings; reading++) {
+            for (uint64_t i = 0; i < ZONES; i++)
+                write_zone(
+                    arena_format(&arena, &error, "%s/intel-rapl:%" PRIu64, folder, i),
+                    arena_format(&arena, &error, "package-%" PRIu64 "-die-%" PRIu64 "\n", i / DIES,
+                                 i % DIES),
+                    range,
+                    (start + i * (is_shared ? 1000 : range / 16) + (uint64_t)reading * used) %
+                        range);
+            ASSERT_OK(reading == 0 ? rapl_open(&arena, folder, &rapl, &error)
+                                   : rapl_read(&rapl, &joules, &error),
+                      error);
         }
+        assert_true(joules == (is_shared ? 2 : ZONES) * readings * (double)used / 1e6);
     }
 }
 

@@ -151,9 +151,20 @@ test_unlike_clocks_get_no_verdict() {
     steady serial/paper 1
     new_run new
     flags=wall-time steady serial/paper 11.37
-    expect 0 compare old new --out out --fail-if-slower 5
-    says 'one folder timed the whole process'
+    expect 1 compare old new --out out --fail-if-slower 5
+    says 'one folder timed the whole process' 'no case was tested'
     same "$(cells out/compare.csv ratio,verdict label=new)" ,
+}
+
+test_a_limit_stops_a_case_that_now_times_out() {
+    new_run old
+    steady serial/paper 1
+    threads=2 steady openmp/paper 1
+    new_run new
+    steady serial/paper 1
+    threads=2 state=timeout rows openmp/paper ''
+    expect 1 compare old new --out out --fail-if-slower 5
+    says 'ran into its timeout'
 }
 
 run_tests

@@ -1,6 +1,7 @@
 #include "report/compare/compare.h"
 
 #include "base/file.h"
+#include "model/cell.h"
 #include "report/case_csv.h"
 #include "report/compare/answer.h"
 #include "report/compare/gate.h"
@@ -9,7 +10,9 @@
 #include "report/stale.h"
 #include "report/standard/builds.h"
 #include "report/standard/machine.h"
+#include "report/table/formats.h"
 #include "results/format.h"
+#include "results/ownership.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,6 +78,21 @@ static void warn_of_clocks(struct compare *compare, const struct comparison *com
                       comparison->joined.name, count);
 }
 
+static void warn_of_answers(struct compare *compare, const char *name,
+                            const struct disagreements *found, const char *tables)
+{
+    if (found->certain > 0)
+        document_warn(&compare->document,
+                      "%s: the same problem at the same step count gave different answers; see "
+                      "%s/answers.md",
+                      name, tables);
+    if (found->count > found->certain)
+        document_warn(&compare->document,
+                      "%s: the answers may differ, as files that are checked with a tolerance are "
+                      "not known to be identical; 'speedup ab' compares them number by number",
+                      name);
+}
+
 /* Two programs under one workload can have the same cases, so such a pairing is only a guess. */
 static void warn_of_other_names(struct compare *compare, const struct comparison *comparison)
 {
@@ -89,15 +107,34 @@ static void warn_of_other_names(struct compare *compare, const struct comparison
 }
 
 /* An experiment may have the name of a run within the output, as before.yaml's has in `ab`. */
+static const char *subfolder_for(struct compare *compare, const char *name,
+                                 struct speedup_error *error)
+{
+    const char *run = arena_format(&compare->arena, error, "%s/%s/" RESULTS_MACHINE_FILE,
+                                   compare->request->out, name);
+    return run ? arena_format(&compare->arena, error, "%s%s", name,
+                              file_exists(run) ? "-compared" : "")
+               : NULL;
+}
+
 static const char *folder_for(struct compare *compare, const char *name, const char *kind,
                               struct speedup_error *error)
 {
-    const char *out = compare->request->out;
-    const char *run =
-        arena_format(&compare->arena, error, "%s/%s/" RESULTS_MACHINE_FILE, out, name);
-    return run ? arena_format(&compare->arena, error, "%s/%s%s/%s", out, name,
-                              file_exists(run) ? "-compared" : "", kind)
-               : NULL;
+    const char *subfolder = subfolder_for(compare, name, error);
+    return subfolder ? arena_format(&compare->arena, error, "%s/%s/%s", compare->request->out,
+                                    subfolder, kind)
+                     : NULL;
+}
+
+static bool check_subfolders(struct compare *compare, struct speedup_error *error)
+{
+    for (size_t i = 0; i < compare->inputs.comparison_count; i++) {
+        const char *name =
+            subfolder_for(compare, compare->inputs.comparisons[i].joined.name, error);
+        if (!name || !ownership_check_compared(compare->request->out, name, error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_builds(struct compare *compare, const struct comparison *comparison,
@@ -106,11 +143,10 @@ static bool add_builds(struct compare *compare, const struct comparison *compari
     const struct compare_inputs *inputs = &compare->inputs;
     struct table table = {0};
     bool ok = true;
-    for (size_t i = 0; i < inputs->folder_count; i++)
-        for (size_t j = 0; ok && j < inputs->experiment_counts[i]; j++)
-            if (&inputs->experiments[i][j].experiment == comparison->parts[i])
-                ok = builds_table_add(inputs->experiments[i][j].folder, inputs->labels[i], &table,
-                                      error);
+    for (size_t i = 0; ok && i < inputs->folder_count; i++) {
+        const struct stored_experiment *part = compare_inputs_part(inputs, comparison, i);
+        ok = !part || builds_table_add(part->folder, inputs->labels[i], &table, error);
+    }
     ok = ok && document_table(&compare->document, &table, folder, 0, error);
     table_free(&table);
     return ok;
@@ -122,13 +158,12 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     const char *name = comparison->joined.name;
     const char *tables = folder_for(compare, name, "tables", error);
     const char *figures = folder_for(compare, name, "figures", error);
-    struct disagreement *found = NULL;
-    size_t count = 0;
+    struct disagreements found;
     struct table table = {0};
-    if (!tables || !figures || !comparison_disagreements(comparison, &found, &count, error))
+    if (!tables || !figures || !disagreements_find(comparison, &found, error))
         return false;
     document_experiment(&compare->document, &comparison->joined);
-    compare_answer(&compare->document, &compare->inputs, comparison, count);
+    compare_answer(&compare->document, &compare->inputs, comparison, found.certain);
     warn_of_other_names(compare, comparison);
     warn_of_failures(compare, comparison);
     warn_of_clocks(compare, comparison);
@@ -146,12 +181,8 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
                        : 0,
                    error))
         return false;
-    if (count > 0)
-        document_warn(&compare->document,
-                      "%s: the same problem at the same step count gave different answers; see "
-                      "%s/answers.md",
-                      name, tables);
-    compare_answers_table(comparison, found, count, &table);
+    warn_of_answers(compare, name, &found, tables);
+    compare_answers_table(comparison, &found, &table);
     if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error) ||
         (comparison->shared.count > 0 && !add_figures(compare, comparison, figures, error)))
         return false;
@@ -222,12 +253,34 @@ static bool write_all(struct compare *compare, struct gate *gate, struct speedup
     return ok;
 }
 
+bool compare_write_obstacle(const char *out, const char *obstacle, struct speedup_error *error)
+{
+    struct table table;
+    struct buffer line = {0};
+    struct buffer text = {0};
+    buffer_format(&line, "The comparison fails: %s", obstacle);
+    text_flatten(&line, 0);
+    buffer_add(&line, ".\n");
+    compare_overview_table(&(struct compare_inputs){0}, &table);
+    table.conclusions = buffer_text(&line);
+    bool ok = buffer_check(&line, error) && table_finish(&table, error);
+    if (ok)
+        table_markdown(&table, &text);
+    ok = ok && file_write_in(out, "overview.md", &text, error);
+    buffer_free(&text);
+    buffer_free(&line);
+    table_free(&table);
+    return ok;
+}
+
 bool compare_folders(const struct compare_request *request, const struct report_options *options,
                      struct speedup_error *error)
 {
     struct compare compare = {.request = request, .document = {.options = options, .label = ""}};
     struct report_outcome outcome = {0};
-    outcome.is_bad_input = !compare_inputs_read(request, &compare.document, &compare.inputs, error);
+    outcome.is_bad_input =
+        !compare_inputs_read(request, &compare.document, &compare.inputs, error) ||
+        !check_subfolders(&compare, error);
     struct gate gate = {0};
     const bool ok = !outcome.is_bad_input && gate_judge(request, &compare.inputs, &gate, error) &&
                     write_all(&compare, &gate, error);

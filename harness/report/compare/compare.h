@@ -7,4 +7,7 @@
 bool compare_folders(const struct compare_request *request, const struct report_options *options,
                      struct speedup_error *error);
 
+/* In place of a comparison that could not begin: an overview.md that says why. */
+bool compare_write_obstacle(const char *out, const char *obstacle, struct speedup_error *error);
+
 #endif

@@ -1,24 +1,29 @@
 #include "report/compare/gate.h"
 
+#include "analysis/disagreement.h"
+#include "analysis/metric_change.h"
+#include "analysis/stored_code.h"
 #include "model/cell.h"
 #include "report/text/wording.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MOST_CASES_NAMED = 20 };
+enum { MOST_FAULTS_NAMED = 20 };
 
-/* Counts a case in *count, which is one of the gate's. */
+/* `summary` is NULL for a fault of the whole experiment. */
 SPEEDUP_PRINTF(5)
-static void find(struct gate *gate, size_t *count, const struct experiment *joined,
+static void find(struct gate *gate, enum gate_fault fault, const struct experiment *joined,
                  const struct summary *summary, const char *format, ...)
 {
-    ++*count;
-    if (gate->slower + gate->broken > MOST_CASES_NAMED)
+    gate->faults[fault]++;
+    if (++gate->fault_count > MOST_FAULTS_NAMED)
         return;
     struct buffer *text = &gate->findings;
     const size_t start = text->length;
     buffer_format(text, "%s: ", joined->name);
-    wording_case(text, joined, summary, experiment_axes(joined));
+    if (summary)
+        wording_case(text, joined, summary, experiment_axes(joined));
     va_list arguments;
     va_start(arguments, format);
     buffer_vformat(text, format, arguments);
@@ -27,83 +32,238 @@ static void find(struct gate *gate, size_t *count, const struct experiment *join
     buffer_add(text, ".\n");
 }
 
-static void check_case(struct gate *gate, const struct experiment *joined,
-                       const struct summary *first, const struct summary *other, const char *label)
+/* ---- What is lost or broken ------------------------------------------------------------------ */
+
+static size_t count_checks(const struct comparison *comparison, const struct summary *summary)
 {
-    size_t *broken = &gate->broken;
-    if (!other)
-        find(gate, broken, joined, first, " is gone from %s", label);
-    else if (!summary_is_ok(other))
-        find(gate, broken, joined, first, " was ok, and in %s its status is %s: %s", label,
-             status_names[other->stored->status], other->stored->reason);
-    else if (other->has_unlike_clock)
-        find(gate, broken, joined, first, " cannot be tested in %s: the clocks are unlike", label);
-    else if (first->steps > 0 && !comparison_is_testable(other))
-        find(gate, broken, joined, first,
-             " cannot be tested in %s: that takes two samples on each side", label);
+    return node_length(config_program_key(comparison_part(comparison, summary)->config,
+                                          summary->stored->implementation, "check"));
 }
 
-static bool find_broken(const struct compare_inputs *inputs, struct comparison *comparison,
-                        struct gate *gate, struct speedup_error *error)
+static const char *find_lost_metric(const struct comparison *comparison,
+                                    const struct summary *first, const struct summary *other)
+{
+    for (int i = METRIC_FIRST_OUTPUT; i < (int)metric_count(&comparison->columns); i++)
+        if (metric_is_gated(comparison, first, i) && isfinite(first->metrics[i].mean) &&
+            !isfinite(other->metrics[i].mean))
+            return metric_of(&comparison->columns, i).name;
+    return NULL;
+}
+
+static void check_kept(struct gate *gate, const struct comparison *comparison,
+                       const struct summary *first, const struct summary *other, const char *label)
 {
     const struct experiment *joined = &comparison->joined;
+    const char *lost =
+        other && summary_is_ok(other) ? find_lost_metric(comparison, first, other) : NULL;
+    if (!other)
+        find(gate, GATE_BROKEN, joined, first, " is gone from %s", label);
+    else if (!summary_is_ok(other))
+        find(gate, GATE_BROKEN, joined, first, " was ok, and in %s its status is %s: %s", label,
+             status_names[other->stored->status], other->stored->reason);
+    else if (other->has_unlike_clock)
+        find(gate, GATE_BROKEN, joined, first, " cannot be tested in %s: the clocks are unlike",
+             label);
+    else if (first->steps > 0 && !comparison_is_testable(other))
+        find(gate, GATE_BROKEN, joined, first,
+             " cannot be tested in %s: that takes two samples on each side", label);
+    else if (count_checks(comparison, other) < count_checks(comparison, first))
+        find(gate, GATE_BROKEN, joined, first, " has lost a check in %s", label);
+    else if (other->flags & ~first->flags & FLAG_UNVERIFIED)
+        find(gate, GATE_BROKEN, joined, first, " was verified, and in %s is not", label);
+    else if (lost)
+        find(gate, GATE_BROKEN, joined, first,
+             " cannot be tested in %s: its %s is gone, or in a unit that cannot be converted",
+             label, lost);
+}
+
+static void add_disagreement(struct gate *gate, const struct experiment *joined,
+                             const struct disagreement *found)
+{
+    const struct summary *first = found->first;
+    const struct summary *other = found->other;
+    if (found->kind == DISAGREE_IN_RUN)
+        find(gate, GATE_BROKEN, joined, other, " gives another answer in %s%s%s", other->label,
+             *other->stored->reason ? ": " : "", other->stored->reason);
+    else if (found->kind == DISAGREE_MAYBE)
+        find(gate, GATE_BROKEN, joined, other,
+             " cannot be tested in %s: the file of its %s is not known to be that of %s, and only "
+             "`speedup ab` compares such files number by number",
+             other->label, dimension_name(joined->columns, found->column), first->label);
+    else
+        find(gate, GATE_BROKEN, joined, other, " gives another answer: %s is %s in %s and %s in %s",
+             dimension_name(joined->columns, found->column), summary_cell(first, found->column),
+             first->label, summary_cell(other, found->column), other->label);
+}
+
+/* A limit alone looks only at cases that both folders measured. These would slip past it. */
+static void check_measured(struct gate *gate, const struct compare_request *request,
+                           const struct experiment *joined, const struct summary *first,
+                           const struct summary *other)
+{
+    if (first->stored->status == STATUS_ERROR && summary_is_ok(other))
+        find(gate, GATE_NO_BASIS, joined, first, " could not be built or run in %s: %s",
+             first->label, first->stored->reason);
+    else if (summary_is_ok(first) && other->stored->status == STATUS_TIMEOUT && !request->is_strict)
+        find(gate, GATE_SLOWER, joined, first, " was ok, and in %s ran into its timeout",
+             other->label);
+}
+
+static bool check_cases(struct gate *gate, const struct compare_request *request,
+                        const struct compare_inputs *inputs, struct comparison *comparison,
+                        struct speedup_error *error)
+{
     for (size_t i = 0; i < comparison->matches.count; i++) {
         const struct selection *match = &comparison->matches.items[i];
         const struct summary *first = comparison_in_folder(match, inputs->labels[0]);
-        for (size_t folder = 1; first && summary_is_ok(first) && folder < inputs->folder_count;
-             folder++)
-            check_case(gate, joined, first, comparison_in_folder(match, inputs->labels[folder]),
-                       inputs->labels[folder]);
+        for (size_t folder = 1; first && folder < inputs->folder_count; folder++) {
+            const struct summary *other = comparison_in_folder(match, inputs->labels[folder]);
+            if (request->is_strict && summary_is_ok(first))
+                check_kept(gate, comparison, first, other, inputs->labels[folder]);
+            if (request->has_limit && other)
+                check_measured(gate, request, &comparison->joined, first, other);
+        }
     }
-    struct disagreement *found = NULL;
-    size_t count = 0;
-    if (!comparison_disagreements(comparison, &found, &count, error))
+    struct disagreements found = {0};
+    if (request->is_strict && !disagreements_find(comparison, &found, error))
         return false;
-    for (const struct disagreement *each = found; count > 0; count--, each++)
-        find(gate, &gate->broken, joined, each->other,
-             " gives another answer: %s is %s in %s and %s in %s",
-             dimension_name(joined->columns, each->column), summary_cell(each->first, each->column),
-             each->first->label, summary_cell(each->other, each->column), each->other->label);
+    for (size_t i = 0; i < found.count; i++)
+        add_disagreement(gate, &comparison->joined, &found.items[i]);
     return true;
 }
 
-static void find_slower(const struct compare_inputs *inputs, double limit, struct gate *gate)
+static bool check_code(struct gate *gate, const struct compare_inputs *inputs,
+                       const struct comparison *comparison, struct buffer *remarks,
+                       struct speedup_error *error)
+{
+    const struct stored_experiment *first = compare_inputs_part(inputs, comparison, 0);
+    for (size_t folder = 1; first && folder < inputs->folder_count; folder++) {
+        const struct stored_experiment *other = compare_inputs_part(inputs, comparison, folder);
+        enum code_likeness likeness = CODE_UNLIKE;
+        if (other && !stored_code_compare(first, other, &likeness, error))
+            return false;
+        if (likeness == CODE_SHARED)
+            find(gate, GATE_BROKEN, &comparison->joined, NULL,
+                 "%s and %s build into the same files, so one build ran on both sides; have each "
+                 "write to {build}",
+                 inputs->labels[0], inputs->labels[folder]);
+        if (likeness == CODE_IDENTICAL) {
+            const size_t start = remarks->length;
+            buffer_format(remarks, "%s: the programs of %s and %s are byte-identical",
+                          comparison->joined.name, inputs->labels[0], inputs->labels[folder]);
+            text_flatten(remarks, start);
+            buffer_add(remarks, ".\n");
+        }
+    }
+    return true;
+}
+
+/* ---- What is worse than the limit ------------------------------------------------------------ */
+
+static void count_tests(struct gate *gate, const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->shared.count; i++) {
+        const struct summary *summary = comparison->shared.items[i];
+        const bool is_testable = comparison_is_testable(summary);
+        gate->cases += is_testable;
+        gate->untested +=
+            summary->baseline != summary && !summary->has_unlike_clock && !is_testable;
+        for (int m = 0; is_testable && m < (int)metric_count(&comparison->columns); m++)
+            gate->metrics += metric_is_gated(comparison, summary, m);
+    }
+}
+
+static bool find_worse(struct gate *gate, const struct comparison *comparison,
+                       const struct summary *summary, double limit, struct speedup_error *error)
+{
+    const size_t tests = gate->cases + gate->metrics;
+    if (comparison_is_regression(summary, limit, tests))
+        find(gate, GATE_SLOWER, &comparison->joined, summary, " is %.1f%% slower in %s",
+             100 * (summary_speedup(summary->baseline, summary).value - 1), summary->label);
+    for (int i = 0; i < (int)metric_count(&comparison->columns); i++) {
+        struct metric_change change;
+        if (!metric_is_gated(comparison, summary, i))
+            continue;
+        if (!metric_change_of(comparison, summary, i, &change, error))
+            return false;
+        const struct metric metric = metric_of(&comparison->columns, i);
+        if (metric_change_p_worse(&change, limit) < regression_level(tests))
+            find(gate, GATE_WORSE, &comparison->joined, summary,
+                 " has a worse %s in %s: %.4g%s%s instead of %.4g", metric.name, summary->label,
+                 summary->metrics[i].mean, *metric.unit ? " " : "", metric.unit,
+                 summary->baseline->metrics[i].mean);
+    }
+    return true;
+}
+
+/* Names a case that was skipped or failed, as the likely reason. */
+static void find_nothing_tested(struct gate *gate, const struct compare_inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->comparison_count; i++) {
+        const struct experiment *joined = &inputs->comparisons[i].joined;
+        for (size_t j = 0; j < joined->cases.count; j++) {
+            const struct summary *summary = joined->cases.items[j];
+            if (summary_is_ok(summary))
+                continue;
+            find(gate, GATE_EMPTY, joined, NULL,
+                 "no case was tested; one of %s has the status %s: %s", summary->label,
+                 status_names[summary->stored->status], summary->stored->reason);
+            return;
+        }
+    }
+    find(gate, GATE_EMPTY, &inputs->comparisons->joined, NULL,
+         "no case was tested, as none has two samples by like clocks in each folder");
+}
+
+static bool check_limit(struct gate *gate, const struct compare_inputs *inputs, double limit,
+                        struct speedup_error *error)
 {
     const struct comparison *end = inputs->comparisons + inputs->comparison_count;
-    for (const struct comparison *each = inputs->comparisons; each < end; each++) {
-        for (size_t i = 0; i < each->shared.count; i++) {
-            const struct summary *summary = each->shared.items[i];
-            gate->tests += comparison_is_testable(summary);
-            gate->untested += summary->baseline != summary && !summary->has_unlike_clock &&
-                              !comparison_is_testable(summary);
-        }
-    }
-    for (const struct comparison *each = inputs->comparisons; each < end; each++) {
-        for (size_t i = 0; i < each->shared.count; i++) {
-            const struct summary *summary = each->shared.items[i];
-            if (comparison_is_regression(summary, limit, gate->tests))
-                find(gate, &gate->slower, &each->joined, summary, " is %.1f%% slower in %s",
-                     100 * (summary_speedup(summary->baseline, summary).value - 1), summary->label);
-        }
-    }
+    for (const struct comparison *each = inputs->comparisons; each < end; each++)
+        count_tests(gate, each);
+    if (gate->cases == 0)
+        find_nothing_tested(gate, inputs);
+    for (const struct comparison *each = inputs->comparisons; each < end; each++)
+        for (size_t i = 0; i < each->shared.count; i++)
+            if (comparison_is_testable(each->shared.items[i]) &&
+                !find_worse(gate, each, each->shared.items[i], limit, error))
+                return false;
+    return true;
+}
+
+/* ---- The verdict ----------------------------------------------------------------------------- */
+
+static void add_counts(const struct compare_request *request, struct gate *gate)
+{
+    struct buffer *text = &gate->findings;
+    if (request->has_limit)
+        buffer_format(text, "Significantly more than %g%% slower: %zu of %zu cases.\n",
+                      request->limit_percent, gate->faults[GATE_SLOWER], gate->cases);
+    if (gate->metrics > 0)
+        buffer_format(text, "Significantly more than %g%% worse: %zu of %zu metrics.\n",
+                      request->limit_percent, gate->faults[GATE_WORSE], gate->metrics);
+    if (request->is_strict || gate->faults[GATE_NO_BASIS] > 0)
+        buffer_format(text, "Failed, gone, wrong or not testable: %zu.\n",
+                      gate->faults[GATE_BROKEN] + gate->faults[GATE_NO_BASIS]);
 }
 
 bool gate_judge(const struct compare_request *request, struct compare_inputs *inputs,
                 struct gate *gate, struct speedup_error *error)
 {
-    for (size_t i = 0; request->is_strict && i < inputs->comparison_count; i++)
-        if (!find_broken(inputs, &inputs->comparisons[i], gate, error))
-            return false;
-    if (request->has_limit)
-        find_slower(inputs, request->limit_percent, gate);
+    struct buffer remarks = {0};
+    bool ok = true;
+    for (size_t i = 0;
+         ok && (request->has_limit || request->is_strict) && i < inputs->comparison_count; i++)
+        ok = check_code(gate, inputs, &inputs->comparisons[i], &remarks, error) &&
+             check_cases(gate, request, inputs, &inputs->comparisons[i], error);
+    ok = ok && (!request->has_limit || check_limit(gate, inputs, request->limit_percent, error));
 
     gate->counts_start = gate->findings.length;
-    if (request->has_limit)
-        buffer_format(&gate->findings, "Significantly more than %g%% slower: %zu of %zu cases.\n",
-                      request->limit_percent, gate->slower, gate->tests);
-    if (request->is_strict)
-        buffer_format(&gate->findings, "Failed, gone, wrong or not testable: %zu.\n", gate->broken);
-    return buffer_check(&gate->findings, error);
+    add_counts(request, gate);
+    buffer_add(&gate->findings, buffer_text(&remarks));
+    ok = ok && buffer_check(&remarks, error) && buffer_check(&gate->findings, error);
+    buffer_free(&remarks);
+    return ok;
 }
 
 static void add_verdict(const struct compare_request *request, const struct gate *gate,
@@ -141,9 +301,14 @@ void gate_announce(const struct compare_request *request, const struct gate *gat
 bool gate_passes(const struct compare_request *request, const struct gate *gate,
                  struct speedup_error *error)
 {
-    if (gate->broken > 0)
+    if (gate->faults[GATE_BROKEN] > 0)
         return SPEEDUP_FAIL(
             error, "a case that was ok fails, is gone, gives another answer or cannot be tested");
-    return gate->slower == 0 ||
-           SPEEDUP_FAIL(error, "a case is more than %g%% slower", request->limit_percent);
+    if (gate->faults[GATE_NO_BASIS] > 0)
+        return SPEEDUP_FAIL(error, "the old side of a case could not be built or run");
+    if (gate->faults[GATE_SLOWER] > 0)
+        return SPEEDUP_FAIL(error, "a case is more than %g%% slower", request->limit_percent);
+    if (gate->faults[GATE_WORSE] > 0)
+        return SPEEDUP_FAIL(error, "a metric is more than %g%% worse", request->limit_percent);
+    return gate->faults[GATE_EMPTY] == 0 || SPEEDUP_FAIL(error, "no case was tested");
 }

@@ -1,14 +1,25 @@
-/* Whether a comparison passes: no slowdown beyond the limit and, if strict, nothing lost or broken.
- */
+/* Whether a comparison passes. With a limit: something was tested, and no time or declared metric
+ * is worse by more. If strict: nothing that the first folder has is lost or broken. */
 #ifndef REPORT_COMPARE_GATE_H
 #define REPORT_COMPARE_GATE_H
 
 #include "report/compare/inputs.h"
 
+enum gate_fault {
+    GATE_BROKEN,
+    GATE_NO_BASIS, /* the first folder's case could not be built or run */
+    GATE_SLOWER,
+    GATE_WORSE, /* a metric */
+    GATE_EMPTY, /* no case was tested */
+    GATE_FAULTS,
+};
+
 /* A zeroed one is empty. Its owner frees `findings`. */
 struct gate {
-    size_t tests, slower, untested, broken;
-    struct buffer findings; /* a line each: the first of the cases that fail, then the counts */
+    size_t cases, metrics; /* that are tested against the limit */
+    size_t untested;
+    size_t faults[GATE_FAULTS], fault_count;
+    struct buffer findings; /* a line each: the first of the faults, then the counts and remarks */
     size_t counts_start;
 };
 

@@ -1,8 +1,9 @@
 #include "report/compare/inputs.h"
 
+#include "analysis/metric_change.h"
 #include "base/file.h"
 #include "base/name.h"
-#include "results/format.h"
+#include "results/ownership.h"
 
 #include <string.h>
 
@@ -129,22 +130,15 @@ static bool join_experiments(const struct compare_request *request, struct compa
     for (size_t i = 0; i < inputs->comparison_count; i++) {
         if (!comparison_join(&inputs->comparisons[i], inputs->labels, inputs->folder_count,
                              error) ||
+            !metric_change_flag_imprecise(&inputs->comparisons[i], error) ||
             !choose_name(inputs, i, error))
             return false;
         shared += inputs->comparisons[i].shared.count;
     }
-    /* To a strict gate, cases that are all gone are a failure, not a mistake in its use. */
-    return shared > 0 || request->is_strict ||
+    /* To a gate, cases that are all gone are a failure, not a mistake in its use. */
+    return shared > 0 || request->is_strict || request->has_limit ||
            SPEEDUP_FAIL(error, "the folders have no case in common: none ran in two of them with "
                                "the same workload, implementation, parameters and seed");
-}
-
-bool compare_check_out(struct arena *arena, const char *out, struct speedup_error *error)
-{
-    const char *path = path_join(arena, out, RESULTS_MACHINE_FILE, error);
-    return path &&
-           (!file_exists(path) ||
-            SPEEDUP_FAIL(error, "%s holds a run; give the comparison a folder of its own", out));
 }
 
 bool compare_inputs_read(const struct compare_request *request, struct document *document,
@@ -155,12 +149,22 @@ bool compare_inputs_read(const struct compare_request *request, struct document 
         return SPEEDUP_FAIL(error, "a comparison takes from 2 to %d folders, not %zu",
                             COMPARISON_MAX_FOLDERS, request->folder_count);
     inputs->folder_count = request->folder_count;
-    bool ok = compare_check_out(&inputs->arena, request->out, error);
+    bool ok = ownership_check_comparison(request->out, error);
     for (size_t i = 0; ok && i < inputs->folder_count; i++)
         ok = read_folder(inputs, request->folders[i], i, document, error);
     for (size_t i = 0; ok && i < inputs->folder_count; i++)
         ok = choose_label(inputs, request->folders[i], i, error);
     return ok && join_experiments(request, inputs, error);
+}
+
+const struct stored_experiment *compare_inputs_part(const struct compare_inputs *inputs,
+                                                    const struct comparison *comparison,
+                                                    size_t folder)
+{
+    for (size_t i = 0; i < inputs->experiment_counts[folder]; i++)
+        if (&inputs->experiments[folder][i].experiment == comparison->parts[folder])
+            return &inputs->experiments[folder][i];
+    return NULL;
 }
 
 void compare_inputs_free(struct compare_inputs *inputs)

@@ -26,13 +26,15 @@ struct compare_inputs {
     struct arena arena;
 };
 
-/* Refuses the folder of a run, whose index.html a comparison's would replace. */
-bool compare_check_out(struct arena *arena, const char *out, struct speedup_error *error);
-
-/* Unless strict, fails if the folders have no case in common. Call compare_inputs_free whatever the
- * result. */
+/* Without a gate, fails if the folders have no case in common. Call compare_inputs_free whatever
+ * the result. */
 bool compare_inputs_read(const struct compare_request *request, struct document *document,
                          struct compare_inputs *inputs, struct speedup_error *error);
+
+/* What a folder has of a comparison's experiment, or NULL. */
+const struct stored_experiment *compare_inputs_part(const struct compare_inputs *inputs,
+                                                    const struct comparison *comparison,
+                                                    size_t folder);
 
 void compare_inputs_free(struct compare_inputs *inputs);
 

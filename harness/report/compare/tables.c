@@ -37,12 +37,13 @@ void compare_overview_table(const struct compare_inputs *inputs, struct table *t
     for (size_t i = 0; i < inputs->comparison_count; i++)
         for (size_t folder = 1; folder < inputs->folder_count; folder++)
             add_overview_row(&inputs->comparisons[i], inputs->labels[folder], table);
-    table_note(
-        table,
-        "The first folder is %s. Times are of one full run of each shared case, and the mean "
-        "of their ratios is geometric. By chance alone, about one unchanged case in twenty "
-        "is called faster or slower.",
-        inputs->labels[0]);
+    if (table_row_count(table) > 0)
+        table_note(
+            table,
+            "The first folder is %s. Times are of one full run of each shared case, and the mean "
+            "of their ratios is geometric. By chance alone, about one unchanged case in twenty "
+            "is called faster or slower.",
+            inputs->labels[0]);
 }
 
 static size_t count_ok(const struct selection *match)
@@ -126,8 +127,8 @@ void compare_unmatched_table(const struct compare_inputs *inputs,
     }
 }
 
-void compare_answers_table(const struct comparison *comparison, const struct disagreement *found,
-                           size_t count, struct table *table)
+void compare_answers_table(const struct comparison *comparison, const struct disagreements *found,
+                           struct table *table)
 {
     static const struct table_column columns[] = {
         {.heading = "Steps", .key = "steps", .is_key = true, .is_number = true},
@@ -136,20 +137,26 @@ void compare_answers_table(const struct comparison *comparison, const struct dis
         {.heading = "From", .key = "from"},
         {.heading = "Other value", .key = "other_value"},
         {.heading = "From", .key = "other_from"},
+        {.heading = "Remark", .key = "remark", .is_prose = true},
     };
     const struct experiment *joined = &comparison->joined;
     *table = (struct table){.name = "answers", .title = "Different answers to the same problem"};
     table_add_dimension_columns(table, joined, joined->problem_axes);
     table_add_columns(table, columns, SPEEDUP_COUNT(columns));
-    for (size_t i = 0; i < count; i++) {
-        const struct summary *sides[] = {found[i].first, found[i].other};
+    for (const struct disagreement *each = found->items; each < found->items + found->count;
+         each++) {
+        const struct summary *sides[] = {each->first, each->other};
+        const bool has_column = each->column != DIMENSION_NONE;
         table_add_dimensions(table, joined, sides[0], joined->problem_axes);
         table_add_format(table, "%" PRId64, sides[0]->steps);
-        table_add_text(table, dimension_name(joined->columns, found[i].column));
+        table_add_text(table, has_column ? dimension_name(joined->columns, each->column) : "");
         for (size_t side = 0; side < SPEEDUP_COUNT(sides); side++) {
-            table_add_text(table, summary_cell(sides[side], found[i].column));
+            table_add_text(table, has_column ? summary_cell(sides[side], each->column) : "");
             table_add_format(table, "%s, %s", sides[side]->label,
                              sides[side]->stored->implementation);
         }
+        table_add_text(table, each->kind == DISAGREE_MAYBE
+                                  ? "only a root mean square is stored, so the files may differ"
+                                  : each->other->stored->reason);
     }
 }

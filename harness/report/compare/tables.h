@@ -2,6 +2,7 @@
 #ifndef REPORT_COMPARE_TABLES_H
 #define REPORT_COMPARE_TABLES_H
 
+#include "analysis/disagreement.h"
 #include "report/compare/inputs.h"
 
 /* How many cases were faster, slower and inconclusive, for each experiment and folder. */
@@ -15,8 +16,8 @@ void compare_times_table(const struct compare_inputs *inputs, const struct compa
 void compare_unmatched_table(const struct compare_inputs *inputs,
                              const struct comparison *comparison, struct table *table);
 
-void compare_answers_table(const struct comparison *comparison, const struct disagreement *found,
-                           size_t count, struct table *table);
+void compare_answers_table(const struct comparison *comparison, const struct disagreements *found,
+                           struct table *table);
 
 /* A row for each shared case, later folder and metric: both means, their ratio and the verdict. */
 bool compare_metrics_table(const struct comparison *comparison, struct table *table,

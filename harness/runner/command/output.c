@@ -205,13 +205,16 @@ static bool read_whole(const struct reader *reader, size_t index)
     add_part(reader, reading, whole.part);
 
     const uint64_t digests[] = {whole.part.shape, whole.part.digits, whole.part.values};
+    const char *digest = arena_format(arena, &measurement->cause, "0x%016" PRIx64,
+                                      hash_bytes(digests, sizeof digests));
     struct speedup_value *cell = &measurement->outputs[reading->column];
     *cell = speedup_real(whole.root_mean_square);
-    cell->text =
-        reader->runner->outputs[reading->column].type == SPEEDUP_REAL
-            ? arena_format(arena, &measurement->cause, "of %" PRIu64 " numbers", whole.part.count)
-            : arena_format(arena, &measurement->cause, "0x%016" PRIx64,
-                           hash_bytes(digests, sizeof digests));
+    cell->text = digest;
+    if (digest && reading->exact_column >= 0) {
+        measurement->outputs[reading->exact_column] = speedup_text(digest);
+        cell->text =
+            arena_format(arena, &measurement->cause, "of %" PRIu64 " numbers", whole.part.count);
+    }
     return cell->text != NULL;
 }
 

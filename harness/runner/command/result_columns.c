@@ -76,7 +76,7 @@ static bool add_check_columns(struct column_table *table, struct reading *check)
         .unit = "",
     };
     struct column exact = column;
-    exact.name = name_check(table, "_exact");
+    exact.name = name_check(table, CHECK_EXACT);
     exact.is_spelling = true;
     return add_column(table, check, column, &check->column) &&
            (!check->regex || !is_stored_as_number(check) || !is_exact(check) ||
@@ -103,6 +103,25 @@ static bool share_column(struct column_table *table, const struct reading *first
     return true;
 }
 
+/* Equal root mean squares prove nothing, so the digest of each file is stored too. */
+static bool add_digest_column(struct column_table *table, const struct reading *first,
+                              size_t position)
+{
+    const struct column digest = {.name = name_check(table, CHECK_DIGEST),
+                                  .role = COLUMN_FACT,
+                                  .type = SPEEDUP_TEXT,
+                                  .unit = ""};
+    int column = -1;
+    if (!add_column(table, first, digest, &column))
+        return false;
+    for (size_t i = 0; i < table->command->workload.implementation_count; i++) {
+        struct reading *check = find_check(&table->command->programs[i], true, position);
+        if (check)
+            check->exact_column = column;
+    }
+    return true;
+}
+
 static bool assign_check(struct column_table *table, bool is_compared, size_t position)
 {
     struct reading *first = NULL;
@@ -120,6 +139,9 @@ static bool assign_check(struct column_table *table, bool is_compared, size_t po
         if (!share_column(table, first, check))
             return false;
     }
+    if (first && !first->regex && table->command->outputs[first->column].type == SPEEDUP_REAL &&
+        !add_digest_column(table, first, position))
+        return false;
     return !is_compared || !first || !of_shorter_list ||
            NODE_FAIL(first->node, table->error,
                      "this check has none to be compared with among those from line %zu; checks "

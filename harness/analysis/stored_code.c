@@ -1,0 +1,119 @@
+#include "analysis/stored_code.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "config/difference.h"
+#include "results/builds.h"
+#include "results/sheet.h"
+
+#include <string.h>
+
+/* The digests are sums, so that the order of rows does not matter. */
+struct code {
+    struct stored_builds builds;
+    bool lists_sources; /* whose checksums then stand in for those of what was built */
+    int crc_column, file_column;
+
+    uint64_t files, commands;
+    bool is_known, has_failed_build, builds_in_place;
+};
+
+static uint64_t hash_text(const char *text)
+{
+    return hash_bytes(text, strlen(text));
+}
+
+static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    struct code *code = context;
+    return sheet_require(sheet, "crc32", &code->crc_column, error) &&
+           sheet_require(sheet, "file", &code->file_column, error);
+}
+
+/* A source counts by what was built from it: a new comment changes no program. */
+static bool add_input(void *context, struct sheet *sheet, struct speedup_error *error)
+{
+    (void)error;
+    struct code *code = context;
+    for (size_t i = 0; !code->lists_sources && i < code->builds.ids.count; i++)
+        if (strstr(code->builds.items[i].cells[BUILD_COMMAND],
+                   sheet_text(sheet, code->file_column)))
+            return true;
+    code->files += hash_text(sheet_text(sheet, code->crc_column));
+    code->is_known = true;
+    return true;
+}
+
+static bool read_code(const struct stored_experiment *stored, struct code *code,
+                      struct speedup_error *error)
+{
+    code->lists_sources = node_find(&stored->config.root, "sources") != NULL;
+    if (!builds_read(stored->folder, &code->builds, error))
+        return false;
+    for (size_t i = 0; i < code->builds.ids.count; i++) {
+        const struct stored_build *build = &code->builds.items[i];
+        code->files += hash_text(build->cells[BUILD_CHECKSUM]);
+        code->commands += hash_text(build->cells[BUILD_COMMAND]);
+        code->is_known = true;
+        code->has_failed_build |= !build_succeeded(build);
+        code->builds_in_place |= !strstr(build->cells[BUILD_COMMAND], "{build}");
+    }
+    struct sheet sheet = {.key_column = "crc32",
+                          .visit_header = read_header,
+                          .visit_row = add_input,
+                          .context = code};
+    const char *path =
+        path_join(&code->builds.ids.arena, stored->folder, RESULTS_INPUTS_FILE, error);
+    return path && (!file_exists(path) || sheet_read(path, &sheet, error));
+}
+
+static bool have_same(const struct node *a, const struct node *b)
+{
+    struct speedup_error difference;
+    return a && b ? node_require_equal(a, b, &difference) : a == b;
+}
+
+static bool run_same_commands(const struct config *first, const struct config *other)
+{
+    static const char *const keys[] = {"run", "env"};
+    const struct node *listed = node_find(&first->root, "implementations");
+    for (size_t i = 0; listed && listed->kind == NODE_MAP && i < listed->count; i++)
+        for (size_t k = 0; k < SPEEDUP_COUNT(keys); k++)
+            if (!have_same(config_program_key(first, listed->items[i].key, keys[k]),
+                           config_program_key(other, listed->items[i].key, keys[k])))
+                return false;
+    return true;
+}
+
+static enum code_likeness likeness_of(const struct stored_experiment *first,
+                                      const struct stored_experiment *other, const struct code *a,
+                                      const struct code *b)
+{
+    const bool is_paired = *first->experiment.pairing &&
+                           strcmp(first->experiment.pairing, other->experiment.pairing) == 0;
+    if (is_paired && a->builds_in_place && b->builds_in_place && a->commands != b->commands &&
+        strcmp(first->config.folder, other->config.folder) == 0 &&
+        strcmp(first->config.workload, other->config.workload) == 0)
+        return CODE_SHARED;
+    return a->is_known && !a->has_failed_build && a->files == b->files &&
+                   (!a->lists_sources || a->commands == b->commands)
+               ? CODE_IDENTICAL
+               : CODE_UNLIKE;
+}
+
+bool stored_code_compare(const struct stored_experiment *first,
+                         const struct stored_experiment *other, enum code_likeness *likeness,
+                         struct speedup_error *error)
+{
+    *likeness = CODE_UNLIKE;
+    if (config_is_built_in(&first->config) || !run_same_commands(&first->config, &other->config))
+        return true;
+    struct code a = {0};
+    struct code b = {0};
+    const bool ok = read_code(first, &a, error) && read_code(other, &b, error);
+    if (ok)
+        *likeness = likeness_of(first, other, &a, &b);
+    builds_free(&a.builds);
+    builds_free(&b.builds);
+    return ok;
+}

@@ -1,0 +1,173 @@
+/* Our files are known by a text that every release has put in them, and not by a list of checksums:
+ * that would disown them once git or a spreadsheet had saved them again. A file without such a text
+ * is ours if the one that is written before it is. */
+#include "results/ownership.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "results/folder.h"
+#include "results/format.h"
+#include "results/provenance.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ENDINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* One that is too long is "", which no file has; writing there fails later, with the cause. */
+static struct path path_of(const char *folder, const char *stem, const char *ending)
+{
+    struct path path;
+    if (snprintf(path.text, sizeof path.text, "%s/%s%s", folder, stem, ending) >= PATH_MAX)
+        path.text[0] = '\0';
+    return path;
+}
+
+static bool is_taken(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool has_mark(const char *folder, const char *stem, const char *ending, const char *mark)
+{
+    char start[1 << 14];
+    const struct path path = path_of(folder, stem, ending);
+    FILE *file = file_is_regular(path.text, R_OK) ? fopen(path.text, "re") : NULL;
+    if (!file)
+        return false;
+    const size_t length = fread(start, 1, sizeof start, file);
+    (void)fclose(file);
+    return memmem(start, length, mark, strlen(mark)) != NULL;
+}
+
+static bool require_absent(const char *folder, const char *stem, const char *const *endings,
+                           const char *what, struct speedup_error *error)
+{
+    for (; *endings; endings++) {
+        const struct path path = path_of(folder, stem, *endings);
+        if (is_taken(path.text))
+            return SPEEDUP_FAIL(error,
+                                "%s is not %s, and would be lost; move it, or choose another --out",
+                                path.text, what);
+    }
+    return true;
+}
+
+static bool require_marked(const char *folder, const char *name, const char *mark, const char *what,
+                           struct speedup_error *error)
+{
+    return has_mark(folder, name, "", mark) ||
+           require_absent(folder, name, ENDINGS(""), what, error);
+}
+
+/* Beside samples, a machine.csv that cannot be read is a damaged one, as its reader will say. */
+static bool check_machine(const char *out, struct speedup_error *error)
+{
+    struct provenance machine = {0};
+    struct speedup_error unreadable;
+    const char **names = NULL;
+    size_t count = 0;
+    const bool is_ours = file_is_regular(path_of(out, RESULTS_MACHINE_FILE, "").text, R_OK) &&
+                         provenance_read(out, &machine, &unreadable) &&
+                         *provenance_get(&machine, "format");
+    const bool ok =
+        is_ours || (results_list(&machine.arena, out, &names, &count, error) &&
+                    (count > 0 || require_absent(out, RESULTS_MACHINE_FILE, ENDINGS(""),
+                                                 "a run's description of its machine", error)));
+    provenance_free(&machine);
+    return ok;
+}
+
+bool ownership_check_run(const char *out, struct speedup_error *error)
+{
+    return check_machine(out, error) &&
+           require_marked(out, RESULTS_PAGE_FILE, "<title>Speedup report", "a run's report", error);
+}
+
+/* With `--out .`, an experiment's folder could be the one that holds the user's own config. */
+static bool check_folder(const char *out, const char *name, struct speedup_error *error)
+{
+    const struct path folder = path_of(out, name, "");
+    if (file_exists(path_of(folder.text, RESULTS_SAMPLES_FILE, "").text) ||
+        results_is_unfinished(folder.text))
+        return true;
+    if (!folder_exists(folder.text))
+        return require_absent(out, name, ENDINGS(""), "an experiment's folder", error);
+    struct arena arena = {0};
+    const char **files = NULL;
+    size_t count = 0;
+    const bool ok =
+        folder_list(&arena, folder.text, &files, &count, error) &&
+        (count == 0 ||
+         SPEEDUP_FAIL(error, "%s holds files that are not results; choose another --out",
+                      folder.text));
+    arena_free(&arena);
+    return ok && require_absent(folder.text, RESULTS_BUILD_FOLDER, ENDINGS(""),
+                                "the folder of a run's builds", error);
+}
+
+static bool check_suite(const char *out, const char *suite, struct speedup_error *error)
+{
+    char stem[NAME_MAX];
+    (void)snprintf(stem, sizeof stem, "suite-%s", suite);
+    return has_mark(out, stem, ".csv", "speedup_flags") ||
+           require_absent(out, stem,
+                          ENDINGS(".csv", ".md", ".tex", "-bare.tex", "-figure.tex", ".gp", ".dat",
+                                  ".svg", ".pdf", ".png"),
+                          "a suite's table or figure", error);
+}
+
+bool ownership_check_experiment(const char *out, const char *name, const char *suite,
+                                struct speedup_error *error)
+{
+    return check_folder(out, name, error) && (!suite || check_suite(out, suite, error));
+}
+
+#define OF_A_COMPARISON "part of a comparison"
+
+static bool holds_comparison(const char *out)
+{
+    return has_mark(out, "compare", ".csv", "ratio_low");
+}
+
+bool ownership_check_comparison(const char *out, struct speedup_error *error)
+{
+    if (file_exists(path_of(out, RESULTS_MACHINE_FILE, "").text))
+        return SPEEDUP_FAIL(error, "%s holds a run; give the comparison a folder of its own", out);
+    return require_marked(out, RESULTS_PAGE_FILE, "<title>Speedup comparison", OF_A_COMPARISON,
+                          error) &&
+           require_marked(out, "overview.md", "## Overview\n\n| ", OF_A_COMPARISON, error) &&
+           (holds_comparison(out) ||
+            (require_absent(out, "compare", ENDINGS(".csv"), OF_A_COMPARISON, error) &&
+             require_absent(out, "overview", ENDINGS(".csv", ".tex", "-bare.tex"), OF_A_COMPARISON,
+                            error) &&
+             require_absent(out, "machines", ENDINGS(".csv", ".md", ".tex", "-bare.tex"),
+                            OF_A_COMPARISON, error)));
+}
+
+bool ownership_check_compared(const char *out, const char *name, struct speedup_error *error)
+{
+    return holds_comparison(out) ||
+           require_absent(out, name, ENDINGS("/tables", "/figures"), OF_A_COMPARISON, error);
+}
+
+bool ownership_check_worktree(const char *out, struct speedup_error *error)
+{
+    return is_taken(path_of(out, RESULTS_WORKTREE, RESULTS_UNFINISHED_FILE).text) ||
+           require_absent(out, RESULTS_WORKTREE, ENDINGS(""), "a worktree of --since", error);
+}
+
+bool ownership_check_jobs(const char *out, struct speedup_error *error)
+{
+    const struct path folder = path_of(out, RESULTS_SHARD_FOLDER, "");
+    return require_marked(folder.text, "run.sh", " run --resume --no-report", "a job of submit",
+                          error) &&
+           require_marked(folder.text, "merge.sh", " merge --out", "a job of submit", error);
+}

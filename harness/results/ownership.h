@@ -1,0 +1,23 @@
+/* The rule for every command that writes: it replaces and removes only what speedup wrote. Each
+ * check fails with the first file in `out` that is in the way, and changes nothing. */
+#ifndef RESULTS_OWNERSHIP_H
+#define RESULTS_OWNERSHIP_H
+
+#include <speedup/workload.h>
+
+/* A run's machine.csv and index.html. */
+bool ownership_check_run(const char *out, struct speedup_error *error);
+
+/* An experiment's folder, and the files of its suite, which may be NULL. */
+bool ownership_check_experiment(const char *out, const char *name, const char *suite,
+                                struct speedup_error *error);
+
+/* A comparison's own files, and the tables and figures that it has in the subfolder `name`. */
+bool ownership_check_comparison(const char *out, struct speedup_error *error);
+bool ownership_check_compared(const char *out, const char *name, struct speedup_error *error);
+
+/* The worktree of `ab --since`, and the scripts of `submit`. */
+bool ownership_check_worktree(const char *out, struct speedup_error *error);
+bool ownership_check_jobs(const char *out, struct speedup_error *error);
+
+#endif
