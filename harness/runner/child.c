@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -157,6 +158,23 @@ void child_finish(struct child *child, struct transcript *transcript)
     drain_output(child, transcript);
     for (int i = 0; i < CHILD_STREAMS; i++)
         close_stream(&child->streams[i]);
+}
+
+/* A wrapper script ends at once, so it is its orphans that need the time. */
+static bool is_running(struct child *child)
+{
+    return !process_await(&child->process, 0) || strays_terminate(child->strays, child->process.id);
+}
+
+void child_terminate(struct child *child, struct transcript *transcript)
+{
+    const int64_t start = clock_nanoseconds();
+    struct speedup_error ignored;            /* it only shortens the grace period */
+    (void)kill(-child->process.id, SIGTERM); /* the group may be gone */
+    while (is_running(child) && clock_seconds_since(start) < GRACE_SECONDS &&
+           poll_once(child, GRACE_POLL_SECONDS, transcript, &ignored))
+        continue;
+    child_finish(child, transcript);
 }
 
 static void add_stream(const char *title, const struct capture *capture, struct buffer *log)

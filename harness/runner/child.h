@@ -6,12 +6,17 @@
 #include "runner/capture.h"
 #include "runner/strays.h"
 
+/* Between SIGTERM and SIGKILL. In that time a launcher ends its ranks on other nodes, and make
+ * removes a half-written target. */
+#define GRACE_SECONDS 5.0
+#define GRACE_POLL_SECONDS 0.005
+
 enum { CHILD_OUTPUT, CHILD_ERRORS, CHILD_CHANNEL, CHILD_STREAMS };
 
 struct child {
     struct process process;
-    int streams[CHILD_STREAMS];  /* -1 once closed */
-    const struct strays *strays; /* if set, they are collected during a wait */
+    int streams[CHILD_STREAMS]; /* -1 once closed */
+    struct strays *strays;      /* if set, they are collected during a wait */
 };
 
 /* What a child wrote during one wait. A zeroed one is ready for use. */
@@ -38,8 +43,12 @@ size_t message_missing(const struct buffer *message);
 bool child_wait(struct child *child, double seconds, struct transcript *transcript,
                 enum child_event *event, struct speedup_error *error);
 
-/* Ends its whole process group, and adds the last of its output to `transcript`. */
+/* Kills its whole process group, and adds the last of its output to `transcript`. */
 void child_finish(struct child *child, struct transcript *transcript);
+
+/* The same for a user's program, which has `strays`. Whatever of it still runs first gets SIGTERM,
+ * and the grace period to end by itself. */
+void child_terminate(struct child *child, struct transcript *transcript);
 
 /* Adds both ends of each stream that has anything. */
 void transcript_format(const struct transcript *transcript, struct buffer *log);

@@ -15,6 +15,7 @@ runner_sources = files(
   'command/files.c',
   'command/finding.c',
   'command/guardian.c',
+  'command/mpi_launcher.c',
   'command/numeral.c',
   'command/output.c',
   'command/own_time.c',

@@ -12,7 +12,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -96,12 +95,13 @@ bool starter_start(const struct process_options *options, struct process *proces
     return ok;
 }
 
-static _Noreturn void become_program(const char *const *arguments, pid_t driver)
+/* If the driver dies, only the guardian signals the program: at a second SIGTERM, mpirun exits
+ * without ending its ranks. */
+static _Noreturn void become_program(const char *const *arguments)
 {
     int64_t word = 0;
-    if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == driver &&
-        send_word(PROCESS_CHANNEL, getpid()) && receive_word(PROCESS_CHANNEL, &word) &&
-        send_word(PROCESS_CHANNEL, clock_nanoseconds())) {
+    if (setpgid(0, 0) == 0 && send_word(PROCESS_CHANNEL, getpid()) &&
+        receive_word(PROCESS_CHANNEL, &word) && send_word(PROCESS_CHANNEL, clock_nanoseconds())) {
         execvp(arguments[0], (char *const *)arguments);
         (void)send_word(PROCESS_CHANNEL, errno); /* the exit status is left if this fails */
     }
@@ -123,10 +123,9 @@ bool starter_serve(const char *const *words, struct speedup_error *error)
         return SPEEDUP_FAIL(error, "the starter is started by 'speedup run'");
     if (!affinity_restore(error))
         return false;
-    const pid_t driver = getppid();
     const long id = syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0L, 0L, 0L, 0L);
     if (id == 0)
-        become_program(words + 1, driver);
+        become_program(words + 1);
     if (id < 0)
         return FAIL_ERRNO(error, "cannot start %s", words[1]);
     _exit(0);

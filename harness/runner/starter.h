@@ -9,7 +9,7 @@
 /* The hidden subcommand that calls starter_serve. */
 #define STARTER_COMMAND "internal-starter"
 
-/* As process_start, for a program without a channel. */
+/* As process_start, for a program without a channel, which may outlive us. */
 bool starter_start(const struct process_options *options, struct process *process,
                    struct speedup_error *error);
 

@@ -33,33 +33,25 @@ bool strays_watch(struct strays *strays, struct speedup_error *error)
     return strays->is_watching;
 }
 
+static bool is_listed(const struct buffer *list, long id)
+{
+    char word[32];
+    (void)snprintf(word, sizeof word, " %ld ", id);
+    return strstr(buffer_text(list), word) != NULL;
+}
+
 /* The next child in the list at *at that is not an earlier one, or 0. */
 static pid_t next_new_child(const struct strays *strays, const char **at)
 {
     for (;;) {
         char *end = NULL;
-        char word[32];
         const long id = strtol(*at, &end, 10);
         if (id <= 0)
             return 0;
         *at = end;
-        (void)snprintf(word, sizeof word, " %ld ", id);
-        if (!strstr(buffer_text(&strays->earlier), word))
+        if (!is_listed(&strays->earlier, id))
             return (pid_t)id;
     }
-}
-
-void strays_collect(const struct strays *strays, pid_t program)
-{
-    struct buffer children = {0};
-    struct speedup_error ignored; /* strays_end collects what is missed here */
-    if (strays->is_watching && file_read(children_path, MOST_BYTES, &children, &ignored)) {
-        const char *at = buffer_text(&children);
-        for (pid_t id = 0; (id = next_new_child(strays, &at));)
-            if (id != program)
-                (void)waitpid(id, NULL, WNOHANG);
-    }
-    buffer_free(&children);
 }
 
 static void note_name(struct strays *strays, pid_t id)
@@ -72,6 +64,45 @@ static void note_name(struct strays *strays, pid_t id)
         file_read(path, MOST_BYTES, &name, &ignored) ? buffer_text(&name) : "unknown";
     (void)snprintf(strays->name, sizeof strays->name, "%.*s", (int)strcspn(text, "\n"), text);
     buffer_free(&name);
+}
+
+static void terminate(struct strays *strays, pid_t id, pid_t program)
+{
+    const pid_t group = getpgid(id);
+    if (group == program || is_listed(&strays->terminated, id))
+        return;
+    if (!*strays->name)
+        note_name(strays, id);
+    buffer_format(&strays->terminated, " %d ", (int)id);
+    (void)kill(group == id ? -id : id, SIGTERM); /* it may have ended meanwhile */
+}
+
+/* Returns whether there were any. One that has just ended counts, as its children are now ours. */
+static bool collect(struct strays *strays, pid_t program, bool terminates)
+{
+    struct buffer children = {0};
+    struct speedup_error ignored; /* strays_end collects what is missed here */
+    bool has_any = false;
+    if (strays->is_watching && file_read(children_path, MOST_BYTES, &children, &ignored)) {
+        const char *at = buffer_text(&children);
+        for (pid_t id = 0; (id = next_new_child(strays, &at));) {
+            has_any |= id != program;
+            if (id != program && waitpid(id, NULL, WNOHANG) == 0 && terminates)
+                terminate(strays, id, program);
+        }
+    }
+    buffer_free(&children);
+    return has_any;
+}
+
+void strays_collect(struct strays *strays, pid_t program)
+{
+    (void)collect(strays, program, false);
+}
+
+bool strays_terminate(struct strays *strays, pid_t program)
+{
+    return collect(strays, program, true);
 }
 
 /* Returns whether it is gone. One that runs as another user cannot be ended. */
@@ -106,5 +137,6 @@ bool strays_end(struct strays *strays, pid_t group, struct speedup_error *error)
     strays->is_watching = false;
     buffer_free(&children);
     buffer_free(&strays->earlier);
+    buffer_free(&strays->terminated);
     return ok;
 }

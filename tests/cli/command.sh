@@ -320,4 +320,63 @@ SH
     same "$(grep -c 'did you mean' output)" 1
 }
 
+# launcher: like srun behind a wrapper script, it needs a moment after SIGTERM, and prints meanwhile.
+wrapped_launcher() {
+    script launcher <<'SH'
+trap 'trap "" TERM; sleep 0.2; head -c 200000 /dev/zero >&"$1" && echo >tidied; exit' TERM
+echo $$ >started
+while :; do sleep 0.05; done 2>/dev/null
+SH
+    printf '%s\n' 'workload: command' 'figures: []' 'repeats: 1' 'warmups: 0' "$@" >x.yaml
+}
+
+test_a_program_past_its_timeout_may_tidy_up() {
+    wrapped_launcher 'timeout: 2' "implementations: {serial: {run: [sh, -c, './launcher 1; true']}}"
+    expect 1 speedup run x.yaml --out out
+    same "$(distinct $samples status)" timeout
+    written tidied
+}
+
+test_an_interrupted_program_may_tidy_up() {
+    wrapped_launcher "implementations: {serial: {run: [sh, -c, './launcher 1; true']}}"
+    "$SPEEDUP" run x.yaml --out out >output 2>&1 &
+    await test -s started
+    kill -INT $!
+    expect 130 wait $!
+    written tidied
+}
+
+test_a_program_may_tidy_up_after_the_run_is_killed() {
+    wrapped_launcher "implementations: {serial: {run: [sh, -c, 'exec ./launcher 4 4>/dev/null']}}"
+    "$SPEEDUP" run x.yaml --out out >output 2>&1 &
+    await test -s started
+    kill -KILL $!
+    await is_gone "$(cat started)"
+    written tidied
+}
+
+test_what_a_program_leaves_running_may_tidy_up() {
+    needs setsid
+    local prefix
+    for prefix in '' setsid; do
+        rm -rf started tidied out
+        wrapped_launcher 'implementations:' \
+            "  serial: {run: [sh, -c, '$prefix ./launcher 1 & until [ -s started ]; do sleep 0.01; done']}"
+        expect 0 speedup run x.yaml --out out
+        written tidied
+    done
+}
+
+test_a_program_that_ignores_sigterm_is_killed() {
+    script stubborn <<'SH'
+trap 'echo >asked' TERM
+echo $$ >started
+while :; do sleep 0.05; done
+SH
+    measure 1 'timeout: 2' 'implementations: {serial: {run: [./stubborn]}}'
+    same "$(distinct $samples status)" timeout
+    written asked
+    is_gone "$(cat started)" || fail "it outlived the run"
+}
+
 run_tests

@@ -79,4 +79,17 @@ test_memory_and_cpu_time_are_the_programs_own() {
     awk "BEGIN { exit !($(cells $summary cpu_seconds implementation=serial/large) > 0) }" || fail "no CPU time"
 }
 
+test_memory_and_cpu_time_are_never_a_launchers() {
+    mkdir bin
+    script bin/mpiexec.hydra <<<'exit 0'
+    script bin/srun <<<'exit 0'
+    script wrapper <<<'cd . && srun -n 2 true'
+    script plain <<<'true # not under srun'
+    PATH=$PWD/bin:$PATH measure 0 'before: ["true"]' 'implementations:' '  serial: {run: [./plain]}' \
+        '  direct: {run: [bin/mpiexec.hydra, "true"]}' '  line: {run: [sh, -c, "cd .;srun true"]}' \
+        '  script: {run: [./wrapper]}' '  operand: {run: [sh, wrapper]}' '  mpi/hidden: {run: ["true"]}'
+    same "$(cells $summary implementation cpu_seconds= peak_bytes= status=ok | sort | paste -sd' ')" \
+        'direct line mpi/hidden operand script'
+}
+
 run_tests

@@ -59,4 +59,23 @@ YAML
     same "$(cells out/x/summary.csv efficiency,peak_bytes status=ok | grep -c '[0-9],[0-9]')" 2
 }
 
+# Open MPI gives each rank a process group of its own, so only mpirun can end them.
+test_mpi_ranks_end_with_a_run_that_is_killed() {
+    needs mpirun
+    # shellcheck disable=SC2016 # for the script
+    script rank <<<'echo $$ >"rank-$OMPI_COMM_WORLD_RANK" && exec sleep 100'
+    cat >x.yaml <<'YAML'
+workload: command
+implementations:
+  mpi:
+    run: [mpirun, --allow-run-as-root, --oversubscribe, --mca, btl, "self,vader",
+          --mca, oob_tcp_if_include, lo, -np, 2, ./rank]
+YAML
+    "$SPEEDUP" run x.yaml --out out >output 2>&1 &
+    await test -s rank-0 -a -s rank-1
+    kill -KILL $!
+    await is_gone "$(cat rank-0)"
+    await is_gone "$(cat rank-1)"
+}
+
 run_tests

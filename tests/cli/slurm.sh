@@ -36,8 +36,14 @@ PartitionName=all Nodes=n[1-2] Default=YES State=UP
 CONF
 }
 
+# A step that is still ending would wait for the controller for ever, and its slurmd with it.
 stop_slurm() {
     scancel --me 2>/dev/null || true
+    local tries
+    for ((tries = 0; tries < 300; tries++)); do
+        [[ -n $(squeue --noheader 2>/dev/null) ]] || break
+        sleep 0.1
+    done
     kill "${daemons[@]}" 2>/dev/null || true
     wait
 }
@@ -147,6 +153,46 @@ YAML
     await queue_is_empty
     same "$(sort -u ranks | grep '^2' | paste -sd,)" '2 n1,2 n2'
     same "$(distinct out/x/summary.csv ranks,processors,status)" '1,1,ok 2,2,ok'
+}
+
+# in_allocation STATUS: runs x.yaml in a job that has all of one node.
+in_allocation() {
+    expect "$1" salloc --quiet --nodes=1 --exclusive "$SPEEDUP" run x.yaml --out out
+}
+
+# A step that ran on would hold the node's CPUs, and the next case would wait for them.
+test_a_step_past_its_timeout_is_cancelled() {
+    start_slurm
+    script rank <<'SH'
+[ "$1" = quick ] || { echo $$ >>ranks && exec sleep 600; }
+SH
+    cat >x.yaml <<'YAML'
+workload: command
+repeats: 1
+warmups: 0
+timeout: 5
+params: {pace: [slow, quick]}
+implementations: {mpi: {run: [sh, -c, "srun -n 2 ./rank {pace}; exit"]}}
+figures: []
+YAML
+    in_allocation 1
+    same "$(distinct out/x/summary.csv pace,status)" 'slow,timeout quick,ok'
+    same "$(wc -l <ranks)" 2
+}
+
+test_the_manuals_srun_gives_each_case_its_own_cpus() {
+    needs_two_cpus
+    start_slurm
+    script solver <<'SH'
+echo "$SLURM_NTASKS $OMP_NUM_THREADS $SLURM_CPUS_ON_NODE" >>steps
+echo elapsed 0.001
+SH
+    awk '/^```/ { inside = $0 == "```yaml"; next } inside' "$SOURCE/docs/clusters.md" >x.yaml
+    printf '%s\n' 'repeats: 1' 'warmups: 0' 'figures: []' >>x.yaml
+    in_allocation 0
+    same "$(sort -u steps | paste -sd,)" '1 1 1,1 2 2,2 1 2'
+    same "$(sorted out/x/samples.csv ranks,threads,processors,cpu_seconds,peak_bytes status=ok)" \
+        '1,1,1,, 1,2,2,, 2,1,2,,'
 }
 
 run_tests

@@ -4,10 +4,7 @@
 #include "runner/command/guardian.h"
 #include "runner/signals.h"
 
-#include <signal.h>
 #include <stdlib.h>
-
-enum { SECONDS_TO_TIDY_UP = 2 };
 
 /* The start of 1980, for __DATE__ and __TIME__, so that the same sources give the same program. */
 static const char *const fixed_date[] = {"SOURCE_DATE_EPOCH=315532800", NULL};
@@ -18,10 +15,7 @@ static bool watch(struct child *child, struct guardian *guardian, struct step_ou
     enum child_event event = CHILD_ENDED;
     const bool ok = guardian_assign(guardian, child->process.id, error) &&
                     child_wait(child, 0, &outcome->transcript, &event, error);
-    /* Asked to stop, make removes a half-written target, which it would later take for finished. */
-    if (event == CHILD_INTERRUPTED && kill(-child->process.id, SIGTERM) == 0)
-        (void)process_await(&child->process, SECONDS_TO_TIDY_UP);
-    child_finish(child, &outcome->transcript);
+    child_terminate(child, &outcome->transcript);
     return ok;
 }
 
@@ -32,6 +26,7 @@ bool step_run(const char *const *arguments, const char *folder, struct step_outc
         .arguments = arguments,
         .environment = getenv("SOURCE_DATE_EPOCH") ? NULL : fixed_date,
         .folder = folder,
+        .may_outlive_us = true, /* the guardian ends it, with a grace period */
     };
     struct guardian guardian = {0};
     struct strays strays = {0};

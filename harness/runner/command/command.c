@@ -7,6 +7,7 @@
 #include "runner/build/warnings.h"
 #include "runner/command/files.h"
 #include "runner/command/guardian.h"
+#include "runner/command/mpi_launcher.h"
 #include "runner/command/output.h"
 #include "runner/command/parameters.h"
 #include "runner/command/warnings.h"
@@ -188,8 +189,10 @@ static bool execute(const struct workspace *workspace, const struct process_opti
     const bool ok = guardian_assign(&launcher->guardian, group, error) &&
                     child_wait(&child, time_limit, &runner->transcript, event, error);
     measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
-    child_finish(&child, &runner->transcript);
-    record_usage(&child.process.usage, measurement);
+    child_terminate(&child, &runner->transcript);
+    const size_t index = workspace->repetition->implementation;
+    if (!mpi_launcher_is_used(runner->workload->implementations[index]->name, options))
+        record_usage(&child.process.usage, measurement);
 
     if (*event == CHILD_ENDED && staging)
         measurement->status = staging_judge_end(staging, &child.process, &measurement->cause);
@@ -239,7 +242,7 @@ static bool run_within(struct workspace *workspace, struct measurement *measurem
         }
         transcript_clear(&workspace->runner->transcript);
     }
-    measurement->status = STATUS_ERROR;
+    *measurement = measurement_empty(STATUS_ERROR);
     if (!workspace_connect(workspace, &measurement->cause))
         return true;
     if (!launch(workspace, program->run, &program->staging, measurement, event, error) ||

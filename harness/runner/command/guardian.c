@@ -1,7 +1,9 @@
 #include "runner/command/guardian.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "runner/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,6 +66,15 @@ void guardian_dismiss(struct guardian *guardian)
     close_pipe(guardian);
 }
 
+static void terminate(pid_t group)
+{
+    const int64_t start = clock_nanoseconds();
+    for (int number = SIGTERM; kill(-group, number) == 0 && number != SIGKILL;) {
+        clock_sleep(GRACE_POLL_SECONDS);
+        number = clock_seconds_since(start) < GRACE_SECONDS ? 0 : SIGKILL;
+    }
+}
+
 bool guardian_serve(struct speedup_error *error)
 {
     (void)close(STDOUT_FILENO);
@@ -75,6 +86,6 @@ bool guardian_serve(struct speedup_error *error)
     if (!(channel.revents & POLLHUP) || read(PROCESS_CHANNEL, &group, sizeof group) < 0)
         return SPEEDUP_FAIL(error, "the guardian is started by 'speedup run'");
     if (group > 1)
-        (void)kill(-group, SIGKILL); /* it may have ended by itself */
+        terminate(group);
     return true;
 }

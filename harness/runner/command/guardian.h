@@ -1,6 +1,6 @@
-/* A small process that ends the running program's process group if the driver is killed outright.
- * The system would end only the program itself, and whatever a wrapper script had started would
- * keep the CPU that a resumed run is about to measure on. */
+/* A small process that terminates the running program's process group if the driver is killed
+ * outright. The system could signal only the program itself, and whatever a wrapper script had
+ * started would keep the CPU that a resumed run is about to measure on. */
 #ifndef RUNNER_COMMAND_GUARDIAN_H
 #define RUNNER_COMMAND_GUARDIAN_H
 

@@ -1,0 +1,84 @@
+#include "runner/command/mpi_launcher.h"
+
+#include "base/file.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { LONGEST_SCRIPT = 64 << 10 };
+
+static bool is_word_character(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+/* In any case, as a script may hold it in $MPIRUN. */
+static bool is_launcher(const char *word, size_t length)
+{
+    static const char *const launchers[] = {
+        "mpirun", "mpiexec", "mpirun_rsh", "orterun", "prterun", "oshrun",   "srun",
+        "aprun",  "jsrun",   "lrun",       "ibrun",   "upcrun",  "charmrun", "cafrun",
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(launchers); i++)
+        if (strlen(launchers[i]) == length && strncasecmp(word, launchers[i], length) == 0)
+            return true;
+    return false;
+}
+
+static bool names_launcher(const char *text)
+{
+    for (const char *at = text; *at;) {
+        size_t length = 0;
+        while (is_word_character(at[length]))
+            length++;
+        if (is_launcher(at, length) && at[length] != '/')
+            return true;
+        const bool is_comment = *at == '#' && (at == text || isspace((unsigned char)at[-1]));
+        at += is_comment ? strcspn(at, "\n") : length + (length == 0);
+    }
+    return false;
+}
+
+static bool is_script(const char *path, const char *text)
+{
+    const char *dot = strrchr(path, '.');
+    return strncmp(text, "#!", 2) == 0 || (dot && strcmp(dot, ".sh") == 0);
+}
+
+static bool is_script_with_launcher(const char *folder, const char *argument)
+{
+    struct arena arena = {0};
+    struct buffer text = {0};
+    struct speedup_error not_a_script;
+    const char *path = path_join(&arena, folder, argument, &not_a_script);
+    const bool is_found = path && file_is_regular(path, R_OK) &&
+                          file_read(path, LONGEST_SCRIPT, &text, &not_a_script) &&
+                          is_script(path, buffer_text(&text)) && names_launcher(buffer_text(&text));
+    buffer_free(&text);
+    arena_free(&arena);
+    return is_found;
+}
+
+/* As mpi, openmpi/v2 and mpich, but not compiled. */
+static bool is_named_after_mpi(const char *implementation)
+{
+    const size_t length = strcspn(implementation, "/");
+    return strncmp(implementation, "mpi", 3) == 0 ||
+           (length > 3 && strncmp(implementation + length - 3, "mpi", 3) == 0);
+}
+
+bool mpi_launcher_is_used(const char *implementation, const struct process_options *options)
+{
+    char found[PATH_MAX];
+    const char *program = options->arguments[0];
+    if (is_named_after_mpi(implementation) ||
+        (!strchr(program, '/') && process_find(program, found) &&
+         is_script_with_launcher(options->folder, found)))
+        return true;
+    for (const char *const *argument = options->arguments; *argument; argument++)
+        if (names_launcher(*argument) || is_script_with_launcher(options->folder, *argument))
+            return true;
+    return false;
+}
