@@ -81,3 +81,8 @@ struct dimensions dimensions_without(struct dimensions set, struct dimensions re
             dimensions_add(&rest, set.items[i]);
     return rest;
 }
+
+struct dimensions dimensions_among(struct dimensions set, struct dimensions kept)
+{
+    return dimensions_without(set, dimensions_without(set, kept));
+}

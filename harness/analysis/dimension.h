@@ -42,5 +42,6 @@ void dimensions_add(struct dimensions *set, int dimension);
 struct dimensions dimensions_of(int dimension);
 struct dimensions dimensions_join(struct dimensions first, struct dimensions second);
 struct dimensions dimensions_without(struct dimensions set, struct dimensions removed);
+struct dimensions dimensions_among(struct dimensions set, struct dimensions kept);
 
 #endif

@@ -265,7 +265,7 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
             for (size_t column = 0; column < experiment->columns->parameter_count; column++)
                 uses |= (uint32_t)(*group->items[i]->stored->parameters[column] != '\0') << column;
         for (size_t i = 0; i < group->count; i++)
-            experiment->summaries[group->items[i] - experiment->summaries].uses = uses;
+            experiment_editable(experiment, group->items[i])->uses = uses;
     }
     return true;
 }

@@ -25,6 +25,8 @@ struct experiment {
     int threads; /* that dimension, or DIMENSION_NONE */
     /* The tuning parameters that set the processors, with `threads` last. */
     struct dimensions scaling;
+    /* The tuning axes that leave the processors alone, so that each value scales by itself. */
+    struct dimensions setting_axes;
     struct dimensions sizes; /* the derived parameters that change the answer */
     /* The first case that is a baseline, or NULL, and the tuning axes on which others differ. */
     const struct summary *first_baseline;
@@ -36,6 +38,12 @@ struct experiment {
 
 /* With the first five fields and `count` summaries in place, finds the axes and orders `cases`. */
 bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error);
+
+static inline struct summary *experiment_editable(struct experiment *experiment,
+                                                  const struct summary *summary)
+{
+    return &experiment->summaries[summary - experiment->summaries];
+}
 
 /* Those that have several values among the cases, where they have one. */
 struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among);

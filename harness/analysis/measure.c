@@ -1,5 +1,6 @@
 #include "analysis/measure.h"
 
+#include "analysis/scaling.h"
 #include "base/name.h"
 
 #include <math.h>
@@ -197,21 +198,14 @@ static struct estimate of_work(const struct summary *summary, const struct momen
     return of_ratio(&constant, cost, spread);
 }
 
+/* What turns the speedup over its reference into a case's efficiency. */
 static double share_of_speedup(const struct summary *summary)
 {
     if (summary->is_weak)
         return summary->baseline ? summary_shares(summary->baseline) / summary_shares(summary)
                                  : NAN;
-    return summary->stored->processors > 0 ? 1.0 / summary->stored->processors : NAN;
-}
-
-static double karp_flatt(const struct summary *summary)
-{
     const double processors = summary->stored->processors;
-    if (!backend_scales_on_cpus(summary->stored->backend) || summary->is_weak || processors <= 1)
-        return NAN;
-    const double speedup = summary_speedup(summary, summary->own_serial).value;
-    return (1 / speedup - 1 / processors) / (1 - 1 / processors);
+    return processors > 0 ? scaling_start_processors(summary) / processors : NAN;
 }
 
 struct estimate measure_of(const struct summary *summary, int measure, enum spread spread)
@@ -228,10 +222,12 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
     case MEASURE_MIN_SECONDS:
         return exactly(summary->seconds.minimum);
 
+    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
+        return scaled(of_speedup(summary, measure, spread), scaling_start_processors(summary));
     case MEASURE_EFFICIENCY:
         return scaled(of_speedup(summary, measure, spread), share_of_speedup(summary));
     case MEASURE_KARP_FLATT:
-        return exactly(karp_flatt(summary));
+        return exactly(scaling_karp_flatt(summary));
     case MEASURE_AMDAHL_SERIAL_FRACTION:
         return exactly(summary->serial_fraction);
     case MEASURE_THROUGHPUT:

@@ -9,6 +9,7 @@ analysis_sources = files(
   'metric_change.c',
   'ratios.c',
   'resolution.c',
+  'scaling.c',
   'spelling.c',
   'statistics.c',
   'stored.c',

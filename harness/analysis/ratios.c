@@ -1,14 +1,10 @@
 #include "analysis/ratios.h"
 
+#include "analysis/scaling.h"
 #include "model/cell.h"
 
 #include <math.h>
 #include <string.h>
-
-static struct summary *editable(struct experiment *experiment, const struct summary *summary)
-{
-    return &experiment->summaries[summary - experiment->summaries];
-}
 
 /* Among one implementation's cases on a problem: the one with the fewest processors that shares
  * the values of `summary` along `launch`, else the first. */
@@ -63,8 +59,8 @@ static void keep_first_tried(struct selection *picked)
             picked->items[0] = picked->items[picked->count - 1];
 }
 
-static const struct selection *find_own_serial(const struct groups *implementations,
-                                               const struct summary *summary)
+static const struct selection *find_serial(const struct groups *implementations,
+                                           const struct summary *summary)
 {
     for (size_t i = 0; i < implementations->count; i++) {
         const struct summary *other = implementations->items[i].items[0];
@@ -106,45 +102,6 @@ static int64_t recover_full_steps(const struct experiment *experiment, struct se
     return asked > (double)steps && asked < 0x1p62 ? (int64_t)asked : -1;
 }
 
-static bool is_parallel_on_cpus(const struct summary *summary)
-{
-    return backend_scales_on_cpus(summary->stored->backend) && summary->stored->processors > 1;
-}
-
-static bool is_superlinear(const struct summary *summary)
-{
-    const struct ratio scaling = summary_speedup(summary, summary->own_serial);
-    const double efficiency = scaling.value / summary->stored->processors;
-    return is_parallel_on_cpus(summary) && !summary->is_weak && efficiency > 1 &&
-           (efficiency > SUPERLINEAR_EFFICIENCY || efficiency > ratio_interval_factor(scaling));
-}
-
-bool ratios_is_fitted(const struct summary *summary)
-{
-    return is_parallel_on_cpus(summary) && !summary->is_weak &&
-           !(summary->flags & FLAG_OVERSUBSCRIBED) &&
-           !isnan(summary_speedup(summary, summary->own_serial).value);
-}
-
-/* Amdahl's law is linear in f: 1/S - 1/p = f (1 - 1/p). This is its least-squares solution. */
-static void fit_amdahl(struct experiment *experiment, struct selection team_sizes)
-{
-    double products = 0;
-    double squares = 0;
-    for (size_t i = 0; i < team_sizes.count; i++) {
-        const struct summary *summary = team_sizes.items[i];
-        if (!ratios_is_fitted(summary))
-            continue;
-        const double share = 1.0 / summary->stored->processors;
-        products += (1 - share) * (1 / summary_speedup(summary, summary->own_serial).value - share);
-        squares += (1 - share) * (1 - share);
-    }
-    for (size_t i = 0; squares > 0 && i < team_sizes.count; i++)
-        if (summary_is_ok(team_sizes.items[i]))
-            editable(experiment, team_sizes.items[i])->serial_fraction =
-                fmin(fmax(products / squares, 0), 1);
-}
-
 /* Among cases with speedups, the baseline's own time need not be precise. In a paired run,
  * `precision` is about the ratios to the other folder. */
 static void flag_imprecise(struct experiment *experiment, struct selection problem)
@@ -164,7 +121,7 @@ static void flag_imprecise(struct experiment *experiment, struct selection probl
             continue;
         alone.baseline = has_speedups ? alone.baseline : NULL;
         if (summary_is_ok(&alone) && !summary_is_precise(&alone, percent))
-            editable(experiment, problem.items[i])->flags |= FLAG_IMPRECISE;
+            experiment_editable(experiment, problem.items[i])->flags |= FLAG_IMPRECISE;
     }
 }
 
@@ -175,10 +132,10 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     struct groups sweeps;
     if (!experiment_group(experiment, arena, problem, dimensions_of(DIMENSION_IMPLEMENTATION),
                           &implementations, error) ||
-        !experiment_group(experiment, arena, problem,
-                          dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION),
-                                          experiment_launch_axes(experiment)),
-                          &sweeps, error))
+        !experiment_group(
+            experiment, arena, problem,
+            dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->setting_axes),
+            &sweeps, error))
         return false;
 
     const struct dimensions launch = experiment_launch_axes(experiment);
@@ -194,20 +151,18 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     const struct summary *best_serial = find_best_serial(problem);
     const int64_t full_steps = recover_full_steps(experiment, problem);
     for (size_t i = 0; i < problem.count; i++) {
-        struct summary *summary = editable(experiment, problem.items[i]);
-        const struct selection *own_serial = find_own_serial(&implementations, summary);
+        struct summary *summary = experiment_editable(experiment, problem.items[i]);
         summary->baseline = counterpart(experiment, baseline, left_open, summary);
-        summary->own_serial =
-            own_serial ? counterpart(experiment, own_serial, launch, summary) : summary->baseline;
         summary->best_serial = best_serial;
         if (summary->full_steps < 0)
             summary->full_steps = full_steps;
         experiment->lacks_full_steps |= summary_is_ok(summary) && summary->full_steps < 0;
-        if (is_superlinear(summary))
-            summary->flags |= FLAG_SUPERLINEAR;
     }
-    for (size_t i = 0; i < sweeps.count; i++)
-        fit_amdahl(experiment, sweeps.items[i]);
+    for (const struct selection *sweep = sweeps.items; sweep < sweeps.items + sweeps.count;
+         sweep++) {
+        const struct selection *serial = find_serial(&implementations, sweep->items[0]);
+        scaling_link(experiment, *sweep, counterpart(experiment, serial, launch, sweep->items[0]));
+    }
     flag_imprecise(experiment, problem);
     return true;
 }
@@ -233,7 +188,8 @@ bool ratios_link(struct experiment *experiment, struct speedup_error *error)
 {
     struct arena arena = {0};
     struct groups problems;
-    bool ok = experiment_group(experiment, &arena, experiment->cases, experiment->problem_axes,
+    bool ok = scaling_find_settings(experiment, error) &&
+              experiment_group(experiment, &arena, experiment->cases, experiment->problem_axes,
                                &problems, error);
     for (size_t i = 0; ok && i < problems.count; i++) {
         struct arena scratch = {0};

@@ -9,7 +9,4 @@
  * stored. */
 bool ratios_link(struct experiment *experiment, struct speedup_error *error);
 
-/* Whether a case is a point of its problem's Amdahl fit. */
-bool ratios_is_fitted(const struct summary *summary);
-
 #endif

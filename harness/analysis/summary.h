@@ -37,14 +37,14 @@ struct summary {
     /* Cases on the same problem, or NULL. */
     const struct summary *baseline;
     const struct summary *best_serial;
-    const struct summary *own_serial; /* the same variant's, else the baseline */
+    const struct summary *own_serial; /* where its scaling starts; see scaling.h */
 
     /* In a comparison. */
     bool has_unlike_clock; /* from the first folder's case, which is then not its baseline */
     bool is_paired;        /* with its baseline, so that its speedup is this ratio */
     struct ratio paired_speedup;
 
-    double serial_fraction; /* Amdahl's, fitted over this problem's thread counts; or NaN */
+    double serial_fraction; /* Amdahl's, fitted over its sweep's processors; or NaN */
 };
 
 /* Fills in what follows from the case alone. `repeats` is how many samples it should have. */

@@ -1,6 +1,7 @@
 #include "analysis/sweep.h"
 
 #include "analysis/measure.h"
+#include "analysis/scaling.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,7 +65,9 @@ struct crossover sweep_crossover(struct selection cases, int measure)
     struct crossover crossover = {0};
     for (size_t i = cases.count; i-- > 0;) {
         const double low = measure_of(cases.items[i], measure, SPREAD_INTERVAL).low;
-        if (isnan(low))
+        /* From a start on several processors, S is above 1 by definition. */
+        if (isnan(low) || (measure == MEASURE_SPEEDUP_VS_OWN_SERIAL &&
+                           scaling_start_processors(cases.items[i]) > 1))
             continue;
         crossover.is_tested = true;
         if (low <= 1)

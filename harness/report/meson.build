@@ -62,6 +62,7 @@ report_sources = files(
   'text/digits.c',
   'text/escape.c',
   'text/wording.c',
+  'text/wording_scaling.c',
 )
 
 # The styles and macros become C strings, a line each, so that the program needs no files beside it.

@@ -13,11 +13,19 @@ copy_measurements() {
         -o -name compare.csv -o -name overview.csv \) -prune -exec rm -r {} +
 }
 
-# same_as_released FILE...: in every column that the released file has.
+# That commit took scaling from the baseline, even from another program. These commands have neither
+# a serial implementation nor a count of processors, so nothing is left for it to start from.
+corrected_file=import/hyperfine/summary.csv corrected_column=speedup_vs_own_serial
+
+# same_as_released FILE...: in every other column that the released file has.
 same_as_released() {
     local file columns
     for file; do
         columns=$(head -n 1 "$released/results/$file")
+        if [[ $file == "$corrected_file" ]]; then
+            columns=${columns/,$corrected_column,/,}
+            same "$(cells "$file" "status,$corrected_column" | uniq)" ok,
+        fi
         cells "$released/results/$file" "$columns" >expected
         cells "$file" "$columns" >found
         written expected

@@ -37,8 +37,10 @@ struct curve {
     struct point *points;
     size_t count;
 
-    /* On a scaling figure, else NaN: the value at one thread, and Amdahl's fraction. */
+    /* On a scaling figure, else NaN: the ideal line's value on one processor, and Amdahl's
+     * fraction. The two lines meet on `start_processors`. */
     double serial_value, serial_fraction;
+    double start_processors, processors_per_x;
 };
 
 enum cell_state { CELL_MEASURED, CELL_BEST, CELL_FAILED, CELL_SKIPPED, CELL_STATE_COUNT };
@@ -131,8 +133,7 @@ void chart_note_marks(const struct chart *chart, struct buffer *notes);
 /* In one panel, or in any if `panel` is SIZE_MAX. */
 bool chart_has_cell(const struct chart *chart, size_t panel, enum cell_state state);
 
-/* What a curve would reach on that many threads if `fraction` of the work were serial. */
-double chart_amdahl(const struct chart *chart, const struct curve *curve, double fraction,
-                    double threads);
+/* What a curve would reach at x if it scaled perfectly. */
+double chart_ideal(const struct chart *chart, const struct curve *curve, double x);
 
 #endif

@@ -40,7 +40,7 @@ static struct extent y_extent(const struct chart *chart, size_t panel, bool with
             continue;
         for (size_t i = 0; i < curve->count; i++) {
             include(&extent, curve->points[i].y.value);
-            include(&extent, chart_amdahl(chart, curve, 0, curve->points[i].x));
+            include(&extent, chart_ideal(chart, curve, curve->points[i].x));
         }
     }
     return extent;

@@ -1,6 +1,7 @@
 /* Groups a chart's cases into panels, curves and points. */
 #include "report/figure/chart.h"
 
+#include "analysis/scaling.h"
 #include "base/name.h"
 #include "report/figure/pool.h"
 #include "report/text/wording.h"
@@ -17,13 +18,16 @@ struct builder {
     struct groups categories; /* along x, if it is not numeric */
 };
 
-static bool is_scaling(const struct builder *builder)
+static bool shows_gain(int measure)
 {
-    const int y = builder->request->y;
-    return (builder->request->x == builder->experiment->threads ||
-            builder->request->x == DIMENSION_PROCESSORS) &&
-           (y == MEASURE_SPEEDUP || y == MEASURE_SPEEDUP_VS_OWN_SERIAL ||
-            y == MEASURE_SPEEDUP_VS_BEST_SERIAL || y == MEASURE_EFFICIENCY);
+    return measure == MEASURE_SPEEDUP || measure == MEASURE_SPEEDUP_VS_OWN_SERIAL ||
+           measure == MEASURE_SPEEDUP_VS_BEST_SERIAL || measure == MEASURE_EFFICIENCY;
+}
+
+static bool is_by_processors(const struct builder *builder)
+{
+    const int x = builder->request->x;
+    return x == builder->experiment->threads || x == DIMENSION_PROCESSORS;
 }
 
 static bool is_drawn(const struct builder *builder, const struct summary *summary)
@@ -32,7 +36,7 @@ static bool is_drawn(const struct builder *builder, const struct summary *summar
     const struct backend *backend = summary->stored->backend;
     /* Against itself, a serial case is 1 by definition; and a GPU does not scale with threads. */
     if ((request->y == MEASURE_EFFICIENCY || request->y == MEASURE_SPEEDUP_VS_OWN_SERIAL) &&
-        (is_scaling(builder) ? !backend_scales_on_cpus(backend) : backend->is_serial))
+        (is_by_processors(builder) ? !backend_scales_on_cpus(backend) : backend->is_serial))
         return false;
     if (request->omits_baseline && summary->baseline == summary)
         return false;
@@ -72,18 +76,25 @@ static bool find_details(const struct builder *builder, struct selection cases,
     return true;
 }
 
+/* NaN if the case has no place on a numeric axis. */
+static double x_of(const struct builder *builder, const struct summary *summary)
+{
+    const struct stored_case *stored = summary->stored;
+    const int x = builder->request->x;
+    const double value = summary_number(summary, x);
+    if (x == builder->experiment->threads && isnan(value) && stored->backend->has_team &&
+        stored->processors > 0)
+        return stored->processors;
+    return x == DIMENSION_PROCESSORS && stored->backend->uses_gpu ? NAN : value;
+}
+
 /* The x is NaN if the case has no place on the axis. */
 static struct point point_of(const struct builder *builder, struct selection pool)
 {
     const struct summary *summary = pool.items[0];
     const int x = builder->request->x;
     const struct dimensions along = dimensions_of(x);
-    struct point point = {summary_number(summary, x), NULL, pool_estimate(builder->chart, pool)};
-    if (x == builder->experiment->threads && isnan(point.x) && summary->stored->backend->has_team &&
-        summary->stored->processors > 0)
-        point.x = summary->stored->processors;
-    if (x == DIMENSION_PROCESSORS && summary->stored->backend->uses_gpu)
-        point.x = NAN;
+    struct point point = {x_of(builder, summary), NULL, pool_estimate(builder->chart, pool)};
     if (!builder->chart->has_categories)
         return point;
     const char *name = builder->request->type == FIGURE_BARS
@@ -113,6 +124,47 @@ static bool keep_curve(const struct builder *builder, const struct curve *curve,
     return chart->curves != NULL;
 }
 
+static bool may_have_guides(const struct builder *builder)
+{
+    const struct figure_request *request = builder->request;
+    return shows_gain(request->y) && !builder->chart->has_categories && !request->omits_baseline &&
+           request->pool.count + request->common.best.count == 0 &&
+           (request->x == DIMENSION_PROCESSORS ||
+            dimensions_have(&builder->experiment->scaling, request->x));
+}
+
+/* A curve gets the ideal line and the fit if it has one start, and its processors are in proportion
+ * to x. */
+static void add_guides(const struct builder *builder, struct selection cases, struct curve *curve)
+{
+    const struct summary *sample = NULL;
+    double per_x = NAN;
+    for (size_t i = 0; i < cases.count; i++) {
+        const struct summary *summary = cases.items[i];
+        const double ratio = summary->stored->processors / x_of(builder, summary);
+        if (!isnormal(ratio))
+            continue;
+        if (sample && (ratio != per_x || summary->own_serial != sample->own_serial))
+            return;
+        sample = summary;
+        per_x = ratio;
+    }
+    if (!sample || !sample->own_serial || !backend_scales_on_cpus(sample->stored->backend))
+        return;
+    const struct summary *start = sample->own_serial;
+    const int measure = builder->chart->measure;
+    const double at_start = summary_speedup(start, measure_reference(sample, measure)).value;
+    curve->start_processors = scaling_start_processors(sample);
+    curve->processors_per_x = per_x;
+    curve->serial_fraction = sample->serial_fraction;
+    if (sample->is_weak)
+        curve->serial_value = at_start / summary_shares(start);
+    else if (measure == MEASURE_SPEEDUP_VS_OWN_SERIAL || measure == MEASURE_EFFICIENCY)
+        curve->serial_value = 1;
+    else
+        curve->serial_value = at_start / curve->start_processors;
+}
+
 static bool start_curve(const struct builder *builder, const struct summary *first, size_t panel,
                         struct curve *curve, struct speedup_error *error)
 {
@@ -125,18 +177,6 @@ static bool start_curve(const struct builder *builder, const struct summary *fir
     if (!curve->detail)
         return false;
     curve->detail_number = name_find(curve->detail, chart->details, chart->detail_count) + 1;
-    if (is_scaling(builder) && !chart->has_categories &&
-        backend_scales_on_cpus(first->stored->backend) &&
-        (builder->request->x == DIMENSION_PROCESSORS || builder->experiment->scaling.count == 1) &&
-        !builder->request->omits_baseline &&
-        builder->request->pool.count + builder->request->common.best.count == 0) {
-        const struct summary *reference = measure_reference(first, chart->measure);
-        if (first->own_serial)
-            curve->serial_value = summary_speedup(first->own_serial, reference).value;
-        if (first->own_serial && (first->is_weak || builder->request->x == DIMENSION_PROCESSORS))
-            curve->serial_value /= summary_shares(first->own_serial);
-        curve->serial_fraction = first->serial_fraction;
-    }
     return palette_style(builder->source->palette, first->stored, &curve->look.style, error);
 }
 
@@ -150,6 +190,8 @@ static bool add_curve(const struct builder *builder, struct selection cases, siz
                           &pools, error) ||
         !start_curve(builder, cases.items[0], panel, &curve, error))
         return false;
+    if (may_have_guides(builder))
+        add_guides(builder, cases, &curve);
     if (!pool_drop_partial(builder->source, problems_wanted, &pools, error))
         return false;
     curve.points = arena_array(builder->arena, pools.count + 1, sizeof *curve.points, error);
@@ -298,9 +340,8 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
            (chart->problem || explain_if_empty(&builder, cases, error));
 }
 
-double chart_amdahl(const struct chart *chart, const struct curve *curve, double fraction,
-                    double threads)
+double chart_ideal(const struct chart *chart, const struct curve *curve, double x)
 {
-    const double speedup = curve->serial_value / (fraction + (1 - fraction) / threads);
-    return chart->measure == MEASURE_EFFICIENCY ? speedup / threads : speedup;
+    return curve->serial_value *
+           (chart->measure == MEASURE_EFFICIENCY ? 1 : curve->processors_per_x * x);
 }

@@ -4,6 +4,7 @@
 #include "report/text/wording.h"
 
 #include <ctype.h>
+#include <math.h>
 
 struct noting {
     const struct chart_source *source;
@@ -131,6 +132,21 @@ void chart_note_marks(const struct chart *chart, struct buffer *notes)
         buffer_add(notes, " Grey cells were skipped.");
 }
 
+/* The definitions of S and efficiency name the start themselves. */
+static void note_ideal(struct buffer *notes, const struct chart *chart,
+                       const struct experiment *shown)
+{
+    bool is_drawn = false;
+    for (size_t i = 0; i < chart->curve_count; i++)
+        is_drawn = is_drawn || isfinite(chart->curves[i].serial_value);
+    if (!is_drawn || chart->measure == MEASURE_SPEEDUP_VS_OWN_SERIAL ||
+        chart->measure == MEASURE_EFFICIENCY)
+        return;
+    buffer_add(notes, " Ideal scaling starts from ");
+    wording_own_serial(notes, shown);
+    buffer_add_char(notes, '.');
+}
+
 static bool add_notes(const struct noting *noting, const struct chart *chart,
                       struct selection cases, struct speedup_error *error)
 {
@@ -150,7 +166,10 @@ static bool add_notes(const struct noting *noting, const struct chart *chart,
             return false;
         buffer_add_char(notes, '.');
     }
-    wording_definition(notes, experiment, request->y);
+    struct experiment shown = *experiment;
+    shown.cases = cases;
+    wording_definition(notes, &shown, request->y);
+    note_ideal(notes, chart, &shown);
     if (experiment->lacks_full_steps)
         buffer_add(notes, " " WORDING_NO_FULL_STEPS);
     wording_best(notes, experiment, request->common.best);

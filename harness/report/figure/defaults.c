@@ -48,12 +48,14 @@ bool default_overview(const struct experiment *experiment, struct arena *arena, 
     return true;
 }
 
-static bool has_teams(const struct experiment *experiment)
+static bool has_efficiency_on_cpus(const struct experiment *experiment)
 {
-    for (size_t i = 0; i < experiment->cases.count; i++)
-        if (backend_scales_on_cpus(experiment->cases.items[i]->stored->backend) &&
-            *experiment->cases.items[i]->processors)
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        const struct summary *summary = experiment->cases.items[i];
+        if (backend_scales_on_cpus(summary->stored->backend) && *summary->processors &&
+            summary->own_serial)
             return true;
+    }
     return false;
 }
 
@@ -160,7 +162,7 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     /* A search's few finalists make no curve along a tuning axis. */
     if (experiment->config->search.node)
         return true;
-    if (has_teams(experiment)) {
+    if (has_efficiency_on_cpus(experiment)) {
         overview.common.name =
             experiment->config->is_weak && !dimensions_have(&experiment->problem_axes, overview.x)
                 ? "weak"

@@ -62,23 +62,34 @@ static void add_bounds(const struct script *script, size_t block)
         add_error_bars(script, block);
 }
 
+static void add_fit(const struct chart *chart, const struct curve *curve, struct buffer *text)
+{
+    const double fraction = curve->serial_fraction;
+    /* The fit's time on one processor is less than p0 T0, in which the serial part counts p0 times.
+     */
+    const double on_one = curve->serial_value * (1 + fraction * (curve->start_processors - 1));
+    char processors[32] = "x";
+    if (curve->processors_per_x != 1)
+        (void)snprintf(processors, sizeof processors, "(%.8g * x)", curve->processors_per_x);
+    gnuplot_clause(text);
+    buffer_format(text, "%.8g * amdahl(%.8f, %s)", on_one, fraction, processors);
+    if (chart->measure == MEASURE_EFFICIENCY)
+        buffer_format(text, " / %s", processors);
+    buffer_format(text, " with lines ls %d lw fit_width dt 20", curve->look.style);
+}
+
 static void add_guides(const struct chart *chart, const struct curve *curve, double *ideal_drawn,
                        struct buffer *text)
 {
-    const bool is_efficiency = chart->measure == MEASURE_EFFICIENCY;
-    const double ideal = chart->unity ? 1 : curve->serial_value;
+    const double ideal = chart->unity ? 1 : chart_ideal(chart, curve, 1);
     if (legend_has_ideal(chart, curve) && ideal != *ideal_drawn) {
         gnuplot_clause(text);
         buffer_format(text, "%.8g%s with lines ls %d", ideal, chart->unity ? "" : " * x",
                       GUIDE_STYLE);
         *ideal_drawn = ideal;
     }
-    if (legend_has_fit(curve)) {
-        gnuplot_clause(text);
-        buffer_format(text, "%.8g * amdahl(%.8f, x)%s with lines ls %d lw fit_width dt 20",
-                      curve->serial_value, curve->serial_fraction, is_efficiency ? " / x" : "",
-                      curve->look.style);
-    }
+    if (legend_has_fit(curve))
+        add_fit(chart, curve, text);
 }
 
 static void add_curve(const struct script *script, size_t block)

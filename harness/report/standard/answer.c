@@ -35,15 +35,8 @@ static void add_case(struct buffer *text, const struct experiment *experiment,
                      const struct summary *summary)
 {
     buffer_add(text, summary->stored->implementation);
-    const size_t bare = text->length;
-    buffer_add(text, " (");
-    const size_t start = text->length;
-    wording_case(text, experiment, summary,
-                 dimensions_join(experiment->problem_axes, experiment->tuning_axes));
-    if (text->length > start)
-        buffer_add_char(text, ')');
-    else
-        buffer_truncate(text, bare);
+    wording_aside(text, experiment, summary,
+                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));
 }
 
 /* What the tables mark it with. */

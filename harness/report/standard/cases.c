@@ -1,7 +1,7 @@
 /* The standard tables that show cases one by one. */
 #include "report/standard/standard.h"
 
-#include "analysis/ratios.h"
+#include "analysis/scaling.h"
 #include "report/table/pivot.h"
 #include "report/text/wording.h"
 
@@ -40,7 +40,8 @@ void summary_table(const struct experiment *experiment, struct table *table)
                                                           i == 0 ? SPREAD_DEVIATION : spread);
         column.is_marked = false;
         table_add_column(table, column);
-        wording_definition(&table->notes, experiment, measures[i]);
+        if (measures[i] != MEASURE_KARP_FLATT) /* which starts where efficiency does */
+            wording_definition(&table->notes, experiment, measures[i]);
     }
     table_add_column(table, (struct table_column){.heading = "Remarks", .is_prose = true});
 
@@ -184,12 +185,13 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
                   struct speedup_error *error)
 {
     const struct dimensions axes =
-        dimensions_without(experiment_axes(experiment), experiment->scaling);
+        dimensions_join(dimensions_without(experiment_axes(experiment), experiment->scaling),
+                        experiment->setting_axes);
     struct experiment fitted;
     struct groups fits;
     *table = (struct table){
         .name = "amdahl", .title = "Amdahl's law, fitted to each problem", .repeats_summary = true};
-    if (!narrow(experiment, ratios_is_fitted, &table->arena, &fitted, error) ||
+    if (!narrow(experiment, scaling_is_fitted, &table->arena, &fitted, error) ||
         !experiment_group(experiment, &table->arena, fitted.cases, axes, &fits, error))
         return false;
 
@@ -216,11 +218,8 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
         table_add_number(table, fraction, QUANTITY_PLAIN);
         table_add_number(table, 1 / fraction, QUANTITY_RATIO);
     }
-    wording_own_serial(&table->scratch, &fitted);
-    table_note(
-        table,
-        "The fraction f is the least-squares fit, within 0 to 1, of 1/S = f + (1 - f)/p, with "
-        "S the speedup over %s on %s. It takes in every overhead. The limit is 1/f.",
-        table_take(table), experiment->scaling.count > 1 ? "p processors" : "p threads");
+    wording_definition(&table->notes, &fitted, MEASURE_AMDAHL_SERIAL_FRACTION);
+    table_note(table, "It is a least-squares fit, within 0 to 1, and takes in every overhead. The "
+                      "limit, over one processor, is its inverse.");
     return true;
 }

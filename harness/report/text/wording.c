@@ -61,6 +61,27 @@ void wording_case(struct buffer *text, const struct experiment *experiment,
     }
 }
 
+void wording_aside(struct buffer *text, const struct experiment *experiment,
+                   const struct summary *summary, struct dimensions dimensions)
+{
+    const size_t bare = text->length;
+    buffer_add(text, " (");
+    const size_t start = text->length;
+    wording_case(text, experiment, summary, dimensions);
+    if (text->length > start)
+        buffer_add_char(text, ')');
+    else
+        buffer_truncate(text, bare);
+}
+
+void wording_same(struct buffer *text, const struct columns *columns, struct dimensions dimensions)
+{
+    for (size_t i = 0; i < dimensions.count; i++) {
+        buffer_add(text, i == 0 ? " with the same " : " and ");
+        add_words(text, dimension_name(columns, dimensions.items[i]));
+    }
+}
+
 static void add_values(struct buffer *text, const struct experiment *experiment,
                        const struct groups *values, int dimension)
 {
@@ -186,10 +207,7 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
     const struct dimensions *axes = &experiment->baseline_axes;
     buffer_add(text, "Speedup is over ");
     wording_baseline(text, experiment, first, *axes);
-    for (size_t i = 0; i < axes->count; i++) {
-        buffer_add(text, i == 0 ? " with the same " : " and ");
-        add_words(text, dimension_name(experiment->columns, axes->items[i]));
-    }
+    wording_same(text, experiment->columns, *axes);
     if (axes->count > 0) {
         buffer_add(text, ", so each of those cases is its own baseline and shows 1. To compare all "
                          "with one case, give a baseline map: baseline: {implementation: ");
@@ -225,30 +243,6 @@ static bool has_value(const struct summary *summary, int measure)
     return isfinite(measure_of(summary, measure, SPREAD_NONE).value);
 }
 
-void wording_own_serial(struct buffer *text, const struct experiment *experiment)
-{
-    const char *common = NULL;
-    bool differs = false;
-    bool has_serial = false;
-    bool has_baseline = false;
-    for (size_t i = 0; i < experiment->cases.count; i++) {
-        if (!has_value(experiment->cases.items[i], MEASURE_SPEEDUP_VS_OWN_SERIAL))
-            continue;
-        const struct stored_case *own = experiment->cases.items[i]->own_serial->stored;
-        differs |= common && strcmp(common, own->implementation) != 0;
-        common = own->implementation;
-        has_serial |= own->backend->is_serial;
-        has_baseline |= !own->backend->is_serial;
-    }
-    if (!has_serial)
-        buffer_add(text, "the baseline");
-    else if (!differs)
-        buffer_add(text, common);
-    else
-        buffer_format(text, "the same variant's serial implementation%s",
-                      has_baseline ? ", else the baseline" : "");
-}
-
 static void define_efficiency(struct buffer *text, const struct experiment *experiment)
 {
     if (experiment->config->is_weak) {
@@ -271,8 +265,9 @@ static void define_efficiency(struct buffer *text, const struct experiment *expe
     }
     const char *cpus = has_threads && !has_others ? "the threads" : "the processors";
     buffer_add(text, "Efficiency is the speedup over ");
-    wording_own_serial(text, experiment);
-    if (has_gpu && (has_threads || has_others))
+    if (wording_own_serial(text, experiment))
+        buffer_add(text, ", divided by the ratio of their processors.");
+    else if (has_gpu && (has_threads || has_others))
         buffer_format(text, ", divided by %s or CUDA cores.", cpus);
     else
         buffer_format(text, ", divided by %s.", has_gpu ? "the CUDA cores" : cpus);
@@ -282,7 +277,7 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
 {
     if (measure == MEASURE_JOULES || measure == MEASURE_WORK_PER_JOULE)
         define_energy(text, experiment);
-    if (measure < MEASURE_SPEEDUP || measure > MEASURE_EFFICIENCY ||
+    if (measure < MEASURE_SPEEDUP || measure > MEASURE_AMDAHL_SERIAL_FRACTION ||
         !measure_is_known(experiment, measure))
         return;
     wording_separate(text, " ");
@@ -298,15 +293,22 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
         break;
     case MEASURE_SPEEDUP_VS_OWN_SERIAL:
         buffer_add(text, "Own serial is ");
-        wording_own_serial(text, experiment);
+        if (wording_own_serial(text, experiment))
+            buffer_add(text, ", with its time multiplied by its processors");
         buffer_add_char(text, '.');
         break;
     case MEASURE_SPEEDUP_WITH_TRANSFERS:
         buffer_add(
             text, "With transfers, packing and copies to and from the device count on both sides.");
         break;
-    default:
+    case MEASURE_EFFICIENCY:
         define_efficiency(text, experiment);
+        break;
+    default:
+        buffer_add(text, "The serial fraction is a/(a + b) in the time a + b/p on p processors, "
+                         "starting from ");
+        wording_own_serial(text, experiment);
+        buffer_add_char(text, '.');
     }
 }
 

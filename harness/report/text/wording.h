@@ -19,6 +19,13 @@ const char *wording_value(const struct experiment *experiment, const struct summ
 void wording_case(struct buffer *text, const struct experiment *experiment,
                   const struct summary *summary, struct dimensions dimensions);
 
+/* The same after a space and in brackets, unless it is empty. */
+void wording_aside(struct buffer *text, const struct experiment *experiment,
+                   const struct summary *summary, struct dimensions dimensions);
+
+/* " with the same tile and unroll"; nothing for no dimensions. */
+void wording_same(struct buffer *text, const struct columns *columns, struct dimensions dimensions);
+
 /* The values that some cases take: "size 512, 1024; threads 4". */
 bool wording_extent(struct buffer *text, const struct experiment *experiment,
                     struct selection cases, struct dimensions dimensions,
@@ -34,8 +41,9 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
 void wording_baseline(struct buffer *text, const struct experiment *experiment,
                       const struct summary *baseline, struct dimensions left_out);
 
-/* What the cases' own serial is: "serial/paper", or "the baseline". */
-void wording_own_serial(struct buffer *text, const struct experiment *experiment);
+/* Where the cases' scaling starts: "serial/paper, else mpi on 32 processors (nodes 1)". Returns
+ * whether a start has several processors, by which its time is then multiplied. */
+bool wording_own_serial(struct buffer *text, const struct experiment *experiment);
 
 /* A sentence that defines the measure, after a space unless `text` is empty; for some, nothing. It
  * speaks only of the experiment's `cases`, so narrow those to the ones that are shown. */
