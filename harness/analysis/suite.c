@@ -1,7 +1,5 @@
 #include "analysis/suite.h"
 
-#include "analysis/measure.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -38,14 +36,12 @@ bool suite_enrol(struct suite *suite, const struct experiment *experiment,
                  struct speedup_error *error)
 {
     const char *name = arena_copy(&suite->arena, experiment->name, error);
-    const char *baseline = arena_copy(&suite->arena, experiment->baseline, error);
+    if (!suite->baseline)
+        suite->baseline = arena_copy(&suite->arena, experiment->baseline, error);
     const char **members =
         arena_grow(&suite->arena, suite->members, suite->member_count, sizeof *members, error);
-    if (!name || !baseline || !members || !narrow_shared(suite, experiment, error))
+    if (!name || !suite->baseline || !members || !narrow_shared(suite, experiment, error))
         return false;
-    const bool is_common =
-        suite->member_count == 0 || (suite->baseline && strcmp(suite->baseline, baseline) == 0);
-    suite->baseline = is_common ? baseline : NULL;
     suite->members = members;
     members[suite->member_count++] = name;
     return true;
@@ -57,6 +53,11 @@ struct member {
     const struct experiment *experiment;
     struct dimensions key; /* the implementation, then the shared parameters */
     struct groups problems;
+    struct selection baselines;
+
+    /* For the implementation at hand. */
+    struct dimensions matched; /* the problem axes, and the shared parameters that it uses */
+    struct selection fastest_baselines; /* for each value of `matched`, in order */
 };
 
 /* Only a row's first reason is kept. `problem` is any case of it, or NULL for all problems. */
@@ -90,15 +91,18 @@ static bool add_row(const struct member *member, const struct summary *example,
     struct suite *suite = member->suite;
     const size_t count = suite->shared.parameter_count;
     const char **cells = arena_array(&suite->arena, count, sizeof *cells, error);
+    const char **over = arena_array(&suite->arena, count + 1, sizeof *over, error);
     struct suite_row *rows =
         arena_grow(&suite->arena, suite->rows, suite->row_count, sizeof *rows, error);
-    if (!cells || !rows)
+    if (!cells || !over || !rows)
         return false;
     const char *text = catalogue_key(&suite->keys, suite->row_count);
     suite->rows = rows;
     struct suite_row *row = &rows[suite->row_count++];
-    *row = (struct suite_row){
-        .implementation = text, .cells = cells, .processors = example->stored->processors};
+    *row = (struct suite_row){.implementation = text,
+                              .cells = cells,
+                              .over = over,
+                              .processors = example->stored->processors};
     for (size_t i = 0; i < count; i++)
         cells[i] = text += strlen(text) + 1;
     return suite->added_count == 0 || note_absence(member, row, suite->members[0], NULL, error);
@@ -121,11 +125,76 @@ static struct suite_row *find_row(const struct member *member, const struct summ
     return ok ? &suite->rows[number] : NULL;
 }
 
+static bool is_baseline(const struct member *member, const struct summary *summary)
+{
+    const struct suite_row *settled = member->suite->settled_baseline;
+    if (!settled)
+        return summary->baseline == summary;
+    bool is_in_row = strcmp(summary->stored->implementation, settled->implementation) == 0;
+    for (size_t i = 1; is_in_row && i < member->key.count; i++)
+        is_in_row = strcmp(summary_cell(summary, member->key.items[i]), settled->cells[i - 1]) == 0;
+    return is_in_row;
+}
+
+static bool list_baselines(struct member *member, struct arena *arena, struct speedup_error *error)
+{
+    const struct selection *cases = &member->experiment->cases;
+    struct selection *baselines = &member->baselines;
+    baselines->items = arena_array(arena, cases->count, sizeof *baselines->items, error);
+    for (size_t i = 0; baselines->items && i < cases->count; i++)
+        if (is_baseline(member, cases->items[i]))
+            baselines->items[baselines->count++] = cases->items[i];
+    return baselines->items != NULL;
+}
+
+/* In weak scaling, the least time would be that of the smallest problem. */
+static const struct summary *fastest_for_its_work(struct selection cases)
+{
+    const struct summary *fastest = selection_fastest(cases);
+    for (size_t i = 0; fastest->is_weak && i < cases.count; i++)
+        if (summary_speedup(cases.items[i], fastest).value > 1)
+            fastest = cases.items[i];
+    return fastest;
+}
+
+/* A case that counts at its best must meet the baseline at its best, in all that its row leaves
+ * open. */
+static bool choose_baselines(struct member *member, struct arena *arena,
+                             const struct summary *example, struct speedup_error *error)
+{
+    const struct experiment *experiment = member->experiment;
+    member->matched = experiment->problem_axes;
+    for (size_t i = 1; !member->suite->settled_baseline && i < member->key.count; i++)
+        if (summary_uses(example, experiment->columns, member->key.items[i]))
+            dimensions_add(&member->matched, member->key.items[i]);
+    struct groups rivals;
+    if (!experiment_group(experiment, arena, member->baselines, member->matched, &rivals, error))
+        return false;
+    const struct summary **fastest = arena_array(arena, rivals.count, sizeof *fastest, error);
+    for (size_t i = 0; fastest && i < rivals.count; i++)
+        fastest[i] = fastest_for_its_work(rivals.items[i]);
+    member->fastest_baselines = (struct selection){fastest, rivals.count};
+    member->suite->has_chosen_baseline |= rivals.count < member->baselines.count;
+    return fastest != NULL;
+}
+
+static const struct summary *baseline_for(const struct member *member,
+                                          const struct summary *summary)
+{
+    const struct summary *like = summary;
+    if (!member->suite->settled_baseline) {
+        like = summary->baseline;
+        if (!like || member->fastest_baselines.count == member->baselines.count)
+            return like; /* there was no choice */
+    }
+    return experiment_search(member->experiment, member->fastest_baselines, &member->matched, like);
+}
+
 static bool explain_no_speedup(const struct member *member, struct suite_row *row,
-                               const struct summary *summary, struct speedup_error *error)
+                               const struct summary *summary, const struct summary *baseline,
+                               struct speedup_error *error)
 {
     const char *name = member->experiment->name;
-    const struct summary *baseline = summary->baseline;
     if (!summary_is_ok(summary))
         return give_reason(member, row, name, summary, status_names[summary->stored->status],
                            summary->stored->reason, error);
@@ -135,6 +204,27 @@ static bool explain_no_speedup(const struct member *member, struct suite_row *ro
         return give_reason(member, row, name, summary, "the baseline is not ok",
                            status_names[baseline->stored->status], error);
     return give_reason(member, row, name, summary, "no time to compare", "", error);
+}
+
+/* A parameter that either side has no use for cannot tell two baselines apart. */
+static bool track_baseline(const struct member *member, struct suite_row *row,
+                           const struct summary *summary, const struct summary *baseline,
+                           struct speedup_error *error)
+{
+    const struct columns *columns = member->experiment->columns;
+    for (size_t i = 0; i < member->key.count; i++) {
+        const int dimension = member->key.items[i];
+        const char *cell = summary_cell(baseline, dimension);
+        if (!summary_uses(summary, columns, dimension) ||
+            !summary_uses(baseline, columns, dimension))
+            continue;
+        if (!row->over[i])
+            row->over[i] = arena_copy(&member->suite->arena, cell, error);
+        if (!row->over[i])
+            return false;
+        row->is_mixed = row->is_mixed || strcmp(row->over[i], cell) != 0;
+    }
+    return true;
 }
 
 /* `own` are the row's cases, by problem: some of the experiment's problems, in the same order. */
@@ -148,13 +238,15 @@ static bool add_problems(const struct member *member, struct suite_row *row,
         if (i == own->count || experiment_compare(experiment, &experiment->problem_axes, problem,
                                                   own->items[i].items[0]) != 0)
             return note_absence(member, row, experiment->name, problem, error);
-        const struct summary *summary = selection_fastest(own->items[i]);
-        struct ratio speedup = summary_speedup(summary, summary->baseline);
-        speedup.value = measure_of(summary, MEASURE_SPEEDUP, SPREAD_NONE).value;
+        const struct summary *summary = fastest_for_its_work(own->items[i]);
+        const struct summary *baseline = baseline_for(member, summary);
+        const struct ratio speedup = summary_speedup(summary, baseline);
         if (isnan(speedup.value))
-            return explain_no_speedup(member, row, summary, error);
+            return explain_no_speedup(member, row, summary, baseline, error);
+        if (!track_baseline(member, row, summary, baseline, error))
+            return false;
         geometric_mean_add(&row->mean, speedup, weight);
-        row->flags |= summary->flags | (summary->baseline->flags & FLAG_CUT);
+        row->flags |= summary->flags | (baseline->flags & FLAG_CUT);
         if (row->processors != summary->stored->processors)
             row->processors = 0;
     }
@@ -169,6 +261,8 @@ static bool add_cases(const struct member *member, struct selection cases,
     if (!row)
         return false;
     row->last_member = member->suite->added_count + 1;
+    for (size_t i = 0; !row->baseline_of && i < cases.count; i++)
+        row->baseline_of = is_baseline(member, cases.items[i]) ? row->last_member : 0;
     struct arena arena = {0};
     struct groups own;
     const bool ok = experiment_group(member->experiment, &arena, cases,
@@ -178,10 +272,23 @@ static bool add_cases(const struct member *member, struct selection cases,
     return ok;
 }
 
+static bool add_implementation(struct member *member, struct selection cases,
+                               struct speedup_error *error)
+{
+    struct arena arena = {0};
+    struct groups rows = {0};
+    bool ok = choose_baselines(member, &arena, cases.items[0], error) &&
+              experiment_group(member->experiment, &arena, cases, member->key, &rows, error);
+    for (size_t i = 0; ok && i < rows.count; i++)
+        ok = add_cases(member, rows.items[i], error);
+    arena_free(&arena);
+    return ok;
+}
+
 bool suite_add(struct suite *suite, const struct experiment *experiment,
                struct speedup_error *error)
 {
-    struct member member = {suite, experiment, dimensions_of(DIMENSION_IMPLEMENTATION), {0}};
+    struct member member = {suite, experiment, .key = dimensions_of(DIMENSION_IMPLEMENTATION)};
     for (size_t i = 0; i < suite->shared.parameter_count; i++) {
         const char *name = suite->shared.parameters[i].name;
         if (!sets_tuning(experiment, name))
@@ -189,12 +296,14 @@ bool suite_add(struct suite *suite, const struct experiment *experiment,
         dimensions_add(&member.key, dimension_find(experiment->columns, name));
     }
     struct arena arena = {0};
-    struct groups rows = {0};
+    struct groups implementations = {0};
     bool ok = experiment_group(experiment, &arena, experiment->cases, experiment->problem_axes,
                                &member.problems, error) &&
-              experiment_group(experiment, &arena, experiment->cases, member.key, &rows, error);
-    for (size_t i = 0; ok && i < rows.count; i++)
-        ok = add_cases(&member, rows.items[i], error);
+              list_baselines(&member, &arena, error) &&
+              experiment_group(experiment, &arena, experiment->cases,
+                               dimensions_of(DIMENSION_IMPLEMENTATION), &implementations, error);
+    for (size_t i = 0; ok && i < implementations.count; i++)
+        ok = add_implementation(&member, implementations.items[i], error);
     arena_free(&arena);
 
     suite->added_count++;
@@ -206,6 +315,37 @@ bool suite_add(struct suite *suite, const struct experiment *experiment,
         ok = catalogue_intern(&suite->chosen, dimension_name(experiment->columns, chosen.items[i]),
                               error) != NULL;
     return ok;
+}
+
+static bool is_earlier_baseline(const struct suite_row *row, const struct suite_row *other)
+{
+    return row->baseline_of > 0 &&
+           (other->baseline_of == 0 || row->baseline_of < other->baseline_of);
+}
+
+bool suite_settle_baseline(struct suite *suite)
+{
+    struct suite_row *end = suite->rows + suite->row_count;
+    const struct suite_row *settled = NULL;
+    bool is_mixed = false;
+    for (const struct suite_row *row = suite->rows; row < end; row++) {
+        if (row->reason)
+            continue;
+        is_mixed = is_mixed || row->is_mixed;
+        settled = !settled || is_earlier_baseline(row, settled) ? row : settled;
+    }
+    if (!is_mixed)
+        return false;
+    for (struct suite_row *row = suite->rows; row < end; row++)
+        *row = (struct suite_row){.implementation = row->implementation,
+                                  .cells = row->cells,
+                                  .over = row->over,
+                                  .processors = row->processors};
+    suite->settled_baseline = settled;
+    suite->baseline = settled->implementation;
+    suite->has_chosen_baseline = false;
+    suite->added_count = 0;
+    return true;
 }
 
 struct ratio suite_speedup(const struct suite_row *row)

@@ -2,7 +2,8 @@
  * the tuning parameters that they share.
  *
  * Which those are is known only after the last experiment. So each is seen twice, first by
- * suite_enrol and then, in the same order, by suite_add, and none needs to stay in memory. */
+ * suite_enrol and then, in the same order, by suite_add, and none needs to stay in memory. If their
+ * baselines then turn out to differ, suite_settle_baseline picks one, and they are added again. */
 #ifndef ANALYSIS_SUITE_H
 #define ANALYSIS_SUITE_H
 
@@ -16,6 +17,9 @@ struct suite_row {
     size_t experiments; /* that have a speedup for it on every problem */
     const char *reason; /* why some experiment has not, or NULL */
     size_t last_member; /* that has any case of it, from 1 */
+    size_t baseline_of; /* the first member whose baseline it is, from 1; else 0 */
+    const char **over;  /* the implementation and shared values of its baseline, or NULLs so far */
+    bool is_mixed;      /* its speedups are over different baselines */
     struct geometric_mean mean;
 };
 
@@ -24,7 +28,9 @@ struct suite {
     const char *name;
     const char **members; /* the experiments' names */
     size_t member_count, added_count;
-    const char *baseline; /* NULL if the experiments differ */
+    const char *baseline;                     /* its implementation */
+    const struct suite_row *settled_baseline; /* NULL while each experiment's own serves */
+    bool has_chosen_baseline; /* some problem had several that would do, and the fastest counted */
 
     struct columns shared;   /* only parameters */
     struct catalogue chosen; /* swept tuning parameters that are not shared */
@@ -39,6 +45,10 @@ bool suite_enrol(struct suite *suite, const struct experiment *experiment,
                  struct speedup_error *error);
 bool suite_add(struct suite *suite, const struct experiment *experiment,
                struct speedup_error *error);
+
+/* After the last suite_add. If a mean mixes baselines, it makes one row the baseline of all,
+ * empties the means, and returns true. */
+bool suite_settle_baseline(struct suite *suite);
 
 /* NaN where the row has a reason. */
 struct ratio suite_speedup(const struct suite_row *row);

@@ -53,19 +53,53 @@ static struct estimate estimate_of(const struct suite_row *row)
     return (struct estimate){speedup.value, speedup.value / factor, speedup.value * factor};
 }
 
+/* The value of a shared parameter in the rows that are baselines; NULL if they differ in it. */
+static const char *baseline_cell(const struct suite *suite, size_t parameter)
+{
+    const char *common = NULL;
+    for (const struct suite_row *row = suite->rows; row < suite->rows + suite->row_count; row++) {
+        if (!row->baseline_of || row->reason)
+            continue;
+        if (common && strcmp(common, row->cells[parameter]) != 0)
+            return NULL;
+        common = row->cells[parameter];
+    }
+    return common ? common : "";
+}
+
+/* "openmp, threads 1 with the same tile" */
+static void add_baseline(struct buffer *text, const struct suite *suite)
+{
+    struct dimensions differing = {0};
+    buffer_add(text, suite->baseline);
+    for (size_t i = 0; i < suite->shared.parameter_count; i++) {
+        const char *cell = baseline_cell(suite, i);
+        if (!cell)
+            dimensions_add(&differing, DIMENSION_FIRST_PARAMETER + (int)i);
+        else if (*cell)
+            buffer_format(text, ", %s %s", suite->shared.parameters[i].name, cell);
+    }
+    wording_same(text, &suite->shared, differing);
+}
+
 static void add_definition(struct buffer *text, const struct suite *suite)
 {
     wording_separate(text, " ");
+    buffer_add(text, "Speedup is over ");
+    add_baseline(text, suite);
     buffer_format(text,
-                  "Speedup is over %s: the geometric mean, over %zu experiment%s, of each one's "
-                  "geometric mean over its problems.",
-                  suite->baseline ? suite->baseline : "each experiment's own baseline",
+                  ": the geometric mean, over %zu experiment%s, of each one's geometric mean over "
+                  "its problems.",
                   suite->member_count, suite->member_count == 1 ? "" : "s");
+    if (suite->settled_baseline)
+        buffer_add(text, " The experiments' own baselines differ, so this one serves for all.");
     for (size_t i = 0; i < suite->chosen.count; i++)
         buffer_format(text, "%s%s%s",
                       i == 0 ? " Each problem counts with its fastest choice of " : " and ",
                       (const char *)catalogue_key(&suite->chosen, i),
                       i + 1 == suite->chosen.count ? "." : "");
+    if (suite->has_chosen_baseline)
+        buffer_add(text, " Of several baselines, the fastest counts.");
 }
 
 static void add_columns(struct table *table, const struct suite *suite)
@@ -279,17 +313,20 @@ static void add_answer(const struct suite *suite, struct document *document)
             best = row;
     }
     struct buffer text = {0};
-    const char *baseline = suite->baseline ? suite->baseline : "the baselines";
     if (!best) {
         buffer_add(&text, "There is no mean speedup, as every row lacks a case.");
     } else if (height_of(best) > 1) {
-        buffer_format(&text, "The highest mean speedup over %s is ", baseline);
+        buffer_add(&text, "The highest mean speedup over ");
+        add_baseline(&text, suite);
+        buffer_add(&text, " is ");
         wording_estimate(&text, estimate_of(best), QUANTITY_RATIO);
         buffer_add(&text, ", by ");
         add_row_name(&text, suite, best);
         buffer_add_char(&text, '.');
     } else {
-        buffer_format(&text, "On the mean, nothing beats %s.", baseline);
+        buffer_add(&text, "On the mean, nothing beats ");
+        add_baseline(&text, suite);
+        buffer_add_char(&text, '.');
     }
     if (best && missing > 0)
         buffer_format(&text, " Rows without a mean, as they lack a case: %zu of %zu.", missing,
@@ -297,25 +334,34 @@ static void add_answer(const struct suite *suite, struct document *document)
     document_answer(document, &text, MEASURE_SPEEDUP);
 }
 
-static bool report_suite(struct suite *suite, const char *folder, const struct provenance *machine,
-                         struct document *document, struct speedup_error *error)
+static bool add_members(struct suite *suite, const char *folder, const struct provenance *machine,
+                        struct appearance *appearance, struct speedup_error *error)
 {
-    struct buffer text = {0};
-    struct appearance appearance = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < suite->member_count; i++) {
         struct stored_experiment stored;
         ok = stored_load(folder, suite->members[i], machine, &stored, error) &&
              suite_add(suite, &stored.experiment, error);
-        if (ok && appearance.width == 0)
-            appearance.width = stored.config.figure_width;
-        appearance.is_bare = appearance.is_bare || (ok && stored.config.bare);
+        if (ok && appearance->width == 0)
+            appearance->width = stored.config.figure_width;
+        appearance->is_bare = appearance->is_bare || (ok && stored.config.bare);
         stored_free(&stored);
+    }
+    return ok;
+}
+
+static bool report_suite(struct suite *suite, const char *folder, const struct provenance *machine,
+                         struct document *document, struct speedup_error *error)
+{
+    struct appearance appearance = {0};
+    if (!add_members(suite, folder, machine, &appearance, error) ||
+        (suite_settle_baseline(suite) && !add_members(suite, folder, machine, &appearance, error)))
+        return false;
+    struct buffer text = {0};
+    for (size_t i = 0; i < suite->member_count; i++)
         buffer_format(&text, "%s%s%s", i == 0 ? "Experiments: " : ", ", suite->members[i],
                       i + 1 == suite->member_count ? "." : "");
-    }
-    const char *lead = ok ? arena_take(&suite->arena, &text, error) : NULL;
-    buffer_free(&text);
+    const char *lead = arena_take(&suite->arena, &text, error);
     const char *name = lead ? arena_format(&suite->arena, error, "suite-%s", suite->name) : NULL;
     const char *title = name ? arena_format(&suite->arena, error, "Suite %s", suite->name) : NULL;
     if (!title)

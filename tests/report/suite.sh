@@ -104,6 +104,110 @@ test_a_parameter_of_one_experiment_counts_at_its_fastest() {
     grep -q 'fastest choice of blocks' r/suite-all.md
 }
 
+# The geometric mean of 101 / 89 and 101 / 89.
+test_the_best_case_is_over_the_best_baseline() {
+    expect 0 speedup run "$TEST_CASES/faults/suite-swept/c.yaml" --out r --set oversubscribe=true
+    near "$(cells r/suite-s.csv speedup | paste -sd,)" 1,1.134831
+    holds r/suite-s.md 'Of several baselines, the fastest counts.'
+
+    # A map, and the fewest threads, leave one baseline to choose from.
+    rm -r r
+    member a
+    echo 'baseline: {implementation: openmp, blocks: 2}' >>r/a/config.yaml
+    threads=1 blocks=1 steady openmp 4
+    threads=1 blocks=2 steady openmp 8
+    threads=2 blocks=2 steady openmp 5
+    steady cuda 2
+    member b
+    echo 'baseline: openmp' >>r/b/config.yaml
+    steady openmp 4
+    steady cuda 1
+    expect 0 speedup report r
+    near "$(cells r/suite-all.csv speedup | paste -sd,)" 1.414214,4
+}
+
+test_a_row_that_leaves_a_shared_parameter_open_is_over_its_best_baseline() {
+    member a
+    blocks=1 steady serial 8
+    blocks=2 steady serial 4
+    blocks=1 steady cuda 1
+    threads=2 steady openmp 2
+    expect 0 speedup report r
+    same "$(distinct r/suite-all.csv implementation,blocks,speedup)" \
+        'serial,1,1 serial,2,1 openmp,,2 cuda,1,8'
+    holds r/suite-all.md 'Speedup is over serial with the same blocks:'
+}
+
+test_weak_scaling_counts_with_its_highest_speedup() {
+    member a
+    printf 'scaling: weak\nbaseline: openmp\n' >>r/a/config.yaml
+    threads=1 steady openmp 4
+    threads=4 steady openmp 5
+    member b
+    echo 'baseline: openmp' >>r/b/config.yaml
+    steady openmp 4
+    expect 0 speedup report r
+    near "$(cells r/suite-all.csv speedup)" 1.788854
+}
+
+test_experiments_that_list_another_implementation_first_share_a_baseline() {
+    expect 0 speedup run "$TEST_CASES/faults/suite-baselines/c.yaml" --out r
+    same "$(distinct r/suite-k.csv implementation,experiments,speedup)" 'serial/old,2,1 serial/new,2,4'
+    same "$(distinct r/q/summary.csv implementation,speedup)" 'serial/new,1 serial/old,0.25'
+    holds r/index.html 'The highest mean speedup over serial/old is 4.00'
+}
+
+test_baseline_maps_that_differ_give_way_to_the_first() {
+    local pick
+    for pick in a:2 b:1; do
+        member "${pick%:*}"
+        echo "baseline: {blocks: ${pick#*:}}" >>"r/${pick%:*}/config.yaml"
+        blocks=1 steady serial 2
+        blocks=2 steady serial 8
+    done
+    expect 0 speedup report r
+    same "$(distinct r/suite-all.csv blocks,speedup)" '1,4 2,1'
+    holds r/suite-all.md 'Speedup is over serial, blocks 2:' 'own baselines differ'
+}
+
+test_the_baseline_is_one_that_every_experiment_has() {
+    member a
+    echo 'baseline: openmp' >>r/a/config.yaml
+    threads=1 steady openmp 16
+    threads=2 steady openmp 8
+    threads=4 steady openmp 4
+    member b
+    echo 'baseline: openmp' >>r/b/config.yaml
+    threads=2 steady openmp 8
+    threads=4 steady openmp 4
+    expect 0 speedup report r
+    same "$(distinct r/suite-all.csv threads,speedup,reason)" '1,,b: no such case 2,1, 4,2,'
+
+    # Now neither has the other's.
+    threads=4 steady openmp/x 1
+    samples=r/a/samples.csv
+    threads=4 steady openmp/x 1
+    sed -i '/,openmp,10,10,2,/d' r/a/samples.csv
+    expect 0 speedup report r
+    same "$(distinct r/suite-all.csv implementation,speedup threads=4)" 'openmp,1 openmp/x,4'
+}
+
+test_a_baseline_that_is_tuned_in_only_one_experiment_is_still_the_same() {
+    member a
+    blocks=1 steady serial 8
+    blocks=2 steady serial 2
+    blocks=1 steady cuda 1
+    blocks=2 steady cuda 1
+    steady openmp 1
+    member b
+    steady serial 2
+    steady openmp 1
+    blocks=1 steady cuda 1
+    blocks=2 steady cuda 1
+    expect 0 speedup report r
+    same "$(distinct r/suite-all.csv implementation,speedup reason=)" 'openmp,2 cuda,4 cuda,2'
+}
+
 test_the_figure_keeps_the_highest_rows() {
     member a
     steady serial 60
