@@ -215,4 +215,66 @@ END
     same "$(curve run/e/figures/f.dat serial/paper)" '5.76:10000 66.24:10000'
 }
 
+off_axis='Not drawn, as a logarithmic axis has no place for 0 or less:'
+
+test_a_zero_along_a_logarithmic_x_is_named() {
+    expect 0 speedup run "$TEST_CASES/faults/log-zero/c.yaml" --out run --set figure_width=20in --no-report
+    without_gnuplot
+    same "$(curve run/e/figures/f.dat serial)" '1:1.5e-06 64:1.5e-06 4096:1.5e-06 1048576:0.0001295'
+    holds run/e/figures/f.gp "$off_axis serial (bytes 0)."
+}
+
+# A result of 0, -3 or more, by size and blocks.
+signed_run() {
+    new_run run
+    size=1 blocks=1 answer=0 steady serial/a 1
+    size=2 blocks=1 answer=10 steady serial/a 1
+    size=1 blocks=2 answer=100 steady serial/a 1
+    size=2 blocks=2 answer=1000 steady serial/a 1
+    size=1 answer=-3 steady serial/b 1
+    size=2 answer=5 steady serial/b 1
+}
+
+test_values_of_zero_or_less_along_a_logarithmic_y_are_named() {
+    signed_run
+    configure run <<'END'
+figure_width: 20in
+figures:
+  - {name: lines, x: size, y: answer, series: blocks, log: y}
+  - {name: bars, type: bars, x: size, y: answer, log: y, where: {blocks: 1}}
+  - {name: level, x: blocks, y: answer, log: y, where: {size: 1}}
+  - {name: nothing, x: size, y: answer, log: y, where: {size: 1, blocks: 1}}
+  - {name: default, x: size, y: answer, series: blocks}
+END
+    without_gnuplot
+    holds run/e/figures/lines.gp "$off_axis serial/a (blocks 1, size 1), serial/b (size 1)."
+    holds run/e/figures/bars.gp "$off_axis serial/a (size 1), serial/b (size 1)." '("1" 0, "2" 1)'
+    holds run/e/figures/level.gp "$off_axis serial/a (blocks 1), serial/b."
+    says 'Figure nothing is not drawn: its points are at 0 or less'
+    same "$(curve run/e/figures/default.dat serial/b)" '1:-3 2:5'
+    holds run/e/figures/default.gp 'unset logscale y'
+    needs gnuplot
+    expect 0 speedup report run
+    written run/e/figures/{lines,bars,level}.svg
+}
+
+test_a_zero_counts_in_a_pool_on_a_logarithmic_axis() {
+    signed_run
+    configure run <<<'figures: [{name: f, x: blocks, y: answer, pool: size, log: y}]'
+    without_gnuplot
+    same "$(curve run/e/figures/f.dat serial/a)" '1:5 2:550'
+}
+
+test_a_heat_map_with_logarithmic_colours_keeps_its_zero() {
+    signed_run
+    configure run <<<'figures: [{name: f, type: heatmap, x: size, series: blocks, y: answer, log: y, width: 20in}]'
+    without_gnuplot
+    same "$(heat run/e/figures/f.dat serial/a 1)" '0 10'
+    holds run/e/figures/f.dat '"0" "0"'
+    holds run/e/figures/f.gp 'Cells of 0 or less have the lowest colour' 'log(value / 1.00000000e+01)'
+    needs gnuplot
+    expect 0 speedup report run
+    written run/e/figures/f.svg
+}
+
 run_tests

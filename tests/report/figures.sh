@@ -78,7 +78,7 @@ test_results_of_any_size_get_a_finite_axis() {
     size=20 answer=1e300 steady serial/paper 1
     configure run <<<'figures: [{name: y, x: size, y: answer}, {name: x, x: answer, y: seconds, pool: size, log: x}]'
     expect 0 timeout 60 env PATH=/nonexistent "$SPEEDUP" report run
-    holds run/e/figures/y.gp 'yrange [1e-106:1e+106]'
+    holds run/e/figures/y.gp 'yrange [1e-106:1e+106]' 'Points beyond 1e100'
     holds run/e/figures/x.gp 'xrange [1e-108:1e+108]'
 }
 

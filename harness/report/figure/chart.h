@@ -81,6 +81,7 @@ struct chart {
     bool colours_details;       /* and dashes give the implementation; else the other way round */
     bool names_implementations; /* x does, so the legend need not */
     double bar_width;
+    struct selection off_log_axis; /* the cases of points at 0 or less, which cannot be drawn */
 
     struct heat_cell *cells;
     size_t cell_count;

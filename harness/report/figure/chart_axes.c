@@ -130,24 +130,15 @@ void chart_fit_y(struct chart *chart, const struct figure_request *request)
     }
 }
 
-static bool spread_categories(struct chart *chart, struct arena *arena, bool are_numbers,
-                              struct speedup_error *error)
+static void spread_categories(struct chart *chart)
 {
-    const char **names = arena_array(arena, AXIS_MAX_NAMES, sizeof *names, error);
-    if (!names)
-        return false;
     struct curve *end = chart->curves + chart->curve_count;
     size_t sharing[CHART_MAX_PANELS][AXIS_MAX_NAMES] = {{0}};
     size_t placed[CHART_MAX_PANELS][AXIS_MAX_NAMES] = {{0}};
-    size_t count = 0;
     size_t most = 1;
-    for (size_t i = 0; i < AXIS_MAX_NAMES; i++)
-        names[i] = "";
     for (const struct curve *curve = chart->curves; curve < end; curve++) {
         for (size_t i = 0; !curve->is_level && i < curve->count; i++) {
             const size_t at = (size_t)curve->points[i].x;
-            names[at] = curve->points[i].name;
-            count = at >= count ? at + 1 : count;
             most = ++sharing[curve->panel][at] > most ? most + 1 : most;
         }
     }
@@ -169,8 +160,6 @@ static bool spread_categories(struct chart *chart, struct arena *arena, bool are
         seen[panel] += !curve->is_level;
     }
     chart->bar_width = fmin(step, WIDEST_BAR);
-    chart->x = axis_for_names(names, count, are_numbers);
-    return true;
 }
 
 /* As 8, 16, 32, 64 are. */
@@ -220,9 +209,8 @@ bool chart_add_axes(struct chart *chart, struct arena *arena, const struct chart
     const struct figure_request *request = source->request;
     chart->names_implementations = request->x == DIMENSION_IMPLEMENTATION;
     chart_fit_y(chart, request);
-    return chart->has_categories
-               ? spread_categories(chart, arena,
-                                   dimension_is_numeric(source->experiment->columns, request->x),
-                                   error)
-               : add_numeric_x(chart, arena, source, error);
+    if (!chart->has_categories)
+        return add_numeric_x(chart, arena, source, error);
+    spread_categories(chart);
+    return true;
 }

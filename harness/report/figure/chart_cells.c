@@ -48,8 +48,7 @@ static size_t place_in(const struct grid *grid, const struct groups *side, int d
 
 static bool has_value(const struct grid *grid, const struct summary *summary)
 {
-    const double value = measure_of(summary, grid->chart->measure, SPREAD_NONE).value;
-    return isfinite(value) && (value > 0 || !grid->source->request->log_y);
+    return isfinite(measure_of(summary, grid->chart->measure, SPREAD_NONE).value);
 }
 
 static void add_cell(const struct grid *grid, struct selection pool, enum cell_state state)
@@ -189,19 +188,24 @@ static void mark_best(struct chart *chart, size_t panel, const struct chart_sour
             best[i]->state = CELL_BEST;
 }
 
+/* Logarithmic colours span the values above 0, and the others take the lowest colour. */
 static void fit_colours(struct chart *chart, size_t panel, const struct figure_request *request)
 {
     double least = NAN;
+    double least_positive = NAN;
     double most = NAN;
     for (size_t i = 0; i < chart->cell_count; i++) {
+        const double value = chart->cells[i].y.value;
         if (chart->shares_y || chart->cells[i].panel == panel) {
-            least = fmin(least, chart->cells[i].y.value);
-            most = fmax(most, chart->cells[i].y.value);
+            least = fmin(least, value);
+            least_positive = fmin(least_positive, value > 0 ? value : NAN);
+            most = fmax(most, value);
         }
     }
     const bool is_log =
-        request->has_log ? request->log_y : least > 0 && most >= WIDE_COLOURS * least;
-    chart->panels[panel].y = axis_for_colours(least, most, is_log, chart->quantity);
+        request->has_log ? request->log_y && most > 0 : least > 0 && most >= WIDE_COLOURS * least;
+    chart->panels[panel].y =
+        axis_for_colours(is_log ? least_positive : least, most, is_log, chart->quantity);
 }
 
 bool chart_add_cells(struct chart *chart, struct arena *arena, const struct chart_source *source,

@@ -40,8 +40,7 @@ static bool is_drawn(const struct builder *builder, const struct summary *summar
         return false;
     if (request->omits_baseline && summary->baseline == summary)
         return false;
-    const double value = measure_of(summary, request->y, SPREAD_NONE).value;
-    return isfinite(value) && (value > 0 || !request->log_y);
+    return isfinite(measure_of(summary, request->y, SPREAD_NONE).value);
 }
 
 static const char *detail_of(const struct builder *builder, const struct summary *summary,
@@ -88,18 +87,22 @@ static double x_of(const struct builder *builder, const struct summary *summary)
     return x == DIMENSION_PROCESSORS && stored->backend->uses_gpu ? NAN : value;
 }
 
+static const char *category_of(const struct builder *builder, const struct summary *summary)
+{
+    const int x = builder->request->x;
+    return builder->request->type == FIGURE_BARS ? wording_value(builder->experiment, summary, x)
+                                                 : summary_cell(summary, x);
+}
+
 /* The x is NaN if the case has no place on the axis. */
 static struct point point_of(const struct builder *builder, struct selection pool)
 {
     const struct summary *summary = pool.items[0];
-    const int x = builder->request->x;
-    const struct dimensions along = dimensions_of(x);
+    const struct dimensions along = dimensions_of(builder->request->x);
     struct point point = {x_of(builder, summary), NULL, pool_estimate(builder->chart, pool)};
     if (!builder->chart->has_categories)
         return point;
-    const char *name = builder->request->type == FIGURE_BARS
-                           ? wording_value(builder->experiment, summary, x)
-                           : summary_cell(summary, x);
+    const char *name = category_of(builder, summary);
     point.x = NAN;
     for (size_t i = 0; i < builder->categories.count && *name; i++) {
         if (experiment_compare(builder->experiment, &along, builder->categories.items[i].items[0],
@@ -109,6 +112,23 @@ static struct point point_of(const struct builder *builder, struct selection poo
         }
     }
     return point;
+}
+
+static bool is_off_log_axis(const struct figure_request *request, const struct point *point)
+{
+    return (request->log_x && !point->name && point->x <= 0) ||
+           (request->log_y && point->y.value <= 0);
+}
+
+static bool leave_out(const struct builder *builder, const struct summary *summary,
+                      struct speedup_error *error)
+{
+    struct selection *left_out = &builder->chart->off_log_axis;
+    left_out->items = arena_grow(builder->arena, left_out->items, left_out->count,
+                                 sizeof *left_out->items, error);
+    if (left_out->items)
+        left_out->items[left_out->count++] = summary;
+    return left_out->items != NULL;
 }
 
 static bool keep_curve(const struct builder *builder, const struct curve *curve,
@@ -203,8 +223,11 @@ static bool add_curve(const struct builder *builder, struct selection cases, siz
     level.points += pools.count;
     for (size_t i = 0; i < pools.count; i++) {
         const struct point point = point_of(builder, pools.items[i]);
-        if (request->log_x && !point.name && point.x <= 0)
+        if (is_off_log_axis(request, &point)) {
+            if (!leave_out(builder, pools.items[i].items[0], error))
+                return false;
             continue;
+        }
         if (isnan(point.x)) {
             level.points[0] = point;
             level.count = 1;
@@ -284,7 +307,30 @@ static bool explain_if_empty(const struct builder *builder, struct selection cas
     for (size_t i = 0; i < chart->curve_count; i++)
         if (!chart->curves[i].is_level)
             return true;
-    return chart_explain_absence(chart, builder->arena, cases, error);
+    if (chart->off_log_axis.count == 0)
+        return chart_explain_absence(chart, builder->arena, cases, error);
+    chart->problem = "its points are at 0 or less, which a logarithmic axis cannot show; "
+                     "change `log`";
+    return true;
+}
+
+/* A category keeps its name even if none of its points is drawn. Those of levels sort last. */
+static bool name_categories(const struct builder *builder, struct speedup_error *error)
+{
+    const struct groups *categories = &builder->categories;
+    const char **names = arena_array(builder->arena, categories->count, sizeof *names, error);
+    if (!names)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < categories->count; i++) {
+        names[i] = "";
+        for (size_t j = 0; j < categories->items[i].count && !*names[i]; j++)
+            names[i] = category_of(builder, categories->items[i].items[j]);
+        count = *names[i] ? i + 1 : count;
+    }
+    builder->chart->x = axis_for_names(
+        names, count, dimension_is_numeric(builder->experiment->columns, builder->request->x));
+    return true;
 }
 
 bool chart_add_curves(struct chart *chart, struct arena *arena, const struct chart_source *source,
@@ -336,7 +382,8 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
     }
     if (builder.categories.count > AXIS_MAX_NAMES)
         chart->problem = "it would have more than 100 names along x; narrow it with `where`";
-    return add_panels(&builder, drawn, error) &&
+    return (!chart->has_categories || name_categories(&builder, error)) &&
+           add_panels(&builder, drawn, error) &&
            (chart->problem || explain_if_empty(&builder, cases, error));
 }
 

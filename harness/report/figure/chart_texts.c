@@ -6,6 +6,8 @@
 #include <ctype.h>
 #include <math.h>
 
+enum { MOST_POINTS_NAMED = 8 };
+
 struct noting {
     const struct chart_source *source;
     struct arena *arena;
@@ -86,6 +88,34 @@ static bool note_missing(const struct noting *noting, struct selection cases,
     return true;
 }
 
+static bool note_off_log_axis(const struct noting *noting, const struct chart *chart,
+                              struct speedup_error *error)
+{
+    const struct experiment *experiment = noting->source->experiment;
+    const struct figure_request *request = noting->source->request;
+    const struct dimensions implementation = dimensions_of(DIMENSION_IMPLEMENTATION);
+    struct dimensions places = request->series;
+    dimensions_add(&places, request->panels);
+    dimensions_add(&places, request->x);
+    struct groups points;
+    if (!experiment_group(experiment, noting->arena, chart->off_log_axis,
+                          dimensions_join(implementation, places), &points, error))
+        return false;
+    for (size_t i = 0; i < points.count && i < MOST_POINTS_NAMED; i++) {
+        const struct summary *summary = points.items[i].items[0];
+        buffer_add(noting->notes,
+                   i == 0 ? " Not drawn, as a logarithmic axis has no place for 0 or less: "
+                          : ", ");
+        buffer_add(noting->notes, summary->stored->implementation);
+        wording_aside(noting->notes, experiment, summary,
+                      dimensions_without(places, implementation));
+    }
+    if (points.count > MOST_POINTS_NAMED)
+        buffer_format(noting->notes, " and %zu more", points.count - MOST_POINTS_NAMED);
+    buffer_add(noting->notes, points.count > 0 ? "." : "");
+    return true;
+}
+
 static void note_spread(struct buffer *notes, const struct chart *chart, struct selection cases)
 {
     size_t fewest = SIZE_MAX;
@@ -111,6 +141,31 @@ static void note_spread(struct buffer *notes, const struct chart *chart, struct 
     buffer_add_char(notes, '.');
 }
 
+static bool is_outside(const struct axis *axis, double value)
+{
+    return value < axis->minimum || value > axis->maximum;
+}
+
+static bool has_point_outside(const struct chart *chart)
+{
+    for (const struct curve *curve = chart->curves; curve < chart->curves + chart->curve_count;
+         curve++)
+        for (size_t i = 0; !curve->beyond && i < curve->count; i++)
+            if (is_outside(&chart->x, curve->points[i].x) ||
+                is_outside(&chart->panels[curve->panel].y, curve->points[i].y.value))
+                return true;
+    return false;
+}
+
+static bool has_cell_below_colours(const struct chart *chart)
+{
+    for (const struct heat_cell *cell = chart->cells; cell < chart->cells + chart->cell_count;
+         cell++)
+        if (cell->y.value <= 0 && chart->panels[cell->panel].y.is_log)
+            return true;
+    return false;
+}
+
 void chart_note_marks(const struct chart *chart, struct buffer *notes)
 {
     bool has_arrows = false;
@@ -124,6 +179,10 @@ void chart_note_marks(const struct chart *chart, struct buffer *notes)
         buffer_add(notes, " An arrow stands for an error bar that goes on beyond the axis.");
     if (has_break)
         buffer_add(notes, " Lines beyond the break in the axis are not to scale.");
+    if (has_point_outside(chart))
+        buffer_add(notes, " Points beyond 1e100 or below 1e-100 lie outside the frame.");
+    if (has_cell_below_colours(chart))
+        buffer_add(notes, " Cells of 0 or less have the lowest colour of the logarithmic scale.");
     if (chart_has_cell(chart, SIZE_MAX, CELL_BEST))
         buffer_add(notes, " A frame marks the best mean for a problem.");
     if (chart_has_cell(chart, SIZE_MAX, CELL_FAILED))
@@ -175,7 +234,7 @@ static bool add_notes(const struct noting *noting, const struct chart *chart,
     wording_best(notes, experiment, request->common.best);
     const struct summary **room = arena_array(noting->arena, 2 * cases.count, sizeof *room, error);
     if (!room || !note_flags(noting, cases, room, error) ||
-        !note_missing(noting, cases, room, error))
+        !note_missing(noting, cases, room, error) || !note_off_log_axis(noting, chart, error))
         return false;
     if (*noting->source->label)
         buffer_format(notes, "\nMeasured on %s.", noting->source->label);

@@ -41,8 +41,8 @@ static void add_colours(const struct script *script, size_t number)
     const struct axis *scale = &script->chart->panels[number].y;
     struct buffer *text = script->text;
     if (scale->is_log)
-        buffer_format(text, "    shade(value) = log(value / %.8e) / %.8e\n", scale->minimum,
-                      log(scale->maximum / scale->minimum));
+        buffer_format(text, "    shade(value) = value > 0 ? log(value / %.8e) / %.8e : 0\n",
+                      scale->minimum, log(scale->maximum / scale->minimum));
     else
         buffer_format(text, "    shade(value) = (value - %.14e) / %.8e\n", scale->minimum,
                       scale->maximum - scale->minimum);

@@ -9,7 +9,8 @@ enum { FEWEST_DIGITS = 2, USUAL_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 }
 static struct unit fitting_unit(double value, const struct unit *units, size_t count)
 {
     size_t i = 0;
-    while (i + 1 < count && value != 0 && fabs(value) < 0.9995 * units[i].size)
+    value = value == 0 ? 1 : value; /* which takes no prefix */
+    while (i + 1 < count && fabs(value) < 0.9995 * units[i].size)
         i++;
     return units[i];
 }
