@@ -2,136 +2,19 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "config/expression_text.h"
+#include "config/expression_tree.h"
 
-#include <ctype.h>
-#include <fenv.h>
 #include <inttypes.h>
-#include <lauxlib.h>
-#include <lua.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { UNDEFINED_ARITHMETIC = FE_DIVBYZERO | FE_INVALID, LONGEST_TEXT = 1 << 16 };
+enum { LONGEST_TEXT = 1 << 16 };
 
-static void *allocate(void *context, void *memory, size_t old_size, size_t size)
-{
-    struct evaluator *evaluator = context;
-    const size_t others = evaluator->bytes - (memory ? old_size : 0);
-    if (size == 0) {
-        free(memory);
-        evaluator->bytes = others;
-        return NULL;
-    }
-    void *moved = size <= EXPRESSION_MAX_BYTES - others ? realloc(memory, size) : NULL;
-    if (moved)
-        evaluator->bytes = others + size;
-    return moved;
-}
-
-static void push_number(lua_State *lua, double value)
-{
-    if (value == floor(value) && fabs(value) < 0x1p63)
-        lua_pushinteger(lua, (lua_Integer)value);
-    else
-        lua_pushnumber(lua, value);
-}
-
-static int pick(lua_State *lua, bool takes_larger)
-{
-    int best = 1;
-    (void)luaL_checknumber(lua, 1);
-    for (int i = 2; i <= lua_gettop(lua); i++) {
-        (void)luaL_checknumber(lua, i);
-        if (lua_compare(lua, takes_larger ? best : i, takes_larger ? i : best, LUA_OPLT))
-            best = i;
-    }
-    lua_pushvalue(lua, best);
-    return 1;
-}
-
-/* Its upvalue is its place in EXPRESSION_FUNCTIONS. */
-static int call_function(lua_State *lua)
-{
-    static double (*const of_one[])(double) = {NULL, NULL, floor, ceil, fabs, sqrt, log2, round};
-    const lua_Integer which = lua_tointeger(lua, lua_upvalueindex(1));
-    if (!of_one[which])
-        return pick(lua, which == 1);
-    luaL_argcheck(lua, lua_gettop(lua) <= 1, 2, "it takes one number");
-    push_number(lua, of_one[which](luaL_checknumber(lua, 1)));
-    return 1;
-}
-
-/* Whatever may allocate runs under lua_pcall, since Lua reports failure by a long jump. */
-struct compilation {
-    const struct buffer *source;
-    int function;
+struct evaluation_context {
+    const struct operand *values;
+    struct arena scratch;
+    struct speedup_error *error;
 };
-
-static int compile(lua_State *lua)
-{
-    static const char *const functions[] = {EXPRESSION_FUNCTIONS};
-    struct compilation *compilation = lua_touserdata(lua, 1);
-    for (size_t i = 0; i < SPEEDUP_COUNT(functions); i++) {
-        lua_pushinteger(lua, (lua_Integer)i);
-        lua_pushcclosure(lua, call_function, 1);
-        lua_setglobal(lua, functions[i]);
-    }
-    if (luaL_loadbufferx(lua, compilation->source->data, compilation->source->length, "=", "t") !=
-        LUA_OK)
-        return lua_error(lua);
-    compilation->function = luaL_ref(lua, LUA_REGISTRYINDEX);
-    return 0;
-}
-
-/* Lua's message, without its own place, and with the user's names for ours. */
-static bool fail_in_lua(lua_State *lua, const char *const *names, parameter_set used,
-                        struct speedup_error *error)
-{
-    const char *message = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "it failed";
-    if (message[0] == ':' && strstr(message, ": "))
-        message = strstr(message, ": ") + 2;
-    *error = (struct speedup_error){0};
-    for (; *message; message++) {
-        char *end = NULL;
-        const bool is_ours =
-            message[0] == '\'' && message[1] == 'p' && isdigit((unsigned char)message[2]);
-        const size_t parameter = is_ours ? strtoul(message + 2, &end, 10) : SPEEDUP_MAX_PARAMETERS;
-        if (parameter < SPEEDUP_MAX_PARAMETERS && used & parameter_bit(parameter)) {
-            error_append(error, "'%s", names[parameter]);
-            message = end - 1;
-        } else {
-            error_append(error, "%c", *message);
-        }
-    }
-    lua_settop(lua, 0);
-    return false;
-}
-
-static bool load(struct evaluator *evaluator, const char *const *names, const struct buffer *body,
-                 struct expression *expression, struct speedup_error *error)
-{
-    struct buffer source = {0};
-    buffer_add(&source, "local _");
-    for (size_t p = 0; p < SPEEDUP_MAX_PARAMETERS; p++)
-        if (expression->names & parameter_bit(p))
-            buffer_format(&source, ", p%zu", p);
-    buffer_format(&source, " = 0, ... return (%s)", buffer_text(body));
-    if (!evaluator->lua)
-        evaluator->lua = lua_newstate(allocate, evaluator);
-    struct compilation compilation = {&source, LUA_NOREF};
-    lua_State *lua = evaluator->lua;
-    bool ok = (lua || FAIL_NO_MEMORY(error)) && buffer_check(&source, error);
-    if (ok) {
-        lua_pushcfunction(lua, compile);
-        lua_pushlightuserdata(lua, &compilation);
-        ok = lua_pcall(lua, 1, 0, 0) == LUA_OK || fail_in_lua(lua, names, expression->names, error);
-    }
-    expression->function = compilation.function;
-    buffer_free(&source);
-    return ok;
-}
 
 bool expression_compile(struct evaluator *evaluator, const struct node *node, const char *key,
                         const char *const *names, size_t count, struct expression *expression,
@@ -144,65 +27,240 @@ bool expression_compile(struct evaluator *evaluator, const struct node *node, co
     if (strlen(text) > LONGEST_EXPRESSION)
         return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
                          LONGEST_EXPRESSION);
-    struct buffer body = {0};
-    const bool ok = expression_translate(text, names, count, &expression->names, &body, error) &&
-                    load(evaluator, names, &body, expression, error);
-    buffer_free(&body);
+    const bool ok = expression_parse(&evaluator->terms, text, names, count, &expression->root,
+                                     &expression->names, error);
     if (!ok)
         error_prefix(error, "%s '%.200s': ", key, text);
     return ok || NODE_BLAME(node, error);
 }
 
-struct evaluation {
-    const struct expression *expression;
-    const struct operand *values;
-};
-
-static int evaluate(lua_State *lua)
+static struct datum datum_of(const struct operand *operand)
 {
-    const struct evaluation *evaluation = lua_touserdata(lua, 1);
-    luaL_checkstack(lua, SPEEDUP_MAX_PARAMETERS + 1, NULL);
-    (void)lua_rawgeti(lua, LUA_REGISTRYINDEX, evaluation->expression->function);
-    int count = 0;
-    for (parameter_set left = evaluation->expression->names; left; left &= left - 1, count++) {
-        const struct operand *value = &evaluation->values[__builtin_ctz(left)];
-        if (value->type == SPEEDUP_INTEGER)
-            lua_pushinteger(lua, value->integer);
-        else if (value->type == SPEEDUP_REAL)
-            push_number(lua, value->real);
-        else if (value->type == SPEEDUP_BOOLEAN)
-            lua_pushboolean(lua, value->integer != 0);
-        else
-            (void)lua_pushstring(lua, value->text);
-    }
-    lua_call(lua, count, 1);
-    if (lua_type(lua, -1) == LUA_TNUMBER && !lua_isinteger(lua, -1))
-        push_number(lua, lua_tonumber(lua, -1));
-    return 1;
+    struct datum datum = {DATUM_NUMBER, .text = operand->text};
+    if (operand->type == SPEEDUP_INTEGER)
+        datum.number = quantity_of_integer(operand->integer);
+    else if (operand->type == SPEEDUP_BOOLEAN)
+        datum = (struct datum){DATUM_BOOLEAN, .is_true = operand->integer != 0};
+    else if (operand->type != SPEEDUP_REAL)
+        datum.type = DATUM_TEXT;
+    else if (!operand->text || !quantity_parse(operand->text, &datum.number))
+        datum.number = quantity_of_double(operand->real);
+    return datum;
 }
 
-static bool take_result(struct evaluator *evaluator, struct operand *result,
-                        struct speedup_error *error)
+static bool is_padded(const struct datum *datum)
 {
-    lua_State *lua = evaluator->lua;
-    size_t length = 0;
-    switch (lua_type(lua, -1)) {
-    case LUA_TBOOLEAN:
-        *result = (struct operand){SPEEDUP_BOOLEAN, .integer = lua_toboolean(lua, -1)};
+    return datum->text && number_is_padded(datum->text);
+}
+
+/* A number keeps its spelling only where that tells it from an equal one. */
+static struct operand operand_of(const struct datum *datum)
+{
+    const struct quantity *number = &datum->number;
+    const char *spelling = is_padded(datum) ? datum->text : NULL;
+    if (datum->type == DATUM_TEXT)
+        return (struct operand){SPEEDUP_TEXT, .text = datum->text};
+    if (datum->type == DATUM_BOOLEAN)
+        return (struct operand){SPEEDUP_BOOLEAN, .integer = datum->is_true};
+    if (number->kind == QUANTITY_INTEGER)
+        return (struct operand){SPEEDUP_INTEGER, number->integer, (double)number->integer,
+                                spelling};
+    return (struct operand){SPEEDUP_REAL, 0, quantity_to_double(number), spelling};
+}
+
+/* What was written as 12.0 or 007 stays so, but 1e3 is written out. */
+static void add_spelling(const struct datum *datum, struct buffer *text)
+{
+    if (datum->text && datum->text[strspn(datum->text, "-.0123456789")] == '\0') {
+        buffer_add(text, datum->text);
+        return;
+    }
+    const struct operand operand = operand_of(datum);
+    operand_format(&operand, text);
+}
+
+static bool require_digits(const struct datum *datum, struct speedup_error *error)
+{
+    return datum->type != DATUM_NUMBER || datum->number.kind != QUANTITY_HUGE ||
+           SPEEDUP_FAIL(error, "it is too large for a whole number, which has at most 64 bits");
+}
+
+/* Fails with "'+' needs a number, not 'gcc'". */
+static bool require_type(const struct term *term, const struct datum *datum, enum datum_type type,
+                         struct speedup_error *error)
+{
+    static const char *const phrases[] = {"a number", "true or false", "a text"};
+    if (datum->type == type)
         return true;
-    case LUA_TNUMBER:
-        *result = (struct operand){lua_isinteger(lua, -1) ? SPEEDUP_INTEGER : SPEEDUP_REAL,
-                                   lua_tointeger(lua, -1), lua_tonumber(lua, -1), NULL};
-        return isfinite(result->real) || SPEEDUP_FAIL(error, "it is too large for a number");
-    case LUA_TSTRING:
-        *result = (struct operand){SPEEDUP_TEXT, .text = lua_tolstring(lua, -1, &length)};
-        if (length > LONGEST_TEXT || strlen(result->text) < length)
-            return SPEEDUP_FAIL(error, "a text must have at most %d bytes, and no NUL",
-                                LONGEST_TEXT);
-        result->text = catalogue_intern(&evaluator->texts, result->text, error);
-        return result->text != NULL;
+    struct buffer found = {0};
+    add_spelling(datum, &found);
+    speedup_set_error(error, NULL, false, "'%s' needs %s, not %s'%.80s'%s", term->operation->name,
+                      phrases[type], datum->type == DATUM_TEXT ? "the text " : "",
+                      buffer_text(&found),
+                      type == DATUM_BOOLEAN ? "; compare it, as in 'n != 0 and x or y'" : "");
+    buffer_free(&found);
+    return false;
+}
+
+static int sign_of(int order)
+{
+    return (order > 0) - (order < 0);
+}
+
+/* As 3.10 has, but not 0.50 or 007. */
+static bool has_version_zero(const struct datum *datum)
+{
+    return is_padded(datum) && *datum->text != '0';
+}
+
+static bool compare_numbers(const struct term *term, const struct datum *a, const struct datum *b,
+                            int *order, struct speedup_error *error)
+{
+    if (!require_type(term, a, DATUM_NUMBER, error) ||
+        !require_type(term, b, DATUM_NUMBER, error) ||
+        !quantity_compare(&a->number, &b->number, order, error))
+        return false;
+    if (!a->text || !b->text || !strchr(a->text, '.') || !strchr(b->text, '.') ||
+        !(has_version_zero(a) || has_version_zero(b)))
+        return true;
+    const int as_versions = sign_of(strverscmp(a->text, b->text));
+    return (term->kind == TERM_EQUALITY ? !as_versions == !*order : as_versions == *order) ||
+           SPEEDUP_FAIL(error,
+                        "%s and %s compare otherwise as versions than as numbers; put versions in "
+                        "quotes, and write numbers without a last zero",
+                        a->text, b->text);
+}
+
+/* Whether a text spells a number or a truth value. */
+static bool spells(const char *text, const struct datum *other, bool *is_same,
+                   struct speedup_error *error)
+{
+    static const char *const words[][3] = {{"false", "no", "off"}, {"true", "yes", "on"}};
+    *is_same = other->text && strcmp(text, other->text) == 0;
+    for (size_t i = 0; other->type == DATUM_BOOLEAN && i < SPEEDUP_COUNT(words[0]); i++)
+        *is_same |= strcasecmp(text, words[other->is_true][i]) == 0;
+    struct quantity number;
+    int order = 0;
+    if (*is_same || other->type != DATUM_NUMBER || is_padded(other) || number_is_padded(text) ||
+        !quantity_parse(text, &number))
+        return true;
+    const bool ok = quantity_compare(&number, &other->number, &order, error);
+    *is_same = order == 0;
+    return ok;
+}
+
+static bool compare(const struct term *term, const struct datum *a, const struct datum *b,
+                    int *order, struct speedup_error *error)
+{
+    const bool is_equality = term->kind == TERM_EQUALITY;
+    if (is_equality && (a->type == DATUM_TEXT || b->type == DATUM_TEXT)) {
+        bool is_same = false;
+        const bool ok = a->type == DATUM_TEXT ? spells(a->text, b, &is_same, error)
+                                              : spells(b->text, a, &is_same, error);
+        *order = !is_same;
+        return ok;
+    }
+    if (is_equality && a->type == DATUM_BOOLEAN && b->type == DATUM_BOOLEAN)
+        *order = a->is_true != b->is_true;
+    else if (a->type == DATUM_TEXT && b->type == DATUM_TEXT)
+        *order = sign_of(strverscmp(a->text, b->text));
+    else
+        return compare_numbers(term, a, b, order, error);
+    return true;
+}
+
+static bool join(struct evaluation_context *context, struct datum *left, const struct datum *right)
+{
+    if ((!left->text && !require_digits(left, context->error)) ||
+        (!right->text && !require_digits(right, context->error)))
+        return false;
+    struct buffer text = {0};
+    add_spelling(left, &text);
+    add_spelling(right, &text);
+    const size_t length = text.length;
+    *left =
+        (struct datum){DATUM_TEXT, .text = arena_take(&context->scratch, &text, context->error)};
+    return left->text &&
+           (length <= LONGEST_TEXT ||
+            SPEEDUP_FAIL(context->error, "a text must have at most %d bytes", LONGEST_TEXT));
+}
+
+/* Leaves the result in *left. */
+static bool combine(struct evaluation_context *context, const struct term *term, struct datum *left,
+                    const struct datum *right)
+{
+    struct speedup_error *error = context->error;
+    if (term->kind == TERM_JOIN)
+        return join(context, left, right);
+    if (term->kind == TERM_NOT) {
+        const bool ok = require_type(term, left, DATUM_BOOLEAN, error);
+        left->is_true = !left->is_true;
+        return ok;
+    }
+    if (term->kind == TERM_ARITHMETIC) {
+        if (!require_type(term, left, DATUM_NUMBER, error) ||
+            !require_type(term, right, DATUM_NUMBER, error))
+            return false;
+        left->text = NULL;
+        return term->operation->arithmetic(&left->number, &right->number, error);
+    }
+    int order = 0;
+    if (!compare(term, left, right, &order, error))
+        return false;
+    const bool holds = (term->operation->holds >> (order + 1) & 1) != 0;
+    if (term->kind != TERM_EXTREME)
+        *left = (struct datum){DATUM_BOOLEAN, .is_true = holds};
+    else if (!holds)
+        *left = *right;
+    return true;
+}
+
+static bool evaluate(struct evaluation_context *context, const struct term *term,
+                     bool has_alternative, struct datum *result);
+
+/* `and` and `or` take true or false, except for x and y in `condition and x or y`. So `and` may
+ * give another value only if it has that alternative. */
+static bool evaluate_and(struct evaluation_context *context, const struct term *term,
+                         bool has_alternative, struct datum *result)
+{
+    if (!evaluate(context, term->left, false, result) ||
+        !require_type(term, result, DATUM_BOOLEAN, context->error))
+        return false;
+    return !result->is_true ||
+           (evaluate(context, term->right, has_alternative, result) &&
+            (has_alternative || require_type(term, result, DATUM_BOOLEAN, context->error)));
+}
+
+static bool evaluate_or(struct evaluation_context *context, const struct term *term,
+                        bool has_alternative, struct datum *result)
+{
+    const bool may_choose = term->left->kind == TERM_AND || term->left->kind == TERM_OR;
+    if (!evaluate(context, term->left, true, result) ||
+        (result->type == DATUM_BOOLEAN && !result->is_true &&
+         !evaluate(context, term->right, has_alternative, result)))
+        return false;
+    return may_choose || require_type(term, result, DATUM_BOOLEAN, context->error);
+}
+
+static bool evaluate(struct evaluation_context *context, const struct term *term,
+                     bool has_alternative, struct datum *result)
+{
+    struct datum right = {DATUM_NUMBER};
+    switch (term->kind) {
+    case TERM_LITERAL:
+        *result = term->literal;
+        return true;
+    case TERM_PARAMETER:
+        *result = datum_of(&context->values[term->parameter]);
+        return true;
+    case TERM_AND:
+        return evaluate_and(context, term, has_alternative, result);
+    case TERM_OR:
+        return evaluate_or(context, term, has_alternative, result);
     default:
-        return SPEEDUP_FAIL(error, "it has no value");
+        return evaluate(context, term->left, false, result) &&
+               (!term->right || evaluate(context, term->right, false, &right)) &&
+               combine(context, term, result, &right);
     }
 }
 
@@ -210,22 +268,16 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
                          const char *const *names, const struct operand *values,
                          struct operand *result, struct speedup_error *error)
 {
-    lua_State *lua = evaluator->lua;
-    struct evaluation evaluation = {expression, values};
-    /* Lua takes 1 / 0 for infinity, which a comparison would hide. The processor still notes it. */
-    if (fetestexcept(UNDEFINED_ARITHMETIC))
-        (void)feclearexcept(UNDEFINED_ARITHMETIC);
-    lua_pushcfunction(lua, evaluate);
-    lua_pushlightuserdata(lua, &evaluation);
-    const bool ok =
-        (lua_pcall(lua, 1, 1, 0) == LUA_OK || fail_in_lua(lua, names, expression->names, error)) &&
-        (!fetestexcept(UNDEFINED_ARITHMETIC) ||
-         SPEEDUP_FAIL(error,
-                      "it divides by zero, or takes a root or logarithm that does not exist")) &&
-        take_result(evaluator, result, error);
-    lua_settop(lua, 0);
-    if (!ok && (strstr(error->message, "divide by zero") || strstr(error->message, "'n%")))
-        speedup_set_error(error, NULL, false, "it divides by zero");
+    struct evaluation_context context = {values, .error = error};
+    struct datum datum;
+    bool ok = evaluate(&context, expression->root, false, &datum) && require_digits(&datum, error);
+    if (ok)
+        *result = operand_of(&datum);
+    if (ok && result->text) {
+        result->text = catalogue_intern(&evaluator->texts, result->text, error);
+        ok = result->text != NULL;
+    }
+    arena_free(&context.scratch);
     if (!ok)
         expression_blame(expression, names, values, error);
     return ok;
@@ -233,7 +285,9 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
 
 void operand_format(const struct operand *operand, struct buffer *text)
 {
-    if (operand->type == SPEEDUP_INTEGER)
+    if (operand->text && number_is_padded(operand->text))
+        buffer_add(text, operand->text);
+    else if (operand->type == SPEEDUP_INTEGER)
         buffer_format(text, "%" PRId64, operand->integer);
     else if (operand->type == SPEEDUP_REAL)
         buffer_add(text, number_exact(operand->real).text);
@@ -267,8 +321,7 @@ bool expression_mentions(const struct node *node, const char *name)
 
 void evaluator_free(struct evaluator *evaluator)
 {
-    if (evaluator->lua)
-        lua_close(evaluator->lua);
+    arena_free(&evaluator->terms);
     catalogue_free(&evaluator->texts);
     *evaluator = (struct evaluator){0};
 }

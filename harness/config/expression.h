@@ -1,13 +1,12 @@
-/* Lua expressions over the parameters. Values go in as data. Only operators, literals, parameters
- * and a few functions of arithmetic get as far as Lua, so an expression can neither loop nor reach
- * anything outside. */
+/* Expressions over the parameters. A number, a text or a truth value is never taken for another of
+ * the three, except that a text equals the value that it spells. */
 #ifndef CONFIG_EXPRESSION_H
 #define CONFIG_EXPRESSION_H
 
 #include "base/catalogue.h"
 #include "config/node.h"
 
-enum { LONGEST_EXPRESSION = 1000, EXPRESSION_MAX_BYTES = 16 << 20 };
+enum { LONGEST_EXPRESSION = 1000 };
 
 /* A bit for each parameter. */
 typedef uint32_t parameter_set;
@@ -25,22 +24,21 @@ static inline bool parameter_set_has(parameter_set set, size_t parameter)
 /* A whole number is always an integer. Texts last as long as the evaluator. */
 struct operand {
     enum speedup_type type;
-    int64_t integer; /* also a boolean */
-    double real;     /* also of an integer */
-    const char *text;
+    int64_t integer;  /* also a boolean */
+    double real;      /* also of an integer */
+    const char *text; /* also a number as it was written, or NULL */
 };
 
-/* A zeroed one is ready for use, and must not be moved after that. */
+/* A zeroed one is ready for use. */
 struct evaluator {
-    struct lua_State *lua;
-    size_t bytes;
+    struct arena terms;
     struct catalogue texts;
 };
 
 struct expression {
     const struct node *node; /* NULL: there is none */
     parameter_set names;
-    int function; /* in Lua's registry */
+    const struct term *root;
 };
 
 /* `key` is for messages, which name the node's line. */

@@ -1,8 +1,9 @@
 config_sources = files(
+  'arithmetic.c',
   'config.c',
   'difference.c',
   'expression.c',
-  'expression_text.c',
+  'expression_tree.c',
   'node.c',
   'range.c',
   'search.c',

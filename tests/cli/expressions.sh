@@ -71,6 +71,34 @@ test_values_are_data() {
     lacks -F 'or (true' output
 }
 
+# derives PARAMS EXPRESSION VALUES: what the program is given, case by case.
+derives() {
+    config "params: {$1}" "derived: {d: '$2'}" 'figures: []' "check: '(.*) took'" \
+        'implementations: {serial: {run: [echo, "<{d}> took 1"]}}'
+    expect 0 speedup run x.yaml --out out
+    same "$2: $(cells $summary check | tr -d '<>' | paste -sd' ')" "$2: $3"
+}
+
+test_rounding_errors_do_not_reach_a_value() {
+    expect 0 speedup run "$TEST_CASES/faults/cube-root/c.yaml" --out cubes
+    same "$(distinct cubes/e/summary.csv side)" '2 3 4 5'
+    derives 'p: [0.07, 0.29, 0.57]' 'floor(p * 100) .. "/" .. ceil(p * 100)' '7/7 29/29 57/57'
+    derives 'p: 0.1..0.3 +0.1' 'p * 3' '0.3 0.6 0.9'
+    config 'params: {ranks: 1..1000}' 'derived: {side: ranks ^ (1/3), third: ranks / 3}' \
+        'where: [side % 1 == 0, third * 3 == ranks]' 'implementations: {serial: {run: [echo, "{side}"]}}'
+    expect 0 speedup plan x.yaml
+    says 'x: 10 cases'
+}
+
+test_numbers_become_text_as_they_were_written() {
+    derives 'v: [3.1, 3.10, 12.0]' '"py" .. v' 'py3.1 py3.10 py12.0'
+    derives 'n: [5, 16]' '(n / 2) .. "k"' '2.5k 8k'
+    derives 'std: [11, 17]' 'std != "11"' 'false true'
+    derives 'id: [007, 8]' id '007 8'
+    derives 'v: [3.2, 3.10]' 'v == "3.10" and v or 0' '3.10 0'
+    same "$(distinct $summary v,d)" '3.10,3.10 3.2,0'
+}
+
 refused() {
     config 'params: {size: [0, 2], name: a}' 'implementations: {serial: {run: [touch, ran, "{size}"]}}' "$1"
     expect 2 speedup run x.yaml --out out
@@ -82,14 +110,14 @@ test_bad_expressions_are_refused_with_their_line() {
     refused 'where: sise > 1' "unknown parameter 'sise'; did you mean 'size'?"
     refused 'where: flor(size) > 1' "did you mean 'floor'?"
     refused 'where: size % 2' 'must be true or false'
-    refused 'where: size = 2' "')' expected near '='"
+    refused 'where: size = 2' "write '=='"
     refused 'where: size > 9' "where leaves no case; 'size > 9' rules out the most"
     refused 'where: 1 / size > 0' 'with size=0: it divides by zero'
     refused 'where: 1 // size > 0' 'with size=0: it divides by zero'
     refused 'where: 1 % size > 0' 'with size=0: it divides by zero'
     refused 'derived: {a: sqrt(size - 1)}' 'root or logarithm'
     refused 'derived: {a: 10 ^ 400}' 'too large'
-    refused 'derived: {a: name + 1}' "local 'name'"
+    refused 'derived: {a: name + 1}' "'+' needs a number, not the text 'a'"
     refused 'derived: {a: b, b: 1}' 'needs b, which is not derived before it'
     refused 'derived: {a: a + 1}' 'needs a, which is not derived before it'
     refused 'derived: {size: 1}' 'params cannot give it values'
@@ -97,11 +125,10 @@ test_bad_expressions_are_refused_with_their_line() {
     refused 'where: (function() while true do end end)()' "cannot hold 'function'"
     refused 'where: io.open("/etc/passwd") != nil' "unknown parameter 'io'"
     refused 'where: dofile("x")' "unknown function 'dofile'"
-    refused 'where: name:rep(9) == ""' "unknown function 'rep'"
+    refused 'where: name:rep(9) == ""' "expected an operator before ':'"
     refused 'where: true) and (true' "has no '(' before it"
     refused 'where: size > 0 && size < 3' "write 'and'"
     refused 'where: "{size} > 0"' 'without braces'
-    refused "where: $(printf '(%.0s' {1..400})true$(printf ')%.0s' {1..400})" 'overflow'
     refused "where: $(printf '1+%.0s' {1..500})1 > 0" 'limit of 1000 characters'
     local doubling='a0: name .. name' i
     for i in {1..25}; do doubling+=", a$i: a$((i - 1)) .. a$((i - 1))"; done
@@ -109,6 +136,13 @@ test_bad_expressions_are_refused_with_their_line() {
     refused 'scaling: weak' 'needs a size that is derived from a tuning parameter'
     refused 'scaling: week' "did you mean 'weak'?"
     refused 'baseline: {size: 2}' 'takes swept tuning parameters'
+}
+
+test_what_has_no_sure_value_is_refused() {
+    refused 'derived: {a: (size * 1500000) ^ 2 * size * 1500000}' 'with size=2: it is too large for a whole number'
+    refused 'derived: {a: size and 1 or 2}' "with size=0: 'and' needs true or false, not '0'"
+    refused 'where: not size' "'not' needs true or false"
+    refused 'where: size == true' "'==' needs a number, not 'true'"
 }
 
 hybrid() {

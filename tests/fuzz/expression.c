@@ -7,11 +7,12 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const names[] = {"n", "x", "cc", "on"};
+    static const char *const names[] = {"n", "x", "cc", "on", "v"};
     static const struct operand values[] = {{SPEEDUP_INTEGER, .integer = 6},
                                             {SPEEDUP_REAL, .real = 0.5},
                                             {SPEEDUP_TEXT, .text = "gcc"},
-                                            {SPEEDUP_BOOLEAN, .integer = 1}};
+                                            {SPEEDUP_BOOLEAN, .integer = 1},
+                                            {SPEEDUP_REAL, .real = 3.1, .text = "3.10"}};
     struct buffer text = {0};
     buffer_add_bytes(&text, data, size);
     const struct node node = {NODE_SCALAR, .text = buffer_text(&text), .source = "fuzzed.yaml",

@@ -1,0 +1,308 @@
+#include "config/arithmetic.h"
+
+#include "base/number.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tgmath.h>
+
+/* The relative error of one rounding; the same on all machines whose long double holds 64 bits. */
+#define ROUNDING (LDBL_MANT_DIG >= 64 ? 0x1p-64L : 0x1p-53L)
+
+/* The C library's powers and logarithms are good to a few roundings. */
+#define LIBRARY_ROUNDINGS 4
+
+/* With more error than this, a number's nearest whole one is not known. */
+#define MOST_ERROR 0.25L
+
+#define FAIL_DIVISION(error) SPEEDUP_FAIL(error, "it divides by zero")
+#define FAIL_DOMAIN(error) SPEEDUP_FAIL(error, "it takes a root or logarithm that does not exist")
+#define FAIL_DIGITS(error) \
+    SPEEDUP_FAIL(error, "a number in it is too large for its last digits to be known")
+
+struct quantity quantity_of_integer(int64_t integer)
+{
+    return (struct quantity){QUANTITY_INTEGER, integer, (long double)integer, 0};
+}
+
+/* `inherited` is the error before the result was rounded. */
+static struct quantity settle(long double value, long double inherited)
+{
+    const long double error = inherited + fabs(value) * ROUNDING;
+    const long double nearest = rint(value);
+    if (error < MOST_ERROR && fabs(value - nearest) <= error)
+        return quantity_of_integer((int64_t)nearest);
+    return (struct quantity){QUANTITY_REAL, 0, value, error};
+}
+
+/* Stores a result. Where whole numbers gave it, it is one too. */
+static bool store(struct quantity *result, long double value, long double inherited, bool is_whole,
+                  struct speedup_error *error)
+{
+    *result = settle(value, inherited);
+    if (is_whole && result->kind == QUANTITY_REAL)
+        result->kind = QUANTITY_HUGE;
+    return isfinite((double)value) || SPEEDUP_FAIL(error, "it is too large for a number");
+}
+
+static bool store_integer(struct quantity *result, int64_t integer)
+{
+    *result = quantity_of_integer(integer);
+    return true;
+}
+
+static bool are_integers(const struct quantity *a, const struct quantity *b)
+{
+    return a->kind == QUANTITY_INTEGER && b->kind == QUANTITY_INTEGER;
+}
+
+static bool are_whole(const struct quantity *a, const struct quantity *b)
+{
+    return a->kind != QUANTITY_REAL && b->kind != QUANTITY_REAL;
+}
+
+struct quantity quantity_of_double(double real)
+{
+    return settle(real, fabs(real) * DBL_EPSILON);
+}
+
+bool quantity_parse(const char *text, struct quantity *quantity)
+{
+    const char *digits = text + (*text == '-' || *text == '+');
+    char *end = NULL;
+    const long double value = strtold(text, &end);
+    if (!(isdigit((unsigned char)*digits) || *digits == '.') || *end || !isfinite((double)value))
+        return false;
+    if (value >= -0x1p63L && value < 0x1p63L && value == rint(value))
+        *quantity = quantity_of_integer((int64_t)value);
+    else
+        *quantity = (struct quantity){
+            strpbrk(digits, "xX") || !strpbrk(digits, ".eE") ? QUANTITY_HUGE : QUANTITY_REAL, 0,
+            value, fabs(value) * ROUNDING};
+    return true;
+}
+
+double quantity_to_double(const struct quantity *quantity)
+{
+    /* A decimal counts as short if few numbers would come that near to one by chance. */
+    enum { SPARE_DIGITS = 3 };
+    const double error = (double)(quantity->error + fabs(quantity->value) * DBL_EPSILON / 8);
+    if (!isnormal(error))
+        return (double)quantity->value;
+    const int exponent = (int)ceil(log10(error)) + SPARE_DIGITS;
+    const long double unit = exp10l(exponent);
+    const long double units = rint(quantity->value / unit);
+    if (fabs(units * unit - quantity->value) > error)
+        return (double)quantity->value;
+    struct number_text decimal;
+    (void)snprintf(decimal.text, sizeof decimal.text, "%llde%d", (long long)units, exponent);
+    return strtod(decimal.text, NULL);
+}
+
+bool quantity_compare(const struct quantity *a, const struct quantity *b, int *order,
+                      struct speedup_error *error)
+{
+    if (are_integers(a, b)) {
+        *order = (a->integer > b->integer) - (a->integer < b->integer);
+        return true;
+    }
+    const long double difference = a->value - b->value;
+    *order = (difference > a->error + b->error) - (-difference > a->error + b->error);
+    return *order != 0 || (a->kind != QUANTITY_HUGE && b->kind != QUANTITY_HUGE) ||
+           FAIL_DIGITS(error);
+}
+
+bool quantity_add(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    int64_t sum = 0;
+    if (are_integers(a, b) && !__builtin_add_overflow(a->integer, b->integer, &sum))
+        return store_integer(a, sum);
+    return store(a, a->value + b->value, a->error + b->error, are_whole(a, b), error);
+}
+
+bool quantity_subtract(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    int64_t difference = 0;
+    if (are_integers(a, b) && !__builtin_sub_overflow(a->integer, b->integer, &difference))
+        return store_integer(a, difference);
+    return store(a, a->value - b->value, a->error + b->error, are_whole(a, b), error);
+}
+
+bool quantity_multiply(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    int64_t product = 0;
+    if (are_integers(a, b) && !__builtin_mul_overflow(a->integer, b->integer, &product))
+        return store_integer(a, product);
+    return store(a, a->value * b->value, fabs(a->value) * b->error + fabs(b->value) * a->error,
+                 are_whole(a, b), error);
+}
+
+/* Whether C's own division of them is defined. */
+static bool can_divide(const struct quantity *a, const struct quantity *b)
+{
+    return are_integers(a, b) && b->integer != 0 && (a->integer != INT64_MIN || b->integer != -1);
+}
+
+bool quantity_divide(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    if (can_divide(a, b) && a->integer % b->integer == 0)
+        return store_integer(a, a->integer / b->integer);
+    if (fabs(b->value) <= b->error)
+        return FAIL_DIVISION(error);
+    const long double quotient = a->value / b->value;
+    return store(a, quotient, (a->error + fabs(quotient) * b->error) / fabs(b->value), false,
+                 error);
+}
+
+bool quantity_floor_divide(struct quantity *a, const struct quantity *b,
+                           struct speedup_error *error)
+{
+    if (!can_divide(a, b))
+        return quantity_divide(a, b, error) && quantity_floor(a, NULL, error);
+    const bool is_rounded_up = a->integer % b->integer != 0 && (a->integer < 0) != (b->integer < 0);
+    return store_integer(a, a->integer / b->integer - is_rounded_up);
+}
+
+bool quantity_modulo(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    struct quantity multiple = *a;
+    if (!quantity_floor_divide(&multiple, b, error) || !quantity_multiply(&multiple, b, error) ||
+        !quantity_subtract(a, &multiple, error))
+        return false;
+    return a->error < MOST_ERROR || FAIL_DIGITS(error);
+}
+
+/* By squaring; false if it overflows. */
+static bool integer_power(int64_t base, int64_t exponent, int64_t *power)
+{
+    for (*power = 1; exponent > 0; exponent /= 2)
+        if ((exponent % 2 && __builtin_mul_overflow(*power, base, power)) ||
+            (exponent > 1 && __builtin_mul_overflow(base, base, &base)))
+            return false;
+    return true;
+}
+
+bool quantity_power(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    int64_t exact = 0;
+    if (are_integers(a, b) && b->integer >= 0 && integer_power(a->integer, b->integer, &exact))
+        return store_integer(a, exact);
+    if (a->value == 0)
+        return a->kind != QUANTITY_INTEGER ? FAIL_DIGITS(error)
+                                           : b->value > 0 || FAIL_DIVISION(error);
+    if (a->value < 0 && b->kind != QUANTITY_INTEGER)
+        return FAIL_DOMAIN(error);
+    const long double power = pow(a->value, b->value);
+    const long double relative = fabs(b->value * a->error / a->value) +
+                                 fabs(log(fabs(a->value))) * b->error +
+                                 LIBRARY_ROUNDINGS * ROUNDING;
+    return store(a, power, fabs(power) * relative, are_whole(a, b) && b->value >= 0, error);
+}
+
+static bool require_bits(const struct quantity *a, const struct quantity *b,
+                         struct speedup_error *error)
+{
+    return are_integers(a, b) ||
+           SPEEDUP_FAIL(error, "an operation on bits takes whole numbers of up to 64 bits");
+}
+
+static bool shift(struct quantity *a, const struct quantity *b, quantity_operation *operation,
+                  struct speedup_error *error)
+{
+    struct quantity factor = quantity_of_integer(2);
+    return require_bits(a, b, error) &&
+           (b->integer >= 0 || SPEEDUP_FAIL(error, "it shifts by a negative number")) &&
+           quantity_power(&factor, b, error) && operation(a, &factor, error);
+}
+
+bool quantity_shift_left(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return shift(a, b, quantity_multiply, error);
+}
+
+bool quantity_shift_right(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return shift(a, b, quantity_floor_divide, error);
+}
+
+bool quantity_bit_and(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return require_bits(a, b, error) && store_integer(a, a->integer & b->integer);
+}
+
+bool quantity_bit_or(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return require_bits(a, b, error) && store_integer(a, a->integer | b->integer);
+}
+
+bool quantity_bit_xor(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return require_bits(a, b, error) && store_integer(a, a->integer ^ b->integer);
+}
+
+bool quantity_bit_not(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    (void)b;
+    return require_bits(a, a, error) && store_integer(a, ~a->integer);
+}
+
+bool quantity_negate(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    (void)b;
+    const struct quantity number = *a;
+    return store_integer(a, 0) && quantity_subtract(a, &number, error);
+}
+
+bool quantity_floor(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    (void)b;
+    if (a->kind == QUANTITY_INTEGER)
+        return true;
+    return a->error < MOST_ERROR ? store_integer(a, (int64_t)floor(a->value)) : FAIL_DIGITS(error);
+}
+
+bool quantity_ceil(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return quantity_negate(a, b, error) && quantity_floor(a, b, error) &&
+           quantity_negate(a, b, error);
+}
+
+/* Halves go away from zero. */
+bool quantity_round(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    const struct quantity half = {QUANTITY_REAL, .value = a->value < 0 ? -0.5L : 0.5L};
+    return a->kind == QUANTITY_INTEGER ||
+           (quantity_add(a, &half, error) &&
+            (half.value < 0 ? quantity_ceil : quantity_floor)(a, b, error));
+}
+
+bool quantity_abs(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    return a->value >= 0 || quantity_negate(a, b, error);
+}
+
+bool quantity_sqrt(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    (void)b;
+    if (a->value < 0)
+        return FAIL_DOMAIN(error);
+    const long double root = sqrt(a->value);
+    return store(a, root, root > 0 ? a->error / (2 * root) : sqrt(a->error), false, error);
+}
+
+bool quantity_log2(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+{
+    (void)b;
+    if (a->value <= 0)
+        return FAIL_DOMAIN(error);
+    const bool is_irrational = a->kind == QUANTITY_INTEGER && (a->integer & (a->integer - 1)) != 0;
+    const long double logarithm = log2(a->value);
+    const long double inherited =
+        a->error / a->value / M_LN2 + fabs(logarithm) * LIBRARY_ROUNDINGS * ROUNDING;
+    /* That of 2^60 + 1 is too near to 60 to be told from it. */
+    return store(a, logarithm, inherited, false, error) &&
+           (!is_irrational || a->kind != QUANTITY_INTEGER || FAIL_DIGITS(error));
+}
