@@ -37,9 +37,11 @@ void design_admit_value(struct design *design, size_t parameter, const struct sp
     int64_t integer = 0;
     double real = 0;
     enum speedup_type type = SPEEDUP_TEXT;
-    if (!value->is_set || number_parse_integer(value->text, &integer))
+    /* Only a text keeps the zeros of 3.10 or 007. */
+    if (!value->is_set ||
+        (number_parse_integer(value->text, &integer) && !number_is_padded(value->text)))
         return;
-    if (number_parse_real(value->text, &real))
+    if (number_parse_real(value->text, &real) && !number_is_padded(value->text))
         type = SPEEDUP_REAL;
     if (type > design->parameters[parameter].type)
         design->columns.parameters[parameter].type = design->parameters[parameter].type = type;
