@@ -17,7 +17,6 @@ dependencies:
   - libxml2-devel # hwloc.pc names it
   - yaml
   - json-c>=0.15
-  - lua=5.4
   - xxhash
   - opencl-headers
   - zlib

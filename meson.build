@@ -56,7 +56,6 @@ cc.has_header_symbol(
 
 # Compute nodes seldom have these, so they are linked in where a static library exists.
 libyaml = dependency('yaml-0.1', static: true)
-lua = dependency('lua5.4', 'lua-5.4', 'lua', version: ['>= 5.4', '< 5.5'], static: true)
 json_c = dependency('json-c', version: '>= 0.15', static: true, include_type: 'system')
 
 harness_includes = include_directories('harness', 'harness/include')

@@ -7,7 +7,7 @@ subdir('report')
 reporting_library = static_library(
   'reporting',
   [model_sources, config_sources, results_sources, analysis_sources, report_sources],
-  dependencies: [base, json_c, libyaml, lua],
+  dependencies: [base, json_c, libyaml],
 )
 reporting = declare_dependency(link_with: reporting_library, dependencies: base)
 

@@ -20,7 +20,6 @@ build   required  pkg-config          program  pkg-config                pkgconf
 build   required  libhwloc-dev        header   hwloc.h,hwloc             hwloc-devel         libhwloc
 build   required  libyaml-dev         header   yaml.h,yaml-0.1           libyaml-devel       yaml
 build   required  libjson-c-dev       header   json-c/json.h,json-c      json-c-devel        json-c
-build   required  liblua5.4-dev       lua      -                         lua-devel           lua=5.4
 build   required  libxxhash-dev       header   xxhash.h,libxxhash        xxhash-devel        xxhash
 build   required  opencl-c-headers    header   CL/cl.h,OpenCL-Headers    opencl-headers      opencl-headers
 build   required  zlib1g-dev          header   zlib.h,zlib               zlib-devel          zlib
@@ -81,14 +80,6 @@ has_header() {
 #error
 #endif
 C
-}
-
-has_lua() {
-    local name
-    for name in lua5.4 lua-5.4 lua; do
-        [[ $(pkg-config --modversion "$name" 2>/dev/null) != 5.4* ]] || return 0
-    done
-    has_header lua5.4/lua.h
 }
 
 # GCC brings its own runtime; Clang's is a package.

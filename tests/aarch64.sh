@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 folder=$PWD/build-aarch64
 root=$folder/root
 
-libraries=(libc6-dev libgomp1 libhwloc-dev libyaml-dev libjson-c-dev liblua5.4-dev libxxhash-dev
+libraries=(libc6-dev libgomp1 libhwloc-dev libyaml-dev libjson-c-dev libxxhash-dev
     opencl-c-headers zlib1g-dev libcmocka-dev)
 
 # apt gets a state of its own and only downloads, so this machine gains no architecture.

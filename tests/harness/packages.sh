@@ -54,15 +54,11 @@ test_what_only_pkg_config_knows_counts() {
 test -e '$PWD'/\$2.pc && PKG_CONFIG_PATH='$PWD' PATH='$PATH' exec pkg-config "\$@"
 SH
     expect 1 packages build
-    says libhwloc-dev liblua5.4-dev environment.yml
+    says libhwloc-dev environment.yml
     printf 'Name: x\nDescription: x\nVersion: %s\n' 2.9.0 >hwloc.pc
-    printf 'Name: x\nDescription: x\nVersion: %s\n' 5.3.6 >lua.pc
     expect 1 packages build
-    says liblua5.4-dev
+    says libyaml-dev
     lacks -F hwloc output || fail "hwloc is refused"
-    sed -i s/5.3.6/5.4.6/ lua.pc
-    expect 1 packages build
-    lacks -F lua output || fail "Lua is refused"
 }
 
 test_fedora_and_rhel_get_their_own_names() {
