@@ -23,11 +23,6 @@
 #define FAIL_DIGITS(error) \
     SPEEDUP_FAIL(error, "a number in it is too large for its last digits to be known")
 
-struct quantity quantity_of_integer(int64_t integer)
-{
-    return (struct quantity){QUANTITY_INTEGER, integer, (long double)integer, 0};
-}
-
 /* `inherited` is the error before the result was rounded. */
 static struct quantity settle(long double value, long double inherited)
 {
@@ -168,6 +163,11 @@ bool quantity_floor_divide(struct quantity *a, const struct quantity *b,
 
 bool quantity_modulo(struct quantity *a, const struct quantity *b, struct speedup_error *error)
 {
+    if (can_divide(a, b)) {
+        const int64_t rest = a->integer % b->integer;
+        return store_integer(a, rest != 0 && (rest < 0) != (b->integer < 0) ? rest + b->integer
+                                                                            : rest);
+    }
     struct quantity multiple = *a;
     if (!quantity_floor_divide(&multiple, b, error) || !quantity_multiply(&multiple, b, error) ||
         !quantity_subtract(a, &multiple, error))
@@ -195,10 +195,14 @@ bool quantity_power(struct quantity *a, const struct quantity *b, struct speedup
                                            : b->value > 0 || FAIL_DIVISION(error);
     if (a->value < 0 && b->kind != QUANTITY_INTEGER)
         return FAIL_DOMAIN(error);
-    const long double power = pow(a->value, b->value);
-    const long double relative = fabs(b->value * a->error / a->value) +
-                                 fabs(log(fabs(a->value))) * b->error +
-                                 LIBRARY_ROUNDINGS * ROUNDING;
+    /* pow is several times slower, and an inexact exponent would undo its precision. */
+    const long double logarithm = log2(fabs(a->value));
+    const bool is_exact = b->kind == QUANTITY_INTEGER;
+    const long double power = is_exact ? pow(a->value, b->value) : exp2(b->value * logarithm);
+    const long double roundings =
+        LIBRARY_ROUNDINGS * (is_exact ? 1 : 1 + fabs(b->value * logarithm));
+    const long double relative =
+        fabs(b->value * a->error / a->value) + fabs(logarithm) * b->error + roundings * ROUNDING;
     return store(a, power, fabs(power) * relative, are_whole(a, b) && b->value >= 0, error);
 }
 

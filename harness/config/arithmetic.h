@@ -18,7 +18,10 @@ struct quantity {
     long double value, error; /* also of an integer */
 };
 
-struct quantity quantity_of_integer(int64_t integer);
+static inline struct quantity quantity_of_integer(int64_t integer)
+{
+    return (struct quantity){QUANTITY_INTEGER, integer, (long double)integer, 0};
+}
 
 /* Of a number that was rounded to a double. */
 struct quantity quantity_of_double(double real);

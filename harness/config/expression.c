@@ -34,18 +34,18 @@ bool expression_compile(struct evaluator *evaluator, const struct node *node, co
     return ok || NODE_BLAME(node, error);
 }
 
-static struct datum datum_of(const struct operand *operand)
+static void load(const struct operand *operand, struct datum *datum)
 {
-    struct datum datum = {DATUM_NUMBER, .text = operand->text};
+    datum->type = DATUM_NUMBER;
+    datum->text = operand->text;
     if (operand->type == SPEEDUP_INTEGER)
-        datum.number = quantity_of_integer(operand->integer);
+        datum->number = quantity_of_integer(operand->integer);
     else if (operand->type == SPEEDUP_BOOLEAN)
-        datum = (struct datum){DATUM_BOOLEAN, .is_true = operand->integer != 0};
+        *datum = (struct datum){DATUM_BOOLEAN, .is_true = operand->integer != 0};
     else if (operand->type != SPEEDUP_REAL)
-        datum.type = DATUM_TEXT;
-    else if (!operand->text || !quantity_parse(operand->text, &datum.number))
-        datum.number = quantity_of_double(operand->real);
-    return datum;
+        *datum = (struct datum){DATUM_TEXT, .text = operand->text};
+    else if (!operand->text || !quantity_parse(operand->text, &datum->number))
+        datum->number = quantity_of_double(operand->real);
 }
 
 static bool is_padded(const struct datum *datum)
@@ -218,6 +218,15 @@ static bool combine(struct evaluation_context *context, const struct term *term,
 static bool evaluate(struct evaluation_context *context, const struct term *term,
                      bool has_alternative, struct datum *result);
 
+static bool evaluate_operation(struct evaluation_context *context, const struct term *term,
+                               struct datum *result)
+{
+    struct datum right = {.type = DATUM_NUMBER};
+    return evaluate(context, term->left, false, result) &&
+           (!term->right || evaluate(context, term->right, false, &right)) &&
+           combine(context, term, result, &right);
+}
+
 /* `and` and `or` take true or false, except for x and y in `condition and x or y`. So `and` may
  * give another value only if it has that alternative. */
 static bool evaluate_and(struct evaluation_context *context, const struct term *term,
@@ -245,22 +254,19 @@ static bool evaluate_or(struct evaluation_context *context, const struct term *t
 static bool evaluate(struct evaluation_context *context, const struct term *term,
                      bool has_alternative, struct datum *result)
 {
-    struct datum right = {DATUM_NUMBER};
     switch (term->kind) {
     case TERM_LITERAL:
         *result = term->literal;
         return true;
     case TERM_PARAMETER:
-        *result = datum_of(&context->values[term->parameter]);
+        load(&context->values[term->parameter], result);
         return true;
     case TERM_AND:
         return evaluate_and(context, term, has_alternative, result);
     case TERM_OR:
         return evaluate_or(context, term, has_alternative, result);
     default:
-        return evaluate(context, term->left, false, result) &&
-               (!term->right || evaluate(context, term->right, false, &right)) &&
-               combine(context, term, result, &right);
+        return evaluate_operation(context, term, result);
     }
 }
 
@@ -269,7 +275,7 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
                          struct operand *result, struct speedup_error *error)
 {
     struct evaluation_context context = {values, .error = error};
-    struct datum datum;
+    struct datum datum = {.type = DATUM_NUMBER};
     bool ok = evaluate(&context, expression->root, false, &datum) && require_digits(&datum, error);
     if (ok)
         *result = operand_of(&datum);
@@ -285,11 +291,10 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
 
 void operand_format(const struct operand *operand, struct buffer *text)
 {
-    if (operand->text && number_is_padded(operand->text))
-        buffer_add(text, operand->text);
-    else if (operand->type == SPEEDUP_INTEGER)
+    const bool keeps_zeros = operand->text && number_is_padded(operand->text);
+    if (operand->type == SPEEDUP_INTEGER && !keeps_zeros)
         buffer_format(text, "%" PRId64, operand->integer);
-    else if (operand->type == SPEEDUP_REAL)
+    else if (operand->type == SPEEDUP_REAL && !keeps_zeros)
         buffer_add(text, number_exact(operand->real).text);
     else if (operand->type == SPEEDUP_BOOLEAN)
         buffer_add(text, operand->integer ? "true" : "false");

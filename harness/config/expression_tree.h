@@ -34,10 +34,10 @@ enum { HOLDS_IF_LESS = 1, HOLDS_IF_EQUAL = 2, HOLDS_IF_GREATER = 4 };
 struct term_operation {
     const char *name;
     enum term_kind kind;
+    bool groups_right;
     quantity_operation *arithmetic;
     unsigned holds; /* of a comparison; for min and max, when the left operand is the result */
     int precedence;
-    bool groups_right;
 };
 
 struct term {
