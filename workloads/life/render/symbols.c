@@ -32,3 +32,13 @@ bool symbols_from_driver(symbol_finder *find, const char *const *names, void *ta
     }
     return true;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* Mesa unloads its driver with the display, and what the driver's globals held would be reported
+ * as leaks, from an unknown module. */
+__attribute__((visibility("default"))) int dlclose(void *handle)
+{
+    (void)handle;
+    return 0;
+}
+#endif
