@@ -2,6 +2,7 @@
 
 #include "analysis/ratios.h"
 #include "base/file.h"
+#include "results/builds.h"
 #include "results/folder.h"
 #include "results/tuning.h"
 
@@ -98,6 +99,7 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
                                              : config_parse("{workload: unknown, repeats: 1}", path,
                                                             NULL, &stored->config, error);
     return has_keys && samples_read(stored->folder, &stored->config, &stored->samples, error) &&
+           builds_flag_same_programs(stored->folder, &stored->samples, error) &&
            tuning_apply(&stored->config, &stored->samples, baseline_of(stored), error) &&
            analyse(stored, name, error);
 }

@@ -31,6 +31,7 @@ struct columns {
     const char *step_name; /* "generation"; "" if the workload has no steps */
     const char *work_unit; /* "cell updates"; "" if it counts no work */
     bool has_energy;       /* so the harness's columns of energy exist */
+    bool has_builds;       /* so the samples name their builds */
 };
 
 extern const char *const type_names[SPEEDUP_PATH + 1];

@@ -43,6 +43,10 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
      "the virtual machine's host withheld over 5% of the CPU time during a sample", true},
     {"changed-answer", "changed answer", "in `ab`, its answer differs from that of the old side",
      true},
+    {"same-program", "same program",
+     "a build with another command gave the same bytes, so what differs between them is not "
+     "measured",
+     true},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

@@ -49,9 +49,11 @@ enum flag {
     FLAG_AVERAGED = 1 << 15,
     FLAG_DISTURBED = 1 << 16,
     FLAG_CHANGED_ANSWER = 1 << 17,
+    /* Found from builds.csv. */
+    FLAG_SAME_PROGRAM = 1 << 18,
 };
 
-enum { FLAG_COUNT = 18 };
+enum { FLAG_COUNT = 19 };
 
 struct flag_row {
     const char *name;        /* in CSV */

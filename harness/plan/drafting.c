@@ -100,6 +100,7 @@ static void list_columns(struct design *design)
     columns->step_name = workload->step_name ? workload->step_name : "";
     columns->work_unit = workload->work_unit ? workload->work_unit : "";
     columns->has_energy = design->config.energy;
+    columns->has_builds = design->runner->builder != NULL;
     columns->parameter_count = design->parameter_count;
     columns->output_count = workload->column_count;
     for (size_t i = 0; i < columns->parameter_count; i++) {

@@ -90,8 +90,22 @@ bool document_read_machine(struct document *document, const char *folder,
     return ok;
 }
 
+static void warn_of_same_programs(struct document *document, const struct stored_experiment *stored)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < stored->samples.case_count; i++)
+        count += (stored->samples.cases[i].flags & FLAG_SAME_PROGRAM) != 0;
+    if (count > 0)
+        document_warn(document,
+                      "builds with different commands gave the same program, so %zu of %zu cases "
+                      "are flagged same-program; see %s/%s. Either an option has no effect, or "
+                      "the build reuses object files from outside {build}",
+                      count, stored->samples.case_count, stored->folder, RESULTS_BUILDS_FILE);
+}
+
 void document_warn_of(struct document *document, const struct stored_experiment *stored)
 {
+    warn_of_same_programs(document, stored);
     if (stored->samples.torn_line > 0)
         document_warn(document, "%s/%s:%zu: the last row is half written, and is left out",
                       stored->folder, RESULTS_SAMPLES_FILE, stored->samples.torn_line);

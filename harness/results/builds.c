@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const char *const field_names[BUILD_FIELDS] = {
-    "build", "implementation", "command", "compiler", "status", "seconds", "checksum",
+    "build", "implementation", "command", "compiler", "status", "seconds", "checksum", "program",
 };
 
 const struct stored_build *builds_find(const struct stored_builds *builds, const char *id)
@@ -50,7 +50,8 @@ struct reader {
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
-    for (size_t i = 0; i < BUILD_FIELDS; i++)
+    reader->positions[BUILD_PROGRAM] = sheet_find(sheet, field_names[BUILD_PROGRAM]);
+    for (size_t i = 0; i < BUILD_PROGRAM; i++)
         if (!sheet_require(sheet, field_names[i], &reader->positions[i], error))
             return false;
     return true;
@@ -146,6 +147,46 @@ bool builds_join(struct stored_builds *all, const char *folder, struct speedup_e
             ok = build_require_same(known, build, error);
     }
     builds_free(&shard);
+    return ok;
+}
+
+/* Adds each program that more than one command made to `shared`. */
+static bool find_shared_programs(const struct stored_builds *builds, struct catalogue *shared,
+                                 struct speedup_error *error)
+{
+    struct catalogue programs = {0};
+    const char **commands =
+        arena_array(&programs.arena, builds->ids.count, sizeof *commands, error);
+    bool ok = commands != NULL;
+    for (size_t i = 0; ok && i < builds->ids.count; i++) {
+        const char *program = builds->items[i].cells[BUILD_PROGRAM];
+        const char *command = builds->items[i].cells[BUILD_COMMAND];
+        size_t number = 0;
+        ok = catalogue_add(&programs, program, strlen(program), &number, error);
+        if (ok && *program && commands[number] && strcmp(commands[number], command) != 0)
+            ok = catalogue_intern(shared, program, error) != NULL;
+        commands[number] = command;
+    }
+    catalogue_free(&programs);
+    return ok;
+}
+
+bool builds_flag_same_programs(const char *folder, struct samples *samples,
+                               struct speedup_error *error)
+{
+    struct stored_builds builds = {0};
+    struct catalogue shared = {0};
+    const bool ok =
+        builds_read(folder, &builds, error) && find_shared_programs(&builds, &shared, error);
+    for (size_t i = 0; ok && shared.count > 0 && i < samples->case_count; i++) {
+        const struct stored_build *build = builds_find(&builds, samples->cases[i].build_id);
+        const char *program = build ? build->cells[BUILD_PROGRAM] : "";
+        size_t number = 0;
+        if (catalogue_find(&shared, program, strlen(program), &number))
+            samples->cases[i].flags |= FLAG_SAME_PROGRAM;
+    }
+    catalogue_free(&shared);
+    builds_free(&builds);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #ifndef RESULTS_BUILDS_H
 #define RESULTS_BUILDS_H
 
-#include "base/catalogue.h"
+#include "results/samples.h"
 
 enum { BUILDS_MAX_BYTES = 256 << 20 };
 
@@ -14,6 +14,7 @@ enum build_field {
     BUILD_STATUS,
     BUILD_SECONDS,
     BUILD_CHECKSUM, /* of what it made; with `sources`, of its compilers' versions */
+    BUILD_PROGRAM,  /* of what it made, in any case; "" if unknown, or if it failed */
     BUILD_FIELDS
 };
 
@@ -51,6 +52,10 @@ bool build_require_same(const struct stored_build *there, const struct stored_bu
 
 /* Adds another shard's builds, which must agree with those that are there. */
 bool builds_join(struct stored_builds *all, const char *folder, struct speedup_error *error);
+
+/* Flags the cases whose build made the same program as one with another command did. */
+bool builds_flag_same_programs(const char *folder, struct samples *samples,
+                               struct speedup_error *error);
 
 void builds_free(struct stored_builds *builds);
 

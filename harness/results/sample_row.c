@@ -32,6 +32,7 @@ static const struct sample_field fields[FIELD_COUNT] = {
     [FIELD_STARTED] = {YIELDING("started"), CELL_AMOUNT, AT(started), .is_measured = true},
     [FIELD_ENERGY_REASON] = {YIELDING("energy_reason"), CELL_TEXT, AT(energy_reason)},
     [FIELD_PHASE] = {YIELDING("phase"), CELL_TEXT, AT(phase)},
+    [FIELD_BUILD_ID] = {YIELDING("build_id"), CELL_TEXT, AT(build_id)},
 };
 
 struct sample_field sample_field(size_t field)
@@ -46,6 +47,8 @@ struct sample_field sample_field(size_t field)
 const char *sample_field_name(const struct columns *columns, size_t field)
 {
     const char *own = sample_field(field).name;
+    if (field == FIELD_BUILD_ID && !columns->has_builds)
+        return NULL;
     return sample_field_is_of_energy(field) ? columns_energy_name(columns, own)
                                             : columns_own_name(columns, own);
 }

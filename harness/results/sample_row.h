@@ -25,6 +25,7 @@ struct sample_row {
     const char *energy_reason; /* why a metric of energy is empty */
     int64_t checked_steps;
     const char *phase;                   /* among phase_names; empty means the rounds */
+    const char *build_id;                /* its row of builds.csv */
     const struct speedup_value *outputs; /* one per output column, or NULL */
 };
 
@@ -64,6 +65,7 @@ enum {
     FIELD_FIRST_OF_ENERGY = FIELD_FIRST_METRIC + METRIC_JOULES - METRIC_FIRST_APPENDED,
     FIELD_ENERGY_REASON = FIELD_FIRST_METRIC + METRIC_FIRST_OUTPUT - METRIC_FIRST_APPENDED,
     FIELD_PHASE,
+    FIELD_BUILD_ID,
     FIELD_COUNT,
 };
 

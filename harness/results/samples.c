@@ -57,6 +57,8 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     if (reader->infers_columns &&
         !columns_infer(&reader->samples->arena, sheet, reader->config, columns, error))
         return false;
+    const char *build_id = columns_own_name(columns, sample_field(FIELD_BUILD_ID).name);
+    columns->has_builds = build_id && sheet_find(sheet, build_id) != SHEET_ABSENT;
     for (size_t i = FIELD_FIRST_APPENDED; i < FIELD_COUNT; i++)
         reader->fields[i] = find_appended(reader, sheet, i);
     for (size_t i = 0; i < columns->parameter_count; i++) {
@@ -197,6 +199,7 @@ static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number
         .work_per_step = NAN,
         .checked_against = reader->empty,
         .energy_reason = reader->empty,
+        .build_id = reader->empty,
     };
     size_t backend = 0;
     if (!implementation_backend(stored.implementation, &stored.backend, error) ||
@@ -233,6 +236,9 @@ static bool take_facts(struct reader *reader, struct stored_case *stored,
         stored->work_per_step = row->work_per_step;
     if (!*stored->energy_reason && *row->energy_reason &&
         !keep_text(reader, row->energy_reason, &stored->energy_reason, error))
+        return false;
+    if (!*stored->build_id && *row->build_id &&
+        !keep_text(reader, row->build_id, &stored->build_id, error))
         return false;
     if (*stored->checked_against && row->checked_steps <= stored->checked_steps)
         return true;

@@ -39,6 +39,7 @@ struct stored_case {
     const char *checked_against; /* the deepest comparison of any row */
     int64_t checked_steps;
     const char *energy_reason; /* of the first row that has one */
+    const char *build_id;      /* likewise */
 
     const struct sample *samples; /* by repetition; a failed case keeps its earlier ones */
     size_t sample_count;

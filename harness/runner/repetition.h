@@ -65,7 +65,8 @@ struct measurement {
     struct speedup_error cause; /* unless the status is ok */
     bool is_lost;               /* it failed because the device dropped the work */
     unsigned flags;
-    bool is_as_expected; /* it equals a value that the config gives */
+    const char *build_id; /* or NULL; it lasts as long as the runner */
+    bool is_as_expected;  /* it equals a value that the config gives */
 
     double metrics[METRIC_FIRST_OUTPUT]; /* NaN where unknown */
     int64_t fewest_steps;                /* as in speedup_output */

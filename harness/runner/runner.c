@@ -141,6 +141,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
             return SPEEDUP_FAIL(error, "interrupted");
     } while (resumptions != signals_resumptions());
 
+    measurement->build_id = runner->build ? runner->build->record.cells[BUILD_ID] : NULL;
     if (event == CHILD_TIMED_OUT) {
         measurement->status = STATUS_TIMEOUT;
         const double limit = runner_time_limit(runner, repetition);

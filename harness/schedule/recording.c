@@ -103,6 +103,7 @@ static struct sample_row describe_latest(const struct trial *trial,
     row.started = round(trial->session->latest_started * 1e6) / 1e6;
     memcpy(row.metrics, measurement->metrics, sizeof row.metrics);
     row.energy_reason = measured->energy_reason;
+    row.build_id = measurement->build_id;
     row.outputs = measurement->outputs;
     row.flags = measurement->flags |
                 (measured->steps < measured->planned->input->steps ? FLAG_CUT : 0U) |

@@ -251,4 +251,47 @@ test_a_plug_in_that_fails_to_build_or_has_other_tables() {
     leaves_no_folder
 }
 
+# same_program FOLDER: the values of `fast` whose cases have that flag.
+same_program() {
+    cells "$1/e/summary.csv" fast,flags | sed -n 's/,.*same-program.*//p' | paste -sd' '
+}
+
+test_stale_objects_are_flagged() {
+    needs cc
+    needs make
+    cp "$TEST_CASES"/faults/stale-objects/* .
+    expect 0 speedup run c.yaml --out out --set repeats=1
+    same "$(same_program out)" '1 2 4'
+    notes_say '3 of 3 cases are flagged same-program'
+    expect 0 speedup run c.yaml --out out --set repeats=1 --resume
+    expect 0 speedup report out
+    same "$(same_program out)" '1 2 4'
+    says same-program
+    expect 0 speedup run c.yaml --out listed --set 'sources=[p.c]'
+    same "$(same_program listed)" '1 2 4'
+
+    sed -i 's/make,/make, -B,/' c.yaml
+    expect 0 speedup run c.yaml --out fresh --set 'sources=[p.c]'
+    lacks -F same-program output fresh/e/summary.csv
+    same "$(cells fresh/e/summary.csv speedup | cut -c1 | paste -sd' ')" '1 1 3'
+}
+
+test_the_same_program_is_found_across_shards() {
+    project 'params: {fast: [1, 2, 3]}' 'derived: {level: 1 + fast // 2}' \
+        'build: [./compile, "{build}/x", "{level}", "{fast}"]' 'implementations: {serial: {run: ["{build}/x"]}}'
+    expect 0 speedup run e.yaml --out 0 --shard 0/2
+    lacks -F same-program output
+    expect 0 speedup run e.yaml --out 1 --shard 1/2
+    expect 0 speedup merge 0 1 --out all
+    same "$(same_program all)" '2 3'
+    says same-program
+}
+
+test_a_program_need_not_be_executable_to_differ() {
+    project 'params: {fast: [1, 2, 200]}' 'build: [sh, -c, "echo took {fast} us | sed s/200/2/ >{build}/x"]' \
+        'implementations: {serial: {run: [sh, -c, "cd {build} && cat x"]}}'
+    expect 0 speedup run e.yaml --out out
+    same "$(same_program out)" '2 200'
+}
+
 run_tests

@@ -66,31 +66,51 @@ static bool run_steps(struct making *making)
     return ok;
 }
 
-static bool describe(struct making *making)
+static const char *format_checksum(const struct making *making, uint64_t checksum)
+{
+    return making->build->cause
+               ? ""
+               : arena_format(making->arena, making->error, "0x%016" PRIx64, checksum);
+}
+
+/* Without executables, as for Java's classes, any file in the folder may be the program. */
+static bool sum_products(struct making *making, uint64_t *checksum, uint64_t *program)
 {
     const struct runner *runner = making->runner;
     struct build *build = making->build;
     struct speedup_error *error = making->error;
     struct products products = {build->folder, &making->compilers, .home = runner->config->folder};
-    const bool ok = build->cause ||
-                    (products_add_folder(&products, error) &&
-                     runner->operations->list_products(runner, build->recipe, &making->placeholders,
-                                                       products_add, &products, error));
+    bool ok = products_add_folder(&products, S_IXUSR, error);
+    const bool has_executables = products.paths.count > 0;
+    ok = ok && runner->operations->list_products(runner, build->recipe, &making->placeholders,
+                                                 products_add, &products, error);
+    build->outside = products.outside;
+    *checksum = products.inside + products.outside;
+    ok = ok && (has_executables || products_add_folder(&products, S_IRUSR, error));
+    *program = products.inside + products.outside;
     products_free(&products);
-    const char *compiler = ok ? compilers_describe(making->arena, &making->compilers, error) : NULL;
+    return ok;
+}
+
+static bool describe(struct making *making)
+{
+    struct build *build = making->build;
+    uint64_t checksum = 0;
+    uint64_t program = 0;
+    if (!build->cause && !sum_products(making, &checksum, &program))
+        return false;
+    const char *compiler = compilers_describe(making->arena, &making->compilers, making->error);
     if (!compiler)
         return false;
-    build->outside = products.outside;
-    const uint64_t checksum = node_find(&runner->config->root, SOURCES_KEY)
-                                  ? hash_bytes(compiler, strlen(compiler))
-                                  : products.inside + products.outside;
+    if (node_find(&making->runner->config->root, SOURCES_KEY))
+        checksum = hash_bytes(compiler, strlen(compiler));
     const char **cells = build->record.cells;
     cells[BUILD_COMPILER] = compiler;
     cells[BUILD_STATUS] = status_names[build->cause ? STATUS_ERROR : STATUS_OK];
-    cells[BUILD_SECONDS] = arena_format(making->arena, error, "%.3f", making->seconds);
-    cells[BUILD_CHECKSUM] =
-        build->cause ? "" : arena_format(making->arena, error, "0x%016" PRIx64, checksum);
-    return cells[BUILD_SECONDS] && cells[BUILD_CHECKSUM];
+    cells[BUILD_SECONDS] = arena_format(making->arena, making->error, "%.3f", making->seconds);
+    cells[BUILD_CHECKSUM] = format_checksum(making, checksum);
+    cells[BUILD_PROGRAM] = format_checksum(making, program);
+    return cells[BUILD_SECONDS] && cells[BUILD_CHECKSUM] && cells[BUILD_PROGRAM];
 }
 
 bool build_make(const struct runner *runner, struct arena *arena, struct placeholders placeholders,

@@ -9,7 +9,6 @@
 #include <fts.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* The folder has another path in each shard, and a script or a library's search path may hold it.
@@ -75,7 +74,7 @@ bool products_add(void *context, const char *name, const char *path, struct spee
     return ok;
 }
 
-bool products_add_folder(struct products *products, struct speedup_error *error)
+bool products_add_folder(struct products *products, mode_t permission, struct speedup_error *error)
 {
     char *const roots[] = {(char *)products->folder, NULL};
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
@@ -83,7 +82,7 @@ bool products_add_folder(struct products *products, struct speedup_error *error)
         return FAIL_ERRNO(error, "cannot read the folder %s", products->folder);
     bool ok = true;
     for (const FTSENT *entry = NULL; ok && (entry = fts_read(walk));)
-        if (entry->fts_info == FTS_F && (entry->fts_statp->st_mode & S_IXUSR))
+        if (entry->fts_info == FTS_F && (entry->fts_statp->st_mode & permission))
             ok = products_add(products, "", entry->fts_path, error);
     ok = ok && (errno == 0 || FAIL_ERRNO(error, "cannot read the folder %s", products->folder));
     (void)fts_close(walk);

@@ -4,6 +4,8 @@
 
 #include "runner/build/compilers.h"
 
+#include <sys/stat.h>
+
 /* Set the first three fields, and zero the rest. */
 struct products {
     const char *folder;          /* the build's. Where a file holds this path, it does not count */
@@ -17,7 +19,8 @@ struct products {
 /* A file_visitor. What is not a file is left out. */
 bool products_add(void *products, const char *name, const char *path, struct speedup_error *error);
 
-bool products_add_folder(struct products *products, struct speedup_error *error);
+/* Adds the files in the folder whose mode has this `permission`, such as S_IXUSR. */
+bool products_add_folder(struct products *products, mode_t permission, struct speedup_error *error);
 
 void products_free(struct products *products);
 
