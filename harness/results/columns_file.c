@@ -40,6 +40,9 @@ void columns_format(const struct columns *columns, struct buffer *text)
     if (columns->has_energy)
         add_column(&(struct column){.name = "joules", .type = SPEEDUP_REAL, .unit = "J"}, "measure",
                    text);
+    if (columns->has_builds)
+        add_column(&(struct column){.name = "build_id", .type = SPEEDUP_TEXT, .unit = ""},
+                   "measure", text);
     add_columns(columns->outputs, columns->output_count, text);
 }
 
@@ -79,6 +82,8 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
             reader->columns->work_unit = column.unit;
         else if (strcmp(column.name, "joules") == 0)
             reader->columns->has_energy = true;
+        else if (strcmp(column.name, "build_id") == 0)
+            reader->columns->has_builds = true;
         return true;
     }
     size_t role = 0;
@@ -154,6 +159,7 @@ bool columns_infer(struct arena *arena, const struct sheet *header, const struct
     *columns = (struct columns){.step_name = "", .work_unit = ""};
     const char *sign_of_energy = column_plain_name(sample_field(FIELD_ENERGY_REASON).name);
     columns->has_energy = sheet_find(header, sign_of_energy) != SHEET_ABSENT;
+    columns->has_builds = sheet_find(header, "build_id") != SHEET_ABSENT;
     for (size_t i = 0; i < header->column_count; i++) {
         const enum column_role role = role_of(header, (int)i, config ? &config->root : NULL);
         if (!*header->names[i] || column_name_is_taken(header->names[i]) ||

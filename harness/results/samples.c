@@ -57,8 +57,6 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     if (reader->infers_columns &&
         !columns_infer(&reader->samples->arena, sheet, reader->config, columns, error))
         return false;
-    const char *build_id = columns_own_name(columns, sample_field(FIELD_BUILD_ID).name);
-    columns->has_builds = build_id && sheet_find(sheet, build_id) != SHEET_ABSENT;
     for (size_t i = FIELD_FIRST_APPENDED; i < FIELD_COUNT; i++)
         reader->fields[i] = find_appended(reader, sheet, i);
     for (size_t i = 0; i < columns->parameter_count; i++) {
