@@ -54,7 +54,10 @@ struct reader {
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
+    static const char *const optional[] = {"unit", "tolerance", "absolute", "better", "place"};
     struct reader *reader = context;
+    if (!sheet_expect(sheet, optional, SPEEDUP_COUNT(optional), error))
+        return false;
     reader->unit = sheet_find(sheet, "unit");
     reader->tolerance = sheet_find(sheet, "tolerance");
     reader->absolute = sheet_find(sheet, "absolute");

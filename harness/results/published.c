@@ -22,13 +22,17 @@ struct reader {
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
-    const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS];
+    const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS] = {0};
     int *positions = reader->positions;
     const size_t count = FIELD_COUNT + reader->columns->parameter_count;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         known[i] =
             i < FIELD_COUNT ? field_names[i] : reader->columns->parameters[i - FIELD_COUNT].name;
-        if (!sheet_require(sheet, known[i], &positions[i], error) && i < DEVIATION)
+    if (!sheet_expect(sheet, known, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        positions[i] = sheet_find(sheet, known[i]);
+        if (i < DEVIATION && !sheet_require(sheet, known[i], &positions[i], error))
             return false;
     }
     /* A misspelt parameter would silently match every case. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/name.h"
+#include "base/words.h"
 #include "results/columns_file.h"
 #include "results/sample_row.h"
 #include "results/sheet.h"
@@ -36,31 +37,76 @@ static size_t key_size(const struct samples *samples)
            samples->columns.parameter_count * sizeof(const char *);
 }
 
-/* A sheet finds a column whatever its case, so the workload's `Full_Steps` could pass for ours. */
-static int find_appended(const struct reader *reader, const struct sheet *sheet, size_t field)
+static bool add_keys(struct arena *arena, const struct node *map, struct words *names,
+                     struct speedup_error *error)
 {
-    const struct columns *columns = &reader->samples->columns;
-    const char *name = sample_field_name(columns, field);
-    const int position = name ? sheet_find(sheet, name) : SHEET_ABSENT;
-    const bool is_ours = position != SHEET_ABSENT && !columns_have(columns, sheet->names[position]);
-    return is_ours ? position : SHEET_ABSENT;
+    bool ok = true;
+    for (size_t i = 0; ok && map && map->kind == NODE_MAP && i < map->count; i++)
+        ok = words_add(arena, names, map->items[i].key, error);
+    return ok;
+}
+
+/* Without columns.csv, only the config knows the workload's names. */
+static bool add_likely_names(struct arena *arena, const struct config *config, struct words *names,
+                             struct speedup_error *error)
+{
+    static const char *const maps[] = {"params", "derived", "metrics"};
+    bool ok = words_add(arena, names, threads_parameter.name, error);
+    for (size_t i = 0; ok && config && i < SPEEDUP_COUNT(maps); i++)
+        ok = add_keys(arena, node_find(&config->root, maps[i]), names, error);
+    for (size_t i = 0; ok && i < FIELD_COUNT; i++)
+        ok = words_add(arena, names, sample_field(i).name, error) &&
+             words_add(arena, names, column_plain_name(sample_field(i).name), error);
+    return ok;
+}
+
+static bool add_known_names(struct arena *arena, const struct columns *columns, struct words *names,
+                            struct speedup_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < FIELD_COUNT; i++)
+        ok = !sample_field_name(columns, i) ||
+             words_add(arena, names, sample_field_name(columns, i), error);
+    for (size_t i = 0; ok && i < columns->parameter_count; i++)
+        ok = words_add(arena, names, columns->parameters[i].name, error);
+    for (size_t i = 0; ok && i < columns->output_count; i++)
+        ok = words_add(arena, names, columns->outputs[i].name, error);
+    return ok;
+}
+
+/* All at once, so that the workload's `Full_Steps` cannot pass for our `full_steps`. */
+static bool expect_columns(const struct reader *reader, struct sheet *sheet,
+                           struct speedup_error *error)
+{
+    struct words names = {0};
+    return (reader->infers_columns
+                ? add_likely_names(&sheet->arena, reader->config, &names, error)
+                : add_known_names(&sheet->arena, &reader->samples->columns, &names, error)) &&
+           sheet_expect(sheet, names.items, names.count, error);
+}
+
+static bool find_column(const struct sheet *sheet, const char *name, bool is_required,
+                        int *position, struct speedup_error *error)
+{
+    *position = name ? sheet_find(sheet, name) : SHEET_ABSENT;
+    return *position != SHEET_ABSENT || !is_required ||
+           SPEEDUP_FAIL(error, "the column '%s' is missing", name);
 }
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
     struct columns *columns = &reader->samples->columns;
-    for (size_t i = 0; i < FIELD_FIRST_APPENDED; i++)
-        if (!sheet_require(sheet, sample_field(i).name, &reader->fields[i], error) &&
-            sample_field(i).is_required)
-            return false;
-    if (reader->infers_columns &&
-        !columns_infer(&reader->samples->arena, sheet, reader->config, columns, error))
+    if (!expect_columns(reader, sheet, error) ||
+        (reader->infers_columns &&
+         !columns_infer(&reader->samples->arena, sheet, reader->config, columns, error)))
         return false;
-    for (size_t i = FIELD_FIRST_APPENDED; i < FIELD_COUNT; i++)
-        reader->fields[i] = find_appended(reader, sheet, i);
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        if (!find_column(sheet, sample_field_name(columns, i), sample_field(i).is_required,
+                         &reader->fields[i], error))
+            return false;
     for (size_t i = 0; i < columns->parameter_count; i++) {
-        if (!sheet_require(sheet, columns->parameters[i].name, &reader->parameters[i], error))
+        if (!find_column(sheet, columns->parameters[i].name, true, &reader->parameters[i], error))
             return false;
         reader->key.parameters[i] = reader->empty;
     }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/name.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -165,18 +166,72 @@ bool sheet_read(const char *path, struct sheet *sheet, struct speedup_error *err
     return ok;
 }
 
-int sheet_find(const struct sheet *sheet, const char *name)
+static const char *skip_separators(const char *text)
 {
-    const int exact = name_find(name, sheet->names, sheet->column_count);
-    for (size_t i = 0; exact < 0 && i < sheet->column_count; i++)
-        if (strcasecmp(name, sheet->names[i]) == 0)
-            return (int)i;
-    return exact < 0 ? SHEET_ABSENT : exact;
+    static const char no_break_space[] = "\xc2\xa0";
+    text += strspn(text, " \t_-.");
+    while (strncmp(text, no_break_space, 2) == 0)
+        text += 2 + strspn(text + 2, " \t_-.");
+    return text;
 }
 
-bool sheet_require(const struct sheet *sheet, const char *name, int *column,
-                   struct speedup_error *error)
+static bool is_retyped(const char *cell, const char *name)
 {
+    for (;; cell++, name++) {
+        cell = skip_separators(cell);
+        name = skip_separators(name);
+        if (!*cell || tolower((unsigned char)*cell) != tolower((unsigned char)*name))
+            return !*cell && !*name;
+    }
+}
+
+/* The first of `texts` that is `wanted` retyped, and is not among `taken`; or -1. */
+static int find_retyped(const char *wanted, const char *const *texts, size_t count,
+                        const char *const *taken, size_t taken_count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (*texts[i] && is_retyped(texts[i], wanted) &&
+            name_find(texts[i], taken, taken_count) < 0)
+            return (int)i;
+    return -1;
+}
+
+bool sheet_expect(struct sheet *sheet, const char *const *names, size_t count,
+                  struct speedup_error *error)
+{
+    const char **cells = sheet->names;
+    const size_t width = sheet->column_count;
+    for (const char *const *name = names; name < names + count; name++) {
+        const int column = find_retyped(*name, cells, width, names, count);
+        if (column < 0 || sheet_find(sheet, *name) != SHEET_ABSENT)
+            continue;
+        const char *typed = cells[column];
+        cells[column] = *name;
+        const int twin = find_retyped(*name, cells, width, names, count);
+        if (twin >= 0)
+            return SPEEDUP_FAIL(
+                error, "both '%.200s' and '%.200s' could be the column '%.200s'; rename one", typed,
+                cells[twin], *name);
+        const int rival = find_retyped(typed, names, count, cells, width);
+        if (rival >= 0)
+            return SPEEDUP_FAIL(
+                error, "the column '%.200s' could be '%.200s' or '%.200s'; spell it as one of them",
+                typed, *name, names[rival]);
+    }
+    return true;
+}
+
+int sheet_find(const struct sheet *sheet, const char *name)
+{
+    const int column = name_find(name, sheet->names, sheet->column_count);
+    return column < 0 ? SHEET_ABSENT : column;
+}
+
+bool sheet_require(struct sheet *sheet, const char *name, int *column, struct speedup_error *error)
+{
+    *column = SHEET_ABSENT;
+    if (!sheet_expect(sheet, &name, 1, error))
+        return false;
     *column = sheet_find(sheet, name);
     return *column != SHEET_ABSENT || SPEEDUP_FAIL(error, "the column '%s' is missing", name);
 }

@@ -40,10 +40,17 @@ bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
 /* The same for a file of up to SHEET_MAX_SMALL_BYTES. */
 bool sheet_read(const char *path, struct sheet *sheet, struct speedup_error *error);
 
-/* A column's position, or SHEET_ABSENT, whose cells all read as empty. */
+/* Gives these names back to the columns whose header was retyped in case, spaces or separators, as
+ * `Checked Against`. Fails where that could be done in two ways. The names must outlast the visit.
+ */
+bool sheet_expect(struct sheet *sheet, const char *const *names, size_t count,
+                  struct speedup_error *error);
+
+/* The position of a column that was expected, or SHEET_ABSENT, whose cells all read as empty. */
 int sheet_find(const struct sheet *sheet, const char *name);
-bool sheet_require(const struct sheet *sheet, const char *name, int *column,
-                   struct speedup_error *error);
+
+/* Expects and finds a column that must be there. */
+bool sheet_require(struct sheet *sheet, const char *name, int *column, struct speedup_error *error);
 
 const char *sheet_text(const struct sheet *sheet, int column);
 

@@ -140,6 +140,21 @@ test_a_spreadsheet_may_save_the_samples_again() {
     cmp run/e/summary.csv saved/e/summary.csv || fail "the summaries differ"
 }
 
+test_headers_may_be_retyped() {
+    local folder file
+    for folder in built energy; do
+        cp -r "$SOURCE/tests/released/d8c0ca4/results/$folder" "$folder"
+        cp -r "$folder" "$folder-retyped"
+        find "$folder-retyped" -name '*.csv' ! -name 'suite-*' -exec sed -i -E '1{s/_/ /g; s/\b./\u&/g}' {} +
+        grep -q ',Checked Against,' "$folder-retyped"/*/samples.csv
+        expect 0 speedup report "$folder"
+        expect 0 speedup report "$folder-retyped"
+        for file in "$folder"/*/summary.csv; do
+            cmp "$file" "${file/\//-retyped/}" || fail "$file differs"
+        done
+    done
+}
+
 test_the_order_of_rows_does_not_matter() {
     sweep_run run
     configure run <<<$'implementations: [serial/paper, openmp/paper, cuda/paper]\nfigures: []'

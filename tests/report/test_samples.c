@@ -3,7 +3,9 @@
 
 #include "results/samples.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 
 static const struct columns columns = {
     .parameters = {{"density", COLUMN_PROBLEM, SPEEDUP_REAL, .unit = ""},
@@ -83,6 +85,72 @@ UNIT_TEST(a_spreadsheet_may_save_the_file_again)
                  &columns, 0);
 }
 
+/* In capitals here and there, and with other separators or none. */
+static void add_retyped(unsigned short dice[3], const char *header, struct buffer *text)
+{
+    static const char *const separators[] = {"_", " ", "-", "", ".", "\xc2\xa0", "  "};
+    for (; *header; header++) {
+        if (*header == '_')
+            buffer_add(text, separators[(size_t)nrand48(dice) % SPEEDUP_COUNT(separators)]);
+        else
+            buffer_add_char(text, (char)(nrand48(dice) % 2 ? toupper(*header) : *header));
+    }
+}
+
+UNIT_TEST(a_header_may_be_retyped)
+{
+    unsigned short dice[3] = {2, 7, 1};
+    for (int trial = 0; trial < 200; trial++) {
+        struct buffer text = {0};
+        struct samples samples;
+        struct speedup_error error;
+        const bool is_described = trial % 2;
+        add_retyped(dice,
+                    "implementation,density,render,threads,steps,seconds,status,checked_against,"
+                    "full_steps,draw_seconds\n",
+                    &text);
+        buffer_add(&text, "openmp,0.5,false,2,1,1.5,ok,serial,9,4\n");
+        ASSERT_OK(parse(buffer_text(&text), is_described ? &columns : NULL, &samples, &error),
+                  error);
+        assert_string_equal(samples.cases[0].checked_against, "serial");
+        assert_int_equal(samples.cases[0].full_steps, 9);
+        assert_string_equal(samples.cases[0].outputs[samples.columns.output_count - 1], "4");
+        assert_true(columns_have(&samples.columns, "threads"));
+        samples_free(&samples);
+        buffer_free(&text);
+    }
+}
+
+UNIT_TEST(names_that_differ_only_in_their_typing_stay_apart)
+{
+    static const struct columns twins = {
+        .parameters = {{"n", COLUMN_PROBLEM, SPEEDUP_INTEGER, .unit = ""},
+                       {"N", COLUMN_PROBLEM, SPEEDUP_INTEGER, .unit = ""}},
+        .parameter_count = 2,
+        .outputs = {{"Full_Steps", COLUMN_FACT, SPEEDUP_REAL, .unit = ""}},
+        .output_count = 1,
+    };
+    struct samples samples;
+    struct speedup_error error;
+    ASSERT_OK(
+        parse("implementation,N,n,steps,Seconds,seconds,status,Full_Steps\na,1,2,1,7,3,ok,5\n",
+              &twins, &samples, &error),
+        error);
+    assert_non_null(samples_find(&samples, "a", (const char *[]){"2", "1"}, 0));
+    assert_true(samples.cases[0].samples[0].metrics[METRIC_SECONDS] == 3);
+    assert_int_equal(samples.cases[0].full_steps, -1);
+    samples_free(&samples);
+
+    assert_false(
+        parse("implementation,N,n,steps,seconds,status,FULL STEPS\n", &twins, &samples, &error));
+    ASSERT_CONTAINS(error.message,
+                    ":1: the column 'FULL STEPS' could be 'full_steps' or 'Full_Steps'");
+    samples_free(&samples);
+    assert_false(parse("implementation,N,steps,seconds,status\n", &twins, &samples, &error));
+    ASSERT_CONTAINS(error.message, "the column 'n' is missing");
+    samples_free(&samples);
+}
+
 UNIT_TEST(a_torn_last_row_is_left_out)
 {
     expect_clean(CLEAN "serial,0.5,false,,1,3,10,1.", &columns, 6);
@@ -95,6 +163,8 @@ UNIT_TEST(damage_is_named_by_line)
         {"", "samples.csv:1: there is no header"},
         {"implementation,status,steps\n", "samples.csv:1: the column 'seconds' is missing"},
         {"implementation,steps,steps\n", "samples.csv:1: the column 'steps' appears twice"},
+        {"implementation,Setup Seconds,setup-seconds\n",
+         ":1: both 'Setup Seconds' and 'setup-seconds' could be the column 'setup_seconds'"},
         {HEADER "serial,0.5,false,,1,1,10\n" FIRST_ROW, "samples.csv:2: the row has 7 cells"},
         {HEADER FIRST_ROW FIRST_ROW, "samples.csv:3: repetition 2 of this case is already on"},
         {HEADER "serial,0.5,false,,1,1,10,fast,ok,,,\n", ":2: seconds must be a number"},
@@ -122,6 +192,8 @@ int main(void)
         cmocka_unit_test(rows_group_into_cases),
         cmocka_unit_test(columns_are_inferred_when_not_described),
         cmocka_unit_test(a_spreadsheet_may_save_the_file_again),
+        cmocka_unit_test(a_header_may_be_retyped),
+        cmocka_unit_test(names_that_differ_only_in_their_typing_stay_apart),
         cmocka_unit_test(a_torn_last_row_is_left_out),
         cmocka_unit_test(damage_is_named_by_line),
     };

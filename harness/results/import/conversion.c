@@ -50,7 +50,7 @@ static bool suits(const struct imported_experiment *experiment, size_t parameter
     return ok;
 }
 
-/* Stored tables are read without regard to case, so `Seconds` is taken too. */
+/* `Seconds` is taken too, or a header retyped in one case would have it twice. */
 static bool is_taken(const struct columns *columns, const char *name)
 {
     char lower[32] = "";
