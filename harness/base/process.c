@@ -105,7 +105,7 @@ struct launch {
 static bool prepare_child(const struct launch *launch)
 {
     const struct process_options *options = launch->options;
-    return setpgid(0, 0) == 0 &&
+    return (options->has_no_terminal ? setsid() >= 0 : setpgid(0, 0) == 0) &&
            (options->may_outlive_us || prctl(PR_SET_PDEATHSIG, SIGKILL) == 0) &&
            getppid() == launch->parent && connect_descriptors(options) &&
            (!options->folder || chdir(options->folder) == 0) &&

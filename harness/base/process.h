@@ -29,6 +29,7 @@ struct process_options {
     int input, output, errors, channel;
 
     bool may_outlive_us;
+    bool has_no_terminal; /* so that asking for a password fails, instead of stopping it */
 };
 
 struct process {

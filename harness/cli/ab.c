@@ -2,11 +2,13 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/terminal.h"
 #include "cli/compare.h"
 #include "cli/configs.h"
 #include "cli/measuring.h"
 #include "cli/report.h"
 #include "cli/revision.h"
+#include "plan/isolation.h"
 #include "report/report.h"
 #include "results/folder.h"
 #include "results/lock.h"
@@ -67,24 +69,30 @@ static bool check_subfolders(const struct plan *plan, const char *out, struct sp
     return true;
 }
 
+static bool plan_side(struct arguments *arguments, struct ab *ab, size_t side,
+                      struct speedup_error *error)
+{
+    struct words config = {&ab->configs[side], 1};
+    ab->plans[side].is_to_be_run = true;
+    return configs_plan(&arguments->arena, &config, &arguments->options[SET], NULL,
+                        &ab->plans[side], error);
+}
+
 static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side,
                          struct speedup_error *error)
 {
-    struct arena *arena = &arguments->arena;
+    const char *out = option_value(arguments, OUT);
     struct destination *destination = &ab->destinations[side];
     *destination = (struct destination){
-        .folder = path_join(arena, option_value(arguments, OUT), side_names[side], error),
+        .folder = path_join(&arguments->arena, out, side_names[side], error),
         .label = side_names[side],
         .command_line = measuring_command_line(arguments, error),
         .resumes = option_value(arguments, RESUME) != NULL,
     };
-    struct words config = {&ab->configs[side], 1};
-    ab->plans[side].is_to_be_run = true;
     return destination->folder && destination->command_line &&
-           configs_plan(arena, &config, &arguments->options[SET], NULL, &ab->plans[side], error) &&
            refuse_searches(&ab->plans[side], error) && ask_for_precision(&ab->plans[side], error) &&
            admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error) &&
-           check_subfolders(&ab->plans[side], option_value(arguments, OUT), error);
+           check_subfolders(&ab->plans[side], out, error);
 }
 
 static bool require_own_code(const struct plan *plan, struct speedup_error *error)
@@ -100,49 +108,77 @@ static bool require_own_code(const struct plan *plan, struct speedup_error *erro
     return true;
 }
 
-static bool require_old_code(const struct plan *plan, const char *tree, struct speedup_error *error)
+static bool require_old_code(const struct plan *plan, const struct working_tree *tree,
+                             struct speedup_error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
         const struct config *config = &plan->experiments[i]->design.config;
-        const bool has_left = !path_is_within(config->folder, tree);
+        const bool has_left = !path_is_within(config->folder, tree->checkout);
         if (has_left || config->workload[0] == '/')
-            return NODE_FAIL(
-                node_find(&config->root, has_left ? "folder" : "workload"), error,
-                "--since needs a relative path here, or both sides would run the same code");
+            return NODE_FAIL(node_find(&config->root, has_left ? "folder" : "workload"), error,
+                             "--since needs a relative path in place of %s, or both sides would "
+                             "run the same code",
+                             has_left ? config->folder : config->workload);
     }
-    return true;
+    return require_own_code(plan, error) && isolation_check_plan(tree, plan, error);
+}
+
+/* An old side that cannot even be planned is no mistake of the user's, but it fails a gate. */
+static enum exit_status fail_old_side(const struct compare_request *request,
+                                      struct speedup_error *error)
+{
+    if (!request->has_limit)
+        return EXIT_BAD_INPUT;
+    struct speedup_error cause = *error;
+    if (compare_write_obstacle(request->out, cause.message, error))
+        *error = cause;
+    return EXIT_FAILED;
 }
 
 /* Today's side comes first, so that its mistakes are told before anything is written. */
-static bool prepare_since(struct arguments *arguments, struct ab *ab, struct speedup_error *error)
+static enum exit_status prepare_since(struct arguments *arguments, struct ab *ab,
+                                      const struct compare_request *request,
+                                      struct speedup_error *error)
 {
     const char *name = option_value(arguments, SINCE);
     struct revision *revision = &ab->revision;
     ab->configs[AFTER] = arguments->operands.items[0];
-    if (!prepare_side(arguments, ab, AFTER, error) || !require_own_code(&ab->plans[AFTER], error) ||
+    if (!plan_side(arguments, ab, AFTER, error) || !prepare_side(arguments, ab, AFTER, error) ||
+        !require_own_code(&ab->plans[AFTER], error) ||
         !revision_find(revision, ab->configs[AFTER], name, error) ||
-        !revision_check_out(revision, option_value(arguments, OUT), error))
-        return false;
+        !revision_check_out(revision, request->out, error))
+        return EXIT_BAD_INPUT;
+    if (revision->has_todays_config)
+        terminal_say(stdout, "%.100s has no %s, so today's serves both sides", name,
+                     revision->within);
     ab->configs[BEFORE] = revision->config;
-    return (prepare_side(arguments, ab, BEFORE, error) &&
-            require_own_code(&ab->plans[BEFORE], error) &&
-            require_old_code(&ab->plans[BEFORE], revision->tree, error) &&
-            provenance_set(&ab->admissions[BEFORE].provenance, error, PROVENANCE_REVISION, "%s",
-                           revision->commit)) ||
-           FAIL_WITHIN(error, "in the revision %.100s: ", name);
+    const bool is_planned = plan_side(arguments, ab, BEFORE, error);
+    if (is_planned && require_old_code(&ab->plans[BEFORE], &revision->tree, error) &&
+        prepare_side(arguments, ab, BEFORE, error) &&
+        provenance_set(&ab->admissions[BEFORE].provenance, error, PROVENANCE_REVISION, "%s",
+                       revision->commit))
+        return EXIT_OK;
+    error_prefix(error, "in the revision %.100s: ", name);
+    return is_planned ? EXIT_BAD_INPUT : fail_old_side(request, error);
 }
 
-static bool prepare(struct arguments *arguments, struct ab *ab, struct speedup_error *error)
+static enum exit_status prepare(struct arguments *arguments, struct ab *ab,
+                                const struct compare_request *request, struct speedup_error *error)
 {
     const bool has_since = option_value(arguments, SINCE) != NULL;
-    if (arguments->operands.count != (has_since ? 1 : SIDES))
-        return SPEEDUP_FAIL(error, "too %s arguments; usage: speedup ab %s",
-                            has_since ? "many" : "few", ab_subcommand.usage);
+    if (arguments->operands.count != (has_since ? 1 : SIDES)) {
+        speedup_set_error(error, NULL, false, "too %s arguments; usage: speedup ab %s",
+                          has_since ? "many" : "few", ab_subcommand.usage);
+        return EXIT_BAD_INPUT;
+    }
     if (has_since)
-        return prepare_since(arguments, ab, error);
-    for (size_t side = 0; side < SIDES; side++)
+        return prepare_since(arguments, ab, request, error);
+    for (size_t side = 0; side < SIDES; side++) {
         ab->configs[side] = arguments->operands.items[side];
-    return prepare_side(arguments, ab, BEFORE, error) && prepare_side(arguments, ab, AFTER, error);
+        if (!plan_side(arguments, ab, side, error) || !prepare_side(arguments, ab, side, error))
+            return EXIT_BAD_INPUT;
+    }
+    return EXIT_OK;
 }
 
 /* A resumed run keeps the mark that it has. */
@@ -180,6 +216,7 @@ static enum exit_status measure_and_compare(const struct arguments *arguments, s
         sides[side] = (struct run_side){side_names[side], &ab->plans[side], &ab->admissions[side],
                                         .folder = folders[side]};
     }
+    sides[BEFORE].forbidden = ab->revision.tree.checkout ? &ab->revision.tree : NULL;
     enum exit_status status =
         measuring_run(arguments, sides, SIDES, NULL, ab->destinations->resumes, error);
     revision_remove(&ab->revision);
@@ -204,7 +241,9 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
     enum exit_status status = EXIT_BAD_INPUT;
     if (compare_read_limit(option_value(arguments, FAIL_IF_SLOWER), &request, error) &&
-        ownership_check_comparison(request.out, error) && prepare(arguments, ab, error))
+        ownership_check_comparison(request.out, error))
+        status = prepare(arguments, ab, &request, error);
+    if (status == EXIT_OK)
         status = admit(&arguments->arena, ab, error);
     if (status == EXIT_OK)
         status = measure_and_compare(arguments, ab, request, error);

@@ -2,6 +2,7 @@ cli_sources = files(
   'ab.c',
   'compare.c',
   'configs.c',
+  'git.c',
   'import.c',
   'info.c',
   'init.c',

@@ -2,139 +2,178 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/name.h"
-#include "base/process.h"
 #include "base/terminal.h"
+#include "base/words.h"
+#include "cli/git.h"
+#include "config/yaml_read.h"
+#include "results/format.h"
+#include "results/ownership.h"
 #include "runner/signals.h"
 
-#include <math.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-enum { MOST_ARGUMENTS = 16, LONGEST_REPLY = PATH_MAX };
-
-#define TREE_FOLDER ".since"
-
-/* Within a git hook these are set, and would direct a checkout at the user's own index. */
-static const char *const unset[] = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
-                                    NULL};
-
-/* Ctrl-C does not cut git short: it is also what tidies up after one. */
-static bool await_git(const struct process_options *options, struct speedup_error *error)
-{
-    struct process process;
-    if (!process_start(options, &process, error))
-        return false;
-    while (!process_await(&process, INFINITY))
-        continue;
-    process_finish(&process);
-    return process_succeeded(&process, error) || FAIL_WITHIN(error, "git ");
-}
-
-static const char *first_line(struct arena *arena, int descriptor, struct speedup_error *error)
-{
-    char text[LONGEST_REPLY + 1] = "";
-    if (pread(descriptor, text, LONGEST_REPLY, 0) < 0) {
-        error_from_errno(error, "cannot read what git printed");
-        return NULL;
-    }
-    return arena_copy_part(arena, text, strcspn(text, "\n"), error);
-}
-
-/* The first line of its output; or NULL, with its complaint as the error. */
-static const char *git(struct revision *revision, const char *const *words,
-                       struct speedup_error *error)
-{
-    const char *arguments[MOST_ARGUMENTS] = {"git", "-c", "core.hooksPath=/dev/null"};
-    memcpy(arguments + name_count(arguments), words, name_count(words) * sizeof *words);
-    const struct process_options options = {
-        arguments,
-        unset,
-        revision->home,
-        .output = memfd_create("output", MFD_CLOEXEC),
-        .errors = memfd_create("errors", MFD_CLOEXEC),
-    };
-    const char *reply = NULL;
-    if (options.output < 0 || options.errors < 0) {
-        error_from_errno(error, "cannot start git");
-    } else if (await_git(&options, error)) {
-        reply = first_line(&revision->arena, options.output, error);
-    } else {
-        const char *complaint = first_line(&revision->arena, options.errors, error);
-        if (complaint && *complaint)
-            speedup_set_error(error, NULL, false, "git says: %.300s", complaint);
-    }
-    (void)close(options.output);
-    (void)close(options.errors);
-    return reply;
-}
-
-#define GIT(revision, error, ...) git(revision, (const char *const[]){__VA_ARGS__, NULL}, error)
 
 bool revision_find(struct revision *revision, const char *config, const char *name,
                    struct speedup_error *error)
 {
     struct arena *arena = &revision->arena;
     const char *folder = path_folder(arena, config, error);
-    revision->home = folder ? path_absolute(arena, folder, error) : NULL;
-    const char *prefix = revision->home ? GIT(revision, error, "rev-parse", "--show-prefix") : NULL;
+    const char *top = folder ? GIT(arena, folder, error, "rev-parse", "--show-toplevel") : NULL;
+    const char *prefix = top ? GIT(arena, folder, error, "rev-parse", "--show-prefix") : NULL;
     if (!prefix)
         return FAIL_WITHIN(error, "--since needs %s to be in a git repository: ", config);
     const char *peeled = arena_format(arena, error, "%s^{commit}", name);
+    revision->todays_config = config;
     revision->within = arena_format(arena, error, "%s%s", prefix, path_name(config));
-    if (!peeled || !revision->within)
+    revision->tree.top = path_absolute(arena, top, error);
+    if (!peeled || !revision->within || !revision->tree.top)
         return false;
     if (*name != '-')
-        revision->commit = GIT(revision, error, "rev-parse", "--verify", "--quiet", peeled);
-    if (!revision->commit)
-        return SPEEDUP_FAIL(error,
-                            "--since: the repository of %s has no commit '%.200s'; a shallow "
-                            "clone may have to fetch it",
-                            config, name);
-    const char *object = arena_format(arena, error, "%s:%s", revision->commit, revision->within);
-    return object && (GIT(revision, error, "cat-file", "-e", object) ||
-                      SPEEDUP_FAIL(error, "--since: there is no %s in the revision %.200s",
-                                   revision->within, name));
+        revision->commit = GIT(arena, top, error, "rev-parse", "--verify", "--quiet", peeled);
+    return revision->commit ||
+           SPEEDUP_FAIL(error,
+                        "--since: the repository of %s has no commit '%.200s'; a shallow "
+                        "clone may have to fetch it",
+                        config, name);
 }
 
 /* Git refuses a folder that a checkout has not finished, but forgets one that is gone. */
 static bool remove_tree(struct revision *revision, struct speedup_error *error)
 {
     struct speedup_error unknown_to_git;
-    const bool ok = folder_remove(revision->tree, error);
-    (void)GIT(revision, &unknown_to_git, "worktree", "remove", "--force", "--force",
-              revision->tree);
+    const bool ok = folder_remove(revision->tree.checkout, error);
+    (void)GIT(&revision->arena, revision->tree.top, &unknown_to_git, "worktree", "remove",
+              "--force", "--force", revision->tree.checkout);
+    return ok;
+}
+
+static bool folder_is_empty(const char *path)
+{
+    struct arena arena = {0};
+    struct speedup_error missing;
+    const char **names = NULL;
+    size_t count = 0;
+    const bool is_empty = folder_list(&arena, path, &names, &count, &missing) && count == 0;
+    arena_free(&arena);
+    return is_empty;
+}
+
+struct submodule {
+    const char *parent, *name, *path;
+    const char *commit;
+    const char *todays; /* its folder in the working tree */
+};
+
+/* From today's copy if that has the commit, which needs no network; else from its own address. With
+ * submodule.active instead of --init, git leaves the user's configuration alone. */
+static bool update_submodule(struct arena *arena, const struct submodule *module, bool has_copy,
+                             struct speedup_error *error)
+{
+    const char *address =
+        arena_format(arena, error, "submodule.%s.url=%s", module->name, module->todays);
+    if (address && has_copy && GIT(arena, module->todays, error, "cat-file", "-e", module->commit))
+        return GIT(arena, module->parent, error, "-c", "submodule.active=.", "-c", address, "-c",
+                   "protocol.file.allow=always", "submodule", "--quiet", "update", "--checkout",
+                   "--", module->path);
+    return address && GIT(arena, module->parent, error, "-c", "submodule.active=.", "submodule",
+                          "--quiet", "update", "--checkout", "--", module->path);
+}
+
+/* Adds its folder to `folders`. One that the user has left empty is not needed. */
+static bool check_out_submodule(struct revision *revision, struct submodule module,
+                                struct words *folders, struct speedup_error *error)
+{
+    struct arena *arena = &revision->arena;
+    const char *folder = path_join(arena, module.parent, module.path, error);
+    const char *object = arena_format(arena, error, "HEAD:%s", module.path);
+    if (!folder || !object)
+        return false;
+    struct speedup_error not_in_revision;
+    module.commit = GIT(arena, module.parent, &not_in_revision, "rev-parse", "--verify", object);
+    if (!module.commit)
+        return true;
+    module.todays = arena_format(arena, error, "%s%s", revision->tree.top,
+                                 folder + strlen(revision->tree.checkout));
+    const char *repository = module.todays ? path_join(arena, module.todays, ".git", error) : NULL;
+    if (!repository)
+        return false;
+    const bool has_copy = access(repository, F_OK) == 0;
+    if (!has_copy && folder_is_empty(module.todays))
+        return true;
+    return (update_submodule(arena, &module, has_copy, error) ||
+            FAIL_WITHIN(error, "the submodule %s: ", module.path)) &&
+           words_add(arena, folders, folder, error);
+}
+
+static bool check_out_submodules(struct revision *revision, const char *parent,
+                                 struct words *folders, struct speedup_error *error)
+{
+    struct speedup_error has_none;
+    char *entry = GIT(&revision->arena, parent, &has_none, "config", "--null", "--file",
+                      ".gitmodules", "--get-regexp", "^submodule\\..*\\.path$");
+    /* Each is "submodule.NAME.path\nPATH\0". */
+    for (char *end = NULL; entry && (end = strchr(entry, '\n')); entry = end + strlen(end) + 1) {
+        *(end - strlen(".path")) = '\0';
+        const struct submodule module = {parent, entry + strlen("submodule."), .path = end + 1};
+        if (!check_out_submodule(revision, module, folders, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_out_tree(struct revision *revision, struct speedup_error *error)
+{
+    struct words folders = {0};
+    bool ok = GIT(&revision->arena, revision->tree.top, error, "worktree", "add", "--quiet",
+                  "--detach", revision->tree.checkout, revision->commit) &&
+              words_add(&revision->arena, &folders, revision->tree.checkout, error);
+    for (size_t i = 0; ok && i < folders.count; i++)
+        ok = check_out_submodules(revision, folders.items[i], &folders, error);
+    return ok || FAIL_WITHIN(error, "cannot check out %.12s: ", revision->commit);
+}
+
+/* A benchmark is often written after the code that it is to be held to. */
+static bool lend_config(struct revision *revision, struct speedup_error *error)
+{
+    struct buffer text = {0};
+    const char *folder = path_folder(&revision->arena, revision->config, error);
+    const bool ok = folder && folder_create(folder, error) &&
+                    file_read(revision->todays_config, YAML_MAX_BYTES, &text, error) &&
+                    file_write(revision->config, &text, error);
+    buffer_free(&text);
+    revision->has_todays_config = ok;
     return ok;
 }
 
 bool revision_check_out(struct revision *revision, const char *out, struct speedup_error *error)
 {
     struct arena *arena = &revision->arena;
-    if (!folder_lock(out, &revision->lock, error))
+    if (!ownership_check_worktree(out, error) || !folder_lock(out, &revision->lock, error))
         return false;
     const char *parent = path_absolute(arena, out, error);
-    const char *tree = parent ? path_join(arena, parent, TREE_FOLDER, error) : NULL;
-    revision->config = tree ? path_join(arena, tree, revision->within, error) : NULL;
-    if (!revision->config || !signals_catch(error)) {
+    const char *checkout = parent ? path_join(arena, parent, RESULTS_WORKTREE, error) : NULL;
+    revision->config = checkout ? path_join(arena, checkout, revision->within, error) : NULL;
+    revision->marker = revision->config
+                           ? arena_format(arena, error, "%s" RESULTS_UNFINISHED_FILE, checkout)
+                           : NULL;
+    if (!revision->marker || !signals_catch(error)) {
         folder_unlock(&revision->lock);
         return false;
     }
-    revision->tree = tree;
-    return remove_tree(revision, error) &&
-           (GIT(revision, error, "worktree", "add", "--quiet", "--detach", tree,
-                revision->commit) ||
-            FAIL_WITHIN(error, "cannot check out %.12s: ", revision->commit));
+    revision->tree.checkout = checkout;
+    return file_write(revision->marker, &(struct buffer){0}, error) &&
+           remove_tree(revision, error) && check_out_tree(revision, error) &&
+           (file_exists(revision->config) || lend_config(revision, error));
 }
 
 void revision_remove(struct revision *revision)
 {
     struct speedup_error error;
-    if (!revision->tree)
+    if (!revision->tree.checkout)
         return;
-    if (!remove_tree(revision, &error))
+    if (!remove_tree(revision, &error) || !file_remove(revision->marker, &error))
         terminal_say(stderr, "warning: %s", error.message);
-    revision->tree = NULL;
+    revision->tree.checkout = NULL;
     folder_unlock(&revision->lock);
     signals_release();
 }

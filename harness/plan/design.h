@@ -22,7 +22,8 @@ struct planned_implementation {
 struct design {
     struct config config;
     struct runner *runner;
-    const struct speedup_workload *workload; /* the runner's */
+    const struct speedup_workload *workload; /* the runner's, as is the next */
+    bool runs_programs;
 
     /* The workload's parameters, then `threads`, then other names that are derived. */
     struct speedup_parameter parameters[SPEEDUP_MAX_PARAMETERS];

@@ -318,6 +318,7 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
         return false;
     design->runner->lists = design->lists;
     design->workload = design->runner->workload;
+    design->runs_programs = design->runner->operations->runs_programs;
     if (!list_parameters(design, error) || !settle_roles(design, error))
         return false;
     list_columns(design);

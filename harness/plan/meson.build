@@ -4,6 +4,7 @@ plan_sources = files(
   'extent.c',
   'first_build.c',
   'formulas.c',
+  'isolation.c',
   'listing.c',
   'names.c',
   'plan.c',
@@ -16,4 +17,5 @@ plan_sources = files(
   'space.c',
   'surrogate.c',
   'typed_paths.c',
+  'working_tree.c',
 )

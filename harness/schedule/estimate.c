@@ -45,9 +45,7 @@ static void add_cost(const struct design *design, const struct forecast *forecas
 {
     const struct search_settings *search = &design->config.search;
     const double finalists = fmin(cases_tried(design), (double)search->finalists + 1);
-    const double runs_per_try = !search->node                               ? 0
-                                : design->runner->operations->runs_programs ? 1
-                                                                            : 2;
+    const double runs_per_try = !search->node ? 0 : design->runs_programs ? 1 : 2;
     cost->rounds += finalists * (forecast_problem(forecast) - forecast_warm_ups(forecast));
     cost->before_rounds += finalists * forecast_warm_ups(forecast) +
                            cases_tried(design) * runs_per_try * forecast_round(forecast) +

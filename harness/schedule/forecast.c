@@ -37,12 +37,12 @@ static double least_rounds(const struct config *config)
  * check answers. */
 static double warm_ups(const struct design *design)
 {
-    return design->runner->operations->runs_programs ? (double)design->config.warmups : 1;
+    return design->runs_programs ? (double)design->config.warmups : 1;
 }
 
 static double short_runs(const struct design *design)
 {
-    return design->runner->operations->runs_programs ? 0 : 2;
+    return design->runs_programs ? 0 : 2;
 }
 
 static double case_seconds(const struct design *design, const struct problem_size *size,

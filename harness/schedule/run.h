@@ -3,6 +3,7 @@
 #ifndef SCHEDULE_RUN_H
 #define SCHEDULE_RUN_H
 
+#include "plan/working_tree.h"
 #include "schedule/admission.h"
 
 /* Counts of cases, those of a resumed run included. */
@@ -19,8 +20,11 @@ struct run_side {
     const struct plan *plan;
     struct admission *admission;
     const char *folder;
-    struct run_totals totals; /* filled in */
-    bool is_refused;          /* the same: a build differs from that of the samples being resumed */
+    const struct working_tree *forbidden; /* whose code its cases must not use; or NULL */
+
+    /* Filled in. */
+    struct run_totals totals;
+    bool is_refused; /* a build differs from that of resumed samples, or is of the forbidden tree */
 };
 
 /* Two sides are measured in adjacent pairs. False if results could not be written, or on an

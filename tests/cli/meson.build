@@ -49,6 +49,7 @@ foreach name : [
   'rounds',
   'search',
   'shards',
+  'since',
   'slurm',
   'usage',
   'verify',

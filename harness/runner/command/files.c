@@ -48,7 +48,7 @@ static bool is_shell(const char *program)
 }
 
 /* In a shell's line, the operand of any other command may be a file that it writes. */
-static bool takes_script(const char *program)
+bool command_takes_script(const char *program)
 {
     static const char *const interpreters[] = {".",       "source", "python", "pypy",   "perl",
                                                "ruby",    "julia",  "lua",    "luajit", "node",
@@ -94,7 +94,7 @@ static bool add_shell_word(struct listing *listing, struct shell_state *state, c
         return catalogue_intern(&state->written, path, listing->error) != NULL;
 
     enum argument_role role = state->awaits_script ? SCRIPT : OTHER;
-    state->awaits_script = takes_script(word) || (state->awaits_script && word[0] == '-');
+    state->awaits_script = command_takes_script(word) || (state->awaits_script && word[0] == '-');
     if (kind == SHELL_COMMAND) {
         state->command = word;
         role = PROGRAM;
