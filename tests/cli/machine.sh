@@ -30,7 +30,8 @@ test_the_shells_openmp_settings_do_not_shrink_a_team() {
 # No thread of any child of this process is running.
 workers_are_asleep() {
     local threads
-    mapfile -t threads < <(grep -ls "^PPid:.$1\$" /proc/[0-9]*/task/*/status)
+    # Any process may end while grep is on its way to it.
+    mapfile -t threads < <(grep -ls "^PPid:.$1\$" /proc/[0-9]*/task/*/status || true)
     ((${#threads[@]} > 0)) || return 1
     ! grep -q '^State:.R' "${threads[@]}" || return 1
 }
