@@ -37,11 +37,11 @@ test_a_comparison_keeps_the_users_files() {
     prepare
     local file
     for file in index.html overview.{md,csv,tex} compare.csv machines.md e/tables/times.csv f/figures/time.svg; do
-        keeps $file compare s0 s0
-        keeps $file ab x.yaml x.yaml
+        keeps "$file" compare s0 s0
+        keeps "$file" ab x.yaml x.yaml
     done
     for file in before/index.html after/machine.csv before/suite-k.md after/e/.build/mine; do
-        keeps $file ab x.yaml x.yaml
+        keeps "$file" ab x.yaml x.yaml
     done
 }
 
@@ -49,10 +49,10 @@ test_results_keep_the_users_files() {
     prepare
     local file
     for file in machine.csv index.html e/notes.txt e/.build/mine f; do
-        keeps $file run x.yaml
-        keeps $file merge s0
-        keeps $file import e.json f.json
-        keeps $file submit x.yaml --shards 1
+        keeps "$file" run x.yaml
+        keeps "$file" merge s0
+        keeps "$file" import e.json f.json
+        keeps "$file" submit x.yaml --shards 1
     done
     for file in suite-k{.csv,.md,.svg,-bare.tex}; do
         keeps "$file" run x.yaml
