@@ -99,9 +99,7 @@ static bool check_runner(const struct plan *plan, const struct planned_experimen
     const struct runner *runner = planned->design.runner;
     struct buffer warnings = {0};
     design_add_warnings(&planned->design, &warnings);
-    const bool ok = !runner->operations->check ||
-                    runner->operations->check(runner, planned->design.lists,
-                                              starts_cases(plan, planned), &warnings, error);
+    const bool ok = runner_check(runner, starts_cases(plan, planned), &warnings, error);
     terminal_say_lines(stderr, buffer_text(&warnings));
     buffer_free(&warnings);
     return ok;

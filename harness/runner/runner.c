@@ -2,6 +2,8 @@
 
 #include "model/backend.h"
 #include "runner/build/builder.h"
+#include "runner/build/flag_lists.h"
+#include "runner/build/recipe.h"
 #include "runner/command/command.h"
 #include "runner/energy_case.h"
 #include "runner/plugin/plugin.h"
@@ -31,6 +33,19 @@ bool runner_open(struct config *config, const struct speedup_workload *const *bu
     (*runner)->config = config;
     return builder_open(*runner, error) && (*runner)->operations->open(*runner, builtins, error) &&
            config_refuse_foreign_keys(config, error);
+}
+
+bool runner_check(const struct runner *runner, bool will_run, struct buffer *warnings,
+                  struct speedup_error *error)
+{
+    for (size_t i = 0; runner->builder && i < runner->workload->implementation_count; i++) {
+        const struct node *recipe =
+            recipe_find(runner->config, runner->workload->implementations[i]->name);
+        if (recipe && !flag_lists_refuse_listed(runner, recipe, error))
+            return false;
+    }
+    return !runner->operations->check ||
+           runner->operations->check(runner, runner->lists, will_run, warnings, error);
 }
 
 static bool find_backend(const struct runner *runner, const struct repetition *repetition,

@@ -14,6 +14,11 @@ bool runner_has_parameter(struct config *config, const char *name,
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,
                  struct runner **runner, struct speedup_error *error);
 
+/* Once the plan has given it its lists and machine: as `check` of its operations, with its builds.
+ */
+bool runner_check(const struct runner *runner, bool will_run, struct buffer *warnings,
+                  struct speedup_error *error);
+
 /* A case that fails is a measurement with that status. This is false only when the driver cannot go
  * on, or was interrupted. Before a looped repetition, ask energy_has_counters. */
 bool runner_run(struct runner *runner, const struct repetition *repetition,

@@ -294,4 +294,41 @@ test_a_program_need_not_be_executable_to_differ() {
     same "$(same_program out)" '2 200'
 }
 
+optimised() {
+    needs cc
+    printf '%s\n' '#include <stdio.h>' 'int main(void) {' '#ifdef __OPTIMIZE__' 'puts("took 1.001 us");' '#else' \
+        'puts("took 4.004 us");' '#endif' '}' >x.c
+    project "params: {cc: [cc], opt: ['', '-DNDEBUG -O3']}" 'tuning: [opt]' "$@" \
+        'implementations: {serial: {run: ["{build}/x"]}}'
+}
+
+test_a_list_of_flags_is_an_argument_each() {
+    optimised 'build: [cc, "{opt...}", -o, "{build}/x", x.c]' "baseline: {opt: ''}"
+    expect 0 speedup run e.yaml --out out
+    same "$(cells out/e/summary.csv speedup | paste -sd' ')" '1 4'
+}
+
+test_a_list_of_flags_in_one_argument_is_refused() {
+    local start
+    for start in 'cc, "{opt}"' '"{cc}", -g, "{opt}"' 'env, A=1, ccache, /usr/bin/gcc-12, "{opt}"'; do
+        optimised "build: [['true'], [$start, -o, '{build}/x', x.c]]"
+        expect 2 speedup run e.yaml --out out
+        says "e.yaml:7: " "would get '-DNDEBUG -O3' as one argument" '"{opt...}"'
+    done
+    for start in 'cc, -DNDEBUG -O3' 'cc, "-DN=1 {opt}"'; do
+        optimised "build: [$start, -o, '{build}/x', x.c]"
+        expect 2 speedup plan e.yaml
+        says 'an item of its own'
+    done
+    for start in './script, cc, "{opt}"' 'nvcc, -Xcompiler, "{opt}"' 'cc, "-DFLAGS={opt}"' 'make, "CFLAGS={opt}"'; do
+        optimised "build: [$start, -o, '{build}/x', x.c]"
+        expect 0 speedup plan e.yaml
+    done
+
+    optimised "derived: {all: '\"-g \" .. opt'}" 'build: [cc, "{all}", -o, "{build}/x", x.c]'
+    expect 1 speedup run e.yaml --out out
+    same "$(distinct out/e/summary.csv status)" error
+    says '"{all...}"'
+}
+
 run_tests

@@ -379,4 +379,51 @@ SH
     is_gone "$(cat started)" || fail "it outlived the run"
 }
 
+test_a_list_of_words_is_an_argument_each() {
+    script record <<'SH'
+printf '[%s]' "$@" >>received && echo >>received
+SH
+    measure 0 "params: {opt: ['', ' -a  b', '-c'], start: 'sh record'}" 'tuning: [opt]' 'warmups: 0' \
+        'before: [./record, before, "{opt...}"]' 'implementations:' \
+        '  serial: {run: ["{start...}", x, "{opt...}", "{{opt...}}", "f({args...})"]}'
+    same "$(sort -u received | sed 's/\[{opt...}\]\[f({args...})\]$//' | paste -sd' ')" \
+        '[before] [before][-a][b] [before][-c] [x][-a][b] [x][-c] [x]'
+    lacks -F 'warning: x.yaml' output
+    echo >>record
+    expect 2 speedup run x.yaml --out out --resume
+    says 'record has changed'
+
+    measure 2 'params: {opt: a}' 'implementations: {serial: {run: [echo, "-x{opt...}"]}}'
+    says 'x.yaml:5: {opt...} must be a whole argument'
+    measure 2 'params: {opt: a}' 'implementations: {serial: {run: [echo], env: {A: "{opt...}"}}}'
+    says 'must be a whole argument'
+    measure 2 'params: {opts: a}' 'implementations: {serial: {run: [echo, "{opt...}"]}}'
+    says "did you mean 'opts'"
+    measure 1 "params: {none: ''}" 'implementations: {serial: {run: ["{none...}"]}}'
+    says 'cannot start'
+}
+
+test_a_thread_count_that_overrides_the_sweep_is_refused() {
+    local status threads implementation
+    while IFS='|' read -r status threads implementation; do
+        measure "$status" "params: {threads: $threads, n: 2}" 'derived: {half: threads // 2}' 'oversubscribe: true' \
+            "implementations: {$implementation}"
+        ((status == 0)) || says 'x.yaml:7: OMP_' "overrides 'threads'"
+    done <<'TABLE'
+2|[1, 2]|openmp: {run: [echo], env: {OMP_NUM_THREADS: 2}}
+2|1|openmp: {run: [echo], env: {OMP_NUM_THREADS: 2}}
+2|[1, 2]|openmp: {run: [echo], env: {OMP_NUM_THREADS: "{n}"}}
+2|[1, 2]|openmp: {run: [echo], env: {OMP_THREAD_LIMIT: 1}}
+2|[1, 2]|openmp: {run: [env, OMP_NUM_THREADS=2, echo]}
+2|[1, 2]|openmp: {run: [sh, -c, "export OMP_NUM_THREADS=2; echo"]}
+2|[1, 2]|mpi: {run: [echo], processors: n * threads, env: {OMP_NUM_THREADS: 1}}
+0|2|openmp: {run: [echo], env: {OMP_NUM_THREADS: 2}}
+0|[1, 2]|openmp: {run: [echo], env: {OMP_NUM_THREADS: "{threads},1", OMP_THREAD_LIMIT: 8}}
+0|[1, 2]|openmp: {run: [echo], env: {OMP_THREAD_LIMIT: 2}}
+0|[1, 2]|openmp: {run: [echo, "{threads}"], env: {OMP_NUM_THREADS: 1}}
+0|[1, 2]|openmp: {run: [echo, "{half}"], env: {OMP_NUM_THREADS: 1}}
+0|[1, 2]|openmp: {run: [echo]}, serial: {run: [echo], env: {OMP_NUM_THREADS: 1}}
+TABLE
+}
+
 run_tests

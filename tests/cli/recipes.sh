@@ -21,7 +21,8 @@ cook() {
 test_compilers() {
     needs clang
     cook 'Compilers and flags'
-    same "$(distinct $summary cc,level,status)" 'gcc,1,ok gcc,3,ok clang,1,ok clang,3,ok'
+    same "$(distinct $summary cc,opt,status | tr -d "'")" \
+        'gcc,-O1,ok gcc,-O3 -ffast-math,ok clang,-O1,ok clang,-O3 -ffast-math,ok'
     same "$(cells out/x/builds.csv compiler | grep -c clang)" 2
 }
 

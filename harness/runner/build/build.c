@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/name.h"
 #include "base/words.h"
+#include "runner/build/flag_lists.h"
 #include "runner/build/products.h"
 #include "runner/build/recipe.h"
 #include "runner/build/sources.h"
@@ -54,7 +55,13 @@ static bool run_step(struct making *making, const char *const *arguments)
 
 static bool run_steps(struct making *making)
 {
-    const struct build *build = making->build;
+    struct build *build = making->build;
+    struct speedup_error refusal;
+    if (!flag_lists_refuse(build->recipe, making->placeholders, &refusal)) {
+        buffer_format(&build->output, "--- %s\n", refusal.message);
+        build->cause = arena_copy(making->arena, refusal.message, making->error);
+        return build->cause != NULL;
+    }
     struct arena scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && !build->cause && i < recipe_step_count(build->recipe); i++) {

@@ -10,15 +10,17 @@
 enum { SECONDS_TO_ANSWER = 20, LONGEST_VERSION = 200, MOST_COMPILERS = 8 };
 
 static const char *const known[] = {
-    "cc",     "c++",     "gcc",    "g++",      "gfortran", "clang",     "clang++", "flang",
-    "icc",    "icpc",    "icx",    "icpx",     "ifort",    "ifx",       "nvcc",    "nvc",
-    "nvc++",  "ftn",     "CC",     "hipcc",    "amdclang", "nvfortran", "rustc",   "javac",
-    "mpicc",  "mpicxx",  "mpic++", "mpiCC",    "mpif77",   "mpif90",    "mpifort", "mpiicc",
-    "mpiicx", "mpiicpx", "mpiifx", "mpiifort", "armclang", "flang-new",
+    "cc",        "c++",      "gcc",       "g++",        "gfortran", "clang",      "clang++",
+    "flang",     "icc",      "icpc",      "icx",        "icpx",     "ifort",      "ifx",
+    "nvcc",      "nvc",      "nvc++",     "ftn",        "CC",       "hipcc",      "amdclang",
+    "nvfortran", "rustc",    "javac",     "mpicc",      "mpicxx",   "mpic++",     "mpiCC",
+    "mpif77",    "mpif90",   "mpifort",   "mpiicc",     "mpiicx",   "mpiicpx",    "mpiifx",
+    "mpiifort",  "armclang", "flang-new", "amdclang++", "amdflang", "armclang++", "armflang",
+    "mpiicpc",   "f77",      "f95",       "pgcc",       "pgc++",    "pgfortran",  "xlc",
+    "xlC",       "xlf",      "dpcpp",     "acpp",
 };
 
-/* Also as in gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */
-static bool is_compiler(const char *word)
+bool compiler_is_known(const char *word)
 {
     const char *name = path_name(word);
     for (size_t i = 0; i < SPEEDUP_COUNT(known); i++) {
@@ -95,7 +97,7 @@ static bool consider(struct compilers *compilers, const char *text, size_t lengt
         *equals = '\0';
     const char *program = equals ? equals + 1 : word;
     const bool is_named = equals && name_find(word, variables, SPEEDUP_COUNT(variables)) >= 0;
-    return !(is_named || is_compiler(program)) || ask(compilers, program, folder, error);
+    return !(is_named || compiler_is_known(program)) || ask(compilers, program, folder, error);
 }
 
 bool compilers_find_in_argument(struct compilers *compilers, const char *argument,

@@ -10,6 +10,9 @@ struct compilers {
     struct catalogue marks;    /* that they left in the programs */
 };
 
+/* Also as in gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */
+bool compiler_is_known(const char *word);
+
 /* Asks the compilers in an argument of a build, or in what it printed, for their versions. They are
  * started in `folder`. In output, only a line's first word counts. */
 bool compilers_find_in_argument(struct compilers *compilers, const char *argument,

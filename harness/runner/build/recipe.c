@@ -56,19 +56,7 @@ const char **recipe_arguments(struct arena *arena, const struct node *step,
                         "or a list of such lists; no shell is used");
         return NULL;
     }
-    const char **arguments = arena_array(arena, step->count + 1, sizeof *arguments, error);
-    for (size_t i = 0; arguments && i < step->count; i++) {
-        const struct node *item = &step->items[i];
-        const char *text = "";
-        struct buffer expanded = {0};
-        if (node_text(item, "an argument", &text, error) &&
-            (placeholders_expand(placeholders, text, &expanded, error) || NODE_BLAME(item, error)))
-            arguments[i] = arena_take(arena, &expanded, error);
-        buffer_free(&expanded);
-        if (!arguments[i])
-            return NULL;
-    }
-    return arguments;
+    return placeholders_arguments(placeholders, step, arena, error);
 }
 
 const char *recipe_line(struct arena *arena, const struct node *recipe,

@@ -10,6 +10,7 @@
 #include "runner/command/mpi_launcher.h"
 #include "runner/command/output.h"
 #include "runner/command/parameters.h"
+#include "runner/command/thread_count.h"
 #include "runner/command/warnings.h"
 #include "runner/placement.h"
 #include "runner/warning.h"
@@ -69,6 +70,8 @@ static bool check(const struct runner *runner, const struct value_list *lists, b
     command_add_warnings(&launcher->command, lists, warnings);
     for (size_t i = 0; i < runner->workload->implementation_count; i++) {
         const struct program *program = &launcher->command.programs[i];
+        if (!thread_count_check(runner, &launcher->command, i, error))
+            return false;
         if (program->recipe)
             build_warn_of_clashes(runner, program->recipe, program->run, warnings);
     }
@@ -91,9 +94,9 @@ static bool list_products(const struct runner *runner, const struct node *recipe
                                  error);
 }
 
-/* A list of arguments or a map of variables, as the NULL-terminated array that exec takes. */
-static const char **expand_all(struct arena *arena, const struct node *entries,
-                               struct placeholders *placeholders, struct speedup_error *error)
+/* A map of variables, as the NULL-terminated array that exec takes. */
+static const char **expand_variables(struct arena *arena, const struct node *entries,
+                                     struct placeholders *placeholders, struct speedup_error *error)
 {
     const size_t count = entries ? entries->count : 0;
     const char **texts = arena_array(arena, count + 1, sizeof *texts, error);
@@ -102,8 +105,7 @@ static const char **expand_all(struct arena *arena, const struct node *entries,
     for (size_t i = 0; ok && i < count; i++) {
         const struct node *entry = &entries->items[i];
         buffer_truncate(&text, 0);
-        if (entry->key)
-            buffer_format(&text, "%s=", entry->key);
+        buffer_format(&text, "%s=", entry->key);
         if (placeholders_expand(placeholders, entry->text, &text, error))
             texts[i] = arena_copy(arena, buffer_text(&text), error);
         ok = texts[i] != NULL;
@@ -147,14 +149,14 @@ static bool prepare(struct workspace *workspace, const struct node *arguments,
     struct runner *runner = workspace->runner;
     struct arena *arena = &runner->scratch;
     *options = (struct process_options){
-        .arguments = expand_all(arena, arguments, &workspace->placeholders, error),
+        .arguments = placeholders_arguments(&workspace->placeholders, arguments, arena, error),
         .folder = runner->config->folder,
         .input = workspace->input,
         .output = workspace->streams[SOURCE_STDOUT],
         .errors = workspace->streams[SOURCE_STDERR],
     };
     const char **settings =
-        expand_all(arena, workspace->program->environment, &workspace->placeholders, error);
+        expand_variables(arena, workspace->program->environment, &workspace->placeholders, error);
     return options->arguments && settings &&
            placement_apply(arena, runner->machine, workspace->repetition->placement, settings,
                            options, error);

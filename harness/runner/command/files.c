@@ -122,35 +122,47 @@ static bool add_shell_line(struct listing *listing, const char *text)
     return ok;
 }
 
+/* A program from the PATH is often an interpreter, whose first operand is its script. */
+static enum argument_role role_after(const char *argument, enum argument_role role)
+{
+    const bool awaits_script =
+        role == PROGRAM ? !strchr(argument, '/')
+                        : role == SCRIPT && (argument[0] == '-' || placeholder_is_list(argument));
+    return awaits_script ? SCRIPT : OTHER;
+}
+
+static bool add_expansion(struct listing *listing, struct placeholders placeholders,
+                          const char *argument, enum argument_role role)
+{
+    for (size_t p = 0; listing->built && p <= listing->workload->parameter_count; p++)
+        if (placeholder_is_within(listing->recipe, placeholders.names[p]))
+            placeholders.values[p] = listing->built->values[p];
+    struct words words = {0};
+    bool ok = placeholders_add_arguments(&placeholders, argument, &listing->arena, &words,
+                                         listing->error);
+    for (size_t i = 0; ok && i < words.count; role = role_after(words.items[i++], role))
+        ok = role == SHELL_LINE ? add_shell_line(listing, words.items[i])
+                                : add_word(listing, words.items[i], role);
+    arena_free(&listing->arena);
+    return ok;
+}
+
 /* Adds what the argument names under each combination of the parameters in it. */
 static bool add_argument(struct listing *listing, const char *argument, enum argument_role role)
 {
+    const size_t count = listing->workload->parameter_count + 1;
     struct placeholders placeholders;
-    struct buffer word = {0};
     command_placeholders(listing->workload, &placeholders);
     if (listing->built)
         (void)recipe_offer_folder(&placeholders, listing->built->values[listing->built->count - 1]);
-    bool ok = placeholders_expand(&placeholders, argument, &word, listing->error);
-    for (size_t index = 0; ok && index < MOST_EXPANSIONS; index++) {
-        size_t rest = index;
-        for (size_t p = 0; p <= listing->workload->parameter_count; p++) {
-            const struct value_list *list = &listing->lists[p];
-            if (listing->built && placeholder_is_within(listing->recipe, placeholders.names[p])) {
-                placeholders.values[p] = listing->built->values[p];
-                continue;
-            }
-            placeholders.values[p] = list->values[rest % list->count].text;
-            rest /= placeholders.is_used[p] ? list->count : 1;
-        }
-        if (rest > 0)
-            break;
-        buffer_truncate(&word, 0);
-        ok = placeholders_expand(&placeholders, argument, &word, listing->error) &&
-             (role == SHELL_LINE ? add_shell_line(listing, buffer_text(&word))
-                                 : add_word(listing, buffer_text(&word), role));
-        arena_free(&listing->arena);
-    }
-    buffer_free(&word);
+    for (size_t p = 0; p < count; p++)
+        placeholders.is_used[p] = placeholder_is_in(argument, placeholders.names[p]) &&
+                                  !placeholder_is_within(listing->recipe, placeholders.names[p]);
+    bool ok = true;
+    for (size_t i = 0;
+         ok && i < MOST_EXPANSIONS && placeholders_select(&placeholders, listing->lists, count, i);
+         i++)
+        ok = add_expansion(listing, placeholders, argument, role);
     return ok;
 }
 
@@ -160,17 +172,16 @@ static bool announces_line(const char *option)
     return option[0] == '-' && option[1] != '-' && strchr(option, 'c');
 }
 
-/* A program from the PATH is often an interpreter, whose first operand is its script. */
 static bool add_program(struct listing *listing, const struct node *run)
 {
-    bool awaits_script = !strchr(run->items[0].text, '/');
-    bool has_shell = is_shell(run->items[0].text);
-    bool ok = add_argument(listing, run->items[0].text, PROGRAM);
-    for (size_t i = 1; ok && i < run->count; i++) {
+    enum argument_role role = PROGRAM;
+    bool has_shell = false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->count; i++) {
         const char *argument = run->items[i].text;
         const bool is_line = has_shell && announces_line(run->items[i - 1].text);
-        ok = add_argument(listing, argument, is_line ? SHELL_LINE : awaits_script ? SCRIPT : OTHER);
-        awaits_script = awaits_script && argument[0] == '-';
+        ok = add_argument(listing, argument, is_line ? SHELL_LINE : role);
+        role = role_after(argument, role);
         has_shell = has_shell || is_shell(argument);
     }
     return ok;

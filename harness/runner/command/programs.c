@@ -31,9 +31,8 @@ static bool read_program(const struct node *entry, struct program *program,
     if (environment && environment->kind != NODE_MAP)
         return NODE_FAIL(environment, error, "env must be made of 'NAME: value' entries");
 
-    for (size_t i = 0; i < run->count; i++)
-        if (!placeholders_scan(placeholders, &run->items[i], "an argument", error))
-            return false;
+    if (!placeholders_scan_arguments(placeholders, run, error))
+        return false;
     for (size_t i = 0; environment && i < environment->count; i++) {
         const struct node *variable = &environment->items[i];
         if (!*variable->key || strchr(variable->key, '='))

@@ -44,10 +44,8 @@ bool staging_read(const struct config *config, const struct node *implementation
                          "no shell is used");
     staging->before = node_length(before) > 0 ? before : NULL;
     staging->input = setting_find(config, implementation, "stdin");
-    for (size_t i = 0; before && i < before->count; i++)
-        if (!placeholders_scan(placeholders, &before->items[i], "an argument", error))
-            return false;
-    return (!staging->input || placeholders_scan(placeholders, staging->input, "stdin", error)) &&
+    return (!staging->before || placeholders_scan_arguments(placeholders, before, error)) &&
+           (!staging->input || placeholders_scan(placeholders, staging->input, "stdin", error)) &&
            read_exit(setting_find(config, implementation, "exit"), staging, error);
 }
 

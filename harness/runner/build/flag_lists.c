@@ -1,0 +1,127 @@
+#include "runner/build/flag_lists.h"
+
+#include "base/file.h"
+#include "base/name.h"
+#include "runner/build/compilers.h"
+#include "runner/build/recipe.h"
+#include "runner/command/parameters.h"
+
+#include <string.h>
+
+#define BLANKS " \t\n"
+
+enum { MOST_COMBINATIONS = 10000 };
+
+static bool precedes_program(const char *word)
+{
+    static const char *const wrappers[] = {"ccache", "sccache", "distcc", "env", "nice", "time"};
+    return strchr(word, '=') || name_find(path_name(word), wrappers, SPEEDUP_COUNT(wrappers)) >= 0;
+}
+
+/* As nvcc's -Xcompiler does, which hands its value to another tool. */
+static bool forwards_flags(const char *option)
+{
+    const char *suffix = strstr(option, "-options");
+    return strncmp(option, "-X", 2) == 0 ||
+           (suffix && suffix < option + strcspn(option, "=" BLANKS));
+}
+
+static bool is_placeholder(const char *text)
+{
+    return text[0] == '{' && strchr(text, '}') == text + strlen(text) - 1;
+}
+
+/* `text` is the argument as the config has it. In -DFLAGS={opt} the list is meant as one value. */
+static bool is_flag_list(const char *text, const char *argument)
+{
+    argument += strspn(argument, BLANKS);
+    const char *next = argument + strcspn(argument, BLANKS);
+    if (*argument != '-' || !*next)
+        return false;
+    return is_placeholder(text) ||
+           (next[strspn(next, BLANKS)] == '-' && !strpbrk(argument, "\"'") &&
+            !forwards_flags(argument) && (strpbrk(text, BLANKS) || !strchr(text, '=')));
+}
+
+static bool refuse(const struct node *item, const char *compiler, const char *argument,
+                   struct speedup_error *error)
+{
+    const char *text = item->text;
+    if (is_placeholder(text))
+        return NODE_FAIL(item, error,
+                         "%s would get '%.80s' as one argument; for an argument a word, write "
+                         "\"%.*s...}\"",
+                         compiler, argument, (int)strlen(text) - 1, text);
+    return NODE_FAIL(item, error,
+                     "%s would get '%.80s' as one argument; give each flag an item of its own, and "
+                     "write a list of them as \"{name...}\"",
+                     compiler, argument);
+}
+
+static bool check_item(const struct node *item, const struct words *earlier, const char *argument,
+                       struct speedup_error *error)
+{
+    size_t program = 0;
+    while (program < earlier->count && precedes_program(earlier->items[program]))
+        program++;
+    return program == earlier->count || !is_flag_list(item->text, argument) ||
+           !compiler_is_known(earlier->items[program]) ||
+           forwards_flags(earlier->items[earlier->count - 1]) ||
+           refuse(item, earlier->items[program], argument, error);
+}
+
+static bool check_step(const struct node *step, struct placeholders *placeholders,
+                       struct speedup_error *error)
+{
+    struct arena arena = {0};
+    struct words words = {0};
+    bool ok = true;
+    for (const struct node *item = step->items; ok && item < step->items + step->count; item++) {
+        const size_t count = words.count;
+        ok = placeholders_add_arguments(placeholders, item->text, &arena, &words, error) &&
+             (words.count == count ||
+              check_item(item, &(struct words){words.items, count}, words.items[count], error));
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+bool flag_lists_refuse(const struct node *recipe, struct placeholders placeholders,
+                       struct speedup_error *error)
+{
+    for (size_t i = 0; i < recipe_step_count(recipe); i++)
+        if (!check_step(recipe_step(recipe, i), &placeholders, error))
+            return false;
+    return true;
+}
+
+static bool has_blanks(const struct value_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->values[i].text && strpbrk(list->values[i].text, BLANKS))
+            return true;
+    return false;
+}
+
+/* Only the compiler and the values with blanks are varied, since a search may have millions of
+ * combinations. */
+bool flag_lists_refuse_listed(const struct runner *runner, const struct node *recipe,
+                              struct speedup_error *error)
+{
+    const size_t count = runner->workload->parameter_count + 1;
+    struct placeholders placeholders;
+    command_placeholders(runner->workload, &placeholders);
+    (void)recipe_offer_folder(&placeholders, "{" RECIPE_KEY "}");
+    for (size_t p = 0; p < count; p++) {
+        const char *name = placeholders.names[p];
+        placeholders.is_used[p] =
+            placeholder_is_within(recipe, name) && has_blanks(&runner->lists[p]);
+        for (size_t i = 0; i < recipe_step_count(recipe); i++)
+            placeholders.is_used[p] |= placeholder_is_within(recipe_step(recipe, i)->items, name);
+    }
+    for (size_t i = 0;
+         i < MOST_COMBINATIONS && placeholders_select(&placeholders, runner->lists, count, i); i++)
+        if (!flag_lists_refuse(recipe, placeholders, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "runner/command/thread_count.h"
+
+#include "model/backend.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef bool name_test(const struct node *node, const char *name);
+
+/* Whether the node has `threads`, or a parameter that is derived from it. */
+static bool follows_threads(const struct config *config, const struct node *node, name_test *has)
+{
+    const char *names[SPEEDUP_MAX_PARAMETERS + 1] = {threads_parameter.name};
+    size_t count = 1;
+    for (size_t i = 0;
+         config->derived && i < config->derived->count && count < SPEEDUP_COUNT(names); i++) {
+        const struct node *entry = &config->derived->items[i];
+        size_t p = 0;
+        while (p < count && !expression_mentions(entry, names[p]))
+            p++;
+        if (p < count)
+            names[count++] = entry->key;
+    }
+    for (size_t p = 0; p < count; p++)
+        if (has(node, names[p]))
+            return true;
+    return false;
+}
+
+static bool is_given_threads(const struct config *config, const struct program *program)
+{
+    const struct node *const parts[] = {program->run, program->environment, program->recipe,
+                                        program->staging.before, program->staging.input};
+    for (size_t i = 0; i < SPEEDUP_COUNT(parts); i++)
+        if (follows_threads(config, parts[i], placeholder_is_within))
+            return true;
+    return false;
+}
+
+/* Where `env` or an argument, as of env or sh -c, sets a variable; or NULL. */
+static const struct node *find_setting(const struct program *program, const char *name,
+                                       const char **value)
+{
+    for (size_t i = 0; i < program->run->count; i++) {
+        const char *at = strstr(program->run->items[i].text, name);
+        *value = at && at[strlen(name)] == '=' ? at + strlen(name) + 1 : "";
+        if (isdigit((unsigned char)**value) || **value == '{')
+            return &program->run->items[i];
+    }
+    const struct node *entry = node_find(program->environment, name);
+    *value = entry ? entry->text : "";
+    return entry;
+}
+
+/* Whether each case has from `fewest` to `most` threads. */
+static bool are_within(const struct runner *runner, int64_t fewest, int64_t most)
+{
+    const struct value_list *list = &runner->lists[runner->workload->parameter_count];
+    for (const struct speedup_value *value = list->values; value < list->values + list->count;
+         value++) {
+        const int64_t threads = value->is_set ? value->integer : runner->machine->usable_cpus;
+        if (threads < fewest || threads > most)
+            return false;
+    }
+    return true;
+}
+
+static bool check_variable(const struct runner *runner, const struct program *program,
+                           const char *name, bool is_limit, struct speedup_error *error)
+{
+    const char *value = NULL;
+    const struct node *setting = find_setting(program, name, &value);
+    if (!setting)
+        return true;
+    const int64_t count = strtol(value, NULL, 10);
+    const bool is_derived = node_find(runner->config->derived, threads_parameter.name);
+    if (count > 0 ? !is_derived && are_within(runner, is_limit ? 1 : count, count) : is_derived)
+        return true;
+    return NODE_FAIL(setting, error,
+                     "%s=%.*s overrides 'threads', which reaches the program in no other way, so "
+                     "cases would be recorded with threads that they did not have; leave it out, "
+                     "and list the counts in params as 'threads'",
+                     name, (int)strcspn(value, " \t;"), value);
+}
+
+bool thread_count_check(const struct runner *runner, const struct command *command, size_t index,
+                        struct speedup_error *error)
+{
+    const struct config *config = runner->config;
+    const struct program *program = &command->programs[index];
+    const char *name = runner->workload->implementations[index]->name;
+    const struct node *processors =
+        node_find(node_find(node_find(&config->root, "implementations"), name), "processors");
+    const struct backend *backend = NULL;
+    if (!implementation_backend(name, &backend, error))
+        return false;
+    const bool is_listed = runner->lists[runner->workload->parameter_count].node;
+    const bool counts_threads = follows_threads(config, processors, expression_mentions) ||
+                                (backend->has_team && (is_listed || !processors));
+    return !counts_threads || is_given_threads(config, program) ||
+           (check_variable(runner, program, "OMP_NUM_THREADS", false, error) &&
+            check_variable(runner, program, "OMP_THREAD_LIMIT", true, error));
+}
