@@ -62,6 +62,6 @@ bool value_is_spelt(const char *cell, const char *word)
 {
     double wanted = 0;
     double found = 0;
-    return strcmp(word, *cell ? cell : "auto") == 0 ||
+    return strcmp(word, cell) == 0 || (!*cell && strcmp(word, "auto") == 0) ||
            (number_parse_real(word, &wanted) && number_parse_real(cell, &found) && wanted == found);
 }

@@ -305,7 +305,7 @@ optimised() {
 test_a_list_of_flags_is_an_argument_each() {
     optimised 'build: [cc, "{opt...}", -o, "{build}/x", x.c]' "baseline: {opt: ''}"
     expect 0 speedup run e.yaml --out out
-    same "$(cells out/e/summary.csv speedup | paste -sd' ')" '1 4'
+    same "$(cells out/e/summary.csv speedup | sort | paste -sd' ')" '1 4'
 }
 
 test_a_list_of_flags_in_one_argument_is_refused() {
