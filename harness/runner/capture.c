@@ -1,48 +1,69 @@
 #include "runner/capture.h"
 
 #include "base/error.h"
+#include "base/file.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+enum { MOST_BYTES_IN_MEMORY = 3 * CAPTURE_BYTES };
+
+static bool write_out(struct capture *capture, const char *bytes, size_t length)
+{
+    return file_write_all(capture->file, bytes, length) ||
+           FAIL_ERRNO(&capture->failure,
+                      "cannot keep all of the output in the folder for temporary files, TMPDIR");
+}
+
+/* The program is not given the file itself: it might not notice a failed write, and opening
+ * /dev/stdout would empty it. */
+static void spill(struct capture *capture, const char *bytes, size_t length)
+{
+    if ((capture->file || (file_open_temporary(&capture->file, &capture->failure) &&
+                           write_out(capture, capture->kept.data, capture->kept.length))) &&
+        write_out(capture, bytes, length))
+        return;
+    capture_close(capture);
+    capture->has_failed = true;
+}
 
 void capture_add(struct capture *capture, const char *bytes, size_t length)
 {
+    if (capture->keeps_all &&
+        (capture->file || capture->kept.length + length >= MOST_BYTES_IN_MEMORY))
+        spill(capture, bytes, length);
     struct buffer *kept = &capture->kept;
     buffer_add_bytes(kept, bytes, length);
-    if (kept->length < 3 * CAPTURE_BYTES)
+    if (kept->length < MOST_BYTES_IN_MEMORY)
         return;
     memcpy(kept->data + CAPTURE_BYTES, kept->data + kept->length - CAPTURE_BYTES, CAPTURE_BYTES);
     capture->dropped += kept->length - 2 * CAPTURE_BYTES;
     buffer_truncate(kept, 2 * CAPTURE_BYTES);
 }
 
-static bool add_range(struct capture *capture, int descriptor, off_t offset, off_t end)
+bool capture_open(struct capture *capture, int *descriptor, struct speedup_error *error)
 {
-    char chunk[1 << 16];
-    for (ssize_t count = 1; offset < end && count > 0; offset += count) {
-        const size_t left = (size_t)(end - offset);
-        count = pread(descriptor, chunk, left < sizeof chunk ? left : sizeof chunk, offset);
-        if (count < 0)
-            return false;
-        buffer_add_bytes(&capture->kept, chunk, (size_t)count);
+    if (!capture->file && !capture->has_failed) {
+        const int file = memfd_create("output", MFD_CLOEXEC);
+        if (file < 0)
+            return FAIL_ERRNO(error, "cannot keep the output");
+        capture->file = file;
+        capture->has_failed = !write_out(capture, capture->kept.data, capture->kept.length);
     }
-    return true;
+    if (capture->has_failed)
+        *error = capture->failure;
+    *descriptor = capture->file;
+    return !capture->has_failed && buffer_check(&capture->kept, error);
 }
 
-bool capture_file(struct capture *capture, int descriptor, struct speedup_error *error)
+void capture_close(struct capture *capture)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return FAIL_ERRNO(error, "cannot read the output");
-    const off_t kept = 2 * (off_t)CAPTURE_BYTES;
-    const off_t dropped = status.st_size > kept ? status.st_size - kept : 0;
-    capture->dropped = (uint64_t)dropped;
-    return ((add_range(capture, descriptor, 0, CAPTURE_BYTES) &&
-             add_range(capture, descriptor, CAPTURE_BYTES + dropped, status.st_size)) ||
-            FAIL_ERRNO(error, "cannot read the output")) &&
-           buffer_check(&capture->kept, error);
+    if (capture->file)
+        (void)close(capture->file);
+    capture->file = 0;
+    capture->keeps_all = capture->has_failed = false;
 }
 
 void capture_excerpt(const struct capture *capture, size_t limit, struct buffer *text)

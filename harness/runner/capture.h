@@ -9,12 +9,22 @@ enum { CAPTURE_BYTES = 4 << 20 }; /* at least this much is kept at each end */
 struct capture {
     struct buffer kept; /* the start, directly followed by the end */
     uint64_t dropped;   /* bytes left out after the first CAPTURE_BYTES */
+
+    /* If this is set, a stream that outgrows the memory goes whole to a file in TMPDIR. */
+    bool keeps_all;
+    int file; /* or 0 */
+    bool has_failed;
+    struct speedup_error failure;
 };
 
 void capture_add(struct capture *capture, const char *bytes, size_t length);
 
-/* Fills an empty capture from a regular file, without reading what would be left out. */
-bool capture_file(struct capture *capture, int descriptor, struct speedup_error *error);
+/* A file with all that is kept, which lasts until capture_close. Fails if the capture `keeps_all`,
+ * but could not. */
+bool capture_open(struct capture *capture, int *descriptor, struct speedup_error *error);
+
+/* Leaves only the start and the end. */
+void capture_close(struct capture *capture);
 
 /* Adds at most `limit` bytes from each end to `text`, saying how many lie between. */
 void capture_excerpt(const struct capture *capture, size_t limit, struct buffer *text);

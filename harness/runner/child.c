@@ -14,7 +14,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 16, LONGEST_POLL_MILLISECONDS = 60000 };
+enum { CHUNK_BYTES = 1 << 16, PIPE_BYTES = 1 << 20, LONGEST_POLL_MILLISECONDS = 60000 };
 
 enum { LOG_BYTES_PER_END = 64 << 10 };
 
@@ -57,8 +57,12 @@ static bool start(struct process_options options, bool has_channel, bool is_mete
         ok = open_stream(i, &child->streams[i], &theirs[i]) ||
              FAIL_ERRNO(error, "cannot start %s", options.arguments[0]);
 
-    options.output = is_metered && options.output ? options.output : theirs[CHILD_OUTPUT];
-    options.errors = is_metered && options.errors ? options.errors : theirs[CHILD_ERRORS];
+    /* A talkative program then seldom waits for us. The system may refuse, which costs only time.
+     */
+    for (int i = CHILD_OUTPUT; ok && is_metered && i <= CHILD_ERRORS; i++)
+        (void)fcntl(theirs[i], F_SETPIPE_SZ, PIPE_BYTES);
+    options.output = theirs[CHILD_OUTPUT];
+    options.errors = theirs[CHILD_ERRORS];
     options.channel = has_channel ? theirs[CHILD_CHANNEL] : 0;
     ok = ok && (is_metered ? starter_start : process_start)(&options, &child->process, error);
     for (int i = 0; i < CHILD_STREAMS; i++) {

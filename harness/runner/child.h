@@ -27,11 +27,11 @@ struct transcript {
 
 enum child_event { CHILD_REPLIED, CHILD_ENDED, CHILD_TIMED_OUT, CHILD_INTERRUPTED };
 
-/* Fills in the descriptors of `options` itself. */
+/* Fills in the descriptors of `options` itself, but for the input. */
 bool child_start(struct process_options options, bool has_channel, struct child *child,
                  struct speedup_error *error);
 
-/* The same for a program whose use of memory is recorded. It keeps the descriptors that are set. */
+/* The same for a program whose use of memory is recorded. */
 bool child_start_metered(struct process_options options, struct child *child,
                          struct speedup_error *error);
 

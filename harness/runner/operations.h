@@ -35,6 +35,7 @@ struct runner {
     struct buffer warnings;                       /* the same, a line each */
     unsigned warned[SPEEDUP_MAX_IMPLEMENTATIONS]; /* a bit for each warning_kind */
     unsigned workers_lost; /* when this changes, a case's warm-up may have been lost too */
+    bool has_refused;      /* it stopped the run because of the user's input, not of a fault */
     struct energy energy;
 };
 

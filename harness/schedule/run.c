@@ -288,7 +288,7 @@ static void close_series(struct run *run, struct series *series)
         }
         const struct design *design = series->recordings[side].design;
         if (design) {
-            run->sides[side].is_refused |= builder_has_refused(design->runner->builder);
+            run->sides[side].is_refused |= design->runner->has_refused;
             builder_clear(design->runner->builder);
         }
         recording_close(&series->recordings[side]);

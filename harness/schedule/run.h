@@ -24,7 +24,7 @@ struct run_side {
 
     /* Filled in. */
     struct run_totals totals;
-    bool is_refused; /* a build differs from that of resumed samples, or is of the forbidden tree */
+    bool is_refused; /* by a runner, or because a build is of the forbidden tree */
 };
 
 /* Two sides are measured in adjacent pairs. False if results could not be written, or on an

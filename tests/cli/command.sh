@@ -30,7 +30,7 @@ test_tuning_is_swept_only_where_it_is_named() {
 }
 
 test_the_reported_time_is_recorded() {
-    measure 0 'implementations:' "  serial: {run: [printf, 'elapsed 9\\nelapsed 3\\r\\n']}" \
+    measure 0 'implementations:' "  serial: {run: [printf, 'elapsed 9\\relapsed 3\\r\\n']}" \
         '  serial/fast: {run: [echo, elapsed 1.5e0]}' "time: 'elapsed ([0-9.eE+-]+)'"
     same "$(distinct out/x/summary.csv mean_seconds,speedup)" '3,1 1.5,2'
 }

@@ -192,7 +192,7 @@ test_answers_of_one_size_are_still_compared() {
     hybrid 'derived: {nz: 16 * ranks * threads, p: ranks * threads}' 'scaling: weak'
     # shellcheck disable=SC2016 # for the script
     echo '[ "$3$1" != clang64 ] || echo sum 0' >>solver
-    expect 1 speedup run x.yaml --out out
+    expect 1 speedup run x.yaml --out out --set "check={regex: 'sum (.*)', take: last}"
     same "$(distinct $summary cc,nz status=mismatch)" clang,64
 }
 

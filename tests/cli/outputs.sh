@@ -18,13 +18,13 @@ echo 'Total: 5 s'
 SH
     measure 1 "time: {regex: 'Total: (\\S+)', after: ^Summ, unit: ms, from: stderr}" 'implementations:' \
         '  serial: {run: [./report, /dev/null]}' \
-        "  serial/file: {run: [./report, '{scratch}/t'], time: {regex: ': (.*)', from: '{scratch}/t', unit: min}}" \
+        "  serial/file: {run: [./report, '{scratch}/t'], time: {regex: ': (.*)', from: '{scratch}/t', unit: min, take: last}}" \
         "  serial/plain: {run: [./report, /dev/null], time: 'Total: (.*)'}" \
         "  serial/unit: {run: [./report, /dev/null], time: {regex: 'Total: (.*)', unit: us}}" \
         "  serial/unmarked: {run: [sh, -c, 'echo Total: 1 >&2']}" \
         "  serial/early: {run: [sh, -c, '(echo Total: 1; echo Summary) >&2']}"
-    same "$(cells $summary mean_seconds | paste -sd,)" '0.03,240,5,5e-06,,'
-    says 'although another unit follows' "no line of standard error matches 'after'" 'after the line that'
+    same "$(cells $summary mean_seconds | paste -sd,)" '0.03,240,5,5,,'
+    says "no line of standard error matches 'after'" 'after the line that'
 }
 
 test_a_parameter_in_a_regex_is_plain_text() {
@@ -165,6 +165,9 @@ time: {regex: '(.)', form: x}|did you mean 'from'
 time: {regex: '(.)', after: '('}|after is not a POSIX
 time: '{sead} (.)'|did you mean 'seed'
 time: ['(.)']|time
+time: {regex: '(.)', take: all}|take must be first, last, sum, mean, min or max
+check: {from: stdout, take: last}|'take' needs a 'regex'
+check: {regex: '(.)', equals: yes, take: sum}|must be a number
 check: {tolerance: 0.1}|or 'from'
 check: {from: x, equals: 1}|'equals' needs a 'regex'
 check: {regex: '(.)', equals: yes, absolute: 1}|must be a number
@@ -183,6 +186,93 @@ TABLE
     says 'pair off in order'
     measure 2 "check: '(.)'" "implementations: {serial: {run: [echo]}, openmp: {run: [echo], check: {from: stdout}}}"
     says 'both must be'
+}
+
+# cramped STATUS CONFIG_LINE...: as `measure`, with a TMPDIR of 2 MB.
+cramped() {
+    mkdir -p small
+    unshare --mount --map-root-user mount -t tmpfs small small 2>/dev/null || skip "cannot mount a file system"
+    printf '%s\n' 'workload: command' 'repeats: 1' 'warmups: 0' 'figures: []' "${@:2}" >x.yaml
+    rm -rf out
+    TMPDIR=$PWD/small expect "$1" unshare --mount --map-root-user \
+        sh -c 'mount -t tmpfs -o size=2m small small && exec "$0" run x.yaml --out out' "$SPEEDUP"
+}
+
+test_output_that_could_not_be_kept_whole_verifies_nothing() {
+    script talk <<'SH'
+yes word | head -c "$1"
+echo "sum $2"
+exit 0
+SH
+    local pair=('implementations:' '  serial: {run: [./talk, "{bytes}", a]}' '  serial/b: {run: [./talk, "{bytes}", b]}')
+    cramped 1 'params: {bytes: [3000000, 20000000]}' 'check: {from: stdout}' "${pair[@]}"
+    same "$(statuses)" 'ok mismatch error error'
+    says 'TMPDIR: No space left'
+    cramped 1 'params: {bytes: 20000000}' "check: 'sum (.)'" "${pair[@]}"
+    same "$(statuses)" 'error error'
+    cramped 0 'params: {bytes: 20000000}' "${pair[@]}"
+    cramped 1 'check: {from: "{scratch}/f"}' 'implementations:' \
+        '  serial: {run: [sh, -c, "./talk 3000000 a >{scratch}/f"]}' '  serial/b: {run: [sh, -c, "./talk 3000000 b >{scratch}/f"]}'
+    same "$(statuses)" 'error error'
+    says 'may be cut short: No space left' TMPDIR
+}
+
+test_a_file_at_the_size_limit_verifies_nothing() {
+    ulimit -f 2000
+    measure 1 'check: {from: f}' 'implementations: {serial: {run: [sh, -c, "yes >f; true"]}}'
+    says 'cut short at the limit of ulimit -f'
+}
+
+test_a_stream_that_is_opened_again_is_still_whole() {
+    measure 1 'check: {from: stdout}' 'implementations:' '  serial: {run: [sh, -c, "echo 1; echo end >/dev/stdout"]}' \
+        '  serial/b: {run: [sh, -c, "echo 2; echo end >/dev/stdout"]}'
+    same "$(statuses)" 'ok mismatch'
+}
+
+# stalling FILE: starts a run whose program, for as long as `stall` exists, waits before it writes FILE.
+stalling() {
+    script write <<'SH'
+[ "$2" != 1 ] || { echo $$ >stalled && while [ -e stall ]; do sleep 0.05; done; }
+[ -e mute ] || { mkdir -p "$(dirname "$1")" && echo "took $2 ms" >"$1"; }
+SH
+    printf '%s\n' 'workload: command' 'repeats: 2' 'figures: []' 'params: {n: [1, 2]}' \
+        "time: {regex: 'took (.*)', from: $1}" "implementations: {serial: {run: [./write, $1, '{n}']}}" >x.yaml
+    rm -rf 0 1 stalled
+    touch stall
+    "$SPEEDUP" run x.yaml --out 0 --shard 0/2 >first 2>&1 &
+    driver=$!
+    await test -s stalled
+}
+
+test_runs_at_once_cannot_share_a_file() {
+    local file
+    for file in log new/log "$PWD/absolute"; do
+        stalling "$file"
+        expect 2 speedup run x.yaml --out 1 --shard 1/2
+        says 'another run is using' '{scratch}'
+        rm stall
+        wait "$driver"
+        expect 0 speedup run x.yaml --out 1 --shard 1/2 --resume
+        same "$(distinct 0/x/samples.csv seconds) $(distinct 1/x/samples.csv seconds)" '0.001 0.002'
+    done
+    same "$(find . -name '.speedup-*')" ''
+}
+
+test_a_file_that_a_killed_run_set_aside_is_put_back() {
+    local leftover
+    for leftover in '' half; do
+        echo mine >log
+        stalling log
+        kill -KILL "$driver"
+        await is_gone "$(cat stalled)"
+        [[ -z $leftover ]] || echo $leftover >log
+        rm stall
+        touch mute
+        expect 1 speedup run x.yaml --out 1
+        says 'log had been set aside by a run that was killed, and is put back'
+        same "$(cat log* | paste -sd' ')" "mine${leftover:+ $leftover}"
+        same "$(find . -name '.speedup-*')" ''
+    done
 }
 
 run_tests

@@ -1,10 +1,13 @@
-/* Any line that a program prints, under the usual regexes, as a time and as a check; and as the
- * line of a shell. */
+/* Anything that a program prints, under the usual regexes, as a time, a metric and a check; and as
+ * the line of a shell. */
 #include "runner/command/check.h"
 #include "runner/command/own_time.h"
-#include "runner/command/pattern.h"
+#include "runner/command/scrape.h"
 #include "runner/command/shell_line.h"
 #include "target.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 static void read_match(const struct match *match)
 {
@@ -14,7 +17,8 @@ static void read_match(const struct match *match)
     struct measurement measurement = measurement_empty(STATUS_OK);
     struct duration duration;
     measurement.metrics[METRIC_WALL_SECONDS] = 1;
-    if (own_time_read(match, NULL, &duration, &measurement)) {
+    if (duration_read(match, "time", NULL, &duration, &measurement.cause) &&
+        own_time_record(&duration, &measurement)) {
         PROMISE(isnormal(duration.seconds) && duration.seconds > 0);
         PROMISE(isnormal(measurement.metrics[METRIC_RESOLUTION_SECONDS]));
     }
@@ -29,7 +33,11 @@ static void read_match(const struct match *match)
     if (check_read_number(match, "check", &arena, &check, &error) && check.cell.is_set)
         PROMISE(isfinite(check.part.value) &&
                 check_equals(&check, check.exact, 0, 0, &arena, &is_equal, &error) && is_equal);
-    (void)own_time_read(match, "ms", &duration, &measurement);
+    static const char *const units[] = {NULL, "ms", "MB/s", "kcells/s"};
+    struct printed_quantity quantity;
+    for (size_t i = 0; i < SPEEDUP_COUNT(units); i++)
+        if (quantity_read(match, "metric", units[i], &quantity, &error))
+            PROMISE(isfinite(quantity.value));
     arena_free(&arena);
 }
 
@@ -40,6 +48,30 @@ static void read_as_shell(const char *text)
     for (const char *from = text; shell_line_next(&line, &word) != SHELL_END; from = line.next)
         PROMISE(line.next > from && word.length <= (size_t)(line.next - from));
     buffer_free(&word);
+}
+
+static void read_as_output(const struct pattern *pattern, const uint8_t *data, size_t size)
+{
+    static const struct reading readings[] = {
+        {READING_TIME, .key = "time", .take = TAKE_SAME},
+        {READING_METRIC, .key = "metric", .take = TAKE_MEAN, .has_take = true},
+        {READING_CHECK, .key = "check", .take = TAKE_MAX, .has_take = true, .is_numeric = true},
+    };
+    static struct scan scans[SPEEDUP_COUNT(readings)];
+    const int source = memfd_create("output", 0);
+    PROMISE(source >= 0 && write(source, data, size) == (ssize_t)size);
+    for (size_t i = 0; i < SPEEDUP_COUNT(scans); i++)
+        scans[i] = (struct scan){pattern, .source = source, .tally.reading = &readings[i]};
+    scrape(scans, SPEEDUP_COUNT(scans));
+    for (size_t i = 0; i < SPEEDUP_COUNT(scans); i++) {
+        const struct match_tally *tally = &scans[i].tally;
+        const struct match match = excerpt_match(&tally->chosen);
+        PROMISE(tally->count <= size && (tally->count > 0) == (tally->chosen.number > 0));
+        PROMISE(!strpbrk(match.line, "\033\r\n\b"));
+        if (tally->count > 0 && match.length <= LONGEST_MATCH)
+            read_match(&match);
+    }
+    PROMISE(close(source) == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -53,11 +85,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct speedup_error error;
         struct match match;
         PROMISE(patterns[i].text || pattern_compile(&patterns[i], "time", regexes[i], &error));
-        if (pattern_find(&patterns[i], line, &match))
-            read_match(&match);
-        if (pattern_find_stand_in(&patterns[i], line, &match))
+        struct pattern_search search = {&patterns[i], line, .length = strlen(line)};
+        for (int count = 0; count < 4 && pattern_next(&search, false, &match); count++)
             read_match(&match);
     }
+    read_as_output(&patterns[size % SPEEDUP_COUNT(patterns)], data, size);
     read_as_shell(line);
     free(line);
     return 0;

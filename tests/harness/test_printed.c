@@ -1,13 +1,16 @@
 /* Seeded properties of the readers of a program's output. */
+#include "base/file.h"
 #include "runner/command/check.h"
+#include "runner/command/lines.h"
 #include "runner/command/own_time.h"
-#include "runner/command/pattern.h"
+#include "runner/command/scrape.h"
 #include "runner/command/shell_line.h"
 #include "schedule/answer_parts.h"
 #include "support/dice.h"
 #include "support/unit.h"
 
 #include <math.h>
+#include <unistd.h>
 
 enum { TRIALS = 5000 };
 
@@ -19,6 +22,12 @@ static void compile(struct pattern *pattern, const char *regex)
     ASSERT_OK(pattern_compile(pattern, "time", regex, &error), error);
 }
 
+static bool find(const struct pattern *pattern, const char *line, struct match *match)
+{
+    struct pattern_search search = {pattern, line, .length = strlen(line)};
+    return pattern_next(&search, true, match) && !match->is_stand_in;
+}
+
 static bool read_time(const char *regex, const char *line, struct duration *duration)
 {
     struct pattern pattern;
@@ -26,7 +35,7 @@ static bool read_time(const char *regex, const char *line, struct duration *dura
     struct speedup_error error;
     compile(&pattern, regex);
     const bool ok =
-        pattern_find(&pattern, line, &match) && duration_read(&match, "time", duration, &error);
+        find(&pattern, line, &match) && duration_read(&match, "time", NULL, duration, &error);
     pattern_free(&pattern);
     return ok;
 }
@@ -119,6 +128,157 @@ UNIT_TEST(any_part_of_a_time_in_several_units_gives_their_sum)
     }
 }
 
+UNIT_TEST(a_clock_gives_its_seconds_or_none)
+{
+    static const char *const marks[][4] = {
+        {"-", ":", ":", ""}, {" days, ", ":", ":", ""}, {"d", "h", "m", "s"}, {"d ", ":", ":", ""}};
+    static const char *const regexes[] = {"real (.*)", "real ([0-9]+)", "real ([0-9:.]+)",
+                                          "([0-9:.]+)s?$"};
+    struct dice dice = {.seed = 7};
+    for (int i = 0; i < TRIALS; i++) {
+        const int days = roll(&dice, 1, 40);
+        const int hours = roll(&dice, 0, 23);
+        const int minutes = roll(&dice, 0, 59);
+        const double seconds = roll(&dice, 0, 59999) / 1e3;
+        const char *regex = PICK(&dice, regexes);
+        char line[64];
+        const char *const *mark = PICK(&dice, marks);
+        (void)snprintf(line, sizeof line, "real %d%s%02d%s%02d%s%06.3f%s", days, mark[0], hours,
+                       mark[1], minutes, mark[2], seconds, mark[3]);
+        struct duration read;
+        REQUIRE(read_time(regex, line, &read)
+                    ? is_near(read.seconds, 86400 * days + 3600 * hours + 60 * minutes + seconds)
+                    : regex != regexes[0],
+                "'%s' misread: %s", regex, line);
+    }
+}
+
+UNIT_TEST(a_rate_is_converted_between_any_spellings)
+{
+    struct spelling {
+        const char *name;
+        double scale;
+    };
+    static const struct spelling prefixes[] = {
+        {"", 1}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Mega", 1e6}};
+    static const struct spelling bases[] = {
+        {"B", 8}, {"Bytes", 8}, {"byte", 8}, {"bit", 1}, {"b", 1}};
+    static const struct spelling times[] = {{"/s", 1},       {"/sec", 1},  {" per second", 1},
+                                            {" / ms", 1e-3}, {"/min", 60}, {"/h", 3600}};
+    struct dice dice = {.seed = 8};
+    for (int i = 0; i < TRIALS; i++) {
+        char units[2][32];
+        double scales[2];
+        for (size_t side = 0; side < 2; side++) {
+            const struct spelling prefix = PICK(&dice, prefixes);
+            const struct spelling base = PICK(&dice, bases);
+            const struct spelling time = PICK(&dice, times);
+            (void)snprintf(units[side], sizeof units[side], "%s%s%s", prefix.name, base.name,
+                           time.name);
+            scales[side] = prefix.scale * base.scale / time.scale;
+        }
+        char line[64];
+        (void)snprintf(line, sizeof line, "12.5%s%s in all", one_in(&dice, 2) ? " " : "", units[0]);
+        const struct match match = {.line = line, .text = line, .length = strlen("12.5")};
+        struct printed_quantity read;
+        struct speedup_error error;
+        REQUIRE(quantity_read(&match, "rate", units[1], &read, &error) &&
+                    is_near(read.value, 12.5 * scales[0] / scales[1]),
+                "%s in %s", line, units[1]);
+    }
+}
+
+/* With terminal escapes anywhere between its characters. */
+static void add_decorated(struct dice *dice, const char *plain, struct buffer *text)
+{
+    static const char *const escapes[] = {
+        "\033[0m",   "\033[1;38;5;208m", "\033[K",          "\033(B",
+        "\033[?25h", "\033]0;took 7\a",  "\033]8;;x\033\\", "#\b"};
+    for (; *plain; plain++) {
+        buffer_add(text, one_in(dice, 8) ? PICK(dice, escapes) : "");
+        buffer_add_char(text, *plain);
+    }
+}
+
+static struct match_tally sum_up(const struct buffer *text)
+{
+    static const struct reading reading = {READING_METRIC, .key = "m", .take = TAKE_SUM,
+                                           .has_take = true};
+    struct pattern pattern;
+    struct speedup_error error;
+    struct scan scan = {&pattern, .tally.reading = &reading};
+    compile(&pattern, "took ([0-9]+)");
+    ASSERT_OK(file_open_temporary(&scan.source, &error), error);
+    assert_true(file_write_all(scan.source, text->data, text->length));
+    scrape(&scan, 1);
+    assert_int_equal(close(scan.source), 0);
+    pattern_free(&pattern);
+    return scan.tally;
+}
+
+UNIT_TEST(every_match_counts_once_however_the_output_is_cut_and_coloured)
+{
+    static const char *const separators[] = {"\n", "\r\n", "\r", "; ", "\n\n"};
+    struct dice dice = {.seed = 9};
+    for (int i = 0; i < 40; i++) {
+        /* Some have one line, whose matches lie around the end of its first piece. */
+        const bool is_long = i % 10 == 0;
+        struct buffer text = {0};
+        const int count = roll(&dice, is_long ? 12000 : 1, 14000);
+        double sum = 0;
+        while (is_long && text.length < LINE_PIECE_BYTES - 3 * LINE_MARGIN_BYTES / 2)
+            buffer_add(&text, "................");
+        for (int match = 0; match < count; match++) {
+            char plain[32];
+            const int value = roll(&dice, 0, 99999);
+            (void)snprintf(plain, sizeof plain, "took %d%s", value,
+                           is_long ? "; " : PICK(&dice, separators));
+            add_decorated(&dice, plain, &text);
+            sum += value;
+        }
+        const struct match_tally tally = sum_up(&text);
+        REQUIRE(!tally.has_failed && !tally.is_spoilt && tally.count == (uint64_t)count &&
+                    tally.total.seconds == sum,
+                "trial %d", i);
+        buffer_free(&text);
+    }
+}
+
+static void add_symbols(struct dice *dice, struct buffer *regex)
+{
+    static const char *const symbols[] = {"a", "b", "ab", "\\.",   ".", "[ab]", "(a|b)",
+                                          "*", "?", "+",  "{0,2}", "|", "\\<",  "^"};
+    for (int count = roll(dice, 1, 5); count > 0; count--)
+        buffer_add(regex, PICK(dice, symbols));
+}
+
+static void fill_line(struct dice *dice, char *line, int size)
+{
+    for (int length = roll(dice, 1, size - 1); length-- > 0;)
+        line[length] = "ab."[roll(dice, 0, 2)];
+}
+
+UNIT_TEST(the_text_that_a_regex_requires_is_in_all_that_it_matches)
+{
+    struct dice dice = {.seed = 10};
+    int found = 0;
+    for (int i = 0; i < TRIALS; i++) {
+        struct buffer regex = {0};
+        char line[12] = "";
+        add_symbols(&dice, &regex);
+        fill_line(&dice, line, sizeof line);
+        struct pattern pattern;
+        struct speedup_error error;
+        const bool matches = pattern_compile_marker(&pattern, "after", regex.data, &error) &&
+                             regexec(&pattern.value.regex, line, 0, NULL, 0) == 0;
+        found += matches && *pattern.required;
+        REQUIRE(!matches || strstr(line, pattern.required), "'%s' matches %s", regex.data, line);
+        pattern_free(&pattern);
+        buffer_free(&regex);
+    }
+    assert_true(found > TRIALS / 20);
+}
+
 static struct check check_exactly(struct arena *arena, const char *text)
 {
     const struct match match = {.line = text, .text = text, .length = strlen(text)};
@@ -181,7 +341,7 @@ UNIT_TEST(a_long_line_gives_the_match_that_regexec_finds)
         const char *text = buffer_text(&line);
         const bool matches =
             regexec(&pattern.value.regex, text, 2, groups, 0) == 0 && groups[1].rm_so >= 0;
-        REQUIRE(pattern_find(&pattern, text, &match) == matches &&
+        REQUIRE(find(&pattern, text, &match) == matches &&
                     (!matches || (match.text == text + groups[1].rm_so &&
                                   match_end(&match) == text + groups[1].rm_eo)),
                 "trial %d of '%s'", i, pattern.text);
@@ -225,7 +385,9 @@ static struct measurement measure(const char *text, double wall_seconds, struct 
     const struct match match = {.line = text, .text = text, .length = strlen(text)};
     struct measurement measurement = measurement_empty(STATUS_OK);
     measurement.metrics[METRIC_WALL_SECONDS] = wall_seconds;
-    ASSERT_OK(own_time_read(&match, NULL, duration, &measurement), measurement.cause);
+    ASSERT_OK(duration_read(&match, "time", NULL, duration, &measurement.cause) &&
+                  own_time_record(duration, &measurement),
+              measurement.cause);
     return measurement;
 }
 
@@ -249,6 +411,10 @@ int main(void)
         cmocka_unit_test(a_whole_number_is_read_with_its_unit),
         cmocka_unit_test(a_careless_regex_gives_the_right_time_or_none),
         cmocka_unit_test(any_part_of_a_time_in_several_units_gives_their_sum),
+        cmocka_unit_test(a_clock_gives_its_seconds_or_none),
+        cmocka_unit_test(a_rate_is_converted_between_any_spellings),
+        cmocka_unit_test(every_match_counts_once_however_the_output_is_cut_and_coloured),
+        cmocka_unit_test(the_text_that_a_regex_requires_is_in_all_that_it_matches),
         cmocka_unit_test(integers_of_any_length_agree_only_if_equal),
         cmocka_unit_test(a_long_line_gives_the_match_that_regexec_finds),
         cmocka_unit_test(a_quoted_word_of_a_shells_line_comes_back),

@@ -26,7 +26,6 @@ struct builder {
     const char *root; /* of the builds' folders; NULL while there are none */
     const char *results;
     struct stored_builds stored;
-    bool has_refused;
 };
 
 bool builder_open(struct runner *runner, struct speedup_error *error)
@@ -110,7 +109,7 @@ static bool make(struct runner *runner, const struct placeholders *placeholders,
     return build->is_made && (!build->cause || folder_remove(build->folder, error));
 }
 
-static bool require_as_before(struct builder *builder, const struct stored_build *earlier,
+static bool require_as_before(struct runner *runner, const struct stored_build *earlier,
                               const struct build *build, struct speedup_error *error)
 {
     if (build->cause)
@@ -118,18 +117,19 @@ static bool require_as_before(struct builder *builder, const struct stored_build
                           build->record.cells[BUILD_COMMAND], build->cause);
     else if (build_require_same(earlier, &build->record, error))
         return true;
-    builder->has_refused = true;
-    return FAIL_WITHIN(error, "cannot resume %s: ", builder->results);
+    runner->has_refused = true;
+    return FAIL_WITHIN(error, "cannot resume %s: ", runner->builder->results);
 }
 
-static bool record(struct builder *builder, struct build *build, struct speedup_error *error)
+static bool record(struct runner *runner, struct build *build, struct speedup_error *error)
 {
+    struct builder *builder = runner->builder;
     const struct stored_build *earlier =
         builds_find(&builder->stored, build->record.cells[BUILD_ID]);
     const char *logs = path_join(&builder->arena, builder->results, RESULTS_LOG_FOLDER, error);
     build->is_recorded =
         earlier && build_succeeded(earlier)
-            ? require_as_before(builder, earlier, build, error)
+            ? require_as_before(runner, earlier, build, error)
             : logs && folder_create(logs, error) &&
                   file_write_in(builder->results, build->log, &build->output, error) &&
                   builds_put(&builder->stored, &build->record, error) &&
@@ -186,7 +186,7 @@ static bool provide(struct runner *runner, const char *implementation,
     const char *owner = is_shared ? "" : implementation;
     struct build *build = find_build(runner, recipe, owner, *placeholders, error);
     if (!build || (!build->is_made && !make(runner, placeholders, build, error)) ||
-        (builder->results && !build->is_recorded && !record(builder, build, error)))
+        (builder->results && !build->is_recorded && !record(runner, build, error)))
         return false;
     if (build->is_recorded)
         buffer_free(&build->output);
@@ -228,11 +228,6 @@ bool builder_provide_first(struct runner *runner, const struct placeholders *pla
                            struct speedup_error *error)
 {
     return provide(runner, NULL, placeholders, true, error);
-}
-
-bool builder_has_refused(const struct builder *builder)
-{
-    return builder && builder->has_refused;
 }
 
 void builder_clear(struct builder *builder)

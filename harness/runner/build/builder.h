@@ -29,10 +29,7 @@ bool builder_provide_first(struct runner *runner, const struct placeholders *pla
 bool builder_placeholders(struct runner *runner, const struct repetition *repetition,
                           struct placeholders *placeholders, struct speedup_error *error);
 
-/* Whether the latest failure was that refusal. */
-bool builder_has_refused(const struct builder *builder);
-
-/* Removes the builds' folders. These last two take NULL too, as the previous one does. */
+/* Removes the builds' folders. These last two take NULL too. */
 void builder_clear(struct builder *builder);
 void builder_close(struct builder *builder);
 

@@ -152,8 +152,6 @@ static bool prepare(struct workspace *workspace, const struct node *arguments,
         .arguments = placeholders_arguments(&workspace->placeholders, arguments, arena, error),
         .folder = runner->config->folder,
         .input = workspace->input,
-        .output = workspace->streams[SOURCE_STDOUT],
-        .errors = workspace->streams[SOURCE_STDERR],
     };
     const char **settings =
         expand_variables(arena, workspace->program->environment, &workspace->placeholders, error);
@@ -247,8 +245,7 @@ static bool run_within(struct workspace *workspace, struct measurement *measurem
     *measurement = measurement_empty(STATUS_ERROR);
     if (!workspace_connect(workspace, &measurement->cause))
         return true;
-    if (!launch(workspace, program->run, &program->staging, measurement, event, error) ||
-        !workspace_collect(workspace, error))
+    if (!launch(workspace, program->run, &program->staging, measurement, event, error))
         return false;
     if (measurement->status == STATUS_OK)
         output_read(workspace, &launcher->spool, measurement);
@@ -270,8 +267,10 @@ static bool run(struct runner *runner, const struct repetition *repetition,
     if (!give_values(&workspace, error))
         return false;
     measurement->status = STATUS_ERROR;
-    const bool ok = !workspace_open(&workspace, &measurement->cause) ||
-                    run_within(&workspace, measurement, event, error);
+    const bool ok =
+        workspace_open(&workspace, &measurement->cause)
+            ? run_within(&workspace, measurement, event, error)
+            : !runner->has_refused || SPEEDUP_FAIL(error, "%s", measurement->cause.message);
     return workspace_close(&workspace, error) && ok;
 }
 

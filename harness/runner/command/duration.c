@@ -1,159 +1,136 @@
 #include "runner/command/duration.h"
 
 #include "runner/command/numeral.h"
+#include "runner/command/time_unit.h"
 
 #include <ctype.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define DIGITS "0123456789"
 
 enum { LONGEST_LEAD = 48 }; /* of the larger units before a match, as in "1 hour, 2 minutes and " */
 
-struct time_unit {
-    int seconds, power;   /* it is seconds * 10^power */
-    const char *names;    /* in any case; a ~ stands for nothing, a space or a hyphen */
-    const char *attached; /* only directly after the number, as they are also words and labels */
-};
+enum { SIXTY = 60 };
 
-/* From the largest down. */
-static const struct time_unit units[] = {
-    {86400, 0, "day days", ""},
-    {3600, 0, "hr hrs hour hours", "h"},
-    {60, 0, "mins minute minutes", "m min Min MIN"},
-    {1, 0, "s sec secs second seconds", ""},
-    {1, -3, "ms msec msecs msecond mseconds millis milli~sec milli~secs milli~second milli~seconds",
-     ""},
-    {1, -6,
-     "us usec usecs usecond useconds micros micro~sec micro~secs micro~second micro~seconds "
-     "µs µsec µsecs μs μsec μsecs \xb5s \xb5sec",
-     ""},
-    {1, -9, "ns nsec nsecs nsecond nseconds nanos nano~sec nano~secs nano~second nano~seconds", ""},
-    {1, -12, "ps psec psecs pico~second pico~seconds", ""},
-};
-static const struct time_unit *const minute = &units[2], *const second = &units[3];
+static const struct time_unit *const day = &time_units[DAY], *const hour = &time_units[HOUR],
+                                     *const minute = &time_units[MINUTE],
+                                     *const second = &time_units[SECOND];
 
-/* Where `text` goes on after the name, which ends at a space; or NULL. */
-static const char *skip_letters(const char *text, const char *name, bool ignores_case)
-{
-    for (; *name && *name != ' '; name++) {
-        if (*name == '~')
-            text += *text == ' ' || *text == '-';
-        else if (*name == *text || (ignores_case && *name == tolower((unsigned char)*text)))
-            text++;
-        else
-            return NULL;
-    }
-    return text;
-}
-
-/* The same for any of the names, as a whole word that is not the label of another value. */
-static const char *skip_name(const char *text, const char *names, bool ignores_case)
-{
-    for (const char *name = names; *name; name += strspn(name, " ")) {
-        const char *after = skip_letters(text, name, ignores_case);
-        if (after && !isalpha((unsigned char)*after) && *after != '=' && *after != '_')
-            return after;
-        name += strcspn(name, " ");
-    }
-    return NULL;
-}
-
-static const char *skip_blanks(const char *text)
-{
-    static const char *const no_break_spaces[] = {"\xc2\xa0", "\xe2\x80\xaf"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(no_break_spaces); i++)
-        if (strncmp(text, no_break_spaces[i], strlen(no_break_spaces[i])) == 0)
-            return text + strlen(no_break_spaces[i]);
-    return text + strspn(text, " \t");
-}
-
-/* The unit after a number that ends at *end, which is then moved past it; or NULL. */
-static const struct time_unit *scan_unit(const char **end)
-{
-    const char *text = skip_blanks(*end);
-    const bool is_bracketed = *text == '(' || *text == '[';
-    for (const struct time_unit *unit = units; unit < units + SPEEDUP_COUNT(units); unit++) {
-        const char *after = skip_name(text + is_bracketed, unit->names, true);
-        if (!after && text == *end)
-            after = skip_name(text, unit->attached, false);
-        if (!after || (is_bracketed && *after != ')' && *after != ']'))
-            continue;
-        /* A detached word with a digit in it, as s1 is, names something else. */
-        if (text != *end && isdigit((unsigned char)*after))
-            continue;
-        *end = after + is_bracketed;
-        return unit;
-    }
-    return NULL;
-}
-
-size_t duration_unit_length(const char *text)
-{
-    const char *end = text;
-    return scan_unit(&end) ? (size_t)(end - text) : 0;
-}
-
-/* A number with its unit. */
+/* A number with its unit, or the reading of a clock. */
 struct part {
-    struct numeral numeral;
-    const struct time_unit *unit; /* or NULL */
-    const char *end;
+    const char *start, *end;
+    struct numeral numeral;       /* of a clock, its last field */
+    const struct time_unit *unit; /* of that number, or NULL */
+    int colons;
+    double leading_seconds; /* in a clock's other fields */
 };
 
-/* In "12.3 ± 0.4 ms" the unit is that of both numbers. */
-static const char *skip_uncertainty(const char *text)
+static bool is_whole(const struct numeral *numeral)
 {
-    static const char *const signs[] = {"±", "+/-", "+-"};
-    const char *sign = skip_blanks(text);
-    struct numeral numeral;
-    for (size_t i = 0; i < SPEEDUP_COUNT(signs); i++)
-        if (strncmp(sign, signs[i], strlen(signs[i])) == 0 &&
-            numeral_scan(skip_blanks(sign + strlen(signs[i])), &numeral))
-            return numeral.end;
-    return text;
+    return strspn(numeral->start, DIGITS) == (size_t)(numeral->end - numeral->start);
 }
 
-static bool scan_part(const char *text, struct part *part)
+/* Where a clock goes on after the days in front of it, as Slurm and .NET print them. */
+static const char *skip_days(const char *text)
 {
+    const char *mark = text + strspn(text, DIGITS);
+    const bool has_days = (*mark == '-' || *mark == '.') && strspn(mark + 1, DIGITS) == 2 &&
+                          mark[3] == ':' &&
+                          (*mark == '-' || (strspn(mark + 4, DIGITS) == 2 && mark[6] == ':'));
+    return has_days ? mark + 1 : text;
+}
+
+/* Two fields are minutes and seconds, unless days come before them or hours are their unit. NULL
+ * if the unit contradicts the clock, as in 1:30 s. */
+static const struct time_unit *unit_of_last_field(const struct part *clock, bool has_days,
+                                                  const struct time_unit *given)
+{
+    const struct time_unit *unit = clock->unit ? clock->unit : given;
+    if (clock->unit > second ||
+        (clock->unit == second && clock->colons == 1 && is_whole(&clock->numeral)))
+        return NULL;
+    return clock->colons == 1 && (has_days || unit == hour) ? minute : second;
+}
+
+static bool scan_clock(const char *text, const struct time_unit *given, struct part *part)
+{
+    const char *const fields = skip_days(text);
+    const char *at = fields;
+    double count = 0; /* of the last field's unit */
+    *part = (struct part){.start = text};
+    for (size_t digits = 0; (digits = strspn(at, DIGITS)) > 0 && at[digits] == ':' &&
+                            isdigit((unsigned char)at[digits + 1]);
+         at += digits + 1) {
+        if (++part->colons > 2 || strspn(at + digits + 1, DIGITS) > 2 ||
+            strtol(at + digits + 1, NULL, 10) >= SIXTY)
+            return false;
+        count = SIXTY * (count + strtod(at, NULL));
+    }
+    if (part->colons == 0 || !numeral_scan(at, &part->numeral) ||
+        part->numeral.end != part->numeral.digits_end)
+        return false;
+    part->end = part->numeral.end;
+    part->unit = time_unit_scan(&part->end);
+    part->unit = unit_of_last_field(part, fields > text, given);
+    if (!part->unit)
+        return false;
+    part->leading_seconds = count * part->unit->seconds +
+                            (fields > text ? day->seconds * (double)strtol(text, NULL, 10) : 0);
+    return true;
+}
+
+/* Whether it is the 1d2 of 1d2h, which Fortran would write as 1d+02. */
+static bool starts_with_days(const struct numeral *numeral)
+{
+    if (*numeral->digits_end != 'd' || !isdigit((unsigned char)numeral->digits_end[1]))
+        return false;
+    return strspn(numeral->start, DIGITS) == (size_t)(numeral->digits_end - numeral->start) &&
+           *numeral->end && strchr("hms.:", *numeral->end);
+}
+
+/* `given` is the unit from the config, or NULL. */
+static bool scan_part(const char *text, const struct time_unit *given, struct part *part)
+{
+    if (scan_clock(text, given, part))
+        return true;
+    *part = (struct part){.start = text};
     if (!numeral_scan(text, &part->numeral))
         return false;
-    const char *end = skip_uncertainty(part->numeral.end);
-    part->unit = scan_unit(&end);
+    if (starts_with_days(&part->numeral))
+        part->numeral =
+            (struct numeral){text, part->numeral.digits_end, .end = part->numeral.digits_end};
+    const char *end = numeral_skip_uncertainty(part->numeral.end);
+    part->unit = time_unit_scan(&end);
     part->end = part->unit ? end : part->numeral.end;
     return true;
 }
 
-static double in_seconds(const struct time_unit *unit, int place)
-{
-    /* A power of ten is exact, and its reciprocal the nearest double. */
-    const int power = unit->power + place;
-    return power < 0 ? unit->seconds / pow(10, -power) : unit->seconds * pow(10, power);
-}
-
 static double seconds_of(const struct part *part)
 {
-    const struct time_unit *unit = part->unit ? part->unit : second;
-    return unit->seconds * numeral_value(&part->numeral, unit->power);
+    return part->leading_seconds +
+           part->unit->seconds * numeral_value(&part->numeral, part->unit->power);
 }
 
-static bool is_whole(const struct part *part)
+/* Where a smaller part of the same time would start. */
+static const char *skip_joint(const struct part *part)
 {
-    return strspn(part->numeral.start, "0123456789") ==
-           (size_t)(part->numeral.end - part->numeral.start);
-}
-
-/* Whether a smaller part of the same time follows, as the 2.5s does in 1m2.5s. */
-static bool scan_next(const struct part *part, struct part *next)
-{
-    if (!part->unit || !is_whole(part))
-        return false;
     const bool is_large = part->unit <= minute;
     const char *text = part->end + (is_large && (*part->end == ',' || *part->end == ':'));
     text += *text == ' ';
-    if (is_large && strncmp(text, "and ", 4) == 0)
-        text += 4;
-    return isdigit((unsigned char)*text) && scan_part(text, next) && next->unit &&
-           (is_large ? next->unit > part->unit : next->unit == part->unit + 1) &&
-           seconds_of(next) <= in_seconds(part->unit, 0) && *next->end != '/';
+    return is_large && strncmp(text, "and ", 4) == 0 ? text + 4 : text;
+}
+
+/* Whether one follows, as the 2.5s does in 1m2.5s. */
+static bool scan_next(const struct part *part, struct part *next)
+{
+    if (!part->unit || part->colons > 0 || !is_whole(&part->numeral))
+        return false;
+    const char *text = skip_joint(part);
+    return isdigit((unsigned char)*text) && scan_part(text, NULL, next) && next->unit &&
+           (part->unit <= minute ? next->unit > part->unit : next->unit == part->unit + 1) &&
+           (next->colons == 0 || (next->colons == 2 && part->unit == day)) &&
+           seconds_of(next) <= time_unit_seconds(part->unit, 0) && *next->end != '/';
 }
 
 /* Sums the parts from *part on, and leaves it at the last. */
@@ -165,39 +142,40 @@ static double add_parts(struct part *part)
     return seconds;
 }
 
-/* Whether it is the 1 of "1 min 2.5 s", which may as well be a time of 1 and a minimum. */
+/* Whether a detached min, m, h or d may be its unit as well as a label. It is a label directly
+ * before a number or with a max to come, but "1 min 2.5 s" may be one time or two. */
 static bool is_ambiguous(const struct part *part)
 {
     struct part guess = *part;
     struct part next;
-    for (guess.unit = units; !part->unit && guess.unit <= minute; guess.unit++) {
-        guess.end = skip_name(skip_blanks(part->end), guess.unit->attached, false);
-        if (guess.end && scan_next(&guess, &next))
-            return true;
-    }
-    return false;
+    guess.unit = part->unit ? NULL : time_unit_scan_short(&guess.end);
+    if (!guess.unit)
+        return false;
+    const char *value = guess.end + strspn(guess.end, " \t:=/");
+    return scan_next(&guess, &next) ||
+           !(numeral_scan(value, &next.numeral) || strcasestr(guess.end, "max"));
 }
 
 /* Moves *first back to the start of the time that it is a later part of, if it is one. False if
  * that cannot be told. */
 static bool find_first_part(const struct match *match, struct part *first)
 {
-    const char *const own = first->numeral.start;
+    const char *const own = first->start;
     const char *text = own - match->line > LONGEST_LEAD ? own - LONGEST_LEAD : match->line;
     for (; text < own; text++) {
         struct part lead;
         const bool starts_word =
             text == match->line || !(isalnum((unsigned char)text[-1]) || text[-1] == '.');
-        if (!starts_word || !isdigit((unsigned char)*text) || !scan_part(text, &lead))
+        if (!starts_word || !isdigit((unsigned char)*text) || !scan_part(text, NULL, &lead))
             continue;
-        if (!match->is_opened && is_ambiguous(&lead) && seconds_of(&lead) > 0 &&
-            lead.end + strcspn(lead.end, "0123456789") == own)
+        if (!match->is_opened && is_ambiguous(&lead) && numeral_value(&lead.numeral, 0) > 0 &&
+            lead.end + strcspn(lead.end, DIGITS) == own)
             return false;
         /* "2 s 100 ms" may be two columns, of which the regex chose the second. */
         if (!lead.unit || (lead.unit > minute && !isdigit((unsigned char)*lead.end)))
             continue;
         for (struct part part = lead, next; scan_next(&part, &next); part = next) {
-            if (next.numeral.start == own) {
+            if (next.start == own) {
                 *first = lead;
                 return true;
             }
@@ -206,85 +184,47 @@ static bool find_first_part(const struct match *match, struct part *first)
     return true;
 }
 
-static bool ends_in_min(const struct part *part)
-{
-    const char *after = part->unit ? NULL : skip_name(skip_blanks(part->end), "min", true);
-    return after && !strpbrk(after, "0123456789");
-}
-
-/* Whether digits follow that make no part of their own, as in 1m30 and 1m2,5s. */
+/* Whether digits follow that make no part of their own, as in 1m30, 1m2,5s and 1 day, 2:03. */
 static bool is_unfinished(const struct part *last)
 {
-    return last->unit &&
-           (isdigit((unsigned char)last->end[0]) ||
-            (last->unit <= minute && last->end[0] == ':' && isdigit((unsigned char)last->end[1])));
+    const char *next = skip_joint(last);
+    struct part clock;
+    if (last->end == last->numeral.end)
+        return false;
+    return isdigit((unsigned char)last->end[0]) ||
+           (last->unit <= minute && last->end[0] == ':' && isdigit((unsigned char)last->end[1])) ||
+           (last->unit == day && scan_clock(next, NULL, &clock));
 }
 
-bool duration_read(const struct match *match, const char *key, struct duration *duration,
-                   struct speedup_error *error)
+bool duration_read(const struct match *match, const char *key, const char *unit_name,
+                   struct duration *duration, struct speedup_error *error)
 {
+    const struct time_unit *given = unit_name ? time_unit_named(unit_name) : NULL;
     struct part part;
     if (!numeral_require_whole(match, key, false, error) ||
         !numeral_require_start(match, key, &part.numeral, error) ||
-        !scan_part(part.numeral.start, &part))
+        !scan_part(part.numeral.start, given, &part))
         return false;
-    if (is_ambiguous(&part) || !find_first_part(match, &part))
+    if ((!given && is_ambiguous(&part)) || !find_first_part(match, &part))
         return SPEEDUP_FAIL(error,
-                            "cannot tell whether the %s in '%.80s' has minutes or hours; min, m "
-                            "and h are units only when attached to their number",
+                            "cannot tell whether the %s in '%.80s' has minutes or hours; among "
+                            "other numbers, min, m, h and d are units only when attached",
                             key, match->line);
-    const double seconds = add_parts(&part);
+    const char *const start = part.start;
+    const bool has_unit = part.unit || given;
+    if (!part.unit)
+        part.unit = given ? given : second;
+    const bool is_bare = part.end == part.numeral.end;
+    const double seconds = is_bare ? seconds_of(&part) : add_parts(&part);
     if (is_unfinished(&part))
         return SPEEDUP_FAIL(error, "the %s in '%.80s' goes on after its last unit", key,
                             match->text);
-
-    const struct time_unit *unit = part.unit ? part.unit : second;
     *duration = (struct duration){
         .seconds = seconds,
-        .last_digit = in_seconds(unit, part.numeral.last_place),
-        .last_nonzero_digit = in_seconds(unit, part.numeral.last_nonzero_place),
-        .has_unit = part.unit != NULL,
-        .may_be_minutes = ends_in_min(&part),
-    };
-    return numeral_require_end(match, key, part.end, error);
-}
-
-static const struct time_unit *unit_named(const char *name)
-{
-    const struct time_unit *unit = scan_unit(&name);
-    return *name ? NULL : unit;
-}
-
-bool duration_require_unit(const char *name, struct speedup_error *error)
-{
-    return unit_named(name) ||
-           SPEEDUP_FAIL(error, "the unit of a time must be s, ms, us, ns or min, not '%.40s'",
-                        name);
-}
-
-bool duration_read_in(const struct match *match, const char *key, const char *unit_name,
-                      struct duration *duration, struct speedup_error *error)
-{
-    const struct time_unit *unit = unit_named(unit_name);
-    struct part part;
-    struct part next;
-    if (!unit)
-        return duration_require_unit(unit_name, error);
-    if (!numeral_require_whole(match, key, false, error) ||
-        !numeral_require_start(match, key, &part.numeral, error) ||
-        !scan_part(part.numeral.start, &part))
-        return false;
-    struct part first = part;
-    if (scan_next(&part, &next) || is_unfinished(&part) ||
-        (find_first_part(match, &first) && first.numeral.start != part.numeral.start))
-        return SPEEDUP_FAIL(error, "the %s in '%.80s' has several units; leave out 'unit'", key,
-                            match->line);
-    *duration = (struct duration){
-        .seconds = unit->seconds * numeral_value(&part.numeral, unit->power),
-        .last_digit = in_seconds(unit, part.numeral.last_place),
-        .last_nonzero_digit = in_seconds(unit, part.numeral.last_nonzero_place),
-        .has_unit = true,
-        .has_other_unit = part.unit && part.unit != unit,
+        .last_digit = time_unit_seconds(part.unit, part.numeral.last_place),
+        .last_nonzero_digit = time_unit_seconds(part.unit, part.numeral.last_nonzero_place),
+        .has_unit = has_unit,
+        .is_compound = part.numeral.start != start,
     };
     return numeral_require_end(match, key, part.end, error);
 }

@@ -8,21 +8,17 @@
 /* Each array follows the program's readings. Set the first field, and zero the rest. */
 struct findings {
     struct workspace *workspace;
-    struct scan searches[MOST_READINGS];
+    struct scan *scans;
     struct pattern patterns[MOST_READINGS], markers[MOST_READINGS];
-    struct printed texts[MOST_READINGS];
-    const struct printed *sources[MOST_READINGS]; /* readings from one source share its text */
 };
 
 /* On failure it sets the cause, and the status if that is a timeout. Call findings_free whatever
  * the result. */
 bool findings_search(struct findings *findings, struct measurement *measurement);
 
-/* Fails, with a hint, unless the reading has a match that is short enough. */
-bool findings_require(const struct findings *findings, size_t reading, struct speedup_error *error);
-
-/* Whether a line before the one that counts matches too. */
-bool findings_have_earlier(const struct findings *findings, size_t reading);
+/* Gives the match that counts. Fails, with a hint, if there is none or it is too long. */
+bool findings_require(const struct findings *findings, size_t reading, struct match *match,
+                      struct speedup_error *error);
 
 void findings_free(struct findings *findings);
 

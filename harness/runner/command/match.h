@@ -14,6 +14,10 @@ struct match {
 
     /* It even spells that character out, so its author takes it for a separator. */
     bool is_parted_before, is_parted_after;
+
+    /* The line would match, but that the number in the group's place is not finite, has a sign or
+     * an exponent, or overflowed its field. This is that number. */
+    bool is_stand_in;
 };
 
 static inline const char *match_end(const struct match *match)

@@ -1,5 +1,8 @@
 #include "runner/command/numeral.h"
 
+#include "runner/command/time_unit.h"
+#include "runner/command/unit.h"
+
 #include <ctype.h>
 #include <float.h>
 #include <math.h>
@@ -62,6 +65,25 @@ double numeral_value(const struct numeral *numeral, int power)
     (void)snprintf(text, sizeof text, "%.*se%d", (int)(numeral->digits_end - numeral->start),
                    numeral->start, numeral->exponent + power);
     return strtod(text, NULL);
+}
+
+double numeral_round(double value)
+{
+    char text[32];
+    (void)snprintf(text, sizeof text, "%.*g", DBL_DIG, value);
+    return strtod(text, NULL);
+}
+
+const char *numeral_skip_uncertainty(const char *end)
+{
+    static const char *const signs[] = {"±", "+/-", "+-"};
+    const char *sign = skip_printed_blanks(end);
+    struct numeral numeral;
+    for (size_t i = 0; i < SPEEDUP_COUNT(signs); i++)
+        if (strncmp(sign, signs[i], strlen(signs[i])) == 0 &&
+            numeral_scan(skip_printed_blanks(sign + strlen(signs[i])), &numeral))
+            return numeral.end;
+    return end;
 }
 
 bool numeral_add_exact(const struct numeral *numeral, double value, struct buffer *text)
@@ -169,6 +191,80 @@ static bool follows_comma(const char *digits)
     return count == THOUSANDS_GROUP || digits[count] != '.' || !is_digit(digits[count + 1]);
 }
 
+/* Whether more of a hexadecimal number follows, as after the 0 of 0x1f and the 12 of 12ab34. */
+static bool goes_on_in_hexadecimal(const char *text)
+{
+    const size_t prefix = is_one_of(*text, "xX");
+    const size_t length = strspn(text + prefix, DIGITS "abcdefABCDEF");
+    if (prefix)
+        return text[-1] == '0' && length > 0;
+    return length > 2 && length > exponent_length(text) && !isalpha((unsigned char)text[length]);
+}
+
+/* Marks that stand between digits only within one number: those of Python, Switzerland and France,
+ * in UTF-8 and in Latin-1. */
+static const char *const group_marks[] = {
+    "_", "'", "’", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", "\xa0"};
+
+static bool starts_with_group_mark(const char *text)
+{
+    for (size_t i = 0; i < SPEEDUP_COUNT(group_marks); i++) {
+        const size_t length = strlen(group_marks[i]);
+        if (strncmp(text, group_marks[i], length) == 0 && is_digit(text[length]))
+            return true;
+    }
+    return false;
+}
+
+static bool follows_group_mark(const struct match *match)
+{
+    for (size_t length = 1; length < sizeof "’"; length++)
+        if (is_digit(before(match, match->text, length + 1)))
+            return starts_with_group_mark(match->text - length);
+    return false;
+}
+
+static bool can_lead_groups(const char *digits, const char *end)
+{
+    return end - digits <= THOUSANDS_GROUP && *digits != '0';
+}
+
+/* A space also parts columns, so "2 100 iterations" has two numbers, but "2 100 ms" one. */
+static bool goes_on_after_space(const char *number, const char *after)
+{
+    if (!can_lead_groups(number, after) || *after != ' ' ||
+        strspn(after + 1, DIGITS) != THOUSANDS_GROUP)
+        return false;
+    const char *rest = after + 1 + THOUSANDS_GROUP;
+    struct printed_unit unit;
+    (void)unit_scan(rest, &unit);
+    return *rest != ' ' || !isalpha((unsigned char)rest[1]) || unit_is_known(&unit);
+}
+
+/* As 1 does in 1-02:03:04. */
+static bool counts_days(const char *after)
+{
+    return *after == '-' && strspn(after + 1, DIGITS) == 2 && after[3] == ':';
+}
+
+static bool whole_number_goes_on(const char *number, const char *after)
+{
+    return goes_on_in_hexadecimal(after) || starts_with_group_mark(after) ||
+           goes_on_after_space(number, after) || counts_days(after) ||
+           (is_one_of(*after, ",:") && is_digit(after[1]) &&
+            (*after != ',' || follows_comma(after + 1)));
+}
+
+/* Whether its full stop parts thousands, as in 1.234,5 and 1.234.567. */
+static bool point_parts_groups(const char *number, const char *point, const char *after)
+{
+    if (!can_lead_groups(number, point) || after - point != THOUSANDS_GROUP + 1)
+        return false;
+    const size_t count = *after ? strspn(after + 1, DIGITS) : 0;
+    return *after == '.' ? count == THOUSANDS_GROUP
+                         : *after == ',' && count > 0 && after[count + 1] != '.';
+}
+
 static void find_leftovers_before(const struct match *match, struct leftovers *left)
 {
     const char *text = match->text;
@@ -182,13 +278,18 @@ static void find_leftovers_before(const struct match *match, struct leftovers *l
         left->digits = true;
     else if (match->is_parted_before)
         return;
+    else if (first == '-' && is_digit(second))
+        left->digits = counts_days(text - 1);
     else if (first == '-')
         left->sign = !second || is_one_of(second, BLANKS "=:([,;");
     else if (first == '.')
         left->digits = !second || is_one_of(second, DIGITS BLANKS "=:(-");
+    else if (first == ' ') /* only a group has zeros in front; "step 1 300 ms" has two numbers */
+        left->digits = is_digit(second) && *text == '0' && strspn(text, DIGITS) == THOUSANDS_GROUP;
     else
         left->digits =
-            is_digit(second) && (is_one_of(first, ":'") || (first == ',' && follows_comma(text)));
+            follows_group_mark(match) ||
+            (is_digit(second) && (first == ':' || (first == ',' && follows_comma(text))));
 }
 
 /* Of an exponent in any notation: also " x 10^-3", and the "-100" of Fortran's 0.25-100. */
@@ -213,16 +314,6 @@ static size_t any_exponent_length(const char *text, bool follows_decimals)
     return exponent_length(text);
 }
 
-/* Whether more of a hexadecimal number follows, as after the 0 of 0x1f and the 12 of 12ab34. */
-static bool goes_on_in_hexadecimal(const char *text)
-{
-    const size_t prefix = is_one_of(*text, "xX");
-    const size_t length = strspn(text + prefix, DIGITS "abcdefABCDEF");
-    if (prefix)
-        return text[-1] == '0' && length > 0;
-    return length > 2 && length > exponent_length(text) && !isalpha((unsigned char)text[length]);
-}
-
 static void find_leftovers_after(const struct match *match, struct leftovers *left)
 {
     const char *after = match_end(match);
@@ -239,22 +330,22 @@ static void find_leftovers_after(const struct match *match, struct leftovers *le
         (number > match->text && isalpha((unsigned char)number[-1])))
         return;
 
-    const bool has_point = memchr(number, '.', (size_t)(after - number));
+    const char *point = memchr(number, '.', (size_t)(after - number));
     if (is_digit(*after)) {
-        *(has_point ? &left->decimals : &left->digits) = true;
+        *(point ? &left->decimals : &left->digits) = true;
         after += strspn(after, DIGITS);
-    } else if (!has_point && *after == '.' && is_digit(after[1])) {
+    } else if (!point && *after == '.' && is_digit(after[1])) {
         const size_t count = strspn(after + 1, DIGITS);
         const bool is_meant = match->is_parted_after || strspn(after + 1, "0") == count;
         *(is_meant ? &left->decimals : &left->digits) = true;
         after += 1 + count;
-    } else if (!has_point && !match->is_parted_after) {
+    } else if (!match->is_parted_after) {
         left->digits |=
-            goes_on_in_hexadecimal(after) || (is_one_of(*after, ",:'") && is_digit(after[1]) &&
-                                              (*after != ',' || follows_comma(after + 1)));
+            point ? point_parts_groups(number, point, after) : whole_number_goes_on(number, after);
+        left->decimals = point && starts_with_group_mark(after);
     }
     after += *after == '.' && exponent_length(after + 1);
-    left->exponent_length = any_exponent_length(after, has_point && !match->is_parted_after);
+    left->exponent_length = any_exponent_length(after, point && !match->is_parted_after);
     left->exponent = left->exponent_length > 0 ? after : NULL;
 }
 
@@ -290,10 +381,11 @@ bool numeral_require_whole(const struct match *match, const char *key, bool may_
     if (!left.sign && !left.digits && !left.exponent && (!left.decimals || may_drop_decimals))
         return true;
     const char *from = match->text - match->line > CONTEXT ? match->text - CONTEXT : match->line;
-    return SPEEDUP_FAIL(error,
-                        "the %s '%.*s' is only part of the number in '%.80s'; the decimal point "
-                        "must be a full stop, and the regex must take sign and exponent",
-                        key, quoted_length(match), match->text, from);
+    return SPEEDUP_FAIL(
+        error,
+        "the %s '%.*s' is only part of the number in '%.80s'; the regex must "
+        "take all of it, with a full stop as its decimal point and no marks between its digits",
+        key, quoted_length(match), match->text, from);
 }
 
 static bool refuse(const struct match *match, const char *key, struct speedup_error *error)
@@ -302,7 +394,9 @@ static bool refuse(const struct match *match, const char *key, struct speedup_er
     if (numeral_fault_of(match) == NUMERAL_OVERFLOWED)
         hint = "; it overflowed its field";
     else if (memchr(match->text, ',', match->length))
-        hint = "; the decimal point must be a full stop";
+        hint = "; the decimal point must be a full stop, and digits must not be grouped";
+    else if (starts_with_group_mark(match->text + strspn(match->text, "+-" DIGITS)))
+        hint = "; digits must not be grouped";
     return SPEEDUP_FAIL(error, "the %s '%.*s' is not a number%s", key, quoted_length(match),
                         match->text, hint);
 }

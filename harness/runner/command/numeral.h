@@ -19,6 +19,12 @@ bool numeral_scan(const char *text, struct numeral *numeral);
 /* The double nearest to the number times ten to the `power`. It may be infinite. */
 double numeral_value(const struct numeral *numeral, int power);
 
+/* To the 15 digits that a double always holds, so that 0.1 + 0.2 gives 0.3. */
+double numeral_round(double value);
+
+/* Where the unit of "12.3 ± 0.4 ms" starts, from the end of the first number. */
+const char *numeral_skip_uncertainty(const char *end);
+
 /* Numbers that share a double can still differ, as integers beyond 2^53 do. If this one may have
  * lost digits in becoming `value`, adds the one spelling that all equal numbers have. */
 bool numeral_add_exact(const struct numeral *numeral, double value, struct buffer *text);
@@ -38,9 +44,9 @@ bool numeral_holds_fault(const struct match *match);
 
 /* What the match left behind of the numbers at its two ends. */
 struct leftovers {
-    bool sign;            /* a minus */
-    bool decimals;        /* the last ones, as 3.14 leaves of 3.14159 */
-    bool digits;          /* any others: 3 leaves them of 31, 3.14 and 3,14, and so does 14 */
+    bool sign;     /* a minus */
+    bool decimals; /* the last ones, as 3.14 leaves of 3.14159 */
+    bool digits;   /* any others: 3 leaves them of 31, 3.14, 3,14 and 3_141, and so does 14 */
     const char *exponent; /* or NULL */
     size_t exponent_length;
 };

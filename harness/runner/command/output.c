@@ -12,10 +12,14 @@
 #include "runner/warning.h"
 
 #include <inttypes.h>
-#include <unistd.h>
+#include <string.h>
 
-/* Beyond this, the squares in its deviation would overflow. */
-static const double largest_metric = 1e100;
+/* The words after the first value of each metric that has no `unit`, by experiment and name. It is
+ * for all runners, since the two sides of `ab` are compared too. */
+static struct {
+    struct catalogue names;
+    const char **units;
+} first_printed;
 
 struct reader {
     struct runner *runner;
@@ -32,80 +36,95 @@ static const struct reading *reading_at(const struct reader *reader, size_t inde
     return &reader->workspace->program->readings.items[index];
 }
 
-/* NULL, with the cause set, unless the reading found what its regex is meant for. */
-static const struct match *require_match(const struct reader *reader, size_t index)
+static const struct match_tally *tally_at(const struct reader *reader, size_t index)
+{
+    return &reader->findings.scans[index].tally;
+}
+
+/* Fails, with the cause set, unless the reading found what its regex is meant for. */
+static bool require_match(const struct reader *reader, size_t index, struct match *match)
 {
     const struct reading *reading = reading_at(reader, index);
-    const struct scan *search = &reader->findings.searches[index];
-    const struct match *match = &search->match;
-    if (!findings_require(&reader->findings, index, &reader->measurement->cause))
-        return NULL;
+    struct speedup_error *error = &reader->measurement->cause;
+    if (!findings_require(&reader->findings, index, match, error))
+        return false;
     /* NaN is an answer, and a wrong one. */
     const enum numeral_fault fault = numeral_fault_of(match);
-    if (!search->is_stand_in || (reading->kind == READING_CHECK && fault == NUMERAL_NOT_FINITE))
-        return match;
-    speedup_set_error(
-        &reader->measurement->cause, NULL, false,
-        "the %s line that gives the %s has '%.*s' in its place, which %s",
-        search->after ? "first" : "last", reading->key, (int)match->length, match->text,
-        fault == NUMERAL_OVERFLOWED   ? "overflowed its field"
-        : fault == NUMERAL_NOT_FINITE ? "is not a finite number"
-                                      : "has a sign or an exponent that the regex does not take");
-    return NULL;
+    return !match->is_stand_in || (reading->kind == READING_CHECK && fault == NUMERAL_NOT_FINITE) ||
+           SPEEDUP_FAIL(error, "a line that gives the %s has '%.*s' in its place, which %s",
+                        reading->key, (int)match->length, match->text,
+                        fault == NUMERAL_OVERFLOWED ? "overflowed its field"
+                        : fault == NUMERAL_NOT_FINITE
+                            ? "is not a finite number"
+                            : "has a sign or an exponent that the regex does not take");
+}
+
+static bool has_total(const struct match_tally *tally)
+{
+    return reading_is_total(tally->reading) && !tally->is_spoilt;
 }
 
 static void warn_of_excess(const struct reader *reader, size_t index,
                            const struct duration *duration)
 {
     const struct measurement *measurement = reader->measurement;
-    if (!warning_is_due(reader->runner, reader->repetition, WARNING_EXCEEDS_WALL_TIME))
-        return;
     warning_add(reader->runner, reader->repetition, WARNING_EXCEEDS_WALL_TIME,
                 "it reports %s, but its process lived %s, so it is flagged exceeds-wall-time; %s",
                 number_duration(duration->seconds).text,
                 number_duration(measurement->metrics[METRIC_WALL_SECONDS]).text,
                 own_time_likely_cause(measurement, duration, reader->repetition->threads,
-                                      findings_have_earlier(&reader->findings, index)));
+                                      tally_at(reader, index)->count > 1));
 }
 
 static bool read_time(const struct reader *reader, size_t index)
 {
+    const struct match_tally *tally = tally_at(reader, index);
     struct measurement *measurement = reader->measurement;
-    const char *unit = reading_at(reader, index)->unit;
-    const struct match *match = require_match(reader, index);
+    struct match match;
     struct duration duration;
-    if (!match || !own_time_read(match, unit, &duration, measurement))
+    if (!require_match(reader, index, &match) ||
+        !duration_read(&match, "time", tally->unit, &duration, &measurement->cause))
+        return false;
+    duration = has_total(tally) ? tally->total : duration;
+    if (!own_time_record(&duration, measurement))
         return false;
     if (measurement->flags & FLAG_EXCEEDS_WALL_TIME)
         warn_of_excess(reader, index, &duration);
-    if (duration.may_be_minutes)
-        warning_add(reader->runner, reader->repetition, WARNING_DETACHED_UNIT,
-                    "the time '%.40s' is read as seconds: min is a unit only when attached to its "
-                    "number, or given as 'unit'",
-                    match->text);
-    if (duration.has_other_unit)
-        warning_add(
-            reader->runner, reader->repetition, WARNING_DETACHED_UNIT,
-            "the time '%.40s' is read in %s, as 'unit' says, although another unit follows it",
-            match->text, unit);
     return true;
+}
+
+static bool hold_to_first_unit(const struct reader *reader, const char *key, const char *unit)
+{
+    struct speedup_error *error = &reader->measurement->cause;
+    struct catalogue *names = &first_printed.names;
+    const char *name =
+        arena_format(&reader->runner->scratch, error, "%s/%s", reader->runner->config->name, key);
+    size_t number = 0;
+    if (!name)
+        return false;
+    if (catalogue_find(names, name, strlen(name), &number))
+        return quantity_require_like(key, unit, first_printed.units[number], error);
+    const char **units =
+        arena_grow(&names->arena, first_printed.units, names->count, sizeof *units, error);
+    if (!units)
+        return false;
+    first_printed.units = units;
+    units[names->count] = arena_copy(&names->arena, unit, error);
+    return units[names->count] && catalogue_add(names, name, strlen(name), &number, error);
 }
 
 static bool read_metric(const struct reader *reader, size_t index)
 {
     const struct reading *metric = reading_at(reader, index);
-    struct speedup_error *error = &reader->measurement->cause;
-    const struct match *match = require_match(reader, index);
-    struct numeral numeral;
-    if (!match || !numeral_require_whole(match, metric->key, false, error) ||
-        !numeral_require_start(match, metric->key, &numeral, error) ||
-        !numeral_require_end(match, metric->key, numeral.end, error))
+    const struct match_tally *tally = tally_at(reader, index);
+    struct match match;
+    struct printed_quantity quantity;
+    if (!require_match(reader, index, &match) ||
+        !quantity_read(&match, metric->key, tally->unit, &quantity, &reader->measurement->cause))
         return false;
-    const double value = numeral_value(&numeral, 0);
-    reader->measurement->outputs[metric->column] = speedup_real(value);
-    return fabs(value) <= largest_metric ||
-           SPEEDUP_FAIL(error, "the %s %g is beyond the limit of %g", metric->key, value,
-                        largest_metric);
+    reader->measurement->outputs[metric->column] =
+        speedup_real(has_total(tally) ? tally->total.seconds : quantity.value);
+    return tally->unit || hold_to_first_unit(reader, metric->key, quantity.unit);
 }
 
 static void add_part(const struct reader *reader, const struct reading *check,
@@ -121,15 +140,12 @@ static void add_part(const struct reader *reader, const struct reading *check,
 }
 
 static bool hold_to_equals(const struct reader *reader, const struct reading *reading,
-                           const struct check *check)
+                           const char *expected, const struct check *check)
 {
     struct measurement *measurement = reader->measurement;
-    struct arena *arena = &reader->runner->scratch;
-    const char *expected = placeholders_fill(&reader->workspace->placeholders,
-                                             reading->equals->text, arena, &measurement->cause);
     bool is_equal = false;
-    if (!expected || !check_equals(check, expected, reading->tolerance, reading->absolute, arena,
-                                   &is_equal, &measurement->cause))
+    if (!check_equals(check, expected, reading->tolerance, reading->absolute,
+                      &reader->runner->scratch, &is_equal, &measurement->cause))
         return false;
     measurement->is_as_expected = is_equal;
     if (is_equal)
@@ -144,49 +160,61 @@ static bool hold_to_equals(const struct reader *reader, const struct reading *re
     return false;
 }
 
+/* Reads the match that counts, or else the total as if it had been printed. */
+static bool find_check(const struct reader *reader, size_t index, struct check *check)
+{
+    const struct reading *reading = reading_at(reader, index);
+    const struct match_tally *tally = tally_at(reader, index);
+    struct measurement *measurement = reader->measurement;
+    const struct number_text total = number_exact(tally->total.seconds);
+    struct match match;
+    if (!require_match(reader, index, &match))
+        return false;
+    if (has_total(tally))
+        match = (struct match){total.text, total.text, .length = strlen(total.text)};
+    if (!(reading->is_numeric ? check_read_number : check_read_text)(
+            &match, reading->key, &reader->runner->scratch, check, &measurement->cause))
+        return false;
+    if (!check->cell.is_set) {
+        measurement->status = STATUS_MISMATCH;
+        return SPEEDUP_FAIL(&measurement->cause, "its answer is NaN or infinite");
+    }
+    const char *doubt = reading->drops_group ? "leaves out the regex's second group" : check->doubt;
+    if (doubt) {
+        measurement->flags |= FLAG_UNVERIFIED;
+        warning_add(reader->runner, reader->repetition, WARNING_DOUBTFUL_CHECK,
+                    "the %s '%.40s' of the line '%.80s' %s, so it is flagged unverified",
+                    reading->key, check->cell.text, match.line, doubt);
+    }
+    return true;
+}
+
 static bool read_check(const struct reader *reader, size_t index)
 {
     const struct reading *reading = reading_at(reader, index);
     struct measurement *measurement = reader->measurement;
-    struct arena *arena = &reader->runner->scratch;
-    const struct match *match = require_match(reader, index);
     struct check check;
-    if (!match || !(reading->is_numeric ? check_read_number : check_read_text)(
-                      match, reading->key, arena, &check, &measurement->cause))
+    if (!find_check(reader, index, &check))
         return false;
-    if (!check.cell.is_set) {
-        measurement->status = STATUS_MISMATCH;
-        return SPEEDUP_FAIL(&measurement->cause, "its answer is NaN or infinite");
-    }
     measurement->outputs[reading->column] = check.cell;
     if (reading->exact_column >= 0)
         measurement->outputs[reading->exact_column] = speedup_text(check.exact);
-    if (check.doubt) {
-        measurement->flags |= FLAG_UNVERIFIED;
-        warning_add(reader->runner, reader->repetition, WARNING_DOUBTFUL_CHECK,
-                    "the %s '%.40s' of the line '%.80s' %s, so it is flagged unverified",
-                    reading->key, check.cell.text, match->line, check.doubt);
-    }
     if (reading->equals)
-        return hold_to_equals(reader, reading, &check);
+        return hold_to_equals(reader, reading, tally_at(reader, index)->expected, &check);
     add_part(reader, reading, check.part);
     return true;
 }
 
+/* Of `take: all`, the list of its matches is the file. */
 static bool scan_whole(const struct reader *reader, size_t index, struct whole *whole)
 {
     struct speedup_error *error = &reader->measurement->cause;
-    const enum source_kind source = reading_at(reader, index)->source;
-    if (!*reader->spool && !file_open_temporary(reader->spool, error))
-        return false;
-    if (source != SOURCE_FILE)
-        return whole_read(reader->workspace->streams[source], *reader->spool, whole, error);
-    const int descriptor = workspace_open_written(reader->workspace, index, error);
-    if (descriptor < 0)
-        return false;
-    const bool ok = whole_read(descriptor, *reader->spool, whole, error);
-    (void)close(descriptor);
-    return ok;
+    int source = tally_at(reader, index)->list;
+    struct check check;
+    return (source ? find_check(reader, index, &check)
+                   : workspace_source(reader->workspace, index, &source, error)) &&
+           (*reader->spool || file_open_temporary(reader->spool, error)) &&
+           whole_read(source, *reader->spool, whole, error);
 }
 
 static bool read_whole(const struct reader *reader, size_t index)
@@ -200,7 +228,8 @@ static bool read_whole(const struct reader *reader, size_t index)
     if (whole.doubt) {
         measurement->flags |= FLAG_UNVERIFIED;
         warning_add(reader->runner, reader->repetition, WARNING_DOUBTFUL_CHECK,
-                    "%s %s, so it is flagged unverified", reading->file, whole.doubt);
+                    "%s %s, so it is flagged unverified",
+                    reading->regex ? reading->key : reading->file, whole.doubt);
     }
     add_part(reader, reading, whole.part);
 
@@ -218,6 +247,23 @@ static bool read_whole(const struct reader *reader, size_t index)
     return cell->text != NULL;
 }
 
+/* Says which of several matches was at fault. */
+static void locate_failure(const struct match_tally *tally, struct speedup_error *error)
+{
+    if (!tally->is_spoilt || tally->has_failed || tally->count < 2)
+        return;
+    error_append(error, " (match %" PRIu64 " of %" PRIu64 "%s)", tally->chosen.number, tally->count,
+                 tally->reading->has_take ? "" : "; without 'take', all count");
+}
+
+static bool read_one(const struct reader *reader, size_t index)
+{
+    const struct reading *reading = reading_at(reader, index);
+    if (reading->kind == READING_CHECK)
+        return (reading_is_whole(reading) ? read_whole : read_check)(reader, index);
+    return (reading->kind == READING_TIME ? read_time : read_metric)(reader, index);
+}
+
 static bool read_all(struct reader *reader)
 {
     const struct readings *readings = &reader->workspace->program->readings;
@@ -230,11 +276,9 @@ static bool read_all(struct reader *reader)
                                 &measurement->cause);
     bool ok = reader->parts && findings_search(&reader->findings, measurement);
     for (size_t i = 0; ok && i < readings->count; i++) {
-        const struct reading *reading = &readings->items[i];
-        if (reading->kind == READING_CHECK)
-            ok = reading->regex ? read_check(reader, i) : read_whole(reader, i);
-        else
-            ok = reading->kind == READING_TIME ? read_time(reader, i) : read_metric(reader, i);
+        ok = read_one(reader, i);
+        if (!ok)
+            locate_failure(tally_at(reader, i), &measurement->cause);
     }
     return ok;
 }

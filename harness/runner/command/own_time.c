@@ -21,16 +21,12 @@ static double resolution_of(const struct duration *duration, double wall_seconds
                 may_count_seconds ? 1 : fmin(duration->last_nonzero_digit, coarse_tick));
 }
 
-bool own_time_read(const struct match *match, const char *unit, struct duration *duration,
-                   struct measurement *measurement)
+bool own_time_record(const struct duration *duration, struct measurement *measurement)
 {
-    struct speedup_error *error = &measurement->cause;
-    if (unit ? !duration_read_in(match, "time", unit, duration, error)
-             : !duration_read(match, "time", duration, error))
-        return false;
     if (!(duration->seconds >= 1e-15 && duration->seconds <= 1e15))
-        return SPEEDUP_FAIL(error, "the time must be a number of seconds above 0, not '%.*s'",
-                            (int)match->length, match->text);
+        return SPEEDUP_FAIL(&measurement->cause,
+                            "the time must be a number of seconds above 0, not %g",
+                            duration->seconds);
 
     const double wall_seconds = measurement->metrics[METRIC_WALL_SECONDS];
     double resolution = resolution_of(duration, wall_seconds);
@@ -45,14 +41,15 @@ bool own_time_read(const struct match *match, const char *unit, struct duration 
 
 const char *own_time_likely_cause(const struct measurement *measurement,
                                   const struct duration *duration, int threads,
-                                  bool has_earlier_match)
+                                  bool has_other_matches)
 {
     const double lives = (duration->seconds - measurement->metrics[METRIC_RESOLUTION_SECONDS]) /
                          measurement->metrics[METRIC_WALL_SECONDS];
     if (threads > 1 && lives <= clock_slack * threads)
         return "it is probably CPU time summed over the threads, as clock() gives";
-    if (has_earlier_match)
-        return "several lines match and the last one counts, which probably gives another quantity";
+    if (has_other_matches)
+        return "several lines match, and 'take' may pick another quantity, or add times that "
+               "overlap";
     if (!duration->has_unit && lives > 16)
         return "it is probably in another unit than seconds, or another quantity";
     return "it may be CPU time summed over threads or processes, as clock() gives, or simulated";

@@ -6,13 +6,12 @@
 #include "runner/repetition.h"
 
 /* Sets the seconds, their resolution and FLAG_EXCEEDS_WALL_TIME in a measurement that has its wall
- * time. On failure its `cause` is set. `unit` may be NULL. */
-bool own_time_read(const struct match *match, const char *unit, struct duration *duration,
-                   struct measurement *measurement);
+ * time. On failure its `cause` is set. */
+bool own_time_record(const struct duration *duration, struct measurement *measurement);
 
 /* Why a time is likely to have exceeded the wall time. */
 const char *own_time_likely_cause(const struct measurement *measurement,
                                   const struct duration *duration, int threads,
-                                  bool has_earlier_match);
+                                  bool has_other_matches);
 
 #endif

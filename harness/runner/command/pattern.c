@@ -1,8 +1,8 @@
 #include "runner/command/pattern.h"
 
 #include "base/buffer.h"
-#include "runner/command/duration.h"
 #include "runner/command/regex_text.h"
+#include "runner/command/time_unit.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -88,6 +88,8 @@ bool pattern_compile_marker(struct pattern *pattern, const char *key, const char
     if (regex_expanded_size(text) > LARGEST_EXPANDED_REGEX)
         return SPEEDUP_FAIL(error, "%s repeats too much: written out, it exceeds %d symbols", key,
                             LARGEST_EXPANDED_REGEX);
+    if (!has_back_reference(text))
+        regex_required_text(text, pattern->required, sizeof pattern->required);
     return compile(&pattern->value, key, text, error);
 }
 
@@ -102,6 +104,7 @@ bool pattern_compile(struct pattern *pattern, const char *key, const char *text,
                             key);
     pattern->group_start = (size_t)(group - text);
     pattern->group_end = pattern->group_start + regex_symbol_length(group);
+    pattern->is_bare = group == text && !text[pattern->group_end] && !regex_spells_word(text);
     return compile_stand_in(pattern, error);
 }
 
@@ -130,44 +133,54 @@ static bool try_part(const regex_t *regex, const char *line, size_t start, size_
     return regexec(regex, line + start, 2, groups, flags) == 0;
 }
 
-/* Where to start looking in a long line that matches: a little before the first match ends, and
- * further back for as long as that might cut the match short. */
-static size_t find_start(const struct compiled_regex *compiled, const char *line, size_t length)
+/* Where to start looking in a long line that matches from `first` on: a little before the first
+ * match ends, and further back for as long as that might cut the match short. */
+static size_t find_start(const struct compiled_regex *compiled, const char *line, size_t first,
+                         size_t length)
 {
     regmatch_t groups[2];
     size_t end = length;
-    for (size_t too_few = 0; end - too_few > SHORT_LINE;) {
+    if (try_part(&compiled->sieve, line, first, first + SHORT_LINE, groups))
+        return first;
+    for (size_t too_few = first; end - too_few > SHORT_LINE;) {
         const size_t middle = too_few + (end - too_few) / 2;
-        *(try_part(&compiled->sieve, line, 0, middle, groups) ? &end : &too_few) = middle;
+        *(try_part(&compiled->sieve, line, first, middle, groups) ? &end : &too_few) = middle;
     }
-    for (size_t reach = LONGEST_MATCH + 2 * SHORT_LINE; reach < end; reach *= 2)
+    for (size_t reach = LONGEST_MATCH + 2 * SHORT_LINE; reach < end - first; reach *= 2)
         if (try_part(&compiled->sieve, line, end - reach, end, groups) &&
             try_part(&compiled->regex, line, end - reach, end, groups) &&
             (groups[0].rm_so > 0 || groups[1].rm_eo - groups[1].rm_so > LONGEST_MATCH))
             return end - reach;
-    return 0;
+    return first;
 }
 
-static bool find(const struct pattern *pattern, const struct compiled_regex *compiled,
-                 const char *line, struct match *match)
+/* The first match from *offset on, which is then moved past it. */
+static bool find(const struct pattern_search *search, const struct compiled_regex *compiled,
+                 size_t *offset, struct match *match)
 {
-    const size_t length = strnlen(line, INT_MAX);
+    const struct pattern *pattern = search->pattern;
+    const char *line = search->line;
+    const size_t length = search->length;
     regmatch_t groups[2];
-    size_t start = 0;
-    if (length > SHORT_LINE) {
-        if (!try_part(&compiled->sieve, line, 0, length, groups))
+    size_t start = *offset;
+    if (!compiled->has_regex || start == length || !strstr(line + start, pattern->required))
+        return false;
+    if (length - start > SHORT_LINE) {
+        if (!try_part(&compiled->sieve, line, start, length, groups))
             return false;
-        start = length > LONGEST_MATCH ? find_start(compiled, line, length) : 0;
+        start = length - start > LONGEST_MATCH ? find_start(compiled, line, start, length) : start;
     }
     if (!try_part(&compiled->regex, line, start, length, groups) ||
         groups[1].rm_eo <= groups[1].rm_so)
         return false;
+    *offset = start + (size_t)groups[0].rm_eo;
     *match = (struct match){
         .line = line,
         .text = line + start + groups[1].rm_so,
         .length = (size_t)(groups[1].rm_eo - groups[1].rm_so),
         .is_opened = groups[0].rm_so != groups[1].rm_so,
         .is_closed = groups[0].rm_eo != groups[1].rm_eo,
+        .is_stand_in = compiled == &pattern->stand_in,
     };
     const char *rest = pattern->text + pattern->group_end;
     match->is_parted_before =
@@ -180,18 +193,13 @@ static bool find(const struct pattern *pattern, const struct compiled_regex *com
 bool pattern_matches(const struct pattern *pattern, const char *line)
 {
     regmatch_t groups[2];
-    return try_part(&pattern->value.sieve, line, 0, strnlen(line, INT_MAX), groups);
+    return strstr(line, pattern->required) &&
+           try_part(&pattern->value.sieve, line, 0, strnlen(line, INT_MAX), groups);
 }
 
-bool pattern_find(const struct pattern *pattern, const char *line, struct match *match)
+static bool stands_for_number(const struct match *match)
 {
-    return find(pattern, &pattern->value, line, match);
-}
-
-bool pattern_find_stand_in(const struct pattern *pattern, const char *line, struct match *match)
-{
-    if (!pattern->stand_in.has_regex || !find(pattern, &pattern->stand_in, line, match))
-        return false;
+    const char *line = match->line;
     const char *first = match->text + strspn(match->text, " \t");
     const char *end = match_end(match);
 
@@ -205,6 +213,41 @@ bool pattern_find_stand_in(const struct pattern *pattern, const char *line, stru
     const bool starts_word =
         match->is_opened || first == line || !isalnum((unsigned char)first[-1]);
     const bool ends_word =
-        match->is_closed || !isalpha((unsigned char)*end) || duration_unit_length(end) > 0;
+        match->is_closed || !isalpha((unsigned char)*end) || time_unit_scan(&end);
     return starts_word && ends_word;
+}
+
+/* Returns whether there is a next one. */
+static bool look_ahead(const struct pattern_search *search, const struct compiled_regex *compiled,
+                       struct pattern_lookahead *next)
+{
+    while (!next->is_pending && !next->is_exhausted) {
+        next->is_exhausted = !find(search, compiled, &next->offset, &next->match);
+        next->is_pending =
+            !next->is_exhausted && (!next->match.is_stand_in || stands_for_number(&next->match));
+    }
+    return next->is_pending;
+}
+
+bool pattern_next(struct pattern_search *search, bool prefers_value, struct match *match)
+{
+    struct pattern_lookahead *value = &search->value;
+    struct pattern_lookahead *stand_in = &search->stand_in;
+    const bool has_value = look_ahead(search, &search->pattern->value, value);
+    const bool is_stand_in_first = !(has_value && prefers_value) &&
+                                   look_ahead(search, &search->pattern->stand_in, stand_in) &&
+                                   (!has_value || match_end(&stand_in->match) <= value->match.text);
+    if (!has_value && !is_stand_in_first)
+        return false;
+    struct pattern_lookahead *next = is_stand_in_first ? stand_in : value;
+    *match = next->match;
+    next->is_pending = false;
+
+    /* A stand-in that overlaps a value is that same number. */
+    if (next == value && stand_in->is_pending &&
+        stand_in->match.text < search->line + value->offset) {
+        stand_in->is_pending = false;
+        stand_in->offset = value->offset;
+    }
+    return true;
 }

@@ -17,6 +17,8 @@ struct compiled_regex {
 struct pattern {
     const char *key, *text;        /* not copied; the key is for messages */
     size_t group_start, group_end; /* in the text, with the parentheses */
+    bool is_bare;                  /* it is one group, and spells no word */
+    char required[32];             /* text that is in every line which matches; may be "" */
     struct compiled_regex value;
     struct compiled_regex stand_in; /* the same, with what the group would miss in its place */
 };
@@ -30,11 +32,22 @@ void pattern_free(struct pattern *pattern);
 
 bool pattern_matches(const struct pattern *pattern, const char *line);
 
-/* Whether the line matches with something in the group, which may exceed LONGEST_MATCH. */
-bool pattern_find(const struct pattern *pattern, const char *line, struct match *match);
+/* Through the matches in one line. Set the first three fields, and zero the rest. */
+struct pattern_search {
+    const struct pattern *pattern;
+    const char *line;
+    size_t length;
 
-/* Whether it would match, but that a number in the group's place is not finite, has a sign or an
- * exponent, or overflowed its field. */
-bool pattern_find_stand_in(const struct pattern *pattern, const char *line, struct match *match);
+    /* The next of each kind, and where to look for the one after it. */
+    struct pattern_lookahead {
+        struct match match;
+        size_t offset;
+        bool is_pending, is_exhausted;
+    } value, stand_in;
+};
+
+/* The next match with something in the group, which may exceed LONGEST_MATCH; or a stand-in for
+ * one. If it `prefers_value`, that is only where the line has no match. */
+bool pattern_next(struct pattern_search *search, bool prefers_value, struct match *match);
 
 #endif

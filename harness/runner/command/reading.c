@@ -1,9 +1,10 @@
 #include "runner/command/reading.h"
 
 #include "base/name.h"
-#include "runner/command/duration.h"
 #include "runner/command/numeral.h"
 #include "runner/command/pattern.h"
+#include "runner/command/regex_text.h"
+#include "runner/command/time_unit.h"
 
 #include <float.h>
 #include <string.h>
@@ -56,6 +57,29 @@ static bool read_source(const struct parser *parser, struct reading *reading)
     return *from->text || NODE_FAIL(from, parser->error, "from must be stdout, stderr or a file");
 }
 
+static bool read_take(struct reading *reading, struct speedup_error *error)
+{
+    static const char *const names[TAKE_SAME] = {"first", "last", "sum", "mean",
+                                                 "min",   "max",  "all"};
+    const struct node *node = node_find(reading->node, "take");
+    const char *name = "";
+    reading->has_take = node != NULL;
+    if (!node) {
+        const bool has_equals = node_find(reading->node, "equals");
+        reading->take = reading->after ? TAKE_FIRST : has_equals ? TAKE_ALL : TAKE_SAME;
+        return true;
+    }
+    if (!node_text(node, "take", &name, error))
+        return false;
+    const bool is_check = reading->kind == READING_CHECK;
+    const int take = name_find(name, names, is_check ? TAKE_SAME : TAKE_ALL);
+    if (take < 0)
+        return NODE_FAIL(node, error, "take must be first, last, sum, mean, min%s, not '%.40s'",
+                         is_check ? ", max or all" : " or max", name);
+    reading->take = (enum take)take;
+    return reading->regex || NODE_FAIL(node, error, "'take' needs a 'regex'");
+}
+
 /* What all kinds have in common. `keys` are those that a map may have. */
 static struct reading *add_reading(const struct parser *parser, enum reading_kind kind,
                                    const struct node *node, const char *key,
@@ -79,7 +103,7 @@ static struct reading *add_reading(const struct parser *parser, enum reading_kin
     bool ok = (!is_map || node_check_keys(node, key, keys, name_count(keys), error)) &&
               try_regex(parser, reading->regex, key, pattern_compile) &&
               try_regex(parser, reading->after, "after", pattern_compile_marker) &&
-              read_source(parser, reading) &&
+              read_source(parser, reading) && read_take(reading, error) &&
               node_text(node_find(node, "unit"), "unit", &reading->unit, error);
     if (ok && !reading->regex && (kind != READING_CHECK || !reading->file))
         ok = NODE_FAIL(node, error, "%s needs a 'regex'%s", key,
@@ -89,10 +113,12 @@ static struct reading *add_reading(const struct parser *parser, enum reading_kin
 
 static bool read_time(const struct parser *parser, const struct node *node)
 {
-    static const char *const keys[] = {"regex", "from", "after", "unit", NULL};
+    static const char *const keys[] = {"regex", "from", "after", "take", "unit", NULL};
     const struct reading *time = add_reading(parser, READING_TIME, node, "time", keys);
-    return time && (!time->unit || duration_require_unit(time->unit, parser->error) ||
-                    NODE_BLAME(node_find(node, "unit"), parser->error));
+    return time &&
+           (!time->unit || time_unit_named(time->unit) ||
+            NODE_FAIL(node_find(node, "unit"), parser->error,
+                      "the unit of a time must be s, ms, us, ns or min, not '%.40s'", time->unit));
 }
 
 static bool read_allowance(const struct parser *parser, struct reading *check)
@@ -101,27 +127,34 @@ static bool read_allowance(const struct parser *parser, struct reading *check)
     const struct node *own = node_find(check->node, "tolerance");
     const struct node *absolute = node_find(check->node, "absolute");
     const struct node *tolerance = own ? own : node_find(&parser->config->root, "tolerance");
+    const bool computes = check->take >= TAKE_SUM && check->take <= TAKE_MAX;
     struct numeral numeral;
     /* The config's tolerance is for the checks that can be numbers. */
     if (check->equals && !strchr(check->equals->text, '{') &&
         !(numeral_scan(check->equals->text, &numeral) && !*numeral.end))
-        return (!own && !absolute) ||
-               NODE_FAIL(check->equals, error,
-                         "with a tolerance, equals must be a number, not '%s'",
-                         check->equals->text);
-    check->is_numeric = tolerance || absolute;
+        return (!own && !absolute && !computes) ||
+               NODE_FAIL(check->equals, error, "with %s, equals must be a number, not '%s'",
+                         computes ? "this 'take'" : "a tolerance", check->equals->text);
+    check->is_numeric = tolerance || absolute || computes;
     return node_real(tolerance, "tolerance", 0, 1, &check->tolerance, error) &&
            node_real(absolute, "absolute", 0, DBL_MAX, &check->absolute, error);
 }
 
+static bool drops_group(const struct node *regex)
+{
+    const char *second = regex ? regex_find_second_group(regex->text) : NULL;
+    return second && strcspn(second, "0123456789.[\\") < regex_symbol_length(second);
+}
+
 static bool read_check(const struct parser *parser, const struct node *node, const char *key)
 {
-    static const char *const keys[] = {"regex",     "from",     "after", "equals",
-                                       "tolerance", "absolute", NULL};
+    static const char *const keys[] = {"regex",  "from",      "after",    "take",
+                                       "equals", "tolerance", "absolute", NULL};
     struct reading *check = key ? add_reading(parser, READING_CHECK, node, key, keys) : NULL;
     if (!check)
         return false;
     check->equals = node_find(node, "equals");
+    check->drops_group = !check->equals && drops_group(check->regex);
     if (!check->regex && (check->equals || check->after))
         return NODE_FAIL(node, parser->error, "'%s' needs a 'regex'",
                          check->equals ? "equals" : "after");
@@ -147,7 +180,7 @@ static bool read_checks(const struct parser *parser, const struct node *list)
 
 static bool read_metric(const struct parser *parser, const struct node *entry)
 {
-    static const char *const keys[] = {"regex", "from", "after", "unit", "better", NULL};
+    static const char *const keys[] = {"regex", "from", "after", "take", "unit", "better", NULL};
     struct reading *metric = add_reading(parser, READING_METRIC, entry, entry->key, keys);
     const struct node *better = node_find(entry, "better");
     const char *name = "";

@@ -11,19 +11,26 @@ enum { MOST_CHECKS = 8, MOST_READINGS = 1 + SPEEDUP_MAX_COLUMNS };
 enum reading_kind { READING_TIME, READING_CHECK, READING_METRIC };
 enum source_kind { SOURCE_STDOUT, SOURCE_STDERR, SOURCE_FILE };
 
+/* Which of several matches counts. A config names all but the last, which requires them to agree.
+ */
+enum take { TAKE_FIRST, TAKE_LAST, TAKE_SUM, TAKE_MEAN, TAKE_MIN, TAKE_MAX, TAKE_ALL, TAKE_SAME };
+
 struct reading {
     enum reading_kind kind;
+    enum take take;
     const struct node *node;
     const char *key;                  /* for messages; a metric's name */
     const struct node *regex, *after; /* may be NULL; without a regex all the source is a check */
-    enum source_kind source;
     const char *file;
     const char *unit; /* of a time or a metric; may be NULL */
+    enum source_kind source;
     enum speedup_better better;
 
     const struct node *equals; /* NULL: what the baseline gives */
-    bool is_numeric;           /* a check that has a tolerance of either kind */
     double tolerance, absolute;
+    bool is_numeric;  /* a check that has a tolerance of either kind, or computes */
+    bool drops_group; /* its regex has a second group, which could take a number */
+    bool has_take;    /* in the config */
 
     int column, exact_column; /* among the outputs, or -1 */
 };
@@ -46,6 +53,17 @@ bool readings_read(struct config *config, const struct node *implementation,
 static inline bool reading_is_compared(const struct reading *reading)
 {
     return reading->kind == READING_CHECK && !reading->equals;
+}
+
+/* Whether it is a check of any length: all of its source, or all of its matches. */
+static inline bool reading_is_whole(const struct reading *reading)
+{
+    return reading_is_compared(reading) && (!reading->regex || reading->take == TAKE_ALL);
+}
+
+static inline bool reading_is_total(const struct reading *reading)
+{
+    return reading->take == TAKE_SUM || reading->take == TAKE_MEAN;
 }
 
 #endif

@@ -76,6 +76,10 @@ const char *regex_find_outer(const char *pattern, char symbol)
 
 bool regex_spells(const char *part, size_t length, char character)
 {
+    static const char *const blanks[] = {"\\s", "[:space:]", "[:blank:]"};
+    for (size_t i = 0; character == ' ' && i < SPEEDUP_COUNT(blanks); i++)
+        if (memmem(part, length, blanks[i], strlen(blanks[i])))
+            return true;
     for (size_t i = 0; i < length; i++) {
         const int before = i > 0 ? (unsigned char)part[i - 1] : '\0';
         const int after = (unsigned char)part[i + 1];
@@ -89,6 +93,50 @@ bool regex_spells(const char *part, size_t length, char character)
             return true;
     }
     return false;
+}
+
+bool regex_spells_word(const char *pattern)
+{
+    for (const char *at = pattern; *at; at += *at == '(' ? 1 : regex_symbol_length(at))
+        if (isalpha((unsigned char)at[0]) && isalpha((unsigned char)at[1]))
+            return true;
+    return false;
+}
+
+/* The one character that the symbol matches, or NUL. */
+static char literal_of(const char *symbol)
+{
+    const bool is_escaped = *symbol == '\\';
+    const char character = symbol[is_escaped];
+    if (is_escaped ? !strchr("\\.[](){}*+?|^$/-", character)
+                   : strchr(".[(){}*+?|^$", character) != NULL)
+        return '\0';
+    return character;
+}
+
+void regex_required_text(const char *pattern, char *text, size_t size)
+{
+    char run[64];
+    size_t length = 0;
+    *text = '\0';
+    if (regex_find_outer(pattern, '|'))
+        return;
+    for (const char *at = pattern; *at;) {
+        const char literal = literal_of(at);
+        at += *at == '{' ? strcspn(at, "}") : regex_symbol_length(at);
+        if (!literal || (*at && strchr("*+?{", *at)))
+            length = 0;
+        else if (length < sizeof run)
+            run[length++] = literal;
+        if (length > strlen(text))
+            (void)snprintf(text, size, "%.*s", (int)length, run);
+    }
+}
+
+const char *regex_find_second_group(const char *pattern)
+{
+    const char *first = regex_find_outer(pattern, '(');
+    return first ? regex_find_outer(first + regex_symbol_length(first), '(') : NULL;
 }
 
 void regex_add_literal(struct buffer *regex, const char *text)

@@ -16,8 +16,17 @@ size_t regex_symbol_length(const char *pattern);
 const char *regex_find_outer(const char *pattern, char symbol);
 
 /* Whether these bytes of a regex write out a character, instead of covering it by a dot, a range or
- * a class. */
+ * a class other than that of blanks. */
 bool regex_spells(const char *part, size_t length, char character);
+
+/* Whether two letters in a row stand for themselves. */
+bool regex_spells_word(const char *pattern);
+
+/* The longest text outside all groups that any match has, as far as it fits `size`. */
+void regex_required_text(const char *pattern, char *text, size_t size);
+
+/* The second group outside the first, or NULL. */
+const char *regex_find_second_group(const char *pattern);
 
 /* Adds a regex that matches this text alone. */
 void regex_add_literal(struct buffer *regex, const char *text);

@@ -63,7 +63,8 @@ static bool is_exact(const struct reading *check)
 /* All of a file that may differ is stored as its root mean square, and otherwise as a digest. */
 static bool is_stored_as_number(const struct reading *check)
 {
-    return reading_is_compared(check) && (check->regex ? check->is_numeric : !is_exact(check));
+    return reading_is_compared(check) &&
+           (reading_is_whole(check) ? !is_exact(check) : check->is_numeric);
 }
 
 static bool add_check_columns(struct column_table *table, struct reading *check)
@@ -79,18 +80,19 @@ static bool add_check_columns(struct column_table *table, struct reading *check)
     exact.name = name_check(table, CHECK_EXACT);
     exact.is_spelling = true;
     return add_column(table, check, column, &check->column) &&
-           (!check->regex || !is_stored_as_number(check) || !is_exact(check) ||
+           (reading_is_whole(check) || !is_stored_as_number(check) || !is_exact(check) ||
             add_column(table, check, exact, &check->exact_column));
 }
 
 static bool share_column(struct column_table *table, const struct reading *first,
                          struct reading *check)
 {
-    if (reading_is_compared(check) && (!check->regex != !first->regex ||
-                                       (check->regex && check->is_numeric != first->is_numeric)))
+    if (reading_is_compared(check) &&
+        (reading_is_whole(check) != reading_is_whole(first) ||
+         (!reading_is_whole(check) && check->is_numeric != first->is_numeric)))
         return NODE_FAIL(check->node, table->error,
                          "this check is compared with the one on line %zu, so both must be texts, "
-                         "numbers with a tolerance, or whole files",
+                         "numbers with a tolerance, whole files or 'take: all'",
                          first->node->line);
     struct column *column = &table->command->outputs[first->column];
     check->column = first->column;
@@ -139,7 +141,8 @@ static bool assign_check(struct column_table *table, bool is_compared, size_t po
         if (!share_column(table, first, check))
             return false;
     }
-    if (first && !first->regex && table->command->outputs[first->column].type == SPEEDUP_REAL &&
+    if (first && reading_is_whole(first) &&
+        table->command->outputs[first->column].type == SPEEDUP_REAL &&
         !add_digest_column(table, first, position))
         return false;
     return !is_compared || !first || !of_shorter_list ||

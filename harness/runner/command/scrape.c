@@ -1,100 +1,114 @@
 #include "runner/command/scrape.h"
 
 #include "base/error.h"
-#include "runner/command/numeral.h"
+#include "runner/command/lines.h"
 #include "runner/errand.h"
 
-#include <string.h>
+struct pass {
+    struct scan *first, *end;
+};
 
-bool scrape_open(const struct capture *output, struct printed *printed, struct speedup_error *error)
+static void add_matches(struct scan *scan, const struct line *line)
 {
-    struct buffer *lines = &printed->lines;
-    buffer_add_bytes(lines, output->kept.data, output->kept.length);
-    buffer_add_char(lines, '\n');
-    if (!buffer_check(lines, error))
-        return false;
-    for (size_t i = 0; i < lines->length; i++)
-        if (lines->data[i] == '\n' || lines->data[i] == '\r')
-            lines->data[i] = '\0';
-
-    /* The line that runs into the gap would otherwise end in digits from far away. */
-    printed->has_gap = output->dropped > 0;
-    for (size_t end = CAPTURE_BYTES; printed->has_gap && end > 0 && lines->data[end - 1]; end--)
-        lines->data[end - 1] = '\0';
-    return true;
-}
-
-void scrape_close(struct printed *printed)
-{
-    buffer_free(&printed->lines);
-}
-
-struct scan scrape_search_in(const struct printed *printed, const struct pattern *pattern)
-{
-    const char *first = buffer_text(&printed->lines);
-    return (struct scan){.pattern = pattern,
-                         .first = first,
-                         .end = first + printed->lines.length,
-                         .gap = printed->has_gap ? first + CAPTURE_BYTES : NULL};
-}
-
-static bool is_number(const struct match *match)
-{
-    struct numeral numeral;
-    return numeral_scan(match->text + strspn(match->text, " \t"), &numeral);
-}
-
-static void search_after(struct scan *search)
-{
-    const char *line = search->first;
-    const char *marker = NULL;
-    for (; !marker && line < search->end; line += strlen(line) + 1)
-        marker = pattern_matches(search->after, line) ? line : NULL;
-    search->has_marker = marker != NULL;
-    /* The first match may have been among the lines that are left out. */
-    const char *end = marker && search->gap && marker < search->gap ? search->gap : search->end;
-    for (; !search->is_found && line < end; line += strlen(line) + 1) {
-        search->is_found = pattern_find(search->pattern, line, &search->match);
-        if (!search->is_found && pattern_find_stand_in(search->pattern, line, &search->match))
-            search->is_found = search->is_stand_in = true;
-    }
-}
-
-static void search_one(struct scan *search)
-{
-    search->is_found = search->is_stand_in = false;
-    if (search->after) {
-        search_after(search);
-        return;
-    }
-    for (const char *line = search->end; search->pattern && line > search->first;) {
-        for (line--; line > search->first && line[-1] != '\0';)
-            line--;
-        struct match match;
-        if (*line && pattern_find(search->pattern, line, &match)) {
-            /* A group that takes words was not meant to take the number on a later line. */
-            search->is_stand_in = search->is_stand_in && is_number(&match);
-            search->match = search->is_stand_in ? search->match : match;
-            search->is_found = true;
+    /* A regex such as ([0-9.]+) would take every number of its line. */
+    const bool takes_one = scan->pattern->is_bare && !scan->tally.reading->has_take;
+    struct pattern_search search = {scan->pattern, line->text, .length = line->length};
+    for (struct match match; !scan->is_done && pattern_next(&search, takes_one, &match);) {
+        const size_t start = (size_t)(match.text - line->text);
+        if (start >= line->own_start && start < line->own_end)
+            scan->is_done = !tally_add(&scan->tally, &match);
+        if (takes_one)
             return;
-        }
-        if (*line && !search->is_found && pattern_find_stand_in(search->pattern, line, &match)) {
-            search->match = match;
-            search->is_found = search->is_stand_in = true;
-        }
     }
 }
 
-static void search_all(void *data, size_t size)
+static bool has_match(const struct scan *scan, const struct line *line)
 {
-    struct scan *searches = data;
-    for (size_t i = 0; i < size / sizeof *searches; i++)
-        search_one(&searches[i]);
+    struct pattern_search search = {scan->pattern, line->text, .length = line->length};
+    struct match match;
+    return pattern_next(&search, true, &match);
 }
 
-bool scrape_run(struct scan *searches, size_t count, double seconds, enum child_event *event,
-                struct speedup_error *error)
+/* Of a progress line, only the last state with a match counts. */
+static void add_final_matches(struct scan *scan, const struct line *line)
 {
-    return errand_run(search_all, searches, count * sizeof *searches, seconds, event, error) ||
+    struct buffer *redrawn = &scan->redrawn;
+    if ((line->is_redrawn || redrawn->length > 0) && has_match(scan, line)) {
+        buffer_truncate(redrawn, 0);
+        if (line->is_redrawn)
+            buffer_add_bytes(redrawn, line->text + line->own_start, line->length - line->own_start);
+    }
+    if (line->is_redrawn)
+        return;
+    if (redrawn->length > 0)
+        add_matches(scan,
+                    &(struct line){redrawn->data, redrawn->length, .own_end = redrawn->length});
+    else
+        add_matches(scan, line);
+    buffer_truncate(redrawn, 0);
+}
+
+static void scan_line(struct scan *scan, const struct line *line)
+{
+    const struct reading *reading = scan->tally.reading;
+    if (scan->after && !scan->has_marker)
+        scan->has_marker = line->length > 0 && pattern_matches(scan->after, line->text);
+    else if (reading->has_take || reading->equals) /* a failure counts even if it is drawn over */
+        add_matches(scan, line);
+    else
+        add_final_matches(scan, line);
+}
+
+static bool is_in(const struct pass *pass, const struct scan *scan)
+{
+    return scan->pattern && scan->source == pass->first->source;
+}
+
+static bool visit_line(void *context, const struct line *line)
+{
+    const struct pass *pass = context;
+    bool needs_more = false;
+    for (struct scan *scan = pass->first; scan < pass->end; scan++) {
+        if (is_in(pass, scan) && !scan->is_done) {
+            scan_line(scan, line);
+            needs_more |= !scan->is_done;
+        }
+    }
+    return needs_more;
+}
+
+static void run_pass(struct pass pass)
+{
+    struct speedup_error error;
+    const bool is_read = lines_read(pass.first->source, visit_line, &pass, &error);
+    for (struct scan *scan = pass.first; scan < pass.end; scan++) {
+        if (!is_in(&pass, scan))
+            continue;
+        tally_finish(&scan->tally);
+        if (!is_read || !buffer_check(&scan->redrawn, &error)) {
+            scan->tally.has_failed = true;
+            scan->tally.failure = error;
+        }
+        buffer_free(&scan->redrawn);
+        scan->is_done = true;
+    }
+}
+
+void scrape(struct scan *scans, size_t count)
+{
+    for (struct scan *scan = scans; scan < scans + count; scan++)
+        if (scan->pattern && !scan->is_done)
+            run_pass((struct pass){scan, scans + count});
+}
+
+static void scrape_errand(void *data, size_t size)
+{
+    scrape(data, size / sizeof(struct scan));
+}
+
+bool scrape_within(struct scan *scans, size_t count, double seconds, enum child_event *event,
+                   struct speedup_error *error)
+{
+    return errand_run(scrape_errand, scans, count * sizeof *scans, seconds, event, error) ||
            FAIL_WITHIN(error, "cannot search the output: ");
 }

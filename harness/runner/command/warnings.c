@@ -81,8 +81,7 @@ static void check_escapes(const struct node *regex, const char *key, struct buff
 
 static void check_groups(const struct node *regex, const char *key, struct buffer *lines)
 {
-    const char *first = regex ? regex_find_outer(regex->text, '(') : NULL;
-    const char *second = first ? regex_find_outer(first + regex_symbol_length(first), '(') : NULL;
+    const char *second = regex ? regex_find_second_group(regex->text) : NULL;
     if (second)
         node_warn(regex, lines,
                   "%s takes only its first group, so the second, %.*s, is ignored; put one pair of "

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "runner/command/escapes.h"
 #include "runner/command/numeral.h"
 #include "runner/signals.h"
 
@@ -26,6 +27,7 @@ struct scanner {
     size_t length;
     bool is_overlong; /* the word's start has gone into the shape already */
 
+    struct escapes escapes;
     bool is_binary, has_content, has_fault;
     struct {
         bool asterisks, number, other;
@@ -89,8 +91,13 @@ static void end_line(struct scanner *scanner)
 
 static bool add_character(struct scanner *scanner, char character, struct speedup_error *error)
 {
+    /* A colour counts as punctuation does, and so leaves the number in it a word of its own. */
+    const bool is_control = escapes_include(&scanner->escapes, character);
     const bool is_space = isspace((unsigned char)character);
-    if (!is_space && (isalnum((unsigned char)character) || !strchr(punctuation, character))) {
+    if (is_control)
+        (void)escapes_take(&scanner->escapes, character);
+    if (!is_control && !is_space &&
+        (isalnum((unsigned char)character) || !strchr(punctuation, character))) {
         if (scanner->length == LONGEST_MATCH) {
             hash_add(&scanner->shape, scanner->word, scanner->length);
             scanner->length = 0;

@@ -5,7 +5,6 @@
 #include "runner/command/parameters.h"
 #include "runner/warning.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,45 +33,48 @@ static bool make_scratch(struct workspace *workspace, struct speedup_error *erro
     return absolute != NULL;
 }
 
-/* Only what this run wrote is removed. Any other file may be somebody's results. */
-static bool clear_way(struct workspace *workspace, size_t reading, struct speedup_error *error)
+static bool is_in_scratch(const struct workspace *workspace, const char *path)
 {
-    const char *path = workspace->paths[reading];
-    struct stat status;
-    size_t number = 0;
-    if (lstat(path, &status) != 0)
-        return errno == ENOENT || FAIL_ERRNO(error, "cannot look for %s", path);
-    if (!S_ISREG(status.st_mode))
-        return SPEEDUP_FAIL(error, "'from' names %s, which is not a regular file", path);
-    if (catalogue_find(workspace->written, path, strlen(path), &number))
-        return file_remove(path, error);
-    const char *backup = NULL;
-    do
-        backup = arena_format(&workspace->runner->scratch, error, "%s.~%zu~", path, ++number);
-    while (backup && lstat(backup, &status) == 0);
-    if (!backup)
+    const size_t index = command_scratch_index(workspace->runner->workload);
+    return workspace->scratch && path_is_within(path, workspace->placeholders.values[index]);
+}
+
+static bool add_file(struct workspace *workspace, size_t reading, struct speedup_error *error)
+{
+    struct runner *runner = workspace->runner;
+    const char *name = placeholders_fill(&workspace->placeholders,
+                                         workspace->program->readings.items[reading].file,
+                                         &runner->scratch, error);
+    const char *path =
+        name ? path_join(&runner->scratch, runner->config->folder, name, error) : NULL;
+    if (!path)
         return false;
-    if (rename(path, backup) != 0)
-        return FAIL_ERRNO(error, "cannot move the old %s out of the way", path);
-    workspace->backups[reading] = backup;
-    return true;
+    size_t *index = &workspace->file_of[reading];
+    for (*index = 0; *index < workspace->file_count; ++*index)
+        if (strcmp(workspace->files[*index].path, path) == 0)
+            return true;
+    struct from_file *file = &workspace->files[workspace->file_count++];
+    *file = (struct from_file){&runner->scratch, .path = path};
+    const bool ok =
+        is_in_scratch(workspace, path) || from_file_lock(file, runner->config->folder, name, error);
+    runner->has_refused |= file->is_taken;
+    if (file->is_recovered)
+        warning_add(runner, workspace->repetition, WARNING_RECOVERED_FILE,
+                    "%s had been set aside by a run that was killed, and is put back; any file in "
+                    "its place is kept as a backup",
+                    path);
+    return ok;
 }
 
 bool workspace_open(struct workspace *workspace, struct speedup_error *error)
 {
     const struct readings *readings = &workspace->program->readings;
-    if (workspace->program->uses_scratch && !make_scratch(workspace, error))
-        return false;
-    for (size_t i = 0; i < readings->count; i++) {
-        if (readings->items[i].source != SOURCE_FILE)
-            continue;
-        workspace->paths[i] = path_of(workspace, readings->items[i].file, error);
-        if (!workspace->paths[i] || !clear_way(workspace, i, error)) {
-            workspace->paths[i] = NULL;
-            return false;
-        }
-    }
-    return true;
+    bool ok = !workspace->program->uses_scratch || make_scratch(workspace, error);
+    for (size_t i = 0; ok && i < readings->count; i++)
+        ok = readings->items[i].source != SOURCE_FILE || add_file(workspace, i, error);
+    for (size_t i = 0; ok && i < workspace->file_count; i++)
+        ok = from_file_clear(&workspace->files[i], workspace->written, error);
+    return ok;
 }
 
 /* Without O_NONBLOCK, a named pipe would keep us waiting. */
@@ -92,6 +94,12 @@ static int open_regular(const char *path, const char *what, struct speedup_error
     return -1;
 }
 
+static struct capture *stream_of(const struct workspace *workspace, enum source_kind source)
+{
+    struct transcript *transcript = &workspace->runner->transcript;
+    return source == SOURCE_STDOUT ? &transcript->output : &transcript->errors;
+}
+
 bool workspace_connect(struct workspace *workspace, struct speedup_error *error)
 {
     const struct program *program = workspace->program;
@@ -101,65 +109,73 @@ bool workspace_connect(struct workspace *workspace, struct speedup_error *error)
         if (workspace->input < 0)
             return false;
     }
-    for (size_t i = 0; i < program->readings.count; i++) {
-        const struct reading *reading = &program->readings.items[i];
-        if (!reading->regex && reading->source != SOURCE_FILE &&
-            !workspace->streams[reading->source] &&
-            !file_open_temporary(&workspace->streams[reading->source], error))
-            return false;
-    }
+    for (size_t i = 0; i < program->readings.count; i++)
+        if (program->readings.items[i].source != SOURCE_FILE)
+            stream_of(workspace, program->readings.items[i].source)->keeps_all = true;
     return true;
 }
 
-bool workspace_collect(struct workspace *workspace, struct speedup_error *error)
+static bool require_whole(const struct workspace *workspace, const struct from_file *file,
+                          struct speedup_error *error)
 {
-    struct transcript *transcript = &workspace->runner->transcript;
-    const int *streams = workspace->streams;
-    return (!streams[SOURCE_STDOUT] ||
-            capture_file(&transcript->output, streams[SOURCE_STDOUT], error)) &&
-           (!streams[SOURCE_STDERR] ||
-            capture_file(&transcript->errors, streams[SOURCE_STDERR], error));
+    if (from_file_require_whole(file, error))
+        return true;
+    if (is_in_scratch(workspace, file->path))
+        error_append(error, "; {scratch} is in TMPDIR");
+    return false;
 }
 
-int workspace_open_written(const struct workspace *workspace, size_t reading,
-                           struct speedup_error *error)
+bool workspace_source(struct workspace *workspace, size_t reading, int *descriptor,
+                      struct speedup_error *error)
 {
     const struct reading *item = &workspace->program->readings.items[reading];
-    if (file_exists(workspace->paths[reading]))
-        return open_regular(workspace->paths[reading], item->key, error);
-    speedup_set_error(error, NULL, false, "the program did not write %s, which %s is read from",
-                      workspace->paths[reading], item->key);
-    return -1;
+    if (item->source != SOURCE_FILE)
+        return capture_open(stream_of(workspace, item->source), descriptor, error);
+    const struct from_file *file = &workspace->files[workspace->file_of[reading]];
+    int *kept = &workspace->descriptors[workspace->file_of[reading]];
+    if (!file_exists(file->path))
+        return SPEEDUP_FAIL(error, "the program did not write %s, which %s is read from",
+                            file->path, item->key);
+    if (!*kept && require_whole(workspace, file, error))
+        *kept = open_regular(file->path, item->key, error);
+    *descriptor = *kept;
+    return *kept > 0;
 }
 
-/* A file that the program does not write is put back: `from` may have named an input. */
-static bool settle_file(struct workspace *workspace, size_t reading, struct speedup_error *error)
+static bool settle_file(struct workspace *workspace, struct from_file *file,
+                        struct speedup_error *error)
 {
-    const char *path = workspace->paths[reading];
-    const char *backup = workspace->backups[reading];
-    const char *scratch =
-        workspace->placeholders.values[command_scratch_index(workspace->runner->workload)];
-    if (!path || (scratch && strstr(path, scratch)))
+    if (is_in_scratch(workspace, file->path))
         return true;
-    if (!file_exists(path))
-        return !backup || rename(backup, path) == 0 ||
-               FAIL_ERRNO(error, "cannot move %s back", backup);
-    if (backup)
+    if (!from_file_settle(file, workspace->written, error))
+        return false;
+    if (file->backup)
         warning_add(workspace->runner, workspace->repetition, WARNING_OLD_FILE,
-                    "%s was there before the run, and is kept as %s", path_name(path), backup);
-    return catalogue_intern(workspace->written, path, error) != NULL;
+                    "%s was there before the run, and is kept as %s", path_name(file->path),
+                    file->backup);
+    return true;
+}
+
+static void close_descriptor(int descriptor)
+{
+    if (descriptor > 0)
+        (void)close(descriptor);
 }
 
 bool workspace_close(struct workspace *workspace, struct speedup_error *error)
 {
-    const int descriptors[] = {workspace->input, workspace->streams[0], workspace->streams[1]};
-    for (size_t i = 0; i < SPEEDUP_COUNT(descriptors); i++)
-        if (descriptors[i] > 0)
-            (void)close(descriptors[i]);
-    /* From the last, so that a file that is put back is not then taken for the program's. */
+    close_descriptor(workspace->input);
+    capture_close(stream_of(workspace, SOURCE_STDOUT));
+    capture_close(stream_of(workspace, SOURCE_STDERR));
+    /* From the last, so that a file with two names is not put back and then taken for the
+     * program's. */
     bool ok = true;
-    for (size_t i = workspace->program->readings.count; i-- > 0;)
-        ok = settle_file(workspace, i, error) && ok;
+    for (size_t i = workspace->file_count; i-- > 0;) {
+        close_descriptor(workspace->descriptors[i]);
+        ok = settle_file(workspace, &workspace->files[i], error) && ok;
+    }
+    for (size_t i = 0; i < workspace->file_count; i++)
+        from_file_unlock(&workspace->files[i]);
     struct speedup_error cause;
     if (workspace->scratch && !folder_remove(workspace->scratch, &cause))
         warning_add(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT, "%s",

@@ -2,7 +2,7 @@
 #ifndef RUNNER_COMMAND_WORKSPACE_H
 #define RUNNER_COMMAND_WORKSPACE_H
 
-#include "base/catalogue.h"
+#include "runner/command/from_file.h"
 #include "runner/command/programs.h"
 #include "runner/operations.h"
 
@@ -16,26 +16,23 @@ struct workspace {
     struct placeholders placeholders;
 
     const char *scratch;
-    const char *paths[MOST_READINGS];   /* of each reading from a file */
-    const char *backups[MOST_READINGS]; /* where a file that was there already has been moved */
-
-    /* Descriptors, or 0. A stream goes to a file if all of it is a check. */
-    int input, streams[SOURCE_FILE];
+    struct from_file files[MOST_READINGS]; /* distinct ones */
+    size_t file_count, file_of[MOST_READINGS];
+    int descriptors[MOST_READINGS]; /* of those files, once they are read; or 0 */
+    int input;                      /* or 0 */
 };
 
-/* Makes the scratch folder, and clears the way for the files that will be read, so that nothing
- * older can pass for them. Call workspace_close whatever the result. */
+/* Makes the scratch folder, and clears the way for the files that will be read. If another run has
+ * one of them, the runner `has_refused`. Call workspace_close whatever the result. */
 bool workspace_open(struct workspace *workspace, struct speedup_error *error);
 
-/* Opens `input` and `streams`. */
+/* Opens `input`, and has the runner's transcript keep all of each stream that will be read. */
 bool workspace_connect(struct workspace *workspace, struct speedup_error *error);
 
-/* Adds what went to `streams` to the runner's transcript. */
-bool workspace_collect(struct workspace *workspace, struct speedup_error *error);
-
-/* A descriptor of the file that a reading is from, for the caller to close; or -1. */
-int workspace_open_written(const struct workspace *workspace, size_t reading,
-                           struct speedup_error *error);
+/* All that the program wrote to a reading's source, until workspace_close. Readings from one source
+ * get the same descriptor. */
+bool workspace_source(struct workspace *workspace, size_t reading, int *descriptor,
+                      struct speedup_error *error);
 
 bool workspace_close(struct workspace *workspace, struct speedup_error *error);
 
