@@ -21,6 +21,8 @@ enum { LOG_BYTES_PER_END = 64 << 10 };
 /* More than the largest pipe holds; a writer that escaped its group must not keep us reading. */
 enum { MOST_CHUNKS_LEFT = 32 };
 
+static const double last_output_seconds = 1;
+
 size_t message_missing(const struct buffer *message)
 {
     uint64_t length = sizeof length;
@@ -170,8 +172,26 @@ static bool is_running(struct child *child)
     return !process_await(&child->process, 0) || strays_terminate(child->strays, child->process.id);
 }
 
+static bool awaits_output(const struct child *child, const struct transcript *transcript)
+{
+    return (transcript->output.keeps_all && child->streams[CHILD_OUTPUT] >= 0) ||
+           (transcript->errors.keeps_all && child->streams[CHILD_ERRORS] >= 0);
+}
+
+/* After `exec > >(tee log)`, a script ends before its last lines have come through. */
+static void await_last_output(struct child *child, struct transcript *transcript)
+{
+    const int64_t start = clock_nanoseconds();
+    struct speedup_error ignored; /* capture_open finds a write that was lost */
+    while (process_await(&child->process, 0) && awaits_output(child, transcript) &&
+           clock_seconds_since(start) < last_output_seconds &&
+           poll_once(child, GRACE_POLL_SECONDS, transcript, &ignored))
+        continue;
+}
+
 void child_terminate(struct child *child, struct transcript *transcript)
 {
+    await_last_output(child, transcript);
     const int64_t start = clock_nanoseconds();
     struct speedup_error ignored;            /* it only shortens the grace period */
     (void)kill(-child->process.id, SIGTERM); /* the group may be gone */

@@ -275,4 +275,13 @@ test_a_file_that_a_killed_run_set_aside_is_put_back() {
     done
 }
 
+test_output_that_comes_through_a_filter_is_awaited() {
+    script logged <<'SH'
+echo is PASSED
+echo is FAILED | { sleep 0.05 && cat; } &
+SH
+    measure 1 "check: {regex: 'is (.*)', equals: PASSED}" 'warmups: 0' 'implementations: {serial: {run: [./logged]}}'
+    same "$(statuses)" mismatch
+}
+
 run_tests

@@ -87,7 +87,7 @@ static void show(struct match_tally *tally, const struct match *match)
     const char *end = match_end(match);
     if (tally->reading->kind != READING_CHECK) {
         end += *end == ' ';
-        end += strcspn(end, " \t");
+        end += strcspn(end, " \t,;");
     }
     const size_t used = strlen(tally->shown);
     (void)snprintf(tally->shown + used, sizeof tally->shown - used, "%s'%.*s'",
