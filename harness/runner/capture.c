@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -29,11 +31,8 @@ static void spill(struct capture *capture, const char *bytes, size_t length)
     capture->has_failed = true;
 }
 
-void capture_add(struct capture *capture, const char *bytes, size_t length)
+static void keep_ends(struct capture *capture, const char *bytes, size_t length)
 {
-    if (capture->keeps_all &&
-        (capture->file || capture->kept.length + length >= MOST_BYTES_IN_MEMORY))
-        spill(capture, bytes, length);
     struct buffer *kept = &capture->kept;
     buffer_add_bytes(kept, bytes, length);
     if (kept->length < MOST_BYTES_IN_MEMORY)
@@ -41,6 +40,40 @@ void capture_add(struct capture *capture, const char *bytes, size_t length)
     memcpy(kept->data + CAPTURE_BYTES, kept->data + kept->length - CAPTURE_BYTES, CAPTURE_BYTES);
     capture->dropped += kept->length - 2 * CAPTURE_BYTES;
     buffer_truncate(kept, 2 * CAPTURE_BYTES);
+}
+
+void capture_add(struct capture *capture, const char *bytes, size_t length)
+{
+    if (capture->keeps_all &&
+        (capture->file || capture->kept.length + length >= MOST_BYTES_IN_MEMORY))
+        spill(capture, bytes, length);
+    if (capture->file)
+        capture->only_in_file += length;
+    else
+        keep_ends(capture, bytes, length);
+}
+
+bool capture_splice(struct capture *capture, int pipe)
+{
+    const ssize_t count =
+        capture->file ? splice(pipe, NULL, capture->file, NULL, INT_MAX, SPLICE_F_NONBLOCK) : 0;
+    capture->only_in_file += count > 0 ? (uint64_t)count : 0;
+    return count > 0;
+}
+
+/* It is only for the log, so what cannot be read counts as left out. */
+static void take_end_from_file(struct capture *capture)
+{
+    struct buffer *kept = &capture->kept;
+    const uint64_t total = kept->length + capture->only_in_file;
+    buffer_truncate(kept, CAPTURE_BYTES);
+    if (buffer_reserve(kept, CAPTURE_BYTES) &&
+        pread(capture->file, kept->data + kept->length, CAPTURE_BYTES,
+              (off_t)(total - CAPTURE_BYTES)) == CAPTURE_BYTES)
+        kept->length += CAPTURE_BYTES;
+    kept->data[kept->length] = '\0';
+    capture->dropped = total - kept->length;
+    capture->only_in_file = 0;
 }
 
 bool capture_open(struct capture *capture, int *descriptor, struct speedup_error *error)
@@ -60,6 +93,8 @@ bool capture_open(struct capture *capture, int *descriptor, struct speedup_error
 
 void capture_close(struct capture *capture)
 {
+    if (capture->only_in_file > 0)
+        take_end_from_file(capture);
     if (capture->file)
         (void)close(capture->file);
     capture->file = 0;

@@ -12,12 +12,17 @@ struct capture {
 
     /* If this is set, a stream that outgrows the memory goes whole to a file in TMPDIR. */
     bool keeps_all;
-    int file; /* or 0 */
+    int file;              /* or 0 */
+    uint64_t only_in_file; /* the bytes after `kept`, until capture_close */
     bool has_failed;
     struct speedup_error failure;
 };
 
 void capture_add(struct capture *capture, const char *bytes, size_t length);
+
+/* Once there is a file, moves what a pipe holds straight into it, so that the program waits less.
+ * False if nothing was moved, for whatever reason. */
+bool capture_splice(struct capture *capture, int pipe);
 
 /* A file with all that is kept, which lasts until capture_close. Fails if the capture `keeps_all`,
  * but could not. */

@@ -92,6 +92,9 @@ static bool read_chunk(struct child *child, int index, struct transcript *transc
 {
     if (child->streams[index] < 0)
         return false;
+    struct capture *capture = index == CHILD_OUTPUT ? &transcript->output : &transcript->errors;
+    if (index != CHILD_CHANNEL && capture_splice(capture, child->streams[index]))
+        return true;
     char chunk[CHUNK_BYTES];
     const ssize_t count = read(child->streams[index], chunk, sizeof chunk);
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
@@ -101,8 +104,7 @@ static bool read_chunk(struct child *child, int index, struct transcript *transc
     if (index == CHILD_CHANNEL)
         buffer_add_bytes(&transcript->reply, chunk, (size_t)count);
     else
-        capture_add(index == CHILD_OUTPUT ? &transcript->output : &transcript->errors, chunk,
-                    (size_t)count);
+        capture_add(capture, chunk, (size_t)count);
     return true;
 }
 

@@ -284,4 +284,10 @@ SH
     same "$(statuses)" mismatch
 }
 
+test_the_log_of_a_long_stream_has_its_end() {
+    measure 0 'check: {from: stdout}' 'implementations: {serial: {run: [seq, 3000000]}}'
+    same "$(grep -c -x -e 1 -e 3000000 out/x/logs/*.log)" 2
+    same "$(grep -o '[0-9]* bytes left out' out/x/logs/*.log)" "$(($(seq 3000000 | wc -c) - 131072)) bytes left out"
+}
+
 run_tests
