@@ -3,30 +3,75 @@
 #include "analysis/resolution.h"
 #include "analysis/spelling.h"
 #include "base/error.h"
+#include "base/unit.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool join_columns(struct columns *joined, const struct column *columns, size_t count,
-                         struct speedup_error *error)
+/* A metric whose unit cannot be converted is another metric, NAME_2 for the second folder. */
+static bool join_column(struct comparison *comparison, struct column column, size_t folder,
+                        int *dimension, struct speedup_error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        const int found = dimension_find(joined, columns[i].name);
-        if (found < DIMENSION_FIRST_PARAMETER && !columns_add(joined, &columns[i], error))
+    struct columns *joined = &comparison->columns;
+    for (;;) {
+        *dimension = dimension_find(joined, column.name);
+        if (*dimension < DIMENSION_FIRST_OUTPUT || !column_is_metric(&column) ||
+            !isnan(unit_factor(column.unit, dimension_column(joined, *dimension)->unit)))
+            break;
+        column.name =
+            arena_format(&comparison->joined.arena, error, "%s_%zu", column.name, folder + 1);
+        if (!column.name)
             return false;
-        struct column *output = found >= DIMENSION_FIRST_OUTPUT
-                                    ? &joined->outputs[found - DIMENSION_FIRST_OUTPUT]
-                                    : NULL;
-        if (output && column_better(output) == SPEEDUP_BY_UNIT)
-            output->better = columns[i].better;
     }
+    if (*dimension < DIMENSION_FIRST_PARAMETER && !columns_add(joined, &column, error))
+        return false;
+    *dimension = dimension_find(joined, column.name);
+    struct column *output = *dimension >= DIMENSION_FIRST_OUTPUT
+                                ? &joined->outputs[*dimension - DIMENSION_FIRST_OUTPUT]
+                                : NULL;
+    if (output && column_better(output) == SPEEDUP_BY_UNIT)
+        output->better = column.better;
     return true;
+}
+
+static bool join_columns(struct comparison *comparison, size_t folder, struct speedup_error *error)
+{
+    const struct columns *own = comparison->parts[folder]->columns;
+    struct column_source *sources =
+        arena_array(&comparison->joined.arena, DIMENSION_COUNT, sizeof *sources, error);
+    comparison->sources[folder] = sources;
+    for (int i = 0; sources && i < DIMENSION_COUNT; i++)
+        sources[i] = (struct column_source){DIMENSION_NONE, 1};
+    for (int i = 0; sources && i < DIMENSION_COUNT; i++) {
+        const struct column *column = dimension_column(own, i);
+        int place = DIMENSION_NONE;
+        if (!column)
+            continue;
+        if (!join_column(comparison, *column, folder, &place, error))
+            return false;
+        sources[place].dimension = i;
+        if (column_is_metric(column) && place >= DIMENSION_FIRST_OUTPUT)
+            sources[place].factor =
+                unit_factor(column->unit, dimension_column(&comparison->columns, place)->unit);
+    }
+    return sources != NULL;
+}
+
+static struct moments scale_moments(struct moments moments, double factor)
+{
+    moments.mean *= factor;
+    moments.deviation *= factor;
+    moments.minimum *= factor;
+    moments.maximum *= factor;
+    moments.error *= factor;
+    return moments;
 }
 
 /* Gives a copy of a part's summary its cells and metrics where the joined columns have them. */
 static bool move_cells(struct comparison *comparison, const struct experiment *part,
-                       struct summary *summary, const int *sources, struct speedup_error *error)
+                       struct summary *summary, const struct column_source *sources,
+                       struct speedup_error *error)
 {
     struct arena *arena = &comparison->joined.arena;
     const struct columns *columns = &comparison->columns;
@@ -39,15 +84,18 @@ static bool move_cells(struct comparison *comparison, const struct experiment *p
         return false;
     memcpy(metrics, summary->metrics, METRIC_FIRST_OUTPUT * sizeof *metrics);
     for (size_t i = 0; i < columns->parameter_count; i++)
-        parameters[i] = summary_cell(summary, sources[DIMENSION_FIRST_PARAMETER + i]);
+        parameters[i] = summary_cell(summary, sources[DIMENSION_FIRST_PARAMETER + i].dimension);
     for (size_t i = 0; i < columns->output_count; i++) {
-        const int source = sources[DIMENSION_FIRST_OUTPUT + i];
+        const int source = sources[DIMENSION_FIRST_OUTPUT + i].dimension;
+        const double factor = sources[DIMENSION_FIRST_OUTPUT + i].factor;
         outputs[i] = summary_cell(summary, source);
-        means[i] = summary_number(summary, source);
+        means[i] = factor * summary_number(summary, source);
         metrics[METRIC_FIRST_OUTPUT + i] =
             source < DIMENSION_FIRST_OUTPUT
                 ? moments_of(NULL, 0)
-                : summary->metrics[METRIC_FIRST_OUTPUT + source - DIMENSION_FIRST_OUTPUT];
+                : scale_moments(
+                      summary->metrics[METRIC_FIRST_OUTPUT + source - DIMENSION_FIRST_OUTPUT],
+                      factor);
     }
     *copy = *summary->stored;
     copy->parameters = parameters;
@@ -59,15 +107,11 @@ static bool move_cells(struct comparison *comparison, const struct experiment *p
                           parameters, error);
 }
 
-static bool add_cases(struct comparison *comparison, const struct experiment *part,
-                      const char *label, struct summary *summaries, struct speedup_error *error)
+static bool add_cases(struct comparison *comparison, size_t folder, const char *label,
+                      struct summary *summaries, struct speedup_error *error)
 {
+    const struct experiment *part = comparison->parts[folder];
     comparison->joined.lacks_full_steps |= part->lacks_full_steps;
-    int sources[DIMENSION_COUNT];
-    for (int i = 0; i < DIMENSION_COUNT; i++) {
-        const struct column *column = dimension_column(&comparison->columns, i);
-        sources[i] = column ? dimension_find(part->columns, column->name) : DIMENSION_NONE;
-    }
     for (size_t i = 0; i < part->cases.count; i++) {
         struct summary *summary = &summaries[i];
         *summary = *part->cases.items[i];
@@ -76,7 +120,7 @@ static bool add_cases(struct comparison *comparison, const struct experiment *pa
         summary->serial_fraction = NAN;
         summary->is_weak = false;
         summary->flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
-        if (!move_cells(comparison, part, summary, sources, error))
+        if (!move_cells(comparison, part, summary, comparison->sources[folder], error))
             return false;
     }
     return true;
@@ -173,10 +217,7 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
                                           .config = part->config,
                                           .columns = columns};
         }
-        if (part &&
-            !(join_columns(columns, part->columns->parameters, part->columns->parameter_count,
-                           error) &&
-              join_columns(columns, part->columns->outputs, part->columns->output_count, error)))
+        if (part && !join_columns(comparison, i, error))
             return false;
         columns->has_energy |= part && part->columns->has_energy;
         count += part ? part->cases.count : 0;
@@ -186,22 +227,21 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
         return false;
     for (size_t i = 0, added = 0; i < folder_count; i++) {
         const struct experiment *part = comparison->parts[i];
-        if (part && !add_cases(comparison, part, labels[i], joined->summaries + added, error))
+        if (part && !add_cases(comparison, i, labels[i], joined->summaries + added, error))
             return false;
         added += part ? part->cases.count : 0;
     }
     return experiment_arrange(joined, count, error) && match_cases(comparison, labels, error);
 }
 
-const struct experiment *comparison_part(const struct comparison *comparison,
-                                         const struct summary *summary)
+size_t comparison_folder(const struct comparison *comparison, const struct summary *summary)
 {
     /* The parts' cases follow each other among the joined ones. */
     size_t position = (size_t)(summary - comparison->joined.summaries);
     const struct experiment *const *part = comparison->parts;
     for (; !*part || position >= (*part)->cases.count; part++)
         position -= *part ? (*part)->cases.count : 0;
-    return *part;
+    return (size_t)(part - comparison->parts);
 }
 
 const struct summary *comparison_in_folder(const struct selection *match, const char *label)

@@ -8,23 +8,35 @@
 
 enum { COMPARISON_MAX_FOLDERS = 64 };
 
+/* Where a part has one of the joined columns. */
+struct column_source {
+    int dimension; /* or DIMENSION_NONE */
+    double factor; /* to the joined column's unit */
+};
+
 /* Refers to itself and to its parts, so none of them may move. A zeroed one has no parts. */
 struct comparison {
     const struct experiment *parts[COMPARISON_MAX_FOLDERS]; /* by folder; NULL where it has none */
 
     struct experiment joined; /* every case of every part */
     struct columns columns;   /* the first part's, then those that only others have */
-    struct groups matches;    /* each is one case in all the folders that have it */
-    struct selection shared;  /* the cases that ran well in two folders or more */
+    const struct column_source *sources[COMPARISON_MAX_FOLDERS]; /* by folder, then dimension */
+    struct groups matches;   /* each is one case in all the folders that have it */
+    struct selection shared; /* the cases that ran well in two folders or more */
 };
 
 /* With `parts` filled in. `labels` has one for each folder, and no two are equal. */
 bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
                      struct speedup_error *error);
 
-/* The experiment from which one of the joined cases comes. */
-const struct experiment *comparison_part(const struct comparison *comparison,
-                                         const struct summary *summary);
+/* The folder and the experiment from which one of the joined cases comes. */
+size_t comparison_folder(const struct comparison *comparison, const struct summary *summary);
+
+static inline const struct experiment *comparison_part(const struct comparison *comparison,
+                                                       const struct summary *summary)
+{
+    return comparison->parts[comparison_folder(comparison, summary)];
+}
 
 /* A folder's case among one of the matches, or NULL. */
 const struct summary *comparison_in_folder(const struct selection *match, const char *label);

@@ -10,6 +10,13 @@ static bool ends_in(const char *text, const char *ending)
     return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
 }
 
+static bool is_whole(const struct node *check)
+{
+    const struct node *take = node_find(check, "take");
+    return check->kind == NODE_MAP &&
+           (!node_find(check, "regex") || (take && take->text && strcmp(take->text, "all") == 0));
+}
+
 /* A whole file with a tolerance is stored as the root mean square of its numbers, which may show
  * that two files differ but never that they agree. The checks without `equals` have the result
  * columns, in order. */
@@ -25,7 +32,7 @@ static bool is_root_mean_square(const struct comparison *comparison, const struc
     for (size_t i = 0; outputs[output].type == SPEEDUP_REAL && i < node_length(checks); i++) {
         const struct node *check = node_item(checks, i);
         if (!node_find(check, "equals") && position-- == 0)
-            return check->kind == NODE_MAP && !node_find(check, "regex");
+            return is_whole(check);
     }
     return false;
 }

@@ -4,27 +4,25 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A case, and a metric as its own folder has it. */
 struct side {
     const struct stored_case *stored;
-    int metric; /* its place in the samples, or -1 */
-    const char *unit;
+    int metric;    /* its place in the samples */
+    double factor; /* to the unit of the comparison */
 };
 
 static struct side side_of(const struct comparison *comparison, const struct summary *summary,
                            int metric)
 {
-    const struct metric joined = metric_of(&comparison->columns, metric);
     if (metric < METRIC_FIRST_OUTPUT)
-        return (struct side){summary->stored, metric, joined.unit};
-    const struct columns *columns = comparison_part(comparison, summary)->columns;
-    const int output = column_find(joined.name, columns->outputs, columns->output_count);
-    if (output < 0)
-        return (struct side){summary->stored, -1, ""};
-    return (struct side){summary->stored, METRIC_FIRST_OUTPUT + output,
-                         columns->outputs[output].unit};
+        return (struct side){summary->stored, metric, 1};
+    const struct column_source source =
+        comparison->sources[comparison_folder(comparison, summary)]
+                           [DIMENSION_FIRST_OUTPUT + metric - METRIC_FIRST_OUTPUT];
+    return (struct side){summary->stored,
+                         METRIC_FIRST_OUTPUT + source.dimension - DIMENSION_FIRST_OUTPUT,
+                         source.factor};
 }
 
 /* Per step if it scales with them, as in a summary. */
@@ -46,8 +44,8 @@ static bool moments_of_pairs(struct side own, struct side first, bool takes_logs
     for (size_t i = 0, j = 0; i < own.stored->sample_count && j < first.stored->sample_count;) {
         const struct sample *ours = &own.stored->samples[i];
         const struct sample *theirs = &first.stored->samples[j];
-        const double a = value_in(ours, own.metric);
-        const double b = value_in(theirs, first.metric);
+        const double a = own.factor * value_in(ours, own.metric);
+        const double b = first.factor * value_in(theirs, first.metric);
         if (ours->repetition == theirs->repetition && !isnan(a) && !isnan(b))
             gaps[count++] = takes_logs ? log(a / b) : a - b;
         i += ours->repetition <= theirs->repetition;
@@ -109,7 +107,7 @@ bool metric_change_of(const struct comparison *comparison, const struct summary 
     const struct moments *first = &summary->baseline->metrics[metric];
     const struct side sides[] = {side_of(comparison, summary, metric),
                                  side_of(comparison, summary->baseline, metric)};
-    if (!isfinite(own->mean) || !isfinite(first->mean) || strcmp(sides[0].unit, sides[1].unit) != 0)
+    if (!isfinite(own->mean) || !isfinite(first->mean))
         return true;
     if (metric == METRIC_JOULES && !have_same_counters(summary, summary->baseline))
         return true;

@@ -9,7 +9,7 @@ struct metric_change {
     struct estimate ratio; /* this one over the first; NaN unless both are above 0 */
 
     /* "better" or "worse", or without a direction "higher" or "lower"; else "inconclusive". It is
-     * "" for the first folder, and where a side lacks the metric or has it in another unit. */
+     * "" for the first folder, and where a side lacks the metric. */
     const char *verdict;
 
     /* By how much it is worse: the logarithm of the ratio, or without one the difference, which is

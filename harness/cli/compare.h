@@ -5,8 +5,9 @@
 #include "cli/subcommand.h"
 #include "report/compare/compare.h"
 
-#define FAIL_IF_SLOWER_OPTION \
-    "--fail-if-slower", "PERCENT", .help = "exit with 1 if a case is significantly slower than that"
+#define FAIL_IF_SLOWER_OPTION      \
+    "--fail-if-slower", "PERCENT", \
+        .help = "exit with 1 if a time or metric is worse by more, or none is tested"
 
 /* `limit` is that option's value, or NULL. */
 bool compare_read_limit(const char *limit, struct compare_request *request,

@@ -198,9 +198,13 @@ static bool check_texts(struct audit *audit, const struct node *node,
     bool ok = true;
     for (size_t i = 0; ok && i < (is_map ? node->count : node_length(node)); i++) {
         const struct node *item = is_map ? &node->items[i] : node_item(node, i);
-        const char *text = placeholders_fill(placeholders, item->text, &audit->arena, audit->error);
-        ok = (text && check_text(audit, text, role_of(text, i == 0 && !is_map, &awaits_script))) ||
-             NODE_BLAME(item, audit->error);
+        struct words words = {0};
+        ok = placeholders_add_arguments(placeholders, item->text, &audit->arena, &words,
+                                        audit->error);
+        for (size_t j = 0; ok && j < words.count; j++)
+            ok = check_text(audit, words.items[j],
+                            role_of(words.items[j], i + j == 0 && !is_map, &awaits_script));
+        ok = ok || NODE_BLAME(item, audit->error);
         arena_free(&audit->arena);
     }
     return ok;

@@ -36,8 +36,6 @@ runner_sources = files(
   'command/staging.c',
   'command/tally.c',
   'command/thread_count.c',
-  'command/time_unit.c',
-  'command/unit.c',
   'command/warnings.c',
   'command/whole.c',
   'command/workspace.c',

@@ -318,4 +318,30 @@ test_a_plug_ins_whole_answer_is_compared() {
     says 'gives another answer in after'
 }
 
+test_a_metric_in_another_unit_is_converted_or_kept_apart() {
+    with_metric 2 2000 'unit: s'
+    sed -i 's/unit: s/unit: ms/' after.yaml
+    ab 0 --fail-if-slower 5
+    same "$(distinct out/compare.csv rate_mean,rate_ratio,rate_verdict label=after)" 2,1,inconclusive
+    lacks -E '\b2000\b|2e\+03' out/before-compared/figures/metric-rate.dat || fail "2000 is drawn"
+    sed -i 's/unit: s/unit: us/' before.yaml
+    ab 1 --fail-if-slower 5
+    says 'has a worse rate in after: 2e+06 us instead of 2'
+
+    sed -i 's|unit: ms|unit: MB/s|' after.yaml
+    ab 1
+    says 'in a unit that cannot be converted'
+    same "$(distinct out/compare.csv rate_mean,rate_2_mean label=after)" ,2000
+}
+
+test_all_matches_of_a_check_are_compared_like_a_file() {
+    files_differ 0 'seq 9' 'seq 9'
+    sed -i 's/from: stdout/regex: "(.+)", take: all/' before.yaml after.yaml
+    seq 9 | tac >after.out
+    expect 1 speedup ab before.yaml after.yaml --out reversed
+    says 'number 1 of its check is 9 instead of 1'
+    sed -i /^paired_run/d reversed/after/machine.csv
+    expect 1 speedup compare reversed/{before,after} --out apart --strict
+}
+
 run_tests

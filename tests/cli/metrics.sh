@@ -52,7 +52,7 @@ test_metrics_get_verdicts() {
     written apart/x/tables/metrics.md apart/x/figures/metric-rate.gp
     sed -i 's,MB/s,GB/s,' b/x/columns.csv
     expect 0 speedup compare a b --out units
-    same "$(cells units/compare.csv rate_verdict,cost_verdict | tail -n 1)" ,worse
+    same "$(cells units/compare.csv rate_mean,rate_ratio,cost_verdict | tail -n 1)" 204000,2000,worse
 
     # Only pairs can tell a step of 1 from samples that differ by 2.
     config b 101

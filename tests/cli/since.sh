@@ -201,10 +201,10 @@ test_todays_code_is_refused_however_it_is_reached() {
     ln -s "$here/source" ../bin/linked
     script ../bin/wrapper <<<"exec $here/source"
     echo 'echo took 1.000e-9' | tee plain >lib/part.sh
-    for keys in "[$here/source]" "[env, '{root}/source']" "[$here/../bin/linked]" "[$here/../bin/wrapper]" \
+    for keys in "[$here/source]" "[env, '{root}/source']" "['{words...}']" "[$here/../bin/linked]" "[$here/../bin/wrapper]" \
         "[sh, -c, 'cd $here; ./source']" '[sh, -c, "$PROJECT/source"]' "[sh, $here/plain]" \
         "[sh, -c, '. \$PARTS/part.sh'], env: {PARTS: $here/lib}"; do
-        bench "params: {root: $here}, implementations: {serial: {run: $keys}}"
+        bench "params: {root: $here, words: env $here/source}, implementations: {serial: {run: $keys}}"
         commit "$keys"
         slow_down source plain lib/part.sh
         PROJECT=$here refused "$here/"

@@ -1,7 +1,7 @@
 #include "runner/command/duration.h"
 
+#include "base/time_unit.h"
 #include "runner/command/numeral.h"
-#include "runner/command/time_unit.h"
 
 #include <ctype.h>
 #include <stdlib.h>

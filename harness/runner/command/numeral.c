@@ -1,7 +1,7 @@
 #include "runner/command/numeral.h"
 
-#include "runner/command/time_unit.h"
-#include "runner/command/unit.h"
+#include "base/time_unit.h"
+#include "base/unit.h"
 
 #include <ctype.h>
 #include <float.h>

@@ -1,8 +1,8 @@
 #include "runner/command/pattern.h"
 
 #include "base/buffer.h"
+#include "base/time_unit.h"
 #include "runner/command/regex_text.h"
-#include "runner/command/time_unit.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,9 +1,9 @@
 #include "runner/command/quantity.h"
 
+#include "base/time_unit.h"
+#include "base/unit.h"
 #include "runner/command/duration.h"
 #include "runner/command/numeral.h"
-#include "runner/command/time_unit.h"
-#include "runner/command/unit.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "runner/command/reading.h"
 
 #include "base/name.h"
+#include "base/time_unit.h"
 #include "runner/command/numeral.h"
 #include "runner/command/pattern.h"
 #include "runner/command/regex_text.h"
-#include "runner/command/time_unit.h"
 
 #include <float.h>
 #include <string.h>

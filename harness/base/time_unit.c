@@ -1,4 +1,4 @@
-#include "runner/command/time_unit.h"
+#include "base/time_unit.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Units of time, by the names that programs print. */
-#ifndef RUNNER_COMMAND_TIME_UNIT_H
-#define RUNNER_COMMAND_TIME_UNIT_H
+#ifndef BASE_TIME_UNIT_H
+#define BASE_TIME_UNIT_H
 
 #include <stdbool.h>
 

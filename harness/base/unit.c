@@ -1,7 +1,7 @@
-#include "runner/command/unit.h"
+#include "base/unit.h"
 
 #include "base/size.h"
-#include "runner/command/time_unit.h"
+#include "base/time_unit.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -282,4 +282,16 @@ enum unit_relation unit_convert(const struct printed_unit *printed,
         return UNIT_INCOMPATIBLE;
     *factor = printed->multiplier * top / bottom / wanted->multiplier;
     return UNIT_CONVERTIBLE;
+}
+
+double unit_factor(const char *from, const char *to)
+{
+    struct printed_unit units[2];
+    double factor = 1;
+    if (strcmp(from, to) == 0)
+        return 1;
+    return *from && *to && !*unit_scan(from, &units[0]) && !*unit_scan(to, &units[1]) &&
+                   unit_convert(&units[0], &units[1], &factor) == UNIT_CONVERTIBLE
+               ? factor
+               : NAN;
 }

@@ -1,6 +1,6 @@
 /* Units as programs print them, such as MB/s, Gbit/sec, GFLOPS, ns/op and "M cells per second". */
-#ifndef RUNNER_COMMAND_UNIT_H
-#define RUNNER_COMMAND_UNIT_H
+#ifndef BASE_UNIT_H
+#define BASE_UNIT_H
 
 #include <stdbool.h>
 
@@ -26,5 +26,8 @@ enum unit_relation {
 /* Sets *factor to how many of `wanted` make one `printed`; to 1 unless they are convertible. */
 enum unit_relation unit_convert(const struct printed_unit *printed,
                                 const struct printed_unit *wanted, double *factor);
+
+/* How many of the unit `to` make one `from`, by their whole names; NaN if that is not known. */
+double unit_factor(const char *from, const char *to);
 
 #endif
