@@ -41,12 +41,8 @@ static bool is_root_mean_square(const struct comparison *comparison, const struc
 static const char *digest_of(const struct columns *columns, const struct summary *summary,
                              size_t output)
 {
-    const char *name = columns->outputs[output].name;
-    for (size_t i = output + 1; i < columns->output_count; i++)
-        if (strncmp(columns->outputs[i].name, name, strlen(name)) == 0 &&
-            strcmp(columns->outputs[i].name + strlen(name), CHECK_DIGEST) == 0)
-            return summary->stored->outputs[i];
-    return "";
+    const int digest = columns_find_companion(columns, output, CHECK_DIGEST);
+    return digest >= 0 ? summary->stored->outputs[digest] : "";
 }
 
 static bool differ_in(const struct columns *columns, size_t output, const struct summary *a,

@@ -75,9 +75,8 @@ static const struct summary *find_start(struct selection sweep, const struct sum
 int scaling_start_processors(const struct summary *summary)
 {
     const struct summary *start = summary->own_serial;
-    return start && !summary->is_weak && !start->stored->backend->is_serial
-               ? start->stored->processors
-               : 1;
+    return start && !summary->is_weak && start->stored->processors > 1 ? start->stored->processors
+                                                                       : 1;
 }
 
 static bool scales_strongly(const struct summary *summary)

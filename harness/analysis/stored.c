@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "results/builds.h"
 #include "results/folder.h"
+#include "results/printed_units.h"
 #include "results/tuning.h"
 
 #include <inttypes.h>
@@ -100,6 +101,7 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
                                                             NULL, &stored->config, error);
     return has_keys && samples_read(stored->folder, &stored->config, &stored->samples, error) &&
            builds_flag_same_programs(stored->folder, &stored->samples, error) &&
+           printed_units_apply(&stored->samples, stored->folder, error) &&
            tuning_apply(&stored->config, &stored->samples, baseline_of(stored), error) &&
            analyse(stored, name, error);
 }

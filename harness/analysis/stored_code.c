@@ -85,13 +85,21 @@ static bool run_same_commands(const struct config *first, const struct config *o
     return true;
 }
 
+static bool lacks_a_build(const struct code *code, const struct code *other)
+{
+    for (size_t i = 0; i < other->builds.ids.count; i++)
+        if (!builds_find(&code->builds, other->builds.items[i].cells[BUILD_ID]))
+            return true;
+    return false;
+}
+
 static enum code_likeness likeness_of(const struct stored_experiment *first,
                                       const struct stored_experiment *other, const struct code *a,
                                       const struct code *b)
 {
     const bool is_paired = *first->experiment.pairing &&
                            strcmp(first->experiment.pairing, other->experiment.pairing) == 0;
-    if (is_paired && a->builds_in_place && b->builds_in_place && a->commands != b->commands &&
+    if (is_paired && a->builds_in_place && b->builds_in_place && lacks_a_build(b, a) &&
         strcmp(first->config.folder, other->config.folder) == 0 &&
         strcmp(first->config.workload, other->config.workload) == 0)
         return CODE_SHARED;

@@ -290,8 +290,10 @@ double unit_factor(const char *from, const char *to)
     double factor = 1;
     if (strcmp(from, to) == 0)
         return 1;
-    return *from && *to && !*unit_scan(from, &units[0]) && !*unit_scan(to, &units[1]) &&
-                   unit_convert(&units[0], &units[1], &factor) == UNIT_CONVERTIBLE
-               ? factor
-               : NAN;
+    if (*unit_scan(from, &units[0]) || *unit_scan(to, &units[1]))
+        return *from && *to ? NAN : 1;
+    if (*from && *to)
+        return unit_convert(&units[0], &units[1], &factor) == UNIT_CONVERTIBLE ? factor : NAN;
+    const struct printed_unit *named = &units[*from ? 0 : 1];
+    return *named->top ? 1 : units[0].multiplier / units[1].multiplier;
 }

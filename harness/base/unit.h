@@ -27,7 +27,8 @@ enum unit_relation {
 enum unit_relation unit_convert(const struct printed_unit *printed,
                                 const struct printed_unit *wanted, double *factor);
 
-/* How many of the unit `to` make one `from`, by their whole names; NaN if that is not known. */
+/* How many of the unit `to` make one `from`, by their whole names; NaN if that is not known. A
+ * number without a unit is taken to be in the other, unless that is only a multiplier. */
 double unit_factor(const char *from, const char *to);
 
 #endif

@@ -8,7 +8,6 @@
 #include "cli/measuring.h"
 #include "cli/report.h"
 #include "cli/revision.h"
-#include "plan/isolation.h"
 #include "report/report.h"
 #include "results/folder.h"
 #include "results/lock.h"
@@ -120,7 +119,7 @@ static bool require_old_code(const struct plan *plan, const struct working_tree 
                              "run the same code",
                              has_left ? config->folder : config->workload);
     }
-    return require_own_code(plan, error) && isolation_check_plan(tree, plan, error);
+    return require_own_code(plan, error);
 }
 
 /* An old side that cannot even be planned is no mistake of the user's, but it fails a gate. */
@@ -133,6 +132,29 @@ static enum exit_status fail_old_side(const struct compare_request *request,
     if (compare_write_obstacle(request->out, cause.message, error))
         *error = cause;
     return EXIT_FAILED;
+}
+
+/* Planning builds and loads a plug-in, and reads each program that the config names. */
+static enum exit_status prepare_old_side(struct arguments *arguments, struct ab *ab,
+                                         const struct compare_request *request,
+                                         struct speedup_error *error)
+{
+    const struct revision *revision = &ab->revision;
+    struct tree_watch watch;
+    ab->configs[BEFORE] = revision->config;
+    if (!tree_watch_start(&watch, &revision->tree, error))
+        return EXIT_FAILED;
+    const bool is_planned = plan_side(arguments, ab, BEFORE, error);
+    const bool is_prepared = is_planned &&
+                             require_old_code(&ab->plans[BEFORE], &revision->tree, error) &&
+                             prepare_side(arguments, ab, BEFORE, error) &&
+                             provenance_set(&ab->admissions[BEFORE].provenance, error,
+                                            PROVENANCE_REVISION, "%s", revision->commit);
+    const bool is_apart = tree_watch_end(&watch, error);
+    if (is_prepared && is_apart)
+        return EXIT_OK;
+    error_prefix(error, "in the revision %.100s: ", option_value(arguments, SINCE));
+    return is_planned || !is_apart ? EXIT_BAD_INPUT : fail_old_side(request, error);
 }
 
 /* Today's side comes first, so that its mistakes are told before anything is written. */
@@ -151,15 +173,7 @@ static enum exit_status prepare_since(struct arguments *arguments, struct ab *ab
     if (revision->has_todays_config)
         terminal_say(stdout, "%.100s has no %s, so today's serves both sides", name,
                      revision->within);
-    ab->configs[BEFORE] = revision->config;
-    const bool is_planned = plan_side(arguments, ab, BEFORE, error);
-    if (is_planned && require_old_code(&ab->plans[BEFORE], &revision->tree, error) &&
-        prepare_side(arguments, ab, BEFORE, error) &&
-        provenance_set(&ab->admissions[BEFORE].provenance, error, PROVENANCE_REVISION, "%s",
-                       revision->commit))
-        return EXIT_OK;
-    error_prefix(error, "in the revision %.100s: ", name);
-    return is_planned ? EXIT_BAD_INPUT : fail_old_side(request, error);
+    return prepare_old_side(arguments, ab, request, error);
 }
 
 static enum exit_status prepare(struct arguments *arguments, struct ab *ab,

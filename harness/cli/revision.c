@@ -13,6 +13,21 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Submodules have no untracked files in this list, which matters little. */
+static bool list_files(struct revision *revision, struct speedup_error *error)
+{
+    static const char *const kinds[][2] = {{"--cached", "--recurse-submodules"},
+                                           {"--others", "--exclude-standard"}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(kinds); i++) {
+        const char *name = GIT(&revision->arena, revision->tree.top, error, "ls-files", "-z",
+                               kinds[i][0], kinds[i][1]);
+        for (ok = name != NULL; ok && *name; name += strlen(name) + 1)
+            ok = working_tree_list(&revision->tree, name, error);
+    }
+    return ok;
+}
+
 bool revision_find(struct revision *revision, const char *config, const char *name,
                    struct speedup_error *error)
 {
@@ -162,7 +177,8 @@ bool revision_check_out(struct revision *revision, const char *out, struct speed
     }
     revision->tree.checkout = checkout;
     return file_write(revision->marker, &(struct buffer){0}, error) &&
-           remove_tree(revision, error) && check_out_tree(revision, error) &&
+           remove_tree(revision, error) && list_files(revision, error) &&
+           check_out_tree(revision, error) &&
            (file_exists(revision->config) || lend_config(revision, error));
 }
 
@@ -181,5 +197,6 @@ void revision_remove(struct revision *revision)
 void revision_free(struct revision *revision)
 {
     revision_remove(revision);
+    catalogue_free(&revision->tree.listed);
     arena_free(&revision->arena);
 }

@@ -2,8 +2,8 @@
 #ifndef CLI_REVISION_H
 #define CLI_REVISION_H
 
-#include "plan/working_tree.h"
 #include "results/lock.h"
+#include "schedule/working_tree.h"
 
 /* A zeroed one has no worktree. */
 struct revision {

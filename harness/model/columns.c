@@ -72,6 +72,17 @@ int column_find(const char *name, const struct column *columns, size_t count)
     return -1;
 }
 
+int columns_find_companion(const struct columns *columns, size_t output, const char *ending)
+{
+    const char *name = columns->outputs[output].name;
+    for (size_t i = output + 1; i < columns->output_count; i++)
+        if (columns->outputs[i].type == SPEEDUP_TEXT &&
+            strncmp(columns->outputs[i].name, name, strlen(name)) == 0 &&
+            strcmp(columns->outputs[i].name + strlen(name), ending) == 0)
+            return (int)i;
+    return -1;
+}
+
 bool columns_have(const struct columns *columns, const char *name)
 {
     return column_find(name, columns->parameters, columns->parameter_count) >= 0 ||

@@ -4,7 +4,14 @@
 
 #include <speedup/workload.h>
 
-enum column_role { COLUMN_PROBLEM, COLUMN_TUNING, COLUMN_RESULT, COLUMN_FACT, COLUMN_ROLE_COUNT };
+enum column_role {
+    COLUMN_PROBLEM,
+    COLUMN_TUNING,
+    COLUMN_RESULT,
+    COLUMN_FACT,
+    COLUMN_UNIT, /* in which a metric was printed */
+    COLUMN_ROLE_COUNT
+};
 
 struct column {
     const char *name;
@@ -18,15 +25,16 @@ struct column {
     bool is_appended; /* a parameter that CSV files have last, so that no older column moves */
 };
 
-/* A command's check may have a second column, whose name ends in one of these: all the digits of a
- * number, or the digest of a whole file. */
+/* A command's check or metric may have a companion: a column of text whose name ends in one of
+ * these. It holds all the digits of a number, the digest of a whole file, or a printed unit. */
 #define CHECK_EXACT "_exact"
 #define CHECK_DIGEST "_digest"
+#define METRIC_PRINTED_UNIT "_unit"
 
 struct columns {
     struct column parameters[SPEEDUP_MAX_PARAMETERS]; /* roles: problem and tuning */
     size_t parameter_count;
-    struct column outputs[SPEEDUP_MAX_COLUMNS]; /* roles: result and fact */
+    struct column outputs[SPEEDUP_MAX_COLUMNS]; /* the other roles */
     size_t output_count;
     const char *step_name; /* "generation"; "" if the workload has no steps */
     const char *work_unit; /* "cell updates"; "" if it counts no work */
@@ -69,6 +77,9 @@ bool columns_add(struct columns *columns, const struct column *column, struct sp
 
 /* The position of the column with this name among `count`, or -1. */
 int column_find(const char *name, const struct column *columns, size_t count);
+
+/* The position of the companion of an output, or -1. */
+int columns_find_companion(const struct columns *columns, size_t output, const char *ending);
 
 /* Declares a column of the harness whose name is not reserved. It is written as NAME, or as
  * speedup.NAME where the workload has a NAME of its own. */

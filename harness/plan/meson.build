@@ -4,7 +4,6 @@ plan_sources = files(
   'extent.c',
   'first_build.c',
   'formulas.c',
-  'isolation.c',
   'listing.c',
   'names.c',
   'plan.c',
@@ -17,5 +16,4 @@ plan_sources = files(
   'space.c',
   'surrogate.c',
   'typed_paths.c',
-  'working_tree.c',
 )

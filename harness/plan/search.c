@@ -3,7 +3,6 @@
 #include <math.h>
 
 enum {
-    RANDOM_OPENINGS = 10, /* cases that are tried before the model has a say */
 
     /* These bound the time and memory of a choice, whatever the size of the space. */
     MOST_LISTED = 32768,

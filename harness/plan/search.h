@@ -9,6 +9,8 @@
 enum { SEARCH_LEADERS = 4 };
 
 /* Holds pointers into itself, so it must not be moved. */
+enum { RANDOM_OPENINGS = 10 }; /* cases that are tried before the model has a say */
+
 struct search {
     struct space space;
     struct sampler sampler;

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const role_names[COLUMN_ROLE_COUNT] = {"problem", "tuning", "result", "fact"};
+static const char *const role_names[COLUMN_ROLE_COUNT] = {"problem", "tuning", "result", "fact",
+                                                          "unit"};
 
 static void add_column(const struct column *column, const char *role, struct buffer *text)
 {

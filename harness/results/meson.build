@@ -18,6 +18,7 @@ results_sources = files(
   'lock.c',
   'merge.c',
   'ownership.c',
+  'printed_units.c',
   'problem_rows.c',
   'provenance.c',
   'published.c',

@@ -67,6 +67,14 @@ static bool require_marked(const char *folder, const char *name, const char *mar
            require_absent(folder, name, ENDINGS(""), what, error);
 }
 
+static bool check_page(const char *out, const char *title, const char *what,
+                       struct speedup_error *error)
+{
+    return require_marked(out, RESULTS_PAGE_FILE, title, what, error) &&
+           require_marked(out, RESULTS_PAGE_FILE, "<link rel=\"icon\" href=\"data:,\">", what,
+                          error);
+}
+
 /* Beside samples, a machine.csv that cannot be read is a damaged one, as its reader will say. */
 static bool check_machine(const char *out, struct speedup_error *error)
 {
@@ -78,9 +86,10 @@ static bool check_machine(const char *out, struct speedup_error *error)
                          provenance_read(out, &machine, &unreadable) &&
                          *provenance_get(&machine, "format");
     const bool ok =
-        is_ours || (results_list(&machine.arena, out, &names, &count, error) &&
-                    (count > 0 || require_absent(out, RESULTS_MACHINE_FILE, ENDINGS(""),
-                                                 "a run's description of its machine", error)));
+        is_ours ||
+        (results_list(&machine.arena, out, &names, &count, error) &&
+         (count > 0 || require_absent(out, "", ENDINGS(RESULTS_MACHINE_FILE, RESULTS_FIGURES_FILE),
+                                      "part of a run", error)));
     provenance_free(&machine);
     return ok;
 }
@@ -88,7 +97,7 @@ static bool check_machine(const char *out, struct speedup_error *error)
 bool ownership_check_run(const char *out, struct speedup_error *error)
 {
     return check_machine(out, error) &&
-           require_marked(out, RESULTS_PAGE_FILE, "<title>Speedup report", "a run's report", error);
+           check_page(out, "<title>Speedup report", "a run's report", error);
 }
 
 /* With `--out .`, an experiment's folder could be the one that holds the user's own config. */
@@ -132,20 +141,16 @@ bool ownership_check_experiment(const char *out, const char *name, const char *s
 
 #define OF_A_COMPARISON "part of a comparison"
 
-static bool holds_comparison(const char *out)
-{
-    return has_mark(out, "compare", ".csv", "ratio_low");
-}
-
 bool ownership_check_comparison(const char *out, struct speedup_error *error)
 {
     if (file_exists(path_of(out, RESULTS_MACHINE_FILE, "").text))
         return SPEEDUP_FAIL(error, "%s holds a run; give the comparison a folder of its own", out);
-    return require_marked(out, RESULTS_PAGE_FILE, "<title>Speedup comparison", OF_A_COMPARISON,
+    return check_page(out, "<title>Speedup comparison", OF_A_COMPARISON, error) &&
+           require_marked(out, "overview.md", "| Experiment | Folder | First", OF_A_COMPARISON,
                           error) &&
-           require_marked(out, "overview.md", "## Overview\n\n| ", OF_A_COMPARISON, error) &&
-           (holds_comparison(out) ||
-            (require_absent(out, "compare", ENDINGS(".csv"), OF_A_COMPARISON, error) &&
+           (has_mark(out, "compare", ".csv", "ratio_low") ||
+            (require_absent(out, "", ENDINGS("compare.csv", RESULTS_FIGURES_FILE), OF_A_COMPARISON,
+                            error) &&
              require_absent(out, "overview", ENDINGS(".csv", ".tex", "-bare.tex"), OF_A_COMPARISON,
                             error) &&
              require_absent(out, "machines", ENDINGS(".csv", ".md", ".tex", "-bare.tex"),
@@ -154,7 +159,9 @@ bool ownership_check_comparison(const char *out, struct speedup_error *error)
 
 bool ownership_check_compared(const char *out, const char *name, struct speedup_error *error)
 {
-    return holds_comparison(out) ||
+    return has_mark(out, name, "/tables/times.csv", ": verdict") ||
+           has_mark(out, name, "/tables/unmatched.md", "Cases that not every folder has") ||
+           has_mark(out, name, "/tables/builds.md", "How the measured code was built") ||
            require_absent(out, name, ENDINGS("/tables", "/figures"), OF_A_COMPARISON, error);
 }
 

@@ -19,4 +19,5 @@ schedule_sources = files(
   'trial.c',
   'verify.c',
   'witnesses.c',
+  'working_tree.c',
 )

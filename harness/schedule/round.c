@@ -73,7 +73,8 @@ static bool checks_first_samples(const struct trial *trial)
     return runs_programs(trial) && trial->design->config.warmups == 0;
 }
 
-void round_build(const struct lineup *lineup)
+/* All come before the first warm-up, and are kept for the later rounds. */
+static void build_cases(const struct lineup *lineup)
 {
     for (size_t i = 0; i < lineup->pair_count; i++)
         for (size_t side = 0; side < MOST_SIDES; side++)
@@ -85,6 +86,7 @@ void round_build(const struct lineup *lineup)
 static void begin(struct lineup *lineup, const struct stop_rule *rule)
 {
     const bool counts_only_rounds = rule->least_seconds == 0 && !rule->seeks_precision;
+    build_cases(lineup);
     for (size_t i = 0; i < lineup->pair_count; i++) {
         for (size_t side = 0; side < MOST_SIDES; side++) {
             struct measured_case *measured = lineup->pairs[i].sides[side];

@@ -6,9 +6,6 @@
 #include "schedule/lineup.h"
 #include "schedule/recording.h"
 
-/* Before the first round. The builds are kept for the later ones. */
-void round_build(const struct lineup *lineup);
-
 /* `recordings` has one for each side. With `needs_samples` false, it only writes why skipped cases
  * have none. False if the session has stopped. */
 bool round_take(struct lineup *lineup, const struct stop_rule *rule, bool needs_samples,

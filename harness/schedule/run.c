@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "machine/describe.h"
-#include "plan/isolation.h"
 #include "runner/build/builder.h"
 #include "schedule/precision.h"
 #include "schedule/round.h"
@@ -114,7 +113,8 @@ static bool open_trials(struct run *run, struct series *series, size_t side,
         *trial = (struct trial){&run->session,
                                 recording->design,
                                 {.side = side, .experiment = series->experiments[side]},
-                                .folder = recording->folder};
+                                .folder = recording->folder,
+                                .forbidden = run->sides[side].forbidden};
         ok = (recording->design->config.search.node
                   ? searching_open_finals(trial, recording, &plan->machine, p)
                   : trial_open(trial, &plan->machine, p, source_of(recording->design))) &&
@@ -186,20 +186,6 @@ static void foretell(struct run *run, const struct series *series, struct lineup
     lineup->seconds_owed = owed;
 }
 
-static bool build_lineup(struct run *run, const struct lineup *lineup)
-{
-    round_build(lineup);
-    for (size_t t = 0; !run->session.is_stopped && t < lineup->trial_count; t++) {
-        const struct trial *trial = lineup->trials[t];
-        struct run_side *side = &run->sides[trial->at.side];
-        side->is_refused =
-            side->forbidden && !isolation_check_problem(side->forbidden, trial->design,
-                                                        &trial->problem, run->session.error);
-        run->session.is_stopped = side->is_refused;
-    }
-    return !run->session.is_stopped;
-}
-
 static bool visit_lineup(struct run *run, struct series *series, struct lineup *lineup)
 {
     struct progress *progress = &run->session.progress;
@@ -214,8 +200,6 @@ static bool visit_lineup(struct run *run, struct series *series, struct lineup *
     for (size_t t = 0; is_first && t < lineup->trial_count; t++)
         progress_start_problem(progress, &lineup->trials[t]->at);
 
-    if (is_first && is_due && !build_lineup(run, lineup))
-        return false;
     const double start = session_seconds(&run->session);
     if (!round_take(lineup, &series->rule, is_due, series->recordings))
         return false;

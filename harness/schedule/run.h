@@ -3,8 +3,8 @@
 #ifndef SCHEDULE_RUN_H
 #define SCHEDULE_RUN_H
 
-#include "plan/working_tree.h"
 #include "schedule/admission.h"
+#include "schedule/working_tree.h"
 
 /* Counts of cases, those of a resumed run included. */
 struct run_totals {

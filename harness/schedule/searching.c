@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 /* Added to a cutoff, so that a busy machine's hiccup stops no quick case. */
 static const double grace_seconds = 1;
@@ -300,26 +301,52 @@ static bool has_worked(const struct searching *searching, size_t place)
            isfinite(searching->evaluations[place].cost);
 }
 
-/* Answers are held to the reference's first case. Unless the config picks that case, or the
- * implementation has no other, it is only the first that was tried, and may be the wrong one. */
+static bool differ_in(const struct planned_case *a, const struct planned_case *b, size_t parameter)
+{
+    const char *texts[] = {a->asked[parameter].text, b->asked[parameter].text};
+    return texts[0] && texts[1] ? strcmp(texts[0], texts[1]) != 0 : texts[0] != texts[1];
+}
+
+/* Answers are held to the reference's first case. Unless `baseline` gives all that tells it from
+ * the others, it is only the first that was tried, and may be the wrong one. */
 static bool is_reference_arbitrary(const struct searching *searching)
 {
     const struct design *design = design_of(searching);
-    return !design->config.baseline_values && design->reference->combinations > 1;
+    const struct planned_problem *problem = &searching->trial.problem;
+    for (size_t i = 0; i < problem->measured_count; i++) {
+        const struct planned_case *opening = &problem->cases[i - i % searching->places];
+        for (size_t p = 0; searching->evaluations[i].is_recorded && p < design->parameter_count;
+             p++)
+            if (opening->implementation == design->reference && !design->baseline_values[p] &&
+                !parameter_set_has(design->formulas.derived_set, p) &&
+                differ_in(opening, &problem->cases[i], p))
+                return true;
+    }
+    return false;
 }
 
-static struct votes count_votes(const struct searching *searching)
+/* Among each implementation's first `tries` cases. */
+static struct votes count_votes(const struct searching *searching, size_t tries)
 {
     struct votes votes = {0};
     for (size_t i = 0; i < searching->trial.problem.measured_count; i++) {
         const struct measured_case *measured = &searching->trial.cases[i];
-        if (!searching->evaluations[i].is_recorded)
+        if (!searching->evaluations[i].is_recorded || i % searching->places >= tries)
             continue;
         votes.agree += measured->status == STATUS_OK;
         votes.differ += measured->status == STATUS_MISMATCH && trial_is_dissent(measured->reason);
     }
     votes.is_lost = votes.differ > votes.agree && is_reference_arbitrary(searching);
     return votes;
+}
+
+/* The model shuns the cases that disagree, so the random ones before it get a vote of their own. */
+static struct votes hold_vote(const struct searching *searching)
+{
+    const struct votes all = count_votes(searching, searching->places);
+    return all.is_lost || design_of(searching)->config.search.method == SEARCH_RANDOM
+               ? all
+               : count_votes(searching, RANDOM_OPENINGS);
 }
 
 /* False if no case of the implementation has worked. */
@@ -409,7 +436,7 @@ static bool open_finals(struct searching *searching, struct trial *finals)
     /* For each implementation without a working case, 1 + its opening's place in the finals. */
     size_t stand_ins[SPEEDUP_MAX_IMPLEMENTATIONS] = {0};
     size_t count = 0;
-    searching->votes = count_votes(searching);
+    searching->votes = hold_vote(searching);
     for (size_t i = 0; i < problem->measured_count; i++) {
         const bool stands_in = i % searching->places == 0 &&
                                (searching->votes.is_lost || !choose_finalists(searching, i));

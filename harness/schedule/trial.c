@@ -354,6 +354,20 @@ static void note_failure(struct trial *trial, struct measured_case *measured,
     set_status(trial, measured, status, &reason);
 }
 
+static bool start_watch(struct trial *trial, struct tree_watch *watch, bool is_due)
+{
+    struct session *session = trial->session;
+    session->is_stopped |=
+        !tree_watch_start(watch, is_due ? trial->forbidden : NULL, session->error);
+    return !session->is_stopped;
+}
+
+static void end_watch(struct trial *trial, struct tree_watch *watch)
+{
+    if (!tree_watch_end(watch, trial->session->error))
+        trial->session->is_stopped = trial->design->runner->has_refused = true;
+}
+
 bool trial_build(struct trial *trial, struct measured_case *measured, bool keeps)
 {
     struct session *session = trial->session;
@@ -366,7 +380,11 @@ bool trial_build(struct trial *trial, struct measured_case *measured, bool keeps
     if (!measured->answers)
         progress_activity(&session->progress, &trial->at, measured->planned, "building");
     (void)session_seconds(session);
+    struct tree_watch watch;
+    if (!start_watch(trial, &watch, !measured->answers))
+        return false;
     session->is_stopped = !builder_provide(runner, &repetition, keeps, session->error);
+    end_watch(trial, &watch);
     const int64_t now = clock_nanoseconds();
     session->progress.problem_start += now - session->last_reading;
     session->build_seconds += (double)(now - session->last_reading) / 1e9;
@@ -393,10 +411,14 @@ static const struct known_answer *run_repetition(struct trial *trial,
     struct measurement *measurement = &trial->session->latest;
     progress_activity(&trial->session->progress, &trial->at, measured->planned, activity);
 
+    struct tree_watch watch;
+    if (!start_watch(trial, &watch, !measured->answers))
+        return NULL;
     trial->session->latest_started = session_seconds(trial->session);
     trial->session->is_stopped =
         !runner_run(trial->design->runner, &repetition, measurement, trial->session->error);
     const double elapsed = session_seconds(trial->session) - trial->session->latest_started;
+    end_watch(trial, &watch);
     if (trial->session->is_stopped)
         return NULL;
     progress_warnings(&trial->session->progress, &trial->at, measured->planned,

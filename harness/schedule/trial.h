@@ -5,6 +5,7 @@
 #include "schedule/disturbance.h"
 #include "schedule/progress.h"
 #include "schedule/witnesses.h"
+#include "schedule/working_tree.h"
 
 /* What all trials of a run share. */
 struct session {
@@ -34,7 +35,8 @@ struct trial {
     struct session *session;
     const struct design *design;
     struct whereabouts at;
-    const char *folder; /* the experiment's, for logs; NULL to keep none */
+    const char *folder;                   /* the experiment's, for logs; NULL to keep none */
+    const struct working_tree *forbidden; /* whose code its cases must not use; or NULL */
     enum phase phase;
     int64_t round; /* how many have been completed */
 

@@ -344,4 +344,38 @@ test_all_matches_of_a_check_are_compared_like_a_file() {
     expect 1 speedup compare reversed/{before,after} --out apart --strict
 }
 
+test_a_check_that_expects_another_value_is_lost() {
+    side before 100 PASSED
+    side after 100 FAILED
+    sed -i "s/^check.*/check: {regex: 'sum (.*)', equals: PASSED}/" before.yaml
+    sed -i "s/^check.*/check: {regex: 'sum (.*)', equals: FAILED}/" after.yaml
+    ab 1
+    says 'or expects another value'
+}
+
+test_a_library_that_both_sides_build_in_place_fails() {
+    local name
+    for name in before:1 after:3; do
+        echo "{workload: command, time: 'took (.*)', figures: [],
+            build: [[./link, -o, libtime.so, ${name#*:}], [cp, main, '{build}']],
+            implementations: {serial: {run: ['{build}/main']}}}" >"${name%:*}.yaml"
+    done
+    # shellcheck disable=SC2016 # for the script
+    script link <<<'echo "took $3.000e-9" >"$2"'
+    script main <<<'cat libtime.so'
+    expect 1 speedup ab before.yaml after.yaml --out out --fail-if-slower 5
+    overview_says 'as when another build overwrites it'
+}
+
+test_a_further_build_in_place_is_no_clash() {
+    local name
+    script main <<<'echo took 1.000e-9'
+    for name in before:2 'after:[2, 3]'; do
+        echo "{workload: command, time: 'took (.*)', figures: [], params: {level: ${name#*:}},
+            build: [cp, main, 'main-{level}'], implementations: {serial: {run: ['./main-{level}']}}}" >"${name%:*}.yaml"
+    done
+    expect 0 speedup ab before.yaml after.yaml --out out --fail-if-slower 5
+    says '0 of 1 cases'
+}
+
 run_tests

@@ -320,7 +320,8 @@ test_a_list_of_flags_in_one_argument_is_refused() {
         expect 2 speedup plan e.yaml
         says 'an item of its own'
     done
-    for start in './script, cc, "{opt}"' 'nvcc, -Xcompiler, "{opt}"' 'cc, "-DFLAGS={opt}"' 'make, "CFLAGS={opt}"'; do
+    for start in './script, cc, "{opt}"' 'nvcc, -Xcompiler, "{opt}"' 'cc, "-DFLAGS={opt}"' 'make, "CFLAGS={opt}"' \
+        'cc, "-DN=(3 - 1)"'; do
         optimised "build: [$start, -o, '{build}/x', x.c]"
         expect 0 speedup plan e.yaml
     done

@@ -405,6 +405,9 @@ SH
 
 test_a_thread_count_that_overrides_the_sweep_is_refused() {
     local status threads implementation
+    echo 'export OMP_NUM_THREADS=2' >fixed.sh
+    # shellcheck disable=SC2016 # for the script
+    printf '%s\n' '# OMP_NUM_THREADS=2' '[ -n "$OMP_NUM_THREADS" ] || OMP_NUM_THREADS=2' >default.sh
     while IFS='|' read -r status threads implementation; do
         measure "$status" "params: {threads: $threads, n: 2}" 'derived: {half: threads // 2}' 'oversubscribe: true' \
             "implementations: {$implementation}"
@@ -416,6 +419,9 @@ test_a_thread_count_that_overrides_the_sweep_is_refused() {
 2|[1, 2]|openmp: {run: [echo], env: {OMP_THREAD_LIMIT: 1}}
 2|[1, 2]|openmp: {run: [env, OMP_NUM_THREADS=2, echo]}
 2|[1, 2]|openmp: {run: [sh, -c, "export OMP_NUM_THREADS=2; echo"]}
+2|[1, 2]|openmp: {run: [sh, -c, "OMP_NUM_THREADS='2' echo"]}
+2|[1, 2]|openmp: {run: [sh, fixed.sh]}
+0|[1, 2]|openmp: {run: [sh, default.sh]}
 2|[1, 2]|mpi: {run: [echo], processors: n * threads, env: {OMP_NUM_THREADS: 1}}
 0|2|openmp: {run: [echo], env: {OMP_NUM_THREADS: 2}}
 0|[1, 2]|openmp: {run: [echo], env: {OMP_NUM_THREADS: "{threads},1", OMP_THREAD_LIMIT: 8}}

@@ -92,4 +92,23 @@ test_memory_and_cpu_time_are_never_a_launchers() {
         'direct line mpi/hidden operand script'
 }
 
+test_a_printed_unit_is_kept_for_merge_and_compare() {
+    printf '%s\n' 'workload: command' 'name: x' 'repeats: 2' 'figures: []' 'params: {n: [1, 2]}' \
+        "metrics: {wait: {regex: 'wait ([0-9.]+)', better: lower}}" \
+        "implementations: {serial: {run: [cat, 'log-{n}']}}" >x.yaml
+    local shard
+    echo 'wait 900 ms' >log-1
+    echo 'wait 1.5 s' >log-2
+    for shard in 0 1; do
+        expect 0 speedup run x.yaml --out s$shard --shard $shard/2 --no-report
+    done
+    expect 0 speedup merge s0 s1 --out old
+    same "$(distinct old/x/summary.csv wait)" '900 1500'
+
+    echo 'wait 1.5 s' >log-1
+    expect 0 speedup run x.yaml --out new --no-report
+    expect 1 speedup compare old new --out change --fail-if-slower 50
+    same "$(distinct change/compare.csv wait_mean,wait_verdict n=1)" '900, 1500,worse'
+}
+
 run_tests

@@ -26,7 +26,7 @@ quickly() {
 keeps() {
     rm -rf out copy
     mkdir -p "$(dirname "out/$1")"
-    printf '## Overview\n\nmy own\n' >"out/$1"
+    printf '## Overview\n\n| Mine |\n<title>Speedup report</title><title>Speedup comparison</title>\n' >"out/$1"
     cp -r out copy
     expect 2 quickly "${@:2}" --out out
     says "out/${1%%/*}"
@@ -83,6 +83,11 @@ test_other_files_and_our_own_are_no_obstacle() {
     expect 0 quickly compare out s0 --out change
     expect 0 quickly compare s0 out --out change
     same "$(cat out/{notes,suite-other,overview}.md change/{,e/}notes.md | uniq -c | xargs)" '5 mine'
+    cp -r s0/e s0/g
+    mkdir -p change/g/tables
+    expect 2 quickly compare s0 s0 --out change
+    says change/g/tables
+    rm -r s0/g
     echo mine >change/overview.md
     expect 2 quickly compare s0 out --out change
 }

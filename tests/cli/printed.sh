@@ -409,4 +409,21 @@ test_a_metric_without_a_unit_must_keep_to_one() {
     reads m "metrics: {m: {regex: 'is ([0-9.]+)', take: max}}" 'is 800 MB/s\nis 1.2 GB/s' error
 }
 
+test_a_unit_that_is_not_known_may_not_change() {
+    reads m "metrics: {m: {regex: 'is ([0-9.]+)', unit: GFLOP/s}}" 'is 900 GF' 900 'is 1.2 TF' error
+    reads m "metrics: {m: {regex: 'is ([0-9.]+)', unit: GF}}" 'is 900 GF' 900 'is 1.2 TF' 1200
+    reads m "metrics: {m: {regex: 'is ([0-9.]+)', unit: tokens/s}}" 'is 500 T/s' error 'is 2 M/s' 2000000
+}
+
+test_a_unit_is_found_beyond_brackets_and_never_taken_for_a_label() {
+    times_are 'took [(]?([0-9.]+)' 'took 0.25 (± 0.01) ms' 0.00025 'took (0.25 ± 0.01) ms' 0.00025 \
+        'took 2.5 min 300 steps' error 'took 2.5 h 1 step' error 'took 2.5 m: 300' 2.5
+}
+
+test_the_end_of_a_word_is_not_the_word() {
+    reads check "check: {regex: 'Verification.*(SUCCESSFUL)', equals: SUCCESSFUL}" \
+        'Verification = SUCCESSFUL' SUCCESSFUL 'Verification = UNSUCCESSFUL' mismatch
+    reads check "check: {regex: 'is(OK)', equals: OK}" isOK OK
+}
+
 run_tests

@@ -227,4 +227,13 @@ test_a_new_folder_is_made_for_each_run() {
     same "$(find results -name samples.csv | wc -l)" 2
 }
 
+test_the_script_of_an_interpreter_with_a_path_is_an_input() {
+    echo 'echo 1' >work
+    echo "{workload: command, figures: [], implementations: {serial: {run: [$(type -P sh), work]}}}" >x.yaml
+    expect 0 speedup run x.yaml --out out --no-report
+    echo 'echo 2' >work
+    expect 2 speedup run x.yaml --out out --resume
+    says work
+}
+
 run_tests

@@ -206,6 +206,12 @@ test_no_case_wins_that_most_others_contradict() {
     expect 1 speedup run x.yaml --out out --resume
     same "$(cells out/x/summary.csv status)" mismatch
 
+    config 'evaluations: 6' '[ $a != 1 ] || sum=41' "$few" 'baseline: {b: 1}'
+    expect 1 speedup run x.yaml --out out
+    config 'evaluations: 60' 'time=$((100 + a + b)); [ $a -gt 3 ] || sum=41'
+    expect 1 speedup run x.yaml --out out
+    says 'of 10 cases gave another answer'
+
     config 'evaluations: 6' '[ $a != 1 ] || sum=41' "$few" 'baseline: {a: 2}'
     expect 0 speedup run x.yaml --out out
     same "$(cells $best a,check)" 6,42

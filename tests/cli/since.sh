@@ -154,7 +154,7 @@ test_identical_programs_are_called_that() {
     repository
     echo '# only a comment' >>Makefile
     gate 0
-    says 'the programs of before and after are byte-identical'
+    says 'that before and after name are byte-identical'
     overview_says byte-identical
     echo '# another program' >>source
     gate 0
@@ -214,17 +214,17 @@ test_todays_code_is_refused_however_it_is_reached() {
         bench "build: $keys, implementations: {serial: {run: [./solver]}}"
         commit "$keys"
         slow_down source
-        refused "$here/source"
+        refused "$here/"
         git checkout -q .
     done
 }
 
+# shellcheck disable=SC2016 # for make
 test_todays_code_is_refused_through_a_link_or_a_search_path() {
     repository
     local here
     here=$(pwd -P)
-    mkdir bin package
-    echo 'TIME = "1.000e-9"' >package/kernel.py
+    mkdir bin
     bench "build: [cp, source, bin/mine], implementations: {serial: {run: [$here/bin/mine]}}"
     echo mine >bin/.gitignore
     commit second
@@ -233,48 +233,74 @@ test_todays_code_is_refused_through_a_link_or_a_search_path() {
     commit 'by name'
     PATH=$here/bin:$PATH refused "$here/bin/mine"
 
-    bench 'implementations: {serial: {run: [./source]}}'
-    commit third
-    slow_down package/kernel.py
-    PYTHONPATH=/nonexistent:$here/package refused "$here/package/kernel.py"
-    says 'by PYTHONPATH'
-    ln -s "$here/package" linked
-    git add linked
-    git -c user.name=test -c user.email=test@example.org commit -qm fourth
-    refused "$here/package/kernel.py"
+    ln -s "$here/source" linked
+    printf 'include paths.mk\nsolver:\n\tcp %s solver\n' '$(FROM)' >Makefile
+    bench 'build: [make], implementations: {serial: {run: [./solver]}}'
+    echo 'FROM ?= linked' >paths.mk
+    commit 'by make'
+    refused "$here/source"
+    FROM=$here/source refused "$here/source"
+    FROM=source gate 0
 }
 
-test_an_editable_install_is_todays_code() {
+test_a_changed_source_is_refused_and_an_unchanged_one_is_input() {
+    needs cc
     repository
     local here
     here=$(pwd -P)
-    mkdir -p .venv/{bin,lib/python3.11/site-packages} package
-    echo .venv | tee .venv/pyvenv.cfg >>.gitignore
-    script .venv/bin/python <<<'echo took 1.000e-9'
-    echo 'TIME = "1.000e-9"' >package/kernel.py
-    bench 'implementations: {serial: {run: [python, -m, kernel]}}'
+    printf '#include <stdio.h>\n#include <mine.h>\nint main(void) { puts(TIME); }\n' >main.c
+    echo '#define TIME "took 1.000e-9"' >mine.h
+    bench 'build: [cc, -o, solver, main.c], implementations: {serial: {run: [./solver]}}'
     commit second
-    slow_down package/kernel.py
-    PATH=$here/.venv/bin:$PATH gate 0
-    echo "$here/package" >.venv/lib/python3.11/site-packages/mine.pth
-    PATH=$here/.venv/bin:$PATH refused "$here/package/kernel.py"
+    CPATH=$here gate 0
+    slow_down mine.h
+    CPATH=$here refused "$here/mine.h"
+    CPATH=. gate 1
 }
 
-test_data_may_have_an_absolute_path() {
+test_todays_python_modules_are_refused() {
+    needs python3
     repository
     local here
     here=$(pwd -P)
-    mkdir data
-    echo 1 | tee data/tracked.txt >data/ignored.bin
-    script data/fetch.sh </dev/null
-    echo ignored.bin >>.gitignore
-    bench "build: [make], stdin: $here/data/ignored.bin, before: [cat, $here/data/tracked.txt],
-        implementations: {serial: {run: [./solver, $here/data, --in=$here/data/ignored.bin]}}"
+    mkdir old
+    echo 'print("took 1.000e-9")' >old/kernel.py
+    echo __pycache__ >>.gitignore
+    bench 'max_repeats: 10, implementations: {serial: {run: [python3, -m, kernel]}}'
+    commit second
+    git mv old new
+    PYTHONPATH=$here/new refused "$here/new/kernel.py"
+    PYTHONPATH=new python3 -c 'import kernel' >/dev/null
+    PYTHONPATH=$here/new refused "$here/new/"
+}
+
+test_data_and_installed_tools_may_have_absolute_paths() {
+    repository
+    local here
+    here=$(pwd -P)
+    mkdir -p data tools/bin
+    echo 1 | tee data/tracked.txt data/ignored.c >tools/pyvenv.cfg
+    cp "$(type -P cat)" data/generator
+    cp "$(type -P cat)" tools/bin/reader
+    printf '%s\n' ignored.c generator tools >>.gitignore
+    bench "build: [make], stdin: $here/data/ignored.c, before: [reader, $here/data/tracked.txt],
+        implementations: {serial: {run: [./solver, $here/data, $here]}}"
     commit second
     echo 2 >data/tracked.txt
     slow_down source
-    PATH=$here:$PATH gate 1
+    PATH=$here:$here/tools/bin:$PATH PYTHONPATH=$here gate 1
     says 'is 200.0% slower'
+}
+
+test_an_old_side_that_crashes_for_lack_of_a_file_fails_the_gate() {
+    repository
+    # shellcheck disable=SC2016 # for the script
+    echo '[ -e "$1" ] || kill -SEGV $$' >>source
+    echo ignored | tee ignored >>.gitignore
+    bench 'params: {file: [Makefile, ignored]}, implementations: {serial: {run: [./source, "{file}"]}}'
+    commit second
+    gate 1
+    overview_says 'file ignored, serial could not be built or run in before'
 }
 
 test_the_users_own_since_folder_is_kept() {

@@ -223,4 +223,12 @@ test_a_start_on_several_processors_does_not_beat_its_own_serial() {
         '2,–,never 4,–,10'
 }
 
+test_a_serial_back_end_with_threads_starts_on_its_processors() {
+    echo "{name: e, workload: command, repeats: 2, figures: [], oversubscribe: true, time: 'took (.*)',
+        params: {threads: [2, 4, 8]}, derived: {t: 808 // threads},
+        implementations: {serial: {run: [echo, 'took {t}e-9'], processors: threads}}}" >e.yaml
+    expect 0 speedup run e.yaml --out run
+    near "$(column efficiency)" 1,1,1
+}
+
 run_tests

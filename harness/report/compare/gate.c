@@ -34,10 +34,32 @@ static void find(struct gate *gate, enum gate_fault fault, const struct experime
 
 /* ---- What is lost or broken ------------------------------------------------------------------ */
 
-static size_t count_checks(const struct comparison *comparison, const struct summary *summary)
+static const struct node *checks_of(const struct comparison *comparison,
+                                    const struct summary *summary)
 {
-    return node_length(config_program_key(comparison_part(comparison, summary)->config,
-                                          summary->stored->implementation, "check"));
+    return config_program_key(comparison_part(comparison, summary)->config,
+                              summary->stored->implementation, "check");
+}
+
+static bool expects(const struct node *checks, const char *value)
+{
+    for (size_t i = 0; i < node_length(checks); i++) {
+        const struct node *equals = node_find(node_item(checks, i), "equals");
+        if (equals && equals->text && strcmp(equals->text, value) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A regex may change with the program's output, but not what is expected of it. */
+static bool has_lost_check(const struct node *first, const struct node *other)
+{
+    for (size_t i = 0; i < node_length(first); i++) {
+        const struct node *equals = node_find(node_item(first, i), "equals");
+        if (equals && equals->text && !expects(other, equals->text))
+            return true;
+    }
+    return node_length(other) < node_length(first);
 }
 
 static const char *find_lost_metric(const struct comparison *comparison,
@@ -67,8 +89,9 @@ static void check_kept(struct gate *gate, const struct comparison *comparison,
     else if (first->steps > 0 && !comparison_is_testable(other))
         find(gate, GATE_BROKEN, joined, first,
              " cannot be tested in %s: that takes two samples on each side", label);
-    else if (count_checks(comparison, other) < count_checks(comparison, first))
-        find(gate, GATE_BROKEN, joined, first, " has lost a check in %s", label);
+    else if (has_lost_check(checks_of(comparison, first), checks_of(comparison, other)))
+        find(gate, GATE_BROKEN, joined, first, " has lost a check in %s, or expects another value",
+             label);
     else if (other->flags & ~first->flags & FLAG_UNVERIFIED)
         find(gate, GATE_BROKEN, joined, first, " was verified, and in %s is not", label);
     else if (lost)
@@ -96,12 +119,20 @@ static void add_disagreement(struct gate *gate, const struct experiment *joined,
              first->label, summary_cell(other, found->column), other->label);
 }
 
+/* An earlier revision lacks the files that git ignores, and a program may crash for want of one. */
+static bool could_not_run(const struct compare_inputs *inputs, const struct summary *first)
+{
+    return first->stored->status == STATUS_ERROR ||
+           (first->stored->status == STATUS_CRASHED &&
+            *provenance_get(inputs->machines, PROVENANCE_REVISION));
+}
+
 /* A limit alone looks only at cases that both folders measured. These would slip past it. */
 static void check_measured(struct gate *gate, const struct compare_request *request,
-                           const struct experiment *joined, const struct summary *first,
-                           const struct summary *other)
+                           const struct compare_inputs *inputs, const struct experiment *joined,
+                           const struct summary *first, const struct summary *other)
 {
-    if (first->stored->status == STATUS_ERROR && summary_is_ok(other))
+    if (could_not_run(inputs, first) && summary_is_ok(other))
         find(gate, GATE_NO_BASIS, joined, first, " could not be built or run in %s: %s",
              first->label, first->stored->reason);
     else if (summary_is_ok(first) && other->stored->status == STATUS_TIMEOUT && !request->is_strict)
@@ -121,7 +152,7 @@ static bool check_cases(struct gate *gate, const struct compare_request *request
             if (request->is_strict && summary_is_ok(first))
                 check_kept(gate, comparison, first, other, inputs->labels[folder]);
             if (request->has_limit && other)
-                check_measured(gate, request, &comparison->joined, first, other);
+                check_measured(gate, request, inputs, &comparison->joined, first, other);
         }
     }
     struct disagreements found = {0};
@@ -149,7 +180,8 @@ static bool check_code(struct gate *gate, const struct compare_inputs *inputs,
                  inputs->labels[0], inputs->labels[folder]);
         if (likeness == CODE_IDENTICAL) {
             const size_t start = remarks->length;
-            buffer_format(remarks, "%s: the programs of %s and %s are byte-identical",
+            buffer_format(remarks,
+                          "%s: the programs and scripts that %s and %s name are byte-identical",
                           comparison->joined.name, inputs->labels[0], inputs->labels[folder]);
             text_flatten(remarks, start);
             buffer_add(remarks, ".\n");
@@ -169,7 +201,9 @@ static void count_tests(struct gate *gate, const struct comparison *comparison)
         gate->untested +=
             summary->baseline != summary && !summary->has_unlike_clock && !is_testable;
         for (int m = 0; is_testable && m < (int)metric_count(&comparison->columns); m++)
-            gate->metrics += metric_is_gated(comparison, summary, m);
+            gate->metrics +=
+                metric_is_gated(comparison, summary, m) &&
+                isfinite(summary->metrics[m].mean + summary->baseline->metrics[m].mean);
     }
 }
 
@@ -247,6 +281,14 @@ static void add_counts(const struct compare_request *request, struct gate *gate)
                       gate->faults[GATE_BROKEN] + gate->faults[GATE_NO_BASIS]);
 }
 
+static bool shares_a_case(const struct compare_inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->comparison_count; i++)
+        if (inputs->comparisons[i].shared.count > 0)
+            return true;
+    return false;
+}
+
 bool gate_judge(const struct compare_request *request, struct compare_inputs *inputs,
                 struct gate *gate, struct speedup_error *error)
 {
@@ -260,6 +302,8 @@ bool gate_judge(const struct compare_request *request, struct compare_inputs *in
 
     gate->counts_start = gate->findings.length;
     add_counts(request, gate);
+    if (request->is_strict && !request->has_limit && !shares_a_case(inputs))
+        buffer_add(&gate->findings, "No case ran on both sides, so no time was compared.\n");
     buffer_add(&gate->findings, buffer_text(&remarks));
     ok = ok && buffer_check(&remarks, error) && buffer_check(&gate->findings, error);
     buffer_free(&remarks);

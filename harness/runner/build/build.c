@@ -80,6 +80,25 @@ static const char *format_checksum(const struct making *making, uint64_t checksu
                : arena_format(making->arena, making->error, "0x%016" PRIx64, checksum);
 }
 
+/* The programs that its cases name, and the shared libraries that its steps write with -o. */
+static bool list_products(const struct runner *runner, const struct node *recipe,
+                          struct placeholders *placeholders, file_visitor *visit,
+                          struct products *products, struct speedup_error *error)
+{
+    struct arena arena = {0};
+    const char *line = recipe_line(&arena, recipe, placeholders, error);
+    bool ok = line && runner->operations->list_products(runner, recipe, placeholders, visit,
+                                                        products, error);
+    for (const char *at = line; ok && (at = strstr(at, " -o "));) {
+        at += strlen(" -o ");
+        const char *name = arena_copy_part(&arena, at, strcspn(at, " ;'"), error);
+        const char *path = name ? path_join(&arena, runner->config->folder, name, error) : NULL;
+        ok = path && (!strstr(path_name(name), ".so") || visit(products, name, path, error));
+    }
+    arena_free(&arena);
+    return ok;
+}
+
 /* Without executables, as for Java's classes, any file in the folder may be the program. */
 static bool sum_products(struct making *making, uint64_t *checksum, uint64_t *program)
 {
@@ -89,8 +108,8 @@ static bool sum_products(struct making *making, uint64_t *checksum, uint64_t *pr
     struct products products = {build->folder, &making->compilers, .home = runner->config->folder};
     bool ok = products_add_folder(&products, S_IXUSR, error);
     const bool has_executables = products.paths.count > 0;
-    ok = ok && runner->operations->list_products(runner, build->recipe, &making->placeholders,
-                                                 products_add, &products, error);
+    ok = ok && list_products(runner, build->recipe, &making->placeholders, products_add, &products,
+                             error);
     build->outside = products.outside;
     *checksum = products.inside + products.outside;
     ok = ok && (has_executables || products_add_folder(&products, S_IRUSR, error));
@@ -145,8 +164,8 @@ bool build_look_for_damage(const struct runner *runner, struct placeholders plac
 {
     struct products products = {.folder = build->folder};
     (void)recipe_offer_folder(&placeholders, build->folder);
-    const bool ok = runner->operations->list_products(runner, build->recipe, &placeholders,
-                                                      add_if_outside, &products, error);
+    const bool ok =
+        list_products(runner, build->recipe, &placeholders, add_if_outside, &products, error);
     products_free(&products);
     if (ok && products.outside != build->outside)
         build->cause = "its program has changed since it was built, as when another build "

@@ -6,6 +6,7 @@
 #include "runner/build/recipe.h"
 #include "runner/command/parameters.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define BLANKS " \t\n"
@@ -31,6 +32,11 @@ static bool is_placeholder(const char *text)
     return text[0] == '{' && strchr(text, '}') == text + strlen(text) - 1;
 }
 
+static bool is_flag(const char *word)
+{
+    return word[0] == '-' && (isalpha((unsigned char)word[1]) || word[1] == '-');
+}
+
 /* `text` is the argument as the config has it. In -DFLAGS={opt} the list is meant as one value. */
 static bool is_flag_list(const char *text, const char *argument)
 {
@@ -39,7 +45,7 @@ static bool is_flag_list(const char *text, const char *argument)
     if (*argument != '-' || !*next)
         return false;
     return is_placeholder(text) ||
-           (next[strspn(next, BLANKS)] == '-' && !strpbrk(argument, "\"'") &&
+           (is_flag(next + strspn(next, BLANKS)) && !strpbrk(argument, "\"'") &&
             !forwards_flags(argument) && (strpbrk(text, BLANKS) || !strchr(text, '=')));
 }
 

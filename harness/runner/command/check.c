@@ -4,7 +4,18 @@
 #include "base/number.h"
 #include "runner/command/numeral.h"
 
+#include <ctype.h>
 #include <string.h>
+
+/* The UN of UNSUCCESSFUL belongs to its word, unless the regex spells it. */
+static const char *start_of_word(const struct match *match)
+{
+    const char *start = match->text;
+    while (!match->is_parted_before && match->length > 0 && start > match->line &&
+           isalpha((unsigned char)start[0]) && isalpha((unsigned char)start[-1]))
+        start--;
+    return start;
+}
 
 bool check_read_text(const struct match *match, const char *key, struct arena *arena,
                      struct check *check, struct speedup_error *error)
@@ -14,9 +25,10 @@ bool check_read_text(const struct match *match, const char *key, struct arena *a
 
     /* A sign and an exponent belong to their number, whether or not the regex takes them. */
     const struct leftovers left = numeral_leftovers(match);
-    const char *text =
-        arena_format(arena, error, "%s%.*s%.*s", left.sign ? "-" : "", (int)match->length,
-                     match->text, (int)left.exponent_length, left.exponent ? left.exponent : "");
+    const char *start = start_of_word(match);
+    const char *text = arena_format(arena, error, "%s%.*s%.*s", left.sign ? "-" : "",
+                                    (int)(match_end(match) - start), start,
+                                    (int)left.exponent_length, left.exponent ? left.exponent : "");
     if (!text)
         return false;
     *check = (struct check){

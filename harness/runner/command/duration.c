@@ -142,8 +142,9 @@ static double add_parts(struct part *part)
     return seconds;
 }
 
-/* Whether a detached min, m, h or d may be its unit as well as a label. It is a label directly
- * before a number or with a max to come, but "1 min 2.5 s" may be one time or two. */
+/* Whether a detached min, m, h or d may be its unit as well as a label. It is a label with a max
+ * to come, or directly before a number: a minimum is no larger, and a line of labels does not end
+ * in a word, as "2 h 300 steps" does. But "1 min 2.5 s" may be one time or two. */
 static bool is_ambiguous(const struct part *part)
 {
     struct part guess = *part;
@@ -152,8 +153,15 @@ static bool is_ambiguous(const struct part *part)
     if (!guess.unit)
         return false;
     const char *value = guess.end + strspn(guess.end, " \t:=/");
-    return scan_next(&guess, &next) ||
-           !(numeral_scan(value, &next.numeral) || strcasestr(guess.end, "max"));
+    if (scan_next(&guess, &next))
+        return true;
+    if (strcasestr(guess.end, "max"))
+        return false;
+    if (!numeral_scan(value, &next.numeral))
+        return true;
+    if (strncasecmp(skip_printed_blanks(part->end), "min", strlen("min")) == 0)
+        return numeral_value(&next.numeral, 0) > numeral_value(&part->numeral, 0);
+    return isalpha((unsigned char)value[strlen(value) - 1]);
 }
 
 /* Moves *first back to the start of the time that it is a later part of, if it is one. False if
@@ -206,10 +214,11 @@ bool duration_read(const struct match *match, const char *key, const char *unit_
         !scan_part(part.numeral.start, given, &part))
         return false;
     if ((!given && is_ambiguous(&part)) || !find_first_part(match, &part))
-        return SPEEDUP_FAIL(error,
-                            "cannot tell whether the %s in '%.80s' has minutes or hours; among "
-                            "other numbers, min, m, h and d are units only when attached",
-                            key, match->line);
+        return SPEEDUP_FAIL(
+            error,
+            "cannot tell whether the %s in '%.80s' has minutes or hours; among "
+            "other numbers, min, m, h and d are units only when attached, or given as 'unit'",
+            key, match->line);
     const char *const start = part.start;
     const bool has_unit = part.unit || given;
     if (!part.unit)

@@ -14,6 +14,8 @@
 /* How many files one argument with placeholders is followed to. */
 enum { MOST_EXPANSIONS = 1000 };
 
+enum { LONGEST_SCRIPT = 64 << 10 };
+
 struct listing {
     const struct speedup_workload *workload;
     const struct value_list *lists;
@@ -48,7 +50,7 @@ static bool is_shell(const char *program)
 }
 
 /* In a shell's line, the operand of any other command may be a file that it writes. */
-bool command_takes_script(const char *program)
+static bool takes_script(const char *program)
 {
     static const char *const interpreters[] = {".",       "source", "python", "pypy",   "perl",
                                                "ruby",    "julia",  "lua",    "luajit", "node",
@@ -94,7 +96,7 @@ static bool add_shell_word(struct listing *listing, struct shell_state *state, c
         return catalogue_intern(&state->written, path, listing->error) != NULL;
 
     enum argument_role role = state->awaits_script ? SCRIPT : OTHER;
-    state->awaits_script = command_takes_script(word) || (state->awaits_script && word[0] == '-');
+    state->awaits_script = takes_script(word) || (state->awaits_script && word[0] == '-');
     if (kind == SHELL_COMMAND) {
         state->command = word;
         role = PROGRAM;
@@ -126,7 +128,7 @@ static bool add_shell_line(struct listing *listing, const char *text)
 static enum argument_role role_after(const char *argument, enum argument_role role)
 {
     const bool awaits_script =
-        role == PROGRAM ? !strchr(argument, '/')
+        role == PROGRAM ? !strchr(argument, '/') || takes_script(argument)
                         : role == SCRIPT && (argument[0] == '-' || placeholder_is_list(argument));
     return awaits_script ? SCRIPT : OTHER;
 }
@@ -223,4 +225,18 @@ bool command_list_products(const struct runner *runner, const struct command *co
         &command->workload, runner->lists, runner->config->folder, visit, context, recipe, built,
         .error = error};
     return add_programs(&listing, command);
+}
+
+bool command_read_script(const char *folder, const char *argument, struct buffer *text)
+{
+    struct arena arena = {0};
+    struct speedup_error not_a_script;
+    const char *path = path_join(&arena, folder, argument, &not_a_script);
+    const char *dot = strrchr(argument, '.');
+    const bool is_script =
+        path && file_is_regular(path, R_OK) &&
+        file_read(path, LONGEST_SCRIPT, text, &not_a_script) &&
+        (strncmp(buffer_text(text), "#!", 2) == 0 || (dot && strcmp(dot, ".sh") == 0));
+    arena_free(&arena);
+    return is_script;
 }

@@ -14,7 +14,7 @@ bool command_list_products(const struct runner *runner, const struct command *co
                            const struct node *recipe, const struct placeholders *built,
                            file_visitor *visit, void *context, struct speedup_error *error);
 
-/* Whether a program is a shell or an interpreter, whose first operand is its script. */
-bool command_takes_script(const char *program);
+/* Whether an argument names a short script, whose text then replaces `text`. */
+bool command_read_script(const char *folder, const char *argument, struct buffer *text);
 
 #endif

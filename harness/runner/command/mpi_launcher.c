@@ -1,13 +1,11 @@
 #include "runner/command/mpi_launcher.h"
 
-#include "base/file.h"
+#include "runner/command/files.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
-
-enum { LONGEST_SCRIPT = 64 << 10 };
 
 static bool is_word_character(char character)
 {
@@ -41,23 +39,12 @@ static bool names_launcher(const char *text)
     return false;
 }
 
-static bool is_script(const char *path, const char *text)
-{
-    const char *dot = strrchr(path, '.');
-    return strncmp(text, "#!", 2) == 0 || (dot && strcmp(dot, ".sh") == 0);
-}
-
 static bool is_script_with_launcher(const char *folder, const char *argument)
 {
-    struct arena arena = {0};
     struct buffer text = {0};
-    struct speedup_error not_a_script;
-    const char *path = path_join(&arena, folder, argument, &not_a_script);
-    const bool is_found = path && file_is_regular(path, R_OK) &&
-                          file_read(path, LONGEST_SCRIPT, &text, &not_a_script) &&
-                          is_script(path, buffer_text(&text)) && names_launcher(buffer_text(&text));
+    const bool is_found =
+        command_read_script(folder, argument, &text) && names_launcher(buffer_text(&text));
     buffer_free(&text);
-    arena_free(&arena);
     return is_found;
 }
 

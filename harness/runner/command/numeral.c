@@ -79,10 +79,11 @@ const char *numeral_skip_uncertainty(const char *end)
     static const char *const signs[] = {"±", "+/-", "+-"};
     const char *sign = skip_printed_blanks(end);
     struct numeral numeral;
+    sign += *sign == '(';
     for (size_t i = 0; i < SPEEDUP_COUNT(signs); i++)
         if (strncmp(sign, signs[i], strlen(signs[i])) == 0 &&
             numeral_scan(skip_printed_blanks(sign + strlen(signs[i])), &numeral))
-            return numeral.end;
+            return numeral.end + (*numeral.end == ')');
     return end;
 }
 

@@ -124,7 +124,14 @@ static bool read_metric(const struct reader *reader, size_t index)
         return false;
     reader->measurement->outputs[metric->column] =
         speedup_real(has_total(tally) ? tally->total.seconds : quantity.value);
-    return tally->unit || hold_to_first_unit(reader, metric->key, quantity.unit);
+    if (metric->companion >= 0 && quantity.has_unit) {
+        const char *unit =
+            arena_copy(&reader->runner->scratch, quantity.unit, &reader->measurement->cause);
+        if (!unit)
+            return false;
+        reader->measurement->outputs[metric->companion] = speedup_text(unit);
+    }
+    return quantity.is_converted || hold_to_first_unit(reader, metric->key, quantity.unit);
 }
 
 static void add_part(const struct reader *reader, const struct reading *check,
@@ -197,8 +204,8 @@ static bool read_check(const struct reader *reader, size_t index)
     if (!find_check(reader, index, &check))
         return false;
     measurement->outputs[reading->column] = check.cell;
-    if (reading->exact_column >= 0)
-        measurement->outputs[reading->exact_column] = speedup_text(check.exact);
+    if (reading->companion >= 0)
+        measurement->outputs[reading->companion] = speedup_text(check.exact);
     if (reading->equals)
         return hold_to_equals(reader, reading, tally_at(reader, index)->expected, &check);
     add_part(reader, reading, check.part);
@@ -239,8 +246,8 @@ static bool read_whole(const struct reader *reader, size_t index)
     struct speedup_value *cell = &measurement->outputs[reading->column];
     *cell = speedup_real(whole.root_mean_square);
     cell->text = digest;
-    if (digest && reading->exact_column >= 0) {
-        measurement->outputs[reading->exact_column] = speedup_text(digest);
+    if (digest && reading->companion >= 0) {
+        measurement->outputs[reading->companion] = speedup_text(digest);
         cell->text =
             arena_format(arena, &measurement->cause, "of %" PRIu64 " numbers", whole.part.count);
     }

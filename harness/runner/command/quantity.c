@@ -31,6 +31,14 @@ static bool starts_with_words(const char *text, const char *words)
            text[length] != '/';
 }
 
+/* The T of 500 T/s may be tera, or the tokens that are asked for. */
+static bool may_be_initial(const char *text, const struct printed_unit *printed,
+                           const struct printed_unit *wanted)
+{
+    return printed->multiplier != 1 && !*printed->top && !isalpha((unsigned char)text[1]) &&
+           tolower((unsigned char)*text) == tolower((unsigned char)*wanted->top);
+}
+
 static bool read_number(const struct match *match, const char *key, const char *unit,
                         struct printed_quantity *quantity, struct speedup_error *error)
 {
@@ -46,18 +54,21 @@ static bool read_number(const struct match *match, const char *key, const char *
     (void)snprintf(quantity->unit, sizeof quantity->unit, "%.*s",
                    end > start ? (int)(end - start) : 0, start);
     quantity->value = numeral_value(&numeral, 0);
+    quantity->has_unit = unit_is_known(&printed);
+    quantity->is_converted = unit != NULL;
     if (!unit)
-        return numeral_require_end(match, key, unit_is_known(&printed) ? end : numeral.end, error);
+        return numeral_require_end(match, key, quantity->has_unit ? end : numeral.end, error);
     if (starts_with_words(start, unit))
         return numeral_require_end(match, key, start + strlen(unit), error);
 
     double factor = 1;
     (void)unit_scan(unit + (strncmp(unit, "1/", 2) == 0), &wanted);
     const enum unit_relation relation = unit_convert(&printed, &wanted, &factor);
-    if (relation == UNIT_INCOMPATIBLE)
+    if (relation == UNIT_INCOMPATIBLE || may_be_initial(start, &printed, &wanted))
         return SPEEDUP_FAIL(error,
                             "the %s in '%.80s' is in %s, which cannot be converted to its unit, %s",
                             key, match->line, quantity->unit, unit);
+    quantity->is_converted = relation != UNIT_ABSENT || !*quantity->unit;
     if (factor != 1)
         quantity->value = numeral_round(quantity->value * factor);
     return numeral_require_end(match, key, relation == UNIT_ABSENT ? numeral.end : end, error);
@@ -71,7 +82,7 @@ bool quantity_read(const struct match *match, const char *key, const char *unit,
     const struct time_unit *time = time_unit_named(wanted.top);
     struct duration duration = {0};
     const bool is_duration = duration_read(match, key, time ? wanted.top : NULL, &duration, error);
-    *quantity = (struct printed_quantity){0};
+    *quantity = (struct printed_quantity){.is_converted = true};
     if (is_duration && duration.is_compound
             ? !convert_duration(&duration, key, time, match, &quantity->value, error)
             : (time && !*wanted.bottom && !is_duration) ||
@@ -97,6 +108,6 @@ bool quantity_require_like(const char *key, const char *printed, const char *ear
                                : units[swaps].multiplier == 1;
     return are_alike || SPEEDUP_FAIL(error,
                                      "the %s is followed by '%s' here and by '%s' elsewhere; give "
-                                     "it a 'unit' to convert to",
+                                     "it a 'unit' that both convert to, such as either",
                                      key, printed, earlier);
 }

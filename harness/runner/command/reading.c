@@ -99,7 +99,7 @@ static struct reading *add_reading(const struct parser *parser, enum reading_kin
                                 .regex = is_map ? node_find(node, "regex") : node,
                                 .after = node_find(node, "after"),
                                 .column = -1,
-                                .exact_column = -1};
+                                .companion = -1};
     bool ok = (!is_map || node_check_keys(node, key, keys, name_count(keys), error)) &&
               try_regex(parser, reading->regex, key, pattern_compile) &&
               try_regex(parser, reading->after, "after", pattern_compile_marker) &&

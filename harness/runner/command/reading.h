@@ -32,7 +32,7 @@ struct reading {
     bool drops_group; /* its regex has a second group, which could take a number */
     bool has_take;    /* in the config */
 
-    int column, exact_column; /* among the outputs, or -1 */
+    int column, companion; /* among the outputs, or -1; see columns.h */
 };
 
 /* The time, if there is one, then the checks, then the metrics. */

@@ -81,7 +81,7 @@ static bool add_check_columns(struct column_table *table, struct reading *check)
     exact.is_spelling = true;
     return add_column(table, check, column, &check->column) &&
            (reading_is_whole(check) || !is_stored_as_number(check) || !is_exact(check) ||
-            add_column(table, check, exact, &check->exact_column));
+            add_column(table, check, exact, &check->companion));
 }
 
 static bool share_column(struct column_table *table, const struct reading *first,
@@ -96,7 +96,7 @@ static bool share_column(struct column_table *table, const struct reading *first
                          first->node->line);
     struct column *column = &table->command->outputs[first->column];
     check->column = first->column;
-    check->exact_column = is_exact(check) ? first->exact_column : -1;
+    check->companion = is_exact(check) ? first->companion : -1;
     if (is_stored_as_number(check)) {
         column->type = SPEEDUP_REAL;
         column->tolerance = fmax(column->tolerance, check->tolerance);
@@ -119,7 +119,7 @@ static bool add_digest_column(struct column_table *table, const struct reading *
     for (size_t i = 0; i < table->command->workload.implementation_count; i++) {
         struct reading *check = find_check(&table->command->programs[i], true, position);
         if (check)
-            check->exact_column = column;
+            check->companion = column;
     }
     return true;
 }
@@ -181,6 +181,24 @@ static bool assign_metric(struct column_table *table, struct reading *metric)
     return true;
 }
 
+/* After all others, and only as far as there is room. */
+static bool add_unit_column(struct column_table *table, struct reading *metric)
+{
+    const char *name =
+        arena_format(&table->config->arena, table->error, "%s" METRIC_PRINTED_UNIT, metric->key);
+    if (!name)
+        return false;
+    const struct column *outputs = table->command->outputs;
+    const int found = column_find(name, outputs, table->count);
+    if (found >= 0 || table->count == SPEEDUP_MAX_COLUMNS || is_parameter(table, name)) {
+        metric->companion = found >= 0 && outputs[found].role == COLUMN_UNIT ? found : -1;
+        return true;
+    }
+    const struct column added = {
+        .name = name, .role = COLUMN_UNIT, .type = SPEEDUP_TEXT, .unit = ""};
+    return add_column(table, metric, added, &metric->companion);
+}
+
 bool result_columns_assign(struct config *config, struct command *command,
                            struct speedup_error *error)
 {
@@ -199,6 +217,13 @@ bool result_columns_assign(struct config *config, struct command *command,
         for (size_t j = 0; ok && j < readings->count; j++)
             ok = readings->items[j].kind != READING_METRIC ||
                  assign_metric(&table, &readings->items[j]);
+    }
+    for (size_t i = 0; i < command->workload.implementation_count; i++) {
+        struct readings *readings = &command->programs[i].readings;
+        for (struct reading *each = readings->items; ok && each < readings->items + readings->count;
+             each++)
+            ok = each->kind != READING_METRIC || *command->outputs[each->column].unit ||
+                 add_unit_column(&table, each);
     }
     command->output_count = table.count;
     return ok;

@@ -50,8 +50,6 @@ enum shell_word shell_line_next(struct shell_line *line, struct buffer *word)
             line->is_within_command = !precedes_command(buffer_text(word));
             if (line->is_within_command)
                 return SHELL_COMMAND;
-            if (line->keeps_assignments)
-                return SHELL_ARGUMENT;
         }
     }
     return SHELL_END;

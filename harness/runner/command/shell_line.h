@@ -14,7 +14,6 @@ enum shell_word {
 struct shell_line {
     const char *next;
     bool is_within_command;
-    bool keeps_assignments; /* and gives them, and words such as `then`, as arguments */
 };
 
 /* Replaces `word` with the next one, without its quotes. Variables stay as they are written. */

@@ -1,6 +1,7 @@
 #include "runner/command/thread_count.h"
 
 #include "model/backend.h"
+#include "runner/command/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -38,14 +39,35 @@ static bool is_given_threads(const struct config *config, const struct program *
     return false;
 }
 
-/* Where `env` or an argument, as of env or sh -c, sets a variable; or NULL. */
-static const struct node *find_setting(const struct program *program, const char *name,
-                                       const char **value)
+/* What a text for a shell sets a variable to, if that is a number or a parameter; else NULL. A text
+ * that also reads the variable may only be giving it a default. */
+static const char *find_assignment(const char *text, const char *name)
+{
+    const char *value = NULL;
+    for (const char *at = text; (at = strstr(at, name)); at += strlen(name)) {
+        const char *line = at;
+        while (line > text && line[-1] != '\n')
+            line--;
+        if (line[strspn(line, " \t")] == '#')
+            continue;
+        if (at > text && (at[-1] == '$' || at[-1] == '{'))
+            return NULL;
+        const char *given = at + strlen(name);
+        given = *given == '=' ? given + 1 + strspn(given + 1, "\"'") : "";
+        value = isdigit((unsigned char)*given) || *given == '{' ? given : value;
+    }
+    return value;
+}
+
+/* Where `env` sets a variable, or an argument, as of env or sh -c, or a script; or NULL. */
+static const struct node *find_setting(const struct config *config, const struct program *program,
+                                       const char *name, struct buffer *script, const char **value)
 {
     for (size_t i = 0; i < program->run->count; i++) {
-        const char *at = strstr(program->run->items[i].text, name);
-        *value = at && at[strlen(name)] == '=' ? at + strlen(name) + 1 : "";
-        if (isdigit((unsigned char)**value) || **value == '{')
+        const char *text = program->run->items[i].text;
+        *value = find_assignment(
+            command_read_script(config->folder, text, script) ? buffer_text(script) : text, name);
+        if (*value)
             return &program->run->items[i];
     }
     const struct node *entry = node_find(program->environment, name);
@@ -69,19 +91,21 @@ static bool are_within(const struct runner *runner, int64_t fewest, int64_t most
 static bool check_variable(const struct runner *runner, const struct program *program,
                            const char *name, bool is_limit, struct speedup_error *error)
 {
+    struct buffer script = {0};
     const char *value = NULL;
-    const struct node *setting = find_setting(program, name, &value);
-    if (!setting)
-        return true;
+    const struct node *setting = find_setting(runner->config, program, name, &script, &value);
     const int64_t count = strtol(value, NULL, 10);
     const bool is_derived = node_find(runner->config->derived, threads_parameter.name);
-    if (count > 0 ? !is_derived && are_within(runner, is_limit ? 1 : count, count) : is_derived)
-        return true;
-    return NODE_FAIL(setting, error,
-                     "%s=%.*s overrides 'threads', which reaches the program in no other way, so "
-                     "cases would be recorded with threads that they did not have; leave it out, "
-                     "and list the counts in params as 'threads'",
-                     name, (int)strcspn(value, " \t;"), value);
+    const bool ok =
+        !setting ||
+        (count > 0 ? !is_derived && are_within(runner, is_limit ? 1 : count, count) : is_derived) ||
+        NODE_FAIL(setting, error,
+                  "%s=%.*s overrides 'threads', which reaches the program in no other way, so "
+                  "cases would be recorded with threads that they did not have; leave it out, "
+                  "and list the counts in params as 'threads'",
+                  name, (int)strcspn(value, " \t\n;\"'"), value);
+    buffer_free(&script);
+    return ok;
 }
 
 bool thread_count_check(const struct runner *runner, const struct command *command, size_t index,
