@@ -208,7 +208,7 @@ char *path_absolute(struct arena *arena, const char *path, struct speedup_error 
 char *path_temporary(struct arena *arena, struct speedup_error *error)
 {
     const char *folder = getenv("TMPDIR");
-    return path_join(arena, folder && *folder ? folder : "/tmp", "speedup-XXXXXX", error);
+    return path_join(arena, folder && *folder ? folder : "/tmp", TEMPORARY_PREFIX "XXXXXX", error);
 }
 
 char *path_folder(struct arena *arena, const char *path, struct speedup_error *error)

@@ -42,6 +42,8 @@ char *path_join(struct arena *arena, const char *folder, const char *name,
 /* The path of an existing file or folder from the root, without links; else NULL. */
 char *path_absolute(struct arena *arena, const char *path, struct speedup_error *error);
 
+#define TEMPORARY_PREFIX "speedup-"
+
 /* A template for mkstemp or mkdtemp, in $TMPDIR or else /tmp. */
 char *path_temporary(struct arena *arena, struct speedup_error *error);
 

@@ -11,6 +11,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
@@ -50,11 +51,13 @@ static bool is_environment(const char *folder)
     return false;
 }
 
+/* Builds and {scratch} are in folders of ours, which may lie in the tree along with TMPDIR. */
 static bool is_passed_over(const struct working_tree *tree, const char *folder)
 {
     const char *name = path_name(folder);
+    const bool is_temporary = fnmatch(TEMPORARY_PREFIX "??????", name, 0) == 0;
     return strcmp(folder, tree->checkout) == 0 || strcmp(name, RESULTS_BUILD_FOLDER) == 0 ||
-           (*name == '.' && !is_listed(tree, folder)) || is_environment(folder);
+           ((*name == '.' || is_temporary) && !is_listed(tree, folder)) || is_environment(folder);
 }
 
 /* What is no folder, or cannot be read, is left out. */

@@ -292,6 +292,15 @@ test_data_and_installed_tools_may_have_absolute_paths() {
     says 'is 200.0% slower'
 }
 
+test_our_own_folders_may_lie_in_the_working_tree() {
+    repository
+    mkdir tmp
+    bench 'build: [cp, source, "{build}"], implementations: {serial: {run: ["{build}/source"]}}'
+    commit second
+    TMPDIR=$PWD/tmp expect 0 speedup ab bench.yaml --since HEAD --out 'with a space' --fail-if-slower 5
+    expect 0 speedup ab bench.yaml --since HEAD --out plain --fail-if-slower 5
+}
+
 test_an_old_side_that_crashes_for_lack_of_a_file_fails_the_gate() {
     repository
     # shellcheck disable=SC2016 # for the script
