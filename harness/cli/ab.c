@@ -153,7 +153,7 @@ static enum exit_status prepare_old_side(struct arguments *arguments, struct ab 
     const bool is_apart = tree_watch_end(&watch, error);
     if (is_prepared && is_apart)
         return EXIT_OK;
-    error_prefix(error, "in the revision %.100s: ", option_value(arguments, SINCE));
+    error_prefix(error, "in the revision %.100s: ", revision->name);
     return is_planned || !is_apart ? EXIT_BAD_INPUT : fail_old_side(request, error);
 }
 

@@ -38,6 +38,7 @@ bool revision_find(struct revision *revision, const char *config, const char *na
     if (!prefix)
         return FAIL_WITHIN(error, "--since needs %s to be in a git repository: ", config);
     const char *peeled = arena_format(arena, error, "%s^{commit}", name);
+    revision->name = name;
     revision->todays_config = config;
     revision->within = arena_format(arena, error, "%s%s", prefix, path_name(config));
     revision->tree.top = path_absolute(arena, top, error);

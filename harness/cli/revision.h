@@ -9,6 +9,7 @@
 struct revision {
     struct arena arena;
     struct working_tree tree; /* without a checkout until there is one */
+    const char *name;         /* as the user gave it */
     const char *commit;       /* in full */
     const char *todays_config;
     const char *within; /* the config's path from the top of the repository */
