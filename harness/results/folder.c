@@ -75,8 +75,8 @@ bool results_set_stage(const char *out, enum results_stage stage, struct speedup
     struct arena arena = {0};
     bool ok = stage == RESULTS_COMPLETE ||
               file_write_in(out, stage_markers[stage], &(struct buffer){0}, error);
-    for (enum results_stage earlier = RESULTS_PARTIAL; ok && earlier < stage; earlier++) {
-        const char *marker = path_join(&arena, out, stage_markers[earlier], error);
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(stage_markers) && i < stage; i++) {
+        const char *marker = path_join(&arena, out, stage_markers[i], error);
         ok = marker && file_remove(marker, error);
     }
     arena_free(&arena);

@@ -20,8 +20,9 @@ static bool apply(struct samples *samples, size_t output, size_t units, const ch
             metric->unit = samples->cases[i].outputs[units];
     for (size_t i = 0; i < samples->case_count; i++) {
         struct stored_case *stored = &samples->cases[i];
-        const double factor =
-            stored->outputs ? unit_factor(stored->outputs[units], metric->unit) : 1;
+        if (!stored->outputs)
+            continue;
+        const double factor = unit_factor(stored->outputs[units], metric->unit);
         if (isnan(factor))
             return SPEEDUP_FAIL(error,
                                 "%s/" RESULTS_SAMPLES_FILE ":%u: %s is in %s, which cannot be "

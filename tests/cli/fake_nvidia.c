@@ -121,7 +121,7 @@ int nvmlDeviceGetTotalEnergyConsumption(const void *device, unsigned long long *
         return NOT_SUPPORTED;
     if (stat("lost", &file) == 0)
         return GPU_IS_LOST;
-    for (const char *const *gpu = gpus; *gpu != device; gpu++)
+    for (size_t i = 0; i < sizeof gpus / sizeof *gpus && gpus[i] != device; i++)
         watts *= 10;
     const long long ticks = now.tv_sec * 10LL + now.tv_nsec / 100000000;
     *millijoules =

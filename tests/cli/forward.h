@@ -28,6 +28,6 @@ static inline any_function *real_function(const char *name)
     {                                                                \
         return REAL(name);                                           \
     }                                                                \
-    __typeof__(name) name __attribute__((ifunc("find_" #name)));
+    __typeof__(name)(name) __attribute__((ifunc("find_" #name)));
 
 #endif

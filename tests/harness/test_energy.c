@@ -104,9 +104,8 @@ static void dies_add_up_unless_they_show_one_counter(void **state)
                     range,
                     (start + i * (is_shared ? 1000 : range / 16) + (uint64_t)reading * used) %
                         range);
-            ASSERT_OK(reading == 0 ? rapl_open(&arena, folder, &rapl, &error)
-                                   : rapl_read(&rapl, &joules, &error),
-                      error);
+            assert_true(reading == 0 ? rapl_open(&arena, folder, &rapl, &error)
+                                     : rapl_read(&rapl, &joules, &error));
         }
         assert_true(joules == (is_shared ? 2 : ZONES) * readings * (double)used / 1e6);
     }
