@@ -15,11 +15,13 @@ reporting = declare_dependency(link_with: reporting_library, dependencies: base)
 subdir('machine')
 subdir('runner')
 subdir('plan')
+subdir('verify')
+subdir('search')
 subdir('schedule')
 have_omp_pause = cc.has_header_symbol('omp.h', 'omp_pause_resource_all', dependencies: openmp)
 running_library = static_library(
   'running',
-  [machine_sources, runner_sources, plan_sources, schedule_sources],
+  [machine_sources, runner_sources, plan_sources, verify_sources, search_sources, schedule_sources],
   c_args: '-DHAVE_OMP_PAUSE=@0@'.format(have_omp_pause.to_int()),
   dependencies: [reporting, build_information, hwloc, libdl, openmp, threads, zlib],
 )

@@ -13,23 +13,22 @@
 static bool join_column(struct comparison *comparison, struct column column, size_t folder,
                         int *dimension, struct speedup_error *error)
 {
-    struct columns *joined = &comparison->columns;
+    struct schema *joined = &comparison->schema;
     for (;;) {
         *dimension = dimension_find(joined, column.name);
-        if (*dimension < DIMENSION_FIRST_OUTPUT || !column_is_metric(&column) ||
-            !isnan(unit_factor(column.unit, dimension_column(joined, *dimension)->unit)))
+        if (!column_is_output(*dimension) || !column_is_metric(&column) ||
+            !isnan(unit_factor(column.unit, schema_column(joined, *dimension)->unit)))
             break;
         column.name =
             arena_format(&comparison->joined.arena, error, "%s_%zu", column.name, folder + 1);
         if (!column.name)
             return false;
     }
-    if (*dimension < DIMENSION_FIRST_PARAMETER && !columns_add(joined, &column, error))
+    if (column_is_own(*dimension) && !schema_add(joined, &column, error))
         return false;
     *dimension = dimension_find(joined, column.name);
-    struct column *output = *dimension >= DIMENSION_FIRST_OUTPUT
-                                ? &joined->outputs[*dimension - DIMENSION_FIRST_OUTPUT]
-                                : NULL;
+    struct column *output =
+        column_is_output(*dimension) ? &joined->outputs[output_index(*dimension)] : NULL;
     if (output && column_better(output) == SPEEDUP_BY_UNIT)
         output->better = column.better;
     return true;
@@ -37,23 +36,23 @@ static bool join_column(struct comparison *comparison, struct column column, siz
 
 static bool join_columns(struct comparison *comparison, size_t folder, struct speedup_error *error)
 {
-    const struct columns *own = comparison->parts[folder]->columns;
+    const struct schema *own = comparison->parts[folder]->schema;
     struct column_source *sources =
-        arena_array(&comparison->joined.arena, DIMENSION_COUNT, sizeof *sources, error);
+        arena_array(&comparison->joined.arena, COLUMN_COUNT, sizeof *sources, error);
     comparison->sources[folder] = sources;
-    for (int i = 0; sources && i < DIMENSION_COUNT; i++)
-        sources[i] = (struct column_source){DIMENSION_NONE, 1};
-    for (int i = 0; sources && i < DIMENSION_COUNT; i++) {
-        const struct column *column = dimension_column(own, i);
-        int place = DIMENSION_NONE;
-        if (!column)
+    for (int i = 0; sources && i < COLUMN_COUNT; i++)
+        sources[i] = (struct column_source){COLUMN_NONE, 1};
+    for (int i = 0; sources && i < COLUMN_COUNT; i++) {
+        const struct column *column = schema_column(own, i);
+        int place = COLUMN_NONE;
+        if (!column || column_is_own(i))
             continue;
         if (!join_column(comparison, *column, folder, &place, error))
             return false;
         sources[place].dimension = i;
-        if (column_is_metric(column) && place >= DIMENSION_FIRST_OUTPUT)
+        if (column_is_metric(column) && column_is_output(place))
             sources[place].factor =
-                unit_factor(column->unit, dimension_column(&comparison->columns, place)->unit);
+                unit_factor(column->unit, schema_column(&comparison->schema, place)->unit);
     }
     return sources != NULL;
 }
@@ -74,28 +73,26 @@ static bool move_cells(struct comparison *comparison, const struct experiment *p
                        struct speedup_error *error)
 {
     struct arena *arena = &comparison->joined.arena;
-    const struct columns *columns = &comparison->columns;
+    const struct schema *schema = &comparison->schema;
     struct stored_case *copy = arena_array(arena, 1, sizeof *copy, error);
-    const char **parameters = arena_array(arena, columns->parameter_count, sizeof(char *), error);
-    const char **outputs = arena_array(arena, columns->output_count, sizeof(char *), error);
-    double *means = arena_array(arena, columns->output_count, sizeof *means, error);
-    struct moments *metrics = arena_array(arena, metric_count(columns), sizeof *metrics, error);
+    const char **parameters = arena_array(arena, schema->parameter_count, sizeof(char *), error);
+    const char **outputs = arena_array(arena, schema->output_count, sizeof(char *), error);
+    double *means = arena_array(arena, schema->output_count, sizeof *means, error);
+    struct moments *metrics =
+        arena_array(arena, schema_metric_count(schema), sizeof *metrics, error);
     if (!copy || !parameters || !outputs || !means || !metrics)
         return false;
-    memcpy(metrics, summary->metrics, METRIC_FIRST_OUTPUT * sizeof *metrics);
-    for (size_t i = 0; i < columns->parameter_count; i++)
-        parameters[i] = summary_cell(summary, sources[DIMENSION_FIRST_PARAMETER + i].dimension);
-    for (size_t i = 0; i < columns->output_count; i++) {
-        const int source = sources[DIMENSION_FIRST_OUTPUT + i].dimension;
-        const double factor = sources[DIMENSION_FIRST_OUTPUT + i].factor;
+    memcpy(metrics, summary->metrics, OWN_METRIC_COUNT * sizeof *metrics);
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        parameters[i] = summary_cell(summary, sources[parameter_column(i)].dimension);
+    for (size_t i = 0; i < schema->output_count; i++) {
+        const int source = sources[output_column(i)].dimension;
+        const double factor = sources[output_column(i)].factor;
         outputs[i] = summary_cell(summary, source);
         means[i] = factor * summary_number(summary, source);
-        metrics[METRIC_FIRST_OUTPUT + i] =
-            source < DIMENSION_FIRST_OUTPUT
-                ? moments_of(NULL, 0)
-                : scale_moments(
-                      summary->metrics[METRIC_FIRST_OUTPUT + source - DIMENSION_FIRST_OUTPUT],
-                      factor);
+        metrics[output_column(i)] = !column_is_output(source)
+                                        ? moments_of(NULL, 0)
+                                        : scale_moments(summary->metrics[source], factor);
     }
     *copy = *summary->stored;
     copy->parameters = parameters;
@@ -103,7 +100,7 @@ static bool move_cells(struct comparison *comparison, const struct experiment *p
     copy->output_means = means;
     summary->stored = copy;
     summary->metrics = metrics;
-    return spelling_unify(comparison->parts, COMPARISON_MAX_FOLDERS, part, columns, arena,
+    return spelling_unify(comparison->parts, COMPARISON_MAX_FOLDERS, part, schema, arena,
                           parameters, error);
 }
 
@@ -204,22 +201,22 @@ bool comparison_join(struct comparison *comparison, const char *const *labels, s
                      struct speedup_error *error)
 {
     struct experiment *joined = &comparison->joined;
-    struct columns *columns = &comparison->columns;
+    struct schema *schema = &comparison->schema;
     size_t count = 0;
     for (size_t i = 0; i < folder_count; i++) {
         const struct experiment *part = comparison->parts[i];
         if (part && !joined->name) {
-            *columns = *part->columns;
+            *schema = *part->schema;
             *joined = (struct experiment){.name = part->name,
                                           .workload = part->workload,
                                           .baseline = labels[0],
                                           .pairing = "",
                                           .config = part->config,
-                                          .columns = columns};
+                                          .schema = schema};
         }
         if (part && !join_columns(comparison, i, error))
             return false;
-        columns->has_energy |= part && part->columns->has_energy;
+        schema->features |= part ? part->schema->features : 0;
         count += part ? part->cases.count : 0;
     }
     joined->summaries = arena_array(&joined->arena, count, sizeof *joined->summaries, error);

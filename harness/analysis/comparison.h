@@ -10,7 +10,7 @@ enum { COMPARISON_MAX_FOLDERS = 64 };
 
 /* Where a part has one of the joined columns. */
 struct column_source {
-    int dimension; /* or DIMENSION_NONE */
+    int dimension; /* or COLUMN_NONE */
     double factor; /* to the joined column's unit */
 };
 
@@ -19,7 +19,7 @@ struct comparison {
     const struct experiment *parts[COMPARISON_MAX_FOLDERS]; /* by folder; NULL where it has none */
 
     struct experiment joined; /* every case of every part */
-    struct columns columns;   /* the first part's, then those that only others have */
+    struct schema schema;     /* the first part's, then those that only others have */
     const struct column_source *sources[COMPARISON_MAX_FOLDERS]; /* by folder, then dimension */
     struct groups matches;   /* each is one case in all the folders that have it */
     struct selection shared; /* the cases that ran well in two folders or more */

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 /* Not only the axes: the rounds may not have reached all the problems that were searched. */
-static struct dimensions contest_dimensions(const struct columns *columns)
+static struct dimensions contest_dimensions(const struct schema *schema)
 {
-    struct dimensions by = dimensions_of(DIMENSION_IMPLEMENTATION);
-    for (int i = 0; i < (int)columns->parameter_count; i++)
-        if (columns->parameters[i].role == COLUMN_PROBLEM)
-            dimensions_add(&by, DIMENSION_FIRST_PARAMETER + i);
+    struct dimensions by = dimensions_of(COLUMN_IMPLEMENTATION);
+    for (int i = 0; i < (int)schema->parameter_count; i++)
+        if (schema->parameters[i].role == ROLE_PROBLEM)
+            dimensions_add(&by, parameter_column((size_t)i));
     return by;
 }
 
@@ -24,12 +24,12 @@ static bool group_tried(struct contests *contests, const struct samples *searche
     *contest_of = arena_array(arena, count, sizeof **contest_of, error);
     bool ok = summaries && all.items && *contest_of;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = summary_start(&summaries[i], arena, &searched->columns, &searched->cases[i], 1, error);
+        ok = summary_start(&summaries[i], arena, &searched->schema, &searched->cases[i], 1, error);
         all.items[i] = &summaries[i];
     }
     struct groups groups = {0};
     ok = ok && experiment_group(contests->experiment, arena, all,
-                                contest_dimensions(&searched->columns), &groups, error);
+                                contest_dimensions(&searched->schema), &groups, error);
     for (size_t i = 0; ok && i < groups.count; i++)
         for (size_t j = 0; j < groups.items[i].count; j++)
             (*contest_of)[groups.items[i].items[j] - summaries] = groups.items[i];
@@ -61,7 +61,7 @@ bool contests_find(struct contests *contests, const struct experiment *experimen
     *contests = (struct contests){.experiment = experiment};
     struct selection *contest_of = NULL;
     struct groups problems = {0};
-    bool ok = objective_read(&experiment->config->search, experiment->columns, &contests->objective,
+    bool ok = objective_read(&experiment->config->search, experiment->schema, &contests->objective,
                              error) &&
               (!searched || group_tried(contests, searched, &contest_of, error)) &&
               experiment_group(experiment, &contests->arena, experiment->cases,
@@ -69,7 +69,7 @@ bool contests_find(struct contests *contests, const struct experiment *experimen
     for (size_t problem = 0; ok && problem < problems.count; problem++) {
         struct groups implementations;
         ok = experiment_group(experiment, &contests->arena, problems.items[problem],
-                              dimensions_of(DIMENSION_IMPLEMENTATION), &implementations, error);
+                              dimensions_of(COLUMN_IMPLEMENTATION), &implementations, error);
         for (size_t i = 0; ok && i < implementations.count; i++)
             ok = add_contest(contests, implementations.items[i], problem, contest_of, error);
     }
@@ -106,7 +106,7 @@ bool contest_is_tied(const struct contests *contests, const struct contest *cont
 
 static struct ratio gain_over_baseline(struct objective objective, const struct summary *summary)
 {
-    if (objective.metric == METRIC_SECONDS && !objective.prefers_higher)
+    if (objective.metric == COLUMN_SECONDS && !objective.prefers_higher)
         return summary_speedup(summary, summary->baseline);
     const struct moments *own = &summary->metrics[objective.metric];
     const struct moments *base = &summary->baseline->metrics[objective.metric];

@@ -25,7 +25,7 @@ bool contests_find(struct contests *contests, const struct experiment *experimen
 
 static inline int contests_measure(const struct contests *contests)
 {
-    return MEASURE_FIRST_METRIC + contests->objective.metric;
+    return contests->objective.metric;
 }
 
 /* Of a case's mean: lower is better, and that of a failure is infinite. */

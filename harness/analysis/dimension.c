@@ -1,48 +1,27 @@
 #include "analysis/dimension.h"
 
-#include <string.h>
-
-const struct column *dimension_column(const struct columns *columns, int dimension)
+bool schema_has_dimension(const struct schema *schema, int column)
 {
-    const int parameter = dimension - DIMENSION_FIRST_PARAMETER;
-    const int output = dimension - DIMENSION_FIRST_OUTPUT;
-    if (parameter >= 0 && parameter < (int)columns->parameter_count)
-        return &columns->parameters[parameter];
-    return output >= 0 && output < (int)columns->output_count ? &columns->outputs[output] : NULL;
+    const struct column *about = schema_column(schema, column);
+    return about && (!column_is_own(column) || about->role == ROLE_IDENTITY);
 }
 
-const char *dimension_name(const struct columns *columns, int dimension)
+int dimension_find(const struct schema *schema, const char *name)
 {
-    static const char *const names[DIMENSION_FIRST_PARAMETER] = {
-        "implementation", "backend", "variant", "seed", "label", "processors"};
-    if (dimension >= 0 && dimension < DIMENSION_FIRST_PARAMETER)
-        return names[dimension];
-    const struct column *column = dimension_column(columns, dimension);
-    return column ? column->name : NULL;
+    const int column = schema_find(schema, name);
+    return schema_has_dimension(schema, column) ? column : COLUMN_NONE;
 }
 
-int dimension_find(const struct columns *columns, const char *name)
+bool dimension_is_tuning(const struct schema *schema, int dimension)
 {
-    /* Backwards, so that a workload's own `variant` or `backend` wins. */
-    int dimension = DIMENSION_COUNT - 1;
-    for (; dimension > DIMENSION_NONE; dimension--) {
-        const char *candidate = dimension_name(columns, dimension);
-        if (candidate && strcmp(candidate, name) == 0)
-            break;
-    }
-    return dimension;
+    const struct column *column = schema_column(schema, dimension);
+    return column && column->role == ROLE_TUNING;
 }
 
-bool dimension_is_tuning(const struct columns *columns, int dimension)
+bool dimension_is_numeric(const struct schema *schema, int dimension)
 {
-    const struct column *column = dimension_column(columns, dimension);
-    return column && column->role == COLUMN_TUNING;
-}
-
-bool dimension_is_numeric(const struct columns *columns, int dimension)
-{
-    const struct column *column = dimension_column(columns, dimension);
-    return column ? column_is_numeric(column) : dimension == DIMENSION_PROCESSORS;
+    const struct column *column = schema_column(schema, dimension);
+    return column && column_is_numeric(column);
 }
 
 bool dimensions_have(const struct dimensions *set, int dimension)
@@ -55,7 +34,7 @@ bool dimensions_have(const struct dimensions *set, int dimension)
 
 void dimensions_add(struct dimensions *set, int dimension)
 {
-    if (dimension != DIMENSION_NONE && !dimensions_have(set, dimension))
+    if (dimension != COLUMN_NONE && !dimensions_have(set, dimension))
         set->items[set->count++] = dimension;
 }
 

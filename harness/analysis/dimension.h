@@ -3,40 +3,34 @@
 #ifndef ANALYSIS_DIMENSION_H
 #define ANALYSIS_DIMENSION_H
 
-#include "model/columns.h"
+#include "model/schema.h"
 
 enum {
-    DIMENSION_NONE = -1,
-    DIMENSION_IMPLEMENTATION,
-    DIMENSION_BACKEND,
-    DIMENSION_VARIANT,
-    DIMENSION_SEED,
-    DIMENSION_LABEL, /* the folder, in a comparison */
-    DIMENSION_PROCESSORS,
-    DIMENSION_FIRST_PARAMETER,
-    DIMENSION_FIRST_OUTPUT = DIMENSION_FIRST_PARAMETER + SPEEDUP_MAX_PARAMETERS,
-    DIMENSION_COUNT = DIMENSION_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
+    MAX_DIMENSIONS =
+        SPEEDUP_MAX_COLUMNS + SPEEDUP_MAX_PARAMETERS + COLUMN_EXPERIMENT - COLUMN_IMPLEMENTATION
 };
 
-/* NULL if the workload has no such column. */
-const char *dimension_name(const struct columns *columns, int dimension);
+column_test schema_has_dimension;
+/* COLUMN_NONE unless a dimension has this name. */
+int dimension_find(const struct schema *schema, const char *name);
+bool dimension_is_tuning(const struct schema *schema, int dimension);
+bool dimension_is_numeric(const struct schema *schema, int dimension);
 
-/* NULL unless it is a parameter or an output. */
-const struct column *dimension_column(const struct columns *columns, int dimension);
-
-int dimension_find(const struct columns *columns, const char *name);
-bool dimension_is_tuning(const struct columns *columns, int dimension);
-bool dimension_is_numeric(const struct columns *columns, int dimension);
+/* Whether it is the implementation's name, or a part of it. */
+static inline bool dimension_is_implementation(int dimension)
+{
+    return dimension >= COLUMN_IMPLEMENTATION && dimension <= COLUMN_VARIANT;
+}
 
 /* An ordered set. A zeroed one is empty. */
 struct dimensions {
-    int items[DIMENSION_COUNT];
+    int items[MAX_DIMENSIONS];
     size_t count;
 };
 
 bool dimensions_have(const struct dimensions *set, int dimension);
 
-/* DIMENSION_NONE is ignored. */
+/* COLUMN_NONE is ignored. */
 void dimensions_add(struct dimensions *set, int dimension);
 
 struct dimensions dimensions_of(int dimension);

@@ -23,10 +23,10 @@ static bool is_whole(const struct node *check)
 static bool is_root_mean_square(const struct comparison *comparison, const struct summary *summary,
                                 size_t output)
 {
-    const struct column *outputs = comparison->columns.outputs;
+    const struct column *outputs = comparison->schema.outputs;
     size_t position = 0;
     for (size_t i = 0; i < output; i++)
-        position += outputs[i].role == COLUMN_RESULT && !ends_in(outputs[i].name, CHECK_EXACT);
+        position += outputs[i].role == ROLE_RESULT && !ends_in(outputs[i].name, CHECK_EXACT);
     const struct node *checks = config_program_key(comparison_part(comparison, summary)->config,
                                                    summary->stored->implementation, "check");
     for (size_t i = 0; outputs[output].type == SPEEDUP_REAL && i < node_length(checks); i++) {
@@ -38,23 +38,23 @@ static bool is_root_mean_square(const struct comparison *comparison, const struc
 }
 
 /* Of the file behind a root mean square; "" if it was not stored. */
-static const char *digest_of(const struct columns *columns, const struct summary *summary,
+static const char *digest_of(const struct schema *schema, const struct summary *summary,
                              size_t output)
 {
-    const int digest = columns_find_companion(columns, output, CHECK_DIGEST);
+    const int digest = schema_find_companion(schema, output, CHECK_DIGEST);
     return digest >= 0 ? summary->stored->outputs[digest] : "";
 }
 
-static bool differ_in(const struct columns *columns, size_t output, const struct summary *a,
+static bool differ_in(const struct schema *schema, size_t output, const struct summary *a,
                       const struct summary *b)
 {
-    const struct column *column = &columns->outputs[output];
+    const struct column *column = &schema->outputs[output];
     const char *left = a->stored->outputs[output];
     const char *right = b->stored->outputs[output];
     if (!*left || !*right) {
         /* A file without numbers has no tolerance. */
-        left = digest_of(columns, a, output);
-        right = digest_of(columns, b, output);
+        left = digest_of(schema, a, output);
+        right = digest_of(schema, b, output);
         return *left && *right && strcmp(left, right) != 0;
     }
     const double x = a->stored->output_means[output];
@@ -64,15 +64,15 @@ static bool differ_in(const struct columns *columns, size_t output, const struct
 }
 
 /* Whichever implementation gave an answer, it is the problem's. */
-static struct disagreement find_in_columns(const struct columns *columns, struct selection cases)
+static struct disagreement find_in_columns(const struct schema *schema, struct selection cases)
 {
     const struct summary *first = cases.items[0];
     for (size_t i = 1; i < cases.count; i++)
-        for (size_t j = 0; cases.items[i]->label != first->label && j < columns->output_count; j++)
-            if (columns->outputs[j].role == COLUMN_RESULT &&
-                differ_in(columns, j, first, cases.items[i]))
+        for (size_t j = 0; cases.items[i]->label != first->label && j < schema->output_count; j++)
+            if (schema->outputs[j].role == ROLE_RESULT &&
+                differ_in(schema, j, first, cases.items[i]))
                 return (struct disagreement){DISAGREE_IN_COLUMN, first, cases.items[i],
-                                             DIMENSION_FIRST_OUTPUT + (int)j};
+                                             output_column(j)};
     return (struct disagreement){0};
 }
 
@@ -81,21 +81,21 @@ static struct disagreement find_in_run(struct selection cases)
     for (size_t i = 0; i < cases.count; i++)
         if (cases.items[i]->is_paired && cases.items[i]->flags & FLAG_CHANGED_ANSWER)
             return (struct disagreement){DISAGREE_IN_RUN, cases.items[i]->baseline, cases.items[i],
-                                         DIMENSION_NONE};
+                                         COLUMN_NONE};
     return (struct disagreement){0};
 }
 
 /* A folder's cases were held to each other, so one whose file is identical, or was compared by
  * `ab`, vouches for all. An `ab` that stored no digests compared no files either. */
-static bool is_vouched_for(const struct columns *columns, size_t output, struct selection cases,
+static bool is_vouched_for(const struct schema *schema, size_t output, struct selection cases,
                            const char *label)
 {
     for (size_t i = 0; i < cases.count; i++) {
         const struct summary *summary = cases.items[i];
-        const char *digest = digest_of(columns, summary, output);
+        const char *digest = digest_of(schema, summary, output);
         if (summary->label == label && summary->baseline && *digest &&
             (summary->is_paired ||
-             strcmp(digest, digest_of(columns, summary->baseline, output)) == 0))
+             strcmp(digest, digest_of(schema, summary->baseline, output)) == 0))
             return true;
     }
     return false;
@@ -103,17 +103,17 @@ static bool is_vouched_for(const struct columns *columns, size_t output, struct 
 
 static struct disagreement find_unknown(const struct comparison *comparison, struct selection cases)
 {
-    const struct columns *columns = &comparison->columns;
-    for (size_t output = 0; output < columns->output_count; output++) {
+    const struct schema *schema = &comparison->schema;
+    for (size_t output = 0; output < schema->output_count; output++) {
         const char *vouched = NULL;
-        for (size_t i = 0; columns->outputs[output].role == COLUMN_RESULT && i < cases.count; i++) {
+        for (size_t i = 0; schema->outputs[output].role == ROLE_RESULT && i < cases.count; i++) {
             const struct summary *summary = cases.items[i];
             if (!summary->baseline || summary->baseline == summary || summary->label == vouched ||
                 !is_root_mean_square(comparison, summary->baseline, output))
                 continue;
-            if (!is_vouched_for(columns, output, cases, summary->label))
+            if (!is_vouched_for(schema, output, cases, summary->label))
                 return (struct disagreement){DISAGREE_MAYBE, summary->baseline, summary,
-                                             DIMENSION_FIRST_OUTPUT + (int)output};
+                                             output_column(output)};
             vouched = summary->label;
         }
     }
@@ -124,7 +124,7 @@ static struct disagreement find_unknown(const struct comparison *comparison, str
 static bool check_answer(struct comparison *comparison, struct selection cases,
                          struct disagreements *found, struct speedup_error *error)
 {
-    struct disagreement one = find_in_columns(&comparison->columns, cases);
+    struct disagreement one = find_in_columns(&comparison->schema, cases);
     one = one.first ? one : find_in_run(cases);
     one = one.first ? one : find_unknown(comparison, cases);
     if (!one.first)

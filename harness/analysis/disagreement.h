@@ -13,7 +13,7 @@ enum disagreement_kind {
 struct disagreement {
     enum disagreement_kind kind;
     const struct summary *first, *other; /* from different folders */
-    int column;                          /* the dimension of the result, or DIMENSION_NONE */
+    int column;                          /* the dimension of the result, or COLUMN_NONE */
 };
 
 struct disagreements {

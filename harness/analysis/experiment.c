@@ -28,16 +28,16 @@ static double rank_of(const struct experiment *experiment, const struct summary 
 {
     const struct node *root = &experiment->config->root;
     const char *cell = summary_cell(summary, dimension);
-    if (dimension == DIMENSION_IMPLEMENTATION)
+    if (dimension == COLUMN_IMPLEMENTATION)
         return listed_position(node_find(root, "implementations"), cell);
-    if (dimension == DIMENSION_BACKEND)
+    if (dimension == COLUMN_BACKEND)
         return (double)backend_position(summary->stored->backend);
-    if (dimension == DIMENSION_LABEL)
+    if (dimension == COLUMN_LABEL)
         return (double)(summary - experiment->summaries); /* folders are added in order */
     double number = 0;
-    if (dimension_is_numeric(experiment->columns, dimension) && number_parse_real(cell, &number))
+    if (dimension_is_numeric(experiment->schema, dimension) && number_parse_real(cell, &number))
         return number;
-    const char *name = dimension_name(experiment->columns, dimension);
+    const char *name = schema_name(experiment->schema, dimension);
     return listed_position(node_find(node_find(root, "params"), name), cell);
 }
 
@@ -198,7 +198,7 @@ struct dimensions experiment_varying(const struct experiment *experiment, struct
 struct dimensions experiment_axes(const struct experiment *experiment)
 {
     struct dimensions axes = experiment->problem_axes;
-    dimensions_add(&axes, DIMENSION_IMPLEMENTATION);
+    dimensions_add(&axes, COLUMN_IMPLEMENTATION);
     return dimensions_join(axes, experiment->tuning_axes);
 }
 
@@ -215,16 +215,16 @@ struct dimensions experiment_scaling_axes(const struct experiment *experiment)
 /* The parameters of one role, those that the config names coming first. */
 static struct dimensions parameters_of(const struct experiment *experiment, enum column_role role)
 {
-    const struct columns *columns = experiment->columns;
+    const struct schema *schema = experiment->schema;
     const struct node *params = node_find(&experiment->config->root, "params");
     const size_t named = params ? params->count : 0;
     struct dimensions found = {0};
-    for (size_t i = 0; i < named + columns->parameter_count; i++) {
-        const int position = i < named ? column_find(params->items[i].key, columns->parameters,
-                                                     columns->parameter_count)
+    for (size_t i = 0; i < named + schema->parameter_count; i++) {
+        const int position = i < named ? column_find(params->items[i].key, schema->parameters,
+                                                     schema->parameter_count)
                                        : (int)(i - named);
-        if (position >= 0 && columns->parameters[position].role == role)
-            dimensions_add(&found, DIMENSION_FIRST_PARAMETER + position);
+        if (position >= 0 && schema->parameters[position].role == role)
+            dimensions_add(&found, parameter_column((size_t)position));
     }
     return found;
 }
@@ -243,7 +243,7 @@ static bool find_axes(struct experiment *experiment, struct dimensions known,
         return false;
     sort_cases(&(struct ordering){experiment, &all}, cases->items, cases->count, scratch);
 
-    bool decides[DIMENSION_COUNT + 1] = {false};
+    bool decides[COLUMN_COUNT + 1] = {false};
     for (size_t i = 1; i < cases->count; i++)
         decides[first_difference(&all, cases->items[i - 1], cases->items[i])] = true;
     for (size_t i = known.count; i < all.count; i++)
@@ -256,13 +256,13 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
 {
     struct groups groups;
     if (!experiment_group(experiment, &experiment->arena, experiment->cases,
-                          dimensions_of(DIMENSION_IMPLEMENTATION), &groups, error))
+                          dimensions_of(COLUMN_IMPLEMENTATION), &groups, error))
         return false;
     for (size_t number = 0; number < groups.count; number++) {
         const struct selection *group = &groups.items[number];
         uint32_t uses = 0;
         for (size_t i = 0; i < group->count; i++)
-            for (size_t column = 0; column < experiment->columns->parameter_count; column++)
+            for (size_t column = 0; column < experiment->schema->parameter_count; column++)
                 uses |= (uint32_t)(*group->items[i]->stored->parameters[column] != '\0') << column;
         for (size_t i = 0; i < group->count; i++)
             experiment_editable(experiment, group->items[i])->uses = uses;
@@ -273,21 +273,21 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
 /* Finds `scaling`, `sizes` and the derived parameters, and returns the other tuning parameters. */
 static struct dimensions sort_parameters(struct experiment *experiment, struct dimensions *derived)
 {
-    const struct columns *columns = experiment->columns;
-    for (int i = 0; i < (int)columns->parameter_count; i++) {
-        if (!node_find(experiment->config->derived, columns->parameters[i].name))
+    const struct schema *schema = experiment->schema;
+    for (int i = 0; i < (int)schema->parameter_count; i++) {
+        if (!node_find(experiment->config->derived, schema->parameters[i].name))
             continue;
-        dimensions_add(derived, DIMENSION_FIRST_PARAMETER + i);
-        if (columns->parameters[i].role == COLUMN_PROBLEM)
-            dimensions_add(&experiment->sizes, DIMENSION_FIRST_PARAMETER + i);
+        dimensions_add(derived, parameter_column((size_t)i));
+        if (schema->parameters[i].role == ROLE_PROBLEM)
+            dimensions_add(&experiment->sizes, parameter_column((size_t)i));
     }
     const struct dimensions tuning =
-        dimensions_without(parameters_of(experiment, COLUMN_TUNING), *derived);
+        dimensions_without(parameters_of(experiment, ROLE_TUNING), *derived);
     for (size_t i = 0; i < tuning.count; i++)
         if (tuning.items[i] != experiment->threads &&
-            (config_sets_processors(experiment->config, dimension_name(columns, tuning.items[i])) ||
+            (config_sets_processors(experiment->config, schema_name(schema, tuning.items[i])) ||
              expression_mentions(node_find(experiment->config->derived, threads_parameter.name),
-                                 dimension_name(columns, tuning.items[i]))))
+                                 schema_name(schema, tuning.items[i]))))
             dimensions_add(&experiment->scaling, tuning.items[i]);
     dimensions_add(&experiment->scaling, experiment->threads);
     return tuning;
@@ -302,9 +302,9 @@ bool experiment_arrange(struct experiment *experiment, size_t count, struct spee
     for (; cases->count < count; cases->count++)
         cases->items[cases->count] = &experiment->summaries[cases->count];
 
-    experiment->threads = dimension_find(experiment->columns, threads_parameter.name);
-    if (!dimension_is_tuning(experiment->columns, experiment->threads))
-        experiment->threads = DIMENSION_NONE;
+    experiment->threads = dimension_find(experiment->schema, threads_parameter.name);
+    if (!dimension_is_tuning(experiment->schema, experiment->threads))
+        experiment->threads = COLUMN_NONE;
     struct dimensions derived = {0};
     const struct dimensions swept = sort_parameters(experiment, &derived);
     /* With these last, cases that differ only in their processors are neighbours. A derived
@@ -313,8 +313,8 @@ bool experiment_arrange(struct experiment *experiment, size_t count, struct spee
         dimensions_join(dimensions_without(swept, experiment->scaling), experiment->scaling),
         derived);
     const struct dimensions problem =
-        dimensions_join(dimensions_without(parameters_of(experiment, COLUMN_PROBLEM), derived),
-                        dimensions_of(DIMENSION_SEED));
+        dimensions_join(dimensions_without(parameters_of(experiment, ROLE_PROBLEM), derived),
+                        dimensions_of(COLUMN_SEED));
 
     /* Fewer would tell a search's few finalists apart, but would not say what they are. */
     if (experiment->config->search.node)

@@ -13,7 +13,7 @@ struct experiment {
     const char *name; /* of its folder */
     const char *workload, *baseline;
     const struct config *config;
-    const struct columns *columns;
+    const struct schema *schema;
 
     const char *pairing; /* of the `ab` run that measured it, or "" */
 
@@ -22,7 +22,7 @@ struct experiment {
 
     /* What was swept. A parameter that only follows another, as width does size, is left out. */
     struct dimensions problem_axes, tuning_axes;
-    int threads; /* that dimension, or DIMENSION_NONE */
+    int threads; /* that dimension, or COLUMN_NONE */
     /* The tuning parameters that set the processors, with `threads` last. */
     struct dimensions scaling;
     /* The tuning axes that leave the processors alone, so that each value scales by itself. */

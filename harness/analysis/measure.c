@@ -1,98 +1,40 @@
 #include "analysis/measure.h"
 
 #include "analysis/scaling.h"
-#include "base/name.h"
 
 #include <math.h>
 
-static const struct {
-    const char *name;
-    enum quantity quantity;
-} measures[MEASURE_FIRST_METRIC] = {
-
-    {"seconds_per_step", QUANTITY_TIME},
-    {"mean_seconds", QUANTITY_TIME},
-    {"median_seconds", QUANTITY_TIME},
-    {"min_seconds", QUANTITY_TIME},
-
-    {"speedup", QUANTITY_RATIO},
-    {"speedup_vs_best_serial", QUANTITY_RATIO},
-    {"speedup_vs_own_serial", QUANTITY_RATIO},
-    {"speedup_with_transfers", QUANTITY_RATIO},
-    {"efficiency", QUANTITY_RATIO},
-    {"karp_flatt", QUANTITY_PLAIN},
-    {"amdahl_serial_fraction", QUANTITY_PLAIN},
-    {"throughput", QUANTITY_RATE},
-    {YIELDING("work_per_joule"), QUANTITY_RATE},
-};
-
-static const struct column *output_of(const struct columns *columns, int measure)
+static bool is_measure(const struct schema *schema, int column)
 {
-    return dimension_column(columns, DIMENSION_FIRST_OUTPUT + measure - MEASURE_FIRST_OUTPUT);
+    const struct column *about = schema_column(schema, column);
+    return about->role == ROLE_STATISTIC || column_is_metric(about) ||
+           (column_is_output(column) && column_is_numeric(about));
 }
 
-const char *measure_name(const struct columns *columns, int measure)
-{
-    if (measure == MEASURE_WORK_PER_JOULE)
-        return columns_energy_name(columns, measures[measure].name);
-    if (measure < MEASURE_FIRST_METRIC)
-        return measures[measure].name;
-    if (measure < MEASURE_FIRST_OUTPUT)
-        return metric_of(columns, measure - MEASURE_FIRST_METRIC).name;
-    const struct column *column = output_of(columns, measure);
-    return column && column_is_numeric(column) ? column->name : NULL;
-}
-
-bool measure_require(const struct columns *columns, const char *name, int *measure,
+bool measure_require(const struct schema *schema, const char *name, int *measure,
                      struct speedup_error *error)
 {
-    const char *names[MEASURE_COUNT];
-    int numbers[MEASURE_COUNT];
-    size_t count = 0;
-    for (int i = 0; i < MEASURE_COUNT; i++) {
-        numbers[count] = i;
-        names[count] = measure_name(columns, i);
-        count += names[count] != NULL;
-    }
-    size_t position = 0;
-    if (!name_require("measure", name, names, count, &position, error))
-        return false;
-    *measure = numbers[position];
-    return true;
-}
-
-enum quantity measure_quantity(const struct columns *columns, int measure)
-{
-    static const char *const time_units[] = {"s", "seconds"};
-    if (measure < MEASURE_FIRST_METRIC)
-        return measures[measure].quantity;
-    const char *unit = measure < MEASURE_FIRST_OUTPUT
-                           ? own_metrics[measure - MEASURE_FIRST_METRIC].unit
-                           : output_of(columns, measure)->unit;
-    if (metric_is_of_energy(measure - MEASURE_FIRST_METRIC))
-        return *unit == 'J' ? QUANTITY_ENERGY : QUANTITY_POWER;
-    return name_find(unit, time_units, SPEEDUP_COUNT(time_units)) >= 0 ? QUANTITY_TIME
-                                                                       : QUANTITY_PLAIN;
+    return schema_require(schema, is_measure, "measure", name, measure, error);
 }
 
 int measure_available(const struct experiment *experiment, int measure)
 {
-    return measure == MEASURE_SECONDS && experiment->lacks_full_steps ? MEASURE_SECONDS_PER_STEP
-                                                                      : measure;
+    return measure == COLUMN_SECONDS && experiment->lacks_full_steps ? COLUMN_SECONDS_PER_STEP
+                                                                     : measure;
 }
 
 const struct summary *measure_reference(const struct summary *summary, int measure)
 {
     switch (measure) {
-    case MEASURE_SPEEDUP:
-    case MEASURE_SPEEDUP_WITH_TRANSFERS:
+    case COLUMN_SPEEDUP:
+    case COLUMN_SPEEDUP_WITH_TRANSFERS:
         return summary->baseline;
-    case MEASURE_SPEEDUP_VS_BEST_SERIAL:
+    case COLUMN_SPEEDUP_VS_BEST_SERIAL:
         return summary->best_serial;
-    case MEASURE_EFFICIENCY:
+    case COLUMN_EFFICIENCY:
         return summary->is_weak ? summary->baseline : summary->own_serial;
-    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
-    case MEASURE_KARP_FLATT:
+    case COLUMN_SPEEDUP_VS_OWN_SERIAL:
+    case COLUMN_KARP_FLATT:
         return summary->own_serial;
     default:
         return NULL;
@@ -147,10 +89,9 @@ static double full_steps_of(const struct summary *summary)
 static struct estimate of_metric(const struct summary *summary, int metric, enum spread spread)
 {
     const struct moments *moments = &summary->metrics[metric];
-    if (metric >= METRIC_FIRST_OUTPUT && moments->count == 0)
-        return exactly(summary->stored->output_means[metric - METRIC_FIRST_OUTPUT]);
-    const bool is_per_step =
-        metric < METRIC_FIRST_OUTPUT && own_metrics[metric].scales_with_steps && summary->steps > 0;
+    if (column_is_output(metric) && moments->count == 0)
+        return exactly(summary->stored->output_means[output_index(metric)]);
+    const bool is_per_step = own_columns[metric].scales_with_steps && summary->steps > 0;
     return scaled(of_mean(moments, spread), is_per_step ? full_steps_of(summary) : 1);
 }
 
@@ -158,7 +99,7 @@ static struct estimate of_metric(const struct summary *summary, int metric, enum
 static struct moments with_transfers(const struct summary *summary)
 {
     const struct moments *run = &summary->step_seconds;
-    const struct moments *setup = &summary->metrics[METRIC_SETUP_SECONDS];
+    const struct moments *setup = &summary->metrics[COLUMN_SETUP_SECONDS];
     const double share = 1 / full_steps_of(summary);
     return (struct moments){run->count,
                             run->mean + share * setup->mean,
@@ -174,14 +115,14 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
     const struct summary *reference = measure_reference(summary, measure);
     if (!reference)
         return exactly(NAN);
-    const bool counts_transfers = measure == MEASURE_SPEEDUP_WITH_TRANSFERS;
+    const bool counts_transfers = measure == COLUMN_SPEEDUP_WITH_TRANSFERS;
     const struct moments above =
         counts_transfers ? with_transfers(reference) : reference->step_seconds;
     const struct moments below = counts_transfers ? with_transfers(summary) : summary->step_seconds;
     if (reference == summary && below.mean > 0)
         return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
     if ((spread == SPREAD_INTERVAL && !counts_transfers) ||
-        (summary->is_paired && measure == MEASURE_SPEEDUP && spread != SPREAD_RANGE)) {
+        (summary->is_paired && measure == COLUMN_SPEEDUP && spread != SPREAD_RANGE)) {
         const struct ratio ratio = summary_speedup(summary, reference);
         const double factor = spread == SPREAD_NONE ? NAN : ratio_interval_factor(ratio);
         return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
@@ -213,37 +154,36 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
     if (!summary_is_ok(summary))
         return exactly(NAN);
     switch (measure) {
-    case MEASURE_SECONDS_PER_STEP:
+    case COLUMN_SECONDS_PER_STEP:
         return of_mean(&summary->step_seconds, spread);
-    case MEASURE_MEAN_SECONDS:
+    case COLUMN_MEAN_SECONDS:
         return of_mean(&summary->seconds, spread);
-    case MEASURE_MEDIAN_SECONDS:
+    case COLUMN_MEDIAN_SECONDS:
         return exactly(summary->median_seconds);
-    case MEASURE_MIN_SECONDS:
+    case COLUMN_MIN_SECONDS:
         return exactly(summary->seconds.minimum);
 
-    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
+    case COLUMN_SPEEDUP_VS_OWN_SERIAL:
         return scaled(of_speedup(summary, measure, spread), scaling_start_processors(summary));
-    case MEASURE_EFFICIENCY:
+    case COLUMN_EFFICIENCY:
         return scaled(of_speedup(summary, measure, spread), share_of_speedup(summary));
-    case MEASURE_KARP_FLATT:
+    case COLUMN_KARP_FLATT:
         return exactly(scaling_karp_flatt(summary));
-    case MEASURE_AMDAHL_SERIAL_FRACTION:
+    case COLUMN_AMDAHL_SERIAL_FRACTION:
         return exactly(summary->serial_fraction);
-    case MEASURE_THROUGHPUT:
+    case COLUMN_THROUGHPUT:
         return of_work(summary, &summary->step_seconds, spread);
-    case MEASURE_WORK_PER_JOULE:
-        return of_work(summary, &summary->metrics[METRIC_JOULES], spread);
+    case COLUMN_WORK_PER_JOULE:
+        return of_work(summary, &summary->metrics[COLUMN_JOULES], spread);
     default:
-        return measure < MEASURE_FIRST_METRIC
-                   ? of_speedup(summary, measure, spread)
-                   : of_metric(summary, measure - MEASURE_FIRST_METRIC, spread);
+        return measure >= MAX_METRICS ? of_speedup(summary, measure, spread)
+                                      : of_metric(summary, measure, spread);
     }
 }
 
 bool measure_has_metric(const struct experiment *experiment, int metric)
 {
-    if (!metric_is_reported(experiment->columns, metric))
+    if (!schema_reports_metric(experiment->schema, metric))
         return false;
     for (size_t i = 0; i < experiment->cases.count; i++)
         if (isfinite(experiment->cases.items[i]->metrics[metric].mean))

@@ -4,40 +4,6 @@
 
 #include "analysis/experiment.h"
 
-enum {
-
-    MEASURE_SECONDS_PER_STEP,
-    MEASURE_MEAN_SECONDS, /* this and the next two are of the steps that ran */
-    MEASURE_MEDIAN_SECONDS,
-    MEASURE_MIN_SECONDS,
-
-    MEASURE_SPEEDUP,
-    MEASURE_SPEEDUP_VS_BEST_SERIAL,
-    MEASURE_SPEEDUP_VS_OWN_SERIAL,
-    MEASURE_SPEEDUP_WITH_TRANSFERS,
-    MEASURE_EFFICIENCY,
-    MEASURE_KARP_FLATT,
-    MEASURE_AMDAHL_SERIAL_FRACTION,
-    MEASURE_THROUGHPUT,
-    MEASURE_WORK_PER_JOULE,
-    MEASURE_FIRST_METRIC, /* of the full run: scaled up, if they scale and the budget cut it */
-    MEASURE_SECONDS = MEASURE_FIRST_METRIC + METRIC_SECONDS,
-    MEASURE_SETUP_SECONDS = MEASURE_FIRST_METRIC + METRIC_SETUP_SECONDS,
-    MEASURE_JOULES = MEASURE_FIRST_METRIC + METRIC_JOULES,
-    MEASURE_FIRST_OUTPUT =
-        MEASURE_FIRST_METRIC + METRIC_FIRST_OUTPUT, /* the workload's numeric columns */
-    MEASURE_COUNT = MEASURE_FIRST_OUTPUT + SPEEDUP_MAX_COLUMNS,
-};
-
-enum quantity {
-    QUANTITY_PLAIN,
-    QUANTITY_TIME,
-    QUANTITY_RATIO,
-    QUANTITY_RATE,
-    QUANTITY_ENERGY,
-    QUANTITY_POWER
-};
-
 /* What the bounds of an estimate mean. */
 enum spread { SPREAD_NONE, SPREAD_DEVIATION, SPREAD_INTERVAL, SPREAD_RANGE, SPREAD_COUNT };
 
@@ -46,13 +12,9 @@ struct estimate {
     double value, low, high;
 };
 
-/* NULL if the workload has no such numeric column. */
-const char *measure_name(const struct columns *columns, int measure);
-
-bool measure_require(const struct columns *columns, const char *name, int *measure,
+/* A measure is a statistic, a metric of the full run, or another numeric output. */
+bool measure_require(const struct schema *schema, const char *name, int *measure,
                      struct speedup_error *error);
-
-enum quantity measure_quantity(const struct columns *columns, int measure);
 
 /* The measure itself; but for a time that cannot be scaled to its full run, the time per step. */
 int measure_available(const struct experiment *experiment, int measure);

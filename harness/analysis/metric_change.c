@@ -15,21 +15,17 @@ struct side {
 static struct side side_of(const struct comparison *comparison, const struct summary *summary,
                            int metric)
 {
-    if (metric < METRIC_FIRST_OUTPUT)
+    if (metric < OWN_METRIC_COUNT)
         return (struct side){summary->stored, metric, 1};
     const struct column_source source =
-        comparison->sources[comparison_folder(comparison, summary)]
-                           [DIMENSION_FIRST_OUTPUT + metric - METRIC_FIRST_OUTPUT];
-    return (struct side){summary->stored,
-                         METRIC_FIRST_OUTPUT + source.dimension - DIMENSION_FIRST_OUTPUT,
-                         source.factor};
+        comparison->sources[comparison_folder(comparison, summary)][metric];
+    return (struct side){summary->stored, source.dimension, source.factor};
 }
 
 /* Per step if it scales with them, as in a summary. */
 static double value_in(const struct sample *sample, int metric)
 {
-    const bool is_per_step =
-        metric < METRIC_FIRST_OUTPUT && own_metrics[metric].scales_with_steps && sample->steps > 0;
+    const bool is_per_step = own_columns[metric].scales_with_steps && sample->steps > 0;
     return sample->metrics[metric] / (is_per_step ? (double)sample->steps : 1);
 }
 
@@ -89,8 +85,8 @@ static const char *verdict_on(struct estimate gap, enum speedup_better better)
 
 static bool have_same_counters(const struct summary *a, const struct summary *b)
 {
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
-        const int metric = consumer_metrics[consumer].joules;
+    for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        const int metric = energy_domains[domain].joules;
         if ((a->metrics[metric].count > 0) != (b->metrics[metric].count > 0))
             return false;
     }
@@ -109,7 +105,7 @@ bool metric_change_of(const struct comparison *comparison, const struct summary 
                                  side_of(comparison, summary->baseline, metric)};
     if (!isfinite(own->mean) || !isfinite(first->mean))
         return true;
-    if (metric == METRIC_JOULES && !have_same_counters(summary, summary->baseline))
+    if (metric == COLUMN_JOULES && !have_same_counters(summary, summary->baseline))
         return true;
 
     /* Positive values are judged by their ratio, as times are, and others by their difference. */
@@ -127,7 +123,7 @@ bool metric_change_of(const struct comparison *comparison, const struct summary 
         gap = difference_of(own, first);
     }
     const struct estimate interval = interval_of(gap);
-    const enum speedup_better better = metric_of(&comparison->columns, metric).better;
+    const enum speedup_better better = column_better(schema_column(&comparison->schema, metric));
     if (has_ratio)
         change->ratio =
             (struct estimate){exp(interval.value), exp(interval.low), exp(interval.high)};
@@ -151,10 +147,11 @@ static bool declares(const struct comparison *comparison, const struct summary *
 
 bool metric_is_gated(const struct comparison *comparison, const struct summary *summary, int metric)
 {
-    const struct metric found = metric_of(&comparison->columns, metric);
-    return metric >= METRIC_FIRST_OUTPUT && found.name && found.better != SPEEDUP_BY_UNIT &&
-           summary->baseline && declares(comparison, summary, found.name) &&
-           declares(comparison, summary->baseline, found.name);
+    return column_is_output(metric) && schema_has_metric(&comparison->schema, metric) &&
+           column_better(schema_column(&comparison->schema, metric)) != SPEEDUP_BY_UNIT &&
+           summary->baseline &&
+           declares(comparison, summary, schema_name(&comparison->schema, metric)) &&
+           declares(comparison, summary->baseline, schema_name(&comparison->schema, metric));
 }
 
 double metric_change_p_worse(const struct metric_change *change, double percent)
@@ -173,7 +170,7 @@ bool metric_change_flag_imprecise(struct comparison *comparison, struct speedup_
         struct summary *summary = &comparison->joined.summaries[i];
         const double percent =
             summary->is_paired ? comparison_part(comparison, summary)->config->precision : 0;
-        for (int m = 0; percent > 0 && m < (int)metric_count(&comparison->columns); m++) {
+        for (int m = 0; percent > 0 && m < (int)schema_metric_count(&comparison->schema); m++) {
             struct metric_change change;
             if (!metric_is_gated(comparison, summary, m))
                 continue;

@@ -17,7 +17,7 @@ static const struct summary *counterpart(const struct experiment *experiment,
 
     struct dimensions shared = {0};
     for (size_t i = 0; i < launch.count; i++)
-        if (summary_uses(cases->items[0], experiment->columns, launch.items[i]))
+        if (summary_uses(cases->items[0], experiment->schema, launch.items[i]))
             dimensions_add(&shared, launch.items[i]);
     const struct summary *match = experiment_search(experiment, *cases, &shared, summary);
     return match ? match : cases->items[0];
@@ -40,7 +40,7 @@ static void pick_baselines(const struct experiment *experiment, const struct sel
     for (size_t i = 0; cases && i < cases->count; i++) {
         bool matches = true;
         for (size_t j = 0; map && j < map->count; j++) {
-            const int dimension = dimension_find(experiment->columns, map->items[j].key);
+            const int dimension = dimension_find(experiment->schema, map->items[j].key);
             matches = matches &&
                       value_is_spelt(summary_cell(cases->items[i], dimension), map->items[j].text);
             if (i == 0)
@@ -65,8 +65,7 @@ static const struct selection *find_serial(const struct groups *implementations,
     for (size_t i = 0; i < implementations->count; i++) {
         const struct summary *other = implementations->items[i].items[0];
         if (other->stored->backend->is_serial &&
-            strcmp(summary_cell(other, DIMENSION_VARIANT),
-                   summary_cell(summary, DIMENSION_VARIANT)) == 0)
+            strcmp(summary_cell(other, COLUMN_VARIANT), summary_cell(summary, COLUMN_VARIANT)) == 0)
             return &implementations->items[i];
     }
     return NULL;
@@ -96,9 +95,8 @@ static int64_t recover_full_steps(const struct experiment *experiment, struct se
         steps = summary->steps > steps ? summary->steps : steps;
     }
     char name[128];
-    (void)snprintf(name, sizeof name, "%ss", experiment->columns->step_name);
-    const double asked =
-        summary_number(problem.items[0], dimension_find(experiment->columns, name));
+    (void)snprintf(name, sizeof name, "%ss", experiment->schema->step_name);
+    const double asked = summary_number(problem.items[0], dimension_find(experiment->schema, name));
     return asked > (double)steps && asked < 0x1p62 ? (int64_t)asked : -1;
 }
 
@@ -130,11 +128,11 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
 {
     struct groups implementations;
     struct groups sweeps;
-    if (!experiment_group(experiment, arena, problem, dimensions_of(DIMENSION_IMPLEMENTATION),
+    if (!experiment_group(experiment, arena, problem, dimensions_of(COLUMN_IMPLEMENTATION),
                           &implementations, error) ||
         !experiment_group(
             experiment, arena, problem,
-            dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->setting_axes),
+            dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->setting_axes),
             &sweeps, error))
         return false;
 

@@ -60,12 +60,12 @@ static bool has_twin(const struct node *values, const char *cell, const char *nu
 
 static bool is_numeric_in(const struct experiment *part, const char *name)
 {
-    return part && dimension_is_numeric(part->columns, dimension_find(part->columns, name));
+    return part && dimension_is_numeric(part->schema, dimension_find(part->schema, name));
 }
 
 bool spelling_unify(const struct experiment *const *parts, size_t count,
-                    const struct experiment *part, const struct columns *joined,
-                    struct arena *arena, const char **cells, struct speedup_error *error)
+                    const struct experiment *part, const struct schema *joined, struct arena *arena,
+                    const char **cells, struct speedup_error *error)
 {
     if (strcmp(part->workload, COMMAND_WORKLOAD) != 0)
         return true;

@@ -10,7 +10,7 @@
 /* Replaces, in `cells`, the parameters of one case of `part`. They are ordered as `joined`, and
  * `parts` has `count` experiments or NULLs. */
 bool spelling_unify(const struct experiment *const *parts, size_t count,
-                    const struct experiment *part, const struct columns *joined,
-                    struct arena *arena, const char **cells, struct speedup_error *error);
+                    const struct experiment *part, const struct schema *joined, struct arena *arena,
+                    const char **cells, struct speedup_error *error);
 
 #endif

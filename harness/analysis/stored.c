@@ -44,8 +44,7 @@ static const char *baseline_of(const struct stored_experiment *stored)
 static size_t find_evaluation(const struct samples *searched, const struct stored_case *stored)
 {
     const struct stored_case *tried =
-        searched ? samples_find(searched, stored->implementation, stored->parameters, stored->seed)
-                 : NULL;
+        searched ? samples_find(searched, stored_case_key(&searched->schema, stored)) : NULL;
     return tried ? (size_t)(tried - searched->cases) + 1 : 0;
 }
 
@@ -57,7 +56,7 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
     experiment->workload = *samples->workload ? samples->workload : stored->config.workload;
     experiment->baseline = baseline_of(stored);
     experiment->config = &stored->config;
-    experiment->columns = &samples->columns;
+    experiment->schema = &samples->schema;
     experiment->summaries =
         arena_array(&experiment->arena, samples->case_count, sizeof(struct summary), error);
     if (!experiment->summaries)
@@ -70,11 +69,11 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
         if (samples->cases[i].processors > 0)
             (void)snprintf(processors, sizeof processors, "%d", samples->cases[i].processors);
         (void)snprintf(seed, sizeof seed, "%" PRIu64, samples->cases[i].seed);
-        if (!summary_start(summary, &experiment->arena, &samples->columns, &samples->cases[i],
+        if (!summary_start(summary, &experiment->arena, &samples->schema, &samples->cases[i],
                            stored->config.repeats, error))
             return false;
-        summary->seed = catalogue_intern(&samples->texts, seed, error);
-        summary->processors = catalogue_intern(&samples->texts, processors, error);
+        summary->seed = hash_table_intern(&samples->texts, seed, error);
+        summary->processors = hash_table_intern(&samples->texts, processors, error);
         summary->evaluation = find_evaluation(samples->searched, summary->stored);
         summary->is_weak = stored->config.is_weak;
         if (!summary->seed || !summary->processors)

@@ -5,8 +5,8 @@
 
 static bool sets_tuning(const struct experiment *experiment, const char *name)
 {
-    const int dimension = dimension_find(experiment->columns, name);
-    if (!dimension_is_tuning(experiment->columns, dimension))
+    const int dimension = dimension_find(experiment->schema, name);
+    if (!dimension_is_tuning(experiment->schema, dimension))
         return false;
     for (size_t i = 0; i < experiment->cases.count; i++)
         if (*summary_cell(experiment->cases.items[i], dimension))
@@ -17,7 +17,7 @@ static bool sets_tuning(const struct experiment *experiment, const char *name)
 static bool narrow_shared(struct suite *suite, const struct experiment *experiment,
                           struct speedup_error *error)
 {
-    const struct columns before = suite->member_count == 0 ? *experiment->columns : suite->shared;
+    const struct schema before = suite->member_count == 0 ? *experiment->schema : suite->shared;
     suite->shared.parameter_count = 0;
     for (size_t i = 0; i < before.parameter_count; i++) {
         struct column column = before.parameters[i];
@@ -71,7 +71,7 @@ static bool give_reason(const struct member *member, struct suite_row *row, cons
     struct buffer text = {0};
     buffer_add(&text, experiment);
     for (size_t i = 0; problem && i < axes->count; i++)
-        buffer_format(&text, ", %s %s", dimension_name(member->experiment->columns, axes->items[i]),
+        buffer_format(&text, ", %s %s", schema_name(member->experiment->schema, axes->items[i]),
                       summary_cell(problem, axes->items[i]));
     buffer_format(&text, ": %s%s%s", cause, *detail ? ": " : "", detail);
     row->reason = arena_take(&member->suite->arena, &text, error);
@@ -96,7 +96,7 @@ static bool add_row(const struct member *member, const struct summary *example,
         arena_grow(&suite->arena, suite->rows, suite->row_count, sizeof *rows, error);
     if (!cells || !over || !rows)
         return false;
-    const char *text = catalogue_key(&suite->keys, suite->row_count);
+    const char *text = hash_table_key(&suite->keys, suite->row_count);
     suite->rows = rows;
     struct suite_row *row = &rows[suite->row_count++];
     *row = (struct suite_row){.implementation = text,
@@ -119,7 +119,7 @@ static struct suite_row *find_row(const struct member *member, const struct summ
     }
     size_t number = 0;
     const bool ok = buffer_check(&key, error) &&
-                    catalogue_add(&suite->keys, key.data, key.length, &number, error) &&
+                    hash_table_add(&suite->keys, key.data, key.length, &number, error) &&
                     (number < suite->row_count || add_row(member, example, error));
     buffer_free(&key);
     return ok ? &suite->rows[number] : NULL;
@@ -165,7 +165,7 @@ static bool choose_baselines(struct member *member, struct arena *arena,
     const struct experiment *experiment = member->experiment;
     member->matched = experiment->problem_axes;
     for (size_t i = 1; !member->suite->settled_baseline && i < member->key.count; i++)
-        if (summary_uses(example, experiment->columns, member->key.items[i]))
+        if (summary_uses(example, experiment->schema, member->key.items[i]))
             dimensions_add(&member->matched, member->key.items[i]);
     struct groups rivals;
     if (!experiment_group(experiment, arena, member->baselines, member->matched, &rivals, error))
@@ -211,12 +211,11 @@ static bool track_baseline(const struct member *member, struct suite_row *row,
                            const struct summary *summary, const struct summary *baseline,
                            struct speedup_error *error)
 {
-    const struct columns *columns = member->experiment->columns;
+    const struct schema *schema = member->experiment->schema;
     for (size_t i = 0; i < member->key.count; i++) {
         const int dimension = member->key.items[i];
         const char *cell = summary_cell(baseline, dimension);
-        if (!summary_uses(summary, columns, dimension) ||
-            !summary_uses(baseline, columns, dimension))
+        if (!summary_uses(summary, schema, dimension) || !summary_uses(baseline, schema, dimension))
             continue;
         if (!row->over[i])
             row->over[i] = arena_copy(&member->suite->arena, cell, error);
@@ -288,12 +287,12 @@ static bool add_implementation(struct member *member, struct selection cases,
 bool suite_add(struct suite *suite, const struct experiment *experiment,
                struct speedup_error *error)
 {
-    struct member member = {suite, experiment, .key = dimensions_of(DIMENSION_IMPLEMENTATION)};
+    struct member member = {suite, experiment, .key = dimensions_of(COLUMN_IMPLEMENTATION)};
     for (size_t i = 0; i < suite->shared.parameter_count; i++) {
         const char *name = suite->shared.parameters[i].name;
         if (!sets_tuning(experiment, name))
             return SPEEDUP_FAIL(error, "%s changed while it was being reported", experiment->name);
-        dimensions_add(&member.key, dimension_find(experiment->columns, name));
+        dimensions_add(&member.key, dimension_find(experiment->schema, name));
     }
     struct arena arena = {0};
     struct groups implementations = {0};
@@ -301,7 +300,7 @@ bool suite_add(struct suite *suite, const struct experiment *experiment,
                                &member.problems, error) &&
               list_baselines(&member, &arena, error) &&
               experiment_group(experiment, &arena, experiment->cases,
-                               dimensions_of(DIMENSION_IMPLEMENTATION), &implementations, error);
+                               dimensions_of(COLUMN_IMPLEMENTATION), &implementations, error);
     for (size_t i = 0; ok && i < implementations.count; i++)
         ok = add_implementation(&member, implementations.items[i], error);
     arena_free(&arena);
@@ -312,8 +311,8 @@ bool suite_add(struct suite *suite, const struct experiment *experiment,
             ok = note_absence(&member, &suite->rows[i], experiment->name, NULL, error);
     const struct dimensions chosen = dimensions_without(experiment->tuning_axes, member.key);
     for (size_t i = 0; ok && i < chosen.count; i++)
-        ok = catalogue_intern(&suite->chosen, dimension_name(experiment->columns, chosen.items[i]),
-                              error) != NULL;
+        ok = hash_table_intern(&suite->chosen, schema_name(experiment->schema, chosen.items[i]),
+                               error) != NULL;
     return ok;
 }
 
@@ -355,7 +354,7 @@ struct ratio suite_speedup(const struct suite_row *row)
 
 void suite_free(struct suite *suite)
 {
-    catalogue_free(&suite->chosen);
-    catalogue_free(&suite->keys);
+    hash_table_free(&suite->chosen);
+    hash_table_free(&suite->keys);
     arena_free(&suite->arena);
 }

@@ -32,13 +32,13 @@ struct suite {
     const struct suite_row *settled_baseline; /* NULL while each experiment's own serves */
     bool has_chosen_baseline; /* some problem had several that would do, and the fastest counted */
 
-    struct columns shared;   /* only parameters */
-    struct catalogue chosen; /* swept tuning parameters that are not shared */
+    struct schema shared;     /* only parameters */
+    struct hash_table chosen; /* swept tuning parameters that are not shared */
     struct suite_row *rows;
     size_t row_count;
 
     struct arena arena;
-    struct catalogue keys;
+    struct hash_table keys;
 };
 
 bool suite_enrol(struct suite *suite, const struct experiment *experiment,

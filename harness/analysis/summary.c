@@ -29,18 +29,19 @@ static struct moments moments_of_metric(const struct sample *samples, size_t cou
     size_t known = 0;
     for (size_t i = 0; i < count; i++) {
         values[known] = samples[i].metrics[metric] / (is_per_step ? (double)samples[i].steps : 1);
-        known += !metric_is_of_energy(metric) || !isnan(values[known]);
+        known += !own_columns[metric].may_be_missing || !isnan(values[known]);
     }
     /* Samples from before rounds keep the intervals that they were published with. */
     const bool is_series = count > 0 && !isnan(samples[0].started);
     return (is_series ? moments_of_series : moments_of)(values, known);
 }
 
-bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
+bool summary_start(struct summary *summary, struct arena *arena, const struct schema *schema,
                    const struct stored_case *stored, int64_t repeats, struct speedup_error *error)
 {
     const size_t count = stored->status == STATUS_OK ? stored->sample_count : 0;
-    struct moments *metrics = arena_array(arena, metric_count(columns), sizeof *metrics, error);
+    struct moments *metrics =
+        arena_array(arena, schema_metric_count(schema), sizeof *metrics, error);
     double *values = metrics ? calloc(count + 1, sizeof *values) : NULL;
     if (!values)
         return FAIL_NO_MEMORY(error);
@@ -54,19 +55,19 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
         if (i == 0 || stored->samples[i].steps < summary->steps)
             summary->steps = stored->samples[i].steps;
 
-    for (int i = 0; i < (int)metric_count(columns); i++) {
-        const struct metric metric = metric_of(columns, i);
-        metrics[i] = moments_of_metric(stored->samples, metric.name ? count : 0, i,
-                                       metric.scales_with_steps && summary->steps > 0, values);
+    for (int i = 0; i < (int)schema_metric_count(schema); i++) {
+        metrics[i] =
+            moments_of_metric(stored->samples, schema_has_metric(schema, i) ? count : 0, i,
+                              own_columns[i].scales_with_steps && summary->steps > 0, values);
     }
-    summary->step_seconds = summary->steps > 0 ? metrics[METRIC_SECONDS] : moments_of(values, 0);
+    summary->step_seconds = summary->steps > 0 ? metrics[COLUMN_SECONDS] : moments_of(values, 0);
     if (count > MOST_BATCHES && summary->steps > 0 && !isnan(stored->samples[0].started)) {
         for (size_t i = 0; i < count; i++)
             values[i] = sample_seconds_per_step(&stored->samples[i]);
         summary->step_batches = moments_of_batches(values, count);
         summary->has_delays = series_has_delays(values, count);
     }
-    summary->seconds = moments_of_metric(stored->samples, count, METRIC_SECONDS, false, values);
+    summary->seconds = moments_of_metric(stored->samples, count, COLUMN_SECONDS, false, values);
     summary->median_seconds = median_of(values, count);
 
     summary->span_seconds =
@@ -74,12 +75,12 @@ bool summary_start(struct summary *summary, struct arena *arena, const struct co
     summary->full_steps = stored->flags & FLAG_CUT ? stored->full_steps : summary->steps;
     summary->flags = own_flags(summary, repeats);
 
-    summary->tick = resolution_tick(&summary->seconds, &metrics[METRIC_RESOLUTION_SECONDS]);
+    summary->tick = resolution_tick(&summary->seconds, &metrics[COLUMN_RESOLUTION_SECONDS]);
     summary->flags |= summary->tick > COARSEST_TICK ? FLAG_TOO_SHORT : 0U;
     resolution_widen(&summary->step_seconds, summary->tick);
     if (summary->step_batches.count > 0)
         resolution_widen(&summary->step_batches, summary->tick);
-    resolution_widen(&metrics[METRIC_SECONDS], summary->tick);
+    resolution_widen(&metrics[COLUMN_SECONDS], summary->tick);
     resolution_widen_interval(&summary->seconds, summary->tick); /* sd_seconds is as measured */
     free(values);
     return true;
@@ -89,24 +90,24 @@ const char *summary_cell(const struct summary *summary, int dimension)
 {
     const struct stored_case *stored = summary->stored;
     switch (dimension) {
-    case DIMENSION_NONE:
+    case COLUMN_NONE:
         return "";
-    case DIMENSION_IMPLEMENTATION:
+    case COLUMN_IMPLEMENTATION:
         return stored->implementation;
-    case DIMENSION_BACKEND:
+    case COLUMN_BACKEND:
         return stored->backend_name;
-    case DIMENSION_VARIANT:
+    case COLUMN_VARIANT:
         return implementation_variant(stored->implementation);
-    case DIMENSION_SEED:
+    case COLUMN_SEED:
         return summary->seed;
-    case DIMENSION_LABEL:
+    case COLUMN_LABEL:
         return summary->label;
-    case DIMENSION_PROCESSORS:
+    case COLUMN_PROCESSORS:
         return summary->processors;
     default:
-        if (dimension < DIMENSION_FIRST_OUTPUT)
-            return stored->parameters[dimension - DIMENSION_FIRST_PARAMETER];
-        return stored->outputs ? stored->outputs[dimension - DIMENSION_FIRST_OUTPUT] : "";
+        if (!column_is_output(dimension))
+            return stored->parameters[parameter_index(dimension)];
+        return stored->outputs ? stored->outputs[output_index(dimension)] : "";
     }
 }
 
@@ -116,10 +117,10 @@ double summary_number(const struct summary *summary, int dimension)
     return number_parse_real(summary_cell(summary, dimension), &value) ? value : NAN;
 }
 
-bool summary_uses(const struct summary *summary, const struct columns *columns, int dimension)
+bool summary_uses(const struct summary *summary, const struct schema *schema, int dimension)
 {
-    return !dimension_is_tuning(columns, dimension) ||
-           (summary->uses >> (dimension - DIMENSION_FIRST_PARAMETER) & 1U);
+    return !dimension_is_tuning(schema, dimension) ||
+           (summary->uses >> (parameter_index(dimension)) & 1U);
 }
 
 double summary_shares(const struct summary *summary)
@@ -189,7 +190,7 @@ bool summary_is_precise(const struct summary *summary, double percent)
     const struct ratio speedup = summary_speedup(summary, summary->baseline);
     if (!isnan(speedup.value))
         return ratio_interval_factor(speedup) <= 1 + percent / 100;
-    const struct moments *time = &summary->metrics[METRIC_SECONDS];
+    const struct moments *time = &summary->metrics[COLUMN_SECONDS];
     return time->batches > 1 && student_critical((double)(time->batches - 1)) * time->error <=
                                     time->mean * percent / 100;
 }

@@ -13,8 +13,6 @@
 
 #define SHORTEST_SPAN_SECONDS 20.0 /* a shared machine keeps one speed for up to about 10 s */
 
-_Static_assert(SPEEDUP_MAX_PARAMETERS <= 32, "`uses` has a bit for each parameter");
-
 struct summary {
     const struct stored_case *stored;
     const char *seed, *label, *processors; /* as cells */
@@ -26,8 +24,9 @@ struct summary {
 
     /* Empty unless the status is ok, so that a failed case can have no ratio. */
     struct moments seconds, step_seconds;
-    struct moments step_batches;   /* step_seconds unwidened; zeroed unless it has been batched */
-    const struct moments *metrics; /* metric_count of them; per step, if they scale with steps */
+    struct moments step_batches; /* step_seconds unwidened; zeroed unless it has been batched */
+    const struct moments
+        *metrics; /* schema_metric_count of them; per step, if they scale with steps */
     double median_seconds;
     double tick;         /* see resolution.h */
     double span_seconds; /* from its first sample to its last; NaN if not recorded */
@@ -48,12 +47,12 @@ struct summary {
 };
 
 /* Fills in what follows from the case alone. `repeats` is how many samples it should have. */
-bool summary_start(struct summary *summary, struct arena *arena, const struct columns *columns,
+bool summary_start(struct summary *summary, struct arena *arena, const struct schema *schema,
                    const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
 
 static inline double sample_seconds_per_step(const struct sample *sample)
 {
-    return sample->metrics[METRIC_SECONDS] / (double)sample->steps;
+    return sample->metrics[COLUMN_SECONDS] / (double)sample->steps;
 }
 
 static inline bool summary_is_ok(const struct summary *summary)
@@ -68,7 +67,7 @@ const char *summary_cell(const struct summary *summary, int dimension);
 double summary_number(const struct summary *summary, int dimension);
 
 /* False for a tuning parameter that means nothing to the case's implementation. */
-bool summary_uses(const struct summary *summary, const struct columns *columns, int dimension);
+bool summary_uses(const struct summary *summary, const struct schema *schema, int dimension);
 
 /* How many times faster than `other`, which may be NULL, by mean time per step; in weak scaling,
  * by the time for one processor's share of the problem. */

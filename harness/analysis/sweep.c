@@ -28,7 +28,7 @@ bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, i
                      struct speedup_error *error)
 {
     const struct dimensions *axes = &experiment->problem_axes;
-    *axis = DIMENSION_NONE;
+    *axis = COLUMN_NONE;
     for (size_t i = 0; i < axes->count; i++) {
         struct groups lines;
         if (!experiment_group(experiment, arena, experiment->cases,
@@ -39,7 +39,7 @@ bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, i
             *axis = axes->items[i];
             return true;
         }
-        if (*axis == DIMENSION_NONE && dimension_is_numeric(experiment->columns, axes->items[i]))
+        if (*axis == COLUMN_NONE && dimension_is_numeric(experiment->schema, axes->items[i]))
             *axis = axes->items[i];
     }
     return true;
@@ -56,7 +56,7 @@ static int compare_work(const void *left, const void *right)
 void sweep_order_by_size(const struct experiment *experiment, int axis, struct selection cases)
 {
     /* Along a numeric axis, cases are in order already. */
-    if (!dimension_is_numeric(experiment->columns, axis))
+    if (!dimension_is_numeric(experiment->schema, axis))
         qsort(cases.items, cases.count, sizeof *cases.items, compare_work);
 }
 
@@ -66,7 +66,7 @@ struct crossover sweep_crossover(struct selection cases, int measure)
     for (size_t i = cases.count; i-- > 0;) {
         const double low = measure_of(cases.items[i], measure, SPREAD_INTERVAL).low;
         /* From a start on several processors, S is above 1 by definition. */
-        if (isnan(low) || (measure == MEASURE_SPEEDUP_VS_OWN_SERIAL &&
+        if (isnan(low) || (measure == COLUMN_SPEEDUP_VS_OWN_SERIAL &&
                            scaling_start_processors(cases.items[i]) > 1))
             continue;
         crossover.is_tested = true;

@@ -9,7 +9,7 @@
 bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t rivals);
 
 /* The problem axis that stands for size: the first along which the work per step changes, else
- * the first numeric one, else DIMENSION_NONE. */
+ * the first numeric one, else COLUMN_NONE. */
 bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, int *axis,
                      struct speedup_error *error);
 

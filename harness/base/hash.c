@@ -11,6 +11,12 @@ uint64_t hash_bytes(const void *bytes, size_t length)
     return XXH3_64bits(bytes, length);
 }
 
+struct wide_hash hash_wide(const void *bytes, size_t length, uint64_t seed)
+{
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, length, seed);
+    return (struct wide_hash){hash.low64, hash.high64};
+}
+
 void hash_add(struct hash_stream *stream, const void *bytes, size_t length)
 {
     for (const unsigned char *next = bytes; length > 0;) {

@@ -1,4 +1,4 @@
-/* XXH3: a quick 64-bit digest for telling data apart. It is no defence against forgery. */
+/* XXH3: a quick digest for telling data apart. It is no defence against forgery. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 
@@ -6,6 +6,13 @@
 #include <stdint.h>
 
 uint64_t hash_bytes(const void *bytes, size_t length);
+
+/* 128 bits, for where an equal digest is to count as equal data. */
+struct wide_hash {
+    uint64_t low, high;
+};
+
+struct wide_hash hash_wide(const void *bytes, size_t length, uint64_t seed);
 
 /* For data that comes in pieces, however it is split. A zeroed one is empty. */
 struct hash_stream {

@@ -12,7 +12,7 @@ base_library = static_library(
     'arena.c',
     'buffer.c',
     'cache.c',
-    'catalogue.c',
+    'hash_table.c',
     'clock.c',
     'csv.c',
     'encoding.c',

@@ -118,7 +118,7 @@ bool configs_plan(struct arena *arena, struct words *configs, const struct words
          plan_build(plan, configs->items, configs->count, &overrides, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
-        ok = report_check_config(&design->config, &design->columns, error) &&
+        ok = report_check_config(&design->config, &design->schema, error) &&
              sources_list(&design->config, accept_file, NULL, error) &&
              check_runner(plan, plan->experiments[i], error);
     }

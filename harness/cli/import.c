@@ -42,19 +42,19 @@ static bool is_swept(const struct imported_experiment *experiment, size_t parame
 static bool list_parameters(struct arena *arena, const struct imported *imported,
                             bool swept_problems, struct words *names, struct speedup_error *error)
 {
-    struct catalogue seen = {0};
+    struct hash_table seen = {0};
     bool ok = true;
     for (size_t i = 0; i < imported->experiment_count; i++) {
         const struct imported_experiment *experiment = imported->experiments[i];
-        for (size_t j = 0; ok && j < experiment->columns.parameter_count; j++) {
-            const struct column *column = &experiment->columns.parameters[j];
-            if (swept_problems && (column->role != COLUMN_PROBLEM || !is_swept(experiment, j)))
+        for (size_t j = 0; ok && j < experiment->schema.parameter_count; j++) {
+            const struct column *column = &experiment->schema.parameters[j];
+            if (swept_problems && (column->role != ROLE_PROBLEM || !is_swept(experiment, j)))
                 continue;
-            ok = catalogue_intern(&seen, column->name, error) &&
+            ok = hash_table_intern(&seen, column->name, error) &&
                  (seen.count == names->count || words_add(arena, names, column->name, error));
         }
     }
-    catalogue_free(&seen);
+    hash_table_free(&seen);
     return ok;
 }
 

@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "builtin.h"
 #include "cli/configs.h"
-#include "model/columns.h"
+#include "model/schema.h"
 #include "runner/plugin/loader.h"
 
 #include <string.h>

@@ -28,7 +28,7 @@ static void print_search(const struct design *design, size_t searches)
                  design->config.name, searches, searches == 1 ? "" : "es",
                  search->method == SEARCH_MODEL ? "by the model" : "at random",
                  design->objective.prefers_higher ? "highest" : "lowest",
-                 metric_of(&design->columns, design->objective.metric).name, search->finalists);
+                 schema_name(&design->schema, design->objective.metric), search->finalists);
 }
 
 static bool print_problem(const struct design *design, const struct planned_problem *problem,

@@ -198,6 +198,6 @@ void revision_remove(struct revision *revision)
 void revision_free(struct revision *revision)
 {
     revision_remove(revision);
-    catalogue_free(&revision->tree.listed);
+    hash_table_free(&revision->tree.listed);
     arena_free(&revision->arena);
 }

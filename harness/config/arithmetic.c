@@ -24,47 +24,47 @@
     SPEEDUP_FAIL(error, "a number in it is too large for its last digits to be known")
 
 /* `inherited` is the error before the result was rounded. */
-static struct quantity settle(long double value, long double inherited)
+static struct number settle(long double value, long double inherited)
 {
     const long double error = inherited + fabs(value) * ROUNDING;
     const long double nearest = rint(value);
     if (error < MOST_ERROR && fabs(value - nearest) <= error)
         return quantity_of_integer((int64_t)nearest);
-    return (struct quantity){QUANTITY_REAL, 0, value, error};
+    return (struct number){NUMBER_REAL, 0, value, error};
 }
 
 /* Stores a result. Where whole numbers gave it, it is one too. */
-static bool store(struct quantity *result, long double value, long double inherited, bool is_whole,
+static bool store(struct number *result, long double value, long double inherited, bool is_whole,
                   struct speedup_error *error)
 {
     *result = settle(value, inherited);
-    if (is_whole && result->kind == QUANTITY_REAL)
-        result->kind = QUANTITY_HUGE;
+    if (is_whole && result->kind == NUMBER_REAL)
+        result->kind = NUMBER_HUGE;
     return isfinite((double)value) || SPEEDUP_FAIL(error, "it is too large for a number");
 }
 
-static bool store_integer(struct quantity *result, int64_t integer)
+static bool store_integer(struct number *result, int64_t integer)
 {
     *result = quantity_of_integer(integer);
     return true;
 }
 
-static bool are_integers(const struct quantity *a, const struct quantity *b)
+static bool are_integers(const struct number *a, const struct number *b)
 {
-    return a->kind == QUANTITY_INTEGER && b->kind == QUANTITY_INTEGER;
+    return a->kind == NUMBER_INTEGER && b->kind == NUMBER_INTEGER;
 }
 
-static bool are_whole(const struct quantity *a, const struct quantity *b)
+static bool are_whole(const struct number *a, const struct number *b)
 {
-    return a->kind != QUANTITY_REAL && b->kind != QUANTITY_REAL;
+    return a->kind != NUMBER_REAL && b->kind != NUMBER_REAL;
 }
 
-struct quantity quantity_of_double(double real)
+struct number quantity_of_double(double real)
 {
     return settle(real, fabs(real) * DBL_EPSILON);
 }
 
-bool quantity_parse(const char *text, struct quantity *quantity)
+bool quantity_parse(const char *text, struct number *quantity)
 {
     const char *digits = text + (*text == '-' || *text == '+');
     char *end = NULL;
@@ -74,13 +74,13 @@ bool quantity_parse(const char *text, struct quantity *quantity)
     if (value >= -0x1p63L && value < 0x1p63L && value == rint(value))
         *quantity = quantity_of_integer((int64_t)value);
     else
-        *quantity = (struct quantity){
-            strpbrk(digits, "xX") || !strpbrk(digits, ".eE") ? QUANTITY_HUGE : QUANTITY_REAL, 0,
-            value, fabs(value) * ROUNDING};
+        *quantity = (struct number){strpbrk(digits, "xX") || !strpbrk(digits, ".eE") ? NUMBER_HUGE
+                                                                                     : NUMBER_REAL,
+                                    0, value, fabs(value) * ROUNDING};
     return true;
 }
 
-double quantity_to_double(const struct quantity *quantity)
+double quantity_to_double(const struct number *quantity)
 {
     /* A decimal counts as short if few numbers would come that near to one by chance. */
     enum { SPARE_DIGITS = 3 };
@@ -97,7 +97,7 @@ double quantity_to_double(const struct quantity *quantity)
     return strtod(decimal.text, NULL);
 }
 
-bool quantity_compare(const struct quantity *a, const struct quantity *b, int *order,
+bool quantity_compare(const struct number *a, const struct number *b, int *order,
                       struct speedup_error *error)
 {
     if (are_integers(a, b)) {
@@ -106,11 +106,10 @@ bool quantity_compare(const struct quantity *a, const struct quantity *b, int *o
     }
     const long double difference = a->value - b->value;
     *order = (difference > a->error + b->error) - (-difference > a->error + b->error);
-    return *order != 0 || (a->kind != QUANTITY_HUGE && b->kind != QUANTITY_HUGE) ||
-           FAIL_DIGITS(error);
+    return *order != 0 || (a->kind != NUMBER_HUGE && b->kind != NUMBER_HUGE) || FAIL_DIGITS(error);
 }
 
-bool quantity_add(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_add(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t sum = 0;
     if (are_integers(a, b) && !__builtin_add_overflow(a->integer, b->integer, &sum))
@@ -118,7 +117,7 @@ bool quantity_add(struct quantity *a, const struct quantity *b, struct speedup_e
     return store(a, a->value + b->value, a->error + b->error, are_whole(a, b), error);
 }
 
-bool quantity_subtract(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_subtract(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t difference = 0;
     if (are_integers(a, b) && !__builtin_sub_overflow(a->integer, b->integer, &difference))
@@ -126,7 +125,7 @@ bool quantity_subtract(struct quantity *a, const struct quantity *b, struct spee
     return store(a, a->value - b->value, a->error + b->error, are_whole(a, b), error);
 }
 
-bool quantity_multiply(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_multiply(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t product = 0;
     if (are_integers(a, b) && !__builtin_mul_overflow(a->integer, b->integer, &product))
@@ -136,12 +135,12 @@ bool quantity_multiply(struct quantity *a, const struct quantity *b, struct spee
 }
 
 /* Whether C's own division of them is defined. */
-static bool can_divide(const struct quantity *a, const struct quantity *b)
+static bool can_divide(const struct number *a, const struct number *b)
 {
     return are_integers(a, b) && b->integer != 0 && (a->integer != INT64_MIN || b->integer != -1);
 }
 
-bool quantity_divide(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_divide(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (can_divide(a, b) && a->integer % b->integer == 0)
         return store_integer(a, a->integer / b->integer);
@@ -152,8 +151,7 @@ bool quantity_divide(struct quantity *a, const struct quantity *b, struct speedu
                  error);
 }
 
-bool quantity_floor_divide(struct quantity *a, const struct quantity *b,
-                           struct speedup_error *error)
+bool quantity_floor_divide(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (!can_divide(a, b))
         return quantity_divide(a, b, error) && quantity_floor(a, NULL, error);
@@ -161,14 +159,14 @@ bool quantity_floor_divide(struct quantity *a, const struct quantity *b,
     return store_integer(a, a->integer / b->integer - is_rounded_up);
 }
 
-bool quantity_modulo(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_modulo(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (can_divide(a, b)) {
         const int64_t rest = a->integer % b->integer;
         return store_integer(a, rest != 0 && (rest < 0) != (b->integer < 0) ? rest + b->integer
                                                                             : rest);
     }
-    struct quantity multiple = *a;
+    struct number multiple = *a;
     if (!quantity_floor_divide(&multiple, b, error) || !quantity_multiply(&multiple, b, error) ||
         !quantity_subtract(a, &multiple, error))
         return false;
@@ -185,19 +183,19 @@ static bool integer_power(int64_t base, int64_t exponent, int64_t *power)
     return true;
 }
 
-bool quantity_power(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_power(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t exact = 0;
     if (are_integers(a, b) && b->integer >= 0 && integer_power(a->integer, b->integer, &exact))
         return store_integer(a, exact);
     if (a->value == 0)
-        return a->kind != QUANTITY_INTEGER ? FAIL_DIGITS(error)
-                                           : b->value > 0 || FAIL_DIVISION(error);
-    if (a->value < 0 && b->kind != QUANTITY_INTEGER)
+        return a->kind != NUMBER_INTEGER ? FAIL_DIGITS(error)
+                                         : b->value > 0 || FAIL_DIVISION(error);
+    if (a->value < 0 && b->kind != NUMBER_INTEGER)
         return FAIL_DOMAIN(error);
     /* pow is several times slower, and an inexact exponent would undo its precision. */
     const long double logarithm = log2(fabs(a->value));
-    const bool is_exact = b->kind == QUANTITY_INTEGER;
+    const bool is_exact = b->kind == NUMBER_INTEGER;
     const long double power = is_exact ? pow(a->value, b->value) : exp2(b->value * logarithm);
     const long double roundings =
         LIBRARY_ROUNDINGS * (is_exact ? 1 : 1 + fabs(b->value * logarithm));
@@ -206,89 +204,89 @@ bool quantity_power(struct quantity *a, const struct quantity *b, struct speedup
     return store(a, power, fabs(power) * relative, are_whole(a, b) && b->value >= 0, error);
 }
 
-static bool require_bits(const struct quantity *a, const struct quantity *b,
+static bool require_bits(const struct number *a, const struct number *b,
                          struct speedup_error *error)
 {
     return are_integers(a, b) ||
            SPEEDUP_FAIL(error, "an operation on bits takes whole numbers of up to 64 bits");
 }
 
-static bool shift(struct quantity *a, const struct quantity *b, quantity_operation *operation,
+static bool shift(struct number *a, const struct number *b, quantity_operation *operation,
                   struct speedup_error *error)
 {
-    struct quantity factor = quantity_of_integer(2);
+    struct number factor = quantity_of_integer(2);
     return require_bits(a, b, error) &&
            (b->integer >= 0 || SPEEDUP_FAIL(error, "it shifts by a negative number")) &&
            quantity_power(&factor, b, error) && operation(a, &factor, error);
 }
 
-bool quantity_shift_left(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_shift_left(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return shift(a, b, quantity_multiply, error);
 }
 
-bool quantity_shift_right(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_shift_right(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return shift(a, b, quantity_floor_divide, error);
 }
 
-bool quantity_bit_and(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_bit_and(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return require_bits(a, b, error) && store_integer(a, a->integer & b->integer);
 }
 
-bool quantity_bit_or(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_bit_or(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return require_bits(a, b, error) && store_integer(a, a->integer | b->integer);
 }
 
-bool quantity_bit_xor(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_bit_xor(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return require_bits(a, b, error) && store_integer(a, a->integer ^ b->integer);
 }
 
-bool quantity_bit_not(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_bit_not(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     return require_bits(a, a, error) && store_integer(a, ~a->integer);
 }
 
-bool quantity_negate(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_negate(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
-    const struct quantity number = *a;
+    const struct number number = *a;
     return store_integer(a, 0) && quantity_subtract(a, &number, error);
 }
 
-bool quantity_floor(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_floor(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
-    if (a->kind == QUANTITY_INTEGER)
+    if (a->kind == NUMBER_INTEGER)
         return true;
     return a->error < MOST_ERROR ? store_integer(a, (int64_t)floor(a->value)) : FAIL_DIGITS(error);
 }
 
-bool quantity_ceil(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_ceil(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return quantity_negate(a, b, error) && quantity_floor(a, b, error) &&
            quantity_negate(a, b, error);
 }
 
 /* Halves go away from zero. */
-bool quantity_round(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_round(struct number *a, const struct number *b, struct speedup_error *error)
 {
-    const struct quantity half = {QUANTITY_REAL, .value = a->value < 0 ? -0.5L : 0.5L};
-    return a->kind == QUANTITY_INTEGER ||
+    const struct number half = {NUMBER_REAL, .value = a->value < 0 ? -0.5L : 0.5L};
+    return a->kind == NUMBER_INTEGER ||
            (quantity_add(a, &half, error) &&
             (half.value < 0 ? quantity_ceil : quantity_floor)(a, b, error));
 }
 
-bool quantity_abs(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_abs(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return a->value >= 0 || quantity_negate(a, b, error);
 }
 
-bool quantity_sqrt(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_sqrt(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     if (a->value < 0)
@@ -297,16 +295,16 @@ bool quantity_sqrt(struct quantity *a, const struct quantity *b, struct speedup_
     return store(a, root, root > 0 ? a->error / (2 * root) : sqrt(a->error), false, error);
 }
 
-bool quantity_log2(struct quantity *a, const struct quantity *b, struct speedup_error *error)
+bool quantity_log2(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     if (a->value <= 0)
         return FAIL_DOMAIN(error);
-    const bool is_irrational = a->kind == QUANTITY_INTEGER && (a->integer & (a->integer - 1)) != 0;
+    const bool is_irrational = a->kind == NUMBER_INTEGER && (a->integer & (a->integer - 1)) != 0;
     const long double logarithm = log2(a->value);
     const long double inherited =
         a->error / a->value / M_LN2 + fabs(logarithm) * LIBRARY_ROUNDINGS * ROUNDING;
     /* That of 2^60 + 1 is too near to 60 to be told from it. */
     return store(a, logarithm, inherited, false, error) &&
-           (!is_irrational || a->kind != QUANTITY_INTEGER || FAIL_DIGITS(error));
+           (!is_irrational || a->kind != NUMBER_INTEGER || FAIL_DIGITS(error));
 }

@@ -6,38 +6,38 @@
 
 #include <speedup/workload.h>
 
-enum quantity_kind {
-    QUANTITY_INTEGER,
-    QUANTITY_REAL,
-    QUANTITY_HUGE, /* a whole number beyond 64 bits, whose last digits are lost */
+enum number_kind {
+    NUMBER_INTEGER,
+    NUMBER_REAL,
+    NUMBER_HUGE, /* a whole number beyond 64 bits, whose last digits are lost */
 };
 
-struct quantity {
-    enum quantity_kind kind;
+struct number {
+    enum number_kind kind;
     int64_t integer;
     long double value, error; /* also of an integer */
 };
 
-static inline struct quantity quantity_of_integer(int64_t integer)
+static inline struct number quantity_of_integer(int64_t integer)
 {
-    return (struct quantity){QUANTITY_INTEGER, integer, (long double)integer, 0};
+    return (struct number){NUMBER_INTEGER, integer, (long double)integer, 0};
 }
 
 /* Of a number that was rounded to a double. */
-struct quantity quantity_of_double(double real);
+struct number quantity_of_double(double real);
 
 /* False unless the whole text is a decimal or hexadecimal number. */
-bool quantity_parse(const char *text, struct quantity *quantity);
+bool quantity_parse(const char *text, struct number *quantity);
 
 /* The short decimal that lies within its error if there is one, else the nearest double. */
-double quantity_to_double(const struct quantity *quantity);
+double quantity_to_double(const struct number *quantity);
 
 /* Sets *order to -1, 0 or 1. Numbers that are within their errors of each other are equal. */
-bool quantity_compare(const struct quantity *a, const struct quantity *b, int *order,
+bool quantity_compare(const struct number *a, const struct number *b, int *order,
                       struct speedup_error *error);
 
 /* Each leaves its result in *a. Those of one number ignore `b`. */
-typedef bool quantity_operation(struct quantity *a, const struct quantity *b,
+typedef bool quantity_operation(struct number *a, const struct number *b,
                                 struct speedup_error *error);
 
 quantity_operation quantity_add, quantity_subtract, quantity_multiply, quantity_divide,

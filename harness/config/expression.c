@@ -56,13 +56,13 @@ static bool is_padded(const struct datum *datum)
 /* A number keeps its spelling only where that tells it from an equal one. */
 static struct operand operand_of(const struct datum *datum)
 {
-    const struct quantity *number = &datum->number;
+    const struct number *number = &datum->number;
     const char *spelling = is_padded(datum) ? datum->text : NULL;
     if (datum->type == DATUM_TEXT)
         return (struct operand){SPEEDUP_TEXT, .text = datum->text};
     if (datum->type == DATUM_BOOLEAN)
         return (struct operand){SPEEDUP_BOOLEAN, .integer = datum->is_true};
-    if (number->kind == QUANTITY_INTEGER)
+    if (number->kind == NUMBER_INTEGER)
         return (struct operand){SPEEDUP_INTEGER, number->integer, (double)number->integer,
                                 spelling};
     return (struct operand){SPEEDUP_REAL, 0, quantity_to_double(number), spelling};
@@ -81,7 +81,7 @@ static void add_spelling(const struct datum *datum, struct buffer *text)
 
 static bool require_digits(const struct datum *datum, struct speedup_error *error)
 {
-    return datum->type != DATUM_NUMBER || datum->number.kind != QUANTITY_HUGE ||
+    return datum->type != DATUM_NUMBER || datum->number.kind != NUMBER_HUGE ||
            SPEEDUP_FAIL(error, "it is too large for a whole number, which has at most 64 bits");
 }
 
@@ -139,7 +139,7 @@ static bool spells(const char *text, const struct datum *other, bool *is_same,
     *is_same = other->text && strcmp(text, other->text) == 0;
     for (size_t i = 0; other->type == DATUM_BOOLEAN && i < SPEEDUP_COUNT(words[0]); i++)
         *is_same |= strcasecmp(text, words[other->is_true][i]) == 0;
-    struct quantity number;
+    struct number number;
     int order = 0;
     if (*is_same || other->type != DATUM_NUMBER || is_padded(other) || number_is_padded(text) ||
         !quantity_parse(text, &number))
@@ -280,7 +280,7 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
     if (ok)
         *result = operand_of(&datum);
     if (ok && result->text) {
-        result->text = catalogue_intern(&evaluator->texts, result->text, error);
+        result->text = hash_table_intern(&evaluator->texts, result->text, error);
         ok = result->text != NULL;
     }
     arena_free(&context.scratch);
@@ -327,6 +327,6 @@ bool expression_mentions(const struct node *node, const char *name)
 void evaluator_free(struct evaluator *evaluator)
 {
     arena_free(&evaluator->terms);
-    catalogue_free(&evaluator->texts);
+    hash_table_free(&evaluator->texts);
     *evaluator = (struct evaluator){0};
 }

@@ -3,23 +3,11 @@
 #ifndef CONFIG_EXPRESSION_H
 #define CONFIG_EXPRESSION_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 #include "config/node.h"
+#include "model/schema.h"
 
 enum { LONGEST_EXPRESSION = 1000 };
-
-/* A bit for each parameter. */
-typedef uint32_t parameter_set;
-
-static inline parameter_set parameter_bit(size_t parameter)
-{
-    return (parameter_set)1 << parameter;
-}
-
-static inline bool parameter_set_has(parameter_set set, size_t parameter)
-{
-    return (set & parameter_bit(parameter)) != 0;
-}
 
 /* A whole number is always an integer. Texts last as long as the evaluator. */
 struct operand {
@@ -32,7 +20,7 @@ struct operand {
 /* A zeroed one is ready for use. */
 struct evaluator {
     struct arena terms;
-    struct catalogue texts;
+    struct hash_table texts;
 };
 
 struct expression {

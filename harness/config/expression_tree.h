@@ -12,7 +12,7 @@ struct datum {
     enum datum_type type;
     bool is_true;
     const char *text; /* also a number as it was written; NULL if it was computed */
-    struct quantity number;
+    struct number number;
 };
 
 enum term_kind {

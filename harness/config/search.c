@@ -44,31 +44,26 @@ bool search_settings_read(const struct node *node, struct search_settings *setti
             NODE_FAIL(cutoff, error, "cutoff must be above 1, or 0 to stop no case early"));
 }
 
-bool objective_read(const struct search_settings *settings, const struct columns *columns,
+bool objective_read(const struct search_settings *settings, const struct schema *schema,
                     struct objective *objective, struct speedup_error *error)
 {
     static const char *const directions[] = {"lower", "higher"};
-    const char *names[METRIC_COUNT];
-    int metrics[METRIC_COUNT] = {METRIC_SECONDS};
-    size_t count = 0;
-    for (int i = 0; i < (int)metric_count(columns); i++) {
-        metrics[count] = i;
-        names[count] = metric_of(columns, i).name;
-        count += names[count] != NULL;
-    }
-    size_t position = 0;
-    if (!read_choice(settings->node, "objective", names, count, &position, error))
+    const struct node *named = node_find(settings->node, "objective");
+    const char *name = "seconds";
+    int metric = COLUMN_NONE;
+    if (!node_text(named, "objective", &name, error))
         return false;
-    const struct metric metric = metric_of(columns, metrics[position]);
-    size_t direction = metric.better == SPEEDUP_HIGHER;
+    if (!schema_require(schema, schema_has_metric, "objective", name, &metric, error))
+        return NODE_BLAME(named, error);
+    const enum speedup_better better = column_better(schema_column(schema, metric));
+    size_t direction = better == SPEEDUP_HIGHER;
     if (!read_choice(settings->node, "better", directions, SPEEDUP_COUNT(directions), &direction,
                      error))
         return false;
     *objective = (struct objective){
-        .metric = metrics[position],
+        .metric = metric,
         .prefers_higher = direction == 1,
-        .has_direction = metric.better != SPEEDUP_BY_UNIT || strcmp(metric.unit, "s") == 0 ||
-                         node_find(settings->node, "better"),
+        .has_direction = better != SPEEDUP_BY_UNIT || node_find(settings->node, "better"),
     };
     return true;
 }

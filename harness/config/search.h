@@ -3,7 +3,7 @@
 #define CONFIG_SEARCH_H
 
 #include "config/node.h"
-#include "model/metric.h"
+#include "model/schema.h"
 
 enum search_method { SEARCH_MODEL, SEARCH_RANDOM };
 
@@ -26,7 +26,7 @@ struct objective {
 };
 
 /* Apart from the rest, as the metrics are known only with the workload's columns. */
-bool objective_read(const struct search_settings *settings, const struct columns *columns,
+bool objective_read(const struct search_settings *settings, const struct schema *schema,
                     struct objective *objective, struct speedup_error *error);
 
 bool objective_require_direction(const struct search_settings *settings, struct objective objective,

@@ -1,7 +1,7 @@
 #include "config/value_list.h"
 
-#include "base/catalogue.h"
 #include "base/error.h"
+#include "base/hash_table.h"
 #include "config/range.h"
 #include "config/value.h"
 #include "model/cell.h"
@@ -73,7 +73,7 @@ static bool expand_item(struct arena *arena, const struct speedup_parameter *par
 static bool refuse_repeats(const struct speedup_parameter *parameter, const struct value_list *list,
                            struct speedup_error *error)
 {
-    struct catalogue seen = {0};
+    struct hash_table seen = {0};
     struct buffer cell = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < list->count; i++) {
@@ -83,12 +83,12 @@ static bool refuse_repeats(const struct speedup_parameter *parameter, const stru
         value_format(parameter->type, value, &cell);
         text_flatten(&cell, 0);
         ok = buffer_check(&cell, error) &&
-             catalogue_add(&seen, buffer_text(&cell), cell.length, &first, error) &&
+             hash_table_add(&seen, buffer_text(&cell), cell.length, &first, error) &&
              (first == i || NODE_FAIL(list->node, error, "%s has the value %s twice",
                                       parameter->name, value->is_set ? value->text : "auto"));
     }
     buffer_free(&cell);
-    catalogue_free(&seen);
+    hash_table_free(&seen);
     return ok;
 }
 

@@ -44,7 +44,7 @@ void design_admit_value(struct design *design, size_t parameter, const struct sp
     if (number_parse_real(value->text, &real) && !number_is_padded(value->text))
         type = SPEEDUP_REAL;
     if (type > design->parameters[parameter].type)
-        design->columns.parameters[parameter].type = design->parameters[parameter].type = type;
+        design->schema.parameters[parameter].type = design->parameters[parameter].type = type;
 }
 
 const char *design_why_no_device(const struct design *design,

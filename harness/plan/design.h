@@ -29,7 +29,7 @@ struct design {
     struct speedup_parameter parameters[SPEEDUP_MAX_PARAMETERS];
     struct value_list lists[SPEEDUP_MAX_PARAMETERS];
     size_t parameter_count;
-    struct columns columns;
+    struct schema schema;
     struct objective objective; /* of a search */
     struct formulas formulas;
     parameter_set problem_set;   /* those that are swept and change the answer */

@@ -17,7 +17,7 @@ static bool add_derived_name(struct design *design, const struct node *entry,
         return NODE_FAIL(entry, error, "%s is derived, so params cannot give it values", name);
     int position = name_find(name, formulas->names, design->parameter_count);
     if (position < 0) {
-        bool is_taken = column_name_is_taken(name) || !*name;
+        bool is_taken = column_name_is_reserved(name) || !*name;
         for (size_t i = 0; i < design->workload->column_count; i++)
             is_taken |= strcmp(name, design->workload->columns[i].name) == 0;
         if (is_taken)
@@ -96,33 +96,29 @@ static bool settle_roles(struct design *design, struct speedup_error *error)
 static void list_columns(struct design *design)
 {
     const struct speedup_workload *workload = design->workload;
-    struct columns *columns = &design->columns;
-    columns->step_name = workload->step_name ? workload->step_name : "";
-    columns->work_unit = workload->work_unit ? workload->work_unit : "";
-    columns->has_energy = design->config.energy;
-    columns->has_builds = design->runner->builder != NULL;
-    columns->parameter_count = design->parameter_count;
-    columns->output_count = workload->column_count;
-    for (size_t i = 0; i < columns->parameter_count; i++) {
+    struct schema *schema = &design->schema;
+    schema->step_name = workload->step_name ? workload->step_name : "";
+    schema->work_unit = workload->work_unit ? workload->work_unit : "";
+    schema->features = (design->config.energy ? FEATURE_ENERGY : 0U) |
+                       (design->runner->builder ? FEATURE_BUILDS : 0U);
+    schema->parameter_count = design->parameter_count;
+    schema->output_count = workload->column_count;
+    for (size_t i = 0; i < schema->parameter_count; i++) {
         const struct speedup_parameter *parameter = &design->parameters[i];
         const enum column_role role =
-            parameter->role == SPEEDUP_TUNING ? COLUMN_TUNING : COLUMN_PROBLEM;
-        columns->parameters[i] =
-            (struct column){parameter->name, role, parameter->type, .unit = ""};
-        columns->parameters[i].is_appended = workload->first_appended_parameter > 0 &&
-                                             i >= workload->first_appended_parameter &&
-                                             i < workload->parameter_count;
+            parameter->role == SPEEDUP_TUNING ? ROLE_TUNING : ROLE_PROBLEM;
+        schema->parameters[i] = (struct column){parameter->name, role, parameter->type, .unit = ""};
     }
-    for (size_t i = 0; i < columns->output_count; i++) {
+    for (size_t i = 0; i < schema->output_count; i++) {
         const struct speedup_column *output = &workload->columns[i];
-        const enum column_role role = output->role == SPEEDUP_FACT ? COLUMN_FACT : COLUMN_RESULT;
-        columns->outputs[i] = (struct column){
+        const enum column_role role = output->role == SPEEDUP_FACT ? ROLE_FACT : ROLE_RESULT;
+        schema->outputs[i] = (struct column){
             output->name,      role,
             output->type,      output->unit ? output->unit : "",
             output->tolerance, .better = workload->better ? workload->better[i] : SPEEDUP_BY_UNIT};
     }
     for (size_t i = 0; i < design->runner->output_count; i++)
-        columns->outputs[columns->output_count++] = design->runner->outputs[i];
+        schema->outputs[schema->output_count++] = design->runner->outputs[i];
 }
 
 static bool measure_lists(struct design *design, struct speedup_error *error)
@@ -325,7 +321,7 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
     bool ok = describe_implementations(design, error) && list_implementations(design, error) &&
               choose_baseline_and_reference(design, error) && measure_lists(design, error) &&
               extent_count(design, error) &&
-              objective_read(&design->config.search, &design->columns, &design->objective, error) &&
+              objective_read(&design->config.search, &design->schema, &design->objective, error) &&
               objective_require_direction(&design->config.search, design->objective, error) &&
               typed_paths_anchor(&design->config, design->workload, error);
     for (size_t i = 0; i < design->workload->parameter_count; i++)

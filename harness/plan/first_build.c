@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/name.h"
 #include "base/terminal.h"
-#include "model/columns.h"
+#include "model/schema.h"
 #include "plan/extent.h"
 #include "runner/build/builder.h"
 #include "runner/build/recipe.h"

@@ -7,7 +7,7 @@ struct listing {
     size_t implementation; /* the place of the one in hand, among those listed */
     struct buffer cases;   /* until they are all known */
     size_t count;
-    struct catalogue sizes;
+    struct hash_table sizes;
 };
 
 /* A case to measure, with what decides its place among the others. */
@@ -25,7 +25,7 @@ static bool number_size(struct listing *listing, const struct speedup_value *val
             buffer_format(&key, "%s%c", values[p].is_set ? values[p].text : "", '\0');
     const bool ok =
         buffer_check(&key, planner->error) &&
-        catalogue_add(&listing->sizes, buffer_text(&key), key.length, number, planner->error);
+        hash_table_add(&listing->sizes, buffer_text(&key), key.length, number, planner->error);
     buffer_free(&key);
     return ok;
 }
@@ -101,6 +101,6 @@ bool listing_fill(struct planner *planner, const struct case_source *source)
     }
     ok = ok && (listing.count == 0 || arrange(&listing, source->room));
     buffer_free(&listing.cases);
-    catalogue_free(&listing.sizes);
+    hash_table_free(&listing.sizes);
     return ok;
 }

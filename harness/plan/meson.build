@@ -11,9 +11,7 @@ plan_sources = files(
   'planning.c',
   'record.c',
   'sampler.c',
-  'search.c',
   'source.c',
   'space.c',
-  'surrogate.c',
   'typed_paths.c',
 )

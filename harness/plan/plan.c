@@ -1,8 +1,8 @@
 #include "plan/plan.h"
 #include "plan/planning.h"
 
-#include "base/catalogue.h"
 #include "base/encoding.h"
+#include "base/hash_table.h"
 #include "config/yaml_read.h"
 #include "model/cell.h"
 #include "plan/drafting.h"
@@ -14,7 +14,7 @@
 
 /* Two spellings of one problem would be measured twice and reported as one. */
 static bool require_new_problem(const struct design *design, const struct planned_problem *problem,
-                                struct catalogue *seen, struct speedup_error *error)
+                                struct hash_table *seen, struct speedup_error *error)
 {
     struct buffer text = {0};
     for (size_t p = 0; p < design->parameter_count; p++) {
@@ -25,7 +25,7 @@ static bool require_new_problem(const struct design *design, const struct planne
     const size_t known = seen->count;
     size_t first = 0;
     bool ok = buffer_check(&text, error) &&
-              catalogue_add(seen, buffer_text(&text), text.length, &first, error);
+              hash_table_add(seen, buffer_text(&text), text.length, &first, error);
     if (ok && first < known) {
         buffer_truncate(&text, 0);
         problem_name(design, problem, &text);
@@ -130,7 +130,7 @@ bool plan_survey(struct planned_experiment *planned, const struct machine *machi
 {
     struct design *design = &planned->design;
     const size_t conditions = design->formulas.condition_count;
-    struct catalogue seen = {0};
+    struct hash_table seen = {0};
     planned->left_out =
         arena_array(&design->config.arena, conditions, sizeof *planned->left_out, error);
     design->cases_per_problem = 0;
@@ -147,7 +147,7 @@ bool plan_survey(struct planned_experiment *planned, const struct machine *machi
             planned->left_out[i] += problem.left_out[i];
         problem_free(&problem);
     }
-    catalogue_free(&seen);
+    hash_table_free(&seen);
     return ok && number_problems(planned, error);
 }
 

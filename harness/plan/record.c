@@ -1,7 +1,7 @@
 #include "plan/record.h"
 
-#include "base/catalogue.h"
 #include "base/file.h"
+#include "base/hash_table.h"
 #include "config/yaml_write.h"
 #include "machine/describe.h"
 #include "results/columns_file.h"
@@ -14,7 +14,7 @@
 
 struct input_list {
     struct snapshot *snapshot;
-    struct catalogue names;
+    struct hash_table names;
 };
 
 /* A program that is missing is left out here, and is its case's error when it is started. */
@@ -24,9 +24,9 @@ static bool add_input(void *context, const char *name, const char *path,
     struct input_list *list = context;
     size_t number = 0;
     unsigned long crc = 0;
-    if (!file_is_regular(path, R_OK) || catalogue_find(&list->names, name, strlen(name), &number))
+    if (!file_is_regular(path, R_OK) || hash_table_find(&list->names, name, strlen(name), &number))
         return true;
-    if (!catalogue_intern(&list->names, name, error) || !describe_file_crc32(path, &crc, error))
+    if (!hash_table_intern(&list->names, name, error) || !describe_file_crc32(path, &crc, error))
         return false;
     snapshot_add_input(list->snapshot, name, crc);
     return true;
@@ -45,7 +45,7 @@ static bool add_inputs(const struct design *design, struct snapshot *snapshot,
             ok = !value->path || add_input(&list, value->text, value->path, error);
         }
     }
-    catalogue_free(&list.names);
+    hash_table_free(&list.names);
     return ok && buffer_check(&snapshot->files[SNAPSHOT_INPUTS], error);
 }
 
@@ -103,7 +103,7 @@ bool design_record(struct design *design, struct snapshot *snapshot, struct spee
             !file_read(path, SNAPSHOT_MAX_BYTES, &snapshot->files[SNAPSHOT_PUBLISHED], error))
             return false;
     }
-    columns_format(&design->columns, &snapshot->files[SNAPSHOT_COLUMNS]);
+    columns_format(&design->schema, &snapshot->files[SNAPSHOT_COLUMNS]);
     return buffer_check(&snapshot->files[SNAPSHOT_COLUMNS], error) &&
            add_inputs(design, snapshot, error) && resolve_config(design, error) &&
            yaml_write(&config->root, &snapshot->files[SNAPSHOT_CONFIG], error);

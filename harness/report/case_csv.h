@@ -7,7 +7,7 @@
 void summary_csv_format(const struct experiment *experiment, struct buffer *text);
 
 /* Its parts, for a file with only some of the cases. */
-void summary_csv_add_header(const struct columns *columns, struct buffer *text);
+void summary_csv_add_header(const struct schema *schema, struct buffer *text);
 void summary_csv_add_row(const struct experiment *experiment, const struct summary *summary,
                          struct buffer *text);
 

@@ -43,23 +43,23 @@ struct section {
     const char *tables_folder, *figures_folder;
 };
 
-static bool read_published(struct arena *arena, const char *path, const struct columns *columns,
+static bool read_published(struct arena *arena, const char *path, const struct schema *schema,
                            struct published *published, struct speedup_error *error)
 {
-    return published_read(arena, path, columns, published, error) &&
-           published_check(published, path, columns, error);
+    return published_read(arena, path, schema, published, error) &&
+           published_check(published, path, schema, error);
 }
 
-bool report_check_config(const struct config *config, const struct columns *columns,
+bool report_check_config(const struct config *config, const struct schema *schema,
                          struct speedup_error *error)
 {
     struct arena arena = {0};
     struct requests requests;
-    bool ok = requests_read(&arena, config, columns, &requests, error);
+    bool ok = requests_read(&arena, config, schema, &requests, error);
     if (ok && config->published) {
         struct published published;
         const char *path = path_join(&arena, config->folder, config->published, error);
-        ok = (path && read_published(&arena, path, columns, &published, error)) ||
+        ok = (path && read_published(&arena, path, schema, &published, error)) ||
              NODE_BLAME(node_find(&config->root, "published"), error);
     }
     arena_free(&arena);
@@ -74,14 +74,14 @@ static bool read_section(struct report *report, const char *name, struct section
     if (!stored_load(report->folder, name, &report->machine, stored, error))
         return false;
     document_warn_of(&report->document, stored);
-    const struct columns *columns = stored->experiment.columns;
+    const struct schema *schema = stored->experiment.schema;
     const char *published = path_join(arena, stored->folder, RESULTS_PUBLISHED_FILE, error);
     section->tables_folder = path_join(arena, stored->folder, "tables", error);
     section->figures_folder = path_join(arena, stored->folder, "figures", error);
     return published && section->tables_folder && section->figures_folder &&
-           requests_read(arena, &stored->config, columns, &section->requests, error) &&
+           requests_read(arena, &stored->config, schema, &section->requests, error) &&
            (!file_exists(published) ||
-            read_published(arena, published, columns, &section->published, error));
+            read_published(arena, published, schema, &section->published, error));
 }
 
 static bool write_summary(const struct section *section, struct speedup_error *error)

@@ -5,7 +5,7 @@
 #include "report/document.h"
 
 /* Checks `figures`, `tables` and the `published` file, before anything runs. */
-bool report_check_config(const struct config *config, const struct columns *columns,
+bool report_check_config(const struct config *config, const struct schema *schema,
                          struct speedup_error *error);
 
 /* Reports every experiment in a result folder, into that folder. */

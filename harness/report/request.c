@@ -8,40 +8,41 @@
 
 enum { MAX_REQUESTS = 200 };
 
-/* Fails unless `name` is a dimension below `limit`. */
-static bool require_dimension(const struct columns *columns, const struct node *place,
-                              const char *name, int limit, int *dimension,
+/* The label exists only in comparisons, which a config cannot ask for. */
+static bool is_axis(const struct schema *schema, int column)
+{
+    return schema_has_dimension(schema, column) && column != COLUMN_LABEL;
+}
+
+static bool is_grouping(const struct schema *schema, int column)
+{
+    return is_axis(schema, column) && !column_is_output(column);
+}
+
+static bool require_dimension(const struct schema *schema, const struct node *place,
+                              const char *name, column_test *test, int *dimension,
                               struct speedup_error *error)
 {
-    const char *names[DIMENSION_COUNT];
-    size_t count = 0;
-    for (int i = 0; i < limit; i++) {
-        names[count] = i == DIMENSION_LABEL ? NULL : dimension_name(columns, i);
-        count += names[count] != NULL;
-    }
-    size_t position = 0;
-    *dimension = dimension_find(columns, name);
-    return name_require("parameter", name, names, count, &position, error) ||
+    return schema_require(schema, test, "parameter", name, dimension, error) ||
            NODE_BLAME(place, error);
 }
 
-static bool read_dimension(const struct columns *columns, const struct node *node, const char *key,
-                           int limit, int *dimension, struct speedup_error *error)
+static bool read_dimension(const struct schema *schema, const struct node *node, const char *key,
+                           column_test *test, int *dimension, struct speedup_error *error)
 {
     const char *name = NULL;
-    *dimension = DIMENSION_NONE;
+    *dimension = COLUMN_NONE;
     return node_text(node, key, &name, error) &&
-           (!name || require_dimension(columns, node, name, limit, dimension, error));
+           (!name || require_dimension(schema, node, name, test, dimension, error));
 }
 
-static bool read_dimensions(const struct columns *columns, const struct node *entry,
-                            const char *key, struct dimensions *set, struct speedup_error *error)
+static bool read_dimensions(const struct schema *schema, const struct node *entry, const char *key,
+                            struct dimensions *set, struct speedup_error *error)
 {
     const struct node *list = node_find(entry, key);
     for (size_t i = 0; i < node_length(list); i++) {
-        int dimension = DIMENSION_NONE;
-        if (!read_dimension(columns, node_item(list, i), key, DIMENSION_FIRST_OUTPUT, &dimension,
-                            error))
+        int dimension = COLUMN_NONE;
+        if (!read_dimension(schema, node_item(list, i), key, is_grouping, &dimension, error))
             return false;
         dimensions_add(set, dimension);
     }
@@ -59,16 +60,15 @@ static bool read_choice(const struct node *entry, const char *key, const char *c
             NODE_BLAME(node, error));
 }
 
-static bool check_where(const struct columns *columns, const struct node *where,
+static bool check_where(const struct schema *schema, const struct node *where,
                         struct speedup_error *error)
 {
     if (where && where->kind != NODE_MAP)
         return NODE_FAIL(where, error, "where must be made of 'parameter: value' entries");
     for (size_t i = 0; where && i < where->count; i++) {
         const struct node *condition = &where->items[i];
-        int dimension = DIMENSION_NONE;
-        if (!require_dimension(columns, condition, condition->key, DIMENSION_FIRST_OUTPUT,
-                               &dimension, error))
+        int dimension = COLUMN_NONE;
+        if (!require_dimension(schema, condition, condition->key, is_grouping, &dimension, error))
             return false;
         for (size_t j = 0; j < node_length(condition); j++) {
             const char *pattern = NULL;
@@ -86,7 +86,7 @@ static bool read_name(const struct node *entry, const char **name, struct speedu
                 : NODE_FAIL(entry, error, "the key 'name' is missing");
 }
 
-static bool read_common(const struct columns *columns, const struct node *entry,
+static bool read_common(const struct schema *schema, const struct node *entry,
                         struct common_request *request, struct speedup_error *error)
 {
     static const char *const spreads[SPREAD_COUNT] = {"none", "deviation", "interval", "range"};
@@ -96,33 +96,33 @@ static bool read_common(const struct columns *columns, const struct node *entry,
     if (!read_name(entry, &request->name, error) ||
         !node_text(node_find(entry, "title"), "title", &request->title, error) ||
         !node_text(node_find(entry, "note"), "note", &request->note, error) ||
-        !check_where(columns, request->where, error) ||
-        !read_dimensions(columns, entry, "best", &request->best, error) ||
+        !check_where(schema, request->where, error) ||
+        !read_dimensions(schema, entry, "best", &request->best, error) ||
         !read_choice(entry, "errors", spreads, SPREAD_COUNT, &spread, error))
         return false;
     request->spread = (enum spread)spread;
     for (size_t i = 0; i < request->best.count; i++)
-        if (!dimension_is_tuning(columns, request->best.items[i]))
+        if (!dimension_is_tuning(schema, request->best.items[i]))
             return NODE_FAIL(node_find(entry, "best"), error,
                              "best takes tuning parameters, which '%s' is not",
-                             dimension_name(columns, request->best.items[i]));
+                             schema_name(schema, request->best.items[i]));
     return true;
 }
 
-static bool read_measure(const struct columns *columns, const struct node *node, const char *key,
+static bool read_measure(const struct schema *schema, const struct node *node, const char *key,
                          int *measure, struct speedup_error *error)
 {
     const char *name = "";
     return node_text(node, key, &name, error) &&
-           (measure_require(columns, name, measure, error) || NODE_BLAME(node, error));
+           (measure_require(schema, name, measure, error) || NODE_BLAME(node, error));
 }
 
-static bool check_roles(const struct columns *columns, const struct node *entry,
+static bool check_roles(const struct schema *schema, const struct node *entry,
                         const struct figure_request *figure, struct speedup_error *error)
 {
     /* Implementations always have curves of their own, so naming them in `series` adds nothing. */
     const struct dimensions series =
-        dimensions_without(figure->series, dimensions_of(DIMENSION_IMPLEMENTATION));
+        dimensions_without(figure->series, dimensions_of(COLUMN_IMPLEMENTATION));
     const struct dimensions roles[] = {dimensions_of(figure->x), series, figure->pool,
                                        dimensions_of(figure->panels), figure->common.best};
     struct dimensions seen = {0};
@@ -131,29 +131,28 @@ static bool check_roles(const struct columns *columns, const struct node *entry,
             if (dimensions_have(&seen, roles[role].items[i]))
                 return NODE_FAIL(entry, error,
                                  "'%s' can be in only one of x, series, pool, panels and best",
-                                 dimension_name(columns, roles[role].items[i]));
+                                 schema_name(schema, roles[role].items[i]));
         seen = dimensions_join(seen, roles[role]);
     }
-    for (int whole = DIMENSION_IMPLEMENTATION; whole <= DIMENSION_VARIANT; whole++)
+    for (int whole = COLUMN_IMPLEMENTATION; whole <= COLUMN_VARIANT; whole++)
         if (dimensions_have(&figure->pool, whole))
             return NODE_FAIL(node_find(entry, "pool"), error, "implementations cannot be pooled");
     return true;
 }
 
-static bool check_rows(const struct columns *columns, const struct node *entry,
+static bool check_rows(const struct schema *schema, const struct node *entry,
                        struct figure_request *figure, struct speedup_error *error)
 {
     const struct node *series = node_find(entry, "series");
     if (figure->series.count > 1)
-        figure->series =
-            dimensions_without(figure->series, dimensions_of(DIMENSION_IMPLEMENTATION));
+        figure->series = dimensions_without(figure->series, dimensions_of(COLUMN_IMPLEMENTATION));
     if (figure->series.count != 1)
         return NODE_FAIL(series ? series : entry, error,
                          "a heatmap needs one parameter in series, for its rows");
     const int rows = figure->series.items[0];
     return (rows != figure->x && rows != figure->panels) ||
            NODE_FAIL(series, error, "'%s' gives the rows, so it cannot also be x or panels",
-                     dimension_name(columns, rows));
+                     schema_name(schema, rows));
 }
 
 static bool read_appearance(const struct node *entry, struct figure_request *figure,
@@ -170,7 +169,7 @@ static bool read_appearance(const struct node *entry, struct figure_request *fig
     return ok;
 }
 
-static bool read_figure(const struct columns *columns, const struct node *entry,
+static bool read_figure(const struct schema *schema, const struct node *entry,
                         struct figure_request *figure, struct speedup_error *error)
 {
     static const char *const keys[] = {"name",    "title", "x",     "y",      "series", "panels",
@@ -179,19 +178,19 @@ static bool read_figure(const struct columns *columns, const struct node *entry,
     static const char *const logs[] = {"none", "x", "y", "xy"};
     size_t log = 0;
     if (!node_check_keys(entry, "a figure", keys, SPEEDUP_COUNT(keys), error) ||
-        !read_common(columns, entry, &figure->common, error) ||
+        !read_common(schema, entry, &figure->common, error) ||
         !read_appearance(entry, figure, error))
         return false;
     const struct node *x = node_find(entry, "x");
     const struct node *y = node_find(entry, "y");
     if (!x || !y)
         return NODE_FAIL(entry, error, "the key '%s' is missing", x ? "y" : "x");
-    if (!read_dimension(columns, x, "x", DIMENSION_COUNT, &figure->x, error) ||
-        !read_measure(columns, y, "y", &figure->y, error) ||
-        !read_dimensions(columns, entry, "series", &figure->series, error) ||
-        !read_dimensions(columns, entry, "pool", &figure->pool, error) ||
-        !read_dimension(columns, node_find(entry, "panels"), "panels", DIMENSION_FIRST_OUTPUT,
-                        &figure->panels, error) ||
+    if (!read_dimension(schema, x, "x", is_axis, &figure->x, error) ||
+        !read_measure(schema, y, "y", &figure->y, error) ||
+        !read_dimensions(schema, entry, "series", &figure->series, error) ||
+        !read_dimensions(schema, entry, "pool", &figure->pool, error) ||
+        !read_dimension(schema, node_find(entry, "panels"), "panels", is_grouping, &figure->panels,
+                        error) ||
         !read_choice(entry, "log", logs, SPEEDUP_COUNT(logs), &log, error) ||
         !node_text(node_find(entry, "x_label"), "x_label", &figure->x_label, error) ||
         !node_text(node_find(entry, "y_label"), "y_label", &figure->y_label, error))
@@ -199,31 +198,30 @@ static bool read_figure(const struct columns *columns, const struct node *entry,
     figure->has_log = node_find(entry, "log") != NULL;
     figure->log_x = strchr(logs[log], 'x') != NULL;
     figure->log_y = strchr(logs[log], 'y') != NULL;
-    return check_roles(columns, entry, figure, error) &&
-           (figure->type != FIGURE_HEATMAP || check_rows(columns, entry, figure, error));
+    return check_roles(schema, entry, figure, error) &&
+           (figure->type != FIGURE_HEATMAP || check_rows(schema, entry, figure, error));
 }
 
 /* A dimension is shown as it was recorded, unless it is a real output, which may vary. */
-static bool read_value(const struct columns *columns, const struct node *node,
+static bool read_value(const struct schema *schema, const struct node *node,
                        struct table_value *value, struct speedup_error *error)
 {
-    value->number =
-        node->kind == NODE_SCALAR ? dimension_find(columns, node->text) : DIMENSION_NONE;
-    const struct column *column = dimension_column(columns, value->number);
-    value->is_measure = value->number == DIMENSION_NONE || value->number == DIMENSION_LABEL ||
-                        (value->number >= DIMENSION_FIRST_OUTPUT && column->type == SPEEDUP_REAL);
-    return !value->is_measure || read_measure(columns, node, "values", &value->number, error);
+    value->number = node->kind == NODE_SCALAR ? dimension_find(schema, node->text) : COLUMN_NONE;
+    const struct column *column = schema_column(schema, value->number);
+    value->is_measure = value->number == COLUMN_NONE || value->number == COLUMN_LABEL ||
+                        (column_is_output(value->number) && column->type == SPEEDUP_REAL);
+    return !value->is_measure || read_measure(schema, node, "values", &value->number, error);
 }
 
-static bool read_table(const struct columns *columns, const struct node *entry,
+static bool read_table(const struct schema *schema, const struct node *entry,
                        struct table_request *table, struct speedup_error *error)
 {
     static const char *const keys[] = {"name", "title", "rows",   "columns", "values",
                                        "best", "where", "errors", "note"};
     if (!node_check_keys(entry, "a table", keys, SPEEDUP_COUNT(keys), error) ||
-        !read_common(columns, entry, &table->common, error) ||
-        !read_dimensions(columns, entry, "rows", &table->rows, error) ||
-        !read_dimensions(columns, entry, "columns", &table->columns, error))
+        !read_common(schema, entry, &table->common, error) ||
+        !read_dimensions(schema, entry, "rows", &table->rows, error) ||
+        !read_dimensions(schema, entry, "columns", &table->columns, error))
         return false;
     if (dimensions_without(table->rows, table->columns).count < table->rows.count)
         return NODE_FAIL(entry, error, "a parameter cannot be in both rows and columns");
@@ -233,7 +231,7 @@ static bool read_table(const struct columns *columns, const struct node *entry,
         return NODE_FAIL(values ? values : entry, error, "a table needs from 1 to %d values",
                          REQUEST_MAX_VALUES);
     for (size_t i = 0; i < table->value_count; i++)
-        if (!read_value(columns, node_item(values, i), &table->values[i], error))
+        if (!read_value(schema, node_item(values, i), &table->values[i], error))
             return false;
     return true;
 }
@@ -249,7 +247,7 @@ static bool check_unique(const struct node *list, size_t last, struct speedup_er
            NODE_FAIL(name, error, "there are more than %d %s", MAX_REQUESTS, list->key);
 }
 
-bool requests_read(struct arena *arena, const struct config *config, const struct columns *columns,
+bool requests_read(struct arena *arena, const struct config *config, const struct schema *schema,
                    struct requests *requests, struct speedup_error *error)
 {
     const struct node *figures = node_find(&config->root, "figures");
@@ -262,21 +260,21 @@ bool requests_read(struct arena *arena, const struct config *config, const struc
     };
     bool ok = requests->figures && requests->tables;
     for (size_t i = 0; ok && i < requests->figure_count; i++)
-        ok = read_figure(columns, node_item(figures, i), &requests->figures[i], error) &&
+        ok = read_figure(schema, node_item(figures, i), &requests->figures[i], error) &&
              check_unique(figures, i, error);
     for (size_t i = 0; ok && i < requests->table_count; i++)
-        ok = read_table(columns, node_item(tables, i), &requests->tables[i], error) &&
+        ok = read_table(schema, node_item(tables, i), &requests->tables[i], error) &&
              check_unique(tables, i, error);
     return ok;
 }
 
-enum spread request_spread(const struct common_request *request, const struct columns *columns,
+enum spread request_spread(const struct common_request *request, const struct schema *schema,
                            int measure)
 {
     if (request->has_spread)
         return request->spread;
-    return measure_quantity(columns, measure) == QUANTITY_RATIO ? SPREAD_INTERVAL
-                                                                : SPREAD_DEVIATION;
+    return column_quantity(schema_column(schema, measure)) == QUANTITY_RATIO ? SPREAD_INTERVAL
+                                                                             : SPREAD_DEVIATION;
 }
 
 static bool matches(const struct node *patterns, const char *cell)
@@ -290,13 +288,13 @@ static bool matches(const struct node *patterns, const char *cell)
 }
 
 /* Keeps the cases that match, and those to which the parameter means nothing. */
-static void apply_condition(const struct columns *columns, const struct node *condition,
+static void apply_condition(const struct schema *schema, const struct node *condition,
                             struct selection *cases)
 {
-    const int dimension = dimension_find(columns, condition->key);
+    const int dimension = dimension_find(schema, condition->key);
     size_t kept = 0;
     for (size_t i = 0; i < cases->count; i++)
-        if (!summary_uses(cases->items[i], columns, dimension) ||
+        if (!summary_uses(cases->items[i], schema, dimension) ||
             matches(condition, summary_cell(cases->items[i], dimension)))
             cases->items[kept++] = cases->items[i];
     cases->count = kept;
@@ -311,7 +309,7 @@ bool request_select(const struct common_request *request, const struct experimen
         return false;
     memcpy(cases->items, experiment->cases.items, cases->count * sizeof *cases->items);
     for (size_t i = 0; request->where && i < request->where->count; i++)
-        apply_condition(experiment->columns, &request->where->items[i], cases);
+        apply_condition(experiment->schema, &request->where->items[i], cases);
     if (request->best.count == 0)
         return true;
 

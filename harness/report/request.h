@@ -24,7 +24,7 @@ struct figure_request {
     int x, y;                       /* a dimension and a measure */
     struct dimensions series, pool; /* a heat map has one series: its rows */
     enum figure_type type;
-    int panels;   /* a dimension, or DIMENSION_NONE */
+    int panels;   /* a dimension, or COLUMN_NONE */
     bool has_log; /* if not, an axis that spans a wide range is logarithmic too */
     bool log_x, log_y;
     bool omits_baseline;
@@ -53,10 +53,10 @@ struct requests {
     size_t table_count;
 };
 
-bool requests_read(struct arena *arena, const struct config *config, const struct columns *columns,
+bool requests_read(struct arena *arena, const struct config *config, const struct schema *schema,
                    struct requests *requests, struct speedup_error *error);
 
-enum spread request_spread(const struct common_request *request, const struct columns *columns,
+enum spread request_spread(const struct common_request *request, const struct schema *schema,
                            int measure);
 
 /* The cases that `where` and `best` leave. */

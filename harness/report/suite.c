@@ -33,7 +33,7 @@ bool suites_enrol(struct suites *suites, const struct experiment *experiment,
     size_t number = 0;
     if (!name)
         return true;
-    if (!catalogue_add(&suites->names, name, strlen(name), &number, error))
+    if (!hash_table_add(&suites->names, name, strlen(name), &number, error))
         return false;
     if (number == suites->count) {
         struct suite *items =
@@ -41,7 +41,7 @@ bool suites_enrol(struct suites *suites, const struct experiment *experiment,
         if (!items)
             return false;
         suites->items = items;
-        items[suites->count++] = (struct suite){.name = catalogue_key(&suites->names, number)};
+        items[suites->count++] = (struct suite){.name = hash_table_key(&suites->names, number)};
     }
     return suite_enrol(&suites->items[number], experiment, error);
 }
@@ -75,7 +75,7 @@ static void add_baseline(struct buffer *text, const struct suite *suite)
     for (size_t i = 0; i < suite->shared.parameter_count; i++) {
         const char *cell = baseline_cell(suite, i);
         if (!cell)
-            dimensions_add(&differing, DIMENSION_FIRST_PARAMETER + (int)i);
+            dimensions_add(&differing, parameter_column(i));
         else if (*cell)
             buffer_format(text, ", %s %s", suite->shared.parameters[i].name, cell);
     }
@@ -96,7 +96,7 @@ static void add_definition(struct buffer *text, const struct suite *suite)
     for (size_t i = 0; i < suite->chosen.count; i++)
         buffer_format(text, "%s%s%s",
                       i == 0 ? " Each problem counts with its fastest choice of " : " and ",
-                      (const char *)catalogue_key(&suite->chosen, i),
+                      (const char *)hash_table_key(&suite->chosen, i),
                       i + 1 == suite->chosen.count ? "." : "");
     if (suite->has_chosen_baseline)
         buffer_add(text, " Of several baselines, the fastest counts.");
@@ -115,10 +115,9 @@ static void add_columns(struct table *table, const struct suite *suite)
                                                       .is_key = true,
                                                       .is_number = column_is_numeric(column)});
     }
-    const char *experiments = columns_own_name(&suite->shared, YIELDING("experiments"));
     const struct table_column columns[] = {
         {.heading = "Processors", .key = "processors", .is_number = true},
-        {.heading = "Experiments", .key = experiments ? experiments : "", .is_number = true},
+        {.heading = "Experiments", .key = "experiments", .is_number = true},
         {.heading = "Speedup",
          .key = "speedup",
          .is_number = true,
@@ -286,7 +285,7 @@ static bool add_figure(const struct suite *suite, const char *name, struct appea
                           .width = appearance.width,
                           .is_bare = appearance.is_bare,
                           .type = FIGURE_BARS,
-                          .measure = MEASURE_SPEEDUP,
+                          .measure = COLUMN_SPEEDUP,
                           .quantity = QUANTITY_RATIO,
                           .spread = SPREAD_INTERVAL,
                           .has_categories = true,
@@ -331,7 +330,7 @@ static void add_answer(const struct suite *suite, struct document *document)
     if (best && missing > 0)
         buffer_format(&text, " Rows without a mean, as they lack a case: %zu of %zu.", missing,
                       suite->row_count);
-    document_answer(document, &text, MEASURE_SPEEDUP);
+    document_answer(document, &text, COLUMN_SPEEDUP);
 }
 
 static bool add_members(struct suite *suite, const char *folder, const struct provenance *machine,
@@ -387,6 +386,6 @@ void suites_free(struct suites *suites)
 {
     for (size_t i = 0; i < suites->count; i++)
         suite_free(&suites->items[i]);
-    catalogue_free(&suites->names);
+    hash_table_free(&suites->names);
     arena_free(&suites->arena);
 }

@@ -9,7 +9,7 @@
 struct suites {
     struct suite *items;
     size_t count;
-    struct catalogue names;
+    struct hash_table names;
     struct arena arena;
 };
 

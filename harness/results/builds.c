@@ -14,7 +14,7 @@ static const char *const field_names[BUILD_FIELDS] = {
 const struct stored_build *builds_find(const struct stored_builds *builds, const char *id)
 {
     size_t number = 0;
-    return catalogue_find(&builds->ids, id, strlen(id), &number) ? &builds->items[number] : NULL;
+    return hash_table_find(&builds->ids, id, strlen(id), &number) ? &builds->items[number] : NULL;
 }
 
 bool builds_put(struct stored_builds *builds, const struct stored_build *build,
@@ -29,13 +29,13 @@ bool builds_put(struct stored_builds *builds, const struct stored_build *build,
     }
     const char *id = copy.cells[BUILD_ID];
     size_t number = 0;
-    if (!catalogue_find(&builds->ids, id, strlen(id), &number)) {
+    if (!hash_table_find(&builds->ids, id, strlen(id), &number)) {
         struct stored_build *items =
             arena_grow(arena, builds->items, builds->ids.count, sizeof *items, error);
         if (!items)
             return false;
         builds->items = items;
-        if (!catalogue_add(&builds->ids, id, strlen(id), &number, error))
+        if (!hash_table_add(&builds->ids, id, strlen(id), &number, error))
             return false;
     }
     builds->items[number] = copy;
@@ -151,10 +151,10 @@ bool builds_join(struct stored_builds *all, const char *folder, struct speedup_e
 }
 
 /* Adds each program that more than one command made to `shared`. */
-static bool find_shared_programs(const struct stored_builds *builds, struct catalogue *shared,
+static bool find_shared_programs(const struct stored_builds *builds, struct hash_table *shared,
                                  struct speedup_error *error)
 {
-    struct catalogue programs = {0};
+    struct hash_table programs = {0};
     const char **commands =
         arena_array(&programs.arena, builds->ids.count, sizeof *commands, error);
     bool ok = commands != NULL;
@@ -162,12 +162,12 @@ static bool find_shared_programs(const struct stored_builds *builds, struct cata
         const char *program = builds->items[i].cells[BUILD_PROGRAM];
         const char *command = builds->items[i].cells[BUILD_COMMAND];
         size_t number = 0;
-        ok = catalogue_add(&programs, program, strlen(program), &number, error);
+        ok = hash_table_add(&programs, program, strlen(program), &number, error);
         if (ok && *program && commands[number] && strcmp(commands[number], command) != 0)
-            ok = catalogue_intern(shared, program, error) != NULL;
+            ok = hash_table_intern(shared, program, error) != NULL;
         commands[number] = command;
     }
-    catalogue_free(&programs);
+    hash_table_free(&programs);
     return ok;
 }
 
@@ -175,23 +175,23 @@ bool builds_flag_same_programs(const char *folder, struct samples *samples,
                                struct speedup_error *error)
 {
     struct stored_builds builds = {0};
-    struct catalogue shared = {0};
+    struct hash_table shared = {0};
     const bool ok =
         builds_read(folder, &builds, error) && find_shared_programs(&builds, &shared, error);
     for (size_t i = 0; ok && shared.count > 0 && i < samples->case_count; i++) {
         const struct stored_build *build = builds_find(&builds, samples->cases[i].build_id);
         const char *program = build ? build->cells[BUILD_PROGRAM] : "";
         size_t number = 0;
-        if (catalogue_find(&shared, program, strlen(program), &number))
+        if (hash_table_find(&shared, program, strlen(program), &number))
             samples->cases[i].flags |= FLAG_SAME_PROGRAM;
     }
-    catalogue_free(&shared);
+    hash_table_free(&shared);
     builds_free(&builds);
     return ok;
 }
 
 void builds_free(struct stored_builds *builds)
 {
-    catalogue_free(&builds->ids);
+    hash_table_free(&builds->ids);
     *builds = (struct stored_builds){0};
 }

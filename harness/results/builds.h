@@ -24,7 +24,7 @@ struct stored_build {
 
 /* A zeroed one is empty. Call builds_free whatever the result of filling it. */
 struct stored_builds {
-    struct catalogue ids; /* numbered as `items`, which its arena holds */
+    struct hash_table ids; /* numbered as `items`, which its arena holds */
     struct stored_build *items;
 };
 

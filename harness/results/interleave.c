@@ -35,16 +35,16 @@ struct placing {
 static bool place_row(void *context, const struct csv_record *record, struct speedup_error *error)
 {
     struct placing *placing = context;
-    const struct columns *columns = &placing->known->columns;
+    const struct schema *schema = &placing->known->schema;
     if (!problem_rows_number(placing->known, record, &placing->problem, error))
         return false;
     /* A skipped case has no repetition, and stays in the round of the row before it. */
-    const size_t phase = sample_field_position(columns, FIELD_PHASE);
+    const size_t phase = sample_position(schema, COLUMN_PHASE);
     placing->is_searched =
         record->count > phase && strcmp(record->fields[phase], phase_names[PHASE_SEARCH]) == 0;
     if (placing->has_rounds && !placing->is_searched)
-        (void)number_parse_unsigned(
-            record->fields[sample_field_position(columns, FIELD_REPETITION)], &placing->round);
+        (void)number_parse_unsigned(record->fields[sample_position(schema, COLUMN_REPETITION)],
+                                    &placing->round);
     return true;
 }
 
@@ -60,7 +60,7 @@ static bool place_rows(const struct source *source, struct placing placing, size
         buffer_add_bytes(rows, &row, sizeof row);
         line += length + (line[length] == '\n');
     }
-    catalogue_free(&placing.known->problems); /* each shard meets its own in order */
+    hash_table_free(&placing.known->problems); /* each shard meets its own in order */
     return ok && buffer_check(rows, error);
 }
 
@@ -88,7 +88,7 @@ static void add_in_order(struct buffer *rows, struct buffer *merged)
 }
 
 /* Rounds came with the column `started`. */
-static bool has_rounds(const struct columns *columns, const struct buffer *header)
+static bool has_rounds(const struct schema *schema, const struct buffer *header)
 {
     size_t cells = 1;
     bool is_quoted = false;
@@ -96,11 +96,11 @@ static bool has_rounds(const struct columns *columns, const struct buffer *heade
         is_quoted ^= *next == '"';
         cells += *next == ',' && !is_quoted;
     }
-    return cells > sample_field_position(columns, FIELD_STARTED);
+    return cells > sample_position(schema, COLUMN_STARTED);
 }
 
 /* Shards of one run share a header, whichever release wrote them. The first one's is kept. */
-static bool open_source(struct arena *arena, const char *folder, const struct columns *columns,
+static bool open_source(struct arena *arena, const char *folder, const struct schema *schema,
                         struct buffer *header, struct source *source, struct speedup_error *error)
 {
     const char *path = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
@@ -109,7 +109,7 @@ static bool open_source(struct arena *arena, const char *folder, const struct co
     const char *text = buffer_text(&source->text);
     const size_t length = strcspn(text, "\n");
     struct buffer ours = {0};
-    sample_header_format(columns, &ours);
+    sample_header_format(schema, &ours);
     /* Columns are only ever appended. */
     const bool is_ours = text[length] && strncmp(text, buffer_text(&ours), length) == 0 &&
                          strchr(",\n", buffer_text(&ours)[length]);
@@ -154,9 +154,9 @@ bool interleave_shards(const char *const *sources, size_t count, const char *tar
     struct source *shards = arena_array(&arena, count, sizeof *shards, error);
     bool ok = shards && problem_rows_open(sources[0], &known, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = open_source(&arena, sources[i], &known.columns, &merged, &shards[i], error) &&
+        ok = open_source(&arena, sources[i], &known.schema, &merged, &shards[i], error) &&
              place_rows(&shards[i],
-                        (struct placing){&known, .has_rounds = has_rounds(&known.columns, &merged),
+                        (struct placing){&known, .has_rounds = has_rounds(&known.schema, &merged),
                                          .round = 1},
                         i, count, &rows, error) &&
              copy_logs(&arena, sources[i], target, error);

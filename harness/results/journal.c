@@ -8,12 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
-bool journal_read(const char *path, const struct columns *columns, struct samples *samples,
+bool journal_read(const char *path, const struct schema *schema, struct samples *samples,
                   struct speedup_error *error)
 {
     struct buffer header = {0};
     struct buffer text = {0};
-    sample_header_format(columns, &header);
+    sample_header_format(schema, &header);
     bool ok = buffer_check(&header, error) && file_read(path, SAMPLES_MAX_BYTES, &text, error);
 
     /* Rows are appended in our order of columns, which a spreadsheet may have changed. */
@@ -23,7 +23,7 @@ bool journal_read(const char *path, const struct columns *columns, struct sample
     if (ok && text.length > header.length) {
         while (text.data[text.length - 1] != '\n')
             buffer_truncate(&text, text.length - 1);
-        ok = samples_parse(&text, path, columns, samples, error);
+        ok = samples_parse(&text, path, schema, samples, error);
     }
     buffer_free(&text);
     buffer_free(&header);
@@ -56,7 +56,7 @@ static bool append_line(struct journal *journal, struct buffer *line, struct spe
     return ok;
 }
 
-bool journal_open(const char *path, const struct columns *columns, struct journal *journal,
+bool journal_open(const char *path, const struct schema *schema, struct journal *journal,
                   struct speedup_error *error)
 {
     *journal = (struct journal){path, open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666), 0};
@@ -64,15 +64,15 @@ bool journal_open(const char *path, const struct columns *columns, struct journa
         return FAIL_ERRNO(error, "cannot write %s", path);
     struct buffer header = {0};
     if (journal->length == 0)
-        sample_header_format(columns, &header);
+        sample_header_format(schema, &header);
     return append_line(journal, &header, error);
 }
 
-bool journal_append(struct journal *journal, const struct columns *columns,
+bool journal_append(struct journal *journal, const struct schema *schema,
                     const struct sample_row *row, struct speedup_error *error)
 {
     struct buffer line = {0};
-    sample_row_format(columns, row, &line);
+    sample_row_format(schema, row, &line);
     return append_line(journal, &line, error);
 }
 

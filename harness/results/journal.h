@@ -15,14 +15,14 @@ struct journal {
 
 /* Reads the rows that journal_open would keep, and changes nothing. `samples` starts zeroed. Call
  * samples_free whatever the result. */
-bool journal_read(const char *path, const struct columns *columns, struct samples *samples,
+bool journal_read(const char *path, const struct schema *schema, struct samples *samples,
                   struct speedup_error *error);
 
 /* Creates the file, or else opens it and drops a half-written last row. */
-bool journal_open(const char *path, const struct columns *columns, struct journal *journal,
+bool journal_open(const char *path, const struct schema *schema, struct journal *journal,
                   struct speedup_error *error);
 
-bool journal_append(struct journal *journal, const struct columns *columns,
+bool journal_append(struct journal *journal, const struct schema *schema,
                     const struct sample_row *row, struct speedup_error *error);
 
 /* Waits until the rows are on the disk. */

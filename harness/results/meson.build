@@ -2,17 +2,6 @@ results_sources = files(
   'builds.c',
   'columns_file.c',
   'folder.c',
-  'import/benchmark_context.c',
-  'import/benchmark_entry.c',
-  'import/benchmark_era.c',
-  'import/benchmark_name.c',
-  'import/command_template.c',
-  'import/conversion.c',
-  'import/google_benchmark.c',
-  'import/hyperfine.c',
-  'import/import.c',
-  'import/imported.c',
-  'import/json_read.c',
   'interleave.c',
   'journal.c',
   'lock.c',
@@ -29,3 +18,4 @@ results_sources = files(
   'snapshot.c',
   'tuning.c',
 )
+subdir('import')

@@ -8,13 +8,13 @@ static void convert(struct stored_case *stored, size_t output, double factor)
 {
     stored->output_means[output] *= factor;
     for (size_t i = 0; i < stored->sample_count; i++)
-        ((double *)stored->samples[i].metrics)[METRIC_FIRST_OUTPUT + output] *= factor;
+        ((double *)stored->samples[i].metrics)[output_column(output)] *= factor;
 }
 
 static bool apply(struct samples *samples, size_t output, size_t units, const char *folder,
                   struct speedup_error *error)
 {
-    struct column *metric = &samples->columns.outputs[output];
+    struct column *metric = &samples->schema.outputs[output];
     for (size_t i = 0; !*metric->unit && i < samples->case_count; i++)
         if (samples->cases[i].outputs)
             metric->unit = samples->cases[i].outputs[units];
@@ -37,10 +37,10 @@ static bool apply(struct samples *samples, size_t output, size_t units, const ch
 
 bool printed_units_apply(struct samples *samples, const char *folder, struct speedup_error *error)
 {
-    const struct columns *columns = &samples->columns;
-    for (size_t i = 0; i < columns->output_count; i++) {
-        const int units = columns_find_companion(columns, i, METRIC_PRINTED_UNIT);
-        if (units >= 0 && column_is_metric(&columns->outputs[i]) && !*columns->outputs[i].unit &&
+    const struct schema *schema = &samples->schema;
+    for (size_t i = 0; i < schema->output_count; i++) {
+        const int units = schema_find_companion(schema, i, METRIC_PRINTED_UNIT);
+        if (units >= 0 && column_is_metric(&schema->outputs[i]) && !*schema->outputs[i].unit &&
             !apply(samples, i, (size_t)units, folder, error))
             return false;
     }

@@ -2,17 +2,17 @@
 #ifndef RESULTS_PROBLEM_ROWS_H
 #define RESULTS_PROBLEM_ROWS_H
 
-#include "base/catalogue.h"
 #include "base/csv.h"
+#include "base/hash_table.h"
 #include "config/config.h"
-#include "model/columns.h"
+#include "model/schema.h"
 
 /* Starts zeroed. Call problem_rows_free whatever the result of opening it. */
 struct problem_rows {
     struct arena arena;
-    struct columns columns;
+    struct schema schema;
     struct config config;
-    struct catalogue problems; /* in the order met */
+    struct hash_table problems; /* in the order met */
     struct buffer key;
 };
 

@@ -14,7 +14,7 @@ static const char *const field_names[FIELD_COUNT] = {
 
 struct reader {
     struct arena *arena;
-    const struct columns *columns;
+    const struct schema *schema;
     struct published *published;
     int positions[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS]; /* the fields, then the parameters */
 };
@@ -24,10 +24,10 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     struct reader *reader = context;
     const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS] = {0};
     int *positions = reader->positions;
-    const size_t count = FIELD_COUNT + reader->columns->parameter_count;
+    const size_t count = FIELD_COUNT + reader->schema->parameter_count;
     for (size_t i = 0; i < count; i++)
         known[i] =
-            i < FIELD_COUNT ? field_names[i] : reader->columns->parameters[i - FIELD_COUNT].name;
+            i < FIELD_COUNT ? field_names[i] : reader->schema->parameters[i - FIELD_COUNT].name;
     if (!sheet_expect(sheet, known, count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -71,9 +71,9 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
             !copy_cell(reader, sheet, reader->positions[i], SPEEDUP_TEXT, texts[i], error))
             return false;
     }
-    for (size_t i = 0; i < reader->columns->parameter_count; i++)
+    for (size_t i = 0; i < reader->schema->parameter_count; i++)
         if (!copy_cell(reader, sheet, reader->positions[FIELD_COUNT + i],
-                       reader->columns->parameters[i].type, &row.parameters[i], error))
+                       reader->schema->parameters[i].type, &row.parameters[i], error))
             return false;
     if (!sheet_real(sheet, reader->positions[VALUE], &row.value, error) ||
         !sheet_real(sheet, reader->positions[DEVIATION], &row.deviation, error))
@@ -89,11 +89,11 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     return true;
 }
 
-bool published_read(struct arena *arena, const char *path, const struct columns *columns,
+bool published_read(struct arena *arena, const char *path, const struct schema *schema,
                     struct published *published, struct speedup_error *error)
 {
     *published = (struct published){0};
-    struct reader reader = {.arena = arena, .columns = columns, .published = published};
+    struct reader reader = {.arena = arena, .schema = schema, .published = published};
     struct sheet sheet = {.key_column = field_names[MEASURE],
                           .visit_header = read_header,
                           .visit_row = read_row,

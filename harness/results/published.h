@@ -4,7 +4,7 @@
 #define RESULTS_PUBLISHED_H
 
 #include "base/arena.h"
-#include "model/columns.h"
+#include "model/schema.h"
 
 enum { PUBLISHED_MAX_ROWS = 1000 };
 
@@ -22,7 +22,7 @@ struct published {
     size_t count;
 };
 
-bool published_read(struct arena *arena, const char *path, const struct columns *columns,
+bool published_read(struct arena *arena, const char *path, const struct schema *schema,
                     struct published *published, struct speedup_error *error);
 
 #endif

@@ -8,14 +8,14 @@
 
 #include <string.h>
 
-bool relocation_note_finished(const char *folder, const struct columns *columns,
+bool relocation_note_finished(const char *folder, const struct schema *schema,
                               const struct sample_row *row, struct speedup_error *error)
 {
     struct arena arena = {0};
     struct journal notes = {.descriptor = -1};
     const char *path = path_join(&arena, folder, RESULTS_UNFINISHED_FILE, error);
-    const bool ok = path && journal_open(path, columns, &notes, error) &&
-                    journal_append(&notes, columns, row, error);
+    const bool ok = path && journal_open(path, schema, &notes, error) &&
+                    journal_append(&notes, schema, row, error);
     journal_close(&notes);
     arena_free(&arena);
     return ok;

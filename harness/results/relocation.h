@@ -8,7 +8,7 @@
 
 /* Notes in an experiment's folder that the problem of this row is finished. Its samples must have
  * reached the disk. */
-bool relocation_note_finished(const char *folder, const struct columns *columns,
+bool relocation_note_finished(const char *folder, const struct schema *schema,
                               const struct sample_row *row, struct speedup_error *error);
 
 /* Sets aside the samples of every unfinished problem in `out`, and gives `there` the node of

@@ -7,124 +7,106 @@
 #include <limits.h>
 #include <math.h>
 
-#define AT(member) .offset = offsetof(struct sample_row, member)
+#define AT(member) offsetof(struct sample_row, member)
 
-static const struct sample_field fields[FIELD_COUNT] = {
-    [FIELD_EXPERIMENT] = {"experiment", CELL_TEXT, AT(experiment)},
-    [FIELD_WORKLOAD] = {"workload", CELL_TEXT, AT(workload)},
-    [FIELD_IMPLEMENTATION] = {"implementation", CELL_TEXT, AT(implementation), .is_required = true},
-    [FIELD_SEED] = {"seed", CELL_SEED, AT(seed), INT64_MAX},
-    [FIELD_REPETITION] = {"repetition", CELL_COUNT, AT(repetition), INT32_MAX, .is_measured = true},
-    [FIELD_STEPS] = {"steps", CELL_COUNT, AT(steps), INT64_MAX, .is_required = true,
-                     .is_measured = true},
-    [FIELD_SECONDS] = {"seconds", CELL_AMOUNT, AT(metrics[METRIC_SECONDS]), .is_required = true,
-                       .is_measured = true},
-    [FIELD_SETUP_SECONDS] = {"setup_seconds", CELL_AMOUNT, AT(metrics[METRIC_SETUP_SECONDS]),
-                             .is_measured = true},
-    [FIELD_WORK_PER_STEP] = {"work_per_step", CELL_AMOUNT, AT(work_per_step)},
-    [FIELD_PROCESSORS] = {"processors", CELL_COUNT, AT(processors), INT_MAX},
-    [FIELD_STATUS] = {"status", CELL_STATUS, AT(status), .is_required = true},
-    [FIELD_REASON] = {"reason", CELL_TEXT, AT(reason)},
-    [FIELD_FLAGS] = {"flags", CELL_FLAGS, AT(flags)},
-    [FIELD_CHECKED_AGAINST] = {"checked_against", CELL_TEXT, AT(checked_against)},
-    [FIELD_CHECKED_STEPS] = {"checked_steps", CELL_COUNT, AT(checked_steps), INT64_MAX},
-    [FIELD_FULL_STEPS] = {YIELDING("full_steps"), CELL_COUNT, AT(full_steps), INT64_MAX},
-    [FIELD_STARTED] = {YIELDING("started"), CELL_AMOUNT, AT(started), .is_measured = true},
-    [FIELD_ENERGY_REASON] = {YIELDING("energy_reason"), CELL_TEXT, AT(energy_reason)},
-    [FIELD_PHASE] = {YIELDING("phase"), CELL_TEXT, AT(phase)},
-    [FIELD_BUILD_ID] = {YIELDING("build_id"), CELL_TEXT, AT(build_id)},
+static const struct sample_cell cells[COLUMN_COUNT] = {
+    [COLUMN_EXPERIMENT] = {CELL_TEXT, AT(experiment)},
+    [COLUMN_WORKLOAD] = {CELL_TEXT, AT(workload)},
+    [COLUMN_IMPLEMENTATION] = {CELL_TEXT, AT(implementation), .is_required = true},
+    [COLUMN_SEED] = {CELL_SEED, AT(seed), INT64_MAX},
+    [COLUMN_REPETITION] = {CELL_COUNT, AT(repetition), INT32_MAX, .is_measured = true},
+    [COLUMN_STEPS] = {CELL_COUNT, AT(steps), INT64_MAX, .is_required = true, .is_measured = true},
+    [COLUMN_WORK_PER_STEP] = {CELL_AMOUNT, AT(work_per_step)},
+    [COLUMN_PROCESSORS] = {CELL_COUNT, AT(processors), INT_MAX},
+    [COLUMN_STATUS] = {CELL_STATUS, AT(status), .is_required = true},
+    [COLUMN_REASON] = {CELL_TEXT, AT(reason)},
+    [COLUMN_FLAGS] = {CELL_FLAGS, AT(flags)},
+    [COLUMN_CHECKED_AGAINST] = {CELL_TEXT, AT(checked_against)},
+    [COLUMN_CHECKED_STEPS] = {CELL_COUNT, AT(checked_steps), INT64_MAX},
+    [COLUMN_FULL_STEPS] = {CELL_COUNT, AT(full_steps), INT64_MAX},
+    [COLUMN_STARTED] = {CELL_AMOUNT, AT(started), .is_measured = true},
+    [COLUMN_ENERGY_REASON] = {CELL_TEXT, AT(energy_reason)},
+    [COLUMN_PHASE] = {CELL_TEXT, AT(phase)},
+    [COLUMN_BUILD_ID] = {CELL_TEXT, AT(build_id)},
 };
 
-struct sample_field sample_field(size_t field)
+struct sample_cell sample_cell_of(int column)
 {
-    if (fields[field].name)
-        return fields[field];
-    const size_t metric = field - FIELD_FIRST_METRIC + METRIC_FIRST_APPENDED;
-    return (struct sample_field){own_metrics[metric].name, CELL_AMOUNT,
-                                 AT(metrics) + metric * sizeof(double), .is_measured = true};
+    if (column >= OWN_METRIC_COUNT)
+        return cells[column];
+    return (struct sample_cell){CELL_AMOUNT, AT(metrics) + (size_t)column * sizeof(double),
+                                .is_required = column == COLUMN_SECONDS, .is_measured = true};
 }
 
-const char *sample_field_name(const struct columns *columns, size_t field)
+size_t sample_columns(const struct schema *schema, int columns[COLUMN_COUNT])
 {
-    const char *own = sample_field(field).name;
-    if (field == FIELD_BUILD_ID && !columns->has_builds)
-        return NULL;
-    return sample_field_is_of_energy(field) ? columns_energy_name(columns, own)
-                                            : columns_own_name(columns, own);
+    /* Each entry is a first and a last column. */
+    const int order[][2] = {
+        {COLUMN_EXPERIMENT, COLUMN_WORKLOAD},
+        {COLUMN_IMPLEMENTATION, COLUMN_IMPLEMENTATION},
+        {parameter_column(0), parameter_column(schema->parameter_count) - 1},
+        {COLUMN_SEED, COLUMN_SEED},
+        {COLUMN_REPETITION, COLUMN_STEPS},
+        {COLUMN_SECONDS, COLUMN_SETUP_SECONDS},
+        {COLUMN_WORK_PER_STEP, COLUMN_WORK_PER_STEP},
+        {COLUMN_PROCESSORS, COLUMN_PROCESSORS},
+        {COLUMN_STATUS, COLUMN_CHECKED_STEPS},
+        {output_column(0), output_column(schema->output_count) - 1},
+        {COLUMN_FULL_STEPS, COLUMN_STARTED},
+        {COLUMN_SETUP_SECONDS + 1, OWN_METRIC_COUNT - 1},
+        {COLUMN_ENERGY_REASON, COLUMN_BUILD_ID},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < SPEEDUP_COUNT(order); i++)
+        for (int column = order[i][0]; column <= order[i][1]; column++)
+            if (schema_has(schema, column))
+                columns[count++] = column;
+    return count;
 }
 
-size_t sample_parameter_position(const struct columns *columns, size_t parameter)
+size_t sample_position(const struct schema *schema, int column)
 {
-    const bool is_appended = columns->parameters[parameter].is_appended;
-    size_t position = is_appended ? sample_field_position(columns, FIELD_COUNT) : FIELD_SEED;
-    for (size_t i = 0; i < parameter; i++)
-        position += columns->parameters[i].is_appended == is_appended;
-    return position;
-}
-
-size_t sample_field_position(const struct columns *columns, size_t field)
-{
-    size_t position =
-        field < FIELD_FIRST_APPENDED ? field : FIELD_FIRST_APPENDED + columns->output_count;
-    for (size_t i = 0; field >= FIELD_SEED && i < columns->parameter_count; i++)
-        position += !columns->parameters[i].is_appended;
-    for (size_t i = FIELD_FIRST_APPENDED; i < field; i++)
-        position += sample_field_name(columns, i) != NULL;
+    int columns[COLUMN_COUNT];
+    const size_t count = sample_columns(schema, columns);
+    size_t position = 0;
+    while (position < count && columns[position] != column)
+        position++;
     return position;
 }
 
 struct sample_row sample_row_empty(void)
 {
-    struct sample_row row = {0};
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        const struct sample_field field = sample_field(i);
-        void *cell = (char *)&row + field.offset;
-        if (field.type == CELL_COUNT)
-            *(int64_t *)cell = -1;
-        else if (field.type == CELL_AMOUNT)
-            *(double *)cell = NAN;
-    }
+    struct sample_row row = {.repetition = -1,
+                             .steps = -1,
+                             .full_steps = -1,
+                             .started = NAN,
+                             .work_per_step = NAN,
+                             .processors = -1,
+                             .checked_steps = -1};
+    for (int i = 0; i < OWN_METRIC_COUNT; i++)
+        row.metrics[i] = NAN;
     return row;
 }
 
-static void add_names(const struct column *columns, size_t count, bool appended,
-                      struct buffer *text)
+void sample_header_format(const struct schema *schema, struct buffer *text)
 {
+    int columns[COLUMN_COUNT];
+    const size_t count = sample_columns(schema, columns);
     for (size_t i = 0; i < count; i++)
-        if (columns[i].is_appended == appended)
-            csv_add_text(text, columns[i].name);
-}
-
-void sample_header_format(const struct columns *columns, struct buffer *text)
-{
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        if (i == FIELD_SEED)
-            add_names(columns->parameters, columns->parameter_count, false, text);
-        if (i == FIELD_FIRST_APPENDED)
-            add_names(columns->outputs, columns->output_count, false, text);
-        const char *name = sample_field_name(columns, i);
-        if (name)
-            csv_add_text(text, name);
-    }
-    add_names(columns->parameters, columns->parameter_count, true, text);
+        csv_add_text(text, schema_name(schema, columns[i]));
     csv_end_row(text);
 }
 
-static void add_values(const struct column *columns, size_t count, bool appended,
-                       const struct speedup_value *values, struct buffer *text)
+static void add_value(enum speedup_type type, const struct speedup_value *values, size_t index,
+                      struct buffer *text)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (columns[i].is_appended != appended)
-            continue;
-        const bool is_text = columns[i].type == SPEEDUP_TEXT || columns[i].type == SPEEDUP_PATH;
-        if (values && is_text && values[i].is_set && values[i].text) {
-            csv_add_text(text, values[i].text);
-            continue;
-        }
-        if (values)
-            value_format(columns[i].type, &values[i], text);
-        buffer_add_char(text, ',');
+    const struct speedup_value *value = values ? &values[index] : &(struct speedup_value){0};
+    if ((type == SPEEDUP_TEXT || type == SPEEDUP_PATH) && value->is_set && value->text) {
+        csv_add_text(text, value->text);
+        return;
     }
+    value_format(type, value, text);
+    buffer_add_char(text, ',');
 }
 
 static void add_cell(enum cell_type type, const void *cell, struct buffer *text)
@@ -145,25 +127,27 @@ static void add_cell(enum cell_type type, const void *cell, struct buffer *text)
     case CELL_STATUS:
         csv_add_text(text, status_names[*(const enum status *)cell]);
         break;
-    case CELL_FLAGS:
+    default:
         flags_add_cell(text, *(const unsigned *)cell);
     }
 }
 
-void sample_row_format(const struct columns *columns, const struct sample_row *row,
+void sample_row_format(const struct schema *schema, const struct sample_row *row,
                        struct buffer *text)
 {
     const size_t start = text->length;
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        const struct sample_field field = sample_field(i);
-        if (i == FIELD_SEED)
-            add_values(columns->parameters, columns->parameter_count, false, row->parameters, text);
-        if (i == FIELD_FIRST_APPENDED)
-            add_values(columns->outputs, columns->output_count, false, row->outputs, text);
-        if (i < FIELD_FIRST_APPENDED || sample_field_name(columns, i))
-            add_cell(field.type, (const char *)row + field.offset, text);
+    int columns[COLUMN_COUNT];
+    const size_t count = sample_columns(schema, columns);
+    for (const int *column = columns; column < columns + count; column++) {
+        const enum speedup_type type = schema_column(schema, *column)->type;
+        const struct sample_cell cell = sample_cell_of(*column);
+        if (column_is_parameter(*column))
+            add_value(type, row->parameters, parameter_index(*column), text);
+        else if (column_is_output(*column))
+            add_value(type, row->outputs, output_index(*column), text);
+        else
+            add_cell(cell.type, (const char *)row + cell.offset, text);
     }
-    add_values(columns->parameters, columns->parameter_count, true, row->parameters, text);
     text_flatten(text, start);
     csv_end_row(text);
 }

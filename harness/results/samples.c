@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/name.h"
-#include "base/words.h"
 #include "results/columns_file.h"
 #include "results/sample_row.h"
 #include "results/sheet.h"
@@ -13,119 +12,47 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Only as much of it counts as the workload has parameters. */
-struct case_key {
-    uint64_t seed;
-    const char *implementation;
-    const char *parameters[SPEEDUP_MAX_PARAMETERS];
-};
-
 struct reader {
     struct samples *samples;
     const struct config *config;
-    bool infers_columns;
-    int fields[FIELD_COUNT], parameters[SPEEDUP_MAX_PARAMETERS], outputs[SPEEDUP_MAX_COLUMNS];
-    struct case_key key; /* of the latest row */
+    bool infers_schema;
+    int positions[COLUMN_COUNT]; /* in a row; SHEET_ABSENT for a column that the file lacks */
+    int own[COLUMN_COUNT];       /* the harness's columns that it has */
+    size_t own_count;
     const char *empty;
-    struct sample_row row;   /* the latest; its texts last only as long as the visit */
+    /* Of the latest row. The texts of `row` last only as long as the visit. */
+    const char *parameters[SPEEDUP_MAX_PARAMETERS];
+    struct sample_row row;
     struct reader *searched; /* of a search's rows, once there is one */
 };
-
-static size_t key_size(const struct samples *samples)
-{
-    return offsetof(struct case_key, parameters) +
-           samples->columns.parameter_count * sizeof(const char *);
-}
-
-static bool add_keys(struct arena *arena, const struct node *map, struct words *names,
-                     struct speedup_error *error)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && map && map->kind == NODE_MAP && i < map->count; i++)
-        ok = words_add(arena, names, map->items[i].key, error);
-    return ok;
-}
-
-/* Without columns.csv, only the config knows the workload's names. */
-static bool add_likely_names(struct arena *arena, const struct config *config, struct words *names,
-                             struct speedup_error *error)
-{
-    static const char *const maps[] = {"params", "derived", "metrics"};
-    bool ok = words_add(arena, names, threads_parameter.name, error);
-    for (size_t i = 0; ok && config && i < SPEEDUP_COUNT(maps); i++)
-        ok = add_keys(arena, node_find(&config->root, maps[i]), names, error);
-    for (size_t i = 0; ok && i < FIELD_COUNT; i++)
-        ok = words_add(arena, names, sample_field(i).name, error) &&
-             words_add(arena, names, column_plain_name(sample_field(i).name), error);
-    return ok;
-}
-
-static bool add_known_names(struct arena *arena, const struct columns *columns, struct words *names,
-                            struct speedup_error *error)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < FIELD_COUNT; i++)
-        ok = !sample_field_name(columns, i) ||
-             words_add(arena, names, sample_field_name(columns, i), error);
-    for (size_t i = 0; ok && i < columns->parameter_count; i++)
-        ok = words_add(arena, names, columns->parameters[i].name, error);
-    for (size_t i = 0; ok && i < columns->output_count; i++)
-        ok = words_add(arena, names, columns->outputs[i].name, error);
-    return ok;
-}
-
-/* All at once, so that the workload's `Full_Steps` cannot pass for our `full_steps`. */
-static bool expect_columns(const struct reader *reader, struct sheet *sheet,
-                           struct speedup_error *error)
-{
-    struct words names = {0};
-    return (reader->infers_columns
-                ? add_likely_names(&sheet->arena, reader->config, &names, error)
-                : add_known_names(&sheet->arena, &reader->samples->columns, &names, error)) &&
-           sheet_expect(sheet, names.items, names.count, error);
-}
-
-static bool find_column(const struct sheet *sheet, const char *name, bool is_required,
-                        int *position, struct speedup_error *error)
-{
-    *position = name ? sheet_find(sheet, name) : SHEET_ABSENT;
-    return *position != SHEET_ABSENT || !is_required ||
-           SPEEDUP_FAIL(error, "the column '%s' is missing", name);
-}
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
-    struct columns *columns = &reader->samples->columns;
-    if (!expect_columns(reader, sheet, error) ||
-        (reader->infers_columns &&
-         !columns_infer(&reader->samples->arena, sheet, reader->config, columns, error)))
+    struct schema *schema = &reader->samples->schema;
+    if ((reader->infers_schema &&
+         !columns_infer(&reader->samples->arena, sheet, reader->config, schema, error)) ||
+        !columns_locate(sheet, schema, reader->positions, error))
         return false;
-    for (size_t i = 0; i < FIELD_COUNT; i++)
-        if (!find_column(sheet, sample_field_name(columns, i), sample_field(i).is_required,
-                         &reader->fields[i], error))
-            return false;
-    for (size_t i = 0; i < columns->parameter_count; i++) {
-        if (!find_column(sheet, columns->parameters[i].name, true, &reader->parameters[i], error))
-            return false;
-        reader->key.parameters[i] = reader->empty;
-    }
-    for (size_t i = 0; i < columns->output_count; i++)
-        reader->outputs[i] = sheet_find(sheet, columns->outputs[i].name);
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        if (column_is_own(i) && i != COLUMN_STATUS && reader->positions[i] != SHEET_ABSENT)
+            reader->own[reader->own_count++] = i;
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        reader->parameters[i] = reader->empty;
     return true;
 }
 
 static bool keep_text(struct reader *reader, const char *text, const char **kept,
                       struct speedup_error *error)
 {
-    *kept = catalogue_intern(&reader->samples->texts, text, error);
+    *kept = hash_table_intern(&reader->samples->texts, text, error);
     return *kept != NULL;
 }
 
 static bool read_cell(struct reader *reader, struct sheet *sheet, int position,
                       struct column *column, const char **cell, struct speedup_error *error)
 {
-    const enum speedup_type type = reader->infers_columns
+    const enum speedup_type type = reader->infers_schema
                                        ? column_infer_type(column, sheet_text(sheet, position))
                                        : column->type;
     struct number_text scratch;
@@ -138,10 +65,13 @@ static bool read_cell(struct reader *reader, struct sheet *sheet, int position,
 static bool read_parameter(struct reader *reader, struct sheet *sheet, size_t index,
                            struct speedup_error *error)
 {
-    struct column *column = &reader->samples->columns.parameters[index];
-    const char **cell = &reader->key.parameters[index];
-    const char *text = sheet_text(sheet, reader->parameters[index]);
-    if (!read_cell(reader, sheet, reader->parameters[index], column, cell, error))
+    struct column *column = &reader->samples->schema.parameters[index];
+    const char **cell = &reader->parameters[index];
+    const int position = reader->positions[parameter_column(index)];
+    const char *text = sheet_text(sheet, position);
+    if (strcmp(text, *cell) == 0)
+        return true;
+    if (!read_cell(reader, sheet, position, column, cell, error))
         return false;
     struct number_text spelling;
     if (!column_is_numeric(column) || strcmp(reader->row.workload, COMMAND_WORKLOAD) != 0 ||
@@ -170,11 +100,11 @@ static bool read_amount(struct sheet *sheet, int position, double *value,
             SPEEDUP_FAIL(error, "%s cannot be %g", sheet->names[position], *value));
 }
 
-static bool read_field(struct reader *reader, struct sheet *sheet, size_t number,
+static bool read_field(struct reader *reader, struct sheet *sheet, int column,
                        struct speedup_error *error)
 {
-    const struct sample_field field = sample_field(number);
-    const int position = reader->fields[number];
+    const struct sample_cell field = sample_cell_of(column);
+    const int position = reader->positions[column];
     const char *text = sheet_text(sheet, position);
     void *cell = (char *)&reader->row + field.offset;
     if (field.type == CELL_TEXT) {
@@ -185,7 +115,7 @@ static bool read_field(struct reader *reader, struct sheet *sheet, size_t number
         return true;
     if (!*text)
         return !field.is_required ||
-               SPEEDUP_FAIL(error, "the status is ok, but %s is empty", field.name);
+               SPEEDUP_FAIL(error, "the status is ok, but %s is empty", sheet->names[position]);
     if (field.type == CELL_FLAGS)
         return flags_parse(text, cell, error);
     if (field.type == CELL_AMOUNT)
@@ -198,45 +128,40 @@ static bool read_field(struct reader *reader, struct sheet *sheet, size_t number
 static bool read_fields(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
 {
     size_t status = 0;
-    bool ok = name_require("status", sheet_text(sheet, reader->fields[FIELD_STATUS]), status_names,
-                           STATUS_COUNT, &status, error);
+    bool ok = name_require("status", sheet_text(sheet, reader->positions[COLUMN_STATUS]),
+                           status_names, STATUS_COUNT, &status, error);
     reader->row = sample_row_empty();
     reader->row.status = (enum status)status;
-    for (size_t i = 0; ok && i < FIELD_COUNT; i++)
-        ok = i == FIELD_STATUS || read_field(reader, sheet, i, error);
+    struct sample_row *row = &reader->row;
+    row->experiment = row->workload = row->reason = row->checked_against = row->energy_reason =
+        row->build_id = "";
+    for (size_t i = 0; ok && i < reader->own_count; i++)
+        ok = read_field(reader, sheet, reader->own[i], error);
+    for (size_t i = 0; ok && i < reader->samples->schema.parameter_count; i++)
+        ok = read_parameter(reader, sheet, i, error);
     return ok;
 }
 
-static bool read_key(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
-{
-    struct case_key *key = &reader->key;
-    const struct columns *columns = &reader->samples->columns;
-    for (size_t i = 0; i < columns->parameter_count; i++) {
-        const int position = reader->parameters[i];
-        if (strcmp(sheet_text(sheet, position), key->parameters[i]) != 0 &&
-            !read_parameter(reader, sheet, i, error))
-            return false;
-    }
-    key->seed = reader->row.seed;
-    return keep_text(reader, reader->row.implementation, &key->implementation, error);
-}
-
 /* Finds or adds the case of the row. */
-static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number,
-                      struct speedup_error *error)
+static bool read_case(struct reader *reader, size_t *number, struct speedup_error *error)
 {
     struct samples *samples = reader->samples;
-    if (!read_key(reader, sheet, error) ||
-        !catalogue_add(&samples->keys, &reader->key, key_size(samples), number, error))
+    const struct case_key key =
+        case_key_of_cells(&samples->schema, ALL_PARAMETERS, reader->row.implementation,
+                          reader->parameters, reader->row.seed);
+    if (!hash_table_add(&samples->keys, &key, sizeof key, number, error))
         return false;
     if (*number < samples->case_count)
         return true;
 
-    const char *key = catalogue_key(&samples->keys, *number);
+    const size_t count = samples->schema.parameter_count;
+    const char **parameters = arena_array(&samples->arena, count, sizeof *parameters, error);
+    if (!parameters)
+        return false;
+    memcpy(parameters, reader->parameters, count * sizeof *parameters);
     struct stored_case stored = {
-        .implementation = reader->key.implementation,
-        .parameters = (const void *)(key + offsetof(struct case_key, parameters)),
-        .seed = reader->key.seed,
+        .parameters = parameters,
+        .seed = reader->row.seed,
         .status = STATUS_SKIPPED,
         .reason = reader->empty,
         .full_steps = -1,
@@ -246,11 +171,12 @@ static bool read_case(struct reader *reader, struct sheet *sheet, size_t *number
         .build_id = reader->empty,
     };
     size_t backend = 0;
-    if (!implementation_backend(stored.implementation, &stored.backend, error) ||
-        !catalogue_add(&samples->texts, stored.implementation, strcspn(stored.implementation, "/"),
-                       &backend, error))
+    if (!keep_text(reader, reader->row.implementation, &stored.implementation, error) ||
+        !implementation_backend(stored.implementation, &stored.backend, error) ||
+        !hash_table_add(&samples->texts, stored.implementation, strcspn(stored.implementation, "/"),
+                        &backend, error))
         return false;
-    stored.backend_name = catalogue_key(&samples->texts, backend);
+    stored.backend_name = hash_table_key(&samples->texts, backend);
     buffer_add_bytes(&samples->case_storage, &stored, sizeof stored);
     if (!buffer_check(&samples->case_storage, error))
         return false;
@@ -294,22 +220,22 @@ static bool read_outputs(struct reader *reader, struct sheet *sheet, struct stor
                          struct speedup_error *error)
 {
     struct arena *arena = &reader->samples->arena;
-    struct columns *columns = &reader->samples->columns;
+    struct schema *schema = &reader->samples->schema;
     const bool is_first = stored->sample_count == 1;
     if (is_first) {
-        stored->outputs = arena_array(arena, columns->output_count, sizeof(char *), error);
-        stored->output_means = arena_array(arena, columns->output_count, sizeof(double), error);
+        stored->outputs = arena_array(arena, schema->output_count, sizeof(char *), error);
+        stored->output_means = arena_array(arena, schema->output_count, sizeof(double), error);
         if (!stored->outputs || !stored->output_means)
             return false;
     }
-    for (size_t i = 0; i < columns->output_count; i++) {
-        struct column *column = &columns->outputs[i];
-        const int position = reader->outputs[i];
+    for (size_t i = 0; i < schema->output_count; i++) {
+        struct column *column = &schema->outputs[i];
+        const int position = reader->positions[output_column(i)];
         if (is_first && !read_cell(reader, sheet, position, column, &stored->outputs[i], error))
             return false;
         const bool has_number =
             column_is_numeric(column) &&
-            (!reader->infers_columns || sheet_is_number(sheet_text(sheet, position)));
+            (!reader->infers_schema || sheet_is_number(sheet_text(sheet, position)));
         double value = NAN;
         if (has_number && !sheet_real(sheet, position, &value, error))
             return false;
@@ -343,7 +269,7 @@ static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_
 
 static bool start_reader(struct reader *reader, struct speedup_error *error)
 {
-    reader->empty = catalogue_intern(&reader->samples->texts, "", error);
+    reader->empty = hash_table_intern(&reader->samples->texts, "", error);
     reader->samples->experiment = reader->samples->workload = reader->empty;
     return reader->empty != NULL;
 }
@@ -355,23 +281,23 @@ static bool start_searched(struct reader *reader, struct sheet *sheet, struct sp
     reader->searched = arena_array(&samples->arena, 1, sizeof *reader->searched, error);
     if (!samples->searched || !reader->searched)
         return false;
-    samples->searched->columns = samples->columns;
-    *reader->searched = (struct reader){samples->searched, reader->config,
-                                        .infers_columns = reader->infers_columns};
+    samples->searched->schema = samples->schema;
+    *reader->searched =
+        (struct reader){samples->searched, reader->config, .infers_schema = reader->infers_schema};
     return start_reader(reader->searched, error) && read_header(reader->searched, sheet, error);
 }
 
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
-    const char *name = sheet_text(sheet, reader->fields[FIELD_PHASE]);
+    const char *name = sheet_text(sheet, reader->positions[COLUMN_PHASE]);
     size_t phase = PHASE_MEASURE;
     if ((*name && !name_require("phase", name, phase_names, PHASE_COUNT, &phase, error)) ||
         (phase == PHASE_SEARCH && !reader->searched && !start_searched(reader, sheet, error)))
         return false;
     reader = phase == PHASE_SEARCH ? reader->searched : reader;
     size_t number = 0;
-    return read_fields(reader, sheet, error) && read_case(reader, sheet, &number, error) &&
+    return read_fields(reader, sheet, error) && read_case(reader, &number, error) &&
            take_facts(reader, &reader->samples->cases[number], error) &&
            (reader->row.status != STATUS_OK || read_sample(reader, sheet, number, error));
 }
@@ -393,7 +319,7 @@ static bool group_samples(struct samples *samples, const char *name, struct spee
     struct sample *all = (void *)samples->sample_storage.data;
     const double *metrics = (const void *)samples->metric_storage.data;
     for (size_t i = 0; i < samples->sample_count; i++)
-        all[i].metrics = metrics + i * metric_count(&samples->columns);
+        all[i].metrics = metrics + i * schema_metric_count(&samples->schema);
     if (samples->sample_count > 0)
         qsort(all, samples->sample_count, sizeof *all, compare_samples);
     for (size_t i = 0; i < samples->sample_count; i++) {
@@ -409,11 +335,11 @@ static bool group_samples(struct samples *samples, const char *name, struct spee
     return true;
 }
 
-static bool parse(struct buffer *bytes, const char *name, bool infers_columns,
+static bool parse(struct buffer *bytes, const char *name, bool infers_schema,
                   const struct config *config, struct samples *samples, struct speedup_error *error)
 {
-    struct reader reader = {.samples = samples, .config = config, .infers_columns = infers_columns};
-    struct sheet sheet = {.key_column = sample_field(FIELD_IMPLEMENTATION).name,
+    struct reader reader = {.samples = samples, .config = config, .infers_schema = infers_schema};
+    struct sheet sheet = {.key_column = own_columns[COLUMN_IMPLEMENTATION].name,
                           .visit_header = read_header,
                           .visit_row = read_row,
                           .context = &reader,
@@ -426,13 +352,13 @@ static bool parse(struct buffer *bytes, const char *name, bool infers_columns,
            (!samples->searched || group_samples(samples->searched, name, error));
 }
 
-bool samples_parse(struct buffer *bytes, const char *name, const struct columns *columns,
+bool samples_parse(struct buffer *bytes, const char *name, const struct schema *schema,
                    struct samples *samples, struct speedup_error *error)
 {
     *samples = (struct samples){0};
-    if (columns)
-        samples->columns = *columns;
-    return parse(bytes, name, !columns, NULL, samples, error);
+    if (schema)
+        samples->schema = *schema;
+    return parse(bytes, name, !schema, NULL, samples, error);
 }
 
 bool samples_read(const char *folder, const struct config *config, struct samples *samples,
@@ -446,31 +372,18 @@ bool samples_read(const char *folder, const struct config *config, struct sample
     const bool has_columns = file_exists(columns_path);
     struct buffer bytes = {0};
     const bool ok =
-        (!has_columns || columns_read(&samples->arena, columns_path, &samples->columns, error)) &&
+        (!has_columns || columns_read(&samples->arena, columns_path, &samples->schema, error)) &&
         file_read(path, SAMPLES_MAX_BYTES, &bytes, error) &&
         parse(&bytes, path, !has_columns, config, samples, error);
     buffer_free(&bytes);
     return ok;
 }
 
-static const char *find_text(const struct samples *samples, const char *text)
+const struct stored_case *samples_find(const struct samples *samples, struct case_key key)
 {
     size_t number = 0;
-    return catalogue_find(&samples->texts, text, strlen(text), &number)
-               ? catalogue_key(&samples->texts, number)
-               : NULL;
-}
-
-const struct stored_case *samples_find(const struct samples *samples, const char *implementation,
-                                       const char *const *parameters, uint64_t seed)
-{
-    struct case_key key = {.seed = seed, .implementation = find_text(samples, implementation)};
-    for (size_t i = 0; i < samples->columns.parameter_count; i++)
-        key.parameters[i] = find_text(samples, parameters[i]);
-    size_t number = 0;
-    return catalogue_find(&samples->keys, &key, key_size(samples), &number)
-               ? &samples->cases[number]
-               : NULL;
+    return hash_table_find(&samples->keys, &key, sizeof key, &number) ? &samples->cases[number]
+                                                                      : NULL;
 }
 
 void samples_free(struct samples *samples)
@@ -478,8 +391,8 @@ void samples_free(struct samples *samples)
     if (samples->searched)
         samples_free(samples->searched);
     arena_free(&samples->arena);
-    catalogue_free(&samples->texts);
-    catalogue_free(&samples->keys);
+    hash_table_free(&samples->texts);
+    hash_table_free(&samples->keys);
     buffer_free(&samples->case_storage);
     buffer_free(&samples->sample_storage);
     buffer_free(&samples->metric_storage);

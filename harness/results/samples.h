@@ -2,10 +2,10 @@
 #ifndef RESULTS_SAMPLES_H
 #define RESULTS_SAMPLES_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 #include "config/config.h"
 #include "model/backend.h"
-#include "model/metric.h"
+#include "model/case_key.h"
 #include "model/status.h"
 #include "results/format.h"
 
@@ -13,7 +13,7 @@
 
 /* A row whose status is ok. */
 struct sample {
-    const double *metrics; /* metric_count of them; NaN where the cell is empty */
+    const double *metrics; /* schema_metric_count of them; NaN where the cell is empty */
     double started;        /* NaN if not recorded */
     int64_t steps;
     uint32_t repetition; /* 0 if the cell is empty */
@@ -51,7 +51,7 @@ struct stored_case {
 };
 
 struct samples {
-    struct columns columns;
+    struct schema schema;
     const char *experiment, *workload; /* of the first row; "" if there is none */
     struct stored_case *cases;
     size_t case_count, sample_count;
@@ -61,7 +61,7 @@ struct samples {
     struct samples *searched;
 
     struct arena arena;
-    struct catalogue texts, keys;
+    struct hash_table texts, keys;
     struct buffer case_storage, sample_storage, metric_storage;
 };
 
@@ -73,12 +73,18 @@ bool samples_read(const char *folder, const struct config *config, struct sample
 
 /* The same for the bytes of a file, which are used up. NULL `columns` are inferred from the
  * header. */
-bool samples_parse(struct buffer *bytes, const char *name, const struct columns *columns,
+bool samples_parse(struct buffer *bytes, const char *name, const struct schema *schema,
                    struct samples *samples, struct speedup_error *error);
 
-/* The case with these cells, one per parameter column, or NULL. */
-const struct stored_case *samples_find(const struct samples *samples, const char *implementation,
-                                       const char *const *parameters, uint64_t seed);
+static inline struct case_key stored_case_key(const struct schema *schema,
+                                              const struct stored_case *stored)
+{
+    return case_key_of_cells(schema, ALL_PARAMETERS, stored->implementation, stored->parameters,
+                             stored->seed);
+}
+
+/* NULL if there is no such case. */
+const struct stored_case *samples_find(const struct samples *samples, struct case_key key);
 
 void samples_free(struct samples *samples);
 

@@ -7,19 +7,19 @@
 #include <string.h>
 
 /* Sets is_listed for each parameter column. */
-static bool read_list(const struct node *tuning, const struct columns *columns, bool *is_listed,
+static bool read_list(const struct node *tuning, const struct schema *schema, bool *is_listed,
                       struct speedup_error *error)
 {
     const char *names[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t i = 0; i < columns->parameter_count; i++)
-        names[i] = columns->parameters[i].name;
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        names[i] = schema->parameters[i].name;
     for (size_t i = 0; i < node_length(tuning); i++) {
         const struct node *item = node_item(tuning, i);
         const char *name = "";
         size_t position = 0;
         if (!node_text(item, "a tuning parameter", &name, error))
             return false;
-        if (name_require("parameter", name, names, columns->parameter_count, &position, error))
+        if (name_require("parameter", name, names, schema->parameter_count, &position, error))
             is_listed[position] = true;
         else if (!parameter_is_always_tuning(name))
             return NODE_BLAME(item, error);
@@ -28,13 +28,13 @@ static bool read_list(const struct node *tuning, const struct columns *columns, 
 }
 
 static bool refuse_changes(const struct config *config, const struct node *tuning,
-                           const struct columns *columns, const bool *is_listed,
+                           const struct schema *schema, const bool *is_listed,
                            struct speedup_error *error)
 {
     const bool is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
-    for (size_t i = 0; i < columns->parameter_count; i++) {
-        const struct column *column = &columns->parameters[i];
-        const bool was_tuning = column->role == COLUMN_TUNING;
+    for (size_t i = 0; i < schema->parameter_count; i++) {
+        const struct column *column = &schema->parameters[i];
+        const bool was_tuning = column->role == ROLE_TUNING;
         if (is_listed[i] == was_tuning || node_find(config->derived, column->name) ||
             (was_tuning && (!is_command || parameter_is_always_tuning(column->name))))
             continue;
@@ -58,7 +58,7 @@ static const char *first_value(const struct config *config, const struct samples
                                const char *baseline, size_t column)
 {
     const struct node *list =
-        node_find(node_find(&config->root, "params"), samples->columns.parameters[column].name);
+        node_find(node_find(&config->root, "params"), samples->schema.parameters[column].name);
     const char *first = NULL;
     size_t rank = node_length(list);
     for (size_t i = 0; i < samples->case_count; i++) {
@@ -101,8 +101,8 @@ static bool pin_baseline(struct config *config, const struct samples *samples, c
     if (!pins)
         return false;
     *pins = config->baseline_values ? *config->baseline_values : (struct node){.kind = NODE_MAP};
-    for (size_t i = 0; i < samples->columns.parameter_count; i++) {
-        struct node pin = {.kind = NODE_SCALAR, .key = samples->columns.parameters[i].name};
+    for (size_t i = 0; i < samples->schema.parameter_count; i++) {
+        struct node pin = {.kind = NODE_SCALAR, .key = samples->schema.parameters[i].name};
         if (strcmp(pin.key, threads_parameter.name) == 0)
             pin.text = fewest_threads(samples, baseline, i);
         else if (is_listed[i])
@@ -118,16 +118,16 @@ bool tuning_apply(struct config *config, struct samples *samples, const char *ba
                   struct speedup_error *error)
 {
     const struct node *tuning = node_find(&config->root, "tuning");
-    struct columns *columns = &samples->columns;
+    struct schema *schema = &samples->schema;
     bool is_listed[SPEEDUP_MAX_PARAMETERS] = {false};
-    if (!read_list(tuning, columns, is_listed, error))
+    if (!read_list(tuning, schema, is_listed, error))
         return false;
     if (!import_is_tool(*samples->workload ? samples->workload : config->workload))
-        return !tuning || refuse_changes(config, tuning, columns, is_listed, error);
-    for (size_t i = 0; tuning && i < columns->parameter_count; i++) {
-        struct column *column = &columns->parameters[i];
-        column->role = is_listed[i] || parameter_is_always_tuning(column->name) ? COLUMN_TUNING
-                                                                                : COLUMN_PROBLEM;
+        return !tuning || refuse_changes(config, tuning, schema, is_listed, error);
+    for (size_t i = 0; tuning && i < schema->parameter_count; i++) {
+        struct column *column = &schema->parameters[i];
+        column->role =
+            is_listed[i] || parameter_is_always_tuning(column->name) ? ROLE_TUNING : ROLE_PROBLEM;
     }
     return pin_baseline(config, samples, baseline, is_listed, error);
 }

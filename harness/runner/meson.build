@@ -39,10 +39,6 @@ runner_sources = files(
   'command/warnings.c',
   'command/whole.c',
   'command/workspace.c',
-  'energy.c',
-  'energy_case.c',
-  'energy_gpus.c',
-  'energy_loop.c',
   'errand.c',
   'placement.c',
   'plugin/built.c',
@@ -59,3 +55,4 @@ runner_sources = files(
   'strays.c',
   'warning.c',
 )
+subdir('meters')

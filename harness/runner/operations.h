@@ -9,7 +9,7 @@
 #include "machine/machine.h"
 #include "runner/child.h"
 #include "runner/command/placeholder.h"
-#include "runner/energy.h"
+#include "runner/meters/energy.h"
 #include "runner/repetition.h"
 
 /* Serves one experiment. */

@@ -2,9 +2,9 @@
 #ifndef RUNNER_REPETITION_H
 #define RUNNER_REPETITION_H
 
-#include "model/metric.h"
+#include "model/schema.h"
 #include "model/status.h"
-#include "runner/energy_loop.h"
+#include "runner/meters/energy_loop.h"
 #include "runner/placement.h"
 
 #include <float.h>
@@ -68,9 +68,9 @@ struct measurement {
     const char *build_id; /* or NULL; it lasts as long as the runner */
     bool is_as_expected;  /* it equals a value that the config gives */
 
-    double metrics[METRIC_FIRST_OUTPUT]; /* NaN where unknown */
-    int64_t fewest_steps;                /* as in speedup_output */
-    struct energy_loop loop;             /* of a looped repetition */
+    double metrics[OWN_METRIC_COUNT]; /* NaN where unknown */
+    int64_t fewest_steps;             /* as in speedup_output */
+    struct energy_loop loop;          /* of a looped repetition */
 
     /* Their numbers and texts last until the next measurement. */
     struct answer answer;
@@ -80,16 +80,16 @@ struct measurement {
 /* NaN if it has no value. */
 static inline double measurement_metric(const struct measurement *measurement, size_t metric)
 {
-    if (metric < METRIC_FIRST_OUTPUT)
+    if (metric < OWN_METRIC_COUNT)
         return measurement->metrics[metric];
-    const struct speedup_value *output = &measurement->outputs[metric - METRIC_FIRST_OUTPUT];
+    const struct speedup_value *output = &measurement->outputs[output_index((int)metric)];
     return output->is_set ? output->real : NAN;
 }
 
 static inline struct measurement measurement_empty(enum status status)
 {
     struct measurement measurement = {.status = status};
-    for (size_t i = 0; i < METRIC_FIRST_OUTPUT; i++)
+    for (size_t i = 0; i < OWN_METRIC_COUNT; i++)
         measurement.metrics[i] = NAN;
     return measurement;
 }

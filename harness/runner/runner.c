@@ -5,7 +5,7 @@
 #include "runner/build/flag_lists.h"
 #include "runner/build/recipe.h"
 #include "runner/command/command.h"
-#include "runner/energy_case.h"
+#include "runner/meters/energy_case.h"
 #include "runner/plugin/plugin.h"
 #include "runner/signals.h"
 
@@ -109,7 +109,7 @@ static bool loop_program(struct runner *runner, const struct repetition *repetit
         if (!run_once(runner, repetition, measurement, event, error))
             return false;
     } while (measurement->status == STATUS_OK && !signals_interrupted() &&
-             laps_continue(&laps, measurement->metrics[METRIC_WALL_SECONDS], ENERGY_RUNS_SECONDS));
+             laps_continue(&laps, measurement->metrics[COLUMN_WALL_SECONDS], ENERGY_RUNS_SECONDS));
     measurement->loop.runs = laps;
     return true;
 }

@@ -107,7 +107,7 @@ static bool check_experiment(const struct design *design, struct admitted_experi
     samples_free(&admitted->stored);
     const bool ok = (snapshot_read(folder, &earlier, error) &&
                      snapshot_require_equal(&earlier, &admitted->snapshot, error) &&
-                     journal_read(samples, &design->columns, &admitted->stored, error)) ||
+                     journal_read(samples, &design->schema, &admitted->stored, error)) ||
                     FAIL_WITHIN(error, "cannot resume %s: ", folder);
     snapshot_free(&earlier);
     return ok;

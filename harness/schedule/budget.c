@@ -180,8 +180,8 @@ static bool run_case(void *context, int64_t steps, int64_t fallback, struct budg
     tried->measured->steps = fallback > 0 ? fallback : steps;
     if (!trial_run(tried->trial, tried->measured, steps, false, "warm-up"))
         return false;
-    *run = (struct budget_run){latest->metrics[METRIC_WALL_SECONDS],
-                               latest->metrics[METRIC_SECONDS], latest->fewest_steps};
+    *run = (struct budget_run){latest->metrics[COLUMN_WALL_SECONDS],
+                               latest->metrics[COLUMN_SECONDS], latest->fewest_steps};
     return true;
 }
 

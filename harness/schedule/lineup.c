@@ -36,7 +36,7 @@ static parameter_set problem_parameters(const struct design *design, const struc
 /* Finds or adds a name with some of a case's values, in whatever order its config has them. */
 static bool number_values(const char *name, const struct design *design,
                           const struct planned_case *planned, parameter_set parameters,
-                          struct catalogue *known, size_t *number, struct speedup_error *error)
+                          struct hash_table *known, size_t *number, struct speedup_error *error)
 {
     const struct speedup_parameter *sorted[SPEEDUP_MAX_PARAMETERS];
     for (size_t p = 0; p < design->parameter_count; p++)
@@ -53,12 +53,12 @@ static bool number_values(const char *name, const struct design *design,
         value_format(sorted[i]->type, &planned->recorded[p], &key);
     }
     const bool ok = buffer_check(&key, error) &&
-                    catalogue_add(known, buffer_text(&key), key.length, number, error);
+                    hash_table_add(known, buffer_text(&key), key.length, number, error);
     buffer_free(&key);
     return ok;
 }
 
-bool lineups_add(struct lineups *lineups, struct arena *arena, struct catalogue *problems,
+bool lineups_add(struct lineups *lineups, struct arena *arena, struct hash_table *problems,
                  struct trial *trial, const struct design *other, struct speedup_error *error)
 {
     size_t number = 0;
@@ -89,7 +89,7 @@ static bool pair_cases(struct lineup *lineup, struct arena *arena, struct speedu
         most += lineup->trials[t]->problem.measured_count;
     lineup->pairs = arena_array(arena, most, sizeof *lineup->pairs, error);
 
-    struct catalogue cases = {0};
+    struct hash_table cases = {0};
     bool ok = lineup->pairs != NULL;
     for (size_t t = 0; t < lineup->trial_count; t++) {
         struct trial *trial = lineup->trials[t];
@@ -103,7 +103,7 @@ static bool pair_cases(struct lineup *lineup, struct arena *arena, struct speedu
         }
     }
     lineup->pair_count = cases.count;
-    catalogue_free(&cases);
+    hash_table_free(&cases);
     return ok;
 }
 

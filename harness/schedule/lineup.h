@@ -34,7 +34,7 @@ struct lineups {
 
 /* Adds a trial, to the lineup that has the same problem if there is one. `other` is the other
  * side's design, or NULL. `problems` starts zeroed, and is shared by all calls. */
-bool lineups_add(struct lineups *lineups, struct arena *arena, struct catalogue *problems,
+bool lineups_add(struct lineups *lineups, struct arena *arena, struct hash_table *problems,
                  struct trial *trial, const struct design *other, struct speedup_error *error);
 
 /* After the last trial has been added. */

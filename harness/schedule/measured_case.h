@@ -4,7 +4,7 @@
 
 #include "plan/problem.h"
 #include "results/sample_row.h"
-#include "schedule/answer_store.h"
+#include "verify/answer_store.h"
 
 struct measured_case;
 

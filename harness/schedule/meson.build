@@ -1,8 +1,5 @@
 schedule_sources = files(
   'admission.c',
-  'answer.c',
-  'answer_parts.c',
-  'answer_store.c',
   'budget.c',
   'disturbance.c',
   'estimate.c',

@@ -63,11 +63,11 @@ static void say_once(struct progress *progress, FILE *stream, struct buffer *lin
 {
     size_t number = 0;
     struct speedup_error ignored; /* at worst the line is said again */
-    if (catalogue_find(&progress->said, buffer_text(line), line->length, &number)) {
+    if (hash_table_find(&progress->said, buffer_text(line), line->length, &number)) {
         buffer_free(line);
         return;
     }
-    (void)catalogue_add(&progress->said, buffer_text(line), line->length, &number, &ignored);
+    (void)hash_table_add(&progress->said, buffer_text(line), line->length, &number, &ignored);
     say(progress, stream, line);
 }
 
@@ -76,7 +76,7 @@ void progress_close(struct progress *progress)
     clear_line(progress);
     for (size_t side = 0; side < progress->side_count; side++)
         free(progress->forecasts[side].paces);
-    catalogue_free(&progress->said);
+    hash_table_free(&progress->said);
     *progress = (struct progress){0};
 }
 

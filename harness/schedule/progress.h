@@ -3,7 +3,7 @@
 #ifndef SCHEDULE_PROGRESS_H
 #define SCHEDULE_PROGRESS_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 #include "schedule/forecast.h"
 
 enum { MOST_SIDES = 2 };
@@ -30,7 +30,7 @@ struct progress {
 
     int64_t problem_start, last_forecast, last_line;
     double seconds_left;
-    struct catalogue said; /* notes and warnings, each shown once */
+    struct hash_table said; /* notes and warnings, each shown once */
 };
 
 /* `name` may be NULL. */

@@ -22,27 +22,18 @@ bool recording_open(struct recording *recording, struct speedup_error *error)
         return false;
     recording->is_open = true;
     recording->last_sync = clock_nanoseconds();
-    return journal_open(samples, &recording->design->columns, &recording->journal, error);
+    return journal_open(samples, &recording->design->schema, &recording->journal, error);
 }
 
 bool recording_find(const struct design *design, const struct planned_case *planned,
                     const struct samples *samples, const struct stored_case **found,
                     struct speedup_error *error)
 {
-    const char *cells[SPEEDUP_MAX_PARAMETERS];
-    struct arena arena = {0};
-    bool ok = true;
-    for (size_t p = 0; ok && p < design->parameter_count; p++) {
-        struct buffer cell = {0};
-        value_format(design->parameters[p].type, &planned->recorded[p], &cell);
-        text_flatten(&cell, 0);
-        cells[p] = arena_take(&arena, &cell, error);
-        ok = cells[p] != NULL;
-    }
-    *found =
-        ok ? samples_find(samples, planned->implementation->entry->name, cells, design->config.seed)
-           : NULL;
-    arena_free(&arena);
+    struct case_key key;
+    const bool ok =
+        case_key_of_values(&design->schema, ALL_PARAMETERS, planned->implementation->entry->name,
+                           planned->recorded, design->config.seed, &key, error);
+    *found = ok ? samples_find(samples, key) : NULL;
     return ok;
 }
 
@@ -68,7 +59,7 @@ bool recording_resume(const struct recording *recording, struct trial *trial)
         measured->first_started = fmax(earlier->samples[0].started, 0);
         measured->last_started = fmax(last->started, 0);
         session->seconds =
-            fmax(session->seconds, last->started + last->metrics[METRIC_WALL_SECONDS]);
+            fmax(session->seconds, last->started + last->metrics[COLUMN_WALL_SECONDS]);
     }
     return true;
 }
@@ -132,7 +123,7 @@ bool recording_hold(struct trial *trial, struct measured_case *measured)
 {
     struct arena *arena = &trial->problem.arena;
     struct speedup_error *error = trial->session->error;
-    const size_t count = trial->design->columns.output_count;
+    const size_t count = trial->design->schema.output_count;
     struct speedup_value *outputs = arena_array(arena, count, sizeof *outputs, error);
     measured->held_row = arena_array(arena, 1, sizeof *measured->held_row, error);
     if (!outputs || !measured->held_row)
@@ -171,7 +162,7 @@ bool recording_add(struct recording *recording, struct trial *trial, struct meas
     if (recording->is_finished && !results_begin(recording->folder, error))
         return false;
     recording->is_finished = false;
-    return journal_append(&recording->journal, &trial->design->columns, &row, error);
+    return journal_append(&recording->journal, &trial->design->schema, &row, error);
 }
 
 bool recording_sync(struct recording *recording, struct speedup_error *error)
@@ -188,7 +179,7 @@ bool recording_note_finished(struct recording *recording, const struct trial *tr
     struct speedup_error *error = trial->session->error;
     return recording->is_finished ||
            (journal_sync(&recording->journal, error) &&
-            relocation_note_finished(recording->folder, &trial->design->columns, &row, error));
+            relocation_note_finished(recording->folder, &trial->design->schema, &row, error));
 }
 
 bool recording_finish(struct recording *recording, struct speedup_error *error)

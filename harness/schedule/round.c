@@ -134,7 +134,7 @@ static bool is_far_slower(double seconds, double sample_seconds)
  * be chance, so two new processes must be as slow again. */
 static bool look_for_reuse(struct trial *trial, struct measured_case *measured)
 {
-    const double *latest = &trial->session->latest.metrics[METRIC_WALL_SECONDS];
+    const double *latest = &trial->session->latest.metrics[COLUMN_WALL_SECONDS];
     const double sample_seconds = *latest;
     bool is_suspect = false;
     for (const struct known_answer *known = measured->answers; known; known = known->next)

@@ -96,7 +96,7 @@ static bool repeat_builds(struct trial *trial)
 }
 
 static bool open_trials(struct run *run, struct series *series, size_t side,
-                        struct catalogue *problems)
+                        struct hash_table *problems)
 {
     struct recording *recording = &series->recordings[side];
     const struct plan *plan = run->sides[side].plan;
@@ -127,11 +127,11 @@ static bool open_trials(struct run *run, struct series *series, size_t side,
 
 static bool open_series(struct run *run, struct series *series)
 {
-    struct catalogue problems = {0};
+    struct hash_table problems = {0};
     bool ok = true;
     for (size_t side = 0; ok && side < run->side_count; side++)
         ok = !series->recordings[side].design || open_trials(run, series, side, &problems);
-    catalogue_free(&problems);
+    hash_table_free(&problems);
     return ok && lineups_pair(&series->lineups, &run->arena, run->session.error);
 }
 

@@ -3,27 +3,26 @@
 /* Opening a brief case and checking its answer can take far longer than running it. */
 static const double most_repeating_seconds = 0.01;
 
-static double *value_of(struct measurement *measurement, const struct columns *columns,
-                        size_t metric)
+static double *value_of(struct measurement *measurement, const struct schema *schema, size_t metric)
 {
-    if (metric < METRIC_FIRST_OUTPUT)
+    if (metric < OWN_METRIC_COUNT)
         return &measurement->metrics[metric];
-    struct speedup_value *output = &measurement->outputs[metric - METRIC_FIRST_OUTPUT];
-    return output->is_set && metric_of(columns, (int)metric).name ? &output->real : NULL;
+    struct speedup_value *output = &measurement->outputs[output_index((int)metric)];
+    return output->is_set && schema_has_metric(schema, (int)metric) ? &output->real : NULL;
 }
 
 /* Makes each metric of the latest run the mean of all so far. */
 static void average(struct measurement *latest, struct measurement *before,
-                    const struct columns *columns)
+                    const struct schema *schema)
 {
-    const double runs = before->metrics[METRIC_RUNS] + 1;
-    for (size_t metric = 0; metric < metric_count(columns); metric++) {
-        double *value = value_of(latest, columns, metric);
-        const double *mean = value_of(before, columns, metric);
+    const double runs = before->metrics[COLUMN_RUNS] + 1;
+    for (size_t metric = 0; metric < schema_metric_count(schema); metric++) {
+        double *value = value_of(latest, schema, metric);
+        const double *mean = value_of(before, schema, metric);
         if (value && mean && isfinite(*mean))
             *value = *mean + (*value - *mean) / runs;
     }
-    latest->metrics[METRIC_RUNS] = runs;
+    latest->metrics[COLUMN_RUNS] = runs;
     latest->flags |= before->flags;
 }
 
@@ -34,11 +33,11 @@ static int count_runs(const struct trial *trial, const struct measured_case *mea
                       double earlier_seconds_per_step)
 {
     const double *first = trial->session->latest.metrics;
-    const double seconds = fmin(first[METRIC_WALL_SECONDS],
+    const double seconds = fmin(first[COLUMN_WALL_SECONDS],
                                 earlier_seconds_per_step * fmax(1, (double)measured->steps));
     /* A time that a plug-in reports beyond the wall's is not of this machine's clock. */
     if (trial->design->runner->operations->runs_programs || !(seconds > 0) ||
-        first[METRIC_SECONDS] > first[METRIC_WALL_SECONDS])
+        first[COLUMN_SECONDS] > first[COLUMN_WALL_SECONDS])
         return 1;
     return (int)fmin(BRIEF_SECONDS / seconds,
                      most_repeating_seconds / (seconds + measured->least_overhead));
@@ -55,11 +54,11 @@ static const struct known_answer *take_runs(struct trial *trial, struct measured
         return NULL;
     const double started = session->latest_started;
     const int runs = count_runs(trial, measured, earlier_seconds_per_step);
-    session->latest.metrics[METRIC_RUNS] = 1;
+    session->latest.metrics[COLUMN_RUNS] = 1;
     for (int run = 1; answer && run < runs; run++) {
         struct measurement before = session->latest;
         answer = trial_run(trial, measured, measured->steps, false, activity);
-        average(&session->latest, &before, &trial->design->columns);
+        average(&session->latest, &before, &trial->design->schema);
     }
     session->latest_started = started;
     return answer;
@@ -81,8 +80,8 @@ const struct known_answer *sample_take(struct trial *trial, struct measured_case
     trial_keep_energy_reason(trial, measured);
 
     const struct known_answer *answer = take_runs(trial, measured, activity);
-    for (int metric = 0; metric < METRIC_FIRST_OUTPUT; metric++)
-        if (metric_is_of_energy(metric))
+    for (int metric = 0; metric < OWN_METRIC_COUNT; metric++)
+        if (own_columns[metric].feature == FEATURE_ENERGY)
             latest->metrics[metric] = looped.metrics[metric];
     return answer;
 }

@@ -2,10 +2,10 @@
 
 #include "plan/names.h"
 #include "plan/planning.h"
-#include "plan/search.h"
 #include "schedule/budget.h"
 #include "schedule/sample.h"
 #include "schedule/verify.h"
+#include "search/search.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -63,9 +63,9 @@ static void take_sample(const struct searching *searching, const struct measured
     const double scale =
         measured->steps > 0 ? (double)measured->planned->input->steps / (double)measured->steps : 1;
     evaluation->value =
-        metrics[metric] * (metric_of(&design->columns, metric).scales_with_steps ? scale : 1);
+        metrics[metric] * (schema_column(&design->schema, metric)->scales_with_steps ? scale : 1);
     evaluation->cost = objective_cost(design->objective, evaluation->value);
-    evaluation->wall_seconds = metrics[METRIC_WALL_SECONDS] * scale;
+    evaluation->wall_seconds = metrics[COLUMN_WALL_SECONDS] * scale;
 }
 
 static void recall(struct searching *searching, const struct quest *quest, size_t place,
@@ -83,7 +83,7 @@ static void recall(struct searching *searching, const struct quest *quest, size_
     measured->repetitions = 1;
     take_sample(searching, measured, sample->metrics, &searching->evaluations[place]);
     session->seconds =
-        fmax(session->seconds, sample->started + sample->metrics[METRIC_WALL_SECONDS]);
+        fmax(session->seconds, sample->started + sample->metrics[COLUMN_WALL_SECONDS]);
 }
 
 /* Only where time is the objective, as a slow case may be the best by any other. */
@@ -93,7 +93,7 @@ static double cutoff_seconds(const struct searching *searching, const struct que
     const int metric = design->objective.metric;
     const double factor = design->config.search.cutoff;
     if (!quest->has_best || factor == 0 || design->objective.prefers_higher ||
-        (metric != METRIC_SECONDS && metric != METRIC_WALL_SECONDS) ||
+        (metric != COLUMN_SECONDS && metric != COLUMN_WALL_SECONDS) ||
         (!design->runner->operations->runs_programs && quest->overhead_seconds == 0))
         return 0;
     const double best = searching->evaluations[quest->best].wall_seconds + quest->overhead_seconds;
@@ -106,7 +106,7 @@ static bool measure(struct searching *searching, struct quest *quest, size_t pla
     struct measured_case *measured = &trial->cases[place];
     const struct design *design = trial->design;
     const struct measurement *latest = &trial->session->latest;
-    double metrics[METRIC_COUNT] = {0};
+    double metrics[MAX_METRICS] = {0};
 
     measured->is_finished = false;
     measured->cutoff_seconds = cutoff_seconds(searching, quest);
@@ -114,11 +114,11 @@ static bool measure(struct searching *searching, struct quest *quest, size_t pla
     if (!design->runner->operations->runs_programs)
         budget_fit(trial, measured, design->config.max_seconds, measured->steps);
     /* Counting energy takes seconds, so it is left to the finals unless it decides the search. */
-    const bool has_run = metric_is_of_energy(design->objective.metric)
+    const bool has_run = own_columns[design->objective.metric].feature == FEATURE_ENERGY
                              ? sample_take(trial, measured, "searching")
                              : trial_run(trial, measured, measured->steps, false, "searching");
     measured->cutoff_seconds = 0;
-    for (size_t i = 0; i < metric_count(&design->columns); i++)
+    for (size_t i = 0; i < schema_metric_count(&design->schema); i++)
         metrics[i] = measurement_metric(latest, i);
     if (has_run && !recording_hold(trial, measured))
         return false;
@@ -136,8 +136,8 @@ static bool measure(struct searching *searching, struct quest *quest, size_t pla
 static void add_value(const struct searching *searching, size_t place, struct buffer *text)
 {
     const struct design *design = design_of(searching);
-    const struct metric metric = metric_of(&design->columns, design->objective.metric);
-    buffer_format(text, "%s %.4g", metric.name, searching->evaluations[place].value);
+    buffer_format(text, "%s %.4g", schema_name(&design->schema, design->objective.metric),
+                  searching->evaluations[place].value);
 }
 
 static void show_progress(struct searching *searching, const struct quest *quest, bool has_news)
@@ -394,7 +394,7 @@ static enum status describe_failure(const struct design *design,
         return example->status;
     }
     buffer_format(reason, "%s was not measured",
-                  metric_of(&design->columns, design->objective.metric).name);
+                  schema_name(&design->schema, design->objective.metric));
     if (example->energy_reason && *example->energy_reason)
         buffer_format(reason, ": %s", example->energy_reason);
     return STATUS_ERROR;

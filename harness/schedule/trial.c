@@ -8,8 +8,8 @@
 #include "results/format.h"
 #include "runner/build/builder.h"
 #include "runner/signals.h"
-#include "schedule/answer.h"
-#include "schedule/answer_parts.h"
+#include "verify/answer.h"
+#include "verify/answer_parts.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -179,7 +179,7 @@ static void add_results(const char *results, struct buffer *text)
 
 static void add_step(const struct trial *trial, int64_t steps, bool is_reduced, struct buffer *text)
 {
-    const char *step_name = trial->design->columns.step_name;
+    const char *step_name = trial->design->schema.step_name;
     if (*step_name)
         buffer_format(text, " at %s %" PRId64, step_name, steps);
     if (is_reduced)
@@ -253,20 +253,20 @@ bool trial_is_dissent(const char *reason)
 
 static const char *name_results(struct trial *trial)
 {
-    const struct columns *columns = &trial->design->columns;
+    const struct schema *schema = &trial->design->schema;
     struct buffer text = {0};
-    for (size_t i = 0; i < columns->output_count; i++) {
+    for (size_t i = 0; i < schema->output_count; i++) {
         const struct speedup_value *value = &trial->session->latest.outputs[i];
-        if (columns->outputs[i].role != COLUMN_RESULT || columns->outputs[i].is_spelling ||
+        if (schema->outputs[i].role != ROLE_RESULT || schema->outputs[i].is_spelling ||
             !value->is_set)
             continue;
-        buffer_format(&text, "%s%s ", text.length ? ", " : "", columns->outputs[i].name);
+        buffer_format(&text, "%s%s ", text.length ? ", " : "", schema->outputs[i].name);
         if (trial->design->runner->operations->runs_programs && value->text)
             buffer_add(&text, value->text); /* as printed */
-        else if (columns->outputs[i].type == SPEEDUP_REAL)
+        else if (schema->outputs[i].type == SPEEDUP_REAL)
             buffer_format(&text, "%.9g", value->real);
         else
-            value_format(columns->outputs[i].type, value, &text);
+            value_format(schema->outputs[i].type, value, &text);
     }
     return keep_text(trial, &text);
 }
@@ -277,7 +277,7 @@ static const struct known_answer *remember(struct trial *trial, struct measured_
     struct known_answer given = {repetition->steps,
                                  repetition->is_reduced,
                                  answer_borrow(&trial->session->latest.answer),
-                                 trial->session->latest.metrics[METRIC_WALL_SECONDS],
+                                 trial->session->latest.metrics[COLUMN_WALL_SECONDS],
                                  "",
                                  measured->answers,
                                  measured,
@@ -433,13 +433,13 @@ static const struct known_answer *run_repetition(struct trial *trial,
 
     if (!is_reduced && !repetition.is_looped) {
         /* A worker pays the first overhead again in every round, before the sample's own. */
-        const double overhead = fmax(0, elapsed - measurement->metrics[METRIC_WALL_SECONDS]);
+        const double overhead = fmax(0, elapsed - measurement->metrics[COLUMN_WALL_SECONDS]);
         if (measured->seconds_per_step == 0 && !trial->design->runner->operations->runs_programs)
             measured->first_overhead = overhead;
         if (measured->seconds_per_step == 0 || overhead < measured->least_overhead)
             measured->least_overhead = overhead;
         measured->seconds_per_step =
-            measurement->metrics[METRIC_WALL_SECONDS] / fmax(1, (double)steps);
+            measurement->metrics[COLUMN_WALL_SECONDS] / fmax(1, (double)steps);
         witnesses_note_speed(trial_witnesses(trial, measured), measured);
         measured->warm_while_lost = trial->design->runner->workers_lost;
         progress_learn(&trial->session->progress, &trial->at, measured->planned,

@@ -26,7 +26,7 @@ bool working_tree_list(struct working_tree *tree, const char *name, struct speed
     char *path = path_join(&arena, tree->top, name, error);
     bool ok = path != NULL;
     for (; ok && strlen(path) > strlen(tree->top); *strrchr(path, '/') = '\0')
-        ok = catalogue_intern(&tree->listed, path, error) != NULL;
+        ok = hash_table_intern(&tree->listed, path, error) != NULL;
     arena_free(&arena);
     return ok;
 }
@@ -34,7 +34,7 @@ bool working_tree_list(struct working_tree *tree, const char *name, struct speed
 static bool is_listed(const struct working_tree *tree, const char *path)
 {
     size_t number = 0;
-    return catalogue_find(&tree->listed, path, strlen(path), &number);
+    return hash_table_find(&tree->listed, path, strlen(path), &number);
 }
 
 /* ---- Which folders are watched --------------------------------------------------------------- */
@@ -191,7 +191,7 @@ static bool is_todays_code(const struct working_tree *tree, const char *path)
 }
 
 /* Judging a file opens it, so all events are read first. */
-static bool list_opened(struct tree_watch *watch, struct catalogue *opened,
+static bool list_opened(struct tree_watch *watch, struct hash_table *opened,
                         struct speedup_error *error)
 {
     _Alignas(struct inotify_event) char events[1 << 14];
@@ -204,7 +204,7 @@ static bool list_opened(struct tree_watch *watch, struct catalogue *opened,
                 continue;
             const char *path =
                 path_join(&watch->arena, watch->folders[event->wd - 1], event->name, error);
-            if (!path || !catalogue_intern(opened, path, error))
+            if (!path || !hash_table_intern(opened, path, error))
                 return false;
         }
     }
@@ -215,11 +215,11 @@ bool tree_watch_end(struct tree_watch *watch, struct speedup_error *error)
 {
     if (!watch->tree)
         return true;
-    struct catalogue opened = {0};
+    struct hash_table opened = {0};
     bool ok = list_opened(watch, &opened, error);
     close_watch(watch);
     for (size_t i = 0; ok && i < opened.count; i++) {
-        const char *path = catalogue_key(&opened, i);
+        const char *path = hash_table_key(&opened, i);
         ok = !is_todays_code(watch->tree, path) ||
              SPEEDUP_FAIL(error,
                           "today's %s was opened while the old side was at work, so both sides "
@@ -227,6 +227,6 @@ bool tree_watch_end(struct tree_watch *watch, struct speedup_error *error)
                           "sides are to share outside %s",
                           path, watch->tree->top);
     }
-    catalogue_free(&opened);
+    hash_table_free(&opened);
     return ok;
 }

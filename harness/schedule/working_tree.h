@@ -4,12 +4,12 @@
 #ifndef SCHEDULE_WORKING_TREE_H
 #define SCHEDULE_WORKING_TREE_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 
 /* All paths are absolute and without links. The checkout of the revision may lie within the top. */
 struct working_tree {
     const char *top, *checkout;
-    struct catalogue listed; /* the files that git does not ignore, and their folders */
+    struct hash_table listed; /* the files that git does not ignore, and their folders */
 };
 
 /* `name` is from the top. */

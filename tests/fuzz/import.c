@@ -15,7 +15,7 @@ static void check_experiment(const struct imported_experiment *experiment)
     PROMISE(config_parse(buffer_text(&conversion.snapshot.files[SNAPSHOT_CONFIG]),
                          RESULTS_CONFIG_FILE, NULL, &config, &error));
     PROMISE(strcmp(config.name, experiment->name) == 0);
-    PROMISE(samples_parse(&conversion.samples, RESULTS_SAMPLES_FILE, &conversion.columns, &samples,
+    PROMISE(samples_parse(&conversion.samples, RESULTS_SAMPLES_FILE, &conversion.schema, &samples,
                           &error));
     PROMISE(samples.case_count == experiment->case_count);
     for (size_t i = 0; i < samples.case_count; i++)

@@ -16,11 +16,11 @@ static void read_match(const struct match *match)
         return;
     struct measurement measurement = measurement_empty(STATUS_OK);
     struct duration duration;
-    measurement.metrics[METRIC_WALL_SECONDS] = 1;
+    measurement.metrics[COLUMN_WALL_SECONDS] = 1;
     if (duration_read(match, "time", NULL, &duration, &measurement.cause) &&
         own_time_record(&duration, &measurement)) {
         PROMISE(isnormal(duration.seconds) && duration.seconds > 0);
-        PROMISE(isnormal(measurement.metrics[METRIC_RESOLUTION_SECONDS]));
+        PROMISE(isnormal(measurement.metrics[COLUMN_RESOLUTION_SECONDS]));
     }
 
     struct arena arena = {0};

@@ -9,11 +9,10 @@ static void check_cases(const struct samples *samples)
     size_t total = 0;
     for (size_t i = 0; i < samples->case_count; i++) {
         const struct stored_case *stored = &samples->cases[i];
-        PROMISE(stored ==
-                samples_find(samples, stored->implementation, stored->parameters, stored->seed));
+        PROMISE(stored == samples_find(samples, stored_case_key(&samples->schema, stored)));
         for (size_t j = 0; j < stored->sample_count; j++)
-            PROMISE(isfinite(stored->samples[j].metrics[METRIC_SECONDS]) &&
-                    stored->samples[j].metrics[METRIC_SECONDS] >= 0);
+            PROMISE(isfinite(stored->samples[j].metrics[COLUMN_SECONDS]) &&
+                    stored->samples[j].metrics[COLUMN_SECONDS] >= 0);
         total += stored->sample_count;
     }
     PROMISE(total == samples->sample_count);

@@ -4,7 +4,7 @@
 source "$SOURCE/tests/cli/common.sh"
 
 # A folder of the harness includes only itself and those before it.
-layers=(base model config results analysis report machine runner plan schedule cli)
+layers=(base model config results analysis report machine runner plan verify search schedule cli)
 
 # A part of a workload, which is a folder or the files of one name, includes only itself and the
 # parts of earlier ranks. Commas join the parts of one rank.
@@ -121,7 +121,7 @@ find_names() {
 
 # The manual gives these three the same meaning in every workload. `width` is a key of a figure.
 test_the_harness_names_no_variant_or_parameter() {
-    local own='./model/columns.c:"blocks" ./model/columns.c:"threads" ./model/columns.c:"threads_per_block"'
+    local own='./model/schema.c:"blocks" ./model/schema.c:"threads" ./model/schema.c:"threads_per_block"'
     local key='./report/request.c:"width"'
     same "$(find_names "$SOURCE/harness")" "$own $key"
     cp -r "$SOURCE/harness" .

@@ -1,6 +1,6 @@
 /* RAPL on described trees, and the arithmetic from a counter's ticks to the power of a run. */
 #include "machine/rapl.h"
-#include "runner/energy_loop.h"
+#include "runner/meters/energy_loop.h"
 #include "support/dice.h"
 #include "support/scratch.h"
 

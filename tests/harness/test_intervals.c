@@ -53,8 +53,8 @@ static bool holds(struct ratio ratio, double truth)
 /* As a report has it. The first case is from the run "". */
 static struct ratio speedup_of(double times[2][MOST_SAMPLES], size_t count, const char *second_run)
 {
-    static const struct columns columns;
-    static double metrics[2][MOST_SAMPLES][METRIC_COUNT];
+    static const struct schema schema;
+    static double metrics[2][MOST_SAMPLES][MAX_METRICS];
     static struct sample samples[2][MOST_SAMPLES];
     struct stored_case stored[2];
     struct summary summaries[2];
@@ -62,13 +62,13 @@ static struct ratio speedup_of(double times[2][MOST_SAMPLES], size_t count, cons
     struct speedup_error error;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < count; i++) {
-            metrics[side][i][METRIC_SECONDS] = times[side][i];
+            metrics[side][i][COLUMN_SECONDS] = times[side][i];
             samples[side][i] =
                 (struct sample){.steps = 1, .started = (double)i, .metrics = metrics[side][i]};
         }
         stored[side] = (struct stored_case){
             .status = STATUS_OK, .samples = samples[side], .sample_count = count};
-        ASSERT_OK(summary_start(&summaries[side], &arena, &columns, &stored[side], 1, &error),
+        ASSERT_OK(summary_start(&summaries[side], &arena, &schema, &stored[side], 1, &error),
                   error);
     }
     summaries[1].label = second_run;

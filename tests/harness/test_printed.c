@@ -5,9 +5,9 @@
 #include "runner/command/own_time.h"
 #include "runner/command/scrape.h"
 #include "runner/command/shell_line.h"
-#include "schedule/answer_parts.h"
 #include "support/dice.h"
 #include "support/unit.h"
+#include "verify/answer_parts.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -384,7 +384,7 @@ static struct measurement measure(const char *text, double wall_seconds, struct 
 {
     const struct match match = {.line = text, .text = text, .length = strlen(text)};
     struct measurement measurement = measurement_empty(STATUS_OK);
-    measurement.metrics[METRIC_WALL_SECONDS] = wall_seconds;
+    measurement.metrics[COLUMN_WALL_SECONDS] = wall_seconds;
     ASSERT_OK(duration_read(&match, "time", NULL, duration, &measurement.cause) &&
                   own_time_record(duration, &measurement),
               measurement.cause);
@@ -402,7 +402,7 @@ UNIT_TEST(a_time_is_held_against_the_wall_time)
     assert_int_equal(measure("0.02", 0.012, &duration).flags, 0);
     const struct measurement whole = measure("2.000000", 1.6, &duration);
     assert_int_equal(whole.flags, 0);
-    assert_true(whole.metrics[METRIC_RESOLUTION_SECONDS] == 1);
+    assert_true(whole.metrics[COLUMN_RESOLUTION_SECONDS] == 1);
 }
 
 int main(void)

@@ -1,10 +1,10 @@
 #include "runner/child.h"
 #include "runner/plugin/protocol.h"
 #include "runner/plugin/tables.h"
-#include "schedule/answer.h"
 #include "schedule/budget.h"
 #include "schedule/forecast.h"
 #include "support/unit.h"
+#include "verify/answer.h"
 
 #include <math.h>
 
@@ -101,7 +101,7 @@ UNIT_TEST(a_measurement_survives_the_channel_and_a_cut_one_is_refused)
     struct measurement received;
     assert_int_equal(message_missing(&message), 0);
     REQUIRE(measurement_decode(&message, &received), "refused");
-    assert_true(received.metrics[METRIC_SECONDS] == 1.5 &&
+    assert_true(received.metrics[COLUMN_SECONDS] == 1.5 &&
                 answers_agree(&received.answer, &sent.answer, 0));
     assert_string_equal(received.outputs[3].text, "0xb65d0a13");
 

@@ -2,7 +2,7 @@
 #include "support/unit.h"
 
 #include "base/random.h"
-#include "plan/surrogate.h"
+#include "search/surrogate.h"
 
 #include <math.h>
 

@@ -3,9 +3,9 @@
 #include "runner/command/pattern.h"
 #include "runner/command/placeholder.h"
 #include "runner/command/whole.h"
-#include "schedule/answer_parts.h"
 #include "support/dice.h"
 #include "support/unit.h"
+#include "verify/answer_parts.h"
 
 #include <unistd.h>
 

@@ -9,6 +9,14 @@
 
 #include <math.h>
 
+static const struct stored_case *find_case(const struct samples *samples,
+                                           const char *implementation, const char *const *cells,
+                                           uint64_t seed)
+{
+    return samples_find(
+        samples, case_key_of_cells(&samples->schema, ALL_PARAMETERS, implementation, cells, seed));
+}
+
 enum { TRIALS = 150, MOST_KINDS = 3, MOST_SIZES = 4, MOST_RUNS = 4 };
 
 /* Some begin or end with others, and all of them also stand in the commands as plain text. */
@@ -74,10 +82,10 @@ static void expect_case(const struct stored_case *stored, const struct made_case
     assert_int_equal(stored->sample_count, made->runs - made->fails);
     for (size_t i = 0; i < stored->sample_count; i++) {
         const double *metrics = stored->samples[i].metrics;
-        assert_true(fabs(metrics[METRIC_SECONDS] / made->seconds[i] - 1) < 1e-14);
+        assert_true(fabs(metrics[COLUMN_SECONDS] / made->seconds[i] - 1) < 1e-14);
         if (counter < 0)
             continue;
-        const double value = metrics[METRIC_FIRST_OUTPUT + counter];
+        const double value = metrics[output_column((size_t)counter)];
         assert_true(isnan(made->counter[i]) ? isnan(value) : value == made->counter[i]);
     }
 }
@@ -127,7 +135,7 @@ UNIT_TEST(hyperfine_runs_come_back)
             char name[64];
             (void)snprintf(name, sizeof name, "%s{n}%s", commands[kind][0], commands[kind][1]);
             for (size_t size = 0; size < run.size_count; size++)
-                expect_case(samples_find(&samples, name, (const char *[]){size_of(&run, size)}, 1),
+                expect_case(find_case(&samples, name, (const char *[]){size_of(&run, size)}, 1),
                             &run.cases[kind][size], -1);
         }
         samples_free(&samples);
@@ -178,13 +186,12 @@ UNIT_TEST(google_benchmark_runs_come_back)
 
         assert_int_equal(samples.case_count, run.kind_count * run.size_count);
         const char threads[] = {(char)('0' + run.threads), '\0'};
-        const int flops =
-            column_find("flops", samples.columns.outputs, samples.columns.output_count);
+        const int flops = column_find("flops", samples.schema.outputs, samples.schema.output_count);
         assert_true(flops >= 0 || samples.sample_count == 0);
         for (size_t kind = 0; kind < run.kind_count; kind++)
             for (size_t size = 0; size < run.size_count; size++)
-                expect_case(samples_find(&samples, benchmarks[kind],
-                                         (const char *[]){size_of(&run, size), threads}, 1),
+                expect_case(find_case(&samples, benchmarks[kind],
+                                      (const char *[]){size_of(&run, size), threads}, 1),
                             &run.cases[kind][size], flops);
         samples_free(&samples);
     }

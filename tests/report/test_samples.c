@@ -7,12 +7,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const struct columns columns = {
-    .parameters = {{"density", COLUMN_PROBLEM, SPEEDUP_REAL, .unit = ""},
-                   {"render", COLUMN_PROBLEM, SPEEDUP_BOOLEAN, .unit = ""},
-                   {"threads", COLUMN_TUNING, SPEEDUP_INTEGER, .unit = ""}},
+static const struct stored_case *find_case(const struct samples *samples,
+                                           const char *implementation, const char *const *cells,
+                                           uint64_t seed)
+{
+    return samples_find(
+        samples, case_key_of_cells(&samples->schema, ALL_PARAMETERS, implementation, cells, seed));
+}
+
+static const struct schema schema = {
+    .parameters = {{"density", ROLE_PROBLEM, SPEEDUP_REAL, .unit = ""},
+                   {"render", ROLE_PROBLEM, SPEEDUP_BOOLEAN, .unit = ""},
+                   {"threads", ROLE_TUNING, SPEEDUP_INTEGER, .unit = ""}},
     .parameter_count = 3,
-    .outputs = {{"draw_seconds", COLUMN_FACT, SPEEDUP_REAL, .unit = "s"}},
+    .outputs = {{"draw_seconds", ROLE_FACT, SPEEDUP_REAL, .unit = "s"}},
     .output_count = 1,
 };
 
@@ -25,7 +33,7 @@ static const struct columns columns = {
                      "serial,0.5,false,,1,1,10,2.5e-05,ok,,,2\n" \
                      "openmp,0.5,false,2,1,2,,,crashed,\"'=signal 11, é\",,\n"
 
-static bool parse(const char *text, const struct columns *known, struct samples *samples,
+static bool parse(const char *text, const struct schema *known, struct samples *samples,
                   struct speedup_error *error)
 {
     struct buffer bytes = {0};
@@ -35,7 +43,7 @@ static bool parse(const char *text, const struct columns *known, struct samples 
     return ok;
 }
 
-static void expect_clean(const char *text, const struct columns *known, size_t torn_line)
+static void expect_clean(const char *text, const struct schema *known, size_t torn_line)
 {
     struct samples samples;
     struct speedup_error error;
@@ -44,26 +52,26 @@ static void expect_clean(const char *text, const struct columns *known, size_t t
     assert_int_equal(samples.torn_line, torn_line);
 
     const struct stored_case *serial =
-        samples_find(&samples, "serial", (const char *[]){"0.5", "false", ""}, 1);
+        find_case(&samples, "serial", (const char *[]){"0.5", "false", ""}, 1);
     REQUIRE(serial == &samples.cases[0], "the serial case is not first");
     assert_int_equal(serial->status, STATUS_OK);
     assert_int_equal(serial->flags, FLAG_CUT);
     assert_int_equal(serial->sample_count, 2);
-    assert_true(serial->samples[0].metrics[METRIC_SECONDS] == 2.5e-05 &&
-                serial->samples[1].metrics[METRIC_SECONDS] == 1.5);
-    assert_true(isnan(serial->samples[0].metrics[METRIC_SETUP_SECONDS]));
+    assert_true(serial->samples[0].metrics[COLUMN_SECONDS] == 2.5e-05 &&
+                serial->samples[1].metrics[COLUMN_SECONDS] == 1.5);
+    assert_true(isnan(serial->samples[0].metrics[COLUMN_SETUP_SECONDS]));
     assert_true(serial->output_means[0] == 1.5);
 
     assert_int_equal(samples.cases[1].status, STATUS_CRASHED);
     assert_string_equal(samples.cases[1].reason, "=signal 11, é");
     assert_int_equal(samples.cases[1].sample_count, 1);
-    assert_null(samples_find(&samples, "serial", (const char *[]){"0.5", "false", "2"}, 1));
+    assert_null(find_case(&samples, "serial", (const char *[]){"0.5", "false", "2"}, 1));
     samples_free(&samples);
 }
 
 UNIT_TEST(rows_group_into_cases)
 {
-    expect_clean(CLEAN, &columns, 0);
+    expect_clean(CLEAN, &schema, 0);
 }
 
 UNIT_TEST(columns_are_inferred_when_not_described)
@@ -82,7 +90,7 @@ UNIT_TEST(a_spreadsheet_may_save_the_file_again)
                  ";;;;;;;;;;;;\r\n"
                  "2.5e-05;ok;;FALSE;0,5;serial;1;1;10;;;2;\r\n"
                  ";crashed;2,0;FALSE;0,5;openmp;1;2;;'=signal 11, é;;;",
-                 &columns, 0);
+                 &schema, 0);
 }
 
 /* In capitals here and there, and with other separators or none. */
@@ -110,12 +118,12 @@ UNIT_TEST(a_header_may_be_retyped)
                     "full_steps,draw_seconds\n",
                     &text);
         buffer_add(&text, "openmp,0.5,false,2,1,1.5,ok,serial,9,4\n");
-        ASSERT_OK(parse(buffer_text(&text), is_described ? &columns : NULL, &samples, &error),
+        ASSERT_OK(parse(buffer_text(&text), is_described ? &schema : NULL, &samples, &error),
                   error);
         assert_string_equal(samples.cases[0].checked_against, "serial");
         assert_int_equal(samples.cases[0].full_steps, 9);
-        assert_string_equal(samples.cases[0].outputs[samples.columns.output_count - 1], "4");
-        assert_true(columns_have(&samples.columns, "threads"));
+        assert_string_equal(samples.cases[0].outputs[samples.schema.output_count - 1], "4");
+        assert_true(schema_has_name(&samples.schema, "threads"));
         samples_free(&samples);
         buffer_free(&text);
     }
@@ -123,11 +131,11 @@ UNIT_TEST(a_header_may_be_retyped)
 
 UNIT_TEST(names_that_differ_only_in_their_typing_stay_apart)
 {
-    static const struct columns twins = {
-        .parameters = {{"n", COLUMN_PROBLEM, SPEEDUP_INTEGER, .unit = ""},
-                       {"N", COLUMN_PROBLEM, SPEEDUP_INTEGER, .unit = ""}},
+    static const struct schema twins = {
+        .parameters = {{"n", ROLE_PROBLEM, SPEEDUP_INTEGER, .unit = ""},
+                       {"N", ROLE_PROBLEM, SPEEDUP_INTEGER, .unit = ""}},
         .parameter_count = 2,
-        .outputs = {{"Full_Steps", COLUMN_FACT, SPEEDUP_REAL, .unit = ""}},
+        .outputs = {{"Full_Steps", ROLE_FACT, SPEEDUP_REAL, .unit = ""}},
         .output_count = 1,
     };
     struct samples samples;
@@ -136,8 +144,8 @@ UNIT_TEST(names_that_differ_only_in_their_typing_stay_apart)
         parse("implementation,N,n,steps,Seconds,seconds,status,Full_Steps\na,1,2,1,7,3,ok,5\n",
               &twins, &samples, &error),
         error);
-    assert_non_null(samples_find(&samples, "a", (const char *[]){"2", "1"}, 0));
-    assert_true(samples.cases[0].samples[0].metrics[METRIC_SECONDS] == 3);
+    assert_non_null(find_case(&samples, "a", (const char *[]){"2", "1"}, 0));
+    assert_true(samples.cases[0].samples[0].metrics[COLUMN_SECONDS] == 3);
     assert_int_equal(samples.cases[0].full_steps, -1);
     samples_free(&samples);
 
@@ -153,8 +161,8 @@ UNIT_TEST(names_that_differ_only_in_their_typing_stay_apart)
 
 UNIT_TEST(a_torn_last_row_is_left_out)
 {
-    expect_clean(CLEAN "serial,0.5,false,,1,3,10,1.", &columns, 6);
-    expect_clean(CLEAN "serial,0.5,false,,1,3,,,error,\"caf\xc3", &columns, 6);
+    expect_clean(CLEAN "serial,0.5,false,,1,3,10,1.", &schema, 6);
+    expect_clean(CLEAN "serial,0.5,false,,1,3,,,error,\"caf\xc3", &schema, 6);
 }
 
 UNIT_TEST(damage_is_named_by_line)
@@ -180,7 +188,7 @@ UNIT_TEST(damage_is_named_by_line)
     for (size_t i = 0; i < SPEEDUP_COUNT(trials); i++) {
         struct samples samples;
         struct speedup_error error;
-        assert_false(parse(trials[i][0], &columns, &samples, &error));
+        assert_false(parse(trials[i][0], &schema, &samples, &error));
         ASSERT_CONTAINS(error.message, trials[i][1]);
         samples_free(&samples);
     }

@@ -67,6 +67,5 @@ const struct speedup_workload life_workload = {
     .open_problem = open_problem,
     .close_problem = close_problem,
     .optional_implementations = 3,
-    .first_appended_parameter = LIFE_DEVICE,
     .is_lost = life_adapter_is_lost,
 };

@@ -39,5 +39,4 @@ const struct speedup_workload mlp_workload = {
     .open_problem = mlp_open_problem,
     .close_problem = mlp_close_problem,
     .optional_implementations = 2,
-    .first_appended_parameter = MLP_DEVICE,
 };

@@ -266,7 +266,7 @@ struct speedup_workload {
 
     /* A workload can grow without changing what its users' configs and scripts do. */
     size_t optional_implementations; /* so many at the end run only where a config lists them */
-    size_t first_appended_parameter; /* if above 0: from here on, their CSV columns come last */
+    size_t unused;                   /* keeps the members below where built plug-ins have them */
 
     /* Optional. Asked after a function of an implementation has failed, before `close`: whether the
      * device dropped the work, as in a reset. The repetition is then tried again in a new process,

@@ -21,8 +21,8 @@ struct tally compare_tally(const struct comparison *comparison, const char *labe
         tally.total++;
         tally.faster += strcmp(verdict, "faster") == 0;
         tally.slower += is_slower;
-        tally.first_seconds += measure_of(summary->baseline, MEASURE_SECONDS, SPREAD_NONE).value;
-        tally.seconds += measure_of(summary, MEASURE_SECONDS, SPREAD_NONE).value;
+        tally.first_seconds += measure_of(summary->baseline, COLUMN_SECONDS, SPREAD_NONE).value;
+        tally.seconds += measure_of(summary, COLUMN_SECONDS, SPREAD_NONE).value;
         log_ratios += log(ratio);
         if (!tally.worst || (is_slower && (tally.slower == 1 || ratio < lowest))) {
             tally.worst = summary;
@@ -36,7 +36,7 @@ struct tally compare_tally(const struct comparison *comparison, const char *labe
 
 static void add_ratio(struct buffer *text, const struct summary *summary)
 {
-    wording_estimate(text, measure_of(summary, MEASURE_SPEEDUP, SPREAD_INTERVAL), QUANTITY_RATIO);
+    wording_estimate(text, measure_of(summary, COLUMN_SPEEDUP, SPREAD_INTERVAL), QUANTITY_RATIO);
 }
 
 static void add_folder(struct buffer *text, const struct comparison *comparison, const char *label,
@@ -82,5 +82,5 @@ void compare_answer(struct document *document, const struct compare_inputs *inpu
         add_folder(&text, comparison, inputs->labels[i], inputs->labels[0]);
     if (disagreements > 0)
         buffer_add(&text, " The folders give different answers to the same problem.");
-    document_answer(document, &text, MEASURE_SPEEDUP);
+    document_answer(document, &text, COLUMN_SPEEDUP);
 }

@@ -41,14 +41,14 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
     struct figure_request figures[2 + DEFAULT_METRIC_FIGURES_MAX];
     size_t count = 2;
     shared.cases = comparison->shared;
-    dimensions_add(&shared.problem_axes, DIMENSION_LABEL);
-    if (!default_overview(&shared, &compare->arena, "time", MEASURE_SECONDS_PER_STEP, &figures[0],
+    dimensions_add(&shared.problem_axes, COLUMN_LABEL);
+    if (!default_overview(&shared, &compare->arena, "time", COLUMN_SECONDS_PER_STEP, &figures[0],
                           error))
         return false;
-    figures[0].panels = DIMENSION_LABEL;
+    figures[0].panels = COLUMN_LABEL;
     figures[1] = figures[0];
     figures[1].common.name = "ratio";
-    figures[1].y = MEASURE_SPEEDUP;
+    figures[1].y = COLUMN_SPEEDUP;
     figures[1].y_label = "Ratio: above 1 is faster";
     figures[1].omits_baseline = figures[1].log_y = true;
     return default_metric_figures(&shared, &compare->arena, figures[0], figures, &count, error) &&
@@ -176,7 +176,8 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
         return false;
     }
     if (!add_table(compare, &table, tables,
-                   config_has_metrics(comparison->joined.config) || comparison->columns.has_energy
+                   config_has_metrics(comparison->joined.config) ||
+                           (comparison->schema.features & FEATURE_ENERGY)
                        ? TABLE_ON_CONSOLE
                        : 0,
                    error))

@@ -65,10 +65,10 @@ static bool has_lost_check(const struct node *first, const struct node *other)
 static const char *find_lost_metric(const struct comparison *comparison,
                                     const struct summary *first, const struct summary *other)
 {
-    for (int i = METRIC_FIRST_OUTPUT; i < (int)metric_count(&comparison->columns); i++)
+    for (int i = OWN_METRIC_COUNT; i < (int)schema_metric_count(&comparison->schema); i++)
         if (metric_is_gated(comparison, first, i) && isfinite(first->metrics[i].mean) &&
             !isfinite(other->metrics[i].mean))
-            return metric_of(&comparison->columns, i).name;
+            return schema_name(&comparison->schema, i);
     return NULL;
 }
 
@@ -112,10 +112,10 @@ static void add_disagreement(struct gate *gate, const struct experiment *joined,
         find(gate, GATE_BROKEN, joined, other,
              " cannot be tested in %s: the file of its %s is not known to be that of %s, and only "
              "`speedup ab` compares such files number by number",
-             other->label, dimension_name(joined->columns, found->column), first->label);
+             other->label, schema_name(joined->schema, found->column), first->label);
     else
         find(gate, GATE_BROKEN, joined, other, " gives another answer: %s is %s in %s and %s in %s",
-             dimension_name(joined->columns, found->column), summary_cell(first, found->column),
+             schema_name(joined->schema, found->column), summary_cell(first, found->column),
              first->label, summary_cell(other, found->column), other->label);
 }
 
@@ -200,7 +200,7 @@ static void count_tests(struct gate *gate, const struct comparison *comparison)
         gate->cases += is_testable;
         gate->untested +=
             summary->baseline != summary && !summary->has_unlike_clock && !is_testable;
-        for (int m = 0; is_testable && m < (int)metric_count(&comparison->columns); m++)
+        for (int m = 0; is_testable && m < (int)schema_metric_count(&comparison->schema); m++)
             gate->metrics +=
                 metric_is_gated(comparison, summary, m) &&
                 isfinite(summary->metrics[m].mean + summary->baseline->metrics[m].mean);
@@ -214,13 +214,13 @@ static bool find_worse(struct gate *gate, const struct comparison *comparison,
     if (comparison_is_regression(summary, limit, tests))
         find(gate, GATE_SLOWER, &comparison->joined, summary, " is %.1f%% slower in %s",
              100 * (summary_speedup(summary->baseline, summary).value - 1), summary->label);
-    for (int i = 0; i < (int)metric_count(&comparison->columns); i++) {
+    for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++) {
         struct metric_change change;
         if (!metric_is_gated(comparison, summary, i))
             continue;
         if (!metric_change_of(comparison, summary, i, &change, error))
             return false;
-        const struct metric metric = metric_of(&comparison->columns, i);
+        const struct column metric = *schema_column(&comparison->schema, i);
         if (metric_change_p_worse(&change, limit) < regression_level(tests))
             find(gate, GATE_WORSE, &comparison->joined, summary,
                  " has a worse %s in %s: %.4g%s%s instead of %.4g", metric.name, summary->label,

@@ -24,7 +24,7 @@ static void add_work_per_joule(const struct experiment *joined, const struct sum
     const struct estimate ratio = change.ratio;
     change.ratio = (struct estimate){1 / ratio.value, 1 / ratio.high, 1 / ratio.low};
     if (summary->stored->work_per_step > 0)
-        add_row(joined, summary, MEASURE_WORK_PER_JOULE, &change, table);
+        add_row(joined, summary, COLUMN_WORK_PER_JOULE, &change, table);
 }
 
 bool compare_metrics_table(const struct comparison *comparison, struct table *table,
@@ -42,8 +42,8 @@ bool compare_metrics_table(const struct comparison *comparison, struct table *ta
     *table = (struct table){.name = "metrics", .title = "Metrics and their ratios"};
     table_add_dimension_columns(table, joined, experiment_axes(joined));
     table_add_columns(table, columns, SPEEDUP_COUNT(columns));
-    for (int i = 0; i < METRIC_COUNT; i++) {
-        const int metric = (METRIC_FIRST_OUTPUT + i) % METRIC_COUNT; /* the workload's come first */
+    for (int i = 0; i < MAX_METRICS; i++) {
+        const int metric = (output_column((size_t)i)) % MAX_METRICS; /* the workload's come first */
         const size_t count = measure_has_metric(joined, metric) ? comparison->shared.count : 0;
         for (size_t j = 0; j < count; j++) {
             const struct summary *summary = comparison->shared.items[j];
@@ -52,8 +52,8 @@ bool compare_metrics_table(const struct comparison *comparison, struct table *ta
                 return false;
             if (!*change.verdict)
                 continue;
-            add_row(joined, summary, MEASURE_FIRST_METRIC + metric, &change, table);
-            if (metric == METRIC_JOULES)
+            add_row(joined, summary, metric, &change, table);
+            if (metric == COLUMN_JOULES)
                 add_work_per_joule(joined, summary, change, table);
         }
     }

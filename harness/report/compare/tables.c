@@ -70,7 +70,7 @@ void compare_times_table(const struct compare_inputs *inputs, const struct compa
     table_add_dimension_columns(table, joined, axes);
     for (size_t i = 0; i < inputs->folder_count; i++) {
         struct table_column column =
-            table_measure_column(table, joined, MEASURE_SECONDS_PER_STEP, SPREAD_DEVIATION);
+            table_measure_column(table, joined, COLUMN_SECONDS_PER_STEP, SPREAD_DEVIATION);
         column.group = column.heading;
         column.heading = inputs->labels[i];
         add_folder_column(table, inputs->labels[i], column);
@@ -94,10 +94,10 @@ void compare_times_table(const struct compare_inputs *inputs, const struct compa
         table_add_dimensions(table, joined, match->items[0], axes);
         for (size_t i = 0; i < inputs->folder_count; i++)
             table_add_measure(table, joined, comparison_in_folder(match, inputs->labels[i]),
-                              MEASURE_SECONDS_PER_STEP);
+                              COLUMN_SECONDS_PER_STEP);
         for (size_t i = 1; i < inputs->folder_count; i++) {
             const struct summary *summary = comparison_in_folder(match, inputs->labels[i]);
-            table_add_measure(table, joined, summary, MEASURE_SPEEDUP);
+            table_add_measure(table, joined, summary, COLUMN_SPEEDUP);
             table_add_text(table, summary ? comparison_verdict(summary) : "");
         }
     }
@@ -146,10 +146,10 @@ void compare_answers_table(const struct comparison *comparison, const struct dis
     for (const struct disagreement *each = found->items; each < found->items + found->count;
          each++) {
         const struct summary *sides[] = {each->first, each->other};
-        const bool has_column = each->column != DIMENSION_NONE;
+        const bool has_column = each->column != COLUMN_NONE;
         table_add_dimensions(table, joined, sides[0], joined->problem_axes);
         table_add_format(table, "%" PRId64, sides[0]->steps);
-        table_add_text(table, has_column ? dimension_name(joined->columns, each->column) : "");
+        table_add_text(table, has_column ? schema_name(joined->schema, each->column) : "");
         for (size_t side = 0; side < SPEEDUP_COUNT(sides); side++) {
             table_add_text(table, has_column ? summary_cell(sides[side], each->column) : "");
             table_add_format(table, "%s, %s", sides[side]->label,

@@ -22,25 +22,22 @@ static int unplaced_implementation(const struct figure_request *request)
     struct dimensions placed = request->series;
     dimensions_add(&placed, request->x);
     dimensions_add(&placed, request->panels);
-    const bool has_backend = dimensions_have(&placed, DIMENSION_BACKEND);
-    const bool has_variant = dimensions_have(&placed, DIMENSION_VARIANT);
-    if (request->type != FIGURE_HEATMAP || dimensions_have(&placed, DIMENSION_IMPLEMENTATION) ||
+    const bool has_backend = dimensions_have(&placed, COLUMN_BACKEND);
+    const bool has_variant = dimensions_have(&placed, COLUMN_VARIANT);
+    if (request->type != FIGURE_HEATMAP || dimensions_have(&placed, COLUMN_IMPLEMENTATION) ||
         (has_backend && has_variant))
-        return DIMENSION_NONE;
-    return has_backend   ? DIMENSION_VARIANT
-           : has_variant ? DIMENSION_BACKEND
-                         : DIMENSION_IMPLEMENTATION;
+        return COLUMN_NONE;
+    return has_backend ? COLUMN_VARIANT : has_variant ? COLUMN_BACKEND : COLUMN_IMPLEMENTATION;
 }
 
 static struct dimensions unplaced_axes(const struct chart_source *source)
 {
     const struct figure_request *request = source->request;
     struct dimensions placed = dimensions_join(request->series, request->pool);
-    dimensions_add(&placed, DIMENSION_IMPLEMENTATION);
+    dimensions_add(&placed, COLUMN_IMPLEMENTATION);
     dimensions_add(&placed, request->x);
     dimensions_add(&placed, request->panels);
-    if (request->x == DIMENSION_PROCESSORS ||
-        dimensions_have(&source->experiment->sizes, request->x))
+    if (request->x == COLUMN_PROCESSORS || dimensions_have(&source->experiment->sizes, request->x))
         placed = dimensions_join(placed, source->experiment->scaling);
     return dimensions_join(dimensions_of(unplaced_implementation(request)),
                            dimensions_without(experiment_axes(source->experiment),
@@ -67,7 +64,7 @@ static bool belongs(const struct split *split, const struct summary *summary,
     const struct experiment *experiment = split->source->experiment;
     for (size_t i = 0; i < split->by.count; i++) {
         const int dimension = split->by.items[i];
-        if (summary_uses(summary, experiment->columns, dimension) &&
+        if (summary_uses(summary, experiment->schema, dimension) &&
             strcmp(wording_value(experiment, summary, dimension),
                    wording_value(experiment, example, dimension)) != 0)
             return false;
@@ -129,15 +126,15 @@ static struct chart *add_chart(struct charts *charts, const struct split *split,
          i++) {
         const char *value = wording_value(experiment, example, split->varying.items[i]);
         if (*value) {
-            add_name_part(&name, dimension_name(experiment->columns, split->varying.items[i]));
+            add_name_part(&name, schema_name(experiment->schema, split->varying.items[i]));
             add_name_part(&name, value);
         }
     }
     size_t same = 0;
-    if (catalogue_find(&charts->names, name.data, name.length, &same))
+    if (hash_table_find(&charts->names, name.data, name.length, &same))
         buffer_format(&name, "-%zu", charts->count + 1);
     const char *kept =
-        buffer_check(&name, error) ? catalogue_intern(&charts->names, name.data, error) : NULL;
+        buffer_check(&name, error) ? hash_table_intern(&charts->names, name.data, error) : NULL;
     buffer_free(&name);
 
     struct chart *items =
@@ -153,11 +150,11 @@ static struct chart *add_chart(struct charts *charts, const struct split *split,
         .is_bare = request->has_bare ? request->is_bare : experiment->config->bare,
         .type = request->type,
         .measure = request->y,
-        .quantity = measure_quantity(experiment->columns, request->y),
-        .spread = request_spread(&request->common, experiment->columns, request->y),
+        .quantity = column_quantity(schema_column(experiment->schema, request->y)),
+        .spread = request_spread(&request->common, experiment->schema, request->y),
         /* Backends differ by orders of magnitude, and are not read against each other in panels. */
-        .shares_y = !request->has_own_scales && request->panels != DIMENSION_IMPLEMENTATION &&
-                    request->panels != DIMENSION_BACKEND,
+        .shares_y = !request->has_own_scales && request->panels != COLUMN_IMPLEMENTATION &&
+                    request->panels != COLUMN_BACKEND,
     };
     return &items[charts->count++];
 }
@@ -172,10 +169,10 @@ static bool add_title(struct chart *chart, struct arena *arena, const struct spl
         buffer_add(&title, request->common.title);
     } else {
         wording_measure(&title, experiment, request->y);
-        buffer_format(&title, " by %s", dimension_name(experiment->columns, request->x));
+        buffer_format(&title, " by %s", schema_name(experiment->schema, request->x));
         if (request->type == FIGURE_HEATMAP)
             buffer_format(&title, " and %s",
-                          dimension_name(experiment->columns, request->series.items[0]));
+                          schema_name(experiment->schema, request->series.items[0]));
     }
     const size_t length = title.length;
     buffer_add(&title, ": ");
@@ -224,7 +221,7 @@ bool charts_add(struct charts *charts, const struct chart_source *asked, size_t 
                 struct speedup_error *error)
 {
     struct figure_request request = *asked->request;
-    if (request.panels == DIMENSION_NONE)
+    if (request.panels == COLUMN_NONE)
         request.panels = unplaced_implementation(&request);
     const struct chart_source source = {asked->experiment, &request, asked->palette, asked->label};
     struct arena arena = {0};
@@ -261,5 +258,5 @@ bool charts_add(struct charts *charts, const struct chart_source *asked, size_t 
 void charts_free(struct charts *charts)
 {
     arena_free(&charts->arena);
-    catalogue_free(&charts->names);
+    hash_table_free(&charts->names);
 }

@@ -93,7 +93,7 @@ struct charts {
     struct chart *items;
     size_t count;
     struct arena arena;
-    struct catalogue names;
+    struct hash_table names;
 };
 
 struct chart_source {

@@ -196,7 +196,7 @@ static bool add_numeric_x(struct chart *chart, struct arena *arena,
     const bool is_wide = is_skewed && axis_suits_log(values[0], values[count - 1]);
     /* Ideal scaling is a straight line only on a linear axis. */
     const bool is_scaling =
-        request->x == source->experiment->threads || request->x == DIMENSION_PROCESSORS;
+        request->x == source->experiment->threads || request->x == COLUMN_PROCESSORS;
     const bool is_log = request->has_log ? request->log_x
                                          : is_wide || (!is_scaling && are_geometric(values, count));
     chart->x = axis_for_values(values, count, is_log);
@@ -207,7 +207,7 @@ bool chart_add_axes(struct chart *chart, struct arena *arena, const struct chart
                     struct speedup_error *error)
 {
     const struct figure_request *request = source->request;
-    chart->names_implementations = request->x == DIMENSION_IMPLEMENTATION;
+    chart->names_implementations = request->x == COLUMN_IMPLEMENTATION;
     chart_fit_y(chart, request);
     if (!chart->has_categories)
         return add_numeric_x(chart, arena, source, error);

@@ -28,7 +28,7 @@ static bool add_side(const struct grid *grid, struct selection cases, int dimens
     for (size_t i = 0; i < groups->count; i++)
         names[i] = wording_value(experiment, groups->items[i].items[0], dimension);
     *axis =
-        axis_for_names(names, groups->count, dimension_is_numeric(experiment->columns, dimension));
+        axis_for_names(names, groups->count, dimension_is_numeric(experiment->schema, dimension));
     if (groups->count > AXIS_MAX_NAMES)
         grid->chart->problem =
             "it would have more than 100 columns or rows; narrow it with `where`";
@@ -148,32 +148,27 @@ static bool add_panels(const struct grid *grid, struct selection cases, struct s
 }
 
 /* 1 where more is better, -1 where less is, and 0 where nobody has said. */
-static int direction_of(const struct chart *chart, const struct columns *columns)
+static int direction_of(const struct chart *chart, const struct schema *schema)
 {
-    if (chart->measure == MEASURE_KARP_FLATT || chart->measure == MEASURE_AMDAHL_SERIAL_FRACTION)
-        return -1;
-    const enum speedup_better better =
-        chart->measure < MEASURE_FIRST_METRIC
-            ? (chart->quantity == QUANTITY_TIME ? SPEEDUP_LOWER : SPEEDUP_HIGHER)
-            : metric_of(columns, chart->measure - MEASURE_FIRST_METRIC).better;
+    const enum speedup_better better = column_better(schema_column(schema, chart->measure));
     if (better == SPEEDUP_BY_UNIT)
         return chart->quantity == QUANTITY_TIME ? -1 : 0;
     return better == SPEEDUP_HIGHER ? 1 : -1;
 }
 
-static bool changes_problem(const struct columns *columns, int dimension)
+static bool changes_problem(const struct schema *schema, int dimension)
 {
-    return dimension > DIMENSION_VARIANT && dimension != DIMENSION_PROCESSORS &&
-           !dimension_is_tuning(columns, dimension);
+    return dimension != COLUMN_NONE && !dimension_is_implementation(dimension) &&
+           dimension != COLUMN_PROCESSORS && !dimension_is_tuning(schema, dimension);
 }
 
 /* Only cells of the same problem are rivals. */
 static void mark_best(struct chart *chart, size_t panel, const struct chart_source *source)
 {
-    const struct columns *columns = source->experiment->columns;
-    const int direction = direction_of(chart, columns);
-    const bool by_column = changes_problem(columns, source->request->x);
-    const bool by_row = changes_problem(columns, source->request->series.items[0]);
+    const struct schema *schema = source->experiment->schema;
+    const int direction = direction_of(chart, schema);
+    const bool by_column = changes_problem(schema, source->request->x);
+    const bool by_row = changes_problem(schema, source->request->series.items[0]);
     if (direction == 0 || (by_column && by_row))
         return;
     struct heat_cell *best[AXIS_MAX_NAMES] = {NULL};

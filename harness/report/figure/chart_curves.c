@@ -20,14 +20,14 @@ struct builder {
 
 static bool shows_gain(int measure)
 {
-    return measure == MEASURE_SPEEDUP || measure == MEASURE_SPEEDUP_VS_OWN_SERIAL ||
-           measure == MEASURE_SPEEDUP_VS_BEST_SERIAL || measure == MEASURE_EFFICIENCY;
+    return measure == COLUMN_SPEEDUP || measure == COLUMN_SPEEDUP_VS_OWN_SERIAL ||
+           measure == COLUMN_SPEEDUP_VS_BEST_SERIAL || measure == COLUMN_EFFICIENCY;
 }
 
 static bool is_by_processors(const struct builder *builder)
 {
     const int x = builder->request->x;
-    return x == builder->experiment->threads || x == DIMENSION_PROCESSORS;
+    return x == builder->experiment->threads || x == COLUMN_PROCESSORS;
 }
 
 static bool is_drawn(const struct builder *builder, const struct summary *summary)
@@ -35,7 +35,7 @@ static bool is_drawn(const struct builder *builder, const struct summary *summar
     const struct figure_request *request = builder->request;
     const struct backend *backend = summary->stored->backend;
     /* Against itself, a serial case is 1 by definition; and a GPU does not scale with threads. */
-    if ((request->y == MEASURE_EFFICIENCY || request->y == MEASURE_SPEEDUP_VS_OWN_SERIAL) &&
+    if ((request->y == COLUMN_EFFICIENCY || request->y == COLUMN_SPEEDUP_VS_OWN_SERIAL) &&
         (is_by_processors(builder) ? !backend_scales_on_cpus(backend) : backend->is_serial))
         return false;
     if (request->omits_baseline && summary->baseline == summary)
@@ -58,7 +58,7 @@ static bool find_details(const struct builder *builder, struct selection cases,
     struct chart *chart = builder->chart;
     struct groups groups;
     if (!experiment_group(builder->experiment, builder->arena, cases,
-                          dimensions_join(builder->detail, dimensions_of(DIMENSION_IMPLEMENTATION)),
+                          dimensions_join(builder->detail, dimensions_of(COLUMN_IMPLEMENTATION)),
                           &groups, error))
         return false;
     for (size_t i = 0; i < groups.count && !chart->problem; i++) {
@@ -84,7 +84,7 @@ static double x_of(const struct builder *builder, const struct summary *summary)
     if (x == builder->experiment->threads && isnan(value) && stored->backend->has_team &&
         stored->processors > 0)
         return stored->processors;
-    return x == DIMENSION_PROCESSORS && stored->backend->uses_gpu ? NAN : value;
+    return x == COLUMN_PROCESSORS && stored->backend->uses_gpu ? NAN : value;
 }
 
 static const char *category_of(const struct builder *builder, const struct summary *summary)
@@ -149,7 +149,7 @@ static bool may_have_guides(const struct builder *builder)
     const struct figure_request *request = builder->request;
     return shows_gain(request->y) && !builder->chart->has_categories && !request->omits_baseline &&
            request->pool.count + request->common.best.count == 0 &&
-           (request->x == DIMENSION_PROCESSORS ||
+           (request->x == COLUMN_PROCESSORS ||
             dimensions_have(&builder->experiment->scaling, request->x));
 }
 
@@ -179,7 +179,7 @@ static void add_guides(const struct builder *builder, struct selection cases, st
     curve->serial_fraction = sample->serial_fraction;
     if (sample->is_weak)
         curve->serial_value = at_start / summary_shares(start);
-    else if (measure == MEASURE_SPEEDUP_VS_OWN_SERIAL || measure == MEASURE_EFFICIENCY)
+    else if (measure == COLUMN_SPEEDUP_VS_OWN_SERIAL || measure == COLUMN_EFFICIENCY)
         curve->serial_value = 1;
     else
         curve->serial_value = at_start / curve->start_processors;
@@ -254,7 +254,7 @@ static bool add_panel(const struct builder *builder, struct selection drawn,
     if (!cases.items || !chart->panels[panel].title)
         return false;
     for (size_t i = 0; i < drawn.count; i++)
-        if (!summary_uses(drawn.items[i], builder->experiment->columns, builder->request->panels) ||
+        if (!summary_uses(drawn.items[i], builder->experiment->schema, builder->request->panels) ||
             experiment_compare(builder->experiment, &by, drawn.items[i], example) == 0)
             cases.items[cases.count++] = drawn.items[i];
 
@@ -262,7 +262,7 @@ static bool add_panel(const struct builder *builder, struct selection drawn,
     size_t problems = 0;
     if (!pool_count_whole(builder->source, builder->arena, cases, &problems, error) ||
         !experiment_group(builder->experiment, builder->arena, cases,
-                          dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), builder->detail),
+                          dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), builder->detail),
                           &series, error))
         return false;
     if (chart->curve_count + series.count > CHART_MAX_CURVES)
@@ -287,7 +287,7 @@ static bool add_panels(const struct builder *builder, struct selection drawn,
         const struct selection *group = &panels.items[i];
         size_t user = 0;
         while (user < group->count &&
-               !summary_uses(group->items[user], builder->experiment->columns, by))
+               !summary_uses(group->items[user], builder->experiment->schema, by))
             user++;
         if (user == group->count)
             continue;
@@ -329,7 +329,7 @@ static bool name_categories(const struct builder *builder, struct speedup_error 
         count = *names[i] ? i + 1 : count;
     }
     builder->chart->x = axis_for_names(
-        names, count, dimension_is_numeric(builder->experiment->columns, builder->request->x));
+        names, count, dimension_is_numeric(builder->experiment->schema, builder->request->x));
     return true;
 }
 
@@ -342,20 +342,20 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
     const struct dimensions swept =
         dimensions_join(experiment->problem_axes, experiment->tuning_axes);
     for (size_t i = 0; i < request->series.count; i++)
-        if (request->series.items[i] > DIMENSION_VARIANT &&
+        if (!dimension_is_implementation(request->series.items[i]) &&
             (dimensions_have(&swept, request->series.items[i]) ||
-             !dimension_is_tuning(experiment->columns, request->series.items[i])))
+             !dimension_is_tuning(experiment->schema, request->series.items[i])))
             dimensions_add(&builder.detail, request->series.items[i]);
     /* Ranks and threads can give one count of processors in several ways. */
     const struct dimensions scaling = experiment_scaling_axes(experiment);
-    for (size_t i = 1; request->x == DIMENSION_PROCESSORS && i < scaling.count; i++)
+    for (size_t i = 1; request->x == COLUMN_PROCESSORS && i < scaling.count; i++)
         if (!dimensions_have(&request->pool, scaling.items[i]) &&
             !dimensions_have(&request->common.best, scaling.items[i]))
             dimensions_add(&builder.detail, scaling.items[i]);
-    if (request->y == MEASURE_EFFICIENCY || request->omits_baseline)
+    if (request->y == COLUMN_EFFICIENCY || request->omits_baseline)
         chart->unity = request->omits_baseline ? "no change" : "ideal";
     chart->has_categories =
-        request->type == FIGURE_BARS || !dimension_is_numeric(experiment->columns, request->x);
+        request->type == FIGURE_BARS || !dimension_is_numeric(experiment->schema, request->x);
 
     struct selection drawn = {arena_array(arena, cases.count, sizeof *drawn.items, error), 0};
     if (!drawn.items)
@@ -390,5 +390,5 @@ bool chart_add_curves(struct chart *chart, struct arena *arena, const struct cha
 double chart_ideal(const struct chart *chart, const struct curve *curve, double x)
 {
     return curve->serial_value *
-           (chart->measure == MEASURE_EFFICIENCY ? 1 : curve->processors_per_x * x);
+           (chart->measure == COLUMN_EFFICIENCY ? 1 : curve->processors_per_x * x);
 }

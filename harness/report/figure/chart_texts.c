@@ -21,11 +21,10 @@ static bool note_cases(const struct noting *noting, const char *opening, struct 
     const struct experiment *experiment = noting->source->experiment;
     const struct figure_request *request = noting->source->request;
     struct dimensions shown = {0};
-    dimensions_add(&shown,
-                   request->panels >= DIMENSION_FIRST_PARAMETER ? request->panels : DIMENSION_NONE);
-    dimensions_add(&shown, request->x >= DIMENSION_FIRST_PARAMETER ? request->x : DIMENSION_NONE);
+    dimensions_add(&shown, !column_is_own(request->panels) ? request->panels : COLUMN_NONE);
+    dimensions_add(&shown, !column_is_own(request->x) ? request->x : COLUMN_NONE);
     struct groups groups;
-    if (!experiment_group(experiment, noting->arena, cases, dimensions_of(DIMENSION_IMPLEMENTATION),
+    if (!experiment_group(experiment, noting->arena, cases, dimensions_of(COLUMN_IMPLEMENTATION),
                           &groups, error))
         return false;
     for (size_t i = 0; i < groups.count; i++) {
@@ -93,7 +92,7 @@ static bool note_off_log_axis(const struct noting *noting, const struct chart *c
 {
     const struct experiment *experiment = noting->source->experiment;
     const struct figure_request *request = noting->source->request;
-    const struct dimensions implementation = dimensions_of(DIMENSION_IMPLEMENTATION);
+    const struct dimensions implementation = dimensions_of(COLUMN_IMPLEMENTATION);
     struct dimensions places = request->series;
     dimensions_add(&places, request->panels);
     dimensions_add(&places, request->x);
@@ -198,8 +197,8 @@ static void note_ideal(struct buffer *notes, const struct chart *chart,
     bool is_drawn = false;
     for (size_t i = 0; i < chart->curve_count; i++)
         is_drawn = is_drawn || isfinite(chart->curves[i].serial_value);
-    if (!is_drawn || chart->measure == MEASURE_SPEEDUP_VS_OWN_SERIAL ||
-        chart->measure == MEASURE_EFFICIENCY)
+    if (!is_drawn || chart->measure == COLUMN_SPEEDUP_VS_OWN_SERIAL ||
+        chart->measure == COLUMN_EFFICIENCY)
         return;
     buffer_add(notes, " Ideal scaling starts from ");
     wording_own_serial(notes, shown);
@@ -217,10 +216,11 @@ static bool add_notes(const struct noting *noting, const struct chart *chart,
         buffer_format(notes, " %s", request->common.note);
     note_spread(notes, chart, cases);
     chart_note_marks(chart, notes);
-    if (request->pool.count > 0 && request->x < DIMENSION_FIRST_OUTPUT) {
-        buffer_add(notes, measure_quantity(experiment->columns, request->y) == QUANTITY_RATIO
-                              ? " Geometric mean over "
-                              : " Averaged over ");
+    if (request->pool.count > 0 && !column_is_output(request->x)) {
+        buffer_add(notes,
+                   column_quantity(schema_column(experiment->schema, request->y)) == QUANTITY_RATIO
+                       ? " Geometric mean over "
+                       : " Averaged over ");
         if (!wording_extent(notes, experiment, cases, request->pool, error))
             return false;
         buffer_add_char(notes, '.');
@@ -249,7 +249,7 @@ bool chart_add_texts(struct chart *chart, struct arena *arena, const struct char
     if (request->x_label)
         buffer_add(&text, request->x_label);
     else
-        wording_heading(&text, dimension_name(source->experiment->columns, request->x));
+        wording_heading(&text, schema_name(source->experiment->schema, request->x));
     chart->x_label = arena_take(arena, &text, error);
 
     if (request->y_label)
@@ -259,8 +259,7 @@ bool chart_add_texts(struct chart *chart, struct arena *arena, const struct char
     chart->y_label = arena_take(arena, &text, error);
 
     if (chart->type == FIGURE_HEATMAP)
-        wording_heading(&text,
-                        dimension_name(source->experiment->columns, request->series.items[0]));
+        wording_heading(&text, schema_name(source->experiment->schema, request->series.items[0]));
     chart->rows_label = arena_take(arena, &text, error);
 
     const bool ok = add_notes(&(struct noting){source, arena, &text}, chart, cases, error);

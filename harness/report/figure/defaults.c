@@ -18,7 +18,7 @@ static int processors_axis(const struct experiment *experiment)
     return scaling.count == 1 && scaling.items[0] == experiment->threads &&
                    experiment->scaling.count == 1
                ? experiment->threads
-               : DIMENSION_PROCESSORS;
+               : COLUMN_PROCESSORS;
 }
 
 bool default_overview(const struct experiment *experiment, struct arena *arena, const char *name,
@@ -32,17 +32,17 @@ bool default_overview(const struct experiment *experiment, struct arena *arena, 
     *figure = (struct figure_request){
         .common = {.name = name, .best = dimensions_without(experiment->tuning_axes, scaling)},
         .y = measure,
-        .panels = DIMENSION_NONE,
+        .panels = COLUMN_NONE,
     };
     if (!sweep_size_axis(experiment, arena, &figure->x, error) ||
         !count_values(experiment, arena, scaling, &thread_counts, error))
         return false;
-    if (figure->x == DIMENSION_NONE && problem->count > 0 && problem->items[0] != DIMENSION_LABEL)
+    if (figure->x == COLUMN_NONE && problem->count > 0 && problem->items[0] != COLUMN_LABEL)
         figure->x = problem->items[0];
     struct dimensions *role =
         thread_counts <= CHART_MAX_MARKERS ? &figure->series : &figure->common.best;
-    if (figure->x == DIMENSION_NONE)
-        figure->x = scaling.count > 0 ? processors_axis(experiment) : DIMENSION_IMPLEMENTATION;
+    if (figure->x == COLUMN_NONE)
+        figure->x = scaling.count > 0 ? processors_axis(experiment) : COLUMN_IMPLEMENTATION;
     else
         *role = dimensions_join(*role, scaling);
     return true;
@@ -65,22 +65,22 @@ bool default_metric_figures(const struct experiment *experiment, struct arena *a
 {
     overview.common.has_spread = true;
     overview.common.spread = SPREAD_INTERVAL;
-    if (measure_is_known(experiment, MEASURE_JOULES)) {
+    if (measure_is_known(experiment, COLUMN_JOULES)) {
         overview.common.name = "energy";
-        overview.y = MEASURE_JOULES;
+        overview.y = COLUMN_JOULES;
         figures[(*count)++] = overview;
     }
-    if (measure_is_known(experiment, MEASURE_WORK_PER_JOULE)) {
+    if (measure_is_known(experiment, COLUMN_WORK_PER_JOULE)) {
         overview.common.name = "work-per-joule";
-        overview.y = MEASURE_WORK_PER_JOULE;
+        overview.y = COLUMN_WORK_PER_JOULE;
         figures[(*count)++] = overview;
     }
-    for (int i = 0; i < (int)experiment->columns->output_count; i++) {
-        if (!measure_has_metric(experiment, METRIC_FIRST_OUTPUT + i))
+    for (int i = 0; i < (int)experiment->schema->output_count; i++) {
+        if (!measure_has_metric(experiment, output_column((size_t)i)))
             continue;
         /* The name of a plug-in's or an imported column need not suit a file. */
         const struct node named = {
-            .kind = NODE_SCALAR, .text = experiment->columns->outputs[i].name, .source = ""};
+            .kind = NODE_SCALAR, .text = experiment->schema->outputs[i].name, .source = ""};
         const char *name = NULL;
         struct speedup_error ignored;
         overview.common.name = node_file_name(&named, "name", &name, &ignored)
@@ -88,7 +88,7 @@ bool default_metric_figures(const struct experiment *experiment, struct arena *a
                                    : arena_format(arena, error, "metric%d", i + 1);
         if (!overview.common.name)
             return false;
-        overview.y = MEASURE_FIRST_OUTPUT + i;
+        overview.y = output_column((size_t)i);
         figures[(*count)++] = overview;
     }
     return true;
@@ -107,8 +107,8 @@ static bool count_in_grid(const struct experiment *experiment, struct arena *are
          value++) {
         bool is_used = false;
         for (size_t i = 0; i < value->count && !is_used; i++)
-            is_used = summary_uses(value->items[i], experiment->columns, counted) &&
-                      summary_uses(value->items[i], experiment->columns, other);
+            is_used = summary_uses(value->items[i], experiment->schema, counted) &&
+                      summary_uses(value->items[i], experiment->schema, other);
         *count += is_used;
     }
     return true;
@@ -121,7 +121,7 @@ static bool add_heatmap(const struct experiment *experiment, struct arena *arena
     const struct dimensions *tuning = &experiment->tuning_axes;
     struct figure_request figure = {.common = {.name = "heatmap"},
                                     .type = FIGURE_HEATMAP,
-                                    .y = MEASURE_SECONDS,
+                                    .y = COLUMN_SECONDS,
                                     .panels = panels,
                                     .has_own_scales = true};
     size_t largest = 0;
@@ -151,13 +151,13 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
 {
     struct figure_request overview;
     size_t sizes = 0;
-    if (!default_overview(experiment, arena, "time", MEASURE_SECONDS, &overview, error) ||
+    if (!default_overview(experiment, arena, "time", COLUMN_SECONDS, &overview, error) ||
         !count_values(experiment, arena, dimensions_of(overview.x), &sizes, error))
         return false;
     *count = 0;
     figures[(*count)++] = overview;
     overview.common.name = "speedup";
-    overview.y = MEASURE_SPEEDUP;
+    overview.y = COLUMN_SPEEDUP;
     figures[(*count)++] = overview;
     /* A search's few finalists make no curve along a tuning axis. */
     if (experiment->config->search.node)
@@ -167,13 +167,13 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
             experiment->config->is_weak && !dimensions_have(&experiment->problem_axes, overview.x)
                 ? "weak"
                 : "efficiency";
-        overview.y = MEASURE_EFFICIENCY;
+        overview.y = COLUMN_EFFICIENCY;
         figures[(*count)++] = overview;
     }
 
     /* Then a figure along each tuning axis, with a panel for each size. */
     const bool has_sizes = dimensions_have(&experiment->problem_axes, overview.x);
-    const int panels = has_sizes && sizes <= CHART_MAX_PANELS ? overview.x : DIMENSION_NONE;
+    const int panels = has_sizes && sizes <= CHART_MAX_PANELS ? overview.x : COLUMN_NONE;
     const bool is_weak = experiment->config->is_weak;
     struct dimensions tuning = experiment_launch_axes(experiment);
     if (experiment_scaling_axes(experiment).count > 0 && overview.x != processors_axis(experiment))
@@ -181,7 +181,7 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     for (size_t i = 0; i < tuning.count && *count < DEFAULT_TIME_FIGURES_MAX; i++) {
         const int x = tuning.items[i];
         const bool is_scaling = x == processors_axis(experiment);
-        const int scaling_measure = is_weak ? MEASURE_EFFICIENCY : MEASURE_SPEEDUP_VS_OWN_SERIAL;
+        const int scaling_measure = is_weak ? COLUMN_EFFICIENCY : COLUMN_SPEEDUP_VS_OWN_SERIAL;
         const char *scaling_name = is_weak ? "weak" : "scaling";
         struct figure_request *figure = &figures[(*count)++];
         *figure = (struct figure_request){
@@ -191,7 +191,7 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
                            dimensions_without(experiment->tuning_axes,
                                               is_scaling ? experiment->scaling : dimensions_of(x))},
             .x = x,
-            .y = is_scaling ? scaling_measure : MEASURE_SECONDS,
+            .y = is_scaling ? scaling_measure : COLUMN_SECONDS,
             .panels = panels,
             .has_own_scales = !is_scaling,
         };

@@ -73,7 +73,7 @@ static void add_fit(const struct chart *chart, const struct curve *curve, struct
         (void)snprintf(processors, sizeof processors, "(%.8g * x)", curve->processors_per_x);
     gnuplot_clause(text);
     buffer_format(text, "%.8g * amdahl(%.8f, %s)", on_one, fraction, processors);
-    if (chart->measure == MEASURE_EFFICIENCY)
+    if (chart->measure == COLUMN_EFFICIENCY)
         buffer_format(text, " / %s", processors);
     buffer_format(text, " with lines ls %d lw fit_width dt 20", curve->look.style);
 }

@@ -11,7 +11,7 @@ static bool choose(struct palette *palette, const struct stored_case *stored, in
 {
     const char *variant = implementation_variant(stored->implementation);
     size_t shade = 1;
-    if (*variant && !catalogue_add(&palette->variants, variant, strlen(variant), &shade, error))
+    if (*variant && !hash_table_add(&palette->variants, variant, strlen(variant), &shade, error))
         return false;
     *style = 2 * stored->backend->hue - (shade == 0);
     if (shade > 1 || stored->backend->hue == 0 || palette->taken & 1U << *style)
@@ -25,8 +25,8 @@ bool palette_style(struct palette *palette, const struct stored_case *stored, in
 {
     const size_t known = palette->names.count;
     size_t number = 0;
-    if (!catalogue_add(&palette->names, stored->implementation, strlen(stored->implementation),
-                       &number, error))
+    if (!hash_table_add(&palette->names, stored->implementation, strlen(stored->implementation),
+                        &number, error))
         return false;
     if (number == known && number < SPEEDUP_COUNT(palette->styles) &&
         !choose(palette, stored, &palette->styles[number], error))
@@ -37,6 +37,6 @@ bool palette_style(struct palette *palette, const struct stored_case *stored, in
 
 void palette_free(struct palette *palette)
 {
-    catalogue_free(&palette->names);
-    catalogue_free(&palette->variants);
+    hash_table_free(&palette->names);
+    hash_table_free(&palette->variants);
 }

@@ -2,12 +2,12 @@
 #ifndef REPORT_FIGURE_PALETTE_H
 #define REPORT_FIGURE_PALETTE_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 #include "results/samples.h"
 
 /* A zeroed palette is ready for use. */
 struct palette {
-    struct catalogue names, variants;
+    struct hash_table names, variants;
     int styles[SPEEDUP_MAX_IMPLEMENTATIONS];
     unsigned taken; /* a bit for each style */
     int others;     /* how many implementations have no style of their own */

@@ -40,7 +40,7 @@ static bool count_problems(const struct chart_source *source, struct selection p
     const struct dimensions *pooled = &source->request->pool;
     struct dimensions by = {0};
     for (size_t i = 0; i < pooled->count; i++)
-        if (!dimension_is_tuning(source->experiment->columns, pooled->items[i]))
+        if (!dimension_is_tuning(source->experiment->schema, pooled->items[i]))
             dimensions_add(&by, pooled->items[i]);
     struct arena arena = {0};
     struct groups problems = {0};
@@ -72,7 +72,7 @@ bool pool_drop_partial(const struct chart_source *source, size_t problems_wanted
                        struct groups *pools, struct speedup_error *error)
 {
     /* Along a result, such as a count of rows, the pool only says which cases share a figure. */
-    if (source->request->x >= DIMENSION_FIRST_OUTPUT)
+    if (column_is_output(source->request->x))
         return true;
     size_t cases_wanted = 0;
     for (size_t i = 0; i < pools->count; i++)

@@ -30,7 +30,7 @@ static struct checksum checksum_of(const char *path)
 
 bool record_add(struct figure_record *record, const char *path, struct speedup_error *error)
 {
-    return catalogue_intern(&record->paths, path, error) != NULL;
+    return hash_table_intern(&record->paths, path, error) != NULL;
 }
 
 struct listed_file {
@@ -84,7 +84,7 @@ static bool remove_file(struct arena *arena, const char *path, struct speedup_er
 }
 
 static bool remove_stale(struct arena *arena, const char *folder, const char *list_path,
-                         const struct catalogue *current, struct record_outcome *outcome,
+                         const struct hash_table *current, struct record_outcome *outcome,
                          struct speedup_error *error)
 {
     struct listing listing = {.arena = arena};
@@ -97,7 +97,7 @@ static bool remove_stale(struct arena *arena, const char *folder, const char *li
     for (size_t i = 0; !outcome->is_damaged && i < listing.count; i++) {
         const struct listed_file *file = &listing.files[i];
         size_t number = 0;
-        if (catalogue_find(current, file->name, strlen(file->name), &number))
+        if (hash_table_find(current, file->name, strlen(file->name), &number))
             continue;
         const char *path = path_join(arena, folder, file->name, error);
         if (!path)
@@ -121,18 +121,18 @@ static const char *name_within(const char *folder, const char *path)
 bool record_replace(const struct figure_record *record, const char *folder,
                     struct record_outcome *outcome, struct speedup_error *error)
 {
-    struct catalogue names = {0};
+    struct hash_table names = {0};
     struct buffer text = {0};
     const char *list_path = path_join(&names.arena, folder, RESULTS_FIGURES_FILE, error);
     bool ok = list_path != NULL;
     *outcome = (struct record_outcome){0};
     buffer_add(&text, "file,checksum\n");
     for (size_t i = 0; ok && i < record->paths.count; i++) {
-        const char *path = catalogue_key(&record->paths, i);
+        const char *path = hash_table_key(&record->paths, i);
         const char *name = name_within(folder, path);
         const struct checksum checksum = checksum_of(path);
         size_t number = 0;
-        ok = catalogue_add(&names, name, strlen(name), &number, error);
+        ok = hash_table_add(&names, name, strlen(name), &number, error);
         if (!*checksum.text)
             continue;
         csv_add_text(&text, name);
@@ -142,11 +142,11 @@ bool record_replace(const struct figure_record *record, const char *folder,
     ok = ok && remove_stale(&names.arena, folder, list_path, &names, outcome, error) &&
          (names.count > 0 ? file_write(list_path, &text, error) : file_remove(list_path, error));
     buffer_free(&text);
-    catalogue_free(&names);
+    hash_table_free(&names);
     return ok;
 }
 
 void record_free(struct figure_record *record)
 {
-    catalogue_free(&record->paths);
+    hash_table_free(&record->paths);
 }

@@ -3,11 +3,11 @@
 #ifndef REPORT_FIGURE_RECORD_H
 #define REPORT_FIGURE_RECORD_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 
 /* A zeroed record is empty. */
 struct figure_record {
-    struct catalogue paths;
+    struct hash_table paths;
 };
 
 /* A file that this report has made or kept. */

@@ -20,9 +20,9 @@ static void add_best_row(const struct experiment *experiment, const struct conte
     const char *cells[SPEEDUP_MAX_PARAMETERS];
     struct summary summary = *contest->finalists.items[0];
     struct stored_case stored = *summary.stored;
-    for (size_t i = 0; i < experiment->columns->parameter_count; i++)
+    for (size_t i = 0; i < experiment->schema->parameter_count; i++)
         cells[i] =
-            experiment->columns->parameters[i].role == COLUMN_PROBLEM ? stored.parameters[i] : "";
+            experiment->schema->parameters[i].role == ROLE_PROBLEM ? stored.parameters[i] : "";
     stored.parameters = cells;
     summary.stored = &stored;
     summary_csv_add_row(experiment, &summary, text);
@@ -32,7 +32,7 @@ static bool write_best(const struct contests *contests, const char *folder,
                        struct speedup_error *error)
 {
     struct buffer text = {0};
-    summary_csv_add_header(contests->experiment->columns, &text);
+    summary_csv_add_header(contests->experiment->schema, &text);
     for (size_t i = 0; i < contests->count; i++)
         add_best_row(contests->experiment, &contests->items[i], &text);
     const bool ok = file_write_in(folder, "best.csv", &text, error);
@@ -98,16 +98,15 @@ static void add_answer(struct document *document, const struct contests *contest
     const struct estimate gain = contests_gain(contests, best->winner);
     buffer_format(&text, "The best of %zu case%s tried for ", best->tried.count,
                   best->tried.count == 1 ? "" : "s");
-    wording_case(
-        &text, experiment, best->winner,
-        dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->problem_axes));
+    wording_case(&text, experiment, best->winner,
+                 dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->problem_axes));
     buffer_add(&text, " is ");
     settings_describe(&text, experiment, best->winner, NULL);
     buffer_add(&text, ". ");
     wording_measure(&text, experiment, measure);
     buffer_add(&text, ": ");
     wording_estimate(&text, measure_of(best->winner, measure, SPREAD_INTERVAL),
-                     measure_quantity(experiment->columns, measure));
+                     column_quantity(schema_column(experiment->schema, measure)));
     if (isfinite(gain.value) && best->winner->baseline != best->winner) {
         buffer_add(&text, ", a gain of ");
         wording_estimate(&text, gain, QUANTITY_RATIO);
@@ -130,7 +129,7 @@ static void add_advice(const struct contests *contests, struct buffer *advice)
         struct buffer name = {0};
         wording_case(
             &name, experiment, best,
-            dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->problem_axes));
+            dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->problem_axes));
         buffer_format(advice, "To run the winner of %s (%s):\n  ", experiment->name,
                       buffer_text(&name));
         settings_add_words(advice, experiment, best);

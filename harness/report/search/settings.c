@@ -13,10 +13,10 @@ static struct dimensions listed_parameters(const struct experiment *experiment, 
     const struct node *params = node_find(&experiment->config->root, "params");
     struct dimensions found = {0};
     for (size_t i = 0; params && i < params->count; i++) {
-        const int dimension = dimension_find(experiment->columns, params->items[i].key);
-        if (params->items[i].kind != NODE_NULL && dimension >= DIMENSION_FIRST_PARAMETER &&
-            dimension < DIMENSION_FIRST_OUTPUT &&
-            dimension_is_tuning(experiment->columns, dimension) == is_tuning)
+        const int dimension = dimension_find(experiment->schema, params->items[i].key);
+        if (params->items[i].kind != NODE_NULL && !column_is_own(dimension) &&
+            !column_is_output(dimension) &&
+            dimension_is_tuning(experiment->schema, dimension) == is_tuning)
             dimensions_add(&found, dimension);
     }
     return found;
@@ -34,11 +34,11 @@ void settings_describe(struct buffer *text, const struct experiment *experiment,
     const char *separator = "";
     for (size_t i = 0; i < searched.count; i++) {
         const int dimension = searched.items[i];
-        if (!summary_uses(summary, experiment->columns, dimension) ||
+        if (!summary_uses(summary, experiment->schema, dimension) ||
             (other &&
              strcmp(summary_cell(summary, dimension), summary_cell(other, dimension)) == 0))
             continue;
-        buffer_format(text, "%s%s=%s", separator, dimension_name(experiment->columns, dimension),
+        buffer_format(text, "%s%s=%s", separator, schema_name(experiment->schema, dimension),
                       wording_value(experiment, summary, dimension));
         separator = " ";
     }
@@ -89,10 +89,10 @@ void settings_add_words(struct buffer *text, const struct experiment *experiment
         dimensions_join(listed_parameters(experiment, false), settings_searched(experiment));
     for (size_t i = 0; i < named.count; i++) {
         const int dimension = named.items[i];
-        const char *name = dimension_name(experiment->columns, dimension);
+        const char *name = schema_name(experiment->schema, dimension);
         const char *cell = summary_cell(summary, dimension);
-        if (dimension_is_tuning(experiment->columns, dimension)
-                ? *cell || summary_uses(summary, experiment->columns, dimension)
+        if (dimension_is_tuning(experiment->schema, dimension)
+                ? *cell || summary_uses(summary, experiment->schema, dimension)
                 : dimensions_have(&experiment->problem_axes, dimension))
             add_word(text, start, config_key_outranks(name) ? "params." : "", name,
                      *cell || is_command ? cell : "auto");

@@ -8,7 +8,7 @@
 
 static struct dimensions contest_axes(const struct experiment *experiment)
 {
-    return dimensions_join(experiment->problem_axes, dimensions_of(DIMENSION_IMPLEMENTATION));
+    return dimensions_join(experiment->problem_axes, dimensions_of(COLUMN_IMPLEMENTATION));
 }
 
 static void add_ties(struct table *table, const struct contests *contests,
@@ -107,7 +107,7 @@ bool influence_table(const struct contests *contests, struct table *table,
         for (size_t i = 0; each->winner && i < influences.count; i++) {
             const struct influence *influence = &influences.items[i];
             table_add_dimensions(table, experiment, each->winner, contest_axes(experiment));
-            table_add_text(table, dimension_name(experiment->columns, influence->dimension));
+            table_add_text(table, schema_name(experiment->schema, influence->dimension));
             buffer_format(&table->scratch, "%.0f%%", 100 * influence->share);
             table_add_spelt(table, (struct estimate){influence->share, NAN, NAN},
                             table_take(table));

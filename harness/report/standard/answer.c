@@ -55,7 +55,7 @@ static void add_doubts(struct buffer *text, const struct summary *summary)
 static void add_speedup(struct buffer *text, const struct experiment *experiment,
                         const struct summary *best)
 {
-    const struct estimate speedup = measure_of(best, MEASURE_SPEEDUP, SPREAD_INTERVAL);
+    const struct estimate speedup = measure_of(best, COLUMN_SPEEDUP, SPREAD_INTERVAL);
     buffer_add(text, speedup.value > 1 ? "The highest speedup over " : "Nothing beats ");
     wording_baseline(text, experiment, best->baseline, (struct dimensions){0});
     buffer_add(text, speedup.value > 1 ? " is " : ": the highest speedup is ");
@@ -69,7 +69,7 @@ static void add_speedup(struct buffer *text, const struct experiment *experiment
     if (serial && serial != best && serial != best->baseline) {
         buffer_format(text, " Over %s, the best serial code, it is ",
                       serial->stored->implementation);
-        wording_estimate(text, measure_of(best, MEASURE_SPEEDUP_VS_BEST_SERIAL, SPREAD_INTERVAL),
+        wording_estimate(text, measure_of(best, COLUMN_SPEEDUP_VS_BEST_SERIAL, SPREAD_INTERVAL),
                          QUANTITY_RATIO);
         buffer_add_char(text, '.');
     }
@@ -82,11 +82,11 @@ static const struct summary *find_widest(const struct experiment *experiment)
     const struct summary *best = NULL;
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
-        const double efficiency = value_of(summary, MEASURE_EFFICIENCY);
+        const double efficiency = value_of(summary, COLUMN_EFFICIENCY);
         if (isfinite(efficiency) && summary->baseline != summary &&
             (!best || summary->stored->processors > best->stored->processors ||
              (summary->stored->processors == best->stored->processors &&
-              efficiency > value_of(best, MEASURE_EFFICIENCY))))
+              efficiency > value_of(best, COLUMN_EFFICIENCY))))
             best = summary;
     }
     return best;
@@ -97,7 +97,7 @@ static void add_weak_efficiency(struct buffer *text, const struct experiment *ex
 {
     buffer_format(text, "On %d processor%s, with a problem grown to match, efficiency reaches ",
                   widest->stored->processors, widest->stored->processors == 1 ? "" : "s");
-    wording_estimate(text, measure_of(widest, MEASURE_EFFICIENCY, SPREAD_INTERVAL), QUANTITY_RATIO);
+    wording_estimate(text, measure_of(widest, COLUMN_EFFICIENCY, SPREAD_INTERVAL), QUANTITY_RATIO);
     buffer_add(text, ", by ");
     add_case(text, experiment, widest);
     buffer_add_char(text, '.');
@@ -110,14 +110,14 @@ static void add_time(struct buffer *text, const struct experiment *experiment,
     add_case(text, experiment, summary);
     buffer_add(text, " takes ");
     wording_estimate(text, measure_of(summary, measure, SPREAD_INTERVAL), QUANTITY_TIME);
-    if (measure == MEASURE_SECONDS_PER_STEP)
+    if (measure == COLUMN_SECONDS_PER_STEP)
         buffer_format(text, " per %s", wording_step(experiment));
     buffer_add_char(text, '.');
 }
 
 static void add_times(struct buffer *text, const struct experiment *experiment)
 {
-    const int measure = measure_available(experiment, MEASURE_SECONDS);
+    const int measure = measure_available(experiment, COLUMN_SECONDS);
     const struct summary *shortest = find_extreme(experiment, measure, -1);
     const struct summary *longest = find_extreme(experiment, measure, 1);
     if (!shortest) {
@@ -152,7 +152,7 @@ static void add_losses(struct buffer *text, struct selection cases)
 void answer_experiment(struct document *document, const struct experiment *experiment)
 {
     const struct summary *widest = experiment->config->is_weak ? find_widest(experiment) : NULL;
-    const struct summary *fastest = find_extreme(experiment, MEASURE_SPEEDUP, 1);
+    const struct summary *fastest = find_extreme(experiment, COLUMN_SPEEDUP, 1);
     struct buffer text = {0};
     if (widest)
         add_weak_efficiency(&text, experiment, widest);
@@ -162,7 +162,7 @@ void answer_experiment(struct document *document, const struct experiment *exper
         add_times(&text, experiment);
     add_losses(&text, experiment->cases);
     document_answer(document, &text,
-                    widest    ? MEASURE_EFFICIENCY
-                    : fastest ? MEASURE_SPEEDUP
-                              : measure_available(experiment, MEASURE_SECONDS));
+                    widest    ? COLUMN_EFFICIENCY
+                    : fastest ? COLUMN_SPEEDUP
+                              : measure_available(experiment, COLUMN_SECONDS));
 }

@@ -21,9 +21,9 @@ static void add_remarks(struct table *table, const struct summary *summary)
 
 void summary_table(const struct experiment *experiment, struct table *table)
 {
-    static const int candidates[] = {MEASURE_SPEEDUP, MEASURE_SPEEDUP_VS_BEST_SERIAL,
-                                     MEASURE_EFFICIENCY, MEASURE_KARP_FLATT, MEASURE_THROUGHPUT};
-    int measures[SPEEDUP_COUNT(candidates) + 1] = {measure_available(experiment, MEASURE_SECONDS)};
+    static const int candidates[] = {COLUMN_SPEEDUP, COLUMN_SPEEDUP_VS_BEST_SERIAL,
+                                     COLUMN_EFFICIENCY, COLUMN_KARP_FLATT, COLUMN_THROUGHPUT};
+    int measures[SPEEDUP_COUNT(candidates) + 1] = {measure_available(experiment, COLUMN_SECONDS)};
     size_t count = 1;
     for (size_t i = 0; i < SPEEDUP_COUNT(candidates); i++)
         if (measure_is_known(experiment, candidates[i]))
@@ -35,12 +35,12 @@ void summary_table(const struct experiment *experiment, struct table *table)
     table_add_column(table, (struct table_column){.heading = "Samples", .is_number = true});
     table_add_column(table, (struct table_column){.heading = "Steps", .is_number = true});
     for (size_t i = 0; i < count; i++) {
-        const enum spread spread = measures[i] == MEASURE_SPEEDUP ? SPREAD_INTERVAL : SPREAD_NONE;
+        const enum spread spread = measures[i] == COLUMN_SPEEDUP ? SPREAD_INTERVAL : SPREAD_NONE;
         struct table_column column = table_measure_column(table, experiment, measures[i],
                                                           i == 0 ? SPREAD_DEVIATION : spread);
         column.is_marked = false;
         table_add_column(table, column);
-        if (measures[i] != MEASURE_KARP_FLATT) /* which starts where efficiency does */
+        if (measures[i] != COLUMN_KARP_FLATT) /* which starts where efficiency does */
             wording_definition(&table->notes, experiment, measures[i]);
     }
     table_add_column(table, (struct table_column){.heading = "Remarks", .is_prose = true});
@@ -75,7 +75,7 @@ static bool overview(const struct experiment *experiment, struct table_request *
 {
     const struct dimensions *axes = &experiment->problem_axes;
     const struct dimensions last =
-        dimensions_of(axes->count ? axes->items[axes->count - 1] : DIMENSION_NONE);
+        dimensions_of(axes->count ? axes->items[axes->count - 1] : COLUMN_NONE);
     struct groups values;
     if (!experiment_group(experiment, &table->arena, experiment->cases, last, &values, error))
         return false;
@@ -91,11 +91,11 @@ bool speedup_table(const struct experiment *experiment, struct table *table,
                    struct speedup_error *error)
 {
     struct table_request request = {.common = {.name = "speedup", .title = "Speedup"}};
-    const bool has_speedup = measure_is_known(experiment, MEASURE_SPEEDUP);
+    const bool has_speedup = measure_is_known(experiment, COLUMN_SPEEDUP);
     if (experiment->problem_axes.count == 0 || !has_speedup)
-        request.values[request.value_count++] = (struct table_value){true, MEASURE_SECONDS};
+        request.values[request.value_count++] = (struct table_value){true, COLUMN_SECONDS};
     if (has_speedup)
-        request.values[request.value_count++] = (struct table_value){true, MEASURE_SPEEDUP};
+        request.values[request.value_count++] = (struct table_value){true, COLUMN_SPEEDUP};
     else
         request.common.title = "Time, as the baseline gives no speedup";
     return overview(experiment, &request, table, error);
@@ -124,12 +124,12 @@ bool efficiency_table(const struct experiment *experiment, struct table *table,
                       struct speedup_error *error)
 {
     struct table_request request = {.common = {.name = "efficiency", .title = "Efficiency"},
-                                    .values = {{true, MEASURE_EFFICIENCY}},
+                                    .values = {{true, COLUMN_EFFICIENCY}},
                                     .value_count = 1};
     struct experiment parallel;
     table->name = request.common.name;
     return narrow(experiment, is_parallel, &table->arena, &parallel, error) &&
-           (!measure_is_known(&parallel, MEASURE_EFFICIENCY) ||
+           (!measure_is_known(&parallel, COLUMN_EFFICIENCY) ||
             overview(&parallel, &request, table, error));
 }
 
@@ -137,9 +137,9 @@ bool weak_table(const struct experiment *experiment, struct table *table,
                 struct speedup_error *error)
 {
     struct table_request request = {.common = {.name = "weak", .title = "Weak scaling"},
-                                    .values = {{false, DIMENSION_PROCESSORS}},
+                                    .values = {{false, COLUMN_PROCESSORS}},
                                     .value_count = 1};
-    static const int measures[] = {MEASURE_SECONDS, MEASURE_EFFICIENCY, MEASURE_SPEEDUP};
+    static const int measures[] = {COLUMN_SECONDS, COLUMN_EFFICIENCY, COLUMN_SPEEDUP};
     table->name = request.common.name;
     if (!experiment->config->is_weak)
         return true;
@@ -156,7 +156,7 @@ bool weak_table(const struct experiment *experiment, struct table *table,
 static bool has_transfers(const struct summary *summary)
 {
     return backend_uses_device(summary->stored->backend) &&
-           isfinite(measure_of(summary, MEASURE_SPEEDUP_WITH_TRANSFERS, SPREAD_NONE).value);
+           isfinite(measure_of(summary, COLUMN_SPEEDUP_WITH_TRANSFERS, SPREAD_NONE).value);
 }
 
 bool transfers_table(const struct experiment *experiment, struct table *table,
@@ -166,11 +166,11 @@ bool transfers_table(const struct experiment *experiment, struct table *table,
         .common = {.name = "transfers",
                    .title = "The GPU's speedup with transfers counted",
                    .best = experiment_launch_axes(experiment)},
-        .rows = dimensions_of(DIMENSION_IMPLEMENTATION),
-        .values = {{true, MEASURE_SECONDS},
-                   {true, MEASURE_SETUP_SECONDS},
-                   {true, MEASURE_SPEEDUP},
-                   {true, MEASURE_SPEEDUP_WITH_TRANSFERS}},
+        .rows = dimensions_of(COLUMN_IMPLEMENTATION),
+        .values = {{true, COLUMN_SECONDS},
+                   {true, COLUMN_SETUP_SECONDS},
+                   {true, COLUMN_SPEEDUP},
+                   {true, COLUMN_SPEEDUP_WITH_TRANSFERS}},
         .value_count = 4,
     };
     struct experiment gpu;
@@ -218,7 +218,7 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
         table_add_number(table, fraction, QUANTITY_PLAIN);
         table_add_number(table, 1 / fraction, QUANTITY_RATIO);
     }
-    wording_definition(&table->notes, &fitted, MEASURE_AMDAHL_SERIAL_FRACTION);
+    wording_definition(&table->notes, &fitted, COLUMN_AMDAHL_SERIAL_FRACTION);
     table_note(table, "It is a least-squares fit, within 0 to 1, and takes in every overhead. The "
                       "limit, over one processor, is its inverse.");
     return true;

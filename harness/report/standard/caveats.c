@@ -114,7 +114,7 @@ bool caveats_table(const struct experiment *experiment, struct table *table,
         arena_array(&table->arena, experiment->cases.count, sizeof *room, error);
     struct groups groups = {0};
     bool ok = room && experiment_group(experiment, &table->arena, experiment->cases,
-                                       dimensions_of(DIMENSION_IMPLEMENTATION), &groups, error);
+                                       dimensions_of(COLUMN_IMPLEMENTATION), &groups, error);
     for (size_t i = 0; ok && i < groups.count; i++)
         ok = add_statuses(table, experiment, groups.items[i], room, error);
     for (size_t i = 0; ok && i < groups.count; i++)

@@ -13,24 +13,24 @@ bool devices_table(const struct experiment *experiment, struct table *table,
         {.heading = "Type", .key = "device_type"},
     };
     *table = (struct table){.name = "devices", .title = "Where the OpenCL cases ran"};
-    const struct columns *columns = experiment->columns;
-    const int name = column_find("device_name", columns->outputs, columns->output_count);
-    const int type = column_find("device_type", columns->outputs, columns->output_count);
+    const struct schema *schema = experiment->schema;
+    const int name = column_find("device_name", schema->outputs, schema->output_count);
+    const int type = column_find("device_type", schema->outputs, schema->output_count);
     if (name < 0 || type < 0)
         return true;
     table_add_columns(table, headings, SPEEDUP_COUNT(headings));
 
     struct groups groups = {0};
     if (!experiment_group(experiment, &table->arena, experiment->cases,
-                          dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION),
-                                          dimensions_of(DIMENSION_FIRST_OUTPUT + name)),
+                          dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION),
+                                          dimensions_of(output_column((size_t)name))),
                           &groups, error))
         return false;
     bool has_cpu = false;
     for (size_t i = 0; i < groups.count; i++) {
         const struct summary *first = groups.items[i].items[0];
-        const char *device = summary_cell(first, DIMENSION_FIRST_OUTPUT + name);
-        const char *kind = summary_cell(first, DIMENSION_FIRST_OUTPUT + type);
+        const char *device = summary_cell(first, output_column((size_t)name));
+        const char *kind = summary_cell(first, output_column((size_t)type));
         if (!*device || !first->stored->backend->uses_opencl)
             continue;
         table_add_text(table, first->stored->implementation);

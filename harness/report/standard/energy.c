@@ -10,7 +10,7 @@
 /* Of a run. If less than this is timed, the energy is plainly of more than the time. */
 static const double least_timed_share = 0.9;
 
-enum { MOST_MEASURES = 2 + 2 * CONSUMER_COUNT, MOST_REASONS = 8 };
+enum { MOST_MEASURES = 2 + 2 * DOMAIN_COUNT, MOST_REASONS = 8 };
 
 /* The parts are shown where they say more than their sum. */
 static bool needs_parts(const struct experiment *experiment)
@@ -18,9 +18,9 @@ static bool needs_parts(const struct experiment *experiment)
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct moments *metrics = experiment->cases.items[i]->metrics;
         size_t parts = 0;
-        for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++)
-            parts += metrics[consumer_metrics[consumer].joules].count > 0;
-        if (parts > (metrics[METRIC_JOULES].count > 0 ? 1U : 0U))
+        for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++)
+            parts += metrics[energy_domains[domain].joules].count > 0;
+        if (parts > (metrics[COLUMN_JOULES].count > 0 ? 1U : 0U))
             return true;
     }
     return false;
@@ -29,33 +29,33 @@ static bool needs_parts(const struct experiment *experiment)
 static size_t choose_measures(const struct experiment *experiment, int measures[MOST_MEASURES])
 {
     size_t count = 0;
-    measures[count++] = MEASURE_JOULES;
-    if (measure_is_known(experiment, MEASURE_WORK_PER_JOULE))
-        measures[count++] = MEASURE_WORK_PER_JOULE;
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
-        const struct consumer_row *row = &consumer_metrics[consumer];
-        if (!measure_is_known(experiment, MEASURE_FIRST_METRIC + row->joules))
+    measures[count++] = COLUMN_JOULES;
+    if (measure_is_known(experiment, COLUMN_WORK_PER_JOULE))
+        measures[count++] = COLUMN_WORK_PER_JOULE;
+    for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        const struct energy_columns *row = &energy_domains[domain];
+        if (!measure_is_known(experiment, row->joules))
             continue;
         if (needs_parts(experiment))
-            measures[count++] = MEASURE_FIRST_METRIC + row->joules;
-        measures[count++] = MEASURE_FIRST_METRIC + row->watts;
+            measures[count++] = row->joules;
+        measures[count++] = row->watts;
     }
     return count;
 }
 
 static void note_idle_power(const struct experiment *experiment, struct table *table)
 {
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
+    for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++) {
         double sum = 0;
         size_t count = 0;
         for (size_t i = 0; i < experiment->cases.count; i++) {
             const struct moments *idle =
-                &experiment->cases.items[i]->metrics[consumer_metrics[consumer].idle_watts];
+                &experiment->cases.items[i]->metrics[energy_domains[domain].idle_watts];
             sum += idle->count > 0 ? idle->mean : 0;
             count += idle->count > 0;
         }
         if (count > 0)
-            table_note(table, "Idle, the %s draws %s.", consumer_metrics[consumer].name,
+            table_note(table, "Idle, the %s draws %s.", energy_domains[domain].name,
                        digits_of((struct estimate){sum / (double)count, NAN, NAN}, QUANTITY_POWER,
                                  SPREAD_NONE)
                            .text);
@@ -67,8 +67,8 @@ static void note_untimed_work(const struct experiment *experiment, struct table 
     double least = 1;
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct moments *metrics = experiment->cases.items[i]->metrics;
-        if (metrics[METRIC_JOULES].count > 0)
-            least = fmin(least, metrics[METRIC_SECONDS].mean / metrics[METRIC_WALL_SECONDS].mean);
+        if (metrics[COLUMN_JOULES].count > 0)
+            least = fmin(least, metrics[COLUMN_SECONDS].mean / metrics[COLUMN_WALL_SECONDS].mean);
     }
     if (least < least_timed_share)
         table_note(table,
@@ -98,7 +98,7 @@ bool energy_table(const struct experiment *experiment, struct table *table,
 {
     (void)error;
     *table = (struct table){.name = "energy", .title = "Energy", .repeats_summary = true};
-    if (!measure_name(experiment->columns, MEASURE_JOULES))
+    if (!schema_name(experiment->schema, COLUMN_JOULES))
         return true;
     const struct dimensions axes = experiment_axes(experiment);
     int measures[MOST_MEASURES];
@@ -115,7 +115,7 @@ bool energy_table(const struct experiment *experiment, struct table *table,
             table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
                               measures[i]);
     }
-    wording_definition(&table->notes, experiment, MEASURE_JOULES);
+    wording_definition(&table->notes, experiment, COLUMN_JOULES);
     note_idle_power(experiment, table);
     note_untimed_work(experiment, table);
     note_reasons(experiment, table);

@@ -33,7 +33,7 @@ static const struct summary *find_highest(struct selection cases)
     const struct summary *best = NULL;
     double highest = 0;
     for (size_t i = 0; i < cases.count; i++) {
-        const double speedup = measure_of(cases.items[i], MEASURE_SPEEDUP, SPREAD_NONE).value;
+        const double speedup = measure_of(cases.items[i], COLUMN_SPEEDUP, SPREAD_NONE).value;
         if (speedup > highest || (!best && status_is_failure(cases.items[i]->stored->status))) {
             best = cases.items[i];
             highest = fmax(highest, speedup);
@@ -46,27 +46,27 @@ static void add_row(struct table *table, const struct experiment *experiment,
                     const struct summary *best)
 {
     const struct summary *ran = summary_is_ok(best) ? best : NULL;
-    const struct estimate rate = measure_of(best, MEASURE_THROUGHPUT, SPREAD_NONE);
+    const struct estimate rate = measure_of(best, COLUMN_THROUGHPUT, SPREAD_NONE);
     table_add_format(table, "%s", experiment->name);
     table_add_format(table, "%s", best->stored->implementation);
-    table_add_measure(table, experiment, best, MEASURE_SPEEDUP);
+    table_add_measure(table, experiment, best, COLUMN_SPEEDUP);
     wording_baseline(&table->scratch, experiment, best->baseline, (struct dimensions){0});
     table_add_text(table, table_take(table));
     wording_case(&table->scratch, experiment, best,
                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));
     table_add_text(table, table_take(table));
-    table_add_measure(table, experiment, ran, MEASURE_SPEEDUP_VS_BEST_SERIAL);
+    table_add_measure(table, experiment, ran, COLUMN_SPEEDUP_VS_BEST_SERIAL);
     if (ran && ran->full_steps < 0)
         table_add_format(table, "%s per %s",
-                         digits_of(measure_of(ran, MEASURE_SECONDS_PER_STEP, SPREAD_NONE),
+                         digits_of(measure_of(ran, COLUMN_SECONDS_PER_STEP, SPREAD_NONE),
                                    QUANTITY_TIME, SPREAD_NONE)
                              .text,
                          wording_step(experiment));
     else
-        table_add_measure(table, experiment, ran, MEASURE_SECONDS);
+        table_add_measure(table, experiment, ran, COLUMN_SECONDS);
     buffer_add(&table->scratch, digits_of(rate, QUANTITY_RATE, SPREAD_NONE).text);
     if (isfinite(rate.value))
-        buffer_format(&table->scratch, " %s/s", experiment->columns->work_unit);
+        buffer_format(&table->scratch, " %s/s", experiment->schema->work_unit);
     table_add_text(table, table_take(table));
 }
 
@@ -78,7 +78,7 @@ bool headline_add(const struct experiment *experiment, struct table *table,
     struct arena arena = {0};
     struct groups groups;
     const bool ok = experiment_group(experiment, &arena, experiment->cases,
-                                     dimensions_of(DIMENSION_IMPLEMENTATION), &groups, error);
+                                     dimensions_of(COLUMN_IMPLEMENTATION), &groups, error);
     for (size_t i = 0; ok && i < groups.count; i++) {
         const struct summary *best = find_highest(groups.items[i]);
         if (best && (best->baseline != best || !summary_is_ok(best)))

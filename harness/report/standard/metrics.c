@@ -6,12 +6,12 @@ bool metrics_table(const struct experiment *experiment, struct table *table,
 {
     (void)error;
     *table = (struct table){.name = "metrics", .title = "Metrics", .repeats_summary = true};
-    int measures[METRIC_COUNT];
+    int measures[MAX_METRICS];
     size_t count = 0;
-    for (int i = 0; i < METRIC_COUNT; i++) {
-        const int metric = (METRIC_FIRST_OUTPUT + i) % METRIC_COUNT; /* the workload's come first */
+    for (int i = 0; i < MAX_METRICS; i++) {
+        const int metric = (output_column((size_t)i)) % MAX_METRICS; /* the workload's come first */
         if (measure_has_metric(experiment, metric))
-            measures[count++] = MEASURE_FIRST_METRIC + metric;
+            measures[count++] = metric;
     }
     if (count == 0)
         return true;

@@ -9,12 +9,12 @@
 #include <string.h>
 
 bool published_check(const struct published *published, const char *path,
-                     const struct columns *columns, struct speedup_error *error)
+                     const struct schema *schema, struct speedup_error *error)
 {
     for (size_t i = 0; i < published->count; i++) {
         const struct published_row *row = &published->rows[i];
         int measure = 0;
-        if (!measure_require(columns, row->measure, &measure, error))
+        if (!measure_require(schema, row->measure, &measure, error))
             return FAIL_WITHIN(error, "%s:%zu: ", path, row->line);
     }
     return true;
@@ -43,13 +43,13 @@ static bool is_described(const struct published_row *row, const struct summary *
 static const struct summary *find_ours(const struct experiment *experiment,
                                        const struct published_row *row, int measure)
 {
-    const enum quantity quantity = measure_quantity(experiment->columns, measure);
+    const enum quantity quantity = column_quantity(schema_column(experiment->schema, measure));
     const double sign = quantity == QUANTITY_TIME || quantity == QUANTITY_ENERGY ? -1 : 1;
     const struct summary *best = NULL;
     double best_value = NAN;
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
-        if (!is_described(row, summary, experiment->columns->parameter_count))
+        if (!is_described(row, summary, experiment->schema->parameter_count))
             continue;
         const double value = sign * measure_of(summary, measure, SPREAD_NONE).value;
         if (!best || value > best_value || (isnan(best_value) && !isnan(value))) {
@@ -63,11 +63,11 @@ static const struct summary *find_ours(const struct experiment *experiment,
 static void add_row(struct table *table, const struct experiment *experiment,
                     const struct published_row *row, int measure)
 {
-    const struct columns *columns = experiment->columns;
+    const struct schema *schema = experiment->schema;
     buffer_add(&table->scratch, row->implementation);
-    for (size_t i = 0; i < columns->parameter_count; i++)
+    for (size_t i = 0; i < schema->parameter_count; i++)
         if (*row->parameters[i])
-            buffer_format(&table->scratch, ", %s %s", columns->parameters[i].name,
+            buffer_format(&table->scratch, ", %s %s", schema->parameters[i].name,
                           row->parameters[i]);
     table_add_text(table, table_take(table));
     wording_measure(&table->scratch, experiment, measure);
@@ -78,7 +78,8 @@ static void add_row(struct table *table, const struct experiment *experiment,
     buffer_add(&table->scratch, number_exact(row->value).text);
     if (isfinite(row->deviation))
         buffer_format(&table->scratch, " ± %s", number_exact(row->deviation).text);
-    buffer_add(&table->scratch, measure_quantity(columns, measure) == QUANTITY_TIME ? " s" : "");
+    buffer_add(&table->scratch,
+               column_quantity(schema_column(schema, measure)) == QUANTITY_TIME ? " s" : "");
     table_add_spelt(
         table,
         (struct estimate){row->value, row->value - row->deviation, row->value + row->deviation},
@@ -115,7 +116,7 @@ bool published_table(const struct experiment *experiment, const struct published
     table_note(table, "Published figures are quoted, and are not samples of this run.");
     for (size_t i = 0; i < published->count; i++) {
         int measure = 0;
-        if (!measure_require(experiment->columns, published->rows[i].measure, &measure, error))
+        if (!measure_require(experiment->schema, published->rows[i].measure, &measure, error))
             return false;
         add_row(table, experiment, &published->rows[i], measure);
         if (!is_credited(published, i))

@@ -31,7 +31,7 @@ void summary_table(const struct experiment *experiment, struct table *table);
 
 /* Checks the measures that published rows name. */
 bool published_check(const struct published *published, const char *path,
-                     const struct columns *columns, struct speedup_error *error);
+                     const struct schema *schema, struct speedup_error *error);
 
 bool published_table(const struct experiment *experiment, const struct published *published,
                      struct table *table, struct speedup_error *error);

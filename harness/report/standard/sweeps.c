@@ -42,7 +42,7 @@ static void add_launch_row(struct table *table, const struct experiment *experim
     if (rivals < 2)
         return;
     table_add_dimensions(table, experiment, best, shown);
-    table_add_measure(table, experiment, best, measure_available(experiment, MEASURE_SECONDS));
+    table_add_measure(table, experiment, best, measure_available(experiment, COLUMN_SECONDS));
     table_add_number(table, slowest / best->step_seconds.mean, QUANTITY_RATIO);
     add_ties(table, experiment, shapes, best, rivals);
 }
@@ -62,7 +62,7 @@ bool launch_table(const struct experiment *experiment, struct table *table,
 
     table_add_dimension_columns(table, experiment, shown);
     table_add_column(table, table_measure_column(table, experiment,
-                                                 measure_available(experiment, MEASURE_SECONDS),
+                                                 measure_available(experiment, COLUMN_SECONDS),
                                                  SPREAD_DEVIATION));
     table_add_column(table, (struct table_column){.heading = "Slowest / best",
                                                   .key = "slowest_over_best",
@@ -97,8 +97,8 @@ static bool add_crossover_row(struct table *table, const struct experiment *expe
         cases.items[cases.count] = selection_fastest(sizes.items[cases.count]);
     sweep_order_by_size(experiment, axis, cases);
 
-    const struct crossover own = sweep_crossover(cases, MEASURE_SPEEDUP_VS_OWN_SERIAL);
-    const struct crossover best = sweep_crossover(cases, MEASURE_SPEEDUP_VS_BEST_SERIAL);
+    const struct crossover own = sweep_crossover(cases, COLUMN_SPEEDUP_VS_OWN_SERIAL);
+    const struct crossover best = sweep_crossover(cases, COLUMN_SPEEDUP_VS_BEST_SERIAL);
     if (best.is_tested) {
         table_add_dimensions(table, experiment, cases.items[0], shown);
         table_add_text(table, crossover_text(experiment, own, axis));
@@ -110,11 +110,11 @@ static bool add_crossover_row(struct table *table, const struct experiment *expe
 bool crossover_table(const struct experiment *experiment, struct table *table,
                      struct speedup_error *error)
 {
-    int axis = DIMENSION_NONE;
+    int axis = COLUMN_NONE;
     table->name = "crossover";
     if (!sweep_size_axis(experiment, &table->arena, &axis, error))
         return false;
-    if (axis == DIMENSION_NONE)
+    if (axis == COLUMN_NONE)
         return true;
     const struct dimensions launch = experiment_launch_axes(experiment);
     const struct dimensions shown = dimensions_without(
@@ -124,7 +124,7 @@ bool crossover_table(const struct experiment *experiment, struct table *table,
         return false;
 
     buffer_format(&table->scratch, "The %s from which parallel beats serial",
-                  dimension_name(experiment->columns, axis));
+                  schema_name(experiment->schema, axis));
     table->title = table_take(table);
     table_add_dimension_columns(table, experiment, shown);
     table_add_column(table, (struct table_column){.heading = "Beats own serial from",
@@ -140,10 +140,9 @@ bool crossover_table(const struct experiment *experiment, struct table *table,
     table_note(table,
                "From there on, the speedup's 95%% interval lies above 1 on every problem "
                "measured%s.",
-               dimension_is_numeric(experiment->columns, axis) ? ""
-                                                               : ", in order of work per step");
-    wording_definition(&table->notes, experiment, MEASURE_SPEEDUP_VS_OWN_SERIAL);
-    wording_definition(&table->notes, experiment, MEASURE_SPEEDUP_VS_BEST_SERIAL);
+               dimension_is_numeric(experiment->schema, axis) ? "" : ", in order of work per step");
+    wording_definition(&table->notes, experiment, COLUMN_SPEEDUP_VS_OWN_SERIAL);
+    wording_definition(&table->notes, experiment, COLUMN_SPEEDUP_VS_BEST_SERIAL);
     wording_best(&table->notes, experiment, launch);
     return true;
 }

@@ -34,13 +34,13 @@ static void place_axes(struct pivot *pivot)
     struct dimensions needed =
         has_measures(request) ? experiment_axes(experiment) : experiment->problem_axes;
     const struct dimensions placed = dimensions_join(request->rows, request->columns);
-    if (dimensions_have(&placed, DIMENSION_BACKEND) && dimensions_have(&placed, DIMENSION_VARIANT))
-        needed = dimensions_without(needed, dimensions_of(DIMENSION_IMPLEMENTATION));
+    if (dimensions_have(&placed, COLUMN_BACKEND) && dimensions_have(&placed, COLUMN_VARIANT))
+        needed = dimensions_without(needed, dimensions_of(COLUMN_IMPLEMENTATION));
     needed = dimensions_without(dimensions_without(needed, placed), request->common.best);
     for (size_t i = 0; i < needed.count; i++) {
         const bool follows_implementation =
-            dimension_is_tuning(experiment->columns, needed.items[i]) &&
-            dimensions_have(&request->columns, DIMENSION_IMPLEMENTATION);
+            dimension_is_tuning(experiment->schema, needed.items[i]) &&
+            dimensions_have(&request->columns, COLUMN_IMPLEMENTATION);
         dimensions_add(follows_implementation ? &pivot->across : &pivot->down, needed.items[i]);
     }
 }
@@ -61,7 +61,7 @@ static bool drop_skipped(const struct pivot *pivot, struct selection *cases,
     struct table *table = pivot->table;
     struct groups implementations;
     if (!experiment_group(pivot->experiment, &table->arena, *cases,
-                          dimensions_of(DIMENSION_IMPLEMENTATION), &implementations, error))
+                          dimensions_of(COLUMN_IMPLEMENTATION), &implementations, error))
         return false;
     keep_attempted(cases);
     for (size_t i = 0; i < implementations.count; i++) {
@@ -91,7 +91,7 @@ static bool is_all_ones(struct selection cases, int measure)
 static bool is_shown(const struct pivot *pivot, size_t column, const struct table_value *value)
 {
     if (!value->is_measure || pivot->request->value_count == 1 || pivot->across.count == 0 ||
-        (value->number == MEASURE_SPEEDUP && pivot->experiment->baseline_axes.count > 0) ||
+        (value->number == COLUMN_SPEEDUP && pivot->experiment->baseline_axes.count > 0) ||
         !is_all_ones(pivot->columns.items[column], value->number))
         return true;
     for (size_t i = 0; i < pivot->columns.count; i++)
@@ -107,7 +107,7 @@ static void add_column(const struct pivot *pivot, const struct summary *example,
     struct table *table = pivot->table;
     if (value->is_measure) {
         const enum spread spread =
-            request_spread(&pivot->request->common, experiment->columns, value->number);
+            request_spread(&pivot->request->common, experiment->schema, value->number);
         table_add_column(table, table_measure_column(table, experiment,
                                                      measure_available(experiment, value->number),
                                                      spread));
@@ -127,9 +127,8 @@ static void add_column(const struct pivot *pivot, const struct summary *example,
     column->key = table_take(table);
     if (pivot->request->value_count > 1) {
         column->group = name;
-    } else if (pivot->across.count == 1 && pivot->across.items[0] >= DIMENSION_FIRST_PARAMETER) {
-        wording_heading(&table->scratch,
-                        dimension_name(experiment->columns, pivot->across.items[0]));
+    } else if (pivot->across.count == 1 && !column_is_own(pivot->across.items[0])) {
+        wording_heading(&table->scratch, schema_name(experiment->schema, pivot->across.items[0]));
         column->group = table_take(table);
         column->heading = wording_value(experiment, example, pivot->across.items[0]);
     } else {
@@ -143,7 +142,7 @@ static const char *common_cell(const struct pivot *pivot, struct selection cases
     const char *common = "";
     for (size_t i = 0; i < cases.count; i++) {
         const char *cell = wording_value(pivot->experiment, cases.items[i], dimension);
-        if (!*cell || (dimension >= DIMENSION_FIRST_OUTPUT && !summary_is_ok(cases.items[i])))
+        if (!*cell || (column_is_output(dimension) && !summary_is_ok(cases.items[i])))
             continue;
         if (*common && strcmp(common, cell) != 0)
             return "varies";

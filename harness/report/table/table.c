@@ -52,14 +52,14 @@ void table_add_dimension_columns(struct table *table, const struct experiment *e
                                  struct dimensions dimensions)
 {
     for (size_t i = 0; i < dimensions.count; i++) {
-        const char *name = dimension_name(experiment->columns, dimensions.items[i]);
+        const char *name = schema_name(experiment->schema, dimensions.items[i]);
         wording_heading(&table->scratch, name);
         table_add_column(
             table, (struct table_column){
                        .heading = table_take(table),
                        .key = name,
                        .is_key = true,
-                       .is_number = dimension_is_numeric(experiment->columns, dimensions.items[i]),
+                       .is_number = dimension_is_numeric(experiment->schema, dimensions.items[i]),
                    });
     }
 }
@@ -69,7 +69,7 @@ struct table_column table_measure_column(struct table *table, const struct exper
 {
     wording_measure(&table->scratch, experiment, measure);
     return (struct table_column){.heading = table_take(table),
-                                 .key = measure_name(experiment->columns, measure),
+                                 .key = schema_name(experiment->schema, measure),
                                  .is_number = true,
                                  .is_marked = true,
                                  .spread = spread};
@@ -157,14 +157,15 @@ void table_add_measure(struct table *table, const struct experiment *experiment,
     const struct estimate estimate =
         summary ? measure_of(summary, measure, column->spread) : (struct estimate){NAN, NAN, NAN};
     struct table_cell cell =
-        cell_of(table, estimate, measure_quantity(experiment->columns, measure),
+        cell_of(table, estimate, column_quantity(schema_column(experiment->schema, measure)),
                 reference == summary ? SPREAD_NONE : column->spread);
     cell.is_ratio = reference != NULL;
     /* A ratio has the digits of its interval, even where that is not shown. */
     if (reference && reference != summary && column->spread == SPREAD_NONE)
-        cell.text = cell_of(table, measure_of(summary, measure, SPREAD_INTERVAL),
-                            measure_quantity(experiment->columns, measure), SPREAD_INTERVAL)
-                        .text;
+        cell.text =
+            cell_of(table, measure_of(summary, measure, SPREAD_INTERVAL),
+                    column_quantity(schema_column(experiment->schema, measure)), SPREAD_INTERVAL)
+                .text;
     if (summary && !summary_is_ok(summary))
         cell.text = status_names[summary->stored->status];
     if (summary && column->is_marked && isfinite(estimate.value))

@@ -28,15 +28,15 @@ const char *wording_value(const struct experiment *experiment, const struct summ
                           int dimension)
 {
     const char *cell = summary_cell(summary, dimension);
-    return !*cell && dimension_is_tuning(experiment->columns, dimension) &&
-                   summary_uses(summary, experiment->columns, dimension)
+    return !*cell && dimension_is_tuning(experiment->schema, dimension) &&
+                   summary_uses(summary, experiment->schema, dimension)
                ? "auto"
                : cell;
 }
 
 static bool needs_name(int dimension)
 {
-    return dimension == DIMENSION_SEED || dimension >= DIMENSION_PROCESSORS;
+    return !dimension_is_implementation(dimension) && dimension != COLUMN_LABEL;
 }
 
 void wording_case(struct buffer *text, const struct experiment *experiment,
@@ -54,7 +54,7 @@ void wording_case(struct buffer *text, const struct experiment *experiment,
             continue;
         }
         if (needs_name(dimension)) {
-            add_words(text, dimension_name(experiment->columns, dimension));
+            add_words(text, schema_name(experiment->schema, dimension));
             buffer_add_char(text, ' ');
         }
         buffer_add(text, value);
@@ -74,11 +74,11 @@ void wording_aside(struct buffer *text, const struct experiment *experiment,
         buffer_truncate(text, bare);
 }
 
-void wording_same(struct buffer *text, const struct columns *columns, struct dimensions dimensions)
+void wording_same(struct buffer *text, const struct schema *schema, struct dimensions dimensions)
 {
     for (size_t i = 0; i < dimensions.count; i++) {
         buffer_add(text, i == 0 ? " with the same " : " and ");
-        add_words(text, dimension_name(columns, dimensions.items[i]));
+        add_words(text, schema_name(schema, dimensions.items[i]));
     }
 }
 
@@ -87,12 +87,12 @@ static void add_values(struct buffer *text, const struct experiment *experiment,
 {
     const char *first = wording_value(experiment, values->items[0].items[0], dimension);
     if (needs_name(dimension)) {
-        add_words(text, dimension_name(experiment->columns, dimension));
+        add_words(text, schema_name(experiment->schema, dimension));
         buffer_add_char(text, ' ');
     }
     buffer_add(text, first);
     if (values->count > MOST_NUMBERS_LISTED &&
-        dimension_is_numeric(experiment->columns, dimension)) {
+        dimension_is_numeric(experiment->schema, dimension)) {
         buffer_format(
             text, " to %s",
             wording_value(experiment, values->items[values->count - 1].items[0], dimension));
@@ -133,7 +133,7 @@ void wording_settings(struct buffer *text, const struct experiment *experiment)
     const struct node *params = node_find(&experiment->config->root, "params");
     struct dimensions fixed = {0};
     for (size_t i = 0; params && i < params->count && experiment->cases.count > 0; i++) {
-        const int dimension = dimension_find(experiment->columns, params->items[i].key);
+        const int dimension = dimension_find(experiment->schema, params->items[i].key);
         if (*summary_cell(experiment->cases.items[0], dimension))
             dimensions_add(&fixed, dimension);
     }
@@ -147,43 +147,24 @@ void wording_settings(struct buffer *text, const struct experiment *experiment)
 
 const char *wording_step(const struct experiment *experiment)
 {
-    return *experiment->columns->step_name ? experiment->columns->step_name : "step";
+    return *experiment->schema->step_name ? experiment->schema->step_name : "step";
 }
 
 void wording_measure(struct buffer *text, const struct experiment *experiment, int measure)
 {
-    static const char *const headings[MEASURE_FIRST_METRIC] = {
-
-        [MEASURE_SECONDS_PER_STEP] = "Time per ",
-        [MEASURE_MEAN_SECONDS] = "Measured time",
-        [MEASURE_MEDIAN_SECONDS] = "Median time",
-        [MEASURE_MIN_SECONDS] = "Shortest time",
-
-        [MEASURE_SPEEDUP] = "Speedup",
-        [MEASURE_SPEEDUP_VS_BEST_SERIAL] = "Speedup over best serial",
-        [MEASURE_SPEEDUP_VS_OWN_SERIAL] = "Speedup over own serial",
-        [MEASURE_SPEEDUP_WITH_TRANSFERS] = "Speedup with transfers",
-        [MEASURE_EFFICIENCY] = "Efficiency",
-        [MEASURE_KARP_FLATT] = "Karp-Flatt",
-        [MEASURE_AMDAHL_SERIAL_FRACTION] = "Serial fraction",
-        [MEASURE_THROUGHPUT] = "Throughput",
-        [MEASURE_WORK_PER_JOULE] = "Work/J",
-    };
-    const struct columns *columns = experiment->columns;
-    if (measure >= MEASURE_FIRST_OUTPUT) {
-        const struct column *column = &columns->outputs[measure - MEASURE_FIRST_OUTPUT];
+    const struct schema *schema = experiment->schema;
+    if (column_is_output(measure)) {
+        const struct column *column = &schema->outputs[output_index(measure)];
         wording_heading(text, column->name);
-        if (*column->unit && measure_quantity(columns, measure) != QUANTITY_TIME)
+        if (*column->unit && column_quantity(schema_column(schema, measure)) != QUANTITY_TIME)
             buffer_format(text, " (%s)", column->unit);
-    } else if (measure >= MEASURE_FIRST_METRIC) {
-        buffer_add(text, own_metrics[measure - MEASURE_FIRST_METRIC].heading);
-    } else if ((measure == MEASURE_THROUGHPUT || measure == MEASURE_WORK_PER_JOULE) &&
-               *columns->work_unit) {
-        wording_heading(text, columns->work_unit);
-        buffer_add(text, measure == MEASURE_THROUGHPUT ? "/s" : "/J");
+    } else if ((measure == COLUMN_THROUGHPUT || measure == COLUMN_WORK_PER_JOULE) &&
+               *schema->work_unit) {
+        wording_heading(text, schema->work_unit);
+        buffer_add(text, measure == COLUMN_THROUGHPUT ? "/s" : "/J");
     } else {
-        buffer_add(text, headings[measure]);
-        buffer_add(text, measure == MEASURE_SECONDS_PER_STEP ? wording_step(experiment) : "");
+        buffer_add(text, own_columns[measure].heading);
+        buffer_add(text, measure == COLUMN_SECONDS_PER_STEP ? wording_step(experiment) : "");
     }
 }
 
@@ -196,7 +177,7 @@ void wording_baseline(struct buffer *text, const struct experiment *experiment,
     }
     /* A thread count matters even where it is not swept. */
     struct dimensions shown =
-        dimensions_join(dimensions_of(DIMENSION_IMPLEMENTATION), experiment->tuning_axes);
+        dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->tuning_axes);
     dimensions_add(&shown, experiment->threads);
     wording_case(text, experiment, baseline, dimensions_without(shown, left_out));
 }
@@ -207,13 +188,13 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
     const struct dimensions *axes = &experiment->baseline_axes;
     buffer_add(text, "Speedup is over ");
     wording_baseline(text, experiment, first, *axes);
-    wording_same(text, experiment->columns, *axes);
+    wording_same(text, experiment->schema, *axes);
     if (axes->count > 0) {
         buffer_add(text, ", so each of those cases is its own baseline and shows 1. To compare all "
                          "with one case, give a baseline map: baseline: {implementation: ");
         buffer_add(text, experiment->baseline);
         for (size_t i = 0; i < axes->count; i++)
-            buffer_format(text, ", %s: %s", dimension_name(experiment->columns, axes->items[i]),
+            buffer_format(text, ", %s: %s", schema_name(experiment->schema, axes->items[i]),
                           wording_value(experiment, first, axes->items[i]));
         buffer_add_char(text, '}');
     }
@@ -223,13 +204,13 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
 static void define_energy(struct buffer *text, const struct experiment *experiment)
 {
     const size_t start = text->length;
-    for (enum consumer consumer = 0; consumer < CONSUMER_COUNT; consumer++) {
-        if (!measure_is_known(experiment, MEASURE_FIRST_METRIC + consumer_metrics[consumer].joules))
+    for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++) {
+        if (!measure_is_known(experiment, energy_domains[domain].joules))
             continue;
         const bool is_first = text->length == start;
         wording_separate(text, " ");
         buffer_format(text, "%s the %s", is_first ? "Energy is that of" : "and",
-                      consumer_metrics[consumer].name);
+                      energy_domains[domain].name);
     }
     if (text->length > start)
         buffer_format(text, " over %s, idle power included.",
@@ -256,7 +237,7 @@ static void define_efficiency(struct buffer *text, const struct experiment *expe
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
         const struct backend *backend = summary->stored->backend;
-        if (backend->is_serial || !has_value(summary, MEASURE_EFFICIENCY))
+        if (backend->is_serial || !has_value(summary, COLUMN_EFFICIENCY))
             continue;
         const bool counts_threads = backend->has_team && experiment->scaling.count <= 1;
         has_gpu |= backend->uses_gpu;
@@ -275,33 +256,33 @@ static void define_efficiency(struct buffer *text, const struct experiment *expe
 
 void wording_definition(struct buffer *text, const struct experiment *experiment, int measure)
 {
-    if (measure == MEASURE_JOULES || measure == MEASURE_WORK_PER_JOULE)
+    if (measure == COLUMN_JOULES || measure == COLUMN_WORK_PER_JOULE)
         define_energy(text, experiment);
-    if (measure < MEASURE_SPEEDUP || measure > MEASURE_AMDAHL_SERIAL_FRACTION ||
+    if (measure < COLUMN_SPEEDUP || measure > COLUMN_AMDAHL_SERIAL_FRACTION ||
         !measure_is_known(experiment, measure))
         return;
     wording_separate(text, " ");
     switch (measure) {
-    case MEASURE_SPEEDUP:
+    case COLUMN_SPEEDUP:
         define_speedup(text, experiment);
         if (experiment->config->is_weak)
             buffer_add(text,
                        " It is scaled: the efficiency times the processors, over the baseline's.");
         break;
-    case MEASURE_SPEEDUP_VS_BEST_SERIAL:
+    case COLUMN_SPEEDUP_VS_BEST_SERIAL:
         buffer_add(text, "Best serial is the fastest serial implementation on the same problem.");
         break;
-    case MEASURE_SPEEDUP_VS_OWN_SERIAL:
+    case COLUMN_SPEEDUP_VS_OWN_SERIAL:
         buffer_add(text, "Own serial is ");
         if (wording_own_serial(text, experiment))
             buffer_add(text, ", with its time multiplied by its processors");
         buffer_add_char(text, '.');
         break;
-    case MEASURE_SPEEDUP_WITH_TRANSFERS:
+    case COLUMN_SPEEDUP_WITH_TRANSFERS:
         buffer_add(
             text, "With transfers, packing and copies to and from the device count on both sides.");
         break;
-    case MEASURE_EFFICIENCY:
+    case COLUMN_EFFICIENCY:
         define_efficiency(text, experiment);
         break;
     default:
@@ -315,7 +296,7 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
 static bool is_used(const struct experiment *experiment, int dimension)
 {
     for (size_t i = 0; i < experiment->cases.count; i++)
-        if (summary_uses(experiment->cases.items[i], experiment->columns, dimension))
+        if (summary_uses(experiment->cases.items[i], experiment->schema, dimension))
             return true;
     return false;
 }
@@ -328,7 +309,7 @@ void wording_best(struct buffer *text, const struct experiment *experiment, stru
             continue;
         wording_separate(text, " ");
         buffer_add(text, named++ == 0 ? "Each figure is for the fastest choice of " : "and ");
-        add_words(text, dimension_name(experiment->columns, best.items[i]));
+        add_words(text, schema_name(experiment->schema, best.items[i]));
     }
     buffer_add(text, named > 0 ? "." : "");
 }

@@ -24,7 +24,7 @@ void wording_aside(struct buffer *text, const struct experiment *experiment,
                    const struct summary *summary, struct dimensions dimensions);
 
 /* " with the same tile and unroll"; nothing for no dimensions. */
-void wording_same(struct buffer *text, const struct columns *columns, struct dimensions dimensions);
+void wording_same(struct buffer *text, const struct schema *schema, struct dimensions dimensions);
 
 /* The values that some cases take: "size 512, 1024; threads 4". */
 bool wording_extent(struct buffer *text, const struct experiment *experiment,

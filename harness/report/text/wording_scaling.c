@@ -21,7 +21,7 @@ static enum start_kind kind_of(const struct summary *summary)
 {
     const struct summary *start = summary->own_serial;
     if (start->stored->backend->is_serial)
-        return agree(summary, start, DIMENSION_VARIANT) ? START_SERIAL : START_BASELINE;
+        return agree(summary, start, COLUMN_VARIANT) ? START_SERIAL : START_BASELINE;
     if (summary->is_weak)
         return START_BASELINE;
     return start->stored->processors == 1 ? START_ON_ONE : START_ON_FEWEST;
@@ -39,7 +39,7 @@ static void starts_add(struct starts *starts, const struct summary *start,
 
 static const char *sole_implementation(const struct starts *starts)
 {
-    return starts->first && !dimensions_have(&starts->differing, DIMENSION_IMPLEMENTATION)
+    return starts->first && !dimensions_have(&starts->differing, COLUMN_IMPLEMENTATION)
                ? starts->first->stored->implementation
                : NULL;
 }
@@ -55,7 +55,7 @@ static void add_processors(struct buffer *text, const struct experiment *experim
         experiment->scaling.count == 1 &&
         strcmp(summary_cell(first, experiment->threads), first->processors) == 0;
     buffer_add(text, " on ");
-    if (dimensions_have(&starts->differing, DIMENSION_PROCESSORS)) {
+    if (dimensions_have(&starts->differing, COLUMN_PROCESSORS)) {
         buffer_add(text, "its fewest processors");
     } else if (counts_threads) {
         wording_case(text, experiment, first, dimensions_of(experiment->threads));
@@ -76,7 +76,7 @@ static void add_starts(struct buffer *text, const struct experiment *experiment,
                                               : "the same implementation");
     if (!starts->first->stored->backend->is_serial && *starts->first->processors)
         add_processors(text, experiment, starts);
-    wording_same(text, experiment->columns,
+    wording_same(text, experiment->schema,
                  dimensions_among(experiment->setting_axes, starts->differing));
 }
 
@@ -84,8 +84,8 @@ bool wording_own_serial(struct buffer *text, const struct experiment *experiment
 {
     struct starts starts[START_KIND_COUNT] = {0};
     struct dimensions compared = experiment->tuning_axes;
-    dimensions_add(&compared, DIMENSION_IMPLEMENTATION);
-    dimensions_add(&compared, DIMENSION_PROCESSORS);
+    dimensions_add(&compared, COLUMN_IMPLEMENTATION);
+    dimensions_add(&compared, COLUMN_PROCESSORS);
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
         if (summary_is_ok(summary) && summary->own_serial)

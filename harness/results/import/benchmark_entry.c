@@ -1,7 +1,7 @@
 #include "results/import/benchmark_entry.h"
 
 #include "base/name.h"
-#include "model/columns.h"
+#include "model/schema.h"
 
 #include <string.h>
 

@@ -28,8 +28,8 @@ static struct speedup_value value_of(const char *text, enum speedup_type type)
 static bool suits(const struct imported_experiment *experiment, size_t parameter,
                   enum speedup_type type, bool *is_suited, struct speedup_error *error)
 {
-    struct catalogue texts = {0};
-    struct catalogue numbers = {0};
+    struct hash_table texts = {0};
+    struct hash_table numbers = {0};
     struct buffer number = {0};
     bool ok = true;
     *is_suited = true;
@@ -40,39 +40,39 @@ static bool suits(const struct imported_experiment *experiment, size_t parameter
             continue;
         buffer_truncate(&number, 0);
         value_format(type, &value, &number);
-        ok = buffer_check(&number, error) && catalogue_intern(&texts, value.text, error) &&
-             catalogue_intern(&numbers, buffer_text(&number), error);
+        ok = buffer_check(&number, error) && hash_table_intern(&texts, value.text, error) &&
+             hash_table_intern(&numbers, buffer_text(&number), error);
         *is_suited = value.is_set && texts.count == numbers.count;
     }
     buffer_free(&number);
-    catalogue_free(&numbers);
-    catalogue_free(&texts);
+    hash_table_free(&numbers);
+    hash_table_free(&texts);
     return ok;
 }
 
 /* `Seconds` is taken too, or a header retyped in one case would have it twice. */
-static bool is_taken(const struct columns *columns, const char *name)
+static bool is_taken(const struct schema *schema, const char *name)
 {
     char lower[32] = "";
     for (size_t i = 0; name[i] && i + 1 < sizeof lower; i++)
         lower[i] = (char)tolower((unsigned char)name[i]);
-    return !*name || column_name_is_taken(lower) || columns_have(columns, name);
+    return !*name || column_name_is_reserved(lower) || schema_has_name(schema, name);
 }
 
-static bool add_renamed(struct arena *arena, struct columns *columns, struct column column,
+static bool add_renamed(struct arena *arena, struct schema *schema, struct column column,
                         struct speedup_error *error)
 {
-    while (column.name && is_taken(columns, column.name))
+    while (column.name && is_taken(schema, column.name))
         column.name = arena_format(arena, error, "%s_", column.name);
-    return column.name && columns_add(columns, &column, error);
+    return column.name && schema_add(schema, &column, error);
 }
 
 static bool choose_columns(struct arena *arena, const struct imported_experiment *experiment,
-                           struct columns *columns, struct speedup_error *error)
+                           struct schema *schema, struct speedup_error *error)
 {
     static const enum speedup_type narrowest_last[] = {SPEEDUP_REAL, SPEEDUP_INTEGER};
-    const struct columns *theirs = &experiment->columns;
-    *columns = (struct columns){.step_name = theirs->step_name, .work_unit = theirs->work_unit};
+    const struct schema *theirs = &experiment->schema;
+    *schema = (struct schema){.step_name = theirs->step_name, .work_unit = theirs->work_unit};
     for (size_t i = 0; i < theirs->parameter_count; i++) {
         struct column column = theirs->parameters[i];
         for (size_t j = 0; j < SPEEDUP_COUNT(narrowest_last); j++) {
@@ -81,23 +81,23 @@ static bool choose_columns(struct arena *arena, const struct imported_experiment
                 return false;
             column.type = is_suited ? narrowest_last[j] : column.type;
         }
-        if (!add_renamed(arena, columns, column, error))
+        if (!add_renamed(arena, schema, column, error))
             return false;
     }
     for (size_t i = 0; i < theirs->output_count; i++)
-        if (!add_renamed(arena, columns, theirs->outputs[i], error))
+        if (!add_renamed(arena, schema, theirs->outputs[i], error))
             return false;
     return true;
 }
 
-static void add_rows(const struct imported_experiment *experiment, const struct columns *columns,
+static void add_rows(const struct imported_experiment *experiment, const struct schema *schema,
                      const struct imported_case *each, struct buffer *text)
 {
     struct speedup_value parameters[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t i = 0; i < columns->parameter_count; i++)
-        parameters[i] = value_of(imported_cell(each, i), columns->parameters[i].type);
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        parameters[i] = value_of(imported_cell(each, i), schema->parameters[i].type);
     const int threads =
-        column_find(threads_parameter.name, columns->parameters, columns->parameter_count);
+        column_find(threads_parameter.name, schema->parameters, schema->parameter_count);
     /* Not from `parameters`, where an `auto` among the values makes texts of them all. */
     const struct speedup_value count =
         value_of(threads < 0 ? NULL : imported_cell(each, (size_t)threads), SPEEDUP_INTEGER);
@@ -121,10 +121,10 @@ static void add_rows(const struct imported_experiment *experiment, const struct 
         row.outputs = outputs;
         if (sample->status == STATUS_OK) {
             row.steps = row.full_steps = 1;
-            row.metrics[METRIC_SECONDS] = sample->seconds;
+            row.metrics[COLUMN_SECONDS] = sample->seconds;
             row.flags = experiment->flags;
         }
-        sample_row_format(columns, &row, text);
+        sample_row_format(schema, &row, text);
     }
 }
 
@@ -143,44 +143,44 @@ static bool put_list(struct arena *arena, struct node *parent, const char *key,
                      struct speedup_error *error)
 {
     struct node list = {.kind = NODE_LIST, .key = key};
-    struct catalogue seen = {0};
+    struct hash_table seen = {0};
     size_t bytes = 0;
     bool ok = true;
     for (size_t i = 0; ok && bytes <= MOST_BYTES_LISTED && i < experiment->case_count; i++) {
         const struct imported_case *each = experiment->cases[i];
         const char *text = parameter == IMPLEMENTATIONS ? each->implementation
                                                         : imported_cell(each, (size_t)parameter);
-        ok = !text || catalogue_intern(&seen, text, error);
+        ok = !text || hash_table_intern(&seen, text, error);
         if (ok && text && seen.count > list.count) {
             bytes += strlen(text);
             ok = put_text(arena, &list, NULL, text, error);
         }
     }
-    catalogue_free(&seen);
+    hash_table_free(&seen);
     return ok && (bytes > MOST_BYTES_LISTED || node_append(arena, parent, &list, error));
 }
 
 static bool put_tuning(struct arena *arena, struct node *root,
-                       const struct imported_experiment *experiment, const struct columns *columns,
+                       const struct imported_experiment *experiment, const struct schema *schema,
                        struct speedup_error *error)
 {
     struct node list = {.kind = NODE_LIST, .key = "tuning"};
-    for (size_t i = 0; i < columns->parameter_count; i++)
+    for (size_t i = 0; i < schema->parameter_count; i++)
         if ((experiment->named_tuning >> i & 1) &&
-            !put_text(arena, &list, NULL, columns->parameters[i].name, error))
+            !put_text(arena, &list, NULL, schema->parameters[i].name, error))
             return false;
     return list.count == 0 || node_append(arena, root, &list, error);
 }
 
 /* Equal texts have equal addresses, so those of its problem's values make a key. */
-static bool find_problem(struct catalogue *problems, const struct columns *columns,
+static bool find_problem(struct hash_table *problems, const struct schema *schema,
                          const struct imported_case *each, size_t *number,
                          struct speedup_error *error)
 {
     const char *key[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t i = 0; i < columns->parameter_count; i++)
-        key[i] = columns->parameters[i].role == COLUMN_PROBLEM ? imported_cell(each, i) : NULL;
-    return catalogue_add(problems, key, columns->parameter_count * sizeof *key, number, error);
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        key[i] = schema->parameters[i].role == ROLE_PROBLEM ? imported_cell(each, i) : NULL;
+    return hash_table_add(problems, key, schema->parameter_count * sizeof *key, number, error);
 }
 
 /* The first implementation that ran, on a problem that has other cases if any has. A reference
@@ -190,7 +190,7 @@ static bool put_baseline(struct arena *arena, struct node *root,
 {
     const size_t count = experiment->case_count;
     size_t *first_on = arena_array(arena, count, sizeof *first_on, error); /* by problem */
-    struct catalogue problems = {0};
+    struct hash_table problems = {0};
     size_t compared = count;
     bool ok = first_on != NULL;
     for (size_t i = 0; ok && i < count; i++) {
@@ -198,13 +198,13 @@ static bool put_baseline(struct arena *arena, struct node *root,
             continue;
         const size_t known = problems.count;
         size_t problem = 0;
-        ok = find_problem(&problems, &experiment->columns, experiment->cases[i], &problem, error);
+        ok = find_problem(&problems, &experiment->schema, experiment->cases[i], &problem, error);
         if (ok && problem == known)
             first_on[problem] = i;
         else if (ok && first_on[problem] < compared)
             compared = first_on[problem];
     }
-    catalogue_free(&problems);
+    hash_table_free(&problems);
     return ok &&
            put_text(arena, root, "baseline",
                     experiment->cases[compared < count ? compared : first_on[0]]->implementation,
@@ -212,7 +212,7 @@ static bool put_baseline(struct arena *arena, struct node *root,
 }
 
 static bool format_config(struct arena *arena, const struct imported_experiment *experiment,
-                          const struct columns *columns, struct buffer *text,
+                          const struct schema *schema, struct buffer *text,
                           struct speedup_error *error)
 {
     /* The tool chose how often to repeat each case, so none lacks repetitions. */
@@ -226,9 +226,9 @@ static bool format_config(struct arena *arena, const struct imported_experiment 
               node_append(arena, &root, &repeats, error) &&
               put_list(arena, &root, "implementations", experiment, IMPLEMENTATIONS, error) &&
               put_baseline(arena, &root, experiment, error) &&
-              put_tuning(arena, &root, experiment, columns, error);
-    for (size_t i = 0; ok && i < columns->parameter_count; i++)
-        ok = put_list(arena, &params, columns->parameters[i].name, experiment, (int)i, error);
+              put_tuning(arena, &root, experiment, schema, error);
+    for (size_t i = 0; ok && i < schema->parameter_count; i++)
+        ok = put_list(arena, &params, schema->parameters[i].name, experiment, (int)i, error);
     return ok && (params.count == 0 || node_append(arena, &root, &params, error)) &&
            (experiment->case_count > 1 || node_append(arena, &root, &no_figures, error)) &&
            yaml_write(&root, text, error);
@@ -238,15 +238,15 @@ bool conversion_make(const struct imported_experiment *experiment, struct conver
                      struct speedup_error *error)
 {
     struct arena *arena = &conversion->arena;
-    struct columns *columns = &conversion->columns;
+    struct schema *schema = &conversion->schema;
     struct buffer *files = conversion->snapshot.files;
-    const bool ok = choose_columns(arena, experiment, columns, error) &&
-                    format_config(arena, experiment, columns, &files[SNAPSHOT_CONFIG], error);
+    const bool ok = choose_columns(arena, experiment, schema, error) &&
+                    format_config(arena, experiment, schema, &files[SNAPSHOT_CONFIG], error);
     if (ok) {
-        columns_format(columns, &files[SNAPSHOT_COLUMNS]);
-        sample_header_format(columns, &conversion->samples);
+        columns_format(schema, &files[SNAPSHOT_COLUMNS]);
+        sample_header_format(schema, &conversion->samples);
         for (size_t i = 0; i < experiment->case_count; i++)
-            add_rows(experiment, columns, experiment->cases[i], &conversion->samples);
+            add_rows(experiment, schema, experiment->cases[i], &conversion->samples);
     }
     return ok && buffer_check(&files[SNAPSHOT_COLUMNS], error) &&
            buffer_check(&conversion->samples, error);

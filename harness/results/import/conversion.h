@@ -9,7 +9,7 @@
 struct conversion {
     struct snapshot snapshot;
     struct buffer samples;
-    struct columns columns; /* as they are written */
+    struct schema schema; /* as they are written */
     struct arena arena;
 };
 

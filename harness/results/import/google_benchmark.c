@@ -22,7 +22,7 @@ struct benchmark_file {
     size_t means_only; /* how many benchmarks have no repetitions in the file */
 
     struct arena arena;
-    struct catalogue identities;
+    struct hash_table identities;
     struct benchmark_case *cases; /* by identity */
 };
 
@@ -163,7 +163,7 @@ static struct benchmark_case *find_case(struct benchmark_file *file,
     size_t number = 0;
     const bool ok =
         buffer_check(&key, error) &&
-        catalogue_add(&file->identities, key.data, key.length, &number, error) &&
+        hash_table_add(&file->identities, key.data, key.length, &number, error) &&
         (number < known || add_case(file, json_object_get_string(run_name), number, error));
     buffer_free(&key);
     return ok ? &file->cases[number] : NULL;
@@ -262,7 +262,7 @@ static bool read_benchmarks(struct imported *imported, const struct json_object 
                          "--benchmark_display_aggregates_only",
                          imported->path, file.means_only),
             error);
-    catalogue_free(&file.identities);
+    hash_table_free(&file.identities);
     arena_free(&file.arena);
     return ok;
 }

@@ -65,7 +65,7 @@ static bool read_command(struct arena *arena, const struct json_object *result,
 }
 
 /* Numbers the distinct sets of the parameters' names, or of their names and values. */
-static bool number_set(struct catalogue *sets, const struct filled_command *command, bool by_value,
+static bool number_set(struct hash_table *sets, const struct filled_command *command, bool by_value,
                        size_t *number, struct speedup_error *error)
 {
     struct buffer key = {0};
@@ -73,7 +73,7 @@ static bool number_set(struct catalogue *sets, const struct filled_command *comm
         buffer_format(&key, "%s%c%s%c", command->parameters[i].name, '\0',
                       by_value ? command->parameters[i].text : "", '\0');
     const bool ok = buffer_check(&key, error) &&
-                    catalogue_add(sets, buffer_text(&key), key.length, number, error);
+                    hash_table_add(sets, buffer_text(&key), key.length, number, error);
     buffer_free(&key);
     return ok;
 }
@@ -84,8 +84,8 @@ static bool rank_results(struct arena *arena, struct hyperfine_result *results, 
                          struct speedup_error *error)
 {
     size_t *seen = arena_array(arena, count, sizeof *seen, error);
-    struct catalogue sweeps = {0};
-    struct catalogue sets = {0};
+    struct hash_table sweeps = {0};
+    struct hash_table sets = {0};
     bool ok = seen != NULL;
     for (struct hyperfine_result *result = results; ok && result < results + count; result++) {
         size_t set = 0;
@@ -93,8 +93,8 @@ static bool rank_results(struct arena *arena, struct hyperfine_result *results, 
              number_set(&sets, &result->command, true, &set, error);
         result->rank = seen[set]++;
     }
-    catalogue_free(&sets);
-    catalogue_free(&sweeps);
+    hash_table_free(&sets);
+    hash_table_free(&sweeps);
     return ok;
 }
 

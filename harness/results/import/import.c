@@ -86,7 +86,7 @@ static bool write_machine(const struct imported *imported, const char *out, cons
     bool ok = provenance_set(&machine, error, "format", "%d", RESULTS_FORMAT) &&
               provenance_set(&machine, error, "label", "%s", label ? label : "");
     for (size_t i = 0; ok && i < imported->machine.count; i++) {
-        const char *key = catalogue_key(&imported->machine, i);
+        const char *key = hash_table_key(&imported->machine, i);
         const char *earlier = provenance_get(&machine, key);
         ok = provenance_set(&machine, error, key, "%s%s%s", earlier, *earlier ? "; " : "",
                             key + strlen(key) + 1);

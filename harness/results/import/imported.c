@@ -20,7 +20,7 @@ static const char *keep(struct imported *imported, const char *text, struct spee
         if (iscntrl((unsigned char)line.data[i]))
             line.data[i] = ' ';
     const char *kept = buffer_check(&line, error)
-                           ? catalogue_intern(&imported->texts, buffer_text(&line), error)
+                           ? hash_table_intern(&imported->texts, buffer_text(&line), error)
                            : NULL;
     buffer_free(&line);
     return kept;
@@ -41,7 +41,7 @@ static bool is_folder_taken(const struct imported *imported, const char *name)
     static const char *const taken[] = {RESULTS_MACHINE_FILE, "index.html", RESULTS_SHARD_FOLDER};
     size_t number = 0;
     return name_find(name, taken, SPEEDUP_COUNT(taken)) >= 0 ||
-           catalogue_find(&imported->folders, name, strlen(name), &number);
+           hash_table_find(&imported->folders, name, strlen(name), &number);
 }
 
 static const char *choose_folder(struct imported *imported, const char *title,
@@ -63,7 +63,7 @@ static const char *choose_folder(struct imported *imported, const char *title,
                                     imported->path, plain, name),
                        error))
         return NULL;
-    return catalogue_intern(&imported->folders, name, error);
+    return hash_table_intern(&imported->folders, name, error);
 }
 
 static const char *file_stem(struct imported *imported, struct speedup_error *error)
@@ -94,7 +94,7 @@ static bool add_experiment(struct imported *imported, const char *group, unsigne
                                           .title = title,
                                           .tool = imported->tool,
                                           .flags = flags,
-                                          .columns = {.step_name = "", .work_unit = ""}};
+                                          .schema = {.step_name = "", .work_unit = ""}};
     imported->experiments = all;
     all[imported->experiment_count++] = added;
     return true;
@@ -109,19 +109,19 @@ struct imported_experiment *imported_experiment(struct imported *imported, const
     buffer_format(&key, "%zu %s", imported->file_count, group ? group : "");
     const bool ok =
         buffer_check(&key, error) &&
-        catalogue_add(&imported->groups, key.data, key.length, &number, error) &&
+        hash_table_add(&imported->groups, key.data, key.length, &number, error) &&
         (number < imported->experiment_count || add_experiment(imported, group, flags, error));
     buffer_free(&key);
     return ok ? imported->experiments[number] : NULL;
 }
 
-/* Not columns_add, since names that we reserve are still allowed here. */
-static bool find_column(struct imported *imported, struct columns *columns, struct column wanted,
+/* Not schema_add, since names that we reserve are still allowed here. */
+static bool find_column(struct imported *imported, struct schema *schema, struct column wanted,
                         size_t *position, struct speedup_error *error)
 {
-    const bool is_fact = wanted.role == COLUMN_FACT;
-    struct column *all = is_fact ? columns->outputs : columns->parameters;
-    size_t *count = is_fact ? &columns->output_count : &columns->parameter_count;
+    const bool is_fact = wanted.role == ROLE_FACT;
+    struct column *all = is_fact ? schema->outputs : schema->parameters;
+    size_t *count = is_fact ? &schema->output_count : &schema->parameter_count;
     const size_t most = SPEEDUP_MAX_COLUMNS;
     _Static_assert(SPEEDUP_MAX_PARAMETERS == SPEEDUP_MAX_COLUMNS, "one limit serves both");
     for (*position = 0; *position < *count; ++*position)
@@ -141,23 +141,22 @@ static bool place_parameters(struct imported *imported, struct imported_experime
                              const struct imported_parameter *parameters, size_t count,
                              struct imported_case *added, struct speedup_error *error)
 {
-    struct columns *columns = &experiment->columns;
+    struct schema *schema = &experiment->schema;
     const char *texts[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < count; i++) {
         const bool is_named =
             name_find(parameters[i].name, imported->tuning.items, imported->tuning.count) >= 0;
         const bool is_tuning = is_named || parameter_is_always_tuning(parameters[i].name);
-        const struct column column = {parameters[i].name,
-                                      is_tuning ? COLUMN_TUNING : COLUMN_PROBLEM, SPEEDUP_TEXT,
-                                      .unit = ""};
+        const struct column column = {parameters[i].name, is_tuning ? ROLE_TUNING : ROLE_PROBLEM,
+                                      SPEEDUP_TEXT, .unit = ""};
         size_t position = 0;
         const char *text = keep_name(imported, parameters[i].text, error);
-        if (!text || !find_column(imported, columns, column, &position, error))
+        if (!text || !find_column(imported, schema, column, &position, error))
             return false;
         texts[position] = *text ? text : NULL;
         experiment->named_tuning |= (uint32_t)is_named << position;
     }
-    added->parameter_count = columns->parameter_count;
+    added->parameter_count = schema->parameter_count;
     added->parameters = arena_array(&imported->arena, added->parameter_count, sizeof *texts, error);
     for (size_t i = 0; added->parameters && i < added->parameter_count; i++)
         added->parameters[i] = texts[i];
@@ -177,7 +176,7 @@ static bool count_copy(struct imported *imported, const struct imported_experime
     const size_t known = imported->identities.count;
     size_t number = 0;
     bool ok = buffer_check(&key, error) &&
-              catalogue_add(&imported->identities, key.data, key.length, &number, error);
+              hash_table_add(&imported->identities, key.data, key.length, &number, error);
     buffer_free(&key);
     if (ok && number == known) {
         imported->copies =
@@ -231,15 +230,15 @@ struct imported_case *imported_add_case(struct imported *imported,
     return added;
 }
 
-static bool place_facts(struct imported *imported, struct columns *columns,
+static bool place_facts(struct imported *imported, struct schema *schema,
                         const struct imported_fact *facts, size_t count,
                         struct imported_sample *sample, struct speedup_error *error)
 {
     struct speedup_value values[SPEEDUP_MAX_COLUMNS] = {0};
     for (const struct imported_fact *fact = facts; fact < facts + count; fact++) {
-        const struct column column = {fact->name, COLUMN_FACT, fact->type, .unit = fact->unit};
+        const struct column column = {fact->name, ROLE_FACT, fact->type, .unit = fact->unit};
         size_t position = 0;
-        if (!find_column(imported, columns, column, &position, error))
+        if (!find_column(imported, schema, column, &position, error))
             return false;
         values[position] = fact->value;
         if (fact->type == SPEEDUP_TEXT)
@@ -247,7 +246,7 @@ static bool place_facts(struct imported *imported, struct columns *columns,
         if (fact->type == SPEEDUP_TEXT && !values[position].text)
             return false;
     }
-    sample->fact_count = columns->output_count;
+    sample->fact_count = schema->output_count;
     sample->facts = arena_array(&imported->arena, sample->fact_count, sizeof *values, error);
     for (size_t i = 0; sample->facts && i < sample->fact_count; i++)
         sample->facts[i] = values[i];
@@ -286,7 +285,7 @@ bool imported_add_sample(struct imported *imported, struct imported_experiment *
     if (sample.status == STATUS_OK) {
         if (!sample_amount_is_valid(sample.seconds))
             return SPEEDUP_FAIL(error, "a time cannot be %g s", sample.seconds);
-        if (!place_facts(imported, &experiment->columns, facts, count, &sample, error))
+        if (!place_facts(imported, &experiment->schema, facts, count, &sample, error))
             return false;
     } else {
         owner->status = sample.status;
@@ -312,7 +311,7 @@ bool imported_describe(struct imported *imported, const char *key, const char *v
         return true;
     key = keep_name(imported, key, error);
     value = key ? keep_name(imported, value, error) : NULL;
-    if (!value || !catalogue_intern(&imported->machine_keys, key, error))
+    if (!value || !hash_table_intern(&imported->machine_keys, key, error))
         return false;
     if (strcmp(key, "host") == 0)
         imported->host = value;
@@ -323,7 +322,7 @@ bool imported_describe(struct imported *imported, const char *key, const char *v
     buffer_add_bytes(&entry, key, strlen(key) + 1);
     buffer_add(&entry, value);
     const bool ok = buffer_check(&entry, error) &&
-                    catalogue_add(&imported->machine, entry.data, entry.length, &number, error);
+                    hash_table_add(&imported->machine, entry.data, entry.length, &number, error);
     buffer_free(&entry);
     return ok;
 }
@@ -343,12 +342,12 @@ bool imported_warn(struct imported *imported, const char *warning, struct speedu
 
 void imported_free(struct imported *imported)
 {
-    catalogue_free(&imported->machine);
-    catalogue_free(&imported->machine_keys);
-    catalogue_free(&imported->texts);
-    catalogue_free(&imported->groups);
-    catalogue_free(&imported->folders);
-    catalogue_free(&imported->identities);
+    hash_table_free(&imported->machine);
+    hash_table_free(&imported->machine_keys);
+    hash_table_free(&imported->texts);
+    hash_table_free(&imported->groups);
+    hash_table_free(&imported->folders);
+    hash_table_free(&imported->identities);
     arena_free(&imported->arena);
     *imported = (struct imported){0};
 }

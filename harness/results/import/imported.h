@@ -3,9 +3,9 @@
 #ifndef RESULTS_IMPORT_IMPORTED_H
 #define RESULTS_IMPORT_IMPORTED_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 #include "base/words.h"
-#include "model/columns.h"
+#include "model/schema.h"
 #include "model/status.h"
 
 enum {
@@ -47,8 +47,8 @@ struct imported_case {
 struct imported_experiment {
     const char *name; /* of its folder */
     const char *title, *tool;
-    unsigned flags;         /* of every sample */
-    struct columns columns; /* under the tool's names, and with every parameter a text */
+    unsigned flags;       /* of every sample */
+    struct schema schema; /* under the tool's names, and with every parameter a text */
     struct imported_case **cases;
     size_t case_count;
     uint32_t named_tuning; /* a bit for each parameter that the caller named */
@@ -73,11 +73,11 @@ struct imported {
     size_t file_count;
 
     /* What the files say about their machine: a key and a value, with a NUL between them. */
-    struct catalogue machine, machine_keys;
+    struct hash_table machine, machine_keys;
     const char *common_host; /* that every file so far names, or NULL */
 
     struct arena arena;
-    struct catalogue texts, groups, folders, identities;
+    struct hash_table texts, groups, folders, identities;
     size_t *copies; /* by identity */
 };
 

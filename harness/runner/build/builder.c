@@ -19,7 +19,7 @@ static uint64_t makings;
 
 struct builder {
     struct arena arena;
-    struct catalogue keys; /* numbered as `builds` */
+    struct hash_table keys; /* numbered as `builds` */
     struct build **builds;
     uint64_t uses;
 
@@ -150,9 +150,9 @@ static struct build *add_build(struct builder *builder, const struct node *recip
     if (!build || !builds || !log)
         return NULL;
     builder->builds = builds;
-    if (!catalogue_add(&builder->keys, key, strlen(key), &number, error))
+    if (!hash_table_add(&builder->keys, key, strlen(key), &number, error))
         return NULL;
-    const char *line = (const char *)catalogue_key(&builder->keys, number) + strlen(owner) + 1;
+    const char *line = (const char *)hash_table_key(&builder->keys, number) + strlen(owner) + 1;
     *build = (struct build){recipe, {{id, owner, line}}, .log = log};
     builds[number] = build;
     return build;
@@ -169,7 +169,7 @@ static struct build *find_build(struct runner *runner, const struct node *recipe
     size_t number = 0;
     if (!key)
         return NULL;
-    return catalogue_find(&builder->keys, key, strlen(key), &number)
+    return hash_table_find(&builder->keys, key, strlen(key), &number)
                ? builder->builds[number]
                : add_build(builder, recipe, owner, key, error);
 }
@@ -250,6 +250,6 @@ void builder_close(struct builder *builder)
     for (size_t i = 0; i < builder->keys.count; i++)
         buffer_free(&builder->builds[i]->output);
     builds_free(&builder->stored);
-    catalogue_free(&builder->keys);
+    hash_table_free(&builder->keys);
     arena_free(&builder->arena);
 }

@@ -35,7 +35,7 @@ bool compiler_is_known(const char *word)
     return false;
 }
 
-static bool note(struct catalogue *texts, const char *text, size_t available,
+static bool note(struct hash_table *texts, const char *text, size_t available,
                  struct speedup_error *error)
 {
     size_t length = 0;
@@ -43,7 +43,7 @@ static bool note(struct catalogue *texts, const char *text, size_t available,
     while (length < available && length < LONGEST_VERSION && isprint((unsigned char)text[length]))
         length++;
     return length == 0 || texts->count == MOST_COMPILERS ||
-           catalogue_add(texts, text, length, &number, error);
+           hash_table_add(texts, text, length, &number, error);
 }
 
 /* The first line with a number such as 12.2. nvcc's is its fourth. */
@@ -64,7 +64,7 @@ static bool ask(struct compilers *compilers, const char *program, const char *fo
                 struct speedup_error *error)
 {
     const size_t asked = compilers->asked.count;
-    if (!catalogue_intern(&compilers->asked, program, error))
+    if (!hash_table_intern(&compilers->asked, program, error))
         return false;
     const struct process_options options = {
         .arguments = (const char *const[]){program, "--version", NULL}, .folder = folder};
@@ -146,17 +146,17 @@ bool compilers_find_in_program(struct compilers *compilers, const char *bytes, s
 const char *compilers_describe(struct arena *arena, const struct compilers *compilers,
                                struct speedup_error *error)
 {
-    const struct catalogue *found =
+    const struct hash_table *found =
         compilers->versions.count > 0 ? &compilers->versions : &compilers->marks;
     struct buffer text = {0};
     for (size_t i = 0; i < found->count; i++)
-        buffer_format(&text, "%s%s", i > 0 ? "; " : "", (const char *)catalogue_key(found, i));
+        buffer_format(&text, "%s%s", i > 0 ? "; " : "", (const char *)hash_table_key(found, i));
     return arena_take(arena, &text, error);
 }
 
 void compilers_free(struct compilers *compilers)
 {
-    catalogue_free(&compilers->asked);
-    catalogue_free(&compilers->versions);
-    catalogue_free(&compilers->marks);
+    hash_table_free(&compilers->asked);
+    hash_table_free(&compilers->versions);
+    hash_table_free(&compilers->marks);
 }

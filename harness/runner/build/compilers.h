@@ -2,12 +2,12 @@
 #ifndef RUNNER_BUILD_COMPILERS_H
 #define RUNNER_BUILD_COMPILERS_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 
 struct compilers {
-    struct catalogue asked;
-    struct catalogue versions; /* in their own words */
-    struct catalogue marks;    /* that they left in the programs */
+    struct hash_table asked;
+    struct hash_table versions; /* in their own words */
+    struct hash_table marks;    /* that they left in the programs */
 };
 
 /* Also as in gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */

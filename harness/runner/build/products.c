@@ -62,7 +62,7 @@ bool products_add(void *context, const char *name, const char *path, struct spee
     const size_t known = products->paths.count;
     if (!file_is_regular(path, R_OK))
         return true;
-    if (!catalogue_intern(&products->paths, path, error))
+    if (!hash_table_intern(&products->paths, path, error))
         return false;
     if (products->paths.count == known)
         return true;
@@ -91,5 +91,5 @@ bool products_add_folder(struct products *products, mode_t permission, struct sp
 
 void products_free(struct products *products)
 {
-    catalogue_free(&products->paths);
+    hash_table_free(&products->paths);
 }

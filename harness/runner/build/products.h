@@ -12,7 +12,7 @@ struct products {
     struct compilers *compilers; /* learns from those in the folder and in `home`; may be NULL */
     const char *home;
 
-    struct catalogue paths;
+    struct hash_table paths;
     uint64_t inside, outside; /* checksums of those within the folder, and of the others */
 };
 

@@ -14,7 +14,7 @@ struct listing {
     const char *folder;
     file_visitor *visit;
     void *context;
-    struct catalogue written; /* by the build itself */
+    struct hash_table written; /* by the build itself */
     struct speedup_error *error;
 };
 
@@ -57,10 +57,10 @@ static bool is_source(const char *word)
 static bool add_word(struct listing *listing, const char *word, bool is_written)
 {
     size_t number = 0;
-    if (!is_source(word) || catalogue_find(&listing->written, word, strlen(word), &number))
+    if (!is_source(word) || hash_table_find(&listing->written, word, strlen(word), &number))
         return true;
     if (is_written)
-        return catalogue_intern(&listing->written, word, listing->error) != NULL;
+        return hash_table_intern(&listing->written, word, listing->error) != NULL;
     const char *path = path_join(&listing->written.arena, listing->folder, word, listing->error);
     return path && listing->visit(listing->context, word, path, listing->error);
 }
@@ -103,6 +103,6 @@ bool sources_list(const struct config *config, file_visitor *visit, void *contex
         ok = add_matches(&listing, node_item(sources, i));
     for (size_t i = 0; ok && !sources && i < (has_programs ? map->count : 1); i++)
         ok = add_recipe(&listing, recipe_find(config, has_programs ? map->items[i].key : NULL));
-    catalogue_free(&listing.written);
+    hash_table_free(&listing.written);
     return ok;
 }

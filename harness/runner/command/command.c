@@ -21,8 +21,8 @@
 struct launcher {
     struct command command;
     struct guardian guardian;
-    struct catalogue written; /* see workspace.h */
-    int spool;                /* holds the numbers of the latest answer; 0 if there is none */
+    struct hash_table written; /* see workspace.h */
+    int spool;                 /* holds the numbers of the latest answer; 0 if there is none */
 };
 
 /* Any name that a program's arguments use is a parameter, once something gives it a value. */
@@ -164,8 +164,8 @@ static void record_usage(const struct rusage *usage, struct measurement *measure
 {
     const int64_t microseconds = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 +
                                  usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
-    measurement->metrics[METRIC_CPU_SECONDS] = (double)microseconds / 1e6;
-    measurement->metrics[METRIC_PEAK_BYTES] = (double)usage->ru_maxrss * 1024;
+    measurement->metrics[COLUMN_CPU_SECONDS] = (double)microseconds / 1e6;
+    measurement->metrics[COLUMN_PEAK_BYTES] = (double)usage->ru_maxrss * 1024;
 }
 
 /* Runs a program to its end, and then ends whatever it has left running. Without `staging`, only
@@ -188,7 +188,7 @@ static bool execute(const struct workspace *workspace, const struct process_opti
     const pid_t group = child.process.id;
     const bool ok = guardian_assign(&launcher->guardian, group, error) &&
                     child_wait(&child, time_limit, &runner->transcript, event, error);
-    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(child.process.started);
+    measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(child.process.started);
     child_terminate(&child, &runner->transcript);
     const size_t index = workspace->repetition->implementation;
     if (!mpi_launcher_is_used(runner->workload->implementations[index]->name, options))
@@ -285,7 +285,7 @@ static void close_command(struct runner *runner)
 {
     struct launcher *launcher = runner->state;
     if (launcher)
-        catalogue_free(&launcher->written);
+        hash_table_free(&launcher->written);
 }
 
 const struct runner_operations command_operations = {

@@ -1,7 +1,7 @@
 #include "runner/command/files.h"
 
-#include "base/catalogue.h"
 #include "base/file.h"
+#include "base/hash_table.h"
 #include "base/name.h"
 #include "base/process.h"
 #include "runner/build/recipe.h"
@@ -69,7 +69,7 @@ struct shell_state {
     const char *folder; /* after any cd, from the config's */
     const char *command, *previous;
     bool awaits_script;
-    struct catalogue written; /* what the line itself makes, as a compiler does after -o */
+    struct hash_table written; /* what the line itself makes, as a compiler does after -o */
 };
 
 /* The word as a path from the config's folder. */
@@ -93,7 +93,7 @@ static bool add_shell_word(struct listing *listing, struct shell_state *state, c
     const bool is_written = kind == SHELL_REDIRECTED || strcmp(state->previous, "-o") == 0;
     state->previous = word;
     if (is_written)
-        return catalogue_intern(&state->written, path, listing->error) != NULL;
+        return hash_table_intern(&state->written, path, listing->error) != NULL;
 
     enum argument_role role = state->awaits_script ? SCRIPT : OTHER;
     state->awaits_script = takes_script(word) || (state->awaits_script && word[0] == '-');
@@ -104,7 +104,7 @@ static bool add_shell_word(struct listing *listing, struct shell_state *state, c
         state->folder = path;
         return true;
     }
-    return catalogue_find(&state->written, path, strlen(path), &number) ||
+    return hash_table_find(&state->written, path, strlen(path), &number) ||
            add_word(listing, role == PROGRAM && !strchr(word, '/') ? word : path, role);
 }
 
@@ -120,7 +120,7 @@ static bool add_shell_line(struct listing *listing, const char *text)
         ok = kept && add_shell_word(listing, &state, kept, kind);
     }
     buffer_free(&word);
-    catalogue_free(&state.written);
+    hash_table_free(&state.written);
     return ok;
 }
 

@@ -124,7 +124,7 @@ void from_file_unlock(struct from_file *file)
     release_lock(&file->at_home);
 }
 
-static bool clear(struct from_file *file, const struct catalogue *written,
+static bool clear(struct from_file *file, const struct hash_table *written,
                   struct speedup_error *error)
 {
     const char *path = file->path;
@@ -134,7 +134,7 @@ static bool clear(struct from_file *file, const struct catalogue *written,
         return errno == ENOENT || FAIL_ERRNO(error, "cannot look for %s", path);
     if (!S_ISREG(status.st_mode))
         return SPEEDUP_FAIL(error, "'from' names %s, which is not a regular file", path);
-    if (catalogue_find(written, path, strlen(path), &position))
+    if (hash_table_find(written, path, strlen(path), &position))
         return file_remove(path, error);
     uint64_t number = 0;
     const char *backup = choose_backup(file, &number, error);
@@ -146,20 +146,20 @@ static bool clear(struct from_file *file, const struct catalogue *written,
     return file->backup != NULL;
 }
 
-bool from_file_clear(struct from_file *file, const struct catalogue *written,
+bool from_file_clear(struct from_file *file, const struct hash_table *written,
                      struct speedup_error *error)
 {
     file->is_cleared = clear(file, written, error);
     return file->is_cleared;
 }
 
-bool from_file_settle(struct from_file *file, struct catalogue *written,
+bool from_file_settle(struct from_file *file, struct hash_table *written,
                       struct speedup_error *error)
 {
     if (!file->is_cleared)
         return true;
     if (file_exists(file->path))
-        return catalogue_intern(written, file->path, error) != NULL;
+        return hash_table_intern(written, file->path, error) != NULL;
     const char *backup = file->backup;
     file->backup = NULL;
     return !backup || move(backup, file->path, error);

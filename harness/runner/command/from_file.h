@@ -3,7 +3,7 @@
 #ifndef RUNNER_COMMAND_FROM_FILE_H
 #define RUNNER_COMMAND_FROM_FILE_H
 
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 
 /* A hidden file that exists while it is held, and after its holder was killed. */
 struct lock_file {
@@ -33,11 +33,11 @@ void from_file_unlock(struct from_file *file);
 
 /* Removes the file if it is among those that this run has `written`. Any other may be somebody's
  * results, and gets a backup. */
-bool from_file_clear(struct from_file *file, const struct catalogue *written,
+bool from_file_clear(struct from_file *file, const struct hash_table *written,
                      struct speedup_error *error);
 
 /* If the program wrote none, the backup is put back: `from` may have named an input. */
-bool from_file_settle(struct from_file *file, struct catalogue *written,
+bool from_file_settle(struct from_file *file, struct hash_table *written,
                       struct speedup_error *error);
 
 /* Few programs notice a failed write, and two files that were cut short alike would agree. */

@@ -17,7 +17,7 @@
 /* The words after the first value of each metric that has no `unit`, by experiment and name. It is
  * for all runners, since the two sides of `ab` are compared too. */
 static struct {
-    struct catalogue names;
+    struct hash_table names;
     const char **units;
 } first_printed;
 
@@ -71,7 +71,7 @@ static void warn_of_excess(const struct reader *reader, size_t index,
     warning_add(reader->runner, reader->repetition, WARNING_EXCEEDS_WALL_TIME,
                 "it reports %s, but its process lived %s, so it is flagged exceeds-wall-time; %s",
                 number_duration(duration->seconds).text,
-                number_duration(measurement->metrics[METRIC_WALL_SECONDS]).text,
+                number_duration(measurement->metrics[COLUMN_WALL_SECONDS]).text,
                 own_time_likely_cause(measurement, duration, reader->repetition->threads,
                                       tally_at(reader, index)->count > 1));
 }
@@ -96,13 +96,13 @@ static bool read_time(const struct reader *reader, size_t index)
 static bool hold_to_first_unit(const struct reader *reader, const char *key, const char *unit)
 {
     struct speedup_error *error = &reader->measurement->cause;
-    struct catalogue *names = &first_printed.names;
+    struct hash_table *names = &first_printed.names;
     const char *name =
         arena_format(&reader->runner->scratch, error, "%s/%s", reader->runner->config->name, key);
     size_t number = 0;
     if (!name)
         return false;
-    if (catalogue_find(names, name, strlen(name), &number))
+    if (hash_table_find(names, name, strlen(name), &number))
         return quantity_require_like(key, unit, first_printed.units[number], error);
     const char **units =
         arena_grow(&names->arena, first_printed.units, names->count, sizeof *units, error);
@@ -110,7 +110,7 @@ static bool hold_to_first_unit(const struct reader *reader, const char *key, con
         return false;
     first_printed.units = units;
     units[names->count] = arena_copy(&names->arena, unit, error);
-    return units[names->count] && catalogue_add(names, name, strlen(name), &number, error);
+    return units[names->count] && hash_table_add(names, name, strlen(name), &number, error);
 }
 
 static bool read_metric(const struct reader *reader, size_t index)
@@ -276,7 +276,7 @@ static bool read_all(struct reader *reader)
     const struct readings *readings = &reader->workspace->program->readings;
     struct measurement *measurement = reader->measurement;
     if (readings->count == 0 || readings->items[0].kind != READING_TIME) {
-        measurement->metrics[METRIC_SECONDS] = measurement->metrics[METRIC_WALL_SECONDS];
+        measurement->metrics[COLUMN_SECONDS] = measurement->metrics[COLUMN_WALL_SECONDS];
         measurement->flags |= FLAG_WALL_TIME;
     }
     reader->parts = arena_array(&reader->runner->scratch, MOST_CHECKS, sizeof *reader->parts,

@@ -28,14 +28,14 @@ bool own_time_record(const struct duration *duration, struct measurement *measur
                             "the time must be a number of seconds above 0, not %g",
                             duration->seconds);
 
-    const double wall_seconds = measurement->metrics[METRIC_WALL_SECONDS];
+    const double wall_seconds = measurement->metrics[COLUMN_WALL_SECONDS];
     double resolution = resolution_of(duration, wall_seconds);
     if (duration->seconds - resolution > clock_slack * wall_seconds) {
         measurement->flags |= FLAG_EXCEEDS_WALL_TIME;
         resolution = duration->last_digit; /* no clock's ticks explain such a time */
     }
-    measurement->metrics[METRIC_SECONDS] = duration->seconds;
-    measurement->metrics[METRIC_RESOLUTION_SECONDS] = fmin(fmax(resolution, 1e-30), 1e15);
+    measurement->metrics[COLUMN_SECONDS] = duration->seconds;
+    measurement->metrics[COLUMN_RESOLUTION_SECONDS] = fmin(fmax(resolution, 1e-30), 1e15);
     return true;
 }
 
@@ -43,8 +43,8 @@ const char *own_time_likely_cause(const struct measurement *measurement,
                                   const struct duration *duration, int threads,
                                   bool has_other_matches)
 {
-    const double lives = (duration->seconds - measurement->metrics[METRIC_RESOLUTION_SECONDS]) /
-                         measurement->metrics[METRIC_WALL_SECONDS];
+    const double lives = (duration->seconds - measurement->metrics[COLUMN_RESOLUTION_SECONDS]) /
+                         measurement->metrics[COLUMN_WALL_SECONDS];
     if (threads > 1 && lives <= clock_slack * threads)
         return "it is probably CPU time summed over the threads, as clock() gives";
     if (has_other_matches)

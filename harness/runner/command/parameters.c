@@ -2,7 +2,7 @@
 
 #include "base/name.h"
 #include "config/range.h"
-#include "model/columns.h"
+#include "model/schema.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static bool read_parameter(const struct node *entry, struct speedup_parameter *p
                            struct speedup_error *error)
 {
     const char *name = entry->key;
-    if (column_name_is_taken(name) || strcmp(name, COMMAND_CHECK_COLUMN) == 0)
+    if (column_name_is_reserved(name) || strcmp(name, COMMAND_CHECK_COLUMN) == 0)
         return NODE_FAIL(entry, error, "a parameter cannot be called '%s': that is a column", name);
     if (!*name || strpbrk(name, "{}\n\r"))
         return NODE_FAIL(entry, error, "a parameter cannot be called '%s'", name);

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "config/expression.h"
 #include "model/backend.h"
-#include "model/columns.h"
+#include "model/schema.h"
 #include "runner/build/recipe.h"
 #include "runner/command/parameters.h"
 #include "runner/command/placeholder.h"

@@ -3,7 +3,7 @@
 #define RUNNER_COMMAND_READING_H
 
 #include "config/config.h"
-#include "model/columns.h"
+#include "model/schema.h"
 #include "runner/command/placeholder.h"
 
 enum { MOST_CHECKS = 8, MOST_READINGS = 1 + SPEEDUP_MAX_COLUMNS };

@@ -32,15 +32,16 @@ static bool add_column(struct column_table *table, const struct reading *reading
     return true;
 }
 
-/* check, check_2 and so on, yielding to a parameter. */
+/* check, check_2 and so on; speedup.check where a parameter has that name. */
 static const char *name_check(const struct column_table *table, const char *suffix)
 {
     char number[24] = "";
     if (table->check_count > 1)
         (void)snprintf(number, sizeof number, "_%zu", table->check_count);
     const char *name = arena_format(&table->config->arena, table->error,
-                                    YIELDING(COMMAND_CHECK_COLUMN) "%s%s", number, suffix);
-    return !name || is_parameter(table, column_plain_name(name)) ? name : column_plain_name(name);
+                                    OWN_PREFIX COMMAND_CHECK_COLUMN "%s%s", number, suffix);
+    return !name || is_parameter(table, name + strlen(OWN_PREFIX)) ? name
+                                                                   : name + strlen(OWN_PREFIX);
 }
 
 /* A program's check of one sort at a position among those, or NULL. */
@@ -72,7 +73,7 @@ static bool add_check_columns(struct column_table *table, struct reading *check)
     table->check_count++;
     const struct column column = {
         .name = name_check(table, ""),
-        .role = reading_is_compared(check) ? COLUMN_RESULT : COLUMN_FACT,
+        .role = reading_is_compared(check) ? ROLE_RESULT : ROLE_FACT,
         .type = SPEEDUP_TEXT,
         .unit = "",
     };
@@ -110,7 +111,7 @@ static bool add_digest_column(struct column_table *table, const struct reading *
                               size_t position)
 {
     const struct column digest = {.name = name_check(table, CHECK_DIGEST),
-                                  .role = COLUMN_FACT,
+                                  .role = ROLE_FACT,
                                   .type = SPEEDUP_TEXT,
                                   .unit = ""};
     int column = -1;
@@ -163,12 +164,11 @@ static bool assign_metric(struct column_table *table, struct reading *metric)
     if (!node_file_name(&named, "a metric's name", &name, table->error))
         return false;
     metric->column = column_find(name, outputs, table->count);
-    if (column_name_is_taken(name) || is_parameter(table, name) ||
+    if (column_name_is_reserved(name) || is_parameter(table, name) ||
         (metric->column >= 0 && !column_is_metric(&outputs[metric->column])))
         return NODE_FAIL(metric->node, table->error,
                          "a metric cannot be called '%s': that is a column", name);
-    const struct column added = {
-        .name = name, .role = COLUMN_FACT, .type = SPEEDUP_REAL, .unit = ""};
+    const struct column added = {.name = name, .role = ROLE_FACT, .type = SPEEDUP_REAL, .unit = ""};
     if (metric->column < 0 && !add_column(table, metric, added, &metric->column))
         return false;
     struct column *column = &outputs[metric->column];
@@ -191,11 +191,10 @@ static bool add_unit_column(struct column_table *table, struct reading *metric)
     const struct column *outputs = table->command->outputs;
     const int found = column_find(name, outputs, table->count);
     if (found >= 0 || table->count == SPEEDUP_MAX_COLUMNS || is_parameter(table, name)) {
-        metric->companion = found >= 0 && outputs[found].role == COLUMN_UNIT ? found : -1;
+        metric->companion = found >= 0 && outputs[found].role == ROLE_UNIT ? found : -1;
         return true;
     }
-    const struct column added = {
-        .name = name, .role = COLUMN_UNIT, .type = SPEEDUP_TEXT, .unit = ""};
+    const struct column added = {.name = name, .role = ROLE_UNIT, .type = SPEEDUP_TEXT, .unit = ""};
     return add_column(table, metric, added, &metric->companion);
 }
 

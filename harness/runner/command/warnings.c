@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/name.h"
 #include "model/backend.h"
-#include "model/columns.h"
+#include "model/schema.h"
 #include "runner/command/parameters.h"
 #include "runner/command/regex_text.h"
 

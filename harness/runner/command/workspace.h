@@ -12,7 +12,7 @@ struct workspace {
     struct runner *runner;
     const struct repetition *repetition;
     const struct program *program;
-    struct catalogue *written; /* the paths that earlier repetitions wrote */
+    struct hash_table *written; /* the paths that earlier repetitions wrote */
     struct placeholders placeholders;
 
     const char *scratch;

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/name.h"
 #include "model/backend.h"
-#include "model/columns.h"
+#include "model/schema.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,7 +20,7 @@ static bool add_to_header(struct header *header, const char *name, enum speedup_
 {
     if (!name || !*name)
         return SPEEDUP_FAIL(error, "a parameter or column has no name");
-    if (column_name_is_taken(name) || name_find(name, header->names, header->count) >= 0)
+    if (column_name_is_reserved(name) || name_find(name, header->names, header->count) >= 0)
         return SPEEDUP_FAIL(error, "the name '%s' is already that of a column", name);
     if (type > SPEEDUP_PATH)
         return SPEEDUP_FAIL(error, "'%s' has an unknown type", name);

@@ -38,13 +38,13 @@ static bool keep_output(const struct speedup_workload *workload,
     struct speedup_error *error = &measurement->cause;
     if (!isfinite(output->seconds) || output->seconds < 0)
         return SPEEDUP_FAIL(error, "the output's seconds are %g", output->seconds);
-    measurement->metrics[METRIC_SECONDS] =
-        output->seconds > 0 ? output->seconds : measurement->metrics[METRIC_WALL_SECONDS];
-    if (measurement->metrics[METRIC_SECONDS] < measurement->metrics[METRIC_WALL_SECONDS] / 10)
+    measurement->metrics[COLUMN_SECONDS] =
+        output->seconds > 0 ? output->seconds : measurement->metrics[COLUMN_WALL_SECONDS];
+    if (measurement->metrics[COLUMN_SECONDS] < measurement->metrics[COLUMN_WALL_SECONDS] / 10)
         measurement->flags |= FLAG_SELF_TIMED;
     /* A device's own clock is rounded, and need not run at quite the rate of ours. */
-    if (measurement->metrics[METRIC_SECONDS] >
-        1.01 * measurement->metrics[METRIC_WALL_SECONDS] + 1e-5)
+    if (measurement->metrics[COLUMN_SECONDS] >
+        1.01 * measurement->metrics[COLUMN_WALL_SECONDS] + 1e-5)
         measurement->flags |= FLAG_EXCEEDS_WALL_TIME;
     measurement->flags |= output->empty ? FLAG_EMPTY : 0;
     measurement->fewest_steps = output->fewest_steps;
@@ -73,12 +73,12 @@ static bool time_phases(const struct timing *timing, void *state, struct measure
     int64_t start = clock_nanoseconds();
     if (implementation->load && !implementation->load(state, error))
         return false;
-    measurement->metrics[METRIC_SETUP_SECONDS] = clock_seconds_since(start);
+    measurement->metrics[COLUMN_SETUP_SECONDS] = clock_seconds_since(start);
 
     start = clock_nanoseconds();
     if (!implementation->run(state, timing->steps, error))
         return false;
-    measurement->metrics[METRIC_WALL_SECONDS] = clock_seconds_since(start);
+    measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
 
     if (timing->nvml && nvml_is_throttled(timing->nvml))
         measurement->flags |= FLAG_THROTTLED;
@@ -86,7 +86,7 @@ static bool time_phases(const struct timing *timing, void *state, struct measure
     start = clock_nanoseconds();
     if (implementation->fetch && !implementation->fetch(state, error))
         return false;
-    measurement->metrics[METRIC_SETUP_SECONDS] += clock_seconds_since(start);
+    measurement->metrics[COLUMN_SETUP_SECONDS] += clock_seconds_since(start);
     return true;
 }
 
@@ -127,7 +127,7 @@ static bool reset(const struct timing *timing, void **state, struct speedup_erro
 
 static bool loop_runs(const struct timing *timing, void **state, struct measurement *measurement)
 {
-    double *seconds = &measurement->metrics[METRIC_WALL_SECONDS];
+    double *seconds = &measurement->metrics[COLUMN_WALL_SECONDS];
     measurement->loop.runs = laps_begin();
     do {
         if (!reset(timing, state, &measurement->cause))

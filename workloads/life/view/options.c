@@ -5,7 +5,7 @@
 #include "life/parameters.h"
 #include "life/view/export.h"
 #include "life/workload.h"
-#include "model/columns.h"
+#include "model/schema.h"
 
 #include <getopt.h>
 #include <string.h>

@@ -78,7 +78,7 @@ static bool parse_cell(struct reader *reader, const char *text, size_t line,
     }
     size_t word = 0;
     if (!buffer_check(&reader->trimmed, error) ||
-        !catalogue_add(&reader->grid->words, trimmed, strlen(trimmed), &word, error))
+        !hash_table_add(&reader->grid->words, trimmed, strlen(trimmed), &word, error))
         return false;
     *cell = word_cell(word);
     return true;
@@ -164,7 +164,7 @@ bool grid_read(struct buffer *text, const char *name, struct grid *grid,
 
     static const char *const missing[MISSING_WORD_COUNT] = {"", "?", "NA"};
     for (size_t i = 0, word = 0; i < MISSING_WORD_COUNT; i++) {
-        if (!catalogue_add(&grid->words, missing[i], strlen(missing[i]), &word, error))
+        if (!hash_table_add(&grid->words, missing[i], strlen(missing[i]), &word, error))
             return false;
     }
 
@@ -227,7 +227,7 @@ void grid_free(struct grid *grid)
     for (size_t i = 0; i < grid->column_count; i++)
         free(grid->columns[i].cells);
     free(grid->lines);
-    catalogue_free(&grid->words);
+    hash_table_free(&grid->words);
     arena_free(&grid->arena);
     *grid = (struct grid){0};
 }

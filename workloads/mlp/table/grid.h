@@ -4,7 +4,7 @@
 #define MLP_TABLE_GRID_H
 
 #include "base/buffer.h"
-#include "base/catalogue.h"
+#include "base/hash_table.h"
 #include "mlp/table/column_name.h"
 #include "mlp/table/layout.h"
 
@@ -37,7 +37,7 @@ struct grid {
     size_t column_count;
     size_t *lines; /* of each row */
     size_t row_count, row_capacity;
-    struct catalogue words;
+    struct hash_table words;
     struct arena arena;
 };
 

@@ -87,7 +87,7 @@ static void take_census(const double *cells, size_t count, struct census *census
 
 static const char *word_at(const struct grid *grid, const struct grid_column *column, size_t row)
 {
-    return catalogue_key(&grid->words, cell_word(column->cells[row]));
+    return hash_table_key(&grid->words, cell_word(column->cells[row]));
 }
 
 /* The first row whose cell is a word for which `test` gives `outcome`; else the row count. */
@@ -184,7 +184,7 @@ bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *c
 {
     enum { MOST_LABELS = 1024 };
     size_t first_rows[MOST_LABELS];
-    struct catalogue keys = {0};
+    struct hash_table keys = {0};
     struct buffer key = {0};
     bool ok = true;
     for (size_t row = 0; ok && row < grid->row_count && keys.count < MOST_LABELS; row++) {
@@ -194,7 +194,7 @@ bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *c
         size_t code = 0;
         simplify_label(word_at(grid, column, row), &key);
         ok = buffer_check(&key, error) &&
-             catalogue_add(&keys, buffer_text(&key), key.length, &code, error);
+             hash_table_add(&keys, buffer_text(&key), key.length, &code, error);
         if (!ok || code >= known) {
             first_rows[known] = row;
         } else if (cell_word(column->cells[row]) != cell_word(column->cells[first_rows[code]])) {
@@ -206,19 +206,19 @@ bool labels_find_lookalikes(const struct grid *grid, const struct grid_column *c
         }
     }
     buffer_free(&key);
-    catalogue_free(&keys);
+    hash_table_free(&keys);
     return ok;
 }
 
 bool labels_encode(double *cells, size_t count, struct speedup_error *error)
 {
-    struct catalogue codes = {0};
+    struct hash_table codes = {0};
     bool ok = true;
     for (size_t row = 0; ok && row < count; row++) {
         size_t code = 0;
-        ok = catalogue_add(&codes, &cells[row], sizeof *cells, &code, error);
+        ok = hash_table_add(&codes, &cells[row], sizeof *cells, &code, error);
         cells[row] = (double)code;
     }
-    catalogue_free(&codes);
+    hash_table_free(&codes);
     return ok;
 }

@@ -1,4 +1,4 @@
-#include "schedule/answer_parts.h"
+#include "verify/answer_parts.h"
 
 #include "base/error.h"
 #include "base/number.h"

@@ -1,4 +1,4 @@
-#include "runner/energy_case.h"
+#include "runner/meters/energy_case.h"
 
 #include "model/backend.h"
 

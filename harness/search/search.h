@@ -1,10 +1,10 @@
 /* Chooses the next case of one implementation on one problem, given how the earlier ones did. The
  * same seed and the same costs give the same choices, which is how a run resumes. */
-#ifndef PLAN_SEARCH_H
-#define PLAN_SEARCH_H
+#ifndef SEARCH_SEARCH_H
+#define SEARCH_SEARCH_H
 
 #include "plan/sampler.h"
-#include "plan/surrogate.h"
+#include "search/surrogate.h"
 
 enum { SEARCH_LEADERS = 4 };
 
@@ -17,7 +17,7 @@ struct search {
     struct surrogate surrogate;
 
     /* The candidates, by their levels: all that `where` allows, or a sample that grows. */
-    struct catalogue pool;
+    struct hash_table pool;
     size_t capacity, growth; /* the latter is for each choice; 0 if the pool has them all */
     bool *is_taken;
     size_t taken_count, latest;

@@ -1,7 +1,7 @@
 /* The loop over which energy is counted. A runner repeats a case and notes the times here; the
  * driver then looks up what the counters did meanwhile. */
-#ifndef RUNNER_ENERGY_LOOP_H
-#define RUNNER_ENERGY_LOOP_H
+#ifndef RUNNER_METERS_ENERGY_LOOP_H
+#define RUNNER_METERS_ENERGY_LOOP_H
 
 #include "machine/energy_trace.h"
 

@@ -1,15 +1,15 @@
-#include "runner/energy.h"
+#include "runner/meters/energy.h"
 
 #include "base/clock.h"
 #include "runner/signals.h"
 
 static const double idle_seconds = 1;
 
-static void add_reason(struct energy *energy, enum consumer consumer, const char *figure,
+static void add_reason(struct energy *energy, enum energy_domain domain, const char *figure,
                        const char *why)
 {
     buffer_format(&energy->reason, "%sno %s %s: %s", energy->reason.length > 0 ? "; " : "",
-                  consumer_metrics[consumer].name, figure, why);
+                  energy_domains[domain].name, figure, why);
 }
 
 static bool select_boards(struct energy *energy, const struct gpu *gpu, struct speedup_error *error)
@@ -42,8 +42,8 @@ bool energy_can_count(struct energy *energy, const struct gpu *gpu, int nodes)
         why = energy->boards.items[i]->counter.fault;
     }
     if (!has_any) {
-        add_reason(energy, CONSUMER_GPU, "energy", why.message);
-        add_reason(energy, CONSUMER_CPU, "energy", energy->meter.cpu.fault.message);
+        add_reason(energy, DOMAIN_GPU, "energy", why.message);
+        add_reason(energy, DOMAIN_CPU, "energy", energy->meter.cpu.fault.message);
     }
     return has_any;
 }
@@ -133,21 +133,21 @@ static struct power find_gpu_power(const struct energy *energy, const struct ene
     return power;
 }
 
-static void record(struct energy *energy, enum consumer consumer, const struct power *power,
+static void record(struct energy *energy, enum energy_domain domain, const struct power *power,
                    struct measurement *measurement)
 {
-    const struct consumer_row *row = &consumer_metrics[consumer];
+    const struct energy_columns *row = &energy_domains[domain];
     const struct laps *runs = &measurement->loop.runs;
     double *metrics = measurement->metrics;
     metrics[row->idle_watts] = power->idle_watts;
     metrics[row->watts] = power->watts;
     metrics[row->joules] = power->watts * runs->run_seconds / (double)runs->count;
     if (power->is_needed)
-        metrics[METRIC_JOULES] += metrics[row->joules];
+        metrics[COLUMN_JOULES] += metrics[row->joules];
     if (isnan(power->watts))
-        add_reason(energy, consumer, "energy", power->why.message);
+        add_reason(energy, domain, "energy", power->why.message);
     else if (isnan(power->idle_watts))
-        add_reason(energy, consumer, "idle power", "its counter gave none at rest");
+        add_reason(energy, domain, "idle power", "its counter gave none at rest");
 }
 
 void energy_end(struct energy *energy, const struct energy_case *described,
@@ -162,9 +162,9 @@ void energy_end(struct energy *energy, const struct energy_case *described,
     /* Without it, the sum would be the energy of an idle GPU. */
     struct power cpu = {.is_needed = described->target == TARGET_CPU || at_work.count == 0};
     add_counter(&cpu, &energy->meter.cpu, &measurement->loop);
-    measurement->metrics[METRIC_JOULES] = 0;
-    record(energy, CONSUMER_GPU, &gpu, measurement);
-    record(energy, CONSUMER_CPU, &cpu, measurement);
+    measurement->metrics[COLUMN_JOULES] = 0;
+    record(energy, DOMAIN_GPU, &gpu, measurement);
+    record(energy, DOMAIN_CPU, &cpu, measurement);
 }
 
 void energy_close(struct energy *energy)

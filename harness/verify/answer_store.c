@@ -1,9 +1,9 @@
-#include "schedule/answer_store.h"
+#include "verify/answer_store.h"
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "schedule/answer_parts.h"
+#include "verify/answer_parts.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -38,7 +38,7 @@ static bool write_numbers(struct answer_store *store, uint64_t fingerprint,
 {
     const size_t known = store->fingerprints.count;
     if ((!store->file && !open_file(store, error)) ||
-        !catalogue_add(&store->fingerprints, &fingerprint, sizeof fingerprint, number, error))
+        !hash_table_add(&store->fingerprints, &fingerprint, sizeof fingerprint, number, error))
         return false;
     if (*number < known)
         return true;
@@ -100,8 +100,8 @@ static bool fetch(struct answer_store *store, const struct kept_answer *kept, st
 {
     size_t number = 0;
     *answer = kept->answer;
-    if (answer->numbers || !catalogue_find(&store->fingerprints, &kept->fingerprint,
-                                           sizeof kept->fingerprint, &number))
+    if (answer->numbers || !hash_table_find(&store->fingerprints, &kept->fingerprint,
+                                            sizeof kept->fingerprint, &number))
         return true;
     double *numbers = arena_array(arena, answer->count, sizeof *numbers, error);
     const long *offsets = (const void *)store->offsets.data;
@@ -135,7 +135,7 @@ void answer_store_free(struct answer_store *store)
 {
     if (store->file)
         (void)fclose(store->file);
-    catalogue_free(&store->fingerprints);
+    hash_table_free(&store->fingerprints);
     buffer_free(&store->offsets);
     *store = (struct answer_store){0};
 }

@@ -1,4 +1,4 @@
-#include "runner/energy_gpus.h"
+#include "runner/meters/energy_gpus.h"
 
 #include "base/clock.h"
 

@@ -1,4 +1,4 @@
-#include "runner/energy_loop.h"
+#include "runner/meters/energy_loop.h"
 
 #include "base/clock.h"
 

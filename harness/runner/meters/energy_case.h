@@ -1,6 +1,6 @@
 /* What `energy` needs to know of a case: which devices it can reach, and which it says it used. */
-#ifndef RUNNER_ENERGY_CASE_H
-#define RUNNER_ENERGY_CASE_H
+#ifndef RUNNER_METERS_ENERGY_CASE_H
+#define RUNNER_METERS_ENERGY_CASE_H
 
 #include "runner/operations.h"
 

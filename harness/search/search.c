@@ -1,4 +1,4 @@
-#include "plan/search.h"
+#include "search/search.h"
 
 #include <math.h>
 
@@ -25,12 +25,12 @@ static bool add_candidate(struct search *search, const struct pick *pick,
     size_t number = 0;
     for (parameter_set left = search->space.axes; left; left &= left - 1)
         key[count++] = pick->levels[__builtin_ctz(left)];
-    return catalogue_add(&search->pool, key, count * sizeof *key, &number, error);
+    return hash_table_add(&search->pool, key, count * sizeof *key, &number, error);
 }
 
 static struct pick pick_of(const struct search *search, size_t candidate)
 {
-    const uint32_t *key = catalogue_key(&search->pool, candidate);
+    const uint32_t *key = hash_table_key(&search->pool, candidate);
     struct pick pick = {.implementation = search->space.implementation};
     for (parameter_set left = search->space.axes; left; left &= left - 1)
         pick.levels[__builtin_ctz(left)] = *key++;
@@ -85,7 +85,7 @@ static bool fill_pool(struct search *search, const struct pick *opening,
         search->capacity = search->pool.count;
         if (search->pool.count <= MOST_LISTED)
             return true;
-        catalogue_free(&search->pool);
+        hash_table_free(&search->pool);
     }
     search->growth =
         MOST_LISTED / evaluations < MOST_GROWTH ? MOST_LISTED / evaluations : MOST_GROWTH;
@@ -204,6 +204,6 @@ bool search_choose(struct search *search, struct pick *pick, bool *is_found,
 void search_free(struct search *search)
 {
     surrogate_free(&search->surrogate);
-    catalogue_free(&search->pool);
+    hash_table_free(&search->pool);
     arena_free(&search->arena);
 }

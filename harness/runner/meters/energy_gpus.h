@@ -1,6 +1,6 @@
 /* Which GPUs worked for a case. A program can choose its own, and several, so they are watched. */
-#ifndef RUNNER_ENERGY_GPUS_H
-#define RUNNER_ENERGY_GPUS_H
+#ifndef RUNNER_METERS_ENERGY_GPUS_H
+#define RUNNER_METERS_ENERGY_GPUS_H
 
 #include "machine/meter.h"
 

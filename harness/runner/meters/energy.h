@@ -1,9 +1,9 @@
 /* The driver's side of `energy`: it watches the counters while a runner loops, and turns what they
  * did into a measurement's metrics. */
-#ifndef RUNNER_ENERGY_H
-#define RUNNER_ENERGY_H
+#ifndef RUNNER_METERS_ENERGY_H
+#define RUNNER_METERS_ENERGY_H
 
-#include "runner/energy_gpus.h"
+#include "runner/meters/energy_gpus.h"
 #include "runner/repetition.h"
 
 /* A zeroed one is closed. */

@@ -1,6 +1,6 @@
 /* Compares and copies the parts of a program's answer, a few numbers at a time. */
-#ifndef SCHEDULE_ANSWER_PARTS_H
-#define SCHEDULE_ANSWER_PARTS_H
+#ifndef VERIFY_ANSWER_PARTS_H
+#define VERIFY_ANSWER_PARTS_H
 
 #include "base/buffer.h"
 #include "runner/repetition.h"

@@ -1,4 +1,4 @@
-#include "plan/surrogate.h"
+#include "search/surrogate.h"
 
 #include <math.h>
 #include <string.h>

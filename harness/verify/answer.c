@@ -1,4 +1,4 @@
-#include "schedule/answer.h"
+#include "verify/answer.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* Keeps answers for the whole run. Every later sample is held to them, but all of a run's would not
  * fit in memory, so long ones go to a temporary file and are read only when a digest differs. */
-#ifndef SCHEDULE_ANSWER_STORE_H
-#define SCHEDULE_ANSWER_STORE_H
+#ifndef VERIFY_ANSWER_STORE_H
+#define VERIFY_ANSWER_STORE_H
 
-#include "base/catalogue.h"
-#include "schedule/answer.h"
+#include "base/hash_table.h"
+#include "verify/answer.h"
 
 struct kept_answer {
     struct answer answer; /* its numbers are NULL if they are in the file */
@@ -14,8 +14,8 @@ struct kept_answer {
 /* A zeroed one is empty. */
 struct answer_store {
     FILE *file;
-    struct catalogue fingerprints; /* of the answers in the file */
-    struct buffer offsets;         /* a long for each */
+    struct hash_table fingerprints; /* of the answers in the file */
+    struct buffer offsets;          /* a long for each */
 };
 
 /* Refers to the answer's own numbers. */

@@ -1,8 +1,8 @@
 /* A Gaussian process that foretells which candidate is most worth trying. It models the normal
  * scores of the costs' ranks, so neither their scale nor a few wild ones matter, and its constants
  * need no fitting. A candidate is a point of the unit cube. */
-#ifndef PLAN_SURROGATE_H
-#define PLAN_SURROGATE_H
+#ifndef SEARCH_SURROGATE_H
+#define SEARCH_SURROGATE_H
 
 #include "base/arena.h"
 

@@ -1,6 +1,6 @@
 /* Whether two answers are the same. */
-#ifndef SCHEDULE_ANSWER_H
-#define SCHEDULE_ANSWER_H
+#ifndef VERIFY_ANSWER_H
+#define VERIFY_ANSWER_H
 
 #include "runner/repetition.h"
 

@@ -1,0 +1,8 @@
+report_sources += files(
+  'answer.c',
+  'compare.c',
+  'gate.c',
+  'inputs.c',
+  'metrics.c',
+  'tables.c',
+)

@@ -1,0 +1,6 @@
+report_sources += files(
+  'figure.c',
+  'search.c',
+  'settings.c',
+  'tables.c',
+)

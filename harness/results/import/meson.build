@@ -1,0 +1,13 @@
+results_sources += files(
+  'benchmark_context.c',
+  'benchmark_entry.c',
+  'benchmark_era.c',
+  'benchmark_name.c',
+  'command_template.c',
+  'conversion.c',
+  'google_benchmark.c',
+  'hyperfine.c',
+  'import.c',
+  'imported.c',
+  'json_read.c',
+)

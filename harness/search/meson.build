@@ -1,0 +1,4 @@
+search_sources = files(
+  'search.c',
+  'surrogate.c',
+)

@@ -1,0 +1,5 @@
+verify_sources = files(
+  'answer.c',
+  'answer_parts.c',
+  'answer_store.c',
+)
