@@ -75,10 +75,7 @@ bool builds_parse(struct buffer *bytes, const char *name, struct stored_builds *
                   struct speedup_error *error)
 {
     struct reader reader = {.builds = builds};
-    struct sheet sheet = {.key_column = field_names[BUILD_ID],
-                          .visit_header = read_header,
-                          .visit_row = read_row,
-                          .context = &reader};
+    struct sheet sheet = sheet_of(field_names[BUILD_ID], read_header, read_row, &reader);
     return sheet_parse(bytes, name, &sheet, error);
 }
 

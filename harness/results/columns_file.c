@@ -108,10 +108,7 @@ bool columns_read(struct arena *arena, const char *path, struct schema *schema,
 {
     *schema = (struct schema){.step_name = "", .work_unit = ""};
     struct reader reader = {.arena = arena, .schema = schema};
-    struct sheet sheet = {.key_column = "role",
-                          .visit_header = read_header,
-                          .visit_row = read_row,
-                          .context = &reader};
+    struct sheet sheet = sheet_of("role", read_header, read_row, &reader);
     return sheet_read(path, &sheet, error);
 }
 

@@ -2,9 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "base/number.h"
-#include "results/problem_rows.h"
-#include "results/sample_row.h"
+#include "results/legacy.h"
 #include "results/samples.h"
 
 #include <stdlib.h>
@@ -12,114 +10,58 @@
 
 enum { MAX_LOG_BYTES = 16 << 20 };
 
-struct source {
-    struct buffer text;
-    const char *next;
-};
-
-/* An unsharded run writes its searches, a round of every problem, then the next round. */
-struct placed_row {
-    uint64_t round;
-    size_t problem;
-    const char *text;
-};
-
-struct placing {
-    struct problem_rows *known;
-    bool has_rounds; /* else each problem was finished before the next was begun */
-    uint64_t round;  /* from here on, of the latest row */
-    bool is_searched;
-    size_t problem;
-};
-
-static bool place_row(void *context, const struct csv_record *record, struct speedup_error *error)
+/* Adds a shard's rows, each with the problem's number in the whole run, and with its round in place
+ * of its repetition. A search's rows are in round 0. A skipped case has no repetition, and stays in
+ * the round of the row before it. */
+static bool add_shard(struct problem_rows *rows, const char *text, const char *path, size_t shard,
+                      size_t shard_count, struct speedup_error *error)
 {
-    struct placing *placing = context;
-    const struct schema *schema = &placing->known->schema;
-    if (!problem_rows_number(placing->known, record, &placing->problem, error))
+    size_t first = 0;
+    size_t end = 0;
+    (void)problem_rows_items(rows, &first);
+    hash_table_free(&rows->problems); /* each shard meets its own in order */
+    if (!problem_rows_add(rows, text, path, error))
         return false;
-    /* A skipped case has no repetition, and stays in the round of the row before it. */
-    const size_t phase = sample_position(schema, COLUMN_PHASE);
-    placing->is_searched =
-        record->count > phase && strcmp(record->fields[phase], phase_names[PHASE_SEARCH]) == 0;
-    if (placing->has_rounds && !placing->is_searched)
-        (void)number_parse_unsigned(record->fields[sample_position(schema, COLUMN_REPETITION)],
-                                    &placing->round);
+    struct problem_row *items = problem_rows_items(rows, &end);
+    uint64_t round = 1;
+    for (size_t i = first; i < end; i++) {
+        struct problem_row *row = &items[i];
+        if (!row->is_searched && row->repetition > 0 && !legacy_lacks_rounds(rows))
+            round = row->repetition;
+        row->repetition = row->is_searched ? 0 : round;
+        row->problem = row->problem * shard_count + shard;
+    }
     return true;
 }
 
-static bool place_rows(const struct source *source, struct placing placing, size_t shard,
-                       size_t shard_count, struct buffer *rows, struct speedup_error *error)
-{
-    bool ok = true;
-    for (const char *line = source->next; ok && *line;) {
-        const size_t length = strcspn(line, "\n");
-        ok = csv_read(line, length, ',', RESULTS_SAMPLES_FILE, place_row, &placing, error);
-        const struct placed_row row = {placing.is_searched ? 0 : placing.round,
-                                       placing.problem * shard_count + shard, line};
-        buffer_add_bytes(rows, &row, sizeof row);
-        line += length + (line[length] == '\n');
-    }
-    hash_table_free(&placing.known->problems); /* each shard meets its own in order */
-    return ok && buffer_check(rows, error);
-}
-
+/* An unsharded run writes its searches, a round of every problem, then the next round. */
 static int compare_rows(const void *left, const void *right)
 {
-    const struct placed_row *a = left;
-    const struct placed_row *b = right;
-    if (a->round != b->round)
-        return a->round < b->round ? -1 : 1;
+    const struct problem_row *a = left;
+    const struct problem_row *b = right;
+    if (a->repetition != b->repetition)
+        return a->repetition < b->repetition ? -1 : 1;
     if (a->problem != b->problem)
         return a->problem < b->problem ? -1 : 1;
     return (a->text > b->text) - (a->text < b->text);
 }
 
-static void add_in_order(struct buffer *rows, struct buffer *merged)
+static bool write_in_order(const struct problem_rows *rows, const char *header, const char *target,
+                           struct speedup_error *error)
 {
-    struct placed_row *all = (void *)rows->data;
-    const size_t count = rows->length / sizeof *all;
+    size_t count = 0;
+    struct problem_row *items = problem_rows_items(rows, &count);
     if (count > 0)
-        qsort(all, count, sizeof *all, compare_rows);
+        qsort(items, count, sizeof *items, compare_rows);
+    struct buffer merged = {0};
+    buffer_format(&merged, "%.*s\n", (int)strcspn(header, "\n"), header);
     for (size_t i = 0; i < count; i++) {
-        buffer_add_bytes(merged, all[i].text, strcspn(all[i].text, "\n"));
-        buffer_add_char(merged, '\n');
+        buffer_add_bytes(&merged, items[i].text, items[i].length);
+        buffer_add_char(&merged, '\n');
     }
-}
-
-/* Rounds came with the column `started`. */
-static bool has_rounds(const struct schema *schema, const struct buffer *header)
-{
-    size_t cells = 1;
-    bool is_quoted = false;
-    for (const char *next = buffer_text(header); *next; next++) {
-        is_quoted ^= *next == '"';
-        cells += *next == ',' && !is_quoted;
-    }
-    return cells > sample_position(schema, COLUMN_STARTED);
-}
-
-/* Shards of one run share a header, whichever release wrote them. The first one's is kept. */
-static bool open_source(struct arena *arena, const char *folder, const struct schema *schema,
-                        struct buffer *header, struct source *source, struct speedup_error *error)
-{
-    const char *path = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
-    if (!path || !encoding_read_file(path, SAMPLES_MAX_BYTES, &source->text, error))
-        return false;
-    const char *text = buffer_text(&source->text);
-    const size_t length = strcspn(text, "\n");
-    struct buffer ours = {0};
-    sample_header_format(schema, &ours);
-    /* Columns are only ever appended. */
-    const bool is_ours = text[length] && strncmp(text, buffer_text(&ours), length) == 0 &&
-                         strchr(",\n", buffer_text(&ours)[length]);
-    buffer_free(&ours);
-    if (header->length == 0)
-        buffer_format(header, "%.*s\n", (int)length, text);
-    if (!is_ours || strncmp(text, buffer_text(header), length + 1) != 0)
-        return SPEEDUP_FAIL(error, "%s:1: the header is not as the run wrote it", path);
-    source->next = text + length + 1;
-    return true;
+    const bool ok = file_write_in(target, RESULTS_SAMPLES_FILE, &merged, error);
+    buffer_free(&merged);
+    return ok;
 }
 
 /* Logs are named by problem, so those of different shards never clash. */
@@ -148,27 +90,24 @@ bool interleave_shards(const char *const *sources, size_t count, const char *tar
                        struct speedup_error *error)
 {
     struct arena arena = {0};
-    struct buffer merged = {0};
-    struct buffer rows = {0};
-    struct problem_rows known = {0};
-    struct source *shards = arena_array(&arena, count, sizeof *shards, error);
-    bool ok = shards && problem_rows_open(sources[0], &known, error);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = open_source(&arena, sources[i], &known.schema, &merged, &shards[i], error) &&
-             place_rows(&shards[i],
-                        (struct placing){&known, .has_rounds = has_rounds(&known.schema, &merged),
-                                         .round = 1},
-                        i, count, &rows, error) &&
+    struct problem_rows rows = {0};
+    struct buffer *texts = arena_array(&arena, count, sizeof *texts, error);
+    bool ok = texts && problem_rows_open(sources[0], &rows, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *path = path_join(&arena, sources[i], RESULTS_SAMPLES_FILE, error);
+        ok = path && encoding_read_file(path, SAMPLES_MAX_BYTES, &texts[i], error);
+        const char *header = buffer_text(&texts[0]);
+        if (ok && strncmp(buffer_text(&texts[i]), header, strcspn(header, "\n") + 1) != 0)
+            ok = SPEEDUP_FAIL(
+                error, "%s:1: the header is not as the run wrote it, or else that of %s is not",
+                path, sources[0]);
+        ok = ok && add_shard(&rows, buffer_text(&texts[i]), path, i, count, error) &&
              copy_logs(&arena, sources[i], target, error);
-    if (ok)
-        add_in_order(&rows, &merged);
-    ok = ok && file_write_in(target, RESULTS_SAMPLES_FILE, &merged, error);
-
-    for (size_t i = 0; shards && i < count; i++)
-        buffer_free(&shards[i].text);
-    problem_rows_free(&known);
-    buffer_free(&rows);
-    buffer_free(&merged);
+    }
+    ok = ok && write_in_order(&rows, buffer_text(&texts[0]), target, error);
+    for (size_t i = 0; texts && i < count; i++)
+        buffer_free(&texts[i]);
+    problem_rows_free(&rows);
     arena_free(&arena);
     return ok;
 }

@@ -4,6 +4,7 @@ results_sources = files(
   'folder.c',
   'interleave.c',
   'journal.c',
+  'legacy.c',
   'lock.c',
   'merge.c',
   'ownership.c',

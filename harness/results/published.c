@@ -1,6 +1,8 @@
 #include "results/published.h"
 
+#include "base/file.h"
 #include "base/name.h"
+#include "results/legacy.h"
 #include "results/sheet.h"
 
 #include <math.h>
@@ -89,14 +91,29 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     return true;
 }
 
-bool published_read(struct arena *arena, const char *path, const struct schema *schema,
-                    struct published *published, struct speedup_error *error)
+static bool read_file(struct arena *arena, const char *path, bool is_stored,
+                      const struct schema *schema, struct published *published,
+                      struct speedup_error *error)
 {
     *published = (struct published){0};
     struct reader reader = {.arena = arena, .schema = schema, .published = published};
-    struct sheet sheet = {.key_column = field_names[MEASURE],
-                          .visit_header = read_header,
-                          .visit_row = read_row,
-                          .context = &reader};
-    return sheet_read(path, &sheet, error);
+    struct sheet sheet = sheet_of(field_names[MEASURE], read_header, read_row, &reader);
+    struct buffer bytes = {0};
+    const bool ok = file_read(path, SHEET_MAX_SMALL_BYTES, &bytes, error) &&
+                    (!is_stored || legacy_decode_published(&bytes, path, error)) &&
+                    sheet_parse(&bytes, path, &sheet, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
+bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
+                           struct published *published, struct speedup_error *error)
+{
+    return read_file(arena, path, true, schema, published, error);
+}
+
+bool published_read(struct arena *arena, const char *path, const struct schema *schema,
+                    struct published *published, struct speedup_error *error)
+{
+    return read_file(arena, path, false, schema, published, error);
 }

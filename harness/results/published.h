@@ -25,4 +25,8 @@ struct published {
 bool published_read(struct arena *arena, const char *path, const struct schema *schema,
                     struct published *published, struct speedup_error *error);
 
+/* The same for the copy in a result folder. */
+bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
+                           struct published *published, struct speedup_error *error);
+
 #endif

@@ -21,56 +21,53 @@ bool relocation_note_finished(const char *folder, const struct schema *schema,
     return ok;
 }
 
-struct sorting {
-    struct problem_rows known;
-    size_t problem;  /* of the latest row */
-    size_t finished; /* the problems numbered below this are */
-    struct buffer kept, aside;
-};
-
-static bool number_row(void *context, const struct csv_record *record, struct speedup_error *error)
+/* A half-written last row is left out. */
+static bool read_rows(const char *path, struct buffer *text, struct problem_rows *rows,
+                      struct speedup_error *error)
 {
-    struct sorting *sorting = context;
-    return problem_rows_number(&sorting->known, record, &sorting->problem, error);
+    if (!file_read(path, SAMPLES_MAX_BYTES, text, error))
+        return false;
+    const char *last_end = strrchr(buffer_text(text), '\n');
+    buffer_truncate(text, last_end ? (size_t)(last_end - text->data) + 1 : 0);
+    buffer_truncate(&rows->items, 0);
+    return problem_rows_add(rows, buffer_text(text), path, error);
 }
 
-/* The header goes to both sides, and a half-written last row to neither. */
-static bool sort_rows(const char *path, struct sorting *sorting, struct speedup_error *error)
+/* Writes the header of `text`, and the rows of the problems numbered from `first` to before `end`.
+ */
+static bool write_rows(const char *folder, const char *name, const struct buffer *text,
+                       const struct problem_rows *rows, size_t first, size_t end,
+                       struct speedup_error *error)
 {
-    struct buffer text = {0};
-    bool ok = file_read(path, SAMPLES_MAX_BYTES, &text, error);
-    buffer_truncate(&sorting->kept, 0);
-    buffer_truncate(&sorting->aside, 0);
-    const char *line = buffer_text(&text);
-    for (const char *end = NULL; ok && (end = strchr(line, '\n')); line = end + 1) {
-        const size_t length = (size_t)(end - line) + 1;
-        const bool is_header = line == text.data;
-        ok = is_header || csv_read(line, length, ',', path, number_row, sorting, error);
-        if (is_header || sorting->problem < sorting->finished)
-            buffer_add_bytes(&sorting->kept, line, length);
-        if (is_header || sorting->problem >= sorting->finished)
-            buffer_add_bytes(&sorting->aside, line, length);
-    }
-    buffer_free(&text);
-    return ok && buffer_check(&sorting->kept, error) && buffer_check(&sorting->aside, error);
+    struct buffer part = {0};
+    size_t count = 0;
+    const struct problem_row *items = problem_rows_items(rows, &count);
+    buffer_add_bytes(&part, text->data, strcspn(text->data, "\n") + 1);
+    for (size_t i = 0; i < count; i++)
+        if (items[i].problem >= first && items[i].problem < end)
+            buffer_add_bytes(&part, items[i].text, items[i].length + 1);
+    const bool ok = file_write_in(folder, name, &part, error);
+    buffer_free(&part);
+    return ok;
 }
 
+/* The notes are read first, so the finished problems get the lowest numbers. */
 static bool set_aside(struct arena *arena, const char *folder, const char *name,
                       struct speedup_error *error)
 {
-    struct sorting sorting = {0};
+    struct problem_rows rows = {0};
+    struct buffer text = {0};
     const char *notes = path_join(arena, folder, RESULTS_UNFINISHED_FILE, error);
     const char *samples = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
-    bool ok = notes && samples && problem_rows_open(folder, &sorting.known, error) &&
-              sort_rows(notes, &sorting, error);
-    sorting.finished = sorting.known.problems.count;
-    ok = ok && sort_rows(samples, &sorting, error) &&
-         (sorting.known.problems.count == sorting.finished ||
-          (file_write_in(folder, name, &sorting.aside, error) &&
-           file_write(samples, &sorting.kept, error)));
-    buffer_free(&sorting.kept);
-    buffer_free(&sorting.aside);
-    problem_rows_free(&sorting.known);
+    bool ok = notes && samples && problem_rows_open(folder, &rows, error) &&
+              read_rows(notes, &text, &rows, error);
+    const size_t finished = rows.problems.count;
+    ok = ok && read_rows(samples, &text, &rows, error) &&
+         (rows.problems.count == finished ||
+          (write_rows(folder, name, &text, &rows, finished, SIZE_MAX, error) &&
+           write_rows(folder, RESULTS_SAMPLES_FILE, &text, &rows, 0, finished, error)));
+    buffer_free(&text);
+    problem_rows_free(&rows);
     return ok;
 }
 

@@ -64,16 +64,6 @@ size_t sample_columns(const struct schema *schema, int columns[COLUMN_COUNT])
     return count;
 }
 
-size_t sample_position(const struct schema *schema, int column)
-{
-    int columns[COLUMN_COUNT];
-    const size_t count = sample_columns(schema, columns);
-    size_t position = 0;
-    while (position < count && columns[position] != column)
-        position++;
-    return position;
-}
-
 struct sample_row sample_row_empty(void)
 {
     struct sample_row row = {.repetition = -1,

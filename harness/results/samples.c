@@ -339,11 +339,9 @@ static bool parse(struct buffer *bytes, const char *name, bool infers_schema,
                   const struct config *config, struct samples *samples, struct speedup_error *error)
 {
     struct reader reader = {.samples = samples, .config = config, .infers_schema = infers_schema};
-    struct sheet sheet = {.key_column = own_columns[COLUMN_IMPLEMENTATION].name,
-                          .visit_header = read_header,
-                          .visit_row = read_row,
-                          .context = &reader,
-                          .may_be_torn = true};
+    struct sheet sheet =
+        sheet_of(own_columns[COLUMN_IMPLEMENTATION].name, read_header, read_row, &reader);
+    sheet.may_be_torn = true;
     if (!start_reader(&reader, error) || !sheet_parse(bytes, name, &sheet, error))
         return false;
     samples->torn_line = sheet.torn_line;

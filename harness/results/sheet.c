@@ -61,7 +61,7 @@ static bool find_header(const char *text, const char *key_column, struct layout 
     return false;
 }
 
-/* Half of a character at the very end would make the whole file pass for Windows-1252. */
+/* Half of a character at the very end would have the whole file refused. */
 static void drop_torn_character(struct buffer *bytes)
 {
     for (size_t back = 1; back < 4 && back <= bytes->length; back++) {

@@ -13,7 +13,6 @@ struct sheet;
 typedef bool sheet_visitor(void *context, struct sheet *sheet, struct speedup_error *error);
 
 struct sheet {
-    /* Set by the caller, on a zeroed sheet. */
     const char *key_column; /* the header is the first line that names it */
     sheet_visitor *visit_header, *visit_row;
     void *context;
@@ -32,6 +31,12 @@ struct sheet {
         size_t doubtful_line;
     } marks[2]; /* full stop and comma */
 };
+
+static inline struct sheet sheet_of(const char *key_column, sheet_visitor *visit_header,
+                                    sheet_visitor *visit_row, void *context)
+{
+    return (struct sheet){key_column, visit_header, visit_row, .context = context};
+}
 
 /* Normalises `bytes` in place and visits the header, then each row. Errors get "name:line: ". */
 bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,

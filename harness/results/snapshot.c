@@ -6,6 +6,7 @@
 #include "config/difference.h"
 #include "config/yaml_read.h"
 #include "results/format.h"
+#include "results/legacy.h"
 
 #include <string.h>
 
@@ -30,8 +31,12 @@ bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup
     bool ok = true;
     for (size_t i = 0; ok && i < SNAPSHOT_FILES; i++) {
         const char *path = path_join(&arena, folder, file_names[i], error);
-        ok = path && ((i != SNAPSHOT_CONFIG && !file_exists(path)) ||
-                      encoding_read_file(path, SNAPSHOT_MAX_BYTES, &snapshot->files[i], error));
+        struct buffer *text = &snapshot->files[i];
+        if (path && i != SNAPSHOT_CONFIG && !file_exists(path))
+            continue;
+        ok = path && file_read(path, SNAPSHOT_MAX_BYTES, text, error) &&
+             (i != SNAPSHOT_PUBLISHED || legacy_decode_published(text, path, error)) &&
+             encoding_normalise(text, path, error);
     }
     arena_free(&arena);
     return ok;

@@ -110,13 +110,13 @@ static void assert_normalises(const char *bytes, size_t length, const char *expe
 #define ASSERT_NORMALISES(literal, expected) \
     assert_normalises(literal, sizeof(literal) - 1, expected)
 
-UNIT_TEST(encodings_become_utf8)
+UNIT_TEST(text_is_utf8_with_or_without_a_mark)
 {
     ASSERT_NORMALISES("\xef\xbb\xbf\xc3\xa9\r\nx\ry", "é\nx\ny");
-    ASSERT_NORMALISES("\xff\xfe\xe9\0\r\0\n\0", "é\n");
-    ASSERT_NORMALISES("\0x\0\xe9", "xé");
-    ASSERT_NORMALISES("caf\xe9 \x80", "café €");
-    ASSERT_NORMALISES("ab\nc\0d", "t:2: this is not text: it holds a NUL byte");
+    ASSERT_NORMALISES("\xff\xfe\xe9\0\r\0\n\0", "t:1: this is not text in UTF-8; save it as UTF-8");
+    ASSERT_NORMALISES("a\r\nb\rcaf\xe9 \x80", "t:3: this is not text in UTF-8; save it as UTF-8");
+    ASSERT_NORMALISES("ab\nc\0d",
+                      "t:2: this is not text in UTF-8: it holds a NUL byte; save it as UTF-8");
 }
 
 UNIT_TEST(a_hash_sees_every_bit_and_the_length)
@@ -156,7 +156,7 @@ int main(void)
         cmocka_unit_test(a_folder_that_cannot_be_created_names_the_cause),
         cmocka_unit_test(csv_records_know_their_lines),
         cmocka_unit_test(csv_text_stays_text),
-        cmocka_unit_test(encodings_become_utf8),
+        cmocka_unit_test(text_is_utf8_with_or_without_a_mark),
         cmocka_unit_test(a_hash_sees_every_bit_and_the_length),
         cmocka_unit_test(an_arena_grows_arrays_and_refuses_overflow),
     };

@@ -13,27 +13,21 @@
 
 static const struct mlp_table_options defaults;
 
-static void expect_bytes(const char *bytes, size_t length, struct mlp_table_options options,
-                         const char *expected)
+static void expect(const char *text, struct mlp_table_options options, const char *expected)
 {
     struct mlp_table table;
     struct speedup_error error = {0};
-    REQUIRE(mlp_table_parse(bytes, length, "t.csv", &options, &table, &error), "%s, in:\n%s",
-            error.message, bytes);
+    REQUIRE(mlp_table_parse(text, strlen(text), "t.csv", &options, &table, &error), "%s, in:\n%s",
+            error.message, text);
     struct buffer cells = {0};
     for (size_t row = 0; row < table.row_count; row++) {
         for (size_t i = 0; i <= table.input_count; i++)
             buffer_format(&cells, "%s%g", i ? " " : row ? "; " : "", table.columns[i][row]);
     }
     REQUIRE(strcmp(buffer_text(&cells), expected) == 0, "read %s from:\n%s", buffer_text(&cells),
-            bytes);
+            text);
     buffer_free(&cells);
     mlp_table_free(&table);
-}
-
-static void expect(const char *text, struct mlp_table_options options, const char *expected)
-{
-    expect_bytes(text, strlen(text), options, expected);
 }
 
 /* Returns the parameter that was blamed. */
@@ -91,17 +85,10 @@ UNIT_TEST(every_way_of_saving_gives_the_same_numbers)
         expect(forms[i], defaults, CLEAN);
 }
 
-UNIT_TEST(utf16_is_read_in_both_byte_orders)
+UNIT_TEST(other_encodings_than_utf8_are_refused)
 {
-    static const char text[] = HEADER ROWS;
-    for (size_t high = 0; high < 2; high++) {
-        char bytes[2 * sizeof text] = {0};
-        bytes[high] = '\xfe';
-        bytes[1 - high] = '\xff';
-        for (size_t i = 0; text[i]; i++)
-            bytes[2 * i + 3 - high] = text[i];
-        expect_bytes(bytes, sizeof bytes, defaults, CLEAN);
-    }
+    refuse("\xff\xfe" HEADER ROWS, defaults, "t.csv:1: this is not text in UTF-8");
+    refuse(HEADER "caf\xe9" ROWS, defaults, "t.csv:2: this is not text in UTF-8");
 }
 
 UNIT_TEST(the_separator_is_not_confused_with_text_or_decimals)
@@ -357,7 +344,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_saving_gives_the_same_numbers),
-        cmocka_unit_test(utf16_is_read_in_both_byte_orders),
+        cmocka_unit_test(other_encodings_than_utf8_are_refused),
         cmocka_unit_test(the_separator_is_not_confused_with_text_or_decimals),
         cmocka_unit_test(a_full_stop_that_may_group_thousands_is_not_guessed),
         cmocka_unit_test(rows_with_missing_values_are_dropped_before_labels_get_codes),

@@ -89,7 +89,7 @@ UNIT_TEST(further_spellings_are_the_glider)
         assert_glider(from_text(texts[i]));
 }
 
-UNIT_TEST(utf16_reads_in_both_byte_orders_with_or_without_a_mark)
+UNIT_TEST(utf16_is_refused_with_or_without_a_mark)
 {
     for (size_t is_big = 0; is_big < 2; is_big++) {
         unsigned char bytes[2 * sizeof GLIDER] = {0};
@@ -99,7 +99,7 @@ UNIT_TEST(utf16_reads_in_both_byte_orders_with_or_without_a_mark)
             bytes[2 + 2 * i + is_big] = (unsigned char)GLIDER[i];
         for (size_t skipped = 0; skipped <= 2; skipped += 2) {
             write_file(file, bytes + skipped, sizeof bytes - skipped);
-            assert_glider(on_small_torus(file));
+            assert_refused(on_small_torus(file), "pattern.rle:1: this is not text in UTF-8");
         }
     }
 }
@@ -322,7 +322,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(good_forms_are_the_glider_and_bad_forms_are_refused),
         cmocka_unit_test(further_spellings_are_the_glider),
-        cmocka_unit_test(utf16_reads_in_both_byte_orders_with_or_without_a_mark),
+        cmocka_unit_test(utf16_is_refused_with_or_without_a_mark),
         cmocka_unit_test(a_refusal_names_file_line_and_cause),
         cmocka_unit_test(live_cells_stay_out_of_a_dead_border),
         cmocka_unit_test(the_rule_is_the_given_one_else_the_patterns_else_by_radius),

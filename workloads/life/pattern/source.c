@@ -26,46 +26,16 @@ static int next_byte(struct source *source)
     return ++source->bytes_read > source->byte_limit ? SOURCE_END : byte;
 }
 
-static int next_unit(struct source *source)
-{
-    const int first = next_byte(source);
-    if (source->encoding == SOURCE_BYTES)
-        return first;
-    const int second = next_byte(source);
-    if (first == SOURCE_END || second == SOURCE_END)
-        return SOURCE_END;
-    return source->encoding == SOURCE_UTF16_LITTLE ? second << 8 | first : first << 8 | second;
-}
-
 void source_advance(struct source *source)
 {
     if (source->current == SOURCE_END)
         return;
-    int unit = next_unit(source);
-    if (unit == '\n' && source->is_after_carriage_return)
-        unit = next_unit(source);
-    source->is_after_carriage_return = unit == '\r';
-    source->line += source->current == '\n' && unit != SOURCE_END;
-    source->current = unit == '\r' ? '\n' : unit;
-}
-
-/* Without a mark, UTF-16 shows in the zero half of its first character. */
-static void detect_encoding(struct source *source)
-{
-    if (!fill_block(source))
-        return;
-    const unsigned char *start = source->block; /* zeros follow a short file */
-    int mark_length = 0;
-    if (memcmp(start, "\xef\xbb\xbf", 3) == 0)
-        mark_length = 3;
-    else if (memcmp(start, "\xff\xfe", 2) == 0 || memcmp(start, "\xfe\xff", 2) == 0)
-        mark_length = 2;
-
-    if (mark_length == 2)
-        source->encoding = start[0] == 0xff ? SOURCE_UTF16_LITTLE : SOURCE_UTF16_BIG;
-    else if (source->filled >= 2 && (start[0] == 0) != (start[1] == 0))
-        source->encoding = start[1] == 0 ? SOURCE_UTF16_LITTLE : SOURCE_UTF16_BIG;
-    source->at = mark_length;
+    int byte = next_byte(source);
+    if (byte == '\n' && source->is_after_carriage_return)
+        byte = next_byte(source);
+    source->is_after_carriage_return = byte == '\r';
+    source->line += source->current == '\n' && byte != SOURCE_END;
+    source->current = byte == '\r' ? '\n' : byte;
 }
 
 bool source_open(struct source *source, const char *path, int64_t byte_limit,
@@ -77,9 +47,13 @@ bool source_open(struct source *source, const char *path, int64_t byte_limit,
         .line = 1, .path = path, .file = gzopen(path, "rbe"), .byte_limit = byte_limit};
     if (!source->file)
         return FAIL_ERRNO(error, "cannot read %s", path);
-    detect_encoding(source);
+    if (fill_block(source) && strncmp((const char *)source->block, "\xef\xbb\xbf", 3) == 0)
+        source->at = 3;
     source_advance(source);
-    return true;
+    /* A pattern starts with ASCII, which holds no such bytes in UTF-8. */
+    return (source->filled < 2 || (source->block[0] < 0xfe && !memchr(source->block, 0, 2))) ||
+           source_close(source, SPEEDUP_FAIL(error, "this is not text in UTF-8; save it as UTF-8"),
+                        error);
 }
 
 static bool check_intact(const struct source *source, struct speedup_error *error)

@@ -1,5 +1,5 @@
-/* The characters of a pattern file, one at a time and in constant memory. Compression, UTF-16,
- * byte-order marks and the kind of line end are hidden from the reader. */
+/* The characters of a pattern file, one at a time and in constant memory. Compression, a
+ * byte-order mark and the kind of line end are hidden from the reader. */
 #ifndef LIFE_PATTERN_SOURCE_H
 #define LIFE_PATTERN_SOURCE_H
 
@@ -9,7 +9,7 @@
 enum { SOURCE_END = -1 };
 
 struct source {
-    int current;  /* a byte, a UTF-16 unit, or SOURCE_END; every line end is '\n' */
+    int current;  /* a byte or SOURCE_END; every line end is '\n' */
     int64_t line; /* of `current`, from 1 */
 
     const char *path;
@@ -17,7 +17,6 @@ struct source {
     int status; /* zlib's */
     unsigned char block[4096];
     int at, filled;
-    enum { SOURCE_BYTES, SOURCE_UTF16_LITTLE, SOURCE_UTF16_BIG } encoding;
     bool is_after_carriage_return;
     int64_t bytes_read, byte_limit; /* after decompression */
 };
