@@ -310,7 +310,7 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
                   struct speedup_error *error)
 {
     if (!runner_open(&design->config, builtins, &design->runner, error) ||
-        (!design->runner->workload && !first_build_load(design->runner, error)))
+        (design->runner->is_provisional && !first_build_load(design->runner, error)))
         return false;
     design->runner->lists = design->lists;
     design->workload = design->runner->workload;

@@ -28,6 +28,7 @@ struct runner {
     bool needs_folder;          /* it finds files from the config's folder */
     parameter_set inferred_set; /* parameters that a plug-in has only for its build */
     parameter_set built_set;    /* all that a plug-in's build names */
+    bool is_provisional;        /* `workload` has only the parameters, until runner_load */
     void *state;
 
     struct transcript transcript;                 /* of the latest repetition */
@@ -48,6 +49,29 @@ static inline double runner_time_limit(const struct runner *runner,
     return cutoff > 0 && (timeout == 0 || cutoff < timeout) ? cutoff : timeout;
 }
 
+static inline void runner_note_timeout(const struct runner *runner,
+                                       const struct repetition *repetition,
+                                       struct measurement *measurement)
+{
+    const double limit = runner_time_limit(runner, repetition);
+    measurement->status = STATUS_TIMEOUT;
+    speedup_set_error(&measurement->cause, NULL, false,
+                      limit == runner->config->timeout
+                          ? "killed at the timeout of %g s"
+                          : "stopped after %g s, as far slower than the best so far",
+                      limit);
+}
+
+/* A zeroed one is empty. Free its arena. */
+struct file_list {
+    struct arena arena;
+    struct listed_file {
+        const char *name; /* as the config has it */
+        const char *path;
+    } * items;
+    size_t count;
+};
+
 /* `name` is as the config has it. */
 typedef bool file_visitor(void *context, const char *name, const char *path,
                           struct speedup_error *error);
@@ -57,6 +81,13 @@ struct runner_operations {
     /* The implementations are programs that the config names. So all of them are measured, none is
      * known to be plainer than another, and each repetition is a process of its own. */
     bool runs_programs;
+
+    /* Its processes outlive a repetition, and keep their input and caches for the next. */
+    bool has_workers;
+    /* Its implementations come plainest first, and the cases of one implementation share code. */
+    bool ranks_implementations;
+    /* Parameters go in as the config spells them, and results come out as printed text. */
+    bool passes_text;
 
     /* Before `open`. False also if the workload cannot be read, which `open` then explains. */
     bool (*has_parameter)(struct config *config, const char *name,
@@ -96,8 +127,7 @@ struct runner_operations {
     /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go on.
      */
     bool (*run)(struct runner *runner, const struct repetition *repetition,
-                struct measurement *measurement, enum child_event *event,
-                struct speedup_error *error);
+                struct measurement *measurement, struct speedup_error *error);
 
     /* Optional. After a wrong answer: the process that gave it runs nothing else. */
     void (*retire)(struct runner *runner, const struct repetition *repetition);

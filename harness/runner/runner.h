@@ -14,6 +14,22 @@ bool runner_has_parameter(struct config *config, const char *name,
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,
                  struct runner **runner, struct speedup_error *error);
 
+/* For a runner that `is_provisional`: builds with these values of its parameters. If that works, it
+ * takes the real workload from the build, and is provisional no more. */
+bool runner_load(struct runner *runner, const struct speedup_value *values, int threads,
+                 struct speedup_error *error);
+
+/* Says why no call of runner_load gave a workload. Always false. */
+bool runner_fail_to_load(const struct runner *runner, struct speedup_error *error);
+
+/* The parameters that an implementation's build names, `threads` included. */
+parameter_set runner_build_parameters(const struct runner *runner, size_t implementation);
+
+/* Adds the code that would be measured, and the sources of the builds. A file may be missing, or
+ * come twice. */
+bool runner_list_files(const struct runner *runner, struct file_list *files,
+                       struct speedup_error *error);
+
 /* Once the plan has given it its lists and machine: as `check` of its operations, with its builds.
  */
 bool runner_check(const struct runner *runner, bool will_run, struct buffer *warnings,
@@ -26,6 +42,9 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
 
 /* Adds what the latest repetition printed; nothing if it printed nothing. */
 void runner_format_log(const struct runner *runner, struct buffer *log);
+
+/* After a wrong answer: the process that gave it runs nothing else. */
+void runner_retire(struct runner *runner, const struct repetition *repetition);
 
 /* Ends the runner's processes, and frees what they printed. */
 void runner_stop(struct runner *runner);

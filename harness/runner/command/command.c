@@ -253,10 +253,10 @@ static bool run_within(struct workspace *workspace, struct measurement *measurem
 }
 
 static bool run(struct runner *runner, const struct repetition *repetition,
-                struct measurement *measurement, enum child_event *event,
-                struct speedup_error *error)
+                struct measurement *measurement, struct speedup_error *error)
 {
     struct launcher *launcher = runner->state;
+    enum child_event event = CHILD_ENDED;
     struct workspace workspace = {
         .runner = runner,
         .repetition = repetition,
@@ -269,8 +269,10 @@ static bool run(struct runner *runner, const struct repetition *repetition,
     measurement->status = STATUS_ERROR;
     const bool ok =
         workspace_open(&workspace, &measurement->cause)
-            ? run_within(&workspace, measurement, event, error)
+            ? run_within(&workspace, measurement, &event, error)
             : !runner->has_refused || SPEEDUP_FAIL(error, "%s", measurement->cause.message);
+    if (event == CHILD_TIMED_OUT)
+        runner_note_timeout(runner, repetition, measurement);
     return workspace_close(&workspace, error) && ok;
 }
 
@@ -290,6 +292,7 @@ static void close_command(struct runner *runner)
 
 const struct runner_operations command_operations = {
     .runs_programs = true,
+    .passes_text = true,
     .has_parameter = has_parameter,
     .open = open_command,
     .check = check,

@@ -23,6 +23,31 @@ static bool is_for_build(const struct config *config, const char *name)
            placeholder_is_in(config->workload, name);
 }
 
+bool built_open(struct runner *runner, struct speedup_workload *workload,
+                struct speedup_error *error)
+{
+    struct config *config = runner->config;
+    struct arena *arena = &config->arena;
+    struct speedup_implementation *entry = arena_array(arena, 1, sizeof *entry, error);
+    const struct speedup_implementation **table = arena_array(arena, 1, sizeof *table, error);
+    const char **tuning = arena_array(arena, SPEEDUP_MAX_PARAMETERS + 1, sizeof *tuning, error);
+    if (!entry || !table || !tuning || !command_read_parameters(config, workload, error))
+        return false;
+    *entry = (struct speedup_implementation){.name = "serial", .tuning = tuning};
+    *table = entry;
+    workload->name = config->workload;
+    workload->implementations = table;
+    workload->implementation_count = 1;
+    runner->is_provisional = true;
+    struct placeholders known;
+    command_placeholders(workload, &known);
+    for (size_t p = 0; p <= workload->parameter_count; p++)
+        if (is_for_build(config, known.names[p]))
+            *tuning++ = known.names[p];
+    (void)recipe_offer_folder(&known, NULL);
+    return recipe_scan(recipe_find(config, NULL), workload, &known, error);
+}
+
 static bool add_parameters(struct runner *runner, const struct node *map, bool are_derived,
                            struct speedup_workload *workload, struct speedup_parameter *parameters,
                            struct speedup_error *error)

@@ -47,11 +47,12 @@ static bool open_workload(struct runner *runner, const struct speedup_workload *
     if (!pool)
         return false;
     runner->state = pool;
-    if (runner->builder)
-        return workload_is_plugin(config->workload) ||
-               NODE_FAIL(recipe_find(config, NULL), error,
-                         "'build' is only for commands and plug-ins");
     runner->workload = &pool->workload;
+    if (runner->builder)
+        return workload_is_plugin(config->workload)
+                   ? built_open(runner, &pool->workload, error)
+                   : NODE_FAIL(recipe_find(config, NULL), error,
+                               "'build' is only for commands and plug-ins");
     pool->source = config->workload;
     if (workload_is_plugin(config->workload)) {
         pool->source = path_join(&config->arena, config->folder, config->workload, error);
@@ -76,7 +77,7 @@ static bool load(struct runner *runner, const struct placeholders *placeholders,
                          runner->build->record.cells[BUILD_COMMAND], config->workload);
     if (!loader_find(NULL, pool->source, &pool->workload, error))
         return NODE_BLAME(node_find(&config->root, "workload"), error);
-    runner->workload = &pool->workload;
+    runner->is_provisional = false;
     return tables_digest(&pool->workload, &pool->tables, error) &&
            built_extend_tables(runner, &pool->workload, error);
 }
@@ -269,8 +270,7 @@ static double time_limit(const struct runner *runner, const struct repetition *r
 }
 
 static bool run_in_worker(struct runner *runner, const struct repetition *repetition,
-                          struct measurement *measurement, enum child_event *event,
-                          struct speedup_error *error)
+                          struct measurement *measurement, struct speedup_error *error)
 {
     struct pooled_worker *worker = find_worker(runner, repetition);
     if (!worker)
@@ -278,43 +278,44 @@ static bool run_in_worker(struct runner *runner, const struct repetition *repeti
     if (!worker)
         return FAIL_NO_MEMORY(error);
     struct child *child = &worker->child;
+    enum child_event event = CHILD_ENDED;
     if ((child->process.id == 0 && !start_worker(runner, worker, repetition, error)) ||
         !send_order(runner, repetition, worker, error) ||
-        !child_wait(child, time_limit(runner, repetition), &runner->transcript, event, error))
+        !child_wait(child, time_limit(runner, repetition), &runner->transcript, &event, error))
         return false;
 
-    if (*event != CHILD_REPLIED || !measurement_decode(&runner->transcript.reply, measurement)) {
+    if (event != CHILD_REPLIED || !measurement_decode(&runner->transcript.reply, measurement)) {
         *measurement = measurement_empty(STATUS_CRASHED);
         speedup_set_error(&measurement->cause, NULL, false, "%s",
-                          *event == CHILD_REPLIED ? "the worker sent a damaged reply"
-                                                  : "the workload called exit");
+                          event == CHILD_REPLIED ? "the worker sent a damaged reply"
+                                                 : "the workload called exit");
     }
     if (status_is_failure(measurement->status))
         end_worker(runner, worker);
-    if (*event == CHILD_ENDED)
+    if (event == CHILD_ENDED)
         (void)process_succeeded(&child->process, &measurement->cause);
+    if (event == CHILD_TIMED_OUT)
+        runner_note_timeout(runner, repetition, measurement);
     return true;
 }
 
 /* The new worker's first run only warms it up. */
 static bool run_again(struct runner *runner, const struct repetition *repetition,
-                      struct measurement *measurement, enum child_event *event,
-                      struct speedup_error *error)
+                      struct measurement *measurement, struct speedup_error *error)
 {
     transcript_clear(&runner->transcript);
-    if (!run_in_worker(runner, repetition, measurement, event, error))
+    if (!run_in_worker(runner, repetition, measurement, error))
         return false;
     if (measurement->status != STATUS_OK)
         return true;
     transcript_clear(&runner->transcript);
-    return run_in_worker(runner, repetition, measurement, event, error);
+    return run_in_worker(runner, repetition, measurement, error);
 }
 
 static bool run(struct runner *runner, const struct repetition *repetition,
-                struct measurement *measurement, enum child_event *event,
-                struct speedup_error *error)
+                struct measurement *measurement, struct speedup_error *error)
 {
-    bool ok = run_in_worker(runner, repetition, measurement, event, error);
+    bool ok = run_in_worker(runner, repetition, measurement, error);
     for (int tries = 1; ok && measurement->is_lost && !signals_interrupted(); tries++) {
         if (tries == MOST_TRIES) {
             error_append(&measurement->cause, ", in each of %d tries", tries);
@@ -323,7 +324,7 @@ static bool run(struct runner *runner, const struct repetition *repetition,
         warning_add(runner, repetition, WARNING_LOST_WORK, "%s; such a repetition is taken again",
                     measurement->cause.message);
         clock_sleep(ldexp(first_pause_seconds, tries - 1));
-        ok = run_again(runner, repetition, measurement, event, error);
+        ok = run_again(runner, repetition, measurement, error);
     }
     return ok;
 }
@@ -358,6 +359,8 @@ static void close_pool(struct runner *runner)
 }
 
 const struct runner_operations plugin_operations = {
+    .has_workers = true,
+    .ranks_implementations = true,
     .has_parameter = has_parameter,
     .open = open_workload,
     .load = load,
