@@ -20,6 +20,11 @@ static void release(struct document *document, struct buffer *text)
     buffer_free(text);
 }
 
+struct document document_new(const struct report_options *options)
+{
+    return (struct document){.options = options, .label = ""};
+}
+
 void document_advise(struct document *document, const char *lines)
 {
     if (document->options->console)
@@ -262,6 +267,22 @@ bool document_figures(struct document *document, const struct experiment *experi
     return ok;
 }
 
+bool document_remove_stale_figures(struct document *document, const char *folder,
+                                   struct speedup_error *error)
+{
+    struct record_outcome outcome;
+    if (!record_replace(&document->drawn.record, folder, &outcome, error))
+        return false;
+    if (outcome.is_damaged)
+        document_warn(document,
+                      "%s/%s was damaged, so figures of earlier reports are left in place", folder,
+                      RESULTS_FIGURES_FILE);
+    if (outcome.removed > 0)
+        document_say(document, "Removed %zu file%s of figures that are no longer asked for",
+                     outcome.removed, outcome.removed == 1 ? "" : "s");
+    return true;
+}
+
 bool document_finish(struct document *document, const char *folder, const char *title,
                      const char *lead, struct speedup_error *error)
 {
@@ -284,5 +305,6 @@ bool document_finish(struct document *document, const char *folder, const char *
 void document_free(struct document *document)
 {
     page_free(&document->page);
+    record_free(&document->drawn.record);
     palette_free(&document->palette);
 }

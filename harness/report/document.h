@@ -19,7 +19,6 @@ struct report_options {
     struct report_outcome *outcome; /* filled in */
 };
 
-/* Zero it, then set the first two fields. */
 struct document {
     const struct report_options *options;
     const char *label; /* of the machine, or "" */
@@ -31,6 +30,8 @@ struct document {
     struct drawing_outcome drawn;
     bool lacks_gnuplot;
 };
+
+struct document document_new(const struct report_options *options);
 
 /* Prints a line to the console, or a warning, which index.html repeats. */
 SPEEDUP_PRINTF(2) void document_say(struct document *document, const char *format, ...);
@@ -78,6 +79,11 @@ bool document_figures(struct document *document, const struct experiment *experi
 /* Draws charts that are already built. `place` is how the page refers to `folder`: "figures/". */
 bool document_charts(struct document *document, struct charts *charts, const char *folder,
                      const char *place, struct speedup_error *error);
+
+/* Removes the figures that an earlier report of `folder` drew and this one has not. Call it once
+ * all are drawn. */
+bool document_remove_stale_figures(struct document *document, const char *folder,
+                                   struct speedup_error *error);
 
 /* Writes index.html. After that it fails if gnuplot did. */
 bool document_finish(struct document *document, const char *folder, const char *title,

@@ -4,7 +4,6 @@ report_sources = files(
   'page.c',
   'report.c',
   'request.c',
-  'stale.c',
   'suite.c',
 )
 subdir('compare')

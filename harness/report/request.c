@@ -164,7 +164,7 @@ static bool read_appearance(const struct node *entry, struct figure_request *fig
                     node_inches(node_find(entry, "width"), "width", NARROWEST_FIGURE, WIDEST_FIGURE,
                                 &figure->width, error) &&
                     node_boolean(node_find(entry, "bare"), "bare", &figure->is_bare, error);
-    figure->type = (enum figure_type)type;
+    figure->type = (enum figure_kind)type;
     figure->has_bare = node_find(entry, "bare") != NULL;
     return ok;
 }
@@ -266,6 +266,14 @@ bool requests_read(struct arena *arena, const struct config *config, const struc
         ok = read_table(schema, node_item(tables, i), &requests->tables[i], error) &&
              check_unique(tables, i, error);
     return ok;
+}
+
+bool requests_have_table(const struct requests *requests, const char *name)
+{
+    for (size_t i = 0; i < requests->table_count; i++)
+        if (strcmp(requests->tables[i].common.name, name) == 0)
+            return true;
+    return false;
 }
 
 enum spread request_spread(const struct common_request *request, const struct schema *schema,

@@ -17,13 +17,13 @@ struct common_request {
     enum spread spread;
 };
 
-enum figure_type { FIGURE_LINES, FIGURE_BARS, FIGURE_HEATMAP, FIGURE_TYPE_COUNT };
+enum figure_kind { FIGURE_LINES, FIGURE_BARS, FIGURE_HEATMAP, FIGURE_TYPE_COUNT };
 
 struct figure_request {
     struct common_request common;
     int x, y;                       /* a dimension and a measure */
     struct dimensions series, pool; /* a heat map has one series: its rows */
-    enum figure_type type;
+    enum figure_kind type;
     int panels;   /* a dimension, or COLUMN_NONE */
     bool has_log; /* if not, an axis that spans a wide range is logarithmic too */
     bool log_x, log_y;
@@ -55,6 +55,8 @@ struct requests {
 
 bool requests_read(struct arena *arena, const struct config *config, const struct schema *schema,
                    struct requests *requests, struct speedup_error *error);
+
+bool requests_have_table(const struct requests *requests, const char *name);
 
 enum spread request_spread(const struct common_request *request, const struct schema *schema,
                            int measure);

@@ -4,8 +4,6 @@
 
 #include "report/document.h"
 
-/* Call it once all figures are drawn. */
-bool stale_figures_remove(struct document *document, const char *folder,
-                          struct speedup_error *error);
+#define stale_figures_remove document_remove_stale_figures
 
 #endif

@@ -4,6 +4,7 @@
 #include "report/text/wording.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_VALUE_IN_NAME = 24, LONGEST_NAME = 200 };
@@ -253,6 +254,61 @@ bool charts_add(struct charts *charts, const struct chart_source *asked, size_t 
     }
     arena_free(&arena);
     return ok;
+}
+
+const struct figure_type lines_figure = {FIGURE_LINES}, bars_figure = {FIGURE_BARS};
+
+struct chart *charts_new(struct charts *charts, const struct figure_type *type, const char *name,
+                         const struct schema *schema, int measure, struct speedup_error *error)
+{
+    struct arena *arena = &charts->arena;
+    charts->items = arena_grow(arena, charts->items, charts->count, sizeof *charts->items, error);
+    struct panel *panels = arena_array(arena, CHART_MAX_PANELS, sizeof *panels, error);
+    if (!charts->items || !panels)
+        return NULL;
+    charts->items[charts->count] =
+        (struct chart){.name = name,
+                       .arena = arena,
+                       .type = type->kind,
+                       .has_categories = type->kind == FIGURE_BARS,
+                       .bar_width = 0.6,
+                       .x_label = "",
+                       .measure = measure,
+                       .quantity = column_quantity(schema_column(schema, measure)),
+                       .panels = panels};
+    return &charts->items[charts->count++];
+}
+
+void chart_add_panel(struct chart *chart, const char *title)
+{
+    chart->panels[chart->panel_count++].title = title;
+}
+
+bool chart_add_curve(struct chart *chart, struct palette *palette, const char *implementation,
+                     struct point *points, size_t count, struct speedup_error *error)
+{
+    struct stored_case example = {.implementation = implementation};
+    struct curve curve = {.panel = chart->panel_count - 1,
+                          .implementation = implementation,
+                          .detail = "",
+                          .points = points,
+                          .count = count,
+                          .serial_value = NAN,
+                          .serial_fraction = NAN};
+    chart->curves =
+        arena_grow(chart->arena, chart->curves, chart->curve_count, sizeof curve, error);
+    if (!chart->curves || !implementation_backend(implementation, &example.backend, error) ||
+        !palette_style(palette, &example, &curve.look.style, error))
+        return false;
+    if (count > 0)
+        chart->curves[chart->curve_count++] = curve;
+    return true;
+}
+
+void chart_fit(struct chart *chart)
+{
+    chart_fit_y(chart, NULL);
+    chart_choose_looks(chart);
 }
 
 void charts_free(struct charts *charts)

@@ -63,13 +63,16 @@ struct chart {
     const char *problem; /* why it cannot be drawn; NULL if it can */
     double width;        /* inches; 0 for the usual */
     bool is_bare;
+    struct arena *arena;
 
-    enum figure_type type;
+    enum figure_kind type;
     int measure;
     enum quantity quantity;
     enum spread spread;
     bool has_categories, shares_y;
-    const char *unity; /* what a line at 1 means, or NULL for none */
+    union {
+        const char *unity, *label_at_one; /* what a line at 1 means, or NULL for none */
+    };
     struct axis x;
     struct panel *panels;
     size_t panel_count;
@@ -107,6 +110,20 @@ struct chart_source {
  * there would be more than `limit`, one that says so. */
 bool charts_add(struct charts *charts, const struct chart_source *asked, size_t limit,
                 struct speedup_error *error);
+
+struct figure_type {
+    enum figure_kind kind;
+};
+
+extern const struct figure_type lines_figure, bars_figure;
+
+/* To make a chart by hand: charts_new, then each panel followed by its curves, then chart_fit. */
+struct chart *charts_new(struct charts *charts, const struct figure_type *type, const char *name,
+                         const struct schema *schema, int measure, struct speedup_error *error);
+void chart_add_panel(struct chart *chart, const char *title);
+bool chart_add_curve(struct chart *chart, struct palette *palette, const char *implementation,
+                     struct point *points, size_t count, struct speedup_error *error);
+void chart_fit(struct chart *chart);
 
 void charts_free(struct charts *charts);
 

@@ -201,3 +201,31 @@ bool default_figures(const struct experiment *experiment, struct arena *arena,
     return add_heatmap(experiment, arena, panels, figures, count, error) &&
            default_metric_figures(experiment, arena, overview, figures, count, error);
 }
+
+bool default_figures_add(struct requests *requests, struct arena *arena,
+                         const struct experiment *experiment, struct speedup_error *error)
+{
+    requests->figures = arena_array(arena, DEFAULT_FIGURES_MAX, sizeof *requests->figures, error);
+    return requests->figures &&
+           default_figures(experiment, arena, requests->figures, &requests->figure_count, error);
+}
+
+bool comparison_figures_add(struct requests *requests, struct arena *arena,
+                            const struct experiment *joined, struct speedup_error *error)
+{
+    struct figure_request *figures =
+        arena_array(arena, DEFAULT_FIGURES_MAX, sizeof *figures, error);
+    if (!figures ||
+        !default_overview(joined, arena, "time", COLUMN_SECONDS_PER_STEP, &figures[0], error))
+        return false;
+    figures[0].panels = COLUMN_LABEL;
+    figures[1] = figures[0];
+    figures[1].common.name = "ratio";
+    figures[1].y = COLUMN_SPEEDUP;
+    figures[1].y_label = "Ratio: above 1 is faster";
+    figures[1].omits_baseline = figures[1].log_y = true;
+    requests->figures = figures;
+    requests->figure_count = 2;
+    return default_metric_figures(joined, arena, figures[0], figures, &requests->figure_count,
+                                  error);
+}

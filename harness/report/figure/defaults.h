@@ -24,4 +24,9 @@ bool default_metric_figures(const struct experiment *experiment, struct arena *a
                             struct figure_request overview, struct figure_request *figures,
                             size_t *count, struct speedup_error *error);
 
+bool default_figures_add(struct requests *requests, struct arena *arena,
+                         const struct experiment *experiment, struct speedup_error *error);
+bool comparison_figures_add(struct requests *requests, struct arena *arena,
+                            const struct experiment *joined, struct speedup_error *error);
+
 #endif
