@@ -2,8 +2,10 @@
 
 #include "base/encoding.h"
 #include "base/error.h"
+#include "base/number.h"
 
 #include <iconv.h>
+#include <string.h>
 
 /* Without a mark, UTF-16 shows in the zero half of its first character. */
 static const char *encoding_of(const struct buffer *text)
@@ -41,6 +43,91 @@ bool legacy_decode_published(struct buffer *bytes, const char *name, struct spee
     buffer_free(bytes);
     *bytes = utf8;
     return ok;
+}
+
+static bool lacks_full_steps(const struct stored_case *stored)
+{
+    return stored->flags & FLAG_CUT && stored->full_steps < 0;
+}
+
+struct problem_steps {
+    int64_t most; /* that any of its cases ran */
+    bool is_full;
+};
+
+static void note_steps(const struct stored_case *stored, struct problem_steps *problem)
+{
+    if (stored->status != STATUS_OK || problem->is_full)
+        return;
+    problem->is_full = !(stored->flags & FLAG_CUT);
+    if (problem->is_full || stored->samples->steps > problem->most)
+        problem->most = stored->samples->steps;
+}
+
+static int64_t steps_asked(const struct schema *schema, const struct stored_case *stored,
+                           int64_t ran)
+{
+    char name[128];
+    (void)snprintf(name, sizeof name, "%ss", schema->step_name);
+    const int parameter = column_find(name, schema->parameters, schema->parameter_count);
+    double asked = 0;
+    return parameter >= 0 && number_parse_real(stored->parameters[parameter], &asked) &&
+                   asked > (double)ran && asked < 0x1p62
+               ? (int64_t)asked
+               : -1;
+}
+
+bool legacy_fill_full_steps(struct samples *samples, const struct config *config,
+                            struct speedup_error *error)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < samples->case_count; i++)
+        is_needed |= lacks_full_steps(&samples->cases[i]);
+    if (!is_needed)
+        return true;
+
+    const struct schema *schema = &samples->schema;
+    const parameter_set parameters = problem_parameters_of(schema, config);
+    struct hash_table keys = {0};
+    size_t *numbers = arena_array(&keys.arena, samples->case_count, sizeof *numbers, error);
+    struct problem_steps *problems =
+        arena_array(&keys.arena, samples->case_count, sizeof *problems, error);
+    bool ok = numbers && problems;
+    for (size_t i = 0; ok && i < samples->case_count; i++) {
+        const struct stored_case *stored = &samples->cases[i];
+        const struct case_key key =
+            case_key_of_cells(schema, parameters, "", stored->parameters, stored->seed);
+        ok = hash_table_add(&keys, &key, sizeof key, &numbers[i], error);
+        note_steps(stored, &problems[numbers[i]]);
+    }
+    for (size_t i = 0; ok && i < samples->case_count; i++) {
+        struct stored_case *stored = &samples->cases[i];
+        const struct problem_steps *problem = &problems[numbers[i]];
+        if (lacks_full_steps(stored))
+            stored->full_steps =
+                problem->is_full ? problem->most : steps_asked(schema, stored, problem->most);
+    }
+    hash_table_free(&keys);
+    return ok;
+}
+
+const char *legacy_restore_zeros(const struct node *values, const char *cell)
+{
+    const char *padded = NULL;
+    double wanted = 0;
+    if (number_is_padded(cell) || !number_parse_real(cell, &wanted))
+        return cell;
+    for (size_t i = 0; i < node_length(values); i++) {
+        const struct node *item = node_item(values, i);
+        const char *text = item->kind == NODE_SCALAR ? item->text : "";
+        double value = 0;
+        const bool is_equal = number_parse_real(text, &value) && value == wanted;
+        /* The config may list the number as it stands too, or hold it in a range. */
+        if (strstr(text, "..") || (is_equal && !number_is_padded(text)))
+            return cell;
+        padded = is_equal ? text : padded;
+    }
+    return padded ? padded : cell;
 }
 
 /* Rounds came with the column `started`. */

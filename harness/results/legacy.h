@@ -5,10 +5,21 @@
 #define RESULTS_LEGACY_H
 
 #include "results/problem_rows.h"
+#include "results/samples.h"
 
 /* Version 0.1.0 stored published.csv byte for byte, and took it for UTF-16 or Windows-1252 where it
  * was not UTF-8. This converts such bytes to UTF-8. `name` is for messages. */
 bool legacy_decode_published(struct buffer *bytes, const char *name, struct speedup_error *error);
+
+/* Samples without `full_steps`: a case that the budget cut gets the steps of an uncut case of its
+ * problem, or else the parameter that is named after the step, which the built-in workloads have.
+ */
+bool legacy_fill_full_steps(struct samples *samples, const struct config *config,
+                            struct speedup_error *error);
+
+/* A command's parameter 3.10 was stored as 3.1, and only the config's `values` for it tell which
+ * it was. Returns the config's spelling of such a cell, and any other cell as it is. */
+const char *legacy_restore_zeros(const struct node *values, const char *cell);
 
 /* Whether the latest file was measured one problem after another, and not in rounds. */
 bool legacy_lacks_rounds(const struct problem_rows *rows);

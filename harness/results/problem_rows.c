@@ -9,6 +9,16 @@
 
 #include <string.h>
 
+parameter_set problem_parameters_of(const struct schema *schema, const struct config *config)
+{
+    parameter_set set = 0;
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        if (schema->parameters[i].role == ROLE_PROBLEM &&
+            !node_find(config->derived, schema->parameters[i].name))
+            set |= parameter_bit(i);
+    return set;
+}
+
 bool problem_rows_open(const char *experiment_folder, struct problem_rows *rows,
                        struct speedup_error *error)
 {
@@ -17,11 +27,7 @@ bool problem_rows_open(const char *experiment_folder, struct problem_rows *rows,
     struct config config = {0};
     const bool ok = columns && path && config_load(path, NULL, &config, error) &&
                     columns_read(&rows->arena, columns, &rows->schema, error);
-    /* What is derived may differ within a problem. */
-    for (size_t i = 0; ok && i < rows->schema.parameter_count; i++)
-        if (rows->schema.parameters[i].role == ROLE_PROBLEM &&
-            !node_find(config.derived, rows->schema.parameters[i].name))
-            rows->problem_parameters |= parameter_bit(i);
+    rows->problem_parameters = ok ? problem_parameters_of(&rows->schema, &config) : 0;
     config_free(&config);
     return ok;
 }

@@ -5,7 +5,11 @@
 
 #include "base/buffer.h"
 #include "base/hash_table.h"
+#include "config/config.h"
 #include "model/schema.h"
+
+/* Those that tell problems apart. A derived one does not, as it may differ within a problem. */
+parameter_set problem_parameters_of(const struct schema *schema, const struct config *config);
 
 struct problem_row {
     const char *text;
