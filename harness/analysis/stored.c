@@ -95,9 +95,9 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
     if (!path)
         return false;
     stored->has_config = file_exists(path);
-    const bool has_keys = stored->has_config ? config_load(path, NULL, &stored->config, error)
+    const bool has_keys = stored->has_config ? config_load(path, &stored->config, error)
                                              : config_parse("{workload: unknown, repeats: 1}", path,
-                                                            NULL, &stored->config, error);
+                                                            0, NULL, &stored->config, error);
     return has_keys && samples_read(stored->folder, &stored->config, &stored->samples, error) &&
            builds_flag_same_programs(stored->folder, &stored->samples, error) &&
            printed_units_apply(&stored->samples, stored->folder, error) &&

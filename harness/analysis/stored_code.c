@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "config/difference.h"
+#include "config/node.h"
 #include "results/builds.h"
 #include "results/sheet.h"
 

@@ -33,17 +33,11 @@ struct ab {
 
 static const char *const side_names[SIDES] = {"before", "after"};
 
-static bool ask_for_precision(struct plan *plan, struct speedup_error *error)
+static void ask_for_precision(struct plan *plan)
 {
-    for (size_t i = 0; i < plan->count; i++) {
-        struct config *config = &plan->experiments[i]->design.config;
-        if (config->precision > 0)
-            continue;
-        config->precision = USUAL_PRECISION;
-        if (!config_put(config, "precision", SPELT(USUAL_PRECISION), error))
-            return false;
-    }
-    return true;
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->experiments[i]->design.config.precision == 0)
+            plan->experiments[i]->design.config.precision = USUAL_PRECISION;
 }
 
 static bool refuse_searches(const struct plan *plan, struct speedup_error *error)
@@ -88,8 +82,9 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
         .command_line = measuring_command_line(arguments, error),
         .resumes = option_value(arguments, RESUME) != NULL,
     };
+    ask_for_precision(&ab->plans[side]);
     return destination->folder && destination->command_line &&
-           refuse_searches(&ab->plans[side], error) && ask_for_precision(&ab->plans[side], error) &&
+           refuse_searches(&ab->plans[side], error) &&
            admission_prepare(&ab->admissions[side], &ab->plans[side], destination, error) &&
            check_subfolders(&ab->plans[side], out, error);
 }
@@ -99,7 +94,7 @@ static bool require_own_code(const struct plan *plan, struct speedup_error *erro
     for (size_t i = 0; i < plan->count; i++) {
         const struct config *config = &plan->experiments[i]->design.config;
         if (config_is_built_in(config))
-            return NODE_FAIL(node_find(&config->root, "workload"), error,
+            return NODE_FAIL(config_node(config, &config->workload), error,
                              "--since is for commands and plug-ins; %s is part of this program, so "
                              "both sides would run the same code",
                              config->workload);
@@ -114,7 +109,8 @@ static bool require_old_code(const struct plan *plan, const struct working_tree 
         const struct config *config = &plan->experiments[i]->design.config;
         const bool has_left = !path_is_within(config->folder, tree->checkout);
         if (has_left || config->workload[0] == '/')
-            return NODE_FAIL(node_find(&config->root, has_left ? "folder" : "workload"), error,
+            return NODE_FAIL(config_node(config, has_left ? &config->folder : &config->workload),
+                             error,
                              "--since needs a relative path in place of %s, or both sides would "
                              "run the same code",
                              has_left ? config->folder : config->workload);

@@ -108,14 +108,11 @@ static bool check_runner(const struct plan *plan, const struct planned_experimen
 bool configs_plan(struct arena *arena, struct words *configs, const struct words *assignments,
                   const char *shard, struct plan *plan, struct speedup_error *error)
 {
-
-    const struct config_overrides overrides = {assignments->items, assignments->count,
-                                               runner_has_parameter, builtin_workloads};
     bool ok = !shard || shard_parse(shard, &plan->shard, error);
     for (size_t i = 0; ok && i < configs->count; i++)
         ok = find_config(arena, &configs->items[i], error);
     ok = ok &&
-         plan_build(plan, configs->items, configs->count, &overrides, builtin_workloads, error);
+         plan_build(plan, configs->items, configs->count, assignments, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
         ok = report_check_config(&design->config, &design->schema, error) &&

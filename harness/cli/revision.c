@@ -5,7 +5,7 @@
 #include "base/terminal.h"
 #include "base/words.h"
 #include "cli/git.h"
-#include "config/yaml_read.h"
+#include "config/yaml.h"
 #include "results/format.h"
 #include "results/ownership.h"
 #include "runner/signals.h"

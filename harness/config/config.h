@@ -1,65 +1,75 @@
-/* An experiment's config file: its keys, their types and their defaults. What depends on the
- * workload is checked by the plan, so a stored config can be read without its workload. */
+/* An experiment's config file, as a structure. Only this folder knows the names of the keys.
+ *
+ * A value that only the workload or the machine can check stays a node, which knows its file and
+ * line. Such a field is NULL if the config leaves the key out. The plan checks those values, so a
+ * stored config can be read without its workload. */
 #ifndef CONFIG_CONFIG_H
 #define CONFIG_CONFIG_H
 
 #include "base/buffer.h"
+#include "base/words.h"
 #include "config/node.h"
+#include "config/program.h"
 #include "config/search.h"
 
 /* The workload that a config defines for itself, out of the user's programs. */
 #define COMMAND_WORKLOAD "command"
 
-/* In inches. */
-#define NARROWEST_FIGURE 1.5
-#define WIDEST_FIGURE 30.0
-
 struct config {
     struct arena arena;
-    struct node root; /* for the keys that have no field below, and for lines in messages */
+    struct node root; /* the document; outside this folder, only for its file and line */
 
     const char *name;
-    const char *title; /* may be NULL */
     const char *workload;
-    const char *baseline;               /* NULL: the first implementation */
-    const struct node *baseline_values; /* a map from parameters, which picks one case; or NULL */
-    const struct node *derived;         /* a map from names to expressions, or NULL */
-    bool is_weak;          /* derived parameters grow the problem with the processors */
-    const char *published; /* a table of published figures, as written; may be NULL */
-    const char *suite;     /* may be NULL */
-    const char *folder;    /* absolute; relative paths start here */
+    const char *folder;                    /* absolute; relative paths start here */
+    const char *title, *suite, *published; /* may be NULL */
     int64_t repeats, max_repeats, warmups;
     uint64_t seed;
     double max_seconds, timeout, duration; /* 0: none */
     double precision;                      /* per cent; 0: none */
     double figure_width;                   /* inches; 0: the usual */
-    struct search_settings search;
     bool oversubscribe, energy;
-    bool bare;     /* figures have no title and no notes in the picture */
-    bool has_next; /* another experiment follows in the same file */
+    bool bare;    /* figures have no title and no notes in the picture */
+    bool is_weak; /* `scaling: weak`: derived parameters grow the problem with the processors */
+    struct search_settings search;
+
+    const struct node *params, *derived; /* maps from the names of parameters */
+    const struct node *where, *tuning, *sources, *implementations; /* a text, or a list of them */
+    const struct node *reference;
+    const struct node *figures, *tables; /* see view.h */
+
+    const char *baseline;               /* NULL: the first implementation */
+    const struct node *baseline_node;   /* the scalar that names it */
+    const struct node *baseline_values; /* a map from parameters, which picks one case */
+
+    struct program_config *programs; /* of `workload: command`, one for each implementation */
+    size_t program_count;
+    struct program_config shared; /* the top-level keys, which each program inherits */
+    const struct node *tolerance;
+
+    bool is_command;
+    bool has_next;         /* another experiment follows in the same file */
+    struct node bare_keys; /* its items are the keys that --set changed without `keys.` */
 };
 
-struct config_overrides {
-    const char *const *assignments; /* each KEY=VALUE, as given to --set */
-    size_t count;
+/* Reads one document, counted from 0, of the UTF-8 text of the file at `path`, and applies the
+ * `overrides`, each NAME=VALUE as given to --set. Those may be NULL. Call config_free whatever the
+ * result. */
+bool config_parse(const char *text, const char *path, size_t document,
+                  const struct words *overrides, struct config *config,
+                  struct speedup_error *error);
 
-    /* Optional: whether the config's workload has a parameter that `params` leaves out. */
-    bool (*is_parameter)(struct config *config, const char *name,
-                         const struct speedup_workload *const *builtins);
-    const struct speedup_workload *const *builtins;
-};
+/* Reads the config of a result folder. Its programs will not run again, so a mistake in their keys
+ * is no error. Call config_free whatever the result. */
+bool config_load(const char *path, struct config *config, struct speedup_error *error);
 
-/* Reads one document, counted from 0, of the normalised text of the file at `path`. `overrides` may
- * be NULL. Call config_free whatever the result. */
-bool config_parse_document(const char *text, const char *path, size_t document,
-                           const struct config_overrides *overrides, struct config *config,
-                           struct speedup_error *error);
+/* The entry from which a top-level field, such as &config->workload, was read, for its line in a
+ * message. NULL if the config leaves that key out. */
+const struct node *config_node(const struct config *config, const void *field);
 
-/* The same for the first document of a text, and of a file. */
-bool config_parse(const char *text, const char *path, const struct config_overrides *overrides,
-                  struct config *config, struct speedup_error *error);
-bool config_load(const char *path, const struct config_overrides *overrides, struct config *config,
-                 struct speedup_error *error);
+/* The program of an implementation. For any other name, or NULL, it is `shared`, which has a
+ * plug-in's build. */
+const struct program_config *config_program(const struct config *config, const char *name);
 
 /* Whether a workload's name is the path of a shared object. */
 bool workload_is_plugin(const char *name);
@@ -67,25 +77,34 @@ bool workload_is_plugin(const char *name);
 /* Whether its workload is part of this program, and not the user's code. */
 bool config_is_built_in(const struct config *config);
 
+/* Whether any implementation has a build. */
+bool config_has_build(const struct config *config);
+
+/* Whether there are `metrics`, at the top or in an implementation. */
+bool config_has_metrics(const struct config *config);
+
 /* Whether some implementation's `processors` depends on this parameter. */
 bool config_sets_processors(const struct config *config, const char *parameter);
 
-/* A key of one of a command's implementations, or else the top-level one; or NULL. */
-const struct node *config_program_key(const struct config *config, const char *implementation,
-                                      const char *key);
-
-/* Whether it has `metrics`, at the top or in an implementation. */
-bool config_has_metrics(const struct config *config);
-
-/* Whether `--set NAME=` would mean the top-level key even if a parameter had that name. */
-bool config_key_outranks(const char *name);
+/* Whether the config's workload has a top-level key of this name. */
+bool config_is_key(const struct config *config, const char *name);
 
 /* Refuses the keys that only another workload takes. */
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error);
 
-/* Sets a top-level key to a text, or removes it if that is NULL. The fields do not change. */
-bool config_put(struct config *config, const char *key, const char *text,
-                struct speedup_error *error);
+/* What the plan has settled, and a stored config spells out so that running it repeats the run. */
+struct config_defaults {
+    struct words implementations; /* not used for a command */
+    const char *baseline;
+    const char *folder, *published; /* NULL leaves the key out */
+};
+
+/* Adds the YAML that a result folder stores. */
+bool config_format(const struct config *config, const struct config_defaults *defaults,
+                   struct buffer *text, struct speedup_error *error);
+
+const struct node *config_program_key(const struct config *config, const char *implementation,
+                                      const char *key);
 
 void config_free(struct config *config);
 

@@ -1,4 +1,4 @@
-#include "config/difference.h"
+#include "config/node.h"
 
 #include "base/buffer.h"
 

@@ -318,10 +318,7 @@ void expression_blame(const struct expression *expression, const char *const *na
 
 bool expression_mentions(const struct node *node, const char *name)
 {
-    for (size_t i = 0; node && i < node->count; i++)
-        if (expression_mentions(&node->items[i], name))
-            return true;
-    return node && node->kind == NODE_SCALAR && expression_text_has(node->text, name);
+    return node_has_text(node, expression_text_has, name);
 }
 
 void evaluator_free(struct evaluator *evaluator)

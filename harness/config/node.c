@@ -35,6 +35,20 @@ const struct node *node_item(const struct node *node, size_t index)
     return node->kind == NODE_LIST ? &node->items[index] : node;
 }
 
+struct node node_scalar(const struct node *place, const char *key, const char *text)
+{
+    return (struct node){NODE_SCALAR, key, text, .source = place->source, .line = place->line};
+}
+
+struct node *node_list(struct arena *arena, const struct node *place, size_t count,
+                       struct speedup_error *error)
+{
+    struct node *list = arena_array(arena, 1 + count, sizeof *list, error);
+    if (list)
+        *list = (struct node){NODE_LIST, .items = list + 1, count, place->source, place->line};
+    return list;
+}
+
 bool node_append(struct arena *arena, struct node *parent, const struct node *item,
                  struct speedup_error *error)
 {
@@ -54,6 +68,15 @@ bool node_put(struct arena *arena, struct node *map, const struct node *entry,
         return node_append(arena, map, entry, error);
     *existing = *entry;
     return true;
+}
+
+bool node_has_text(const struct node *node, bool (*has)(const char *text, const char *name),
+                   const char *name)
+{
+    for (size_t i = 0; node && i < node->count; i++)
+        if (node_has_text(&node->items[i], has, name))
+            return true;
+    return node && node->kind == NODE_SCALAR && has(node->text, name);
 }
 
 void node_blame(const struct node *node, struct speedup_error *error)
@@ -165,6 +188,15 @@ bool node_real(const struct node *node, const char *name, double minimum, double
         return NODE_FAIL(node, error, "%s must be from %g to %g, not %s", name, minimum, maximum,
                          text);
     return true;
+}
+
+bool node_choice(const struct node *node, const char *name, const char *const *choices,
+                 size_t count, size_t *position, struct speedup_error *error)
+{
+    const char *text = NULL;
+    return node_text(node, name, &text, error) &&
+           (!text || name_require(name, text, choices, count, position, error) ||
+            NODE_BLAME(node, error));
 }
 
 static bool parse_inches(const char *text, double *inches)

@@ -25,12 +25,27 @@ const struct node *node_find(const struct node *map, const char *key);
 size_t node_length(const struct node *node);
 const struct node *node_item(const struct node *node, size_t index);
 
+/* New nodes, whose mistakes are blamed on `place`. The list, NULL on failure, has `count` items for
+ * the caller to fill in. */
+struct node node_scalar(const struct node *place, const char *key, const char *text);
+struct node *node_list(struct arena *arena, const struct node *place, size_t count,
+                       struct speedup_error *error);
+
 bool node_append(struct arena *arena, struct node *parent, const struct node *item,
                  struct speedup_error *error);
 
 /* Adds `entry` to a map, or replaces the entry that has its key. */
 bool node_put(struct arena *arena, struct node *map, const struct node *entry,
               struct speedup_error *error);
+
+/* Whether `has(text, name)` holds for any text in or below a node, which may be NULL. */
+bool node_has_text(const struct node *node, bool (*has)(const char *text, const char *name),
+                   const char *name);
+
+/* Fails with the first difference, whatever the order of the keys: "params.size is 64 there and 128
+ * here". */
+bool node_require_equal(const struct node *there, const struct node *here,
+                        struct speedup_error *error);
 
 /* Puts "file:line: " in front of the error's message. */
 void node_blame(const struct node *node, struct speedup_error *error);
@@ -53,6 +68,8 @@ bool node_integer(const struct node *node, const char *name, int64_t minimum, in
                   int64_t *value, struct speedup_error *error);
 bool node_real(const struct node *node, const char *name, double minimum, double maximum,
                double *value, struct speedup_error *error);
+bool node_choice(const struct node *node, const char *name, const char *const *choices,
+                 size_t count, size_t *position, struct speedup_error *error);
 
 /* A length such as 8.5cm, in inches. */
 bool node_inches(const struct node *node, const char *name, double minimum, double maximum,

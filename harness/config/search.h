@@ -13,11 +13,12 @@ struct search_settings {
     int64_t finalists;
     enum search_method method;
     double cutoff; /* a case is stopped at this many times the best one's time; 0 for never */
+    const struct node *evaluations_node;   /* whose limit depends on the method */
+    const struct node *objective, *better; /* see objective_read */
 };
 
-/* `node` may be NULL. */
-bool search_settings_read(const struct node *node, struct search_settings *settings,
-                          struct speedup_error *error);
+/* Reads the other fields from settings->node. */
+bool search_settings_read(struct search_settings *settings, struct speedup_error *error);
 
 struct objective {
     int metric;
@@ -25,7 +26,7 @@ struct objective {
     bool has_direction; /* false only in stored results, whose search then sought the lowest */
 };
 
-/* Apart from the rest, as the metrics are known only with the workload's columns. */
+/* Looks the objective up among the metrics, which only the workload's schema has. */
 bool objective_read(const struct search_settings *settings, const struct schema *schema,
                     struct objective *objective, struct speedup_error *error);
 

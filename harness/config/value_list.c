@@ -1,4 +1,3 @@
-#include "config/value_list.h"
 
 #include "base/error.h"
 #include "base/hash_table.h"

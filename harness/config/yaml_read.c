@@ -1,4 +1,4 @@
-#include "config/yaml_read.h"
+#include "config/yaml.h"
 
 #include "base/error.h"
 #include "base/name.h"

@@ -1,4 +1,4 @@
-#include "config/yaml_write.h"
+#include "config/yaml.h"
 
 #include "base/error.h"
 

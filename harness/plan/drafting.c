@@ -1,6 +1,7 @@
 #include "plan/drafting.h"
 
 #include "base/name.h"
+#include "config/override.h"
 #include "model/cell.h"
 #include "plan/extent.h"
 #include "plan/first_build.h"
@@ -53,6 +54,9 @@ static bool list_parameters(struct design *design, struct speedup_error *error)
         if (!add_derived_name(design, &derived->items[i], error))
             return false;
     formulas->name_count = design->parameter_count;
+    for (size_t p = 0; p < workload->parameter_count; p++)
+        if (!override_check_parameter(&design->config, workload->parameters[p].name, error))
+            return false;
     return formulas_read(formulas, &design->config, error);
 }
 

@@ -3,7 +3,8 @@
 
 #include "base/encoding.h"
 #include "base/hash_table.h"
-#include "config/yaml_read.h"
+#include "config/override.h"
+#include "config/yaml.h"
 #include "model/cell.h"
 #include "plan/drafting.h"
 #include "plan/names.h"
@@ -177,7 +178,7 @@ static struct design *add_design(struct plan *plan, struct speedup_error *error)
     return &planned->design;
 }
 
-static bool add_file(struct plan *plan, const char *path, const struct config_overrides *overrides,
+static bool add_file(struct plan *plan, const char *path, const struct words *overrides,
                      const struct speedup_workload *const *builtins, struct speedup_error *error)
 {
     struct buffer text = {0};
@@ -186,10 +187,11 @@ static bool add_file(struct plan *plan, const char *path, const struct config_ov
     for (size_t document = 0; ok && has_next; document++) {
         struct design *design = add_design(plan, error);
         ok = design &&
-             config_parse_document(buffer_text(&text), path, document, overrides, &design->config,
-                                   error) &&
+             config_parse(buffer_text(&text), path, document, overrides, &design->config, error) &&
              design_build(design, builtins, error) &&
              require_new_name(plan, plan->count - 1, error);
+        if (design && !ok)
+            override_suggest_parameter(&design->config, error);
         has_next = ok && design->config.has_next;
     }
     buffer_free(&text);
@@ -197,8 +199,8 @@ static bool add_file(struct plan *plan, const char *path, const struct config_ov
 }
 
 bool plan_build(struct plan *plan, const char *const *paths, size_t count,
-                const struct config_overrides *overrides,
-                const struct speedup_workload *const *builtins, struct speedup_error *error)
+                const struct words *overrides, const struct speedup_workload *const *builtins,
+                struct speedup_error *error)
 {
     if (!plan->shard.is_named)
         plan->shard.count = 1;

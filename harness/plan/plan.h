@@ -37,8 +37,8 @@ bool plan_survey(struct planned_experiment *planned, const struct machine *machi
 /* `plan` starts zeroed, but for `shard`, `is_for_elsewhere` and `is_to_be_run`.
  * Call plan_free whatever the result. */
 bool plan_build(struct plan *plan, const char *const *paths, size_t count,
-                const struct config_overrides *overrides,
-                const struct speedup_workload *const *builtins, struct speedup_error *error);
+                const struct words *overrides, const struct speedup_workload *const *builtins,
+                struct speedup_error *error);
 
 void plan_free(struct plan *plan);
 

@@ -2,13 +2,11 @@
 
 #include "base/file.h"
 #include "base/hash_table.h"
-#include "config/yaml_write.h"
 #include "machine/describe.h"
 #include "results/columns_file.h"
 #include "results/format.h"
 #include "runner/build/sources.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -49,22 +47,6 @@ static bool add_inputs(const struct design *design, struct snapshot *snapshot,
     return ok && buffer_check(&snapshot->files[SNAPSHOT_INPUTS], error);
 }
 
-static bool put_implementations(struct design *design, struct speedup_error *error)
-{
-    struct config *config = &design->config;
-    struct node list = {.kind = NODE_LIST, .key = "implementations", .source = config->root.source};
-    for (size_t i = 0; i < design->listed_count; i++) {
-        const struct node item = {
-            .kind = NODE_SCALAR,
-            .text = design->listed[i]->entry->name,
-            .source = list.source,
-        };
-        if (!node_append(&config->arena, &list, &item, error))
-            return false;
-    }
-    return node_put(&config->arena, &config->root, &list, error);
-}
-
 static bool has_relative_paths(const struct design *design)
 {
     if (design->runner->needs_folder)
@@ -76,22 +58,22 @@ static bool has_relative_paths(const struct design *design)
     return false;
 }
 
-static bool resolve_config(struct design *design, struct speedup_error *error)
+static bool add_config(const struct design *design, struct buffer *text,
+                       struct speedup_error *error)
 {
-    struct config *config = &design->config;
+    const struct config *config = &design->config;
+    const char *names[SPEEDUP_MAX_IMPLEMENTATIONS];
+    for (size_t i = 0; i < design->listed_count; i++)
+        names[i] = design->listed[i]->entry->name;
     const bool needs_folder = has_relative_paths(design);
-    const char *repeats = arena_format(&config->arena, error, "%" PRId64, config->repeats);
-    const char *seed = arena_format(&config->arena, error, "%" PRIu64, config->seed);
-    return repeats && seed && config_put(config, "name", config->name, error) &&
-           config_put(config, "repeats", repeats, error) &&
-           config_put(config, "seed", seed, error) &&
-           (design->runner->operations->runs_programs || put_implementations(design, error)) &&
-           (config->baseline_values ||
-            config_put(config, "baseline", design->baseline->entry->name, error)) &&
-           config_put(config, "folder", needs_folder ? config->folder : NULL, error) &&
-           (!config->published ||
-            config_put(config, "published",
-                       needs_folder ? config->published : RESULTS_PUBLISHED_FILE, error));
+    const struct config_defaults settled = {
+        .implementations = {names, design->listed_count},
+        .baseline = design->baseline->entry->name,
+        .folder = needs_folder ? config->folder : NULL,
+        .published =
+            config->published && !needs_folder ? RESULTS_PUBLISHED_FILE : config->published,
+    };
+    return config_format(config, &settled, text, error);
 }
 
 bool design_record(struct design *design, struct snapshot *snapshot, struct speedup_error *error)
@@ -105,6 +87,6 @@ bool design_record(struct design *design, struct snapshot *snapshot, struct spee
     }
     columns_format(&design->schema, &snapshot->files[SNAPSHOT_COLUMNS]);
     return buffer_check(&snapshot->files[SNAPSHOT_COLUMNS], error) &&
-           add_inputs(design, snapshot, error) && resolve_config(design, error) &&
-           yaml_write(&config->root, &snapshot->files[SNAPSHOT_CONFIG], error);
+           add_inputs(design, snapshot, error) &&
+           add_config(design, &snapshot->files[SNAPSHOT_CONFIG], error);
 }

@@ -5,7 +5,6 @@
 #include "plan/design.h"
 #include "results/snapshot.h"
 
-/* Also writes the defaults into the design's config, so that running the stored one repeats it. */
 bool design_record(struct design *design, struct snapshot *snapshot, struct speedup_error *error);
 
 #endif

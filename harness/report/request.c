@@ -1,6 +1,7 @@
 #include "report/request.h"
 
 #include "base/name.h"
+#include "config/view.h"
 #include "model/cell.h"
 
 #include <fnmatch.h>

@@ -140,7 +140,7 @@ static bool list_suites(struct merge *merge, struct speedup_error *error)
         struct config config = {0};
         const char *path = arena_format(arena, error, "%s/%s/" RESULTS_CONFIG_FILE,
                                         merge->shards[0].folder, merge->experiments[i]);
-        ok = path && config_load(path, NULL, &config, error);
+        ok = path && config_load(path, &config, error);
         if (ok && config.suite) {
             merge->suites[i] = arena_copy(arena, config.suite, error);
             ok = merge->suites[i] != NULL;

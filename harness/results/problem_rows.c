@@ -25,7 +25,7 @@ bool problem_rows_open(const char *experiment_folder, struct problem_rows *rows,
     const char *columns = path_join(&rows->arena, experiment_folder, RESULTS_COLUMNS_FILE, error);
     const char *path = path_join(&rows->arena, experiment_folder, RESULTS_CONFIG_FILE, error);
     struct config config = {0};
-    const bool ok = columns && path && config_load(path, NULL, &config, error) &&
+    const bool ok = columns && path && config_load(path, &config, error) &&
                     columns_read(&rows->arena, columns, &rows->schema, error);
     rows->problem_parameters = ok ? problem_parameters_of(&rows->schema, &config) : 0;
     config_free(&config);

@@ -3,8 +3,8 @@
 #include "base/csv.h"
 #include "base/encoding.h"
 #include "base/file.h"
-#include "config/difference.h"
-#include "config/yaml_read.h"
+#include "config/node.h"
+#include "config/yaml.h"
 #include "results/format.h"
 #include "results/legacy.h"
 

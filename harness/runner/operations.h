@@ -5,7 +5,7 @@
 
 #include "config/config.h"
 #include "config/expression.h"
-#include "config/value_list.h"
+#include "config/value.h"
 #include "machine/machine.h"
 #include "runner/child.h"
 #include "runner/command/placeholder.h"

@@ -1,7 +1,6 @@
 /* A config is refused with a message, or it can be planned, and written out to be read again. */
 #include "base/encoding.h"
 #include "builtin.h"
-#include "config/yaml_write.h"
 #include "plan/drafting.h"
 #include "plan/plan.h"
 #include "runner/plugin/loader.h"
@@ -17,9 +16,9 @@ static void check_round_trip(struct config *config)
     struct speedup_error error;
     struct buffer text = {0};
     struct config again;
-    PROMISE(config_put(config, "name", config->name, &error));
-    PROMISE(yaml_write(&config->root, &text, &error));
-    PROMISE(config_parse(buffer_text(&text), path, NULL, &again, &error));
+    const struct config_defaults settled = {.baseline = config->baseline};
+    PROMISE(config_format(config, &settled, &text, &error));
+    PROMISE(config_parse(buffer_text(&text), path, 0, NULL, &again, &error));
     PROMISE(strcmp(config->name, again.name) == 0 && config->seed == again.seed);
     config_free(&again);
     buffer_free(&text);
@@ -53,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     struct config *config = &planned->design.config;
     bool ok = encoding_normalise(&text, path, &error) &&
-              config_parse(buffer_text(&text), path, NULL, config, &error);
+              config_parse(buffer_text(&text), path, 0, NULL, config, &error);
     if (ok) {
         check_round_trip(config);
         ok = plan(planned, &error);

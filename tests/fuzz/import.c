@@ -13,7 +13,7 @@ static void check_experiment(const struct imported_experiment *experiment)
     struct samples samples;
     PROMISE(conversion_make(experiment, &conversion, &error));
     PROMISE(config_parse(buffer_text(&conversion.snapshot.files[SNAPSHOT_CONFIG]),
-                         RESULTS_CONFIG_FILE, NULL, &config, &error));
+                         RESULTS_CONFIG_FILE, 0, NULL, &config, &error));
     PROMISE(strcmp(config.name, experiment->name) == 0);
     PROMISE(samples_parse(&conversion.samples, RESULTS_SAMPLES_FILE, &conversion.schema, &samples,
                           &error));

@@ -45,12 +45,12 @@ UNIT_TEST(the_tightest_limit_of_any_ancestor_binds)
 static void plan_threads(const char *oversubscribe, struct design *design,
                          struct planned_problem *problem)
 {
-    const struct config_overrides overrides = {.assignments = &oversubscribe, .count = 1};
+    const struct words overrides = {&oversubscribe, 1};
     const struct speedup_workload *const no_builtins[] = {NULL};
     struct speedup_error error;
     ASSERT_OK(config_parse("{workload: command, params: {threads: [2, 8, auto]},"
                            " implementations: {openmp: {run: [true]}}}",
-                           "x.yaml", &overrides, &design->config, &error) &&
+                           "x.yaml", 0, &overrides, &design->config, &error) &&
                   design_build(design, no_builtins, &error) &&
                   problem_plan(design, &machine, 0, source_of(design), problem, &error),
               error);

@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "config/range.h"
-#include "config/yaml_read.h"
+#include "config/yaml.h"
 #include "report/text/wording.h"
 
 #include <ctype.h>
@@ -94,7 +94,7 @@ void settings_add_words(struct buffer *text, const struct experiment *experiment
         if (dimension_is_tuning(experiment->schema, dimension)
                 ? *cell || summary_uses(summary, experiment->schema, dimension)
                 : dimensions_have(&experiment->problem_axes, dimension))
-            add_word(text, start, config_key_outranks(name) ? "params." : "", name,
+            add_word(text, start, config_is_key(config, name) ? "params." : "", name,
                      *cell || is_command ? cell : "auto");
     }
 }

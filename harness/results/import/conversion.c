@@ -1,7 +1,7 @@
 #include "results/import/conversion.h"
 
 #include "base/number.h"
-#include "config/yaml_write.h"
+#include "config/yaml.h"
 #include "model/cell.h"
 #include "results/columns_file.h"
 #include "results/sample_row.h"

@@ -5,7 +5,7 @@
 #define RUNNER_COMMAND_PLACEHOLDER_H
 
 #include "base/words.h"
-#include "config/value_list.h"
+#include "config/value.h"
 
 /* The parameters with `threads`, then `seed` and the names of folders. */
 enum { MOST_PLACEHOLDERS = SPEEDUP_MAX_PARAMETERS + 3 };

@@ -7,8 +7,6 @@
 #include "model/status.h"
 #include "runner/command/placeholder.h"
 
-enum { EXIT_STATUS_COUNT = 256 };
-
 struct staging {
     const struct node *before, *input; /* may be NULL */
     enum status exits[EXIT_STATUS_COUNT];

@@ -2,7 +2,7 @@
 #ifndef RUNNER_COMMAND_WARNINGS_H
 #define RUNNER_COMMAND_WARNINGS_H
 
-#include "config/value_list.h"
+#include "config/value.h"
 #include "runner/command/programs.h"
 
 /* Adds a line for each: "warning: file:line: ...". */

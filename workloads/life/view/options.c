@@ -75,16 +75,16 @@ static bool read_value(struct view_options *options, const struct node *given,
                       error);
 }
 
-static bool read_values(struct view_options *options, const struct config_overrides *overrides,
+static bool read_values(struct view_options *options, const struct words *overrides,
                         struct speedup_error *error)
 {
     for (size_t i = 0; i < overrides->count; i++)
-        if (!check_key(&options->arena, overrides->assignments[i], error))
+        if (!check_key(&options->arena, overrides->items[i], error))
             return false;
-    if (!config_parse("workload: life\n", "view.yaml", overrides, &options->config, error))
+    if (!config_parse("workload: life\n", "view.yaml", 0, overrides, &options->config, error))
         return false;
 
-    const struct node *given = node_find(&options->config.root, "params");
+    const struct node *given = options->config.params;
     for (size_t i = 0; i < LIFE_PARAMETER_COUNT; i++)
         if (!read_value(options, given, &life_parameters[i], &options->values[i], error))
             return false;
@@ -112,7 +112,7 @@ bool view_options_read(int count, char **arguments, struct view_options *options
     if (!assignments || !options->save_paths)
         return false;
 
-    struct config_overrides overrides = {.assignments = assignments};
+    struct words overrides = {.items = assignments};
     const char *implementation = DEFAULT_IMPLEMENTATION;
     for (int option = 0, at = optind;
          (option = getopt_long(count, arguments, "+:h", known, NULL)) != -1; at = optind) {

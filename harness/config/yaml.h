@@ -1,7 +1,8 @@
-/* YAML text to a tree of nodes, through libyaml. */
-#ifndef CONFIG_YAML_READ_H
-#define CONFIG_YAML_READ_H
+/* YAML text to a tree of nodes and back, through libyaml. */
+#ifndef CONFIG_YAML_H
+#define CONFIG_YAML_H
 
+#include "base/buffer.h"
 #include "config/node.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
     YAML_MAX_NODES = 100000, /* counting each use of an alias in full */
 };
 
-/* Reads normalised text as a list of its documents, without the empty ones. `source` must outlive
+/* Reads UTF-8 text as a list of its documents, without the empty ones. `source` must outlive
  * the nodes. */
 bool yaml_read_all(struct arena *arena, const char *text, const char *source, bool number_lines,
                    struct node *documents, struct speedup_error *error);
@@ -21,6 +22,9 @@ bool yaml_read_all(struct arena *arena, const char *text, const char *source, bo
 /* The same for text that must hold one document at most. */
 bool yaml_read(struct arena *arena, const char *text, const char *source, bool number_lines,
                struct node *root, struct speedup_error *error);
+
+/* Adds the document to `text`. Entries of a map that have no value are left out. */
+bool yaml_write(const struct node *root, struct buffer *text, struct speedup_error *error);
 
 /* Whether a text without quotes means that there is no value. */
 bool yaml_is_null(const char *text);

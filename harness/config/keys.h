@@ -1,0 +1,44 @@
+/* Reads a YAML map into a structure, by a table with one row for each key. */
+#ifndef CONFIG_KEYS_H
+#define CONFIG_KEYS_H
+
+#include "base/name.h"
+#include "config/node.h"
+
+/* With the type of the key's field. */
+enum key_type {
+    KEY_NODE,      /* const struct node *: anything */
+    KEY_MAP,       /* const struct node *: a map, whose entries have the row's `form` */
+    KEY_TEXT,      /* const char * */
+    KEY_FILE_NAME, /* const char *, which can stand in a file's name */
+    KEY_BOOLEAN,   /* bool; with `choices`, whether it is the second of the two */
+    KEY_CHOICE,    /* int or an enum: the position among `choices` */
+    KEY_INTEGER,   /* int64_t */
+    KEY_UNSIGNED,  /* uint64_t, of any value */
+    KEY_REAL,      /* double */
+    KEY_PERCENT,   /* double, which may end in % */
+    KEY_INCHES,    /* double, from a length such as 8.5cm */
+};
+
+struct key {
+    const char *name;
+    size_t offset; /* of its field */
+    enum key_type type;
+    bool is_required;
+    bool is_for_commands;  /* other workloads do not have it */
+    bool has_placeholders; /* its texts may name parameters, as {n} */
+    double minimum, maximum;
+    const char *const *choices; /* ends in NULL */
+    const char *form;           /* for a message: "name: value" */
+};
+
+/* The start of a row, for a key that has the name of its field. */
+#define KEY(structure, field, key_type) \
+#field, offsetof(struct structure, field), .type = (key_type)
+
+/* Refuses all but a map of the keys in `table`, a NAME_TABLE of rows. `what` is the map's name in
+ * messages. A key that is left out, or a NULL map, leaves its field as it is. */
+bool keys_read(const struct node *map, const char *what, struct name_table table, void *structure,
+               struct speedup_error *error);
+
+#endif

@@ -1,0 +1,127 @@
+#include "config/override.h"
+
+#include "base/error.h"
+#include "config/yaml.h"
+
+#include <string.h>
+
+/* Moves *text past the prefix, if it starts with that. */
+static bool skip_prefix(const char **text, const char *prefix)
+{
+    const bool has_prefix = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += has_prefix ? strlen(prefix) : 0;
+    return has_prefix;
+}
+
+/* The entry's key is all of NAME, with any prefix. */
+static bool read_assignment(struct arena *arena, const char *assignment, struct node *entry,
+                            struct speedup_error *error)
+{
+    const char *equals = strchr(assignment, '=');
+    if (!equals || equals == assignment)
+        return SPEEDUP_FAIL(error, "--set %s: expected KEY=VALUE", assignment);
+    const char *source = arena_format(arena, error, "--set %.80s", assignment);
+    const char *key = arena_copy_part(arena, assignment, (size_t)(equals - assignment), error);
+    const char *text = arena_copy(arena, equals + 1, error);
+    if (!source || !key || !text)
+        return false;
+    /* The shell has removed the quotes that YAML would need around a regex or a path with a #. */
+    if (*text && !strchr("[{\"'", *text) && strpbrk(text, ":#*&!%@`|>"))
+        *entry = (struct node){.kind = NODE_SCALAR, .text = text, .source = source};
+    else if (!yaml_read(arena, text, source, false, entry, error))
+        return false;
+    entry->key = key;
+    return true;
+}
+
+static bool put_parameter(struct config *config, const struct node *entry,
+                          struct speedup_error *error)
+{
+    const struct node *existing = node_find(&config->root, "params");
+    struct node params = {.kind = NODE_MAP, .key = "params", .source = entry->source};
+    if (existing && existing->kind != NODE_MAP)
+        return true; /* refused when the keys are read */
+    if (existing)
+        params = *existing;
+    return node_put(&config->arena, &params, entry, error) &&
+           node_put(&config->arena, &config->root, &params, error);
+}
+
+static const char *workload_of(const struct node *root)
+{
+    const struct node *node = node_find(root, "workload");
+    return node && node->text ? node->text : "";
+}
+
+/* The runner fills in {seed} itself, and {build} if there is a build. */
+static bool is_built_in_placeholder(const struct node *root, const char *name)
+{
+    const struct node *programs = node_find(root, "implementations");
+    bool has_build = node_find(root, "build");
+    for (size_t i = 0; programs && i < programs->count; i++)
+        has_build = has_build || node_find(&programs->items[i], "build");
+    return strcmp(name, "seed") == 0 || (has_build && strcmp(name, "build") == 0);
+}
+
+/* Whether the document gives this name values, or has a placeholder that is waiting for them. */
+static bool names_parameter(const struct node *root, struct name_table table, const char *name)
+{
+    const struct key *keys = table.rows;
+    if (node_find(node_find(root, "params"), name))
+        return true;
+    for (size_t i = 0; i < table.count; i++)
+        if (keys[i].has_placeholders && node_has_placeholder(node_find(root, keys[i].name), name))
+            return !is_built_in_placeholder(root, name);
+    return false;
+}
+
+static bool refuse_ambiguous(const struct node *entry, struct speedup_error *error)
+{
+    const char *name = entry->key;
+    return NODE_FAIL(entry, error, "%s is both a key and a parameter; write keys.%s or params.%s",
+                     name, name, name);
+}
+
+bool override_apply(struct config *config, struct name_table keys, const char *assignment,
+                    struct speedup_error *error)
+{
+    struct arena *arena = &config->arena;
+    struct node *root = &config->root;
+    struct node entry;
+    size_t row = 0;
+    if (!read_assignment(arena, assignment, &entry, error))
+        return false;
+    if (skip_prefix(&entry.key, "keys."))
+        return node_put(arena, root, &entry, error);
+    if (skip_prefix(&entry.key, "params.") ||
+        !name_require_row("key", entry.key, strlen(entry.key), keys, &row, error) ||
+        (((const struct key *)keys.rows)[row].is_for_commands &&
+         strcmp(workload_of(root), COMMAND_WORKLOAD) != 0))
+        return put_parameter(config, &entry, error);
+    if (names_parameter(root, keys, entry.key))
+        return refuse_ambiguous(&entry, error);
+    return node_append(arena, &config->bare_keys, &entry, error) &&
+           node_put(arena, root, &entry, error);
+}
+
+bool override_check_parameter(const struct config *config, const char *name,
+                              struct speedup_error *error)
+{
+    for (size_t i = 0; i < config->bare_keys.count; i++)
+        if (strcmp(config->bare_keys.items[i].key, name) == 0)
+            return refuse_ambiguous(&config->bare_keys.items[i], error);
+    return true;
+}
+
+void override_suggest_parameter(const struct config *config, struct speedup_error *error)
+{
+    for (size_t i = 0; i < config->bare_keys.count; i++) {
+        const struct node *entry = &config->bare_keys.items[i];
+        const char *rest = error->message;
+        if (workload_is_plugin(workload_of(&config->root)) && skip_prefix(&rest, entry->source) &&
+            *rest == ':' && !strstr(rest, "params."))
+            error_append(error,
+                         "; that is keys.%s: for a parameter of the plug-in, write params.%s",
+                         entry->key, entry->key);
+    }
+}
