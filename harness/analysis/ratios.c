@@ -83,23 +83,6 @@ static const struct summary *find_best_serial(struct selection problem)
     return best;
 }
 
-/* For results from before `full_steps` was stored: the steps of a case that was not cut, else the
- * parameter named after the step, which the built-in workloads have. -1 if there is neither. */
-static int64_t recover_full_steps(const struct experiment *experiment, struct selection problem)
-{
-    int64_t steps = 0;
-    for (size_t i = 0; i < problem.count; i++) {
-        const struct summary *summary = problem.items[i];
-        if (summary_is_ok(summary) && !(summary->flags & FLAG_CUT))
-            return summary->steps;
-        steps = summary->steps > steps ? summary->steps : steps;
-    }
-    char name[128];
-    (void)snprintf(name, sizeof name, "%ss", experiment->schema->step_name);
-    const double asked = summary_number(problem.items[0], dimension_find(experiment->schema, name));
-    return asked > (double)steps && asked < 0x1p62 ? (int64_t)asked : -1;
-}
-
 /* Among cases with speedups, the baseline's own time need not be precise. In a paired run,
  * `precision` is about the ratios to the other folder. */
 static void flag_imprecise(struct experiment *experiment, struct selection problem)
@@ -147,13 +130,10 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
         keep_first_tried(&picked);
     const struct selection *baseline = picked.count > 0 ? &picked : NULL;
     const struct summary *best_serial = find_best_serial(problem);
-    const int64_t full_steps = recover_full_steps(experiment, problem);
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = experiment_editable(experiment, problem.items[i]);
         summary->baseline = counterpart(experiment, baseline, left_open, summary);
         summary->best_serial = best_serial;
-        if (summary->full_steps < 0)
-            summary->full_steps = full_steps;
         experiment->lacks_full_steps |= summary_is_ok(summary) && summary->full_steps < 0;
     }
     for (const struct selection *sweep = sweeps.items; sweep < sweeps.items + sweeps.count;

@@ -1,6 +1,7 @@
 #include "analysis/spelling.h"
 
 #include "base/number.h"
+#include "results/legacy.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -22,28 +23,6 @@ static const char *item_text(const struct node *values, size_t index)
 {
     const struct node *item = node_item(values, index);
     return item->kind == NODE_SCALAR ? item->text : "";
-}
-
-/* The config's spelling of a cell that lost its zeros, else the cell. */
-static const char *restore_zeros(const struct node *values, const char *cell)
-{
-    const char *padded = NULL;
-    double wanted = 0;
-    if (number_is_padded(cell) || !number_parse_real(cell, &wanted))
-        return cell;
-    for (size_t i = 0; i < node_length(values); i++) {
-        const char *text = item_text(values, i);
-        double value = 0;
-        /* A range beside it may hold the number as it stands. */
-        if (strstr(text, ".."))
-            return cell;
-        if (!number_parse_real(text, &value) || value != wanted)
-            continue;
-        if (!number_is_padded(text))
-            return cell;
-        padded = text;
-    }
-    return padded ? padded : cell;
 }
 
 /* Whether the config lists the same number in another spelling too, as a case of its own. */
@@ -75,7 +54,7 @@ bool spelling_unify(const struct experiment *const *parts, size_t count,
         const struct node *values = node_find(params, name);
         if (is_numeric_in(part, name)) {
             if (strcmp(name, threads_parameter.name) != 0)
-                cells[i] = restore_zeros(values, cells[i]);
+                cells[i] = legacy_restore_zeros(values, cells[i]);
             continue;
         }
         bool meets_numbers = false;

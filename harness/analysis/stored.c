@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "results/builds.h"
 #include "results/folder.h"
+#include "results/legacy.h"
 #include "results/printed_units.h"
 #include "results/tuning.h"
 
@@ -102,6 +103,7 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
            builds_flag_same_programs(stored->folder, &stored->samples, error) &&
            printed_units_apply(&stored->samples, stored->folder, error) &&
            tuning_apply(&stored->config, &stored->samples, baseline_of(stored), error) &&
+           legacy_fill_full_steps(&stored->samples, &stored->config, error) &&
            analyse(stored, name, error);
 }
 

@@ -7,7 +7,6 @@
 #include "report/document.h"
 #include "report/figure/defaults.h"
 #include "report/search/search.h"
-#include "report/stale.h"
 #include "report/standard/answer.h"
 #include "report/standard/builds.h"
 #include "report/standard/machine.h"
@@ -43,13 +42,6 @@ struct section {
     const char *tables_folder, *figures_folder;
 };
 
-static bool read_published(struct arena *arena, const char *path, const struct schema *schema,
-                           struct published *published, struct speedup_error *error)
-{
-    return published_read(arena, path, schema, published, error) &&
-           published_check(published, path, schema, error);
-}
-
 bool report_check_config(const struct config *config, const struct schema *schema,
                          struct speedup_error *error)
 {
@@ -59,7 +51,8 @@ bool report_check_config(const struct config *config, const struct schema *schem
     if (ok && config->published) {
         struct published published;
         const char *path = path_join(&arena, config->folder, config->published, error);
-        ok = (path && read_published(&arena, path, schema, &published, error)) ||
+        ok = (path && published_read(&arena, path, schema, &published, error) &&
+              published_check(&published, path, schema, error)) ||
              NODE_BLAME(node_find(&config->root, "published"), error);
     }
     arena_free(&arena);
@@ -81,7 +74,8 @@ static bool read_section(struct report *report, const char *name, struct section
     return published && section->tables_folder && section->figures_folder &&
            requests_read(arena, &stored->config, schema, &section->requests, error) &&
            (!file_exists(published) ||
-            read_published(arena, published, schema, &section->published, error));
+            (published_read_stored(arena, published, schema, &section->published, error) &&
+             published_check(&section->published, published, schema, error)));
 }
 
 static bool write_summary(const struct section *section, struct speedup_error *error)
@@ -93,18 +87,10 @@ static bool write_summary(const struct section *section, struct speedup_error *e
     return ok;
 }
 
-static bool is_requested(const struct requests *requests, const char *name)
-{
-    for (size_t i = 0; i < requests->table_count; i++)
-        if (strcmp(requests->tables[i].common.name, name) == 0)
-            return true;
-    return false;
-}
-
 /* A table in the config takes the files of a standard one with the same name. */
 static const char *folder_for(const struct section *section, const struct table *standard)
 {
-    return is_requested(&section->requests, standard->name) ? NULL : section->tables_folder;
+    return requests_have_table(&section->requests, standard->name) ? NULL : section->tables_folder;
 }
 
 static bool add_standard_table(struct report *report, const struct section *section,
@@ -177,12 +163,12 @@ static bool add_figures(struct report *report, const struct section *section,
         return document_figures(&report->document, experiment, section->requests.figures,
                                 section->requests.figure_count, MOST_SPLITS_ASKED_FOR,
                                 section->figures_folder, error);
-    struct figure_request figures[DEFAULT_FIGURES_MAX];
+    struct requests defaults = {0};
     struct arena arena = {0};
-    size_t count = 0;
-    const bool ok = default_figures(experiment, &arena, figures, &count, error) &&
-                    document_figures(&report->document, experiment, figures, count,
-                                     MOST_SPLITS_BY_DEFAULT, section->figures_folder, error);
+    const bool ok =
+        default_figures_add(&defaults, &arena, experiment, error) &&
+        document_figures(&report->document, experiment, defaults.figures, defaults.figure_count,
+                         MOST_SPLITS_BY_DEFAULT, section->figures_folder, error);
     arena_free(&arena);
     return ok;
 }
@@ -274,7 +260,7 @@ bool report_folder(const char *folder, const struct report_options *options,
                    struct speedup_error *error)
 {
     struct report report = {
-        .folder = folder, .document = {.options = options}, .shortest_span = NAN};
+        .folder = folder, .document = document_new(options), .shortest_span = NAN};
 
     const char **names = NULL;
     size_t count = 0;
@@ -287,15 +273,14 @@ bool report_folder(const char *folder, const struct report_options *options,
     for (size_t i = 0; ok && i < count; i++)
         ok = report_experiment(&report, names[i], error);
     ok = ok && suites_report(&report.suites, folder, &report.machine, &report.document, error) &&
-         stale_figures_remove(&report.document, folder, error) && finish_report(&report, error) &&
-         results_set_stage(folder, RESULTS_COMPLETE, error);
+         document_remove_stale_figures(&report.document, folder, error) &&
+         finish_report(&report, error) && results_set_stage(folder, RESULTS_COMPLETE, error);
 
     *options->outcome = (struct report_outcome){.is_bad_input = report.is_bad_input};
     provenance_free(&report.machine);
     buffer_free(&report.advice);
     table_free(&report.headline);
     suites_free(&report.suites);
-    record_free(&report.document.drawn.record);
     document_free(&report.document);
     arena_free(&report.arena);
     return ok;

@@ -210,25 +210,16 @@ static bool add_bars(struct chart *chart, struct arena *arena, const struct suit
     const size_t count = choose_rows(suite, most_bars(chart), rows);
     const char **names = arena_array(arena, count, sizeof *names, error);
     struct point *points = arena_array(arena, count, sizeof *points, error);
-    chart->curves = arena_array(arena, count, sizeof *chart->curves, error);
-    if (!names || !points || !chart->curves)
+    if (!names || !points)
         return false;
+    chart_add_panel(chart, "");
     for (size_t i = 0; i < count; i++) {
         const struct suite_row *row = rows[i];
-        struct stored_case example = {.implementation = row->implementation};
-        struct curve curve = {.implementation = row->implementation,
-                              .detail = "",
-                              .points = &points[i],
-                              .count = 1,
-                              .serial_value = NAN,
-                              .serial_fraction = NAN};
         names[i] = name_bar(arena, suite, row, error);
-        if (!names[i] || !implementation_backend(row->implementation, &example.backend, error) ||
-            !palette_style(palette, &example, &curve.look.style, error))
-            return false;
         points[i] = (struct point){(double)i, names[i], estimate_of(row)};
-        if (!row->reason)
-            chart->curves[chart->curve_count++] = curve;
+        if (!names[i] || !chart_add_curve(chart, palette, row->implementation, &points[i],
+                                          row->reason ? 0 : 1, error))
+            return false;
     }
     chart->x = axis_for_names(names, count, false);
     return true;
@@ -268,8 +259,7 @@ static bool build_chart(struct chart *chart, struct arena *arena, const struct s
         chart->problem = "every row lacks a case";
         return true;
     }
-    chart_fit_y(chart, NULL);
-    chart_choose_looks(chart);
+    chart_fit(chart);
     chart->title = arena_format(arena, error, "Mean speedup of suite %s", suite->name);
     chart->notes = write_notes(chart, arena, suite, document->label, error);
     return chart->title && chart->notes;
@@ -278,24 +268,18 @@ static bool build_chart(struct chart *chart, struct arena *arena, const struct s
 static bool add_figure(const struct suite *suite, const char *name, struct appearance appearance,
                        const char *folder, struct document *document, struct speedup_error *error)
 {
-    struct panel panel = {.title = ""};
-    struct chart chart = {.name = name,
-                          .x_label = "",
-                          .y_label = "Speedup (geometric mean)",
-                          .width = appearance.width,
-                          .is_bare = appearance.is_bare,
-                          .type = FIGURE_BARS,
-                          .measure = COLUMN_SPEEDUP,
-                          .quantity = QUANTITY_RATIO,
-                          .spread = SPREAD_INTERVAL,
-                          .has_categories = true,
-                          .unity = "baseline",
-                          .panels = &panel,
-                          .panel_count = 1,
-                          .names_implementations = true,
-                          .bar_width = 0.6};
-    struct charts charts = {.items = &chart, .count = 1};
-    const bool ok = build_chart(&chart, &charts.arena, suite, document, error) &&
+    struct charts charts = {0};
+    struct chart *chart =
+        charts_new(&charts, &bars_figure, name, &suite->shared, COLUMN_SPEEDUP, error);
+    if (chart) {
+        chart->y_label = "Speedup (geometric mean)";
+        chart->width = appearance.width;
+        chart->is_bare = appearance.is_bare;
+        chart->spread = SPREAD_INTERVAL;
+        chart->label_at_one = "baseline";
+        chart->names_implementations = true;
+    }
+    const bool ok = chart && build_chart(chart, &charts.arena, suite, document, error) &&
                     document_charts(document, &charts, folder, "", error);
     charts_free(&charts);
     return ok;

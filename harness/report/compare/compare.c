@@ -7,7 +7,6 @@
 #include "report/compare/gate.h"
 #include "report/compare/tables.h"
 #include "report/figure/defaults.h"
-#include "report/stale.h"
 #include "report/standard/builds.h"
 #include "report/standard/machine.h"
 #include "report/table/formats.h"
@@ -38,22 +37,12 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
                         const char *folder, struct speedup_error *error)
 {
     struct experiment shared = comparison->joined;
-    struct figure_request figures[2 + DEFAULT_METRIC_FIGURES_MAX];
-    size_t count = 2;
+    struct requests requests = {0};
     shared.cases = comparison->shared;
     dimensions_add(&shared.problem_axes, COLUMN_LABEL);
-    if (!default_overview(&shared, &compare->arena, "time", COLUMN_SECONDS_PER_STEP, &figures[0],
-                          error))
-        return false;
-    figures[0].panels = COLUMN_LABEL;
-    figures[1] = figures[0];
-    figures[1].common.name = "ratio";
-    figures[1].y = COLUMN_SPEEDUP;
-    figures[1].y_label = "Ratio: above 1 is faster";
-    figures[1].omits_baseline = figures[1].log_y = true;
-    return default_metric_figures(&shared, &compare->arena, figures[0], figures, &count, error) &&
-           document_figures(&compare->document, &shared, figures, count, MOST_SPLITS, folder,
-                            error);
+    return comparison_figures_add(&requests, &compare->arena, &shared, error) &&
+           document_figures(&compare->document, &shared, requests.figures, requests.figure_count,
+                            MOST_SPLITS, folder, error);
 }
 
 static void warn_of_failures(struct compare *compare, const struct comparison *comparison)
@@ -230,7 +219,7 @@ static bool write_all(struct compare *compare, struct gate *gate, struct speedup
     bool ok = write_csv(compare, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
         ok = add_experiment(compare, &inputs->comparisons[i], error);
-    if (!ok || !stale_figures_remove(&compare->document, out, error))
+    if (!ok || !document_remove_stale_figures(&compare->document, out, error))
         return false;
 
     struct table table = {0};
@@ -277,7 +266,7 @@ bool compare_write_obstacle(const char *out, const char *obstacle, struct speedu
 bool compare_folders(const struct compare_request *request, const struct report_options *options,
                      struct speedup_error *error)
 {
-    struct compare compare = {.request = request, .document = {.options = options, .label = ""}};
+    struct compare compare = {.request = request, .document = document_new(options)};
     struct report_outcome outcome = {0};
     outcome.is_bad_input =
         !compare_inputs_read(request, &compare.document, &compare.inputs, error) ||
@@ -289,7 +278,6 @@ bool compare_folders(const struct compare_request *request, const struct report_
     buffer_free(&gate.findings);
     *options->outcome = outcome;
     compare_inputs_free(&compare.inputs);
-    record_free(&compare.document.drawn.record);
     document_free(&compare.document);
     arena_free(&compare.arena);
     return ok;

@@ -10,29 +10,25 @@ enum { MOST_FIGURES = 12, MOST_TICKS = 10 };
 static bool add_curve(struct chart *chart, struct arena *arena, const struct contests *contests,
                       struct selection tried, struct palette *palette, struct speedup_error *error)
 {
-    struct curve curve = {.detail = "", .serial_value = NAN, .serial_fraction = NAN};
-    curve.points = arena_array(arena, 2 * tried.count, sizeof *curve.points, error);
-    if (!curve.points)
+    struct point *points = arena_array(arena, 2 * tried.count, sizeof *points, error);
+    if (!points)
         return false;
+    size_t count = 0;
     const struct summary *best = NULL;
     for (size_t i = 0; i < tried.count; i++) {
         const bool is_better =
             contests_cost(contests, tried.items[i]) < contests_cost(contests, best);
         if (best && (is_better || i + 1 == tried.count))
-            curve.points[curve.count++] =
+            points[count++] =
                 (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
         if (!is_better)
             continue;
         best = tried.items[i];
-        curve.points[curve.count++] =
+        points[count++] =
             (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
     }
-    if (!best)
-        return true;
-    curve.implementation = best->stored->implementation;
-    chart->curves[chart->curve_count] = curve;
-    return palette_style(palette, best->stored, &chart->curves[chart->curve_count++].look.style,
-                         error);
+    return !best ||
+           chart_add_curve(chart, palette, best->stored->implementation, points, count, error);
 }
 
 static bool fit_x(struct chart *chart, struct arena *arena, struct speedup_error *error)
@@ -84,34 +80,30 @@ static bool add_chart(struct charts *charts, struct document *document,
     const struct contest *end = contests->items + contests->count;
     while (*next < end && (*next)->problem == first->problem)
         ++*next;
-    struct chart *chart = &charts->items[charts->count++];
-    *chart = (struct chart){
-        .name = end[-1].problem == 0 ? "search"
-                                     : arena_format(arena, error, "search-%zu", first->problem + 1),
-        .experiment = experiment->name,
-        .x_label = "Cases tried",
-        .width = experiment->config->figure_width,
-        .is_bare = experiment->config->bare,
-        .measure = contests_measure(contests),
-        .quantity = column_quantity(schema_column(experiment->schema, contests_measure(contests))),
-        .panels = arena_array(arena, 1, sizeof *chart->panels, error),
-        .panel_count = 1,
-        .curves = arena_array(arena, (size_t)(*next - first), sizeof *chart->curves, error),
-    };
+    const char *name = end[-1].problem == 0
+                           ? "search"
+                           : arena_format(arena, error, "search-%zu", first->problem + 1);
+    struct chart *chart = name ? charts_new(charts, &lines_figure, name, experiment->schema,
+                                            contests_measure(contests), error)
+                               : NULL;
+    if (!chart)
+        return false;
+    chart->experiment = experiment->name;
+    chart->x_label = "Cases tried";
+    chart->width = experiment->config->figure_width;
+    chart->is_bare = experiment->config->bare;
+    chart_add_panel(chart, "");
     bool ok =
-        chart->name && chart->panels && chart->curves &&
         add_texts(chart, arena, experiment, first->finalists.items[0], document->label, error);
     for (const struct contest *each = first; ok && each < *next; each++)
         ok = add_curve(chart, arena, contests, each->tried, &document->palette, error);
     if (!ok)
         return false;
-    chart->panels->title = "";
     if (chart->curve_count == 0) {
         chart->problem = "no case has worked";
         return true;
     }
-    chart_fit_y(chart, NULL);
-    chart_choose_looks(chart);
+    chart_fit(chart);
     return fit_x(chart, arena, error);
 }
 
@@ -119,10 +111,9 @@ bool search_figures(struct document *document, const struct contests *contests, 
                     struct speedup_error *error)
 {
     struct charts charts = {0};
-    charts.items = arena_array(&charts.arena, MOST_FIGURES, sizeof *charts.items, error);
     const struct contest *next = contests->items;
     const struct contest *end = next + contests->count;
-    bool ok = charts.items != NULL;
+    bool ok = true;
     while (ok && next < end && charts.count < MOST_FIGURES)
         ok = add_chart(&charts, document, contests, &next, error);
     ok = ok && document_charts(document, &charts, folder, "figures/", error);
