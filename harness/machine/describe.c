@@ -40,12 +40,6 @@ bool describe_file_crc32(const char *path, unsigned long *crc, struct speedup_er
     return ok;
 }
 
-static bool set_bytes(struct provenance *provenance, const char *key, double bytes,
-                      struct speedup_error *error)
-{
-    return provenance_set(provenance, error, key, "%s", bytes > 0 ? number_bytes(bytes).text : "");
-}
-
 static bool set_buffer(struct provenance *provenance, const char *key, struct buffer *text,
                        struct speedup_error *error)
 {
@@ -125,10 +119,10 @@ static bool describe_host(const struct machine *machine, struct provenance *prov
                           topology->hardware_threads) &&
            provenance_set(provenance, error, "core_kinds", "%s", topology->core_kinds) &&
            provenance_set(provenance, error, "numa_nodes", "%d", topology->numa_nodes) &&
-           set_bytes(provenance, "l1d_cache", topology->l1d_bytes, error) &&
-           set_bytes(provenance, "l2_cache", topology->l2_bytes, error) &&
-           set_bytes(provenance, "l3_cache", topology->l3_bytes, error) &&
-           set_bytes(provenance, "memory", machine->memory_bytes, error) &&
+           provenance_set_bytes(provenance, "l1d_cache", topology->l1d_bytes, error) &&
+           provenance_set_bytes(provenance, "l2_cache", topology->l2_bytes, error) &&
+           provenance_set_bytes(provenance, "l3_cache", topology->l3_bytes, error) &&
+           provenance_set_bytes(provenance, "memory", machine->memory_bytes, error) &&
            provenance_set(provenance, error, "usable_cpus", "%d", machine->usable_cpus) &&
            provenance_set(provenance, error, "cpu_quota", "%s",
                           machine->cpu_quota > 0 ? number_exact(machine->cpu_quota).text
@@ -138,34 +132,13 @@ static bool describe_host(const struct machine *machine, struct provenance *prov
            provenance_set(provenance, error, "isa", "%s", isa_name(machine->isa));
 }
 
-static bool describe_gpu(const struct gpu *gpu, struct provenance *provenance,
-                         struct speedup_error *error)
+static bool describe_devices(const struct machine *machine, struct provenance *provenance,
+                             struct speedup_error *error)
 {
-    if (!gpu->is_present)
-        return provenance_set(provenance, error, "gpu", "%s", "") &&
-               provenance_set(provenance, error, "gpu_unavailable", "%s", gpu->why_absent);
-    return provenance_set(provenance, error, "gpu", "%s", gpu->boards[0].name) &&
-           provenance_set(provenance, error, "gpu_capability", "%d.%d", gpu->major, gpu->minor) &&
-           provenance_set(provenance, error, "gpu_multiprocessors", "%d", gpu->multiprocessors) &&
-           provenance_set(provenance, error, "cuda_cores", "%d", gpu->cuda_cores) &&
-           set_bytes(provenance, "gpu_memory", gpu->memory_bytes, error) &&
-           provenance_set(provenance, error, "gpu_driver", "%s", gpu->driver);
-}
-
-static bool describe_opencl(const struct opencl_survey *survey, struct provenance *provenance,
-                            struct speedup_error *error)
-{
-    for (size_t i = 0; i < survey->devices.count; i++) {
-        const struct opencl_device *device = &survey->devices.items[i];
-        char key[48];
-        (void)snprintf(key, sizeof key, PROVENANCE_OPENCL_DEVICE "%zu", i);
-        if (!provenance_set(provenance, error, key, "%s (%s, %d compute units; %s, driver %s)",
-                            device->name, device->type, device->compute_units, device->platform,
-                            device->driver))
+    for (size_t i = 0; i < device_kind_count; i++)
+        if (!device_driver(&device_kinds[i])->describe(&machine->devices[i], provenance, error))
             return false;
-    }
-    return survey->devices.count > 0 ||
-           provenance_set(provenance, error, "opencl_unavailable", "%s", survey->why_absent);
+    return true;
 }
 
 static bool describe_build(struct provenance *provenance, struct speedup_error *error)
@@ -214,8 +187,7 @@ bool machine_describe(const struct machine *machine, const char *label,
            provenance_set(provenance, error, "os", "%s %s", system.sysname, system.release) &&
            provenance_set(provenance, error, "architecture", "%s", system.machine) &&
            describe_host(machine, provenance, error) &&
-           describe_gpu(&machine->gpu, provenance, error) &&
-           describe_opencl(&machine->opencl, provenance, error) &&
-           describe_build(provenance, error) && describe_openmp_environment(provenance, error) &&
+           describe_devices(machine, provenance, error) && describe_build(provenance, error) &&
+           describe_openmp_environment(provenance, error) &&
            (!has_load || provenance_set(provenance, error, "load_average", "%.2f", load));
 }

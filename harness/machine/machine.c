@@ -44,6 +44,38 @@ bool machine_read_host(const char *root, struct machine *machine, struct speedup
 
 bool machine_read(struct machine *machine, struct speedup_error *error)
 {
-    return machine_read_host("", machine, error) && gpu_probe(NULL, &machine->gpu, error) &&
-           opencl_probe(&machine->opencl, error);
+    bool ok = machine_read_host("", machine, error);
+    for (size_t i = 0; ok && i < device_kind_count; i++)
+        ok = device_probe(&device_kinds[i], NULL, &machine->devices[i], error);
+    const struct device_list *old = machine->devices; /* OLD */
+    machine->gpu =
+        (struct gpu){old->count > 0,  old->items->is_exclusive, old->why_absent,
+                     {old->items[0]}, old->items->processors,   old->items->memory_bytes};
+    machine->opencl = (struct opencl_survey){{old[1].count}, old[1].why_absent};
+    return ok;
+}
+
+const char *machine_why_no_device(const struct machine *machine, const struct device_kind *kind)
+{
+    const struct device_list *devices = kind ? machine_devices(machine, kind) : NULL;
+    return devices && devices->count == 0 ? devices->why_absent : NULL;
+}
+
+const struct device *machine_device_for(const struct machine *machine,
+                                        const struct backend *backend)
+{
+    return backend_takes_device(backend) ? machine_devices(machine, backend->device)->items : NULL;
+}
+
+bool machine_has_exclusive_device(const struct machine *machine)
+{
+    for (size_t i = 0; i < device_kind_count; i++)
+        if (machine->devices[i].items[0].is_exclusive)
+            return true;
+    return false;
+}
+
+int machine_cuda_cores(const struct machine *machine)
+{
+    return machine_devices(machine, device_kind_find("cuda"))->items[0].processors;
 }

@@ -23,57 +23,67 @@ void meter_open(struct meter *meter)
                   &meter->cpu.fault);
 }
 
-static struct metered_gpu *find_or_add(struct meter *meter, const struct gpu_board *board)
+static bool read_joules(struct meter *meter, struct energy_counter *counter, double *joules)
 {
-    for (size_t i = 0; i < meter->gpu_count; i++)
-        if (strcmp(meter->gpus[i].board.bus_id, board->bus_id) == 0)
-            return &meter->gpus[i];
-    if (meter->gpu_count == GPU_MOST_BOARDS)
-        return NULL;
-    struct metered_gpu *gpu = &meter->gpus[meter->gpu_count++];
-    double joules = 0;
-    *gpu = (struct metered_gpu){.board = *board, .counter.idle_watts = NAN};
-    nvml_open(board->bus_id, &gpu->nvml);
-    gpu->counter.is_present = nvml_read_energy(&gpu->nvml, &joules, &gpu->counter.fault);
-    return gpu;
+    return counter == &meter->cpu
+               ? rapl_read(&meter->rapl, joules, &counter->fault)
+               : counter->monitor.sensors->read_energy(&counter->monitor, joules, &counter->fault);
 }
 
-bool meter_select(struct meter *meter, const struct gpu_board *boards, size_t count,
-                  struct metered_gpu **selected, struct speedup_error *error)
+static bool find_counter(struct meter *meter, const struct device *device,
+                         struct energy_counter **found, struct speedup_error *error)
 {
-    for (size_t i = 0; i < meter->gpu_count; i++)
-        meter->gpus[i].is_selected = false;
-    for (size_t i = 0; i < count; i++) {
-        selected[i] = find_or_add(meter, &boards[i]);
-        if (!selected[i])
-            return SPEEDUP_FAIL(error, "cannot count the energy of over %d GPUs", GPU_MOST_BOARDS);
-        selected[i]->is_selected = true;
+    struct counter_set *known = &meter->devices;
+    for (size_t i = 0; i < known->count; i++) {
+        *found = known->items[i];
+        if (strcmp((*found)->device.bus_id, device->bus_id) == 0)
+            return true;
     }
+    if (known->count == MAX_DEVICES)
+        return SPEEDUP_FAIL(error, "cannot count the energy of over %d GPUs", MAX_DEVICES);
+    struct energy_counter *added = arena_array(&meter->arena, 1, sizeof *added, error);
+    if (!added)
+        return false;
+    double joules = 0;
+    *added = (struct energy_counter){.device = *device, .idle_watts = NAN};
+    device_monitor_open(device, &added->monitor);
+    added->is_present = read_joules(meter, added, &joules);
+    *found = known->items[known->count++] = added;
     return true;
 }
 
-static bool add_reading(struct energy_counter *counter, double joules)
+bool meter_find(struct meter *meter, const struct device_list *devices, struct counter_set *found,
+                struct speedup_error *error)
 {
-    return energy_trace_add(&counter->trace, clock_nanoseconds(), joules, &counter->fault);
+    found->count = 0;
+    for (size_t i = 0; i < devices->count; i++)
+        if (!find_counter(meter, &devices->items[i], &found->items[i], error))
+            return false;
+    found->count = devices->count;
+    return true;
+}
+
+static void take_reading(struct meter *meter, struct energy_counter *counter)
+{
+    double joules = 0;
+    counter->is_sound =
+        counter->is_sound && read_joules(meter, counter, &joules) &&
+        energy_trace_add(&counter->trace, clock_nanoseconds(), joules, &counter->fault);
 }
 
 static void take_readings(struct meter *meter)
 {
-    struct energy_counter *cpu = &meter->cpu;
-    double joules = 0;
-    cpu->is_sound =
-        cpu->is_sound && rapl_read(&meter->rapl, &joules, &cpu->fault) && add_reading(cpu, joules);
-    /* Until then, a GPU's utilisation may be that of the work before. */
-    const bool is_fresh = clock_seconds_since(meter->started_at) > NVML_UTILISATION_SECONDS;
-    for (struct metered_gpu *gpu = meter->gpus; gpu < meter->gpus + meter->gpu_count; gpu++) {
-        struct energy_counter *counter = &gpu->counter;
-        counter->is_sound = counter->is_sound &&
-                            nvml_read_energy(&gpu->nvml, &joules, &counter->fault) &&
-                            add_reading(counter, joules);
-        if (gpu->is_selected && is_fresh) {
-            gpu->utilisation_sum += nvml_utilisation(&gpu->nvml);
-            gpu->utilisation_count++;
-        }
+    take_reading(meter, &meter->cpu);
+    /* At first, a device's utilisation may still be that of earlier work. */
+    const bool is_fresh = clock_seconds_since(meter->started_at) > UTILISATION_SECONDS;
+    meter->utilisation_readings += is_fresh;
+    for (size_t i = 0; i < meter->reading.count; i++) {
+        struct energy_counter *counter = meter->reading.items[i];
+        take_reading(meter, counter);
+        if (is_fresh)
+            counter->utilisation +=
+                (counter->monitor.sensors->utilisation(&counter->monitor) - counter->utilisation) /
+                meter->utilisation_readings;
     }
 }
 
@@ -86,8 +96,8 @@ static bool is_complete(const struct meter *meter)
 {
     const int64_t stopped_at = meter->stopped_at;
     bool has_all = has_all_until(&meter->cpu, stopped_at);
-    for (size_t i = 0; i < meter->gpu_count; i++)
-        has_all &= has_all_until(&meter->gpus[i].counter, stopped_at);
+    for (size_t i = 0; i < meter->reading.count; i++)
+        has_all &= has_all_until(meter->reading.items[i], stopped_at);
     return stopped_at != 0 && (has_all || clock_seconds_since(stopped_at) > longest_tick_seconds);
 }
 
@@ -100,20 +110,21 @@ static void *keep_reading(void *meter)
     return NULL;
 }
 
-static void restart(struct energy_counter *counter, bool is_selected)
+static void restart(struct energy_counter *counter)
 {
     energy_trace_free(&counter->trace);
-    counter->is_sound = counter->is_present && is_selected;
+    counter->is_sound = counter->is_present;
+    counter->utilisation = 0;
 }
 
-bool meter_start(struct meter *meter, struct speedup_error *error)
+bool meter_start(struct meter *meter, const struct counter_set *devices,
+                 struct speedup_error *error)
 {
-    restart(&meter->cpu, true);
-    for (struct metered_gpu *gpu = meter->gpus; gpu < meter->gpus + meter->gpu_count; gpu++) {
-        restart(&gpu->counter, gpu->is_selected);
-        gpu->utilisation_sum = 0;
-        gpu->utilisation_count = 0;
-    }
+    restart(&meter->cpu);
+    for (size_t i = 0; i < devices->count; i++)
+        restart(devices->items[i]);
+    meter->reading = *devices;
+    meter->utilisation_readings = 0;
     meter->started_at = clock_nanoseconds();
     meter->stopped_at = 0;
     take_readings(meter);
@@ -143,15 +154,10 @@ bool meter_watts(const struct energy_counter *counter, struct period period, dou
     return counter->is_sound && energy_trace_watts(&counter->trace, period, watts, error);
 }
 
-double meter_utilisation(const struct metered_gpu *gpu)
-{
-    return gpu->utilisation_count > 0 ? gpu->utilisation_sum / gpu->utilisation_count : 0;
-}
-
 void meter_close(struct meter *meter)
 {
     energy_trace_free(&meter->cpu.trace);
-    for (size_t i = 0; i < meter->gpu_count; i++)
-        energy_trace_free(&meter->gpus[i].counter.trace);
+    for (size_t i = 0; i < meter->devices.count; i++)
+        energy_trace_free(&meter->devices.items[i]->trace);
     arena_free(&meter->arena);
 }

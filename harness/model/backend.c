@@ -4,16 +4,37 @@
 
 #include <string.h>
 
+enum { CUDA, OPENCL };
+
+const struct device_kind device_kinds[] = {
+    [CUDA] = {"cuda", "CUDA", "the GPU", .cores = "CUDA cores", .memory = "GPU memory",
+              .hardware_keys = {"gpu", "gpu_capability", "gpu_multiprocessors", "cuda_cores"},
+              .name_key = "gpu"},
+    [OPENCL] = {"opencl", "OpenCL", "their device", .is_chosen_by_case = true,
+                .hardware_keys = {"opencl_device_*"}, .usage_key = "uses_opencl"},
+};
+
+const size_t device_kind_count = SPEEDUP_COUNT(device_kinds);
+_Static_assert(SPEEDUP_COUNT(device_kinds) <= MAX_DEVICE_KINDS, "raise MAX_DEVICE_KINDS");
+
 static const struct backend backends[] = {
     {"serial", .is_serial = true, .hue = 1},
     {"openmp", .has_team = true, .hue = 2},
-    {"cuda", .uses_gpu = true, .hue = 3},
-    {"opencl", .uses_opencl = true, .hue = 0},
+    {"cuda", .device = &device_kinds[CUDA], .uses_gpu = true, .hue = 3},
+    {"opencl", .device = &device_kinds[OPENCL], .uses_opencl = true, .hue = 0},
     {"openmpi", .hue = 0}, /* here only so that it is not taken for a misspelling */
     {"", .hue = 0},
 };
 
 static const struct backend *const other = &backends[SPEEDUP_COUNT(backends) - 1];
+
+const struct device_kind *device_kind_find(const char *name)
+{
+    for (size_t i = 0; i < device_kind_count; i++)
+        if (strcmp(device_kinds[i].name, name) == 0)
+            return &device_kinds[i];
+    return NULL;
+}
 
 static bool has_backend(const char *name, const char *backend)
 {

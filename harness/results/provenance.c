@@ -4,9 +4,11 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
+#include "base/number.h"
 #include "results/format.h"
 #include "results/sheet.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,40 +59,33 @@ bool provenance_set(struct provenance *provenance, struct speedup_error *error, 
     return ok;
 }
 
+bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,
+                          struct speedup_error *error)
+{
+    return put(provenance, key, bytes > 0 ? number_bytes(bytes).text : "", error);
+}
+
+bool provenance_note_backend(struct provenance *provenance, const struct backend *backend,
+                             struct speedup_error *error)
+{
+    const char *key = backend->device ? backend->device->usage_key : NULL;
+    return !key || put(provenance, key, "true", error);
+}
+
 const char *provenance_get(const struct provenance *provenance, const char *key)
 {
     const struct provenance_entry *entry = find(provenance, key);
     return entry ? entry->value : "";
 }
 
-/* Whether like nodes of a cluster, running one build, agree on the key. */
-static bool is_hardware_or_build(const char *key)
+void provenance_name_devices(const struct provenance *provenance, const char *separator,
+                             struct buffer *text)
 {
-    static const char *const hardware[] = {
-        "cpu",
-        "architecture",
-        "packages",
-        "cores",
-        "hardware_threads",
-        "core_kinds",
-        "numa_nodes",
-        "l1d_cache",
-        "l2_cache",
-        "l3_cache",
-        "usable_cpus",
-        "cpu_quota",
-        "isa",
-        "gpu",
-        "gpu_capability",
-        "gpu_multiprocessors",
-        "cuda_cores",
-    };
-    static const char *const build[] = {
-        "version",     "commit",        "program_crc32", "c_compiler", "c_flags",
-        "paper_flags", "cuda_compiler", "cuda_flags",    "openmp",
-    };
-    return name_find(key, hardware, SPEEDUP_COUNT(hardware)) >= 0 ||
-           name_find(key, build, SPEEDUP_COUNT(build)) >= 0;
+    for (size_t i = 0; i < device_kind_count; i++) {
+        const char *key = device_kinds[i].name_key;
+        const char *name = key ? provenance_get(provenance, key) : "";
+        buffer_format(text, "%s%s", *name && text->length > 0 ? separator : "", name);
+    }
 }
 
 bool provenance_write(const char *folder, const struct provenance *provenance,
@@ -200,17 +195,35 @@ bool provenance_require_same_openmp(const struct provenance *there, const struct
            provenance_require_same(there, here, key, error);
 }
 
+/* Whether like nodes of a cluster, running one build, must agree on the key. */
+static bool is_hardware_or_build(const struct provenance *there, const struct provenance *here,
+                                 const char *key)
+{
+    static const char *const hardware[] = {
+        "cpu",         "architecture", "packages",  "cores",    "hardware_threads",
+        "core_kinds",  "numa_nodes",   "l1d_cache", "l2_cache", "l3_cache",
+        "usable_cpus", "cpu_quota",    "isa"};
+    static const char *const build[] = {
+        "version",     "commit",        "program_crc32", "c_compiler", "c_flags",
+        "paper_flags", "cuda_compiler", "cuda_flags",    "openmp",
+    };
+    for (const struct device_kind *kind = device_kinds; kind < device_kinds + device_kind_count;
+         kind++)
+        for (size_t i = 0; i < SPEEDUP_COUNT(kind->hardware_keys); i++)
+            if (kind->hardware_keys[i] && fnmatch(kind->hardware_keys[i], key, 0) == 0)
+                return !kind->usage_key || find(there, kind->usage_key) ||
+                       find(here, kind->usage_key);
+    return name_find(key, hardware, SPEEDUP_COUNT(hardware)) >= 0 ||
+           name_find(key, build, SPEEDUP_COUNT(build)) >= 0;
+}
+
 bool provenance_require_like(const struct provenance *there, const struct provenance *here,
                              struct speedup_error *error)
 {
-    const bool uses_opencl =
-        find(there, PROVENANCE_USES_OPENCL) || find(here, PROVENANCE_USES_OPENCL);
     for (size_t i = 0; i < here->count + there->count; i++) {
         const char *key =
             (i < here->count ? here->entries[i] : there->entries[i - here->count]).key;
-        const bool is_device =
-            strncmp(key, PROVENANCE_OPENCL_DEVICE, strlen(PROVENANCE_OPENCL_DEVICE)) == 0;
-        if ((is_device ? uses_opencl : is_hardware_or_build(key)) &&
+        if (is_hardware_or_build(there, here, key) &&
             !provenance_require_same(there, here, key, error))
             return false;
     }

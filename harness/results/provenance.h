@@ -3,7 +3,7 @@
 #define RESULTS_PROVENANCE_H
 
 #include "base/arena.h"
-#include "base/buffer.h"
+#include "model/backend.h"
 
 struct provenance_entry {
     const char *key, *value;
@@ -25,14 +25,22 @@ struct provenance {
 /* The nodes that a shard was on before `host`, joined by +. */
 #define PROVENANCE_EARLIER_HOSTS "earlier_hosts"
 
-/* Set if an experiment has OpenCL cases. Only then do the devices count as its hardware. */
-#define PROVENANCE_USES_OPENCL "uses_opencl"
-#define PROVENANCE_OPENCL_DEVICE "opencl_device_"
-
 /* Adds an entry, or replaces the value of an existing one. */
 SPEEDUP_PRINTF(4)
 bool provenance_set(struct provenance *provenance, struct speedup_error *error, const char *key,
                     const char *format, ...);
+
+/* The same for a size, such as "32 KiB". 0 is unknown, and gives "". */
+bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,
+                          struct speedup_error *error);
+
+/* Records that the run has cases of a back end, if its kind of device has a usage_key. */
+bool provenance_note_backend(struct provenance *provenance, const struct backend *backend,
+                             struct speedup_error *error);
+
+/* Adds the name of each device that names the machine, after `separator` unless `text` is empty. */
+void provenance_name_devices(const struct provenance *provenance, const char *separator,
+                             struct buffer *text);
 
 /* "" if the key is absent. */
 const char *provenance_get(const struct provenance *provenance, const char *key);

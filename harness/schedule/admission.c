@@ -14,14 +14,14 @@
 
 #include <stdlib.h>
 
-static bool note_opencl(const struct plan *plan, struct provenance *provenance,
-                        struct speedup_error *error)
+static bool note_backends(const struct plan *plan, struct provenance *provenance,
+                          struct speedup_error *error)
 {
     for (size_t e = 0; e < plan->count; e++) {
         const struct design *design = &plan->experiments[e]->design;
         for (size_t i = 0; i < design->listed_count; i++)
-            if (design->listed[i]->backend->uses_opencl)
-                return provenance_set(provenance, error, PROVENANCE_USES_OPENCL, "true");
+            if (!provenance_note_backend(provenance, design->listed[i]->backend, error))
+                return false;
     }
     return true;
 }
@@ -46,7 +46,7 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
 
     struct provenance *provenance = &admission->provenance;
     bool ok = machine_describe(&plan->machine, destination->label, provenance, error) &&
-              note_opencl(plan, provenance, error) &&
+              note_backends(plan, provenance, error) &&
               describe_command(destination->command_line, provenance, error) &&
               (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
                                                        plan->shard.index, plan->shard.count));
@@ -157,7 +157,7 @@ bool admission_check(struct admission *admission, const struct plan *plan,
              check_experiments(admission, plan, destination, &are_finished, error);
     }
     ok = ok && (count == 0 || (join_earlier_run(admission, &there, destination, error) &&
-                               note_opencl(plan, &admission->provenance, error)));
+                               note_backends(plan, &admission->provenance, error)));
     provenance_free(&there);
     arena_free(&arena);
     return ok;

@@ -192,7 +192,7 @@ void budget_fit(struct trial *trial, struct measured_case *measured, double seco
         .timeout = trial->design->config.timeout,
         .total = total,
         .is_timed = measured < trial->cases + trial->problem.measured_count,
-        .starts_slowly = backend_uses_device(measured->planned->implementation->backend),
+        .starts_slowly = measured->planned->implementation->backend->device != NULL,
         .run = run_case,
         .context = &(struct tried_case){trial, measured},
     });

@@ -46,7 +46,7 @@ static void warm_up_again(struct trial *trial, struct measured_case *measured)
     const bool is_brief = step * (double)measured->steps < BRIEF_SECONDS;
     const bool is_cold = measured->warm_while_lost != trial->design->runner->workers_lost &&
                          (step < long_step_seconds || measured->planned->input->steps <= 1 ||
-                          backend_uses_device(measured->planned->implementation->backend));
+                          measured->planned->implementation->backend->device != NULL);
     if (runs_programs(trial) || !(is_brief || is_cold))
         return;
     const int64_t steps = measured->steps > 1 ? budget_steps(warm_up_seconds, step, measured->steps)

@@ -73,7 +73,7 @@ const struct known_answer *sample_take(struct trial *trial, struct measured_case
         return take_runs(trial, measured, activity);
 
     const bool has_counters =
-        energy_can_count(&runner->energy, &runner->machine->gpu, measured->planned->nodes);
+        energy_is_countable(&runner->energy, runner->machine, measured->planned->nodes);
     if (has_counters && !trial_loop(trial, measured))
         return NULL;
     const struct measurement looped = has_counters ? *latest : measurement_empty(STATUS_OK);

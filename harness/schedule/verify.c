@@ -131,14 +131,14 @@ static bool can_witness(const struct measured_case *witness, const struct measur
 static struct measured_case *find_known_witness(struct trial *trial,
                                                 const struct measured_case *measured)
 {
-    const bool uses_device = backend_uses_device(measured->planned->implementation->backend);
+    const bool uses_device = measured->planned->implementation->backend->device != NULL;
     struct measured_case *found = NULL;
     for (size_t i = 0; i < trial->design->workload->implementation_count; i++) {
         struct measured_case *witness =
             witnesses_with_answer(trial_witnesses(trial, measured), i, measured->steps, false);
         if (!witness || !can_witness(witness, measured))
             continue;
-        if (backend_uses_device(witness->planned->implementation->backend) != uses_device)
+        if ((witness->planned->implementation->backend->device != NULL) != uses_device)
             return witness;
         found = found ? found : witness;
     }

@@ -1,5 +1,6 @@
 /* Described machines: topologies through hwloc, and control groups from tests/cases/machines. */
 #include "machine/cgroup.h"
+#include "machine/cuda.h"
 #include "machine/describe.h"
 #include "plan/drafting.h"
 #include "plan/planning.h"
@@ -98,9 +99,9 @@ UNIT_TEST(large_cores_come_before_small_ones_and_the_mix_is_recorded)
 
 UNIT_TEST(cuda_cores_follow_the_architecture)
 {
-    assert_int_equal(68 * gpu_cores_per_multiprocessor(8, 6), 8704);  /* RTX 3080 */
-    assert_int_equal(108 * gpu_cores_per_multiprocessor(8, 0), 6912); /* A100 */
-    assert_int_equal(40 * gpu_cores_per_multiprocessor(7, 5), 2560);  /* T4 */
+    assert_int_equal(68 * cuda_cores_per_multiprocessor(8, 6), 8704);  /* RTX 3080 */
+    assert_int_equal(108 * cuda_cores_per_multiprocessor(8, 0), 6912); /* A100 */
+    assert_int_equal(40 * cuda_cores_per_multiprocessor(7, 5), 2560);  /* T4 */
 }
 
 int main(void)

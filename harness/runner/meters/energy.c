@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "runner/signals.h"
 
+#include <string.h>
+
 static const double idle_seconds = 1;
 
 static void add_reason(struct energy *energy, enum energy_domain domain, const char *figure,
@@ -12,17 +14,14 @@ static void add_reason(struct energy *energy, enum energy_domain domain, const c
                   energy_domains[domain].name, figure, why);
 }
 
-static bool select_boards(struct energy *energy, const struct gpu *gpu, struct speedup_error *error)
+static bool find_usable(struct energy *energy, const struct device_list *devices,
+                        struct speedup_error *error)
 {
-    const size_t known = energy->meter.gpu_count;
-    const bool ok =
-        meter_select(&energy->meter, gpu->boards, gpu->board_count, energy->boards.items, error);
-    energy->boards.count = ok ? gpu->board_count : 0;
-    energy->knows_idle &= energy->meter.gpu_count == known;
-    return ok;
+    speedup_set_error(&energy->why_no_device, NULL, false, "%s", devices->why_absent);
+    return meter_find(&energy->meter, devices, &energy->usable, error);
 }
 
-bool energy_can_count(struct energy *energy, const struct gpu *gpu, int nodes)
+bool energy_is_countable(struct energy *energy, const struct machine *machine, int nodes)
 {
     buffer_truncate(&energy->reason, 0);
     if (nodes > 1) {
@@ -30,61 +29,88 @@ bool energy_can_count(struct energy *energy, const struct gpu *gpu, int nodes)
                                     "one can be read");
         return false;
     }
-    if (!energy->is_open)
+    if (!energy->machine)
         meter_open(&energy->meter);
-    energy->is_open = true;
-    struct speedup_error why;
-    speedup_set_error(&why, NULL, false, "%s", gpu->why_absent);
-    (void)select_boards(energy, gpu, &why); /* a failure selects none, and is the reason */
+    energy->machine = machine;
+    /* A failure finds no counter, and becomes the reason. */
+    (void)find_usable(energy, machine_devices(machine, attribution_metered_kind(machine)),
+                      &energy->why_no_device);
+    const char *why = energy->why_no_device.message;
     bool has_any = energy->meter.cpu.is_present;
-    for (size_t i = 0; i < energy->boards.count; i++) {
-        has_any |= energy->boards.items[i]->counter.is_present;
-        why = energy->boards.items[i]->counter.fault;
+    for (size_t i = 0; i < energy->usable.count; i++) {
+        has_any |= energy->usable.items[i]->is_present;
+        why = energy->usable.items[i]->fault.message;
     }
     if (!has_any) {
-        add_reason(energy, DOMAIN_GPU, "energy", why.message);
+        add_reason(energy, DOMAIN_GPU, "energy", why);
         add_reason(energy, DOMAIN_CPU, "energy", energy->meter.cpu.fault.message);
     }
     return has_any;
 }
 
-static void keep_idle_watts(struct energy_counter *counter, struct period period)
+static void keep_as_idle(struct energy_counter *counter, struct period period)
 {
     struct speedup_error unknown;
     if (!meter_watts(counter, period, &counter->idle_watts, &unknown))
         counter->idle_watts = NAN;
+    counter->idle_utilisation = counter->utilisation;
 }
 
+/* Is repeated when a case brings a new device, or if this process was suspended meanwhile. */
 static bool measure_idle(struct energy *energy, struct speedup_error *error)
 {
     struct meter *meter = &energy->meter;
+    const size_t counters = 1 + meter->devices.count;
     const unsigned resumptions = signals_resumptions();
-    for (size_t i = 0; i < meter->gpu_count; i++)
-        meter->gpus[i].is_selected = true;
-    if (!meter_start(meter, error))
+    if (energy->known_at_rest == counters)
+        return true;
+    if (!meter_start(meter, &meter->devices, error))
         return false;
     struct laps laps = laps_begin();
     do
         clock_sleep(idle_seconds / 10);
     while (laps_continue(&laps, 0, idle_seconds) && !signals_interrupted());
     meter_stop(meter);
-    keep_idle_watts(&meter->cpu, laps.period);
-    for (struct metered_gpu *gpu = meter->gpus; gpu < meter->gpus + meter->gpu_count; gpu++) {
-        keep_idle_watts(&gpu->counter, laps.period);
-        gpu->idle_utilisation = meter_utilisation(gpu);
-    }
-    energy->knows_idle = resumptions == signals_resumptions();
+    keep_as_idle(&meter->cpu, laps.period);
+    for (size_t i = 0; i < meter->devices.count; i++)
+        keep_as_idle(meter->devices.items[i], laps.period);
+    energy->known_at_rest = resumptions == signals_resumptions() ? counters : 0;
     return true;
 }
 
-bool energy_begin(struct energy *energy, const struct energy_case *described,
+/* Only the vendor's library can say which devices a program's own settings leave it, and in which
+ * order, so with such settings they are probed again. */
+static bool list_visible(const struct machine *machine, const struct energy_case *metered,
+                         struct device_list *devices, struct speedup_error *error)
+{
+    const struct device_kind *kind = attribution_metered_kind(machine);
+    const char *const *names = device_driver(kind)->variables;
+    const char *settings[MAX_DEVICE_VARIABLES + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; metered->find_setting && i < MAX_DEVICE_VARIABLES && names[i]; i++) {
+        if (!metered->find_setting(metered->runner, metered->repetition, names[i], &settings[count],
+                                   error))
+            return false;
+        count += settings[count] != NULL;
+    }
+    *devices = *machine_devices(machine, kind);
+    return count == 0 || device_probe(kind, settings, devices, error);
+}
+
+bool energy_start(struct energy *energy, const struct energy_case *metered,
                   struct speedup_error *error)
 {
-    /* The idle machine is measured on all GPUs, so the case's own are selected again after it. */
-    return select_boards(energy, &described->gpu, error) &&
-           (energy->knows_idle ||
-            (measure_idle(energy, error) && select_boards(energy, &described->gpu, error))) &&
-           meter_start(&energy->meter, error);
+    const struct backend *backend = NULL;
+    struct device_list devices;
+    if (!implementation_backend(metered->implementation, &backend, error) ||
+        !list_visible(energy->machine, metered, &devices, error))
+        return false;
+    const bool chooses_device = backend->device && backend->device->is_chosen_by_case;
+    if (metered->is_built_in && !chooses_device && devices.count > 1)
+        devices.count = 1;
+    energy->target = attribution_target(energy->machine, metered->implementation, backend);
+    return find_usable(energy, &devices, error) && measure_idle(energy, error) &&
+           meter_start(&energy->meter, &energy->usable, error);
 }
 
 /* Of the CPU, or of some GPUs together. */
@@ -109,26 +135,26 @@ static void add_counter(struct power *power, const struct energy_counter *counte
     power->is_needed |= counter->is_present;
 }
 
-/* A case on the CPU has the first GPU counted too, so that its sum compares with a CUDA case's. */
-static struct power find_gpu_power(const struct energy *energy, const struct energy_case *described,
-                                   struct gpu_set counted, const struct energy_loop *loop)
+/* A case on the CPU has the first GPU counted too, so that its sum compares with a GPU case's. */
+static struct power find_gpu_power(const struct energy *energy, const char *device_name,
+                                   struct counter_set counted, const struct energy_loop *loop)
 {
-    const enum compute_target target = described->target;
+    const enum compute_target target = energy->target;
     struct power power = {.watts = NAN, .idle_watts = NAN, .is_needed = target != TARGET_CPU};
     if (counted.count == 0 && target == TARGET_ANY_GPU) {
-        speedup_set_error(&power.why, NULL, false,
-                          "only NVIDIA's GPUs have a counter, and none was seen to work%s%.200s",
-                          described->device_name ? "; the case ran on " : "",
-                          described->device_name ? described->device_name : "");
-    } else if (energy->boards.count == 0) {
-        speedup_set_error(&power.why, NULL, false, "%s", described->gpu.why_absent);
-        power.is_needed = target == TARGET_CUDA;
+        speedup_set_error(
+            &power.why, NULL, false, "only %s have a counter, and none was seen to work%s%.200s",
+            device_driver(attribution_metered_kind(energy->machine))->sensors->coverage,
+            device_name ? "; the case ran on " : "", device_name ? device_name : "");
+    } else if (energy->usable.count == 0) {
+        power.why = energy->why_no_device;
+        power.is_needed = target == TARGET_METERED_GPU;
     } else {
         if (counted.count == 0)
-            counted = (struct gpu_set){{energy->boards.items[0]}, 1};
+            counted = (struct counter_set){{energy->usable.items[0]}, 1};
         power.watts = power.idle_watts = 0;
         for (size_t i = 0; i < counted.count; i++)
-            add_counter(&power, &counted.items[i]->counter, loop);
+            add_counter(&power, counted.items[i], loop);
     }
     return power;
 }
@@ -150,17 +176,33 @@ static void record(struct energy *energy, enum energy_domain domain, const struc
         add_reason(energy, domain, "idle power", "its counter gave none at rest");
 }
 
-void energy_end(struct energy *energy, const struct energy_case *described,
-                struct measurement *measurement)
+static const char *find_fact(const struct speedup_workload *workload,
+                             const struct measurement *measurement, const char *name)
+{
+    for (size_t i = 0; i < workload->column_count; i++)
+        if (strcmp(workload->columns[i].name, name) == 0 && measurement->outputs[i].is_set)
+            return measurement->outputs[i].text;
+    return NULL;
+}
+
+void energy_stop(struct energy *energy, const struct speedup_workload *workload,
+                 struct measurement *measurement)
 {
     meter_stop(&energy->meter);
     buffer_truncate(&energy->reason, 0);
     if (measurement->status != STATUS_OK)
         return;
-    const struct gpu_set at_work = energy_gpus_at_work(described, &energy->boards);
-    const struct power gpu = find_gpu_power(energy, described, at_work, &measurement->loop);
-    /* Without it, the sum would be the energy of an idle GPU. */
-    struct power cpu = {.is_needed = described->target == TARGET_CPU || at_work.count == 0};
+    /* A case that chooses its own device may report it in these two facts. */
+    const char *type = find_fact(workload, measurement, "device_type");
+    const char *name = NULL;
+    if (type && energy->target != TARGET_METERED_GPU) {
+        energy->target = strcmp(type, "cpu") == 0 ? TARGET_CPU : TARGET_ANY_GPU;
+        name = find_fact(workload, measurement, "device_name");
+    }
+    const struct counter_set at_work = attribution_find(energy->target, name, &energy->usable);
+    const struct power gpu = find_gpu_power(energy, name, at_work, &measurement->loop);
+    /* Unless a GPU did the work, a sum without the CPU would be the energy of an idle GPU. */
+    struct power cpu = {.is_needed = energy->target == TARGET_CPU || at_work.count == 0};
     add_counter(&cpu, &energy->meter.cpu, &measurement->loop);
     measurement->metrics[COLUMN_JOULES] = 0;
     record(energy, DOMAIN_GPU, &gpu, measurement);

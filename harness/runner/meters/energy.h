@@ -1,31 +1,49 @@
-/* The driver's side of `energy`: it watches the counters while a runner loops, and turns what they
- * did into a measurement's metrics. */
+/* The driver's side of `energy`: it watches the counters while a runner loops, and fills in a
+ * measurement's columns of energy from what they did. */
 #ifndef RUNNER_METERS_ENERGY_H
 #define RUNNER_METERS_ENERGY_H
 
-#include "runner/meters/energy_gpus.h"
+#include "runner/meters/attribution.h"
 #include "runner/repetition.h"
 
 /* A zeroed one is closed. */
 struct energy {
-    bool is_open, knows_idle;
+    const struct machine *machine; /* NULL until it is open */
     struct meter meter;
-    struct gpu_set boards; /* of the latest case */
-    struct buffer reason;  /* why the latest figures are not complete; empty if they are */
+    size_t known_at_rest; /* how many of the meter's counters have had their idle power measured */
+
+    /* Of the latest case. */
+    enum compute_target target;
+    struct counter_set usable;
+    struct speedup_error why_no_device; /* if none is usable */
+    struct buffer reason;               /* why its columns are not complete; empty if they are */
 };
 
-/* Opens it if need be. False, with a reason, if nothing of a case on so many nodes can be counted.
- */
-bool energy_can_count(struct energy *energy, const struct gpu *gpu, int nodes);
+/* Opens it if need be. False, with a reason, if nothing of a case on that many nodes can be
+ * counted. */
+bool energy_is_countable(struct energy *energy, const struct machine *machine, int nodes);
 
-/* Before a loop. The first time, it measures the idle machine. After a success, call energy_end. */
-bool energy_begin(struct energy *energy, const struct energy_case *described,
+/* Finds what the config sets a variable to for a case's program: NAME=VALUE, or NULL. */
+struct runner;
+typedef bool setting_finder(struct runner *runner, const struct repetition *repetition,
+                            const char *name, const char **setting, struct speedup_error *error);
+
+struct energy_case {
+    const char *implementation;
+    bool is_built_in;             /* so it is known to leave all but the first device alone */
+    setting_finder *find_setting; /* may be NULL; it gets the next two */
+    struct runner *runner;
+    const struct repetition *repetition;
+};
+
+/* Before a looped repetition, once energy_is_countable. The first time, it measures the idle
+ * machine. After a success, call energy_stop. */
+bool energy_start(struct energy *energy, const struct energy_case *metered,
                   struct speedup_error *error);
 
-/* Fills in the metrics of energy from the measurement's loop, and the reason for those it cannot.
- */
-void energy_end(struct energy *energy, const struct energy_case *described,
-                struct measurement *measurement);
+/* Fills in the columns of energy from the measurement's loop, and `reason` for those it cannot. */
+void energy_stop(struct energy *energy, const struct speedup_workload *workload,
+                 struct measurement *measurement);
 
 void energy_close(struct energy *energy);
 

@@ -1,15 +1,11 @@
-/* What `energy` needs to know of a case: which devices it can reach, and which it says it used. */
-#ifndef RUNNER_METERS_ENERGY_CASE_H
-#define RUNNER_METERS_ENERGY_CASE_H
-
+/* OLD */
 #include "runner/operations.h"
-
-/* Before the case runs. */
-bool energy_case_describe(struct runner *runner, const struct repetition *repetition,
-                          struct energy_case *described, struct speedup_error *error);
-
-/* After it has run: adds the device that it names among its facts, as OpenCL cases do. */
-void energy_case_note_device(const struct runner *runner, const struct measurement *measurement,
-                             struct energy_case *described);
-
-#endif
+#define energy_case_describe(r, rep, out, error)                                                \
+    (*(out) = (struct energy_case){(r)->workload->implementations[(rep)->implementation]->name, \
+                                   !(r)->operations->runs_programs &&                           \
+                                       !workload_is_plugin((r)->config->workload),              \
+                                   (r)->operations->find_setting, r, rep},                      \
+     true)
+#define energy_begin energy_start
+#define energy_case_note_device(r, m, d) (void)0
+#define energy_end(e, d, m) energy_stop(e, (d)->runner->workload, m)

@@ -1,6 +1,5 @@
 runner_sources += files(
+  'attribution.c',
   'energy.c',
-  'energy_case.c',
-  'energy_gpus.c',
   'energy_loop.c',
 )

@@ -1,0 +1,94 @@
+#include "machine/device.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/process.h"
+
+#include <assert.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const struct device_driver cuda_driver, opencl_driver;
+static const struct device_driver *const drivers[] = {&cuda_driver, &opencl_driver};
+
+enum { PROBE_SECONDS = 120 };
+
+const struct device_driver *device_driver(const struct device_kind *kind)
+{
+    size_t i = 0;
+    while (i + 1 < SPEEDUP_COUNT(drivers) && strcmp(drivers[i]->kind, kind->name) != 0)
+        i++;
+    assert(strcmp(drivers[i]->kind, kind->name) == 0);
+    return drivers[i];
+}
+
+static void set_absent(struct device_list *devices, const char *why)
+{
+    *devices = (struct device_list){0};
+    (void)snprintf(devices->why_absent, sizeof devices->why_absent, "%.255s", why);
+}
+
+/* The reply is read after the child has ended, so it must fit in a pipe. */
+bool device_probe(const struct device_kind *kind, const char *const *environment,
+                  struct device_list *devices, struct speedup_error *error)
+{
+    int channel[2];
+    if (pipe2(channel, O_CLOEXEC | O_NONBLOCK) != 0)
+        return FAIL_ERRNO(error, "cannot probe the devices");
+    const struct process_options options = {
+        .arguments = (const char *const[]){PROCESS_SELF, DEVICE_PROBE_COMMAND, kind->name, NULL},
+        .environment = environment,
+        .channel = channel[1],
+    };
+    struct process probe;
+    const bool ok = process_start(&options, &probe, error);
+    if (ok) {
+        (void)process_await(&probe, PROBE_SECONDS);
+        process_finish(&probe);
+        if (read(channel[0], devices, sizeof *devices) != (ssize_t)sizeof *devices)
+            set_absent(devices, device_driver(kind)->why_silent);
+    }
+    (void)close(channel[0]);
+    (void)close(channel[1]);
+    return ok;
+}
+
+bool device_probe_serve(const char *name, struct speedup_error *error)
+{
+    const struct device_kind *kind = device_kind_find(name);
+    if (!kind)
+        return SPEEDUP_FAIL(error, "unknown kind of device '%.200s'", name);
+    struct device_list devices = {0};
+    struct speedup_error why;
+    if (!device_driver(kind)->list(&devices, &why))
+        set_absent(&devices, why.message);
+    for (size_t i = 0; i < devices.count; i++)
+        devices.items[i].kind = device_kind_index(kind);
+    return file_write_all(PROCESS_CHANNEL, &devices, sizeof devices) ||
+           FAIL_ERRNO(error, "cannot report the devices");
+}
+
+void device_monitor_open(const struct device *device, struct device_monitor *monitor)
+{
+    if (monitor->sensors)
+        return;
+    monitor->sensors = device_driver(&device_kinds[device->kind])->sensors;
+    if (monitor->sensors)
+        monitor->sensors->open(device, monitor);
+}
+
+bool device_is_throttled(const struct device_monitor *monitor)
+{
+    return monitor->sensors && monitor->sensors->is_throttled(monitor);
+}
+
+bool gpu_report(struct speedup_error *error); /* OLD */
+bool gpu_report(struct speedup_error *error)
+{
+    char line[256] = "";
+    const int file = open("/proc/self/cmdline", O_RDONLY);
+    const ssize_t length = read(file, line, sizeof line - 1);
+    return length > 1 &&
+           device_probe_serve((char *)memrchr(line, 0, (size_t)length - 1) + 1, error);
+}
