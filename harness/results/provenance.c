@@ -59,6 +59,13 @@ bool provenance_set(struct provenance *provenance, struct speedup_error *error, 
     return ok;
 }
 
+bool provenance_append(struct provenance *provenance, const char *key, const char *value,
+                       struct speedup_error *error)
+{
+    const char *earlier = provenance_get(provenance, key);
+    return provenance_set(provenance, error, key, "%s%s%s", earlier, *earlier ? "; " : "", value);
+}
+
 bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,
                           struct speedup_error *error)
 {

@@ -30,7 +30,11 @@ SPEEDUP_PRINTF(4)
 bool provenance_set(struct provenance *provenance, struct speedup_error *error, const char *key,
                     const char *format, ...);
 
-/* The same for a size, such as "32 KiB". 0 is unknown, and gives "". */
+/* Adds to a key's value, after "; " if it has one. */
+bool provenance_append(struct provenance *provenance, const char *key, const char *value,
+                       struct speedup_error *error);
+
+/* Sets a size, such as "32 KiB". 0 is unknown, and gives "". */
 bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,
                           struct speedup_error *error);
 

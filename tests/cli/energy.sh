@@ -225,10 +225,12 @@ test_packages_that_wrap_are_added_to_the_gpu() {
         awk -F, '{ print ($2 + $3) / $1 }')"
 }
 
-test_the_columns_come_with_the_key_and_yield() {
+test_the_columns_come_with_the_key_and_give_way_to_parameters() {
     echo '{workload: command, repeats: 1, figures: [], params: {joules: 3, energy: 4},
         implementations: {serial: {run: [echo, "{joules}", "{energy}"]}}}' >x.yaml
-    expect 0 speedup run x.yaml --out off --set energy=5
+    expect 2 speedup run x.yaml --out off --set energy=5
+    says 'keys.energy or params.energy'
+    expect 0 speedup run x.yaml --out off --set params.energy=5
     lacks -E 'gpu_joules|energy_reason|per_joule' off/x/samples.csv off/x/summary.csv ||
         fail "columns of energy without the key"
     expect 0 speedup run x.yaml --out out --set keys.energy=true

@@ -1,6 +1,5 @@
 /* Another tool's JSON is refused by name, or becomes files that read back with every case. */
 #include "results/import/import.h"
-#include "results/import/conversion.h"
 #include "results/samples.h"
 #include "results/tuning.h"
 #include "target.h"
@@ -33,13 +32,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct buffer bytes = {0};
     buffer_add_bytes(&bytes, data, size);
     struct speedup_error error;
-    struct imported imported = {.is_together = size % 2, .tuning = {tuning, size / 2 % 3}};
+    struct imported imported;
+    PROMISE(import_begin(&imported, size % 2, (struct words){tuning, size / 2 % 3}, NULL, &error));
     if (import_bytes(&imported, &bytes, name, &error))
         for (size_t i = 0; i < imported.experiment_count; i++)
             check_experiment(imported.experiments[i]);
     else
         PROMISE(strstr(error.message, name));
-    imported_free(&imported);
+    import_free(&imported);
     buffer_free(&bytes);
     return 0;
 }

@@ -71,7 +71,7 @@ static void import_and_read(struct buffer *json, const char *experiment, struct 
     assert_int_equal(imported.experiment_count, 1);
     ASSERT_OK(import_write(&imported, ".", NULL, &error), error);
     ASSERT_OK(samples_read(experiment, NULL, samples, &error), error);
-    imported_free(&imported);
+    import_free(&imported);
     buffer_free(json);
 }
 
@@ -210,7 +210,7 @@ UNIT_TEST(a_file_that_is_cut_anywhere_is_refused)
         assert_false(import_bytes(&imported, &part, "cut.json", &error));
         ASSERT_CONTAINS(error.message, "this is not valid JSON");
         buffer_free(&part);
-        imported_free(&imported);
+        import_free(&imported);
     }
     buffer_free(&whole);
 }

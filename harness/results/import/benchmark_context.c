@@ -1,4 +1,5 @@
-#include "results/import/benchmark_context.h"
+/* The `context` of Google Benchmark's JSON, as lines of machine.csv. */
+#include "results/import/readers.h"
 
 #include "base/error.h"
 #include "base/number.h"

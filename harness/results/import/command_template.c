@@ -1,6 +1,7 @@
-/* A search that walks along all the commands at once. Replacing each value by its name would not
- * do: with n = 1, `dd bs=1M count={n}00` also has a 1 that is plain text. */
-#include "results/import/command_template.h"
+/* Finds the typed command by a search that walks along all the filled commands at once. Replacing
+ * each value by its name would not do: with n = 1, `dd bs=1M count={n}00` also has a 1 that is
+ * plain text. */
+#include "results/import/readers.h"
 
 #include <string.h>
 
@@ -8,110 +9,83 @@
 enum { STEPS_PER_CHARACTER = 50, SPARE_STEPS = 1000 };
 
 struct template_search {
-    const struct filled_command *commands;
-    size_t count;
-    size_t *positions;                   /* how far each command has been matched */
-    bool varies[SPEEDUP_MAX_PARAMETERS]; /* among the commands */
+    struct filled_command *commands;
+    parameter_set varying; /* among the commands */
     size_t steps_left;
     struct buffer typed;
 };
 
+/* At each step, the search chooses between this and the number of a parameter. */
 enum { PLAIN_CHARACTER = -1 };
 
-/* A choice is the number of a parameter, or PLAIN_CHARACTER. */
-static size_t length_of(const struct template_search *search, size_t command, int choice)
+static size_t length_of(const struct filled_command *command, int choice)
 {
-    return choice == PLAIN_CHARACTER ? 1
-                                     : strlen(search->commands[command].parameters[choice].text);
-}
-
-static const char *rest_of(const struct template_search *search, size_t command)
-{
-    return search->commands[command].text + search->positions[command];
+    return choice == PLAIN_CHARACTER ? 1 : strlen(command->name.parameters[choice].text);
 }
 
 static bool fits(const struct template_search *search, int choice)
 {
-    if (choice == PLAIN_CHARACTER ? !*rest_of(search, 0) : !search->varies[choice])
+    const char *plain = search->commands->unmatched;
+    if (choice == PLAIN_CHARACTER ? !*plain : !parameter_set_has(search->varying, (size_t)choice))
         return false;
-    for (size_t i = 0; i < search->count; i++) {
-        const char *wanted = choice == PLAIN_CHARACTER
-                                 ? rest_of(search, 0)
-                                 : search->commands[i].parameters[choice].text;
-        if (strncmp(rest_of(search, i), wanted, length_of(search, i, choice)) != 0)
+    for (const struct filled_command *each = search->commands; each; each = each->next) {
+        const char *wanted = choice == PLAIN_CHARACTER ? plain : each->name.parameters[choice].text;
+        if (strncmp(each->unmatched, wanted, length_of(each, choice)) != 0)
             return false;
     }
     return true;
 }
 
-static bool is_at_end(const struct template_search *search)
+static bool is_at_end(const struct filled_command *commands)
 {
-    for (size_t i = 0; i < search->count; i++)
-        if (*rest_of(search, i))
-            return false;
-    return true;
+    while (commands && !*commands->unmatched)
+        commands = commands->next;
+    return !commands;
 }
 
 static bool match_rest(struct template_search *search, size_t depth)
 {
-    if (is_at_end(search))
-        return true;
-    const struct filled_command *first = &search->commands[0];
+    struct filled_command *first = search->commands;
     const size_t length = search->typed.length;
-    for (int choice = PLAIN_CHARACTER; choice < (int)first->parameter_count; choice++) {
+    if (is_at_end(first))
+        return true;
+    for (int choice = PLAIN_CHARACTER; choice < (int)first->name.parameter_count; choice++) {
         if (search->steps_left == 0 || depth == IMPORT_MAX_NAME_BYTES)
             return false;
         if (!fits(search, choice))
             continue;
         search->steps_left--;
         if (choice == PLAIN_CHARACTER)
-            buffer_add_char(&search->typed, *rest_of(search, 0));
+            buffer_add_char(&search->typed, *first->unmatched);
         else
-            buffer_format(&search->typed, "{%s}", first->parameters[choice].name);
-        for (size_t i = 0; i < search->count; i++)
-            search->positions[i] += length_of(search, i, choice);
+            buffer_format(&search->typed, "{%s}", first->name.parameters[choice].name);
+        for (struct filled_command *each = first; each; each = each->next)
+            each->unmatched += length_of(each, choice);
         if (match_rest(search, depth + 1))
             return true;
-        for (size_t i = 0; i < search->count; i++)
-            search->positions[i] -= length_of(search, i, choice);
+        for (struct filled_command *each = first; each; each = each->next)
+            each->unmatched -= length_of(each, choice);
         buffer_truncate(&search->typed, length);
     }
     return false;
 }
 
-/* False if the commands do not have the same parameters. */
-static bool find_varying(struct template_search *search)
+bool command_template_apply(struct arena *arena, struct filled_command *commands,
+                            struct speedup_error *error)
 {
-    const struct filled_command *first = &search->commands[0];
-    for (const struct filled_command *other = first; other < first + search->count; other++) {
-        if (other->parameter_count != first->parameter_count)
-            return false;
-        for (size_t i = 0; i < first->parameter_count; i++) {
-            if (strcmp(other->parameters[i].name, first->parameters[i].name) != 0)
-                return false;
-            search->varies[i] |= strcmp(other->parameters[i].text, first->parameters[i].text) != 0;
-        }
+    const struct imported_name *first = &commands->name;
+    const size_t length = strnlen(first->implementation, IMPORT_MAX_NAME_BYTES);
+    struct template_search search = {commands,
+                                     .steps_left = SPARE_STEPS + STEPS_PER_CHARACTER * length};
+    for (struct filled_command *each = commands; each; each = each->next) {
+        each->unmatched = each->name.implementation;
+        for (size_t i = 0; i < first->parameter_count; i++)
+            if (strcmp(each->name.parameters[i].text, first->parameters[i].text) != 0)
+                search.varying |= parameter_bit(i);
     }
-    return true;
-}
-
-bool command_template_find(struct arena *arena, const struct filled_command *commands, size_t count,
-                           const char **typed, struct speedup_error *error)
-{
-    struct template_search search = {
-        .commands = commands,
-        .count = count,
-        .positions = arena_array(arena, count, sizeof *search.positions, error),
-        .steps_left =
-            SPARE_STEPS + STEPS_PER_CHARACTER * strnlen(commands[0].text, IMPORT_MAX_NAME_BYTES),
-    };
-    *typed = NULL;
-    if (!search.positions)
-        return false;
-    if (find_varying(&search) && match_rest(&search, 0)) {
-        *typed = arena_take(arena, &search.typed, error);
-        return *typed != NULL;
-    }
-    buffer_free(&search.typed);
-    return true;
+    const bool is_found = match_rest(&search, 0);
+    const char *typed = arena_take(arena, &search.typed, error);
+    for (struct filled_command *each = commands; is_found && each; each = each->next)
+        each->name.implementation = typed;
+    return typed != NULL;
 }

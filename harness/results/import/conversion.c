@@ -1,4 +1,6 @@
-#include "results/import/conversion.h"
+/* Turns an imported experiment into the files of its folder: config.yaml, columns.csv and
+ * samples.csv. */
+#include "results/import/import.h"
 
 #include "base/number.h"
 #include "config/yaml.h"
@@ -50,7 +52,7 @@ static bool suits(const struct imported_experiment *experiment, size_t parameter
     return ok;
 }
 
-/* `Seconds` is taken too, or a header retyped in one case would have it twice. */
+/* A reserved name is taken in any letter case, since a header may be retyped in lower case. */
 static bool is_taken(const struct schema *schema, const char *name)
 {
     char lower[32] = "";
@@ -90,8 +92,8 @@ static bool choose_columns(struct arena *arena, const struct imported_experiment
     return true;
 }
 
-static void add_rows(const struct imported_experiment *experiment, const struct schema *schema,
-                     const struct imported_case *each, struct buffer *text)
+static void add_rows(const struct schema *schema, const struct imported_case *each,
+                     struct buffer *text)
 {
     struct speedup_value parameters[SPEEDUP_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < schema->parameter_count; i++)
@@ -109,8 +111,8 @@ static void add_rows(const struct imported_experiment *experiment, const struct 
         for (size_t j = 0; j < sample->fact_count; j++)
             outputs[j] = sample->facts[j];
         struct sample_row row = sample_row_empty();
-        row.experiment = experiment->name;
-        row.workload = experiment->tool;
+        row.experiment = each->experiment->name;
+        row.workload = each->experiment->tool;
         row.implementation = each->implementation;
         row.parameters = parameters;
         row.seed = 1;
@@ -122,7 +124,7 @@ static void add_rows(const struct imported_experiment *experiment, const struct 
         if (sample->status == STATUS_OK) {
             row.steps = row.full_steps = 1;
             row.metrics[COLUMN_SECONDS] = sample->seconds;
-            row.flags = experiment->flags;
+            row.flags = each->experiment->flags;
         }
         sample_row_format(schema, &row, text);
     }
@@ -166,25 +168,15 @@ static bool put_tuning(struct arena *arena, struct node *root,
 {
     struct node list = {.kind = NODE_LIST, .key = "tuning"};
     for (size_t i = 0; i < schema->parameter_count; i++)
-        if ((experiment->named_tuning >> i & 1) &&
+        if (parameter_set_has(experiment->named_tuning, i) &&
             !put_text(arena, &list, NULL, schema->parameters[i].name, error))
             return false;
     return list.count == 0 || node_append(arena, root, &list, error);
 }
 
-/* Equal texts have equal addresses, so those of its problem's values make a key. */
-static bool find_problem(struct hash_table *problems, const struct schema *schema,
-                         const struct imported_case *each, size_t *number,
-                         struct speedup_error *error)
-{
-    const char *key[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t i = 0; i < schema->parameter_count; i++)
-        key[i] = schema->parameters[i].role == ROLE_PROBLEM ? imported_cell(each, i) : NULL;
-    return hash_table_add(problems, key, schema->parameter_count * sizeof *key, number, error);
-}
-
-/* The first implementation that ran, on a problem that has other cases if any has. A reference
- * command without the sweep's sizes would leave every other case without a speedup. */
+/* The baseline is the first implementation that ran on a problem with several cases, if there is
+ * such a problem. Otherwise hyperfine's --reference, which lacks the sweep's parameters, would be
+ * chosen, and leave every other case without a speedup. */
 static bool put_baseline(struct arena *arena, struct node *root,
                          const struct imported_experiment *experiment, struct speedup_error *error)
 {
@@ -192,13 +184,17 @@ static bool put_baseline(struct arena *arena, struct node *root,
     size_t *first_on = arena_array(arena, count, sizeof *first_on, error); /* by problem */
     struct hash_table problems = {0};
     size_t compared = count;
+    parameter_set among = 0;
+    for (size_t i = 0; i < experiment->schema.parameter_count; i++)
+        among |= experiment->schema.parameters[i].role == ROLE_PROBLEM ? parameter_bit(i) : 0;
     bool ok = first_on != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         if (experiment->cases[i]->status != STATUS_OK)
             continue;
         const size_t known = problems.count;
         size_t problem = 0;
-        ok = find_problem(&problems, &experiment->schema, experiment->cases[i], &problem, error);
+        const struct case_key key = imported_case_key(experiment->cases[i], among, "");
+        ok = hash_table_add(&problems, &key, sizeof key, &problem, error);
         if (ok && problem == known)
             first_on[problem] = i;
         else if (ok && first_on[problem] < compared)
@@ -246,7 +242,7 @@ bool conversion_make(const struct imported_experiment *experiment, struct conver
         columns_format(schema, &files[SNAPSHOT_COLUMNS]);
         sample_header_format(schema, &conversion->samples);
         for (size_t i = 0; i < experiment->case_count; i++)
-            add_rows(experiment, schema, experiment->cases[i], &conversion->samples);
+            add_rows(schema, experiment->cases[i], &conversion->samples);
     }
     return ok && buffer_check(&files[SNAPSHOT_COLUMNS], error) &&
            buffer_check(&conversion->samples, error);

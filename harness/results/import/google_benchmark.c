@@ -2,28 +2,19 @@
  * entries for their mean and other aggregates. */
 #include "base/error.h"
 #include "base/name.h"
-#include "results/import/benchmark_context.h"
-#include "results/import/benchmark_entry.h"
-#include "results/import/benchmark_era.h"
-#include "results/import/benchmark_name.h"
 #include "results/import/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct benchmark_case {
-    struct imported_experiment *experiment;
-    struct imported_case *added;
-};
-
 struct benchmark_file {
     struct imported *imported;
-    enum benchmark_era era;
+    enum benchmark_version version;
     size_t means_only; /* how many benchmarks have no repetitions in the file */
 
     struct arena arena;
     struct hash_table identities;
-    struct benchmark_case *cases; /* by identity */
+    struct imported_case **cases; /* by their number in `identities` */
 };
 
 struct benchmark_place {
@@ -43,16 +34,16 @@ static bool recognises(const struct json_object *root)
            json_find(root, "benchmarks", json_type_array);
 }
 
-/* Both are over the iterations of all threads, as the library had them until 1.8, since only that
- * gives a speedup. From 1.9 each thread adds the whole wall time, and any whole process's CPU time.
- */
+/* Gives both times per iteration of all threads together, as the library did until 1.8, since only
+ * that shows a speedup. From 1.9 it adds up the wall time once for each thread, and with
+ * process_time the CPU time too. */
 static bool read_times(const struct benchmark_file *file, const struct json_object *entry,
                        double *seconds, double *cpu_seconds, struct speedup_error *error)
 {
     if (!benchmark_seconds(entry, "real_time", seconds, error) ||
         !benchmark_seconds(entry, "cpu_time", cpu_seconds, error))
         return false;
-    if (file->era != BENCHMARK_FROM_1_9)
+    if (file->version != BENCHMARK_FROM_1_9)
         return true;
     const int threads = benchmark_threads(entry);
     if (threads == 0)
@@ -122,21 +113,21 @@ static bool read_facts(const struct json_object *entry, bool is_mean, double cpu
     return true;
 }
 
+/* Each function, whatever its template's arguments, is an experiment. */
 static bool add_case(struct benchmark_file *file, const char *run_name, size_t number,
                      struct speedup_error *error)
 {
-    struct benchmark_name name;
+    struct imported_parameter room[SPEEDUP_MAX_PARAMETERS];
+    struct imported_name name;
+    const char *function = arena_copy_part(&file->arena, run_name, strcspn(run_name, "</"), error);
     file->cases = arena_grow(&file->arena, file->cases, number, sizeof *file->cases, error);
-    if (!file->cases || !benchmark_name_parse(&file->arena, run_name, &name, error))
+    if (!function || !file->cases ||
+        !benchmark_name_parse(&file->arena, run_name, room, &name, error))
         return false;
-    struct benchmark_case *found = &file->cases[number];
-    found->experiment =
-        imported_experiment(file->imported, name.function, FLAG_AVERAGED | FLAG_UNVERIFIED, error);
-    found->added = found->experiment
-                       ? imported_add_case(file->imported, found->experiment, name.implementation,
-                                           name.parameters, name.parameter_count, error)
-                       : NULL;
-    return found->added != NULL;
+    struct imported_experiment *experiment = imported_experiment(file->imported, function, error);
+    file->cases[number] =
+        experiment ? imported_add_case(file->imported, experiment, &name, error) : NULL;
+    return file->cases[number] != NULL;
 }
 
 static struct benchmark_place place_of(const struct json_object *entry, size_t position)
@@ -148,46 +139,41 @@ static struct benchmark_place place_of(const struct json_object *entry, size_t p
 }
 
 /* Two benchmarks may be registered under one name. Their indices tell them apart. */
-static struct benchmark_case *find_case(struct benchmark_file *file,
-                                        const struct json_object *entry,
-                                        const struct benchmark_place *place,
-                                        struct speedup_error *error)
+static struct imported_case *find_case(struct benchmark_file *file, const struct json_object *entry,
+                                       const struct benchmark_place *place,
+                                       struct speedup_error *error)
 {
-    struct json_object *run_name = NULL;
-    if (!json_require(entry, "run_name", json_type_string, &run_name, error))
+    const char *run_name = NULL;
+    if (!json_require_text(entry, "run_name", &run_name, error))
         return NULL;
-    struct buffer key = {0};
-    buffer_format(&key, "%d %d %s", place->family, place->instance,
-                  json_object_get_string(run_name));
+    const struct wide_hash key = hash_wide(
+        run_name, strlen(run_name), (uint64_t)place->family << 32 | (uint32_t)place->instance);
     const size_t known = file->identities.count;
     size_t number = 0;
-    const bool ok =
-        buffer_check(&key, error) &&
-        hash_table_add(&file->identities, key.data, key.length, &number, error) &&
-        (number < known || add_case(file, json_object_get_string(run_name), number, error));
-    buffer_free(&key);
-    return ok ? &file->cases[number] : NULL;
+    const bool ok = hash_table_add(&file->identities, &key, sizeof key, &number, error) &&
+                    (number < known || add_case(file, run_name, number, error));
+    return ok ? file->cases[number] : NULL;
 }
 
 static bool read_entry(struct benchmark_file *file, const struct json_object *entry,
                        const struct benchmark_place *place, struct speedup_error *error)
 {
     static const char *const run_types[] = {"iteration", "aggregate"};
-    struct json_object *run_type = NULL;
+    const char *run_type = NULL;
     size_t is_aggregate = 0;
-    if (!json_require(entry, "run_type", json_type_string, &run_type, error)) {
+    if (!json_require_text(entry, "run_type", &run_type, error)) {
         error_append(error, "; Google Benchmark writes it from version 1.5");
         return false;
     }
-    if (!name_require("run_type", json_object_get_string(run_type), run_types,
-                      SPEEDUP_COUNT(run_types), &is_aggregate, error))
+    if (!name_require("run_type", run_type, run_types, SPEEDUP_COUNT(run_types), &is_aggregate,
+                      error))
         return false;
     if (benchmark_is_statistic(entry))
         return true;
-    const struct benchmark_case *found = find_case(file, entry, place, error);
+    struct imported_case *found = find_case(file, entry, place, error);
     if (!found)
         return false;
-    if (is_aggregate && found->added->sample_count > 0)
+    if (is_aggregate && found->sample_count > 0)
         return true;
     file->means_only += is_aggregate;
 
@@ -203,8 +189,7 @@ static bool read_entry(struct benchmark_file *file, const struct json_object *en
     else if (!read_times(file, entry, &sample.seconds, &cpu_seconds, error) ||
              !read_facts(entry, is_aggregate, cpu_seconds, &facts, error))
         return false;
-    return imported_add_sample(file->imported, found->experiment, found->added, sample, facts.items,
-                               facts.count, error);
+    return imported_add_sample(file->imported, found, sample, facts.items, facts.count, error);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -251,21 +236,19 @@ static bool read_benchmarks(struct imported *imported, const struct json_object 
     struct benchmark_file file = {.imported = imported};
     bool ok =
         (benchmark_context_read(imported, context, error) || FAIL_WITHIN(error, "context: ")) &&
-        benchmark_era_find(imported, context, entries, &file.era, error) &&
+        benchmark_version_find(imported, context, entries, &file.version, error) &&
         read_entries(&file, entries, error);
     if (ok && file.means_only > 0)
         ok = imported_warn(
-            imported,
-            arena_format(&imported->arena, error,
-                         "%s: only aggregates are recorded for %zu of the benchmarks, so each mean "
-                         "is one sample and has no interval; to keep the repetitions, use "
-                         "--benchmark_display_aggregates_only",
-                         imported->path, file.means_only),
-            error);
+            imported, error,
+            "%s: only aggregates are recorded for %zu of the benchmarks, so each mean "
+            "is one sample and has no interval; to keep the repetitions, use "
+            "--benchmark_display_aggregates_only",
+            imported->path, file.means_only);
     hash_table_free(&file.identities);
     arena_free(&file.arena);
     return ok;
 }
 
-const struct import_reader google_benchmark_reader = {"google-benchmark", recognises,
-                                                      read_benchmarks};
+const struct import_reader google_benchmark_reader = {
+    "google-benchmark", FLAG_AVERAGED | FLAG_UNVERIFIED, recognises, read_benchmarks};

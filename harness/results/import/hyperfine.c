@@ -1,20 +1,11 @@
 /* What `hyperfine --export-json` writes: a result for each command and set of parameter values. */
 #include "base/error.h"
-#include "results/import/command_template.h"
 #include "results/import/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { REASON_SIZE = 64 };
-
-struct hyperfine_result {
-    const struct json_object *json;
-    struct filled_command command;
-    size_t sweep; /* the same for results with the same names of parameters */
-    size_t rank;  /* which of its typed commands it is */
-    const char *implementation;
-};
 
 static bool recognises(const struct json_object *root)
 {
@@ -31,15 +22,13 @@ static int compare_names(const void *left, const void *right)
 }
 
 static bool read_command(struct arena *arena, const struct json_object *result,
-                         struct filled_command *command, struct speedup_error *error)
+                         struct imported_name *command, struct speedup_error *error)
 {
-    struct json_object *text = NULL;
     struct json_object *values = NULL;
     if (!json_check_type(result, "a result", json_type_object, error) ||
-        !json_require(result, "command", json_type_string, &text, error) ||
+        !json_require_text(result, "command", &command->implementation, error) ||
         !json_optional(result, "parameters", json_type_object, &values, error))
         return false;
-    command->text = json_object_get_string(text);
     if (!values)
         return true;
     const size_t count = (size_t)json_object_object_length(values);
@@ -65,7 +54,7 @@ static bool read_command(struct arena *arena, const struct json_object *result,
 }
 
 /* Numbers the distinct sets of the parameters' names, or of their names and values. */
-static bool number_set(struct hash_table *sets, const struct filled_command *command, bool by_value,
+static bool number_set(struct hash_table *sets, const struct imported_name *command, bool by_value,
                        size_t *number, struct speedup_error *error)
 {
     struct buffer key = {0};
@@ -78,58 +67,39 @@ static bool number_set(struct hash_table *sets, const struct filled_command *com
     return ok;
 }
 
-/* Every typed command of a sweep is run with every set of values, so the nth result with one set of
- * values is the nth command. The command of --reference has no parameters, and is no part of it. */
-static bool rank_results(struct arena *arena, struct hyperfine_result *results, size_t count,
-                         struct speedup_error *error)
+/* Links the commands that came from one typed command, and names them after it. hyperfine runs
+ * every typed command with every set of values, so the nth result with one set of values is from
+ * the nth typed command. That of --reference has no parameters, and so is linked to no other. */
+static bool name_commands(struct arena *arena, struct filled_command *commands, size_t count,
+                          struct speedup_error *error)
 {
-    size_t *seen = arena_array(arena, count, sizeof *seen, error);
-    struct hash_table sweeps = {0};
-    struct hash_table sets = {0};
-    bool ok = seen != NULL;
-    for (struct hyperfine_result *result = results; ok && result < results + count; result++) {
-        size_t set = 0;
-        ok = number_set(&sweeps, &result->command, false, &result->sweep, error) &&
-             number_set(&sets, &result->command, true, &set, error);
-        result->rank = seen[set]++;
+    size_t *seen = arena_array(arena, count, sizeof *seen, error); /* by set of values */
+    struct {
+        struct filled_command *first, *last;
+    } *lists = arena_array(arena, count, sizeof *lists, error);
+    struct hash_table names = {0};
+    struct hash_table values = {0};
+    struct hash_table typed = {0};
+    bool ok = seen && lists;
+    for (struct filled_command *each = commands; ok && each < commands + count; each++) {
+        size_t key[2] = {0}; /* the names of its parameters, and n */
+        size_t number = 0;
+        ok = number_set(&names, &each->name, false, &key[0], error) &&
+             number_set(&values, &each->name, true, &number, error);
+        key[1] = seen[number]++;
+        ok = ok && hash_table_add(&typed, key, sizeof key, &number, error);
+        if (lists[number].last)
+            lists[number].last->next = each;
+        else
+            lists[number].first = each;
+        lists[number].last = each;
     }
-    hash_table_free(&sets);
-    hash_table_free(&sweeps);
+    for (size_t i = 0; ok && i < typed.count; i++)
+        ok = command_template_apply(arena, lists[i].first, error);
+    hash_table_free(&typed);
+    hash_table_free(&values);
+    hash_table_free(&names);
     return ok;
-}
-
-static int compare_ranks(const void *left, const void *right)
-{
-    const struct hyperfine_result *a = *(const struct hyperfine_result *const *)left;
-    const struct hyperfine_result *b = *(const struct hyperfine_result *const *)right;
-    if (a->sweep != b->sweep)
-        return a->sweep < b->sweep ? -1 : 1;
-    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : (a > b) - (a < b);
-}
-
-/* Where no typed command gives all the results of a rank, each keeps its own text. */
-static bool name_results(struct arena *arena, struct hyperfine_result *results, size_t count,
-                         struct speedup_error *error)
-{
-    struct hyperfine_result **ranked = arena_array(arena, count, sizeof *ranked, error);
-    struct filled_command *commands = arena_array(arena, count, sizeof *commands, error);
-    if (!ranked || !commands || !rank_results(arena, results, count, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        ranked[i] = &results[i];
-    qsort(ranked, count, sizeof *ranked, compare_ranks);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && ranked[end]->sweep == ranked[first]->sweep &&
-               ranked[end]->rank == ranked[first]->rank;
-             end++)
-            commands[end] = ranked[end]->command;
-        const char *typed = NULL;
-        if (!command_template_find(arena, commands + first, end - first, &typed, error))
-            return false;
-        for (size_t i = first; i < end; i++)
-            ranked[i]->implementation = typed ? typed : commands[i].text;
-    }
-    return true;
 }
 
 /* A list with an item for each run, or NULL if the file has none. */
@@ -145,7 +115,7 @@ static bool read_per_run(const struct json_object *result, const char *key, size
 struct hyperfine_runs {
     struct json_object *times, *exit_codes, *memory;
     struct imported_fact facts[3];
-    size_t fact_count; /* that are the same for every run */
+    size_t fact_count; /* those that are the same for every run; memory comes after them */
 };
 
 static bool read_runs(const struct json_object *result, struct hyperfine_runs *runs,
@@ -159,8 +129,9 @@ static bool read_runs(const struct json_object *result, struct hyperfine_runs *r
     const size_t count = json_object_array_length(runs->times);
     if (count == 0)
         return SPEEDUP_FAIL(error, "times is empty");
-    /* Only their means are recorded. As numbers they would be metrics that never vary, and any
-     * difference between two files would look significant. */
+    /* hyperfine records only the means of user and system time. They are kept as texts: numbers
+     * would be metrics that never vary, and any difference between two files would look
+     * significant. */
     for (size_t i = 0; i < SPEEDUP_COUNT(means); i++) {
         struct json_object *mean = json_find(result, means[i][0], json_type_double);
         const char *text = mean ? json_object_get_string(mean) : NULL;
@@ -211,15 +182,13 @@ static double last_peak(const struct json_object *result)
 }
 
 static bool add_result(struct imported *imported, struct imported_experiment *experiment,
-                       const struct hyperfine_result *result, double inherited_peak,
-                       struct speedup_error *error)
+                       const struct json_object *result, const struct imported_name *name,
+                       double inherited_peak, struct speedup_error *error)
 {
     struct hyperfine_runs runs;
-    if (!read_runs(result->json, &runs, error))
+    if (!read_runs(result, &runs, error))
         return false;
-    struct imported_case *added =
-        imported_add_case(imported, experiment, result->implementation, result->command.parameters,
-                          result->command.parameter_count, error);
+    struct imported_case *added = imported_add_case(imported, experiment, name, error);
     bool ok = added != NULL;
     for (size_t i = 0; ok && i < json_object_array_length(runs.times); i++) {
         const struct json_object *time = json_object_array_get_idx(runs.times, i);
@@ -235,7 +204,7 @@ static bool add_result(struct imported *imported, struct imported_experiment *ex
              (!bytes || json_check_type(bytes, "memory usage", json_type_double, error)) &&
              (!runs.exit_codes || read_exit_code(json_object_array_get_idx(runs.exit_codes, i),
                                                  &sample, reason, error)) &&
-             imported_add_sample(imported, experiment, added, sample, runs.facts,
+             imported_add_sample(imported, added, sample, runs.facts,
                                  runs.fact_count + (bytes != NULL), error);
     }
     return ok;
@@ -248,24 +217,21 @@ static bool read_results(struct imported *imported, const struct json_object *ro
     const size_t count = json_object_array_length(list);
     if (count == 0)
         return true;
-    struct imported_experiment *experiment =
-        imported_experiment(imported, NULL, FLAG_WALL_TIME | FLAG_UNVERIFIED, error);
+    struct imported_experiment *experiment = imported_experiment(imported, NULL, error);
     struct arena arena = {0};
-    struct hyperfine_result *results =
-        experiment ? arena_array(&arena, count, sizeof *results, error) : NULL;
-    bool ok = results != NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        results[i].json = json_object_array_get_idx(list, i);
-        ok = read_command(&arena, results[i].json, &results[i].command, error) ||
-             FAIL_WITHIN(error, "results[%zu]: ", i);
-    }
-    ok = ok && name_results(&arena, results, count, error);
+    struct filled_command *commands = arena_array(&arena, count, sizeof *commands, error);
+    bool ok = experiment && commands;
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_result(imported, experiment, &results[i],
-                        i > 0 ? last_peak(results[i - 1].json) : 0, error) ||
+        ok = read_command(&arena, json_object_array_get_idx(list, i), &commands[i].name, error) ||
+             FAIL_WITHIN(error, "results[%zu]: ", i);
+    ok = ok && name_commands(&arena, commands, count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_result(imported, experiment, json_object_array_get_idx(list, i), &commands[i].name,
+                        i > 0 ? last_peak(json_object_array_get_idx(list, i - 1)) : 0, error) ||
              FAIL_WITHIN(error, "results[%zu]: ", i);
     arena_free(&arena);
     return ok;
 }
 
-const struct import_reader hyperfine_reader = {"hyperfine", recognises, read_results};
+const struct import_reader hyperfine_reader = {"hyperfine", FLAG_WALL_TIME | FLAG_UNVERIFIED,
+                                               recognises, read_results};

@@ -4,9 +4,7 @@
 #include "base/file.h"
 #include "results/folder.h"
 #include "results/format.h"
-#include "results/import/conversion.h"
 #include "results/import/readers.h"
-#include "results/provenance.h"
 
 #include <string.h>
 
@@ -20,22 +18,30 @@ bool import_is_tool(const char *workload)
     return false;
 }
 
+bool import_begin(struct imported *imported, bool is_together, struct words tuning,
+                  const char *benchmark_version, struct speedup_error *error)
+{
+    *imported = (struct imported){
+        .is_together = is_together, .tuning = tuning, .benchmark_version = benchmark_version};
+    return !benchmark_version || benchmark_version_parse(benchmark_version) != BENCHMARK_UNKNOWN ||
+           SPEEDUP_FAIL(error, "--benchmark-version must be such as 1.8 or 1.9.1, not '%.80s'",
+                        benchmark_version);
+}
+
 /* The folder is named after a host only if all of it was measured there. */
 static bool note_host(struct imported *imported, struct speedup_error *error)
 {
     const char *host = imported->host;
-    if (imported->file_count == 1)
+    if (imported->first_experiment == 0)
         imported->common_host = host;
     if (!imported->common_host || (host && strcmp(host, imported->common_host) == 0))
         return true;
     const char *earlier = imported->common_host;
     imported->common_host = NULL;
-    return !host || imported_warn(imported,
-                                  arena_format(&imported->arena, error,
-                                               "%s is from %s and an earlier file from %s; to "
-                                               "compare machines, give each a folder of its own",
-                                               imported->path, host, earlier),
-                                  error);
+    return !host || imported_warn(imported, error,
+                                  "%s is from %s and an earlier file from %s; to compare machines, "
+                                  "give each a folder of its own",
+                                  imported->path, host, earlier);
 }
 
 static bool read_root(struct imported *imported, const struct json_object *root,
@@ -47,13 +53,14 @@ static bool read_root(struct imported *imported, const struct json_object *root,
     if (!reader)
         return SPEEDUP_FAIL(error, "this is JSON, but not from hyperfine (--export-json) or Google "
                                    "Benchmark (--benchmark_out)");
-    const size_t known = imported->experiment_count;
     imported->tool = reader->tool;
+    imported->flags = reader->flags;
     imported->host = NULL;
-    imported->file_count++;
+    imported->first_experiment = imported->experiment_count;
+    hash_table_free(&imported->groups);
     return imported_describe(imported, "imported_from", reader->tool, error) &&
            reader->read(imported, root, error) && note_host(imported, error) &&
-           (imported->experiment_count > known || SPEEDUP_FAIL(error, "it holds no measurements"));
+           (imported->groups.count > 0 || SPEEDUP_FAIL(error, "it holds no measurements"));
 }
 
 bool import_bytes(struct imported *imported, struct buffer *bytes, const char *path,
@@ -77,7 +84,6 @@ bool import_file(struct imported *imported, const char *path, struct speedup_err
     return ok;
 }
 
-/* Where the files differ on a key, it gets all their values. */
 static bool write_machine(const struct imported *imported, const char *out, const char *label,
                           struct speedup_error *error)
 {
@@ -85,12 +91,9 @@ static bool write_machine(const struct imported *imported, const char *out, cons
     struct provenance machine = {0};
     bool ok = provenance_set(&machine, error, "format", "%d", RESULTS_FORMAT) &&
               provenance_set(&machine, error, "label", "%s", label ? label : "");
-    for (size_t i = 0; ok && i < imported->machine.count; i++) {
-        const char *key = hash_table_key(&imported->machine, i);
-        const char *earlier = provenance_get(&machine, key);
-        ok = provenance_set(&machine, error, key, "%s%s%s", earlier, *earlier ? "; " : "",
-                            key + strlen(key) + 1);
-    }
+    for (size_t i = 0; ok && i < imported->machine.count; i++)
+        ok = provenance_set(&machine, error, imported->machine.entries[i].key, "%s",
+                            imported->machine.entries[i].value);
     ok = ok && provenance_write(out, &machine, error);
     provenance_free(&machine);
     return ok;
@@ -99,16 +102,14 @@ static bool write_machine(const struct imported *imported, const char *out, cons
 static bool write_experiment(const struct imported_experiment *experiment, const char *out,
                              struct speedup_error *error)
 {
-    struct arena arena = {0};
     struct conversion conversion = {0};
-    const char *folder = path_join(&arena, out, experiment->name, error);
+    const char *folder = path_join(&conversion.arena, out, experiment->name, error);
     const bool ok = folder && conversion_make(experiment, &conversion, error) &&
                     results_begin(folder, error) &&
                     snapshot_write(folder, &conversion.snapshot, error) &&
                     file_write_in(folder, RESULTS_SAMPLES_FILE, &conversion.samples, error) &&
-                    results_finish(&arena, folder, error);
+                    results_finish(&conversion.arena, folder, error);
     conversion_free(&conversion);
-    arena_free(&arena);
     return ok;
 }
 
@@ -119,4 +120,15 @@ bool import_write(const struct imported *imported, const char *out, const char *
     for (size_t i = 0; ok && i < imported->experiment_count; i++)
         ok = write_experiment(imported->experiments[i], out, error);
     return ok;
+}
+
+void import_free(struct imported *imported)
+{
+    provenance_free(&imported->machine);
+    hash_table_free(&imported->groups);
+    hash_table_free(&imported->texts);
+    hash_table_free(&imported->folders);
+    hash_table_free(&imported->machine_lines);
+    hash_table_free(&imported->case_keys);
+    arena_free(&imported->arena);
 }

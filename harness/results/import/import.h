@@ -3,8 +3,14 @@
 #define RESULTS_IMPORT_IMPORT_H
 
 #include "results/import/imported.h"
+#include "results/snapshot.h"
 
-/* Adds a file. After a failure, `imported` is fit only for imported_free. */
+/* Starts an import. The arguments are as in struct imported. Call import_free whatever the result.
+ */
+bool import_begin(struct imported *imported, bool is_together, struct words tuning,
+                  const char *benchmark_version, struct speedup_error *error);
+
+/* Adds a file. After a failure, `imported` is fit only for import_free. */
 bool import_file(struct imported *imported, const char *path, struct speedup_error *error);
 
 /* The same for the bytes of a file, which are used up. */
@@ -17,5 +23,20 @@ bool import_is_tool(const char *workload);
 /* `label` may be NULL. */
 bool import_write(const struct imported *imported, const char *out, const char *label,
                   struct speedup_error *error);
+
+void import_free(struct imported *imported);
+
+/* An imported experiment as the files of its folder. A zeroed one is empty. */
+struct conversion {
+    struct snapshot snapshot;
+    struct buffer samples;
+    struct schema schema; /* as it is written */
+    struct arena arena;
+};
+
+/* Call conversion_free whatever the result. */
+bool conversion_make(const struct imported_experiment *experiment, struct conversion *conversion,
+                     struct speedup_error *error);
+void conversion_free(struct conversion *conversion);
 
 #endif

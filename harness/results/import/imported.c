@@ -11,6 +11,7 @@
 
 enum { LONGEST_FOLDER_NAME = 80 };
 
+/* The one copy of a text, with spaces for its control characters. */
 static const char *keep(struct imported *imported, const char *text, struct speedup_error *error)
 {
     struct buffer line = {0};
@@ -57,11 +58,8 @@ static const char *choose_folder(struct imported *imported, const char *title,
     for (size_t copy = 2; is_folder_taken(imported, name); copy++)
         (void)snprintf(name, sizeof name, "%s-%zu", plain, copy);
     if (strcmp(name, plain) != 0 &&
-        !imported_warn(imported,
-                       arena_format(&imported->arena, error,
-                                    "%s: the name %s is taken, so this experiment is called %s",
-                                    imported->path, plain, name),
-                       error))
+        !imported_warn(imported, error, "%s: the name %s is taken, so this experiment is called %s",
+                       imported->path, plain, name))
         return NULL;
     return hash_table_intern(&imported->folders, name, error);
 }
@@ -74,7 +72,7 @@ static const char *file_stem(struct imported *imported, struct speedup_error *er
                            error);
 }
 
-static bool add_experiment(struct imported *imported, const char *group, unsigned flags,
+static bool add_experiment(struct imported *imported, const char *group,
                            struct speedup_error *error)
 {
     struct arena *arena = &imported->arena;
@@ -84,38 +82,32 @@ static bool add_experiment(struct imported *imported, const char *group, unsigne
     const char *title = source ? keep_name(imported, source, error) : NULL;
     const char *name = title ? choose_folder(imported, title, error) : NULL;
     struct imported_experiment *added = name ? arena_array(arena, 1, sizeof *added, error) : NULL;
-    struct imported_experiment **all =
-        added ? arena_grow(arena, imported->experiments, imported->experiment_count, sizeof *all,
-                           error)
-              : NULL;
-    if (!all)
+    imported->experiments = arena_grow(arena, imported->experiments, imported->experiment_count,
+                                       sizeof *imported->experiments, error);
+    if (!added || !imported->experiments)
         return false;
     *added = (struct imported_experiment){.name = name,
                                           .title = title,
                                           .tool = imported->tool,
-                                          .flags = flags,
+                                          .flags = imported->flags,
                                           .schema = {.step_name = "", .work_unit = ""}};
-    imported->experiments = all;
-    all[imported->experiment_count++] = added;
+    imported->experiments[imported->experiment_count++] = added;
     return true;
 }
 
 struct imported_experiment *imported_experiment(struct imported *imported, const char *group,
-                                                unsigned flags, struct speedup_error *error)
+                                                struct speedup_error *error)
 {
     group = imported->is_together ? NULL : group;
-    struct buffer key = {0};
+    const size_t known = imported->groups.count;
     size_t number = 0;
-    buffer_format(&key, "%zu %s", imported->file_count, group ? group : "");
-    const bool ok =
-        buffer_check(&key, error) &&
-        hash_table_add(&imported->groups, key.data, key.length, &number, error) &&
-        (number < imported->experiment_count || add_experiment(imported, group, flags, error));
-    buffer_free(&key);
-    return ok ? imported->experiments[number] : NULL;
+    const bool ok = hash_table_add(&imported->groups, group ? group : "", group ? strlen(group) : 0,
+                                   &number, error) &&
+                    (number < known || add_experiment(imported, group, error));
+    return ok ? imported->experiments[imported->first_experiment + number] : NULL;
 }
 
-/* Not schema_add, since names that we reserve are still allowed here. */
+/* Finds or adds a column. Unlike schema_add it takes reserved names, which conversion.c changes. */
 static bool find_column(struct imported *imported, struct schema *schema, struct column wanted,
                         size_t *position, struct speedup_error *error)
 {
@@ -137,79 +129,67 @@ static bool find_column(struct imported *imported, struct schema *schema, struct
     return true;
 }
 
-static bool place_parameters(struct imported *imported, struct imported_experiment *experiment,
-                             const struct imported_parameter *parameters, size_t count,
+static bool place_parameters(struct imported *imported, const struct imported_name *name,
                              struct imported_case *added, struct speedup_error *error)
 {
-    struct schema *schema = &experiment->schema;
+    struct schema *schema = &added->experiment->schema;
     const char *texts[SPEEDUP_MAX_PARAMETERS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const bool is_named =
-            name_find(parameters[i].name, imported->tuning.items, imported->tuning.count) >= 0;
-        const bool is_tuning = is_named || parameter_is_always_tuning(parameters[i].name);
-        const struct column column = {parameters[i].name, is_tuning ? ROLE_TUNING : ROLE_PROBLEM,
-                                      SPEEDUP_TEXT, .unit = ""};
+    for (size_t i = 0; i < name->parameter_count; i++) {
+        const char *key = name->parameters[i].name;
+        const bool is_named = name_find(key, imported->tuning.items, imported->tuning.count) >= 0;
+        const bool is_tuning = is_named || parameter_is_always_tuning(key);
+        const struct column column = {key, is_tuning ? ROLE_TUNING : ROLE_PROBLEM, SPEEDUP_TEXT,
+                                      .unit = ""};
         size_t position = 0;
-        const char *text = keep_name(imported, parameters[i].text, error);
+        const char *text = keep_name(imported, name->parameters[i].text, error);
         if (!text || !find_column(imported, schema, column, &position, error))
             return false;
         texts[position] = *text ? text : NULL;
-        experiment->named_tuning |= (uint32_t)is_named << position;
+        added->experiment->named_tuning |= is_named ? parameter_bit(position) : 0;
     }
     added->parameter_count = schema->parameter_count;
     added->parameters = arena_array(&imported->arena, added->parameter_count, sizeof *texts, error);
-    for (size_t i = 0; added->parameters && i < added->parameter_count; i++)
-        added->parameters[i] = texts[i];
-    return added->parameters != NULL;
+    return added->parameters &&
+           memcpy(added->parameters, texts, added->parameter_count * sizeof *texts);
 }
 
-/* Counts one more case with this name and these parameters. */
-static bool count_copy(struct imported *imported, const struct imported_experiment *experiment,
-                       const struct imported_case *added, size_t *copies,
-                       struct speedup_error *error)
+struct case_key imported_case_key(const struct imported_case *each, parameter_set among,
+                                  const char *implementation)
 {
-    struct buffer key = {0};
-    buffer_format(&key, "%s\n%s", experiment->name, added->implementation);
-    for (size_t i = 0; i < added->parameter_count; i++)
-        if (added->parameters[i])
-            buffer_format(&key, "\n%zu %s", i, added->parameters[i]);
-    const size_t known = imported->identities.count;
-    size_t number = 0;
-    bool ok = buffer_check(&key, error) &&
-              hash_table_add(&imported->identities, key.data, key.length, &number, error);
-    buffer_free(&key);
-    if (ok && number == known) {
-        imported->copies =
-            arena_grow(&imported->arena, imported->copies, known, sizeof *imported->copies, error);
-        ok = imported->copies != NULL;
-    }
-    if (ok)
-        *copies = ++imported->copies[number];
-    return ok;
+    const char *cells[SPEEDUP_MAX_PARAMETERS];
+    for (size_t i = 0; i < SPEEDUP_MAX_PARAMETERS; i++)
+        cells[i] = imported_cell(each, i) ? imported_cell(each, i) : "";
+    /* The experiment's address takes the place of the seed, which imported cases lack. */
+    return case_key_of_cells(&each->experiment->schema, among, implementation, cells,
+                             (uintptr_t)each->experiment);
 }
 
-static bool name_case(struct imported *imported, const struct imported_experiment *experiment,
-                      struct imported_case *added, const char *name, struct speedup_error *error)
+static bool name_case(struct imported *imported, struct imported_case *added, const char *name,
+                      struct speedup_error *error)
 {
+    struct arena *arena = &imported->arena;
     name = keep_name(imported, name, error);
     /* What stands before the first slash is the back end, and must not be empty. */
     if (name && (*name == '\0' || *name == '/'))
-        name = arena_format(&imported->arena, error, "\"%s\"", name);
-    for (size_t copies = 0; name;) {
-        added->implementation = name;
-        if (!count_copy(imported, experiment, added, &copies, error))
+        name = arena_format(arena, error, "\"%s\"", name);
+    for (size_t number = 0; name;
+         name = arena_format(arena, error, "%s #%zu", name, imported->copies[number])) {
+        const struct case_key key = imported_case_key(added, ALL_PARAMETERS, name);
+        const size_t known = imported->case_keys.count;
+        if (!hash_table_add(&imported->case_keys, &key, sizeof key, &number, error))
             return false;
-        if (copies == 1)
-            return true;
-        name = arena_format(&imported->arena, error, "%s #%zu", name, copies);
+        if (number == known)
+            imported->copies = arena_grow(arena, imported->copies, known, sizeof known, error);
+        added->implementation = name;
+        if (!imported->copies || ++imported->copies[number] == 1)
+            return imported->copies != NULL;
     }
     return false;
 }
 
 struct imported_case *imported_add_case(struct imported *imported,
                                         struct imported_experiment *experiment,
-                                        const char *implementation,
-                                        const struct imported_parameter *parameters, size_t count,
+                                        const struct imported_name *name,
                                         struct speedup_error *error)
 {
     if (experiment->case_count == IMPORT_MAX_CASES) {
@@ -218,16 +198,16 @@ struct imported_case *imported_add_case(struct imported *imported,
         return NULL;
     }
     struct imported_case *added = arena_array(&imported->arena, 1, sizeof *added, error);
-    if (!added || !place_parameters(imported, experiment, parameters, count, added, error) ||
-        !name_case(imported, experiment, added, implementation, error))
+    experiment->cases = arena_grow(&imported->arena, experiment->cases, experiment->case_count,
+                                   sizeof *experiment->cases, error);
+    if (!added || !experiment->cases)
         return NULL;
-    struct imported_case **all =
-        arena_grow(&imported->arena, experiment->cases, experiment->case_count, sizeof *all, error);
-    if (!all)
-        return NULL;
-    experiment->cases = all;
-    all[experiment->case_count++] = added;
-    return added;
+    added->experiment = experiment;
+    experiment->cases[experiment->case_count++] = added;
+    return place_parameters(imported, name, added, error) &&
+                   name_case(imported, added, name->implementation, error)
+               ? added
+               : NULL;
 }
 
 static bool place_facts(struct imported *imported, struct schema *schema,
@@ -248,9 +228,7 @@ static bool place_facts(struct imported *imported, struct schema *schema,
     }
     sample->fact_count = schema->output_count;
     sample->facts = arena_array(&imported->arena, sample->fact_count, sizeof *values, error);
-    for (size_t i = 0; sample->facts && i < sample->fact_count; i++)
-        sample->facts[i] = values[i];
-    return sample->facts != NULL;
+    return sample->facts && memcpy(sample->facts, values, sample->fact_count * sizeof *values);
 }
 
 static size_t length_of(const char *text)
@@ -258,9 +236,10 @@ static size_t length_of(const char *text)
     return text ? strlen(text) : 0;
 }
 
-static bool count_text(struct imported_experiment *experiment, const struct imported_case *owner,
-                       const struct imported_sample *sample, struct speedup_error *error)
+static bool count_text(const struct imported_case *owner, const struct imported_sample *sample,
+                       struct speedup_error *error)
 {
+    struct imported_experiment *experiment = owner->experiment;
     size_t bytes =
         strlen(experiment->name) + strlen(owner->implementation) + length_of(sample->reason);
     for (size_t i = 0; i < owner->parameter_count; i++)
@@ -275,17 +254,16 @@ static bool count_text(struct imported_experiment *experiment, const struct impo
                         IMPORT_MAX_TEXT_BYTES >> 20);
 }
 
-bool imported_add_sample(struct imported *imported, struct imported_experiment *experiment,
-                         struct imported_case *owner, struct imported_sample sample,
-                         const struct imported_fact *facts, size_t count,
-                         struct speedup_error *error)
+bool imported_add_sample(struct imported *imported, struct imported_case *owner,
+                         struct imported_sample sample, const struct imported_fact *facts,
+                         size_t count, struct speedup_error *error)
 {
     if (imported->sample_count++ == IMPORT_MAX_SAMPLES)
         return SPEEDUP_FAIL(error, "there are more than %d samples", IMPORT_MAX_SAMPLES);
     if (sample.status == STATUS_OK) {
         if (!sample_amount_is_valid(sample.seconds))
             return SPEEDUP_FAIL(error, "a time cannot be %g s", sample.seconds);
-        if (!place_facts(imported, &experiment->schema, facts, count, &sample, error))
+        if (!place_facts(imported, &owner->experiment->schema, facts, count, &sample, error))
             return false;
     } else {
         owner->status = sample.status;
@@ -293,15 +271,12 @@ bool imported_add_sample(struct imported *imported, struct imported_experiment *
         if (!sample.reason)
             return false;
     }
-    if (!count_text(experiment, owner, &sample, error))
+    owner->samples =
+        arena_grow(&imported->arena, owner->samples, owner->sample_count, sizeof sample, error);
+    if (!owner->samples)
         return false;
-    struct imported_sample *all =
-        arena_grow(&imported->arena, owner->samples, owner->sample_count, sizeof *all, error);
-    if (!all)
-        return false;
-    owner->samples = all;
-    all[owner->sample_count++] = sample;
-    return true;
+    owner->samples[owner->sample_count++] = sample;
+    return count_text(owner, &sample, error);
 }
 
 bool imported_describe(struct imported *imported, const char *key, const char *value,
@@ -311,43 +286,27 @@ bool imported_describe(struct imported *imported, const char *key, const char *v
         return true;
     key = keep_name(imported, key, error);
     value = key ? keep_name(imported, value, error) : NULL;
-    if (!value || !hash_table_intern(&imported->machine_keys, key, error))
+    const char *const line[] = {key, value}; /* equal texts have equal addresses */
+    const size_t known = imported->machine_lines.count;
+    size_t number = 0;
+    if (!value || !hash_table_add(&imported->machine_lines, line, sizeof line, &number, error))
         return false;
     if (strcmp(key, "host") == 0)
         imported->host = value;
-    if (imported->machine_keys.count > IMPORT_MAX_MACHINE_KEYS)
-        return SPEEDUP_FAIL(error, "there are more than %d keys", IMPORT_MAX_MACHINE_KEYS);
-    struct buffer entry = {0};
-    size_t number = 0;
-    buffer_add_bytes(&entry, key, strlen(key) + 1);
-    buffer_add(&entry, value);
-    const bool ok = buffer_check(&entry, error) &&
-                    hash_table_add(&imported->machine, entry.data, entry.length, &number, error);
-    buffer_free(&entry);
-    return ok;
+    return (number < known || provenance_append(&imported->machine, key, value, error)) &&
+           (imported->machine.count <= IMPORT_MAX_MACHINE_KEYS ||
+            SPEEDUP_FAIL(error, "there are more than %d keys", IMPORT_MAX_MACHINE_KEYS));
 }
 
-bool imported_warn(struct imported *imported, const char *warning, struct speedup_error *error)
+bool imported_warn(struct imported *imported, struct speedup_error *error, const char *format, ...)
 {
-    const char *line = warning ? keep(imported, warning, error) : NULL;
-    const char **all = line ? arena_grow(&imported->arena, imported->warnings,
-                                         imported->warning_count, sizeof *all, error)
-                            : NULL;
-    if (!all)
-        return false;
-    imported->warnings = all;
-    all[imported->warning_count++] = line;
-    return true;
-}
-
-void imported_free(struct imported *imported)
-{
-    hash_table_free(&imported->machine);
-    hash_table_free(&imported->machine_keys);
-    hash_table_free(&imported->texts);
-    hash_table_free(&imported->groups);
-    hash_table_free(&imported->folders);
-    hash_table_free(&imported->identities);
-    arena_free(&imported->arena);
-    *imported = (struct imported){0};
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    const char *line =
+        buffer_check(&text, error) ? keep(imported, buffer_text(&text), error) : NULL;
+    buffer_free(&text);
+    return line && words_add(&imported->arena, &imported->warning_lines, line, error);
 }

@@ -5,8 +5,9 @@
 
 #include "base/hash_table.h"
 #include "base/words.h"
-#include "model/schema.h"
+#include "model/case_key.h"
 #include "model/status.h"
+#include "results/provenance.h"
 
 enum {
     IMPORT_MAX_EXPERIMENTS = 10000,
@@ -21,6 +22,13 @@ struct imported_parameter {
     const char *name, *text;
 };
 
+/* What a tool calls a case. */
+struct imported_name {
+    const char *implementation;
+    struct imported_parameter *parameters;
+    size_t parameter_count;
+};
+
 struct imported_fact {
     const char *name, *unit;
     enum speedup_type type;
@@ -31,14 +39,15 @@ struct imported_sample {
     enum status status;
     const char *reason; /* NULL if it is ok */
     double seconds;
-    struct speedup_value *facts; /* filled in: by column, as far as there were columns then */
+    struct speedup_value *facts; /* set by imported_add_sample: one for each output known by then */
     size_t fact_count;
 };
 
 struct imported_case {
+    struct imported_experiment *experiment;
     const char *implementation;
     enum status status;      /* of the last sample that is not ok */
-    const char **parameters; /* likewise; NULL where it has no such parameter */
+    const char **parameters; /* read these through imported_cell */
     size_t parameter_count;
     struct imported_sample *samples;
     size_t sample_count;
@@ -51,52 +60,53 @@ struct imported_experiment {
     struct schema schema; /* under the tool's names, and with every parameter a text */
     struct imported_case **cases;
     size_t case_count;
-    uint32_t named_tuning; /* a bit for each parameter that the caller named */
-    size_t text_bytes;     /* of its rows, each of which repeats its case's texts */
+    parameter_set named_tuning; /* those that --tuning named */
+    size_t text_bytes;          /* of its rows, each of which repeats its case's texts */
 };
 
-/* A zeroed one is empty. */
 struct imported {
-    /* Set by the caller. */
     bool is_together;              /* a file is one experiment, whatever it holds */
     struct words tuning;           /* parameters that change only the speed */
     const char *benchmark_version; /* of Google Benchmark; may be NULL */
 
     struct imported_experiment **experiments;
     size_t experiment_count, sample_count;
-    const char **warnings;
-    size_t warning_count;
+    union { /* OLD */
+        struct words warning_lines;
+        struct {
+            const char **warnings;
+            size_t warning_count;
+        };
+    };
+    struct provenance machine; /* where the files differ on a key, it has all their values */
+    const char *common_host;   /* that every file so far names, or NULL */
 
     /* The file being read. */
     const char *path, *tool;
-    const char *host; /* NULL unless it names one */
-    size_t file_count;
-
-    /* What the files say about their machine: a key and a value, with a NUL between them. */
-    struct hash_table machine, machine_keys;
-    const char *common_host; /* that every file so far names, or NULL */
+    unsigned flags;
+    const char *host;         /* NULL unless it names one */
+    size_t first_experiment;  /* the earlier ones are of other files */
+    struct hash_table groups; /* numbers its experiments from there */
 
     struct arena arena;
-    struct hash_table texts, groups, folders, identities;
-    size_t *copies; /* by identity */
+    struct hash_table texts, folders, machine_lines, case_keys;
+    size_t *copies; /* by case key: how many cases have come with it */
 };
 
 /* Finds or adds the experiment of a group of benchmarks in the current file. A NULL `group` is the
  * whole file. */
 struct imported_experiment *imported_experiment(struct imported *imported, const char *group,
-                                                unsigned flags, struct speedup_error *error);
+                                                struct speedup_error *error);
 
 /* Always adds a case: one that equals an earlier one gets a number after its name. */
 struct imported_case *imported_add_case(struct imported *imported,
                                         struct imported_experiment *experiment,
-                                        const char *implementation,
-                                        const struct imported_parameter *parameters, size_t count,
+                                        const struct imported_name *name,
                                         struct speedup_error *error);
 
-bool imported_add_sample(struct imported *imported, struct imported_experiment *experiment,
-                         struct imported_case *owner, struct imported_sample sample,
-                         const struct imported_fact *facts, size_t count,
-                         struct speedup_error *error);
+bool imported_add_sample(struct imported *imported, struct imported_case *owner,
+                         struct imported_sample sample, const struct imported_fact *facts,
+                         size_t count, struct speedup_error *error);
 
 /* A parameter's value, or NULL. Equal texts have equal addresses. */
 static inline const char *imported_cell(const struct imported_case *each, size_t parameter)
@@ -104,13 +114,15 @@ static inline const char *imported_cell(const struct imported_case *each, size_t
     return parameter < each->parameter_count ? each->parameters[parameter] : NULL;
 }
 
+/* As case_key_of_cells. Cases of different experiments never have the same key. */
+struct case_key imported_case_key(const struct imported_case *each, parameter_set among,
+                                  const char *implementation);
+
 /* Records a line of machine.csv. An empty value is left out. */
 bool imported_describe(struct imported *imported, const char *key, const char *value,
                        struct speedup_error *error);
 
-/* `warning` is from the arena, or NULL if that failed. */
-bool imported_warn(struct imported *imported, const char *warning, struct speedup_error *error);
-
-void imported_free(struct imported *imported);
+SPEEDUP_PRINTF(3)
+bool imported_warn(struct imported *imported, struct speedup_error *error, const char *format, ...);
 
 #endif

@@ -6,8 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool blame(struct json_tokener *tokener, const struct buffer *text, const char *name,
-                  struct speedup_error *error)
+static bool explain_failure(struct json_tokener *tokener, const struct buffer *text,
+                            const char *name, struct speedup_error *error)
 {
     const enum json_tokener_error cause = json_tokener_get_error(tokener);
     const size_t end = json_tokener_get_parse_end(tokener);
@@ -39,7 +39,7 @@ static bool escape_beyond_ascii(struct buffer *text, struct speedup_error *error
 {
     struct buffer ascii = {0};
     size_t copied = 0;
-    bool is_escaped = false; /* such a character is a fault, and must stay one */
+    bool is_escaped = false; /* after a backslash such a character is invalid, and must stay so */
     for (size_t at = 0, length = 0; at < text->length; at += length) {
         length = encoding_sequence_length(text->data + at);
         if (length > 1 && !is_escaped) {
@@ -100,7 +100,7 @@ bool json_read(struct buffer *bytes, const char *name, struct json_object **root
     /* The NUL tells the tokener that nothing more will come. */
     *root = json_tokener_parse_ex(tokener, text, (int)bytes->length + 1);
     const bool ok = json_tokener_get_error(tokener) == json_tokener_success ||
-                    blame(tokener, bytes, name, error);
+                    explain_failure(tokener, bytes, name, error);
     json_tokener_free(tokener);
     return ok;
 }
@@ -160,4 +160,12 @@ bool json_require(const struct json_object *object, const char *key, enum json_t
 {
     return json_optional(object, key, type, member, error) &&
            (*member || SPEEDUP_FAIL(error, "%s is missing", key));
+}
+
+bool json_require_text(const struct json_object *object, const char *key, const char **text,
+                       struct speedup_error *error)
+{
+    struct json_object *member = NULL;
+    *text = json_text(object, key, "");
+    return json_require(object, key, json_type_string, &member, error);
 }

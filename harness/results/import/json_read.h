@@ -25,6 +25,8 @@ bool json_optional(const struct json_object *object, const char *key, enum json_
                    struct json_object **member, struct speedup_error *error);
 bool json_require(const struct json_object *object, const char *key, enum json_type type,
                   struct json_object **member, struct speedup_error *error);
+bool json_require_text(const struct json_object *object, const char *key, const char **text,
+                       struct speedup_error *error);
 
 /* Fails with "WHAT must be a list, not a text". An integer is also a json_type_double. */
 bool json_check_type(const struct json_object *value, const char *what, enum json_type type,

@@ -1,8 +1,7 @@
 results_sources += files(
   'benchmark_context.c',
   'benchmark_entry.c',
-  'benchmark_era.c',
-  'benchmark_name.c',
+  'benchmark_version.c',
   'command_template.c',
   'conversion.c',
   'google_benchmark.c',

@@ -1,6 +1,6 @@
-#include "results/import/benchmark_era.h"
-
-#include "results/import/benchmark_entry.h"
+/* Which version of Google Benchmark wrote a file. Nothing in it says so outright: library_version
+ * may be empty, or the tag of a project that vendors the library. */
+#include "results/import/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@
 /* Windows counts CPU time in ticks of this many seconds. */
 #define COARSEST_TICK (1.0 / 64)
 
-/* What the entries say through their CPU time, which is of one iteration in either era. */
+/* What the entries say through their CPU time, which is of one iteration in every version. */
 struct evidence {
     size_t threaded;    /* entries with several threads */
     size_t above;       /* of those, with more CPU time than real time, as only 1.8 can have */
@@ -21,51 +21,46 @@ struct evidence {
     bool level_in_team; /* and one of them has several threads */
 };
 
-enum benchmark_era benchmark_era_parse(const char *version)
+enum benchmark_version benchmark_version_parse(const char *text)
 {
     char *end = NULL;
-    const long major = strtol(version + (*version == 'v'), &end, 10);
+    const long major = strtol(text + (*text == 'v'), &end, 10);
     if (major < 1 || *end != '.' || strspn(end + 1, "0123456789") == 0)
-        return BENCHMARK_ERA_UNKNOWN;
+        return BENCHMARK_UNKNOWN;
     return major > 1 || strtol(end + 1, NULL, 10) >= 9 ? BENCHMARK_FROM_1_9 : BENCHMARK_UNTIL_1_8;
 }
 
-static bool has_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* library_version came with 1.8.4. Any number far from that is taken for another project's. */
-static enum benchmark_era era_of_label(const char *version)
+static enum benchmark_version version_of_label(const char *text)
 {
-    version += *version == 'v';
-    if (strcmp(version, "1.8.4") == 0 || strcmp(version, "1.8.5") == 0)
+    text += *text == 'v';
+    if (strcmp(text, "1.8.4") == 0 || strcmp(text, "1.8.5") == 0)
         return BENCHMARK_UNTIL_1_8;
-    return has_prefix(version, "1.9.") || has_prefix(version, "1.10.") ? BENCHMARK_FROM_1_9
-                                                                       : BENCHMARK_ERA_UNKNOWN;
+    return strncmp(text, "1.9.", 4) == 0 || strncmp(text, "1.10.", 5) == 0 ? BENCHMARK_FROM_1_9
+                                                                           : BENCHMARK_UNKNOWN;
 }
 
 /* The library wrote the first two keys from 1.8.4, and the third from 1.9.3. */
-static enum benchmark_era era_of_keys(const struct json_object *context)
+static enum benchmark_version version_of_keys(const struct json_object *context)
 {
     if (!json_object_object_get(context, "library_version") &&
         !json_object_object_get(context, "json_schema_version"))
         return BENCHMARK_UNTIL_1_8;
     return json_find(context, "aslr_enabled", json_type_boolean) ? BENCHMARK_FROM_1_9
-                                                                 : BENCHMARK_ERA_UNKNOWN;
+                                                                 : BENCHMARK_UNKNOWN;
 }
 
-static void weigh(const struct json_object *entry, int cpus, struct evidence *evidence)
+static void add_evidence(const struct json_object *entry, int cpus, struct evidence *evidence)
 {
     const char *name = json_text(entry, "run_name", "");
     const int threads = benchmark_threads(entry);
     double real = 0;
     double cpu = 0;
-    struct speedup_error left_to_the_reader;
+    struct speedup_error reported_later;
     if (!strstr(name, "/threads:") || benchmark_is_statistic(entry) ||
         json_is_true(entry, "error_occurred") || json_is_true(entry, "skipped") ||
-        !benchmark_seconds(entry, "real_time", &real, &left_to_the_reader) ||
-        !benchmark_seconds(entry, "cpu_time", &cpu, &left_to_the_reader))
+        !benchmark_seconds(entry, "real_time", &real, &reported_later) ||
+        !benchmark_seconds(entry, "cpu_time", &cpu, &reported_later))
         return;
     evidence->threaded += threads != 1;
     if (strstr(name, "/process_time") || strstr(name, "/manual_time"))
@@ -82,21 +77,21 @@ static void weigh(const struct json_object *entry, int cpus, struct evidence *ev
     evidence->level_in_team |= is_level && threads > 1;
 }
 
-/* Until 1.8 the two times are also level where threads take turns at a lock, so this is no proof,
- * and takes most of a file's entries. */
+/* Until 1.8, CPU time also equals real time where threads take turns at a lock. So equal times are
+ * no proof of 1.9, and count only if most of a file's entries have them. */
 static bool looks_like_1_9(const struct evidence *evidence)
 {
     return evidence->level_in_team && 4 * evidence->level >= 3 * evidence->with_cpus;
 }
 
 static bool infer(struct imported *imported, const struct evidence *evidence, const char *label,
-                  enum benchmark_era *era, struct speedup_error *error)
+                  enum benchmark_version *version, struct speedup_error *error)
 {
-    *era = era_of_label(label);
-    if (*era != BENCHMARK_ERA_UNKNOWN)
+    *version = version_of_label(label);
+    if (*version != BENCHMARK_UNKNOWN)
         return true;
-    *era = evidence->above > 0 ? BENCHMARK_UNTIL_1_8 : BENCHMARK_FROM_1_9;
-    if (*era == BENCHMARK_UNTIL_1_8)
+    *version = evidence->above > 0 ? BENCHMARK_UNTIL_1_8 : BENCHMARK_FROM_1_9;
+    if (*version == BENCHMARK_UNTIL_1_8)
         return true;
     if (!looks_like_1_9(evidence))
         return SPEEDUP_FAIL(error,
@@ -104,33 +99,33 @@ static bool infer(struct imported *imported, const struct evidence *evidence, co
                             "1.9 on, and neither library_version '%.80s' nor the CPU times tell "
                             "which wrote this; give --benchmark-version, such as 1.8 or 1.9",
                             label);
-    return imported_warn(imported,
-                         arena_format(&imported->arena, error,
-                                      "%s: by its CPU times, this is from Google Benchmark 1.9 or "
-                                      "later; if not, give --benchmark-version",
-                                      imported->path),
-                         error);
+    return imported_warn(imported, error,
+                         "%s: by its CPU times, this is from Google Benchmark 1.9 or later; if "
+                         "not, give --benchmark-version",
+                         imported->path);
 }
 
-bool benchmark_era_find(struct imported *imported, const struct json_object *context,
-                        const struct json_object *entries, enum benchmark_era *era,
-                        struct speedup_error *error)
+bool benchmark_version_find(struct imported *imported, const struct json_object *context,
+                            const struct json_object *entries, enum benchmark_version *version,
+                            struct speedup_error *error)
 {
     const int cpus = json_object_get_int(json_find(context, "num_cpus", json_type_int));
     struct evidence evidence = {0};
     for (size_t i = 0; i < json_object_array_length(entries); i++)
-        weigh(json_object_array_get_idx(entries, i), cpus, &evidence);
-    *era = BENCHMARK_ERA_UNKNOWN;
+        add_evidence(json_object_array_get_idx(entries, i), cpus, &evidence);
+    *version = BENCHMARK_UNKNOWN;
     if (evidence.threaded == 0)
         return true;
 
-    enum benchmark_era proven = era_of_keys(context);
-    if (proven == BENCHMARK_ERA_UNKNOWN && evidence.far_above > 0)
+    enum benchmark_version proven = version_of_keys(context);
+    if (proven == BENCHMARK_UNKNOWN && evidence.far_above > 0)
         proven = BENCHMARK_UNTIL_1_8;
-    *era = imported->benchmark_version ? benchmark_era_parse(imported->benchmark_version) : proven;
-    if (*era == BENCHMARK_ERA_UNKNOWN)
-        return infer(imported, &evidence, json_text(context, "library_version", ""), era, error);
-    return proven == BENCHMARK_ERA_UNKNOWN || proven == *era ||
+    *version =
+        imported->benchmark_version ? benchmark_version_parse(imported->benchmark_version) : proven;
+    if (*version == BENCHMARK_UNKNOWN)
+        return infer(imported, &evidence, json_text(context, "library_version", ""), version,
+                     error);
+    return proven == BENCHMARK_UNKNOWN || proven == *version ||
            SPEEDUP_FAIL(error, "this is from Google Benchmark %s, so not from %.80s",
                         proven == BENCHMARK_FROM_1_9 ? "1.9 or later" : "1.8 or earlier",
                         imported->benchmark_version);
