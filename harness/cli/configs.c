@@ -7,7 +7,6 @@
 #include "builtin.h"
 #include "cli/installation.h"
 #include "report/report.h"
-#include "runner/build/sources.h"
 
 #include <string.h>
 
@@ -85,13 +84,6 @@ static bool starts_cases(const struct plan *plan, const struct planned_experimen
     return false;
 }
 
-static bool accept_file(void *context, const char *name, const char *path,
-                        struct speedup_error *error)
-{
-    (void)context, (void)name, (void)path, (void)error;
-    return true;
-}
-
 /* Prints the likely mistakes. */
 static bool check_runner(const struct plan *plan, const struct planned_experiment *planned,
                          struct speedup_error *error)
@@ -116,7 +108,6 @@ bool configs_plan(struct arena *arena, struct words *configs, const struct words
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
         ok = report_check_config(&design->config, &design->schema, error) &&
-             sources_list(&design->config, accept_file, NULL, error) &&
              check_runner(plan, plan->experiments[i], error);
     }
     return ok;

@@ -1,8 +1,7 @@
 #include "base/number.h"
 #include "base/terminal.h"
 #include "cli/configs.h"
-#include "plan/names.h"
-#include "plan/planning.h"
+#include "plan/problem.h"
 #include "runner/signals.h"
 #include "schedule/estimate.h"
 

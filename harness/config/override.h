@@ -19,4 +19,10 @@ bool override_check_parameter(const struct config *config, const char *name,
  * been meant. */
 void override_suggest_parameter(const struct config *config, struct speedup_error *error);
 
+/* A relative path after --set means what it does to the shell, if that file exists. So the current
+ * folder becomes the config's, and results record the path as it was typed. If other files need the
+ * config's own folder, the typed paths are made absolute instead. */
+bool override_anchor_paths(struct config *config, const struct speedup_workload *workload,
+                           struct speedup_error *error);
+
 #endif

@@ -5,15 +5,15 @@
 
 #include "model/backend.h"
 #include "plan/formulas.h"
+#include "results/snapshot.h"
 #include "runner/runner.h"
 
 struct planned_implementation {
     const struct speedup_implementation *entry; /* in the workload's table */
     size_t index;                               /* of that entry */
     const struct backend *backend;
-    parameter_set uses; /* the tuning parameters that it is swept over or given */
-    struct formula processors,
-        nodes; /* their expression's node is NULL unless the config has them */
+    parameter_set uses;               /* the tuning parameters that it is swept over or given */
+    struct formula processors, nodes; /* expression.node is NULL if the config has none */
     bool is_listed;
     double combinations; /* of its tuning values, before `where` */
 };
@@ -22,7 +22,7 @@ struct planned_implementation {
 struct design {
     struct config config;
     struct runner *runner;
-    const struct speedup_workload *workload; /* the runner's, as is the next */
+    const struct speedup_workload *workload; /* the runner's */
     bool runs_programs;
 
     /* The workload's parameters, then `threads`, then other names that are derived. */
@@ -32,36 +32,33 @@ struct design {
     struct schema schema;
     struct objective objective; /* of a search */
     struct formulas formulas;
-    parameter_set problem_set;   /* those that are swept and change the answer */
-    parameter_set size_set;      /* those that change it and are derived from tuning ones */
-    parameter_set expressed_set; /* those that some expression needs */
-    parameter_set untyped_set;   /* derived ones, whose type follows from their values */
+    parameter_set problem_set; /* those that are swept and change the answer */
+    parameter_set size_set;    /* those that change it and are derived from tuning ones */
+    parameter_set untyped_set; /* derived ones, whose type follows from their values */
 
-    struct planned_implementation
-        implementations[SPEEDUP_MAX_IMPLEMENTATIONS]; /* follows the workload's table */
+    /* All of the workload's, in its order; then those to measure, in the config's. */
+    struct planned_implementation implementations[SPEEDUP_MAX_IMPLEMENTATIONS];
     const struct planned_implementation *listed[SPEEDUP_MAX_IMPLEMENTATIONS];
     size_t listed_count;
     const struct planned_implementation *baseline;
-    const struct speedup_value
-        *baseline_values[SPEEDUP_MAX_PARAMETERS]; /* in `lists`; NULL for any */
-    const struct planned_implementation
-        *reference; /* the first choice; a later one stands in if need be */
+    const struct speedup_value *baseline_values[SPEEDUP_MAX_PARAMETERS]; /* in `lists`, or NULL */
+    const struct planned_implementation *reference; /* if it cannot run, a later one stands in */
 
-    /* Before the survey, every combination of the problem parameters is a problem. */
+    /* plan_survey drops the problems that `where` leaves without a case. */
     size_t problem_count;
-    size_t *problem_combinations; /* after it, those that have cases; NULL if all do */
+    size_t *problem_combinations; /* of those that are left; NULL if all are */
     size_t cases_per_problem;     /* the most */
 };
 
-/* Points at the parameter that the workload named, else at the first that the config sets. False.
- */
-bool design_blame(const struct design *design, struct speedup_error *error);
+/* Builds the rest from `design->config`. Call design_free whatever the result. */
+bool design_build(struct design *design, const struct speedup_workload *const *builtins,
+                  struct speedup_error *error);
+
+/* Adds the files that describe the design in its result folder. */
+bool design_record(struct design *design, struct snapshot *snapshot, struct speedup_error *error);
 
 /* Adds a line, "warning: ...", for each likely mistake. */
 void design_add_warnings(const struct design *design, struct buffer *lines);
-
-/* Widens the type of a derived parameter to hold one of its values. */
-void design_admit_value(struct design *design, size_t parameter, const struct speedup_value *value);
 
 /* NULL if the machine has what the implementation computes on. */
 const char *design_why_no_device(const struct design *design,
@@ -70,7 +67,7 @@ const char *design_why_no_device(const struct design *design,
 
 void design_free(struct design *design);
 
-/* Of the implementations; those after them run only where the config names them. */
+/* How many implementations run by default. The others run only where the config names them. */
 static inline size_t design_default_count(const struct design *design)
 {
     return design->workload->implementation_count - design->workload->optional_implementations;

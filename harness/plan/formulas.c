@@ -1,10 +1,11 @@
 #include "plan/formulas.h"
 
+#include "base/error.h"
 #include "base/name.h"
 
 enum { MOST_CONDITIONS = 100, MOST_PROCESSORS = 1 << 24 };
 
-bool formulas_compile(const struct formulas *formulas, const struct node *node, const char *key,
+bool formulas_compile(struct formulas *formulas, const struct node *node, const char *key,
                       struct formula *formula, struct speedup_error *error)
 {
     if (!expression_compile(formulas->evaluator, node, key, formulas->names, formulas->name_count,
@@ -18,28 +19,40 @@ bool formulas_compile(const struct formulas *formulas, const struct node *node, 
             formula->needs |= each->needs;
         later &= ~parameter_bit(each->parameter);
     }
+    formulas->needed_set |= formula->needs;
     return !later || NODE_FAIL(node, error, "%s needs %s, which is not derived before it", key,
                                formulas->names[__builtin_ctz(later)]);
 }
 
 static bool read_derived(struct formulas *formulas, const struct node *map,
-                         struct speedup_error *error)
+                         const parameter_set *built, struct speedup_error *error)
 {
     for (size_t i = 0; map && i < map->count; i++) {
         formulas->derived[i].parameter =
             (size_t)name_find(map->items[i].key, formulas->names, formulas->name_count);
         formulas->derived_set |= parameter_bit(formulas->derived[i].parameter);
     }
-    for (size_t i = 0; map && i < map->count; i++, formulas->derived_count++)
-        if (!formulas_compile(formulas, &map->items[i], map->items[i].key, &formulas->derived[i],
-                              error))
+    for (size_t i = 0; map && i < map->count; i++, formulas->derived_count++) {
+        struct formula *formula = &formulas->derived[i];
+        if (!formulas_compile(formulas, &map->items[i], map->items[i].key, formula, error)) {
+            if (!built)
+                return false;
+            formula->needs =
+                ALL_PARAMETERS; /* so it is never evaluated, nor what follows from it */
+        }
+        if (built && formula->needs == ALL_PARAMETERS &&
+            parameter_set_has(*built, formula->parameter)) {
+            error_append(error, "; what a plug-in's build rests on must be in params");
             return false;
+        }
+    }
     return true;
 }
 
-bool formulas_read(struct formulas *formulas, struct config *config, struct speedup_error *error)
+bool formulas_read(struct formulas *formulas, struct config *config, const parameter_set *built,
+                   struct speedup_error *error)
 {
-    const struct node *where = node_find(&config->root, "where");
+    const struct node *where = config->where;
     const size_t count = node_length(where);
     if (count > MOST_CONDITIONS)
         return NODE_FAIL(where, error, "there are more conditions than the limit of %d",
@@ -47,10 +60,14 @@ bool formulas_read(struct formulas *formulas, struct config *config, struct spee
     formulas->evaluator = arena_array(&config->arena, 1, sizeof *formulas->evaluator, error);
     formulas->conditions = arena_array(&config->arena, count, sizeof *formulas->conditions, error);
     bool ok = formulas->evaluator && formulas->conditions &&
-              read_derived(formulas, config->derived, error);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = formulas_compile(formulas, node_item(where, i), "where",
-                              &formulas->conditions[formulas->condition_count++], error);
+              read_derived(formulas, config->derived, built, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        const bool compiles =
+            formulas_compile(formulas, node_item(where, i), "where",
+                             &formulas->conditions[formulas->condition_count], error);
+        formulas->condition_count += compiles;
+        ok = compiles || built;
+    }
     return ok;
 }
 

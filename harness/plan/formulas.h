@@ -8,7 +8,7 @@
 
 struct formula {
     struct expression expression;
-    parameter_set needs; /* the swept parameters that it rests on, also through derived ones */
+    parameter_set needs; /* the swept parameters that it depends on, also through derived ones */
     size_t parameter;    /* that it derives */
 };
 
@@ -22,6 +22,7 @@ struct formulas {
     parameter_set derived_set;
     struct formula *conditions;
     size_t condition_count;
+    parameter_set needed_set; /* what any compiled expression needs */
 };
 
 /* The values of one implementation on one problem. */
@@ -31,16 +32,20 @@ struct combination {
     parameter_set used;  /* the swept ones among those that mean something to the implementation */
 };
 
-/* With `names` and `name_count` set; derived parameters are among the names. Call
- * formulas_free whatever the result. */
-bool formulas_read(struct formulas *formulas, struct config *config, struct speedup_error *error);
+/* Compiles the config's expressions over formulas->names, which must include the derived
+ * parameters. Call formulas_free whatever the result.
+ *
+ * `built` is NULL except before a plug-in's first build, when it has the parameters that the build
+ * names. Other expressions may then name parameters that are not known yet, and are left out. */
+bool formulas_read(struct formulas *formulas, struct config *config, const parameter_set *built,
+                   struct speedup_error *error);
 
 /* For an expression that may name any parameter. */
-bool formulas_compile(const struct formulas *formulas, const struct node *node, const char *key,
+bool formulas_compile(struct formulas *formulas, const struct node *node, const char *key,
                       struct formula *formula, struct speedup_error *error);
 
-/* Sets *rejection to the first condition that is false, else to NULL. In that case it also adds the
- * derived values that the combination has what they need for. */
+/* Sets *rejection to the first condition that is false. If there is none, it sets it to NULL and
+ * adds every derived value that can be computed. */
 bool formulas_apply(const struct formulas *formulas, struct combination *combination,
                     const struct formula **rejection, struct speedup_error *error);
 

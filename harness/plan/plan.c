@@ -1,13 +1,12 @@
 #include "plan/plan.h"
-#include "plan/planning.h"
 
 #include "base/encoding.h"
 #include "base/hash_table.h"
+#include "base/number.h"
 #include "config/override.h"
 #include "config/yaml.h"
-#include "model/cell.h"
-#include "plan/drafting.h"
-#include "plan/names.h"
+#include "model/case_key.h"
+#include "plan/private.h"
 #include "plan/sampler.h"
 
 #include <math.h>
@@ -17,26 +16,24 @@
 static bool require_new_problem(const struct design *design, const struct planned_problem *problem,
                                 struct hash_table *seen, struct speedup_error *error)
 {
-    struct buffer text = {0};
-    for (size_t p = 0; p < design->parameter_count; p++) {
-        if (parameter_set_has(design->problem_set, p))
-            value_format(design->parameters[p].type, &problem->cases[0].recorded[p], &text);
-        buffer_add_char(&text, '\n');
-    }
     const size_t known = seen->count;
-    size_t first = 0;
-    bool ok = buffer_check(&text, error) &&
-              hash_table_add(seen, buffer_text(&text), text.length, &first, error);
-    if (ok && first < known) {
-        buffer_truncate(&text, 0);
-        problem_name(design, problem, &text);
-        ok = NODE_FAIL(node_find(&design->config.root, "params"), error,
-                       "the sweep holds the problem %s twice", buffer_text(&text));
-    }
-    buffer_free(&text);
-    return ok;
+    size_t number = 0;
+    struct case_key key;
+    if (!case_key_of_values(&design->schema, design->problem_set, "", problem->cases[0].recorded, 0,
+                            &key, error) ||
+        !hash_table_add(seen, &key, sizeof key, &number, error))
+        return false;
+    if (number == known)
+        return true;
+    struct buffer name = {0};
+    problem_name(design, problem, &name);
+    speedup_set_error(error, NULL, false, "the sweep holds the problem %s twice",
+                      buffer_text(&name));
+    buffer_free(&name);
+    return NODE_BLAME(design->config.params, error);
 }
 
+/* Refuses a problem that nothing can run, if a lack of memory is among the reasons. */
 static bool require_room(const struct design *design, const struct planned_problem *problem,
                          struct speedup_error *error)
 {
@@ -59,7 +56,8 @@ static bool require_room(const struct design *design, const struct planned_probl
     return design_blame(design, error);
 }
 
-/* At most, for a case of the survey. A search's opening stands for its finalists. */
+/* How many cases the rounds will have for this one: a search's first case stands for all of its
+ * finalists. */
 static size_t cases_in_rounds(const struct design *design, const struct planned_case *planned)
 {
     const struct search_settings *search = &design->config.search;
@@ -67,6 +65,22 @@ static size_t cases_in_rounds(const struct design *design, const struct planned_
         return 1;
     const int64_t finalists = search->finalists + (planned->implementation == design->baseline);
     return (size_t)fmin((double)finalists, planned->implementation->combinations);
+}
+
+/* Widens the type of a derived parameter to hold one of its values. */
+static void widen_type(struct design *design, size_t parameter, const struct speedup_value *value)
+{
+    int64_t integer = 0;
+    double real = 0;
+    enum speedup_type type = SPEEDUP_TEXT;
+    /* Only a text keeps the zeros of 3.10 or 007. */
+    if (!value->is_set ||
+        (number_parse_integer(value->text, &integer) && !number_is_padded(value->text)))
+        return;
+    if (number_parse_real(value->text, &real) && !number_is_padded(value->text))
+        type = SPEEDUP_REAL;
+    if (type > design->parameters[parameter].type)
+        design->schema.parameters[parameter].type = design->parameters[parameter].type = type;
 }
 
 static bool add_problem(struct planned_experiment *planned, const struct planned_problem *problem,
@@ -89,15 +103,14 @@ static bool add_problem(struct planned_experiment *planned, const struct planned
         in_rounds += measured;
         planned->most_nodes = each->nodes > planned->most_nodes ? each->nodes : planned->most_nodes;
         for (parameter_set left = design->untyped_set; left; left &= left - 1)
-            design_admit_value(design, (size_t)__builtin_ctz(left),
-                               &each->recorded[__builtin_ctz(left)]);
+            widen_type(design, (size_t)__builtin_ctz(left), &each->recorded[__builtin_ctz(left)]);
     }
     if (in_rounds > design->cases_per_problem)
         design->cases_per_problem = in_rounds;
     planned->case_count += problem->measured_count;
     return planned->case_count <= MAX_CASES ||
-           NODE_FAIL(node_find(&design->config.root, "where"), error,
-                     "where leaves more cases than the limit of %d", MAX_CASES);
+           NODE_FAIL(design->config.where, error, "where leaves more cases than the limit of %d",
+                     MAX_CASES);
 }
 
 /* Problems are numbered again without those that have no cases, so that shards get equal shares. */
@@ -155,7 +168,7 @@ bool plan_survey(struct planned_experiment *planned, const struct machine *machi
 static bool require_new_name(const struct plan *plan, size_t index, struct speedup_error *error)
 {
     const struct config *config = &plan->experiments[index]->design.config;
-    const struct node *name = node_find(&config->root, "name");
+    const struct node *name = config_node(config, &config->name);
     for (size_t i = 0; i < index; i++) {
         const struct config *earlier = &plan->experiments[i]->design.config;
         if (strcmp(earlier->name, config->name) == 0)

@@ -3,7 +3,7 @@
 #define PLAN_PROBLEM_H
 
 #include "machine/machine.h"
-#include "plan/source.h"
+#include "plan/space.h"
 
 /* What the cases that must give one answer share. A problem has one, or in weak scaling one for
  * each size. */
@@ -48,6 +48,47 @@ struct planned_problem {
     size_t measured_count, count;
     size_t *left_out; /* by each condition; NULL if there are none */
 };
+
+/* Which cases a problem gets. */
+struct case_source {
+    enum { CASES_OF_GRID, CASES_OF_OPENINGS, CASES_OF_PICKS } kind;
+    const struct pick *picks;
+    size_t pick_count;
+    size_t room; /* places to leave empty after each case, for problem_add_case */
+};
+
+/* These alone, such as the best that a search found. */
+static inline struct case_source source_picks(const struct pick *picks, size_t count)
+{
+    return (struct case_source){CASES_OF_PICKS, picks, .pick_count = count};
+}
+
+/* What is known before anything has run: every combination that `where` allows, or the case with
+ * which each implementation's search begins. */
+static inline struct case_source source_of(const struct design *design)
+{
+    return (struct case_source){.kind =
+                                    design->config.search.node ? CASES_OF_OPENINGS : CASES_OF_GRID};
+}
+
+/* Errors name the config's line. Call problem_free whatever the result. */
+bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
+                  struct case_source source, struct planned_problem *problem,
+                  struct speedup_error *error);
+
+/* Plans a case that `where` allows, in a place that the source left empty or in that of another
+ * case. The problem must have one input. */
+bool problem_add_case(const struct design *design, const struct machine *machine,
+                      struct planned_problem *problem, size_t place, const struct pick *pick,
+                      struct speedup_error *error);
+
+/* "size=64 radius=2" */
+void problem_name(const struct design *design, const struct planned_problem *problem,
+                  struct buffer *name);
+
+/* "openmp/tuned threads=4", and any derived values. */
+void case_name(const struct design *design, const struct planned_case *planned,
+               struct buffer *name);
 
 static inline void problem_free(struct planned_problem *problem)
 {

@@ -1,49 +1,45 @@
-#include "plan/record.h"
+/* The files that describe a design in its result folder. */
+#include "plan/design.h"
 
 #include "base/file.h"
 #include "base/hash_table.h"
 #include "machine/describe.h"
 #include "results/columns_file.h"
 #include "results/format.h"
-#include "runner/build/sources.h"
 
 #include <string.h>
 #include <unistd.h>
 
-struct input_list {
-    struct snapshot *snapshot;
-    struct hash_table names;
-};
-
 /* A program that is missing is left out here, and is its case's error when it is started. */
-static bool add_input(void *context, const char *name, const char *path,
-                      struct speedup_error *error)
+static bool add_input(struct snapshot *snapshot, struct hash_table *names, const char *name,
+                      const char *path, struct speedup_error *error)
 {
-    struct input_list *list = context;
     size_t number = 0;
     unsigned long crc = 0;
-    if (!file_is_regular(path, R_OK) || hash_table_find(&list->names, name, strlen(name), &number))
+    if (!file_is_regular(path, R_OK) || hash_table_find(names, name, strlen(name), &number))
         return true;
-    if (!hash_table_intern(&list->names, name, error) || !describe_file_crc32(path, &crc, error))
+    if (!hash_table_intern(names, name, error) || !describe_file_crc32(path, &crc, error))
         return false;
-    snapshot_add_input(list->snapshot, name, crc);
+    snapshot_add_input(snapshot, name, crc);
     return true;
 }
 
 static bool add_inputs(const struct design *design, struct snapshot *snapshot,
                        struct speedup_error *error)
 {
-    struct input_list list = {.snapshot = snapshot};
-    bool ok = design->runner->operations->list_files(design->runner, design->lists, add_input,
-                                                     &list, error) &&
-              sources_list(&design->config, add_input, &list, error);
+    struct hash_table names = {0};
+    struct file_list files = {0};
+    bool ok = runner_list_files(design->runner, &files, error);
+    for (size_t i = 0; ok && i < files.count; i++)
+        ok = add_input(snapshot, &names, files.items[i].name, files.items[i].path, error);
     for (size_t p = 0; p < design->parameter_count; p++) {
         for (size_t i = 0; ok && i < design->lists[p].count; i++) {
             const struct speedup_value *value = &design->lists[p].values[i];
-            ok = !value->path || add_input(&list, value->text, value->path, error);
+            ok = !value->path || add_input(snapshot, &names, value->text, value->path, error);
         }
     }
-    hash_table_free(&list.names);
+    hash_table_free(&names);
+    arena_free(&files.arena);
     return ok && buffer_check(&snapshot->files[SNAPSHOT_INPUTS], error);
 }
 

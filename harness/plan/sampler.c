@@ -1,7 +1,7 @@
 #include "plan/sampler.h"
 
 #include "base/hash.h"
-#include "plan/extent.h"
+#include "plan/private.h"
 
 enum {
     MOST_REPAIRS = 50,          /* of a draw, before it starts afresh */
@@ -106,7 +106,7 @@ static bool find_first(struct space *space, parameter_set free_axes, struct pick
                        bool *is_found, struct speedup_error *error)
 {
     const bool is_listed =
-        extent_combinations(space->design, free_axes) <= MOST_COMBINATIONS_LISTED;
+        design_combinations(space->design, free_axes) <= MOST_COMBINATIONS_LISTED;
     for (long tries = 0; is_listed || tries < TRIES_IN_ORDER; tries++) {
         const struct formula *rejection = NULL;
         if (!space_try(space, pick, &rejection, error))

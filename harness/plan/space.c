@@ -35,8 +35,7 @@ bool space_advance(const struct space *space, parameter_set axes, struct pick *p
     return false;
 }
 
-/* A program's parameter has no declared type, so in `[1, auto, true]` each item is what it looks.
- */
+/* A command's parameter has no declared type, so each item of `[1, auto, true]` gets its own. */
 static struct operand guess_operand(const struct value_list *list, const char *text)
 {
     struct operand operand = {SPEEDUP_TEXT, .text = text};
@@ -90,7 +89,7 @@ bool space_try(struct space *space, const struct pick *pick, const struct formul
     struct combination *combination = &candidate->combination;
     combination->known = 0;
     for (size_t p = 0; p < design->parameter_count; p++) {
-        if (!parameter_set_has(design->expressed_set, p) || !candidate->values[p] ||
+        if (!parameter_set_has(formulas->needed_set, p) || !candidate->values[p] ||
             !candidate->values[p]->is_set)
             continue;
         combination->values[p] = operand_of(design, p, candidate->values[p]);

@@ -7,8 +7,7 @@
 
 /* One combination, as the config gives its values and as expressions see them. */
 struct candidate {
-    const struct speedup_value
-        *values[SPEEDUP_MAX_PARAMETERS]; /* in the design's lists; NULL if unused */
+    const struct speedup_value *values[SPEEDUP_MAX_PARAMETERS]; /* NULL if unused */
     struct combination combination;
     int threads;
 };
@@ -40,8 +39,7 @@ bool space_advance(const struct space *space, parameter_set axes, struct pick *p
 bool space_try(struct space *space, const struct pick *pick, const struct formula **rejection,
                struct speedup_error *error);
 
-/* The values of a candidate that was not ruled out, one for each parameter, derived ones included.
- */
+/* One value for each parameter, derived ones included, of a candidate that `where` allows. */
 bool space_values(const struct space *space, struct arena *arena, struct speedup_value *values,
                   struct speedup_error *error);
 

@@ -5,7 +5,7 @@
 #include "base/name.h"
 #include "base/terminal.h"
 #include "machine/describe.h"
-#include "plan/record.h"
+#include "plan/design.h"
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/journal.h"

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/terminal.h"
-#include "plan/names.h"
+#include "plan/problem.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "schedule/searching.h"
 
-#include "plan/names.h"
-#include "plan/planning.h"
+#include "plan/problem.h"
 #include "schedule/budget.h"
 #include "schedule/sample.h"
 #include "schedule/verify.h"

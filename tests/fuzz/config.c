@@ -1,7 +1,7 @@
 /* A config is refused with a message, or it can be planned, and written out to be read again. */
 #include "base/encoding.h"
 #include "builtin.h"
-#include "plan/drafting.h"
+#include "plan/design.h"
 #include "plan/plan.h"
 #include "runner/plugin/loader.h"
 #include "target.h"

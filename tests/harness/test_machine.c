@@ -2,8 +2,7 @@
 #include "machine/cgroup.h"
 #include "machine/cuda.h"
 #include "machine/describe.h"
-#include "plan/drafting.h"
-#include "plan/planning.h"
+#include "plan/design.h"
 #include "plan/problem.h"
 #include "support/unit.h"
 
