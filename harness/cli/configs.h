@@ -14,9 +14,9 @@
     "--set", "KEY=VALUE", .help = "override a key or a parameter: 'size=[64,128]'", .repeats = true
 #define SHARD_OPTION \
     "--shard", "I/N", .help = "take every Nth problem from the Ith, counting from 0"
-#define REQUIRE_OPTION                                                                      \
-    "--require", "cuda|opencl", .help = "fail, instead of skipping, without such a device", \
-                                .choices = {"cuda", "opencl"}, .repeats = true
+#define REQUIRE_OPTION                                                               \
+    "--require", "KIND", .help = "fail, instead of skipping, without such a device", \
+                         .takes_device = true, .repeats = true
 #define LABEL_OPTION \
     "--label", "TEXT", .help = "the machine's name in reports; default: its host name"
 

@@ -4,8 +4,7 @@
 #include "builtin.h"
 #include "cli/subcommand.h"
 #include "machine/affinity.h"
-#include "machine/gpu.h"
-#include "machine/opencl_probe.h"
+#include "machine/device.h"
 #include "runner/command/guardian.h"
 #include "runner/plugin/loader.h"
 #include "runner/plugin/protocol.h"
@@ -87,10 +86,8 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
                    ? EXIT_OK
                    : EXIT_FAILED;
     }
-    if (strcmp(first, GPU_PROBE_COMMAND) == 0)
-        return gpu_report(error) ? EXIT_OK : EXIT_FAILED;
-    if (strcmp(first, OPENCL_PROBE_COMMAND) == 0)
-        return opencl_report(error) ? EXIT_OK : EXIT_FAILED;
+    if (strcmp(first, DEVICE_PROBE_COMMAND) == 0 && count == 3)
+        return device_probe_serve(arguments->all.items[2], error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, GUARDIAN_COMMAND) == 0)
         return guardian_serve(error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, STARTER_COMMAND) == 0)

@@ -20,27 +20,28 @@ static bool check_options(const struct arguments *arguments, struct speedup_erro
            SPEEDUP_FAIL(error, "--resume needs --out, to name the folder to carry on in");
 }
 
-static bool is_required(const struct arguments *arguments, const char *backend)
+static bool is_required(const struct arguments *arguments, const struct device_kind *kind)
 {
     const struct words *required = &arguments->options[REQUIRE];
-    return name_find(backend, required->items, required->count) >= 0;
+    return kind && name_find(kind->name, required->items, required->count) >= 0;
 }
 
 static bool check_required(const struct arguments *arguments, const struct plan *plan,
                            struct speedup_error *error)
 {
-    const struct machine *machine = &plan->machine;
-    if (is_required(arguments, "cuda") && !machine->gpu.is_present)
-        return SPEEDUP_FAIL(error, "--require cuda: %s", machine->gpu.why_absent);
-    if (is_required(arguments, "opencl") && machine->opencl.devices.count == 0)
-        return SPEEDUP_FAIL(error, "--require opencl: %s", machine->opencl.why_absent);
+    for (const struct device_kind *kind = device_kinds; kind < device_kinds + device_kind_count;
+         kind++) {
+        const char *why = machine_why_no_device(&plan->machine, kind);
+        if (why && is_required(arguments, kind))
+            return SPEEDUP_FAIL(error, "--require %s: %s", kind->name, why);
+    }
     for (size_t e = 0; e < plan->count; e++) {
         const struct design *design = &plan->experiments[e]->design;
         for (size_t i = 0; i < design->listed_count; i++) {
             const struct speedup_implementation *entry = design->listed[i]->entry;
-            const char *backend = design->listed[i]->backend->name;
-            if (entry->unavailable && is_required(arguments, backend))
-                return SPEEDUP_FAIL(error, "--require %s: %s: %s", backend, entry->name,
+            const struct device_kind *kind = design->listed[i]->backend->device;
+            if (entry->unavailable && is_required(arguments, kind))
+                return SPEEDUP_FAIL(error, "--require %s: %s: %s", kind->name, entry->name,
                                     entry->unavailable);
         }
     }
@@ -79,15 +80,11 @@ static enum exit_status conclude(const struct arguments *arguments, const char *
     const bool has_cases = totals->measured + totals->skipped + totals->failed > 0;
     if (has_cases && !option_value(arguments, NO_REPORT) && write_report(folder, error) != EXIT_OK)
         return EXIT_FAILED;
-    if (is_required(arguments, "cuda") && totals->skipped_on_gpu > 0) {
-        speedup_set_error(error, NULL, false, "--require cuda: %zu cases could not use the GPU",
-                          totals->skipped_on_gpu);
-        return EXIT_FAILED;
-    }
-    if (is_required(arguments, "opencl") && totals->skipped_on_opencl > 0) {
-        speedup_set_error(error, NULL, false,
-                          "--require opencl: %zu cases could not use their device",
-                          totals->skipped_on_opencl);
+    for (size_t i = 0; i < device_kind_count; i++) {
+        if (totals->skipped_on_device[i] == 0 || !is_required(arguments, &device_kinds[i]))
+            continue;
+        speedup_set_error(error, NULL, false, "--require %s: %zu cases could not use %s",
+                          device_kinds[i].name, totals->skipped_on_device[i], device_kinds[i].noun);
         return EXIT_FAILED;
     }
     return status_of_failures(totals->failed, error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/name.h"
+#include "model/backend.h"
 
 #include <string.h>
 
@@ -16,6 +17,18 @@ static struct usage usage_of(const struct subcommand *subcommand)
     struct usage usage;
     (void)snprintf(usage.text, sizeof usage.text, "usage: speedup %s%s%s", subcommand->name,
                    *subcommand->usage ? " " : "", subcommand->usage);
+    return usage;
+}
+
+/* What an option takes: "DIR", or the kinds of device with a separator between them. */
+static struct usage value_of(const struct option *option, const char *separator)
+{
+    struct usage usage = {""};
+    for (size_t i = 0; option->value && i < (option->takes_device ? device_kind_count : 1); i++) {
+        const size_t length = strlen(usage.text);
+        (void)snprintf(usage.text + length, sizeof usage.text - length, "%s%s", i ? separator : "",
+                       option->takes_device ? device_kinds[i].name : option->value);
+    }
     return usage;
 }
 
@@ -42,10 +55,11 @@ static bool parse_option(const struct subcommand *subcommand, struct arguments *
     if (option->value && !equals)
         value = ++*position < arguments->all.count ? arguments->all.items[*position] : "";
     if (!*value)
-        return SPEEDUP_FAIL(error, "%s needs a value: %s %s", name, name, option->value);
-    if (option->choices[0] && name_find(value, option->choices, SPEEDUP_COUNT(option->choices)) < 0)
-        return SPEEDUP_FAIL(error, "%s takes '%s' or '%s', not '%s'", name, option->choices[0],
-                            option->choices[1], value);
+        return SPEEDUP_FAIL(error, "%s needs a value: %s %s", name, name,
+                            value_of(option, "|").text);
+    if (option->takes_device && !device_kind_find(value))
+        return SPEEDUP_FAIL(error, "%s takes '%s', not '%s'", name, value_of(option, "' or '").text,
+                            value);
     if (option->value && !option->repeats && arguments->options[index].count > 0)
         return SPEEDUP_FAIL(error, "%s is given twice", name);
     return words_add(&arguments->arena, &arguments->options[index], value, error);
@@ -101,7 +115,7 @@ void subcommand_print_help(const struct subcommand *subcommand)
     for (size_t i = 0; i < MAX_OPTIONS && subcommand->options[i].name; i++) {
         const struct option *option = &subcommand->options[i];
         (void)printf("%s  %s %-*s %s\n", i == 0 ? "\n" : "", option->name,
-                     HELP_COLUMN - (int)strlen(option->name) - 2,
-                     option->value ? option->value : "", option->help);
+                     HELP_COLUMN - (int)strlen(option->name) - 2, value_of(option, "|").text,
+                     option->help);
     }
 }

@@ -18,7 +18,7 @@ struct option {
     const char *value; /* what it takes, such as "DIR"; NULL for a switch */
     const char *help;
     bool repeats, is_required;
-    const char *choices[2]; /* if given, it takes nothing else */
+    bool takes_device; /* its value is the name of a kind of device */
 };
 
 struct arguments {

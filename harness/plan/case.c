@@ -32,10 +32,11 @@ static bool place(struct planned_case *planned, const struct space *space,
                                             .pins_threads = backend->has_team && !has_processors};
     if (has_processors)
         return true;
-    if (backend->uses_gpu) {
-        /* The CUDA runtime's own threads must not wait behind the one that spins. */
+    const struct device *device = machine_device_for(space->machine, backend);
+    if (device) {
+        /* A device's runtime has threads, which must not wait behind the one that spins. */
         planned->placement.cpus = all;
-        planned->processors = space->machine->gpu.cuda_cores;
+        planned->processors = device->processors;
     } else if (backend_scales_on_cpus(backend) &&
                !parameter_set_has(implementation->uses, design_threads_index(design))) {
         planned->placement = (struct placement){.cpus = all, .team = all};
@@ -70,53 +71,47 @@ const char *design_why_no_device(const struct design *design,
                                  const struct planned_implementation *implementation,
                                  const struct machine *machine)
 {
-    if (implementation->backend->uses_gpu && !machine->gpu.is_present)
-        return machine->gpu.why_absent;
-    /* A command may bring its own loader, or run on other nodes. */
-    const bool needs_loader =
-        implementation->backend->uses_opencl && design->runner->operations->has_workers;
-    return needs_loader && machine->opencl.devices.count == 0 ? machine->opencl.why_absent : NULL;
+    /* A command that chooses its own device may bring its own loader, or run on other nodes. */
+    const struct backend *backend = implementation->backend;
+    const bool is_ours = backend_takes_device(backend) || design->runner->operations->has_workers;
+    return is_ours ? machine_why_no_device(machine, backend->device) : NULL;
 }
 
-static void check_memory(struct planned_case *planned, const char *kind, double needed,
-                         double present, struct buffer *reason)
+static void lack_memory(struct planned_case *planned, const char *kind, double needed,
+                        double present, struct buffer *reason)
 {
-    if (reason->length > 0 || !(needed > present))
-        return;
     planned->lacks_memory = true;
     buffer_format(reason, "needs %s of %s, and there is %s", number_bytes(needed).text, kind,
                   number_bytes(present).text);
 }
 
-static void check_processors(const struct planned_case *planned, const struct config *config,
-                             const struct machine *machine, struct buffer *reason)
+/* Adds the first reason why the machine cannot run a case that needs `memory`. False if it can. */
+static bool explain_skip(struct planned_case *planned, const struct design *design,
+                         const struct machine *machine, struct speedup_memory memory,
+                         struct buffer *reason)
 {
+    const struct planned_implementation *implementation = planned->implementation;
+    const struct device *device = machine_device_for(machine, implementation->backend);
+    const char *no_device = design_why_no_device(design, implementation, machine);
     const long usable = (long)machine->usable_cpus * planned->nodes;
-    if (planned->nodes > 1 && planned->nodes > machine->nodes)
+    if (memory.host_bytes > machine->memory_bytes)
+        lack_memory(planned, "memory", memory.host_bytes, machine->memory_bytes, reason);
+    else if (no_device)
+        buffer_add(reason, no_device);
+    else if (device && memory.device_bytes > device->memory_bytes)
+        lack_memory(planned, implementation->backend->device->memory, memory.device_bytes,
+                    device->memory_bytes, reason);
+    else if (planned->nodes > 1 && planned->nodes > machine->nodes)
         buffer_format(reason,
                       "needs a Slurm allocation of %d nodes, which 'speedup submit' asks for",
                       planned->nodes);
-    else if (planned->is_oversubscribed && !config->oversubscribe)
+    else if (planned->is_oversubscribed && !design->config.oversubscribe)
         buffer_format(reason, "more %s than the %ld usable CPU%s",
-                      planned->implementation->processors.expression.node ? "processors"
-                                                                          : "threads",
-                      usable, usable == 1 ? "" : "s");
-}
-
-/* Adds the first reason why the machine cannot run a case that needs this memory, if there is one.
- */
-static void check_machine(struct planned_case *planned, const struct design *design,
-                          const struct machine *machine, struct speedup_memory memory,
-                          struct buffer *reason)
-{
-    const char *no_device = design_why_no_device(design, planned->implementation, machine);
-    check_memory(planned, "memory", memory.host_bytes, machine->memory_bytes, reason);
-    if (reason->length == 0 && no_device)
-        buffer_add(reason, no_device);
-    if (planned->implementation->backend->uses_gpu)
-        check_memory(planned, "GPU memory", memory.device_bytes, machine->gpu.memory_bytes, reason);
-    if (reason->length == 0)
-        check_processors(planned, &design->config, machine, reason);
+                      implementation->processors.expression.node ? "processors" : "threads", usable,
+                      usable == 1 ? "" : "s");
+    else
+        return false;
+    return true;
 }
 
 static bool skip(struct planned_case *planned, const char *reason, struct arena *arena,
@@ -132,7 +127,7 @@ bool case_complete(struct planned_case *planned, const struct design *design,
 {
     const struct speedup_implementation *entry = planned->implementation->entry;
     struct speedup_case request = {
-        .problem = opened, .threads = planned->threads, .cuda_cores = machine->gpu.cuda_cores};
+        .problem = opened, .threads = planned->threads, .cuda_cores = machine_cuda_cores(machine)};
     /* Results record the problem's values as the workload completed them. */
     for (size_t p = 0; p < design->parameter_count; p++)
         request.values[p] = planned->recorded[p] =
@@ -151,9 +146,9 @@ bool case_complete(struct planned_case *planned, const struct design *design,
     }
     planned->host_bytes = memory.host_bytes;
     struct buffer reason = {0};
-    check_machine(planned, design, machine, memory, &reason);
-    const bool ok = buffer_check(&reason, error) &&
-                    (reason.length == 0 || skip(planned, buffer_text(&reason), arena, error));
+    const bool ok =
+        !explain_skip(planned, design, machine, memory, &reason) ||
+        (buffer_check(&reason, error) && skip(planned, buffer_text(&reason), arena, error));
     buffer_free(&reason);
     return ok;
 }

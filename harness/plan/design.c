@@ -13,7 +13,7 @@ enum {
 /* Builds the cases that `where` allows, in order, until the runner can load one. */
 static bool try_builds(struct design *design, struct speedup_error *error)
 {
-    static const struct machine one_cpu = {.usable_cpus = 1}; /* the real one is not read yet */
+    const struct machine one_cpu = {.usable_cpus = 1}; /* the real one is not read yet */
     struct runner *runner = design->runner;
     struct pick pick = {.implementation = design->implementations};
     struct space space;

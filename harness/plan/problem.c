@@ -152,7 +152,7 @@ static bool may_check_answers(const struct design *design,
 {
     return !implementation->is_listed &&
            (implementation == design->reference ||
-            (implementation > design->reference && !backend_uses_device(implementation->backend) &&
+            (implementation > design->reference && !implementation->backend->device &&
              implementation->index < design_default_count(design)));
 }
 

@@ -146,8 +146,6 @@ static void add_outcomes(const struct trial *trial, struct run_totals *totals)
         const bool is_skipped_late = each->status == STATUS_SKIPPED && !each->planned->skip_reason;
         if (is_skipped_late && backend->device)
             totals->skipped_on_device[device_kind_index(backend->device)]++;
-        totals->skipped_on_gpu += is_skipped_late && backend->uses_gpu;
-        totals->skipped_on_opencl += is_skipped_late && backend->uses_opencl;
         if (each->status == STATUS_OK && each->repetitions > 1)
             totals->shortest_span =
                 fmin(totals->shortest_span, each->last_started - each->first_started);

@@ -10,9 +10,7 @@
 struct run_totals {
     size_t measured, skipped, failed;
     size_t skipped_on_device[MAX_DEVICE_KINDS]; /* by a worker that could not use its device */
-    size_t skipped_on_gpu;    /* by a worker that found it could not use the GPU */
-    size_t skipped_on_opencl; /* or the OpenCL device */
-    double shortest_span;     /* of the samples of a case that has several; NaN if none has */
+    double shortest_span; /* of the samples of a case that has several; NaN if none has */
 };
 
 /* A plan, with its folder locked and admitted. */

@@ -60,9 +60,9 @@ test_steps_derived_values_and_own_builds() {
 
 test_a_parameter_called_build_wins() {
     project 'params: {build: [3]}' 'build: [./compile, x, "{build}"]' 'implementations: {serial: {run: [./x]}}'
-    expect 0 speedup run e.yaml --out out --set build=5
+    expect 0 speedup run e.yaml --out out --set params.build=5
     same "$(sorted out/e/samples.csv build,seconds)" 5,5e-09
-    expect 0 speedup run e.yaml --out out --set build=5 --resume
+    expect 0 speedup run e.yaml --out out --set params.build=5 --resume
 }
 
 test_bad_configs_are_refused() {
@@ -239,6 +239,20 @@ test_a_plug_in_is_built_for_each_value() {
     same "$(find out/e/logs -name 'build-*' | wc -l)" 2
     expect 0 speedup run e.yaml --out out --resume
     leaves_no_folder
+}
+
+test_a_plug_in_is_first_built_without_the_expressions_that_need_its_defaults() {
+    plug_in 'params: {flag: [--nonsense, -O0]}' "where: [length > 1, 'flag != \"--nonsense\"']" \
+        'derived: {twice: 2 * length}'
+    expect 0 speedup plan e.yaml
+    says 'flag=-O0 twice=400'
+    same "$(cat builds)" -O0
+    plug_in "derived: {flag: '\"-O\" .. length'}"
+    expect 2 speedup plan e.yaml
+    says "unknown parameter 'length'" "what a plug-in's build rests on must be in params"
+    plug_in 'params: {flag: -O0}' "where: 'flag != \"-O0\"'"
+    expect 2 speedup plan e.yaml
+    says 'where leaves no combination to build'
 }
 
 test_a_plug_in_that_fails_to_build_or_has_other_tables() {

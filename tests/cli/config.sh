@@ -130,8 +130,10 @@ test_saved_another_way() {
     local file
     speedup plan clean.yaml >wanted
     written wanted
-    for file in windows wide legacy; do
-        same "$(speedup plan $file.yaml)" "$(cat wanted)"
+    same "$(speedup plan windows.yaml)" "$(cat wanted)"
+    for file in wide.yaml:1 legacy.yaml:2; do
+        expect 2 speedup plan "${file%:*}"
+        says "$file: this is not text in UTF-8"
     done
 }
 
@@ -174,6 +176,49 @@ test_a_prefix_says_whether_a_key_or_a_parameter_is_meant() {
     says 'key: workload command' 'name=parameter'
     expect 2 speedup plan x.yaml --set keys.repeat=2
     says "--set keys.repeat=2: unknown key 'repeat'; did you mean 'repeats'?"
+}
+
+# ambiguous NAME=VALUE: refused for x.yaml, with both ways to say it.
+ambiguous() {
+    expect 2 speedup plan x.yaml --set "$1"
+    says "--set $1: " "keys.${1%%=*}" "params.${1%%=*}"
+}
+
+# shellcheck disable=SC2016 # ${repeats} is text
+test_a_name_that_is_both_a_key_and_a_parameter_is_refused() {
+    echo '{workload: command, params: {name: a, precision: single, time: 1},
+        implementations: {serial: {run: [echo, "{name} {precision} {time} {seed}"]}}}' >x.yaml
+    ambiguous name=b
+    ambiguous precision=double
+    ambiguous precision=2
+    ambiguous time=null
+    expect 0 speedup plan x.yaml --set seed=2 --set repeats=3
+    says '3 repetitions'
+
+    # A placeholder makes a parameter, even before anything gives it a value.
+    echo '{workload: command, implementations: {serial: {run: [echo, "{timeout}", "${repeats}"]}}}' >x.yaml
+    ambiguous timeout=5
+    expect 0 speedup plan x.yaml --set params.timeout=5 --set repeats=3
+    says 'timeout=5' '3 repetitions'
+}
+
+test_a_plug_ins_parameters_count_although_the_config_leaves_them_out() {
+    echo "workload: $FIXTURES/../released/libreleased.so" >x.yaml
+    ambiguous duration=600
+    ambiguous duration=long
+    ambiguous where=south
+    ambiguous build=true
+    expect 0 speedup plan x.yaml --set params.duration=600 --set keys.duration=1 --set warmups=0
+    says 'duration=600'
+}
+
+test_a_commands_key_is_a_parameter_of_any_other_workload() {
+    needs cc
+    cc -shared -fPIC -fopenmp -I"$SOURCE/tests/released/include" -o lib.so -x c - -lm \
+        < <(sed 's/"phase"/"tolerance"/' "$SOURCE/tests/released/plugin.c")
+    echo 'workload: ./lib.so' >x.yaml
+    expect 0 speedup plan x.yaml --set tolerance=7
+    says 'tolerance=7'
 }
 
 run_tests

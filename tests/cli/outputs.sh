@@ -132,7 +132,7 @@ test_names_that_users_had_first() {
     measure 0 'params: {scratch: mine, before: 1, cpu_seconds: 2, check_2: 3}' "check: ['(.*)', '(.)']" \
         "implementations: {serial: {run: [echo, '{scratch} \${scratch} {before}']}}"
     same "$(distinct $samples check,speedup.check_2,cpu_seconds)" 'mine ${scratch} 1,m,2'
-    expect 0 speedup run x.yaml --out again --set before=5
+    expect 0 speedup run x.yaml --out again --set params.before=5
     same "$(distinct again/x/samples.csv before)" 5
 }
 

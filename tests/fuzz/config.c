@@ -30,7 +30,7 @@ static bool plan(struct planned_experiment *planned, struct speedup_error *error
         .topology = {.cores = 4, .hardware_threads = 8, .allowed_count = 8},
         .usable_cpus = 8,
         .memory_bytes = 16e9,
-        .gpu = {.is_present = true, .cuda_cores = 8704, .memory_bytes = 10e9},
+        .devices = {{1, {{.processors = 8704, .memory_bytes = 10e9}}}},
     };
     struct design *design = &planned->design;
     if (workload_is_plugin(design->config.workload)) /* that would run a stranger's code */

@@ -97,7 +97,8 @@ test_a_programs_parameters_keep_names_that_the_harness_uses() {
     same "$(distinct new/names/samples.csv check where=here)" \
         'here debug 600 2 9 4 ${build} ${scratch}'
 
-    run_new names where=far 'build=[a, b]' duration=900 phase=3 wall_seconds=8 full_steps=5
+    run_new names params.where=far 'params.build=[a, b]' params.duration=900 phase=3 \
+        wall_seconds=8 full_steps=5
     for file in samples summary; do
         same "$(distinct new/names/$file.csv $columns,check build=b)" \
             'far,b,900,3,8,5,far b 900 3 8 5 ${build} ${scratch}'
@@ -106,13 +107,13 @@ test_a_programs_parameters_keep_names_that_the_harness_uses() {
 
     # A parameter that only --set gives.
     sed -i 's/ duration: 600,//' names.yaml
-    expect 0 speedup run names.yaml --out given --set duration=700
+    expect 0 speedup run names.yaml --out given --set params.duration=700
     same "$(distinct given/names/summary.csv duration,samples)" 700,2
 }
 
 test_a_plug_ins_parameters_and_columns_keep_names_that_the_harness_uses() {
     local file
-    run_new plugin duration=600 where=south build=true phase=7
+    run_new plugin params.duration=600 params.where=south params.build=true phase=7
     for file in samples summary; do
         same "$(distinct new/plugin/$file.csv \
             duration,where,build,phase,total,wall_seconds,full_steps,started \

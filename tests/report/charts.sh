@@ -54,7 +54,7 @@ repeats: 1
 params: {bare: [a, b]}
 implementations: {serial: {run: ["true", "{bare}"]}}
 END
-    expect 0 speedup run x.yaml --out run --no-report --set 'bare=[c,d]' --set keys.bare=true \
+    expect 0 speedup run x.yaml --out run --no-report --set 'params.bare=[c,d]' --set keys.bare=true \
         --set figure_width=3in
     same "$(sorted run/x/samples.csv bare)" 'c d'
     without_gnuplot
