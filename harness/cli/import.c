@@ -3,7 +3,6 @@
 #include "base/name.h"
 #include "base/terminal.h"
 #include "cli/store.h"
-#include "results/import/benchmark_era.h"
 
 #include <string.h>
 
@@ -12,18 +11,15 @@ enum { OUT, LABEL, TUNING, TOGETHER, BENCHMARK_VERSION, NO_REPORT };
 static bool read_options(struct arguments *arguments, struct imported *imported,
                          struct speedup_error *error)
 {
-    const char *version = option_value(arguments, BENCHMARK_VERSION);
-    const char *tuning = option_value(arguments, TUNING);
-    *imported = (struct imported){.is_together = option_value(arguments, TOGETHER) != NULL,
-                                  .benchmark_version = version};
-    if (version && benchmark_era_parse(version) == BENCHMARK_ERA_UNKNOWN)
-        return SPEEDUP_FAIL(error, "--benchmark-version must be such as 1.8 or 1.9.1, not '%.80s'",
-                            version);
-    char *rest = tuning ? arena_copy(&arguments->arena, tuning, error) : NULL;
-    bool ok = rest || !tuning;
+    const char *list = option_value(arguments, TUNING);
+    char *rest = list ? arena_copy(&arguments->arena, list, error) : NULL;
+    struct words tuning = {0};
+    bool ok = rest || !list;
     while (ok && rest)
-        ok = words_add(&arguments->arena, &imported->tuning, strsep(&rest, ","), error);
-    return ok;
+        ok = words_add(&arguments->arena, &tuning, strsep(&rest, ","), error);
+    return import_begin(imported, option_value(arguments, TOGETHER) != NULL, tuning,
+                        option_value(arguments, BENCHMARK_VERSION), error) &&
+           ok;
 }
 
 static bool is_swept(const struct imported_experiment *experiment, size_t parameter)
@@ -97,8 +93,8 @@ static void announce(const struct imported *imported, const char *out)
         for (size_t j = 0; j < experiment->case_count; j++)
             failed += status_is_failure(experiment->cases[j]->status);
     }
-    for (size_t i = 0; i < imported->warning_count; i++)
-        terminal_say(stderr, "warning: %s", imported->warnings[i]);
+    for (size_t i = 0; i < imported->warning_lines.count; i++)
+        terminal_say(stderr, "warning: %s", imported->warning_lines.items[i]);
     (void)printf("%zu case%s imported into %s", cases, cases == 1 ? "" : "s", out);
     if (failed > 0)
         (void)printf(", of which %zu failed", failed);
@@ -148,7 +144,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     const enum exit_status status = ok && check_tuning(&arguments->arena, &imported, error)
                                         ? store(arguments, &imported, error)
                                         : EXIT_BAD_INPUT;
-    imported_free(&imported);
+    import_free(&imported);
     return status;
 }
 
