@@ -30,24 +30,21 @@ static char *ask_text(cl_device_id device, cl_device_info what)
     return NULL;
 }
 
-static bool has_three_input_logic(cl_device_id nvidia)
+#define ASK(what, value) \
+    (opencl.clGetDeviceInfo(device->id, what, sizeof(value), &(value), NULL) == CL_SUCCESS)
+
+static void describe_extensions(struct opencl_device *device, const char *extensions)
 {
     enum { COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, FIRST_WITH_LOP3 = 5 };
-    cl_uint major = 0;
-    return opencl.clGetDeviceInfo(nvidia, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major,
-                                  NULL) == CL_SUCCESS &&
-           major >= FIRST_WITH_LOP3;
-}
-
-/* AMD's driver gives its preferred size where the standard asks for the largest. 0 if unknown. */
-static int amd_max_threads(cl_device_id amd)
-{
     enum { MAX_WORK_GROUP_SIZE_AMD = 0x4031 };
+    cl_uint major = 0;
     size_t threads = 0;
-    return opencl.clGetDeviceInfo(amd, MAX_WORK_GROUP_SIZE_AMD, sizeof threads, &threads, NULL) ==
-                   CL_SUCCESS
-               ? (int)threads
-               : 0;
+    device->has_ptx = strstr(extensions, "cl_nv_device_attribute_query") &&
+                      ASK(COMPUTE_CAPABILITY_MAJOR_NV, major) && major >= FIRST_WITH_LOP3;
+    /* AMD's driver gives its preferred size where the standard asks for the largest. */
+    if (strstr(extensions, "cl_amd_device_attribute_query") &&
+        ASK(MAX_WORK_GROUP_SIZE_AMD, threads))
+        device->max_threads = (int)threads;
 }
 
 static bool describe_texts(struct opencl_device *device)
@@ -59,10 +56,7 @@ static bool describe_texts(struct opencl_device *device)
     if (ok) {
         (void)snprintf(device->name, sizeof device->name, "%s", name);
         (void)snprintf(device->driver, sizeof device->driver, "%s", driver);
-        device->has_ptx =
-            strstr(extensions, "cl_nv_device_attribute_query") && has_three_input_logic(device->id);
-        if (strstr(extensions, "cl_amd_device_attribute_query"))
-            device->max_threads = amd_max_threads(device->id);
+        describe_extensions(device, extensions);
     }
     free(name);
     free(driver);
@@ -79,9 +73,6 @@ static const char *type_name(cl_device_type type)
         return "gpu";
     return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "other";
 }
-
-#define ASK(what, value) \
-    (opencl.clGetDeviceInfo(device->id, what, sizeof(value), &(value), NULL) == CL_SUCCESS)
 
 static bool describe_device(struct opencl_device *device)
 {

@@ -1,4 +1,5 @@
-#include "machine/cgroup.h"
+/* The limits of this process's control groups. */
+#include "machine/machine.h"
 
 #include "base/file.h"
 #include "base/number.h"
@@ -6,26 +7,17 @@
 #include <limits.h>
 #include <string.h>
 
-enum { LONGEST_FILE = 1 << 16 };
-
 /* The number in a given word of a file; 0 if it is missing, "max" or negative. */
 static double read_number(const char *folder, const char *name, int word_index)
 {
-    char path[PATH_MAX];
-    struct buffer text = {0};
+    char line[SYSFS_LINE_SIZE];
     struct speedup_error unreadable;
+    char *rest = sysfs_read(line, &unreadable, "%s/%s", folder, name) ? line : NULL;
+    const char *word = NULL;
     double value = 0;
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path &&
-        file_read(path, LONGEST_FILE, &text, &unreadable)) {
-        char *rest = text.data;
-        const char *word = strsep(&rest, " \n");
-        for (int i = 0; i < word_index; i++)
-            word = strsep(&rest, " \n");
-        if (!word || !number_parse_real(word, &value) || value < 0)
-            value = 0;
-    }
-    buffer_free(&text);
-    return value;
+    for (int i = 0; i <= word_index; i++)
+        word = strsep(&rest, " ");
+    return word && number_parse_real(word, &value) && value > 0 ? value : 0;
 }
 
 static void tighten(double *limit, double amount, double unit)
@@ -63,7 +55,7 @@ struct cgroup_limits cgroup_read_limits(const char *root)
     struct buffer groups = {0};
     struct speedup_error unreadable;
     if (snprintf(path, sizeof path, "%s/proc/self/cgroup", root) < (int)sizeof path &&
-        file_read(path, LONGEST_FILE, &groups, &unreadable)) {
+        file_read(path, SYSFS_FILE_BYTES, &groups, &unreadable)) {
         for (char *rest = groups.data; rest;) {
             char *group = strsep(&rest, "\n"); /* number:controllers:path */
             (void)strsep(&group, ":");

@@ -1,9 +1,7 @@
 /* The CUDA devices, from the NVIDIA driver's own library. That is loaded at run time, so users'
  * CUDA programs can be measured whether or not this one was built with CUDA. */
-#include "machine/cuda.h"
-
 #include "base/library.h"
-#include "machine/nvml.h"
+#include "machine/nvidia.h"
 
 /* From cuda.h, whose values never change. */
 enum {
@@ -123,7 +121,6 @@ static bool describe(const struct device_list *devices, struct provenance *prove
 }
 
 const struct device_driver cuda_driver = {
-    .kind = "cuda",
     .list = list,
     .why_silent = "no GPU: the NVIDIA driver crashed or hung when asked",
     .describe = describe,

@@ -1,14 +1,12 @@
 #include "machine/describe.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/number.h"
 #include "base/process.h"
 #include "build_commit.h"
 #include "build_settings.h"
 #include "results/format.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -40,17 +38,18 @@ bool describe_file_crc32(const char *path, unsigned long *crc, struct speedup_er
     return ok;
 }
 
-static bool set_buffer(struct provenance *provenance, const char *key, struct buffer *text,
-                       struct speedup_error *error)
+/* Frees the buffer. */
+static bool append_buffer(struct provenance *provenance, const char *key, struct buffer *text,
+                          struct speedup_error *error)
 {
-    const bool ok = buffer_check(text, error) &&
-                    provenance_set(provenance, error, key, "%s", buffer_text(text));
+    const bool ok =
+        buffer_check(text, error) && provenance_append(provenance, key, buffer_text(text), error);
     buffer_free(text);
     return ok;
 }
 
-/* Where the last part of a path starts, at its slash. The path ends with its shell word, or with
- * its item of a list. */
+/* The slash before the last part of a path in a shell's command line. The path ends at an unquoted
+ * space, or at a comma. */
 static const char *last_part(const char *path, bool is_quoted)
 {
     const char *slash = path;
@@ -69,8 +68,6 @@ bool describe_command(const char *command, struct provenance *provenance,
                       struct speedup_error *error)
 {
     struct buffer text = {0};
-    buffer_add(&text, provenance_get(provenance, "command_line"));
-    buffer_add(&text, text.length > 0 ? "; " : "");
     bool is_quoted = false;
     char before = '\0';
     for (const char *next = command; *next; before = *next++) {
@@ -81,7 +78,7 @@ bool describe_command(const char *command, struct provenance *provenance,
         is_quoted ^= *next == '\'' && (is_quoted || before != '\\');
         buffer_add_char(&text, *next);
     }
-    return set_buffer(provenance, "command_line", &text, error);
+    return append_buffer(provenance, "command_line", &text, error);
 }
 
 static bool describe_cpu_order(const struct machine *machine, struct provenance *provenance,
@@ -90,22 +87,17 @@ static bool describe_cpu_order(const struct machine *machine, struct provenance 
     struct buffer order = {0};
     for (int i = 0; i < machine->usable_cpus; i++)
         buffer_format(&order, "%s%u", i ? " " : "", machine->topology.order[i]);
-    return set_buffer(provenance, "cpu_order", &order, error);
+    return append_buffer(provenance, "cpu_order", &order, error);
 }
 
 static bool describe_governor(unsigned cpu, struct provenance *provenance,
                               struct speedup_error *error)
 {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor",
-                   cpu);
-    struct buffer governor = {0};
+    char governor[SYSFS_LINE_SIZE];
     struct speedup_error absent;
-    if (file_read(path, PATH_MAX, &governor, &absent))
-        buffer_truncate(&governor, strcspn(buffer_text(&governor), "\n"));
-    else
-        buffer_add(&governor, "unknown");
-    return set_buffer(provenance, "governor", &governor, error);
+    const bool is_known = sysfs_read(governor, &absent,
+                                     "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", cpu);
+    return provenance_set(provenance, error, "governor", "%s", is_known ? governor : "unknown");
 }
 
 static bool describe_host(const struct machine *machine, struct provenance *provenance,
@@ -161,7 +153,8 @@ static bool describe_build(struct provenance *provenance, struct speedup_error *
            provenance_set(provenance, error, "program_crc32", "0x%08lx", crc);
 }
 
-/* Those that the harness does not set itself, such as the wait policy, reach the cases. */
+/* The cases inherit those of OpenMP's variables that the harness does not set, such as the wait
+ * policy. */
 static bool describe_openmp_environment(struct provenance *provenance, struct speedup_error *error)
 {
     struct buffer settings = {0};
@@ -169,7 +162,7 @@ static bool describe_openmp_environment(struct provenance *provenance, struct sp
         if (strncmp(*entry, "OMP_", 4) == 0 || strncmp(*entry, "GOMP_", 5) == 0 ||
             strncmp(*entry, "KMP_", 4) == 0)
             buffer_format(&settings, "%s%s", settings.length ? " " : "", *entry);
-    return set_buffer(provenance, "openmp_environment", &settings, error);
+    return append_buffer(provenance, "openmp_environment", &settings, error);
 }
 
 bool machine_describe(const struct machine *machine, const char *label,

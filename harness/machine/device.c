@@ -4,23 +4,20 @@
 #include "base/file.h"
 #include "base/process.h"
 
-#include <assert.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 extern const struct device_driver cuda_driver, opencl_driver;
-static const struct device_driver *const drivers[] = {&cuda_driver, &opencl_driver};
+
+/* In the order of device_kinds. */
+static const struct device_driver *const drivers[MAX_DEVICE_KINDS] = {&cuda_driver, &opencl_driver};
 
 enum { PROBE_SECONDS = 120 };
 
 const struct device_driver *device_driver(const struct device_kind *kind)
 {
-    size_t i = 0;
-    while (i + 1 < SPEEDUP_COUNT(drivers) && strcmp(drivers[i]->kind, kind->name) != 0)
-        i++;
-    assert(strcmp(drivers[i]->kind, kind->name) == 0);
-    return drivers[i];
+    return drivers[device_kind_index(kind)];
 }
 
 static void set_absent(struct device_list *devices, const char *why)
@@ -73,7 +70,7 @@ void device_monitor_open(const struct device *device, struct device_monitor *mon
 {
     if (monitor->sensors)
         return;
-    monitor->sensors = device_driver(&device_kinds[device->kind])->sensors;
+    monitor->sensors = drivers[device->kind]->sensors;
     if (monitor->sensors)
         monitor->sensors->open(device, monitor);
 }

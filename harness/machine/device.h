@@ -44,11 +44,11 @@ struct device_monitor {
     bool is_partitioned; /* so its counters include the work of others */
 };
 
-/* Whether heat or power holds its clock down now. False if that cannot be told. */
-bool device_is_throttled(const struct device_monitor *monitor);
-
 /* Does nothing if the monitor is open already. */
 void device_monitor_open(const struct device *device, struct device_monitor *monitor);
+
+/* Whether heat or power holds its clock down now. False if that cannot be told. */
+bool device_is_throttled(const struct device_monitor *monitor);
 
 /* ---- What a driver provides ------------------------------------------------------------------ */
 
@@ -71,8 +71,6 @@ struct device_sensors {
 enum { MAX_DEVICE_VARIABLES = 2 };
 
 struct device_driver {
-    const char *kind; /* the name of its row in device_kinds */
-
     /* Runs in the probe, on an empty list. Finds at least one device, or fails with the reason. */
     bool (*list)(struct device_list *devices, struct speedup_error *error);
     const char *why_silent; /* the reason to give if the probe does not reply */

@@ -3,9 +3,22 @@
 #define MACHINE_MACHINE_H
 
 #include "base/isa.h"
+#include "machine/affinity.h"
 #include "machine/device.h"
 #include "machine/gpu.h"
-#include "machine/topology.h"
+
+/* The processors, and the order in which threads fill them. */
+struct topology {
+    char model[128];
+    int packages, cores, hardware_threads, numa_nodes;
+    double l1d_bytes, l2_bytes, l3_bytes; /* of the first core; 0 if unknown */
+    char core_kinds[256];                 /* such as "2 cores x 2 threads + 4 cores x 1 thread" */
+
+    /* The allowed CPUs: one of each core, faster kinds first, and only then their SMT siblings. */
+    unsigned order[MAX_CPUS];
+    int allowed_count;
+    int alike_count; /* at the start of the order: cores of one kind, last cache and memory */
+};
 
 struct machine {
     struct topology topology;
@@ -43,5 +56,26 @@ bool machine_has_exclusive_device(const struct machine *machine);
 
 /* The field of that name in speedup_case, which the cases of all back ends get. */
 int machine_cuda_cores(const struct machine *machine);
+
+/* ---- The parts of machine_read_host ---------------------------------------------------------- */
+
+/* Tests leave `allowed` NULL, to get all of a machine that HWLOC_SYNTHETIC or HWLOC_XMLFILE
+ * describes. Otherwise those are ignored. */
+bool topology_read(const struct cpu_mask *allowed, struct topology *topology,
+                   struct speedup_error *error);
+
+/* What control groups allow this process, which neither hwloc nor the affinity mask shows. */
+struct cgroup_limits {
+    double cpu_quota;    /* in CPUs; 0 for no limit */
+    double memory_bytes; /* the same */
+};
+
+/* Reads cgroup v1 and v2 under `root`. */
+struct cgroup_limits cgroup_read_limits(const char *root);
+
+/* The first line of one of the kernel's small files, without its end. Longer lines are cut. */
+enum { SYSFS_LINE_SIZE = 128, SYSFS_FILE_BYTES = 1 << 16 };
+SPEEDUP_PRINTF(3)
+bool sysfs_read(char line[SYSFS_LINE_SIZE], struct speedup_error *error, const char *path, ...);
 
 #endif

@@ -5,10 +5,37 @@
 
 #include "machine/device.h"
 #include "machine/energy_trace.h"
-#include "machine/rapl.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+
+/* ---- The counters of the CPU packages -------------------------------------------------------- */
+
+#define RAPL_FOLDER "/sys/class/powercap"
+
+/* A package, or a die of one. */
+struct rapl_zone {
+    unsigned long package;
+    const char *counter_path;
+    uint64_t range, latest; /* in microjoules; the counter wraps at its range */
+};
+
+struct rapl {
+    struct rapl_zone *zones;
+    size_t count;
+    uint64_t microjoules; /* since rapl_open */
+};
+
+/* Finds the packages in a folder like RAPL_FOLDER. All must be readable, as a sum of some would
+ * pass for the whole. */
+bool rapl_open(struct arena *arena, const char *folder, struct rapl *rapl,
+               struct speedup_error *error);
+
+/* The sum over the packages since rapl_open, each once. A counter may wrap once between two
+ * readings. */
+bool rapl_read(struct rapl *rapl, double *joules, struct speedup_error *error);
+
+/* ---- All counters ---------------------------------------------------------------------------- */
 
 /* The counter of one device, or that of all CPU packages. */
 struct energy_counter {

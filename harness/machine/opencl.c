@@ -37,7 +37,6 @@ static bool describe(const struct device_list *devices, struct provenance *prove
 }
 
 const struct device_driver opencl_driver = {
-    .kind = "opencl",
     .list = list,
     .why_silent = "no OpenCL device: a driver crashed or hung when asked",
     .describe = describe,

@@ -1,8 +1,9 @@
-#include "machine/rapl.h"
+/* The energy of the CPU packages, from the RAPL counters that Linux shows as files. */
+#include "machine/meter.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "machine/machine.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,27 +11,15 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_FILE = 1 << 16 };
-
 /* How far two readings of one counter can differ, if the reader is held up between them. */
 enum { SAME_COUNTER_MICROJOULES = 50000000 };
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool read_count(const char *path, uint64_t *count, struct speedup_error *error)
 {
-    struct buffer text = {0};
-    bool ok = file_read(path, LONGEST_FILE, &text, error);
-    if (ok) {
-        buffer_truncate(&text, strcspn(buffer_text(&text), "\n"));
-        ok = number_parse_unsigned(buffer_text(&text), count) ||
-             SPEEDUP_FAIL(error, "%s does not hold a count of microjoules", path);
-    }
-    buffer_free(&text);
-    return ok;
+    char line[SYSFS_LINE_SIZE];
+    return sysfs_read(line, error, "%s", path) &&
+           (number_parse_unsigned(line, count) ||
+            SPEEDUP_FAIL(error, "%s does not hold a count of microjoules", path));
 }
 
 static bool read_counter(const struct rapl_zone *zone, uint64_t *count, struct speedup_error *error)
@@ -41,38 +30,25 @@ static bool read_counter(const struct rapl_zone *zone, uint64_t *count, struct s
                          zone->counter_path, *count, zone->range));
 }
 
-/* The other zones are parts of a package, lie outside it, or hold it, as psys does. */
-static bool find_package(const char *name_path, bool *is_package, unsigned long *number,
-                         struct speedup_error *error)
-{
-    static const char prefix[] = "package-";
-    struct buffer name = {0};
-    const bool ok = file_read(name_path, LONGEST_FILE, &name, error);
-    *is_package = ok && starts_with(buffer_text(&name), prefix);
-    if (*is_package)
-        *number = strtoul(buffer_text(&name) + strlen(prefix), NULL, 10);
-    buffer_free(&name);
-    return ok;
-}
-
+/* Passes over zones that are no package: they are parts of one, lie outside it, or, like psys,
+ * contain it. */
 static bool add_zone(struct arena *arena, const char *folder, struct rapl *rapl,
                      struct speedup_error *error)
 {
-    struct rapl_zone *zone = &rapl->zones[rapl->count];
-    const char *name_path = path_join(arena, folder, "name", error);
-    const char *range_path = path_join(arena, folder, "max_energy_range_uj", error);
-    zone->counter_path = path_join(arena, folder, "energy_uj", error);
-    bool is_wanted = false;
-    if (!name_path || !range_path || !zone->counter_path ||
-        !find_package(name_path, &is_wanted, &zone->package, error))
+    static const char prefix[] = "package-";
+    char name[SYSFS_LINE_SIZE];
+    const char *counter = path_join(arena, folder, "energy_uj", error);
+    const char *range = path_join(arena, folder, "max_energy_range_uj", error);
+    if (!counter || !range || !sysfs_read(name, error, "%s/name", folder))
         return false;
-    if (!is_wanted)
+    if (strncmp(name, prefix, strlen(prefix)) != 0)
         return true;
-    if (access(zone->counter_path, R_OK) != 0 && errno == EACCES)
+    if (access(counter, R_OK) != 0 && errno == EACCES)
         return SPEEDUP_FAIL(error, "this user may not read %s, which Linux keeps for root",
-                            zone->counter_path);
-    rapl->count++;
-    return read_count(range_path, &zone->range, error) && read_counter(zone, &zone->latest, error);
+                            counter);
+    struct rapl_zone *zone = &rapl->zones[rapl->count++];
+    *zone = (struct rapl_zone){strtoul(name + strlen(prefix), NULL, 10), .counter_path = counter};
+    return read_count(range, &zone->range, error) && read_counter(zone, &zone->latest, error);
 }
 
 bool rapl_open(struct arena *arena, const char *folder, struct rapl *rapl,
@@ -87,7 +63,7 @@ bool rapl_open(struct arena *arena, const char *folder, struct rapl *rapl,
         return false;
     for (size_t i = 0; i < count; i++) {
         /* AMD's have this name too. intel-rapl-mmio shows the same packages again. */
-        if (!starts_with(names[i], "intel-rapl:"))
+        if (strncmp(names[i], "intel-rapl:", strlen("intel-rapl:")) != 0)
             continue;
         const char *zone = path_join(arena, folder, names[i], error);
         if (!zone || !add_zone(arena, zone, rapl, error))
@@ -101,8 +77,9 @@ static uint64_t counted_between(const struct rapl_zone *zone, uint64_t from, uin
     return to >= from ? to - from : zone->range - from + to;
 }
 
-/* AMD has a counter for each package, which some kernels show once for each die. Intel has one for
- * each die, under the same names, and those lie anywhere in a range of some 262,000 J. */
+/* AMD has a counter for each package, which some kernels show once for each die. Intel has a
+ * counter for each die, under the same names. Separate counters lie anywhere in a range of some
+ * 262,000 J, so two that read almost the same are one. */
 static bool repeats_earlier_zone(const struct rapl *rapl, const struct rapl_zone *zone)
 {
     for (const struct rapl_zone *earlier = rapl->zones; earlier < zone; earlier++)

@@ -1,6 +1,8 @@
-#include "machine/topology.h"
+/* The processors, from hwloc. */
+#include "machine/machine.h"
 
 #include "base/error.h"
+#include "base/name.h"
 
 #include <hwloc.h>
 #include <stdlib.h>
@@ -146,16 +148,14 @@ static bool describes_a_machine(const char *setting)
     return false;
 }
 
-/* Sites export a saved topology, which may be another node's, and which hwloc does not take for the
- * running machine. Its plug-ins only find I/O devices, and some of them load GPU drivers or reach
- * for a display. The caller frees the list. */
+/* Our environment without two things. One is a saved topology, which sites export, and which may be
+ * another node's. The other is hwloc's plug-ins: they only find I/O devices, and some of them load
+ * GPU drivers or connect to a display. The caller frees the list. */
 static char **environment_for_hwloc(bool may_be_described)
 {
     static char no_plugins[] = "HWLOC_PLUGINS_BLACKLIST=hwloc_cuda,hwloc_gl,hwloc_levelzero,"
                                "hwloc_nvml,hwloc_opencl,hwloc_pci,hwloc_rsmi";
-    size_t count = 0;
-    while (environ[count])
-        count++;
+    const size_t count = name_count((const char *const *)environ);
     char **settings = (char **)calloc(count + 2, sizeof *settings);
     if (!settings)
         return NULL;

@@ -1,7 +1,6 @@
 #include "results/provenance.h"
 
 #include "base/csv.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "base/number.h"
@@ -10,7 +9,6 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_ENTRIES = 1000 };
@@ -23,12 +21,17 @@ static struct provenance_entry *find(const struct provenance *provenance, const 
     return NULL;
 }
 
-static bool put(struct provenance *provenance, const char *key, const char *value,
-                struct speedup_error *error)
+bool provenance_set(struct provenance *provenance, struct speedup_error *error, const char *key,
+                    const char *format, ...)
 {
     struct arena *arena = &provenance->arena;
+    struct buffer value = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&value, format, arguments);
+    va_end(arguments);
     const struct provenance_entry copy = {arena_copy(arena, key, error),
-                                          arena_copy(arena, value, error)};
+                                          arena_take(arena, &value, error)};
     if (!copy.key || !copy.value)
         return false;
     struct provenance_entry *entry = find(provenance, key);
@@ -44,21 +47,6 @@ static bool put(struct provenance *provenance, const char *key, const char *valu
     return true;
 }
 
-bool provenance_set(struct provenance *provenance, struct speedup_error *error, const char *key,
-                    const char *format, ...)
-{
-    char *value = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&value, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        return FAIL_NO_MEMORY(error);
-    const bool ok = put(provenance, key, value, error);
-    free(value);
-    return ok;
-}
-
 bool provenance_append(struct provenance *provenance, const char *key, const char *value,
                        struct speedup_error *error)
 {
@@ -69,14 +57,14 @@ bool provenance_append(struct provenance *provenance, const char *key, const cha
 bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,
                           struct speedup_error *error)
 {
-    return put(provenance, key, bytes > 0 ? number_bytes(bytes).text : "", error);
+    return provenance_set(provenance, error, key, "%s", bytes > 0 ? number_bytes(bytes).text : "");
 }
 
 bool provenance_note_backend(struct provenance *provenance, const struct backend *backend,
                              struct speedup_error *error)
 {
     const char *key = backend->device ? backend->device->usage_key : NULL;
-    return !key || put(provenance, key, "true", error);
+    return !key || provenance_set(provenance, error, key, "true");
 }
 
 const char *provenance_get(const struct provenance *provenance, const char *key)
@@ -145,7 +133,7 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     if (reader->provenance->count == MAX_ENTRIES)
         return SPEEDUP_FAIL(error, "there are more than %d keys", MAX_ENTRIES);
     return (strcmp(key, "format") != 0 || read_format(reader, sheet, error)) &&
-           put(reader->provenance, key, sheet_text(sheet, reader->value), error);
+           provenance_set(reader->provenance, error, key, "%s", sheet_text(sheet, reader->value));
 }
 
 bool provenance_read(const char *folder, struct provenance *provenance, struct speedup_error *error)

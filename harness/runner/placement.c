@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Each would resize or move a team without a word. */
+/* These variables are removed, since each would silently resize or move a team. */
 static const char *const removed[] = {
     "OMP_THREAD_LIMIT",  "OMP_DYNAMIC",  "OMP_PLACES",    "OMP_PROC_BIND",
     "GOMP_CPU_AFFINITY", "KMP_AFFINITY", "KMP_HW_SUBSET", "KMP_ALL_THREADS",
@@ -12,8 +12,8 @@ static const char *const removed[] = {
 
 enum { MOST_ADDED = 3 };
 
-/* On a shared host each CPU has its own neighbour, and keeps its own speed for longer than a run.
- * A team meets several at once; a case on one CPU meets them in turn. */
+/* On a shared host, other tenants slow some CPUs more than others, for longer than a run lasts.
+ * A team averages over several CPUs, so a case on one CPU takes like CPUs in turn. */
 static const unsigned *choose_cpus(const struct machine *machine, struct placement placement)
 {
     const int alike = machine->topology.alike_count;

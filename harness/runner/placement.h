@@ -10,7 +10,7 @@ struct placement {
     int cpus;          /* how many it may run on, from the start of the machine's order */
     int team;          /* OMP_NUM_THREADS */
     bool pins_threads; /* one to each CPU; if not, that is left to a launcher or the system */
-    int64_t turn;      /* a single CPU is that many further on, among those like the first */
+    int64_t turn;      /* rotates a case on one CPU over the CPUs that are like the first */
 };
 
 /* Sets the CPUs and the environment of `options`, in `arena`. The NULL-terminated `settings`, which

@@ -1,5 +1,5 @@
 /* Whatever a RAPL counter's file holds, a reading is refused or lies within the counter's range. */
-#include "machine/rapl.h"
+#include "machine/meter.h"
 #include "target.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* RAPL on described trees, and the arithmetic from a counter's ticks to the power of a run. */
-#include "machine/rapl.h"
+#include "machine/meter.h"
 #include "runner/meters/energy_loop.h"
 #include "support/dice.h"
 #include "support/scratch.h"

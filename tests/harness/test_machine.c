@@ -1,10 +1,11 @@
 /* Described machines: topologies through hwloc, and control groups from tests/cases/machines. */
-#include "machine/cgroup.h"
-#include "machine/cuda.h"
 #include "machine/describe.h"
+#include "machine/nvidia.h"
 #include "plan/design.h"
 #include "plan/problem.h"
 #include "support/unit.h"
+
+#include <fnmatch.h>
 
 static struct machine machine;
 
@@ -103,6 +104,22 @@ UNIT_TEST(cuda_cores_follow_the_architecture)
     assert_int_equal(40 * cuda_cores_per_multiprocessor(7, 5), 2560);  /* T4 */
 }
 
+UNIT_TEST(each_kind_of_device_has_the_driver_that_writes_its_keys)
+{
+    const struct device_list one = {1, {{.name = "made up", .processors = 7}}, ""};
+    for (size_t i = 0; i < device_kind_count; i++) {
+        const struct device_driver *driver = device_driver(&device_kinds[i]);
+        struct provenance provenance = {0};
+        struct speedup_error error;
+        assert_non_null(driver);
+        ASSERT_OK(driver->describe(&one, &provenance, &error), error);
+        assert_int_equal(fnmatch(device_kinds[i].hardware_keys[0], provenance.entries[0].key, 0),
+                         0);
+        ASSERT_CONTAINS(provenance.entries[0].value, "made up");
+        provenance_free(&provenance);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +128,7 @@ int main(void)
         cmocka_unit_test(threads_fill_physical_cores_first),
         cmocka_unit_test(large_cores_come_before_small_ones_and_the_mix_is_recorded),
         cmocka_unit_test(cuda_cores_follow_the_architecture),
+        cmocka_unit_test(each_kind_of_device_has_the_driver_that_writes_its_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -207,8 +207,10 @@ UNIT_TEST(a_file_that_is_cut_anywhere_is_refused)
         struct imported imported = {0};
         struct buffer part = {0};
         buffer_add_bytes(&part, whole.data, length);
+        const bool splits_character = ((unsigned char)whole.data[length] & 0xc0) == 0x80;
         assert_false(import_bytes(&imported, &part, "cut.json", &error));
-        ASSERT_CONTAINS(error.message, "this is not valid JSON");
+        ASSERT_CONTAINS(error.message,
+                        splits_character ? "this is not text in UTF-8" : "this is not valid JSON");
         buffer_free(&part);
         import_free(&imported);
     }

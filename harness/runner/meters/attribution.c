@@ -1,6 +1,7 @@
-#include "runner/meters/attribution.h"
-
+/* Which devices did a case's work, and so whose energy is the case's. A program can choose its own
+ * devices, and several, so their utilisation is watched too. */
 #include "base/clock.h"
+#include "runner/meters/energy.h"
 
 #include <string.h>
 
@@ -9,15 +10,18 @@ static const double desktop_utilisation = 0.1;
 
 static const double polling_seconds = 0.05;
 
-/* The first kind with sensors that the machine has. If it has none, the first kind says why. */
+/* The first kind with sensors that the machine has. Without any, the first gives the reason. */
 const struct device_kind *attribution_metered_kind(const struct machine *machine)
 {
-    const struct device_kind *found = NULL;
-    for (size_t i = device_kind_count; i-- > 0;)
-        if (device_driver(&device_kinds[i])->sensors &&
-            (machine->devices[i].count > 0 || !found || machine_why_no_device(machine, found)))
-            found = &device_kinds[i];
-    return found;
+    const struct device_kind *first = NULL;
+    for (size_t i = 0; i < device_kind_count; i++) {
+        if (!device_driver(&device_kinds[i])->sensors)
+            continue;
+        if (machine->devices[i].count > 0)
+            return &device_kinds[i];
+        first = first ? first : &device_kinds[i];
+    }
+    return first;
 }
 
 static bool has_only_cpus(const struct device_list *devices)

@@ -56,7 +56,8 @@ static void keep_as_idle(struct energy_counter *counter, struct period period)
     counter->idle_utilisation = counter->utilisation;
 }
 
-/* Is repeated when a case brings a new device, or if this process was suspended meanwhile. */
+/* Measures the idle machine once, and again if a case brings a new device or if this process was
+ * suspended meanwhile. */
 static bool measure_idle(struct energy *energy, struct speedup_error *error)
 {
     struct meter *meter = &energy->meter;
@@ -113,10 +114,10 @@ bool energy_start(struct energy *energy, const struct energy_case *metered,
            meter_start(&energy->meter, &energy->usable, error);
 }
 
-/* Of the CPU, or of some GPUs together. */
+/* The power of the CPU, or of some GPUs together. */
 struct power {
     double watts, idle_watts; /* during a run, and at rest; NaN if unknown */
-    struct speedup_error why; /* `watts` is unknown */
+    struct speedup_error why; /* if `watts` is unknown */
     bool is_needed;           /* a sum without it would not be the case's energy */
 };
 

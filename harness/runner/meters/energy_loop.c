@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-/* Beside a lap this long, the rise of power does not show, so the first one counts. */
+/* In a lap this long, the initial rise of power is negligible, so even the first lap counts. */
 static const double long_lap_seconds = 10;
 
-/* Of the loop's time. Gaps this small are not worth a loop of their own. */
+/* Set-up that takes less than this share of the loop's time is not measured separately. */
 static const double negligible_share = 0.02;
 
 struct laps laps_begin(void)

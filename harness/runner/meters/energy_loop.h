@@ -10,14 +10,15 @@
 #define ENERGY_RUNS_SECONDS 2.0
 #define ENERGY_RESETS_SECONDS 1.0
 
-/* Of the loop's time. Below this, the runs' energy is a small difference of large amounts. */
+/* The runs must take this share of the loop's time, or their energy would be a small difference of
+ * large amounts. */
 #define ENERGY_LEAST_SHARE 0.1
 
-/* Whole laps of a loop, after it has settled. */
+/* The laps of a loop that count. A lap is one run with the set-up before it. */
 struct laps {
     struct period period;
     int64_t count;
-    double run_seconds; /* of the period; the rest lay between the runs */
+    double run_seconds; /* how much of the period was spent in runs */
     bool is_settled;
 };
 
