@@ -1,45 +1,51 @@
 #include "analysis/comparison.h"
 
-#include "analysis/resolution.h"
-#include "analysis/spelling.h"
-#include "base/error.h"
+#include "analysis/join.h"
 #include "base/unit.h"
+#include "results/legacy.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* A metric whose unit cannot be converted is another metric, NAME_2 for the second folder. */
+/* ---- Joining the columns --------------------------------------------------------------------- */
+
+/* Where a part has one of the joined columns. */
+struct column_source {
+    int column;    /* or COLUMN_NONE */
+    double factor; /* to the joined column's unit */
+};
+
+/* Finds or adds the joined column for one of a part's. A metric whose unit cannot be converted is
+ * another metric, NAME_2 for the second folder. */
 static bool join_column(struct comparison *comparison, struct column column, size_t folder,
-                        int *dimension, struct speedup_error *error)
+                        int *place, struct speedup_error *error)
 {
     struct schema *joined = &comparison->schema;
     for (;;) {
-        *dimension = dimension_find(joined, column.name);
-        if (!column_is_output(*dimension) || !column_is_metric(&column) ||
-            !isnan(unit_factor(column.unit, schema_column(joined, *dimension)->unit)))
-            break;
+        if (!schema_has_name(joined, column.name) && !schema_add(joined, &column, error))
+            return false;
+        *place = schema_find(joined, column.name);
+        if (!column_is_output(*place))
+            return true;
+        struct column *output = &joined->outputs[output_index(*place)];
+        if (!column_is_metric(&column) || !isnan(unit_factor(column.unit, output->unit))) {
+            if (column_better(output) == SPEEDUP_BY_UNIT)
+                output->better = column.better;
+            return true;
+        }
         column.name =
             arena_format(&comparison->joined.arena, error, "%s_%zu", column.name, folder + 1);
         if (!column.name)
             return false;
     }
-    if (column_is_own(*dimension) && !schema_add(joined, &column, error))
-        return false;
-    *dimension = dimension_find(joined, column.name);
-    struct column *output =
-        column_is_output(*dimension) ? &joined->outputs[output_index(*dimension)] : NULL;
-    if (output && column_better(output) == SPEEDUP_BY_UNIT)
-        output->better = column.better;
-    return true;
 }
 
-static bool join_columns(struct comparison *comparison, size_t folder, struct speedup_error *error)
+/* Returns the part's sources, by joined column, or NULL. */
+static const struct column_source *join_columns(struct comparison *comparison, size_t folder,
+                                                struct speedup_error *error)
 {
-    const struct schema *own = comparison->parts[folder]->schema;
+    const struct schema *own = comparison->parts[folder]->experiment.schema;
     struct column_source *sources =
         arena_array(&comparison->joined.arena, COLUMN_COUNT, sizeof *sources, error);
-    comparison->sources[folder] = sources;
     for (int i = 0; sources && i < COLUMN_COUNT; i++)
         sources[i] = (struct column_source){COLUMN_NONE, 1};
     for (int i = 0; sources && i < COLUMN_COUNT; i++) {
@@ -48,29 +54,42 @@ static bool join_columns(struct comparison *comparison, size_t folder, struct sp
         if (!column || column_is_own(i))
             continue;
         if (!join_column(comparison, *column, folder, &place, error))
-            return false;
-        sources[place].dimension = i;
+            return NULL;
+        sources[place].column = i;
         if (column_is_metric(column) && column_is_output(place))
             sources[place].factor =
                 unit_factor(column->unit, schema_column(&comparison->schema, place)->unit);
     }
-    return sources != NULL;
+    comparison->schema.features |= own->features;
+    return sources;
 }
 
-static struct moments scale_moments(struct moments moments, double factor)
+/* ---- Copying the cases ----------------------------------------------------------------------- */
+
+/* A cell of a part's column as all the folders spell it. NULL when memory runs out. */
+static const char *common_spelling(struct comparison *comparison, const struct summary *summary,
+                                   int source, struct speedup_error *error)
 {
-    moments.mean *= factor;
-    moments.deviation *= factor;
-    moments.minimum *= factor;
-    moments.maximum *= factor;
-    moments.error *= factor;
-    return moments;
+    const struct experiment *part = &comparison->parts[summary->folder]->experiment;
+    const struct column *column = schema_column(part->schema, source);
+    const char *cell = summary_cell(summary, source);
+    if (!column || !part->config->is_command || source == part->threads)
+        return cell;
+    if (column_is_numeric(column))
+        return legacy_restore_zeros(node_find(part->config->params, column->name), cell);
+    for (size_t i = 0; i < comparison->folder_count; i++) {
+        struct number_text number;
+        if (comparison->parts[i] &&
+            join_spelling(part->config, column, cell, comparison->parts[i]->experiment.schema,
+                          &number) != cell)
+            return arena_copy(&comparison->joined.arena, number.text, error);
+    }
+    return cell;
 }
 
-/* Gives a copy of a part's summary its cells and metrics where the joined columns have them. */
-static bool move_cells(struct comparison *comparison, const struct experiment *part,
-                       struct summary *summary, const struct column_source *sources,
-                       struct speedup_error *error)
+/* Moves the cells and metrics of a copied summary to where the joined schema has them. */
+static bool move_columns(struct comparison *comparison, struct summary *summary,
+                         const struct column_source *sources, struct speedup_error *error)
 {
     struct arena *arena = &comparison->joined.arena;
     const struct schema *schema = &comparison->schema;
@@ -78,77 +97,109 @@ static bool move_cells(struct comparison *comparison, const struct experiment *p
     const char **parameters = arena_array(arena, schema->parameter_count, sizeof(char *), error);
     const char **outputs = arena_array(arena, schema->output_count, sizeof(char *), error);
     double *means = arena_array(arena, schema->output_count, sizeof *means, error);
-    struct moments *metrics =
+    const struct metric_summary **metrics =
         arena_array(arena, schema_metric_count(schema), sizeof *metrics, error);
-    if (!copy || !parameters || !outputs || !means || !metrics)
+    bool ok = copy && parameters && outputs && means && metrics;
+    for (size_t i = 0; ok && i < schema->parameter_count; i++) {
+        parameters[i] =
+            common_spelling(comparison, summary, sources[parameter_column(i)].column, error);
+        ok = parameters[i] != NULL;
+    }
+    for (size_t i = 0; ok && i < schema->output_count; i++) {
+        const struct column_source source = sources[output_column(i)];
+        outputs[i] = summary_cell(summary, source.column);
+        means[i] = source.factor * summary_number(summary, source.column);
+        metrics[output_column(i)] =
+            summary_convert_metric(summary, source.column, source.factor, arena, error);
+        ok = metrics[output_column(i)] != NULL;
+    }
+    if (!ok)
         return false;
     memcpy(metrics, summary->metrics, OWN_METRIC_COUNT * sizeof *metrics);
-    for (size_t i = 0; i < schema->parameter_count; i++)
-        parameters[i] = summary_cell(summary, sources[parameter_column(i)].dimension);
-    for (size_t i = 0; i < schema->output_count; i++) {
-        const int source = sources[output_column(i)].dimension;
-        const double factor = sources[output_column(i)].factor;
-        outputs[i] = summary_cell(summary, source);
-        means[i] = factor * summary_number(summary, source);
-        metrics[output_column(i)] = !column_is_output(source)
-                                        ? moments_of(NULL, 0)
-                                        : scale_moments(summary->metrics[source], factor);
-    }
     *copy = *summary->stored;
     copy->parameters = parameters;
     copy->outputs = outputs;
     copy->output_means = means;
     summary->stored = copy;
     summary->metrics = metrics;
-    return spelling_unify(comparison->parts, COMPARISON_MAX_FOLDERS, part, schema, arena,
-                          parameters, error);
-}
-
-static bool add_cases(struct comparison *comparison, size_t folder, const char *label,
-                      struct summary *summaries, struct speedup_error *error)
-{
-    const struct experiment *part = comparison->parts[folder];
-    comparison->joined.lacks_full_steps |= part->lacks_full_steps;
-    for (size_t i = 0; i < part->cases.count; i++) {
-        struct summary *summary = &summaries[i];
-        *summary = *part->cases.items[i];
-        summary->label = label;
-        summary->baseline = summary->best_serial = summary->own_serial = NULL;
-        summary->serial_fraction = NAN;
-        summary->is_weak = false;
-        summary->flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
-        if (!move_cells(comparison, part, summary, comparison->sources[folder], error))
-            return false;
-    }
     return true;
 }
 
-/* The two samples of a pair have one repetition number. */
-static bool pair_samples(struct summary *summary, struct speedup_error *error)
+/* What a case owes to the other cases of its own folder is left behind. */
+static struct summary copy_case(struct summary summary, size_t folder, const char *label)
 {
-    const struct stored_case *own = summary->stored;
-    const struct stored_case *first = summary->baseline->stored;
-    double *log_ratios = calloc(own->sample_count, sizeof *log_ratios);
-    if (!log_ratios)
-        return FAIL_NO_MEMORY(error);
+    summary.folder = folder;
+    summary.label = label;
+    summary.baseline = summary.best_serial = summary.own_serial = NULL;
+    summary.serial_fraction = NAN;
+    summary.is_weak = false;
+    summary.flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
+    return summary;
+}
+
+static bool join_parts(struct comparison *comparison, struct speedup_error *error)
+{
+    struct experiment *joined = &comparison->joined;
+    const struct column_source *sources[COMPARISON_MAX_FOLDERS] = {0};
     size_t count = 0;
-    for (size_t i = 0, j = 0; i < own->sample_count && j < first->sample_count;) {
-        const struct sample *ours = &own->samples[i];
-        const struct sample *theirs = &first->samples[j];
-        if (ours->repetition == theirs->repetition)
-            log_ratios[count++] =
-                log(sample_seconds_per_step(theirs) / sample_seconds_per_step(ours));
-        i += ours->repetition <= theirs->repetition;
-        j += theirs->repetition <= ours->repetition;
+    for (size_t folder = 0; folder < comparison->folder_count; folder++) {
+        if (!comparison->parts[folder])
+            continue;
+        sources[folder] = join_columns(comparison, folder, error);
+        if (!sources[folder])
+            return false;
+        count += comparison->parts[folder]->experiment.cases.count;
+        joined->lacks_full_steps |= comparison->parts[folder]->experiment.lacks_full_steps;
     }
-    summary->paired_speedup = ratio_of_pairs(log_ratios, count);
-    resolution_widen_ratio(&summary->paired_speedup, summary->tick, summary->baseline->tick);
-    summary->is_paired = isnormal(summary->paired_speedup.value);
-    free(log_ratios);
+    struct summary *summaries = arena_array(&joined->arena, count, sizeof *summaries, error);
+    struct summary *next = summaries;
+    for (size_t folder = 0; summaries && folder < comparison->folder_count; folder++) {
+        const struct stored_experiment *part = comparison->parts[folder];
+        for (size_t i = 0; part && i < part->experiment.cases.count; i++) {
+            *next = copy_case(part->experiment.summaries[i], folder, comparison->labels[folder]);
+            if (!move_columns(comparison, next++, sources[folder], error))
+                return false;
+        }
+    }
+    return summaries && experiment_arrange(joined, summaries, count, error);
+}
+
+/* ---- Matching the cases ---------------------------------------------------------------------- */
+
+static bool add_to_match(struct comparison *comparison, struct hash_table *keys,
+                         const struct summary *summary, struct speedup_error *error)
+{
+    const struct case_key key = stored_case_key(&comparison->schema, summary->stored);
+    size_t number = 0;
+    if (!hash_table_add(keys, &key, sizeof key, &number, error))
+        return false;
+    struct match *match = &comparison->matches[number];
+    if (number == comparison->match_count) {
+        match->example = summary;
+        match->cases = arena_array(&comparison->joined.arena, comparison->folder_count,
+                                   sizeof *match->cases, error);
+        if (!match->cases)
+            return false;
+        comparison->match_count++;
+    }
+    match->cases[summary->folder] = summary;
+    match->ok_count += summary_is_ok(summary);
     return true;
 }
 
-static bool set_baseline(const struct comparison *comparison, struct summary *summary,
+static void flag_imprecise(const struct comparison *comparison, struct summary *summary)
+{
+    const double percent = comparison_config(comparison, summary)->precision;
+    for (int i = 0; percent > 0 && i < (int)schema_metric_count(&comparison->schema); i++) {
+        const struct contrast change = comparison_is_gated(comparison, summary, i)
+                                           ? comparison_change(comparison, summary, i)
+                                           : NO_CONTRAST;
+        if (!isnan(change.value) && !change.is_difference && !contrast_is_precise(change, percent))
+            summary->flags |= FLAG_IMPRECISE;
+    }
+}
+
+static bool set_baseline(struct comparison *comparison, struct summary *summary,
                          const struct summary *first, struct speedup_error *error)
 {
     /* A whole process takes longer than the part that it times itself, by any amount. */
@@ -157,120 +208,113 @@ static bool set_baseline(const struct comparison *comparison, struct summary *su
     if (summary->has_unlike_clock)
         return true;
     summary->baseline = first;
-    const struct experiment *part = comparison_part(comparison, summary);
-    if (summary == first || !summary_is_ok(first) || !*part->pairing ||
-        strcmp(part->pairing, comparison->parts[0]->pairing) != 0)
+    if (summary == first || !summary_is_ok(first) ||
+        !stored_are_paired(comparison->parts[0], comparison->parts[summary->folder]))
         return true;
-    if (!pair_samples(summary, error))
+    if (!contrast_pair(summary, &comparison->schema, &comparison->joined.arena, error))
         return false;
-    const double percent = part->config->precision;
-    if (percent > 0 && !summary_is_precise(summary, percent))
-        summary->flags |= FLAG_IMPRECISE;
+    flag_imprecise(comparison, summary);
     return true;
 }
 
-static bool match_cases(struct comparison *comparison, const char *const *labels,
-                        struct speedup_error *error)
+static bool match_cases(struct comparison *comparison, struct speedup_error *error)
 {
     struct experiment *joined = &comparison->joined;
     struct selection *shared = &comparison->shared;
-    shared->items = arena_array(&joined->arena, joined->cases.count, sizeof *shared->items, error);
-    if (!shared->items || !experiment_group(joined, &joined->arena, joined->cases,
-                                            experiment_axes(joined), &comparison->matches, error))
-        return false;
-    for (size_t i = 0; i < comparison->matches.count; i++) {
-        const struct selection *match = &comparison->matches.items[i];
-        const struct summary *first = match->items[0];
-        const size_t before = shared->count;
-        for (size_t j = 0; j < match->count; j++) {
-            if (!summary_is_ok(match->items[j]))
+    const size_t count = joined->cases.count;
+    shared->items = arena_array(&joined->arena, count, sizeof *shared->items, error);
+    comparison->matches = arena_array(&joined->arena, count, sizeof *comparison->matches, error);
+    struct hash_table keys = {0};
+    bool ok = shared->items && comparison->matches;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_to_match(comparison, &keys, joined->cases.items[i], error);
+    hash_table_free(&keys);
+
+    for (size_t i = 0; ok && i < comparison->match_count; i++) {
+        const struct match *match = &comparison->matches[i];
+        for (size_t folder = 0; ok && folder < comparison->folder_count; folder++) {
+            const struct summary *summary = match->cases[folder];
+            if (!summary || !summary_is_ok(summary))
                 continue;
-            shared->items[shared->count++] = match->items[j];
-            if (first->label == labels[0] &&
-                !set_baseline(comparison, &joined->summaries[match->items[j] - joined->summaries],
-                              first, error))
-                return false;
+            if (match->ok_count > 1)
+                shared->items[shared->count++] = summary;
+            ok = !match->cases[0] || set_baseline(comparison, experiment_editable(joined, summary),
+                                                  match->cases[0], error);
         }
-        if (shared->count - before < 2)
-            shared->count = before;
     }
+    return ok;
+}
+
+bool comparison_join(struct comparison *comparison, const struct stored_experiment *const *parts,
+                     const char *const *labels, size_t folder_count, struct speedup_error *error)
+{
+    *comparison = (struct comparison){.labels = labels, .folder_count = folder_count};
+    memcpy(comparison->parts, parts, folder_count * sizeof *parts);
+    while (!*parts)
+        parts++;
+    const struct experiment *first = &(*parts)->experiment;
+    comparison->schema = *first->schema;
+    comparison->joined =
+        experiment_new(first->name, first->workload, labels[0], first->config, &comparison->schema);
+    return join_parts(comparison, error) && match_cases(comparison, error);
+}
+
+/* ---- Changes --------------------------------------------------------------------------------- */
+
+/* Total energy is the sum over the counters that a machine has, so it compares only like sums. */
+static bool have_same_counters(const struct summary *a, const struct summary *b)
+{
+    for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++)
+        if (summary_has(a, energy_domains[domain].joules) !=
+            summary_has(b, energy_domains[domain].joules))
+            return false;
     return true;
 }
 
-bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
-                     struct speedup_error *error)
+struct contrast comparison_change(const struct comparison *comparison,
+                                  const struct summary *summary, int column)
 {
-    struct experiment *joined = &comparison->joined;
-    struct schema *schema = &comparison->schema;
-    size_t count = 0;
-    for (size_t i = 0; i < folder_count; i++) {
-        const struct experiment *part = comparison->parts[i];
-        if (part && !joined->name) {
-            *schema = *part->schema;
-            *joined = (struct experiment){.name = part->name,
-                                          .workload = part->workload,
-                                          .baseline = labels[0],
-                                          .pairing = "",
-                                          .config = part->config,
-                                          .schema = schema};
-        }
-        if (part && !join_columns(comparison, i, error))
-            return false;
-        schema->features |= part ? part->schema->features : 0;
-        count += part ? part->cases.count : 0;
-    }
-    joined->summaries = arena_array(&joined->arena, count, sizeof *joined->summaries, error);
-    if (!joined->summaries)
-        return false;
-    for (size_t i = 0, added = 0; i < folder_count; i++) {
-        const struct experiment *part = comparison->parts[i];
-        if (part && !add_cases(comparison, i, labels[i], joined->summaries + added, error))
-            return false;
-        added += part ? part->cases.count : 0;
-    }
-    return experiment_arrange(joined, count, error) && match_cases(comparison, labels, error);
+    const struct summary *first = summary->baseline;
+    if (!first || first == summary ||
+        (column == COLUMN_JOULES && !have_same_counters(summary, first)))
+        return NO_CONTRAST;
+    return column == COLUMN_SECONDS
+               ? summary_speedup(summary, first)
+               : contrast_of(summary, first, column,
+                             column_better(schema_column(&comparison->schema, column)));
 }
 
-size_t comparison_folder(const struct comparison *comparison, const struct summary *summary)
+const char *comparison_verdict(const struct comparison *comparison, const struct summary *summary,
+                               int column)
 {
-    /* The parts' cases follow each other among the joined ones. */
-    size_t position = (size_t)(summary - comparison->joined.summaries);
-    const struct experiment *const *part = comparison->parts;
-    for (; !*part || position >= (*part)->cases.count; part++)
-        position -= *part ? (*part)->cases.count : 0;
-    return (size_t)(part - comparison->parts);
+    static const char *const of_time[] = {"", "inconclusive", "faster", "slower"};
+    static const char *const names[] = {"", "inconclusive", "better", "worse", "higher", "lower"};
+    const enum verdict verdict = contrast_verdict(comparison_change(comparison, summary, column));
+    return column == COLUMN_SECONDS ? of_time[verdict] : names[verdict];
 }
 
-const struct summary *comparison_in_folder(const struct selection *match, const char *label)
+bool comparison_is_testable(const struct comparison *comparison, const struct summary *summary)
 {
-    for (size_t i = 0; i < match->count; i++)
-        if (match->items[i]->label == label)
-            return match->items[i];
-    return NULL;
+    return !isnan(comparison_change(comparison, summary, COLUMN_SECONDS).error);
 }
 
-const char *comparison_verdict(const struct summary *summary)
+static bool declares(const struct comparison *comparison, const struct summary *summary,
+                     const char *name)
 {
-    const struct ratio ratio = summary_speedup(summary, summary->baseline);
-    if (summary->baseline == summary || isnan(ratio.value))
-        return "";
-    const double factor = ratio_interval_factor(ratio);
-    if (ratio.value / factor > 1)
-        return "faster";
-    return ratio.value * factor < 1 ? "slower" : "inconclusive";
+    const struct config *config = comparison_config(comparison, summary);
+    return node_find(config_program(config, summary->stored->implementation)->metrics, name) ||
+           node_find(config->shared.metrics, name);
 }
 
-bool comparison_is_testable(const struct summary *summary)
+bool comparison_is_gated(const struct comparison *comparison, const struct summary *summary,
+                         int column)
 {
-    return summary->baseline != summary &&
-           !isnan(summary_speedup(summary, summary->baseline).log_error);
-}
-
-bool comparison_is_regression(const struct summary *summary, double percent, size_t tests)
-{
-    return comparison_is_testable(summary) &&
-           ratio_p_above(summary_speedup(summary->baseline, summary), 1 + percent / 100) <
-               regression_level(tests);
+    const struct column *about = schema_column(&comparison->schema, column);
+    return column == COLUMN_SECONDS ||
+           (column_is_output(column) && column_is_metric(about) &&
+            column_better(about) != SPEEDUP_BY_UNIT && summary->baseline &&
+            declares(comparison, summary, about->name) &&
+            declares(comparison, summary->baseline, about->name));
 }
 
 void comparison_free(struct comparison *comparison)

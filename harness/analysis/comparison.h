@@ -4,58 +4,59 @@
 #ifndef ANALYSIS_COMPARISON_H
 #define ANALYSIS_COMPARISON_H
 
-#include "analysis/experiment.h"
+#include "analysis/contrast.h"
+#include "analysis/stored.h"
 
 enum { COMPARISON_MAX_FOLDERS = 64 };
 
-/* Where a part has one of the joined columns. */
-struct column_source {
-    int dimension; /* or COLUMN_NONE */
-    double factor; /* to the joined column's unit */
+/* The cases that have one case_key. */
+struct match {
+    const struct summary **cases;  /* by folder; NULL where a folder lacks the case */
+    const struct summary *example; /* the first of them */
+    size_t ok_count;
 };
 
-/* Refers to itself and to its parts, so none of them may move. A zeroed one has no parts. */
+/* Refers to itself and to its parts, so none of them may move. */
 struct comparison {
-    const struct experiment *parts[COMPARISON_MAX_FOLDERS]; /* by folder; NULL where it has none */
+    const struct stored_experiment *parts[COMPARISON_MAX_FOLDERS]; /* by folder; some may be NULL */
+    const char *const *labels;
+    size_t folder_count;
 
-    struct experiment joined; /* every case of every part */
-    struct schema schema;     /* the first part's, then those that only others have */
-    const struct column_source *sources[COMPARISON_MAX_FOLDERS]; /* by folder, then dimension */
-    struct groups matches;   /* each is one case in all the folders that have it */
-    struct selection shared; /* the cases that ran well in two folders or more */
+    struct experiment joined; /* its summaries are those of the parts, one part after another */
+    struct schema schema;     /* the first part's columns, then those that only others have */
+    struct match *matches;    /* in the order of the joined cases */
+    size_t match_count;
+    struct selection shared; /* the cases that are ok in two folders or more */
 };
 
-/* With `parts` filled in. `labels` has one for each folder, and no two are equal. */
-bool comparison_join(struct comparison *comparison, const char *const *labels, size_t folder_count,
-                     struct speedup_error *error);
+/* `parts` and `labels` have an entry for each folder. A part is NULL where the folder lacks the
+ * experiment, and no two labels are equal. Call comparison_free whatever the result. */
+bool comparison_join(struct comparison *comparison, const struct stored_experiment *const *parts,
+                     const char *const *labels, size_t folder_count, struct speedup_error *error);
 
-/* The folder and the experiment from which one of the joined cases comes. */
-size_t comparison_folder(const struct comparison *comparison, const struct summary *summary);
-
-static inline const struct experiment *comparison_part(const struct comparison *comparison,
-                                                       const struct summary *summary)
+/* The config under which one of the joined cases ran. */
+static inline const struct config *comparison_config(const struct comparison *comparison,
+                                                     const struct summary *summary)
 {
-    return comparison->parts[comparison_folder(comparison, summary)];
+    return &comparison->parts[summary->folder]->config;
 }
 
-/* A folder's case among one of the matches, or NULL. */
-const struct summary *comparison_in_folder(const struct selection *match, const char *label);
+/* How a metric differs from that of the same case in the first folder, whose own cases have no
+ * change. The change in time is given as a speedup. */
+struct contrast comparison_change(const struct comparison *comparison,
+                                  const struct summary *summary, int column);
 
-/* "faster", "slower" or "inconclusive"; "" for a case of the first folder or without a ratio. */
-const char *comparison_verdict(const struct summary *summary);
+/* The verdict on that change, as files spell it; "" if there is none. */
+const char *comparison_verdict(const struct comparison *comparison, const struct summary *summary,
+                               int column);
 
-/* Whether the case can be tested against the first folder's. */
-bool comparison_is_testable(const struct summary *summary);
+/* Whether the time has changed by a ratio that has an interval. */
+bool comparison_is_testable(const struct comparison *comparison, const struct summary *summary);
 
-/* The p-value below which one of so many tests finds a regression: one side of the 95% interval,
- * shared among them (Bonferroni). */
-static inline double regression_level(size_t tests)
-{
-    return SIGNIFICANCE / 2 / (double)tests;
-}
-
-/* Whether it is significantly more than `percent` slower, when that is one of many tests. */
-bool comparison_is_regression(const struct summary *summary, double percent, size_t tests);
+/* Whether the gate and `precision` apply to this metric of a case. They do to the time, and to a
+ * metric with a direction that the configs of both folders declare. */
+bool comparison_is_gated(const struct comparison *comparison, const struct summary *summary,
+                         int column);
 
 void comparison_free(struct comparison *comparison);
 

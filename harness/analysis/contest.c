@@ -24,7 +24,7 @@ static bool group_tried(struct contests *contests, const struct samples *searche
     *contest_of = arena_array(arena, count, sizeof **contest_of, error);
     bool ok = summaries && all.items && *contest_of;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = summary_start(&summaries[i], arena, &searched->schema, &searched->cases[i], 1, error);
+        ok = summary_init(&summaries[i], arena, &searched->schema, &searched->cases[i], 1, error);
         all.items[i] = &summaries[i];
     }
     struct groups groups = {0};
@@ -84,44 +84,28 @@ double contests_cost(const struct contests *contests, const struct summary *summ
                           measure_of(summary, contests_measure(contests), SPREAD_NONE).value);
 }
 
-/* Welch's test on the difference, as an objective need not be positive. The winner was picked from
- * all finalists, so the level is shared among them (Bonferroni). */
-bool contest_is_tied(const struct contests *contests, const struct contest *contest,
-                     const struct summary *rival)
+static enum speedup_better direction_of(struct objective objective)
 {
-    if (rival == contest->winner || !isfinite(contests_cost(contests, rival)))
-        return false;
-    const struct moments *a = &contest->winner->metrics[contests->objective.metric];
-    const struct moments *b = &rival->metrics[contests->objective.metric];
-    const double error = hypot(a->error, b->error);
-    if (a->batches < 2 || b->batches < 2 || a->mean == b->mean)
-        return true;
-    if (error == 0)
-        return false;
-    const double degrees = 1 / (pow(a->error / error, 4) / (double)(a->batches - 1) +
-                                pow(b->error / error, 4) / (double)(b->batches - 1));
-    return !(student_tail(fabs(a->mean - b->mean) / error, degrees) <
-             SIGNIFICANCE / (double)(contest->finalists.count - 1));
+    return objective.prefers_higher ? SPEEDUP_HIGHER : SPEEDUP_LOWER;
 }
 
-static struct ratio gain_over_baseline(struct objective objective, const struct summary *summary)
+/* The test is on the difference, as an objective need not be positive. */
+bool contest_is_tied(const struct contests *contests, const struct contest *contest,
+                     const struct summary *finalist)
 {
-    if (objective.metric == COLUMN_SECONDS && !objective.prefers_higher)
-        return summary_speedup(summary, summary->baseline);
-    const struct moments *own = &summary->metrics[objective.metric];
-    const struct moments *base = &summary->baseline->metrics[objective.metric];
-    return objective.prefers_higher ? ratio_of(own, base) : ratio_of(base, own);
+    const struct objective objective = contests->objective;
+    return finalist != contest->winner && isfinite(contests_cost(contests, finalist)) &&
+           contrast_is_tie(contrast_difference(finalist, contest->winner, objective.metric,
+                                               direction_of(objective)),
+                           contest->finalists.count);
 }
 
 struct estimate contests_gain(const struct contests *contests, const struct summary *summary)
 {
-    if (!summary->baseline)
-        return (struct estimate){NAN, NAN, NAN};
     if (summary->baseline == summary)
         return (struct estimate){1, 1, 1};
-    const struct ratio ratio = gain_over_baseline(contests->objective, summary);
-    const double factor = ratio_interval_factor(ratio);
-    return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
+    return contrast_interval(contrast_gain(summary, summary->baseline, contests->objective.metric,
+                                           direction_of(contests->objective)));
 }
 
 void contests_free(struct contests *contests)

@@ -33,7 +33,7 @@ double contests_cost(const struct contests *contests, const struct summary *summ
 
 /* Whether a finalist other than the winner has worked, and is not shown to be worse. */
 bool contest_is_tied(const struct contests *contests, const struct contest *contest,
-                     const struct summary *rival);
+                     const struct summary *finalist);
 
 /* How many times better than its baseline a case is, with its interval. */
 struct estimate contests_gain(const struct contests *contests, const struct summary *summary);

@@ -27,7 +27,7 @@ static bool is_root_mean_square(const struct comparison *comparison, const struc
     size_t position = 0;
     for (size_t i = 0; i < output; i++)
         position += outputs[i].role == ROLE_RESULT && !ends_in(outputs[i].name, CHECK_EXACT);
-    const struct node *checks = config_program_key(comparison_part(comparison, summary)->config,
+    const struct node *checks = config_program_key(comparison_config(comparison, summary),
                                                    summary->stored->implementation, "check");
     for (size_t i = 0; outputs[output].type == SPEEDUP_REAL && i < node_length(checks); i++) {
         const struct node *check = node_item(checks, i);
@@ -79,7 +79,7 @@ static struct disagreement find_in_columns(const struct schema *schema, struct s
 static struct disagreement find_in_run(struct selection cases)
 {
     for (size_t i = 0; i < cases.count; i++)
-        if (cases.items[i]->is_paired && cases.items[i]->flags & FLAG_CHANGED_ANSWER)
+        if (cases.items[i]->pairs && cases.items[i]->flags & FLAG_CHANGED_ANSWER)
             return (struct disagreement){DISAGREE_IN_RUN, cases.items[i]->baseline, cases.items[i],
                                          COLUMN_NONE};
     return (struct disagreement){0};
@@ -94,7 +94,7 @@ static bool is_vouched_for(const struct schema *schema, size_t output, struct se
         const struct summary *summary = cases.items[i];
         const char *digest = digest_of(schema, summary, output);
         if (summary->label == label && summary->baseline && *digest &&
-            (summary->is_paired ||
+            (summary->pairs ||
              strcmp(digest, digest_of(schema, summary->baseline, output)) == 0))
             return true;
     }
@@ -138,11 +138,16 @@ static bool check_answer(struct comparison *comparison, struct selection cases,
     return true;
 }
 
-static int compare_steps(const void *left, const void *right)
+/* By steps, then by folder, then as the experiment orders its cases. */
+static int compare_steps(const void *left, const void *right, void *experiment)
 {
     const struct summary *a = *(const struct summary *const *)left;
     const struct summary *b = *(const struct summary *const *)right;
-    return a->steps != b->steps ? (a->steps > b->steps) - (a->steps < b->steps) : (a > b) - (a < b);
+    if (a->steps != b->steps)
+        return a->steps < b->steps ? -1 : 1;
+    const struct dimensions by =
+        dimensions_join(dimensions_of(COLUMN_LABEL), experiment_axes(experiment));
+    return experiment_compare(experiment, &by, a, b);
 }
 
 static bool check_problem(struct comparison *comparison, struct selection problem,
@@ -152,7 +157,7 @@ static bool check_problem(struct comparison *comparison, struct selection proble
     for (size_t i = 0; i < problem.count; i++)
         if (summary_is_ok(problem.items[i]))
             problem.items[count++] = problem.items[i];
-    qsort(problem.items, count, sizeof *problem.items, compare_steps);
+    qsort_r(problem.items, count, sizeof *problem.items, compare_steps, &comparison->joined);
     bool ok = true;
     for (size_t start = 0, end = 0; ok && start < count; start = end) {
         while (end < count && problem.items[end]->steps == problem.items[start]->steps)

@@ -11,7 +11,7 @@ static double listed_position(const struct node *list, const char *cell)
 {
     double position = INFINITY;
     for (size_t i = 0; list && i < list->count; i++) {
-        const char *text = list->kind == NODE_MAP ? list->items[i].key : list->items[i].text;
+        const char *text = list->items[i].text;
         const size_t length = text ? strlen(text) : 0;
         if (!text || strncmp(text, cell, length) != 0)
             continue;
@@ -26,19 +26,18 @@ static double listed_position(const struct node *list, const char *cell)
 static double rank_of(const struct experiment *experiment, const struct summary *summary,
                       int dimension)
 {
-    const struct node *root = &experiment->config->root;
     const char *cell = summary_cell(summary, dimension);
     if (dimension == COLUMN_IMPLEMENTATION)
-        return listed_position(node_find(root, "implementations"), cell);
+        return listed_position(experiment->config->implementations, cell);
     if (dimension == COLUMN_BACKEND)
         return (double)backend_position(summary->stored->backend);
     if (dimension == COLUMN_LABEL)
-        return (double)(summary - experiment->summaries); /* folders are added in order */
+        return (double)summary->folder;
     double number = 0;
     if (dimension_is_numeric(experiment->schema, dimension) && number_parse_real(cell, &number))
         return number;
     const char *name = schema_name(experiment->schema, dimension);
-    return listed_position(node_find(node_find(root, "params"), name), cell);
+    return listed_position(node_find(experiment->config->params, name), cell);
 }
 
 /* The position in `by` where two cases first differ, or its count. */
@@ -160,12 +159,9 @@ const struct summary *experiment_search(const struct experiment *experiment, str
 const struct summary *selection_fastest(struct selection cases)
 {
     const struct summary *fastest = cases.items[0];
-    for (size_t i = 1; i < cases.count; i++) {
-        const double seconds = cases.items[i]->step_seconds.mean;
-        if (seconds > 0 &&
-            !(fastest->step_seconds.mean > 0 && fastest->step_seconds.mean <= seconds))
+    for (size_t i = 1; i < cases.count; i++)
+        if (summary_is_faster(cases.items[i], fastest))
             fastest = cases.items[i];
-    }
     return fastest;
 }
 
@@ -216,7 +212,7 @@ struct dimensions experiment_scaling_axes(const struct experiment *experiment)
 static struct dimensions parameters_of(const struct experiment *experiment, enum column_role role)
 {
     const struct schema *schema = experiment->schema;
-    const struct node *params = node_find(&experiment->config->root, "params");
+    const struct node *params = experiment->config->params;
     const size_t named = params ? params->count : 0;
     struct dimensions found = {0};
     for (size_t i = 0; i < named + schema->parameter_count; i++) {
@@ -293,14 +289,15 @@ static struct dimensions sort_parameters(struct experiment *experiment, struct d
     return tuning;
 }
 
-bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error)
+bool experiment_arrange(struct experiment *experiment, struct summary *summaries, size_t count, struct speedup_error *error)
 {
+    experiment->summaries = summaries;
     struct selection *cases = &experiment->cases;
     cases->items = arena_array(&experiment->arena, count, sizeof *cases->items, error);
     if (!cases->items)
         return false;
     for (; cases->count < count; cases->count++)
-        cases->items[cases->count] = &experiment->summaries[cases->count];
+        cases->items[cases->count] = &summaries[cases->count];
 
     experiment->threads = dimension_find(experiment->schema, threads_parameter.name);
     if (!dimension_is_tuning(experiment->schema, experiment->threads))

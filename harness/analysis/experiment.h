@@ -15,8 +15,6 @@ struct experiment {
     const struct config *config;
     const struct schema *schema;
 
-    const char *pairing; /* of the `ab` run that measured it, or "" */
-
     struct summary *summaries;
     struct selection cases; /* by problem, implementation and tuning */
 
@@ -36,8 +34,17 @@ struct experiment {
     struct arena arena;
 };
 
-/* With the first five fields and `count` summaries in place, finds the axes and orders `cases`. */
-bool experiment_arrange(struct experiment *experiment, size_t count, struct speedup_error *error);
+/* An experiment without cases. `baseline` is an implementation, or a comparison's first label. */
+static inline struct experiment experiment_new(const char *name, const char *workload,
+                                               const char *baseline, const struct config *config,
+                                               const struct schema *schema)
+{
+    return (struct experiment){name, workload, baseline, config, .schema = schema};
+}
+
+/* Gives it its cases, finds its axes, and orders `cases`. */
+bool experiment_arrange(struct experiment *experiment, struct summary *summaries, size_t count,
+                        struct speedup_error *error);
 
 static inline struct summary *experiment_editable(struct experiment *experiment,
                                                   const struct summary *summary)

@@ -2,8 +2,6 @@
 
 #include "analysis/scaling.h"
 
-#include <math.h>
-
 static bool is_measure(const struct schema *schema, int column)
 {
     const struct column *about = schema_column(schema, column);
@@ -58,25 +56,21 @@ static struct estimate of_mean(const struct moments *moments, enum spread spread
         return exactly(moments->mean);
     if (spread == SPREAD_RANGE)
         return (struct estimate){moments->mean, moments->minimum, moments->maximum};
-    const double margin = spread == SPREAD_INTERVAL
-                              ? student_critical((double)(moments->batches - 1)) * moments->error
-                              : moments->deviation;
+    const double margin = spread == SPREAD_INTERVAL ? moments_margin(moments) : moments->deviation;
     return (struct estimate){moments->mean, moments->mean - margin, moments->mean + margin};
 }
 
 static struct estimate of_ratio(const struct moments *above, const struct moments *below,
                                 enum spread spread)
 {
-    const struct ratio ratio = ratio_of(above, below);
-    if (spread == SPREAD_NONE || isnan(ratio.log_error))
+    const struct contrast ratio = contrast_of_means(above, below);
+    if (spread == SPREAD_NONE || isnan(ratio.error))
         return exactly(ratio.value);
     if (spread == SPREAD_RANGE)
         return (struct estimate){ratio.value, above->minimum / below->maximum,
                                  above->maximum / below->minimum};
-    if (spread == SPREAD_INTERVAL) {
-        const double factor = ratio_interval_factor(ratio);
-        return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
-    }
+    if (spread == SPREAD_INTERVAL)
+        return contrast_interval(ratio);
     const double variation = hypot(above->deviation / above->mean, below->deviation / below->mean);
     return scaled((struct estimate){1, 1 - variation, 1 + variation}, ratio.value);
 }
@@ -86,28 +80,33 @@ static double full_steps_of(const struct summary *summary)
     return summary->full_steps < 0 ? NAN : (double)summary->full_steps;
 }
 
-static struct estimate of_metric(const struct summary *summary, int metric, enum spread spread)
+static struct estimate of_metric(const struct summary *summary, int column, enum spread spread)
 {
-    const struct moments *moments = &summary->metrics[metric];
-    if (column_is_output(metric) && moments->count == 0)
-        return exactly(summary->stored->output_means[output_index(metric)]);
-    const bool is_per_step = own_columns[metric].scales_with_steps && summary->steps > 0;
-    return scaled(of_mean(moments, spread), is_per_step ? full_steps_of(summary) : 1);
+    const struct metric_summary *metric = summary->metrics[column];
+    if (column_is_output(column) && metric->moments.count == 0)
+        return exactly(summary->stored->output_means[output_index(column)]);
+    return scaled(of_mean(&metric->moments, spread),
+                  metric->is_per_step ? full_steps_of(summary) : 1);
+}
+
+/* Empty for a case that ran no steps. */
+static struct moments per_step(const struct summary *summary, int column)
+{
+    return summary->steps > 0 ? *summary_moments(summary, column) : moments_of(NULL, 0);
 }
 
 /* Transfers happen once a run, so they are spread over all its steps, even if few of those ran. */
 static struct moments with_transfers(const struct summary *summary)
 {
-    const struct moments *run = &summary->step_seconds;
-    const struct moments *setup = &summary->metrics[COLUMN_SETUP_SECONDS];
-    const double share = 1 / full_steps_of(summary);
-    return (struct moments){run->count,
-                            run->mean + share * setup->mean,
-                            hypot(run->deviation, share * setup->deviation),
-                            run->minimum + share * setup->minimum,
-                            run->maximum + share * setup->maximum,
-                            hypot(run->error, share * setup->error),
-                            run->batches};
+    const struct moments setup = moments_scaled(*summary_moments(summary, COLUMN_SETUP_SECONDS),
+                                                1 / full_steps_of(summary));
+    struct moments sum = per_step(summary, COLUMN_SECONDS);
+    sum.mean += setup.mean;
+    sum.deviation = hypot(sum.deviation, setup.deviation);
+    sum.minimum += setup.minimum;
+    sum.maximum += setup.maximum;
+    sum.error = hypot(sum.error, setup.error);
+    return sum;
 }
 
 static struct estimate of_speedup(const struct summary *summary, int measure, enum spread spread)
@@ -117,26 +116,28 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
         return exactly(NAN);
     const bool counts_transfers = measure == COLUMN_SPEEDUP_WITH_TRANSFERS;
     const struct moments above =
-        counts_transfers ? with_transfers(reference) : reference->step_seconds;
-    const struct moments below = counts_transfers ? with_transfers(summary) : summary->step_seconds;
+        counts_transfers ? with_transfers(reference) : per_step(reference, COLUMN_SECONDS);
+    const struct moments below =
+        counts_transfers ? with_transfers(summary) : per_step(summary, COLUMN_SECONDS);
     if (reference == summary && below.mean > 0)
         return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
-    if ((spread == SPREAD_INTERVAL && !counts_transfers) ||
-        (summary->is_paired && measure == COLUMN_SPEEDUP && spread != SPREAD_RANGE)) {
-        const struct ratio ratio = summary_speedup(summary, reference);
-        const double factor = spread == SPREAD_NONE ? NAN : ratio_interval_factor(ratio);
-        return (struct estimate){ratio.value, ratio.value / factor, ratio.value * factor};
+    /* Pairs have a mean ratio of their own, and no deviation but their interval. */
+    if (!counts_transfers &&
+        (spread == SPREAD_INTERVAL || (summary->pairs && spread != SPREAD_RANGE))) {
+        const struct contrast speedup = summary_speedup(summary, reference);
+        return spread == SPREAD_NONE ? exactly(speedup.value) : contrast_interval(speedup);
     }
     return scaled(of_ratio(&above, &below, spread), summary_work_ratio(summary, reference));
 }
 
-/* The work of a step over what a step costs. */
-static struct estimate of_work(const struct summary *summary, const struct moments *cost,
-                               enum spread spread)
+/* The work of a step over what a step costs in a column. */
+static struct estimate of_work(const struct summary *summary, int column, enum spread spread)
 {
-    const double work = summary->steps > 0 ? summary->stored->work_per_step : NAN;
-    const struct moments constant = {cost->count, work, 0, work, work, 0, cost->batches};
-    return of_ratio(&constant, cost, spread);
+    const struct moments cost = per_step(summary, column);
+    struct moments work = cost;
+    work.mean = work.minimum = work.maximum = summary->stored->work_per_step;
+    work.deviation = work.error = 0;
+    return of_ratio(&work, &cost, spread);
 }
 
 /* What turns the speedup over its reference into a case's efficiency. */
@@ -155,7 +156,7 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
         return exactly(NAN);
     switch (measure) {
     case COLUMN_SECONDS_PER_STEP:
-        return of_mean(&summary->step_seconds, spread);
+        return summary->steps > 0 ? of_mean(summary_moments(summary, COLUMN_SECONDS), spread) : exactly(NAN);
     case COLUMN_MEAN_SECONDS:
         return of_mean(&summary->seconds, spread);
     case COLUMN_MEDIAN_SECONDS:
@@ -172,9 +173,9 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
     case COLUMN_AMDAHL_SERIAL_FRACTION:
         return exactly(summary->serial_fraction);
     case COLUMN_THROUGHPUT:
-        return of_work(summary, &summary->step_seconds, spread);
+        return of_work(summary, COLUMN_SECONDS, spread);
     case COLUMN_WORK_PER_JOULE:
-        return of_work(summary, &summary->metrics[COLUMN_JOULES], spread);
+        return of_work(summary, COLUMN_JOULES, spread);
     default:
         return measure >= MAX_METRICS ? of_speedup(summary, measure, spread)
                                       : of_metric(summary, measure, spread);
@@ -186,9 +187,19 @@ bool measure_has_metric(const struct experiment *experiment, int metric)
     if (!schema_reports_metric(experiment->schema, metric))
         return false;
     for (size_t i = 0; i < experiment->cases.count; i++)
-        if (isfinite(experiment->cases.items[i]->metrics[metric].mean))
+        if (summary_has(experiment->cases.items[i], metric))
             return true;
     return false;
+}
+
+size_t measure_list_metrics(const struct experiment *experiment, int metrics[MAX_METRICS])
+{
+    size_t count = 0;
+    for (int i = 0; i < MAX_METRICS; i++) {
+        metrics[count] = (output_column(0) + i) % MAX_METRICS;
+        count += measure_has_metric(experiment, metrics[count]);
+    }
+    return count;
 }
 
 bool measure_is_known(const struct experiment *experiment, int measure)

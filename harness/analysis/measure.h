@@ -2,15 +2,11 @@
 #ifndef ANALYSIS_MEASURE_H
 #define ANALYSIS_MEASURE_H
 
+#include "analysis/contrast.h"
 #include "analysis/experiment.h"
 
 /* What the bounds of an estimate mean. */
 enum spread { SPREAD_NONE, SPREAD_DEVIATION, SPREAD_INTERVAL, SPREAD_RANGE, SPREAD_COUNT };
-
-/* NaN where something does not apply. */
-struct estimate {
-    double value, low, high;
-};
 
 /* A measure is a statistic, a metric of the full run, or another numeric output. */
 bool measure_require(const struct schema *schema, const char *name, int *measure,
@@ -24,6 +20,9 @@ const struct summary *measure_reference(const struct summary *summary, int measu
 
 /* Whether the metric is reported beside time, and some case has it. */
 bool measure_has_metric(const struct experiment *experiment, int metric);
+
+/* Lists those metrics, the workload's first, and returns how many there are. */
+size_t measure_list_metrics(const struct experiment *experiment, int metrics[MAX_METRICS]);
 
 struct estimate measure_of(const struct summary *summary, int measure, enum spread spread);
 

@@ -1,9 +1,9 @@
 #include "analysis/ratios.h"
 
+#include "analysis/contrast.h"
 #include "analysis/scaling.h"
 #include "model/cell.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Among one implementation's cases on a problem: the one with the fewest processors that shares
@@ -74,22 +74,26 @@ static const struct selection *find_serial(const struct groups *implementations,
 static const struct summary *find_best_serial(struct selection problem)
 {
     const struct summary *best = NULL;
-    for (size_t i = 0; i < problem.count; i++) {
-        const struct summary *summary = problem.items[i];
-        if (summary->stored->backend->is_serial && summary->step_seconds.mean > 0 &&
-            (!best || summary->step_seconds.mean < best->step_seconds.mean))
-            best = summary;
-    }
+    for (size_t i = 0; i < problem.count; i++)
+        if (problem.items[i]->stored->backend->is_serial &&
+            summary_is_faster(problem.items[i], best))
+            best = problem.items[i];
     return best;
 }
 
-/* Among cases with speedups, the baseline's own time need not be precise. In a paired run,
- * `precision` is about the ratios to the other folder. */
-static void flag_imprecise(struct experiment *experiment, struct selection problem)
+/* Whether the interval of its speedup over `baseline`, or else of its time, is within `percent`. */
+static bool is_precise(const struct summary *summary, const struct summary *baseline,
+                       double percent)
 {
-    const double percent = experiment->config->precision;
-    if (percent == 0 || *experiment->pairing)
-        return;
+    const struct contrast speedup = summary_speedup(summary, baseline);
+    const struct moments *time = summary_moments(summary, COLUMN_SECONDS);
+    return isnan(speedup.value) ? moments_margin(time) <= time->mean * percent / 100
+                                : contrast_is_precise(speedup, percent);
+}
+
+/* Where other cases have a speedup over it, the baseline's own time need not be precise. */
+static void flag_imprecise(struct experiment *experiment, struct selection problem, double percent)
+{
     bool has_speedups = false;
     for (size_t i = 0; i < problem.count; i++) {
         const struct summary *summary = problem.items[i];
@@ -97,12 +101,10 @@ static void flag_imprecise(struct experiment *experiment, struct selection probl
                         !isnan(summary_speedup(summary, summary->baseline).value);
     }
     for (size_t i = 0; i < problem.count; i++) {
-        struct summary alone = *problem.items[i];
-        if (alone.baseline == problem.items[i] && has_speedups)
-            continue;
-        alone.baseline = has_speedups ? alone.baseline : NULL;
-        if (summary_is_ok(&alone) && !summary_is_precise(&alone, percent))
-            experiment_editable(experiment, problem.items[i])->flags |= FLAG_IMPRECISE;
+        struct summary *summary = experiment_editable(experiment, problem.items[i]);
+        if (summary_is_ok(summary) && !(has_speedups && summary->baseline == summary) &&
+            !is_precise(summary, has_speedups ? summary->baseline : NULL, percent))
+            summary->flags |= FLAG_IMPRECISE;
     }
 }
 
@@ -141,7 +143,6 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
         const struct selection *serial = find_serial(&implementations, sweep->items[0]);
         scaling_link(experiment, *sweep, counterpart(experiment, serial, launch, sweep->items[0]));
     }
-    flag_imprecise(experiment, problem);
     return true;
 }
 
@@ -162,7 +163,7 @@ static void describe_baselines(struct experiment *experiment)
     }
 }
 
-bool ratios_link(struct experiment *experiment, struct speedup_error *error)
+bool ratios_link(struct experiment *experiment, double precision, struct speedup_error *error)
 {
     struct arena arena = {0};
     struct groups problems;
@@ -172,6 +173,8 @@ bool ratios_link(struct experiment *experiment, struct speedup_error *error)
     for (size_t i = 0; ok && i < problems.count; i++) {
         struct arena scratch = {0};
         ok = link_problem(experiment, &scratch, problems.items[i], error);
+        if (precision > 0)
+            flag_imprecise(experiment, problems.items[i], precision);
         arena_free(&scratch);
     }
     describe_baselines(experiment);

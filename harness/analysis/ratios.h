@@ -5,8 +5,8 @@
 #include "analysis/experiment.h"
 
 /* For each summary of an arranged experiment, sets the three cases that it refers to,
- * `serial_fraction`, the superlinear and imprecise flags, and `full_steps` where that was not
- * stored. */
-bool ratios_link(struct experiment *experiment, struct speedup_error *error);
+ * `serial_fraction`, and the superlinear flag. It is flagged as imprecise if its interval is wider
+ * than `precision` per cent, unless that is 0. */
+bool ratios_link(struct experiment *experiment, double precision, struct speedup_error *error);
 
 #endif

@@ -1,6 +1,8 @@
 #include "analysis/scaling.h"
 
-#include <math.h>
+#include "analysis/contrast.h"
+
+#define SUPERLINEAR_EFFICIENCY 1.05 /* above this, even an uncertain excess is flagged */
 
 /* As when the threads per rank are swept on a given count of cores. */
 static bool leaves_processors_alone(const struct groups *lines)
@@ -36,7 +38,7 @@ bool scaling_find_settings(struct experiment *experiment, struct speedup_error *
 
 static bool has_time(const struct summary *summary)
 {
-    return summary && summary->step_seconds.mean > 0;
+    return summary && summary_has_speed(summary);
 }
 
 static bool is_narrower(const struct summary *a, const struct summary *b)
@@ -45,7 +47,7 @@ static bool is_narrower(const struct summary *a, const struct summary *b)
      * others would seem superlinear. */
     return a->stored->processors != b->stored->processors
                ? a->stored->processors < b->stored->processors
-               : a->step_seconds.mean < b->step_seconds.mean;
+               : summary_is_faster(a, b);
 }
 
 static const struct summary *find_start(struct selection sweep, const struct summary *serial)
@@ -95,9 +97,9 @@ static bool is_superlinear(const struct summary *summary)
 {
     if (!scales_strongly(summary))
         return false;
-    const struct ratio gain = summary_speedup(summary, summary->own_serial);
-    const double efficiency = gain.value * ideal_time(summary);
-    return efficiency > SUPERLINEAR_EFFICIENCY || efficiency > ratio_interval_factor(gain);
+    const struct estimate gain = contrast_interval(summary_speedup(summary, summary->own_serial));
+    return gain.value * ideal_time(summary) > SUPERLINEAR_EFFICIENCY ||
+           gain.low * ideal_time(summary) > 1;
 }
 
 /* Amdahl's law is linear in g = a / T0, the serial share of the start's time:

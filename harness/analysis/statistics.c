@@ -1,11 +1,11 @@
 #include "analysis/statistics.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 struct moments moments_of(const double *values, size_t count)
 {
-    struct moments moments = {count, NAN, NAN, NAN, NAN, NAN, count};
+    struct moments moments = NO_MOMENTS;
+    moments.count = moments.batches = count;
     if (count == 0)
         return moments;
     /* Summing offsets keeps the mean of equal values exact, and so their deviation at 0. */
@@ -32,7 +32,8 @@ static struct moments batch_of(const double *values, size_t count, size_t batch,
     return moments_of(values + first, (batch + 1) * count / batches - first);
 }
 
-/* Of a stretch's values, among at most MOST_MARKS that are spread evenly over the series. */
+/* The mean rank of a stretch's values, among at most MOST_MARKS values that are spread evenly over
+ * the series. */
 static double mean_rank(const double *values, size_t count, size_t stretch, size_t stretches)
 {
     enum { MOST_MARKS = 100 };
@@ -82,7 +83,7 @@ double series_widening(const double *values, size_t count)
     return sqrt((MOST_BATCHES - 1) * kept / (1 - kept));
 }
 
-struct moments moments_of_batches(const double *values, size_t count)
+static struct moments moments_of_batches(const double *values, size_t count)
 {
     struct moments moments = moments_of(values, count);
     if (count <= MOST_BATCHES)
@@ -154,14 +155,47 @@ double delays_error(const struct delays *delays)
 
 struct moments moments_of_series(const double *values, size_t count)
 {
-    struct moments moments = moments_of_gaps(values, count);
-    if (!isnormal(moments.mean) || !series_has_delays(values, count))
+    struct moments moments = moments_of_batches(values, count);
+    moments.batch_error = count > MOST_BATCHES ? moments.error : NAN;
+    moments.error *= series_widening(values, count);
+    moments.has_delays = isnormal(moments.mean) && series_has_delays(values, count);
+    if (!moments.has_delays)
         return moments;
     struct delays delays = {0};
     for (size_t i = 0; i < count; i++)
         delays_add(&delays, values[i] / moments.mean - 1);
     moments.error = fmax(moments.error, delays_error(&delays) * fabs(moments.mean));
     return moments;
+}
+
+void moments_allow_for_rounding(struct moments *moments, double tick)
+{
+    /* The rounding is known, not estimated from a few batches, so its interval is the normal one. */
+    enum { KNOWN_DEGREES = 1000 };
+    /* A time is the difference of two readings, each rounded with a variance of tick^2 / 12. */
+    const double error = tick / sqrt(6);
+    if (moments->error < error &&
+        moments_margin(moments) < student_critical(KNOWN_DEGREES) * error) {
+        moments->error = error;
+        moments->batches = KNOWN_DEGREES + 1;
+    }
+}
+
+struct moments moments_scaled(struct moments moments, double factor)
+{
+    moments.mean *= factor;
+    moments.deviation *= factor;
+    moments.minimum *= factor;
+    moments.maximum *= factor;
+    moments.error *= factor;
+    moments.batch_error *= factor;
+    return moments;
+}
+
+double moments_margin(const struct moments *moments)
+{
+    return moments->batches < 2 ? NAN
+                                : student_critical((double)(moments->batches - 1)) * moments->error;
 }
 
 static double log_beta(double a, double b)
@@ -212,63 +246,4 @@ double student_critical(double degrees)
         t += step;
     }
     return t;
-}
-
-static double squared_relative_error(const struct moments *moments)
-{
-    const double relative = moments->error / moments->mean;
-    return relative * relative;
-}
-
-struct ratio ratio_of(const struct moments *numerator, const struct moments *denominator)
-{
-    if (!(numerator->mean > 0 && denominator->mean > 0))
-        return (struct ratio){NAN, NAN, NAN};
-    const double a = squared_relative_error(numerator);
-    const double b = squared_relative_error(denominator);
-    const double share = a + b > 0 ? a / (a + b) : 0.5;
-    return (struct ratio){
-        .value = numerator->mean / denominator->mean,
-        .log_error = sqrt(a + b),
-        .degrees = 1 / (share * share / (double)(numerator->batches - 1) +
-                        (1 - share) * (1 - share) / (double)(denominator->batches - 1)),
-    };
-}
-
-struct ratio ratio_of_pairs(const double *log_ratios, size_t count)
-{
-    const struct moments logs = moments_of_gaps(log_ratios, count);
-    return (struct ratio){exp(logs.mean), logs.error, (double)logs.batches - 1};
-}
-
-void geometric_mean_add(struct geometric_mean *mean, struct ratio ratio, double weight)
-{
-    const double variance = weight * weight * ratio.log_error * ratio.log_error;
-    mean->weights += weight;
-    mean->logs += weight * log(ratio.value);
-    mean->variance += variance;
-    mean->variance_spread += variance * variance / ratio.degrees;
-}
-
-struct ratio geometric_mean_of(const struct geometric_mean *mean)
-{
-    return (struct ratio){
-        .value = exp(mean->logs / mean->weights),
-        .log_error = sqrt(mean->variance) / mean->weights,
-        .degrees =
-            mean->variance_spread > 0 ? mean->variance * mean->variance / mean->variance_spread : 1,
-    };
-}
-
-double ratio_interval_factor(struct ratio ratio)
-{
-    return isnan(ratio.log_error) ? NAN : exp(student_critical(ratio.degrees) * ratio.log_error);
-}
-
-double ratio_p_above(struct ratio ratio, double threshold)
-{
-    const double excess = log(ratio.value / threshold);
-    if (ratio.log_error == 0)
-        return excess > 0 ? 0 : 1;
-    return student_tail(excess / ratio.log_error, ratio.degrees);
 }

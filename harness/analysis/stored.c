@@ -9,6 +9,7 @@
 #include "results/tuning.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                  struct speedup_error *error)
@@ -32,11 +33,9 @@ bool stored_list(struct arena *arena, const char *folder, const char ***names, s
 
 static const char *baseline_of(const struct stored_experiment *stored)
 {
-    const struct node *listed = node_find(&stored->config.root, "implementations");
+    const struct node *listed = stored->config.implementations;
     if (stored->config.baseline)
         return stored->config.baseline;
-    if (listed && listed->kind == NODE_MAP && listed->count > 0)
-        return listed->items[0].key;
     if (node_length(listed) > 0 && node_item(listed, 0)->kind == NODE_SCALAR)
         return node_item(listed, 0)->text;
     return stored->samples.case_count > 0 ? stored->samples.cases[0].implementation : "";
@@ -49,47 +48,47 @@ static size_t find_evaluation(const struct samples *searched, const struct store
     return tried ? (size_t)(tried - searched->cases) + 1 : 0;
 }
 
-static bool analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
+static bool summarise_case(struct stored_experiment *stored, const struct stored_case *each,
+                           struct summary *summary, struct speedup_error *error)
 {
     struct samples *samples = &stored->samples;
-    struct experiment *experiment = &stored->experiment;
-    experiment->name = name;
-    experiment->workload = *samples->workload ? samples->workload : stored->config.workload;
-    experiment->baseline = baseline_of(stored);
-    experiment->config = &stored->config;
-    experiment->schema = &samples->schema;
-    experiment->summaries =
-        arena_array(&experiment->arena, samples->case_count, sizeof(struct summary), error);
-    if (!experiment->summaries)
+    char seed[24];
+    char processors[16] = "";
+    if (each->processors > 0)
+        (void)snprintf(processors, sizeof processors, "%d", each->processors);
+    (void)snprintf(seed, sizeof seed, "%" PRIu64, each->seed);
+    if (!summary_init(summary, &stored->experiment.arena, &samples->schema, each,
+                      stored->config.repeats, error))
         return false;
+    summary->seed = hash_table_intern(&samples->texts, seed, error);
+    summary->processors = hash_table_intern(&samples->texts, processors, error);
+    summary->evaluation = find_evaluation(samples->searched, each);
+    summary->is_weak = stored->config.is_weak;
+    return summary->seed && summary->processors;
+}
 
-    for (size_t i = 0; i < samples->case_count; i++) {
-        struct summary *summary = &experiment->summaries[i];
-        char seed[24];
-        char processors[16] = "";
-        if (samples->cases[i].processors > 0)
-            (void)snprintf(processors, sizeof processors, "%d", samples->cases[i].processors);
-        (void)snprintf(seed, sizeof seed, "%" PRIu64, samples->cases[i].seed);
-        if (!summary_start(summary, &experiment->arena, &samples->schema, &samples->cases[i],
-                           stored->config.repeats, error))
-            return false;
-        summary->seed = hash_table_intern(&samples->texts, seed, error);
-        summary->processors = hash_table_intern(&samples->texts, processors, error);
-        summary->evaluation = find_evaluation(samples->searched, summary->stored);
-        summary->is_weak = stored->config.is_weak;
-        if (!summary->seed || !summary->processors)
-            return false;
-    }
-    return experiment_arrange(experiment, samples->case_count, error) &&
-           ratios_link(experiment, error);
+static bool analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
+{
+    const struct samples *samples = &stored->samples;
+    struct experiment *experiment = &stored->experiment;
+    *experiment =
+        experiment_new(name, *samples->workload ? samples->workload : stored->config.workload,
+                       baseline_of(stored), &stored->config, &samples->schema);
+    struct summary *summaries =
+        arena_array(&experiment->arena, samples->case_count, sizeof *summaries, error);
+    bool ok = summaries != NULL;
+    for (size_t i = 0; ok && i < samples->case_count; i++)
+        ok = summarise_case(stored, &samples->cases[i], &summaries[i], error);
+    /* In a run of `ab`, `precision` is about the ratios to the other side. */
+    return ok && experiment_arrange(experiment, summaries, samples->case_count, error) &&
+           ratios_link(experiment, *stored->pairing ? 0 : stored->config.precision, error);
 }
 
 bool stored_load(const char *folder, const char *name, const struct provenance *machine,
                  struct stored_experiment *stored, struct speedup_error *error)
 {
-    *stored = (struct stored_experiment){.experiment.pairing =
-                                             provenance_get(machine, PROVENANCE_PAIRING)};
-    struct arena *arena = &stored->experiment.arena;
+    *stored = (struct stored_experiment){.pairing = provenance_get(machine, PROVENANCE_PAIRING)};
+    struct arena *arena = &stored->arena;
     stored->folder = path_join(arena, folder, name, error);
     const char *path =
         stored->folder ? path_join(arena, stored->folder, RESULTS_CONFIG_FILE, error) : NULL;
@@ -107,8 +106,14 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
            analyse(stored, name, error);
 }
 
+bool stored_are_paired(const struct stored_experiment *a, const struct stored_experiment *b)
+{
+    return *a->pairing && strcmp(a->pairing, b->pairing) == 0;
+}
+
 void stored_free(struct stored_experiment *stored)
 {
+    arena_free(&stored->arena);
     config_free(&stored->config);
     samples_free(&stored->samples);
     arena_free(&stored->experiment.arena);

@@ -8,10 +8,12 @@
 /* Refers to itself, so it must stay where it was loaded. */
 struct stored_experiment {
     const char *folder;
+    const char *pairing; /* the mark of the `ab` run that measured it, or "" */
     bool has_config; /* if not, the first implementation in the samples is the baseline */
     struct config config;
     struct samples samples;
     struct experiment experiment;
+    struct arena arena;
 };
 
 /* The names of the subfolders that hold samples. Fails if there are none. */
@@ -22,6 +24,9 @@ bool stored_list(struct arena *arena, const char *folder, const char ***names, s
  */
 bool stored_load(const char *folder, const char *name, const struct provenance *machine,
                  struct stored_experiment *stored, struct speedup_error *error);
+
+/* Whether one run of `ab` measured both. */
+bool stored_are_paired(const struct stored_experiment *a, const struct stored_experiment *b);
 
 void stored_free(struct stored_experiment *stored);
 

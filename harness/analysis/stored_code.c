@@ -97,9 +97,7 @@ static enum code_likeness likeness_of(const struct stored_experiment *first,
                                       const struct stored_experiment *other, const struct code *a,
                                       const struct code *b)
 {
-    const bool is_paired = *first->experiment.pairing &&
-                           strcmp(first->experiment.pairing, other->experiment.pairing) == 0;
-    if (is_paired && a->builds_in_place && b->builds_in_place && lacks_a_build(b, a) &&
+    if (stored_are_paired(first, other) && a->builds_in_place && b->builds_in_place && lacks_a_build(b, a) &&
         strcmp(first->config.folder, other->config.folder) == 0 &&
         strcmp(first->config.workload, other->config.workload) == 0)
         return CODE_SHARED;

@@ -239,7 +239,7 @@ static bool add_problems(const struct member *member, struct suite_row *row,
             return note_absence(member, row, experiment->name, problem, error);
         const struct summary *summary = fastest_for_its_work(own->items[i]);
         const struct summary *baseline = baseline_for(member, summary);
-        const struct ratio speedup = summary_speedup(summary, baseline);
+        const struct contrast speedup = summary_speedup(summary, baseline);
         if (isnan(speedup.value))
             return explain_no_speedup(member, row, summary, baseline, error);
         if (!track_baseline(member, row, summary, baseline, error))
@@ -347,9 +347,9 @@ bool suite_settle_baseline(struct suite *suite)
     return true;
 }
 
-struct ratio suite_speedup(const struct suite_row *row)
+struct contrast suite_speedup(const struct suite_row *row)
 {
-    return row->reason ? (struct ratio){NAN, NAN, NAN} : geometric_mean_of(&row->mean);
+    return row->reason ? NO_CONTRAST : geometric_mean_of(&row->mean);
 }
 
 void suite_free(struct suite *suite)

@@ -7,6 +7,7 @@
 #ifndef ANALYSIS_SUITE_H
 #define ANALYSIS_SUITE_H
 
+#include "analysis/contrast.h"
 #include "analysis/experiment.h"
 
 struct suite_row {
@@ -51,7 +52,7 @@ bool suite_add(struct suite *suite, const struct experiment *experiment,
 bool suite_settle_baseline(struct suite *suite);
 
 /* NaN where the row has a reason. */
-struct ratio suite_speedup(const struct suite_row *row);
+struct contrast suite_speedup(const struct suite_row *row);
 
 void suite_free(struct suite *suite);
 

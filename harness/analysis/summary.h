@@ -6,29 +6,32 @@
 #include "analysis/statistics.h"
 #include "results/samples.h"
 
-#define NOISY_VARIATION 0.10        /* deviation over mean */
-#define SUPERLINEAR_EFFICIENCY 1.05 /* above this, even an uncertain excess is flagged */
-#define SHORTEST_SECONDS 10e-6
-#define SHORTEST_PROCESS_SECONDS 5e-3 /* starting a process takes about a millisecond */
-
+#define NOISY_VARIATION 0.10 /* deviation over mean */
 #define SHORTEST_SPAN_SECONDS 20.0 /* a shared machine keeps one speed for up to about 10 s */
+
+/* The statistics of one metric of one case. */
+struct metric_summary {
+    struct moments moments; /* per step, if `is_per_step` */
+    double tick;            /* of its clock, as a share of the mean; 0 if there is none */
+    double factor;          /* from the unit of the samples to that of the moments */
+    int position;           /* among the values of a sample */
+    bool is_per_step;       /* it scales with steps, and every sample ran some */
+};
 
 struct summary {
     const struct stored_case *stored;
     const char *seed, *label, *processors; /* as cells */
-    size_t evaluation; /* its place among all the cases that searches tried, from 1; else 0 */
-    bool is_weak;      /* its problem has grown with its processors */
-    bool has_delays;   /* in its times; see series_has_delays */
-    unsigned flags;    /* the stored ones and those found here */
-    uint32_t uses;     /* a bit for each parameter that some case of this implementation sets */
+    size_t evaluation;  /* its place among all the cases that searches tried, from 1; else 0 */
+    bool is_weak;       /* its problem has grown with its processors */
+    unsigned flags;     /* the stored ones and those found here */
+    parameter_set uses; /* the parameters that some case of this implementation sets */
 
-    /* Empty unless the status is ok, so that a failed case can have no ratio. */
-    struct moments seconds, step_seconds;
-    struct moments step_batches; /* step_seconds unwidened; zeroed unless it has been batched */
-    const struct moments
-        *metrics; /* schema_metric_count of them; per step, if they scale with steps */
+    /* By column, and never NULL. They are empty unless the status is ok, so that a failed case can
+     * have no ratio. */
+    const struct metric_summary *const *metrics;
+
+    struct moments seconds; /* of the steps that ran, as `mean_seconds` and its like report them */
     double median_seconds;
-    double tick;         /* see resolution.h */
     double span_seconds; /* from its first sample to its last; NaN if not recorded */
     int64_t steps;       /* the fewest that a sample ran */
     int64_t full_steps;  /* that the problem has without a budget; -1 if unknown */
@@ -37,23 +40,54 @@ struct summary {
     const struct summary *baseline;
     const struct summary *best_serial;
     const struct summary *own_serial; /* where its scaling starts; see scaling.h */
+    double serial_fraction;           /* Amdahl's, fitted over its sweep's processors; or NaN */
 
     /* In a comparison. */
-    bool has_unlike_clock; /* from the first folder's case, which is then not its baseline */
-    bool is_paired;        /* with its baseline, so that its speedup is this ratio */
-    struct ratio paired_speedup;
-
-    double serial_fraction; /* Amdahl's, fitted over its sweep's processors; or NaN */
+    size_t folder;
+    bool has_unlike_clock;       /* from the first folder's case, which is then not its baseline */
+    const struct moments *pairs; /* by column, its gaps to a baseline that `ab` paired; or NULL */
 };
 
 /* Fills in what follows from the case alone. `repeats` is how many samples it should have. */
-bool summary_start(struct summary *summary, struct arena *arena, const struct schema *schema,
-                   const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
+bool summary_init(struct summary *summary, struct arena *arena, const struct schema *schema,
+                  const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
 
-static inline double sample_seconds_per_step(const struct sample *sample)
+/* An output's statistics in another unit; empty for any other column. NULL when memory runs out. */
+const struct metric_summary *summary_convert_metric(const struct summary *summary, int column,
+                                                    double factor, struct arena *arena,
+                                                    struct speedup_error *error);
+
+static inline const struct moments *summary_moments(const struct summary *summary, int column)
 {
-    return sample->metrics[COLUMN_SECONDS] / (double)sample->steps;
+    return &summary->metrics[column]->moments;
 }
+
+static inline double summary_mean(const struct summary *summary, int column)
+{
+    return summary_moments(summary, column)->mean;
+}
+
+static inline bool summary_has(const struct summary *summary, int column)
+{
+    return isfinite(summary_mean(summary, column));
+}
+
+/* Whether it ran some steps in some time, so that it can be faster or slower than another case. */
+static inline bool summary_has_speed(const struct summary *summary)
+{
+    return summary->steps > 0 && summary_mean(summary, COLUMN_SECONDS) > 0;
+}
+
+/* Whether it has a speed, and `other` has none or a lower one. `other` may be NULL. */
+static inline bool summary_is_faster(const struct summary *summary, const struct summary *other)
+{
+    return summary_has_speed(summary) &&
+           (!other || !summary_has_speed(other) ||
+            summary_mean(summary, COLUMN_SECONDS) < summary_mean(other, COLUMN_SECONDS));
+}
+
+/* One of the values behind summary_moments; NaN if that sample lacks the metric. */
+double summary_sample(const struct summary *summary, int column, size_t index);
 
 static inline bool summary_is_ok(const struct summary *summary)
 {
@@ -69,14 +103,7 @@ double summary_number(const struct summary *summary, int dimension);
 /* False for a tuning parameter that means nothing to the case's implementation. */
 bool summary_uses(const struct summary *summary, const struct schema *schema, int dimension);
 
-/* How many times faster than `other`, which may be NULL, by mean time per step; in weak scaling,
- * by the time for one processor's share of the problem. */
-struct ratio summary_speedup(const struct summary *summary, const struct summary *other);
-
-/* Whether the interval of its speedup, or of its time if it has none, is within `percent`. */
-bool summary_is_precise(const struct summary *summary, double percent);
-
-/* What a ratio of the two cases' times per step is multiplied by to give that speedup. */
+/* The work of one of its steps over that of one of `other`'s: 1, except in weak scaling. */
 double summary_work_ratio(const struct summary *summary, const struct summary *other);
 
 /* The processors that the problem has grown with in weak scaling; NaN if unknown. */

@@ -6,13 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t rivals)
-{
-    /* The best was picked from all rivals, so the level is shared among them (Bonferroni). */
-    const double p = ratio_p_above(summary_speedup(best, summary), 1);
-    return !(p < SIGNIFICANCE / (double)(rivals - 1));
-}
-
 static bool work_changes(struct selection cases)
 {
     double least = NAN;

@@ -1,12 +1,8 @@
-/* What a sweep as a whole shows: the best launch shape, and the size from which going parallel
- * pays. */
+/* What a sweep as a whole shows: the size from which going parallel pays. */
 #ifndef ANALYSIS_SWEEP_H
 #define ANALYSIS_SWEEP_H
 
 #include "analysis/experiment.h"
-
-/* Whether a case that ran is not significantly slower than the best of `rivals` cases. */
-bool sweep_is_tied(const struct summary *summary, const struct summary *best, size_t rivals);
 
 /* The problem axis that stands for size: the first along which the work per step changes, else
  * the first numeric one, else COLUMN_NONE. */

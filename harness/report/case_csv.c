@@ -1,410 +1,357 @@
+/* Each file is a list of fields, from which both its header and its rows are made. */
 #include "report/case_csv.h"
 
 #include "analysis/measure.h"
-#include "analysis/metric_change.h"
 #include "base/csv.h"
+#include "base/file.h"
 
-#include <math.h>
 #include <string.h>
 
-struct case_row {
-    const struct experiment *experiment;
-    const struct summary *summary;
-    struct buffer *text;
+/* What a field shows of its column. */
+enum aspect { VALUE, BOUNDS, CHANGE, VERDICT, SAMPLES, DEVIATION, UNIT, SPAN, ASPECT_COUNT };
+
+/* A field has a cell for each of these endings of its name, or else one cell. */
+static const char *const suffixes[ASPECT_COUNT][6] = {
+    [BOUNDS] = {"_low", "_high"},
+    [CHANGE] = {"_mean", "_ratio", "_ratio_low", "_ratio_high", "_verdict"},
+    [UNIT] = {"_unit"},
 };
 
-enum part { VALUE, LOW, HIGH };
-
-struct case_column {
-    const char *name;
-    int measure;
-    enum part part;                          /* of the measure's interval */
-    void (*add)(const struct case_row *row); /* for what is not a measure; else NULL */
+struct case_field {
+    int column; /* COLUMN_NONE leaves the cells empty */
+    enum aspect aspect;
+    const char *name; /* NULL for the column's own */
+    bool is_workloads;
 };
 
-static void add_seed(const struct case_row *row)
-{
-    csv_add_text(row->text, row->summary->seed);
-}
+static const struct case_field leading_fields[] = {
+    {.column = COLUMN_EXPERIMENT}, {.column = COLUMN_WORKLOAD}, {.column = COLUMN_IMPLEMENTATION}};
 
-static void add_label(const struct case_row *row)
-{
-    csv_add_text(row->text, row->summary->label);
-}
-
-static void add_status(const struct case_row *row)
-{
-    csv_add_text(row->text, status_names[row->summary->stored->status]);
-}
-
-static void add_samples(const struct case_row *row)
-{
-    csv_add_integer(row->text, (int64_t)row->summary->stored->sample_count);
-}
-
-static void add_steps(const struct case_row *row)
-{
-    csv_add_integer_if(row->text, summary_is_ok(row->summary), row->summary->steps);
-}
-
-static void add_deviation(const struct case_row *row)
-{
-    csv_add_rounded(row->text, row->summary->seconds.deviation);
-}
-
-static void add_processors(const struct case_row *row)
-{
-    const int processors = row->summary->stored->processors;
-    csv_add_integer_if(row->text, processors > 0, processors);
-}
-
-static void add_flags(const struct case_row *row)
-{
-    flags_add_cell(row->text, row->summary->flags);
-}
-
-static void add_throughput_unit(const struct case_row *row)
-{
-    const char *work = row->experiment->schema->work_unit;
-    char unit[128] = "";
-    if (row->summary->stored->work_per_step > 0 && row->summary->step_seconds.mean > 0)
-        (void)snprintf(unit, sizeof unit, "%.100s/s", *work ? work : "work");
-    csv_add_text(row->text, unit);
-}
-
-static void add_reason(const struct case_row *row)
-{
-    csv_add_text(row->text, row->summary->stored->reason);
-}
-
-static void add_checked_against(const struct case_row *row)
-{
-    csv_add_text(row->text, row->summary->stored->checked_against);
-}
-
-static void add_checked_steps(const struct case_row *row)
-{
-    const struct stored_case *stored = row->summary->stored;
-    csv_add_integer_if(row->text, *stored->checked_against != '\0', stored->checked_steps);
-}
-
-static void add_full_steps(const struct case_row *row)
-{
-    const struct summary *summary = row->summary;
-    csv_add_integer_if(row->text, summary_is_ok(summary) && summary->full_steps >= 0,
-                       summary->full_steps);
-}
-
-static void add_span(const struct case_row *row)
-{
-    csv_add_rounded(row->text, row->summary->span_seconds);
-}
-
-static void add_energy_reason(const struct case_row *row)
-{
-    csv_add_text(row->text, row->summary->stored->energy_reason);
-}
-
-static void add_verdict(const struct case_row *row)
-{
-    csv_add_text(row->text, comparison_verdict(row->summary));
-}
-
-/* Between the parameters and the workload's outputs. Each list ends with a row without a name. */
-static const struct case_column summary_columns[] = {
-    {"seed", .add = add_seed},
-    {"status", .add = add_status},
-    {"samples", .add = add_samples},
-    {"steps", .add = add_steps},
-    {"mean_seconds", .measure = COLUMN_MEAN_SECONDS},
-    {"sd_seconds", .add = add_deviation},
-    {"median_seconds", .measure = COLUMN_MEDIAN_SECONDS},
-    {"min_seconds", .measure = COLUMN_MIN_SECONDS},
-    {"seconds_per_step", .measure = COLUMN_SECONDS_PER_STEP},
-    {"speedup", .measure = COLUMN_SPEEDUP},
-    {"speedup_low", .measure = COLUMN_SPEEDUP, LOW},
-    {"speedup_high", .measure = COLUMN_SPEEDUP, HIGH},
-    {"speedup_vs_best_serial", .measure = COLUMN_SPEEDUP_VS_BEST_SERIAL},
-    {"processors", .add = add_processors},
-    {"efficiency", .measure = COLUMN_EFFICIENCY},
-    {"karp_flatt", .measure = COLUMN_KARP_FLATT},
-    {"flags", .add = add_flags},
-    {"speedup_vs_own_serial", .measure = COLUMN_SPEEDUP_VS_OWN_SERIAL},
-    {"amdahl_serial_fraction", .measure = COLUMN_AMDAHL_SERIAL_FRACTION},
-    {"setup_seconds", .measure = COLUMN_SETUP_SECONDS},
-    {"speedup_with_transfers", .measure = COLUMN_SPEEDUP_WITH_TRANSFERS},
-    {"throughput", .measure = COLUMN_THROUGHPUT},
-    {"throughput_unit", .add = add_throughput_unit},
-    {"reason", .add = add_reason},
-    {"checked_against", .add = add_checked_against},
-    {"checked_steps", .add = add_checked_steps},
-    {0},
+/* Between the parameters and the workload's outputs. */
+static const struct case_field summary_fields[] = {
+    {.column = COLUMN_SEED},
+    {.column = COLUMN_STATUS},
+    {COLUMN_SECONDS, SAMPLES, .name = "samples"},
+    {.column = COLUMN_STEPS},
+    {.column = COLUMN_MEAN_SECONDS},
+    {COLUMN_MEAN_SECONDS, DEVIATION, .name = "sd_seconds"},
+    {.column = COLUMN_MEDIAN_SECONDS},
+    {.column = COLUMN_MIN_SECONDS},
+    {.column = COLUMN_SECONDS_PER_STEP},
+    {.column = COLUMN_SPEEDUP},
+    {.column = COLUMN_SPEEDUP, BOUNDS},
+    {.column = COLUMN_SPEEDUP_VS_BEST_SERIAL},
+    {.column = COLUMN_PROCESSORS},
+    {.column = COLUMN_EFFICIENCY},
+    {.column = COLUMN_KARP_FLATT},
+    {.column = COLUMN_FLAGS},
+    {.column = COLUMN_SPEEDUP_VS_OWN_SERIAL},
+    {.column = COLUMN_AMDAHL_SERIAL_FRACTION},
+    {.column = COLUMN_SETUP_SECONDS},
+    {.column = COLUMN_SPEEDUP_WITH_TRANSFERS},
+    {.column = COLUMN_THROUGHPUT},
+    {.column = COLUMN_THROUGHPUT, UNIT},
+    {.column = COLUMN_REASON},
+    {.column = COLUMN_CHECKED_AGAINST},
+    {.column = COLUMN_CHECKED_STEPS},
 };
 
-/* After the outputs. A new column goes here, so that the released ones keep their places. */
-static const struct case_column appended_columns[] = {
-    {"full_steps", .add = add_full_steps},
-    {"span_seconds", .add = add_span},
-    {0},
+/* Between the parameters and the metrics. */
+static const struct case_field compare_fields[] = {
+    {.column = COLUMN_SEED},
+    {.column = COLUMN_LABEL},
+    {.column = COLUMN_SECONDS_PER_STEP},
+    {COLUMN_SPEEDUP, VALUE, .name = "ratio"},
+    {COLUMN_SPEEDUP, BOUNDS, .name = "ratio"},
+    {COLUMN_SECONDS, VERDICT, .name = "verdict"},
+    {COLUMN_SECONDS, SAMPLES, .name = "samples"},
+    {.column = COLUMN_STEPS},
+    {.column = COLUMN_FLAGS},
 };
 
-/* Last of all, and only with `energy`. The joules stand among the other metrics. */
-static const struct case_column energy_columns[] = {
-    {"work_per_joule", .measure = COLUMN_WORK_PER_JOULE},
-    {"gpu_watts", .measure = COLUMN_GPU_WATTS},
-    {"cpu_watts", .measure = COLUMN_CPU_WATTS},
-    {"gpu_idle_watts", .measure = COLUMN_GPU_IDLE_WATTS},
-    {"cpu_idle_watts", .measure = COLUMN_CPU_IDLE_WATTS},
-    {"energy_reason", .add = add_energy_reason},
-    {0},
+/* A zeroed one is empty. Its buffers remember a failed allocation. */
+struct case_file {
+    struct buffer fields; /* an array of struct case_field */
+    struct buffer text;
+    const struct comparison *comparisons; /* of compare.csv */
+    size_t comparison_count;
+    const struct experiment *experiment; /* whose rows are being added */
+    const struct comparison *comparison; /* likewise, in compare.csv */
 };
 
-static const struct case_column compare_columns[] = {
-    {"seed", .add = add_seed},
-    {"label", .add = add_label},
-    {"seconds_per_step", .measure = COLUMN_SECONDS_PER_STEP},
-    {"ratio", .measure = COLUMN_SPEEDUP},
-    {"ratio_low", .measure = COLUMN_SPEEDUP, LOW},
-    {"ratio_high", .measure = COLUMN_SPEEDUP, HIGH},
-    {"verdict", .add = add_verdict},
-    {"samples", .add = add_samples},
-    {"steps", .add = add_steps},
-    {"flags", .add = add_flags},
-    {0},
-};
-
-static void add_suffixed(const struct schema *beside, const char *name, const char *suffix,
-                         struct buffer *text)
+static struct case_field *field_at(const struct case_file *file, size_t index)
 {
-    struct buffer own = {0};
-    buffer_format(&own, OWN_PREFIX "%s%s", name, suffix);
-    const char *plain = own.failed ? "" : own.data + strlen(OWN_PREFIX);
-    csv_add_text(text, schema_has_name(beside, plain) ? own.data : plain);
-    text->failed |= own.failed;
-    buffer_free(&own);
+    return index < file->fields.length / sizeof(struct case_field)
+               ? (struct case_field *)(void *)file->fields.data + index
+               : NULL;
 }
 
-static void add_names(const struct case_column *column, const struct schema *beside,
-                      struct buffer *text)
+/* ---- The header ------------------------------------------------------------------------------ */
+
+/* Whether the workload of any of the file's experiments has a column of this name. */
+static bool is_taken(const struct case_file *file, const char *name)
 {
-    for (; column->name; column++)
-        add_suffixed(beside, column->name, "", text);
+    for (size_t i = 0; i < file->comparison_count; i++)
+        if (schema_has_name(&file->comparisons[i].schema, name))
+            return true;
+    return schema_has_name(file->experiment->schema, name);
 }
 
-static void add_cells(const struct case_column *column, const struct case_row *row)
+/* A name that the harness makes gets its prefix where a workload has taken it, or its stem. */
+static void add_names(struct case_file *file, const struct case_field *field)
 {
-    for (; column->name; column++) {
-        if (column->add) {
-            column->add(row);
-            continue;
-        }
-        const struct estimate estimate = measure_of(
-            row->summary, column->measure, column->part == VALUE ? SPREAD_NONE : SPREAD_INTERVAL);
-        const double parts[] = {estimate.value, estimate.low, estimate.high};
-        csv_add_rounded(row->text, parts[column->part]);
+    const char *const *endings = suffixes[field->aspect];
+    for (size_t i = 0; i == 0 || endings[i]; i++) {
+        struct buffer name = {0};
+        buffer_format(&name, OWN_PREFIX "%s%s", field->name, endings[i] ? endings[i] : "");
+        const char *plain = name.failed ? "" : name.data + strlen(OWN_PREFIX);
+        const bool is_prefixed = (endings[i] && is_taken(file, plain)) ||
+                                 (!field->is_workloads && is_taken(file, field->name));
+        csv_add_text(&file->text, is_prefixed ? buffer_text(&name) : plain);
+        file->text.failed |= name.failed;
+        buffer_free(&name);
     }
 }
 
-/* The mean of a workload's metric stands among its outputs. */
-static void add_metric_names(const struct schema *schema, struct buffer *text)
+/* Does nothing if the experiment lacks the column, or if the file has the field already. */
+static void add_field(struct case_file *file, struct case_field field)
 {
-    for (int i = 0; i < (int)schema_metric_count(schema); i++) {
-        if (!schema_reports_metric(schema, i))
-            continue;
-        const char *name = schema_name(schema, i);
-        if (i < OWN_METRIC_COUNT)
-            csv_add_text(text, name);
-        add_suffixed(schema, name, "_low", text);
-        add_suffixed(schema, name, "_high", text);
-    }
+    if (!schema_has(file->experiment->schema, field.column))
+        return;
+    field.is_workloads = !column_is_own(field.column);
+    if (!field.name)
+        field.name = schema_column(file->experiment->schema, field.column)->name;
+    const struct case_field *other = NULL;
+    for (size_t i = 0; (other = field_at(file, i)); i++)
+        if (other->aspect == field.aspect && other->is_workloads == field.is_workloads &&
+            strcmp(other->name, field.name) == 0)
+            return;
+    buffer_add_bytes(&file->fields, &field, sizeof field);
+    add_names(file, &field);
 }
 
-static void add_metric_cells(const struct case_row *row)
+static void add_fields(struct case_file *file, const struct case_field *fields, size_t count)
 {
-    for (int i = 0; i < (int)schema_metric_count(row->experiment->schema); i++) {
-        if (!schema_reports_metric(row->experiment->schema, i))
-            continue;
-        const struct estimate estimate = measure_of(row->summary, i, SPREAD_INTERVAL);
-        if (i < OWN_METRIC_COUNT)
-            csv_add_rounded(row->text, estimate.value);
-        csv_add_rounded(row->text, estimate.low);
-        csv_add_rounded(row->text, estimate.high);
-    }
+    for (size_t i = 0; i < count; i++)
+        add_field(file, fields[i]);
 }
 
-static const char leading_names[] = "experiment,workload,implementation,";
-
-static void add_leading_cells(const struct case_row *row)
+static void add_column(struct case_file *file, int column, enum aspect aspect)
 {
-    csv_add_text(row->text, row->experiment->name);
-    csv_add_text(row->text, row->experiment->workload);
-    csv_add_text(row->text, row->summary->stored->implementation);
+    add_field(file, (struct case_field){.column = column, aspect});
 }
 
-static void add_parameter_names(const struct schema *schema, struct buffer *text)
+static void add_parameters(struct case_file *file)
 {
-    for (size_t i = 0; i < schema->parameter_count; i++)
-        csv_add_text(text, schema->parameters[i].name);
+    for (size_t i = 0; i < file->experiment->schema->parameter_count; i++)
+        add_column(file, parameter_column(i), VALUE);
 }
 
-static void add_parameters(const struct case_row *row)
+/* These say how a sample was taken, and their means would say nothing about the case. */
+static bool is_bookkeeping(int column)
 {
-    const struct schema *schema = row->experiment->schema;
-    for (size_t i = 0; i < schema->parameter_count; i++)
-        csv_add_text_or_number(row->text, row->summary->stored->parameters[i]);
+    return column == COLUMN_WALL_SECONDS || column == COLUMN_RESOLUTION_SECONDS ||
+           column == COLUMN_RUNS;
 }
 
-static void add_summary_row(const struct case_row *row)
+static void list_summary_fields(struct case_file *file)
 {
-    const struct schema *schema = row->experiment->schema;
-    const struct stored_case *stored = row->summary->stored;
-    add_leading_cells(row);
-    add_parameters(row);
-    add_cells(summary_columns, row);
-    for (int i = 0; i < (int)schema->output_count; i++) {
-        if (schema->outputs[i].type == SPEEDUP_REAL && stored->outputs)
-            csv_add_rounded(row->text, stored->output_means[i]);
-        else
-            csv_add_text_or_number(row->text, summary_cell(row->summary, output_column((size_t)i)));
-    }
-    add_cells(appended_columns, row);
-    add_metric_cells(row);
-    if ((schema->features & FEATURE_ENERGY))
-        add_cells(energy_columns, row);
-    csv_end_row(row->text);
-}
-
-void summary_csv_add_row(const struct experiment *experiment, const struct summary *summary,
-                         struct buffer *text)
-{
-    add_summary_row(&(struct case_row){experiment, summary, text});
-}
-
-void summary_csv_add_header(const struct schema *schema, struct buffer *text)
-{
-    buffer_add(text, leading_names);
-    add_parameter_names(schema, text);
-    add_names(summary_columns, schema, text);
+    const struct schema *schema = file->experiment->schema;
+    add_fields(file, leading_fields, SPEEDUP_COUNT(leading_fields));
+    add_parameters(file);
+    add_fields(file, summary_fields, SPEEDUP_COUNT(summary_fields));
     for (size_t i = 0; i < schema->output_count; i++)
-        csv_add_text(text, schema->outputs[i].name);
-    add_names(appended_columns, schema, text);
-    add_metric_names(schema, text);
-    if ((schema->features & FEATURE_ENERGY))
-        add_names(energy_columns, schema, text);
-    csv_end_row(text);
-}
-
-void summary_csv_format(const struct experiment *experiment, struct buffer *text)
-{
-    summary_csv_add_header(experiment->schema, text);
-    for (size_t i = 0; i < experiment->cases.count; i++)
-        summary_csv_add_row(experiment, experiment->cases.items[i], text);
-}
-
-static const char *const change_suffixes[] = {"_mean", "_ratio", "_ratio_low", "_ratio_high",
-                                              "_verdict"};
-
-static bool add_change(const struct comparison *comparison, const struct case_row *row,
-                       const char *name, struct speedup_error *error)
-{
-    struct metric_change change = {{NAN, NAN, NAN}, .verdict = ""};
-    double mean = NAN;
-    for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++) {
-        if (!schema_reports_metric(&comparison->schema, i) ||
-            strcmp(schema_name(&comparison->schema, i), name) != 0)
-            continue;
-        mean = measure_of(row->summary, i, SPREAD_NONE).value;
-        if (!metric_change_of(comparison, row->summary, i, &change, error))
-            return false;
+        add_column(file, output_column(i), VALUE);
+    add_column(file, COLUMN_FULL_STEPS, VALUE);
+    add_field(file, (struct case_field){COLUMN_STARTED, SPAN, .name = "span_seconds"});
+    for (int column = 0; column < MAX_METRICS; column++) {
+        if (schema_reports_metric(schema, column)) {
+            add_column(file, column, VALUE);
+            add_column(file, column, BOUNDS);
+        }
     }
-    const double numbers[] = {mean, change.ratio.value, change.ratio.low, change.ratio.high};
-    for (size_t i = 0; i < SPEEDUP_COUNT(numbers); i++)
-        csv_add_rounded(row->text, numbers[i]);
-    csv_add_text(row->text, change.verdict);
-    return true;
+    add_column(file, COLUMN_WORK_PER_JOULE, VALUE);
+    for (int column = 0; column < OWN_METRIC_COUNT; column++)
+        if (own_columns[column].is_auxiliary && !is_bookkeeping(column))
+            add_column(file, column, VALUE);
+    add_column(file, COLUMN_ENERGY_REASON, VALUE);
 }
 
-static bool list_metrics(const struct comparison *comparison, struct hash_table *metrics,
-                         struct speedup_error *error)
+static void list_compare_fields(struct case_file *file)
 {
-    for (int i = 0;
-         comparison->shared.count > 0 && i < (int)schema_metric_count(&comparison->schema); i++)
-        if (measure_has_metric(&comparison->joined, i) &&
-            !hash_table_intern(metrics, schema_name(&comparison->schema, i), error))
-            return false;
-    return true;
+    const struct comparison *end = file->comparisons + file->comparison_count;
+    add_fields(file, leading_fields, SPEEDUP_COUNT(leading_fields));
+    for (const struct comparison *each = file->comparisons; each < end; each++) {
+        file->experiment = &each->joined;
+        if (each->shared.count > 0)
+            add_parameters(file);
+    }
+    add_fields(file, compare_fields, SPEEDUP_COUNT(compare_fields));
+    for (const struct comparison *each = file->comparisons; each < end; each++) {
+        file->experiment = &each->joined;
+        for (int column = 0; each->shared.count > 0 && column < MAX_METRICS; column++)
+            if (measure_has_metric(&each->joined, column))
+                add_column(file, column, CHANGE);
+    }
 }
 
-/* The names of compare.csv's columns that differ from one experiment to another. */
-struct compared_names {
-    struct hash_table parameters, metrics;
-};
+/* ---- The rows -------------------------------------------------------------------------------- */
 
-static bool list_names(const struct comparison *comparison, struct compared_names *names,
-                       struct speedup_error *error)
+/* NULL for a column that is none of these texts. */
+static const char *text_of(const struct experiment *experiment, const struct summary *summary,
+                           int column)
+{
+    switch (column) {
+    case COLUMN_EXPERIMENT:
+        return experiment->name;
+    case COLUMN_WORKLOAD:
+        return experiment->workload;
+    case COLUMN_STATUS:
+        return status_names[summary->stored->status];
+    case COLUMN_REASON:
+        return summary->stored->reason;
+    case COLUMN_ENERGY_REASON:
+        return summary->stored->energy_reason;
+    case COLUMN_CHECKED_AGAINST:
+        return summary->stored->checked_against;
+    default:
+        return column == COLUMN_NONE || own_columns[column].role == ROLE_IDENTITY
+                   ? summary_cell(summary, column)
+                   : NULL;
+    }
+}
+
+static void add_value(struct case_file *file, const struct summary *summary, int column)
+{
+    const struct stored_case *stored = summary->stored;
+    const char *cell = text_of(file->experiment, summary, column);
+    struct buffer *text = &file->text;
+    if (cell)
+        csv_add_text(text, cell);
+    else if (column == COLUMN_FLAGS)
+        flags_add_cell(text, summary->flags);
+    else if (column == COLUMN_STEPS)
+        csv_add_integer_if(text, summary_is_ok(summary), summary->steps);
+    else if (column == COLUMN_FULL_STEPS)
+        csv_add_integer_if(text, summary_is_ok(summary) && summary->full_steps >= 0,
+                           summary->full_steps);
+    else if (column == COLUMN_CHECKED_STEPS)
+        csv_add_integer_if(text, *stored->checked_against != '\0', stored->checked_steps);
+    else if (column_is_own(column))
+        csv_add_rounded(text, measure_of(summary, column, SPREAD_NONE).value);
+    else if (column_is_output(column) && stored->outputs &&
+             schema_column(file->experiment->schema, column)->type == SPEEDUP_REAL)
+        csv_add_rounded(text, stored->output_means[output_index(column)]);
+    else
+        csv_add_text_or_number(text, summary_cell(summary, column));
+}
+
+static void add_bounds(struct buffer *text, struct estimate estimate)
+{
+    csv_add_rounded(text, estimate.low);
+    csv_add_rounded(text, estimate.high);
+}
+
+static void add_change(struct case_file *file, const struct summary *summary, int column)
+{
+    const bool is_known = schema_reports_metric(file->experiment->schema, column);
+    const struct contrast change =
+        is_known ? comparison_change(file->comparison, summary, column) : NO_CONTRAST;
+    const struct estimate ratio = contrast_interval(change.is_difference ? NO_CONTRAST : change);
+    csv_add_rounded(&file->text, is_known ? measure_of(summary, column, SPREAD_NONE).value : NAN);
+    csv_add_rounded(&file->text, ratio.value);
+    add_bounds(&file->text, ratio);
+    csv_add_text(&file->text,
+                 is_known ? comparison_verdict(file->comparison, summary, column) : "");
+}
+
+static void add_throughput_unit(struct case_file *file, const struct summary *summary)
+{
+    const char *work = file->experiment->schema->work_unit;
+    char unit[128] = "";
+    if (summary->stored->work_per_step > 0 && summary_has_speed(summary))
+        (void)snprintf(unit, sizeof unit, "%.100s/s", *work ? work : "work");
+    csv_add_text(&file->text, unit);
+}
+
+static void add_cells(struct case_file *file, const struct summary *summary, int column,
+                      enum aspect aspect)
+{
+    struct buffer *text = &file->text;
+    if (aspect == VALUE)
+        add_value(file, summary, column);
+    else if (aspect == BOUNDS)
+        add_bounds(text, measure_of(summary, column, SPREAD_INTERVAL));
+    else if (aspect == CHANGE)
+        add_change(file, summary, column);
+    else if (aspect == VERDICT)
+        csv_add_text(text, comparison_verdict(file->comparison, summary, column));
+    else if (aspect == SAMPLES)
+        csv_add_integer(text, (int64_t)summary->stored->sample_count);
+    else if (aspect == UNIT)
+        add_throughput_unit(file, summary);
+    else
+        csv_add_rounded(text, aspect == SPAN ? summary->span_seconds : summary->seconds.deviation);
+}
+
+static void add_rows(struct case_file *file, struct selection cases)
+{
+    const struct case_field *field = NULL;
+    for (size_t row = 0; row < cases.count; row++) {
+        for (size_t i = 0; (field = field_at(file, i)); i++)
+            add_cells(file, cases.items[row], field->column, field->aspect);
+        csv_end_row(&file->text);
+    }
+}
+
+/* Each experiment numbers its workload's columns in its own way, and may lack some. */
+static void turn_to(struct case_file *file, const struct comparison *comparison)
 {
     const struct schema *schema = &comparison->schema;
-    for (size_t i = 0; comparison->shared.count > 0 && i < schema->parameter_count; i++) {
-        const struct column *column = &schema->parameters[i];
-        if (!hash_table_intern(&names->parameters, column->name, error))
-            return false;
-    }
-    return list_metrics(comparison, &names->metrics, error);
-}
-
-static void add_keys(const struct hash_table *names, struct buffer *text)
-{
-    for (size_t i = 0; i < names->count; i++)
-        csv_add_text(text, hash_table_key(names, i));
-}
-
-static void add_named_parameters(const struct case_row *row, const struct hash_table *parameters)
-{
-    const struct schema *schema = row->experiment->schema;
-    for (size_t i = 0; i < parameters->count; i++) {
-        const int position =
-            column_find(hash_table_key(parameters, i), schema->parameters, schema->parameter_count);
-        csv_add_text_or_number(row->text,
-                               position < 0 ? "" : row->summary->stored->parameters[position]);
+    file->comparison = comparison;
+    file->experiment = &comparison->joined;
+    struct case_field *field = NULL;
+    for (size_t i = 0; (field = field_at(file, i)); i++) {
+        if (!field->is_workloads)
+            continue;
+        const int column = schema_find(schema, field->name);
+        const bool fits =
+            field->aspect == CHANGE ? column_is_output(column) : column_is_parameter(column);
+        field->column = fits ? column : COLUMN_NONE;
     }
 }
 
-static bool add_compare_row(const struct comparison *comparison, const struct case_row *row,
-                            const struct compared_names *names, struct speedup_error *error)
+/* Frees the file's buffers. */
+static bool write_file(struct case_file *file, const char *folder, const char *name,
+                       struct speedup_error *error)
 {
-    add_leading_cells(row);
-    add_named_parameters(row, &names->parameters);
-    add_cells(compare_columns, row);
-    for (size_t i = 0; i < names->metrics.count; i++)
-        if (!add_change(comparison, row, hash_table_key(&names->metrics, i), error))
-            return false;
-    csv_end_row(row->text);
-    return true;
-}
-
-bool compare_csv_format(const struct comparison *comparisons, size_t count, struct buffer *text,
-                        struct speedup_error *error)
-{
-    const struct comparison *end = comparisons + count;
-    struct compared_names names = {0};
-    bool ok = true;
-    for (const struct comparison *each = comparisons; ok && each < end; each++)
-        ok = list_names(each, &names, error);
-
-    buffer_add(text, leading_names);
-    add_keys(&names.parameters, text);
-    add_names(compare_columns, &comparisons->schema, text);
-    for (size_t i = 0; i < names.metrics.count; i++)
-        for (size_t j = 0; j < SPEEDUP_COUNT(change_suffixes); j++)
-            add_suffixed(&comparisons->schema, hash_table_key(&names.metrics, i),
-                         change_suffixes[j], text);
-    csv_end_row(text);
-    for (const struct comparison *each = comparisons; each < end; each++)
-        for (size_t i = 0; ok && i < each->shared.count; i++)
-            ok = add_compare_row(each,
-                                 &(struct case_row){&each->joined, each->shared.items[i], text},
-                                 &names, error);
-    hash_table_free(&names.parameters);
-    hash_table_free(&names.metrics);
+    const bool ok =
+        buffer_check(&file->fields, error) && file_write_in(folder, name, &file->text, error);
+    buffer_free(&file->fields);
+    buffer_free(&file->text);
     return ok;
+}
+
+bool summary_csv_write(const struct experiment *experiment, struct selection cases,
+                       const char *folder, const char *name, struct speedup_error *error)
+{
+    struct case_file file = {.experiment = experiment};
+    list_summary_fields(&file);
+    csv_end_row(&file.text);
+    add_rows(&file, cases);
+    return write_file(&file, folder, name, error);
+}
+
+bool compare_csv_write(const struct comparison *comparisons, size_t count, const char *folder,
+                       struct speedup_error *error)
+{
+    struct case_file file = {
+        .comparisons = comparisons, .comparison_count = count, .experiment = &comparisons->joined};
+    list_compare_fields(&file);
+    csv_end_row(&file.text);
+    for (size_t i = 0; i < count; i++) {
+        turn_to(&file, &comparisons[i]);
+        add_rows(&file, comparisons[i].shared);
+    }
+    return write_file(&file, folder, "compare.csv", error);
 }

@@ -78,15 +78,6 @@ static bool read_section(struct report *report, const char *name, struct section
              published_check(&section->published, published, schema, error)));
 }
 
-static bool write_summary(const struct section *section, struct speedup_error *error)
-{
-    struct buffer text = {0};
-    summary_csv_format(&section->stored.experiment, &text);
-    const bool ok = file_write_in(section->stored.folder, "summary.csv", &text, error);
-    buffer_free(&text);
-    return ok;
-}
-
 /* A table in the config takes the files of a standard one with the same name. */
 static const char *folder_for(const struct section *section, const struct table *standard)
 {
@@ -182,7 +173,8 @@ static bool write_section(struct report *report, const struct section *section,
     if (!experiment->config->search.node)
         answer_experiment(&report->document, experiment);
     report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
-    bool ok = write_summary(section, error) &&
+    bool ok = summary_csv_write(experiment, experiment->cases, section->stored.folder,
+                                "summary.csv", error) &&
               (!experiment->config->search.node ||
                search_report(&report->document, &section->stored, section->tables_folder,
                              section->figures_folder, &report->advice, error)) &&
@@ -218,15 +210,14 @@ static bool report_experiment(struct report *report, const char *name, struct sp
 
 static bool finish_report(struct report *report, struct speedup_error *error)
 {
-    static const char *const lead_keys[] = {"cpu", "gpu", "date"};
     const struct provenance *machine = &report->machine;
     struct document *document = &report->document;
     struct table table = {0};
     struct buffer lead = {0};
-    for (size_t i = 0; i < SPEEDUP_COUNT(lead_keys); i++) {
-        const char *value = provenance_get(machine, lead_keys[i]);
-        buffer_format(&lead, "%s%s", *value && lead.length ? " · " : "", value);
-    }
+    const char *date = provenance_get(machine, "date");
+    buffer_add(&lead, provenance_get(machine, "cpu"));
+    provenance_name_devices(machine, " · ", &lead);
+    buffer_format(&lead, "%s%s", *date && lead.length ? " · " : "", date);
     const char *label = provenance_get(machine, "label");
     const char *title =
         arena_format(&report->arena, error, "Speedup report%s%s", *label ? ": " : "", label);
@@ -250,10 +241,13 @@ static const char *name_machine(struct arena *arena, const struct provenance *ma
 {
     const char *label = provenance_get(machine, "label");
     const char *cpu = provenance_get(machine, "cpu");
-    const char *gpu = provenance_get(machine, "gpu");
     if (!*label || !*cpu)
         return label;
-    return arena_format(arena, error, "%s (%s%s%s)", label, cpu, *gpu ? ", " : "", gpu);
+    struct buffer name = {0};
+    buffer_format(&name, "%s (%s", label, cpu);
+    provenance_name_devices(machine, ", ", &name);
+    buffer_add_char(&name, ')');
+    return arena_take(arena, &name, error);
 }
 
 bool report_folder(const char *folder, const struct report_options *options,

@@ -46,13 +46,6 @@ bool suites_enrol(struct suites *suites, const struct experiment *experiment,
     return suite_enrol(&suites->items[number], experiment, error);
 }
 
-static struct estimate estimate_of(const struct suite_row *row)
-{
-    const struct ratio speedup = suite_speedup(row);
-    const double factor = ratio_interval_factor(speedup);
-    return (struct estimate){speedup.value, speedup.value / factor, speedup.value * factor};
-}
-
 /* The value of a shared parameter in the rows that are baselines; NULL if they differ in it. */
 static const char *baseline_cell(const struct suite *suite, size_t parameter)
 {
@@ -138,7 +131,7 @@ static void add_table_row(struct table *table, const struct suite *suite,
         buffer_format(&table->scratch, "%d", row->processors);
     table_add_text(table, table_take(table));
     table_add_format(table, "%zu", row->experiments);
-    table_add_estimate(table, estimate_of(row), QUANTITY_RATIO, row->reason ? 0 : row->flags);
+    table_add_estimate(table, contrast_interval(suite_speedup(row)), QUANTITY_RATIO, row->reason ? 0 : row->flags);
     table_add_text(table, row->reason ? row->reason : "");
 }
 
@@ -216,7 +209,7 @@ static bool add_bars(struct chart *chart, struct arena *arena, const struct suit
     for (size_t i = 0; i < count; i++) {
         const struct suite_row *row = rows[i];
         names[i] = name_bar(arena, suite, row, error);
-        points[i] = (struct point){(double)i, names[i], estimate_of(row)};
+        points[i] = (struct point){(double)i, names[i], contrast_interval(suite_speedup(row))};
         if (!names[i] || !chart_add_curve(chart, palette, row->implementation, &points[i],
                                           row->reason ? 0 : 1, error))
             return false;
@@ -302,7 +295,7 @@ static void add_answer(const struct suite *suite, struct document *document)
         buffer_add(&text, "The highest mean speedup over ");
         add_baseline(&text, suite);
         buffer_add(&text, " is ");
-        wording_estimate(&text, estimate_of(best), QUANTITY_RATIO);
+        wording_estimate(&text, contrast_interval(suite_speedup(best)), QUANTITY_RATIO);
         buffer_add(&text, ", by ");
         add_row_name(&text, suite, best);
         buffer_add_char(&text, '.');

@@ -1,7 +1,6 @@
 #include "schedule/precision.h"
 
-#include "analysis/metric_change.h"
-#include "analysis/stored.h"
+#include "analysis/comparison.h"
 #include "base/error.h"
 #include "schedule/recording.h"
 
@@ -26,14 +25,13 @@ static bool analyse(const struct stored_side *sides, struct analysis *analysis,
         struct stored_experiment *stored = &analysis->stored[side];
         if (!stored_load(sides[side].out, sides[side].name, sides[side].machine, stored, error))
             return false;
-        analysis->comparison.parts[side] = &stored->experiment;
         analysis->side = side;
         analysis->summaries = stored->experiment.summaries;
     }
     if (!sides[0].name || !sides[1].name)
         return true;
-    if (!comparison_join(&analysis->comparison, labels, MOST_SIDES, error) ||
-        !metric_change_flag_imprecise(&analysis->comparison, error))
+    const struct stored_experiment *parts[] = {&analysis->stored[0], &analysis->stored[1]};
+    if (!comparison_join(&analysis->comparison, parts, labels, MOST_SIDES, error))
         return false;
     analysis->summaries =
         analysis->comparison.joined.summaries + analysis->stored[0].samples.case_count;

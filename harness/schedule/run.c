@@ -1,5 +1,6 @@
 #include "schedule/run.h"
 
+#include "analysis/join.h"
 #include "base/file.h"
 #include "machine/describe.h"
 #include "runner/build/builder.h"
@@ -31,23 +32,6 @@ struct run {
     struct arena arena;
 };
 
-/* As in a comparison: the one with its name or, failing that, the only one left of its workload. */
-static struct series *find_partner(struct run *run, const struct design *design, bool by_name)
-{
-    struct series *found = NULL;
-    for (struct series *each = run->series; each < run->series + run->series_count; each++) {
-        const struct design *other = each->recordings[0].design;
-        if (!other || each->recordings[1].design ||
-            strcmp(other->workload->name, design->workload->name) != 0 ||
-            (by_name && strcmp(other->config.name, design->config.name) != 0))
-            continue;
-        if (found)
-            return NULL;
-        found = each;
-    }
-    return found;
-}
-
 static bool join_series(struct run *run, struct series *series, size_t side, size_t index)
 {
     const struct run_side *own = &run->sides[side];
@@ -69,20 +53,19 @@ static bool list_series(struct run *run)
     const size_t first_count = run->sides[0].plan->count;
     const size_t second_count = run->side_count > 1 ? run->sides[1].plan->count : 0;
     run->series = arena_array(&run->arena, first_count + second_count, sizeof *run->series, error);
-    bool *is_placed = arena_array(&run->arena, second_count, sizeof *is_placed, error);
-    bool ok = run->series && is_placed;
-    for (size_t i = 0; ok && i < first_count; i++)
-        ok = join_series(run, &run->series[run->series_count++], 0, i);
-    for (int by_name = 1; by_name >= 0; by_name--) {
-        for (size_t i = 0; ok && i < second_count; i++) {
-            struct series *partner =
-                find_partner(run, &run->sides[1].plan->experiments[i]->design, by_name);
-            if (is_placed[i] || (!partner && by_name))
-                continue;
-            is_placed[i] = true;
-            ok = join_series(run, partner ? partner : &run->series[run->series_count++], 1, i);
-        }
+    struct join_entry *entries =
+        arena_array(&run->arena, first_count + second_count, sizeof *entries, error);
+    bool ok = run->series && entries;
+    for (size_t i = 0; ok && i < first_count + second_count; i++) {
+        const size_t side = i >= first_count;
+        const struct design *design =
+            &run->sides[side].plan->experiments[i - side * first_count]->design;
+        entries[i] = (struct join_entry){design->config.name, design->workload->name, .side = side};
     }
+    run->series_count = ok ? join_experiments(entries, first_count + second_count) : 0;
+    for (size_t i = 0; ok && i < first_count + second_count; i++)
+        ok = join_series(run, &run->series[entries[i].group], entries[i].side,
+                         i - entries[i].side * first_count);
     return ok;
 }
 

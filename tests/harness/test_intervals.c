@@ -1,7 +1,7 @@
 /* Seeded simulations of a noisy machine, through the run's own statistics and stop rule. */
 #include "support/unit.h"
 
-#include "analysis/comparison.h"
+#include "analysis/contrast.h"
 #include "schedule/stop.h"
 
 #include <math.h>
@@ -45,13 +45,16 @@ static void draw(double *times, double mean, struct machine_noise noise, size_t 
     }
 }
 
-static bool holds(struct ratio ratio, double truth)
+static bool holds(struct contrast ratio, double truth)
 {
-    return fabs(log(ratio.value / truth)) <= log(ratio_interval_factor(ratio));
+    const struct estimate interval = contrast_interval(ratio);
+    return interval.low <= truth && truth <= interval.high;
 }
 
-/* As a report has it. The first case is from the run "". */
-static struct ratio speedup_of(double times[2][MOST_SAMPLES], size_t count, const char *second_run)
+enum layout { ONE_RUN, TWO_RUNS, PAIRS };
+
+/* Of the second case over the first, as a report has it. */
+static struct contrast speedup_of(double times[2][MOST_SAMPLES], size_t count, enum layout layout)
 {
     static const struct schema schema;
     static double metrics[2][MOST_SAMPLES][MAX_METRICS];
@@ -62,37 +65,42 @@ static struct ratio speedup_of(double times[2][MOST_SAMPLES], size_t count, cons
     struct speedup_error error;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < count; i++) {
-            metrics[side][i][COLUMN_SECONDS] = times[side][i];
-            samples[side][i] =
-                (struct sample){.steps = 1, .started = (double)i, .metrics = metrics[side][i]};
+            for (int column = 0; column < OWN_METRIC_COUNT; column++)
+                metrics[side][i][column] = column == COLUMN_SECONDS ? times[side][i] : NAN;
+            samples[side][i] = (struct sample){.steps = 1,
+                                               .started = (double)i,
+                                               .repetition = (uint32_t)i + 1,
+                                               .metrics = metrics[side][i]};
         }
         stored[side] = (struct stored_case){
             .status = STATUS_OK, .samples = samples[side], .sample_count = count};
-        ASSERT_OK(summary_start(&summaries[side], &arena, &schema, &stored[side], 1, &error),
-                  error);
+        ASSERT_OK(summary_init(&summaries[side], &arena, &schema, &stored[side], 1, &error), error);
     }
-    summaries[1].label = second_run;
-    const struct ratio speedup = summary_speedup(&summaries[1], &summaries[0]);
+    summaries[1].folder = layout != ONE_RUN;
+    summaries[1].baseline = &summaries[0];
+    if (layout == PAIRS)
+        ASSERT_OK(contrast_pair(&summaries[1], &schema, &arena, &error), error);
+    const struct contrast speedup = summary_speedup(&summaries[1], &summaries[0]);
     arena_free(&arena);
     return speedup;
 }
 
-typedef struct ratio estimator(double times[2][MOST_SAMPLES], size_t count);
+typedef struct contrast estimator(double times[2][MOST_SAMPLES], size_t count);
 
-static struct ratio in_one_run(double times[2][MOST_SAMPLES], size_t count)
+static struct contrast in_one_run(double times[2][MOST_SAMPLES], size_t count)
 {
-    return speedup_of(times, count, "");
+    return speedup_of(times, count, ONE_RUN);
 }
 
-static struct ratio between_runs(double times[2][MOST_SAMPLES], size_t count)
+static struct contrast between_runs(double times[2][MOST_SAMPLES], size_t count)
 {
-    return speedup_of(times, count, "another");
+    return speedup_of(times, count, TWO_RUNS);
 }
 
-static struct ratio unbatched(double times[2][MOST_SAMPLES], size_t count)
+static struct contrast unbatched(double times[2][MOST_SAMPLES], size_t count)
 {
     const struct moments sides[] = {moments_of(times[0], count), moments_of(times[1], count)};
-    return ratio_of(&sides[0], &sides[1]);
+    return contrast_of_means(&sides[0], &sides[1]);
 }
 
 static double coverage(struct machine_noise noise, size_t count, size_t samples_per_process,
@@ -160,22 +168,22 @@ UNIT_TEST(one_slow_sample_does_not_hide_a_drift)
 }
 
 /* Both cases go from 9 to 11 halfway; or the second goes the other way. */
-static double speedup_error(bool drifts_alike, const char *second_run)
+static double speedup_error(bool drifts_alike, enum layout layout)
 {
     double times[2][MOST_SAMPLES];
     for (size_t i = 0; i < 20; i++) {
         times[0][i] = i < 10 ? 9 : 11;
         times[1][i] = drifts_alike ? times[0][i] : 20 - times[0][i];
     }
-    return speedup_of(times, 20, second_run).log_error;
+    return speedup_of(times, 20, layout).error;
 }
 
 UNIT_TEST(a_drift_that_both_sides_of_a_run_share_widens_no_speedup)
 {
     const double plain = sqrt(2) / 30;
-    assert_true(fabs(speedup_error(true, "") - plain) < 1e-12);
-    assert_true(speedup_error(false, "") > 2 * plain);
-    assert_true(speedup_error(true, "another") > 2 * plain);
+    assert_true(fabs(speedup_error(true, ONE_RUN) - plain) < 1e-12);
+    assert_true(speedup_error(false, ONE_RUN) > 2 * plain);
+    assert_true(speedup_error(true, TWO_RUNS) > 2 * plain);
 }
 
 /* A neighbour on the core makes a sample take 1.7 times as long. */
@@ -247,24 +255,12 @@ UNIT_TEST(delays_that_both_sides_of_a_round_share_widen_no_speedup)
     double times[2][MOST_SAMPLES];
     for (size_t i = 0; i < 160; i++)
         times[0][i] = times[1][i] = i % 4 == 1 ? 18 : 10;
-    assert_true(in_one_run(times, 160).log_error == 0);
-    assert_true(between_runs(times, 160).log_error > 0.1);
-}
-
-static struct summary summarise(const struct summary *before, double times[2][MOST_SAMPLES],
-                                size_t count, bool is_paired)
-{
-    double logs[MOST_SAMPLES];
-    for (size_t i = 0; i < count; i++)
-        logs[i] = log(times[0][i] / times[1][i]);
-    return (struct summary){.step_seconds = moments_of_series(times[1], count),
-                            .baseline = before,
-                            .is_paired = is_paired,
-                            .paired_speedup = ratio_of_pairs(logs, count)};
+    assert_true(in_one_run(times, 160).error == 0);
+    assert_true(between_runs(times, 160).error > 0.1);
 }
 
 /* Takes rounds as a run does, until the rule says to stop. */
-static struct summary run(struct summary *before, double slowdown, double deviation, bool is_paired)
+static struct contrast run(double slowdown, double deviation, bool is_paired)
 {
     const struct config config = {.repeats = 5, .max_repeats = 100, .precision = 2.5};
     struct stop_rule rule = {0};
@@ -277,13 +273,12 @@ static struct summary run(struct summary *before, double slowdown, double deviat
         stop.rounds++;
         if (!stop_wants_look(&rule, &stop) && stop_decide(&rule, &stop) == STOP_NOT_YET)
             continue;
-        *before =
-            (struct summary){.step_seconds = moments_of_series(times[0], (size_t)stop.rounds)};
-        const struct summary after = summarise(before, times, (size_t)stop.rounds, is_paired);
+        const struct contrast speedup =
+            speedup_of(times, (size_t)stop.rounds, is_paired ? PAIRS : TWO_RUNS);
         if (stop_wants_look(&rule, &stop))
-            stop_take_look(&stop, summary_is_precise(&after, config.precision));
+            stop_take_look(&stop, contrast_is_precise(speedup, config.precision));
         if (stop_decide(&rule, &stop) != STOP_NOT_YET)
-            return after;
+            return speedup;
     }
 }
 
@@ -294,11 +289,8 @@ UNIT_TEST(stopping_on_precision_keeps_the_coverage)
     for (size_t i = 0; i < 2 * SPEEDUP_COUNT(deviations); i++) {
         int held = 0;
         reseed();
-        for (int trial = 0; trial < TRIALS; trial++) {
-            struct summary before;
-            const struct summary after = run(&before, 0.5, deviations[i / 2], i % 2);
-            held += holds(summary_speedup(&after, &before), 2);
-        }
+        for (int trial = 0; trial < TRIALS; trial++)
+            held += holds(run(0.5, deviations[i / 2], i % 2), 2);
         require_coverage(i % 2 ? "precision, in pairs" : "precision", (double)held / TRIALS);
     }
 }
@@ -307,11 +299,8 @@ static double trips(double slowdown, double deviation, bool is_paired)
 {
     int tripped = 0;
     reseed();
-    for (int trial = 0; trial < TRIALS; trial++) {
-        struct summary before;
-        const struct summary after = run(&before, slowdown, deviation, is_paired);
-        tripped += comparison_is_regression(&after, 5, 1);
-    }
+    for (int trial = 0; trial < TRIALS; trial++)
+        tripped += contrast_is_regression(run(slowdown, deviation, is_paired), 5, 1);
     return (double)tripped / TRIALS;
 }
 

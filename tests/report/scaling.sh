@@ -15,6 +15,7 @@ with_ranks() {
         echo 'figure_width: 20in'
         cat
     )
+    sed -i 's/^workload: toy/workload: command/' run/e/config.yaml
 }
 
 # line_at FIGURE STYLE X: where the script's ideal line or fit is at that x.

@@ -1,7 +1,7 @@
 /* The statistics against tabulated values, and against simulations whose truth is known. */
 #include "support/unit.h"
 
-#include "analysis/comparison.h"
+#include "analysis/contrast.h"
 
 #include <math.h>
 
@@ -40,9 +40,10 @@ UNIT_TEST(one_sample_gives_a_ratio_but_no_interval)
 {
     const struct moments one = moments_of((double[]){4}, 1);
     const struct moments two = moments_of((double[]){1, 3}, 2);
-    expect_near(ratio_of(&one, &two).value, 2);
-    assert_true(isnan(ratio_interval_factor(ratio_of(&one, &two))));
-    assert_true(isnan(ratio_p_above(ratio_of(&one, &two), 1)));
+    const struct contrast ratio = contrast_of_means(&one, &two);
+    expect_near(ratio.value, 2);
+    assert_true(isnan(contrast_interval(ratio).low) && isnan(contrast_interval(ratio).high));
+    assert_true(isnan(contrast_p_worse(ratio, 0)));
 }
 
 struct noise {
@@ -70,9 +71,8 @@ static double coverage(double speedup, struct noise baseline_noise, struct noise
     for (int trial = 0; trial < TRIALS; trial++) {
         const struct moments baseline = draw(state, speedup, baseline_noise);
         const struct moments contender = draw(state, 1, noise);
-        const struct ratio ratio = ratio_of(&baseline, &contender);
-        const double factor = ratio_interval_factor(ratio);
-        covered += ratio.value / factor <= speedup && speedup <= ratio.value * factor;
+        const struct estimate ratio = contrast_interval(contrast_of_means(&baseline, &contender));
+        covered += ratio.low <= speedup && speedup <= ratio.high;
     }
     return (double)covered / TRIALS;
 }
@@ -107,10 +107,9 @@ static double trips(double factor, double percent, struct noise noise)
     for (int trial = 0; trial < COMPARISONS; trial++) {
         bool is_slower = false;
         for (int i = 0; i < CASES; i++) {
-            const struct summary before = {.step_seconds = draw(state, 1, noise)};
-            const struct summary after = {.step_seconds = draw(state, i ? 1 : factor, noise),
-                                          .baseline = &before};
-            is_slower = is_slower || comparison_is_regression(&after, percent, CASES);
+            const struct moments before = draw(state, 1, noise);
+            const struct moments after = draw(state, i ? 1 : factor, noise);
+            is_slower |= contrast_is_regression(contrast_of_means(&before, &after), percent, CASES);
         }
         tripped += is_slower;
     }

@@ -3,9 +3,8 @@
 #include "base/file.h"
 #include "model/cell.h"
 #include "report/case_csv.h"
-#include "report/compare/answer.h"
 #include "report/compare/gate.h"
-#include "report/compare/tables.h"
+#include "report/compare/sections.h"
 #include "report/figure/defaults.h"
 #include "report/standard/builds.h"
 #include "report/standard/machine.h"
@@ -13,7 +12,6 @@
 #include "results/format.h"
 #include "results/ownership.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { MOST_SPLITS = 12 };
@@ -21,10 +19,12 @@ enum { MOST_SPLITS = 12 };
 struct compare {
     const struct compare_request *request;
     struct compare_inputs inputs;
+    struct gate gate;
     struct document document;
     struct arena arena;
 };
 
+/* Frees the table. */
 static bool add_table(struct compare *compare, struct table *table, const char *folder,
                       unsigned uses, struct speedup_error *error)
 {
@@ -45,26 +45,23 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
                             MOST_SPLITS, folder, error);
 }
 
-static void warn_of_failures(struct compare *compare, const struct comparison *comparison)
+static void warn_of_cases(struct compare *compare, const struct comparison *comparison)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < comparison->joined.cases.count; i++)
-        count += status_is_failure(comparison->joined.cases.items[i]->stored->status);
-    if (count > 0)
-        document_warn(&compare->document, "%s: failed cases are left out: %zu",
-                      comparison->joined.name, count);
-}
-
-static void warn_of_clocks(struct compare *compare, const struct comparison *comparison)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < comparison->shared.count; i++)
-        count += comparison->shared.items[i]->has_unlike_clock;
-    if (count > 0)
+    const struct experiment *joined = &comparison->joined;
+    size_t failures = 0;
+    size_t unlike_clocks = 0;
+    for (size_t i = 0; i < joined->cases.count; i++) {
+        failures += status_is_failure(joined->cases.items[i]->stored->status);
+        unlike_clocks += joined->cases.items[i]->has_unlike_clock;
+    }
+    if (failures > 0)
+        document_warn(&compare->document, "%s: failed cases are left out: %zu", joined->name,
+                      failures);
+    if (unlike_clocks > 0)
         document_warn(&compare->document,
                       "%s: cases without a verdict, as one folder timed the whole process and the "
                       "other took the program's own clock; give both the same `time`: %zu",
-                      comparison->joined.name, count);
+                      joined->name, unlike_clocks);
 }
 
 static void warn_of_answers(struct compare *compare, const char *name,
@@ -85,13 +82,14 @@ static void warn_of_answers(struct compare *compare, const char *name,
 /* Two programs under one workload can have the same cases, so such a pairing is only a guess. */
 static void warn_of_other_names(struct compare *compare, const struct comparison *comparison)
 {
-    const struct experiment *first = NULL;
-    for (size_t i = 0; i < compare->inputs.folder_count && comparison->shared.count > 0; i++) {
-        const struct experiment *part = comparison->parts[i];
-        first = first ? first : part;
-        if (part && !*part->pairing && strcmp(part->name, first->name) != 0)
+    const char *first = NULL;
+    for (size_t i = 0; i < comparison->folder_count && comparison->shared.count > 0; i++) {
+        const struct stored_experiment *part = comparison->parts[i];
+        if (part && !first)
+            first = part->experiment.name;
+        if (part && !*part->pairing && strcmp(part->experiment.name, first) != 0)
             document_warn(&compare->document, "%s in %s has no namesake, and is compared with %s",
-                          part->name, compare->inputs.labels[i], first->name);
+                          part->experiment.name, comparison->labels[i], first);
     }
 }
 
@@ -129,13 +127,11 @@ static bool check_subfolders(struct compare *compare, struct speedup_error *erro
 static bool add_builds(struct compare *compare, const struct comparison *comparison,
                        const char *folder, struct speedup_error *error)
 {
-    const struct compare_inputs *inputs = &compare->inputs;
     struct table table = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < inputs->folder_count; i++) {
-        const struct stored_experiment *part = compare_inputs_part(inputs, comparison, i);
-        ok = !part || builds_table_add(part->folder, inputs->labels[i], &table, error);
-    }
+    for (size_t i = 0; ok && i < comparison->folder_count; i++)
+        ok = !comparison->parts[i] ||
+             builds_table_add(comparison->parts[i]->folder, comparison->labels[i], &table, error);
     ok = ok && document_table(&compare->document, &table, folder, 0, error);
     table_free(&table);
     return ok;
@@ -152,24 +148,17 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     if (!tables || !figures || !disagreements_find(comparison, &found, error))
         return false;
     document_experiment(&compare->document, &comparison->joined);
-    compare_answer(&compare->document, &compare->inputs, comparison, found.certain);
+    compare_conclusion(&compare->document, comparison, found.certain > 0);
     warn_of_other_names(compare, comparison);
-    warn_of_failures(compare, comparison);
-    warn_of_clocks(compare, comparison);
+    warn_of_cases(compare, comparison);
 
-    compare_times_table(&compare->inputs, comparison, &table);
+    compare_times_table(comparison, &table);
     if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error))
         return false;
-    if (!compare_metrics_table(comparison, &table, error)) {
-        table_free(&table);
-        return false;
-    }
-    if (!add_table(compare, &table, tables,
-                   config_has_metrics(comparison->joined.config) ||
-                           (comparison->schema.features & FEATURE_ENERGY)
-                       ? TABLE_ON_CONSOLE
-                       : 0,
-                   error))
+    const bool asks_for_metrics = config_has_metrics(comparison->joined.config) ||
+                                  comparison->schema.features & FEATURE_ENERGY;
+    compare_metrics_table(comparison, &table);
+    if (!add_table(compare, &table, tables, asks_for_metrics ? TABLE_ON_CONSOLE : 0, error))
         return false;
     warn_of_answers(compare, name, &found, tables);
     compare_answers_table(comparison, &found, &table);
@@ -177,24 +166,13 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
         (comparison->shared.count > 0 && !add_figures(compare, comparison, figures, error)))
         return false;
 
-    compare_unmatched_table(&compare->inputs, comparison, &table);
+    compare_unmatched_table(comparison, &table);
     if (table_row_count(&table) > 0)
         document_say(&compare->document,
                      "  Cases that not every folder has: %zu, in %s/unmatched.md",
                      table_row_count(&table), tables);
     return add_table(compare, &table, tables, 0, error) &&
            add_builds(compare, comparison, tables, error);
-}
-
-static bool write_csv(struct compare *compare, struct speedup_error *error)
-{
-    struct buffer text = {0};
-    const bool ok = folder_create(compare->request->out, error) &&
-                    compare_csv_format(compare->inputs.comparisons,
-                                       compare->inputs.comparison_count, &text, error) &&
-                    file_write_in(compare->request->out, "compare.csv", &text, error);
-    buffer_free(&text);
-    return ok;
 }
 
 /* What changes slowly reaches both samples of a pair alike, so pairs need no long span. */
@@ -205,18 +183,19 @@ static double shortest_span(const struct compare_inputs *inputs)
         const struct selection *shared = &inputs->comparisons[i].shared;
         for (size_t j = 0; j < shared->count; j++) {
             const struct summary *sides[] = {shared->items[j], shared->items[j]->baseline};
-            if (comparison_is_testable(sides[0]) && !sides[0]->is_paired)
+            if (comparison_is_testable(&inputs->comparisons[i], sides[0]) && !sides[0]->pairs)
                 shortest = fmin(shortest, selection_shortest_span((struct selection){sides, 2}));
         }
     }
     return shortest;
 }
 
-static bool write_all(struct compare *compare, struct gate *gate, struct speedup_error *error)
+static bool write_all(struct compare *compare, struct speedup_error *error)
 {
     struct compare_inputs *inputs = &compare->inputs;
     const char *out = compare->request->out;
-    bool ok = write_csv(compare, error);
+    bool ok = folder_create(out, error) &&
+              compare_csv_write(inputs->comparisons, inputs->comparison_count, out, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
         ok = add_experiment(compare, &inputs->comparisons[i], error);
     if (!ok || !document_remove_stale_figures(&compare->document, out, error))
@@ -225,13 +204,13 @@ static bool write_all(struct compare *compare, struct gate *gate, struct speedup
     struct table table = {0};
     document_say(&compare->document, "%s", "");
     compare_overview_table(inputs, &table);
-    table.conclusions = buffer_text(&gate->findings);
+    table.conclusions = buffer_text(&compare->gate.findings);
     if (!add_table(compare, &table, out, TABLE_IN_FRONT | TABLE_ON_CONSOLE, error))
         return false;
     machine_differences(inputs->machines, inputs->labels, inputs->folder_count, &table);
     if (!add_table(compare, &table, out, TABLE_IN_FRONT, error))
         return false;
-    gate_announce(compare->request, gate, &compare->document);
+    gate_announce(&compare->gate, &compare->document);
     document_warn_of_span(&compare->document, shortest_span(inputs));
 
     struct buffer lead = {0};
@@ -271,11 +250,11 @@ bool compare_folders(const struct compare_request *request, const struct report_
     outcome.is_bad_input =
         !compare_inputs_read(request, &compare.document, &compare.inputs, error) ||
         !check_subfolders(&compare, error);
-    struct gate gate = {0};
-    const bool ok = !outcome.is_bad_input && gate_judge(request, &compare.inputs, &gate, error) &&
-                    write_all(&compare, &gate, error);
-    outcome.fails_gate = ok && !gate_passes(request, &gate, error);
-    buffer_free(&gate.findings);
+    const bool ok = !outcome.is_bad_input &&
+                    gate_judge(&compare.gate, request, &compare.inputs, error) &&
+                    write_all(&compare, error);
+    outcome.fails_gate = ok && !gate_passes(&compare.gate, error);
+    buffer_free(&compare.gate.findings);
     *options->outcome = outcome;
     compare_inputs_free(&compare.inputs);
     document_free(&compare.document);

@@ -1,20 +1,18 @@
 #include "report/compare/gate.h"
 
 #include "analysis/disagreement.h"
-#include "analysis/metric_change.h"
 #include "analysis/stored_code.h"
 #include "model/cell.h"
 #include "report/text/wording.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { MOST_FAULTS_NAMED = 20 };
 
 /* `summary` is NULL for a fault of the whole experiment. */
 SPEEDUP_PRINTF(5)
-static void find(struct gate *gate, enum gate_fault fault, const struct experiment *joined,
-                 const struct summary *summary, const char *format, ...)
+static void add_fault(struct gate *gate, enum gate_fault fault, const struct experiment *joined,
+                      const struct summary *summary, const char *format, ...)
 {
     gate->faults[fault]++;
     if (++gate->fault_count > MOST_FAULTS_NAMED)
@@ -37,8 +35,8 @@ static void find(struct gate *gate, enum gate_fault fault, const struct experime
 static const struct node *checks_of(const struct comparison *comparison,
                                     const struct summary *summary)
 {
-    return config_program_key(comparison_part(comparison, summary)->config,
-                              summary->stored->implementation, "check");
+    return config_program(comparison_config(comparison, summary), summary->stored->implementation)
+        ->check;
 }
 
 static bool expects(const struct node *checks, const char *value)
@@ -65,9 +63,9 @@ static bool has_lost_check(const struct node *first, const struct node *other)
 static const char *find_lost_metric(const struct comparison *comparison,
                                     const struct summary *first, const struct summary *other)
 {
-    for (int i = OWN_METRIC_COUNT; i < (int)schema_metric_count(&comparison->schema); i++)
-        if (metric_is_gated(comparison, first, i) && isfinite(first->metrics[i].mean) &&
-            !isfinite(other->metrics[i].mean))
+    for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++)
+        if (comparison_is_gated(comparison, first, i) && summary_has(first, i) &&
+            !summary_has(other, i))
             return schema_name(&comparison->schema, i);
     return NULL;
 }
@@ -79,25 +77,25 @@ static void check_kept(struct gate *gate, const struct comparison *comparison,
     const char *lost =
         other && summary_is_ok(other) ? find_lost_metric(comparison, first, other) : NULL;
     if (!other)
-        find(gate, GATE_BROKEN, joined, first, " is gone from %s", label);
+        add_fault(gate, GATE_BROKEN, joined, first, " is gone from %s", label);
     else if (!summary_is_ok(other))
-        find(gate, GATE_BROKEN, joined, first, " was ok, and in %s its status is %s: %s", label,
-             status_names[other->stored->status], other->stored->reason);
+        add_fault(gate, GATE_BROKEN, joined, first, " was ok, and in %s its status is %s: %s",
+                  label, status_names[other->stored->status], other->stored->reason);
     else if (other->has_unlike_clock)
-        find(gate, GATE_BROKEN, joined, first, " cannot be tested in %s: the clocks are unlike",
-             label);
-    else if (first->steps > 0 && !comparison_is_testable(other))
-        find(gate, GATE_BROKEN, joined, first,
-             " cannot be tested in %s: that takes two samples on each side", label);
+        add_fault(gate, GATE_BROKEN, joined, first,
+                  " cannot be tested in %s: the clocks are unlike", label);
+    else if (first->steps > 0 && !comparison_is_testable(comparison, other))
+        add_fault(gate, GATE_BROKEN, joined, first,
+                  " cannot be tested in %s: that takes two samples on each side", label);
     else if (has_lost_check(checks_of(comparison, first), checks_of(comparison, other)))
-        find(gate, GATE_BROKEN, joined, first, " has lost a check in %s, or expects another value",
-             label);
+        add_fault(gate, GATE_BROKEN, joined, first,
+                  " has lost a check in %s, or expects another value", label);
     else if (other->flags & ~first->flags & FLAG_UNVERIFIED)
-        find(gate, GATE_BROKEN, joined, first, " was verified, and in %s is not", label);
+        add_fault(gate, GATE_BROKEN, joined, first, " was verified, and in %s is not", label);
     else if (lost)
-        find(gate, GATE_BROKEN, joined, first,
-             " cannot be tested in %s: its %s is gone, or in a unit that cannot be converted",
-             label, lost);
+        add_fault(gate, GATE_BROKEN, joined, first,
+                  " cannot be tested in %s: its %s is gone, or in a unit that cannot be converted",
+                  label, lost);
 }
 
 static void add_disagreement(struct gate *gate, const struct experiment *joined,
@@ -106,17 +104,19 @@ static void add_disagreement(struct gate *gate, const struct experiment *joined,
     const struct summary *first = found->first;
     const struct summary *other = found->other;
     if (found->kind == DISAGREE_IN_RUN)
-        find(gate, GATE_BROKEN, joined, other, " gives another answer in %s%s%s", other->label,
-             *other->stored->reason ? ": " : "", other->stored->reason);
+        add_fault(gate, GATE_BROKEN, joined, other, " gives another answer in %s%s%s", other->label,
+                  *other->stored->reason ? ": " : "", other->stored->reason);
     else if (found->kind == DISAGREE_MAYBE)
-        find(gate, GATE_BROKEN, joined, other,
-             " cannot be tested in %s: the file of its %s is not known to be that of %s, and only "
-             "`speedup ab` compares such files number by number",
-             other->label, schema_name(joined->schema, found->column), first->label);
+        add_fault(
+            gate, GATE_BROKEN, joined, other,
+            " cannot be tested in %s: the file of its %s is not known to be that of %s, and only "
+            "`speedup ab` compares such files number by number",
+            other->label, schema_name(joined->schema, found->column), first->label);
     else
-        find(gate, GATE_BROKEN, joined, other, " gives another answer: %s is %s in %s and %s in %s",
-             schema_name(joined->schema, found->column), summary_cell(first, found->column),
-             first->label, summary_cell(other, found->column), other->label);
+        add_fault(gate, GATE_BROKEN, joined, other,
+                  " gives another answer: %s is %s in %s and %s in %s",
+                  schema_name(joined->schema, found->column), summary_cell(first, found->column),
+                  first->label, summary_cell(other, found->column), other->label);
 }
 
 /* An earlier revision lacks the files that git ignores, and a program may crash for want of one. */
@@ -128,31 +128,29 @@ static bool could_not_run(const struct compare_inputs *inputs, const struct summ
 }
 
 /* A limit alone looks only at cases that both folders measured. These would slip past it. */
-static void check_measured(struct gate *gate, const struct compare_request *request,
-                           const struct compare_inputs *inputs, const struct experiment *joined,
+static void check_measured(struct gate *gate, const struct experiment *joined,
                            const struct summary *first, const struct summary *other)
 {
-    if (could_not_run(inputs, first) && summary_is_ok(other))
-        find(gate, GATE_NO_BASIS, joined, first, " could not be built or run in %s: %s",
-             first->label, first->stored->reason);
-    else if (summary_is_ok(first) && other->stored->status == STATUS_TIMEOUT && !request->is_strict)
-        find(gate, GATE_SLOWER, joined, first, " was ok, and in %s ran into its timeout",
-             other->label);
+    if (could_not_run(gate->inputs, first) && summary_is_ok(other))
+        add_fault(gate, GATE_NO_BASIS, joined, first, " could not be built or run in %s: %s",
+                  first->label, first->stored->reason);
+    else if (summary_is_ok(first) && other->stored->status == STATUS_TIMEOUT &&
+             !gate->request->is_strict)
+        add_fault(gate, GATE_SLOWER, joined, first, " was ok, and in %s ran into its timeout",
+                  other->label);
 }
 
-static bool check_cases(struct gate *gate, const struct compare_request *request,
-                        const struct compare_inputs *inputs, struct comparison *comparison,
+static bool check_cases(struct gate *gate, struct comparison *comparison,
                         struct speedup_error *error)
 {
-    for (size_t i = 0; i < comparison->matches.count; i++) {
-        const struct selection *match = &comparison->matches.items[i];
-        const struct summary *first = comparison_in_folder(match, inputs->labels[0]);
-        for (size_t folder = 1; first && folder < inputs->folder_count; folder++) {
-            const struct summary *other = comparison_in_folder(match, inputs->labels[folder]);
-            if (request->is_strict && summary_is_ok(first))
-                check_kept(gate, comparison, first, other, inputs->labels[folder]);
-            if (request->has_limit && other)
-                check_measured(gate, request, inputs, &comparison->joined, first, other);
+    const struct compare_request *request = gate->request;
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        const struct summary *const *cases = comparison->matches[i].cases;
+        for (size_t folder = 1; cases[0] && folder < comparison->folder_count; folder++) {
+            if (request->is_strict && summary_is_ok(cases[0]))
+                check_kept(gate, comparison, cases[0], cases[folder], comparison->labels[folder]);
+            if (request->has_limit && cases[folder])
+                check_measured(gate, &comparison->joined, cases[0], cases[folder]);
         }
     }
     struct disagreements found = {0};
@@ -163,26 +161,27 @@ static bool check_cases(struct gate *gate, const struct compare_request *request
     return true;
 }
 
-static bool check_code(struct gate *gate, const struct compare_inputs *inputs,
-                       const struct comparison *comparison, struct buffer *remarks,
-                       struct speedup_error *error)
+static bool check_code(struct gate *gate, const struct comparison *comparison,
+                       struct buffer *remarks, struct speedup_error *error)
 {
-    const struct stored_experiment *first = compare_inputs_part(inputs, comparison, 0);
-    for (size_t folder = 1; first && folder < inputs->folder_count; folder++) {
-        const struct stored_experiment *other = compare_inputs_part(inputs, comparison, folder);
+    const struct stored_experiment *first = comparison->parts[0];
+    const char *const *labels = comparison->labels;
+    for (size_t folder = 1; first && folder < comparison->folder_count; folder++) {
+        const struct stored_experiment *other = comparison->parts[folder];
         enum code_likeness likeness = CODE_UNLIKE;
         if (other && !stored_code_compare(first, other, &likeness, error))
             return false;
         if (likeness == CODE_SHARED)
-            find(gate, GATE_BROKEN, &comparison->joined, NULL,
-                 "%s and %s build into the same files, so one build ran on both sides; have each "
-                 "write to {build}",
-                 inputs->labels[0], inputs->labels[folder]);
+            add_fault(
+                gate, GATE_BROKEN, &comparison->joined, NULL,
+                "%s and %s build into the same files, so one build ran on both sides; have each "
+                "write to {build}",
+                labels[0], labels[folder]);
         if (likeness == CODE_IDENTICAL) {
             const size_t start = remarks->length;
             buffer_format(remarks,
                           "%s: the programs and scripts that %s and %s name are byte-identical",
-                          comparison->joined.name, inputs->labels[0], inputs->labels[folder]);
+                          comparison->joined.name, labels[0], labels[folder]);
             text_flatten(remarks, start);
             buffer_add(remarks, ".\n");
         }
@@ -192,42 +191,44 @@ static bool check_code(struct gate *gate, const struct compare_inputs *inputs,
 
 /* ---- What is worse than the limit ------------------------------------------------------------ */
 
-static void count_tests(struct gate *gate, const struct comparison *comparison)
+/* The change in a metric of a case, if the limit applies to it. */
+static struct contrast tested_change(const struct comparison *comparison,
+                                     const struct summary *summary, int column)
 {
-    for (size_t i = 0; i < comparison->shared.count; i++) {
-        const struct summary *summary = comparison->shared.items[i];
-        const bool is_testable = comparison_is_testable(summary);
-        gate->cases += is_testable;
-        gate->untested +=
-            summary->baseline != summary && !summary->has_unlike_clock && !is_testable;
-        for (int m = 0; is_testable && m < (int)schema_metric_count(&comparison->schema); m++)
-            gate->metrics +=
-                metric_is_gated(comparison, summary, m) &&
-                isfinite(summary->metrics[m].mean + summary->baseline->metrics[m].mean);
-    }
+    return comparison_is_gated(comparison, summary, column) &&
+                   comparison_is_testable(comparison, summary)
+               ? comparison_change(comparison, summary, column)
+               : NO_CONTRAST;
 }
 
-static bool find_worse(struct gate *gate, const struct comparison *comparison,
-                       const struct summary *summary, double limit, struct speedup_error *error)
+static void count_tests(struct gate *gate, const struct comparison *comparison,
+                        const struct summary *summary)
 {
-    const size_t tests = gate->cases + gate->metrics;
-    if (comparison_is_regression(summary, limit, tests))
-        find(gate, GATE_SLOWER, &comparison->joined, summary, " is %.1f%% slower in %s",
-             100 * (summary_speedup(summary->baseline, summary).value - 1), summary->label);
+    gate->untested += summary->baseline != summary && !summary->has_unlike_clock &&
+                      !comparison_is_testable(comparison, summary);
+    for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++)
+        if (isfinite(tested_change(comparison, summary, i).value))
+            ++*(i == COLUMN_SECONDS ? &gate->cases : &gate->metrics);
+}
+
+static void find_regressions(struct gate *gate, const struct comparison *comparison,
+                             const struct summary *summary)
+{
     for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++) {
-        struct metric_change change;
-        if (!metric_is_gated(comparison, summary, i))
+        const struct column *metric = schema_column(&comparison->schema, i);
+        const struct contrast change = tested_change(comparison, summary, i);
+        if (!contrast_is_regression(change, gate->request->limit_percent,
+                                    gate->cases + gate->metrics))
             continue;
-        if (!metric_change_of(comparison, summary, i, &change, error))
-            return false;
-        const struct column metric = *schema_column(&comparison->schema, i);
-        if (metric_change_p_worse(&change, limit) < regression_level(tests))
-            find(gate, GATE_WORSE, &comparison->joined, summary,
-                 " has a worse %s in %s: %.4g%s%s instead of %.4g", metric.name, summary->label,
-                 summary->metrics[i].mean, *metric.unit ? " " : "", metric.unit,
-                 summary->baseline->metrics[i].mean);
+        if (i == COLUMN_SECONDS)
+            add_fault(gate, GATE_SLOWER, &comparison->joined, summary, " is %.1f%% slower in %s",
+                      100 * (1 / change.value - 1), summary->label);
+        else
+            add_fault(gate, GATE_WORSE, &comparison->joined, summary,
+                      " has a worse %s in %s: %.4g%s%s instead of %.4g", metric->name,
+                      summary->label, summary_mean(summary, i), *metric->unit ? " " : "",
+                      metric->unit, summary_mean(summary->baseline, i));
     }
-    return true;
 }
 
 /* Names a case that was skipped or failed, as the likely reason. */
@@ -239,30 +240,27 @@ static void find_nothing_tested(struct gate *gate, const struct compare_inputs *
             const struct summary *summary = joined->cases.items[j];
             if (summary_is_ok(summary))
                 continue;
-            find(gate, GATE_EMPTY, joined, NULL,
-                 "no case was tested; one of %s has the status %s: %s", summary->label,
-                 status_names[summary->stored->status], summary->stored->reason);
+            add_fault(gate, GATE_EMPTY, joined, NULL,
+                      "no case was tested; one of %s has the status %s: %s", summary->label,
+                      status_names[summary->stored->status], summary->stored->reason);
             return;
         }
     }
-    find(gate, GATE_EMPTY, &inputs->comparisons->joined, NULL,
-         "no case was tested, as none has two samples by like clocks in each folder");
+    add_fault(gate, GATE_EMPTY, &inputs->comparisons->joined, NULL,
+              "no case was tested, as none has two samples by like clocks in each folder");
 }
 
-static bool check_limit(struct gate *gate, const struct compare_inputs *inputs, double limit,
-                        struct speedup_error *error)
+static void check_limit(struct gate *gate, const struct compare_inputs *inputs)
 {
     const struct comparison *end = inputs->comparisons + inputs->comparison_count;
     for (const struct comparison *each = inputs->comparisons; each < end; each++)
-        count_tests(gate, each);
+        for (size_t i = 0; i < each->shared.count; i++)
+            count_tests(gate, each, each->shared.items[i]);
     if (gate->cases == 0)
         find_nothing_tested(gate, inputs);
     for (const struct comparison *each = inputs->comparisons; each < end; each++)
         for (size_t i = 0; i < each->shared.count; i++)
-            if (comparison_is_testable(each->shared.items[i]) &&
-                !find_worse(gate, each, each->shared.items[i], limit, error))
-                return false;
-    return true;
+            find_regressions(gate, each, each->shared.items[i]);
 }
 
 /* ---- The verdict ----------------------------------------------------------------------------- */
@@ -281,28 +279,23 @@ static void add_counts(const struct compare_request *request, struct gate *gate)
                       gate->faults[GATE_BROKEN] + gate->faults[GATE_NO_BASIS]);
 }
 
-static bool shares_a_case(const struct compare_inputs *inputs)
+bool gate_judge(struct gate *gate, const struct compare_request *request,
+                struct compare_inputs *inputs, struct speedup_error *error)
 {
-    for (size_t i = 0; i < inputs->comparison_count; i++)
-        if (inputs->comparisons[i].shared.count > 0)
-            return true;
-    return false;
-}
-
-bool gate_judge(const struct compare_request *request, struct compare_inputs *inputs,
-                struct gate *gate, struct speedup_error *error)
-{
+    *gate = (struct gate){.request = request, .inputs = inputs};
+    if (!request->has_limit && !request->is_strict)
+        return true;
     struct buffer remarks = {0};
     bool ok = true;
-    for (size_t i = 0;
-         ok && (request->has_limit || request->is_strict) && i < inputs->comparison_count; i++)
-        ok = check_code(gate, inputs, &inputs->comparisons[i], &remarks, error) &&
-             check_cases(gate, request, inputs, &inputs->comparisons[i], error);
-    ok = ok && (!request->has_limit || check_limit(gate, inputs, request->limit_percent, error));
+    for (size_t i = 0; ok && i < inputs->comparison_count; i++)
+        ok = check_code(gate, &inputs->comparisons[i], &remarks, error) &&
+             check_cases(gate, &inputs->comparisons[i], error);
+    if (request->has_limit)
+        check_limit(gate, inputs);
 
     gate->counts_start = gate->findings.length;
     add_counts(request, gate);
-    if (request->is_strict && !request->has_limit && !shares_a_case(inputs))
+    if (!request->has_limit && !inputs->shares_a_case)
         buffer_add(&gate->findings, "No case ran on both sides, so no time was compared.\n");
     buffer_add(&gate->findings, buffer_text(&remarks));
     ok = ok && buffer_check(&remarks, error) && buffer_check(&gate->findings, error);
@@ -310,11 +303,10 @@ bool gate_judge(const struct compare_request *request, struct compare_inputs *in
     return ok;
 }
 
-static void add_verdict(const struct compare_request *request, const struct gate *gate,
-                        struct report_page *page)
+static void add_verdict(const struct gate *gate, struct report_page *page)
 {
     struct speedup_error reason;
-    const bool passes = gate_passes(request, gate, &reason);
+    const bool passes = gate_passes(gate, &reason);
     struct buffer text = {0};
     buffer_format(&text, "The comparison %s. %s", passes ? "passes" : "fails",
                   buffer_text(&gate->findings) + gate->counts_start);
@@ -323,11 +315,10 @@ static void add_verdict(const struct compare_request *request, const struct gate
     buffer_free(&text);
 }
 
-void gate_announce(const struct compare_request *request, const struct gate *gate,
-                   struct document *document)
+void gate_announce(const struct gate *gate, struct document *document)
 {
-    if (request->has_limit || request->is_strict)
-        add_verdict(request, gate, &document->page);
+    if (gate->request->has_limit || gate->request->is_strict)
+        add_verdict(gate, &document->page);
     if (gate->untested > 0)
         document_warn(
             document,
@@ -342,8 +333,7 @@ void gate_announce(const struct compare_request *request, const struct gate *gat
     }
 }
 
-bool gate_passes(const struct compare_request *request, const struct gate *gate,
-                 struct speedup_error *error)
+bool gate_passes(const struct gate *gate, struct speedup_error *error)
 {
     if (gate->faults[GATE_BROKEN] > 0)
         return SPEEDUP_FAIL(
@@ -351,8 +341,9 @@ bool gate_passes(const struct compare_request *request, const struct gate *gate,
     if (gate->faults[GATE_NO_BASIS] > 0)
         return SPEEDUP_FAIL(error, "the old side of a case could not be built or run");
     if (gate->faults[GATE_SLOWER] > 0)
-        return SPEEDUP_FAIL(error, "a case is more than %g%% slower", request->limit_percent);
+        return SPEEDUP_FAIL(error, "a case is more than %g%% slower", gate->request->limit_percent);
     if (gate->faults[GATE_WORSE] > 0)
-        return SPEEDUP_FAIL(error, "a metric is more than %g%% worse", request->limit_percent);
+        return SPEEDUP_FAIL(error, "a metric is more than %g%% worse",
+                            gate->request->limit_percent);
     return gate->faults[GATE_EMPTY] == 0 || SPEEDUP_FAIL(error, "no case was tested");
 }

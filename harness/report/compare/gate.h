@@ -14,8 +14,9 @@ enum gate_fault {
     GATE_FAULTS,
 };
 
-/* A zeroed one is empty. Its owner frees `findings`. */
 struct gate {
+    const struct compare_request *request;
+    const struct compare_inputs *inputs;
     size_t cases, metrics; /* that are tested against the limit */
     size_t untested;
     size_t faults[GATE_FAULTS], fault_count;
@@ -23,15 +24,14 @@ struct gate {
     size_t counts_start;
 };
 
-bool gate_judge(const struct compare_request *request, struct compare_inputs *inputs,
-                struct gate *gate, struct speedup_error *error);
+/* Free the gate's `findings` whatever the result. */
+bool gate_judge(struct gate *gate, const struct compare_request *request,
+                struct compare_inputs *inputs, struct speedup_error *error);
 
 /* On the console, and at the top of the page. */
-void gate_announce(const struct compare_request *request, const struct gate *gate,
-                   struct document *document);
+void gate_announce(const struct gate *gate, struct document *document);
 
 /* If not, `error` says why. */
-bool gate_passes(const struct compare_request *request, const struct gate *gate,
-                 struct speedup_error *error);
+bool gate_passes(const struct gate *gate, struct speedup_error *error);
 
 #endif

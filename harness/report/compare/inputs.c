@@ -1,6 +1,6 @@
 #include "report/compare/inputs.h"
 
-#include "analysis/metric_change.h"
+#include "analysis/join.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "results/ownership.h"
@@ -48,63 +48,10 @@ static bool choose_label(struct compare_inputs *inputs, const char *folder, size
     return label != NULL;
 }
 
-static const struct experiment *first_part(const struct comparison *comparison)
-{
-    size_t folder = 0;
-    while (!comparison->parts[folder])
-        folder++;
-    return comparison->parts[folder];
-}
-
-/* The earlier experiment of the same workload that this one continues: the one with its name or,
- * where names are not required, the only one left. */
-static struct comparison *find_partner(struct compare_inputs *inputs, size_t folder,
-                                       const struct experiment *experiment, bool by_name)
-{
-    struct comparison *found = NULL;
-    for (size_t i = 0; i < inputs->comparison_count; i++) {
-        struct comparison *comparison = &inputs->comparisons[i];
-        const struct experiment *other = first_part(comparison);
-        if (comparison->parts[folder] || strcmp(other->workload, experiment->workload) != 0 ||
-            (by_name && strcmp(other->name, experiment->name) != 0))
-            continue;
-        if (found)
-            return NULL;
-        found = comparison;
-    }
-    return found;
-}
-
-static bool is_paired(const struct compare_inputs *inputs, size_t folder,
-                      const struct experiment *experiment)
-{
-    for (size_t i = 0; i < inputs->comparison_count; i++)
-        if (inputs->comparisons[i].parts[folder] == experiment)
-            return true;
-    return false;
-}
-
-static void pair_experiments(struct compare_inputs *inputs, size_t folder)
-{
-    for (int by_name = 1; by_name >= 0; by_name--) {
-        for (size_t i = 0; i < inputs->experiment_counts[folder]; i++) {
-            const struct experiment *experiment = &inputs->experiments[folder][i].experiment;
-            if (is_paired(inputs, folder, experiment))
-                continue;
-            struct comparison *partner = find_partner(inputs, folder, experiment, by_name);
-            if (!partner && !by_name)
-                partner = &inputs->comparisons[inputs->comparison_count++];
-            if (partner)
-                partner->parts[folder] = experiment;
-        }
-    }
-}
-
 /* A comparison's name is its folder's, so experiments that only share a name must not share it. */
 static bool choose_name(struct compare_inputs *inputs, size_t number, struct speedup_error *error)
 {
     const char **name = &inputs->comparisons[number].joined.name;
-
     for (size_t earlier = 0; *name && earlier < number;) {
         if (strcmp(inputs->comparisons[earlier++].joined.name, *name) == 0) {
             *name = arena_format(&inputs->arena, error, "%s-%zu", *name, number + 1);
@@ -114,29 +61,46 @@ static bool choose_name(struct compare_inputs *inputs, size_t number, struct spe
     return *name != NULL;
 }
 
-static bool join_experiments(const struct compare_request *request, struct compare_inputs *inputs,
-                             struct speedup_error *error)
+/* Makes a comparison of the experiments in one group of the join. */
+static bool add_comparison(struct compare_inputs *inputs, const struct join_entry *entries,
+                           struct speedup_error *error)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < inputs->folder_count; i++)
-        total += inputs->experiment_counts[i];
-    inputs->comparisons = arena_array(&inputs->arena, total, sizeof *inputs->comparisons, error);
+    const size_t group = inputs->comparison_count++;
+    const struct stored_experiment *parts[COMPARISON_MAX_FOLDERS] = {0};
+    for (size_t folder = 0; folder < inputs->folder_count; folder++)
+        for (size_t i = 0; i < inputs->experiment_counts[folder]; i++)
+            if (entries++->group == group)
+                parts[folder] = &inputs->experiments[folder][i];
+    struct comparison *comparison = &inputs->comparisons[group];
+    if (!comparison_join(comparison, parts, inputs->labels, inputs->folder_count, error))
+        return false;
+    inputs->shares_a_case |= comparison->shared.count > 0;
+    return choose_name(inputs, group, error);
+}
+
+static bool join_folders(const struct compare_request *request, struct compare_inputs *inputs,
+                         struct speedup_error *error)
+{
+    struct join_entry *entries = NULL;
+    size_t count = 0;
+    for (size_t folder = 0; folder < inputs->folder_count; folder++) {
+        for (size_t i = 0; i < inputs->experiment_counts[folder]; i++) {
+            const struct experiment *each = &inputs->experiments[folder][i].experiment;
+            entries = arena_grow(&inputs->arena, entries, count, sizeof *entries, error);
+            if (!entries)
+                return false;
+            entries[count++] = (struct join_entry){each->name, each->workload, .side = folder};
+        }
+    }
+    const size_t groups = join_experiments(entries, count);
+    inputs->comparisons = arena_array(&inputs->arena, groups, sizeof *inputs->comparisons, error);
     if (!inputs->comparisons)
         return false;
-    for (size_t i = 0; i < inputs->folder_count; i++)
-        pair_experiments(inputs, i);
-
-    size_t shared = 0;
-    for (size_t i = 0; i < inputs->comparison_count; i++) {
-        if (!comparison_join(&inputs->comparisons[i], inputs->labels, inputs->folder_count,
-                             error) ||
-            !metric_change_flag_imprecise(&inputs->comparisons[i], error) ||
-            !choose_name(inputs, i, error))
+    while (inputs->comparison_count < groups)
+        if (!add_comparison(inputs, entries, error))
             return false;
-        shared += inputs->comparisons[i].shared.count;
-    }
     /* To a gate, cases that are all gone are a failure, not a mistake in its use. */
-    return shared > 0 || request->is_strict || request->has_limit ||
+    return inputs->shares_a_case || request->is_strict || request->has_limit ||
            SPEEDUP_FAIL(error, "the folders have no case in common: none ran in two of them with "
                                "the same workload, implementation, parameters and seed");
 }
@@ -154,17 +118,7 @@ bool compare_inputs_read(const struct compare_request *request, struct document 
         ok = read_folder(inputs, request->folders[i], i, document, error);
     for (size_t i = 0; ok && i < inputs->folder_count; i++)
         ok = choose_label(inputs, request->folders[i], i, error);
-    return ok && join_experiments(request, inputs, error);
-}
-
-const struct stored_experiment *compare_inputs_part(const struct compare_inputs *inputs,
-                                                    const struct comparison *comparison,
-                                                    size_t folder)
-{
-    for (size_t i = 0; i < inputs->experiment_counts[folder]; i++)
-        if (&inputs->experiments[folder][i].experiment == comparison->parts[folder])
-            return &inputs->experiments[folder][i];
-    return NULL;
+    return ok && join_folders(request, inputs, error);
 }
 
 void compare_inputs_free(struct compare_inputs *inputs)

@@ -1,4 +1,4 @@
-/* The folders of a comparison, read, labelled, and with their experiments paired. */
+/* The folders of a comparison, read, labelled, and with their experiments joined. */
 #ifndef REPORT_COMPARE_INPUTS_H
 #define REPORT_COMPARE_INPUTS_H
 
@@ -23,6 +23,7 @@ struct compare_inputs {
 
     struct comparison *comparisons;
     size_t comparison_count;
+    bool shares_a_case; /* that is ok in two folders */
     struct arena arena;
 };
 
@@ -30,11 +31,6 @@ struct compare_inputs {
  * the result. */
 bool compare_inputs_read(const struct compare_request *request, struct document *document,
                          struct compare_inputs *inputs, struct speedup_error *error);
-
-/* What a folder has of a comparison's experiment, or NULL. */
-const struct stored_experiment *compare_inputs_part(const struct compare_inputs *inputs,
-                                                    const struct comparison *comparison,
-                                                    size_t folder);
 
 void compare_inputs_free(struct compare_inputs *inputs);
 

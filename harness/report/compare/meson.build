@@ -1,8 +1,7 @@
 report_sources += files(
-  'answer.c',
   'compare.c',
+  'conclusion.c',
   'gate.c',
   'inputs.c',
-  'metrics.c',
   'tables.c',
 )

@@ -1,58 +1,9 @@
-#include "report/compare/tables.h"
+/* The tables that show a comparison's cases one by one. */
+#include "report/compare/sections.h"
 
-#include "report/compare/answer.h"
+#include "report/text/wording.h"
 
 #include <inttypes.h>
-
-static void add_overview_row(const struct comparison *comparison, const char *label,
-                             struct table *table)
-{
-    const struct tally tally = compare_tally(comparison, label);
-    if (tally.total == 0)
-        return;
-    table_add_text(table, comparison->joined.name);
-    table_add_text(table, label);
-    table_add_number(table, tally.first_seconds, QUANTITY_TIME);
-    table_add_number(table, tally.seconds, QUANTITY_TIME);
-    table_add_number(table, tally.mean_ratio, QUANTITY_RATIO);
-    table_add_format(table, "%zu", tally.faster);
-    table_add_format(table, "%zu", tally.slower);
-    table_add_format(table, "%zu", tally.inconclusive);
-}
-
-void compare_overview_table(const struct compare_inputs *inputs, struct table *table)
-{
-    static const struct table_column columns[] = {
-        {.heading = "Experiment", .key = "experiment", .is_key = true},
-        {.heading = "Folder", .key = "label", .is_key = true},
-        {.heading = "First's time", .key = "first_seconds", .is_number = true},
-        {.heading = "Its time", .key = "seconds", .is_number = true},
-        {.heading = "Mean ratio", .key = "mean_ratio", .is_number = true},
-        {.heading = "Faster", .key = "faster", .is_number = true},
-        {.heading = "Slower", .key = "slower", .is_number = true},
-        {.heading = "Inconclusive", .key = "inconclusive", .is_number = true},
-    };
-    *table = (struct table){.name = "overview", .title = "Overview"};
-    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
-    for (size_t i = 0; i < inputs->comparison_count; i++)
-        for (size_t folder = 1; folder < inputs->folder_count; folder++)
-            add_overview_row(&inputs->comparisons[i], inputs->labels[folder], table);
-    if (table_row_count(table) > 0)
-        table_note(
-            table,
-            "The first folder is %s. Times are of one full run of each shared case, and the mean "
-            "of their ratios is geometric. By chance alone, about one unchanged case in twenty "
-            "is called faster or slower.",
-            inputs->labels[0]);
-}
-
-static size_t count_ok(const struct selection *match)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < match->count; i++)
-        count += summary_is_ok(match->items[i]);
-    return count;
-}
 
 static void add_folder_column(struct table *table, const char *label, struct table_column column)
 {
@@ -61,22 +12,21 @@ static void add_folder_column(struct table *table, const char *label, struct tab
     table_add_column(table, column);
 }
 
-void compare_times_table(const struct compare_inputs *inputs, const struct comparison *comparison,
-                         struct table *table)
+void compare_times_table(const struct comparison *comparison, struct table *table)
 {
     const struct experiment *joined = &comparison->joined;
     const struct dimensions axes = experiment_axes(joined);
     *table = (struct table){.name = "times", .title = "Times and ratios"};
     table_add_dimension_columns(table, joined, axes);
-    for (size_t i = 0; i < inputs->folder_count; i++) {
+    for (size_t i = 0; i < comparison->folder_count; i++) {
         struct table_column column =
             table_measure_column(table, joined, COLUMN_SECONDS_PER_STEP, SPREAD_DEVIATION);
         column.group = column.heading;
-        column.heading = inputs->labels[i];
-        add_folder_column(table, inputs->labels[i], column);
+        column.heading = comparison->labels[i];
+        add_folder_column(table, comparison->labels[i], column);
     }
-    for (size_t i = 1; i < inputs->folder_count; i++) {
-        const char *label = inputs->labels[i];
+    for (size_t i = 1; i < comparison->folder_count; i++) {
+        const char *label = comparison->labels[i];
         add_folder_column(table, label,
                           (struct table_column){.group = label,
                                                 .heading = "Ratio",
@@ -87,41 +37,89 @@ void compare_times_table(const struct compare_inputs *inputs, const struct compa
             table, label,
             (struct table_column){.group = label, .heading = "Verdict", .key = "verdict"});
     }
-    for (size_t row = 0; row < comparison->matches.count; row++) {
-        const struct selection *match = &comparison->matches.items[row];
-        if (count_ok(match) < 2)
+    for (size_t row = 0; row < comparison->match_count; row++) {
+        const struct match *match = &comparison->matches[row];
+        if (match->ok_count < 2)
             continue;
-        table_add_dimensions(table, joined, match->items[0], axes);
-        for (size_t i = 0; i < inputs->folder_count; i++)
-            table_add_measure(table, joined, comparison_in_folder(match, inputs->labels[i]),
-                              COLUMN_SECONDS_PER_STEP);
-        for (size_t i = 1; i < inputs->folder_count; i++) {
-            const struct summary *summary = comparison_in_folder(match, inputs->labels[i]);
+        table_add_dimensions(table, joined, match->example, axes);
+        for (size_t i = 0; i < comparison->folder_count; i++)
+            table_add_measure(table, joined, match->cases[i], COLUMN_SECONDS_PER_STEP);
+        for (size_t i = 1; i < comparison->folder_count; i++) {
+            const struct summary *summary = match->cases[i];
             table_add_measure(table, joined, summary, COLUMN_SPEEDUP);
-            table_add_text(table, summary ? comparison_verdict(summary) : "");
+            table_add_text(table,
+                           summary ? comparison_verdict(comparison, summary, COLUMN_SECONDS) : "");
         }
     }
     table_note(table, "A ratio is the time of %s over the other's, so above 1 the other is faster.",
-               inputs->labels[0]);
+               comparison->labels[0]);
 }
 
-void compare_unmatched_table(const struct compare_inputs *inputs,
-                             const struct comparison *comparison, struct table *table)
+/* `measure` is the metric in `column`, or the work per unit of it. */
+static void add_metric_row(const struct comparison *comparison, const struct summary *summary,
+                           int column, int measure, struct table *table)
+{
+    const struct experiment *joined = &comparison->joined;
+    struct contrast change = comparison_change(comparison, summary, column);
+    const char *verdict = comparison_verdict(comparison, summary, column);
+    if (!*verdict)
+        return;
+    if (measure != column) /* both cases do the same work */
+        change.value = 1 / change.value;
+    table_add_dimensions(table, joined, summary, experiment_axes(joined));
+    wording_measure(&table->scratch, joined, measure);
+    table_add_text(table, table_take(table));
+    table_add_text(table, summary->label);
+    table_add_measure(table, joined, summary->baseline, measure);
+    table_add_measure(table, joined, summary, measure);
+    table_add_estimate(table, contrast_interval(change.is_difference ? NO_CONTRAST : change),
+                       QUANTITY_RATIO, 0);
+    table_add_text(table, verdict);
+}
+
+void compare_metrics_table(const struct comparison *comparison, struct table *table)
+{
+    static const struct table_column columns[] = {
+        {.heading = "Metric", .key = "metric", .is_key = true},
+        {.heading = "Folder", .key = "label", .is_key = true},
+        {.heading = "First's mean", .key = "first_mean", .is_number = true},
+        {.heading = "Its mean", .key = "mean", .is_number = true},
+        {.heading = "Ratio", .key = "ratio", .is_number = true, .spread = SPREAD_INTERVAL},
+        {.heading = "Verdict", .key = "verdict"},
+    };
+    const struct experiment *joined = &comparison->joined;
+    *table = (struct table){.name = "metrics", .title = "Metrics and their ratios"};
+    table_add_dimension_columns(table, joined, experiment_axes(joined));
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
+    int metrics[MAX_METRICS];
+    const size_t count = measure_list_metrics(joined, metrics);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < comparison->shared.count; j++) {
+            const struct summary *summary = comparison->shared.items[j];
+            add_metric_row(comparison, summary, metrics[i], metrics[i], table);
+            if (metrics[i] == COLUMN_JOULES && summary->stored->work_per_step > 0)
+                add_metric_row(comparison, summary, COLUMN_JOULES, COLUMN_WORK_PER_JOULE, table);
+        }
+    }
+    table_note(table, "A ratio is the folder's value over the first's.");
+}
+
+void compare_unmatched_table(const struct comparison *comparison, struct table *table)
 {
     const struct experiment *joined = &comparison->joined;
     const struct dimensions axes = experiment_axes(joined);
     *table = (struct table){.name = "unmatched", .title = "Cases that not every folder has"};
     table_add_dimension_columns(table, joined, axes);
-    for (size_t i = 0; i < inputs->folder_count; i++)
-        table_add_column(
-            table, (struct table_column){.heading = inputs->labels[i], .key = inputs->labels[i]});
-    for (size_t row = 0; row < comparison->matches.count; row++) {
-        const struct selection *match = &comparison->matches.items[row];
-        if (count_ok(match) == 0 || count_ok(match) == inputs->folder_count)
+    for (size_t i = 0; i < comparison->folder_count; i++)
+        table_add_column(table, (struct table_column){.heading = comparison->labels[i],
+                                                      .key = comparison->labels[i]});
+    for (size_t row = 0; row < comparison->match_count; row++) {
+        const struct match *match = &comparison->matches[row];
+        if (match->ok_count == 0 || match->ok_count == comparison->folder_count)
             continue;
-        table_add_dimensions(table, joined, match->items[0], axes);
-        for (size_t i = 0; i < inputs->folder_count; i++) {
-            const struct summary *summary = comparison_in_folder(match, inputs->labels[i]);
+        table_add_dimensions(table, joined, match->example, axes);
+        for (size_t i = 0; i < comparison->folder_count; i++) {
+            const struct summary *summary = match->cases[i];
             table_add_text(table, summary ? status_names[summary->stored->status] : "absent");
         }
     }

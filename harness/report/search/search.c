@@ -1,6 +1,5 @@
 #include "report/search/search.h"
 
-#include "base/file.h"
 #include "report/case_csv.h"
 #include "report/search/figure.h"
 #include "report/search/settings.h"
@@ -9,35 +8,41 @@
 
 #include <math.h>
 
-/* Without a winner, the row says why and names no settings. */
-static void add_best_row(const struct experiment *experiment, const struct contest *contest,
-                         struct buffer *text)
+/* Stands in for a winner where there is none: a failed finalist with its settings left out. */
+static const struct summary *without_settings(const struct summary *finalist,
+                                              const struct schema *schema, struct arena *arena,
+                                              struct speedup_error *error)
 {
-    if (contest->winner) {
-        summary_csv_add_row(experiment, contest->winner, text);
-        return;
-    }
-    const char *cells[SPEEDUP_MAX_PARAMETERS];
-    struct summary summary = *contest->finalists.items[0];
-    struct stored_case stored = *summary.stored;
-    for (size_t i = 0; i < experiment->schema->parameter_count; i++)
-        cells[i] =
-            experiment->schema->parameters[i].role == ROLE_PROBLEM ? stored.parameters[i] : "";
-    stored.parameters = cells;
-    summary.stored = &stored;
-    summary_csv_add_row(experiment, &summary, text);
+    struct {
+        struct summary summary;
+        struct stored_case stored;
+        const char *cells[SPEEDUP_MAX_PARAMETERS];
+    } *copy = arena_array(arena, 1, sizeof *copy, error);
+    if (!copy)
+        return NULL;
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        copy->cells[i] =
+            schema->parameters[i].role == ROLE_PROBLEM ? finalist->stored->parameters[i] : "";
+    copy->stored = *finalist->stored;
+    copy->stored.parameters = copy->cells;
+    copy->summary = *finalist;
+    copy->summary.stored = &copy->stored;
+    return &copy->summary;
 }
 
-static bool write_best(const struct contests *contests, const char *folder,
-                       struct speedup_error *error)
+static bool write_best(struct contests *contests, const char *folder, struct speedup_error *error)
 {
-    struct buffer text = {0};
-    summary_csv_add_header(contests->experiment->schema, &text);
-    for (size_t i = 0; i < contests->count; i++)
-        add_best_row(contests->experiment, &contests->items[i], &text);
-    const bool ok = file_write_in(folder, "best.csv", &text, error);
-    buffer_free(&text);
-    return ok;
+    struct arena *arena = &contests->arena;
+    struct selection best = {arena_array(arena, contests->count, sizeof *best.items, error), 0};
+    for (; best.items && best.count < contests->count; best.count++) {
+        const struct contest *each = &contests->items[best.count];
+        best.items[best.count] = each->winner ? each->winner
+                                              : without_settings(each->finalists.items[0],
+                                                                 contests->experiment->schema, arena, error);
+        if (!best.items[best.count])
+            return false;
+    }
+    return best.items && summary_csv_write(contests->experiment, best, folder, "best.csv", error);
 }
 
 static bool add_table(struct document *document, const struct contests *contests,

@@ -155,7 +155,7 @@ bool weak_table(const struct experiment *experiment, struct table *table,
 
 static bool has_transfers(const struct summary *summary)
 {
-    return backend_uses_device(summary->stored->backend) &&
+    return summary->stored->backend->device &&
            isfinite(measure_of(summary, COLUMN_SPEEDUP_WITH_TRANSFERS, SPREAD_NONE).value);
 }
 

@@ -16,11 +16,11 @@ enum { MOST_MEASURES = 2 + 2 * DOMAIN_COUNT, MOST_REASONS = 8 };
 static bool needs_parts(const struct experiment *experiment)
 {
     for (size_t i = 0; i < experiment->cases.count; i++) {
-        const struct moments *metrics = experiment->cases.items[i]->metrics;
+        const struct summary *summary = experiment->cases.items[i];
         size_t parts = 0;
         for (enum energy_domain domain = 0; domain < DOMAIN_COUNT; domain++)
-            parts += metrics[energy_domains[domain].joules].count > 0;
-        if (parts > (metrics[COLUMN_JOULES].count > 0 ? 1U : 0U))
+            parts += summary_has(summary, energy_domains[domain].joules);
+        if (parts > (summary_has(summary, COLUMN_JOULES) ? 1U : 0U))
             return true;
     }
     return false;
@@ -50,7 +50,7 @@ static void note_idle_power(const struct experiment *experiment, struct table *t
         size_t count = 0;
         for (size_t i = 0; i < experiment->cases.count; i++) {
             const struct moments *idle =
-                &experiment->cases.items[i]->metrics[energy_domains[domain].idle_watts];
+                summary_moments(experiment->cases.items[i], energy_domains[domain].idle_watts);
             sum += idle->count > 0 ? idle->mean : 0;
             count += idle->count > 0;
         }
@@ -66,9 +66,9 @@ static void note_untimed_work(const struct experiment *experiment, struct table 
 {
     double least = 1;
     for (size_t i = 0; i < experiment->cases.count; i++) {
-        const struct moments *metrics = experiment->cases.items[i]->metrics;
-        if (metrics[COLUMN_JOULES].count > 0)
-            least = fmin(least, metrics[COLUMN_SECONDS].mean / metrics[COLUMN_WALL_SECONDS].mean);
+        const struct summary *summary = experiment->cases.items[i];
+        if (summary_has(summary, COLUMN_JOULES))
+            least = fmin(least, summary_mean(summary, COLUMN_SECONDS) / summary_mean(summary, COLUMN_WALL_SECONDS));
     }
     if (least < least_timed_share)
         table_note(table,

@@ -7,12 +7,7 @@ bool metrics_table(const struct experiment *experiment, struct table *table,
     (void)error;
     *table = (struct table){.name = "metrics", .title = "Metrics", .repeats_summary = true};
     int measures[MAX_METRICS];
-    size_t count = 0;
-    for (int i = 0; i < MAX_METRICS; i++) {
-        const int metric = (output_column((size_t)i)) % MAX_METRICS; /* the workload's come first */
-        if (measure_has_metric(experiment, metric))
-            measures[count++] = metric;
-    }
+    const size_t count = measure_list_metrics(experiment, measures);
     if (count == 0)
         return true;
 

@@ -10,14 +10,14 @@
 enum { MOST_TIES_LISTED = 40 };
 
 static void add_ties(struct table *table, const struct experiment *experiment,
-                     struct selection shapes, const struct summary *best, size_t rivals)
+                     struct selection shapes, const struct summary *best, size_t candidates)
 {
     const struct dimensions launch = experiment_launch_axes(experiment);
     size_t ties = 0;
     for (size_t i = 0; i < shapes.count; i++) {
         const struct summary *shape = shapes.items[i];
-        if (shape == best || !(shape->step_seconds.mean > 0) ||
-            !sweep_is_tied(shape, best, rivals) || ++ties > MOST_TIES_LISTED)
+        if (shape == best || !summary_has_speed(shape) ||
+            !contrast_is_tie(summary_speedup(shape, best), candidates) || ++ties > MOST_TIES_LISTED)
             continue;
         wording_separate(&table->scratch, ", ");
         for (size_t j = 0; j < launch.count; j++)
@@ -33,18 +33,20 @@ static void add_launch_row(struct table *table, const struct experiment *experim
                            struct selection shapes, struct dimensions shown)
 {
     const struct summary *best = selection_fastest(shapes);
-    size_t rivals = 0;
+    size_t candidates = 0;
     double slowest = 0;
     for (size_t i = 0; i < shapes.count; i++) {
-        rivals += shapes.items[i]->step_seconds.mean > 0;
-        slowest = fmax(slowest, shapes.items[i]->step_seconds.mean);
+        if (!summary_has_speed(shapes.items[i]))
+            continue;
+        candidates++;
+        slowest = fmax(slowest, summary_mean(shapes.items[i], COLUMN_SECONDS));
     }
-    if (rivals < 2)
+    if (candidates < 2)
         return;
     table_add_dimensions(table, experiment, best, shown);
     table_add_measure(table, experiment, best, measure_available(experiment, COLUMN_SECONDS));
-    table_add_number(table, slowest / best->step_seconds.mean, QUANTITY_RATIO);
-    add_ties(table, experiment, shapes, best, rivals);
+    table_add_number(table, slowest / summary_mean(best, COLUMN_SECONDS), QUANTITY_RATIO);
+    add_ties(table, experiment, shapes, best, candidates);
 }
 
 bool launch_table(const struct experiment *experiment, struct table *table,

@@ -1,0 +1,264 @@
+#include "analysis/contrast.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+/* ---- Independent means ----------------------------------------------------------------------- */
+
+/* Combines two independent errors, with Welch's degrees of freedom. */
+static struct contrast welch(double value, double error, size_t batches, double other_error,
+                             size_t other_batches)
+{
+    const double variance = error * error + other_error * other_error;
+    const double share = variance > 0 ? error * error / variance : 0.5;
+    return (struct contrast){
+        .value = value,
+        .error = sqrt(variance),
+        .degrees = 1 / (share * share / (double)(batches - 1) +
+                        (1 - share) * (1 - share) / (double)(other_batches - 1)),
+        .better = SPEEDUP_HIGHER,
+    };
+}
+
+struct contrast contrast_of_means(const struct moments *numerator,
+                                  const struct moments *denominator)
+{
+    if (!(numerator->mean > 0 && denominator->mean > 0))
+        return NO_CONTRAST;
+    return welch(numerator->mean / denominator->mean, numerator->error / numerator->mean,
+                 numerator->batches, denominator->error / denominator->mean, denominator->batches);
+}
+
+struct contrast contrast_difference(const struct summary *summary, const struct summary *reference,
+                                    int column, enum speedup_better better)
+{
+    const struct moments *own = summary_moments(summary, column);
+    const struct moments *other = summary_moments(reference, column);
+    struct contrast difference =
+        welch(own->mean - other->mean, own->error, own->batches, other->error, other->batches);
+    difference.better = better;
+    difference.is_difference = true;
+    difference.reference_size = fabs(other->mean);
+    return difference;
+}
+
+/* ---- The rounds of one run ------------------------------------------------------------------- */
+
+/* Whether the case has enough rounds for batches, and a value from each. */
+static bool has_batches(const struct summary *summary, int column)
+{
+    const struct moments *moments = summary_moments(summary, column);
+    return !isnan(moments->batch_error) && moments->count == summary->stored->sample_count;
+}
+
+/* The moments with the error of their batches, before any widening for drift or delays. */
+static struct moments unwidened(const struct metric_summary *metric)
+{
+    struct moments moments = metric->moments;
+    moments.error = moments.batch_error;
+    moments.batches = MOST_BATCHES;
+    moments_allow_for_rounding(&moments, metric->tick * moments.mean);
+    return moments;
+}
+
+/* Two cases of one run have met the same machine, round by round. A drift that slows both alike
+ * leaves their ratio alone, so only the gap between them can widen its interval. */
+static struct contrast ratio_in_rounds(const struct summary *above, const struct summary *below,
+                                       int column)
+{
+    const struct moments a = unwidened(above->metrics[column]);
+    const struct moments b = unwidened(below->metrics[column]);
+    const size_t rounds = a.count < b.count ? a.count : b.count;
+    const size_t stretches = rounds < MOST_STRETCHES ? rounds : MOST_STRETCHES;
+    double gaps[MOST_STRETCHES] = {0};
+    struct delays delays = {0};
+    for (size_t i = 0; i < stretches; i++) {
+        const size_t first = i * rounds / stretches;
+        const size_t end = (i + 1) * rounds / stretches;
+        for (size_t round = first; round < end; round++) {
+            const double gap = summary_sample(above, column, round) / a.mean -
+                               summary_sample(below, column, round) / b.mean;
+            gaps[i] += gap;
+            delays_add(&delays, gap);
+        }
+        gaps[i] /= (double)(end - first);
+    }
+    struct contrast ratio = contrast_of_means(&a, &b);
+    ratio.error *= series_widening(gaps, stretches);
+    if (a.has_delays || b.has_delays)
+        ratio.error = fmax(ratio.error, delays_error(&delays));
+    return ratio;
+}
+
+/* ---- Adjacent pairs -------------------------------------------------------------------------- */
+
+static bool are_positive(const struct summary *a, const struct summary *b, int column)
+{
+    return summary_moments(a, column)->minimum > 0 && summary_moments(b, column)->minimum > 0;
+}
+
+/* The two samples of a pair have the same repetition number. `gaps` has room for all samples. */
+static struct moments moments_of_pairs(const struct summary *summary, int column, double *gaps)
+{
+    const struct summary *baseline = summary->baseline;
+    const bool takes_logs = are_positive(summary, baseline, column);
+    size_t count = 0;
+    for (size_t i = 0, j = 0;
+         i < summary->stored->sample_count && j < baseline->stored->sample_count;) {
+        const uint32_t ours = summary->stored->samples[i].repetition;
+        const uint32_t theirs = baseline->stored->samples[j].repetition;
+        const double a = summary_sample(summary, column, i);
+        const double b = summary_sample(baseline, column, j);
+        if (ours == theirs && !isnan(a) && !isnan(b))
+            gaps[count++] = takes_logs ? log(a / b) : a - b;
+        i += ours <= theirs;
+        j += theirs <= ours;
+    }
+    struct moments moments = moments_of_gaps(gaps, count);
+    moments_allow_for_rounding(
+        &moments, hypot(summary->metrics[column]->tick, baseline->metrics[column]->tick));
+    return moments;
+}
+
+bool contrast_pair(struct summary *summary, const struct schema *schema, struct arena *arena,
+                   struct speedup_error *error)
+{
+    struct moments *pairs = arena_array(arena, schema_metric_count(schema), sizeof *pairs, error);
+    double *gaps = pairs ? calloc(summary->stored->sample_count, sizeof *gaps) : NULL;
+    if (!gaps)
+        return FAIL_NO_MEMORY(error);
+    for (int column = 0; column < (int)schema_metric_count(schema); column++)
+        pairs[column] = moments_of_pairs(summary, column, gaps);
+    free(gaps);
+    if (!isnan(summary_speedup(summary, summary->baseline).value) &&
+        are_positive(summary, summary->baseline, COLUMN_SECONDS) && pairs[COLUMN_SECONDS].count > 0)
+        summary->pairs = pairs;
+    return true;
+}
+
+static bool is_paired_with(const struct summary *summary, const struct summary *other)
+{
+    return summary->pairs && summary->baseline == other;
+}
+
+/* Takes the value and its error from the pairs, if the two cases have any. */
+static struct contrast prefer_pairs(struct contrast contrast, const struct summary *a,
+                                    const struct summary *b, int column)
+{
+    const bool is_reversed = is_paired_with(b, a);
+    if ((!is_reversed && !is_paired_with(a, b)) ||
+        contrast.is_difference == are_positive(a, b, column) || isnan(contrast.value))
+        return contrast;
+    const struct moments *gaps = &(is_reversed ? b : a)->pairs[column];
+    const double gap = is_reversed ? -gaps->mean : gaps->mean;
+    contrast.value = contrast.is_difference ? gap : exp(gap);
+    contrast.error = gaps->error;
+    contrast.degrees = (double)gaps->batches - 1;
+    return contrast;
+}
+
+/* ---- Any two cases --------------------------------------------------------------------------- */
+
+static struct contrast ratio_of(const struct summary *above, const struct summary *below,
+                                int column)
+{
+    if (has_batches(above, column) && has_batches(below, column) && above->folder == below->folder)
+        return ratio_in_rounds(above, below, column);
+    return prefer_pairs(
+        contrast_of_means(summary_moments(above, column), summary_moments(below, column)), above,
+        below, column);
+}
+
+struct contrast contrast_of(const struct summary *summary, const struct summary *reference,
+                            int column, enum speedup_better better)
+{
+    if (!are_positive(summary, reference, column))
+        return prefer_pairs(contrast_difference(summary, reference, column, better), summary,
+                            reference, column);
+    struct contrast ratio = ratio_of(summary, reference, column);
+    ratio.better = better;
+    return ratio;
+}
+
+struct contrast contrast_gain(const struct summary *summary, const struct summary *reference,
+                              int column, enum speedup_better better)
+{
+    const bool is_cost_of_steps = own_columns[column].scales_with_steps && better != SPEEDUP_HIGHER;
+    if (!reference || (is_cost_of_steps && (summary->steps == 0 || reference->steps == 0)))
+        return NO_CONTRAST;
+    struct contrast gain = better == SPEEDUP_HIGHER ? ratio_of(summary, reference, column)
+                                                    : ratio_of(reference, summary, column);
+    if (is_cost_of_steps)
+        gain.value *= summary_work_ratio(summary, reference);
+    if (summary == reference && !isnan(gain.value))
+        return (struct contrast){.value = 1, .error = 0, .degrees = 1, .better = SPEEDUP_HIGHER};
+    return gain;
+}
+
+void geometric_mean_add(struct geometric_mean *mean, struct contrast gain, double weight)
+{
+    const double variance = weight * weight * gain.error * gain.error;
+    mean->weights += weight;
+    mean->logs += weight * log(gain.value);
+    mean->variance += variance;
+    mean->variance_spread += variance * variance / gain.degrees;
+}
+
+struct contrast geometric_mean_of(const struct geometric_mean *mean)
+{
+    return (struct contrast){
+        .value = exp(mean->logs / mean->weights),
+        .error = sqrt(mean->variance) / mean->weights,
+        .degrees =
+            mean->variance_spread > 0 ? mean->variance * mean->variance / mean->variance_spread : 1,
+        .better = SPEEDUP_HIGHER,
+    };
+}
+
+/* ---- Intervals and tests --------------------------------------------------------------------- */
+
+static double margin_of(struct contrast contrast)
+{
+    return isnan(contrast.error) ? NAN : student_critical(contrast.degrees) * contrast.error;
+}
+
+struct estimate contrast_interval(struct contrast contrast)
+{
+    const double value = contrast.value;
+    const double margin = margin_of(contrast);
+    return contrast.is_difference
+               ? (struct estimate){value, value - margin, value + margin}
+               : (struct estimate){value, value / exp(margin), value * exp(margin)};
+}
+
+bool contrast_is_precise(struct contrast ratio, double percent)
+{
+    return exp(margin_of(ratio)) <= 1 + percent / 100;
+}
+
+enum verdict contrast_verdict(struct contrast contrast)
+{
+    if (!isfinite(contrast.value))
+        return VERDICT_NONE;
+    const struct estimate interval = contrast_interval(contrast);
+    const double unchanged = contrast.is_difference ? 0 : 1;
+    const bool is_higher = interval.low > unchanged;
+    if (!is_higher && !(interval.high < unchanged))
+        return VERDICT_INCONCLUSIVE;
+    if (contrast.better == SPEEDUP_BY_UNIT)
+        return is_higher ? VERDICT_HIGHER : VERDICT_LOWER;
+    return is_higher == (contrast.better == SPEEDUP_HIGHER) ? VERDICT_BETTER : VERDICT_WORSE;
+}
+
+double contrast_p_worse(struct contrast contrast, double percent)
+{
+    const double rise = contrast.is_difference ? contrast.value : log(contrast.value);
+    const double allowed =
+        contrast.is_difference ? percent / 100 * contrast.reference_size : log1p(percent / 100);
+    const double excess = (contrast.better == SPEEDUP_LOWER ? rise : -rise) - allowed;
+    if (contrast.better == SPEEDUP_BY_UNIT || isnan(excess))
+        return NAN;
+    return contrast.error == 0 ? excess <= 0
+                               : student_tail(excess / contrast.error, contrast.degrees);
+}
