@@ -21,7 +21,7 @@
                                                  .better = SPEEDUP_##direction
 
 const struct column own_columns[COLUMN_COUNT] = {
-    [COLUMN_SECONDS] = {METRIC("seconds", "s", "Time"), .scales_with_steps = true},
+    [COLUMN_SECONDS] = {METRIC("seconds", "s", "Time"), .scales_with_steps = true, .is_quantized = true},
     [COLUMN_SETUP_SECONDS] = {METRIC("setup_seconds", "s", "Set-up time"), .is_auxiliary = true},
     [COLUMN_WALL_SECONDS] = {METRIC("wall_seconds", "s", "Wall time"), .is_auxiliary = true,
                              .scales_with_steps = true},

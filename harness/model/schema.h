@@ -111,6 +111,7 @@ struct column {
     enum quantity quantity;
     unsigned feature;
     bool scales_with_steps; /* so a case that the budget cut is scaled to its full run */
+    bool is_quantized;      /* to ticks of the sample's COLUMN_RESOLUTION_SECONDS */
     bool may_be_missing;    /* from some of a case's samples, without spoiling their mean */
     bool is_auxiliary;      /* a metric that explains others, and gets no interval or verdict */
 };
