@@ -21,7 +21,8 @@
                                                  .better = SPEEDUP_##direction
 
 const struct column own_columns[COLUMN_COUNT] = {
-    [COLUMN_SECONDS] = {METRIC("seconds", "s", "Time"), .scales_with_steps = true, .is_quantized = true},
+    [COLUMN_SECONDS] = {METRIC("seconds", "s", "Time"), .scales_with_steps = true,
+                        .is_quantized = true},
     [COLUMN_SETUP_SECONDS] = {METRIC("setup_seconds", "s", "Set-up time"), .is_auxiliary = true},
     [COLUMN_WALL_SECONDS] = {METRIC("wall_seconds", "s", "Wall time"), .is_auxiliary = true,
                              .scales_with_steps = true},
@@ -62,24 +63,29 @@ const struct column own_columns[COLUMN_COUNT] = {
     [COLUMN_PHASE] = {RECORD("phase", SPEEDUP_TEXT)},
     [COLUMN_BUILD_ID] = {RECORD("build_id", SPEEDUP_TEXT), .feature = FEATURE_BUILDS},
 
-    [COLUMN_SECONDS_PER_STEP] = {STATISTIC("seconds_per_step", "Time per ", TIME, LOWER)},
+    [COLUMN_SECONDS_PER_STEP] = {STATISTIC("seconds_per_step", "Time per ", TIME, LOWER),
+                                 .is_per_step = true},
     [COLUMN_MEAN_SECONDS] = {STATISTIC("mean_seconds", "Measured time", TIME, LOWER)},
     [COLUMN_MEDIAN_SECONDS] = {STATISTIC("median_seconds", "Median time", TIME, LOWER)},
     [COLUMN_MIN_SECONDS] = {STATISTIC("min_seconds", "Shortest time", TIME, LOWER)},
-    [COLUMN_SPEEDUP] = {STATISTIC("speedup", "Speedup", RATIO, HIGHER)},
+    [COLUMN_SPEEDUP] = {STATISTIC("speedup", "Speedup", RATIO, HIGHER),
+                        .ideal = IDEAL_PROPORTIONAL},
     [COLUMN_SPEEDUP_VS_BEST_SERIAL] = {STATISTIC("speedup_vs_best_serial",
-                                                 "Speedup over best serial", RATIO, HIGHER)},
+                                                 "Speedup over best serial", RATIO, HIGHER),
+                                       .ideal = IDEAL_PROPORTIONAL},
     [COLUMN_SPEEDUP_VS_OWN_SERIAL] = {STATISTIC("speedup_vs_own_serial", "Speedup over own serial",
-                                                RATIO, HIGHER)},
+                                                RATIO, HIGHER),
+                                      .ideal = IDEAL_PROPORTIONAL, .is_over_own_serial = true},
     [COLUMN_SPEEDUP_WITH_TRANSFERS] = {STATISTIC("speedup_with_transfers", "Speedup with transfers",
                                                  RATIO, HIGHER)},
-    [COLUMN_EFFICIENCY] = {STATISTIC("efficiency", "Efficiency", RATIO, HIGHER)},
+    [COLUMN_EFFICIENCY] = {STATISTIC("efficiency", "Efficiency", RATIO, HIGHER), .ideal = IDEAL_ONE,
+                           .is_over_own_serial = true},
     [COLUMN_KARP_FLATT] = {STATISTIC("karp_flatt", "Karp-Flatt", PLAIN, LOWER)},
     [COLUMN_AMDAHL_SERIAL_FRACTION] = {STATISTIC("amdahl_serial_fraction", "Serial fraction", PLAIN,
                                                  LOWER)},
-    [COLUMN_THROUGHPUT] = {STATISTIC("throughput", "Throughput", RATE, HIGHER)},
+    [COLUMN_THROUGHPUT] = {STATISTIC("throughput", "Throughput", RATE, HIGHER), .work_rate = "/s"},
     [COLUMN_WORK_PER_JOULE] = {STATISTIC("work_per_joule", "Work/J", RATE, HIGHER),
-                               .feature = FEATURE_ENERGY},
+                               .work_rate = "/J", .feature = FEATURE_ENERGY},
 };
 
 const struct energy_columns energy_domains[DOMAIN_COUNT] = {

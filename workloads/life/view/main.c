@@ -3,7 +3,7 @@
 #include "life/grid.h"
 #include "life/view/export.h"
 #include "life/view/window.h"
-#include "machine/gpu.h"
+#include "machine/device.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -76,8 +76,8 @@ static void on_interrupt(int signal_number)
 int main(int count, char **arguments)
 {
     struct speedup_error error = {0};
-    if (count == 2 && strcmp(arguments[1], GPU_PROBE_COMMAND) == 0)
-        return gpu_report(&error) ? EXIT_DONE : EXIT_FAILED;
+    if (count == 3 && strcmp(arguments[1], DEVICE_PROBE_COMMAND) == 0)
+        return device_probe_serve(arguments[2], &error) ? EXIT_DONE : EXIT_FAILED;
     (void)signal(SIGINT, on_interrupt);
 
     struct view_options options;

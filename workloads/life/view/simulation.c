@@ -28,15 +28,17 @@ static bool plan_case(struct simulation *simulation, const struct view_options *
     const struct backend *backend = NULL;
     if (!implementation_backend(implementation->name, &backend, error))
         return false;
-    const bool uses_gpu = backend->uses_gpu;
-    if (!(uses_gpu ? machine_read(&machine, error) : machine_read_host("", &machine, error)))
+    const struct device_kind *kind = backend->device;
+    const struct device *device = machine_device_for(&machine, backend);
+    if (!machine_read_host("", &machine, error) ||
+        (device && !device_probe(kind, NULL, &machine.devices[device_kind_index(kind)], error)))
         return false;
-    if (uses_gpu && !machine.gpu.is_present)
-        return SPEEDUP_SKIP(error, "%s", machine.gpu.why_absent);
+    if (device && machine_why_no_device(&machine, kind))
+        return SPEEDUP_SKIP(error, "%s", machine_why_no_device(&machine, kind));
 
     struct speedup_case *request = &simulation->request;
     *request = (struct speedup_case){
-        .problem = &simulation->problem, .threads = 1, .cuda_cores = machine.gpu.cuda_cores};
+        .problem = &simulation->problem, .threads = 1, .cuda_cores = machine_cuda_cores(&machine)};
     memcpy(request->values, simulation->problem.values, sizeof request->values);
     if (backend->has_team)
         request->threads =
@@ -45,8 +47,7 @@ static bool plan_case(struct simulation *simulation, const struct view_options *
     struct speedup_memory memory;
     return implementation->plan(request, &memory, error) &&
            check_room(memory.host_bytes, machine.memory_bytes, "memory", error) &&
-           (!uses_gpu ||
-            check_room(memory.device_bytes, machine.gpu.memory_bytes, "GPU memory", error));
+           (!device || check_room(memory.device_bytes, device->memory_bytes, kind->memory, error));
 }
 
 bool simulation_plan(struct simulation *simulation, const struct view_options *options,
