@@ -94,8 +94,7 @@ static bool is_vouched_for(const struct schema *schema, size_t output, struct se
         const struct summary *summary = cases.items[i];
         const char *digest = digest_of(schema, summary, output);
         if (summary->label == label && summary->baseline && *digest &&
-            (summary->pairs ||
-             strcmp(digest, digest_of(schema, summary->baseline, output)) == 0))
+            (summary->pairs || strcmp(digest, digest_of(schema, summary->baseline, output)) == 0))
             return true;
     }
     return false;

@@ -289,7 +289,8 @@ static struct dimensions sort_parameters(struct experiment *experiment, struct d
     return tuning;
 }
 
-bool experiment_arrange(struct experiment *experiment, struct summary *summaries, size_t count, struct speedup_error *error)
+bool experiment_arrange(struct experiment *experiment, struct summary *summaries, size_t count,
+                        struct speedup_error *error)
 {
     experiment->summaries = summaries;
     struct selection *cases = &experiment->cases;

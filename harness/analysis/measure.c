@@ -98,8 +98,8 @@ static struct moments per_step(const struct summary *summary, int column)
 /* Transfers happen once a run, so they are spread over all its steps, even if few of those ran. */
 static struct moments with_transfers(const struct summary *summary)
 {
-    const struct moments setup = moments_scaled(*summary_moments(summary, COLUMN_SETUP_SECONDS),
-                                                1 / full_steps_of(summary));
+    const struct moments setup =
+        moments_scaled(*summary_moments(summary, COLUMN_SETUP_SECONDS), 1 / full_steps_of(summary));
     struct moments sum = per_step(summary, COLUMN_SECONDS);
     sum.mean += setup.mean;
     sum.deviation = hypot(sum.deviation, setup.deviation);
@@ -156,7 +156,8 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
         return exactly(NAN);
     switch (measure) {
     case COLUMN_SECONDS_PER_STEP:
-        return summary->steps > 0 ? of_mean(summary_moments(summary, COLUMN_SECONDS), spread) : exactly(NAN);
+        return summary->steps > 0 ? of_mean(summary_moments(summary, COLUMN_SECONDS), spread)
+                                  : exactly(NAN);
     case COLUMN_MEAN_SECONDS:
         return of_mean(&summary->seconds, spread);
     case COLUMN_MEDIAN_SECONDS:

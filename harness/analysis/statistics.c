@@ -170,7 +170,8 @@ struct moments moments_of_series(const double *values, size_t count)
 
 void moments_allow_for_rounding(struct moments *moments, double tick)
 {
-    /* The rounding is known, not estimated from a few batches, so its interval is the normal one. */
+    /* The rounding is known, not estimated from a few batches, so its interval is the normal one.
+     */
     enum { KNOWN_DEGREES = 1000 };
     /* A time is the difference of two readings, each rounded with a variance of tick^2 / 12. */
     const double error = tick / sqrt(6);

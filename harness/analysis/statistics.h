@@ -26,7 +26,10 @@ struct moments {
     bool has_delays;    /* see series_has_delays */
 };
 
-#define NO_MOMENTS {0, NAN, NAN, NAN, NAN, NAN, 0, NAN, false}
+#define NO_MOMENTS                                \
+    {                                             \
+        0, NAN, NAN, NAN, NAN, NAN, 0, NAN, false \
+    }
 
 /* Of independent values. */
 struct moments moments_of(const double *values, size_t count);

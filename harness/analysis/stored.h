@@ -9,7 +9,7 @@
 struct stored_experiment {
     const char *folder;
     const char *pairing; /* the mark of the `ab` run that measured it, or "" */
-    bool has_config; /* if not, the first implementation in the samples is the baseline */
+    bool has_config;     /* if not, the first implementation in the samples is the baseline */
     struct config config;
     struct samples samples;
     struct experiment experiment;

@@ -97,8 +97,8 @@ static enum code_likeness likeness_of(const struct stored_experiment *first,
                                       const struct stored_experiment *other, const struct code *a,
                                       const struct code *b)
 {
-    if (stored_are_paired(first, other) && a->builds_in_place && b->builds_in_place && lacks_a_build(b, a) &&
-        strcmp(first->config.folder, other->config.folder) == 0 &&
+    if (stored_are_paired(first, other) && a->builds_in_place && b->builds_in_place &&
+        lacks_a_build(b, a) && strcmp(first->config.folder, other->config.folder) == 0 &&
         strcmp(first->config.workload, other->config.workload) == 0)
         return CODE_SHARED;
     return a->is_known && !a->has_failed_build && a->files == b->files &&

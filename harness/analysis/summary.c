@@ -78,7 +78,7 @@ static bool summarise_metrics(struct summary *summary, struct arena *arena,
         if (column == COLUMN_SECONDS && metric.is_per_step &&
             metric.moments.deviation > NOISY_VARIATION * metric.moments.mean)
             summary->flags |= FLAG_NOISY;
-        if (column == COLUMN_SECONDS)
+        if (about->is_quantized)
             allow_for_tick(kept, tick);
     }
     return metrics != NULL;

@@ -6,7 +6,7 @@
 #include "analysis/statistics.h"
 #include "results/samples.h"
 
-#define NOISY_VARIATION 0.10 /* deviation over mean */
+#define NOISY_VARIATION 0.10       /* deviation over mean */
 #define SHORTEST_SPAN_SECONDS 20.0 /* a shared machine keeps one speed for up to about 10 s */
 
 /* The statistics of one metric of one case. */

@@ -131,7 +131,8 @@ static void add_table_row(struct table *table, const struct suite *suite,
         buffer_format(&table->scratch, "%d", row->processors);
     table_add_text(table, table_take(table));
     table_add_format(table, "%zu", row->experiments);
-    table_add_estimate(table, contrast_interval(suite_speedup(row)), QUANTITY_RATIO, row->reason ? 0 : row->flags);
+    table_add_estimate(table, contrast_interval(suite_speedup(row)), QUANTITY_RATIO,
+                       row->reason ? 0 : row->flags);
     table_add_text(table, row->reason ? row->reason : "");
 }
 

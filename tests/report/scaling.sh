@@ -8,10 +8,11 @@ column() {
     cells run/e/summary.csv "$@" | paste -sd,
 }
 
-# with_ranks PROCESSORS: makes `blocks` count ranks, from which that expression gives the processors.
+# with_ranks PROCESSORS [IMPLEMENTATION]: makes `blocks` count ranks, from which that expression
+# gives the processors.
 with_ranks() {
     configure run < <(
-        echo "implementations: {mpi: {run: [x], processors: $1}}"
+        echo "implementations: {${2:-mpi}: {run: [x], processors: $1}}"
         echo 'figure_width: 20in'
         cat
     )
@@ -206,7 +207,7 @@ test_several_gpus_scale_from_the_fewest() {
     new_run run
     blocks=2 cores=2 steady cuda 8
     blocks=8 cores=8 steady cuda 4
-    configure run <<<$'implementations: {cuda: {run: [x], processors: blocks}}\nfigures: []'
+    with_ranks blocks cuda <<<'figures: []'
     without_gnuplot
     near "$(column efficiency)" 1,0.5
 }

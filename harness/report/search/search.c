@@ -36,9 +36,10 @@ static bool write_best(struct contests *contests, const char *folder, struct spe
     struct selection best = {arena_array(arena, contests->count, sizeof *best.items, error), 0};
     for (; best.items && best.count < contests->count; best.count++) {
         const struct contest *each = &contests->items[best.count];
-        best.items[best.count] = each->winner ? each->winner
-                                              : without_settings(each->finalists.items[0],
-                                                                 contests->experiment->schema, arena, error);
+        best.items[best.count] = each->winner
+                                     ? each->winner
+                                     : without_settings(each->finalists.items[0],
+                                                        contests->experiment->schema, arena, error);
         if (!best.items[best.count])
             return false;
     }

@@ -68,7 +68,8 @@ static void note_untimed_work(const struct experiment *experiment, struct table 
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
         if (summary_has(summary, COLUMN_JOULES))
-            least = fmin(least, summary_mean(summary, COLUMN_SECONDS) / summary_mean(summary, COLUMN_WALL_SECONDS));
+            least = fmin(least, summary_mean(summary, COLUMN_SECONDS) /
+                                    summary_mean(summary, COLUMN_WALL_SECONDS));
     }
     if (least < least_timed_share)
         table_note(table,
