@@ -36,7 +36,7 @@ test_a_loader_that_does_not_load_is_the_reason() {
     says 'libOpenCL.so.1'
 }
 
-test_only_listed_implementations_run_and_no_older_column_moves() {
+test_only_listed_implementations_run_and_the_device_is_among_the_parameters() {
     echo '{workload: life, repeats: 1, figures: [], params: {size: 16}}' >x.yaml
     echo '{workload: mlp, repeats: 1, figures: [], params: {dataset: sin1k, epochs: 1}}' >y.yaml
     expect 0 speedup run x.yaml y.yaml --out out
@@ -45,11 +45,12 @@ test_only_listed_implementations_run_and_no_older_column_moves() {
     same "$(sorted $samples implementation)" "$(echo {cuda,openmp,serial}/{paper,tuned})"
     same "$(sorted out/y/samples.csv implementation)" "$(sorted $samples implementation)"
     for file in out/x/{samples,summary}.csv; do
-        same "$(head -n 1 "$file" | sed 's/.*,//')" device
+        same "$(grep -o ',blocks,.*,seed,' "$file")" ,blocks,device,threads,seed,
     done
-    for file in out/y/{samples,summary}.csv compared/compare.csv; do
-        same "$(head -n 1 "$file" | grep -oE '(,[^,]*){2}$')" ,device,matmul
+    for file in out/y/{samples,summary}.csv; do
+        same "$(grep -o ',blocks,.*,seed,' "$file")" ,blocks,device,matmul,threads,seed,
     done
+    same "$(grep -oE ',device,|,matmul,seed,' compared/compare.csv | paste -sd' ')" ',device, ,matmul,seed,'
 }
 
 test_results_name_the_device_that_ran() {

@@ -149,8 +149,10 @@ static bool place_parameters(struct imported *imported, const struct imported_na
     }
     added->parameter_count = schema->parameter_count;
     added->parameters = arena_array(&imported->arena, added->parameter_count, sizeof *texts, error);
-    return added->parameters &&
-           memcpy(added->parameters, texts, added->parameter_count * sizeof *texts);
+    if (added->parameters)
+        memcpy((void *)added->parameters, (const void *)texts,
+               added->parameter_count * sizeof *texts);
+    return added->parameters != NULL;
 }
 
 struct case_key imported_case_key(const struct imported_case *each, parameter_set among,
@@ -164,25 +166,34 @@ struct case_key imported_case_key(const struct imported_case *each, parameter_se
                              (uintptr_t)each->experiment);
 }
 
+/* How many cases, this one included, have come with its name and parameters. 0 on failure. */
+static size_t count_copies(struct imported *imported, const struct imported_case *added,
+                           struct speedup_error *error)
+{
+    const struct case_key key = imported_case_key(added, ALL_PARAMETERS, added->implementation);
+    const size_t known = imported->case_keys.count;
+    size_t number = 0;
+    if (!hash_table_add(&imported->case_keys, &key, sizeof key, &number, error))
+        return 0;
+    if (number == known)
+        imported->copies =
+            arena_grow(&imported->arena, imported->copies, known, sizeof known, error);
+    return imported->copies ? ++imported->copies[number] : 0;
+}
+
 static bool name_case(struct imported *imported, struct imported_case *added, const char *name,
                       struct speedup_error *error)
 {
-    struct arena *arena = &imported->arena;
     name = keep_name(imported, name, error);
     /* What stands before the first slash is the back end, and must not be empty. */
     if (name && (*name == '\0' || *name == '/'))
-        name = arena_format(arena, error, "\"%s\"", name);
-    for (size_t number = 0; name;
-         name = arena_format(arena, error, "%s #%zu", name, imported->copies[number])) {
-        const struct case_key key = imported_case_key(added, ALL_PARAMETERS, name);
-        const size_t known = imported->case_keys.count;
-        if (!hash_table_add(&imported->case_keys, &key, sizeof key, &number, error))
-            return false;
-        if (number == known)
-            imported->copies = arena_grow(arena, imported->copies, known, sizeof known, error);
+        name = arena_format(&imported->arena, error, "\"%s\"", name);
+    while (name) {
         added->implementation = name;
-        if (!imported->copies || ++imported->copies[number] == 1)
-            return imported->copies != NULL;
+        const size_t copies = count_copies(imported, added, error);
+        if (copies <= 1)
+            return copies == 1;
+        name = arena_format(&imported->arena, error, "%s #%zu", name, copies);
     }
     return false;
 }
@@ -204,10 +215,9 @@ struct imported_case *imported_add_case(struct imported *imported,
         return NULL;
     added->experiment = experiment;
     experiment->cases[experiment->case_count++] = added;
-    return place_parameters(imported, name, added, error) &&
-                   name_case(imported, added, name->implementation, error)
-               ? added
-               : NULL;
+    const bool ok = place_parameters(imported, name, added, error) &&
+                    name_case(imported, added, name->implementation, error);
+    return ok ? added : NULL;
 }
 
 static bool place_facts(struct imported *imported, struct schema *schema,
@@ -228,7 +238,9 @@ static bool place_facts(struct imported *imported, struct schema *schema,
     }
     sample->fact_count = schema->output_count;
     sample->facts = arena_array(&imported->arena, sample->fact_count, sizeof *values, error);
-    return sample->facts && memcpy(sample->facts, values, sample->fact_count * sizeof *values);
+    if (sample->facts)
+        memcpy(sample->facts, values, sample->fact_count * sizeof *values);
+    return sample->facts != NULL;
 }
 
 static size_t length_of(const char *text)
