@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/terminal.h"
-#include "report/figure/drawing.h"
-#include "report/table/files.h"
+#include "report/figure/builder.h"
+#include "report/figure/manifest.h"
 #include "report/table/formats.h"
 #include "report/text/wording.h"
 #include "results/format.h"
@@ -217,8 +217,8 @@ static bool show_figures(struct document *document, struct charts *charts, const
             document_say(document, "  Figure %s is not drawn: %s", chart->name, chart->problem);
     }
     if (names.length > 0)
-        document_say(document, "  %s in %s: %s", document->lacks_gnuplot ? "Scripts" : "Figures",
-                     folder, names.data);
+        document_say(document, "  %s in %s: %s",
+                     document->drawn.lacks_gnuplot ? "Scripts" : "Figures", folder, names.data);
     release(document, &names);
     return ok;
 }
@@ -226,25 +226,16 @@ static bool show_figures(struct document *document, struct charts *charts, const
 bool document_charts(struct document *document, struct charts *charts, const char *folder,
                      const char *place, struct speedup_error *error)
 {
-    bool ok = true;
-    bool has_scripts = false;
-    for (size_t i = 0; ok && i < charts->count; i++) {
-        ok = drawing_write_sources(&charts->items[i], folder, error);
-        has_scripts = has_scripts || !charts->items[i].problem;
-    }
-    if (ok && has_scripts && !document->lacks_gnuplot && !drawing_is_possible()) {
-        document->lacks_gnuplot = true;
+    const struct drawing_outcome before = document->drawn;
+    const bool ok = drawing_draw(charts, folder, &document->drawn, error);
+    if (document->drawn.lacks_gnuplot && !before.lacks_gnuplot)
         document_warn(document, "gnuplot is not installed, so the figures are left as .gp scripts "
                                 "with their data; install it, and 'speedup report' draws them");
-    }
-    const bool has_warned = document->drawn.lacks_cairo;
-    ok = ok && (document->lacks_gnuplot || drawing_run(charts, folder, &document->drawn, error));
-    if (document->drawn.lacks_cairo && !has_warned)
+    if (document->drawn.lacks_cairo && !before.lacks_cairo)
         document_warn(document,
                       "this gnuplot was built without cairo, so the figures are drawn "
                       "only as SVG; with one that has it, 'speedup report' adds PDF and PNG");
-    return ok && drawing_finish(charts, folder, &document->drawn, error) &&
-           show_figures(document, charts, folder, place, error);
+    return ok && show_figures(document, charts, folder, place, error);
 }
 
 bool document_figures(struct document *document, const struct experiment *experiment,
@@ -258,9 +249,10 @@ bool document_figures(struct document *document, const struct experiment *experi
         request.y = measure_available(experiment, request.y);
         if (request.y != requests[i].y)
             request.y_label = NULL;
-        const struct chart_source source = {experiment, &request, &document->palette,
-                                            document->label};
-        ok = charts_add(&charts, &source, limit, error);
+        ok = charts_add(&charts,
+                        (struct chart_builder){experiment, &request, &document->palette,
+                                               document->label, .error = error},
+                        limit);
     }
     ok = ok && document_charts(document, &charts, folder, "figures/", error);
     charts_free(&charts);
@@ -270,8 +262,8 @@ bool document_figures(struct document *document, const struct experiment *experi
 bool document_remove_stale_figures(struct document *document, const char *folder,
                                    struct speedup_error *error)
 {
-    struct record_outcome outcome;
-    if (!record_replace(&document->drawn.record, folder, &outcome, error))
+    struct manifest_outcome outcome;
+    if (!manifest_replace(&document->drawn.paths, folder, &outcome, error))
         return false;
     if (outcome.is_damaged)
         document_warn(document,
@@ -305,6 +297,6 @@ bool document_finish(struct document *document, const char *folder, const char *
 void document_free(struct document *document)
 {
     page_free(&document->page);
-    record_free(&document->drawn.record);
+    hash_table_free(&document->drawn.paths);
     palette_free(&document->palette);
 }

@@ -6,6 +6,7 @@
 #include "analysis/stored.h"
 #include "report/figure/drawing.h"
 #include "report/page.h"
+#include "report/request.h"
 #include "results/provenance.h"
 
 struct report_outcome {
@@ -14,8 +15,8 @@ struct report_outcome {
 };
 
 struct report_options {
-    FILE *console; /* the main tables, and where everything is; NULL, as the next, for silence */
-    FILE *warnings;
+    FILE *console;  /* gets the main tables and the paths of the files; NULL for silence */
+    FILE *warnings; /* may be NULL too */
     struct report_outcome *outcome; /* filled in */
 };
 
@@ -24,11 +25,10 @@ struct document {
     const char *label; /* of the machine, or "" */
 
     struct report_page page;
-    const char *experiment; /* the name of the latest section's, or NULL */
-    int answer_measure;     /* that its answer speaks of */
+    const char *experiment; /* of the latest section, or NULL */
+    int answer_measure;     /* what that section's answer is about */
     struct palette palette;
     struct drawing_outcome drawn;
-    bool lacks_gnuplot;
 };
 
 struct document document_new(const struct report_options *options);
@@ -46,17 +46,16 @@ void document_section(struct document *document, const char *name, const char *t
 /* Starts an experiment's section, and its part of the console's output. */
 void document_experiment(struct document *document, const struct experiment *experiment);
 
-/* What the section comes to, with which the page opens. A figure that is added later joins it,
- * of `measure` if there is one. Frees `sentences`. */
+/* The section's main finding, which stands at the top of the page. One of the figures that are
+ * added later joins it: that of `measure`, if there is one. Frees `sentences`. */
 void document_answer(struct document *document, struct buffer *sentences, int measure);
 
-/* Reading a folder: what is missing but can be done without gets a warning. */
+/* Both warn of what a result folder lacks, if a report can do without it. */
 bool document_read_machine(struct document *document, const char *folder,
                            struct provenance *machine, struct speedup_error *error);
 void document_warn_of(struct document *document, const struct stored_experiment *stored);
 
-/* Warns if samples that span this many seconds are too close together for their intervals to hold.
- */
+/* Warns if samples that span this many seconds are too close together for a sound interval. */
 void document_warn_of_span(struct document *document, double seconds);
 
 enum table_use {

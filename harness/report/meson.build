@@ -13,20 +13,13 @@ subdir('standard')
 subdir('table')
 subdir('text')
 
-# The styles and macros become C strings, a line each, so that the program needs no files beside it.
+# Each file becomes an array of C strings, which text/embedded.h declares.
+fs = import('fs')
 plots = meson.project_source_root() / 'plots'
-embedded = configuration_data()
-foreach name, file : {
-  'GNUPLOT': plots / 'style.gp',
-  'CSS': plots / 'report.css',
-  'FIT': 'table/fit.tex',
-  'FLOAT': 'table/float.tex',
-  'BARE': 'table/bare.tex',
-}
-  text = import('fs').read(file).strip()
-  text = text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n",\n    "')
-  embedded.set(name, '"' + text + '\\n"')
+arrays = ''
+foreach file : [plots / 'style.gp', plots / 'report.css', 'table/fit.tex', 'table/float.tex', 'table/bare.tex']
+  lines = fs.read(file).strip().replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n",\n    "')
+  arrays += 'const char *const embedded_@0@[] = {\n    "'.format(fs.name(file).underscorify())
+  arrays += lines + '\\n",\n    NULL,\n};\n'
 endforeach
-foreach file : ['text/styles.c.in', 'table/latex_macros.c.in']
-  report_sources += configure_file(input: file, output: '@BASENAME@', configuration: embedded)
-endforeach
+report_sources += configure_file(input: 'text/embedded.c.in', output: '@BASENAME@', configuration: {'ARRAYS': arrays})

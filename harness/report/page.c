@@ -2,8 +2,8 @@
 #include "report/page.h"
 
 #include "report/table/formats.h"
+#include "report/text/embedded.h"
 #include "report/text/escape.h"
-#include "report/text/styles.h"
 
 enum { MOST_ROWS_UNFOLDED = 12 };
 
@@ -134,7 +134,7 @@ void page_format(const struct report_page *page, const char *title, const char *
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<link rel=\"icon\" href=\"data:,\">\n");
     add_element(html, "<title>", title, "</title>\n<style>\n");
-    for (const char *const *line = style_css; *line; line++)
+    for (const char *const *line = embedded_report_css; *line; line++)
         buffer_add(html, *line);
     add_element(html, "</style>\n</head>\n<body>\n<h1>", title, "</h1>\n");
     add_element(html, "<p class=\"lead\">", lead, "</p>\n<nav>\n");

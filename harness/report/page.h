@@ -16,10 +16,10 @@ struct report_page {
 /* `name` stands in the contents. `lead` may be "". */
 void page_section(struct report_page *page, const char *name, const char *title, const char *lead);
 
-/* What the latest section comes to. */
+/* The latest section's main finding. */
 void page_answer(struct report_page *page, const char *sentences);
 
-/* What the whole page comes to. It stands before the answers. */
+/* The main finding of the whole page. It stands before the answers. */
 void page_verdict(struct report_page *page, const char *sentence, bool is_bad);
 
 void page_warning(struct report_page *page, const char *text);

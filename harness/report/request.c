@@ -1,13 +1,16 @@
 #include "report/request.h"
 
-#include "base/name.h"
-#include "config/view.h"
 #include "model/cell.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-enum { MAX_REQUESTS = 200 };
+/* Looks up the columns that one entry of `figures` or `tables` names. */
+struct view_reader {
+    const struct schema *schema;
+    struct view_config view;
+    struct speedup_error *error;
+};
 
 /* The label exists only in comparisons, which a config cannot ask for. */
 static bool is_axis(const struct schema *schema, int column)
@@ -20,252 +23,172 @@ static bool is_grouping(const struct schema *schema, int column)
     return is_axis(schema, column) && !column_is_output(column);
 }
 
-static bool require_dimension(const struct schema *schema, const struct node *place,
-                              const char *name, column_test *test, int *dimension,
-                              struct speedup_error *error)
+static bool find_dimension(const struct view_reader *reader, const struct node *place,
+                           const char *name, column_test *test, int *dimension)
 {
-    return schema_require(schema, test, "parameter", name, dimension, error) ||
-           NODE_BLAME(place, error);
+    return schema_require(reader->schema, test, "parameter", name, dimension, reader->error) ||
+           NODE_BLAME(place, reader->error);
 }
 
-static bool read_dimension(const struct schema *schema, const struct node *node, const char *key,
-                           column_test *test, int *dimension, struct speedup_error *error)
+static bool read_dimension(const struct view_reader *reader, const struct node *node,
+                           const char *key, column_test *test, int *dimension)
 {
     const char *name = NULL;
     *dimension = COLUMN_NONE;
-    return node_text(node, key, &name, error) &&
-           (!name || require_dimension(schema, node, name, test, dimension, error));
+    return node_text(node, key, &name, reader->error) &&
+           (!name || find_dimension(reader, node, name, test, dimension));
 }
 
-static bool read_dimensions(const struct schema *schema, const struct node *entry, const char *key,
-                            struct dimensions *set, struct speedup_error *error)
+static bool read_dimensions(const struct view_reader *reader, const struct node *list,
+                            struct dimensions *set)
 {
-    const struct node *list = node_find(entry, key);
     for (size_t i = 0; i < node_length(list); i++) {
         int dimension = COLUMN_NONE;
-        if (!read_dimension(schema, node_item(list, i), key, is_grouping, &dimension, error))
+        if (!read_dimension(reader, node_item(list, i), list->key, is_grouping, &dimension))
             return false;
         dimensions_add(set, dimension);
     }
     return true;
 }
 
-/* A missing key leaves *position as it is. */
-static bool read_choice(const struct node *entry, const char *key, const char *const *choices,
-                        size_t count, size_t *position, struct speedup_error *error)
-{
-    const struct node *node = node_find(entry, key);
-    const char *text = NULL;
-    return node_text(node, key, &text, error) &&
-           (!text || name_require(key, text, choices, count, position, error) ||
-            NODE_BLAME(node, error));
-}
-
-static bool check_where(const struct schema *schema, const struct node *where,
-                        struct speedup_error *error)
-{
-    if (where && where->kind != NODE_MAP)
-        return NODE_FAIL(where, error, "where must be made of 'parameter: value' entries");
-    for (size_t i = 0; where && i < where->count; i++) {
-        const struct node *condition = &where->items[i];
-        int dimension = COLUMN_NONE;
-        if (!require_dimension(schema, condition, condition->key, is_grouping, &dimension, error))
-            return false;
-        for (size_t j = 0; j < node_length(condition); j++) {
-            const char *pattern = NULL;
-            if (!node_text(node_item(condition, j), condition->key, &pattern, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool read_name(const struct node *entry, const char **name, struct speedup_error *error)
-{
-    const struct node *node = node_find(entry, "name");
-    return node ? node_file_name(node, "name", name, error)
-                : NODE_FAIL(entry, error, "the key 'name' is missing");
-}
-
-static bool read_common(const struct schema *schema, const struct node *entry,
-                        struct common_request *request, struct speedup_error *error)
-{
-    static const char *const spreads[SPREAD_COUNT] = {"none", "deviation", "interval", "range"};
-    size_t spread = SPREAD_NONE;
-    request->where = node_find(entry, "where");
-    request->has_spread = node_find(entry, "errors") != NULL;
-    if (!read_name(entry, &request->name, error) ||
-        !node_text(node_find(entry, "title"), "title", &request->title, error) ||
-        !node_text(node_find(entry, "note"), "note", &request->note, error) ||
-        !check_where(schema, request->where, error) ||
-        !read_dimensions(schema, entry, "best", &request->best, error) ||
-        !read_choice(entry, "errors", spreads, SPREAD_COUNT, &spread, error))
-        return false;
-    request->spread = (enum spread)spread;
-    for (size_t i = 0; i < request->best.count; i++)
-        if (!dimension_is_tuning(schema, request->best.items[i]))
-            return NODE_FAIL(node_find(entry, "best"), error,
-                             "best takes tuning parameters, which '%s' is not",
-                             schema_name(schema, request->best.items[i]));
-    return true;
-}
-
-static bool read_measure(const struct schema *schema, const struct node *node, const char *key,
-                         int *measure, struct speedup_error *error)
+static bool read_measure(const struct view_reader *reader, const struct node *node, const char *key,
+                         int *measure)
 {
     const char *name = "";
-    return node_text(node, key, &name, error) &&
-           (measure_require(schema, name, measure, error) || NODE_BLAME(node, error));
+    return node_text(node, key, &name, reader->error) &&
+           (measure_require(reader->schema, name, measure, reader->error) ||
+            NODE_BLAME(node, reader->error));
 }
 
-static bool check_roles(const struct schema *schema, const struct node *entry,
-                        const struct figure_request *figure, struct speedup_error *error)
+static bool read_common(const struct view_reader *reader, struct common_request *request)
+{
+    const struct view_config *view = &reader->view;
+    *request = (struct common_request){view->name,
+                                       view->title,
+                                       view->note,
+                                       view->where,
+                                       .has_spread = view->errors >= 0,
+                                       .spread = (enum spread)view->errors};
+    for (size_t i = 0; view->where && i < view->where->count; i++) {
+        const struct node *condition = &view->where->items[i];
+        int dimension = COLUMN_NONE;
+        if (!find_dimension(reader, condition, condition->key, is_grouping, &dimension))
+            return false;
+    }
+    if (!read_dimensions(reader, view->best, &request->best))
+        return false;
+    for (size_t i = 0; i < request->best.count; i++)
+        if (!dimension_is_tuning(reader->schema, request->best.items[i]))
+            return NODE_FAIL(view->best, reader->error,
+                             "best takes tuning parameters, which '%s' is not",
+                             schema_name(reader->schema, request->best.items[i]));
+    return true;
+}
+
+static bool check_roles(const struct view_reader *reader, const struct figure_request *figure)
 {
     /* Implementations always have curves of their own, so naming them in `series` adds nothing. */
     const struct dimensions series =
         dimensions_without(figure->series, dimensions_of(COLUMN_IMPLEMENTATION));
-    const struct dimensions roles[] = {dimensions_of(figure->x), series, figure->pool,
-                                       dimensions_of(figure->panels), figure->common.best};
-    struct dimensions seen = {0};
-    for (size_t role = 0; role < SPEEDUP_COUNT(roles); role++) {
-        for (size_t i = 0; i < roles[role].count; i++)
-            if (dimensions_have(&seen, roles[role].items[i]))
-                return NODE_FAIL(entry, error,
-                                 "'%s' can be in only one of x, series, pool, panels and best",
-                                 schema_name(schema, roles[role].items[i]));
-        seen = dimensions_join(seen, roles[role]);
+    const struct dimensions roles[] = {series, figure->pool, dimensions_of(figure->panels),
+                                       figure->common.best};
+    struct dimensions seen = dimensions_of(figure->x);
+    for (size_t i = 0; i < SPEEDUP_COUNT(roles); i++) {
+        const struct dimensions twice = dimensions_among(roles[i], seen);
+        if (twice.count > 0)
+            return NODE_FAIL(reader->view.node, reader->error,
+                             "'%s' can be in only one of x, series, pool, panels and best",
+                             schema_name(reader->schema, twice.items[0]));
+        seen = dimensions_join(seen, roles[i]);
     }
-    for (int whole = COLUMN_IMPLEMENTATION; whole <= COLUMN_VARIANT; whole++)
-        if (dimensions_have(&figure->pool, whole))
-            return NODE_FAIL(node_find(entry, "pool"), error, "implementations cannot be pooled");
+    for (size_t i = 0; i < figure->pool.count; i++)
+        if (dimension_is_implementation(figure->pool.items[i]))
+            return NODE_FAIL(reader->view.pool, reader->error, "implementations cannot be pooled");
     return true;
 }
 
-static bool check_rows(const struct schema *schema, const struct node *entry,
-                       struct figure_request *figure, struct speedup_error *error)
+static bool check_rows(const struct view_reader *reader, struct figure_request *figure)
 {
-    const struct node *series = node_find(entry, "series");
+    const struct node *place = reader->view.series ? reader->view.series : reader->view.node;
     if (figure->series.count > 1)
         figure->series = dimensions_without(figure->series, dimensions_of(COLUMN_IMPLEMENTATION));
     if (figure->series.count != 1)
-        return NODE_FAIL(series ? series : entry, error,
-                         "a heatmap needs one parameter in series, for its rows");
+        return NODE_FAIL(place, reader->error, "a %s needs one parameter in series, for its rows",
+                         figure->type->name);
     const int rows = figure->series.items[0];
     return (rows != figure->x && rows != figure->panels) ||
-           NODE_FAIL(series, error, "'%s' gives the rows, so it cannot also be x or panels",
-                     schema_name(schema, rows));
+           NODE_FAIL(place, reader->error, "'%s' gives the rows, so it cannot also be x or panels",
+                     schema_name(reader->schema, rows));
 }
 
-static bool read_appearance(const struct node *entry, struct figure_request *figure,
-                            struct speedup_error *error)
+static enum axis_scale scale_of(const struct view_config *view, int axis)
 {
-    static const char *const types[FIGURE_TYPE_COUNT] = {"lines", "bars", "heatmap"};
-    size_t type = FIGURE_LINES;
-    const bool ok = read_choice(entry, "type", types, FIGURE_TYPE_COUNT, &type, error) &&
-                    node_inches(node_find(entry, "width"), "width", NARROWEST_FIGURE, WIDEST_FIGURE,
-                                &figure->width, error) &&
-                    node_boolean(node_find(entry, "bare"), "bare", &figure->is_bare, error);
-    figure->type = (enum figure_kind)type;
-    figure->has_bare = node_find(entry, "bare") != NULL;
-    return ok;
+    return view->log < 0 ? SCALE_AUTO : view->log & axis ? SCALE_LOG : SCALE_LINEAR;
 }
 
-static bool read_figure(const struct schema *schema, const struct node *entry,
-                        struct figure_request *figure, struct speedup_error *error)
+static bool read_figure(const struct view_reader *reader, struct figure_request *figure)
 {
-    static const char *const keys[] = {"name",    "title", "x",     "y",      "series", "panels",
-                                       "pool",    "best",  "where", "errors", "log",    "x_label",
-                                       "y_label", "note",  "type",  "width",  "bare"};
-    static const char *const logs[] = {"none", "x", "y", "xy"};
-    size_t log = 0;
-    if (!node_check_keys(entry, "a figure", keys, SPEEDUP_COUNT(keys), error) ||
-        !read_common(schema, entry, &figure->common, error) ||
-        !read_appearance(entry, figure, error))
-        return false;
-    const struct node *x = node_find(entry, "x");
-    const struct node *y = node_find(entry, "y");
-    if (!x || !y)
-        return NODE_FAIL(entry, error, "the key '%s' is missing", x ? "y" : "x");
-    if (!read_dimension(schema, x, "x", is_axis, &figure->x, error) ||
-        !read_measure(schema, y, "y", &figure->y, error) ||
-        !read_dimensions(schema, entry, "series", &figure->series, error) ||
-        !read_dimensions(schema, entry, "pool", &figure->pool, error) ||
-        !read_dimension(schema, node_find(entry, "panels"), "panels", is_grouping, &figure->panels,
-                        error) ||
-        !read_choice(entry, "log", logs, SPEEDUP_COUNT(logs), &log, error) ||
-        !node_text(node_find(entry, "x_label"), "x_label", &figure->x_label, error) ||
-        !node_text(node_find(entry, "y_label"), "y_label", &figure->y_label, error))
-        return false;
-    figure->has_log = node_find(entry, "log") != NULL;
-    figure->log_x = strchr(logs[log], 'x') != NULL;
-    figure->log_y = strchr(logs[log], 'y') != NULL;
-    return check_roles(schema, entry, figure, error) &&
-           (figure->type != FIGURE_HEATMAP || check_rows(schema, entry, figure, error));
+    const struct view_config *view = &reader->view;
+    struct speedup_error *error = reader->error;
+    const char *type = lines_figure.name;
+    *figure = (struct figure_request){.x_scale = scale_of(view, LOG_X),
+                                      .y_scale = scale_of(view, LOG_Y),
+                                      .x_label = view->x_label,
+                                      .y_label = view->y_label,
+                                      .width = view->width,
+                                      .is_bare = view->bare};
+    return read_common(reader, &figure->common) && node_text(view->type, "type", &type, error) &&
+           (figure_type_require(type, &figure->type, error) || NODE_BLAME(view->type, error)) &&
+           read_dimension(reader, view->x, "x", is_axis, &figure->x) &&
+           read_measure(reader, view->y, "y", &figure->y) &&
+           read_dimensions(reader, view->series, &figure->series) &&
+           read_dimensions(reader, view->pool, &figure->pool) &&
+           read_dimension(reader, view->panels, "panels", is_grouping, &figure->panels) &&
+           check_roles(reader, figure) && (!figure->type->has_rows || check_rows(reader, figure));
 }
 
 /* A dimension is shown as it was recorded, unless it is a real output, which may vary. */
-static bool read_value(const struct schema *schema, const struct node *node,
-                       struct table_value *value, struct speedup_error *error)
+static bool read_value(const struct view_reader *reader, const struct node *node,
+                       struct table_value *value)
 {
-    value->number = node->kind == NODE_SCALAR ? dimension_find(schema, node->text) : COLUMN_NONE;
-    const struct column *column = schema_column(schema, value->number);
-    value->is_measure = value->number == COLUMN_NONE || value->number == COLUMN_LABEL ||
-                        (column_is_output(value->number) && column->type == SPEEDUP_REAL);
-    return !value->is_measure || read_measure(schema, node, "values", &value->number, error);
+    const struct schema *schema = reader->schema;
+    const int column = node->kind == NODE_SCALAR ? schema_find(schema, node->text) : COLUMN_NONE;
+    value->column = column;
+    value->is_measure =
+        !is_axis(schema, column) ||
+        (column_is_output(column) && schema_column(schema, column)->type == SPEEDUP_REAL);
+    return !value->is_measure || read_measure(reader, node, "values", &value->column);
 }
 
-static bool read_table(const struct schema *schema, const struct node *entry,
-                       struct table_request *table, struct speedup_error *error)
+static bool read_table(const struct view_reader *reader, struct table_request *table)
 {
-    static const char *const keys[] = {"name", "title", "rows",   "columns", "values",
-                                       "best", "where", "errors", "note"};
-    if (!node_check_keys(entry, "a table", keys, SPEEDUP_COUNT(keys), error) ||
-        !read_common(schema, entry, &table->common, error) ||
-        !read_dimensions(schema, entry, "rows", &table->rows, error) ||
-        !read_dimensions(schema, entry, "columns", &table->columns, error))
-        return false;
-    if (dimensions_without(table->rows, table->columns).count < table->rows.count)
-        return NODE_FAIL(entry, error, "a parameter cannot be in both rows and columns");
-    const struct node *values = node_find(entry, "values");
-    table->value_count = node_length(values);
-    if (table->value_count == 0 || table->value_count > REQUEST_MAX_VALUES)
-        return NODE_FAIL(values ? values : entry, error, "a table needs from 1 to %d values",
-                         REQUEST_MAX_VALUES);
-    for (size_t i = 0; i < table->value_count; i++)
-        if (!read_value(schema, node_item(values, i), &table->values[i], error))
-            return false;
-    return true;
-}
-
-/* For entries up to `last`, which have been read already. */
-static bool check_unique(const struct node *list, size_t last, struct speedup_error *error)
-{
-    const struct node *name = node_find(node_item(list, last), "name");
-    for (size_t i = 0; i < last; i++)
-        if (strcmp(node_find(node_item(list, i), "name")->text, name->text) == 0)
-            return NODE_FAIL(name, error, "the name '%s' is used twice", name->text);
-    return last < MAX_REQUESTS ||
-           NODE_FAIL(name, error, "there are more than %d %s", MAX_REQUESTS, list->key);
+    const struct view_config *view = &reader->view;
+    bool ok =
+        read_common(reader, &table->common) && read_dimensions(reader, view->rows, &table->rows) &&
+        read_dimensions(reader, view->columns, &table->columns) &&
+        (dimensions_among(table->rows, table->columns).count == 0 ||
+         NODE_FAIL(view->node, reader->error, "a parameter cannot be in both rows and columns"));
+    table->value_count = node_length(view->values);
+    for (size_t i = 0; ok && i < table->value_count; i++)
+        ok = read_value(reader, node_item(view->values, i), &table->values[i]);
+    return ok;
 }
 
 bool requests_read(struct arena *arena, const struct config *config, const struct schema *schema,
                    struct requests *requests, struct speedup_error *error)
 {
-    const struct node *figures = node_find(&config->root, "figures");
-    const struct node *tables = node_find(&config->root, "tables");
-    *requests = (struct requests){
-        .figures = arena_array(arena, node_length(figures), sizeof *requests->figures, error),
-        .figure_count = node_length(figures),
-        .tables = arena_array(arena, node_length(tables), sizeof *requests->tables, error),
-        .table_count = node_length(tables),
-    };
-    bool ok = requests->figures && requests->tables;
-    for (size_t i = 0; ok && i < requests->figure_count; i++)
-        ok = read_figure(schema, node_item(figures, i), &requests->figures[i], error) &&
-             check_unique(figures, i, error);
-    for (size_t i = 0; ok && i < requests->table_count; i++)
-        ok = read_table(schema, node_item(tables, i), &requests->tables[i], error) &&
-             check_unique(tables, i, error);
+    const size_t figure_count = node_length(config->figures);
+    const size_t table_count = node_length(config->tables);
+    struct figure_request *figures = arena_array(arena, figure_count, sizeof *figures, error);
+    struct table_request *tables = arena_array(arena, table_count, sizeof *tables, error);
+    struct view_reader reader = {.schema = schema, .error = error};
+    *requests = (struct requests){figures, figure_count, tables, table_count};
+    bool ok = figures && tables;
+    for (size_t i = 0; ok && i < figure_count; i++)
+        ok =
+            config_read_figure(config, i, &reader.view, error) && read_figure(&reader, &figures[i]);
+    for (size_t i = 0; ok && i < table_count; i++)
+        ok = config_read_table(config, i, &reader.view, error) && read_table(&reader, &tables[i]);
     return ok;
 }
 
@@ -280,10 +203,8 @@ bool requests_have_table(const struct requests *requests, const char *name)
 enum spread request_spread(const struct common_request *request, const struct schema *schema,
                            int measure)
 {
-    if (request->has_spread)
-        return request->spread;
-    return column_quantity(schema_column(schema, measure)) == QUANTITY_RATIO ? SPREAD_INTERVAL
-                                                                             : SPREAD_DEVIATION;
+    const bool is_ratio = column_quantity(schema_column(schema, measure)) == QUANTITY_RATIO;
+    return request->has_spread ? request->spread : is_ratio ? SPREAD_INTERVAL : SPREAD_DEVIATION;
 }
 
 static bool matches(const struct node *patterns, const char *cell)
@@ -296,7 +217,7 @@ static bool matches(const struct node *patterns, const char *cell)
     return false;
 }
 
-/* Keeps the cases that match, and those to which the parameter means nothing. */
+/* Keeps the cases that match, and those that do not use the parameter. */
 static void apply_condition(const struct schema *schema, const struct node *condition,
                             struct selection *cases)
 {
@@ -322,10 +243,9 @@ bool request_select(const struct common_request *request, const struct experimen
     if (request->best.count == 0)
         return true;
 
+    const struct dimensions others = dimensions_without(experiment_axes(experiment), request->best);
     struct groups rivals;
-    if (!experiment_group(experiment, arena, *cases,
-                          dimensions_without(experiment_axes(experiment), request->best), &rivals,
-                          error))
+    if (!experiment_group(experiment, arena, *cases, others, &rivals, error))
         return false;
     for (cases->count = 0; cases->count < rivals.count; cases->count++)
         cases->items[cases->count] = selection_fastest(rivals.items[cases->count]);

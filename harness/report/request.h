@@ -1,11 +1,12 @@
-/* What a config asks for under `figures` and `tables`. */
+/* The figures and tables that a report is asked for, with their columns looked up. */
 #ifndef REPORT_REQUEST_H
 #define REPORT_REQUEST_H
 
-#include "analysis/experiment.h"
-#include "analysis/measure.h"
+#include "config/view.h"
+#include "report/figure/axis.h"
+#include "report/figure/type.h"
 
-enum { REQUEST_MAX_VALUES = 16 };
+enum { REQUEST_MAX_VALUES = MOST_TABLE_VALUES };
 
 /* What figures and tables have in common: which cases they show, and how. */
 struct common_request {
@@ -13,36 +14,32 @@ struct common_request {
     const char *title, *note; /* may be NULL */
     const struct node *where; /* a map from dimensions to patterns; may be NULL */
     struct dimensions best;   /* of cases that differ only in these, the fastest is kept */
-    bool has_spread;          /* if not, ratios get their interval and times their deviation */
+    bool has_spread; /* if not, a ratio gets its interval and anything else its deviation */
     enum spread spread;
 };
 
-enum figure_kind { FIGURE_LINES, FIGURE_BARS, FIGURE_HEATMAP, FIGURE_TYPE_COUNT };
-
 struct figure_request {
     struct common_request common;
+    const struct figure_type *type;
     int x, y;                       /* a dimension and a measure */
-    struct dimensions series, pool; /* a heat map has one series: its rows */
-    enum figure_kind type;
-    int panels;   /* a dimension, or COLUMN_NONE */
-    bool has_log; /* if not, an axis that spans a wide range is logarithmic too */
-    bool log_x, log_y;
-    bool omits_baseline;
-    bool has_own_scales;           /* each panel has, whatever the panels are by */
-    bool has_bare, is_bare;        /* without the first, the config decides */
+    struct dimensions series, pool; /* a type that has rows has one series, which gives them */
+    int panels;                     /* a dimension, or COLUMN_NONE */
+    enum axis_scale x_scale, y_scale;
     const char *x_label, *y_label; /* may be NULL */
-    double width;                  /* inches; 0 leaves it to the config */
+    double width;                  /* inches; 0 for the usual */
+    bool is_bare, omits_baseline;
+    bool has_own_scales; /* no two panels share their y axis */
 };
 
 struct table_value {
     bool is_measure;
-    int number; /* of a measure, else of a dimension */
+    int column;
 };
 
 struct table_request {
     struct common_request common;
     struct dimensions rows, columns;
-    struct table_value values[REQUEST_MAX_VALUES];
+    struct table_value values[MOST_TABLE_VALUES];
     size_t value_count;
 };
 

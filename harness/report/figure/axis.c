@@ -8,7 +8,7 @@ static const double LOG_MARGIN = 1.25;
 static const double X_MARGIN = 0.04;
 static const double NARROWEST_COLOURS = 0.02; /* of the values: less would colour only noise */
 
-/* An axis ends where its margins and the ratio of its ends are sure to be finite. */
+/* Limits the end of an axis, so that its margins and the ratio of its ends stay finite. */
 static double drawable(double value)
 {
     return value == 0 ? 0 : copysign(fmin(fmax(fabs(value), 1e-100), 1e100), value);

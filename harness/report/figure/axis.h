@@ -6,7 +6,10 @@
 
 enum { AXIS_MAX_NAMES = 100 };
 
-/* It refers to its values or names, which must outlive it. */
+/* What a config asks of an axis. Left to itself, one that spans a wide range is logarithmic. */
+enum axis_scale { SCALE_AUTO, SCALE_LINEAR, SCALE_LOG };
+
+/* An axis refers to its values or names, which must outlive it. */
 struct axis {
     bool is_log;
     double minimum, maximum;
@@ -14,13 +17,13 @@ struct axis {
     const double *values;     /* where ticks should stand, ascending; or NULL */
     const char *const *names; /* name i stands at i; or NULL */
     size_t count;             /* of either */
-    bool has_numbers;         /* for names, so that a reader can do without some */
+    bool has_numbers;         /* its names are numbers, so some may be left out */
 };
 
 /* Whether values from `least` to `most` are easier to read on a logarithmic axis. */
 bool axis_suits_log(double least, double most);
 
-/* A linear one starts at 0. A logarithmic one needs `least` above 0. */
+/* A linear axis starts at 0. A logarithmic one needs `least` above 0. */
 struct axis axis_for_measure(double least, double most, bool is_log, enum quantity quantity);
 
 /* A scale of colours ends at its values, so that they get all of it. */

@@ -3,13 +3,46 @@
 #include "analysis/sweep.h"
 #include "report/figure/chart.h"
 
-static bool count_values(const struct experiment *experiment, struct arena *arena,
-                         struct dimensions by, size_t *count, struct speedup_error *error)
+/* No figure along a tuning axis is added once there are this many. */
+enum { MOST_TIME_FIGURES = 8 };
+
+struct figure_list {
+    struct requests *requests;
+    struct arena *arena;
+    const struct experiment *experiment;
+    struct speedup_error *error;
+};
+
+static struct figure_request figure_of(const struct experiment *experiment,
+                                       const struct figure_type *type, int x, int panels)
 {
-    struct groups groups;
-    const bool ok = experiment_group(experiment, arena, experiment->cases, by, &groups, error);
-    *count = groups.count;
-    return ok;
+    const struct config *config = experiment->config;
+    return (struct figure_request){.type = type,
+                                   .x = x,
+                                   .panels = panels,
+                                   .width = config->figure_width,
+                                   .is_bare = config->bare};
+}
+
+/* A NULL name stands for a failure to make one. */
+static bool add(const struct figure_list *list, struct figure_request figure, const char *name,
+                int y)
+{
+    struct requests *requests = list->requests;
+    figure.common.name = name;
+    figure.y = y;
+    requests->figures = arena_grow(list->arena, requests->figures, requests->figure_count,
+                                   sizeof figure, list->error);
+    if (!name || !requests->figures)
+        return false;
+    requests->figures[requests->figure_count++] = figure;
+    return true;
+}
+
+static bool group(const struct figure_list *list, struct dimensions by, struct groups *groups)
+{
+    return experiment_group(list->experiment, list->arena, list->experiment->cases, by, groups,
+                            list->error);
 }
 
 static int processors_axis(const struct experiment *experiment)
@@ -21,26 +54,24 @@ static int processors_axis(const struct experiment *experiment)
                : COLUMN_PROCESSORS;
 }
 
-bool default_overview(const struct experiment *experiment, struct arena *arena, const char *name,
-                      int measure, struct figure_request *figure, struct speedup_error *error)
+/* The overview runs along the size, else along the processors, else by implementation. */
+static bool make_overview(const struct figure_list *list, struct figure_request *figure)
 {
+    const struct experiment *experiment = list->experiment;
     const struct dimensions *problem = &experiment->problem_axes;
     const struct dimensions scaling = experiment->config->search.node
                                           ? (struct dimensions){0}
                                           : experiment_scaling_axes(experiment);
-    size_t thread_counts = 0;
-    *figure = (struct figure_request){
-        .common = {.name = name, .best = dimensions_without(experiment->tuning_axes, scaling)},
-        .y = measure,
-        .panels = COLUMN_NONE,
-    };
-    if (!sweep_size_axis(experiment, arena, &figure->x, error) ||
-        !count_values(experiment, arena, scaling, &thread_counts, error))
+    struct groups thread_counts;
+    *figure = figure_of(experiment, &lines_figure, COLUMN_NONE, COLUMN_NONE);
+    figure->common.best = dimensions_without(experiment->tuning_axes, scaling);
+    if (!sweep_size_axis(experiment, list->arena, &figure->x, list->error) ||
+        !group(list, scaling, &thread_counts))
         return false;
     if (figure->x == COLUMN_NONE && problem->count > 0 && problem->items[0] != COLUMN_LABEL)
         figure->x = problem->items[0];
     struct dimensions *role =
-        thread_counts <= CHART_MAX_MARKERS ? &figure->series : &figure->common.best;
+        thread_counts.count <= MARKER_COUNT ? &figure->series : &figure->common.best;
     if (figure->x == COLUMN_NONE)
         figure->x = scaling.count > 0 ? processors_axis(experiment) : COLUMN_IMPLEMENTATION;
     else
@@ -59,78 +90,70 @@ static bool has_efficiency_on_cpus(const struct experiment *experiment)
     return false;
 }
 
-bool default_metric_figures(const struct experiment *experiment, struct arena *arena,
-                            struct figure_request overview, struct figure_request *figures,
-                            size_t *count, struct speedup_error *error)
+/* The name of a plug-in's or an imported column need not suit a file. */
+static const char *name_metric_figure(const struct figure_list *list, size_t output)
 {
+    const struct node named = {
+        .kind = NODE_SCALAR, .text = list->experiment->schema->outputs[output].name, .source = ""};
+    const char *name = NULL;
+    struct speedup_error unsuitable;
+    return node_file_name(&named, "name", &name, &unsuitable)
+               ? arena_format(list->arena, list->error, "metric-%s", name)
+               : arena_format(list->arena, list->error, "metric%zu", output + 1);
+}
+
+/* The overview of energy, and of each of the workload's metrics, if some case has it. */
+static bool add_metrics(const struct figure_list *list, struct figure_request overview)
+{
+    static const struct {
+        const char *name;
+        int measure;
+    } own[] = {{"energy", COLUMN_JOULES}, {"work-per-joule", COLUMN_WORK_PER_JOULE}};
+    const struct experiment *experiment = list->experiment;
     overview.common.has_spread = true;
     overview.common.spread = SPREAD_INTERVAL;
-    if (measure_is_known(experiment, COLUMN_JOULES)) {
-        overview.common.name = "energy";
-        overview.y = COLUMN_JOULES;
-        figures[(*count)++] = overview;
-    }
-    if (measure_is_known(experiment, COLUMN_WORK_PER_JOULE)) {
-        overview.common.name = "work-per-joule";
-        overview.y = COLUMN_WORK_PER_JOULE;
-        figures[(*count)++] = overview;
-    }
-    for (int i = 0; i < (int)experiment->schema->output_count; i++) {
-        if (!measure_has_metric(experiment, output_column((size_t)i)))
-            continue;
-        /* The name of a plug-in's or an imported column need not suit a file. */
-        const struct node named = {
-            .kind = NODE_SCALAR, .text = experiment->schema->outputs[i].name, .source = ""};
-        const char *name = NULL;
-        struct speedup_error ignored;
-        overview.common.name = node_file_name(&named, "name", &name, &ignored)
-                                   ? arena_format(arena, error, "metric-%s", name)
-                                   : arena_format(arena, error, "metric%d", i + 1);
-        if (!overview.common.name)
-            return false;
-        overview.y = output_column((size_t)i);
-        figures[(*count)++] = overview;
-    }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(own); i++)
+        if (measure_is_known(experiment, own[i].measure))
+            ok = add(list, overview, own[i].name, own[i].measure);
+    for (size_t i = 0; ok && i < experiment->schema->output_count; i++)
+        if (measure_has_metric(experiment, output_column(i)))
+            ok = add(list, overview, name_metric_figure(list, i), output_column(i));
+    return ok;
 }
 
 /* How many values of `counted` the cases take that use both parameters. */
-static bool count_in_grid(const struct experiment *experiment, struct arena *arena, int counted,
-                          int other, size_t *count, struct speedup_error *error)
+static bool count_in_grid(const struct figure_list *list, int counted, int other, size_t *count)
 {
+    const struct schema *schema = list->experiment->schema;
     struct groups values;
     *count = 0;
-    if (!experiment_group(experiment, arena, experiment->cases, dimensions_of(counted), &values,
-                          error))
+    if (!group(list, dimensions_of(counted), &values))
         return false;
-    for (const struct selection *value = values.items; value < values.items + values.count;
-         value++) {
+    for (size_t i = 0; i < values.count; i++) {
+        const struct selection *cases = &values.items[i];
         bool is_used = false;
-        for (size_t i = 0; i < value->count && !is_used; i++)
-            is_used = summary_uses(value->items[i], experiment->schema, counted) &&
-                      summary_uses(value->items[i], experiment->schema, other);
+        for (size_t j = 0; j < cases->count && !is_used; j++)
+            is_used = summary_uses(cases->items[j], schema, counted) &&
+                      summary_uses(cases->items[j], schema, other);
         *count += is_used;
     }
     return true;
 }
 
 /* Over the two tuning parameters that span the largest grid, with the longer side along x. */
-static bool add_heatmap(const struct experiment *experiment, struct arena *arena, int panels,
-                        struct figure_request *figures, size_t *count, struct speedup_error *error)
+static bool add_heatmap(const struct figure_list *list, int panels)
 {
-    const struct dimensions *tuning = &experiment->tuning_axes;
-    struct figure_request figure = {.common = {.name = "heatmap"},
-                                    .type = FIGURE_HEATMAP,
-                                    .y = COLUMN_SECONDS,
-                                    .panels = panels,
-                                    .has_own_scales = true};
+    const struct dimensions *tuning = &list->experiment->tuning_axes;
+    struct figure_request figure =
+        figure_of(list->experiment, &heatmap_figure, COLUMN_NONE, panels);
     size_t largest = 0;
     for (size_t i = 0; i < tuning->count; i++) {
         for (size_t j = 0; j < i; j++) {
             const int pair[] = {tuning->items[j], tuning->items[i]};
             size_t sides[2];
-            if (!count_in_grid(experiment, arena, pair[0], pair[1], &sides[0], error) ||
-                !count_in_grid(experiment, arena, pair[1], pair[0], &sides[1], error))
+            if (!count_in_grid(list, pair[0], pair[1], &sides[0]) ||
+                !count_in_grid(list, pair[1], pair[0], &sides[1]))
                 return false;
             if (sides[0] < 2 || sides[1] < 2 || sides[0] * sides[1] <= largest)
                 continue;
@@ -141,91 +164,69 @@ static bool add_heatmap(const struct experiment *experiment, struct arena *arena
     }
     figure.common.best =
         dimensions_without(*tuning, dimensions_join(figure.series, dimensions_of(figure.x)));
-    if (largest > 0)
-        figures[(*count)++] = figure;
-    return true;
+    figure.has_own_scales = true;
+    return largest == 0 || add(list, figure, "heatmap", COLUMN_SECONDS);
 }
 
-bool default_figures(const struct experiment *experiment, struct arena *arena,
-                     struct figure_request *figures, size_t *count, struct speedup_error *error)
+/* The time along each tuning axis, then the scaling unless the overview shows that. */
+static bool add_sweeps(const struct figure_list *list, int overview_x, int panels)
 {
-    struct figure_request overview;
-    size_t sizes = 0;
-    if (!default_overview(experiment, arena, "time", COLUMN_SECONDS, &overview, error) ||
-        !count_values(experiment, arena, dimensions_of(overview.x), &sizes, error))
-        return false;
-    *count = 0;
-    figures[(*count)++] = overview;
-    overview.common.name = "speedup";
-    overview.y = COLUMN_SPEEDUP;
-    figures[(*count)++] = overview;
-    /* A search's few finalists make no curve along a tuning axis. */
-    if (experiment->config->search.node)
-        return true;
-    if (has_efficiency_on_cpus(experiment)) {
-        overview.common.name =
-            experiment->config->is_weak && !dimensions_have(&experiment->problem_axes, overview.x)
-                ? "weak"
-                : "efficiency";
-        overview.y = COLUMN_EFFICIENCY;
-        figures[(*count)++] = overview;
-    }
-
-    /* Then a figure along each tuning axis, with a panel for each size. */
-    const bool has_sizes = dimensions_have(&experiment->problem_axes, overview.x);
-    const int panels = has_sizes && sizes <= CHART_MAX_PANELS ? overview.x : COLUMN_NONE;
-    const bool is_weak = experiment->config->is_weak;
-    struct dimensions tuning = experiment_launch_axes(experiment);
-    if (experiment_scaling_axes(experiment).count > 0 && overview.x != processors_axis(experiment))
-        dimensions_add(&tuning, processors_axis(experiment));
-    for (size_t i = 0; i < tuning.count && *count < DEFAULT_TIME_FIGURES_MAX; i++) {
-        const int x = tuning.items[i];
-        const bool is_scaling = x == processors_axis(experiment);
-        const int scaling_measure = is_weak ? COLUMN_EFFICIENCY : COLUMN_SPEEDUP_VS_OWN_SERIAL;
-        const char *scaling_name = is_weak ? "weak" : "scaling";
-        struct figure_request *figure = &figures[(*count)++];
-        *figure = (struct figure_request){
-            .common = {.name = is_scaling ? scaling_name
-                                          : arena_format(arena, error, "tuning-%zu", i + 1),
-                       .best =
-                           dimensions_without(experiment->tuning_axes,
-                                              is_scaling ? experiment->scaling : dimensions_of(x))},
-            .x = x,
-            .y = is_scaling ? scaling_measure : COLUMN_SECONDS,
-            .panels = panels,
-            .has_own_scales = !is_scaling,
-        };
-        if (!figure->common.name)
+    const struct experiment *experiment = list->experiment;
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    const size_t *count = &list->requests->figure_count;
+    for (size_t i = 0; i < launch.count && *count < MOST_TIME_FIGURES; i++) {
+        struct figure_request figure =
+            figure_of(experiment, &lines_figure, launch.items[i], panels);
+        figure.common.best = dimensions_without(experiment->tuning_axes, dimensions_of(figure.x));
+        figure.has_own_scales = true;
+        if (!add(list, figure, arena_format(list->arena, list->error, "tuning-%zu", i + 1),
+                 COLUMN_SECONDS))
             return false;
     }
-    return add_heatmap(experiment, arena, panels, figures, count, error) &&
-           default_metric_figures(experiment, arena, overview, figures, count, error);
+    struct figure_request figure =
+        figure_of(experiment, &lines_figure, processors_axis(experiment), panels);
+    figure.common.best = dimensions_without(experiment->tuning_axes, experiment->scaling);
+    if (experiment_scaling_axes(experiment).count == 0 || figure.x == overview_x ||
+        *count == MOST_TIME_FIGURES)
+        return true;
+    return experiment->config->is_weak ? add(list, figure, "weak", COLUMN_EFFICIENCY)
+                                       : add(list, figure, "scaling", COLUMN_SPEEDUP_VS_OWN_SERIAL);
 }
 
 bool default_figures_add(struct requests *requests, struct arena *arena,
                          const struct experiment *experiment, struct speedup_error *error)
 {
-    requests->figures = arena_array(arena, DEFAULT_FIGURES_MAX, sizeof *requests->figures, error);
-    return requests->figures &&
-           default_figures(experiment, arena, requests->figures, &requests->figure_count, error);
+    const struct figure_list list = {requests, arena, experiment, error};
+    struct figure_request overview;
+    struct groups sizes;
+    if (!make_overview(&list, &overview) || !group(&list, dimensions_of(overview.x), &sizes) ||
+        !add(&list, overview, "time", COLUMN_SECONDS) ||
+        !add(&list, overview, "speedup", COLUMN_SPEEDUP))
+        return false;
+    /* A search's few finalists make no curve along a tuning axis. */
+    if (experiment->config->search.node)
+        return true;
+    const bool has_sizes = dimensions_have(&experiment->problem_axes, overview.x);
+    const char *efficiency = experiment->config->is_weak && !has_sizes ? "weak" : "efficiency";
+    const int panels = has_sizes && sizes.count <= CHART_MAX_PANELS ? overview.x : COLUMN_NONE;
+    return (!has_efficiency_on_cpus(experiment) ||
+            add(&list, overview, efficiency, COLUMN_EFFICIENCY)) &&
+           add_sweeps(&list, overview.x, panels) && add_heatmap(&list, panels) &&
+           add_metrics(&list, overview);
 }
 
 bool comparison_figures_add(struct requests *requests, struct arena *arena,
                             const struct experiment *joined, struct speedup_error *error)
 {
-    struct figure_request *figures =
-        arena_array(arena, DEFAULT_FIGURES_MAX, sizeof *figures, error);
-    if (!figures ||
-        !default_overview(joined, arena, "time", COLUMN_SECONDS_PER_STEP, &figures[0], error))
+    const struct figure_list list = {requests, arena, joined, error};
+    struct figure_request overview;
+    if (!make_overview(&list, &overview))
         return false;
-    figures[0].panels = COLUMN_LABEL;
-    figures[1] = figures[0];
-    figures[1].common.name = "ratio";
-    figures[1].y = COLUMN_SPEEDUP;
-    figures[1].y_label = "Ratio: above 1 is faster";
-    figures[1].omits_baseline = figures[1].log_y = true;
-    requests->figures = figures;
-    requests->figure_count = 2;
-    return default_metric_figures(joined, arena, figures[0], figures, &requests->figure_count,
-                                  error);
+    overview.panels = COLUMN_LABEL;
+    struct figure_request ratio = overview;
+    ratio.y_label = "Ratio: above 1 is faster";
+    ratio.omits_baseline = true;
+    ratio.y_scale = SCALE_LOG;
+    return add(&list, overview, "time", COLUMN_SECONDS_PER_STEP) &&
+           add(&list, ratio, "ratio", COLUMN_SPEEDUP) && add_metrics(&list, overview);
 }

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "report/figure/gnuplot.h"
-#include "report/figure/latex_float.h"
 
 #include <limits.h>
 #include <string.h>
@@ -16,14 +15,14 @@ enum { MOST_AT_ONCE = 8, SECONDS_ALLOWED = 120, LARGEST_FLOAT = 16 << 20 };
 
 #define PARTIAL ".partial"
 
-/* A script leaves out all but the first where gnuplot lacks their terminals. */
+/* A script draws only the first of these if gnuplot was built without cairo. */
 static const char *const formats[] = {".svg", ".pdf", ".png"};
 
 struct path {
     char text[PATH_MAX];
 };
 
-/* One that is too long is left empty, and so fails where it is used. */
+/* A path that is too long is left empty, and so fails where it is used. */
 static struct path path_of(const char *folder, const struct chart *chart, const char *extension,
                            const char *suffix)
 {
@@ -60,15 +59,15 @@ static bool write_source(const struct chart *chart, const char *folder, const ch
     return ok;
 }
 
-bool drawing_write_sources(const struct chart *chart, const char *folder,
-                           struct speedup_error *error)
+static bool write_sources(const struct chart *chart, const char *folder,
+                          struct speedup_error *error)
 {
     if (chart->problem)
         return remove_images(folder, chart, "", error) &&
                file_remove(path_of(folder, chart, ".dat", "").text, error) &&
                file_remove(path_of(folder, chart, ".gp", "").text, error);
     return folder_create(folder, error) &&
-           write_source(chart, folder, ".dat", gnuplot_data, error) &&
+           write_source(chart, folder, ".dat", chart->type->write_data, error) &&
            write_source(chart, folder, ".gp", gnuplot_script, error);
 }
 
@@ -83,15 +82,10 @@ void drawing_list_images(const struct chart *chart, const char *folder, struct b
         buffer_format(text, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", found[i]);
 }
 
-bool drawing_is_possible(void)
-{
-    return process_can_find("gnuplot");
-}
-
 struct drawing {
-    struct chart *chart; /* NULL while it is free */
+    struct chart *chart; /* NULL while this slot is free */
     struct process process;
-    int messages;
+    int messages; /* a file in memory with gnuplot's standard error */
     struct speedup_error failure;
 };
 
@@ -126,6 +120,7 @@ static void append_last_message(int messages, struct speedup_error *error)
         error_append(error, ": %s", line ? line + 1 : text);
 }
 
+/* gnuplot draws under temporary names, so that a failure leaves no broken image. */
 static bool keep_images(const char *folder, const struct chart *chart,
                         struct drawing_outcome *outcome, struct speedup_error *error)
 {
@@ -174,8 +169,8 @@ static size_t drawings_at_once(void)
     return count < MOST_AT_ONCE ? (size_t)count : MOST_AT_ONCE;
 }
 
-bool drawing_run(struct charts *charts, const char *folder, struct drawing_outcome *outcome,
-                 struct speedup_error *error)
+static bool run_gnuplot(struct charts *charts, const char *folder, struct drawing_outcome *outcome,
+                        struct speedup_error *error)
 {
     struct drawing drawings[MOST_AT_ONCE] = {0};
     const size_t width = drawings_at_once();
@@ -207,10 +202,10 @@ static bool is_users_own(const char *path)
     return !is_ours;
 }
 
-static bool write_float(const struct chart *chart, const char *folder, struct figure_record *record,
+static bool write_float(const struct chart *chart, const char *folder, struct hash_table *paths,
                         struct speedup_error *error)
 {
-    /* A suite's table has the same name. */
+    /* A suite's table has the name of its figure, and is in the same folder. */
     const struct path path = path_of(folder, chart, chart->experiment ? "" : "-figure", ".tex");
     if (is_users_own(path.text))
         return true;
@@ -218,22 +213,38 @@ static bool write_float(const struct chart *chart, const char *folder, struct fi
         return file_remove(path.text, error);
     struct buffer text = {0};
     latex_float(chart, &text);
-    const bool ok = file_write(path.text, &text, error) && record_add(record, path.text, error);
+    const bool ok =
+        file_write(path.text, &text, error) && hash_table_intern(paths, path.text, error);
     buffer_free(&text);
     return ok;
 }
 
-bool drawing_finish(const struct charts *charts, const char *folder,
-                    struct drawing_outcome *outcome, struct speedup_error *error)
+static bool record_files(const struct chart *chart, const char *folder, struct hash_table *paths,
+                         struct speedup_error *error)
 {
     static const char *const extensions[] = {".gp", ".dat", ".svg", ".pdf", ".png"};
-    bool ok = true;
-    for (size_t i = 0; ok && i < charts->count; i++) {
-        ok = write_float(&charts->items[i], folder, &outcome->record, error);
-        for (size_t j = 0; ok && j < SPEEDUP_COUNT(extensions); j++) {
-            const struct path path = path_of(folder, &charts->items[i], extensions[j], "");
-            ok = !file_exists(path.text) || record_add(&outcome->record, path.text, error);
-        }
+    for (size_t i = 0; i < SPEEDUP_COUNT(extensions); i++) {
+        const struct path path = path_of(folder, chart, extensions[i], "");
+        if (file_exists(path.text) && !hash_table_intern(paths, path.text, error))
+            return false;
     }
+    return true;
+}
+
+bool drawing_draw(struct charts *charts, const char *folder, struct drawing_outcome *outcome,
+                  struct speedup_error *error)
+{
+    bool has_scripts = false;
+    for (size_t i = 0; i < charts->count; i++) {
+        if (!write_sources(&charts->items[i], folder, error))
+            return false;
+        has_scripts |= !charts->items[i].problem;
+    }
+    outcome->lacks_gnuplot =
+        outcome->lacks_gnuplot || (has_scripts && !process_can_find("gnuplot"));
+    bool ok = outcome->lacks_gnuplot || run_gnuplot(charts, folder, outcome, error);
+    for (size_t i = 0; ok && i < charts->count; i++)
+        ok = write_float(&charts->items[i], folder, &outcome->paths, error) &&
+             record_files(&charts->items[i], folder, &outcome->paths, error);
     return ok;
 }

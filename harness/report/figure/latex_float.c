@@ -1,11 +1,10 @@
-#include "report/figure/latex_float.h"
+#include "report/figure/drawing.h"
 
 #include "base/width.h"
 #include "report/figure/layout.h"
 #include "report/text/escape.h"
 
 #include <ctype.h>
-#include <string.h>
 
 enum { LONGEST_WORD = 24 };
 
@@ -15,26 +14,13 @@ static const double LEAST_POINTS = 7;
 /* A word that is longer than a narrow line, such as a path, may be broken. */
 static void add_prose(struct buffer *text, const char *plain)
 {
-    struct buffer piece = {0};
     while (*plain) {
         const size_t length = width_line_length(plain, LONGEST_WORD);
-        buffer_truncate(&piece, 0);
-        buffer_add_bytes(&piece, plain, length);
-        escape_latex(text, buffer_text(&piece));
+        escape_latex(text, plain, length);
         plain += length;
         if (*plain && *plain != ' ' && !isspace((unsigned char)plain[-1]))
             buffer_add(text, "\\allowbreak{}");
     }
-    text->failed |= piece.failed;
-    buffer_free(&piece);
-}
-
-/* An experiment's folder may have been renamed to anything. */
-static void add_label_part(struct buffer *text, const char *name)
-{
-    for (; *name; name++)
-        buffer_add_bytes(text, isalnum((unsigned char)*name) || strchr("._", *name) ? name : "-",
-                         1);
 }
 
 static void add_picture(struct buffer *text, const struct figure_layout *layout)
@@ -74,12 +60,9 @@ void latex_float(const struct chart *chart, struct buffer *text)
     add_picture(text, &layout);
     buffer_add(text, "  \\caption{");
     add_prose(text, chart->title);
-    buffer_add(text, "}\\label{fig:");
-    if (chart->experiment) {
-        add_label_part(text, chart->experiment);
-        buffer_add_char(text, '-');
-    }
-    buffer_format(text, "%s}\n  \\par\\smallskip{\\footnotesize\\raggedright ", chart->name);
+    buffer_add_char(text, '}');
+    escape_latex_label(text, "fig", chart->experiment, chart->name);
+    buffer_add(text, "\n  \\par\\smallskip{\\footnotesize\\raggedright ");
     add_prose(text, chart->notes);
     buffer_format(
         text,

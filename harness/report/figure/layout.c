@@ -4,7 +4,7 @@
 
 enum { MOST_CURVES_NAMED = 8, MOST_LABEL_LINES = 3, MOST_PANEL_ROWS = 4 };
 
-/* The text of a page with margins of an inch. */
+/* The width of the text on a page with margins of an inch. */
 static const double USUAL_WIDTH = 6.5;
 
 /* A legend stands at the side if it leaves the panels this much, and takes no more of the page. */
@@ -12,7 +12,7 @@ static const double LEAST_BESIDE_LEGEND = 3.6, MOST_LEGEND_SHARE = 0.33;
 static const double LEGEND_GAP = 0.12;
 
 static const double TICK_ROOM = 0.09, USUAL_TICK_LABEL = 0.4, PANEL_GAP = 0.12;
-static const double NARROW_PANEL = 1.0, NARROW_HEATMAP = 1.5, LEAST_PANEL = 0.25;
+static const double NARROW_PANEL = 1.0, NARROW_WITH_ROWS = 1.5, LEAST_PANEL = 0.25;
 static const double TALLEST_GRID = 4.6, TALLEST_STRIP = 0.75;
 
 static double whole_points(double inches)
@@ -30,13 +30,26 @@ static struct paragraph label_of(const char *text, double room)
     return (struct paragraph){text ? text : "", TEXT_POINTS, room, MOST_LABEL_LINES};
 }
 
+static double entry_width(const struct legend_entry *entry)
+{
+    return font_width(entry->name) + font_width(entry->series) +
+           (*entry->name && *entry->series ? font_width(", ") : 0);
+}
+
+static void list_legend(struct figure_layout *layout, const struct chart *chart, bool is_compact)
+{
+    layout->legend.count = 0;
+    if (chart->type->list_legend)
+        chart->type->list_legend(chart, is_compact, &layout->legend);
+}
+
 double layout_legend_column(const struct figure_layout *layout, size_t column)
 {
     double widest = 0;
     for (size_t i = column * layout->legend_rows;
          i < (column + 1) * layout->legend_rows && i < layout->legend.count; i++)
-        widest = fmax(widest, legend_entry_width(&layout->legend.entries[i]));
-    return layout->sample_width + SAMPLE_GAP + fmin(widest, layout->longest_entry) + LEGEND_GAP;
+        widest = fmax(widest, entry_width(&layout->legend.entries[i]));
+    return layout->swatch_width + SWATCH_GAP + fmin(widest, layout->longest_entry) + LEGEND_GAP;
 }
 
 static void set_legend_rows(struct figure_layout *layout, size_t rows)
@@ -51,7 +64,7 @@ static bool ends_a_column_with_heading(const struct figure_layout *layout)
 {
     for (size_t i = layout->legend_rows - 1; layout->legend_rows > 1 && i < layout->legend.count;
          i += layout->legend_rows)
-        if (layout->legend.entries[i].sample == 0)
+        if (layout->legend.entries[i].marks == 0)
             return true;
     return false;
 }
@@ -65,17 +78,17 @@ static void fold_legend(struct figure_layout *layout, double room)
     }
 }
 
-/* Sizes it, and returns whether it stands at the side. */
+/* Returns whether the legend stands at the side of the panels; else it is below them. */
 static bool size_legend(struct figure_layout *layout, const struct chart *chart)
 {
     const double room = layout->width - 2 * PAGE_EDGE;
-    layout->sample_width = chart->has_categories ? 0.18 : 0.28;
-    layout->longest_entry = room - layout->sample_width - SAMPLE_GAP;
-    legend_list(&layout->legend, chart, false);
+    layout->swatch_width = chart->x.names ? 0.18 : 0.28;
+    layout->longest_entry = room - layout->swatch_width - SWATCH_GAP;
+    list_legend(layout, chart, false);
     if (layout->legend.count == 0)
         return false;
     if (layout->legend.count > MOST_CURVES_NAMED)
-        legend_list(&layout->legend, chart, true);
+        list_legend(layout, chart, true);
     set_legend_rows(layout, layout->legend.count);
     if (chart->panel_count == 1 && room - layout->legend_box.width >= LEAST_BESIDE_LEGEND &&
         layout->legend_box.width <= MOST_LEGEND_SHARE * room && layout->legend_box.height < 2.8)
@@ -84,10 +97,10 @@ static bool size_legend(struct figure_layout *layout, const struct chart *chart)
     fold_legend(layout, room);
     const size_t rows = layout->legend_rows;
     if (rows > 3 && layout->legend.count <= MOST_CURVES_NAMED) {
-        legend_list(&layout->legend, chart, true);
+        list_legend(layout, chart, true);
         fold_legend(layout, room);
         if (layout->legend_rows >= rows) {
-            legend_list(&layout->legend, chart, false);
+            list_legend(layout, chart, false);
             fold_legend(layout, room);
         }
     }
@@ -101,7 +114,7 @@ struct margins {
 
 static struct margins margins_of(const struct chart *chart, double y_depth, double rows_depth)
 {
-    if (chart->type != FIGURE_HEATMAP)
+    if (!chart->type->has_rows)
         return (struct margins){.left = y_depth + TICK_ROOM,
                                 .gap = PANEL_GAP + (chart->shares_y ? 0 : y_depth + TICK_ROOM / 2)};
     const double bar = COLOUR_BAR_GAP + COLOUR_BAR_WIDTH + TICK_ROOM + y_depth;
@@ -123,7 +136,6 @@ struct arrangement {
 
 static void arrange(struct arrangement *grid, const struct chart *chart)
 {
-    const bool is_heatmap = chart->type == FIGURE_HEATMAP;
     const struct margins usual = margins_of(chart, USUAL_TICK_LABEL, USUAL_TICK_LABEL);
     const size_t count = chart->panel_count;
     grid->across = count < 2 ? 1 : count == 2 || count == 4 ? 2 : 3;
@@ -131,15 +143,18 @@ static void arrange(struct arrangement *grid, const struct chart *chart)
         grid->panel_width = panel_width(usual, grid->room - TEXT_LINE, grid->across);
         /* Narrow panels are better than a figure that is taller than a page. */
         const bool would_tower = count > MOST_PANEL_ROWS * (grid->across - 1);
-        const double narrow = would_tower ? 0.5 : is_heatmap ? NARROW_HEATMAP : NARROW_PANEL;
+        const double narrow = would_tower             ? 0.5
+                              : chart->type->has_rows ? NARROW_WITH_ROWS
+                                                      : NARROW_PANEL;
         if (grid->across == 1 || grid->panel_width >= narrow)
             break;
     }
     grid->down = (count + grid->across - 1) / grid->across;
     const double tallest = fmin(TALLEST_GRID / (double)grid->down, fmax(2.8, 0.4 * grid->room));
-    const double cell =
-        is_heatmap ? clamp(0.7 * grid->panel_width / (double)chart->x.count, 0.22, 0.4) : 0;
-    const double wanted = is_heatmap       ? cell * (double)chart->rows.count
+    const double cell = chart->type->has_rows
+                            ? clamp(0.7 * grid->panel_width / (double)chart->x.count, 0.22, 0.4)
+                            : 0;
+    const double wanted = chart->type->has_rows ? cell * (double)chart->rows.count
                           : grid->down > 1 ? clamp(0.7 * grid->panel_width, 1.1, 0.3 * grid->room)
                                            : fmax(0.62 * grid->panel_width, 0.75 + grid->room / 4);
     grid->panel_height = clamp(wanted, 0.8, tallest);
@@ -149,7 +164,7 @@ static struct strip strip_of(const struct chart *chart, size_t panel, int side)
 {
     size_t counts[CHART_MAX_PANELS] = {0};
     for (size_t i = 0; i < chart->curve_count; i++)
-        counts[chart->curves[i].panel] += chart->curves[i].beyond == side;
+        counts[chart->curves[i].panel] += chart->curves[i].off_scale == side;
     size_t most = counts[panel];
     for (size_t i = 0; chart->shares_y && i < chart->panel_count; i++)
         most = counts[i] > most ? counts[i] : most;
@@ -157,7 +172,7 @@ static struct strip strip_of(const struct chart *chart, size_t panel, int side)
                           most ? BREAK_ROOM + fmin(TEXT_LINE * (double)most, TALLEST_STRIP) : 0};
 }
 
-/* Far levels make all panels taller, then the ticks settle the margins. */
+/* Makes all panels taller by the strips beyond breaks, then fits the side margins to the ticks. */
 static void fit_sides(struct figure_layout *layout, const struct chart *chart,
                       struct arrangement *grid)
 {
@@ -176,14 +191,14 @@ static void fit_sides(struct figure_layout *layout, const struct chart *chart,
                      grid->panel_height - panel->above.height - panel->below.height, 0);
         depth = fmax(depth, panel->y.depth);
     }
-    const bool is_heatmap = chart->type == FIGURE_HEATMAP;
-    if (is_heatmap)
+    if (chart->type->has_rows)
         ticks_upward(&layout->rows, &chart->rows, grid->panel_height, grid->room / 3);
     grid->margins = margins_of(chart, depth, layout->rows.depth);
 
     const double height = (double)grid->down * grid->panel_height + TEXT_LINE;
-    layout->side_label = label_of(is_heatmap ? chart->rows_label : chart->y_label, height);
-    layout->colour_label = label_of(is_heatmap ? chart->y_label : "", height);
+    layout->side_label =
+        label_of(chart->type->has_rows ? chart->rows_label : chart->y_label, height);
+    layout->colour_label = label_of(chart->type->has_rows ? chart->y_label : "", height);
     grid->margins.left += paragraph_height(layout->side_label) + 0.03;
     grid->margins.right += paragraph_height(layout->colour_label) + 0.02;
 }
@@ -224,14 +239,14 @@ static double place_panels(struct figure_layout *layout, const struct chart *cha
         struct panel_layout *panel = &layout->panels[i];
         const size_t column = i % grid->across;
         const size_t row = i / grid->across;
-        const bool is_heatmap = chart->type == FIGURE_HEATMAP;
         panel->box = (struct box){layout->grid.left + (double)column * step_across,
                                   layout->grid.top + (double)row * step_down, grid->panel_width,
                                   grid->panel_height};
         panel->labels_x = !layout->x.angle || i + grid->across >= chart->panel_count;
-        panel->labels_side = column == 0 || !(chart->shares_y || is_heatmap);
-        panel->has_colour_bar = is_heatmap && (!chart->shares_y || column + 1 == grid->across ||
-                                               i + 1 == chart->panel_count);
+        panel->labels_side = column == 0 || !(chart->shares_y || chart->type->has_rows);
+        panel->has_colour_bar =
+            chart->type->has_rows &&
+            (!chart->shares_y || column + 1 == grid->across || i + 1 == chart->panel_count);
     }
     return layout->grid.top + layout->grid.height + below;
 }
@@ -258,7 +273,7 @@ void layout_chart(struct figure_layout *layout, const struct chart *chart)
     fit_x(layout, chart, &grid);
     layout->x_label_top = place_panels(layout, chart, &grid) + 0.04;
     const double middle = layout->grid.left + layout->grid.width / 2;
-    const double half_label = fmin(lettering_width(chart->x_label), room) / 2;
+    const double half_label = fmin(font_width(chart->x_label), room) / 2;
     layout->x_label = label_of(chart->x_label, room);
     layout->x_label_middle = clamp(middle, PAGE_EDGE + half_label, PAGE_EDGE + room - half_label);
 

@@ -4,8 +4,8 @@
 #ifndef REPORT_FIGURE_LAYOUT_H
 #define REPORT_FIGURE_LAYOUT_H
 
-#include "report/figure/legend.h"
-#include "report/figure/lettering.h"
+#include "report/figure/chart.h"
+#include "report/figure/font.h"
 #include "report/figure/ticks.h"
 
 #define PAGE_EDGE 0.03
@@ -13,13 +13,24 @@
 #define COLOUR_BAR_WIDTH 0.09
 #define BREAK_ROOM 0.08
 #define LEGEND_LINE 0.15
-#define SAMPLE_GAP 0.05
+#define SWATCH_GAP 0.05
+
+struct legend_entry {
+    const char *name, *series; /* either may be "" */
+    struct line_style style;
+    unsigned marks; /* of its swatch; without any, it is a heading for the entries that follow */
+};
+
+struct legend {
+    struct legend_entry entries[2 * CHART_MAX_CURVES + MARKER_COUNT + 2];
+    size_t count;
+};
 
 struct box {
     double left, top, width, height;
 };
 
-/* The part of a panel, beyond a break in its axis, that holds far levels. */
+/* The part of a panel, beyond a break in its axis, that holds the levels that are off its scale. */
 struct strip {
     size_t count;
     double height;
@@ -45,12 +56,12 @@ struct figure_layout {
     struct legend legend; /* filled in column by column */
     struct box legend_box;
     size_t legend_rows;
-    double sample_width, longest_entry;
+    double swatch_width, longest_entry;
 };
 
 void layout_chart(struct figure_layout *layout, const struct chart *chart);
 
-/* With the gap after it. */
+/* The width of a column of the legend, with the gap after it. */
 double layout_legend_column(const struct figure_layout *layout, size_t column);
 
 #endif

@@ -1,4 +1,7 @@
-#include "report/figure/pool.h"
+/* Averages the cases that share a point or a cell. */
+#include "report/figure/builder.h"
+
+#include "base/size.h"
 
 #include <math.h>
 
@@ -15,7 +18,7 @@ static double log_of_bound(double bound)
 }
 
 /* The cases are independent, so their errors add in squares. */
-struct estimate pool_estimate(const struct chart *chart, struct selection pool)
+struct estimate pool_mean(const struct chart *chart, struct selection pool)
 {
     const bool is_geometric = pool.count > 1 && chart->quantity == QUANTITY_RATIO;
     struct estimate sum = {0};
@@ -34,53 +37,51 @@ struct estimate pool_estimate(const struct chart *chart, struct selection pool)
     return is_geometric ? transformed(mean, exp) : mean;
 }
 
-static bool count_problems(const struct chart_source *source, struct selection pool, size_t *count,
-                           struct speedup_error *error)
+static bool count_problems(const struct chart_builder *builder, struct selection pool,
+                           size_t *count)
 {
-    const struct dimensions *pooled = &source->request->pool;
+    const struct dimensions *pooled = &builder->request->pool;
     struct dimensions by = {0};
     for (size_t i = 0; i < pooled->count; i++)
-        if (!dimension_is_tuning(source->experiment->schema, pooled->items[i]))
+        if (!dimension_is_tuning(builder->experiment->schema, pooled->items[i]))
             dimensions_add(&by, pooled->items[i]);
     struct arena arena = {0};
     struct groups problems = {0};
-    const bool ok =
-        by.count == 0 || experiment_group(source->experiment, &arena, pool, by, &problems, error);
+    const bool ok = by.count == 0 || experiment_group(builder->experiment, &arena, pool, by,
+                                                      &problems, builder->error);
     *count = problems.count;
     arena_free(&arena);
     return ok;
 }
 
-bool pool_count_whole(const struct chart_source *source, struct arena *arena,
-                      struct selection cases, size_t *most, struct speedup_error *error)
+bool pool_count_problems(const struct chart_builder *builder, struct selection cases, size_t *most)
 {
     struct groups places;
     *most = 0;
-    if (!experiment_group(source->experiment, arena, cases, dimensions_of(source->request->x),
-                          &places, error))
+    if (!builder_group(builder, cases, dimensions_of(builder->request->x), &places))
         return false;
     for (size_t i = 0; i < places.count; i++) {
         size_t count = 0;
-        if (!count_problems(source, places.items[i], &count, error))
+        if (!count_problems(builder, places.items[i], &count))
             return false;
-        *most = count > *most ? count : *most;
+        *most = larger(*most, count);
     }
     return true;
 }
 
-bool pool_drop_partial(const struct chart_source *source, size_t problems_wanted,
-                       struct groups *pools, struct speedup_error *error)
+bool pool_drop_incomplete(const struct chart_builder *builder, size_t problems_wanted,
+                          struct groups *pools)
 {
     /* Along a result, such as a count of rows, the pool only says which cases share a figure. */
-    if (column_is_output(source->request->x))
+    if (column_is_output(builder->request->x))
         return true;
     size_t cases_wanted = 0;
     for (size_t i = 0; i < pools->count; i++)
-        cases_wanted = pools->items[i].count > cases_wanted ? pools->items[i].count : cases_wanted;
+        cases_wanted = larger(cases_wanted, pools->items[i].count);
     size_t kept = 0;
     for (size_t i = 0; i < pools->count; i++) {
         size_t problems = 0;
-        if (!count_problems(source, pools->items[i], &problems, error))
+        if (!count_problems(builder, pools->items[i], &problems))
             return false;
         if (pools->items[i].count == cases_wanted && problems == problems_wanted)
             pools->items[kept++] = pools->items[i];

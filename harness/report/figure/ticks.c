@@ -1,6 +1,6 @@
 #include "report/figure/ticks.h"
 
-#include "report/figure/lettering.h"
+#include "report/figure/font.h"
 #include "report/text/digits.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ struct ruler {
 
 static double label_width(const struct ticks *ticks, const struct tick *tick)
 {
-    return fmin(lettering_width(tick_label(tick)), ticks->longest);
+    return fmin(font_width(tick_label(tick)), ticks->longest);
 }
 
 static double place_of(const struct ruler *ruler, const struct tick *tick)

@@ -3,22 +3,43 @@
 
 #include "base/csv.h"
 
-static void add_header(const struct table_column *column, struct buffer *text)
+#include <string.h>
+
+/* Whether the table has a column of the workload's that is called `key` and then `suffix`. */
+static bool is_taken(const struct table *table, const char *key, const char *suffix)
 {
-    static const char *const suffixes[SPREAD_COUNT][3] = {
-        {""}, {"", "_sd"}, {"", "_low", "_high"}, {"", "_min", "_max"}};
-    struct buffer name = {0};
-    for (size_t i = 0; i <= SPEEDUP_COUNT(suffixes[0]); i++) {
-        const bool is_flags = i == SPEEDUP_COUNT(suffixes[0]);
-        if (is_flags ? !column->is_marked : !suffixes[column->spread][i])
-            continue;
-        buffer_truncate(&name, 0);
-        buffer_format(&name, "%s%s", column->key,
-                      is_flags ? "_flags" : suffixes[column->spread][i]);
-        csv_add_text(text, buffer_text(&name));
+    const size_t length = strlen(key);
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct table_column *other = &table->columns[i];
+        if (other->is_workloads && strncmp(other->key, key, length) == 0 &&
+            strcmp(other->key + length, suffix) == 0)
+            return true;
     }
-    text->failed = text->failed || name.failed;
+    return false;
+}
+
+/* A name that the workload has taken is speedup.NAME, so that no two columns are called alike. */
+static void add_name(const struct table *table, const struct table_column *column,
+                     const char *suffix, struct buffer *text)
+{
+    const bool yields = (!column->is_workloads && is_taken(table, column->key, "")) ||
+                        (*suffix && is_taken(table, column->key, suffix));
+    struct buffer name = {0};
+    buffer_format(&name, "%s%s%s", yields ? OWN_PREFIX : "", column->key, suffix);
+    csv_add_text(text, buffer_text(&name));
+    text->failed |= name.failed;
     buffer_free(&name);
+}
+
+static void add_header(const struct table *table, const struct table_column *column,
+                       struct buffer *text)
+{
+    static const char *const suffixes[SPREAD_COUNT][4] = {
+        {""}, {"", "_sd"}, {"", "_low", "_high"}, {"", "_min", "_max"}};
+    for (const char *const *suffix = suffixes[column->spread]; *suffix; suffix++)
+        add_name(table, column, *suffix, text);
+    if (column->is_marked)
+        add_name(table, column, "_flags", text);
 }
 
 static void add_cell(const struct table_column *column, const struct table_cell *cell,
@@ -41,7 +62,7 @@ static void add_cell(const struct table_column *column, const struct table_cell 
 void table_csv(const struct table *table, struct buffer *text)
 {
     for (size_t column = 0; column < table->column_count; column++)
-        add_header(&table->columns[column], text);
+        add_header(table, &table->columns[column], text);
     csv_end_row(text);
     for (size_t row = 0; row < table_row_count(table); row++) {
         for (size_t column = 0; column < table->column_count; column++)

@@ -1,7 +1,6 @@
-#include "report/table/files.h"
+#include "report/table/formats.h"
 
 #include "base/file.h"
-#include "report/table/formats.h"
 
 static bool has_files(const struct table *table)
 {

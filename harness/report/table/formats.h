@@ -1,4 +1,4 @@
-/* A finished table as text. Whatever a cell holds stays literal in each format. */
+/* A finished table as text and as files. Whatever a cell holds stays literal in each format. */
 #ifndef REPORT_TABLE_FORMATS_H
 #define REPORT_TABLE_FORMATS_H
 
@@ -16,5 +16,10 @@ void table_latex_bare(const struct table *table, struct buffer *text);
 
 /* For a terminal: the first rows, in lines of at most `line_width` columns, which is 20 or more. */
 void table_console(const struct table *table, size_t line_width, struct buffer *text);
+
+/* NAME.csv; and NAME.md, NAME.tex and NAME-bare.tex. A table with nothing to show has no files, and
+ * those of an earlier report are removed. */
+bool table_write_csv(struct table *table, const char *folder, struct speedup_error *error);
+bool table_write_texts(struct table *table, const char *folder, struct speedup_error *error);
 
 #endif

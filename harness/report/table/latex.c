@@ -3,11 +3,11 @@
  * bare.tex. */
 #include "report/table/formats.h"
 
+#include "base/size.h"
 #include "base/width.h"
-#include "report/table/latex_macros.h"
+#include "report/text/embedded.h"
 #include "report/text/escape.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* In characters. */
@@ -29,12 +29,11 @@ static size_t widest_cell(const struct table *table, size_t column)
 {
     size_t widest = 0;
     for (size_t row = 0; row < table_shown_rows(table); row++)
-        if (cell_width(table_cell(table, row, column)) > widest)
-            widest = cell_width(table_cell(table, row, column));
+        widest = larger(widest, cell_width(table_cell(table, row, column)));
     return widest;
 }
 
-/* A measure never does, but a parameter that is a number can be a long one. */
+/* A measure never wraps, but a parameter does if it is long, even if it is a number. */
 static bool wraps(const struct table *table, size_t column)
 {
     return widest_cell(table, column) > LONGEST_UNWRAPPED &&
@@ -44,14 +43,11 @@ static bool wraps(const struct table *table, size_t column)
 static size_t column_width(const struct table *table, size_t column)
 {
     const struct table_column *about = &table->columns[column];
-    size_t width = widest_cell(table, column);
-    if (wraps(table, column) && width > PROSE_WIDTH)
-        width = PROSE_WIDTH;
-    if (width_of(about->heading) > width)
-        width = width_of(about->heading);
-    if (width_of(about->group) > width * table_group_span(table, column))
-        width = width_of(about->group);
-    return width;
+    const size_t cells =
+        smaller(widest_cell(table, column), wraps(table, column) ? PROSE_WIDTH : SIZE_MAX);
+    const size_t width = larger(cells, width_of(about->heading));
+    return width_of(about->group) > width * table_group_span(table, column) ? width_of(about->group)
+                                                                            : width;
 }
 
 /* This overestimates a little. */
@@ -66,7 +62,6 @@ static size_t estimate_width(const struct table *table)
 /* A long word, such as a path, may break: after punctuation if it has some, else anywhere. */
 static void add_text(struct buffer *text, const char *plain)
 {
-    struct buffer piece = {0};
     while (*plain) {
         const size_t word = strcspn(plain, " ");
         const bool is_long = width_line_length(plain, LONGEST_UNWRAPPED) < word;
@@ -77,15 +72,11 @@ static void add_text(struct buffer *text, const char *plain)
                 if (strcspn(plain, "/_,=") < length)
                     length = strcspn(plain, "/_,=") + 1;
             }
-            buffer_truncate(&piece, 0);
-            buffer_add_bytes(&piece, plain, length);
-            escape_latex(text, buffer_text(&piece));
+            escape_latex(text, plain, length);
             plain += length;
             buffer_add(text, plain < end ? "\\hspace{0pt}" : "");
         }
     }
-    text->failed |= piece.failed;
-    buffer_free(&piece);
 }
 
 static void add_groups(const struct table *table, struct buffer *text)
@@ -111,7 +102,7 @@ static void add_row(const struct table *table, size_t row, struct buffer *text)
         add_text(text, cell->text);
         if (*table_marks(cell->flags)) {
             buffer_add(text, "\\mbox{");
-            escape_latex(text, table_marks(cell->flags));
+            add_text(text, table_marks(cell->flags));
             buffer_add_char(text, '}');
         }
         if (*cell->bounds)
@@ -124,9 +115,8 @@ static void add_tabular(const struct table *table, struct buffer *text)
 {
     buffer_add(text, "\\begin{tabular}{");
     for (size_t i = 0; i < table->column_count; i++) {
-        const size_t width = widest_cell(table, i);
         if (wraps(table, i))
-            buffer_format(text, "p{%zuem}", (width < PROSE_WIDTH ? width : PROSE_WIDTH) / 2 + 1);
+            buffer_format(text, "p{%zuem}", smaller(widest_cell(table, i), PROSE_WIDTH) / 2 + 1);
         else
             buffer_add_char(text, table->columns[i].is_number ? 'r' : 'l');
     }
@@ -143,6 +133,7 @@ static void add_tabular(const struct table *table, struct buffer *text)
     buffer_add(text, "\\bottomrule\n\\end{tabular}%\n");
 }
 
+/* Leaves out comments and empty lines. */
 static void add_lines(const char *const *lines, struct buffer *text)
 {
     for (; *lines; lines++)
@@ -155,7 +146,7 @@ static void add_macros(const char *const *form, struct buffer *text)
     buffer_add(text, "% The rest fits the table to the line and the page, and needs no editing.\n"
                      "\\begingroup\\makeatletter\\catcode61 12 \\catcode33=12 \\catcode58=12 "
                      "\\catcode60=12 \\catcode62=12\n\\endlinechar=-1\\relax%\n");
-    add_lines(latex_fit_macros, text);
+    add_lines(embedded_fit_tex, text);
     add_lines(form, text);
     buffer_add(text, "\\endgroup%\n");
 }
@@ -173,47 +164,27 @@ static void add_preamble(const struct table *table, struct buffer *text)
                      "  \\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n");
     buffer_format(text,
                   "  \\usepackage[paperwidth=%zumm,paperheight=297mm,margin=15mm]{geometry}\n",
-                  millimetres < 210   ? 210
-                  : millimetres > 420 ? 420
-                                      : millimetres);
+                  smaller(larger(millimetres, 210), 420));
     buffer_add(text, "  \\usepackage{booktabs}\n"
                      "  \\def\\speedupend{\\end{document}}\n"
                      "  \\begin{document}\n"
                      "\\fi\n");
 }
 
-/* A folder may have been renamed to anything. */
-static void add_label_part(struct buffer *text, const char *name)
-{
-    for (; *name; name++)
-        buffer_add_bytes(text, isalnum((unsigned char)*name) || strchr("._", *name) ? name : "-",
-                         1);
-}
-
-static void add_caption(const struct table *table, struct buffer *text)
-{
-    buffer_add(text, "\\def\\speedupcaption{\\caption{");
-    add_text(text, table->title);
-    buffer_add(text, "}\\label{tab:");
-    if (table->experiment) {
-        add_label_part(text, table->experiment);
-        buffer_add_char(text, '-');
-    }
-    add_label_part(text, table->name);
-    buffer_add(text, "}}%\n");
-}
-
 void table_latex(const struct table *table, struct buffer *text)
 {
     add_preamble(table, text);
-    add_caption(table, text);
-    buffer_add(text, "\\def\\speedupsource{%\n");
+    buffer_add(text, "\\def\\speedupcaption{\\caption{");
+    add_text(text, table->title);
+    buffer_add_char(text, '}');
+    escape_latex_label(text, "tab", table->experiment, table->name);
+    buffer_add(text, "}%\n\\def\\speedupsource{%\n");
     add_tabular(table, text);
     buffer_add(text, "}%\n\\def\\speedupnotes{");
     add_text(text, buffer_text(&table->notes));
     buffer_add(text, "}%\n");
     escape_latex_macros(text);
-    add_macros(latex_float_macros, text);
+    add_macros(embedded_float_tex, text);
     buffer_format(text, "\\speeduptable{%zu}%%\n\\speedupend\n", table_key_count(table));
 }
 
@@ -229,7 +200,7 @@ void table_latex_bare(const struct table *table, struct buffer *text)
         buffer_format(text, "{\\def\\speedupsource{%%\n%s}%%\n", buffer_text(&tabular));
         if (needs_characters)
             escape_latex_macros(text);
-        add_macros(latex_bare_macros, text);
+        add_macros(embedded_bare_tex, text);
         buffer_format(text, "\\speeduptabular{%zu}}%%\n", table_key_count(table));
     }
     text->failed |= tabular.failed;

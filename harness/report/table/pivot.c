@@ -91,11 +91,11 @@ static bool is_all_ones(struct selection cases, int measure)
 static bool is_shown(const struct pivot *pivot, size_t column, const struct table_value *value)
 {
     if (!value->is_measure || pivot->request->value_count == 1 || pivot->across.count == 0 ||
-        (value->number == COLUMN_SPEEDUP && pivot->experiment->baseline_axes.count > 0) ||
-        !is_all_ones(pivot->columns.items[column], value->number))
+        (value->column == COLUMN_SPEEDUP && pivot->experiment->baseline_axes.count > 0) ||
+        !is_all_ones(pivot->columns.items[column], value->column))
         return true;
     for (size_t i = 0; i < pivot->columns.count; i++)
-        if (!is_all_ones(pivot->columns.items[i], value->number))
+        if (!is_all_ones(pivot->columns.items[i], value->column))
             return false;
     return true;
 }
@@ -107,12 +107,12 @@ static void add_column(const struct pivot *pivot, const struct summary *example,
     struct table *table = pivot->table;
     if (value->is_measure) {
         const enum spread spread =
-            request_spread(&pivot->request->common, experiment->schema, value->number);
+            request_spread(&pivot->request->common, experiment->schema, value->column);
         table_add_column(table, table_measure_column(table, experiment,
-                                                     measure_available(experiment, value->number),
+                                                     measure_available(experiment, value->column),
                                                      spread));
     } else {
-        table_add_dimension_columns(table, experiment, dimensions_of(value->number));
+        table_add_dimension_columns(table, experiment, dimensions_of(value->column));
     }
     if (table->failed)
         return;
@@ -165,14 +165,14 @@ static void add_row(const struct pivot *pivot, struct selection row, const bool 
         row = (struct selection){row.items + cell.count, row.count - cell.count};
         for (size_t i = 0; i < request->value_count; i++) {
             const struct table_value *value = &request->values[i];
-            if (!shown[column * REQUEST_MAX_VALUES + i])
+            if (!shown[column * MOST_TABLE_VALUES + i])
                 continue;
             if (value->is_measure)
                 table_add_measure(pivot->table, pivot->experiment,
                                   cell.count ? cell.items[0] : NULL,
-                                  measure_available(pivot->experiment, value->number));
+                                  measure_available(pivot->experiment, value->column));
             else
-                table_add_text(pivot->table, common_cell(pivot, cell, value->number));
+                table_add_text(pivot->table, common_cell(pivot, cell, value->column));
         }
     }
 }
@@ -202,7 +202,7 @@ static void add_notes(const struct pivot *pivot, struct selection cases)
         table_note(table, "%s", request->common.note);
     for (size_t i = 0; i < request->value_count; i++)
         if (request->values[i].is_measure)
-            wording_definition(&table->notes, &shown, request->values[i].number);
+            wording_definition(&table->notes, &shown, request->values[i].column);
     wording_best(&table->notes, &shown, request->common.best);
 }
 
@@ -221,12 +221,12 @@ bool pivot_build(const struct experiment *experiment, const struct table_request
         !group_cases(&pivot, cases, error))
         return false;
 
-    bool shown[MOST_COLUMN_GROUPS * REQUEST_MAX_VALUES] = {false};
+    bool shown[MOST_COLUMN_GROUPS * MOST_TABLE_VALUES] = {false};
     table_add_dimension_columns(table, experiment, pivot.down);
     for (size_t column = 0; column < pivot.columns.count; column++) {
         for (size_t i = 0; i < request->value_count; i++) {
-            shown[column * REQUEST_MAX_VALUES + i] = is_shown(&pivot, column, &request->values[i]);
-            if (shown[column * REQUEST_MAX_VALUES + i])
+            shown[column * MOST_TABLE_VALUES + i] = is_shown(&pivot, column, &request->values[i]);
+            if (shown[column * MOST_TABLE_VALUES + i])
                 add_column(&pivot, pivot.columns.items[column].items[0], &request->values[i]);
         }
     }

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* An unmarked flag makes no single figure doubtful, and would mark every cell alike. */
+/* Some flags get no mark: they hold for every cell alike, and make no single number doubtful. */
 enum { UNMARKED_FLAGS = FLAG_WALL_TIME | FLAG_AVERAGED, OWN_MARK_FLAGS = FLAG_CUT | FLAG_NOISY };
 
 /* The flags that share the mark "!". */
@@ -52,15 +52,15 @@ void table_add_dimension_columns(struct table *table, const struct experiment *e
                                  struct dimensions dimensions)
 {
     for (size_t i = 0; i < dimensions.count; i++) {
-        const char *name = schema_name(experiment->schema, dimensions.items[i]);
+        const int dimension = dimensions.items[i];
+        const char *name = schema_name(experiment->schema, dimension);
         wording_heading(&table->scratch, name);
-        table_add_column(
-            table, (struct table_column){
-                       .heading = table_take(table),
-                       .key = name,
-                       .is_key = true,
-                       .is_number = dimension_is_numeric(experiment->schema, dimensions.items[i]),
-                   });
+        table_add_column(table, (struct table_column){.heading = table_take(table),
+                                                      .key = name,
+                                                      .is_workloads = !column_is_own(dimension),
+                                                      .is_key = true,
+                                                      .is_number = dimension_is_numeric(
+                                                          experiment->schema, dimension)});
     }
 }
 
@@ -70,6 +70,7 @@ struct table_column table_measure_column(struct table *table, const struct exper
     wording_measure(&table->scratch, experiment, measure);
     return (struct table_column){.heading = table_take(table),
                                  .key = schema_name(experiment->schema, measure),
+                                 .is_workloads = !column_is_own(measure),
                                  .is_number = true,
                                  .is_marked = true,
                                  .spread = spread};
@@ -120,14 +121,19 @@ void table_add_number(struct table *table, double value, enum quantity quantity)
     add_cell(table, cell_of(table, (struct estimate){value, NAN, NAN}, quantity, SPREAD_NONE));
 }
 
+/* Where the next cell goes. After a failed allocation there may be no column. */
+static struct table_column next_column(const struct table *table)
+{
+    return table->column_count ? table->columns[table->cell_count % table->column_count]
+                               : (struct table_column){0};
+}
+
 void table_add_estimate(struct table *table, struct estimate estimate, enum quantity quantity,
                         unsigned flags)
 {
-    if (table->column_count == 0)
-        return;
-    const struct table_column *column = &table->columns[table->cell_count % table->column_count];
-    struct table_cell cell = cell_of(table, estimate, quantity,
-                                     estimate.low == estimate.high ? SPREAD_NONE : column->spread);
+    struct table_cell cell =
+        cell_of(table, estimate, quantity,
+                estimate.low == estimate.high ? SPREAD_NONE : next_column(table).spread);
     cell.flags = flags;
     cell.is_ratio = quantity == QUANTITY_RATIO;
     add_cell(table, cell);
@@ -149,37 +155,28 @@ void table_add_dimensions(struct table *table, const struct experiment *experime
 void table_add_measure(struct table *table, const struct experiment *experiment,
                        const struct summary *summary, int measure)
 {
-    if (table->column_count == 0)
-        return;
+    const struct table_column column = next_column(table);
+    const enum quantity quantity = column_quantity(schema_column(experiment->schema, measure));
     table->lacks_full_steps |= experiment->lacks_full_steps;
-    const struct table_column *column = &table->columns[table->cell_count % table->column_count];
-    const struct summary *reference = summary ? measure_reference(summary, measure) : NULL;
-    const struct estimate estimate =
-        summary ? measure_of(summary, measure, column->spread) : (struct estimate){NAN, NAN, NAN};
+    if (!summary) {
+        table_add_number(table, NAN, quantity);
+        return;
+    }
+    const struct summary *reference = measure_reference(summary, measure);
+    const struct estimate estimate = measure_of(summary, measure, column.spread);
     struct table_cell cell =
-        cell_of(table, estimate, column_quantity(schema_column(experiment->schema, measure)),
-                reference == summary ? SPREAD_NONE : column->spread);
+        cell_of(table, estimate, quantity, reference == summary ? SPREAD_NONE : column.spread);
     cell.is_ratio = reference != NULL;
     /* A ratio has the digits of its interval, even where that is not shown. */
-    if (reference && reference != summary && column->spread == SPREAD_NONE)
+    if (reference && reference != summary && column.spread == SPREAD_NONE)
         cell.text =
-            cell_of(table, measure_of(summary, measure, SPREAD_INTERVAL),
-                    column_quantity(schema_column(experiment->schema, measure)), SPREAD_INTERVAL)
+            cell_of(table, measure_of(summary, measure, SPREAD_INTERVAL), quantity, SPREAD_INTERVAL)
                 .text;
-    if (summary && !summary_is_ok(summary))
+    if (!summary_is_ok(summary))
         cell.text = status_names[summary->stored->status];
-    if (summary && column->is_marked && isfinite(estimate.value))
+    if (column.is_marked && isfinite(estimate.value))
         cell.flags = summary->flags | (reference ? reference->flags & FLAG_CUT : 0);
     add_cell(table, cell);
-}
-
-void table_note(struct table *table, const char *format, ...)
-{
-    wording_separate(&table->notes, " ");
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(&table->notes, format, arguments);
-    va_end(arguments);
 }
 
 const char *table_marks(unsigned flags)
@@ -189,32 +186,24 @@ const char *table_marks(unsigned flags)
     return marks[(flags & FLAG_CUT ? 1 : 0) + (flags & FLAG_NOISY ? 2 : 0) + (has_others ? 4 : 0)];
 }
 
-static void add_sentence(struct buffer *text, const char *start)
-{
-    wording_separate(text, " ");
-    buffer_add(text, start);
-}
-
 static void explain_marks(const struct table *table, unsigned flags, bool has_cut_ratio,
                           struct buffer *text)
 {
-    if (flags & FLAG_CUT) {
-        add_sentence(text, "† Cut by the budget");
-        buffer_add(text, has_cut_ratio ? ", here or in the case compared with" : "");
-        buffer_add(text, table->lacks_full_steps ? ". " WORDING_NO_FULL_STEPS
+    if (flags & FLAG_CUT)
+        wording_sentence(text, "† Cut by the budget%s%s",
+                         has_cut_ratio ? ", here or in the case compared with" : "",
+                         table->lacks_full_steps ? ". " WORDING_NO_FULL_STEPS
                                                  : ": scaled from fewer steps.");
-    }
-    if (flags & FLAG_NOISY) {
-        add_sentence(text, "* Noisy: ");
-        buffer_format(text, "the deviation is above %g%% of the mean.", 100 * NOISY_VARIATION);
-    }
+    if (flags & FLAG_NOISY)
+        wording_sentence(text, "* Noisy: the deviation is above %g%% of the mean.",
+                         100 * NOISY_VARIATION);
     if (other_flags(flags)) {
-        add_sentence(text, "! Flagged in the summary: ");
+        wording_sentence(text, "! Flagged in the summary: ");
         wording_flags(text, other_flags(flags));
         buffer_add_char(text, '.');
     }
     if (flags & FLAG_WALL_TIME)
-        add_sentence(text, "Times are the wall time of the whole process.");
+        wording_sentence(text, "Times are the wall time of the whole process.");
 }
 
 void table_legend(const struct table *table, size_t rows, bool shows_bounds, struct buffer *text)
@@ -229,17 +218,12 @@ void table_legend(const struct table *table, size_t rows, bool shows_bounds, str
         shows[table->columns[i % table->column_count].spread] |=
             (shows_bounds && *cell->bounds) || strstr(cell->text, "±");
     }
-    if (shows[SPREAD_DEVIATION]) {
-        add_sentence(text, "± is ");
-        buffer_format(text, "%s.", wording_spread(SPREAD_DEVIATION));
-    }
+    if (shows[SPREAD_DEVIATION])
+        wording_sentence(text, "± is %s.", wording_spread(SPREAD_DEVIATION));
     explain_marks(table, flags, has_cut_ratio, text);
-    for (enum spread spread = SPREAD_INTERVAL; spread < SPREAD_COUNT; spread++) {
-        if (shows[spread]) {
-            add_sentence(text, "Brackets hold ");
-            buffer_format(text, "%s.", wording_spread(spread));
-        }
-    }
+    for (enum spread spread = SPREAD_INTERVAL; spread < SPREAD_COUNT; spread++)
+        if (shows[spread])
+            wording_sentence(text, "Brackets hold %s.", wording_spread(spread));
 }
 
 bool table_finish(struct table *table, struct speedup_error *error)

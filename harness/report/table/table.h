@@ -3,8 +3,7 @@
 #ifndef REPORT_TABLE_TABLE_H
 #define REPORT_TABLE_TABLE_H
 
-#include "analysis/experiment.h"
-#include "analysis/measure.h"
+#include "report/text/wording.h"
 
 /* For people a table ends here, with a note. A CSV file is always complete. */
 enum { TABLE_MAX_SHOWN_ROWS = 2000 };
@@ -12,11 +11,12 @@ enum { TABLE_MAX_SHOWN_ROWS = 2000 };
 struct table_column {
     const char *group; /* a heading over neighbours that share it, or "" */
     const char *heading;
-    const char *key; /* in CSV */
-    bool is_key;     /* names the row: leading ones are repeated where a table is split */
-    bool is_number;  /* aligned to the right */
-    bool is_prose;   /* may wrap */
-    bool is_marked;  /* its cells show their flags */
+    const char *key;   /* in CSV */
+    bool is_workloads; /* the key is the name of a workload's parameter or output */
+    bool is_key;       /* names the row: leading ones are repeated where a table is split */
+    bool is_number;    /* aligned to the right */
+    bool is_prose;     /* may wrap */
+    bool is_marked;    /* its cells show their flags */
     enum spread spread;
 };
 
@@ -24,7 +24,7 @@ struct table_cell {
     const char *text;
     const char *bounds; /* shown after the text where there is room, or "" */
     bool is_measure;    /* CSV takes `estimate`, not the text */
-    bool is_ratio;      /* so a mark may be that of the case compared with */
+    bool is_ratio;      /* its flags may be those of the case that it is taken against */
     unsigned flags;
     struct estimate estimate;
 };
@@ -37,9 +37,8 @@ struct table {
     size_t column_count;
     struct table_cell *cells;
     size_t cell_count;
-    bool repeats_summary; /* so it may stop at TABLE_MAX_SHOWN_ROWS, and then has no CSV */
-    const char
-        *conclusions; /* lines that Markdown lists under it, even without rows; may be NULL */
+    bool repeats_summary;    /* summary.csv has its rows, so a long one is cut and has no CSV */
+    const char *conclusions; /* lines that Markdown lists under it, even without rows; or NULL */
     bool lacks_full_steps;
     size_t rows_left_out;
     struct buffer notes; /* a paragraph under the table */
@@ -89,7 +88,7 @@ void table_add_measure(struct table *table, const struct experiment *experiment,
                        const struct summary *summary, int measure);
 
 /* Adds a sentence to the notes. */
-SPEEDUP_PRINTF(2) void table_note(struct table *table, const char *format, ...);
+#define table_note(table, ...) wording_sentence(&(table)->notes, __VA_ARGS__)
 
 /* Explains the spreads and marks in the notes, and reports any failure so far. */
 bool table_finish(struct table *table, struct speedup_error *error);
@@ -97,8 +96,7 @@ bool table_finish(struct table *table, struct speedup_error *error);
 /* Adds the sentences that explain the spreads and marks in the first `rows` rows. */
 void table_legend(const struct table *table, size_t rows, bool shows_bounds, struct buffer *text);
 
-/* Removes the columns of prose that have none, and those without a CSV key that have only dashes.
- */
+/* Removes empty columns of prose, and columns without a CSV key that have only dashes. */
 void table_drop_blank_columns(struct table *table);
 
 size_t table_key_count(const struct table *table);

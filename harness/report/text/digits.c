@@ -156,3 +156,18 @@ struct digits digits_of(struct estimate estimate, enum quantity quantity, enum s
     }
     return digits;
 }
+
+struct digits digits_label(double value, enum quantity quantity, bool is_short)
+{
+    /* A large ratio or count takes a prefix, as a rate does. */
+    const bool has_unit = quantity != QUANTITY_PLAIN && quantity != QUANTITY_RATIO;
+    const struct unit unit = digits_unit(value, has_unit ? quantity : QUANTITY_RATE);
+    const double shown = value / unit.size;
+    const int digits = is_short && fabs(shown) < 99.5 ? FEWEST_DIGITS : USUAL_DIGITS;
+    const bool is_whole = fabs(shown) >= 99.5 && fabs(shown) < 1e6;
+    struct digits label = {0};
+    (void)snprintf(label.text, sizeof label.text, is_whole ? "%.*f%s%s" : "%.*g%s%s",
+                   is_whole ? 0 : digits, shown, has_unit && *unit.symbol && !is_short ? " " : "",
+                   unit.symbol);
+    return label;
+}

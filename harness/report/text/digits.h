@@ -14,13 +14,15 @@ struct digits {
 
 struct digits digits_of(struct estimate estimate, enum quantity quantity, enum spread spread);
 
+/* Three digits for a label in a figure: "12.3 ms", or where room is short "12ms". */
+struct digits digits_label(double value, enum quantity quantity, bool is_short);
+
 struct unit {
     double size;
     const char *symbol;
 };
 
-/* The largest unit that is not above the value: "ms" for a time, "G" for a rate, "kJ" for energy.
- */
+/* The largest unit that is not above the value, such as "ms", "kJ", or "G" for a rate. */
 struct unit digits_unit(double value, enum quantity quantity);
 
 #endif

@@ -76,20 +76,33 @@ static bool add_latex_command(struct buffer *text, const char *character, size_t
     return false;
 }
 
-void escape_latex(struct buffer *text, const char *plain)
+void escape_latex(struct buffer *text, const char *plain, size_t length)
 {
-    while (*plain) {
-        const size_t length = encoding_sequence_length(plain);
-        if (length == 0 || iscntrl((unsigned char)*plain))
+    for (const char *end = plain + length; plain < end;) {
+        const size_t bytes = encoding_sequence_length(plain);
+        if (bytes == 0 || iscntrl((unsigned char)*plain))
             buffer_add_char(text, ' ');
         else if (strchr("#$%&_{}", *plain))
             buffer_format(text, "\\%c", *plain);
-        else if (strchr("-',", *plain) && plain[1] == *plain) /* would join into one glyph */
-            buffer_format(text, "%c\\kern0pt{}", *plain);
-        else if (!add_latex_command(text, plain, length))
-            buffer_format(text, length > 1 ? "\\speedupchar{%.*s}" : "%.*s", (int)length, plain);
-        plain += length ? length : 1;
+        else if (strchr("-',", *plain) && plain + 1 < end && plain[1] == *plain)
+            buffer_format(text, "%c\\kern0pt{}", *plain); /* the two would join into one glyph */
+        else if (!add_latex_command(text, plain, bytes))
+            buffer_format(text, bytes > 1 ? "\\speedupchar{%.*s}" : "%.*s", (int)bytes, plain);
+        plain += bytes ? bytes : 1;
     }
+}
+
+/* An experiment's folder may have been renamed to anything. */
+void escape_latex_label(struct buffer *text, const char *kind, const char *experiment,
+                        const char *name)
+{
+    buffer_format(text, "\\label{%s:", kind);
+    const size_t start = text->length;
+    buffer_format(text, "%s%s%s", experiment ? experiment : "", experiment ? "-" : "", name);
+    for (size_t i = start; i < text->length; i++)
+        if (!isalnum((unsigned char)text->data[i]) && !strchr("._", text->data[i]))
+            text->data[i] = '-';
+    buffer_add_char(text, '}');
 }
 
 void escape_gnuplot(struct buffer *text, const char *plain, size_t length)

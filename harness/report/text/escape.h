@@ -7,9 +7,13 @@
 void escape_html(struct buffer *text, const char *plain);
 void escape_markdown(struct buffer *text, const char *plain);
 
-/* Needs \speedupchar, which escape_latex_macros defines. */
-void escape_latex(struct buffer *text, const char *plain);
+/* Adds `length` bytes. They need \speedupchar, which escape_latex_macros defines. */
+void escape_latex(struct buffer *text, const char *plain, size_t length);
 void escape_latex_macros(struct buffer *text);
+
+/* "\label{KIND:EXPERIMENT-NAME}". The experiment may be NULL. */
+void escape_latex_label(struct buffer *text, const char *kind, const char *experiment,
+                        const char *name);
 
 /* The inside of a double-quoted string, from at most `length` bytes of `plain`. */
 void escape_gnuplot(struct buffer *text, const char *plain, size_t length);

@@ -1,6 +1,6 @@
 report_sources += files(
+  'definitions.c',
   'digits.c',
   'escape.c',
   'wording.c',
-  'wording_scaling.c',
 )

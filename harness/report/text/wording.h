@@ -2,7 +2,6 @@
 #ifndef REPORT_TEXT_WORDING_H
 #define REPORT_TEXT_WORDING_H
 
-#include "analysis/experiment.h"
 #include "analysis/measure.h"
 
 #define WORDING_NO_FULL_STEPS \
@@ -11,7 +10,8 @@
 /* A column's name as a heading: "Threads per block". */
 void wording_heading(struct buffer *text, const char *name);
 
-/* A cell; "auto" where the implementation chose, and "" where the dimension does not apply. */
+/* A case's value; "auto" where the implementation chose, and "" where the dimension does not apply.
+ */
 const char *wording_value(const struct experiment *experiment, const struct summary *summary,
                           int dimension);
 
@@ -67,6 +67,9 @@ void wording_flags(struct buffer *text, unsigned flags);
 
 /* Adds `separator` unless the text is empty. */
 void wording_separate(struct buffer *text, const char *separator);
+
+/* Adds a sentence, after a space unless the text is empty. */
+SPEEDUP_PRINTF(2) void wording_sentence(struct buffer *text, const char *format, ...);
 
 /* "generation", or "step" where the workload has no word for it. */
 const char *wording_step(const struct experiment *experiment);

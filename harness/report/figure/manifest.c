@@ -1,4 +1,4 @@
-#include "report/figure/record.h"
+#include "report/figure/manifest.h"
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -26,11 +26,6 @@ static struct checksum checksum_of(const char *path)
                        hash_bytes(buffer_text(&bytes), bytes.length));
     buffer_free(&bytes);
     return checksum;
-}
-
-bool record_add(struct figure_record *record, const char *path, struct speedup_error *error)
-{
-    return hash_table_intern(&record->paths, path, error) != NULL;
 }
 
 struct listed_file {
@@ -84,7 +79,7 @@ static bool remove_file(struct arena *arena, const char *path, struct speedup_er
 }
 
 static bool remove_stale(struct arena *arena, const char *folder, const char *list_path,
-                         const struct hash_table *current, struct record_outcome *outcome,
+                         const struct hash_table *current, struct manifest_outcome *outcome,
                          struct speedup_error *error)
 {
     struct listing listing = {.arena = arena};
@@ -118,17 +113,17 @@ static const char *name_within(const char *folder, const char *path)
     return path + strspn(path, "/");
 }
 
-bool record_replace(const struct figure_record *record, const char *folder,
-                    struct record_outcome *outcome, struct speedup_error *error)
+bool manifest_replace(const struct hash_table *paths, const char *folder,
+                      struct manifest_outcome *outcome, struct speedup_error *error)
 {
     struct hash_table names = {0};
     struct buffer text = {0};
     const char *list_path = path_join(&names.arena, folder, RESULTS_FIGURES_FILE, error);
     bool ok = list_path != NULL;
-    *outcome = (struct record_outcome){0};
+    *outcome = (struct manifest_outcome){0};
     buffer_add(&text, "file,checksum\n");
-    for (size_t i = 0; ok && i < record->paths.count; i++) {
-        const char *path = hash_table_key(&record->paths, i);
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        const char *path = hash_table_key(paths, i);
         const char *name = name_within(folder, path);
         const struct checksum checksum = checksum_of(path);
         size_t number = 0;
@@ -144,9 +139,4 @@ bool record_replace(const struct figure_record *record, const char *folder,
     buffer_free(&text);
     hash_table_free(&names);
     return ok;
-}
-
-void record_free(struct figure_record *record)
-{
-    hash_table_free(&record->paths);
 }

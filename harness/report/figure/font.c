@@ -1,8 +1,5 @@
-#include "report/figure/lettering.h"
+#include "report/figure/font.h"
 
-#include "report/text/digits.h"
-
-#include <math.h>
 #include <string.h>
 
 #define ELLIPSIS "…"
@@ -23,7 +20,7 @@ static bool continues_character(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-/* A character's first byte has all of its width. */
+/* The whole width of a UTF-8 character is given to its first byte. */
 static double width_of_byte(char byte, double points)
 {
     const unsigned char code = (unsigned char)byte;
@@ -42,7 +39,7 @@ static double width_at(const char *text, double points)
     return width;
 }
 
-double lettering_width(const char *text)
+double font_width(const char *text)
 {
     return width_at(text, TEXT_POINTS);
 }
@@ -59,12 +56,11 @@ static size_t fitting_length(const char *text, double points, double room)
     return length;
 }
 
-static void shorten_at(struct buffer *shortened, const char *text, double points, double room)
+const char *font_shorten(struct buffer *shortened, const char *text, double points, double room)
 {
-    if (!text[fitting_length(text, points, room)]) {
-        buffer_add(shortened, text);
-        return;
-    }
+    buffer_truncate(shortened, 0);
+    if (!text[fitting_length(text, points, room)])
+        return text;
     const double half = (room - width_at(ELLIPSIS, points)) / 2;
     buffer_add_bytes(shortened, text, fitting_length(text, points, half));
     buffer_add(shortened, ELLIPSIS);
@@ -72,14 +68,10 @@ static void shorten_at(struct buffer *shortened, const char *text, double points
     while (*text && (rest > half || continues_character(*text)))
         rest -= width_of_byte(*text++, points);
     buffer_add(shortened, text);
+    return buffer_text(shortened);
 }
 
-void lettering_shorten(struct buffer *shortened, const char *text, double room)
-{
-    shorten_at(shortened, text, TEXT_POINTS, room);
-}
-
-/* Up to a line feed, else the last space, else the last character that fits; but never nothing. */
+/* A line ends at a line feed, else at the last space or character that fits. It is never empty. */
 static size_t line_length(const char *text, double points, double room)
 {
     size_t length = fitting_length(text, points, room);
@@ -94,43 +86,32 @@ static size_t line_length(const char *text, double points, double room)
     return length;
 }
 
-void paragraph_take_line(struct paragraph *paragraph, struct buffer *line)
+/* Takes the first line off a paragraph, and returns its length. The last holds all the rest. */
+static size_t skip_line(struct paragraph *paragraph)
 {
     const char *text = paragraph->text;
-    const bool is_last = --paragraph->most_lines == 0;
-    const size_t length =
-        is_last ? strlen(text) : line_length(text, paragraph->points, paragraph->room);
-    if (line && is_last)
-        shorten_at(line, text, paragraph->points, paragraph->room);
-    else if (line)
-        buffer_add_bytes(line, text, length);
+    const size_t length = --paragraph->most_lines == 0
+                              ? strlen(text)
+                              : line_length(text, paragraph->points, paragraph->room);
     paragraph->text += length + (text[length] == ' ' || text[length] == '\n');
+    return length;
+}
+
+const char *paragraph_take_line(struct paragraph *paragraph, struct buffer *scratch)
+{
+    const char *text = paragraph->text;
+    const size_t length = skip_line(paragraph);
+    if (paragraph->most_lines == 0)
+        return font_shorten(scratch, text, paragraph->points, paragraph->room);
+    buffer_truncate(scratch, 0);
+    buffer_add_bytes(scratch, text, length);
+    return buffer_text(scratch);
 }
 
 double paragraph_height(struct paragraph paragraph)
 {
     size_t lines = 0;
     for (; *paragraph.text; lines++)
-        paragraph_take_line(&paragraph, NULL);
+        skip_line(&paragraph);
     return (double)lines * LINE_HEIGHT(paragraph.points);
-}
-
-struct value_text lettering_value(double value, enum quantity quantity, bool is_short)
-{
-    /* A large ratio or count takes a prefix, as a rate does. */
-    const bool has_unit = quantity != QUANTITY_PLAIN && quantity != QUANTITY_RATIO;
-    const struct unit unit = digits_unit(value, has_unit ? quantity : QUANTITY_RATE);
-    const double shown = value / unit.size;
-    const int digits = is_short && fabs(shown) < 99.5 ? 2 : 3;
-    const bool is_whole = fabs(shown) >= 99.5 && fabs(shown) < 1e6;
-    struct value_text written;
-    (void)snprintf(written.text, sizeof written.text, is_whole ? "%.*f%s%s" : "%.*g%s%s",
-                   is_whole ? 0 : digits, shown, has_unit && *unit.symbol && !is_short ? " " : "",
-                   unit.symbol);
-    return written;
-}
-
-struct value_text lettering_bare_value(double value, enum quantity quantity)
-{
-    return lettering_value(value / digits_unit(value, quantity).size, QUANTITY_PLAIN, true);
 }

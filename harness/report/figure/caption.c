@@ -1,0 +1,218 @@
+/* A chart's title and axis labels, and the notes that let it be read without the report. */
+#include "report/figure/builder.h"
+
+#include "base/size.h"
+#include "report/text/wording.h"
+
+#include <ctype.h>
+#include <math.h>
+
+enum { MOST_POINTS_NAMED = 8 };
+
+/* "Opening: serial/paper (size 512 to 4096), cuda/paper." */
+static bool note_cases(const struct chart_builder *builder, struct buffer *notes,
+                       const char *opening, struct selection cases, bool with_extent)
+{
+    const struct figure_request *request = builder->request;
+    struct dimensions shown = {0};
+    dimensions_add(&shown, column_is_own(request->panels) ? COLUMN_NONE : request->panels);
+    dimensions_add(&shown, column_is_own(request->x) ? COLUMN_NONE : request->x);
+    struct groups groups;
+    if (!builder_group(builder, cases, dimensions_of(COLUMN_IMPLEMENTATION), &groups))
+        return false;
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct summary *first = groups.items[i].items[0];
+        if (i == 0)
+            buffer_format(notes, " %c%s: ", toupper((unsigned char)*opening), opening + 1);
+        buffer_add(notes, first->stored->implementation);
+        if (with_extent && shown.count > 0 && *summary_cell(first, shown.items[0])) {
+            buffer_add(notes, " (");
+            if (!wording_extent(notes, builder->experiment, groups.items[i], shown, builder->error))
+                return false;
+            buffer_add_char(notes, ')');
+        }
+        buffer_add(notes, i + 1 < groups.count ? ", " : ".");
+    }
+    return true;
+}
+
+/* `room` holds twice the cases, as the case that a ratio is taken against counts too. */
+static bool note_flags(const struct chart_builder *builder, struct buffer *notes,
+                       struct selection cases, const struct summary **room)
+{
+    for (int bit = 0; bit < FLAG_COUNT; bit++) {
+        const unsigned flag = flag_rows[bit].is_noted ? 1U << bit : 0;
+        struct selection flagged = {room, 0};
+        for (size_t i = 0; flag && i < cases.count; i++) {
+            const struct summary *summary = cases.items[i];
+            const struct summary *reference = measure_reference(summary, builder->request->y);
+            if (!summary_is_ok(summary))
+                continue;
+            if (summary->flags & flag)
+                room[flagged.count++] = summary;
+            if (reference && summary_is_ok(reference) && reference->flags & flag)
+                room[flagged.count++] = reference;
+        }
+        const bool is_scaled = flag == FLAG_CUT && !builder->experiment->lacks_full_steps;
+        if (!note_cases(builder, notes,
+                        is_scaled ? "cut by the budget and scaled from fewer steps"
+                                  : flag_rows[bit].phrase,
+                        flagged, true))
+            return false;
+    }
+    return true;
+}
+
+static bool note_missing(const struct chart_builder *builder, struct buffer *notes,
+                         struct selection cases, const struct summary **room)
+{
+    for (int failed = 0; failed <= 1; failed++) {
+        struct selection missing = {room, 0};
+        for (size_t i = 0; i < cases.count; i++)
+            if (!summary_is_ok(cases.items[i]) &&
+                status_is_failure(cases.items[i]->stored->status) == failed)
+                room[missing.count++] = cases.items[i];
+        if (!note_cases(builder, notes,
+                        failed ? "failed, so not drawn" : "skipped, in whole or in part", missing,
+                        failed))
+            return false;
+    }
+    return true;
+}
+
+static bool note_off_log_axis(const struct chart_builder *builder, struct buffer *notes)
+{
+    const struct dimensions implementation = dimensions_of(COLUMN_IMPLEMENTATION);
+    struct dimensions places = builder->request->series;
+    dimensions_add(&places, builder->request->panels);
+    dimensions_add(&places, builder->request->x);
+    struct groups points;
+    if (!builder_group(builder, builder->chart->off_log_axis,
+                       dimensions_join(implementation, places), &points))
+        return false;
+    for (size_t i = 0; i < points.count && i < MOST_POINTS_NAMED; i++) {
+        const struct summary *summary = points.items[i].items[0];
+        buffer_add(notes, i == 0 ? " Not drawn, as a logarithmic axis has no place for 0 or less: "
+                                 : ", ");
+        buffer_add(notes, summary->stored->implementation);
+        wording_aside(notes, builder->experiment, summary,
+                      dimensions_without(places, implementation));
+    }
+    if (points.count > MOST_POINTS_NAMED)
+        buffer_format(notes, " and %zu more", points.count - MOST_POINTS_NAMED);
+    buffer_add(notes, points.count > 0 ? "." : "");
+    return true;
+}
+
+static void note_spread(struct buffer *notes, const struct chart *chart, struct selection cases)
+{
+    size_t fewest = SIZE_MAX;
+    size_t most = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const size_t count = cases.items[i]->seconds.count;
+        fewest = count > 0 ? smaller(count, fewest) : fewest;
+        most = larger(count, most);
+    }
+    if (most == 1) {
+        buffer_add(notes, " One repetition each.");
+        return;
+    }
+    buffer_format(notes, " Means of %zu", fewest);
+    if (most > fewest)
+        buffer_format(notes, " to %zu", most);
+    buffer_add(notes, " repetitions");
+    if (chart->spread != SPREAD_NONE && chart->type->spread_marks)
+        buffer_format(notes, "; %s show %s", chart->type->spread_marks,
+                      wording_spread(chart->spread));
+    buffer_add_char(notes, '.');
+}
+
+/* The definition of a measure over the own serial case names that start itself. */
+static void note_ideal(struct buffer *notes, const struct chart *chart,
+                       const struct experiment *shown)
+{
+    bool is_drawn = false;
+    for (size_t i = 0; i < chart->curve_count; i++)
+        is_drawn |= isfinite(chart->curves[i].guides.serial_value) != 0;
+    if (!is_drawn || schema_column(shown->schema, chart->measure)->is_over_own_serial)
+        return;
+    buffer_add(notes, " Ideal scaling starts from ");
+    wording_own_serial(notes, shown);
+    buffer_add_char(notes, '.');
+}
+
+static bool add_notes(const struct chart_builder *builder, struct buffer *notes,
+                      struct selection cases)
+{
+    const struct experiment *experiment = builder->experiment;
+    const struct figure_request *request = builder->request;
+    const struct chart *chart = builder->chart;
+    wording_settings(notes, experiment);
+    if (request->common.note)
+        buffer_format(notes, " %s", request->common.note);
+    note_spread(notes, chart, cases);
+    chart_note_marks(chart, notes);
+    if (request->pool.count > 0 && !column_is_output(request->x)) {
+        buffer_add(notes,
+                   chart->quantity == QUANTITY_RATIO ? " Geometric mean over " : " Averaged over ");
+        if (!wording_extent(notes, experiment, cases, request->pool, builder->error))
+            return false;
+        buffer_add_char(notes, '.');
+    }
+    struct experiment shown = *experiment;
+    shown.cases = cases;
+    wording_definition(notes, &shown, request->y);
+    note_ideal(notes, chart, &shown);
+    if (experiment->lacks_full_steps)
+        buffer_add(notes, " " WORDING_NO_FULL_STEPS);
+    wording_best(notes, experiment, request->common.best);
+    const struct summary **room =
+        arena_array(chart->arena, 2 * cases.count, sizeof *room, builder->error);
+    if (!room || !note_flags(builder, notes, cases, room) ||
+        !note_missing(builder, notes, cases, room) || !note_off_log_axis(builder, notes))
+        return false;
+    if (*builder->machine)
+        buffer_format(notes, "\nMeasured on %s.", builder->machine);
+    return true;
+}
+
+/* Empties `usual`, and returns its text unless the config has `given` another. */
+static const char *take_label(const struct chart_builder *builder, struct buffer *usual,
+                              const char *given)
+{
+    const char *label = arena_take(builder->chart->arena, usual, builder->error);
+    return given ? given : label;
+}
+
+bool builder_add_caption(const struct chart_builder *builder, struct selection cases,
+                         const struct summary *example, struct dimensions fixed)
+{
+    const struct experiment *experiment = builder->experiment;
+    const struct figure_request *request = builder->request;
+    struct chart *chart = builder->chart;
+    const char *x = schema_name(experiment->schema, request->x);
+    const char *rows =
+        chart->type->has_rows ? schema_name(experiment->schema, request->series.items[0]) : "";
+    const char *values = builder_describe(builder, example, fixed);
+    if (!values)
+        return false;
+    struct buffer text = {0};
+    if (request->common.title) {
+        buffer_add(&text, request->common.title);
+    } else {
+        wording_measure(&text, experiment, request->y);
+        buffer_format(&text, " by %s%s%s", x, *rows ? " and " : "", rows);
+    }
+    buffer_format(&text, "%s%s", *values ? ": " : "", values);
+    chart->title = arena_take(chart->arena, &text, builder->error);
+    wording_heading(&text, x);
+    chart->x_label = take_label(builder, &text, request->x_label);
+    wording_measure(&text, experiment, request->y);
+    chart->y_label = take_label(builder, &text, request->y_label);
+    wording_heading(&text, rows);
+    chart->rows_label = arena_take(chart->arena, &text, builder->error);
+    const bool ok = add_notes(builder, &text, cases);
+    chart->notes = arena_take(chart->arena, &text, builder->error);
+    return ok && chart->title && chart->x_label && chart->y_label && chart->rows_label &&
+           chart->notes;
+}

@@ -1,0 +1,298 @@
+/* Groups a chart's cases into panels, curves and points, and makes its x axis. */
+#include "report/figure/curves.h"
+
+#include "base/name.h"
+
+#include <math.h>
+
+struct grouping {
+    struct dimensions series;     /* what sets an implementation's curves apart */
+    struct categories categories; /* along x, if the axis has names */
+};
+
+static bool is_by_processors(const struct chart_builder *builder)
+{
+    const int x = builder->request->x;
+    return x == builder->experiment->threads || x == COLUMN_PROCESSORS;
+}
+
+static bool is_drawn(const struct chart_builder *builder, const struct summary *summary)
+{
+    const struct figure_request *request = builder->request;
+    const struct backend *backend = summary->stored->backend;
+    /* Against itself, a serial case is 1 by definition; and a GPU does not scale with threads. */
+    if (schema_column(builder->experiment->schema, request->y)->is_over_own_serial &&
+        (is_by_processors(builder) ? !backend_scales_on_cpus(backend) : backend->is_serial))
+        return false;
+    if (request->omits_baseline && summary->baseline == summary)
+        return false;
+    return isfinite(measure_of(summary, request->y, SPREAD_NONE).value);
+}
+
+static struct dimensions series_dimensions(const struct experiment *experiment,
+                                           const struct figure_request *request)
+{
+    const struct dimensions swept = experiment_axes(experiment);
+    struct dimensions series = {0};
+    for (size_t i = 0; i < request->series.count; i++) {
+        const int dimension = request->series.items[i];
+        if (!dimension_is_implementation(dimension) &&
+            (dimensions_have(&swept, dimension) ||
+             !dimension_is_tuning(experiment->schema, dimension)))
+            dimensions_add(&series, dimension);
+    }
+    /* Ranks and threads can give one count of processors in several ways. */
+    const struct dimensions scaling = experiment_scaling_axes(experiment);
+    for (size_t i = 1; request->x == COLUMN_PROCESSORS && i < scaling.count; i++)
+        if (!dimensions_have(&request->pool, scaling.items[i]) &&
+            !dimensions_have(&request->common.best, scaling.items[i]))
+            dimensions_add(&series, scaling.items[i]);
+    return series;
+}
+
+/* Numbers the series in the order of their values, whichever implementation has them. */
+static bool number_series(const struct chart_builder *builder, struct dimensions by,
+                          struct selection cases)
+{
+    struct chart *chart = builder->chart;
+    struct groups groups;
+    chart->problem = NULL;
+    chart->series_count = 0;
+    if (!builder_group(builder, cases, dimensions_join(by, dimensions_of(COLUMN_IMPLEMENTATION)),
+                       &groups))
+        return false;
+    for (size_t i = 0; i < groups.count; i++) {
+        const char *series = builder_describe(builder, groups.items[i].items[0], by);
+        if (!series)
+            return false;
+        if (!*series || name_find(series, chart->series, chart->series_count) >= 0)
+            continue;
+        if (chart->series_count == MARKER_COUNT)
+            return builder_refuse(
+                builder, "an implementation would have more than 10 curves; narrow `series`");
+        chart->series[chart->series_count++] = series;
+    }
+    return true;
+}
+
+double curves_x_of(const struct chart_builder *builder, const struct summary *summary)
+{
+    const struct stored_case *stored = summary->stored;
+    const int x = builder->request->x;
+    const double value = summary_number(summary, x);
+    if (x == builder->experiment->threads && isnan(value) && stored->backend->has_team &&
+        stored->processors > 0)
+        return stored->processors;
+    return x == COLUMN_PROCESSORS && backend_takes_device(stored->backend) ? NAN : value;
+}
+
+/* Its x is NaN if the pool has no place on the axis. */
+static struct point point_of(const struct chart_builder *builder, const struct grouping *grouping,
+                             struct selection pool)
+{
+    const struct summary *summary = pool.items[0];
+    const struct estimate y = pool_mean(builder->chart, pool);
+    if (!builder->chart->x.names)
+        return (struct point){curves_x_of(builder, summary), NULL, y};
+    const char *name = category_name(builder, summary, builder->request->x);
+    if (!*name)
+        return (struct point){NAN, NULL, y};
+    return (struct point){(double)category_place(builder, &grouping->categories, summary), name, y};
+}
+
+static bool is_off_log_axis(const struct figure_request *request, const struct point *point)
+{
+    return (request->x_scale == SCALE_LOG && !point->name && point->x <= 0) ||
+           (request->y_scale == SCALE_LOG && point->y.value <= 0);
+}
+
+/* Adds a curve of these points, which come from `cases`. */
+static bool add_curve(const struct chart_builder *builder, const char *series,
+                      struct selection cases, struct point *points, size_t count)
+{
+    struct chart *chart = builder->chart;
+    if (!chart_add_curve(chart, builder->palette, cases.items[0]->stored->implementation, points,
+                         count, builder->error))
+        return false;
+    if (count > 0) {
+        struct curve *curve = curves_end(chart) - 1;
+        curve->series = series;
+        curve->series_number = name_find(series, chart->series, chart->series_count) + 1;
+        curve->cases = cases;
+        curve->is_level = isnan(points[0].x);
+    }
+    return true;
+}
+
+/* A series gives a curve along x, and a level if x does not apply to some of its cases. */
+static bool add_series(const struct chart_builder *builder, const struct grouping *grouping,
+                       struct selection cases, size_t problems_wanted)
+{
+    struct chart *chart = builder->chart;
+    const char *series = builder_describe(builder, cases.items[0], grouping->series);
+    struct groups pools;
+    if (!series || !builder_group(builder, cases, dimensions_of(builder->request->x), &pools) ||
+        !pool_drop_incomplete(builder, problems_wanted, &pools))
+        return false;
+    struct point *points =
+        arena_array(chart->arena, pools.count + 1, sizeof *points, builder->error);
+    if (!points)
+        return false;
+    struct point *level = &points[pools.count];
+    size_t count = 0;
+    for (size_t i = 0; i < pools.count; i++) {
+        const struct point point = point_of(builder, grouping, pools.items[i]);
+        if (is_off_log_axis(builder->request, &point)) {
+            struct selection *off = &chart->off_log_axis;
+            off->items = arena_grow(chart->arena, off->items, off->count, sizeof *off->items,
+                                    builder->error);
+            if (!off->items)
+                return false;
+            off->items[off->count++] = pools.items[i].items[0];
+        } else if (isnan(point.x)) {
+            *level = point;
+        } else {
+            /* Only a thread count that was left to the machine arrives out of order. */
+            size_t at = count++;
+            for (; at > 0 && points[at - 1].x > point.x; at--)
+                points[at] = points[at - 1];
+            points[at] = point;
+        }
+    }
+    return add_curve(builder, series, cases, points, count) &&
+           (!isnan(level->x) || add_curve(builder, series, cases, level, 1));
+}
+
+/* A case that the `panels` parameter does not apply to is in every panel. */
+static bool add_panel(const struct chart_builder *builder, const struct grouping *grouping,
+                      struct selection drawn, const struct summary *example)
+{
+    const struct experiment *experiment = builder->experiment;
+    const struct dimensions by = dimensions_of(builder->request->panels);
+    struct selection cases = {
+        arena_array(builder->chart->arena, drawn.count, sizeof *cases.items, builder->error), 0};
+    if (!cases.items || !builder_add_panel(builder, example))
+        return false;
+    for (size_t i = 0; i < drawn.count; i++)
+        if (!summary_uses(drawn.items[i], experiment->schema, builder->request->panels) ||
+            experiment_compare(experiment, &by, drawn.items[i], example) == 0)
+            cases.items[cases.count++] = drawn.items[i];
+
+    struct groups series;
+    size_t problems = 0;
+    if (!pool_count_problems(builder, cases, &problems) ||
+        !builder_group(builder, cases,
+                       dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), grouping->series),
+                       &series))
+        return false;
+    if (builder->chart->curve_count + series.count > CHART_MAX_CURVES)
+        return builder_refuse(builder, "it would have more than 200 curves");
+    for (size_t i = 0; i < series.count; i++)
+        if (!add_series(builder, grouping, series.items[i], problems))
+            return false;
+    return true;
+}
+
+static bool add_panels(const struct chart_builder *builder, const struct grouping *grouping,
+                       struct selection drawn)
+{
+    const int by = builder->request->panels;
+    struct groups panels;
+    if (!builder_group(builder, drawn, dimensions_of(by), &panels))
+        return false;
+    for (size_t i = 0; i < panels.count; i++) {
+        const struct selection *group = &panels.items[i];
+        size_t user = 0;
+        while (user < group->count &&
+               !summary_uses(group->items[user], builder->experiment->schema, by))
+            user++;
+        if (user < group->count && !add_panel(builder, grouping, drawn, group->items[user]))
+            return false;
+    }
+    return true;
+}
+
+/* Levels alone are no figure: they only show what the missing curves would be compared with. */
+static bool check_curves(const struct chart_builder *builder, struct selection cases)
+{
+    const struct chart *chart = builder->chart;
+    for (size_t i = 0; i < chart->curve_count; i++)
+        if (!chart->curves[i].is_level)
+            return true;
+    if (chart->off_log_axis.count == 0)
+        return builder_refuse_empty(builder, cases);
+    return builder_refuse(builder,
+                          "its points are at 0 or less, which a logarithmic axis cannot show; "
+                          "change `log`");
+}
+
+/* As 8, 16, 32, 64 are. */
+static bool are_geometric(const double *values, size_t count)
+{
+    for (size_t i = 2; i < count; i++)
+        if (fabs(values[i] * values[i - 2] / (values[i - 1] * values[i - 1]) - 1) > 0.01)
+            return false;
+    return count >= 4 && values[0] > 0 && values[1] >= 2 * values[0];
+}
+
+static bool add_numeric_x(const struct chart_builder *builder)
+{
+    struct chart *chart = builder->chart;
+    size_t total = 0;
+    for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
+        total += curve->count;
+    double *values = arena_array(chart->arena, total, sizeof *values, builder->error);
+    if (!values)
+        return false;
+    total = 0;
+    for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
+        for (size_t i = 0; !curve->is_level && i < curve->count; i++)
+            values[total++] = curve->points[i].x;
+
+    const double median = median_of(values, total); /* which sorts them */
+    size_t count = 1;
+    for (size_t i = 1; i < total; i++)
+        if (values[i] != values[count - 1])
+            values[count++] = values[i];
+    /* Evenly spaced values stay on a linear axis, however wide their range. */
+    const bool is_skewed = median < (values[0] + values[count - 1]) / 3;
+    /* Ideal scaling is a straight line only on a linear axis. */
+    const bool suits_log = (is_skewed && axis_suits_log(values[0], values[count - 1])) ||
+                           (!is_by_processors(builder) && are_geometric(values, count));
+    const enum axis_scale scale = builder->request->x_scale;
+    chart->x = axis_for_values(values, count, scale == SCALE_AUTO ? suits_log : scale == SCALE_LOG);
+    return true;
+}
+
+bool curves_build(const struct chart_builder *builder, struct selection cases)
+{
+    const struct schema *schema = builder->experiment->schema;
+    const struct figure_request *request = builder->request;
+    struct chart *chart = builder->chart;
+    chart->names_implementations = request->x == COLUMN_IMPLEMENTATION;
+    if (request->omits_baseline || schema_column(schema, request->y)->ideal == IDEAL_ONE)
+        chart->label_at_one = request->omits_baseline ? "no change" : "ideal";
+
+    struct selection drawn = {
+        arena_array(chart->arena, cases.count, sizeof *drawn.items, builder->error), 0};
+    if (!drawn.items)
+        return false;
+    for (size_t i = 0; i < cases.count; i++)
+        if (is_drawn(builder, cases.items[i]))
+            drawn.items[drawn.count++] = cases.items[i];
+    struct grouping grouping = {.series = series_dimensions(builder->experiment, request)};
+    const bool has_names = chart->type->is_categorical || !dimension_is_numeric(schema, request->x);
+    if (!builder_check_size(builder, drawn) ||
+        (has_names &&
+         !categories_find(builder, drawn, request->x, &grouping.categories, &chart->x)))
+        return false;
+    if (grouping.categories.groups.count > AXIS_MAX_NAMES)
+        return builder_refuse(builder,
+                              "it would have more than 100 names along x; narrow it with `where`");
+    /* Counting the skipped cases too gives a value the same marker in neighbouring figures. If that
+     * makes too many series, only the drawn cases count. */
+    const bool is_numbered = number_series(builder, grouping.series, cases) ||
+                             (chart->problem && number_series(builder, grouping.series, drawn));
+    return is_numbered && add_panels(builder, &grouping, drawn) && check_curves(builder, cases) &&
+           (has_names || add_numeric_x(builder));
+}
