@@ -1,7 +1,9 @@
 #include "base/csv.h"
 
+#include "base/encoding.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "base/size.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -157,10 +159,12 @@ void csv_add_text(struct buffer *row, const char *text)
         buffer_add_char(row, '"');
     if (needs_guard(text))
         buffer_add_char(row, '\'');
-    for (const char *next = text; *next; next++) {
+    for (const char *next = text; *next;) {
+        const size_t bytes = encoding_sequence_length(next);
         if (*next == '"')
             buffer_add_char(row, '"');
-        buffer_add_char(row, *next);
+        buffer_add_bytes(row, bytes > 0 ? next : "?", larger(bytes, 1));
+        next += larger(bytes, 1);
     }
     buffer_add(row, needs_quotes ? "\"," : ",");
 }

@@ -22,7 +22,8 @@ bool csv_read(const char *text, size_t length, char separator, const char *name,
               void *context, struct speedup_error *error);
 
 /* Add one cell and the comma after it. Text that a spreadsheet would take for a formula gets a '
- * in front; a real that is not finite leaves the cell empty. */
+ * in front, and a byte that is not UTF-8 becomes a ?. A real that is not finite leaves the cell
+ * empty. */
 void csv_add_text(struct buffer *row, const char *text);
 void csv_add_integer(struct buffer *row, int64_t value);
 void csv_add_real(struct buffer *row, double value);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "model/status.h"
 #include "results/format.h"
+#include "results/legacy.h"
 #include "results/sheet.h"
 
 #include <string.h>
@@ -84,8 +85,9 @@ bool builds_read(const char *folder, struct stored_builds *builds, struct speedu
     struct buffer bytes = {0};
     const char *path = path_join(&builds->ids.arena, folder, RESULTS_BUILDS_FILE, error);
     const bool ok =
-        path && (!file_exists(path) || (file_read(path, BUILDS_MAX_BYTES, &bytes, error) &&
-                                        builds_parse(&bytes, path, builds, error)));
+        path && (!file_exists(path) ||
+                 (file_read(path, BUILDS_MAX_BYTES, &bytes, error) &&
+                  legacy_decode(&bytes, path, error) && builds_parse(&bytes, path, builds, error)));
     buffer_free(&bytes);
     return ok;
 }

@@ -1,8 +1,9 @@
-#include "results/interleave.h"
+#include "results/merge.h"
 
 #include "base/encoding.h"
 #include "base/file.h"
 #include "results/legacy.h"
+#include "results/problem_rows.h"
 #include "results/samples.h"
 
 #include <stdlib.h>
@@ -26,7 +27,7 @@ static bool add_shard(struct problem_rows *rows, const char *text, const char *p
     uint64_t round = 1;
     for (size_t i = first; i < end; i++) {
         struct problem_row *row = &items[i];
-        if (!row->is_searched && row->repetition > 0 && !legacy_lacks_rounds(rows))
+        if (!row->is_searched && row->repetition > 0 && !legacy_lacks_rounds(rows->positions))
             round = row->repetition;
         row->repetition = row->is_searched ? 0 : round;
         row->problem = row->problem * shard_count + shard;

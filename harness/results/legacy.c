@@ -18,7 +18,7 @@ static const char *encoding_of(const struct buffer *text)
     return "WINDOWS-1252";
 }
 
-bool legacy_decode_published(struct buffer *bytes, const char *name, struct speedup_error *error)
+bool legacy_decode(struct buffer *bytes, const char *name, struct speedup_error *error)
 {
     if (encoding_text_length(bytes) == bytes->length)
         return true;
@@ -131,7 +131,7 @@ const char *legacy_restore_zeros(const struct node *values, const char *cell)
 }
 
 /* Rounds came with the column `started`. */
-bool legacy_lacks_rounds(const struct problem_rows *rows)
+bool legacy_lacks_rounds(const int positions[COLUMN_COUNT])
 {
-    return rows->positions[COLUMN_STARTED] < 0;
+    return positions[COLUMN_STARTED] < 0;
 }

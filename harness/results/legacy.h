@@ -4,12 +4,12 @@
 #ifndef RESULTS_LEGACY_H
 #define RESULTS_LEGACY_H
 
-#include "results/problem_rows.h"
-#include "results/samples.h"
+#include "results/stored_case.h"
 
-/* Version 0.1.0 stored published.csv byte for byte, and took it for UTF-16 or Windows-1252 where it
- * was not UTF-8. This converts such bytes to UTF-8. `name` is for messages. */
-bool legacy_decode_published(struct buffer *bytes, const char *name, struct speedup_error *error);
+/* Version 0.1.0 stored published.csv byte for byte, and labels, commands, units and names of files
+ * as it got them. It took what was not UTF-8 for UTF-16 or Windows-1252. This converts such a
+ * file's bytes to UTF-8. `name` is for messages. */
+bool legacy_decode(struct buffer *bytes, const char *name, struct speedup_error *error);
 
 /* Samples without `full_steps`: a case that the budget cut gets the steps of an uncut case of its
  * problem, or else the parameter that is named after the step, which the built-in workloads have.
@@ -21,7 +21,8 @@ bool legacy_fill_full_steps(struct samples *samples, const struct config *config
  * it was. Returns the config's spelling of such a cell, and any other cell as it is. */
 const char *legacy_restore_zeros(const struct node *values, const char *cell);
 
-/* Whether the latest file was measured one problem after another, and not in rounds. */
-bool legacy_lacks_rounds(const struct problem_rows *rows);
+/* Whether a samples.csv, whose columns have these positions, was measured one problem after another
+ * and not in rounds. */
+bool legacy_lacks_rounds(const int positions[COLUMN_COUNT]);
 
 #endif

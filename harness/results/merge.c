@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "results/builds.h"
 #include "results/folder.h"
-#include "results/interleave.h"
 #include "results/samples.h"
 #include "results/snapshot.h"
 

@@ -36,6 +36,11 @@ bool merge_check(struct merge *merge, const char *const *folders, size_t count,
 
 bool merge_write(struct merge *merge, const char *out, struct speedup_error *error);
 
+/* The part of merge_write that puts one experiment's samples and logs back in the order of the
+ * sweep. `sources` are its folders, by shard number. Rows are copied as they are. */
+bool interleave_shards(const char *const *sources, size_t count, const char *target,
+                       struct speedup_error *error);
+
 void merge_free(struct merge *merge);
 
 #endif

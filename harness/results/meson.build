@@ -1,6 +1,7 @@
 results_sources = files(
   'builds.c',
   'columns_file.c',
+  'columns_inferred.c',
   'folder.c',
   'interleave.c',
   'journal.c',

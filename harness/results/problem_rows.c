@@ -1,23 +1,11 @@
 #include "results/problem_rows.h"
 
 #include "base/file.h"
-#include "base/name.h"
-#include "model/case_key.h"
 #include "results/columns_file.h"
 #include "results/format.h"
 #include "results/sample_row.h"
 
 #include <string.h>
-
-parameter_set problem_parameters_of(const struct schema *schema, const struct config *config)
-{
-    parameter_set set = 0;
-    for (size_t i = 0; i < schema->parameter_count; i++)
-        if (schema->parameters[i].role == ROLE_PROBLEM &&
-            !node_find(config->derived, schema->parameters[i].name))
-            set |= parameter_bit(i);
-    return set;
-}
 
 bool problem_rows_open(const char *experiment_folder, struct problem_rows *rows,
                        struct speedup_error *error)

@@ -3,13 +3,7 @@
 #ifndef RESULTS_PROBLEM_ROWS_H
 #define RESULTS_PROBLEM_ROWS_H
 
-#include "base/buffer.h"
-#include "base/hash_table.h"
-#include "config/config.h"
-#include "model/schema.h"
-
-/* Those that tell problems apart. A derived one does not, as it may differ within a problem. */
-parameter_set problem_parameters_of(const struct schema *schema, const struct config *config);
+#include "results/stored_case.h"
 
 struct problem_row {
     const char *text;

@@ -1,8 +1,7 @@
 #include "results/published.h"
 
-#include "base/file.h"
+#include "base/encoding.h"
 #include "base/name.h"
-#include "results/legacy.h"
 #include "results/sheet.h"
 
 #include <math.h>
@@ -91,29 +90,20 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     return true;
 }
 
-static bool read_file(struct arena *arena, const char *path, bool is_stored,
-                      const struct schema *schema, struct published *published,
-                      struct speedup_error *error)
+bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
+                           struct published *published, struct speedup_error *error)
 {
     *published = (struct published){0};
     struct reader reader = {.arena = arena, .schema = schema, .published = published};
     struct sheet sheet = sheet_of(field_names[MEASURE], read_header, read_row, &reader);
-    struct buffer bytes = {0};
-    const bool ok = file_read(path, SHEET_MAX_SMALL_BYTES, &bytes, error) &&
-                    (!is_stored || legacy_decode_published(&bytes, path, error)) &&
-                    sheet_parse(&bytes, path, &sheet, error);
-    buffer_free(&bytes);
-    return ok;
-}
-
-bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
-                           struct published *published, struct speedup_error *error)
-{
-    return read_file(arena, path, true, schema, published, error);
+    return sheet_read(path, &sheet, error);
 }
 
 bool published_read(struct arena *arena, const char *path, const struct schema *schema,
                     struct published *published, struct speedup_error *error)
 {
-    return read_file(arena, path, false, schema, published, error);
+    struct buffer text = {0};
+    const bool is_text = encoding_read_file(path, SHEET_MAX_SMALL_BYTES, &text, error);
+    buffer_free(&text);
+    return is_text && published_read_stored(arena, path, schema, published, error);
 }

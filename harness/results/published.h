@@ -25,7 +25,7 @@ struct published {
 bool published_read(struct arena *arena, const char *path, const struct schema *schema,
                     struct published *published, struct speedup_error *error);
 
-/* The same for the copy in a result folder. */
+/* The same for the copy in a result folder, which need not be UTF-8. */
 bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
                            struct published *published, struct speedup_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/name.h"
+#include "results/legacy.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -161,7 +162,7 @@ bool sheet_read(const char *path, struct sheet *sheet, struct speedup_error *err
 {
     struct buffer bytes = {0};
     const bool ok = file_read(path, SHEET_MAX_SMALL_BYTES, &bytes, error) &&
-                    sheet_parse(&bytes, path, sheet, error);
+                    legacy_decode(&bytes, path, error) && sheet_parse(&bytes, path, sheet, error);
     buffer_free(&bytes);
     return ok;
 }

@@ -42,7 +42,7 @@ static inline struct sheet sheet_of(const char *key_column, sheet_visitor *visit
 bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
                  struct speedup_error *error);
 
-/* The same for a file of up to SHEET_MAX_SMALL_BYTES. */
+/* The same for a file of a result folder, of up to SHEET_MAX_SMALL_BYTES. */
 bool sheet_read(const char *path, struct sheet *sheet, struct speedup_error *error);
 
 /* Gives these names back to the columns whose header was retyped in case, spaces or separators, as

@@ -35,7 +35,7 @@ bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup
         if (path && i != SNAPSHOT_CONFIG && !file_exists(path))
             continue;
         ok = path && file_read(path, SNAPSHOT_MAX_BYTES, text, error) &&
-             (i != SNAPSHOT_PUBLISHED || legacy_decode_published(text, path, error)) &&
+             (i == SNAPSHOT_CONFIG || legacy_decode(text, path, error)) &&
              encoding_normalise(text, path, error);
     }
     arena_free(&arena);

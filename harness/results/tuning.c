@@ -27,19 +27,17 @@ static bool read_list(const struct node *tuning, const struct schema *schema, bo
     return true;
 }
 
-static bool refuse_changes(const struct config *config, const struct node *tuning,
-                           const struct schema *schema, const bool *is_listed,
-                           struct speedup_error *error)
+static bool refuse_changes(const struct config *config, const struct schema *schema,
+                           const bool *is_listed, struct speedup_error *error)
 {
-    const bool is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
     for (size_t i = 0; i < schema->parameter_count; i++) {
         const struct column *column = &schema->parameters[i];
         const bool was_tuning = column->role == ROLE_TUNING;
         if (is_listed[i] == was_tuning || node_find(config->derived, column->name) ||
-            (was_tuning && (!is_command || parameter_is_always_tuning(column->name))))
+            (was_tuning && (!config->is_command || parameter_is_always_tuning(column->name))))
             continue;
         return NODE_FAIL(
-            tuning, error,
+            config->tuning, error,
             "'%s' was measured as a %s parameter, which decided what was timed side by "
             "side and checked; to change tuning, run this config again",
             column->name, was_tuning ? "tuning" : "problem");
@@ -57,8 +55,7 @@ static bool can_be_baseline(const struct stored_case *stored, const char *baseli
 static const char *first_value(const struct config *config, const struct samples *samples,
                                const char *baseline, size_t column)
 {
-    const struct node *list =
-        node_find(node_find(&config->root, "params"), samples->schema.parameters[column].name);
+    const struct node *list = node_find(config->params, samples->schema.parameters[column].name);
     const char *first = NULL;
     size_t rank = node_length(list);
     for (size_t i = 0; i < samples->case_count; i++) {
@@ -117,13 +114,13 @@ static bool pin_baseline(struct config *config, const struct samples *samples, c
 bool tuning_apply(struct config *config, struct samples *samples, const char *baseline,
                   struct speedup_error *error)
 {
-    const struct node *tuning = node_find(&config->root, "tuning");
+    const struct node *tuning = config->tuning;
     struct schema *schema = &samples->schema;
     bool is_listed[SPEEDUP_MAX_PARAMETERS] = {false};
     if (!read_list(tuning, schema, is_listed, error))
         return false;
     if (!import_is_tool(*samples->workload ? samples->workload : config->workload))
-        return !tuning || refuse_changes(config, tuning, schema, is_listed, error);
+        return !tuning || refuse_changes(config, schema, is_listed, error);
     for (size_t i = 0; tuning && i < schema->parameter_count; i++) {
         struct column *column = &schema->parameters[i];
         column->role =

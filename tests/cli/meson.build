@@ -38,6 +38,7 @@ foreach name : [
   'gpu_fault',
   'machine',
   'metrics',
+  'names',
   'opencl',
   'outputs',
   'ownership',
