@@ -26,13 +26,20 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS] = {0};
     int *positions = reader->positions;
     const size_t count = FIELD_COUNT + reader->schema->parameter_count;
-    for (size_t i = 0; i < count; i++)
-        known[i] =
-            i < FIELD_COUNT ? field_names[i] : reader->schema->parameters[i - FIELD_COUNT].name;
+    /* Ours is called speedup.NAME in a file that also has a parameter's NAME. */
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        const char *qualified = arena_format(&sheet->arena, error, OWN_PREFIX "%s", field_names[i]);
+        if (!qualified)
+            return false;
+        known[i] = sheet_find(sheet, qualified) == SHEET_ABSENT ? field_names[i] : qualified;
+    }
+    for (size_t i = FIELD_COUNT; i < count; i++)
+        known[i] = reader->schema->parameters[i - FIELD_COUNT].name;
     if (!sheet_expect(sheet, known, count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        positions[i] = sheet_find(sheet, known[i]);
+        positions[i] =
+            name_find(known[i], known, i) < 0 ? sheet_find(sheet, known[i]) : SHEET_ABSENT;
         if (i < DEVIATION && !sheet_require(sheet, known[i], &positions[i], error))
             return false;
     }

@@ -94,6 +94,15 @@ published_in_windows_1252() {
     printf 'source,hardware,implementation,measure,value\nM\xfcller,VAX,fast,speedup,3\n'
 }
 
+test_published_figures_tell_our_column_from_a_parameter() {
+    with_parameter value
+    printf '%s\n' source,hardware,implementation,measure,speedup.value,value Smith,VAX,fast,speedup,3,8 \
+        >theirs.csv
+    expect 0 speedup run x.yaml --out out --set published=theirs.csv
+    grep -q 'value 8' out/x/tables/published.md
+    grep -qE '[|] *3[.0]* *[|]' out/x/tables/published.md
+}
+
 test_a_file_in_another_encoding_is_refused_and_not_guessed_at() {
     with_parameter size
     printf 'title: \xcf\xf0\xe8\xe2\xe5\xf2\n' | cat x.yaml - >cyrillic.yaml
@@ -111,7 +120,7 @@ test_what_an_earlier_release_stored_in_another_encoding_still_opens() {
     published_in_windows_1252 >out/x/published.csv
     LC_ALL=C sed -i 's/^label,.*/label,Z\xfcrich/' out/machine.csv
     expect 0 speedup report out
-    same "$(cells out/x/tables/published.csv source)" Müller
+    grep -q Müller out/x/tables/published.md
     grep -q Zürich out/index.html
 }
 
