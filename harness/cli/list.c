@@ -2,7 +2,7 @@
 #include "builtin.h"
 #include "cli/configs.h"
 #include "model/schema.h"
-#include "runner/plugin/loader.h"
+#include "runner/plugin/plugin.h"
 
 #include <string.h>
 

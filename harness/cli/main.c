@@ -5,12 +5,11 @@
 #include "cli/subcommand.h"
 #include "machine/affinity.h"
 #include "machine/device.h"
-#include "runner/command/guardian.h"
-#include "runner/plugin/loader.h"
-#include "runner/plugin/protocol.h"
+#include "runner/plugin/plugin.h"
 #include "runner/plugin/worker.h"
 #include "runner/signals.h"
-#include "runner/starter.h"
+#include "runner/trampoline.h"
+#include "runner/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,10 +87,10 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
     }
     if (strcmp(first, DEVICE_PROBE_COMMAND) == 0 && count == 3)
         return device_probe_serve(arguments->all.items[2], error) ? EXIT_OK : EXIT_FAILED;
-    if (strcmp(first, GUARDIAN_COMMAND) == 0)
-        return guardian_serve(error) ? EXIT_OK : EXIT_FAILED;
-    if (strcmp(first, STARTER_COMMAND) == 0)
-        return starter_serve(arguments->all.items + 2, error) ? EXIT_OK : EXIT_FAILED;
+    if (strcmp(first, WATCHDOG_COMMAND) == 0)
+        return watchdog_serve(error) ? EXIT_OK : EXIT_FAILED;
+    if (strcmp(first, TRAMPOLINE_COMMAND) == 0)
+        return trampoline_serve(arguments->all.items + 2, error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, "--version") == 0) {
         (void)puts("speedup " BUILD_VERSION);
         return EXIT_OK;

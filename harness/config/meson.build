@@ -4,6 +4,7 @@ config_sources = files(
   'difference.c',
   'expression.c',
   'expression_tree.c',
+  'extractor.c',
   'keys.c',
   'node.c',
   'override.c',

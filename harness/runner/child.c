@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "runner/signals.h"
-#include "runner/starter.h"
+#include "runner/trampoline.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +11,8 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -49,7 +51,7 @@ static bool open_stream(int index, int *ours, int *theirs)
     return index == CHILD_CHANNEL || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool start(struct process_options options, bool has_channel, bool is_metered,
+static bool start(struct process_options options, bool has_channel, bool is_users,
                   struct child *child, struct speedup_error *error)
 {
     *child = (struct child){.streams = {-1, -1, -1}};
@@ -59,14 +61,13 @@ static bool start(struct process_options options, bool has_channel, bool is_mete
         ok = open_stream(i, &child->streams[i], &theirs[i]) ||
              FAIL_ERRNO(error, "cannot start %s", options.arguments[0]);
 
-    /* A talkative program then seldom waits for us. The system may refuse, which costs only time.
-     */
-    for (int i = CHILD_OUTPUT; ok && is_metered && i <= CHILD_ERRORS; i++)
+    /* With larger pipes, a talkative program seldom waits for us. A refusal costs only time. */
+    for (int i = CHILD_OUTPUT; ok && is_users && i <= CHILD_ERRORS; i++)
         (void)fcntl(theirs[i], F_SETPIPE_SZ, PIPE_BYTES);
     options.output = theirs[CHILD_OUTPUT];
     options.errors = theirs[CHILD_ERRORS];
     options.channel = has_channel ? theirs[CHILD_CHANNEL] : 0;
-    ok = ok && (is_metered ? starter_start : process_start)(&options, &child->process, error);
+    ok = ok && (is_users ? trampoline_start : process_start)(&options, &child->process, error);
     for (int i = 0; i < CHILD_STREAMS; i++) {
         close_stream(&theirs[i]);
         if (!ok)
@@ -79,12 +80,6 @@ bool child_start(struct process_options options, bool has_channel, struct child 
                  struct speedup_error *error)
 {
     return start(options, has_channel, false, child, error);
-}
-
-bool child_start_metered(struct process_options options, struct child *child,
-                         struct speedup_error *error)
-{
-    return start(options, false, true, child, error);
 }
 
 /* Returns whether there was anything to read. */
@@ -126,8 +121,8 @@ static bool poll_once(struct child *child, double seconds, struct transcript *tr
     const int milliseconds = (int)fmin(ceil(seconds * 1e3), LONGEST_POLL_MILLISECONDS);
     if (poll(watched, SPEEDUP_COUNT(watched), milliseconds) < 0 && errno != EINTR)
         return FAIL_ERRNO(error, "cannot wait for a case");
-    if (signals_acknowledge() && child->strays && !process_await(&child->process, 0))
-        strays_collect(child->strays, child->process.id);
+    if (signals_acknowledge() && child->orphans && !process_await(&child->process, 0))
+        (void)orphans_reap(child->orphans, child->process.id, false);
     for (int i = 0; i < CHILD_STREAMS; i++)
         if (watched[i].revents)
             (void)read_chunk(child, i, transcript);
@@ -171,7 +166,8 @@ void child_finish(struct child *child, struct transcript *transcript)
 /* A wrapper script ends at once, so it is its orphans that need the time. */
 static bool is_running(struct child *child)
 {
-    return !process_await(&child->process, 0) || strays_terminate(child->strays, child->process.id);
+    return !process_await(&child->process, 0) ||
+           orphans_reap(child->orphans, child->process.id, true);
 }
 
 static bool awaits_output(const struct child *child, const struct transcript *transcript)
@@ -191,7 +187,7 @@ static void await_last_output(struct child *child, struct transcript *transcript
         continue;
 }
 
-void child_terminate(struct child *child, struct transcript *transcript)
+static void terminate(struct child *child, struct transcript *transcript)
 {
     await_last_output(child, transcript);
     const int64_t start = clock_nanoseconds();
@@ -201,6 +197,56 @@ void child_terminate(struct child *child, struct transcript *transcript)
            poll_once(child, GRACE_POLL_SECONDS, transcript, &ignored))
         continue;
     child_finish(child, transcript);
+}
+
+bool child_supervise(struct watchdog *watchdog, struct process_options options, double seconds,
+                     struct transcript *transcript, struct child_outcome *outcome,
+                     struct speedup_error *error)
+{
+    struct child child;
+    *outcome = (struct child_outcome){0};
+    if (!watchdog_assign(watchdog, 0, error) || !orphans_watch(&outcome->orphans, error))
+        return false;
+    outcome->has_started = start(options, false, true, &child, &outcome->start_failure);
+    if (!outcome->has_started)
+        return orphans_end(&outcome->orphans, 0, error);
+    child.orphans = &outcome->orphans;
+    const pid_t group = child.process.id;
+    const bool ok = watchdog_assign(watchdog, group, error) &&
+                    child_wait(&child, seconds, transcript, &outcome->event, error);
+    outcome->seconds = clock_seconds_since(child.process.started);
+    terminate(&child, transcript);
+    outcome->process = child.process;
+    return orphans_end(&outcome->orphans, group, error) && ok &&
+           watchdog_assign(watchdog, 0, error);
+}
+
+bool child_call(void (*function)(void *data, size_t size), void *data, size_t size, double seconds,
+                enum child_event *event, struct speedup_error *error)
+{
+    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return FAIL_NO_MEMORY(error);
+    memcpy(shared, data, size);
+    const pid_t parent = getpid();
+    struct child child = {.process.id = fork(), .streams = {-1, -1, -1}};
+    if (child.process.id == 0) {
+        if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+            _exit(1);
+        function(shared, size);
+        _exit(0);
+    }
+    bool ok = child.process.id > 0 || FAIL_ERRNO(error, "cannot start a process");
+    if (ok) {
+        ok = child_wait(&child, seconds, &(struct transcript){0}, event, error);
+        process_finish(&child.process);
+    }
+    if (ok && *event == CHILD_ENDED)
+        ok = process_succeeded(&child.process, error);
+    if (ok && *event == CHILD_ENDED)
+        memcpy(data, shared, size);
+    (void)munmap(shared, size);
+    return ok;
 }
 
 static void add_stream(const char *title, const struct capture *capture, struct buffer *log)

@@ -1,22 +1,18 @@
-/* A process under watch: its output is drained, its time is limited, and Ctrl-C reaches us. */
+/* Child processes whose output is captured and whose time is limited. A wait for one ends at
+ * Ctrl-C. */
 #ifndef RUNNER_CHILD_H
 #define RUNNER_CHILD_H
 
-#include "base/process.h"
 #include "runner/capture.h"
-#include "runner/strays.h"
-
-/* Between SIGTERM and SIGKILL. In that time a launcher ends its ranks on other nodes, and make
- * removes a half-written target. */
-#define GRACE_SECONDS 5.0
-#define GRACE_POLL_SECONDS 0.005
+#include "runner/orphans.h"
+#include "runner/watchdog.h"
 
 enum { CHILD_OUTPUT, CHILD_ERRORS, CHILD_CHANNEL, CHILD_STREAMS };
 
 struct child {
     struct process process;
     int streams[CHILD_STREAMS]; /* -1 once closed */
-    struct strays *strays;      /* if set, they are collected during a wait */
+    struct orphans *orphans;    /* if set, they are reaped during a wait */
 };
 
 /* What a child wrote during one wait. A zeroed one is ready for use. */
@@ -27,13 +23,9 @@ struct transcript {
 
 enum child_event { CHILD_REPLIED, CHILD_ENDED, CHILD_TIMED_OUT, CHILD_INTERRUPTED };
 
-/* Fills in the descriptors of `options` itself, but for the input. */
+/* Connects its output and errors, and perhaps a channel for messages, to `streams`. */
 bool child_start(struct process_options options, bool has_channel, struct child *child,
                  struct speedup_error *error);
-
-/* The same for a program whose use of memory is recorded. */
-bool child_start_metered(struct process_options options, struct child *child,
-                         struct speedup_error *error);
 
 /* A message on the channel starts with its whole length, as a uint64_t. This is how many more bytes
  * it needs, at least; 0 when it is complete. */
@@ -46,9 +38,25 @@ bool child_wait(struct child *child, double seconds, struct transcript *transcri
 /* Kills its whole process group, and adds the last of its output to `transcript`. */
 void child_finish(struct child *child, struct transcript *transcript);
 
-/* The same for a user's program, which has `strays`. Whatever of it still runs first gets SIGTERM,
- * and the grace period to end by itself. */
-void child_terminate(struct child *child, struct transcript *transcript);
+struct child_outcome {
+    bool has_started;
+    struct speedup_error start_failure; /* if not */
+    enum child_event event;
+    double seconds; /* from its exec to that event */
+    struct process process;
+    struct orphans orphans;
+};
+
+/* Runs a user's program to its end, or for `seconds`, and leaves nothing of it running: the rest
+ * gets SIGTERM, and SIGKILL after a grace period. False only if the driver cannot go on. */
+bool child_supervise(struct watchdog *watchdog, struct process_options options, double seconds,
+                     struct transcript *transcript, struct child_outcome *outcome,
+                     struct speedup_error *error);
+
+/* Calls a function that cannot be interrupted, such as regexec, in a forked copy of this process.
+ * If *event is CHILD_ENDED, `data` is as the function left it. Fails if the function crashes. */
+bool child_call(void (*function)(void *data, size_t size), void *data, size_t size, double seconds,
+                enum child_event *event, struct speedup_error *error);
 
 /* Adds both ends of each stream that has anything. */
 void transcript_format(const struct transcript *transcript, struct buffer *log);

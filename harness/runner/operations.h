@@ -1,66 +1,56 @@
-/* A runner turns a config's `workload` into tables, and runs its repetitions in other processes.
- * Each kind of workload fills in one table of operations. */
+/* The interface between the harness and a kind of workload, such as commands or plug-ins.
+ *
+ * To add a kind, fill in a `struct runner_operations` in a folder of its own, and give it a row in
+ * runner.c. The rest of the harness calls runner.h, which does what all kinds share: builds, energy
+ * loops, and taking a repetition again after Ctrl-Z. A runner's life is
+ *
+ *     open [load] check list_files {run | retire | stop}... close
+ *
+ * A unit test needs only `run`, and a runner with `operations`, `config`, `machine` and `workload`.
+ */
 #ifndef RUNNER_OPERATIONS_H
 #define RUNNER_OPERATIONS_H
 
 #include "config/config.h"
-#include "config/expression.h"
-#include "config/value.h"
 #include "machine/machine.h"
 #include "runner/child.h"
-#include "runner/command/placeholder.h"
 #include "runner/meters/energy.h"
+#include "runner/placeholder.h"
 #include "runner/repetition.h"
 
 /* Serves one experiment. */
 struct runner {
     const struct runner_operations *operations;
     struct config *config;
-    const struct machine *machine;  /* set before anything runs */
-    const struct value_list *lists; /* the same; as for the operations below */
-    struct builder *builder;        /* NULL if the config builds nothing */
-    const struct build *build;      /* of the latest repetition, or NULL */
+    const struct speedup_workload *const *builtins; /* ends in NULL */
+    struct builder *builder;                        /* NULL if the config builds nothing */
 
-    /* Set by `open`, or else by `load`. */
+    /* Set by `open` and `load`. */
     const struct speedup_workload *workload;
-    const struct column *outputs; /* of a workload that has no column table */
+    bool is_provisional; /* the workload has yet to be built, and this one is only the config's */
+    bool needs_folder;   /* it finds files from the config's folder */
+    struct column outputs[SPEEDUP_MAX_COLUMNS]; /* those that the workload's table lacks */
     size_t output_count;
-    bool needs_folder;          /* it finds files from the config's folder */
-    parameter_set inferred_set; /* parameters that a plug-in has only for its build */
-    parameter_set built_set;    /* all that a plug-in's build names */
-    bool is_provisional;        /* `workload` has only the parameters, until runner_load */
+    parameter_set built_set;    /* the parameters that a plug-in's build names */
+    parameter_set inferred_set; /* those of them that the plug-in itself does not declare */
     void *state;
 
-    struct transcript transcript;                 /* of the latest repetition */
-    struct arena scratch;                         /* the same */
-    struct buffer warnings;                       /* the same, a line each */
+    /* Set by the plan, before `check`. */
+    const struct machine *machine;
+    const struct value_list *lists; /* the values of each parameter, and then those of `threads` */
+
+    /* These belong to the latest repetition. */
+    const struct build *build;        /* or NULL */
+    struct placeholders placeholders; /* with its values */
+    struct transcript transcript;     /* what it printed */
+    struct buffer warnings;           /* a line each */
+    struct arena scratch;
+    struct energy energy;
+
     unsigned warned[SPEEDUP_MAX_IMPLEMENTATIONS]; /* a bit for each warning_kind */
     unsigned workers_lost; /* when this changes, a case's warm-up may have been lost too */
     bool has_refused;      /* it stopped the run because of the user's input, not of a fault */
-    struct energy energy;
 };
-
-/* How long the measured process may take; 0 for no limit. */
-static inline double runner_time_limit(const struct runner *runner,
-                                       const struct repetition *repetition)
-{
-    const double timeout = runner->config->timeout;
-    const double cutoff = repetition->cutoff_seconds;
-    return cutoff > 0 && (timeout == 0 || cutoff < timeout) ? cutoff : timeout;
-}
-
-static inline void runner_note_timeout(const struct runner *runner,
-                                       const struct repetition *repetition,
-                                       struct measurement *measurement)
-{
-    const double limit = runner_time_limit(runner, repetition);
-    measurement->status = STATUS_TIMEOUT;
-    speedup_set_error(&measurement->cause, NULL, false,
-                      limit == runner->config->timeout
-                          ? "killed at the timeout of %g s"
-                          : "stopped after %g s, as far slower than the best so far",
-                      limit);
-}
 
 /* A zeroed one is empty. Free its arena. */
 struct file_list {
@@ -72,71 +62,86 @@ struct file_list {
     size_t count;
 };
 
-/* `name` is as the config has it. */
-typedef bool file_visitor(void *context, const char *name, const char *path,
-                          struct speedup_error *error);
-
-/* `lists` has the values of each of the workload's parameters, and then those of `threads`. */
+/* All but `open` and `run` may be NULL. */
 struct runner_operations {
-    /* The implementations are programs that the config names. So all of them are measured, none is
-     * known to be plainer than another, and each repetition is a process of its own. */
     bool runs_programs;
-
-    /* Its processes outlive a repetition, and keep their input and caches for the next. */
+    /* Its processes outlive a repetition, and keep their input and caches for the next. Otherwise
+     * each repetition is a process of its own. */
     bool has_workers;
-    /* Its implementations come plainest first, and the cases of one implementation share code. */
+    /* Its implementations come plainest first, so the next can replace a reference that fails, and
+     * the cases of one implementation share their code. */
     bool ranks_implementations;
     /* Parameters go in as the config spells them, and results come out as printed text. */
     bool passes_text;
 
-    /* Before `open`. False also if the workload cannot be read, which `open` then explains. */
-    bool (*has_parameter)(struct config *config, const char *name,
-                          const struct speedup_workload *const *builtins);
+    /* Reads the workload that the config names. `close` is called whatever the result. */
+    bool (*open)(struct runner *runner, struct speedup_error *error);
 
-    /* `close` is called whatever the result. */
-    bool (*open)(struct runner *runner, const struct speedup_workload *const *builtins,
-                 struct speedup_error *error);
+    /* Replaces a provisional workload by the one that the runner's `build` has made. */
+    bool (*load)(struct runner *runner, struct speedup_error *error);
 
-    /* Where `open` leaves `workload` NULL: takes it from the runner's `build`, which has these
-     * values. */
-    bool (*load)(struct runner *runner, const struct placeholders *placeholders,
-                 struct speedup_error *error);
+    /* Adds a line, "warning: ...", for each likely mistake. If this process `will_run` cases, what
+     * makes that impossible is an error instead. */
+    bool (*check)(const struct runner *runner, bool will_run, struct buffer *warnings,
+                  struct speedup_error *error);
 
-    /* Optional. Adds a line, "warning: ...", for each likely mistake. If this process `will_run`
-     * cases, what makes that impossible is an error instead. */
-    bool (*check)(const struct runner *runner, const struct value_list *lists, bool will_run,
-                  struct buffer *warnings, struct speedup_error *error);
+    /* Adds the files of the code that is measured. With `steps`, that is the code of the latest
+     * repetition's build, which has those steps; with NULL, all the code that needs no build. */
+    bool (*list_files)(const struct runner *runner, const struct node *steps,
+                       struct file_list *files, struct speedup_error *error);
 
-    /* Visits the code that would be measured, unless it has yet to be built. */
-    bool (*list_files)(const struct runner *runner, const struct value_list *lists,
-                       file_visitor *visit, void *context, struct speedup_error *error);
-
-    /* Visits the code of the cases that use one build. `placeholders` has {build}. */
-    bool (*list_products)(const struct runner *runner, const struct node *recipe,
-                          const struct placeholders *placeholders, file_visitor *visit,
-                          void *context, struct speedup_error *error);
-
-    /* Optional. The `cache` of a speedup_problem with these values. */
+    /* The `cache` of a speedup_problem with these values. */
     const char *(*cache)(struct runner *runner, const struct speedup_value *values);
 
-    /* Optional. What the config sets this variable to for a program: NAME=VALUE in `scratch`, or
-     * NULL. */
+    /* Just before `run`: what the config sets an environment variable to, as NAME=VALUE in
+     * `scratch`; or NULL. */
     bool (*find_setting)(struct runner *runner, const struct repetition *repetition,
                          const char *name, const char **setting, struct speedup_error *error);
 
-    /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go on.
-     */
+    /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go
+     * on. */
     bool (*run)(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error);
 
-    /* Optional. After a wrong answer: the process that gave it runs nothing else. */
+    /* Ends the process that ran this repetition, as after a wrong answer. */
     void (*retire)(struct runner *runner, const struct repetition *repetition);
 
-    /* Ends its processes. A later repetition starts new ones. */
+    /* Ends all its processes. A later repetition starts new ones. */
     void (*stop)(struct runner *runner);
 
-    /* Optional. Frees what is not in the config's arena. */
+    /* Frees what is not in the config's arena. */
     void (*close)(struct runner *runner);
 };
+
+/* ---- Helpers for the operations -------------------------------------------------------------- */
+
+/* What the config says of an implementation. A plug-in's has only the top-level build. */
+const struct program_config *runner_program(const struct runner *runner, size_t implementation);
+
+/* How long the measured process may take; 0 for no limit. */
+double runner_time_limit(const struct runner *runner, const struct repetition *repetition);
+
+/* Sets the status and the cause of a repetition that reached that limit. */
+void runner_note_timeout(const struct runner *runner, const struct repetition *repetition,
+                         struct measurement *measurement);
+
+enum warning_kind {
+    WARNING_EXCEEDS_WALL_TIME,
+    WARNING_DOUBTFUL_CHECK,
+    WARNING_ORPHAN,
+    WARNING_OLD_FILE,
+    WARNING_RECOVERED_FILE,
+    WARNING_SCRATCH_LEFT,
+    WARNING_LOST_WORK,
+};
+
+/* Adds a line to `warnings`, unless the implementation has had one of this kind. */
+SPEEDUP_PRINTF(4)
+void runner_warn(struct runner *runner, const struct repetition *repetition, enum warning_kind kind,
+                 const char *format, ...);
+
+/* Copies both texts. */
+bool file_list_add(struct file_list *files, const char *name, const char *path,
+                   struct speedup_error *error);
 
 #endif

@@ -2,52 +2,32 @@
 
 #include "model/backend.h"
 #include "runner/build/builder.h"
-#include "runner/build/flag_lists.h"
-#include "runner/build/recipe.h"
-#include "runner/build/sources.h"
 #include "runner/command/command.h"
-#include "runner/command/parameters.h"
-#include "runner/meters/energy_case.h"
 #include "runner/plugin/plugin.h"
 #include "runner/signals.h"
 
 #include <string.h>
 
-static const struct runner_operations *operations_for(const struct config *config)
-{
-    return strcmp(config->workload, COMMAND_WORKLOAD) == 0 ? &command_operations
-                                                           : &plugin_operations;
-}
-
-static bool file_list_visit(void *context, const char *name, const char *path,
-                            struct speedup_error *error)
-{
-    struct file_list *files = context;
-    files->items =
-        arena_grow(&files->arena, files->items, files->count, sizeof *files->items, error);
-    name = arena_copy(&files->arena, name, error);
-    path = arena_copy(&files->arena, path, error);
-    if (!files->items || !name || !path)
-        return false;
-    files->items[files->count++] = (struct listed_file){name, path};
-    return true;
-}
-
-bool runner_has_parameter(struct config *config, const char *name,
-                          const struct speedup_workload *const *builtins)
-{
-    return operations_for(config)->has_parameter(config, name, builtins);
-}
+/* By the config's `workload`. The last row takes all other names. */
+static const struct {
+    const char *workload;
+    const struct runner_operations *operations;
+} kinds[] = {
+    {COMMAND_WORKLOAD, &command_operations},
+    {NULL, &plugin_operations},
+};
 
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,
                  struct runner **runner, struct speedup_error *error)
 {
+    size_t kind = 0;
+    while (kinds[kind].workload && strcmp(kinds[kind].workload, config->workload) != 0)
+        kind++;
     *runner = arena_array(&config->arena, 1, sizeof **runner, error);
     if (!*runner)
         return false;
-    (*runner)->operations = operations_for(config);
-    (*runner)->config = config;
-    return builder_open(*runner, error) && (*runner)->operations->open(*runner, builtins, error) &&
+    **runner = (struct runner){kinds[kind].operations, config, .builtins = builtins};
+    return builder_open(*runner, error) && (*runner)->operations->open(*runner, error) &&
            config_refuse_foreign_keys(config, error);
 }
 
@@ -55,106 +35,85 @@ bool runner_load(struct runner *runner, const struct speedup_value *values, int 
                  struct speedup_error *error)
 {
     struct repetition repetition = {.threads = threads};
-    struct placeholders placeholders;
     memcpy(repetition.values, values, runner->workload->parameter_count * sizeof *values);
-    if (!builder_placeholders(runner, &repetition, &placeholders, error) ||
-        !builder_provide_first(runner, &placeholders, error))
+    if (!builder_provide(runner, &repetition, true, error))
         return false;
     runner->is_provisional = runner->build->cause != NULL;
-    return runner->is_provisional || runner->operations->load(runner, &placeholders, error);
+    return runner->is_provisional || runner->operations->load(runner, error);
 }
 
 /* There is no folder for the build's log yet, so its end goes to the terminal. */
 bool runner_fail_to_load(const struct runner *runner, struct speedup_error *error)
 {
     enum { SHOWN_BYTES = 4096 };
-    const struct node *recipe = recipe_find(runner->config, NULL);
+    const struct node *steps = runner->config->shared.build;
     if (!runner->build)
-        return NODE_FAIL(recipe, error, "where leaves no combination to build");
+        return NODE_FAIL(steps, error, "where leaves no combination to build");
     const struct buffer *output = &runner->build->output;
     (void)fputs(buffer_text(output) +
                     (output->length > SHOWN_BYTES ? output->length - SHOWN_BYTES : 0),
                 stderr);
-    return NODE_FAIL(recipe, error, "there is no plug-in to plan with, as %s",
-                     runner->build->cause);
+    return NODE_FAIL(steps, error, "there is no plug-in to plan with, as %s", runner->build->cause);
 }
 
 parameter_set runner_build_parameters(const struct runner *runner, size_t implementation)
 {
-    const struct node *recipe =
-        recipe_find(runner->config, runner->workload->implementations[implementation]->name);
-    parameter_set set = 0;
-    struct placeholders known;
-    command_placeholders(runner->workload, &known);
-    for (size_t p = 0; p <= runner->workload->parameter_count; p++)
-        set |= placeholder_is_within(recipe, known.names[p]) ? parameter_bit(p) : 0;
-    return set;
+    const struct placeholders placeholders = placeholders_of(runner->workload, true);
+    return placeholders_named_by(&placeholders, runner_program(runner, implementation)->build);
 }
 
 bool runner_list_files(const struct runner *runner, struct file_list *files,
                        struct speedup_error *error)
 {
     return (!runner->operations->list_files ||
-            runner->operations->list_files(runner, runner->lists, file_list_visit, files, error)) &&
-           sources_list(runner->config, file_list_visit, files, error);
+            runner->operations->list_files(runner, NULL, files, error)) &&
+           sources_list(runner, files, error);
 }
 
 bool runner_check(const struct runner *runner, bool will_run, struct buffer *warnings,
                   struct speedup_error *error)
 {
-    struct file_list sources = {0};
-    const bool has_sources = sources_list(runner->config, file_list_visit, &sources, error);
-    arena_free(&sources.arena);
-    if (!has_sources)
+    if (!builder_check(runner, error) ||
+        (runner->operations->check &&
+         !runner->operations->check(runner, will_run, warnings, error)))
         return false;
-    for (size_t i = 0; runner->builder && i < runner->workload->implementation_count; i++) {
-        const struct node *recipe =
-            recipe_find(runner->config, runner->workload->implementations[i]->name);
-        if (recipe && !flag_lists_refuse_listed(runner, recipe, error))
-            return false;
-    }
-    return !runner->operations->check ||
-           runner->operations->check(runner, runner->lists, will_run, warnings, error);
+    builder_add_warnings(runner, warnings);
+    return buffer_check(warnings, error);
 }
 
-static bool find_backend(const struct runner *runner, const struct repetition *repetition,
-                         const struct backend **backend, struct speedup_error *error)
-{
-    const char *name = runner->workload->implementations[repetition->implementation]->name;
-    return implementation_backend(name, backend, error);
-}
-
-/* The latest repetition that may have left a process with a context on an exclusive GPU. There is
- * one such GPU for all runners, as for both sides of `ab`. */
+/* The latest repetition that may have left a process with a context on an exclusive device. All
+ * runners share the device, as the two sides of `ab` do. */
 static struct {
     struct runner *runner;
     struct repetition repetition;
     const struct build *build;
-} gpu_holder;
+} device_holder;
 
-static bool holds_gpu(const struct runner *runner, const struct repetition *repetition)
+static bool holds_device(const struct runner *runner, const struct repetition *repetition)
 {
-    return gpu_holder.runner == runner && gpu_holder.build == runner->build &&
-           gpu_holder.repetition.implementation == repetition->implementation &&
-           gpu_holder.repetition.threads == repetition->threads;
+    return device_holder.runner == runner && device_holder.build == runner->build &&
+           device_holder.repetition.implementation == repetition->implementation &&
+           device_holder.repetition.threads == repetition->threads;
 }
 
-/* A user's own back end may use the GPU too, and so may their OpenMP, by offloading. */
-static bool claim_gpu(struct runner *runner, const struct repetition *repetition,
-                      struct speedup_error *error)
+/* Ends the holder's process if this repetition may need the device. A user's own back end may, and
+ * so may the OpenMP of their plug-in, by offloading. */
+static bool claim_device(struct runner *runner, const struct repetition *repetition,
+                         struct speedup_error *error)
 {
+    const char *name = runner->workload->implementations[repetition->implementation]->name;
     const struct backend *backend = NULL;
-    if (!runner->machine->gpu.is_exclusive || holds_gpu(runner, repetition))
+    if (!machine_has_exclusive_device(runner->machine) || holds_device(runner, repetition))
         return true;
-    if (!find_backend(runner, repetition, &backend, error))
+    if (!implementation_backend(name, &backend, error))
         return false;
     if (backend->is_serial || (backend->has_team && !workload_is_plugin(runner->config->workload)))
         return true;
-    if (gpu_holder.runner)
-        runner_retire(gpu_holder.runner, &gpu_holder.repetition);
-    gpu_holder.runner = runner;
-    gpu_holder.repetition = *repetition;
-    gpu_holder.build = runner->build;
+    if (device_holder.runner)
+        runner_retire(device_holder.runner, &device_holder.repetition);
+    device_holder.runner = runner;
+    device_holder.repetition = *repetition;
+    device_holder.build = runner->build;
     return true;
 }
 
@@ -167,32 +126,26 @@ static bool run_once(struct runner *runner, const struct repetition *repetition,
     return runner->operations->run(runner, repetition, measurement, error);
 }
 
-/* A worker loops by itself, but a program has to be started for each lap. */
-static bool loop_program(struct runner *runner, const struct repetition *repetition,
-                         struct measurement *measurement, struct speedup_error *error)
-{
-    struct laps laps = laps_begin();
-    do {
-        if (!run_once(runner, repetition, measurement, error))
-            return false;
-    } while (measurement->status == STATUS_OK && !signals_interrupted() &&
-             laps_continue(&laps, measurement->metrics[COLUMN_WALL_SECONDS], ENERGY_RUNS_SECONDS));
-    measurement->loop.runs = laps;
-    return true;
-}
-
+/* Runs again and again while the energy is counted. A worker loops by itself, but a program has to
+ * be started for each lap. */
 static bool run_looped(struct runner *runner, const struct repetition *repetition,
                        struct measurement *measurement, struct speedup_error *error)
 {
-    struct energy_case described;
-    if (!energy_case_describe(runner, repetition, &described, error) ||
-        !energy_begin(&runner->energy, &described, error))
+    const bool has_workers = runner->operations->has_workers;
+    const struct energy_case metered = {
+        runner->workload->implementations[repetition->implementation]->name,
+        config_is_built_in(runner->config), runner->operations->find_setting, runner, repetition};
+    if (!energy_start(&runner->energy, &metered, error))
         return false;
-    const bool ok = !runner->operations->has_workers
-                        ? loop_program(runner, repetition, measurement, error)
-                        : run_once(runner, repetition, measurement, error);
-    energy_case_note_device(runner, measurement, &described);
-    energy_end(&runner->energy, &described, measurement);
+    struct laps laps = laps_begin();
+    bool ok = true;
+    do
+        ok = run_once(runner, repetition, measurement, error);
+    while (ok && !has_workers && measurement->status == STATUS_OK && !signals_interrupted() &&
+           laps_continue(&laps, measurement->metrics[COLUMN_WALL_SECONDS], ENERGY_RUNS_SECONDS));
+    if (!has_workers)
+        measurement->loop.runs = laps;
+    energy_stop(&runner->energy, runner->workload, measurement);
     return ok && buffer_check(&runner->energy.reason, error);
 }
 
@@ -208,7 +161,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
         speedup_set_error(&measurement->cause, NULL, false, "%s", runner->build->cause);
         return true;
     }
-    if (!claim_gpu(runner, repetition, error))
+    if (!claim_device(runner, repetition, error))
         return false;
     /* A repetition that spans Ctrl-Z or a suspended batch job would time the pause. */
     unsigned resumptions = 0;
@@ -220,7 +173,6 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
         if (signals_interrupted())
             return SPEEDUP_FAIL(error, "interrupted");
     } while (resumptions != signals_resumptions());
-
     measurement->build_id = runner->build ? runner->build->record.cells[BUILD_ID] : NULL;
     return buffer_check(&runner->warnings, error);
 }
@@ -240,8 +192,8 @@ void runner_stop(struct runner *runner)
 {
     if (runner->operations->stop)
         runner->operations->stop(runner);
-    if (gpu_holder.runner == runner)
-        gpu_holder.runner = NULL;
+    if (device_holder.runner == runner)
+        device_holder.runner = NULL;
     transcript_free(&runner->transcript);
     buffer_free(&runner->warnings);
     arena_free(&runner->scratch);

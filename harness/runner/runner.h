@@ -1,16 +1,11 @@
 /* Finds a config's runner, and runs one repetition of a case so that the driver survives its
- * faults. */
+ * faults. operations.h describes the kinds of runner. */
 #ifndef RUNNER_RUNNER_H
 #define RUNNER_RUNNER_H
 
 #include "runner/operations.h"
 
-/* For config_overrides. */
-bool runner_has_parameter(struct config *config, const char *name,
-                          const struct speedup_workload *const *builtins);
-
-/* The runner lives in the config's arena. If *runner is set, call runner_close whatever the result.
- */
+/* The runner lives in the config's arena. If *runner is set, close it whatever the result. */
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,
                  struct runner **runner, struct speedup_error *error);
 
@@ -30,13 +25,12 @@ parameter_set runner_build_parameters(const struct runner *runner, size_t implem
 bool runner_list_files(const struct runner *runner, struct file_list *files,
                        struct speedup_error *error);
 
-/* Once the plan has given it its lists and machine: as `check` of its operations, with its builds.
- */
+/* Once the plan has set `lists` and `machine`: the operation `check`, and checks of the builds. */
 bool runner_check(const struct runner *runner, bool will_run, struct buffer *warnings,
                   struct speedup_error *error);
 
 /* A case that fails is a measurement with that status. This is false only when the driver cannot go
- * on, or was interrupted. Before a looped repetition, ask energy_has_counters. */
+ * on, or was interrupted. Before a looped repetition, ask energy_is_countable. */
 bool runner_run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error);
 

@@ -1,6 +1,5 @@
 #include "schedule/estimate.h"
 
-#include "runner/build/recipe.h"
 #include "schedule/budget.h"
 #include "schedule/stop.h"
 
@@ -28,11 +27,11 @@ static double builds_tried(const struct design *design)
 {
     double most = 1;
     for (size_t i = 0; i < design->listed_count; i++) {
-        const struct node *recipe = recipe_find(&design->config, design->listed[i]->entry->name);
+        const parameter_set built =
+            runner_build_parameters(design->runner, design->listed[i]->index);
         double builds = 1;
         for (size_t p = 0; p < design->parameter_count; p++)
-            if (design->parameters[p].role == SPEEDUP_TUNING &&
-                placeholder_is_within(recipe, design->parameters[p].name))
+            if (design->parameters[p].role == SPEEDUP_TUNING && parameter_set_has(built, p))
                 builds *= (double)design->lists[p].count;
         most = fmax(most, builds);
     }

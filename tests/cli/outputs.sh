@@ -174,7 +174,7 @@ check: {regex: '(.)', equals: yes, absolute: 1}|must be a number
 check: {regex: '(.)', absolute: -1}|absolute
 check: [(.), (.), (.), (.), (.), (.), (.), (.), (.)]|limit of 8
 metrics: ['(.)']|metrics must be
-metrics: {speedup: '(.)'}|that is a column
+metrics: {status: '(.)'}|that is a column
 metrics: {../a: '(.)'}|a metric's name
 metrics: {a: {regex: '(.)', better: more}}|higher or lower
 before: make clean|list of arguments

@@ -3,7 +3,7 @@
 #include "builtin.h"
 #include "plan/design.h"
 #include "plan/plan.h"
-#include "runner/plugin/loader.h"
+#include "runner/plugin/plugin.h"
 #include "target.h"
 
 /* Larger sweeps only repeat the same code, slowly. */

@@ -1,9 +1,8 @@
 /* Anything that a program prints, under the usual regexes, as a time, a metric and a check; and as
  * the line of a shell. */
-#include "runner/command/check.h"
-#include "runner/command/own_time.h"
-#include "runner/command/scrape.h"
-#include "runner/command/shell_line.h"
+#include "runner/output/scan.h"
+#include "runner/output/value.h"
+#include "runner/shell_line.h"
 #include "target.h"
 
 #include <sys/mman.h>
@@ -18,7 +17,7 @@ static void read_match(const struct match *match)
     struct duration duration;
     measurement.metrics[COLUMN_WALL_SECONDS] = 1;
     if (duration_read(match, "time", NULL, &duration, &measurement.cause) &&
-        own_time_record(&duration, &measurement)) {
+        reported_time_record(&duration, &measurement)) {
         PROMISE(isnormal(duration.seconds) && duration.seconds > 0);
         PROMISE(isnormal(measurement.metrics[COLUMN_RESOLUTION_SECONDS]));
     }
@@ -52,23 +51,24 @@ static void read_as_shell(const char *text)
 
 static void read_as_output(const struct pattern *pattern, const uint8_t *data, size_t size)
 {
-    static const struct reading readings[] = {
-        {READING_TIME, .key = "time", .take = TAKE_SAME},
-        {READING_METRIC, .key = "metric", .take = TAKE_MEAN, .has_take = true},
-        {READING_CHECK, .key = "check", .take = TAKE_MAX, .has_take = true, .is_numeric = true},
+    static const struct extractor extractors[] = {
+        {EXTRACT_TIME, .name = "time", .take = TAKE_SAME},
+        {EXTRACT_METRIC, .name = "metric", .take = TAKE_MEAN, .has_take = true},
+        {EXTRACT_CHECK, .name = "check", .take = TAKE_MAX, .has_take = true, .is_numeric = true},
     };
-    static struct scan scans[SPEEDUP_COUNT(readings)];
+    static struct scan scans[SPEEDUP_COUNT(extractors)];
     const int source = memfd_create("output", 0);
     PROMISE(source >= 0 && write(source, data, size) == (ssize_t)size);
     for (size_t i = 0; i < SPEEDUP_COUNT(scans); i++)
-        scans[i] = (struct scan){pattern, .source = source, .tally.reading = &readings[i]};
-    scrape(scans, SPEEDUP_COUNT(scans));
+        scans[i] = (struct scan){*pattern, .source = source, .reduction.extractor = &extractors[i]};
+    scans_run(scans, SPEEDUP_COUNT(scans));
     for (size_t i = 0; i < SPEEDUP_COUNT(scans); i++) {
-        const struct match_tally *tally = &scans[i].tally;
-        const struct match match = excerpt_match(&tally->chosen);
-        PROMISE(tally->count <= size && (tally->count > 0) == (tally->chosen.number > 0));
+        const struct reduction *reduction = &scans[i].reduction;
+        const struct match match = excerpt_match(&reduction->chosen);
+        PROMISE(reduction->count <= size &&
+                (reduction->count > 0) == (reduction->chosen.number > 0));
         PROMISE(!strpbrk(match.line, "\033\r\n\b"));
-        if (tally->count > 0 && match.length <= LONGEST_MATCH)
+        if (reduction->count > 0 && match.length <= LONGEST_MATCH)
             read_match(&match);
     }
     PROMISE(close(source) == 0);
@@ -85,7 +85,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct speedup_error error;
         struct match match;
         PROMISE(patterns[i].text || pattern_compile(&patterns[i], "time", regexes[i], &error));
-        struct pattern_search search = {&patterns[i], line, .length = strlen(line)};
+        struct pattern_search search = pattern_search_of(&patterns[i], line, strlen(line));
         for (int count = 0; count < 4 && pattern_next(&search, false, &match); count++)
             read_match(&match);
     }

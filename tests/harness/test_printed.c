@@ -1,10 +1,9 @@
 /* Seeded properties of the readers of a program's output. */
 #include "base/file.h"
-#include "runner/command/check.h"
-#include "runner/command/lines.h"
-#include "runner/command/own_time.h"
-#include "runner/command/scrape.h"
-#include "runner/command/shell_line.h"
+#include "runner/output/lines.h"
+#include "runner/output/scan.h"
+#include "runner/output/value.h"
+#include "runner/shell_line.h"
 #include "support/dice.h"
 #include "support/unit.h"
 #include "verify/answer_parts.h"
@@ -24,7 +23,7 @@ static void compile(struct pattern *pattern, const char *regex)
 
 static bool find(const struct pattern *pattern, const char *line, struct match *match)
 {
-    struct pattern_search search = {pattern, line, .length = strlen(line)};
+    struct pattern_search search = pattern_search_of(pattern, line, strlen(line));
     return pattern_next(&search, true, match) && !match->is_stand_in;
 }
 
@@ -200,20 +199,19 @@ static void add_decorated(struct dice *dice, const char *plain, struct buffer *t
     }
 }
 
-static struct match_tally sum_up(const struct buffer *text)
+static struct reduction sum_up(const struct buffer *text)
 {
-    static const struct reading reading = {READING_METRIC, .key = "m", .take = TAKE_SUM,
-                                           .has_take = true};
-    struct pattern pattern;
+    static const struct extractor extractor = {EXTRACT_METRIC, .name = "m", .take = TAKE_SUM,
+                                               .has_take = true};
     struct speedup_error error;
-    struct scan scan = {&pattern, .tally.reading = &reading};
-    compile(&pattern, "took ([0-9]+)");
+    struct scan scan = {.reduction.extractor = &extractor};
+    compile(&scan.pattern, "took ([0-9]+)");
     ASSERT_OK(file_open_temporary(&scan.source, &error), error);
     assert_true(file_write_all(scan.source, text->data, text->length));
-    scrape(&scan, 1);
+    scans_run(&scan, 1);
     assert_int_equal(close(scan.source), 0);
-    pattern_free(&pattern);
-    return scan.tally;
+    scan_close(&scan);
+    return scan.reduction;
 }
 
 UNIT_TEST(every_match_counts_once_however_the_output_is_cut_and_coloured)
@@ -236,9 +234,9 @@ UNIT_TEST(every_match_counts_once_however_the_output_is_cut_and_coloured)
             add_decorated(&dice, plain, &text);
             sum += value;
         }
-        const struct match_tally tally = sum_up(&text);
-        REQUIRE(!tally.has_failed && !tally.is_spoilt && tally.count == (uint64_t)count &&
-                    tally.total.seconds == sum,
+        const struct reduction reduction = sum_up(&text);
+        REQUIRE(!reduction.has_failed && !reduction.has_bad_match &&
+                    reduction.count == (uint64_t)count && reduction.total.seconds == sum,
                 "trial %d", i);
         buffer_free(&text);
     }
@@ -281,7 +279,7 @@ UNIT_TEST(the_text_that_a_regex_requires_is_in_all_that_it_matches)
 
 static struct check check_exactly(struct arena *arena, const char *text)
 {
-    const struct match match = {.line = text, .text = text, .length = strlen(text)};
+    const struct match match = match_of(text);
     struct check check;
     struct speedup_error error;
     ASSERT_OK(check_read_number(&match, "check", arena, &check, &error), error);
@@ -382,11 +380,11 @@ UNIT_TEST(a_quoted_word_of_a_shells_line_comes_back)
 
 static struct measurement measure(const char *text, double wall_seconds, struct duration *duration)
 {
-    const struct match match = {.line = text, .text = text, .length = strlen(text)};
+    const struct match match = match_of(text);
     struct measurement measurement = measurement_empty(STATUS_OK);
     measurement.metrics[COLUMN_WALL_SECONDS] = wall_seconds;
     ASSERT_OK(duration_read(&match, "time", NULL, duration, &measurement.cause) &&
-                  own_time_record(duration, &measurement),
+                  reported_time_record(duration, &measurement),
               measurement.cause);
     return measurement;
 }
@@ -396,7 +394,8 @@ UNIT_TEST(a_time_is_held_against_the_wall_time)
     struct duration duration;
     const struct measurement summed = measure("1.987", 1.05, &duration);
     assert_int_equal(summed.flags, FLAG_EXCEEDS_WALL_TIME);
-    ASSERT_CONTAINS(own_time_likely_cause(&summed, &duration, 2, true), "summed over the threads");
+    ASSERT_CONTAINS(reported_time_likely_cause(&summed, &duration, 2, true),
+                    "summed over the threads");
 
     /* Rounding up is no excess. */
     assert_int_equal(measure("0.02", 0.012, &duration).flags, 0);

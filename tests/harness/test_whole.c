@@ -1,8 +1,8 @@
 /* Seeded properties of whole files as checks, and of parameters in regexes. */
 #include "base/file.h"
-#include "runner/command/pattern.h"
-#include "runner/command/placeholder.h"
-#include "runner/command/whole.h"
+#include "runner/output/pattern.h"
+#include "runner/output/value.h"
+#include "runner/placeholder.h"
 #include "support/dice.h"
 #include "support/unit.h"
 #include "verify/answer_parts.h"
@@ -25,11 +25,11 @@ static struct answer_part write_field(uint64_t seed, uint64_t style, int count, 
                       spaces[roll(&spelling, 0, 3)]);
     }
     struct speedup_error error;
-    struct whole whole;
+    struct check whole;
     int source = 0;
     ASSERT_OK(file_open_temporary(&source, &error), error);
     assert_true(file_write_all(source, text.data, text.length));
-    ASSERT_OK(whole_read(source, spool, &whole, &error), error);
+    ASSERT_OK(check_read_file(source, spool, &whole, &error), error);
     assert_int_equal(close(source), 0);
     buffer_free(&text);
     return whole.part;
@@ -80,16 +80,17 @@ UNIT_TEST(a_value_in_a_regex_matches_only_itself)
         for (int at = 0; at < length; at++)
             value[at] = symbols[roll(&dice, 0, (int)sizeof symbols - 2)];
         struct placeholders placeholders = {.names = {"v"}, .values = {value}, .count = 1};
-        struct buffer regex = {0};
+        struct arena arena = {0};
         struct pattern pattern;
         struct speedup_error error;
-        ASSERT_OK(placeholders_expand_regex(&placeholders, "^({v})$", "", &regex, &error), error);
-        ASSERT_OK(pattern_compile(&pattern, "check", regex.data, &error), error);
-        REQUIRE(pattern_matches(&pattern, value), "%s misses %s", regex.data, value);
+        const char *regex = placeholders_expand_regex(&placeholders, "^({v})$", "", &arena, &error);
+        ASSERT_OK(regex != NULL, error);
+        ASSERT_OK(pattern_compile(&pattern, "check", regex, &error), error);
+        REQUIRE(pattern_matches(&pattern, value), "%s misses %s", regex, value);
         value[roll(&dice, 0, length - 1)] = 'z';
-        REQUIRE(!pattern_matches(&pattern, value), "%s matches %s", regex.data, value);
+        REQUIRE(!pattern_matches(&pattern, value), "%s matches %s", regex, value);
         pattern_free(&pattern);
-        buffer_free(&regex);
+        arena_free(&arena);
     }
 }
 

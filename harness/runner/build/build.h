@@ -1,12 +1,14 @@
-/* One build: a recipe with values for the parameters that it names. */
+/* One build: the steps of a config's `build`, with values for the parameters that they name. This
+ * header joins the inner parts of the folder; the rest of the harness calls builder.h. */
 #ifndef RUNNER_BUILD_BUILD_H
 #define RUNNER_BUILD_BUILD_H
 
 #include "results/builds.h"
+#include "runner/build/compilers.h"
 #include "runner/operations.h"
 
 struct build {
-    const struct node *recipe;
+    const struct node *steps;
     struct stored_build record;
     const char *log;    /* relative to the experiment's folder */
     const char *folder; /* {build} */
@@ -15,20 +17,40 @@ struct build {
     struct buffer output; /* until the log has been written */
     uint64_t outside;     /* the checksum of its products that lie outside its folder */
 
-    /* The builder's. */
+    /* The builder's bookkeeping. */
     bool is_made, is_kept, is_recorded;
     uint64_t last_use, checked_after;
 };
 
-/* In both, `placeholders` has values for what the recipe names, and no {build} yet. */
+/* All the steps as one line for a shell, or NULL. */
+const char *build_command_line(const struct node *steps, struct placeholders *placeholders,
+                               struct arena *arena, struct speedup_error *error);
 
-/* Runs the recipe in an empty folder, and fills in the rest, in `arena`. False only if the driver
- * cannot go on, or was interrupted. */
-bool build_make(const struct runner *runner, struct arena *arena, struct placeholders placeholders,
-                struct build *build, struct speedup_error *error);
+/* Runs the steps with the runner's placeholders, and fills in the rest of the build, in `arena`.
+ * False only if the driver cannot go on, or was interrupted. */
+bool build_make(struct runner *runner, struct arena *arena, struct build *build,
+                struct speedup_error *error);
 
-/* Sets its `cause` if its products have changed since. */
-bool build_look_for_damage(const struct runner *runner, struct placeholders placeholders,
-                           struct build *build, struct speedup_error *error);
+/* products.c: sums up what a build has made, and looks in it for the marks of compilers. `code` is
+ * of its executables and the files that its cases name. `program` is the same unless it has no
+ * executables, as with Java's classes: then any file in its folder may be the program. */
+bool products_checksum(struct runner *runner, struct build *build, struct compilers *compilers,
+                       uint64_t *code, uint64_t *program, struct speedup_error *error);
+
+/* Sets the build's `cause` if its products outside its folder have changed since. */
+bool products_verify(struct runner *runner, struct build *build, struct speedup_error *error);
+
+/* flag_lists.c: refuses several flags in one argument of a compiler, which would take
+ * "-DNDEBUG -O3" for one definition, and build without optimising. */
+bool flag_lists_refuse(const struct node *steps, struct placeholders *placeholders,
+                       struct speedup_error *error);
+
+/* The same under all the values that the config lists. Derived ones are not yet known. */
+bool flag_lists_refuse_listed(const struct runner *runner, const struct node *steps,
+                              struct speedup_error *error);
+
+/* sources.c: adds the files that `sources` matches, or without that key those the steps name. */
+bool sources_list(const struct runner *runner, struct file_list *files,
+                  struct speedup_error *error);
 
 #endif

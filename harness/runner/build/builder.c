@@ -3,19 +3,16 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/words.h"
+#include "base/name.h"
 #include "results/format.h"
-#include "runner/build/recipe.h"
-#include "runner/build/sources.h"
-#include "runner/command/parameters.h"
 #include "runner/signals.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* By all builders, since one experiment may overwrite the programs of another. */
-static uint64_t makings;
+/* Counted over all builders, since one experiment may overwrite the programs of another. */
+static uint64_t builds_made;
 
 struct builder {
     struct arena arena;
@@ -31,12 +28,62 @@ struct builder {
 bool builder_open(struct runner *runner, struct speedup_error *error)
 {
     struct config *config = runner->config;
-    const struct node *sources = node_find(&config->root, SOURCES_KEY);
-    if (!recipe_is_in(config))
-        return !sources || NODE_FAIL(sources, error, "sources needs a 'build'");
+    if (!config_has_build(config))
+        return !config->sources || NODE_FAIL(config->sources, error, "sources needs a 'build'");
     runner->builder = arena_array(&config->arena, 1, sizeof *runner->builder, error);
     runner->needs_folder = true;
     return runner->builder != NULL;
+}
+
+bool builder_try_steps(const struct node *steps, struct placeholders *placeholders,
+                       struct arena *arena, struct speedup_error *error)
+{
+    return build_command_line(steps, placeholders, arena, error) &&
+           (!placeholders->uses_scratch ||
+            NODE_FAIL(steps, error, "{scratch} lasts for one repetition; a build has {build}"));
+}
+
+bool builder_check(const struct runner *runner, struct speedup_error *error)
+{
+    struct file_list sources = {0};
+    bool ok = sources_list(runner, &sources, error);
+    arena_free(&sources.arena);
+    for (size_t i = 0; ok && i < runner->workload->implementation_count; i++) {
+        const struct node *steps = runner_program(runner, i)->build;
+        ok = !steps || flag_lists_refuse_listed(runner, steps, error);
+    }
+    return ok;
+}
+
+/* `user` is the part of the config that names what the steps make. */
+static void warn_of_clash(const struct runner *runner, const struct node *steps,
+                          const struct node *user, struct buffer *lines)
+{
+    struct placeholders known = placeholders_of(runner->workload, true);
+    const char *folder = known.names[known.threads + OWN_BUILD];
+    if (name_find(folder, known.names, known.threads) < 0 && node_has_placeholder(steps, folder))
+        return;
+    const parameter_set unseen =
+        placeholders_named_by(&known, steps) & ~placeholders_named_by(&known, user);
+    for (size_t p = 0; p <= known.threads; p++) {
+        if (parameter_set_has(unseen, p) &&
+            (runner->lists[p].count > 1 || node_find(runner->config->derived, known.names[p]))) {
+            node_warn(steps, lines,
+                      "every value of %s would be built into the same file, which make would "
+                      "take for up to date; have the build write to {build}",
+                      known.names[p]);
+            return;
+        }
+    }
+}
+
+void builder_add_warnings(const struct runner *runner, struct buffer *lines)
+{
+    const struct config *config = runner->config;
+    if (config->program_count == 0)
+        warn_of_clash(runner, config->shared.build, config_node(config, &config->workload), lines);
+    for (size_t i = 0; i < config->program_count; i++)
+        warn_of_clash(runner, config->programs[i].build, config->programs[i].run, lines);
 }
 
 bool builder_record_in(struct builder *builder, const char *folder, bool has_samples,
@@ -46,8 +93,8 @@ bool builder_record_in(struct builder *builder, const char *folder, bool has_sam
     return builder->results && (!has_samples || builds_read(folder, &builder->stored, error));
 }
 
-/* Among the results, which a job's nodes share, and where a resumed run finds the same paths. But
- * make and shells would split a path that needs quotes. */
+/* Builds go in the result folder, which a job's nodes share, and where a resumed run finds the same
+ * paths. If its path needs quotes, make and shells would split it, so they go in TMPDIR. */
 static const char *create_root(struct builder *builder, struct speedup_error *error)
 {
     struct arena *arena = &builder->arena;
@@ -79,7 +126,7 @@ static bool open_root(struct builder *builder, struct speedup_error *error)
     return builder->root != NULL;
 }
 
-static bool make_room(struct builder *builder, struct speedup_error *error)
+static bool evict_oldest(struct builder *builder, struct speedup_error *error)
 {
     struct build *oldest = NULL;
     size_t count = 0;
@@ -90,22 +137,21 @@ static bool make_room(struct builder *builder, struct speedup_error *error)
         count++;
         oldest = !oldest || build->last_use < oldest->last_use ? build : oldest;
     }
-    if (count < MOST_PASSING_BUILDS)
+    if (count < MOST_CACHED_BUILDS)
         return true;
     oldest->is_made = false;
     return folder_remove(oldest->folder, error);
 }
 
-static bool make(struct runner *runner, const struct placeholders *placeholders,
-                 struct build *build, struct speedup_error *error)
+static bool make(struct runner *runner, struct build *build, struct speedup_error *error)
 {
     struct builder *builder = runner->builder;
-    if (!open_root(builder, error) || !make_room(builder, error))
+    if (!open_root(builder, error) || !evict_oldest(builder, error))
         return false;
     build->folder = path_join(&builder->arena, builder->root, build->record.cells[BUILD_ID], error);
-    build->checked_after = ++makings;
-    build->is_made =
-        build->folder && build_make(runner, &builder->arena, *placeholders, build, error);
+    build->checked_after = ++builds_made;
+    *placeholders_own(&runner->placeholders, OWN_BUILD) = build->folder;
+    build->is_made = build->folder && build_make(runner, &builder->arena, build, error);
     return build->is_made && (!build->cause || folder_remove(build->folder, error));
 }
 
@@ -137,8 +183,8 @@ static bool record(struct runner *runner, struct build *build, struct speedup_er
     return build->is_recorded;
 }
 
-static struct build *add_build(struct builder *builder, const struct node *recipe,
-                               const char *owner, const char *key, struct speedup_error *error)
+static struct build *add_build(struct builder *builder, const struct node *steps, const char *owner,
+                               const char *key, struct speedup_error *error)
 {
     struct arena *arena = &builder->arena;
     size_t number = 0;
@@ -153,81 +199,54 @@ static struct build *add_build(struct builder *builder, const struct node *recip
     if (!hash_table_add(&builder->keys, key, strlen(key), &number, error))
         return NULL;
     const char *line = (const char *)hash_table_key(&builder->keys, number) + strlen(owner) + 1;
-    *build = (struct build){recipe, {{id, owner, line}}, .log = log};
+    *build = (struct build){steps, {{id, owner, line}}, .log = log};
     builds[number] = build;
     return build;
 }
 
 /* Builds are told apart by their commands, which hold the values that they name. */
-static struct build *find_build(struct runner *runner, const struct node *recipe, const char *owner,
-                                struct placeholders placeholders, struct speedup_error *error)
+static struct build *find_build(struct runner *runner, const struct program_config *program,
+                                struct speedup_error *error)
 {
     struct builder *builder = runner->builder;
-    (void)recipe_offer_folder(&placeholders, "{" RECIPE_KEY "}");
-    const char *line = recipe_line(&runner->scratch, recipe, &placeholders, error);
+    const char *owner = program->build == runner->config->shared.build ? "" : program->name;
+    const char *line =
+        build_command_line(program->build, &runner->placeholders, &runner->scratch, error);
     const char *key = line ? arena_format(&runner->scratch, error, "%s %s", owner, line) : NULL;
     size_t number = 0;
     if (!key)
         return NULL;
     return hash_table_find(&builder->keys, key, strlen(key), &number)
                ? builder->builds[number]
-               : add_build(builder, recipe, owner, key, error);
-}
-
-static bool provide(struct runner *runner, const char *implementation,
-                    const struct placeholders *placeholders, bool keeps,
-                    struct speedup_error *error)
-{
-    struct builder *builder = runner->builder;
-    const struct node *recipe = recipe_find(runner->config, implementation);
-    if (!recipe)
-        return true;
-    const bool is_shared = !implementation || recipe == recipe_find(runner->config, NULL);
-    const char *owner = is_shared ? "" : implementation;
-    struct build *build = find_build(runner, recipe, owner, *placeholders, error);
-    if (!build || (!build->is_made && !make(runner, placeholders, build, error)) ||
-        (builder->results && !build->is_recorded && !record(runner, build, error)))
-        return false;
-    if (build->is_recorded)
-        buffer_free(&build->output);
-    if (!build->cause && build->checked_after != makings &&
-        !build_look_for_damage(runner, *placeholders, build, error))
-        return false;
-    build->checked_after = makings;
-    build->last_use = ++builder->uses;
-    build->is_kept |= keeps;
-    runner->build = build;
-    return true;
-}
-
-bool builder_placeholders(struct runner *runner, const struct repetition *repetition,
-                          struct placeholders *placeholders, struct speedup_error *error)
-{
-    const size_t count = runner->workload->parameter_count;
-    const char **values = placeholders->values;
-    command_placeholders(runner->workload, placeholders);
-    for (size_t i = 0; i < count; i++)
-        values[i] = repetition->values[i].text;
-    values[count] = arena_format(&runner->scratch, error, "%d", repetition->threads);
-    values[count + 1] = arena_format(&runner->scratch, error, "%" PRIu64, runner->config->seed);
-    return values[count] && values[count + 1];
+               : add_build(builder, program->build, owner, key, error);
 }
 
 bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
                      struct speedup_error *error)
 {
-    struct placeholders placeholders;
+    struct builder *builder = runner->builder;
+    const struct program_config *program = runner_program(runner, repetition->implementation);
     runner->build = NULL;
-    return !runner->builder ||
-           (builder_placeholders(runner, repetition, &placeholders, error) &&
-            provide(runner, runner->workload->implementations[repetition->implementation]->name,
-                    &placeholders, keeps, error));
-}
-
-bool builder_provide_first(struct runner *runner, const struct placeholders *placeholders,
-                           struct speedup_error *error)
-{
-    return provide(runner, NULL, placeholders, true, error);
+    runner->placeholders = placeholders_of(runner->workload, program->build);
+    placeholders_bind(&runner->placeholders, repetition->values, repetition->threads,
+                      runner->config->seed);
+    if (!program->build)
+        return true;
+    struct build *build = find_build(runner, program, error);
+    if (!build || (!build->is_made && !make(runner, build, error)) ||
+        (builder->results && !build->is_recorded && !record(runner, build, error)))
+        return false;
+    if (build->is_recorded)
+        buffer_free(&build->output);
+    *placeholders_own(&runner->placeholders, OWN_BUILD) = build->folder;
+    if (!build->cause && build->checked_after != builds_made &&
+        !products_verify(runner, build, error))
+        return false;
+    build->checked_after = builds_made;
+    build->last_use = ++builder->uses;
+    build->is_kept |= keeps;
+    runner->build = build;
+    return true;
 }
 
 void builder_clear(struct builder *builder)

@@ -6,28 +6,30 @@
 #include "runner/build/build.h"
 
 /* How many builds stay on the disk, besides those that are kept. */
-enum { MOST_PASSING_BUILDS = 16 };
+enum { MOST_CACHED_BUILDS = 16 };
 
 /* Sets the runner's `builder`, if its config has any `build`. */
 bool builder_open(struct runner *runner, struct speedup_error *error);
+
+/* Expands the steps once, which refuses unknown names and marks the others as used. */
+bool builder_try_steps(const struct node *steps, struct placeholders *placeholders,
+                       struct arena *arena, struct speedup_error *error);
+
+/* Refuses `sources` that match nothing, and several flags in one argument. */
+bool builder_check(const struct runner *runner, struct speedup_error *error);
+
+/* Adds a line, "warning: ...", where builds that differ would all make the same file. */
+void builder_add_warnings(const struct runner *runner, struct buffer *lines);
 
 /* From now on, logs and builds.csv go to an experiment's folder. If that `has_samples`, a build
  * that differs from the one they came from is refused. */
 bool builder_record_in(struct builder *builder, const char *folder, bool has_samples,
                        struct speedup_error *error);
 
-/* Sets the runner's `build` to the one that a repetition needs, or to NULL. A failed build has a
- * `cause`. One that it `keeps` stays until builder_clear; any other may have to be made again. */
+/* Sets the runner's `placeholders` and `build` for a repetition. A failed build has a `cause`. One
+ * that it `keeps` stays until builder_clear; any other may have to be made again. */
 bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
                      struct speedup_error *error);
-
-/* The same for the top-level recipe, before there is a workload. */
-bool builder_provide_first(struct runner *runner, const struct placeholders *placeholders,
-                           struct speedup_error *error);
-
-/* The values of a repetition's parameters, `threads` and `seed`, in the runner's scratch. */
-bool builder_placeholders(struct runner *runner, const struct repetition *repetition,
-                          struct placeholders *placeholders, struct speedup_error *error);
 
 /* Removes the builds' folders. These last two take NULL too. */
 void builder_clear(struct builder *builder);

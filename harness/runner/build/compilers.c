@@ -35,8 +35,8 @@ bool compiler_is_known(const char *word)
     return false;
 }
 
-static bool note(struct hash_table *texts, const char *text, size_t available,
-                 struct speedup_error *error)
+static bool add_version(struct hash_table *texts, const char *text, size_t available,
+                        struct speedup_error *error)
 {
     size_t length = 0;
     size_t number = 0;
@@ -60,8 +60,8 @@ static const char *find_version(const char *output)
 }
 
 /* A compiler that cannot be started, or will not say, has no version. */
-static bool ask(struct compilers *compilers, const char *program, const char *folder,
-                struct speedup_error *error)
+static bool ask_version(struct compilers *compilers, const char *program, const char *folder,
+                        struct speedup_error *error)
 {
     const size_t asked = compilers->asked.count;
     if (!hash_table_intern(&compilers->asked, program, error))
@@ -78,11 +78,12 @@ static bool ask(struct compilers *compilers, const char *program, const char *fo
     child_finish(&child, &transcript);
     const char *version = find_version(buffer_text(&transcript.output.kept));
     if (ok && process_succeeded(&child.process, &silent))
-        ok = note(&compilers->versions, version, strlen(version), error);
+        ok = add_version(&compilers->versions, version, strlen(version), error);
     transcript_free(&transcript);
     return ok;
 }
 
+/* Asks for the version if a word is a compiler, or sets a variable such as CC. */
 static bool consider(struct compilers *compilers, const char *text, size_t length,
                      const char *folder, struct speedup_error *error)
 {
@@ -97,26 +98,22 @@ static bool consider(struct compilers *compilers, const char *text, size_t lengt
         *equals = '\0';
     const char *program = equals ? equals + 1 : word;
     const bool is_named = equals && name_find(word, variables, SPEEDUP_COUNT(variables)) >= 0;
-    return !(is_named || compiler_is_known(program)) || ask(compilers, program, folder, error);
+    return !(is_named || compiler_is_known(program)) ||
+           ask_version(compilers, program, folder, error);
 }
 
-bool compilers_find_in_argument(struct compilers *compilers, const char *argument,
-                                const char *folder, struct speedup_error *error)
+bool compilers_find_in_step(struct compilers *compilers, const char *const *arguments,
+                            const char *output, const char *folder, struct speedup_error *error)
 {
     static const char separators[] = " \t\n;&|()'\"";
     bool ok = true;
-    for (const char *next = argument; ok && *next; next += strspn(next, separators)) {
-        const size_t length = strcspn(next, separators);
-        ok = consider(compilers, next, length, folder, error);
-        next += length;
+    for (; *arguments; arguments++) {
+        for (const char *next = *arguments; ok && *next; next += strspn(next, separators)) {
+            const size_t length = strcspn(next, separators);
+            ok = consider(compilers, next, length, folder, error);
+            next += length;
+        }
     }
-    return ok;
-}
-
-bool compilers_find_in_output(struct compilers *compilers, const char *output, const char *folder,
-                              struct speedup_error *error)
-{
-    bool ok = true;
     for (const char *line = output; ok && *line; line += strspn(line, "\n \t")) {
         ok = consider(compilers, line, strcspn(line, " \t\n"), folder, error);
         line += strcspn(line, "\n");
@@ -124,7 +121,6 @@ bool compilers_find_in_output(struct compilers *compilers, const char *output, c
     return ok;
 }
 
-/* Each is a string in an ELF file's .comment section. */
 bool compilers_find_in_program(struct compilers *compilers, const char *bytes, size_t length,
                                struct speedup_error *error)
 {
@@ -137,7 +133,7 @@ bool compilers_find_in_program(struct compilers *compilers, const char *bytes, s
         const size_t size = strlen(signs[i]);
         for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), signs[i], size));
              at += size)
-            if (!note(&compilers->marks, at, (size_t)(end - at), error))
+            if (!add_version(&compilers->marks, at, (size_t)(end - at), error))
                 return false;
     }
     return true;

@@ -13,17 +13,16 @@ struct compilers {
 /* Also as in gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */
 bool compiler_is_known(const char *word);
 
-/* Asks the compilers in an argument of a build, or in what it printed, for their versions. They are
- * started in `folder`. In output, only a line's first word counts. */
-bool compilers_find_in_argument(struct compilers *compilers, const char *argument,
-                                const char *folder, struct speedup_error *error);
-bool compilers_find_in_output(struct compilers *compilers, const char *output, const char *folder,
-                              struct speedup_error *error);
+/* Runs each compiler that a step names with --version, in `folder`. It looks in the arguments, and
+ * at the first word of each line of output, where make echoes its commands. */
+bool compilers_find_in_step(struct compilers *compilers, const char *const *arguments,
+                            const char *output, const char *folder, struct speedup_error *error);
 
+/* Finds the marks in an ELF file's .comment section. */
 bool compilers_find_in_program(struct compilers *compilers, const char *bytes, size_t length,
                                struct speedup_error *error);
 
-/* Marks count only if no compiler was named, since start-up files bring those of the system's. */
+/* Marks count only if no compiler was named: libc's start-up files bear the system compiler's. */
 const char *compilers_describe(struct arena *arena, const struct compilers *compilers,
                                struct speedup_error *error);
 

@@ -1,10 +1,7 @@
-#include "runner/build/flag_lists.h"
+#include "runner/build/build.h"
 
 #include "base/file.h"
 #include "base/name.h"
-#include "runner/build/compilers.h"
-#include "runner/build/recipe.h"
-#include "runner/command/parameters.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -19,7 +16,7 @@ static bool precedes_program(const char *word)
     return strchr(word, '=') || name_find(path_name(word), wrappers, SPEEDUP_COUNT(wrappers)) >= 0;
 }
 
-/* As nvcc's -Xcompiler does, which hands its value to another tool. */
+/* Whether an option hands its value to another tool, as nvcc's -Xcompiler does. */
 static bool forwards_flags(const char *option)
 {
     const char *suffix = strstr(option, "-options");
@@ -84,7 +81,7 @@ static bool check_step(const struct node *step, struct placeholders *placeholder
     bool ok = true;
     for (const struct node *item = step->items; ok && item < step->items + step->count; item++) {
         const size_t count = words.count;
-        ok = placeholders_add_arguments(placeholders, item->text, &arena, &words, error) &&
+        ok = placeholders_add_argument(placeholders, item, &arena, &words, error) &&
              (words.count == count ||
               check_item(item, &(struct words){words.items, count}, words.items[count], error));
     }
@@ -92,11 +89,11 @@ static bool check_step(const struct node *step, struct placeholders *placeholder
     return ok;
 }
 
-bool flag_lists_refuse(const struct node *recipe, struct placeholders placeholders,
+bool flag_lists_refuse(const struct node *steps, struct placeholders *placeholders,
                        struct speedup_error *error)
 {
-    for (size_t i = 0; i < recipe_step_count(recipe); i++)
-        if (!check_step(recipe_step(recipe, i), &placeholders, error))
+    for (size_t i = 0; i < steps->count; i++)
+        if (!check_step(&steps->items[i], placeholders, error))
             return false;
     return true;
 }
@@ -111,23 +108,19 @@ static bool has_blanks(const struct value_list *list)
 
 /* Only the compiler and the values with blanks are varied, since a search may have millions of
  * combinations. */
-bool flag_lists_refuse_listed(const struct runner *runner, const struct node *recipe,
+bool flag_lists_refuse_listed(const struct runner *runner, const struct node *steps,
                               struct speedup_error *error)
 {
-    const size_t count = runner->workload->parameter_count + 1;
-    struct placeholders placeholders;
-    command_placeholders(runner->workload, &placeholders);
-    (void)recipe_offer_folder(&placeholders, "{" RECIPE_KEY "}");
-    for (size_t p = 0; p < count; p++) {
-        const char *name = placeholders.names[p];
-        placeholders.is_used[p] =
-            placeholder_is_within(recipe, name) && has_blanks(&runner->lists[p]);
-        for (size_t i = 0; i < recipe_step_count(recipe); i++)
-            placeholders.is_used[p] |= placeholder_is_within(recipe_step(recipe, i)->items, name);
-    }
+    struct placeholders values = placeholders_of(runner->workload, true);
+    parameter_set varied = 0;
+    for (size_t p = 0; p <= values.threads; p++)
+        varied |= has_blanks(&runner->lists[p]) ? parameter_bit(p) : 0;
+    varied &= placeholders_named_by(&values, steps);
+    for (size_t i = 0; i < steps->count; i++)
+        varied |= placeholders_named_by(&values, &steps->items[i].items[0]);
     for (size_t i = 0;
-         i < MOST_COMBINATIONS && placeholders_select(&placeholders, runner->lists, count, i); i++)
-        if (!flag_lists_refuse(recipe, placeholders, error))
+         i < MOST_COMBINATIONS && placeholders_select(&values, runner->lists, varied, i); i++)
+        if (!flag_lists_refuse(steps, &values, error))
             return false;
     return true;
 }

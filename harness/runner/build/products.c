@@ -1,4 +1,5 @@
-#include "runner/build/products.h"
+/* What a build made: the executable files in its folder, and the code that its cases name. */
+#include "runner/build/build.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -9,10 +10,19 @@
 #include <fts.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* The folder has another path in each shard, and a script or a library's search path may hold it.
- */
+struct products {
+    struct runner *runner;
+    const struct build *build;
+    struct compilers *compilers; /* NULL skips them, and the files in the build's folder */
+    struct hash_table paths;
+    uint64_t inside, outside; /* checksums of the files in the build's folder, and of the others */
+};
+
+/* Leaves out the path of the build's folder, which differs between shards, and which a script or a
+ * library's search path may hold. */
 static uint64_t hash_without(const char *bytes, size_t length, const char *folder)
 {
     const char *end = bytes + length;
@@ -27,19 +37,8 @@ static uint64_t hash_without(const char *bytes, size_t length, const char *folde
     }
 }
 
-static bool add_bytes(struct products *products, const char *path, const char *bytes, size_t length,
-                      struct speedup_error *error)
-{
-    const bool is_inside = path_is_within(path, products->folder);
-    /* A sum, so that the order of a folder's entries does not matter. */
-    *(is_inside ? &products->inside : &products->outside) +=
-        hash_without(bytes, length, products->folder);
-    return !products->compilers || !(is_inside || path_is_within(path, products->home)) ||
-           compilers_find_in_program(products->compilers, bytes, length, error);
-}
-
-static bool add_file(struct products *products, const char *path, int descriptor,
-                     struct speedup_error *error)
+static bool add_contents(struct products *products, const char *path, int descriptor,
+                         struct speedup_error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -50,46 +49,94 @@ static bool add_file(struct products *products, const char *path, int descriptor
     void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (bytes == MAP_FAILED)
         return FAIL_ERRNO(error, "cannot read %s", path);
-    const bool ok = add_bytes(products, path, bytes, length, error);
+    const bool is_inside = path_is_within(path, products->build->folder);
+    /* A sum, so that the order of a folder's entries does not matter. */
+    *(is_inside ? &products->inside : &products->outside) +=
+        hash_without(bytes, length, products->build->folder);
+    const bool is_users = is_inside || path_is_within(path, products->runner->config->folder);
+    const bool ok = !products->compilers || !is_users ||
+                    compilers_find_in_program(products->compilers, bytes, length, error);
     (void)munmap(bytes, length);
     return ok;
 }
 
-bool products_add(void *context, const char *name, const char *path, struct speedup_error *error)
+/* Each file counts once. What is not a file is left out. */
+static bool add_file(struct products *products, const char *path, struct speedup_error *error)
 {
-    (void)name;
-    struct products *products = context;
-    const size_t known = products->paths.count;
-    if (!file_is_regular(path, R_OK))
-        return true;
-    if (!hash_table_intern(&products->paths, path, error))
-        return false;
-    if (products->paths.count == known)
+    size_t number = 0;
+    if ((!products->compilers && path_is_within(path, products->build->folder)) ||
+        !file_is_regular(path, R_OK) ||
+        hash_table_find(&products->paths, path, strlen(path), &number))
         return true;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return FAIL_ERRNO(error, "cannot read %s", path);
-    const bool ok = add_file(products, path, descriptor, error);
+    const bool ok = hash_table_intern(&products->paths, path, error) &&
+                    add_contents(products, path, descriptor, error);
     (void)close(descriptor);
     return ok;
 }
 
-bool products_add_folder(struct products *products, mode_t permission, struct speedup_error *error)
+/* Adds the files in the build's folder whose mode has this `permission`. */
+static bool add_folder(struct products *products, mode_t permission, struct speedup_error *error)
 {
-    char *const roots[] = {(char *)products->folder, NULL};
+    char *const roots[] = {(char *)products->build->folder, NULL};
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (!walk)
-        return FAIL_ERRNO(error, "cannot read the folder %s", products->folder);
+        return FAIL_ERRNO(error, "cannot read the folder %s", roots[0]);
     bool ok = true;
     for (const FTSENT *entry = NULL; ok && (entry = fts_read(walk));)
         if (entry->fts_info == FTS_F && (entry->fts_statp->st_mode & permission))
-            ok = products_add(products, "", entry->fts_path, error);
-    ok = ok && (errno == 0 || FAIL_ERRNO(error, "cannot read the folder %s", products->folder));
+            ok = add_file(products, entry->fts_path, error);
+    ok = ok && (errno == 0 || FAIL_ERRNO(error, "cannot read the folder %s", roots[0]));
     (void)fts_close(walk);
     return ok;
 }
 
-void products_free(struct products *products)
+/* Adds the programs that the build's cases name, and the shared libraries that follow a -o. */
+static bool add_named(struct products *products, struct speedup_error *error)
 {
-    hash_table_free(&products->paths);
+    struct runner *runner = products->runner;
+    const struct node *steps = products->build->steps;
+    struct file_list files = {0};
+    const char *line = build_command_line(steps, &runner->placeholders, &files.arena, error);
+    bool ok = line && (!runner->operations->list_files ||
+                       runner->operations->list_files(runner, steps, &files, error));
+    for (size_t i = 0; ok && i < files.count; i++)
+        ok = add_file(products, files.items[i].path, error);
+    for (const char *at = line; ok && (at = strstr(at, " -o "));) {
+        at += strlen(" -o ");
+        const char *name = arena_copy_part(&files.arena, at, strcspn(at, " ;'"), error);
+        const char *path =
+            name ? path_join(&files.arena, runner->config->folder, name, error) : NULL;
+        ok = path && (!strstr(path_name(name), ".so") || add_file(products, path, error));
+    }
+    arena_free(&files.arena);
+    return ok;
+}
+
+bool products_checksum(struct runner *runner, struct build *build, struct compilers *compilers,
+                       uint64_t *code, uint64_t *program, struct speedup_error *error)
+{
+    struct products products = {.runner = runner, .build = build, .compilers = compilers};
+    bool ok = add_folder(&products, S_IXUSR, error);
+    const bool has_executables = products.paths.count > 0;
+    ok = ok && add_named(&products, error);
+    build->outside = products.outside;
+    *code = products.inside + products.outside;
+    ok = ok && (has_executables || add_folder(&products, S_IRUSR, error));
+    *program = products.inside + products.outside;
+    hash_table_free(&products.paths);
+    return ok;
+}
+
+bool products_verify(struct runner *runner, struct build *build, struct speedup_error *error)
+{
+    struct products products = {.runner = runner, .build = build};
+    const bool ok = add_named(&products, error);
+    hash_table_free(&products.paths);
+    if (ok && products.outside != build->outside)
+        build->cause = "its program has changed since it was built, as when another build "
+                       "overwrites it; have each build write to {build}";
+    return ok;
 }

@@ -1,303 +1,193 @@
 #include "runner/command/command.h"
 
-#include "base/clock.h"
 #include "base/error.h"
-#include "runner/build/builder.h"
-#include "runner/build/recipe.h"
-#include "runner/build/warnings.h"
-#include "runner/command/files.h"
-#include "runner/command/guardian.h"
-#include "runner/command/mpi_launcher.h"
-#include "runner/command/output.h"
-#include "runner/command/parameters.h"
-#include "runner/command/thread_count.h"
-#include "runner/command/warnings.h"
-#include "runner/placement.h"
-#include "runner/warning.h"
 
-#include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-struct launcher {
-    struct command command;
-    struct guardian guardian;
-    struct hash_table written; /* see workspace.h */
-    int spool;                 /* holds the numbers of the latest answer; 0 if there is none */
-};
-
-/* Any name that a program's arguments use is a parameter, once something gives it a value. */
-static bool has_parameter(struct config *config, const char *name,
-                          const struct speedup_workload *const *builtins)
+static bool open_command(struct runner *runner, struct speedup_error *error)
 {
-    (void)builtins;
-    static const char *const keys[] = {"implementations", "before",  "stdin",   "time",
-                                       "check",           "metrics", RECIPE_KEY};
-    if (strcmp(name, RECIPE_KEY) == 0 && recipe_is_in(config))
-        return false; /* it is the build's folder */
-    for (size_t i = 0; i < SPEEDUP_COUNT(keys); i++)
-        if (placeholder_is_within(node_find(&config->root, keys[i]), name))
-            return true;
-    return false;
-}
-
-static bool open_command(struct runner *runner, const struct speedup_workload *const *builtins,
-                         struct speedup_error *error)
-{
-    (void)builtins;
-    struct launcher *launcher = arena_array(&runner->config->arena, 1, sizeof *launcher, error);
-    if (!launcher)
-        return false;
-    runner->state = launcher;
-    runner->workload = &launcher->command.workload;
+    runner->state = arena_array(&runner->config->arena, 1, sizeof(struct command), error);
     runner->needs_folder = true;
-    const bool ok = command_read(runner->config, &launcher->command, error);
-    runner->outputs = launcher->command.outputs;
-    runner->output_count = launcher->command.output_count;
-    return ok;
+    return runner->state && command_read(runner, error) &&
+           command_require_program(runner, false, error) && command_assign_columns(runner, error);
 }
 
 /* A login node may lack a program that the compute nodes have on their PATH, so that is refused
  * only where it is about to be started. */
-static bool check(const struct runner *runner, const struct value_list *lists, bool will_run,
-                  struct buffer *warnings, struct speedup_error *error)
+static bool check(const struct runner *runner, bool will_run, struct buffer *warnings,
+                  struct speedup_error *error)
 {
-    const struct launcher *launcher = runner->state;
-    if (!command_require_program(runner->config, &launcher->command, error)) {
+    if (!command_require_program(runner, true, error)) {
         if (will_run)
             return false;
         buffer_format(warnings, "warning: %s\n", error->message);
     }
-    command_add_warnings(&launcher->command, lists, warnings);
-    for (size_t i = 0; i < runner->workload->implementation_count; i++) {
-        const struct program *program = &launcher->command.programs[i];
-        if (!thread_count_check(runner, &launcher->command, i, error))
+    command_add_warnings(runner, warnings);
+    for (size_t i = 0; i < runner->config->program_count; i++)
+        if (!command_check_thread_count(runner, &runner->config->programs[i], error))
             return false;
-        if (program->recipe)
-            build_warn_of_clashes(runner, program->recipe, program->run, warnings);
-    }
     return true;
 }
 
-static bool list_files(const struct runner *runner, const struct value_list *lists,
-                       file_visitor *visit, void *context, struct speedup_error *error)
+/* An entry of `env` as NAME=VALUE, or NULL. */
+static const char *expand_variable(struct runner *runner, const struct node *entry,
+                                   struct speedup_error *error)
 {
-    const struct launcher *launcher = runner->state;
-    return command_list_files(runner->config, &launcher->command, lists, visit, context, error);
-}
-
-static bool list_products(const struct runner *runner, const struct node *recipe,
-                          const struct placeholders *placeholders, file_visitor *visit,
-                          void *context, struct speedup_error *error)
-{
-    const struct launcher *launcher = runner->state;
-    return command_list_products(runner, &launcher->command, recipe, placeholders, visit, context,
-                                 error);
-}
-
-/* A map of variables, as the NULL-terminated array that exec takes. */
-static const char **expand_variables(struct arena *arena, const struct node *entries,
-                                     struct placeholders *placeholders, struct speedup_error *error)
-{
-    const size_t count = entries ? entries->count : 0;
-    const char **texts = arena_array(arena, count + 1, sizeof *texts, error);
-    struct buffer text = {0};
-    bool ok = texts != NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        const struct node *entry = &entries->items[i];
-        buffer_truncate(&text, 0);
-        buffer_format(&text, "%s=", entry->key);
-        if (placeholders_expand(placeholders, entry->text, &text, error))
-            texts[i] = arena_copy(arena, buffer_text(&text), error);
-        ok = texts[i] != NULL;
-    }
-    buffer_free(&text);
-    return ok ? texts : NULL;
-}
-
-static bool give_values(struct workspace *workspace, struct speedup_error *error)
-{
-    struct runner *runner = workspace->runner;
-    if (!builder_placeholders(runner, workspace->repetition, &workspace->placeholders, error))
-        return false;
-    if (runner->build)
-        (void)recipe_offer_folder(&workspace->placeholders, runner->build->folder);
-    return true;
+    const char *value = placeholders_expand(&runner->placeholders, entry, &runner->scratch, error);
+    return value ? arena_format(&runner->scratch, error, "%s=%s", entry->key, value) : NULL;
 }
 
 static bool find_setting(struct runner *runner, const struct repetition *repetition,
                          const char *name, const char **setting, struct speedup_error *error)
 {
-    const struct launcher *launcher = runner->state;
-    const struct node *map = launcher->command.programs[repetition->implementation].environment;
-    const struct node *entry = map ? node_find(map, name) : NULL;
-    struct workspace workspace = {.runner = runner, .repetition = repetition};
-    struct buffer text = {0};
-    *setting = NULL;
-    if (!entry)
-        return true;
-    buffer_format(&text, "%s=", name);
-    if (give_values(&workspace, error) &&
-        placeholders_expand(&workspace.placeholders, entry->text, &text, error))
-        *setting = arena_take(&runner->scratch, &text, error);
-    buffer_free(&text);
-    return *setting != NULL;
+    const struct node *entry =
+        node_find(runner_program(runner, repetition->implementation)->environment, name);
+    *setting = entry ? expand_variable(runner, entry, error) : NULL;
+    return !entry || *setting;
 }
 
-static bool prepare(struct workspace *workspace, const struct node *arguments,
+static bool prepare(const struct workspace *workspace, const struct node *arguments,
                     struct process_options *options, struct speedup_error *error)
 {
     struct runner *runner = workspace->runner;
     struct arena *arena = &runner->scratch;
+    const struct node *variables = workspace->program->config->environment;
+    const size_t count = variables ? variables->count : 0;
     *options = (struct process_options){
-        .arguments = placeholders_arguments(&workspace->placeholders, arguments, arena, error),
+        .arguments = placeholders_arguments(&runner->placeholders, arguments, arena, error),
         .folder = runner->config->folder,
         .input = workspace->input,
     };
-    const char **settings =
-        expand_variables(arena, workspace->program->environment, &workspace->placeholders, error);
-    return options->arguments && settings &&
-           placement_apply(arena, runner->machine, workspace->repetition->placement, settings,
-                           options, error);
+    const char **settings = arena_array(arena, count + 1, sizeof *settings, error);
+    bool ok = options->arguments && settings;
+    for (size_t i = 0; ok && i < count; i++) {
+        settings[i] = expand_variable(runner, &variables->items[i], error);
+        ok = settings[i] != NULL;
+    }
+    return ok && placement_apply(arena, runner->machine, workspace->repetition->placement, settings,
+                                 options, error);
 }
 
-static void record_usage(const struct rusage *usage, struct measurement *measurement)
+/* The metrics that the system counts for a process and the children that it waited for. */
+static void record_usage(const struct rusage *usage, double *metrics)
 {
     const int64_t microseconds = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 +
                                  usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
-    measurement->metrics[COLUMN_CPU_SECONDS] = (double)microseconds / 1e6;
-    measurement->metrics[COLUMN_PEAK_BYTES] = (double)usage->ru_maxrss * 1024;
+    metrics[COLUMN_CPU_SECONDS] = (double)microseconds / 1e6;
+    metrics[COLUMN_PEAK_BYTES] = (double)usage->ru_maxrss * 1024;
 }
 
-/* Runs a program to its end, and then ends whatever it has left running. Without `staging`, only
- * an exit status of 0 is ok. */
-static bool execute(const struct workspace *workspace, const struct process_options *options,
-                    const struct staging *staging, struct strays *strays,
-                    struct measurement *measurement, enum child_event *event,
-                    struct speedup_error *error)
+/* The config's `exit` is for the measured program. For `before`, only 0 is ok. */
+static enum status judge_end(const struct program_config *program, bool is_measured,
+                             const struct process *process, struct speedup_error *cause)
 {
-    struct runner *runner = workspace->runner;
-    const double time_limit =
-        staging ? runner_time_limit(runner, workspace->repetition) : runner->config->timeout;
-    struct launcher *launcher = runner->state;
-    struct child child;
-    *event = CHILD_ENDED;
-    measurement->status = STATUS_ERROR;
-    if (!child_start_metered(*options, &child, &measurement->cause))
-        return strays_end(strays, 0, error);
-    child.strays = strays;
-    const pid_t group = child.process.id;
-    const bool ok = guardian_assign(&launcher->guardian, group, error) &&
-                    child_wait(&child, time_limit, &runner->transcript, event, error);
-    measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(child.process.started);
-    child_terminate(&child, &runner->transcript);
-    const size_t index = workspace->repetition->implementation;
-    if (!mpi_launcher_is_used(runner->workload->implementations[index]->name, options))
-        record_usage(&child.process.usage, measurement);
-
-    if (*event == CHILD_ENDED && staging)
-        measurement->status = staging_judge_end(staging, &child.process, &measurement->cause);
-    else if (*event == CHILD_ENDED && process_succeeded(&child.process, &measurement->cause))
-        measurement->status = STATUS_OK;
-    return strays_end(strays, group, error) && ok && guardian_assign(&launcher->guardian, 0, error);
+    const bool has_succeeded = process_succeeded(process, cause);
+    if (!is_measured)
+        return has_succeeded ? STATUS_OK : STATUS_ERROR;
+    if (has_succeeded)
+        speedup_set_error(cause, NULL, false, "exited with status 0");
+    return WIFSIGNALED(process->end_status) ? STATUS_CRASHED
+                                            : program->exits[WEXITSTATUS(process->end_status)];
 }
 
-static bool launch(struct workspace *workspace, const struct node *arguments,
-                   const struct staging *staging, struct measurement *measurement,
-                   enum child_event *event, struct speedup_error *error)
+/* Runs the measured program, or else its `before`. */
+static bool execute(const struct workspace *workspace, bool is_measured,
+                    struct measurement *measurement, struct speedup_error *error)
 {
     struct runner *runner = workspace->runner;
-    struct launcher *launcher = runner->state;
+    struct command *command = runner->state;
+    const struct program_config *program = workspace->program->config;
+    const double limit =
+        is_measured ? runner_time_limit(runner, workspace->repetition) : runner->config->timeout;
     struct process_options options;
-    struct strays strays;
-    if (!prepare(workspace, arguments, &options, error) ||
-        !guardian_assign(&launcher->guardian, 0, error) || !strays_watch(&strays, error) ||
-        !execute(workspace, &options, staging, &strays, measurement, event, error))
+    struct child_outcome outcome;
+    if (!prepare(workspace, is_measured ? program->run : program->before, &options, error) ||
+        !child_supervise(&command->watchdog, options, limit, &runner->transcript, &outcome, error))
         return false;
-    if (*strays.name)
-        warning_add(runner, workspace->repetition, WARNING_STRAY_PROCESS,
+    measurement->cause = outcome.start_failure;
+    if (!outcome.has_started)
+        return true;
+    measurement->metrics[COLUMN_WALL_SECONDS] = outcome.seconds;
+    /* A launcher's usage is its own, and misses the ranks on other nodes. */
+    if (!mpi_launcher_is_used(program->name, &options))
+        record_usage(&outcome.process.usage, measurement->metrics);
+    if (outcome.event == CHILD_ENDED)
+        measurement->status =
+            judge_end(program, is_measured, &outcome.process, &measurement->cause);
+    if (outcome.event == CHILD_TIMED_OUT)
+        runner_note_timeout(runner, workspace->repetition, measurement);
+    if (*outcome.orphans.name)
+        runner_warn(runner, workspace->repetition, WARNING_ORPHAN,
                     "it left '%s' running outside its process group; such processes are killed "
                     "after each repetition, as they would disturb later cases",
-                    strays.name);
+                    outcome.orphans.name);
     return true;
 }
 
-static void drop_spool(struct launcher *launcher)
-{
-    if (launcher->spool)
-        (void)close(launcher->spool);
-    launcher->spool = 0;
-}
-
+/* The measurement starts as an error, and stays one until a program has ended well. */
 static bool run_within(struct workspace *workspace, struct measurement *measurement,
-                       enum child_event *event, struct speedup_error *error)
+                       struct speedup_error *error)
 {
-    struct launcher *launcher = workspace->runner->state;
-    const struct program *program = workspace->program;
-    if (program->staging.before) {
-        if (!launch(workspace, program->staging.before, NULL, measurement, event, error))
+    if (workspace->program->config->before) {
+        if (!execute(workspace, false, measurement, error))
             return false;
-        if (measurement->status != STATUS_OK) {
+        if (measurement->status == STATUS_ERROR)
             error_prefix(&measurement->cause, "before: ");
+        if (measurement->status != STATUS_OK)
             return true;
-        }
         transcript_clear(&workspace->runner->transcript);
+        *measurement = measurement_empty(STATUS_ERROR);
     }
-    *measurement = measurement_empty(STATUS_ERROR);
     if (!workspace_connect(workspace, &measurement->cause))
         return true;
-    if (!launch(workspace, program->run, &program->staging, measurement, event, error))
+    if (!execute(workspace, true, measurement, error))
         return false;
     if (measurement->status == STATUS_OK)
-        output_read(workspace, &launcher->spool, measurement);
+        command_extract(workspace, measurement);
     return true;
+}
+
+static void drop_spool(struct command *command)
+{
+    if (command->spool)
+        (void)close(command->spool);
+    command->spool = 0;
 }
 
 static bool run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
-    struct launcher *launcher = runner->state;
-    enum child_event event = CHILD_ENDED;
-    struct workspace workspace = {
-        .runner = runner,
-        .repetition = repetition,
-        .program = &launcher->command.programs[repetition->implementation],
-        .written = &launcher->written,
-    };
-    drop_spool(launcher);
-    if (!give_values(&workspace, error))
-        return false;
+    struct workspace workspace;
+    drop_spool(runner->state);
     measurement->status = STATUS_ERROR;
     const bool ok =
-        workspace_open(&workspace, &measurement->cause)
-            ? run_within(&workspace, measurement, &event, error)
+        workspace_open(&workspace, runner, repetition, &measurement->cause)
+            ? run_within(&workspace, measurement, error)
             : !runner->has_refused || SPEEDUP_FAIL(error, "%s", measurement->cause.message);
-    if (event == CHILD_TIMED_OUT)
-        runner_note_timeout(runner, repetition, measurement);
     return workspace_close(&workspace, error) && ok;
 }
 
 static void stop(struct runner *runner)
 {
-    struct launcher *launcher = runner->state;
-    guardian_dismiss(&launcher->guardian);
-    drop_spool(launcher);
+    struct command *command = runner->state;
+    watchdog_stop(&command->watchdog);
+    drop_spool(command);
 }
 
 static void close_command(struct runner *runner)
 {
-    struct launcher *launcher = runner->state;
-    if (launcher)
-        hash_table_free(&launcher->written);
+    struct command *command = runner->state;
+    if (command)
+        hash_table_free(&command->written);
 }
 
 const struct runner_operations command_operations = {
     .runs_programs = true,
     .passes_text = true,
-    .has_parameter = has_parameter,
     .open = open_command,
     .check = check,
-    .list_files = list_files,
-    .list_products = list_products,
+    .list_files = command_list_files,
     .find_setting = find_setting,
     .run = run,
     .stop = stop,

@@ -1,12 +1,8 @@
-#include "runner/command/files.h"
+#include "runner/command/command.h"
 
 #include "base/file.h"
-#include "base/hash_table.h"
 #include "base/name.h"
-#include "base/process.h"
-#include "runner/build/recipe.h"
-#include "runner/command/parameters.h"
-#include "runner/command/shell_line.h"
+#include "runner/shell_line.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -17,13 +13,9 @@ enum { MOST_EXPANSIONS = 1000 };
 enum { LONGEST_SCRIPT = 64 << 10 };
 
 struct listing {
-    const struct speedup_workload *workload;
-    const struct value_list *lists;
-    const char *folder;
-    file_visitor *visit;
-    void *context;
-    const struct node *recipe; /* this and the next are NULL, or of one build */
-    const struct placeholders *built;
+    const struct runner *runner;
+    const struct node *steps; /* of the build whose code is listed, or NULL */
+    struct file_list *files;
     struct arena arena;
     struct speedup_error *error;
 };
@@ -37,10 +29,11 @@ static bool add_word(struct listing *listing, const char *word, enum argument_ro
     char found[PATH_MAX];
     if (role == PROGRAM && !strchr(word, '/'))
         return !process_find(word, found) ||
-               listing->visit(listing->context, word, found, listing->error);
-    const char *path = path_join(&listing->arena, listing->folder, word, listing->error);
+               file_list_add(listing->files, word, found, listing->error);
+    const char *path =
+        path_join(&listing->arena, listing->runner->config->folder, word, listing->error);
     return path && ((role == OTHER && !file_is_regular(path, X_OK)) ||
-                    listing->visit(listing->context, word, path, listing->error));
+                    file_list_add(listing->files, word, path, listing->error));
 }
 
 static bool is_shell(const char *program)
@@ -49,7 +42,7 @@ static bool is_shell(const char *program)
     return name_find(path_name(program), shells, SPEEDUP_COUNT(shells)) >= 0;
 }
 
-/* In a shell's line, the operand of any other command may be a file that it writes. */
+/* Whether a program's first operand is code. Any other's may be a file that it writes. */
 static bool takes_script(const char *program)
 {
     static const char *const interpreters[] = {".",       "source", "python", "pypy",   "perl",
@@ -133,15 +126,11 @@ static enum argument_role role_after(const char *argument, enum argument_role ro
     return awaits_script ? SCRIPT : OTHER;
 }
 
-static bool add_expansion(struct listing *listing, struct placeholders placeholders,
-                          const char *argument, enum argument_role role)
+static bool add_expansion(struct listing *listing, struct placeholders *values,
+                          const struct node *argument, enum argument_role role)
 {
-    for (size_t p = 0; listing->built && p <= listing->workload->parameter_count; p++)
-        if (placeholder_is_within(listing->recipe, placeholders.names[p]))
-            placeholders.values[p] = listing->built->values[p];
     struct words words = {0};
-    bool ok = placeholders_add_arguments(&placeholders, argument, &listing->arena, &words,
-                                         listing->error);
+    bool ok = placeholders_add_argument(values, argument, &listing->arena, &words, listing->error);
     for (size_t i = 0; ok && i < words.count; role = role_after(words.items[i++], role))
         ok = role == SHELL_LINE ? add_shell_line(listing, words.items[i])
                                 : add_word(listing, words.items[i], role);
@@ -149,26 +138,28 @@ static bool add_expansion(struct listing *listing, struct placeholders placehold
     return ok;
 }
 
-/* Adds what the argument names under each combination of the parameters in it. */
-static bool add_argument(struct listing *listing, const char *argument, enum argument_role role)
+/* Adds what the argument names under each combination of the parameters in it. Those that the build
+ * names keep the build's values. */
+static bool add_argument(struct listing *listing, const struct node *argument,
+                         enum argument_role role)
 {
-    const size_t count = listing->workload->parameter_count + 1;
-    struct placeholders placeholders;
-    command_placeholders(listing->workload, &placeholders);
-    if (listing->built)
-        (void)recipe_offer_folder(&placeholders, listing->built->values[listing->built->count - 1]);
-    for (size_t p = 0; p < count; p++)
-        placeholders.is_used[p] = placeholder_is_in(argument, placeholders.names[p]) &&
-                                  !placeholder_is_within(listing->recipe, placeholders.names[p]);
+    const struct runner *runner = listing->runner;
+    struct placeholders values = placeholders_of(runner->workload, listing->steps);
+    const parameter_set built = placeholders_named_by(&values, listing->steps);
+    const parameter_set varied = placeholders_named_by(&values, argument) & ~built;
+    *placeholders_own(&values, OWN_BUILD) = runner->placeholders.values[values.threads + OWN_BUILD];
     bool ok = true;
     for (size_t i = 0;
-         ok && i < MOST_EXPANSIONS && placeholders_select(&placeholders, listing->lists, count, i);
-         i++)
-        ok = add_expansion(listing, placeholders, argument, role);
+         ok && i < MOST_EXPANSIONS && placeholders_select(&values, runner->lists, varied, i); i++) {
+        for (size_t p = 0; p <= values.threads; p++)
+            if (parameter_set_has(built, p))
+                values.values[p] = runner->placeholders.values[p];
+        ok = add_expansion(listing, &values, argument, role);
+    }
     return ok;
 }
 
-/* As -c, -ec and -lc do. */
+/* Whether a shell's option is followed by a line to run, as -c, -ec and -lc are. */
 static bool announces_line(const char *option)
 {
     return option[0] == '-' && option[1] != '-' && strchr(option, 'c');
@@ -182,49 +173,30 @@ static bool add_program(struct listing *listing, const struct node *run)
     for (size_t i = 0; ok && i < run->count; i++) {
         const char *argument = run->items[i].text;
         const bool is_line = has_shell && announces_line(run->items[i - 1].text);
-        ok = add_argument(listing, argument, is_line ? SHELL_LINE : role);
+        ok = add_argument(listing, &run->items[i], is_line ? SHELL_LINE : role);
         role = role_after(argument, role);
         has_shell = has_shell || is_shell(argument);
     }
     return ok;
 }
 
-/* The input does not count where `before` may write it. */
-static bool add_staging(struct listing *listing, const struct staging *staging)
+bool command_list_files(const struct runner *runner, const struct node *steps,
+                        struct file_list *files, struct speedup_error *error)
 {
-    if (staging->before)
-        return add_program(listing, staging->before);
-    return !staging->input || add_argument(listing, staging->input->text, SCRIPT);
-}
-
-static bool add_programs(struct listing *listing, const struct command *command)
-{
+    struct listing listing = {runner, steps, files, .error = error};
     bool ok = true;
-    for (size_t i = 0; ok && i < command->workload.implementation_count; i++)
-        ok = !recipe_is_same(command->programs[i].recipe, listing->recipe) ||
-             (add_program(listing, command->programs[i].run) &&
-              add_staging(listing, &command->programs[i].staging));
-    arena_free(&listing->arena);
+    for (size_t i = 0; ok && i < runner->config->program_count; i++) {
+        const struct program_config *program = &runner->config->programs[i];
+        if (program->build != steps)
+            continue;
+        ok = add_program(&listing, program->run);
+        /* The input does not count where `before` may write it. */
+        if (program->before)
+            ok = ok && add_program(&listing, program->before);
+        else if (program->input)
+            ok = ok && add_argument(&listing, program->input, SCRIPT);
+    }
     return ok;
-}
-
-bool command_list_files(const struct config *config, const struct command *command,
-                        const struct value_list *lists, file_visitor *visit, void *context,
-                        struct speedup_error *error)
-{
-    struct listing listing = {&command->workload, lists, config->folder, visit, context,
-                              .error = error};
-    return add_programs(&listing, command);
-}
-
-bool command_list_products(const struct runner *runner, const struct command *command,
-                           const struct node *recipe, const struct placeholders *built,
-                           file_visitor *visit, void *context, struct speedup_error *error)
-{
-    struct listing listing = {
-        &command->workload, runner->lists, runner->config->folder, visit, context, recipe, built,
-        .error = error};
-    return add_programs(&listing, command);
 }
 
 bool command_read_script(const char *folder, const char *argument, struct buffer *text)

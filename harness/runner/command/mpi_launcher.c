@@ -1,18 +1,15 @@
-#include "runner/command/mpi_launcher.h"
-
-#include "runner/command/files.h"
+#include "runner/command/command.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 static bool is_word_character(char character)
 {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-/* In any case, as a script may hold it in $MPIRUN. */
+/* Upper case counts too, since a script may hold the launcher in $MPIRUN. */
 static bool is_launcher(const char *word, size_t length)
 {
     static const char *const launchers[] = {
@@ -48,7 +45,7 @@ static bool is_script_with_launcher(const char *folder, const char *argument)
     return is_found;
 }
 
-/* As mpi, openmpi/v2 and mpich, but not compiled. */
+/* Such as `mpi`, `openmpi/v2` and `mpich`, but not `compiled`. */
 static bool is_named_after_mpi(const char *implementation)
 {
     const size_t length = strcspn(implementation, "/");

@@ -1,106 +1,105 @@
-#include "runner/command/programs.h"
+/* Checks what the config says of each program, and finds the parameters that it uses. */
+#include "runner/command/command.h"
 
 #include "base/name.h"
-#include "base/process.h"
 #include "config/expression.h"
 #include "model/backend.h"
-#include "model/schema.h"
-#include "runner/build/recipe.h"
-#include "runner/command/parameters.h"
-#include "runner/command/placeholder.h"
-#include "runner/command/result_columns.h"
+#include "runner/build/builder.h"
+#include "runner/output/decimal.h"
+#include "runner/output/scan.h"
 
 #include <string.h>
 
-static bool read_program(const struct node *entry, struct program *program,
-                         struct placeholders *placeholders, struct speedup_error *error)
+/* The top-level tolerance is only for the checks that can be numbers. */
+static bool settle_equals(struct extractor *check, struct speedup_error *error)
 {
-    static const char *const keys[] = {"run",  "env",  "processors", "nodes",   "before",  "stdin",
-                                       "exit", "time", "check",      "metrics", RECIPE_KEY};
-    if (!node_check_keys(entry, entry->key, keys, SPEEDUP_COUNT(keys), error))
-        return false;
-    const struct node *run = node_find(entry, "run");
-    const struct node *environment = node_find(entry, "env");
-    program->run = run;
-    program->environment = environment;
-    if (!run || run->kind != NODE_LIST || run->count == 0)
-        return NODE_FAIL(run ? run : entry, error,
-                         "%s needs 'run' as a list of arguments, such as [./solver, \"{n}\"]; no "
-                         "shell is used",
-                         entry->key);
-    if (environment && environment->kind != NODE_MAP)
-        return NODE_FAIL(environment, error, "env must be made of 'NAME: value' entries");
-
-    if (!placeholders_scan_arguments(placeholders, run, error))
-        return false;
-    for (size_t i = 0; environment && i < environment->count; i++) {
-        const struct node *variable = &environment->items[i];
-        if (!*variable->key || strchr(variable->key, '='))
-            return NODE_FAIL(variable, error, "'%s' cannot name a variable", variable->key);
-        if (!placeholders_scan(placeholders, variable, variable->key, error))
-            return false;
-    }
-    return true;
+    const char *text = check->equals->text;
+    struct decimal decimal;
+    if (strchr(text, '{') || (decimal_scan(text, &decimal) && !*decimal.end))
+        return true;
+    check->is_numeric = false;
+    check->tolerance = 0;
+    return !check->needs_number ||
+           NODE_FAIL(check->equals, error, "with %s, equals must be a number, not '%s'",
+                     extractor_computes(check) ? "this 'take'" : "a tolerance", text);
 }
 
-/* These may be shared with programs that have threads, so here {threads} asks for no sweep. */
-static bool read_settings(struct config *config, const struct speedup_workload *workload,
-                          const struct node *entry, struct program *program,
-                          struct placeholders *placeholders, struct speedup_error *error)
+/* Each repetition compiles the regexes again, with its own values. */
+static bool try_extractor(struct extractor *extractor, struct placeholders *placeholders,
+                          struct arena *arena, struct speedup_error *error)
 {
-    const bool uses_threads = placeholders->is_used[workload->parameter_count];
-    const bool ok = staging_read(config, entry, placeholders, &program->staging, error) &&
-                    readings_read(config, entry, placeholders, &program->readings, error);
-    placeholders->is_used[workload->parameter_count] = uses_threads;
-    program->uses_scratch = placeholders->is_used[command_scratch_index(workload)];
+    struct scan scan;
+    const bool compiles = scan_open(&scan, extractor, placeholders, "x", arena, error);
+    scan_close(&scan);
+    return compiles &&
+           (!extractor->from || placeholders_expand(placeholders, extractor->from, arena, error)) &&
+           (!extractor->equals || settle_equals(extractor, error));
+}
+
+/* Expands every text of the program once, which refuses unknown names and marks the others. */
+static bool try_texts(struct program *program, struct placeholders *placeholders,
+                      struct arena *arena, struct speedup_error *error)
+{
+    const struct program_config *config = program->config;
+    bool ok = (!config->build || builder_try_steps(config->build, placeholders, arena, error)) &&
+              placeholders_arguments(placeholders, config->run, arena, error);
+    for (size_t i = 0; ok && config->environment && i < config->environment->count; i++)
+        ok = placeholders_expand(placeholders, &config->environment->items[i], arena, error);
+
+    /* The rest may be shared with programs that have threads, so {threads} asks for no sweep. */
+    const parameter_set counted = placeholders->used | ~parameter_bit(placeholders->threads);
+    ok = ok &&
+         (!config->before || placeholders_arguments(placeholders, config->before, arena, error)) &&
+         (!config->input || placeholders_expand(placeholders, config->input, arena, error));
+    for (size_t i = 0; ok && i < program->extractors.count; i++)
+        ok = try_extractor(&program->extractors.items[i], placeholders, arena, error);
+    placeholders->used &= counted;
     return ok;
 }
 
-/* A program uses the tuning parameters that it names. */
-static bool read_implementation(struct config *config, const struct speedup_workload *workload,
-                                const struct node *entry, struct program *program,
-                                struct speedup_implementation *implementation, bool *is_named,
-                                struct speedup_error *error)
+/* A parameter also reaches a program through what is computed from it. */
+static bool is_in_expression(const struct config *config, const struct program_config *program,
+                             const char *name)
 {
-    const struct backend *backend = NULL;
-    if (!implementation_backend(entry->key, &backend, error))
-        return NODE_BLAME(entry, error);
+    return expression_mentions(config->derived, name) ||
+           expression_mentions(program->processors, name) ||
+           expression_mentions(program->nodes, name);
+}
 
-    struct placeholders placeholders;
-    command_placeholders(workload, &placeholders);
-    if (program->recipe) {
-        (void)recipe_offer_folder(&placeholders, NULL);
-        if (!recipe_scan(program->recipe, workload, &placeholders, error))
-            return false;
-    }
-    const char **tuning =
-        arena_array(&config->arena, SPEEDUP_MAX_PARAMETERS + 1, sizeof *tuning, error);
-    if (!tuning || !read_program(entry, program, &placeholders, error) ||
-        !read_settings(config, workload, entry, program, &placeholders, error))
+/* A program is swept over the tuning parameters that it names. */
+static bool add_program(struct runner *runner, const struct program_config *config,
+                        struct speedup_error *error)
+{
+    struct command *command = runner->state;
+    struct program *program = &command->programs[command->program_count++];
+    struct placeholders placeholders = placeholders_of(runner->workload, config->build);
+    const struct backend *backend = NULL;
+    program->config = config;
+    if (!implementation_backend(config->name, &backend, error))
+        return NODE_BLAME(config->node, error);
+    if (!extractors_read(runner->config, config, &program->extractors, error) ||
+        !try_texts(program, &placeholders, &runner->scratch, error))
         return false;
-    *implementation = (struct speedup_implementation){.name = entry->key, .tuning = tuning};
-    for (size_t i = 0; i <= workload->parameter_count; i++) {
-        const bool is_tuning =
-            i == workload->parameter_count || workload->parameters[i].role == SPEEDUP_TUNING;
-        is_named[i] = is_named[i] || placeholders.is_used[i];
-        if (is_tuning && placeholders.is_used[i])
-            *tuning++ = placeholders.names[i];
-    }
-    return true;
+    program->uses_scratch = placeholders.uses_scratch;
+    command->named |= placeholders.used;
+    for (size_t p = 0; p <= placeholders.threads; p++)
+        if (is_in_expression(runner->config, config, placeholders.names[p]))
+            command->named |= parameter_bit(p);
+    return workload_table_add_implementation(
+        &command->table, (struct speedup_implementation){.name = config->name},
+        placeholders.used & workload_table_tuning(&command->table), &runner->config->arena, error);
 }
 
 /* Any name makes a parameter here, so a typo after --set would sweep something that changes
  * nothing. */
-static bool refuse_unnamed_overrides(const struct config *config,
-                                     const struct speedup_workload *workload, const bool *is_named,
+static bool refuse_unnamed_overrides(const struct command *command, const struct node *params,
                                      struct speedup_error *error)
 {
     const char *names[SPEEDUP_MAX_PARAMETERS] = {threads_parameter.name};
     size_t count = 1;
-    for (size_t i = 0; i < workload->parameter_count; i++)
-        if (is_named[i])
-            names[count++] = workload->parameters[i].name;
-    const struct node *params = node_find(&config->root, "params");
+    for (size_t p = 0; p < command->table.workload.parameter_count; p++)
+        if (parameter_set_has(command->named, p))
+            names[count++] = command->table.parameters[p].name;
     for (size_t i = 0; params && i < params->count; i++) {
         const struct node *entry = &params->items[i];
         if (entry->line == 0 && name_find(entry->key, names, count) < 0) {
@@ -112,12 +111,25 @@ static bool refuse_unnamed_overrides(const struct config *config,
     return true;
 }
 
+bool command_read(struct runner *runner, struct speedup_error *error)
+{
+    struct config *config = runner->config;
+    struct command *command = runner->state;
+    runner->workload = &command->table.workload;
+    command->programs =
+        arena_array(&config->arena, config->program_count, sizeof *command->programs, error);
+    bool ok = command->programs && workload_table_infer(&command->table, config, error);
+    for (size_t i = 0; ok && i < config->program_count; i++)
+        ok = add_program(runner, &config->programs[i], error);
+    return ok && refuse_unnamed_overrides(command, config->params, error);
+}
+
 /* A name with a placeholder, under a PATH of its own, or that `build` or `before` may make, is left
  * for its cases to find. */
-static bool is_missing(const struct program *program, const char *folder, bool searches_path)
+static bool is_missing(const struct program_config *program, const char *folder, bool searches_path)
 {
     const char *name = program->run->items[0].text;
-    if (strchr(name, '{') || program->staging.before || (program->recipe && strchr(name, '/')))
+    if (strchr(name, '{') || program->before || (program->build && strchr(name, '/')))
         return false;
     if (!strchr(name, '/') && (!searches_path || node_find(program->environment, "PATH")))
         return false;
@@ -125,80 +137,18 @@ static bool is_missing(const struct program *program, const char *folder, bool s
 }
 
 /* One missing program is its own cases' error. If all are missing, they were never built. */
-static bool require_some_program(const struct config *config, const struct command *command,
-                                 bool searches_path, struct speedup_error *error)
+bool command_require_program(const struct runner *runner, bool searches_path,
+                             struct speedup_error *error)
 {
-    for (size_t i = 0; i < command->workload.implementation_count; i++)
-        if (!is_missing(&command->programs[i], config->folder, searches_path))
+    const struct config *config = runner->config;
+    for (size_t i = 0; i < config->program_count; i++)
+        if (!is_missing(&config->programs[i], config->folder, searches_path))
             return true;
-    const struct node *run = command->programs[0].run;
+    const struct node *run = config->programs[0].run;
     const char *name = run->items[0].text;
     if (strchr(name, '/'))
         return NODE_FAIL(run, error, "there is no program %s in %s; has it been built?", name,
                          config->folder);
     return NODE_FAIL(run, error, "there is no program '%s' on the PATH; for one in %s, write ./%s",
                      name, config->folder, name);
-}
-
-bool command_require_program(const struct config *config, const struct command *command,
-                             struct speedup_error *error)
-{
-    return require_some_program(config, command, true, error);
-}
-
-/* A parameter also reaches a program through what is computed from it. */
-static void name_through_expressions(const struct config *config, struct command *command)
-{
-    const struct speedup_workload *workload = &command->workload;
-    const struct node *map = node_find(&config->root, "implementations");
-    for (size_t p = 0; p <= workload->parameter_count; p++) {
-        const char *name =
-            (p < workload->parameter_count ? &workload->parameters[p] : &threads_parameter)->name;
-        command->is_named[p] |= expression_mentions(config->derived, name);
-        for (size_t i = 0; i < map->count; i++)
-            command->is_named[p] |=
-                expression_mentions(node_find(&map->items[i], "processors"), name) ||
-                expression_mentions(node_find(&map->items[i], "nodes"), name);
-    }
-}
-
-static bool read_implementations(struct config *config, struct command *command,
-                                 struct speedup_error *error)
-{
-    const struct node *map = node_find(&config->root, "implementations");
-    if (!map || map->kind != NODE_MAP || map->count == 0)
-        return NODE_FAIL(map ? map : &config->root, error,
-                         "workload: command needs implementations such as 'serial: {run: "
-                         "[./solver]}'");
-    if (map->count > SPEEDUP_MAX_IMPLEMENTATIONS)
-        return NODE_FAIL(map, error, "there are more implementations than the limit of %d",
-                         SPEEDUP_MAX_IMPLEMENTATIONS);
-
-    struct arena *arena = &config->arena;
-    struct speedup_implementation *entries = arena_array(arena, map->count, sizeof *entries, error);
-    const struct speedup_implementation **table =
-        arena_array(arena, map->count, sizeof *table, error);
-    command->programs = arena_array(arena, map->count, sizeof *command->programs, error);
-    if (!entries || !table || !command->programs)
-        return false;
-    for (size_t i = 0; i < map->count; i++) {
-        table[i] = &entries[i];
-        command->programs[i].recipe = recipe_find(config, map->items[i].key);
-        if (!read_implementation(config, &command->workload, &map->items[i], &command->programs[i],
-                                 &entries[i], command->is_named, error))
-            return false;
-    }
-    command->workload.implementations = table;
-    command->workload.implementation_count = map->count;
-    name_through_expressions(config, command);
-    return refuse_unnamed_overrides(config, &command->workload, command->is_named, error) &&
-           require_some_program(config, command, false, error);
-}
-
-bool command_read(struct config *config, struct command *command, struct speedup_error *error)
-{
-    *command = (struct command){.workload = {.name = COMMAND_WORKLOAD}};
-    return command_read_parameters(config, &command->workload, error) &&
-           read_implementations(config, command, error) &&
-           result_columns_assign(config, command, error);
 }

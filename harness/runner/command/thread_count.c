@@ -1,7 +1,7 @@
-#include "runner/command/thread_count.h"
+#include "runner/command/command.h"
 
+#include "config/expression.h"
 #include "model/backend.h"
-#include "runner/command/files.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -29,12 +29,12 @@ static bool follows_threads(const struct config *config, const struct node *node
     return false;
 }
 
-static bool is_given_threads(const struct config *config, const struct program *program)
+static bool is_given_threads(const struct config *config, const struct program_config *program)
 {
-    const struct node *const parts[] = {program->run, program->environment, program->recipe,
-                                        program->staging.before, program->staging.input};
+    const struct node *const parts[] = {program->run, program->environment, program->build,
+                                        program->before, program->input};
     for (size_t i = 0; i < SPEEDUP_COUNT(parts); i++)
-        if (follows_threads(config, parts[i], placeholder_is_within))
+        if (follows_threads(config, parts[i], node_has_placeholder))
             return true;
     return false;
 }
@@ -59,9 +59,11 @@ static const char *find_assignment(const char *text, const char *name)
     return value;
 }
 
-/* Where `env` sets a variable, or an argument, as of env or sh -c, or a script; or NULL. */
-static const struct node *find_setting(const struct config *config, const struct program *program,
-                                       const char *name, struct buffer *script, const char **value)
+/* The node that sets a variable, or NULL: an argument, as of env or sh -c, an argument that names a
+ * script, or an entry of `env`. */
+static const struct node *find_setting(const struct config *config,
+                                       const struct program_config *program, const char *name,
+                                       struct buffer *script, const char **value)
 {
     for (size_t i = 0; i < program->run->count; i++) {
         const char *text = program->run->items[i].text;
@@ -88,7 +90,7 @@ static bool are_within(const struct runner *runner, int64_t fewest, int64_t most
     return true;
 }
 
-static bool check_variable(const struct runner *runner, const struct program *program,
+static bool check_variable(const struct runner *runner, const struct program_config *program,
                            const char *name, bool is_limit, struct speedup_error *error)
 {
     struct buffer script = {0};
@@ -108,16 +110,13 @@ static bool check_variable(const struct runner *runner, const struct program *pr
     return ok;
 }
 
-bool thread_count_check(const struct runner *runner, const struct command *command, size_t index,
-                        struct speedup_error *error)
+bool command_check_thread_count(const struct runner *runner, const struct program_config *program,
+                                struct speedup_error *error)
 {
     const struct config *config = runner->config;
-    const struct program *program = &command->programs[index];
-    const char *name = runner->workload->implementations[index]->name;
-    const struct node *processors =
-        node_find(node_find(node_find(&config->root, "implementations"), name), "processors");
+    const struct node *processors = program->processors;
     const struct backend *backend = NULL;
-    if (!implementation_backend(name, &backend, error))
+    if (!implementation_backend(program->name, &backend, error))
         return false;
     const bool is_listed = runner->lists[runner->workload->parameter_count].node;
     const bool counts_threads = follows_threads(config, processors, expression_mentions) ||

@@ -1,20 +1,10 @@
-#include "runner/command/warnings.h"
+#include "runner/command/command.h"
 
-#include "base/error.h"
 #include "base/name.h"
 #include "model/backend.h"
-#include "model/schema.h"
-#include "runner/command/parameters.h"
-#include "runner/command/regex_text.h"
+#include "runner/output/regex_text.h"
 
 #include <string.h>
-
-static void add_warning(const struct node *node, struct speedup_error *warning,
-                        struct buffer *lines)
-{
-    node_blame(node, warning);
-    buffer_format(lines, "warning: %s\n", warning->message);
-}
 
 /* A back end with a team gets `threads` without naming it. */
 static bool has_team(const struct speedup_workload *workload)
@@ -28,45 +18,35 @@ static bool has_team(const struct speedup_workload *workload)
     return false;
 }
 
-static void check_sweep(const struct command *command, const struct value_list *lists, size_t index,
+static void check_sweep(const struct runner *runner, const struct placeholders *known, size_t index,
                         struct buffer *lines)
 {
-    const size_t threads = command->workload.parameter_count;
-    if (lists[index].count < 2 || command->is_named[index] ||
-        (index == threads && has_team(&command->workload)))
+    const struct command *command = runner->state;
+    if (runner->lists[index].count < 2 || parameter_set_has(command->named, index) ||
+        (index == known->threads && has_team(runner->workload)))
         return;
-    const struct speedup_parameter *parameter =
-        index == threads ? &threads_parameter : &command->workload.parameters[index];
-    struct speedup_error warning = {0};
-    speedup_set_error(&warning, NULL, false, "no program's run or env names {%s}, so %s",
-                      parameter->name,
-                      parameter->role == SPEEDUP_TUNING ? "its values are not used"
-                                                        : "its values repeat the same cases");
-
-    /* Any other name that a program needs is in the config already, or it would be refused. */
-    const char *meant = threads_parameter.name;
-    if (!lists[threads].node && name_nearest(parameter->name, &meant, 1))
-        error_append(&warning, "; did you mean '%s'?", meant);
-    add_warning(lists[index].node, &warning, lines);
+    /* A misspelling of any other name would have been refused where a program names that. */
+    const bool means_threads = !runner->lists[known->threads].node &&
+                               name_nearest(known->names[index], &known->names[known->threads], 1);
+    node_warn(runner->lists[index].node, lines, "no program's run or env names {%s}, so %s%s",
+              known->names[index],
+              parameter_set_has(workload_table_tuning(&command->table), index)
+                  ? "its values are not used"
+                  : "its values repeat the same cases",
+              means_threads ? "; did you mean 'threads'?" : "");
 }
 
-static void check_formulas(const struct command *command, const struct node *texts,
+static void check_formulas(const struct placeholders *known, const struct node *texts,
                            struct buffer *lines)
 {
-    struct placeholders placeholders;
-    command_placeholders(&command->workload, &placeholders);
     for (size_t i = 0; texts && i < texts->count; i++) {
         const struct node *node = &texts->items[i];
-        const char *formula =
-            node->text ? placeholders_find_formula(&placeholders, node->text) : NULL;
-        if (!formula)
-            continue;
-        struct speedup_error warning = {0};
-        speedup_set_error(&warning, NULL, false,
-                          "%.*s reaches the program as text: braces take one parameter's name, and "
-                          "compute nothing; give the formula a name in `derived`",
-                          (int)strcspn(formula, "}") + 1, formula);
-        add_warning(node, &warning, lines);
+        const char *formula = node->text ? placeholders_find_formula(known, node->text) : NULL;
+        if (formula)
+            node_warn(node, lines,
+                      "%.*s reaches the program as text: braces take one parameter's name, and "
+                      "compute nothing; give the formula a name in `derived`",
+                      (int)strcspn(formula, "}") + 1, formula);
     }
 }
 
@@ -89,42 +69,43 @@ static void check_groups(const struct node *regex, const char *key, struct buffe
                   key, (int)regex_symbol_length(second), second);
 }
 
-/* Whether a program before this one has the same entry of the config. */
-static bool is_shared(const struct command *command, size_t program, const struct node *node)
+/* Whether an earlier program has the same entry of the config, and so has had its warnings. */
+static bool is_shared(const struct command *command, const struct program *program,
+                      const struct node *node)
 {
-    for (const struct program *each = command->programs; each < command->programs + program;
-         each++) {
-        if (each->staging.before == node)
+    for (const struct program *earlier = command->programs; earlier < program; earlier++) {
+        if (earlier->config->before == node)
             return true;
-        for (size_t i = 0; i < each->readings.count; i++)
-            if (each->readings.items[i].node == node)
+        for (size_t i = 0; i < earlier->extractors.count; i++)
+            if (earlier->extractors.items[i].node == node)
                 return true;
     }
     return false;
 }
 
-static void check_program(const struct command *command, size_t index, struct buffer *lines)
+static void check_program(const struct command *command, const struct program *program,
+                          const struct placeholders *known, struct buffer *lines)
 {
-    const struct program *program = &command->programs[index];
-    check_formulas(command, program->run, lines);
-    check_formulas(command, program->environment, lines);
-    if (!is_shared(command, index, program->staging.before))
-        check_formulas(command, program->staging.before, lines);
-    for (size_t i = 0; i < program->readings.count; i++) {
-        const struct reading *reading = &program->readings.items[i];
-        if (is_shared(command, index, reading->node))
+    check_formulas(known, program->config->run, lines);
+    check_formulas(known, program->config->environment, lines);
+    if (!is_shared(command, program, program->config->before))
+        check_formulas(known, program->config->before, lines);
+    for (size_t i = 0; i < program->extractors.count; i++) {
+        const struct extractor *extractor = &program->extractors.items[i];
+        if (is_shared(command, program, extractor->node))
             continue;
-        check_escapes(reading->regex, reading->key, lines);
-        check_escapes(reading->after, "after", lines);
-        check_groups(reading->regex, reading->key, lines);
+        check_escapes(extractor->regex, extractor->name, lines);
+        check_escapes(extractor->after, "after", lines);
+        check_groups(extractor->regex, extractor->name, lines);
     }
 }
 
-void command_add_warnings(const struct command *command, const struct value_list *lists,
-                          struct buffer *lines)
+void command_add_warnings(const struct runner *runner, struct buffer *lines)
 {
-    for (size_t i = 0; i <= command->workload.parameter_count; i++)
-        check_sweep(command, lists, i, lines);
-    for (size_t i = 0; i < command->workload.implementation_count; i++)
-        check_program(command, i, lines);
+    const struct command *command = runner->state;
+    const struct placeholders known = placeholders_of(runner->workload, false);
+    for (size_t p = 0; p <= known.threads; p++)
+        check_sweep(runner, &known, p, lines);
+    for (size_t i = 0; i < command->program_count; i++)
+        check_program(command, &command->programs[i], &known, lines);
 }

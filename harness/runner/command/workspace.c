@@ -1,9 +1,7 @@
-#include "runner/command/workspace.h"
+#include "runner/command/command.h"
 
 #include "base/error.h"
 #include "base/file.h"
-#include "runner/command/parameters.h"
-#include "runner/warning.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,73 +9,74 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *path_of(struct workspace *workspace, const char *text,
-                           struct speedup_error *error)
-{
-    struct arena *arena = &workspace->runner->scratch;
-    const char *name = placeholders_fill(&workspace->placeholders, text, arena, error);
-    return name ? path_join(arena, workspace->runner->config->folder, name, error) : NULL;
-}
-
 static bool make_scratch(struct workspace *workspace, struct speedup_error *error)
 {
-    struct arena *arena = &workspace->runner->scratch;
-    char *path = path_temporary(arena, error);
+    struct runner *runner = workspace->runner;
+    char *path = path_temporary(&runner->scratch, error);
     if (!path)
         return false;
     if (!mkdtemp(path))
         return FAIL_ERRNO(error, "cannot create %s", path);
-    workspace->scratch = path;
-    const char *absolute = path_absolute(arena, path, error);
-    workspace->placeholders.values[command_scratch_index(workspace->runner->workload)] = absolute;
+    const char *absolute = path_absolute(&runner->scratch, path, error);
+    workspace->scratch = absolute ? absolute : path;
+    *placeholders_own(&runner->placeholders, OWN_SCRATCH) = absolute;
     return absolute != NULL;
 }
 
 static bool is_in_scratch(const struct workspace *workspace, const char *path)
 {
-    const size_t index = command_scratch_index(workspace->runner->workload);
-    return workspace->scratch && path_is_within(path, workspace->placeholders.values[index]);
+    return workspace->scratch && path_is_within(path, workspace->scratch);
 }
 
-static bool add_file(struct workspace *workspace, size_t reading, struct speedup_error *error)
+/* The path that a node of the config gives, or NULL; and in *name the same as it is written. */
+static const char *expand_path(struct runner *runner, const struct node *node, const char **name,
+                               struct speedup_error *error)
+{
+    *name = placeholders_expand(&runner->placeholders, node, &runner->scratch, error);
+    return *name ? path_join(&runner->scratch, runner->config->folder, *name, error) : NULL;
+}
+
+static bool add_file(struct workspace *workspace, size_t extractor, struct speedup_error *error)
 {
     struct runner *runner = workspace->runner;
-    const char *name = placeholders_fill(&workspace->placeholders,
-                                         workspace->program->readings.items[reading].file,
-                                         &runner->scratch, error);
+    const char *name = NULL;
     const char *path =
-        name ? path_join(&runner->scratch, runner->config->folder, name, error) : NULL;
+        expand_path(runner, workspace->program->extractors.items[extractor].from, &name, error);
     if (!path)
         return false;
-    size_t *index = &workspace->file_of[reading];
+    size_t *index = &workspace->file_of[extractor];
     for (*index = 0; *index < workspace->file_count; ++*index)
         if (strcmp(workspace->files[*index].path, path) == 0)
             return true;
-    struct from_file *file = &workspace->files[workspace->file_count++];
-    *file = (struct from_file){&runner->scratch, .path = path};
-    const bool ok =
-        is_in_scratch(workspace, path) || from_file_lock(file, runner->config->folder, name, error);
+    struct output_file *file = &workspace->files[workspace->file_count++];
+    *file = (struct output_file){&runner->scratch, .path = path};
+    const bool ok = is_in_scratch(workspace, path) ||
+                    output_file_lock(file, runner->config->folder, name, error);
     runner->has_refused |= file->is_taken;
     if (file->is_recovered)
-        warning_add(runner, workspace->repetition, WARNING_RECOVERED_FILE,
+        runner_warn(runner, workspace->repetition, WARNING_RECOVERED_FILE,
                     "%s had been set aside by a run that was killed, and is put back; any file in "
                     "its place is kept as a backup",
                     path);
     return ok;
 }
 
-bool workspace_open(struct workspace *workspace, struct speedup_error *error)
+bool workspace_open(struct workspace *workspace, struct runner *runner,
+                    const struct repetition *repetition, struct speedup_error *error)
 {
-    const struct readings *readings = &workspace->program->readings;
+    const struct command *command = runner->state;
+    *workspace = (struct workspace){runner, repetition,
+                                    .program = &command->programs[repetition->implementation]};
+    const struct extractors *extractors = &workspace->program->extractors;
     bool ok = !workspace->program->uses_scratch || make_scratch(workspace, error);
-    for (size_t i = 0; ok && i < readings->count; i++)
-        ok = readings->items[i].source != SOURCE_FILE || add_file(workspace, i, error);
+    for (size_t i = 0; ok && i < extractors->count; i++)
+        ok = extractors->items[i].source != SOURCE_FILE || add_file(workspace, i, error);
     for (size_t i = 0; ok && i < workspace->file_count; i++)
-        ok = from_file_clear(&workspace->files[i], workspace->written, error);
+        ok = output_file_clear(&workspace->files[i], &command->written, error);
     return ok;
 }
 
-/* Without O_NONBLOCK, a named pipe would keep us waiting. */
+/* A descriptor, or -1. Without O_NONBLOCK, opening a named pipe would keep us waiting. */
 static int open_regular(const char *path, const char *what, struct speedup_error *error)
 {
     struct stat status;
@@ -103,54 +102,47 @@ static struct capture *stream_of(const struct workspace *workspace, enum source_
 bool workspace_connect(struct workspace *workspace, struct speedup_error *error)
 {
     const struct program *program = workspace->program;
-    if (program->staging.input) {
-        const char *path = path_of(workspace, program->staging.input->text, error);
+    if (program->config->input) {
+        const char *name = NULL;
+        const char *path = expand_path(workspace->runner, program->config->input, &name, error);
         workspace->input = path ? open_regular(path, "stdin", error) : -1;
         if (workspace->input < 0)
             return false;
     }
-    for (size_t i = 0; i < program->readings.count; i++)
-        if (program->readings.items[i].source != SOURCE_FILE)
-            stream_of(workspace, program->readings.items[i].source)->keeps_all = true;
+    for (size_t i = 0; i < program->extractors.count; i++)
+        if (program->extractors.items[i].source != SOURCE_FILE)
+            stream_of(workspace, program->extractors.items[i].source)->keeps_all = true;
     return true;
 }
 
-static bool require_whole(const struct workspace *workspace, const struct from_file *file,
-                          struct speedup_error *error)
-{
-    if (from_file_require_whole(file, error))
-        return true;
-    if (is_in_scratch(workspace, file->path))
-        error_append(error, "; {scratch} is in TMPDIR");
-    return false;
-}
-
-bool workspace_source(struct workspace *workspace, size_t reading, int *descriptor,
+bool workspace_source(struct workspace *workspace, size_t extractor, int *descriptor,
                       struct speedup_error *error)
 {
-    const struct reading *item = &workspace->program->readings.items[reading];
+    const struct extractor *item = &workspace->program->extractors.items[extractor];
     if (item->source != SOURCE_FILE)
         return capture_open(stream_of(workspace, item->source), descriptor, error);
-    const struct from_file *file = &workspace->files[workspace->file_of[reading]];
-    int *kept = &workspace->descriptors[workspace->file_of[reading]];
+    struct output_file *file = &workspace->files[workspace->file_of[extractor]];
     if (!file_exists(file->path))
         return SPEEDUP_FAIL(error, "the program did not write %s, which %s is read from",
-                            file->path, item->key);
-    if (!*kept && require_whole(workspace, file, error))
-        *kept = open_regular(file->path, item->key, error);
-    *descriptor = *kept;
-    return *kept > 0;
+                            file->path, item->name);
+    if (!file->descriptor && output_file_require_complete(file, error))
+        file->descriptor = open_regular(file->path, item->name, error);
+    else if (!file->descriptor && is_in_scratch(workspace, file->path))
+        error_append(error, "; {scratch} is in TMPDIR");
+    *descriptor = file->descriptor;
+    return file->descriptor > 0;
 }
 
-static bool settle_file(struct workspace *workspace, struct from_file *file,
+static bool settle_file(struct workspace *workspace, struct output_file *file,
                         struct speedup_error *error)
 {
+    struct command *command = workspace->runner->state;
     if (is_in_scratch(workspace, file->path))
         return true;
-    if (!from_file_settle(file, workspace->written, error))
+    if (!output_file_settle(file, &command->written, error))
         return false;
     if (file->backup)
-        warning_add(workspace->runner, workspace->repetition, WARNING_OLD_FILE,
+        runner_warn(workspace->runner, workspace->repetition, WARNING_OLD_FILE,
                     "%s was there before the run, and is kept as %s", path_name(file->path),
                     file->backup);
     return true;
@@ -171,14 +163,14 @@ bool workspace_close(struct workspace *workspace, struct speedup_error *error)
      * program's. */
     bool ok = true;
     for (size_t i = workspace->file_count; i-- > 0;) {
-        close_descriptor(workspace->descriptors[i]);
+        close_descriptor(workspace->files[i].descriptor);
         ok = settle_file(workspace, &workspace->files[i], error) && ok;
     }
     for (size_t i = 0; i < workspace->file_count; i++)
-        from_file_unlock(&workspace->files[i]);
+        output_file_unlock(&workspace->files[i]);
     struct speedup_error cause;
     if (workspace->scratch && !folder_remove(workspace->scratch, &cause))
-        warning_add(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT, "%s",
+        runner_warn(workspace->runner, workspace->repetition, WARNING_SCRATCH_LEFT, "%s",
                     cause.message);
     return ok;
 }

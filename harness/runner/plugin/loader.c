@@ -1,9 +1,7 @@
-#include "runner/plugin/loader.h"
+#include "runner/plugin/plugin.h"
 
 #include "base/error.h"
 #include "base/name.h"
-#include "config/config.h"
-#include "runner/plugin/tables.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -4,18 +4,11 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "runner/build/builder.h"
-#include "runner/build/recipe.h"
-#include "runner/build/warnings.h"
-#include "runner/placement.h"
-#include "runner/plugin/built.h"
-#include "runner/plugin/loader.h"
 #include "runner/plugin/protocol.h"
-#include "runner/plugin/tables.h"
+#include "runner/plugin/worker.h"
 #include "runner/signals.h"
-#include "runner/warning.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 
 enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64, MOST_TRIES = 6 };
@@ -32,109 +25,79 @@ struct pooled_worker {
 };
 
 struct pool {
-    const char *source; /* what a worker loads: a name, or a plug-in's path */
-    struct speedup_workload workload;
-    uint64_t tables; /* their digest */
+    struct workload_table table;
+    uint64_t tables; /* the digest of the first build's tables, or 0 */
     struct pooled_worker *workers;
     struct cache cache;
 };
 
-static bool open_workload(struct runner *runner, const struct speedup_workload *const *builtins,
+/* What a worker loads for the latest repetition: a built-in name, or a plug-in's path; or NULL. */
+static const char *find_source(const struct runner *runner, struct arena *arena,
+                               struct speedup_error *error)
+{
+    const struct config *config = runner->config;
+    const char *name = config->workload;
+    if (!workload_is_plugin(name))
+        return name;
+    struct placeholders values = runner->placeholders;
+    if (runner->builder)
+        name = placeholders_expand(&values, config_node(config, &config->workload), arena, error);
+    return name ? path_join(arena, config->folder, name, error) : NULL;
+}
+
+static bool load_workload(struct runner *runner, struct speedup_workload *workload,
                           struct speedup_error *error)
+{
+    const struct config *config = runner->config;
+    const struct node *node = config_node(config, &config->workload);
+    const char *source = find_source(runner, &runner->scratch, error);
+    if (source && runner->build && !file_exists(source))
+        return NODE_FAIL(node, error, "`%.200s` did not make %s",
+                         runner->build->record.cells[BUILD_COMMAND], config->workload);
+    return source &&
+           (loader_find(runner->builtins, source, workload, error) || NODE_BLAME(node, error));
+}
+
+static bool open_pool(struct runner *runner, struct speedup_error *error)
 {
     struct config *config = runner->config;
     struct pool *pool = arena_array(&config->arena, 1, sizeof *pool, error);
     if (!pool)
         return false;
     runner->state = pool;
-    runner->workload = &pool->workload;
-    if (runner->builder)
-        return workload_is_plugin(config->workload)
-                   ? built_open(runner, &pool->workload, error)
-                   : NODE_FAIL(recipe_find(config, NULL), error,
-                               "'build' is only for commands and plug-ins");
-    pool->source = config->workload;
-    if (workload_is_plugin(config->workload)) {
-        pool->source = path_join(&config->arena, config->folder, config->workload, error);
-        runner->needs_folder = config->workload[0] != '/';
-    }
-    return pool->source && (loader_find(builtins, pool->source, &pool->workload, error) ||
-                            NODE_BLAME(node_find(&config->root, "workload"), error));
+    runner->workload = &pool->table.workload;
+    runner->needs_folder |= workload_is_plugin(config->workload) && config->workload[0] != '/';
+    if (!runner->builder)
+        return load_workload(runner, &pool->table.workload, error);
+    return workload_is_plugin(config->workload)
+               ? built_infer_table(runner, &pool->table, error)
+               : NODE_FAIL(config->shared.build, error,
+                           "'build' is only for commands and plug-ins");
 }
 
-static bool load(struct runner *runner, const struct placeholders *placeholders,
-                 struct speedup_error *error)
+static bool load(struct runner *runner, struct speedup_error *error)
 {
-    struct config *config = runner->config;
     struct pool *pool = runner->state;
-    struct placeholders values = *placeholders;
-    (void)recipe_offer_folder(&values, runner->build->folder);
-    pool->source = built_path(&config->arena, config, values, error);
-    if (!pool->source)
-        return false;
-    if (!file_exists(pool->source))
-        return NODE_FAIL(node_find(&config->root, "workload"), error, "`%.200s` did not make %s",
-                         runner->build->record.cells[BUILD_COMMAND], config->workload);
-    if (!loader_find(NULL, pool->source, &pool->workload, error))
-        return NODE_BLAME(node_find(&config->root, "workload"), error);
-    runner->is_provisional = false;
-    return tables_digest(&pool->workload, &pool->tables, error) &&
-           built_extend_tables(runner, &pool->workload, error);
+    struct speedup_workload plugin;
+    return load_workload(runner, &plugin, error) && tables_digest(&plugin, &pool->tables, error) &&
+           built_extend_table(runner, &plugin, &pool->table, error);
 }
 
-static bool has_parameter(struct config *config, const char *name,
-                          const struct speedup_workload *const *builtins)
+static bool list_files(const struct runner *runner, const struct node *steps,
+                       struct file_list *files, struct speedup_error *error)
 {
-    if (recipe_is_in(config))
-        return strcmp(name, RECIPE_KEY) != 0 &&
-               placeholder_is_within(recipe_find(config, NULL), name);
-    struct runner runner = {.config = config};
-    struct speedup_error explained_later;
-    const bool is_open = open_workload(&runner, builtins, &explained_later);
-    for (size_t i = 0; is_open && i < runner.workload->parameter_count; i++)
-        if (strcmp(runner.workload->parameters[i].name, name) == 0)
-            return true;
-    return false;
-}
-
-static bool check(const struct runner *runner, const struct value_list *lists, bool will_run,
-                  struct buffer *warnings, struct speedup_error *error)
-{
-    (void)lists, (void)will_run;
     const struct config *config = runner->config;
-    if (runner->builder)
-        build_warn_of_clashes(runner, recipe_find(config, NULL),
-                              node_find(&config->root, "workload"), warnings);
-    return buffer_check(warnings, error);
-}
-
-static bool list_products(const struct runner *runner, const struct node *recipe,
-                          const struct placeholders *placeholders, file_visitor *visit,
-                          void *context, struct speedup_error *error)
-{
-    (void)recipe;
-    struct arena arena = {0};
-    const char *path = built_path(&arena, runner->config, *placeholders, error);
-    const bool ok = path && visit(context, runner->config->workload, path, error);
-    arena_free(&arena);
-    return ok;
-}
-
-static bool list_files(const struct runner *runner, const struct value_list *lists,
-                       file_visitor *visit, void *context, struct speedup_error *error)
-{
-    (void)lists;
-    const struct pool *pool = runner->state;
-    const char *name = runner->config->workload;
-    return !workload_is_plugin(name) || runner->builder ||
-           visit(context, name, pool->source, error);
+    if (!workload_is_plugin(config->workload) || steps != config->shared.build)
+        return true;
+    const char *path = find_source(runner, &files->arena, error);
+    return path && file_list_add(files, config->workload, path, error);
 }
 
 static const char *find_cache(struct runner *runner, const struct speedup_value *values)
 {
     struct pool *pool = runner->state;
-    for (size_t i = 0; i < pool->workload.parameter_count; i++)
-        if (pool->workload.parameters[i].role == SPEEDUP_PROBLEM && values[i].path)
+    for (size_t i = 0; i < runner->workload->parameter_count; i++)
+        if (runner->workload->parameters[i].role == SPEEDUP_PROBLEM && values[i].path)
             return cache_open(&pool->cache);
     return NULL;
 }
@@ -145,27 +108,21 @@ static bool serves(const struct pooled_worker *worker, const struct repetition *
            worker->threads == repetition->threads;
 }
 
+/* Adds one if there is none. NULL when memory runs out. */
 static struct pooled_worker *find_worker(const struct runner *runner,
                                          const struct repetition *repetition)
 {
-    const struct pool *pool = runner->state;
-    struct pooled_worker *worker = pool->workers;
-    while (worker && !(serves(worker, repetition) && worker->build == runner->build))
-        worker = worker->next;
-    return worker;
-}
-
-static struct pooled_worker *add_worker(const struct runner *runner,
-                                        const struct repetition *repetition)
-{
     struct pool *pool = runner->state;
-    struct pooled_worker *worker = calloc(1, sizeof *worker);
-    if (worker) {
-        *worker = (struct pooled_worker){repetition->implementation, repetition->threads,
-                                         runner->build, .next = pool->workers};
-        pool->workers = worker;
+    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
+        if (serves(worker, repetition) && worker->build == runner->build)
+            return worker;
+    struct pooled_worker *added = calloc(1, sizeof *added);
+    if (added) {
+        *added = (struct pooled_worker){repetition->implementation, repetition->threads,
+                                        runner->build, .next = pool->workers};
+        pool->workers = added;
     }
-    return worker;
+    return added;
 }
 
 static void end_worker(struct runner *runner, struct pooled_worker *worker)
@@ -184,7 +141,8 @@ static void retire(struct runner *runner, const struct repetition *repetition)
             end_worker(runner, worker);
 }
 
-/* Cases come round in a cycle, so the newest worker is the one needed last. */
+/* Ends a worker if there are too many. Cases come round in a cycle, so the newest is needed last.
+ */
 static void make_room(struct runner *runner)
 {
     const struct pool *pool = runner->state;
@@ -198,25 +156,12 @@ static void make_room(struct runner *runner)
         end_worker(runner, newest);
 }
 
-static const char *find_source(struct runner *runner, const struct repetition *repetition,
-                               struct speedup_error *error)
-{
-    const struct pool *pool = runner->state;
-    struct placeholders placeholders;
-    if (!runner->build)
-        return pool->source;
-    if (!builder_placeholders(runner, repetition, &placeholders, error))
-        return NULL;
-    (void)recipe_offer_folder(&placeholders, runner->build->folder);
-    return built_path(&runner->scratch, runner->config, placeholders, error);
-}
-
 static bool start_worker(struct runner *runner, struct pooled_worker *worker,
                          const struct repetition *repetition, struct speedup_error *error)
 {
     /* Otherwise a kernel is loaded by its first launch, inside a timed region. */
     static const char *const settings[] = {"CUDA_MODULE_LOADING=EAGER", NULL};
-    const char *source = find_source(runner, repetition, error);
+    const char *source = find_source(runner, &runner->scratch, error);
     const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND, source, NULL};
     struct process_options options = {.arguments = arguments};
     make_room(runner);
@@ -240,15 +185,19 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
                        const struct pooled_worker *worker, struct speedup_error *error)
 {
     const struct pool *pool = runner->state;
-    const struct gpu *gpu = &runner->machine->gpu;
+    const char *name = runner->workload->implementations[repetition->implementation]->name;
+    const struct backend *backend = NULL;
+    if (!implementation_backend(name, &backend, error))
+        return false;
+    const struct device *device = machine_device_for(runner->machine, backend);
     struct order order = {
         .repetition = *repetition,
         .keeps_problem = has_room_for_inputs(runner, repetition),
         .tables = pool->tables,
         .seed = runner->config->seed,
-        .cuda_cores = gpu->cuda_cores,
+        .cuda_cores = machine_cuda_cores(runner->machine),
+        .device = device ? *device : (struct device){0},
     };
-    memcpy(order.gpu_bus_id, gpu->boards[0].bus_id, sizeof order.gpu_bus_id);
     const char *cache = find_cache(runner, repetition->values);
     (void)snprintf(order.cache, sizeof order.cache, "%s", cache ? cache : "");
 
@@ -274,8 +223,6 @@ static bool run_in_worker(struct runner *runner, const struct repetition *repeti
 {
     struct pooled_worker *worker = find_worker(runner, repetition);
     if (!worker)
-        worker = add_worker(runner, repetition);
-    if (!worker)
         return FAIL_NO_MEMORY(error);
     struct child *child = &worker->child;
     enum child_event event = CHILD_ENDED;
@@ -299,19 +246,7 @@ static bool run_in_worker(struct runner *runner, const struct repetition *repeti
     return true;
 }
 
-/* The new worker's first run only warms it up. */
-static bool run_again(struct runner *runner, const struct repetition *repetition,
-                      struct measurement *measurement, struct speedup_error *error)
-{
-    transcript_clear(&runner->transcript);
-    if (!run_in_worker(runner, repetition, measurement, error))
-        return false;
-    if (measurement->status != STATUS_OK)
-        return true;
-    transcript_clear(&runner->transcript);
-    return run_in_worker(runner, repetition, measurement, error);
-}
-
+/* Work that a device has lost is tried again. */
 static bool run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
@@ -321,10 +256,14 @@ static bool run(struct runner *runner, const struct repetition *repetition,
             error_append(&measurement->cause, ", in each of %d tries", tries);
             break;
         }
-        warning_add(runner, repetition, WARNING_LOST_WORK, "%s; such a repetition is taken again",
+        runner_warn(runner, repetition, WARNING_LOST_WORK, "%s; such a repetition is taken again",
                     measurement->cause.message);
         clock_sleep(ldexp(first_pause_seconds, tries - 1));
-        ok = run_again(runner, repetition, measurement, error);
+        /* The new worker's first run only warms it up. */
+        for (int i = 0; ok && i < 2 && (i == 0 || measurement->status == STATUS_OK); i++) {
+            transcript_clear(&runner->transcript);
+            ok = run_in_worker(runner, repetition, measurement, error);
+        }
     }
     return ok;
 }
@@ -332,7 +271,7 @@ static bool run(struct runner *runner, const struct repetition *repetition,
 static void stop(struct runner *runner)
 {
     struct pool *pool = runner->state;
-    /* Told first and awaited after, so that they exit side by side. */
+    /* All are told before any is awaited, so that they exit side by side. */
     for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
         if (worker->child.process.id != 0)
             (void)shutdown(worker->child.streams[CHILD_CHANNEL], SHUT_WR);
@@ -361,12 +300,9 @@ static void close_pool(struct runner *runner)
 const struct runner_operations plugin_operations = {
     .has_workers = true,
     .ranks_implementations = true,
-    .has_parameter = has_parameter,
-    .open = open_workload,
+    .open = open_pool,
     .load = load,
-    .check = check,
     .list_files = list_files,
-    .list_products = list_products,
     .cache = find_cache,
     .run = run,
     .retire = retire,

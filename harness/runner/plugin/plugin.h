@@ -1,4 +1,5 @@
-/* The runner of workloads that fill in speedup/workload.h: plug-ins, and the built-in ones.
+/* The runner of workloads that fill in speedup/workload.h: plug-ins, and the built-in ones. This
+ * header joins the driver's parts of the folder; worker.h has the process that runs a workload.
  *
  * There is a worker for each implementation, so that none can damage another's memory, for each
  * build, and for each thread count, since OpenMP reads its settings once, at load. A worker serves
@@ -7,7 +8,31 @@
 #define RUNNER_PLUGIN_PLUGIN_H
 
 #include "runner/operations.h"
+#include "runner/workload_table.h"
 
 extern const struct runner_operations plugin_operations;
+
+/* loader.c: finds a workload among the NULL-terminated `builtins` or in a plug-in, and checks its
+ * tables. A plug-in is never unloaded, because threads that it started may still run its code. */
+bool loader_find(const struct speedup_workload *const *builtins, const char *name,
+                 struct speedup_workload *workload, struct speedup_error *error);
+
+/* tables.c: the rules that a workload's tables must follow. */
+bool tables_check(const struct speedup_workload *workload, struct speedup_error *error);
+
+/* Of the names, types and roles in checked tables, in order. */
+bool tables_digest(const struct speedup_workload *workload, uint64_t *digest,
+                   struct speedup_error *error);
+
+/* built.c: a plug-in that the config builds. Until its first build, the table has the config's
+ * parameters, and one implementation that uses those which the build names. */
+bool built_infer_table(struct runner *runner, struct workload_table *table,
+                       struct speedup_error *error);
+
+/* The build may name parameters that the plug-in lacks, such as a compiler. This copies the
+ * plug-in's tables, adds those as tuning ones, and has each implementation use all that it names.
+ */
+bool built_extend_table(struct runner *runner, const struct speedup_workload *plugin,
+                        struct workload_table *table, struct speedup_error *error);
 
 #endif

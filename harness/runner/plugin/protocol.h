@@ -5,10 +5,8 @@
 #define RUNNER_PLUGIN_PROTOCOL_H
 
 #include "base/cache.h"
+#include "machine/device.h"
 #include "runner/repetition.h"
-
-/* The hidden subcommand that serves orders; its argument is the workload. */
-#define WORKER_COMMAND "internal-worker"
 
 enum { MAX_ANSWER_NUMBERS = 1 << 26 };
 
@@ -19,7 +17,7 @@ struct order {
     uint64_t tables;    /* the digest that the worker's must have, or 0 */
     uint64_t seed;
     int cuda_cores;
-    char gpu_bus_id[32];
+    struct device device;        /* the one that the case is given, if its back end takes one */
     char cache[CACHE_PATH_SIZE]; /* "" for none */
 };
 

@@ -1,10 +1,8 @@
-#include "runner/plugin/tables.h"
+#include "runner/plugin/plugin.h"
 
-#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/name.h"
 #include "model/backend.h"
-#include "model/schema.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "runner/plugin/team.h"
+#include "runner/plugin/worker.h"
 
 #include <omp.h>
 #include <pthread.h>

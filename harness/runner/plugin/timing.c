@@ -1,4 +1,4 @@
-#include "runner/plugin/timing.h"
+#include "runner/plugin/worker.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
@@ -38,13 +38,13 @@ static bool keep_output(const struct speedup_workload *workload,
     struct speedup_error *error = &measurement->cause;
     if (!isfinite(output->seconds) || output->seconds < 0)
         return SPEEDUP_FAIL(error, "the output's seconds are %g", output->seconds);
-    measurement->metrics[COLUMN_SECONDS] =
-        output->seconds > 0 ? output->seconds : measurement->metrics[COLUMN_WALL_SECONDS];
-    if (measurement->metrics[COLUMN_SECONDS] < measurement->metrics[COLUMN_WALL_SECONDS] / 10)
+    const double wall_seconds = measurement->metrics[COLUMN_WALL_SECONDS];
+    const double seconds = output->seconds > 0 ? output->seconds : wall_seconds;
+    measurement->metrics[COLUMN_SECONDS] = seconds;
+    if (seconds < wall_seconds / 10)
         measurement->flags |= FLAG_SELF_TIMED;
     /* A device's own clock is rounded, and need not run at quite the rate of ours. */
-    if (measurement->metrics[COLUMN_SECONDS] >
-        1.01 * measurement->metrics[COLUMN_WALL_SECONDS] + 1e-5)
+    if (seconds > 1.01 * wall_seconds + 1e-5)
         measurement->flags |= FLAG_EXCEEDS_WALL_TIME;
     measurement->flags |= output->empty ? FLAG_EMPTY : 0;
     measurement->fewest_steps = output->fewest_steps;
@@ -80,7 +80,7 @@ static bool time_phases(const struct timing *timing, void *state, struct measure
         return false;
     measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
 
-    if (timing->nvml && nvml_is_throttled(timing->nvml))
+    if (timing->monitor && device_is_throttled(timing->monitor))
         measurement->flags |= FLAG_THROTTLED;
 
     start = clock_nanoseconds();
@@ -88,29 +88,6 @@ static bool time_phases(const struct timing *timing, void *state, struct measure
         return false;
     measurement->metrics[COLUMN_SETUP_SECONDS] += clock_seconds_since(start);
     return true;
-}
-
-/* Returns `ok`. */
-static bool close_state(const struct timing *timing, void *state, bool ok,
-                        struct measurement *measurement)
-{
-    if (!state)
-        return ok;
-    measurement->is_lost = !ok && timing->workload->is_lost && timing->workload->is_lost(state);
-    timing->implementation->close(state);
-    return ok;
-}
-
-bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement)
-{
-    const struct speedup_implementation *implementation = timing->implementation;
-    void *state = NULL;
-    struct speedup_output output = {0};
-    const bool ok = implementation->open(&timing->request, &state, &measurement->cause) &&
-                    time_phases(timing, state, measurement) &&
-                    implementation->output(state, &output, &measurement->cause) &&
-                    keep_output(timing->workload, &output, arena, measurement);
-    return close_state(timing, state, ok, measurement);
 }
 
 /* What must come before each run. Without `load`, only a new state starts from the beginning. */
@@ -137,11 +114,15 @@ static bool loop_runs(const struct timing *timing, void **state, struct measurem
             return false;
         *seconds = clock_seconds_since(start);
     } while (laps_continue(&measurement->loop.runs, *seconds, ENERGY_RUNS_SECONDS));
-    return true;
+    return !timing->implementation->fetch ||
+           timing->implementation->fetch(*state, &measurement->cause);
 }
 
+/* Repeats what lay between the runs by itself, so that its energy can be taken off theirs. */
 static bool loop_resets(const struct timing *timing, void **state, struct measurement *measurement)
 {
+    if (!energy_loop_needs_resets(&measurement->loop))
+        return true;
     measurement->loop.resets = laps_begin();
     do {
         if (!reset(timing, state, &measurement->cause))
@@ -150,18 +131,21 @@ static bool loop_resets(const struct timing *timing, void **state, struct measur
     return true;
 }
 
-bool timing_loop(const struct timing *timing, struct arena *arena, struct measurement *measurement)
+bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement)
 {
     const struct speedup_implementation *implementation = timing->implementation;
     struct speedup_error *error = &measurement->cause;
     void *state = NULL;
     struct speedup_output output = {0};
-    const bool ok =
-        implementation->open(&timing->request, &state, error) &&
-        loop_runs(timing, &state, measurement) &&
-        (!implementation->fetch || implementation->fetch(state, error)) &&
-        implementation->output(state, &output, error) &&
-        keep_output(timing->workload, &output, arena, measurement) &&
-        (!energy_loop_needs_resets(&measurement->loop) || loop_resets(timing, &state, measurement));
-    return close_state(timing, state, ok, measurement);
+    const bool ok = implementation->open(&timing->request, &state, error) &&
+                    (timing->is_looped ? loop_runs(timing, &state, measurement)
+                                       : time_phases(timing, state, measurement)) &&
+                    implementation->output(state, &output, error) &&
+                    keep_output(timing->workload, &output, arena, measurement) &&
+                    (!timing->is_looped || loop_resets(timing, &state, measurement));
+    if (state) {
+        measurement->is_lost = !ok && timing->workload->is_lost && timing->workload->is_lost(state);
+        implementation->close(state);
+    }
+    return ok;
 }

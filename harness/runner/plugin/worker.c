@@ -2,13 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/process.h"
 #include "model/backend.h"
-#include "runner/child.h"
+#include "runner/plugin/plugin.h"
 #include "runner/plugin/protocol.h"
-#include "runner/plugin/tables.h"
-#include "runner/plugin/team.h"
-#include "runner/plugin/timing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,8 +22,7 @@ struct worker {
     const struct speedup_workload *workload;
     struct open_problem problems[2]; /* the real one, and its reduced twin */
     uint64_t tables;                 /* their digest */
-    bool has_nvml;
-    struct nvml nvml;
+    struct device_monitor monitors[MAX_DEVICE_KINDS];
 };
 
 static void close_problem(const struct speedup_workload *workload, struct open_problem *slot)
@@ -93,17 +88,16 @@ static bool measure(struct worker *worker, const struct order *order, struct are
                     .threads = order->repetition.threads,
                     .cuda_cores = order->cuda_cores},
         .steps = order->repetition.steps,
+        .is_looped = order->repetition.is_looped,
     };
     const struct backend *backend = NULL;
     if (!implementation_backend(timing.implementation->name, &backend, error))
         return false;
-    if (backend->uses_gpu) {
-        if (!worker->has_nvml)
-            nvml_open(order->gpu_bus_id, &worker->nvml);
-        worker->has_nvml = true;
-        timing.nvml = &worker->nvml;
+    if (backend_takes_device(backend)) {
+        timing.monitor = &worker->monitors[device_kind_index(backend->device)];
+        device_monitor_open(&order->device, timing.monitor);
     }
-    /* On every backend, so that a serial case meets the OpenMP runtime as a team of one does. */
+    /* Also for a serial case, so that it finds the OpenMP runtime as a team of one does. */
     const int present = team_start();
     if (backend->has_team && present != order->repetition.threads)
         return SPEEDUP_FAIL(error, "OpenMP started %d threads instead of %d", present,
@@ -115,8 +109,7 @@ static bool measure(struct worker *worker, const struct order *order, struct are
         timing.request.values[i] = workload->parameters[i].role == SPEEDUP_PROBLEM
                                        ? slot->problem.values[i]
                                        : order->repetition.values[i];
-    const bool ok =
-        (order->repetition.is_looped ? timing_loop : timing_run)(&timing, arena, measurement);
+    const bool ok = timing_run(&timing, arena, measurement);
     if (!order->keeps_problem)
         close_problem(workload, slot);
     return ok;

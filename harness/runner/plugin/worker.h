@@ -2,9 +2,37 @@
 #ifndef RUNNER_PLUGIN_WORKER_H
 #define RUNNER_PLUGIN_WORKER_H
 
-#include <speedup/workload.h>
+#include "base/arena.h"
+#include "machine/device.h"
+#include "runner/repetition.h"
+
+/* The hidden subcommand that calls worker_serve; its argument is the workload. */
+#define WORKER_COMMAND "internal-worker"
 
 /* Answers orders on the process's channel until the driver closes it. */
 bool worker_serve(const struct speedup_workload *workload, struct speedup_error *error);
+
+/* timing.c: a repetition of any implementation, on any back end. */
+struct timing {
+    const struct speedup_workload *workload;
+    const struct speedup_implementation *implementation;
+    struct speedup_case request;
+    int64_t steps;
+    bool is_looped; /* run it again and again, and fill in the measurement's `loop` */
+    struct device_monitor *monitor; /* NULL unless the case is given a device */
+};
+
+/* Fills in an empty measurement, whose numbers and texts go into `arena`. On failure its `cause` is
+ * set, and its status is left to the caller. */
+bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement);
+
+/* team.c: starts OpenMP's threads, so that no timed region pays for that, and counts them. */
+int team_start(void);
+
+typedef bool team_wait(void *context, struct speedup_error *error);
+
+/* Calls `wait` on this thread while no other of the team runs: an idle thread spins, and would take
+ * a CPU from the case that is being timed. */
+bool team_rest_during(team_wait *wait, void *context, struct speedup_error *error);
 
 #endif
