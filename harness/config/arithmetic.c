@@ -29,7 +29,7 @@ static struct number settle(long double value, long double inherited)
     const long double error = inherited + fabs(value) * ROUNDING;
     const long double nearest = rint(value);
     if (error < MOST_ERROR && fabs(value - nearest) <= error)
-        return quantity_of_integer((int64_t)nearest);
+        return number_of_integer((int64_t)nearest);
     return (struct number){NUMBER_REAL, 0, value, error};
 }
 
@@ -45,7 +45,7 @@ static bool store(struct number *result, long double value, long double inherite
 
 static bool store_integer(struct number *result, int64_t integer)
 {
-    *result = quantity_of_integer(integer);
+    *result = number_of_integer(integer);
     return true;
 }
 
@@ -59,12 +59,12 @@ static bool are_whole(const struct number *a, const struct number *b)
     return a->kind != NUMBER_REAL && b->kind != NUMBER_REAL;
 }
 
-struct number quantity_of_double(double real)
+struct number number_of_double(double real)
 {
     return settle(real, fabs(real) * DBL_EPSILON);
 }
 
-bool quantity_parse(const char *text, struct number *quantity)
+bool number_parse(const char *text, struct number *number)
 {
     const char *digits = text + (*text == '-' || *text == '+');
     char *end = NULL;
@@ -72,33 +72,33 @@ bool quantity_parse(const char *text, struct number *quantity)
     if (!(isdigit((unsigned char)*digits) || *digits == '.') || *end || !isfinite((double)value))
         return false;
     if (value >= -0x1p63L && value < 0x1p63L && value == rint(value))
-        *quantity = quantity_of_integer((int64_t)value);
+        *number = number_of_integer((int64_t)value);
     else
-        *quantity = (struct number){strpbrk(digits, "xX") || !strpbrk(digits, ".eE") ? NUMBER_HUGE
-                                                                                     : NUMBER_REAL,
-                                    0, value, fabs(value) * ROUNDING};
+        *number = (struct number){strpbrk(digits, "xX") || !strpbrk(digits, ".eE") ? NUMBER_HUGE
+                                                                                   : NUMBER_REAL,
+                                  0, value, fabs(value) * ROUNDING};
     return true;
 }
 
-double quantity_to_double(const struct number *quantity)
+double number_to_double(const struct number *number)
 {
     /* A decimal counts as short if few numbers would come that near to one by chance. */
     enum { SPARE_DIGITS = 3 };
-    const double error = (double)(quantity->error + fabs(quantity->value) * DBL_EPSILON / 8);
+    const double error = (double)(number->error + fabs(number->value) * DBL_EPSILON / 8);
     if (!isnormal(error))
-        return (double)quantity->value;
+        return (double)number->value;
     const int exponent = (int)ceil(log10(error)) + SPARE_DIGITS;
     const long double unit = exp10l(exponent);
-    const long double units = rint(quantity->value / unit);
-    if (fabs(units * unit - quantity->value) > error)
-        return (double)quantity->value;
+    const long double units = rint(number->value / unit);
+    if (fabs(units * unit - number->value) > error)
+        return (double)number->value;
     struct number_text decimal;
     (void)snprintf(decimal.text, sizeof decimal.text, "%llde%d", (long long)units, exponent);
     return strtod(decimal.text, NULL);
 }
 
-bool quantity_compare(const struct number *a, const struct number *b, int *order,
-                      struct speedup_error *error)
+bool number_compare(const struct number *a, const struct number *b, int *order,
+                    struct speedup_error *error)
 {
     if (are_integers(a, b)) {
         *order = (a->integer > b->integer) - (a->integer < b->integer);
@@ -109,7 +109,7 @@ bool quantity_compare(const struct number *a, const struct number *b, int *order
     return *order != 0 || (a->kind != NUMBER_HUGE && b->kind != NUMBER_HUGE) || FAIL_DIGITS(error);
 }
 
-bool quantity_add(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_add(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t sum = 0;
     if (are_integers(a, b) && !__builtin_add_overflow(a->integer, b->integer, &sum))
@@ -117,7 +117,7 @@ bool quantity_add(struct number *a, const struct number *b, struct speedup_error
     return store(a, a->value + b->value, a->error + b->error, are_whole(a, b), error);
 }
 
-bool quantity_subtract(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_subtract(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t difference = 0;
     if (are_integers(a, b) && !__builtin_sub_overflow(a->integer, b->integer, &difference))
@@ -125,7 +125,7 @@ bool quantity_subtract(struct number *a, const struct number *b, struct speedup_
     return store(a, a->value - b->value, a->error + b->error, are_whole(a, b), error);
 }
 
-bool quantity_multiply(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_multiply(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t product = 0;
     if (are_integers(a, b) && !__builtin_mul_overflow(a->integer, b->integer, &product))
@@ -140,7 +140,7 @@ static bool can_divide(const struct number *a, const struct number *b)
     return are_integers(a, b) && b->integer != 0 && (a->integer != INT64_MIN || b->integer != -1);
 }
 
-bool quantity_divide(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_divide(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (can_divide(a, b) && a->integer % b->integer == 0)
         return store_integer(a, a->integer / b->integer);
@@ -151,15 +151,15 @@ bool quantity_divide(struct number *a, const struct number *b, struct speedup_er
                  error);
 }
 
-bool quantity_floor_divide(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_floor_divide(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (!can_divide(a, b))
-        return quantity_divide(a, b, error) && quantity_floor(a, NULL, error);
+        return number_divide(a, b, error) && number_floor(a, NULL, error);
     const bool is_rounded_up = a->integer % b->integer != 0 && (a->integer < 0) != (b->integer < 0);
     return store_integer(a, a->integer / b->integer - is_rounded_up);
 }
 
-bool quantity_modulo(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_modulo(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (can_divide(a, b)) {
         const int64_t rest = a->integer % b->integer;
@@ -167,8 +167,8 @@ bool quantity_modulo(struct number *a, const struct number *b, struct speedup_er
                                                                             : rest);
     }
     struct number multiple = *a;
-    if (!quantity_floor_divide(&multiple, b, error) || !quantity_multiply(&multiple, b, error) ||
-        !quantity_subtract(a, &multiple, error))
+    if (!number_floor_divide(&multiple, b, error) || !number_multiply(&multiple, b, error) ||
+        !number_subtract(a, &multiple, error))
         return false;
     return a->error < MOST_ERROR || FAIL_DIGITS(error);
 }
@@ -183,7 +183,7 @@ static bool integer_power(int64_t base, int64_t exponent, int64_t *power)
     return true;
 }
 
-bool quantity_power(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_power(struct number *a, const struct number *b, struct speedup_error *error)
 {
     int64_t exact = 0;
     if (are_integers(a, b) && b->integer >= 0 && integer_power(a->integer, b->integer, &exact))
@@ -211,54 +211,54 @@ static bool require_bits(const struct number *a, const struct number *b,
            SPEEDUP_FAIL(error, "an operation on bits takes whole numbers of up to 64 bits");
 }
 
-static bool shift(struct number *a, const struct number *b, quantity_operation *operation,
+static bool shift(struct number *a, const struct number *b, number_operation *operation,
                   struct speedup_error *error)
 {
-    struct number factor = quantity_of_integer(2);
+    struct number factor = number_of_integer(2);
     return require_bits(a, b, error) &&
            (b->integer >= 0 || SPEEDUP_FAIL(error, "it shifts by a negative number")) &&
-           quantity_power(&factor, b, error) && operation(a, &factor, error);
+           number_power(&factor, b, error) && operation(a, &factor, error);
 }
 
-bool quantity_shift_left(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_shift_left(struct number *a, const struct number *b, struct speedup_error *error)
 {
-    return shift(a, b, quantity_multiply, error);
+    return shift(a, b, number_multiply, error);
 }
 
-bool quantity_shift_right(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_shift_right(struct number *a, const struct number *b, struct speedup_error *error)
 {
-    return shift(a, b, quantity_floor_divide, error);
+    return shift(a, b, number_floor_divide, error);
 }
 
-bool quantity_bit_and(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_bit_and(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return require_bits(a, b, error) && store_integer(a, a->integer & b->integer);
 }
 
-bool quantity_bit_or(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_bit_or(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return require_bits(a, b, error) && store_integer(a, a->integer | b->integer);
 }
 
-bool quantity_bit_xor(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_bit_xor(struct number *a, const struct number *b, struct speedup_error *error)
 {
     return require_bits(a, b, error) && store_integer(a, a->integer ^ b->integer);
 }
 
-bool quantity_bit_not(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_bit_not(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     return require_bits(a, a, error) && store_integer(a, ~a->integer);
 }
 
-bool quantity_negate(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_negate(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     const struct number number = *a;
-    return store_integer(a, 0) && quantity_subtract(a, &number, error);
+    return store_integer(a, 0) && number_subtract(a, &number, error);
 }
 
-bool quantity_floor(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_floor(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     if (a->kind == NUMBER_INTEGER)
@@ -266,27 +266,26 @@ bool quantity_floor(struct number *a, const struct number *b, struct speedup_err
     return a->error < MOST_ERROR ? store_integer(a, (int64_t)floor(a->value)) : FAIL_DIGITS(error);
 }
 
-bool quantity_ceil(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_ceil(struct number *a, const struct number *b, struct speedup_error *error)
 {
-    return quantity_negate(a, b, error) && quantity_floor(a, b, error) &&
-           quantity_negate(a, b, error);
+    return number_negate(a, b, error) && number_floor(a, b, error) && number_negate(a, b, error);
 }
 
 /* Halves go away from zero. */
-bool quantity_round(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_round(struct number *a, const struct number *b, struct speedup_error *error)
 {
     const struct number half = {NUMBER_REAL, .value = a->value < 0 ? -0.5L : 0.5L};
     return a->kind == NUMBER_INTEGER ||
-           (quantity_add(a, &half, error) &&
-            (half.value < 0 ? quantity_ceil : quantity_floor)(a, b, error));
+           (number_add(a, &half, error) &&
+            (half.value < 0 ? number_ceil : number_floor)(a, b, error));
 }
 
-bool quantity_abs(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_abs(struct number *a, const struct number *b, struct speedup_error *error)
 {
-    return a->value >= 0 || quantity_negate(a, b, error);
+    return a->value >= 0 || number_negate(a, b, error);
 }
 
-bool quantity_sqrt(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_sqrt(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     if (a->value < 0)
@@ -295,7 +294,7 @@ bool quantity_sqrt(struct number *a, const struct number *b, struct speedup_erro
     return store(a, root, root > 0 ? a->error / (2 * root) : sqrt(a->error), false, error);
 }
 
-bool quantity_log2(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_log2(struct number *a, const struct number *b, struct speedup_error *error)
 {
     (void)b;
     if (a->value <= 0)

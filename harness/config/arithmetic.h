@@ -18,32 +18,32 @@ struct number {
     long double value, error; /* also of an integer */
 };
 
-static inline struct number quantity_of_integer(int64_t integer)
+static inline struct number number_of_integer(int64_t integer)
 {
     return (struct number){NUMBER_INTEGER, integer, (long double)integer, 0};
 }
 
 /* Of a number that was rounded to a double. */
-struct number quantity_of_double(double real);
+struct number number_of_double(double real);
 
 /* False unless the whole text is a decimal or hexadecimal number. */
-bool quantity_parse(const char *text, struct number *quantity);
+bool number_parse(const char *text, struct number *number);
 
 /* The short decimal that lies within its error if there is one, else the nearest double. */
-double quantity_to_double(const struct number *quantity);
+double number_to_double(const struct number *number);
 
 /* Sets *order to -1, 0 or 1. Numbers that are within their errors of each other are equal. */
-bool quantity_compare(const struct number *a, const struct number *b, int *order,
-                      struct speedup_error *error);
+bool number_compare(const struct number *a, const struct number *b, int *order,
+                    struct speedup_error *error);
 
 /* Each leaves its result in *a. Those of one number ignore `b`. */
-typedef bool quantity_operation(struct number *a, const struct number *b,
-                                struct speedup_error *error);
+typedef bool number_operation(struct number *a, const struct number *b,
+                              struct speedup_error *error);
 
-quantity_operation quantity_add, quantity_subtract, quantity_multiply, quantity_divide,
-    quantity_floor_divide, quantity_modulo, quantity_power, quantity_shift_left,
-    quantity_shift_right, quantity_bit_and, quantity_bit_or, quantity_bit_xor;
-quantity_operation quantity_negate, quantity_bit_not, quantity_floor, quantity_ceil, quantity_round,
-    quantity_abs, quantity_sqrt, quantity_log2;
+number_operation number_add, number_subtract, number_multiply, number_divide, number_floor_divide,
+    number_modulo, number_power, number_shift_left, number_shift_right, number_bit_and,
+    number_bit_or, number_bit_xor;
+number_operation number_negate, number_bit_not, number_floor, number_ceil, number_round, number_abs,
+    number_sqrt, number_log2;
 
 #endif

@@ -60,7 +60,8 @@ static const struct key keys[] = {
     {SHARED("exit", exit, KEY_NODE), .is_for_commands = true},
 };
 
-static const struct config defaults = {.repeats = 5, .max_repeats = 100, .warmups = 1, .seed = 1};
+static const struct config defaults = {
+    .repeats = 5, .max_repeats = 100, .warmups = 1, .seed = 1, .bare_keys.kind = NODE_MAP};
 
 /* The name becomes a folder beside the files that describe the whole run. */
 static bool check_name(const struct config *config, struct speedup_error *error)

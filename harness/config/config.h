@@ -49,7 +49,7 @@ struct config {
 
     bool is_command;
     bool has_next;         /* another experiment follows in the same file */
-    struct node bare_keys; /* its items are the keys that --set changed without `keys.` */
+    struct node bare_keys; /* a map of the keys that --set changed without `keys.` */
 };
 
 /* Reads one document, counted from 0, of the UTF-8 text of the file at `path`, and applies the

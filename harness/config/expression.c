@@ -17,21 +17,19 @@ struct evaluation_context {
 };
 
 bool expression_compile(struct evaluator *evaluator, const struct node *node, const char *key,
-                        const char *const *names, size_t count, struct expression *expression,
-                        struct speedup_error *error)
+                        struct expression *expression, struct speedup_error *error)
 {
     const char *text = "";
-    *expression = (struct expression){.node = node};
+    *expression = (struct expression){node, .evaluator = evaluator};
     if (!node_text(node, key, &text, error))
         return false;
     if (strlen(text) > LONGEST_EXPRESSION)
         return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
                          LONGEST_EXPRESSION);
-    const bool ok = expression_parse(&evaluator->terms, text, names, count, &expression->root,
-                                     &expression->names, error);
-    if (!ok)
-        error_prefix(error, "%s '%.200s': ", key, text);
-    return ok || NODE_BLAME(node, error);
+    const bool ok =
+        expression_parse(&evaluator->terms, text, evaluator->names, evaluator->name_count,
+                         &expression->root, &expression->names, error);
+    return ok || FAIL_WITHIN(error, "%s '%.200s': ", key, text) || NODE_BLAME(node, error);
 }
 
 static void load(const struct operand *operand, struct datum *datum)
@@ -39,13 +37,13 @@ static void load(const struct operand *operand, struct datum *datum)
     datum->type = DATUM_NUMBER;
     datum->text = operand->text;
     if (operand->type == SPEEDUP_INTEGER)
-        datum->number = quantity_of_integer(operand->integer);
+        datum->number = number_of_integer(operand->integer);
     else if (operand->type == SPEEDUP_BOOLEAN)
         *datum = (struct datum){DATUM_BOOLEAN, .is_true = operand->integer != 0};
     else if (operand->type != SPEEDUP_REAL)
         *datum = (struct datum){DATUM_TEXT, .text = operand->text};
-    else if (!operand->text || !quantity_parse(operand->text, &datum->number))
-        datum->number = quantity_of_double(operand->real);
+    else if (!operand->text || !number_parse(operand->text, &datum->number))
+        datum->number = number_of_double(operand->real);
 }
 
 static bool is_padded(const struct datum *datum)
@@ -65,7 +63,7 @@ static struct operand operand_of(const struct datum *datum)
     if (number->kind == NUMBER_INTEGER)
         return (struct operand){SPEEDUP_INTEGER, number->integer, (double)number->integer,
                                 spelling};
-    return (struct operand){SPEEDUP_REAL, 0, quantity_to_double(number), spelling};
+    return (struct operand){SPEEDUP_REAL, 0, number_to_double(number), spelling};
 }
 
 /* What was written as 12.0 or 007 stays so, but 1e3 is written out. */
@@ -118,7 +116,7 @@ static bool compare_numbers(const struct term *term, const struct datum *a, cons
 {
     if (!require_type(term, a, DATUM_NUMBER, error) ||
         !require_type(term, b, DATUM_NUMBER, error) ||
-        !quantity_compare(&a->number, &b->number, order, error))
+        !number_compare(&a->number, &b->number, order, error))
         return false;
     if (!a->text || !b->text || !strchr(a->text, '.') || !strchr(b->text, '.') ||
         !(has_version_zero(a) || has_version_zero(b)))
@@ -142,9 +140,9 @@ static bool spells(const char *text, const struct datum *other, bool *is_same,
     struct number number;
     int order = 0;
     if (*is_same || other->type != DATUM_NUMBER || is_padded(other) || number_is_padded(text) ||
-        !quantity_parse(text, &number))
+        !number_parse(text, &number))
         return true;
-    const bool ok = quantity_compare(&number, &other->number, &order, error);
+    const bool ok = number_compare(&number, &other->number, &order, error);
     *is_same = order == 0;
     return ok;
 }
@@ -270,8 +268,7 @@ static bool evaluate(struct evaluation_context *context, const struct term *term
     }
 }
 
-bool expression_evaluate(struct evaluator *evaluator, const struct expression *expression,
-                         const char *const *names, const struct operand *values,
+bool expression_evaluate(const struct expression *expression, const struct operand *values,
                          struct operand *result, struct speedup_error *error)
 {
     struct evaluation_context context = {values, .error = error};
@@ -280,13 +277,11 @@ bool expression_evaluate(struct evaluator *evaluator, const struct expression *e
     if (ok)
         *result = operand_of(&datum);
     if (ok && result->text) {
-        result->text = hash_table_intern(&evaluator->texts, result->text, error);
+        result->text = hash_table_intern(&expression->evaluator->texts, result->text, error);
         ok = result->text != NULL;
     }
     arena_free(&context.scratch);
-    if (!ok)
-        expression_blame(expression, names, values, error);
-    return ok;
+    return ok || expression_blame(expression, values, error);
 }
 
 void operand_format(const struct operand *operand, struct buffer *text)
@@ -302,18 +297,18 @@ void operand_format(const struct operand *operand, struct buffer *text)
         buffer_add(text, operand->text);
 }
 
-void expression_blame(const struct expression *expression, const char *const *names,
-                      const struct operand *values, struct speedup_error *error)
+bool expression_blame(const struct expression *expression, const struct operand *values,
+                      struct speedup_error *error)
 {
     struct buffer settings = {0};
     for (parameter_set left = expression->names; left; left &= left - 1) {
         buffer_format(&settings, "%s%s=", settings.length ? " " : " with ",
-                      names[__builtin_ctz(left)]);
+                      expression->evaluator->names[__builtin_ctz(left)]);
         operand_format(&values[__builtin_ctz(left)], &settings);
     }
     error_prefix(error, "'%.200s'%.300s: ", expression->node->text, buffer_text(&settings));
-    node_blame(expression->node, error);
     buffer_free(&settings);
+    return NODE_BLAME(expression->node, error);
 }
 
 bool expression_mentions(const struct node *node, const char *name)
@@ -325,5 +320,4 @@ void evaluator_free(struct evaluator *evaluator)
 {
     arena_free(&evaluator->terms);
     hash_table_free(&evaluator->texts);
-    *evaluator = (struct evaluator){0};
 }

@@ -17,31 +17,37 @@ struct operand {
     const char *text; /* also a number as it was written, or NULL */
 };
 
-/* A zeroed one is ready for use. */
+/* What the expressions over one list of names share. It must not move while they are in use. */
 struct evaluator {
+    const char *const *names;
+    size_t name_count;
     struct arena terms;
     struct hash_table texts;
 };
 
+static inline struct evaluator evaluator_over(const char *const *names, size_t count)
+{
+    return (struct evaluator){names, .name_count = count};
+}
+
 struct expression {
     const struct node *node; /* NULL: there is none */
+    struct evaluator *evaluator;
     parameter_set names;
     const struct term *root;
 };
 
 /* `key` is for messages, which name the node's line. */
 bool expression_compile(struct evaluator *evaluator, const struct node *node, const char *key,
-                        const char *const *names, size_t count, struct expression *expression,
-                        struct speedup_error *error);
+                        struct expression *expression, struct speedup_error *error);
 
-/* `values` follows the names. The message names the node's line, the expression and its values. */
-bool expression_evaluate(struct evaluator *evaluator, const struct expression *expression,
-                         const char *const *names, const struct operand *values,
+/* `values` has one for each name. A message names the line, the expression and its values. */
+bool expression_evaluate(const struct expression *expression, const struct operand *values,
                          struct operand *result, struct speedup_error *error);
 
-/* Puts the line, the expression and its values in front of a message about its result. */
-void expression_blame(const struct expression *expression, const char *const *names,
-                      const struct operand *values, struct speedup_error *error);
+/* Puts the same three in front of a message about its result. Always false. */
+bool expression_blame(const struct expression *expression, const struct operand *values,
+                      struct speedup_error *error);
 
 /* Whether any expression in or below a node, which may be NULL, has this name. */
 bool expression_mentions(const struct node *node, const char *name);

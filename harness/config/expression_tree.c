@@ -18,36 +18,36 @@ static const struct term_operation binary_operators[] = {
     {"<=", TERM_ORDER, .holds = HOLDS_IF_LESS | HOLDS_IF_EQUAL, .precedence = 3},
     {">", TERM_ORDER, .holds = HOLDS_IF_GREATER, .precedence = 3},
     {">=", TERM_ORDER, .holds = HOLDS_IF_GREATER | HOLDS_IF_EQUAL, .precedence = 3},
-    {"|", TERM_ARITHMETIC, .arithmetic = quantity_bit_or, .precedence = 4},
-    {"~", TERM_ARITHMETIC, .arithmetic = quantity_bit_xor, .precedence = 5},
-    {"&", TERM_ARITHMETIC, .arithmetic = quantity_bit_and, .precedence = 6},
-    {"<<", TERM_ARITHMETIC, .arithmetic = quantity_shift_left, .precedence = 7},
-    {">>", TERM_ARITHMETIC, .arithmetic = quantity_shift_right, .precedence = 7},
+    {"|", TERM_ARITHMETIC, .arithmetic = number_bit_or, .precedence = 4},
+    {"~", TERM_ARITHMETIC, .arithmetic = number_bit_xor, .precedence = 5},
+    {"&", TERM_ARITHMETIC, .arithmetic = number_bit_and, .precedence = 6},
+    {"<<", TERM_ARITHMETIC, .arithmetic = number_shift_left, .precedence = 7},
+    {">>", TERM_ARITHMETIC, .arithmetic = number_shift_right, .precedence = 7},
     {"..", TERM_JOIN, .precedence = 8},
-    {"+", TERM_ARITHMETIC, .arithmetic = quantity_add, .precedence = 9},
-    {"-", TERM_ARITHMETIC, .arithmetic = quantity_subtract, .precedence = 9},
-    {"*", TERM_ARITHMETIC, .arithmetic = quantity_multiply, .precedence = 10},
-    {"/", TERM_ARITHMETIC, .arithmetic = quantity_divide, .precedence = 10},
-    {"//", TERM_ARITHMETIC, .arithmetic = quantity_floor_divide, .precedence = 10},
-    {"%", TERM_ARITHMETIC, .arithmetic = quantity_modulo, .precedence = 10},
-    {"^", TERM_ARITHMETIC, .arithmetic = quantity_power, .precedence = 12, .groups_right = true},
+    {"+", TERM_ARITHMETIC, .arithmetic = number_add, .precedence = 9},
+    {"-", TERM_ARITHMETIC, .arithmetic = number_subtract, .precedence = 9},
+    {"*", TERM_ARITHMETIC, .arithmetic = number_multiply, .precedence = 10},
+    {"/", TERM_ARITHMETIC, .arithmetic = number_divide, .precedence = 10},
+    {"//", TERM_ARITHMETIC, .arithmetic = number_floor_divide, .precedence = 10},
+    {"%", TERM_ARITHMETIC, .arithmetic = number_modulo, .precedence = 10},
+    {"^", TERM_ARITHMETIC, .arithmetic = number_power, .precedence = 12, .groups_right = true},
 };
 
 static const struct term_operation unary_operators[] = {
     {"not", .kind = TERM_NOT},
-    {"-", TERM_ARITHMETIC, .arithmetic = quantity_negate},
-    {"~", TERM_ARITHMETIC, .arithmetic = quantity_bit_not},
+    {"-", TERM_ARITHMETIC, .arithmetic = number_negate},
+    {"~", TERM_ARITHMETIC, .arithmetic = number_bit_not},
 };
 
 static const struct term_operation functions[] = {
     {"min", TERM_EXTREME, .holds = HOLDS_IF_LESS | HOLDS_IF_EQUAL},
     {"max", TERM_EXTREME, .holds = HOLDS_IF_GREATER | HOLDS_IF_EQUAL},
-    {"floor", TERM_ARITHMETIC, .arithmetic = quantity_floor},
-    {"ceil", TERM_ARITHMETIC, .arithmetic = quantity_ceil},
-    {"abs", TERM_ARITHMETIC, .arithmetic = quantity_abs},
-    {"sqrt", TERM_ARITHMETIC, .arithmetic = quantity_sqrt},
-    {"log2", TERM_ARITHMETIC, .arithmetic = quantity_log2},
-    {"round", TERM_ARITHMETIC, .arithmetic = quantity_round},
+    {"floor", TERM_ARITHMETIC, .arithmetic = number_floor},
+    {"ceil", TERM_ARITHMETIC, .arithmetic = number_ceil},
+    {"abs", TERM_ARITHMETIC, .arithmetic = number_abs},
+    {"sqrt", TERM_ARITHMETIC, .arithmetic = number_sqrt},
+    {"log2", TERM_ARITHMETIC, .arithmetic = number_log2},
+    {"round", TERM_ARITHMETIC, .arithmetic = number_round},
 };
 
 #define HOW_TO_CHOOSE "to choose, write 'a > b and x or y'"
@@ -87,7 +87,7 @@ static bool starts_number(const char *text)
 }
 
 /* With any letters that follow, so that `2n` is one bad number. */
-static size_t number_length(const char *text)
+static size_t numeral_length(const char *text)
 {
     const char *exponent_marks = text[0] == '0' && (text[1] == 'x' || text[1] == 'X') ? "pP" : "eE";
     size_t length = 1;
@@ -110,7 +110,7 @@ static size_t token_length(const char *text)
         return length + (text[length] != '\0');
     }
     if (starts_number(text))
-        return number_length(text);
+        return numeral_length(text);
     while (is_word_character(*text) && is_word_character(text[length]))
         length++;
     for (size_t i = 0; i < SPEEDUP_COUNT(pairs); i++)
@@ -250,7 +250,7 @@ static bool parse_value(struct parser *parser, const struct term **term)
     if (is_at(parser, "("))
         return advance(parser) && parse_operators(parser, 0, term) && parse_closing(parser);
     if (starts_number(token)) {
-        if (!quantity_parse(token, &literal.number))
+        if (!number_parse(token, &literal.number))
             return SPEEDUP_FAIL(parser->error, "'%.80s' is not a number, or too large for one",
                                 token);
     } else if (*token == '"' || *token == '\'') {

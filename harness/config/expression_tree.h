@@ -35,7 +35,7 @@ struct term_operation {
     const char *name;
     enum term_kind kind;
     bool groups_right;
-    quantity_operation *arithmetic;
+    number_operation *arithmetic;
     unsigned holds; /* of a comparison; for min and max, when the left operand is the result */
     int precedence;
 };

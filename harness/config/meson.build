@@ -12,7 +12,6 @@ config_sources = files(
   'range.c',
   'search.c',
   'value.c',
-  'value_list.c',
   'view.c',
   'yaml_read.c',
   'yaml_write.c',

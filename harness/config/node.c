@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-static struct node *find_entry(const struct node *map, const char *key)
+struct node *node_entry(const struct node *map, const char *key)
 {
     for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++)
         if (strcmp(map->items[i].key, key) == 0)
@@ -19,7 +19,7 @@ static struct node *find_entry(const struct node *map, const char *key)
 
 const struct node *node_find(const struct node *map, const char *key)
 {
-    const struct node *entry = find_entry(map, key);
+    const struct node *entry = node_entry(map, key);
     return entry && entry->kind != NODE_NULL ? entry : NULL;
 }
 
@@ -63,7 +63,7 @@ bool node_append(struct arena *arena, struct node *parent, const struct node *it
 bool node_put(struct arena *arena, struct node *map, const struct node *entry,
               struct speedup_error *error)
 {
-    struct node *existing = find_entry(map, entry->key);
+    struct node *existing = node_entry(map, entry->key);
     if (!existing)
         return node_append(arena, map, entry, error);
     *existing = *entry;

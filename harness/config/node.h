@@ -18,7 +18,9 @@ struct node {
     size_t line;        /* 0 on the command line */
 };
 
-/* The entry of a map, or NULL if `map` is NULL or the key is absent or has no value. */
+/* The entry of a map, or NULL if `map` is NULL or lacks the key. node_find also gives NULL for an
+ * entry that has no value. */
+struct node *node_entry(const struct node *map, const char *key);
 const struct node *node_find(const struct node *map, const char *key);
 
 /* A list's items; any other node counts as a list of itself alone, and NULL as an empty one. */

@@ -108,10 +108,8 @@ bool override_apply(struct config *config, struct name_table keys, const char *a
 bool override_check_parameter(const struct config *config, const char *name,
                               struct speedup_error *error)
 {
-    for (size_t i = 0; i < config->bare_keys.count; i++)
-        if (strcmp(config->bare_keys.items[i].key, name) == 0)
-            return refuse_ambiguous(&config->bare_keys.items[i], error);
-    return true;
+    const struct node *entry = node_entry(&config->bare_keys, name);
+    return !entry || refuse_ambiguous(entry, error);
 }
 
 void override_suggest_parameter(const struct config *config, struct speedup_error *error)
@@ -127,24 +125,20 @@ void override_suggest_parameter(const struct config *config, struct speedup_erro
     }
 }
 
+/* The values in `params` that are relative paths. */
 struct relative_paths {
-    struct node **typed; /* those that start in the current folder */
+    struct node **typed; /* after --set, and found from the current folder */
     size_t typed_count;
-    bool has_others; /* that start in the config's */
+    bool has_others; /* which start in the config's folder */
 };
-
-static bool is_relative_path(const struct speedup_parameter *parameter, const struct node *item)
-{
-    return parameter->type == SPEEDUP_PATH && item->kind == NODE_SCALAR && item->text[0] != '/' &&
-           name_find(item->text, parameter->choices, name_count(parameter->choices)) < 0;
-}
 
 static bool add_paths(struct arena *arena, const struct speedup_parameter *parameter,
                       struct node *entry, struct relative_paths *paths, struct speedup_error *error)
 {
-    for (size_t i = 0; i < node_length(entry); i++) {
+    for (size_t i = 0; parameter->type == SPEEDUP_PATH && i < node_length(entry); i++) {
         struct node *item = entry->kind == NODE_LIST ? &entry->items[i] : entry;
-        if (!is_relative_path(parameter, item))
+        if (item->kind != NODE_SCALAR || item->text[0] == '/' ||
+            name_find(item->text, parameter->choices, name_count(parameter->choices)) >= 0)
             continue;
         if (entry->line > 0 || !file_exists(item->text)) {
             paths->has_others = true;
@@ -159,48 +153,29 @@ static bool add_paths(struct arena *arena, const struct speedup_parameter *param
     return true;
 }
 
-static bool find_paths(struct config *config, const struct speedup_workload *workload,
-                       struct relative_paths *paths, struct speedup_error *error)
-{
-    const struct node *params = config->params;
-    *paths = (struct relative_paths){.has_others = workload_is_plugin(config->workload)};
-    for (size_t i = 0; params && i < params->count; i++)
-        for (size_t p = 0; p < workload->parameter_count; p++)
-            if (strcmp(params->items[i].key, workload->parameters[p].name) == 0 &&
-                !add_paths(&config->arena, &workload->parameters[p], &params->items[i], paths,
-                           error))
-                return false;
-    return true;
-}
-
-static bool move_config(struct config *config, const char *folder, struct speedup_error *error)
-{
-    const char *former = config->folder;
-    config->folder = folder;
-    if (!config->published)
-        return true;
-    config->published = path_join(&config->arena, former, config->published, error);
-    return config->published != NULL;
-}
-
 bool override_anchor_paths(struct config *config, const struct speedup_workload *workload,
                            struct speedup_error *error)
 {
-    struct relative_paths paths;
-    if (!find_paths(config, workload, &paths, error))
-        return false;
-    if (paths.typed_count == 0)
-        return true;
-    const char *here = path_absolute(&config->arena, ".", error);
-    if (!here)
-        return false;
-    if (strcmp(here, config->folder) == 0)
-        return true;
-    if (!paths.has_others)
-        return move_config(config, here, error);
-
+    struct arena *arena = &config->arena;
+    struct relative_paths paths = {.has_others = workload_is_plugin(config->workload)};
+    for (size_t p = 0; p < workload->parameter_count; p++) {
+        struct node *entry = node_entry(config->params, workload->parameters[p].name);
+        if (!add_paths(arena, &workload->parameters[p], entry, &paths, error))
+            return false;
+    }
+    const char *former = config->folder;
+    const char *here = paths.typed_count > 0 ? path_absolute(arena, ".", error) : former;
+    if (!here || strcmp(here, former) == 0)
+        return here != NULL;
+    if (!paths.has_others) {
+        config->folder = here;
+        if (!config->published)
+            return true;
+        config->published = path_join(arena, former, config->published, error);
+        return config->published != NULL;
+    }
     for (size_t i = 0; i < paths.typed_count; i++) {
-        paths.typed[i]->text = path_absolute(&config->arena, paths.typed[i]->text, error);
+        paths.typed[i]->text = path_absolute(arena, paths.typed[i]->text, error);
         if (!paths.typed[i]->text)
             return false;
     }

@@ -19,46 +19,36 @@ static bool emit_scalar(yaml_emitter_t *emitter, const char *text, bool is_quote
            yaml_emitter_emit(emitter, &event);
 }
 
-static bool emit_node(yaml_emitter_t *emitter, const struct node *node);
-
-static bool emit_list(yaml_emitter_t *emitter, const struct node *list)
+static bool emit_start(yaml_emitter_t *emitter, const struct node *node)
 {
-    const bool holds_maps = list->count > 0 && list->items[0].kind == NODE_MAP;
+    const bool holds_maps = node->count > 0 && node->items[0].kind == NODE_MAP;
+    const yaml_sequence_style_t style =
+        holds_maps ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE;
     yaml_event_t event;
-    bool ok = yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
-                                                   holds_maps ? YAML_BLOCK_SEQUENCE_STYLE
-                                                              : YAML_FLOW_SEQUENCE_STYLE) &&
-              yaml_emitter_emit(emitter, &event);
-    for (size_t i = 0; ok && i < list->count; i++)
-        ok = emit_node(emitter, &list->items[i]);
-    return ok && yaml_sequence_end_event_initialize(&event) && yaml_emitter_emit(emitter, &event);
-}
-
-static bool emit_map(yaml_emitter_t *emitter, const struct node *map)
-{
-    yaml_event_t event;
-    bool ok =
-        yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, YAML_BLOCK_MAPPING_STYLE) &&
-        yaml_emitter_emit(emitter, &event);
-    for (size_t i = 0; ok && i < map->count; i++)
-        if (map->items[i].kind != NODE_NULL)
-            ok = emit_scalar(emitter, map->items[i].key, false) &&
-                 emit_node(emitter, &map->items[i]);
-    return ok && yaml_mapping_end_event_initialize(&event) && yaml_emitter_emit(emitter, &event);
+    return (node->kind == NODE_MAP
+                ? yaml_mapping_start_event_initialize(&event, NULL, NULL, 1,
+                                                      YAML_BLOCK_MAPPING_STYLE)
+                : yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, style)) &&
+           yaml_emitter_emit(emitter, &event);
 }
 
 static bool emit_node(yaml_emitter_t *emitter, const struct node *node)
 {
-    switch (node->kind) {
-    case NODE_SCALAR:
-        return emit_scalar(emitter, node->text, node->is_quoted);
-    case NODE_LIST:
-        return emit_list(emitter, node);
-    case NODE_MAP:
-        return emit_map(emitter, node);
-    default:
+    if (node->kind == NODE_NULL)
         return emit_scalar(emitter, "null", false);
-    }
+    if (node->kind == NODE_SCALAR)
+        return emit_scalar(emitter, node->text, node->is_quoted);
+    const bool is_map = node->kind == NODE_MAP;
+    bool ok = emit_start(emitter, node);
+    for (size_t i = 0; ok && i < node->count; i++)
+        if (!is_map || node->items[i].kind != NODE_NULL)
+            ok = (!is_map || emit_scalar(emitter, node->items[i].key, false)) &&
+                 emit_node(emitter, &node->items[i]);
+    yaml_event_t event;
+    return ok &&
+           (is_map ? yaml_mapping_end_event_initialize
+                   : yaml_sequence_end_event_initialize)(&event) &&
+           yaml_emitter_emit(emitter, &event);
 }
 
 bool yaml_write(const struct node *root, struct buffer *text, struct speedup_error *error)

@@ -17,11 +17,10 @@ static bool place(struct planned_case *planned, const struct space *space,
     const int all = space->machine->usable_cpus;
     planned->processors = planned->threads;
     planned->nodes = 1;
-    if ((has_processors && !formulas_count(&design->formulas, &implementation->processors,
-                                           combination, &planned->processors, error)) ||
+    if ((has_processors &&
+         !formula_count(&implementation->processors, combination, &planned->processors, error)) ||
         (implementation->nodes.expression.node &&
-         !formulas_count(&design->formulas, &implementation->nodes, combination, &planned->nodes,
-                         error)))
+         !formula_count(&implementation->nodes, combination, &planned->nodes, error)))
         return false;
 
     planned->is_oversubscribed = planned->processors > (long)all * planned->nodes;

@@ -48,7 +48,7 @@ static bool load_plugin(struct design *design, struct speedup_error *error)
         terminal_say(stderr, "%s: building the plug-in, to read its parameters",
                      design->config.name);
     ok = ok && try_builds(design, error);
-    formulas_free(&design->formulas);
+    evaluator_free(&design->formulas.evaluator);
     *design = (struct design){.config = design->config, .runner = design->runner};
     return ok;
 }
@@ -137,7 +137,7 @@ static bool count_cases(struct design *design, struct speedup_error *error)
     return true;
 }
 
-bool design_build(struct design *design, const struct speedup_workload *const *builtins,
+static bool build(struct design *design, const struct speedup_workload *const *builtins,
                   struct speedup_error *error)
 {
     struct config *config = &design->config;
@@ -155,6 +155,18 @@ bool design_build(struct design *design, const struct speedup_workload *const *b
            objective_require_direction(&config->search, design->objective, error) &&
            override_anchor_paths(config, design->workload, error) &&
            design_list_values(design, error) && design_find_baseline_values(design, error);
+}
+
+bool design_open(struct design *design, const char *text, const char *path, size_t document,
+                 const struct words *overrides, const struct speedup_workload *const *builtins,
+                 struct speedup_error *error)
+{
+    *design = (struct design){0};
+    if (config_parse(text, path, document, overrides, &design->config, error) &&
+        build(design, builtins, error))
+        return true;
+    override_suggest_parameter(&design->config, error);
+    return false;
 }
 
 void design_add_warnings(const struct design *design, struct buffer *lines)
@@ -182,6 +194,6 @@ void design_free(struct design *design)
 {
     if (design->runner)
         runner_close(design->runner);
-    formulas_free(&design->formulas);
+    evaluator_free(&design->formulas.evaluator);
     config_free(&design->config);
 }

@@ -18,6 +18,13 @@ struct planned_implementation {
     double combinations; /* of its tuning values, before `where` */
 };
 
+struct problem_size {
+    int64_t steps;
+    double work_per_step;
+    size_t runnable_cases;
+    size_t combination; /* of the problem parameters */
+};
+
 /* Holds pointers into itself, so it must not be moved. */
 struct design {
     struct config config;
@@ -27,6 +34,7 @@ struct design {
 
     /* The workload's parameters, then `threads`, then other names that are derived. */
     struct speedup_parameter parameters[SPEEDUP_MAX_PARAMETERS];
+    const char *names[SPEEDUP_MAX_PARAMETERS];
     struct value_list lists[SPEEDUP_MAX_PARAMETERS];
     size_t parameter_count;
     struct schema schema;
@@ -46,13 +54,15 @@ struct design {
 
     /* plan_survey drops the problems that `where` leaves without a case. */
     size_t problem_count;
-    size_t *problem_combinations; /* of those that are left; NULL if all are */
-    size_t cases_per_problem;     /* the most */
+    const struct problem_size *surveyed; /* those that are left; NULL before the survey */
+    size_t cases_per_problem;            /* the most */
 };
 
-/* Builds the rest from `design->config`. Call design_free whatever the result. */
-bool design_build(struct design *design, const struct speedup_workload *const *builtins,
-                  struct speedup_error *error);
+/* Reads a config as config_parse does, and joins it to its workload. Call design_free whatever the
+ * result. */
+bool design_open(struct design *design, const char *text, const char *path, size_t document,
+                 const struct words *overrides, const struct speedup_workload *const *builtins,
+                 struct speedup_error *error);
 
 /* Adds the files that describe the design in its result folder. */
 bool design_record(struct design *design, struct snapshot *snapshot, struct speedup_error *error);

@@ -8,8 +8,7 @@ enum { MOST_CONDITIONS = 100, MOST_PROCESSORS = 1 << 24 };
 bool formulas_compile(struct formulas *formulas, const struct node *node, const char *key,
                       struct formula *formula, struct speedup_error *error)
 {
-    if (!expression_compile(formulas->evaluator, node, key, formulas->names, formulas->name_count,
-                            &formula->expression, error))
+    if (!expression_compile(&formulas->evaluator, node, key, &formula->expression, error))
         return false;
     formula->needs = formula->expression.names & ~formulas->derived_set;
     parameter_set later = formula->expression.names & formulas->derived_set;
@@ -21,15 +20,15 @@ bool formulas_compile(struct formulas *formulas, const struct node *node, const 
     }
     formulas->needed_set |= formula->needs;
     return !later || NODE_FAIL(node, error, "%s needs %s, which is not derived before it", key,
-                               formulas->names[__builtin_ctz(later)]);
+                               formulas->evaluator.names[__builtin_ctz(later)]);
 }
 
 static bool read_derived(struct formulas *formulas, const struct node *map,
                          const parameter_set *built, struct speedup_error *error)
 {
     for (size_t i = 0; map && i < map->count; i++) {
-        formulas->derived[i].parameter =
-            (size_t)name_find(map->items[i].key, formulas->names, formulas->name_count);
+        formulas->derived[i].parameter = (size_t)name_find(
+            map->items[i].key, formulas->evaluator.names, formulas->evaluator.name_count);
         formulas->derived_set |= parameter_bit(formulas->derived[i].parameter);
     }
     for (size_t i = 0; map && i < map->count; i++, formulas->derived_count++) {
@@ -37,8 +36,7 @@ static bool read_derived(struct formulas *formulas, const struct node *map,
         if (!formulas_compile(formulas, &map->items[i], map->items[i].key, formula, error)) {
             if (!built)
                 return false;
-            formula->needs =
-                ALL_PARAMETERS; /* so it is never evaluated, nor what follows from it */
+            formula->needs = ALL_PARAMETERS; /* so neither it nor its users are evaluated */
         }
         if (built && formula->needs == ALL_PARAMETERS &&
             parameter_set_has(*built, formula->parameter)) {
@@ -49,18 +47,17 @@ static bool read_derived(struct formulas *formulas, const struct node *map,
     return true;
 }
 
-bool formulas_read(struct formulas *formulas, struct config *config, const parameter_set *built,
-                   struct speedup_error *error)
+bool formulas_read(struct formulas *formulas, struct config *config, const char *const *names,
+                   size_t name_count, const parameter_set *built, struct speedup_error *error)
 {
     const struct node *where = config->where;
     const size_t count = node_length(where);
     if (count > MOST_CONDITIONS)
         return NODE_FAIL(where, error, "there are more conditions than the limit of %d",
                          MOST_CONDITIONS);
-    formulas->evaluator = arena_array(&config->arena, 1, sizeof *formulas->evaluator, error);
+    *formulas = (struct formulas){.evaluator = evaluator_over(names, name_count)};
     formulas->conditions = arena_array(&config->arena, count, sizeof *formulas->conditions, error);
-    bool ok = formulas->evaluator && formulas->conditions &&
-              read_derived(formulas, config->derived, built, error);
+    bool ok = formulas->conditions && read_derived(formulas, config->derived, built, error);
     for (size_t i = 0; ok && i < count; i++) {
         const bool compiles =
             formulas_compile(formulas, node_item(where, i), "where",
@@ -69,21 +66,6 @@ bool formulas_read(struct formulas *formulas, struct config *config, const param
         ok = compiles || built;
     }
     return ok;
-}
-
-static bool evaluate(const struct formulas *formulas, const struct formula *formula,
-                     const struct combination *combination, struct operand *result,
-                     struct speedup_error *error)
-{
-    return expression_evaluate(formulas->evaluator, &formula->expression, formulas->names,
-                               combination->values, result, error);
-}
-
-static bool blame(const struct formulas *formulas, const struct formula *formula,
-                  const struct combination *combination, struct speedup_error *error)
-{
-    expression_blame(&formula->expression, formulas->names, combination->values, error);
-    return false;
 }
 
 /* Derives only what is `wanted`, so that a condition can guard a later division. */
@@ -99,7 +81,7 @@ static bool derive(const struct formulas *formulas, parameter_set wanted,
         if (!(wanted & parameter_bit(formula->parameter)) || formula->needs & ~combination->known)
             continue;
         struct operand result;
-        if (!evaluate(formulas, formula, combination, &result, error))
+        if (!expression_evaluate(&formula->expression, combination->values, &result, error))
             return false;
         combination->values[formula->parameter] = result;
         combination->known |= parameter_bit(formula->parameter);
@@ -116,12 +98,12 @@ bool formulas_apply(const struct formulas *formulas, struct combination *combina
         if (condition->needs & ~combination->used)
             continue;
         if (!derive(formulas, condition->expression.names, combination, error) ||
-            !evaluate(formulas, condition, combination, &result, error))
+            !expression_evaluate(&condition->expression, combination->values, &result, error))
             return false;
         if (result.type != SPEEDUP_BOOLEAN) {
             speedup_set_error(error, NULL, false,
                               "a condition must be true or false, as 'n %% 2 == 0' is");
-            return blame(formulas, condition, combination, error);
+            return expression_blame(&condition->expression, combination->values, error);
         }
         if (!result.integer) {
             *rejection = condition;
@@ -132,26 +114,20 @@ bool formulas_apply(const struct formulas *formulas, struct combination *combina
     return derive(formulas, formulas->derived_set, combination, error);
 }
 
-bool formulas_count(const struct formulas *formulas, const struct formula *formula,
-                    const struct combination *combination, int *count, struct speedup_error *error)
+bool formula_count(const struct formula *formula, const struct combination *combination, int *count,
+                   struct speedup_error *error)
 {
     const parameter_set missing = formula->expression.names & ~combination->known;
     struct operand result;
     if (missing)
         return NODE_FAIL(formula->expression.node, error, "%s has no value",
-                         formulas->names[__builtin_ctz(missing)]);
-    if (!evaluate(formulas, formula, combination, &result, error))
+                         formula->expression.evaluator->names[__builtin_ctz(missing)]);
+    if (!expression_evaluate(&formula->expression, combination->values, &result, error))
         return false;
     *count = (int)result.integer;
     if (result.type == SPEEDUP_INTEGER && result.integer >= 1 && result.integer <= MOST_PROCESSORS)
         return true;
     speedup_set_error(error, NULL, false, "%s must be a whole number from 1 to %d",
                       formula->expression.node->key, MOST_PROCESSORS);
-    return blame(formulas, formula, combination, error);
-}
-
-void formulas_free(struct formulas *formulas)
-{
-    if (formulas->evaluator)
-        evaluator_free(formulas->evaluator);
+    return expression_blame(&formula->expression, combination->values, error);
 }

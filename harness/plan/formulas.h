@@ -13,10 +13,7 @@ struct formula {
 };
 
 struct formulas {
-    struct evaluator *evaluator;
-    const char *names[SPEEDUP_MAX_PARAMETERS];
-    size_t name_count;
-
+    struct evaluator evaluator;
     struct formula derived[SPEEDUP_MAX_PARAMETERS];
     size_t derived_count;
     parameter_set derived_set;
@@ -32,13 +29,13 @@ struct combination {
     parameter_set used;  /* the swept ones among those that mean something to the implementation */
 };
 
-/* Compiles the config's expressions over formulas->names, which must include the derived
- * parameters. Call formulas_free whatever the result.
+/* Compiles the config's expressions over `names`, which must include the derived
+ * parameters. Call evaluator_free whatever the result.
  *
  * `built` is NULL except before a plug-in's first build, when it has the parameters that the build
  * names. Other expressions may then name parameters that are not known yet, and are left out. */
-bool formulas_read(struct formulas *formulas, struct config *config, const parameter_set *built,
-                   struct speedup_error *error);
+bool formulas_read(struct formulas *formulas, struct config *config, const char *const *names,
+                   size_t name_count, const parameter_set *built, struct speedup_error *error);
 
 /* For an expression that may name any parameter. */
 bool formulas_compile(struct formulas *formulas, const struct node *node, const char *key,
@@ -50,9 +47,7 @@ bool formulas_apply(const struct formulas *formulas, struct combination *combina
                     const struct formula **rejection, struct speedup_error *error);
 
 /* For an expression whose result must be a whole number from 1. */
-bool formulas_count(const struct formulas *formulas, const struct formula *formula,
-                    const struct combination *combination, int *count, struct speedup_error *error);
-
-void formulas_free(struct formulas *formulas);
+bool formula_count(const struct formula *formula, const struct combination *combination, int *count,
+                   struct speedup_error *error);
 
 #endif

@@ -10,7 +10,7 @@ parameter_set design_tuning_of(const struct design *design,
 {
     parameter_set set = 0;
     for (size_t p = 0; p < design->parameter_count; p++)
-        if (name_find(design->parameters[p].name, entry->tuning, name_count(entry->tuning)) >= 0)
+        if (name_find(design->names[p], entry->tuning, name_count(entry->tuning)) >= 0)
             set |= parameter_bit(p);
     return set;
 }
@@ -121,8 +121,7 @@ static bool find_baseline_value(struct design *design, const struct node *entry,
                                 struct speedup_error *error)
 {
     size_t p = 0;
-    if (!name_require("parameter", entry->key, design->formulas.names, design->parameter_count, &p,
-                      error))
+    if (!name_require("parameter", entry->key, design->names, design->parameter_count, &p, error))
         return NODE_BLAME(entry, error);
     if (design->parameters[p].role != SPEEDUP_TUNING ||
         parameter_set_has(design->formulas.derived_set, p))

@@ -18,11 +18,10 @@ static parameter_set guessed_set(const struct design *design)
 static bool add_derived_name(struct design *design, const struct node *entry,
                              struct speedup_error *error)
 {
-    struct formulas *formulas = &design->formulas;
     const char *name = entry->key;
     if (node_find(design->config.params, name))
         return NODE_FAIL(entry, error, "%s is derived, so params cannot give it values", name);
-    int position = name_find(name, formulas->names, design->parameter_count);
+    int position = name_find(name, design->names, design->parameter_count);
     if (position < 0) {
         bool is_taken = column_name_is_reserved(name) || !*name;
         for (size_t i = 0; i < design->workload->column_count; i++)
@@ -34,7 +33,7 @@ static bool add_derived_name(struct design *design, const struct node *entry,
             return NODE_FAIL(entry, error, "there are more parameters than the limit of %d",
                              SPEEDUP_MAX_PARAMETERS - 1);
         position = (int)design->parameter_count++;
-        formulas->names[position] = design->parameters[position].name = name;
+        design->names[position] = design->parameters[position].name = name;
     }
     if ((size_t)position > design_threads_index(design) ||
         parameter_set_has(guessed_set(design), (size_t)position)) {
@@ -48,21 +47,19 @@ bool design_list_parameters(struct design *design, struct speedup_error *error)
 {
     const struct speedup_workload *workload = design->workload = design->runner->workload;
     const struct node *derived = design->config.derived;
-    struct formulas *formulas = &design->formulas;
     for (size_t p = 0; p <= workload->parameter_count; p++) {
         design->parameters[p] =
             p < workload->parameter_count ? workload->parameters[p] : threads_parameter;
-        formulas->names[design->parameter_count++] = design->parameters[p].name;
-        if (!override_check_parameter(&design->config, formulas->names[p], error))
+        design->names[design->parameter_count++] = design->parameters[p].name;
+        if (!override_check_parameter(&design->config, design->names[p], error))
             return false;
     }
     for (size_t i = 0; derived && i < derived->count; i++)
         if (!add_derived_name(design, &derived->items[i], error))
             return false;
-    formulas->name_count = design->parameter_count;
     const parameter_set built = design_tuning_of(design, workload->implementations[0]);
-    return formulas_read(formulas, &design->config, design->runner->is_provisional ? &built : NULL,
-                         error);
+    return formulas_read(&design->formulas, &design->config, design->names, design->parameter_count,
+                         design->runner->is_provisional ? &built : NULL, error);
 }
 
 /* What is derived from a tuning parameter is one itself, unless it is the size in weak scaling. */
@@ -108,14 +105,13 @@ bool design_settle_roles(struct design *design, struct speedup_error *error)
 bool design_count_values(struct design *design, struct speedup_error *error)
 {
     const struct node *params = design->config.params;
-    const char *const *names = design->formulas.names;
     size_t position = 0;
     for (size_t i = 0; params && i < params->count; i++)
-        if (!name_require("parameter", params->items[i].key, names, design->parameter_count,
+        if (!name_require("parameter", params->items[i].key, design->names, design->parameter_count,
                           &position, error))
             return NODE_BLAME(&params->items[i], error);
     for (size_t p = 0; p < design->parameter_count; p++)
-        if (!value_list_measure(&design->parameters[p], node_find(params, names[p]),
+        if (!value_list_measure(&design->parameters[p], node_find(params, design->names[p]),
                                 &design->lists[p], error))
             return false;
     return true;

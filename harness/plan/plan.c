@@ -3,7 +3,6 @@
 #include "base/encoding.h"
 #include "base/hash_table.h"
 #include "base/number.h"
-#include "config/override.h"
 #include "config/yaml.h"
 #include "model/case_key.h"
 #include "plan/private.h"
@@ -113,30 +112,18 @@ static bool add_problem(struct planned_experiment *planned, const struct planned
                      MAX_CASES);
 }
 
-/* Problems are numbered again without those that have no cases, so that shards get equal shares. */
-static bool number_problems(struct planned_experiment *planned, struct speedup_error *error)
+static bool refuse_empty(const struct planned_experiment *planned, struct speedup_error *error)
 {
-    struct design *design = &planned->design;
-    const size_t count = planned->surveyed_count;
-    if (count == 0) {
-        size_t strictest = 0;
-        for (size_t i = 0; i < design->formulas.condition_count; i++)
-            strictest = planned->left_out[i] > planned->left_out[strictest] ? i : strictest;
-        const struct node *node = design->formulas.conditions[strictest].expression.node;
-        bool is_sampled = false;
-        for (size_t i = 0; design->config.search.node && i < design->listed_count; i++)
-            is_sampled |= design->listed[i]->combinations > MOST_COMBINATIONS_LISTED;
-        return NODE_FAIL(node, error, "where leaves no case%s; '%.200s' rules out the most",
-                         is_sampled ? " among a million combinations drawn at random" : "",
-                         node->text);
-    }
-    if (count == design->problem_count)
-        return true;
-    design->problem_count = count;
-    design->problem_combinations = arena_array(&design->config.arena, count, sizeof(size_t), error);
-    for (size_t i = 0; design->problem_combinations && i < count; i++)
-        design->problem_combinations[i] = planned->sizes[i].combination;
-    return design->problem_combinations != NULL;
+    const struct design *design = &planned->design;
+    size_t strictest = 0;
+    for (size_t i = 0; i < design->formulas.condition_count; i++)
+        strictest = planned->left_out[i] > planned->left_out[strictest] ? i : strictest;
+    const struct node *node = design->formulas.conditions[strictest].expression.node;
+    bool is_sampled = false;
+    for (size_t i = 0; design->config.search.node && i < design->listed_count; i++)
+        is_sampled |= design->listed[i]->combinations > MOST_COMBINATIONS_LISTED;
+    return NODE_FAIL(node, error, "where leaves no case%s; '%.200s' rules out the most",
+                     is_sampled ? " among a million combinations drawn at random" : "", node->text);
 }
 
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
@@ -162,7 +149,10 @@ bool plan_survey(struct planned_experiment *planned, const struct machine *machi
         problem_free(&problem);
     }
     hash_table_free(&seen);
-    return ok && number_problems(planned, error);
+    /* Problems are numbered again without those that have no cases, so that shards are even. */
+    design->surveyed = planned->sizes;
+    design->problem_count = planned->surveyed_count;
+    return ok && (design->problem_count > 0 || refuse_empty(planned, error));
 }
 
 static bool require_new_name(const struct plan *plan, size_t index, struct speedup_error *error)
@@ -200,11 +190,8 @@ static bool add_file(struct plan *plan, const char *path, const struct words *ov
     for (size_t document = 0; ok && has_next; document++) {
         struct design *design = add_design(plan, error);
         ok = design &&
-             config_parse(buffer_text(&text), path, document, overrides, &design->config, error) &&
-             design_build(design, builtins, error) &&
+             design_open(design, buffer_text(&text), path, document, overrides, builtins, error) &&
              require_new_name(plan, plan->count - 1, error);
-        if (design && !ok)
-            override_suggest_parameter(&design->config, error);
         has_next = ok && design->config.has_next;
     }
     buffer_free(&text);

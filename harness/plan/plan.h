@@ -5,13 +5,6 @@
 #include "plan/problem.h"
 #include "results/merge.h"
 
-struct problem_size {
-    int64_t steps;
-    double work_per_step;
-    size_t runnable_cases;
-    size_t combination; /* of the problem parameters */
-};
-
 struct planned_experiment {
     struct design design;
     struct problem_size *sizes; /* one per problem, of every shard */

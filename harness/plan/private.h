@@ -4,7 +4,7 @@
 
 #include "plan/problem.h"
 
-/* The stages of design_build, in its order. */
+/* The stages of design_open, in its order. */
 bool design_list_parameters(struct design *design, struct speedup_error *error);
 bool design_settle_roles(struct design *design, struct speedup_error *error);
 bool design_describe_implementations(struct design *design, struct speedup_error *error);

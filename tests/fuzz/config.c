@@ -24,7 +24,7 @@ static void check_round_trip(struct config *config)
     buffer_free(&text);
 }
 
-static bool plan(struct planned_experiment *planned, struct speedup_error *error)
+static bool plan(const char *text, struct planned_experiment *planned, struct speedup_error *error)
 {
     static const struct machine machine = {
         .topology = {.cores = 4, .hardware_threads = 8, .allowed_count = 8},
@@ -33,9 +33,7 @@ static bool plan(struct planned_experiment *planned, struct speedup_error *error
         .devices = {{1, {{.processors = 8704, .memory_bytes = 10e9}}}},
     };
     struct design *design = &planned->design;
-    if (workload_is_plugin(design->config.workload)) /* that would run a stranger's code */
-        return true;
-    if (!design_build(design, builtin_workloads, error))
+    if (!design_open(design, text, path, 0, NULL, builtin_workloads, error))
         return false;
     PROMISE(design->problem_count > 0 && design->baseline);
     return design->problem_count * design->cases_per_problem > MOST_CASES_PLANNED ||
@@ -50,14 +48,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct planned_experiment *planned = calloc(1, sizeof *planned);
     PROMISE(planned);
 
-    struct config *config = &planned->design.config;
+    struct config config = {0};
     bool ok = encoding_normalise(&text, path, &error) &&
-              config_parse(buffer_text(&text), path, 0, NULL, config, &error);
+              config_parse(buffer_text(&text), path, 0, NULL, &config, &error);
     if (ok) {
-        check_round_trip(config);
-        ok = plan(planned, &error);
+        check_round_trip(&config);
+        /* A plug-in would run a stranger's code. */
+        ok = workload_is_plugin(config.workload) || plan(buffer_text(&text), planned, &error);
     }
     PROMISE(ok || strstr(error.message, path));
+    config_free(&config);
     design_free(&planned->design);
     free(planned);
     buffer_free(&text);

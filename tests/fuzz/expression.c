@@ -17,13 +17,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buffer_add_bytes(&text, data, size);
     const struct node node = {NODE_SCALAR, .text = buffer_text(&text), .source = "fuzzed.yaml",
                               .line = 3};
-    struct evaluator evaluator = {0};
+    struct evaluator evaluator = evaluator_over(names, SPEEDUP_COUNT(names));
     struct expression expression;
     struct operand result;
     struct speedup_error error;
-    if (expression_compile(&evaluator, &node, "where", names, SPEEDUP_COUNT(names), &expression,
-                           &error) &&
-        expression_evaluate(&evaluator, &expression, names, values, &result, &error))
+    if (expression_compile(&evaluator, &node, "where", &expression, &error) &&
+        expression_evaluate(&expression, values, &result, &error))
         PROMISE(isfinite(result.real) && (result.type != SPEEDUP_TEXT || result.text));
     else
         PROMISE(strstr(error.message, "fuzzed.yaml:3: "));

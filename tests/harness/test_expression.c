@@ -23,13 +23,12 @@ static const struct operand values[] = {
 static bool evaluate(const char *text, struct buffer *outcome)
 {
     const struct node node = {NODE_SCALAR, .text = text, .source = "x.yaml", .line = 1};
-    struct evaluator evaluator = {0};
+    struct evaluator evaluator = evaluator_over(names, SPEEDUP_COUNT(names));
     struct expression expression;
     struct operand result = {0};
     struct speedup_error error;
-    const bool ok = expression_compile(&evaluator, &node, "a", names, SPEEDUP_COUNT(names),
-                                       &expression, &error) &&
-                    expression_evaluate(&evaluator, &expression, names, values, &result, &error);
+    const bool ok = expression_compile(&evaluator, &node, "a", &expression, &error) &&
+                    expression_evaluate(&expression, values, &result, &error);
     if (ok)
         operand_format(&result, outcome);
     else

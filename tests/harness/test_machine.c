@@ -49,10 +49,10 @@ static void plan_threads(const char *oversubscribe, struct design *design,
     const struct words overrides = {&oversubscribe, 1};
     const struct speedup_workload *const no_builtins[] = {NULL};
     struct speedup_error error;
-    ASSERT_OK(config_parse("{workload: command, params: {threads: [2, 8, auto]},"
-                           " implementations: {openmp: {run: [true]}}}",
-                           "x.yaml", 0, &overrides, &design->config, &error) &&
-                  design_build(design, no_builtins, &error) &&
+    ASSERT_OK(design_open(design,
+                          "{workload: command, params: {threads: [2, 8, auto]},"
+                          " implementations: {openmp: {run: [true]}}}",
+                          "x.yaml", 0, &overrides, no_builtins, &error) &&
                   problem_plan(design, &machine, 0, source_of(design), problem, &error),
               error);
 }
