@@ -1,7 +1,5 @@
-#include "report/compare/compare.h"
-#include "cli/compare.h"
-
 #include "base/number.h"
+#include "cli/common.h"
 
 enum { OUT, FAIL_IF_SLOWER, STRICT };
 

@@ -1,11 +1,9 @@
-#include "cli/configs.h"
-
 #include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "base/terminal.h"
 #include "builtin.h"
-#include "cli/installation.h"
+#include "cli/common.h"
 #include "report/report.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/name.h"
 #include "base/terminal.h"
-#include "cli/store.h"
+#include "cli/common.h"
 
 #include <string.h>
 

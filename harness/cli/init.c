@@ -1,8 +1,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "base/process.h"
-#include "cli/installation.h"
-#include "cli/subcommand.h"
+#include "cli/common.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "builtin.h"
-#include "cli/configs.h"
+#include "cli/common.h"
 #include "model/schema.h"
 #include "runner/plugin/plugin.h"
 

@@ -1,6 +1,5 @@
-#include "cli/measuring.h"
-
 #include "base/terminal.h"
+#include "cli/common.h"
 #include "runner/signals.h"
 
 const char *measuring_command_line(struct arguments *arguments, struct speedup_error *error)

@@ -1,6 +1,5 @@
 #include "results/merge.h"
-#include "cli/report.h"
-#include "cli/store.h"
+#include "cli/common.h"
 
 enum { OUT, NO_REPORT };
 

@@ -2,7 +2,6 @@ cli_sources = files(
   'ab.c',
   'compare.c',
   'configs.c',
-  'git.c',
   'import.c',
   'info.c',
   'init.c',
@@ -19,5 +18,6 @@ cli_sources = files(
   'store.c',
   'subcommand.c',
   'submit.c',
+  'tool.c',
   'view.c',
 )

@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "base/terminal.h"
-#include "cli/configs.h"
+#include "cli/common.h"
 #include "plan/problem.h"
 #include "runner/signals.h"
 #include "schedule/estimate.h"

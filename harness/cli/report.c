@@ -1,6 +1,5 @@
-#include "cli/report.h"
-
 #include "report/report.h"
+#include "cli/common.h"
 
 enum exit_status write_report(const char *folder, struct speedup_error *error)
 {

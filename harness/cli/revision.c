@@ -2,16 +2,51 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/name.h"
 #include "base/terminal.h"
-#include "base/words.h"
-#include "cli/git.h"
+#include "cli/common.h"
 #include "config/yaml.h"
+#include "model/cell.h"
 #include "results/format.h"
 #include "results/ownership.h"
 #include "runner/signals.h"
 
 #include <string.h>
 #include <unistd.h>
+
+enum { MOST_GIT_ARGUMENTS = 24 };
+
+/* Runs git, without the user's hooks and without asking anything. Gives what it printed; or NULL,
+ * with its complaint as the error. */
+static char *run_git(struct arena *arena, const char *folder, const char *const *words,
+                     struct speedup_error *error)
+{
+    /* Within a git hook, the first four would direct a checkout at the user's own index. */
+    static const char *const environment[] = {
+        "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_TERMINAL_PROMPT=0", NULL};
+    const char *arguments[MOST_GIT_ARGUMENTS] = {"git", "-c", "core.hooksPath=/dev/null"};
+    memcpy(arguments + name_count(arguments), words, name_count(words) * sizeof *words);
+    const struct process_options options = {arguments, environment, folder,
+                                            .has_no_terminal = true};
+    struct tool_output printed;
+    if (tool_run(arena, options, &printed, error))
+        return printed.output;
+    if (!printed.errors || !*printed.errors)
+        return NULL;
+    struct buffer text = {0};
+    buffer_format(&text, "%.300s", printed.errors);
+    text_flatten(&text, 0);
+    speedup_set_error(error, NULL, false, "%sgit says: %s",
+                      strstr(printed.errors, "terminal prompts disabled")
+                          ? "it needs a password, so give git a credential helper; "
+                          : "",
+                      buffer_text(&text));
+    buffer_free(&text);
+    return NULL;
+}
+
+#define GIT(arena, folder, error, ...) \
+    run_git(arena, folder, (const char *const[]){__VA_ARGS__, NULL}, error)
 
 /* Submodules have no untracked files in this list, which matters little. */
 static bool list_files(struct revision *revision, struct speedup_error *error)
@@ -53,7 +88,7 @@ bool revision_find(struct revision *revision, const char *config, const char *na
                         config, name);
 }
 
-/* Git refuses a folder that a checkout has not finished, but forgets one that is gone. */
+/* The folder goes first: git refuses to remove a half-made worktree, but forgets a missing one. */
 static bool remove_tree(struct revision *revision, struct speedup_error *error)
 {
     struct speedup_error unknown_to_git;
@@ -148,8 +183,8 @@ static bool check_out_tree(struct revision *revision, struct speedup_error *erro
     return ok || FAIL_WITHIN(error, "cannot check out %.12s: ", revision->commit);
 }
 
-/* A benchmark is often written after the code that it is to be held to. */
-static bool lend_config(struct revision *revision, struct speedup_error *error)
+/* Copies today's config into a revision that has none: a benchmark is often written later. */
+static bool copy_todays_config(struct revision *revision, struct speedup_error *error)
 {
     struct buffer text = {0};
     const char *folder = path_folder(&revision->arena, revision->config, error);
@@ -180,7 +215,7 @@ bool revision_check_out(struct revision *revision, const char *out, struct speed
     return file_write(revision->marker, &(struct buffer){0}, error) &&
            remove_tree(revision, error) && list_files(revision, error) &&
            check_out_tree(revision, error) &&
-           (file_exists(revision->config) || lend_config(revision, error));
+           (file_exists(revision->config) || copy_todays_config(revision, error));
 }
 
 void revision_remove(struct revision *revision)

@@ -2,9 +2,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "base/terminal.h"
-#include "cli/configs.h"
-#include "cli/measuring.h"
-#include "cli/report.h"
+#include "cli/common.h"
 #include "report/text/wording.h"
 #include "results/lock.h"
 

@@ -1,9 +1,6 @@
-#include "cli/sbatch.h"
-
-#include "base/error.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "runner/child.h"
+#include "cli/common.h"
 #include "runner/signals.h"
 
 #include <inttypes.h>
@@ -80,13 +77,11 @@ static bool read_job_number(char *line, uint64_t *id)
     return number_parse_unsigned(number, id);
 }
 
-/* A site may print a banner before the number, and a balance after it. They are the user's to read.
- */
-static bool find_job_number(struct buffer *reply, uint64_t *id, struct speedup_error *error)
+/* A site may print a banner before the number, and a balance after it. Both are passed on. */
+static bool find_job_number(char *reply, uint64_t *id, struct speedup_error *error)
 {
     bool is_found = false;
-    char *rest = reply->data;
-    for (char *line = NULL; (line = strsep(&rest, "\r\n"));) {
+    for (char *line = NULL; (line = strsep(&reply, "\r\n"));) {
         if (read_job_number(line, id))
             is_found = true;
         else if (*line)
@@ -96,25 +91,17 @@ static bool find_job_number(struct buffer *reply, uint64_t *id, struct speedup_e
                                            "squeue whether the job is queued");
 }
 
-static bool call(const char *const *words, uint64_t *id, struct speedup_error *error)
+static bool call(struct arena *arena, const char *const *words, uint64_t *id,
+                 struct speedup_error *error)
 {
-    struct child child;
-    struct transcript transcript = {0};
-    enum child_event event = CHILD_ENDED;
+    struct tool_output printed;
     if (!signals_catch(error))
         return false;
-    bool ok = child_start((struct process_options){.arguments = words}, false, &child, error);
-    if (ok) {
-        ok = child_wait(&child, 0, &transcript, &event, error);
-        child_finish(&child, &transcript);
-        (void)fputs(buffer_text(&transcript.errors.kept), stderr);
-        ok = ok && (process_succeeded(&child.process, error) || FAIL_WITHIN(error, "sbatch "));
-    }
+    const bool ok = tool_run(arena, (struct process_options){.arguments = words}, &printed, error);
     signals_release();
-
-    ok = ok && find_job_number(&transcript.output.kept, id, error);
-    transcript_free(&transcript);
-    return ok;
+    if (printed.errors && *printed.errors)
+        (void)fprintf(stderr, "%s\n", printed.errors);
+    return ok && find_job_number(printed.output, id, error);
 }
 
 bool sbatch_submit(struct arena *arena, struct sbatch_job *job, const struct words *user_options,
@@ -126,5 +113,5 @@ bool sbatch_submit(struct arena *arena, struct sbatch_job *job, const struct wor
            add(arena, &words, "sbatch", error) &&
            list_options(arena, job, user_options, &words, error) &&
            add(arena, &words, script, error) && words_add(arena, &words, NULL, error) &&
-           call(words.items, &job->id, error);
+           call(arena, words.items, &job->id, error);
 }

@@ -1,7 +1,6 @@
-#include "cli/store.h"
 
 #include "base/name.h"
-#include "cli/report.h"
+#include "cli/common.h"
 #include "results/folder.h"
 #include "results/lock.h"
 #include "results/ownership.h"

@@ -2,10 +2,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/process.h"
-#include "cli/configs.h"
-#include "cli/installation.h"
-#include "cli/sbatch.h"
-#include "cli/store.h"
+#include "cli/common.h"
 #include "results/format.h"
 #include "results/ownership.h"
 

@@ -2,8 +2,7 @@
  * workload. */
 #include "base/error.h"
 #include "base/file.h"
-#include "cli/installation.h"
-#include "cli/subcommand.h"
+#include "cli/common.h"
 
 #include <signal.h>
 #include <unistd.h>

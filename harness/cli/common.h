@@ -1,0 +1,132 @@
+/* What several subcommands share. */
+#ifndef CLI_COMMON_H
+#define CLI_COMMON_H
+
+#include "base/process.h"
+#include "cli/subcommand.h"
+#include "plan/plan.h"
+#include "report/compare/compare.h"
+#include "schedule/run.h"
+
+/* ---- The files that come with the program, wherever it was built, installed or copied to ----- */
+
+/* The config in each folder of workloads/examples. */
+#define EXAMPLE_CONFIG "experiment.yaml"
+
+/* Each returns NULL with `error` set if there is no such thing. */
+const char *installation_program(struct arena *arena, struct speedup_error *error);
+
+/* A folder by its path in the source tree, such as "configs". */
+const char *installation_folder(struct arena *arena, const char *name, struct speedup_error *error);
+
+/* The folder that holds speedup/workload.h. */
+const char *installation_include(struct arena *arena, struct speedup_error *error);
+
+/* ---- From the configs on a command line to a checked plan ------------------------------------ */
+
+#define CONFIG_DETAILS                                                                \
+    "A CONFIG is a YAML file, such as 'speedup init' writes, or an experiment that\n" \
+    "'speedup list' names."
+
+/* The fields of options that several subcommands have. */
+#define SET_OPTION \
+    "--set", "KEY=VALUE", .help = "override a key or a parameter: 'size=[64,128]'", .repeats = true
+#define SHARD_OPTION \
+    "--shard", "I/N", .help = "take every Nth problem from the Ith, counting from 0"
+#define REQUIRE_OPTION                                                               \
+    "--require", "KIND", .help = "fail, instead of skipping, without such a device", \
+                         .takes_device = true, .repeats = true
+#define LABEL_OPTION \
+    "--label", "TEXT", .help = "the machine's name in reports; default: its host name"
+
+/* The names of the experiments that come with the program. One copied on its own has none. */
+struct words configs_shipped(struct arena *arena);
+
+/* Whether a word looks like a config: a YAML file, or one of `shipped`. */
+bool configs_is_config(const char *word, const struct words *shipped);
+
+/* Replaces each config that names a shipped experiment by its path. `shard` may be NULL.
+ * Prints warnings. `plan` starts as for plan_build; call plan_free whatever the result. */
+bool configs_plan(struct arena *arena, struct words *configs, const struct words *assignments,
+                  const char *shard, struct plan *plan, struct speedup_error *error);
+
+/* ---- Measuring ------------------------------------------------------------------------------- */
+
+/* The command as results record it. NULL when memory runs out. */
+const char *measuring_command_line(struct arguments *arguments, struct speedup_error *error);
+
+/* Runs the rounds. If they are cut short, it prints the command that carries on, in which `new_out`
+ * is the folder if the user named none, else NULL. */
+enum exit_status measuring_run(const struct arguments *arguments, struct run_side *sides,
+                               size_t count, const char *new_out, bool resumes,
+                               struct speedup_error *error);
+
+/* ---- Filling a new result folder in one go, as `merge` and `import` do ----------------------- */
+
+struct store_request {
+    const char *out;
+    const char *const *experiments;
+    const char *const *suites; /* one for each experiment, NULL for none; or NULL */
+    size_t count;
+    bool reports;
+
+    /* Writes machine.csv and the experiments, over what an earlier try left of them. */
+    bool (*write)(void *context, const char *out, struct speedup_error *error);
+    void *context;
+};
+
+/* If this is cut short, the same request can be made again. Until all samples are there, no other
+ * command takes the folder for results. */
+enum exit_status store_results(struct arena *arena, const struct store_request *request,
+                               struct speedup_error *error);
+
+/* Only the checks, for a folder that is filled later. */
+bool store_check(struct arena *arena, const struct store_request *request,
+                 struct speedup_error *error);
+
+/* ---- Reporting and comparing ----------------------------------------------------------------- */
+
+enum exit_status write_report(const char *folder, struct speedup_error *error);
+
+/* EXIT_FAILED, with a message, unless the count is 0. */
+enum exit_status status_of_failures(size_t failed_cases, struct speedup_error *error);
+
+#define FAIL_IF_SLOWER_OPTION      \
+    "--fail-if-slower", "PERCENT", \
+        .help = "exit with 1 if a time or metric is worse by more, or none is tested"
+
+/* `limit` is that option's value, or NULL. */
+bool compare_read_limit(const char *limit, struct compare_request *request,
+                        struct speedup_error *error);
+
+enum exit_status write_comparison(const struct compare_request *request,
+                                  struct speedup_error *error);
+
+/* ---- Slurm ----------------------------------------------------------------------------------- */
+
+struct sbatch_job {
+    const char *name;   /* the script is kept as FOLDER/NAME.sh, and its log beside it */
+    const char *folder; /* absolute */
+    struct buffer script;
+    uint64_t tasks;                 /* above 0: an array, each task on nodes of its own */
+    int nodes;                      /* for the job, or for each task */
+    const struct sbatch_job *after; /* waits for this one, however it ends; may be NULL */
+    uint64_t id;                    /* set by sbatch_submit */
+};
+
+/* The user's options win over ours, except for the array and the dependency. */
+bool sbatch_submit(struct arena *arena, struct sbatch_job *job, const struct words *user_options,
+                   struct speedup_error *error);
+
+/* ---- Other programs -------------------------------------------------------------------------- */
+
+struct tool_output {
+    char *output, *errors; /* without the last line's end; NULL if the tool did not start */
+};
+
+/* Runs a program such as git to its end, and fails unless it exits with 0. Ctrl-C cuts it short,
+ * but a later call runs to its end, to tidy up. */
+bool tool_run(struct arena *arena, struct process_options options, struct tool_output *printed,
+              struct speedup_error *error);
+
+#endif
