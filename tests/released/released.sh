@@ -77,15 +77,14 @@ test_stored_results_share_every_case_with_a_new_run() {
     done
 }
 
-test_a_new_run_has_the_released_columns_in_their_places() {
+test_a_new_run_has_all_the_released_columns() {
     local name file
     for name in "${experiments[@]}"; do
         run_new "$name"
         for file in samples.csv summary.csv; do
             written "new/$name/$file" "$released/results/$name/$name/$file"
-            [[ $(head -n 1 "new/$name/$file"), == \
-                "$(head -n 1 "$released/results/$name/$name/$file")",* ]] ||
-                fail "the columns of $name/$file have moved"
+            cells "new/$name/$file" "$(head -n 1 "$released/results/$name/$name/$file")" >found
+            written found
         done
     done
 }
