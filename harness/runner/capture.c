@@ -19,8 +19,8 @@ static bool write_out(struct capture *capture, const char *bytes, size_t length)
                       "cannot keep all of the output in the folder for temporary files, TMPDIR");
 }
 
-/* The program is not given the file itself: it might not notice a failed write, and opening
- * /dev/stdout would empty it. */
+/* Writes to a file in TMPDIR. The program is not given the file itself: it might not notice a
+ * failed write, and opening /dev/stdout would empty it. */
 static void spill(struct capture *capture, const char *bytes, size_t length)
 {
     if ((capture->file || (file_open_temporary(&capture->file, &capture->failure) &&
@@ -61,7 +61,7 @@ bool capture_splice(struct capture *capture, int pipe)
     return count > 0;
 }
 
-/* It is only for the log, so what cannot be read counts as left out. */
+/* The end is only for the log, so what cannot be read counts as left out. */
 static void take_end_from_file(struct capture *capture)
 {
     struct buffer *kept = &capture->kept;

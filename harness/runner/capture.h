@@ -1,4 +1,4 @@
-/* The start and the end of a stream of any length. A zeroed capture is empty. */
+/* Keeps the start and the end of a stream of any length. A zeroed capture is empty. */
 #ifndef RUNNER_CAPTURE_H
 #define RUNNER_CAPTURE_H
 
@@ -28,7 +28,7 @@ bool capture_splice(struct capture *capture, int pipe);
  * but could not. */
 bool capture_open(struct capture *capture, int *descriptor, struct speedup_error *error);
 
-/* Leaves only the start and the end. */
+/* Closes the file, and keeps only the start and the end. */
 void capture_close(struct capture *capture);
 
 /* Adds at most `limit` bytes from each end to `text`, saying how many lie between. */

@@ -20,7 +20,8 @@ enum { CHUNK_BYTES = 1 << 16, PIPE_BYTES = 1 << 20, LONGEST_POLL_MILLISECONDS = 
 
 enum { LOG_BYTES_PER_END = 64 << 10 };
 
-/* More than the largest pipe holds; a writer that escaped its group must not keep us reading. */
+/* Read after a child has ended. That is more than the largest pipe holds, but limited, since a
+ * writer that escaped its group must not keep us reading. */
 enum { MOST_CHUNKS_LEFT = 32 };
 
 static const double last_output_seconds = 1;
@@ -51,7 +52,8 @@ static bool open_stream(int index, int *ours, int *theirs)
     return index == CHILD_CHANNEL || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool start(struct process_options options, bool has_channel, bool is_users,
+/* A user's program has a `watchdog`. */
+static bool start(struct process_options options, bool has_channel, struct watchdog *watchdog,
                   struct child *child, struct speedup_error *error)
 {
     *child = (struct child){.streams = {-1, -1, -1}};
@@ -62,12 +64,13 @@ static bool start(struct process_options options, bool has_channel, bool is_user
              FAIL_ERRNO(error, "cannot start %s", options.arguments[0]);
 
     /* With larger pipes, a talkative program seldom waits for us. A refusal costs only time. */
-    for (int i = CHILD_OUTPUT; ok && is_users && i <= CHILD_ERRORS; i++)
+    for (int i = CHILD_OUTPUT; ok && watchdog && i <= CHILD_ERRORS; i++)
         (void)fcntl(theirs[i], F_SETPIPE_SZ, PIPE_BYTES);
     options.output = theirs[CHILD_OUTPUT];
     options.errors = theirs[CHILD_ERRORS];
     options.channel = has_channel ? theirs[CHILD_CHANNEL] : 0;
-    ok = ok && (is_users ? trampoline_start : process_start)(&options, &child->process, error);
+    ok = ok && (watchdog ? trampoline_start(&options, watchdog, &child->process, error)
+                         : process_start(&options, &child->process, error));
     for (int i = 0; i < CHILD_STREAMS; i++) {
         close_stream(&theirs[i]);
         if (!ok)
@@ -79,7 +82,7 @@ static bool start(struct process_options options, bool has_channel, bool is_user
 bool child_start(struct process_options options, bool has_channel, struct child *child,
                  struct speedup_error *error)
 {
-    return start(options, has_channel, false, child, error);
+    return start(options, has_channel, NULL, child, error);
 }
 
 /* Returns whether there was anything to read. */
@@ -163,7 +166,7 @@ void child_finish(struct child *child, struct transcript *transcript)
         close_stream(&child->streams[i]);
 }
 
-/* A wrapper script ends at once, so it is its orphans that need the time. */
+/* Its orphans count too: a wrapper script ends at once, and leaves them to tidy up. */
 static bool is_running(struct child *child)
 {
     return !process_await(&child->process, 0) ||
@@ -207,13 +210,12 @@ bool child_supervise(struct watchdog *watchdog, struct process_options options, 
     *outcome = (struct child_outcome){0};
     if (!watchdog_assign(watchdog, 0, error) || !orphans_watch(&outcome->orphans, error))
         return false;
-    outcome->has_started = start(options, false, true, &child, &outcome->start_failure);
+    outcome->has_started = start(options, false, watchdog, &child, &outcome->start_failure);
     if (!outcome->has_started)
-        return orphans_end(&outcome->orphans, 0, error);
+        return orphans_end(&outcome->orphans, 0, error) && watchdog_assign(watchdog, 0, error);
     child.orphans = &outcome->orphans;
     const pid_t group = child.process.id;
-    const bool ok = watchdog_assign(watchdog, group, error) &&
-                    child_wait(&child, seconds, transcript, &outcome->event, error);
+    const bool ok = child_wait(&child, seconds, transcript, &outcome->event, error);
     outcome->seconds = clock_seconds_since(child.process.started);
     terminate(&child, transcript);
     outcome->process = child.process;

@@ -94,7 +94,7 @@ bool orphans_reap(struct orphans *orphans, pid_t program, bool terminates)
     return has_any;
 }
 
-/* Returns whether it is gone. One that runs as another user cannot be ended. */
+/* Kills it, and returns whether it is gone. One that runs as another user cannot be ended. */
 static bool end_orphan(struct orphans *orphans, pid_t id, pid_t group)
 {
     if (waitpid(id, NULL, WNOHANG) == id)

@@ -13,13 +13,13 @@
 struct repetition {
     size_t implementation; /* its place in the workload's table */
     size_t problem, input; /* repetitions that agree on these and `is_reduced` share their input */
-    bool is_reduced;       /* of the problem's small twin, which is only for checking answers */
+    bool is_reduced;       /* of a small version of the problem, only for checking answers */
     bool is_looped;        /* run again and again, for its energy; the last run gives the answer */
     int64_t steps;
     int threads;
     struct placement placement;
     double host_bytes;
-    double cutoff_seconds; /* a search has no use for it after this long; 0 for no such limit */
+    double cutoff_seconds; /* a search stops it after this long; 0 for no such limit */
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
 };
 
@@ -28,7 +28,7 @@ struct answer_part {
     const char *name; /* lasts as long as the runner */
     double tolerance, absolute;
 
-    /* Digests: of all that is not a number, of the numbers, and of what their doubles lost. */
+    /* Digests of the text between the numbers, of their doubles, and of any digits those lose. */
     uint64_t shape, values, digits;
 
     uint64_t count; /* of numbers: doubles in `file` from `offset`, or `value` if `file` is 0 */
@@ -72,12 +72,12 @@ struct measurement {
     int64_t fewest_steps;             /* as in speedup_output */
     struct energy_loop loop;          /* of a looped repetition */
 
-    /* Their numbers and texts last until the next measurement. */
+    /* The numbers and texts of these two last until the next measurement. */
     struct answer answer;
     struct speedup_value outputs[SPEEDUP_MAX_COLUMNS];
 };
 
-/* NaN if it has no value. */
+/* The value in a metric's column; NaN if there is none. */
 static inline double measurement_metric(const struct measurement *measurement, size_t metric)
 {
     if (metric < OWN_METRIC_COUNT)

@@ -49,15 +49,22 @@ static const char **words_for(struct arena *arena, const struct process_options 
     return words;
 }
 
-/* The trampoline is gone before the clock starts. Sets errno on failure. */
-static bool take_over(struct process *trampoline, int channel, struct process *process)
+/* Ends the trampoline, so that it is gone before the clock starts. Sets errno on failure. */
+static bool adopt_clone(struct process *trampoline, int channel, struct process *process)
 {
     int64_t word = 0;
     const bool has_clone = receive_word(channel, &word);
     process_finish(trampoline);
     process->id = has_clone ? (pid_t)word : 0;
     errno = ECHILD;
-    if (!has_clone || !send_word(channel, 0))
+    return has_clone;
+}
+
+/* Lets the clone exec. Sets errno on failure. */
+static bool release_clone(int channel, struct process *process)
+{
+    int64_t word = 0;
+    if (!send_word(channel, 0))
         return false;
     /* With no events asked for, we sleep until exec has closed the other end. */
     struct pollfd watched = {.fd = channel};
@@ -71,8 +78,8 @@ static bool take_over(struct process *trampoline, int channel, struct process *p
     return false;
 }
 
-bool trampoline_start(const struct process_options *options, struct process *process,
-                      struct speedup_error *error)
+bool trampoline_start(const struct process_options *options, struct watchdog *watchdog,
+                      struct process *process, struct speedup_error *error)
 {
     *process = (struct process){0};
     int ends[2];
@@ -86,7 +93,9 @@ bool trampoline_start(const struct process_options *options, struct process *pro
     own.channel = ends[1];
     bool ok = own.arguments && process_start(&own, &trampoline, error);
     (void)close(ends[1]);
-    ok = (ok && take_over(&trampoline, ends[0], process)) ||
+    /* The watchdog learns of the program before that runs, since we may be killed at any time. */
+    ok = (ok && adopt_clone(&trampoline, ends[0], process) &&
+          watchdog_assign(watchdog, process->id, error) && release_clone(ends[0], process)) ||
          FAIL_ERRNO(error, "cannot start %s", options->arguments[0]);
     if (!ok)
         process_finish(process);
@@ -95,8 +104,8 @@ bool trampoline_start(const struct process_options *options, struct process *pro
     return ok;
 }
 
-/* If the driver dies, only the watchdog signals the program: at a second SIGTERM, mpirun exits
- * without ending its ranks. */
+/* The program gets no parent-death signal. That is left to the watchdog, since at a second SIGTERM
+ * mpirun exits without ending its ranks. */
 static _Noreturn void become_program(const char *const *arguments)
 {
     int64_t word = 0;

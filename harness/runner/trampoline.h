@@ -4,14 +4,14 @@
 #ifndef RUNNER_TRAMPOLINE_H
 #define RUNNER_TRAMPOLINE_H
 
-#include "base/process.h"
+#include "runner/watchdog.h"
 
 /* The hidden subcommand that calls trampoline_serve. */
 #define TRAMPOLINE_COMMAND "internal-trampoline"
 
-/* As process_start, for a program without a channel, which may outlive us. */
-bool trampoline_start(const struct process_options *options, struct process *process,
-                      struct speedup_error *error);
+/* As process_start, for a program without a channel. If we die, the watchdog ends it. */
+bool trampoline_start(const struct process_options *options, struct watchdog *watchdog,
+                      struct process *process, struct speedup_error *error);
 
 /* The trampoline's side. `words` are changes to the environment, "", and the program's arguments.
  */

@@ -111,4 +111,20 @@ test_a_printed_unit_is_kept_for_merge_and_compare() {
     same "$(distinct change/compare.csv wait_mean,wait_verdict n=1)" '900, 1500,worse'
 }
 
+test_a_parameter_or_a_metric_may_be_called_check() {
+    local common=('workload: command' 'repeats: 2' 'figures: []' "check: {regex: 'sum (.+)', tolerance: 0}")
+    printf '%s\n' "${common[@]}" 'params: {check: 3}' \
+        'implementations: {serial: {run: [echo, "sum 1{check}"]}}' >parameter.yaml
+    printf '%s\n' "${common[@]}" "metrics: {check: 'rate (.+)'}" \
+        "implementations: {serial: {run: [printf, 'sum 13\\nrate 3\\n']}}" >metric.yaml
+    local name
+    for name in parameter metric; do
+        expect 0 speedup run $name.yaml --out $name
+        same "$(distinct $name/$name/samples.csv check)" 3
+        same "$(distinct $name/$name/samples.csv speedup.check)" 13
+        same "$(distinct $name/$name/samples.csv speedup.check_exact)" 13
+        expect 0 speedup report $name
+    done
+}
+
 run_tests

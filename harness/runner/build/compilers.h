@@ -6,11 +6,11 @@
 
 struct compilers {
     struct hash_table asked;
-    struct hash_table versions; /* in their own words */
+    struct hash_table versions; /* as they print them */
     struct hash_table marks;    /* that they left in the programs */
 };
 
-/* Also as in gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */
+/* By its name, also in forms such as gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */
 bool compiler_is_known(const char *word);
 
 /* Runs each compiler that a step names with --version, in `folder`. It looks in the arguments, and

@@ -72,7 +72,7 @@ static bool is_exact(const struct extractor *check)
     return allowance_is_exact(check->tolerance, check->absolute);
 }
 
-/* All of a file that may differ is stored as its root mean square, and otherwise as a digest. */
+/* A whole file is stored as its root mean square if it has a tolerance, and else as a digest. */
 static bool is_stored_as_number(const struct extractor *check)
 {
     return extractor_is_compared(check) &&

@@ -22,8 +22,8 @@ struct listing {
 
 enum argument_role { PROGRAM, SCRIPT, OTHER, SHELL_LINE };
 
-/* Other arguments count only if they can be executed, as after mpirun: the rest may be files that
- * the program writes. */
+/* An OTHER argument counts only if it can be executed, as the one after mpirun can. The rest may be
+ * files that the program writes. */
 static bool add_word(struct listing *listing, const char *word, enum argument_role role)
 {
     char found[PATH_MAX];

@@ -25,7 +25,8 @@ struct output_file {
     const char *backup; /* where a file that was there already has been moved, or NULL */
 };
 
-/* `name` is the path from `home`, or from the root. Call output_file_unlock whatever the result. */
+/* `name` is the path as the config in the folder `home` gives it. Call output_file_unlock whatever
+ * the result. */
 bool output_file_lock(struct output_file *file, const char *home, const char *name,
                       struct speedup_error *error);
 void output_file_unlock(struct output_file *file);
@@ -35,7 +36,8 @@ void output_file_unlock(struct output_file *file);
 bool output_file_clear(struct output_file *file, const struct hash_table *written,
                        struct speedup_error *error);
 
-/* If the program wrote none, the backup is put back: `from` may have named an input. */
+/* After the program. If it wrote no such file, the backup is put back: `from` may have named an
+ * input. */
 bool output_file_settle(struct output_file *file, struct hash_table *written,
                         struct speedup_error *error);
 

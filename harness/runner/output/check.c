@@ -67,7 +67,7 @@ bool check_read_number(const struct match *match, const char *key, struct arena 
     if (match_fault(match) == FAULT_NOT_FINITE)
         return true;
 
-    /* A copy ends where the match does, without the decimals that it leaves out. */
+    /* The number is read from a copy, which lacks any decimals that the match leaves out. */
     const char *text = arena_copy_part(arena, match->text, match->length, error);
     if (!text)
         return false;

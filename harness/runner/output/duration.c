@@ -77,7 +77,7 @@ static bool scan_clock(const char *text, const struct time_unit *given, struct p
     return true;
 }
 
-/* Whether it is the 1d2 of 1d2h, which Fortran would write as 1d+02. */
+/* Whether a number is the 1d2 of 1d2h, and has no exponent. Fortran would write that as 1d+02. */
 static bool starts_with_days(const struct decimal *decimal)
 {
     if (*decimal->digits_end != 'd' || !isdigit((unsigned char)decimal->digits_end[1]))
@@ -118,7 +118,7 @@ static const char *skip_joint(const struct part *part)
     return is_large && strncmp(text, "and ", 4) == 0 ? text + 4 : text;
 }
 
-/* Whether one follows, as the 2.5s does in 1m2.5s. */
+/* Whether a smaller part follows, as the 2.5s does in 1m2.5s. */
 static bool scan_next(const struct part *part, struct part *next)
 {
     if (!part->unit || part->colons > 0 || !is_whole(&part->decimal))
@@ -139,9 +139,10 @@ static double add_parts(struct part *part)
     return seconds;
 }
 
-/* Whether a detached min, m, h or d may be its unit as well as a label. It is a label with a max
- * to come, or directly before a number: a minimum is no larger, and a line of labels does not end
- * in a word, as "2 h 300 steps" does. But "1 min 2.5 s" may be one time or two. */
+/* Whether a detached min, m, h or d after a number may be its unit as well as the label of the next
+ * number, as in "1 min 2.5 s". It is surely a label if "max" comes later, or if a number follows
+ * that fits a label: one no larger after "min", and otherwise one in a line that does not end in a
+ * word, as "2 h 300 steps" does. */
 static bool is_ambiguous(const struct part *part)
 {
     struct part guess = *part;
@@ -161,8 +162,8 @@ static bool is_ambiguous(const struct part *part)
     return isalpha((unsigned char)value[strlen(value) - 1]);
 }
 
-/* Moves *first back to the start of the time that it is a later part of, if it is one. False if
- * that cannot be told. */
+/* If the match is a later part of a time, as the 2.5s of 1m2.5s, moves *first back to where that
+ * time starts. False if that cannot be told. */
 static bool find_first_part(const struct match *match, struct part *first)
 {
     const char *const own = first->start;

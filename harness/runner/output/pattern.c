@@ -11,7 +11,7 @@
 enum { LONGEST_REGEX = 500, LARGEST_EXPANDED_REGEX = 2000 };
 
 /* regexec starts afresh at each character, so a line costs up to the square of its length. Longer
- * lines than this go through the prefilter. */
+ * lines than this go through the prefilter first. */
 enum { SHORT_LINE = 128 };
 
 /* What a program may print where the regex expects a plain number: see `is_stand_in`. */

@@ -123,7 +123,7 @@ static void add_to_list(struct reduction *reduction, const struct printed_value 
         flush(reduction);
 }
 
-/* Each addend may be off by its last digit, and all in the same direction. */
+/* The resolutions add up, since every addend may have been rounded the same way. */
 static void add_to_sum(struct reduction *reduction, const struct printed_value *value,
                        bool is_first)
 {

@@ -3,10 +3,10 @@
 /* A program's clock may run this much faster than ours, as one that assumes a frequency does. */
 static const double clock_slack = 1.01;
 
-/* The tick of times() and of many a Fortran clock. Between it and a second there is none in use. */
+/* The tick of times() and of many Fortran clocks. The next coarser one in use is a second. */
 static const double coarse_tick = 0.01;
 
-/* A finer clock than this is never too coarse for a time that is long enough to measure. */
+/* A clock with a finer tick resolves any time that is long enough to measure. */
 static const double fine_tick = 1e-6;
 
 /* Zeros at the end may be a format's padding, as in 0.020000 from a clock that counts hundredths.
@@ -43,14 +43,14 @@ const char *reported_time_likely_cause(const struct measurement *measurement,
                                        const struct duration *duration, int threads,
                                        bool has_other_matches)
 {
-    const double lives = (duration->seconds - measurement->metrics[COLUMN_RESOLUTION_SECONDS]) /
+    const double ratio = (duration->seconds - measurement->metrics[COLUMN_RESOLUTION_SECONDS]) /
                          measurement->metrics[COLUMN_WALL_SECONDS];
-    if (threads > 1 && lives <= clock_slack * threads)
+    if (threads > 1 && ratio <= clock_slack * threads)
         return "it is probably CPU time summed over the threads, as clock() gives";
     if (has_other_matches)
         return "several lines match, and 'take' may pick another quantity, or add times that "
                "overlap";
-    if (!duration->has_unit && lives > 16)
+    if (!duration->has_unit && ratio > 16)
         return "it is probably in another unit than seconds, or another quantity";
     return "it may be CPU time summed over threads or processes, as clock() gives, or simulated";
 }

@@ -11,7 +11,7 @@
 
 enum { MAX_BUILTINS = 16 };
 
-/* The table of ABI 1 as first released ended with close_problem. */
+/* The shortest table of ABI 1 ends with close_problem. */
 #define FIRST_TABLE_BYTES \
     (offsetof(struct speedup_workload, close_problem) + sizeof(void (*)(void)))
 

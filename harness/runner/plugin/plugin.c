@@ -13,14 +13,14 @@
 
 enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64, MOST_TRIES = 6 };
 
-/* Before lost work is tried again. It doubles, since a device can be unwell for seconds. */
+/* The pause before lost work is tried again. It doubles, since a device can fail for seconds. */
 static const double first_pause_seconds = 0.25;
 
 struct pooled_worker {
     size_t implementation;
     int threads;
     const struct build *build;
-    struct child child; /* its process is 0 until needed, and again after a failure */
+    struct child child; /* its process id is 0 until needed, and again after a failure */
     struct pooled_worker *next;
 };
 

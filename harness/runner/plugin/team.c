@@ -11,7 +11,7 @@ int team_start(void)
     return present;
 }
 
-/* The call is OpenMP 5.0's, which GCC has from version 9. */
+/* omp_pause_resource_all is from OpenMP 5.0, and in GCC from version 9. */
 static bool end_threads(void)
 {
 #if HAVE_OMP_PAUSE

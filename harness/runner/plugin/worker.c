@@ -20,8 +20,8 @@ struct open_problem {
 
 struct worker {
     const struct speedup_workload *workload;
-    struct open_problem problems[2]; /* the real one, and its reduced twin */
-    uint64_t tables;                 /* their digest */
+    struct open_problem problems[2]; /* the real one, and the reduced one */
+    uint64_t tables;                 /* the digest of the workload's */
     struct device_monitor monitors[MAX_DEVICE_KINDS];
 };
 
