@@ -7,9 +7,9 @@
 #include "machine/device.h"
 #include "runner/plugin/plugin.h"
 #include "runner/plugin/worker.h"
+#include "runner/process/trampoline.h"
+#include "runner/process/watchdog.h"
 #include "runner/signals.h"
-#include "runner/trampoline.h"
-#include "runner/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>

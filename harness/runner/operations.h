@@ -13,9 +13,9 @@
 
 #include "config/config.h"
 #include "machine/machine.h"
-#include "runner/child.h"
 #include "runner/meters/energy.h"
 #include "runner/placeholder.h"
+#include "runner/process/child.h"
 #include "runner/repetition.h"
 
 /* Serves one experiment. */

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/name.h"
-#include "runner/child.h"
+#include "runner/process/child.h"
 
 #include <ctype.h>
 #include <string.h>

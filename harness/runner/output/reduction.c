@@ -135,7 +135,7 @@ static void add_to_sum(struct reduction *reduction, const struct printed_value *
         fmaxl(fabs(value->number), fabsl(reduction->sum)) >= least_long_number;
 }
 
-static void hold_to_first_unit(struct reduction *reduction, const struct printed_value *value,
+static void require_first_unit(struct reduction *reduction, const struct printed_value *value,
                                bool is_first)
 {
     if (is_first)
@@ -153,7 +153,7 @@ static bool add_value(struct reduction *reduction, const struct match *match,
     const struct extractor *extractor = reduction->extractor;
     const bool is_first = reduction->chosen.number == 0;
     if (extractor->kind == EXTRACT_METRIC && !reduction->extractor->unit)
-        hold_to_first_unit(reduction, value, is_first);
+        require_first_unit(reduction, value, is_first);
     if (extractor->take == TAKE_MIN || extractor->take == TAKE_MAX) {
         const double number = extractor->take == TAKE_MIN ? -value->number : value->number;
         const bool is_extreme = is_first || number > reduction->extreme;

@@ -3,10 +3,10 @@
 #ifndef RUNNER_OUTPUT_SCAN_H
 #define RUNNER_OUTPUT_SCAN_H
 
-#include "runner/child.h"
 #include "runner/output/pattern.h"
 #include "runner/output/reduction.h"
 #include "runner/placeholder.h"
+#include "runner/process/child.h"
 
 /* The search for one extractor. */
 struct scan {

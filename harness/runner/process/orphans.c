@@ -1,4 +1,4 @@
-#include "runner/orphans.h"
+#include "runner/process/orphans.h"
 
 #include "base/error.h"
 #include "base/file.h"

@@ -1,6 +1,6 @@
 /* Keeps the start and the end of a stream of any length. A zeroed capture is empty. */
-#ifndef RUNNER_CAPTURE_H
-#define RUNNER_CAPTURE_H
+#ifndef RUNNER_PROCESS_CAPTURE_H
+#define RUNNER_PROCESS_CAPTURE_H
 
 #include "base/buffer.h"
 

@@ -1,8 +1,8 @@
 /* A small process that terminates the running program's process group if the driver is killed
  * outright. The system could signal only the program itself, and whatever a wrapper script had
  * started would keep the CPU that a resumed run is about to measure on. */
-#ifndef RUNNER_WATCHDOG_H
-#define RUNNER_WATCHDOG_H
+#ifndef RUNNER_PROCESS_WATCHDOG_H
+#define RUNNER_PROCESS_WATCHDOG_H
 
 #include "base/process.h"
 

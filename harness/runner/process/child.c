@@ -1,9 +1,9 @@
-#include "runner/child.h"
+#include "runner/process/child.h"
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "runner/process/trampoline.h"
 #include "runner/signals.h"
-#include "runner/trampoline.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Ends what a program leaves running outside its process group, as after setsid. Meanwhile this
  * process is a subreaper, so the program's orphans become its children. */
-#ifndef RUNNER_ORPHANS_H
-#define RUNNER_ORPHANS_H
+#ifndef RUNNER_PROCESS_ORPHANS_H
+#define RUNNER_PROCESS_ORPHANS_H
 
 #include "base/buffer.h"
 

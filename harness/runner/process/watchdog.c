@@ -1,4 +1,4 @@
-#include "runner/watchdog.h"
+#include "runner/process/watchdog.h"
 
 #include "base/clock.h"
 #include "base/error.h"

@@ -1,10 +1,10 @@
 /* Starts a program so that its peak memory is its own. The system counts a process's peak from
  * before exec, so a child of the driver would never seem smaller than the driver. The trampoline is
  * a fresh, small copy of this program. It clones itself into a child of the driver, which execs. */
-#ifndef RUNNER_TRAMPOLINE_H
-#define RUNNER_TRAMPOLINE_H
+#ifndef RUNNER_PROCESS_TRAMPOLINE_H
+#define RUNNER_PROCESS_TRAMPOLINE_H
 
-#include "runner/watchdog.h"
+#include "runner/process/watchdog.h"
 
 /* The hidden subcommand that calls trampoline_serve. */
 #define TRAMPOLINE_COMMAND "internal-trampoline"

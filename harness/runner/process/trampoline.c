@@ -1,4 +1,4 @@
-#include "runner/trampoline.h"
+#include "runner/process/trampoline.h"
 
 #include "base/clock.h"
 #include "base/error.h"

@@ -1,4 +1,4 @@
-#include "runner/capture.h"
+#include "runner/process/capture.h"
 
 #include "base/error.h"
 #include "base/file.h"

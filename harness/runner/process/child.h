@@ -1,11 +1,11 @@
 /* Child processes whose output is captured and whose time is limited. A wait for one ends at
  * Ctrl-C. */
-#ifndef RUNNER_CHILD_H
-#define RUNNER_CHILD_H
+#ifndef RUNNER_PROCESS_CHILD_H
+#define RUNNER_PROCESS_CHILD_H
 
-#include "runner/capture.h"
-#include "runner/orphans.h"
-#include "runner/watchdog.h"
+#include "runner/process/capture.h"
+#include "runner/process/orphans.h"
+#include "runner/process/watchdog.h"
 
 enum { CHILD_OUTPUT, CHILD_ERRORS, CHILD_CHANNEL, CHILD_STREAMS };
 
