@@ -6,7 +6,7 @@
 #include "cli/subcommand.h"
 #include "plan/plan.h"
 #include "report/compare/compare.h"
-#include "schedule/run.h"
+#include "schedule/schedule.h"
 
 /* ---- The files that come with the program, wherever it was built, installed or copied to ----- */
 

@@ -32,7 +32,7 @@ enum exit_status measuring_run(const struct arguments *arguments, struct run_sid
 {
     if (!signals_catch(error))
         return EXIT_FAILED;
-    const bool ok = run_rounds(sides, count, error);
+    const bool ok = run_rounds(sides, count, &system_clock, error);
     signals_release();
     for (size_t i = 0; !signals_interrupted() && i < count; i++)
         if (sides[i].is_refused)

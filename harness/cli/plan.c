@@ -3,7 +3,7 @@
 #include "cli/common.h"
 #include "plan/problem.h"
 #include "runner/signals.h"
-#include "schedule/estimate.h"
+#include "schedule/schedule.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -102,7 +102,7 @@ static enum exit_status print_estimate(struct arena *arena, const struct plan *p
     if (!seconds || !signals_catch(error))
         return EXIT_FAILED;
     double total = 0;
-    const bool ok = run_estimate(plan, seconds, &total, error);
+    const bool ok = run_estimate(plan, &system_clock, seconds, &total, error);
     signals_release();
     if (!ok)
         return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;

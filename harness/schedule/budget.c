@@ -8,12 +8,23 @@ static const double slack = 1.25;
 /* A first run pays for cold caches and lazy loading. Above this, that no longer matters. */
 static const double longest_cold_start = 0.1;
 
-/* Of a scaled time over the true one. The manual promises 10%, and the estimate is noisy. */
+/* The limit of a scaled time over the true one. The manual promises 10%; the rest is for noise. */
 static const double most_bias = 1.05;
 
-/* A fixed cost is at most the time of one step, and this many times that dilutes it enough. It
- * stops the search for a plug-in whose reported time does not grow with its steps. */
+/* A run of this many times one step's time dilutes any fixed cost enough. The limit ends the search
+ * for a plug-in whose reported time does not grow with its steps. */
 static const double most_growth = 50;
+
+int64_t budget_steps(double seconds, double seconds_per_step, int64_t total)
+{
+    if (seconds_per_step * (double)total <= seconds)
+        return total;
+    const double fitting = seconds / seconds_per_step;
+    int64_t decade = 1;
+    while ((double)decade * 10 <= fitting)
+        decade *= 10;
+    return decade * ((double)decade * 5 <= fitting ? 5 : (double)decade * 2 <= fitting ? 2 : 1);
+}
 
 struct step_search {
     const struct budget *budget;
@@ -53,7 +64,7 @@ static int64_t declared_fewest(const struct step_search *search)
     return budget->is_timed ? round_up(search->latest.fewest_steps, budget->total) : 1;
 }
 
-/* At the pace of the latest run. */
+/* How many steps fit, up to `most`, at the pace of the latest run. */
 static int64_t fitting_steps(const struct step_search *search, int64_t most)
 {
     const double seconds_per_step = search->latest.wall_seconds / (double)search->latest_steps;
@@ -164,40 +175,4 @@ struct budget_choice budget_choose(const struct budget *budget)
     if (search.latest_steps != steps)
         (void)try_steps(&search, steps, 0);
     return (struct budget_choice){steps, steps > fitting ? steps : 0};
-}
-
-/* ---- A case of a trial ----------------------------------------------------------------------- */
-
-struct tried_case {
-    struct trial *trial;
-    struct measured_case *measured;
-};
-
-static bool run_case(void *context, int64_t steps, int64_t fallback, struct budget_run *run)
-{
-    const struct tried_case *tried = context;
-    const struct measurement *latest = &tried->trial->session->latest;
-    tried->measured->steps = fallback > 0 ? fallback : steps;
-    if (!trial_run(tried->trial, tried->measured, steps, false, "warm-up"))
-        return false;
-    *run = (struct budget_run){latest->metrics[COLUMN_WALL_SECONDS],
-                               latest->metrics[COLUMN_SECONDS], latest->fewest_steps};
-    return true;
-}
-
-void budget_fit(struct trial *trial, struct measured_case *measured, double seconds, int64_t total)
-{
-    const struct budget_choice choice = budget_choose(&(struct budget){
-        .seconds = seconds,
-        .timeout = trial->design->config.timeout,
-        .total = total,
-        .is_timed = measured < trial->cases + trial->problem.measured_count,
-        .starts_slowly = measured->planned->implementation->backend->device != NULL,
-        .run = run_case,
-        .context = &(struct tried_case){trial, measured},
-    });
-    measured->steps = choice.steps;
-    measured->fewest_steps = choice.fewest_steps;
-    progress_learn_fewest_steps(&trial->session->progress, &trial->at, measured->planned,
-                                choice.fewest_steps);
 }

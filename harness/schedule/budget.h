@@ -3,13 +3,15 @@
 #ifndef SCHEDULE_BUDGET_H
 #define SCHEDULE_BUDGET_H
 
-#include "schedule/trial.h"
+#include <speedup/workload.h>
 
-/* Sets the case's steps by trying it, up to `total`. Its last run has that many, and so is its
- * warm-up. `seconds` is 0 for no limit. */
-void budget_fit(struct trial *trial, struct measured_case *measured, double seconds, int64_t total);
+/* A smaller `max_seconds` counts as this. Waking a team or launching a kernel takes tens of
+ * microseconds, which must not be scaled up. */
+#define LEAST_BUDGET_SECONDS 0.005
 
-/* ---- The search itself, which needs no processes --------------------------------------------- */
+/* The steps that fit: `total`, or else a count of the form 1, 2, 5, 10, ... and at least 1.
+ * Round counts let cases of similar speed check each other's answers. */
+int64_t budget_steps(double seconds, double seconds_per_step, int64_t total);
 
 struct budget_run {
     double wall_seconds;  /* what the budget limits */
@@ -34,6 +36,7 @@ struct budget_choice {
     int64_t fewest_steps; /* that were found to scale; 0 if that did not come up */
 };
 
+/* Tries step counts. The last run has the count that is chosen. */
 struct budget_choice budget_choose(const struct budget *budget);
 
 #endif

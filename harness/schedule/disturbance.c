@@ -4,13 +4,13 @@
 
 static const double ordinary_share = 0.05;
 
-/* Linux counts in hundredths of a second, so one tick proves nothing. The upper limit makes a spell
- * last for up to a second of work after its end, which bridges the lulls within it. */
+/* Linux counts in hundredths of a second, so one tick proves nothing. With the upper limit, a
+ * disturbance counts for up to a second of work after its end, which bridges the gaps within it. */
 static const double alarming_seconds = 0.015, most_excess_seconds = 0.065;
 
 static const double patience_in_durations = 4;
 
-/* Page's cumulative sum, which notices a heavy spell at once and a light one in time. */
+/* Page's cumulative sum, which notices heavy stealing at once and light stealing in time. */
 bool disturbance_observe(struct disturbance *disturbance, struct cpu_seconds reading)
 {
     if (disturbance->has_reading) {

@@ -1,5 +1,5 @@
-/* Spells in which a virtual machine's host gives its CPUs to others. Waking a thread then takes
- * milliseconds, and a team's time says nothing about its code. */
+/* Detects periods in which a virtual machine's host gives its CPUs to others. Waking a thread then
+ * takes milliseconds, and a team's time says nothing about its code. */
 #ifndef SCHEDULE_DISTURBANCE_H
 #define SCHEDULE_DISTURBANCE_H
 
@@ -9,14 +9,14 @@
 struct disturbance {
     bool has_reading;
     struct cpu_seconds latest;
-    double excess; /* of stolen seconds over what is ordinary, of late */
+    double excess; /* recently stolen seconds, beyond the ordinary share */
     double seconds_discarded;
 };
 
-/* Whether the time since the last reading was part of such a spell. */
+/* Whether the time since the last reading was part of such a period. */
 bool disturbance_observe(struct disturbance *disturbance, struct cpu_seconds reading);
 
-/* Whether a run of this least duration can afford to take a sample again, which it then pays. */
+/* Whether a run with this `duration` may discard one more sample, which is then counted. */
 bool disturbance_pay(struct disturbance *disturbance, double sample_seconds, double duration);
 
 #endif

@@ -1,9 +1,6 @@
-#include "schedule/estimate.h"
-
-#include "schedule/budget.h"
+#include "schedule/problem.h"
+#include "schedule/progress.h"
 #include "schedule/stop.h"
-
-#include <math.h>
 
 /* Long enough to tell the time per step, and short enough for hundreds of cases. */
 static const double estimate_seconds = 0.01;
@@ -13,6 +10,7 @@ struct cost {
     double rounds, before_rounds;
 };
 
+/* By one implementation's search; 1 without a search. */
 static double cases_tried(const struct design *design)
 {
     double tried = 1;
@@ -39,50 +37,54 @@ static double builds_tried(const struct design *design)
 }
 
 /* Of a search, only the first case has been tried. It stands for the others and the finalists. */
-static void add_cost(const struct design *design, const struct forecast *forecast,
+static void add_cost(const struct design *design, struct problem_forecast forecast,
                      double build_seconds, struct cost *cost)
 {
     const struct search_settings *search = &design->config.search;
     const double finalists = fmin(cases_tried(design), (double)search->finalists + 1);
-    const double runs_per_try = !search->node ? 0 : design->runs_programs ? 1 : 2;
-    cost->rounds += finalists * (forecast_problem(forecast) - forecast_warm_ups(forecast));
-    cost->before_rounds += finalists * forecast_warm_ups(forecast) +
-                           cases_tried(design) * runs_per_try * forecast_round(forecast) +
+    const double runs_per_try = !search->node ? 0 : design->runner->operations->has_workers ? 2 : 1;
+    cost->rounds += finalists * (forecast.total - forecast.warm_ups);
+    cost->before_rounds += finalists * forecast.warm_ups +
+                           cases_tried(design) * runs_per_try * forecast.round +
                            builds_tried(design) * build_seconds;
 }
 
-static bool estimate_problem(struct trial *trial, const struct plan *plan, size_t index,
+static bool estimate_problem(struct measured_experiment *experiment, size_t index,
                              struct cost *cost)
 {
-    struct session *session = trial->session;
-    struct progress *progress = &session->progress;
-    const bool ok = trial_open(trial, &plan->machine, index, source_of(trial->design));
+    struct scheduler *scheduler = experiment->scheduler;
+    const double earlier_builds = scheduler->build_seconds;
+    struct measured_problem problem;
+    const bool ok = measured_problem_open(&problem, experiment, index, PHASE_MEASURE,
+                                          source_of(experiment->design));
     if (ok) {
-        session->build_seconds = 0;
-        progress_start_problem(progress, &trial->at);
-        for (size_t i = 0; i < trial->problem.measured_count; i++)
-            budget_fit(trial, &trial->cases[i], estimate_seconds,
-                       trial->cases[i].planned->input->steps);
-        add_cost(trial->design, &progress->forecasts[0], session->build_seconds, cost);
-        progress_finish_problem(progress, &trial->at, NULL);
+        forecast_start_problem(experiment->forecast, experiment->index, &problem.planned);
+        progress_start_problem(&problem);
+        for (size_t i = 0; i < problem.planned.measured_count; i++)
+            case_fit_budget(&problem.cases[i], estimate_seconds,
+                            problem.cases[i].planned->input->steps);
+        add_cost(experiment->design, forecast_finish_problem(experiment->forecast),
+                 scheduler->build_seconds - earlier_builds, cost);
     }
-    problem_free(&trial->problem);
-    return ok && !session->is_stopped;
+    problem_free(&problem.planned);
+    return scheduler_check(scheduler, ok);
 }
 
-bool run_estimate(const struct plan *plan, double *seconds, double *total,
-                  struct speedup_error *error)
+bool run_estimate(const struct plan *plan, const struct run_clock *clock, double *seconds,
+                  double *total, struct speedup_error *error)
 {
-    struct session session = {.progress = {.hides_time_left = true}, .error = error};
+    struct scheduler scheduler;
+    struct run_side side = {.plan = plan};
     struct stop_rule longest = {0};
     struct cost all = {0};
-    bool ok = progress_add_side(&session.progress, plan, NULL, error);
+    bool ok =
+        scheduler_open(&scheduler, &side, 1, clock, error) && progress_open(&scheduler, false);
     for (size_t e = 0; ok && e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e]->design;
+        struct measured_experiment experiment = scheduler_experiment(&scheduler, &side, 0, e);
+        const struct design *design = experiment.design;
         struct cost cost = {0};
         for (size_t p = plan->shard.index; ok && p < design->problem_count; p += plan->shard.count)
-            ok = estimate_problem(&(struct trial){&session, design, .at = {.experiment = e}}, plan,
-                                  p, &cost);
+            ok = estimate_problem(&experiment, p, &cost);
         runner_stop(design->runner);
         stop_rule_add(&longest, &design->config, false);
         seconds[e] = cost.before_rounds + cost.rounds;
@@ -90,6 +92,7 @@ bool run_estimate(const struct plan *plan, double *seconds, double *total,
         all.rounds += cost.rounds;
     }
     *total = all.before_rounds + fmax(all.rounds, longest.least_seconds);
-    session_close(&session);
+    progress_close(&scheduler);
+    scheduler_close(&scheduler);
     return ok;
 }

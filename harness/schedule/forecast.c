@@ -1,29 +1,56 @@
 #include "schedule/forecast.h"
 
+#include "schedule/budget.h"
 #include "schedule/stop.h"
 
 #include <math.h>
-
-int64_t budget_steps(double seconds, double seconds_per_step, int64_t total)
-{
-    if (seconds_per_step * (double)total <= seconds)
-        return total;
-    const double fitting = seconds / seconds_per_step;
-    int64_t decade = 1;
-    while ((double)decade * 10 <= fitting)
-        decade *= 10;
-    return decade * ((double)decade * 5 <= fitting ? 5 : (double)decade * 2 <= fitting ? 2 : 1);
-}
+#include <string.h>
 
 static double work_of(const struct problem_size *size)
 {
     return size->work_per_step > 0 ? size->work_per_step : 1;
 }
 
-struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
-                          double overhead_seconds)
+bool forecast_open(struct forecast *forecast, const struct plan *plan, struct arena *arena,
+                   struct speedup_error *error)
 {
-    return (struct pace){true, seconds_per_step / work_of(size), overhead_seconds, 0};
+    *forecast = (struct forecast){.plan = plan, .experiment = plan->experiments[0]};
+    size_t most_cases = 1;
+    for (size_t e = 0; e < plan->count; e++) {
+        const struct design *design = &plan->experiments[e]->design;
+        if (design->cases_per_problem > most_cases)
+            most_cases = design->cases_per_problem;
+        for (size_t p = plan->shard.index; p < design->problem_count; p += plan->shard.count)
+            forecast->total_cases += plan->experiments[e]->sizes[p].runnable_cases;
+    }
+    forecast->paces = arena_array(arena, most_cases, sizeof *forecast->paces, error);
+    return forecast->paces != NULL;
+}
+
+void forecast_start_problem(struct forecast *forecast, size_t experiment,
+                            const struct planned_problem *problem)
+{
+    const struct planned_experiment *planned = forecast->plan->experiments[experiment];
+    if (forecast->experiment != planned)
+        memset(forecast->paces, 0, planned->design.cases_per_problem * sizeof *forecast->paces);
+    forecast->experiment = planned;
+    forecast->problem = problem->index;
+    forecast->is_learning = true;
+    for (size_t i = 0; i < problem->measured_count; i++)
+        if (problem->cases[i].skip_reason)
+            forecast->paces[i].is_known = false;
+}
+
+void forecast_learn(struct forecast *forecast, const struct planned_problem *problem,
+                    const struct measured_case *measured)
+{
+    const size_t place = (size_t)(measured->planned - problem->cases);
+    if (!forecast->is_learning || place >= problem->measured_count || measured->status != STATUS_OK)
+        return;
+    /* A worker pays the first overhead again in every round, before the sample's own. */
+    forecast->paces[place] = (struct pace){
+        true, measured->seconds_per_step / work_of(&forecast->experiment->sizes[problem->index]),
+        measured->first_overhead + measured->least_overhead, measured->fewest_steps};
 }
 
 static double least_rounds(const struct config *config)
@@ -31,18 +58,6 @@ static double least_rounds(const struct config *config)
     struct stop_rule rule = {0};
     stop_rule_add(&rule, config, false);
     return (double)rule.least_rounds;
-}
-
-/* A command has its `warmups`. Any other case has one, and two short runs that fit the budget and
- * check answers. */
-static double warm_ups(const struct design *design)
-{
-    return design->runs_programs ? (double)design->config.warmups : 1;
-}
-
-static double short_runs(const struct design *design)
-{
-    return design->runs_programs ? 0 : 2;
 }
 
 static double case_seconds(const struct design *design, const struct problem_size *size,
@@ -56,18 +71,20 @@ static double case_seconds(const struct design *design, const struct problem_siz
                         : size->steps;
     if (steps < pace->fewest_steps)
         steps = pace->fewest_steps < size->steps ? pace->fewest_steps : size->steps;
-    const double runs = least_rounds(config) + warm_ups(design);
+    const double runs = least_rounds(config) + (double)warm_up_count(design);
+    /* A worker also has two short runs, which fit the budget and check answers. */
+    const double short_runs = design->runner->operations->has_workers ? 2 : 0;
     const double run_seconds = seconds_per_step * (double)steps;
     const double loop_seconds =
         config->energy ? ENERGY_SETTLING_SECONDS + ENERGY_RUNS_SECONDS + run_seconds : 0;
     return runs * run_seconds + least_rounds(config) * loop_seconds +
-           (runs + short_runs(design)) * pace->overhead_seconds;
+           (runs + short_runs) * pace->overhead_seconds;
 }
 
 /* Of a problem in the current experiment, for the cases whose pace is known. */
 static double problem_seconds(const struct forecast *forecast, size_t problem, size_t *paced_cases)
 {
-    const struct planned_experiment *planned = forecast->plan->experiments[forecast->experiment];
+    const struct planned_experiment *planned = forecast->experiment;
     double seconds = 0;
     for (size_t i = 0; i < planned->design.cases_per_problem; i++) {
         if (forecast->paces[i].is_known) {
@@ -79,22 +96,17 @@ static double problem_seconds(const struct forecast *forecast, size_t problem, s
     return seconds;
 }
 
-double forecast_problem(const struct forecast *forecast)
+struct problem_forecast forecast_finish_problem(struct forecast *forecast)
 {
+    const struct design *design = &forecast->experiment->design;
     size_t paced_cases = 0;
-    return problem_seconds(forecast, forecast->problem, &paced_cases);
-}
-
-double forecast_round(const struct forecast *forecast)
-{
-    const struct design *design = &forecast->plan->experiments[forecast->experiment]->design;
-    return forecast_problem(forecast) / (least_rounds(&design->config) + warm_ups(design));
-}
-
-double forecast_warm_ups(const struct forecast *forecast)
-{
-    const struct design *design = &forecast->plan->experiments[forecast->experiment]->design;
-    return forecast_round(forecast) * warm_ups(design);
+    const double seconds = problem_seconds(forecast, forecast->problem, &paced_cases);
+    const double warm_ups = (double)warm_up_count(design);
+    const double round = seconds / (least_rounds(&design->config) + warm_ups);
+    forecast->seconds_done += seconds;
+    forecast->cases_done += forecast->experiment->sizes[forecast->problem].runnable_cases;
+    forecast->is_learning = false;
+    return (struct problem_forecast){seconds, round, round * warm_ups};
 }
 
 double forecast_seconds_left(const struct forecast *forecast, double elapsed)
@@ -103,7 +115,7 @@ double forecast_seconds_left(const struct forecast *forecast, double elapsed)
     size_t paced_cases = 0;
     double seconds = fmax(elapsed, problem_seconds(forecast, forecast->problem, &paced_cases));
     for (size_t p = forecast->problem + plan->shard.count;
-         p < plan->experiments[forecast->experiment]->design.problem_count; p += plan->shard.count)
+         p < forecast->experiment->design.problem_count; p += plan->shard.count)
         seconds += problem_seconds(forecast, p, &paced_cases);
 
     /* A case that has not been seen yet is taken to be an average one. */

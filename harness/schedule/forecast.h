@@ -1,17 +1,16 @@
-/* What fits in a budget, and how long the rest of a run will take, from what each case has cost per
- * unit of work so far. */
+/* How long the rest of a run will take, from what each case has cost per unit of work so far. */
 #ifndef SCHEDULE_FORECAST_H
 #define SCHEDULE_FORECAST_H
 
+#include "plan/measured_case.h"
 #include "plan/plan.h"
 
-/* A smaller `max_seconds` counts as this. Waking a team or launching a kernel takes tens of
- * microseconds, which must not be scaled up. */
-#define LEAST_BUDGET_SECONDS 0.005
-
-/* The steps that fit: `total`, or else a count of the form 1, 2, 5, 10, ... and at least 1.
- * Round counts let cases of similar speed check each other's answers. */
-int64_t budget_steps(double seconds, double seconds_per_step, int64_t total);
+/* How often a case runs before its first sample. `warmups` is for commands; a worker's one warm-up
+ * is the last run that fits its budget. */
+static inline int64_t warm_up_count(const struct design *design)
+{
+    return design->runner->operations->has_workers ? 1 : design->config.warmups;
+}
 
 struct pace {
     bool is_known;
@@ -22,22 +21,31 @@ struct pace {
 
 struct forecast {
     const struct plan *plan;
-    size_t experiment, problem;     /* the current ones */
+    const struct planned_experiment *experiment; /* the current one, as is the problem */
+    size_t problem;
+    bool is_learning;               /* in the problem's first round */
     struct pace *paces;             /* one per case of a problem in the current experiment */
     double seconds_done;            /* all the rounds of the problems that have had their first */
     size_t cases_done, total_cases; /* that can run */
 };
 
-/* What the current problem takes, with its warm-ups, checks and repetitions. */
-double forecast_problem(const struct forecast *forecast);
-double forecast_round(const struct forecast *forecast); /* one round of it */
-double forecast_warm_ups(const struct forecast *forecast);
+struct problem_forecast {
+    double total; /* seconds, with its warm-ups, checks and least number of rounds */
+    double round, warm_ups;
+};
 
-struct pace forecast_pace(const struct problem_size *size, double seconds_per_step,
-                          double overhead_seconds);
+bool forecast_open(struct forecast *forecast, const struct plan *plan, struct arena *arena,
+                   struct speedup_error *error);
 
-/* Of the current problem and those after it.
- * `elapsed` is the time spent on the current problem. Negative until there is a basis. */
+/* The paces are learnt in a problem's first round, after each run of a case. */
+void forecast_start_problem(struct forecast *forecast, size_t experiment,
+                            const struct planned_problem *problem);
+void forecast_learn(struct forecast *forecast, const struct planned_problem *problem,
+                    const struct measured_case *measured);
+struct problem_forecast forecast_finish_problem(struct forecast *forecast);
+
+/* Of the current problem, on which `elapsed` has been spent, and of those after it. Negative until
+ * some pace is known. */
 double forecast_seconds_left(const struct forecast *forecast, double elapsed);
 
 #endif

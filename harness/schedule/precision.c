@@ -1,8 +1,8 @@
-#include "schedule/precision.h"
-
+/* The samples so far are read back and analysed as a report would, so that the run stops on the
+ * very intervals that it will show. */
 #include "analysis/comparison.h"
 #include "base/error.h"
-#include "schedule/recording.h"
+#include "schedule/series.h"
 
 #include <stdlib.h>
 
@@ -10,72 +10,69 @@ struct analysis {
     struct stored_experiment stored[MOST_SIDES];
     struct comparison comparison;
 
-    /* Of the last side that has the experiment, whose cases carry the flag. */
-    size_t side;
-    const struct summary *summaries; /* in the order of its stored cases */
+    /* Of the series' last experiment, whose cases carry the flag; in the order of its samples. */
+    const struct summary *summaries;
 };
 
-static bool analyse(const struct stored_side *sides, struct analysis *analysis,
+static bool analyse(const struct series *series, struct analysis *analysis,
                     struct speedup_error *error)
 {
-    static const char *const labels[MOST_SIDES] = {"before", "after"};
-    for (size_t side = 0; side < MOST_SIDES; side++) {
-        if (!sides[side].name)
-            continue;
-        struct stored_experiment *stored = &analysis->stored[side];
-        if (!stored_load(sides[side].out, sides[side].name, sides[side].machine, stored, error))
+    const struct stored_experiment *parts[MOST_SIDES];
+    const char *labels[MOST_SIDES];
+    for (size_t i = 0; i < series->count; i++) {
+        const struct run_side *side = series->experiments[i].side;
+        parts[i] = &analysis->stored[i];
+        labels[i] = side->name;
+        if (!stored_load(side->folder, series->experiments[i].design->config.name,
+                         &side->admission->provenance, &analysis->stored[i], error))
             return false;
-        analysis->side = side;
-        analysis->summaries = stored->experiment.summaries;
     }
-    if (!sides[0].name || !sides[1].name)
+    analysis->summaries = analysis->stored[0].experiment.summaries;
+    if (series->count == 1)
         return true;
-    const struct stored_experiment *parts[] = {&analysis->stored[0], &analysis->stored[1]};
-    if (!comparison_join(&analysis->comparison, parts, labels, MOST_SIDES, error))
+    if (!comparison_join(&analysis->comparison, parts, labels, series->count, error))
         return false;
     analysis->summaries =
         analysis->comparison.joined.summaries + analysis->stored[0].samples.case_count;
     return true;
 }
 
-static bool look_at(const struct analysis *analysis, struct lineup *lineup,
-                    struct speedup_error *error)
+static bool is_precise(const struct series *series, const struct analysis *analysis,
+                       const struct case_group *group)
 {
-    const struct samples *samples = &analysis->stored[analysis->side].samples;
-    bool is_precise = true;
-    for (size_t i = 0; is_precise && i < lineup->pair_count; i++) {
-        const struct trial *trial = lineup->pairs[i].trials[analysis->side];
-        const struct stored_case *stored = NULL;
-        if (trial && !recording_find(trial->design, lineup->pairs[i].sides[analysis->side]->planned,
-                                     samples, &stored, error))
+    const struct samples *samples = &analysis->stored[series->count - 1].samples;
+    for (size_t i = 0; i < group->count; i++) {
+        if (group->cases[i]->problem->experiment != &series->experiments[series->count - 1])
+            continue;
+        const struct stored_case *stored = recording_find(group->cases[i], samples);
+        if (stored && analysis->summaries[stored - samples->cases].flags & FLAG_IMPRECISE)
             return false;
-        is_precise =
-            !stored || !(analysis->summaries[stored - samples->cases].flags & FLAG_IMPRECISE);
     }
-    stop_take_look(&lineup->state, is_precise);
     return true;
 }
 
-bool precision_look(struct lineups *lineups, const struct stop_rule *rule,
-                    const struct stored_side *sides, struct speedup_error *error)
+bool precision_look(struct series *series)
 {
+    struct scheduler *scheduler = series->experiments->scheduler;
     struct analysis *analysis = NULL;
     bool ok = true;
-    for (size_t i = 0; ok && i < lineups->count; i++) {
-        struct lineup *lineup = &lineups->items[i];
-        if (!lineup_update(lineup) || !stop_wants_look(rule, &lineup->state))
+    for (size_t i = 0; ok && i < series->group_count; i++) {
+        struct case_group *group = &series->groups[i];
+        if (!group_update(group) || !stop_wants_look(&series->rule, &group->state))
             continue;
         if (!analysis) {
             analysis = calloc(1, sizeof *analysis);
-            ok = analysis ? analyse(sides, analysis, error) : FAIL_NO_MEMORY(error);
+            ok = analysis ? analyse(series, analysis, scheduler->error)
+                          : FAIL_NO_MEMORY(scheduler->error);
         }
-        ok = ok && look_at(analysis, lineup, error);
+        if (ok)
+            stop_take_look(&group->state, is_precise(series, analysis, group));
     }
     if (analysis) {
         comparison_free(&analysis->comparison);
-        for (size_t side = 0; side < MOST_SIDES; side++)
-            stored_free(&analysis->stored[side]);
+        for (size_t i = 0; i < series->count; i++)
+            stored_free(&analysis->stored[i]);
     }
     free(analysis);
-    return ok;
+    return scheduler_check(scheduler, ok);
 }

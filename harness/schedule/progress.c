@@ -1,13 +1,10 @@
 #include "schedule/progress.h"
 
-#include "base/clock.h"
-#include "base/error.h"
 #include "base/number.h"
 #include "base/terminal.h"
 #include "plan/problem.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,30 +12,37 @@
 static const double seconds_between_forecasts = 0.25;
 static const double seconds_between_lines = 10; /* where there is no status line */
 
-static const struct planned_experiment *experiment_at(const struct progress *progress,
-                                                      const struct whereabouts *at)
+struct progress {
+    const struct scheduler *scheduler;
+    bool is_terminal, is_line_shown, shows_time_left, is_open_ended;
+    char search[128]; /* how far a search has come; "" outside one */
+    int64_t round;
+    double seconds_owed, seconds_to_span, seconds_left;
+    double problem_start;            /* by now_less_builds */
+    double last_forecast, last_line; /* by now; 0 before the first */
+    struct hash_table said;          /* notes and warnings, each shown once */
+};
+
+static double now(const struct progress *progress)
 {
-    return progress->forecasts[at->side].plan->experiments[at->experiment];
+    return (double)progress->scheduler->clock->nanoseconds() / 1e9;
 }
 
-bool progress_add_side(struct progress *progress, const struct plan *plan, const char *name,
-                       struct speedup_error *error)
+static double now_less_builds(const struct progress *progress)
+{
+    return now(progress) - progress->scheduler->build_seconds;
+}
+
+bool progress_open(struct scheduler *scheduler, bool shows_time_left)
 {
     const char *terminal = getenv("TERM");
-    progress->is_terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    progress->side_names[progress->side_count] = name;
-    struct forecast *forecast = &progress->forecasts[progress->side_count++];
-    forecast->plan = plan;
-    size_t most_cases = 1;
-    for (size_t e = 0; e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e]->design;
-        if (design->cases_per_problem > most_cases)
-            most_cases = design->cases_per_problem;
-        for (size_t p = plan->shard.index; p < design->problem_count; p += plan->shard.count)
-            forecast->total_cases += plan->experiments[e]->sizes[p].runnable_cases;
-    }
-    forecast->paces = calloc(most_cases, sizeof *forecast->paces);
-    return forecast->paces || FAIL_NO_MEMORY(error);
+    const bool is_terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    scheduler->progress =
+        arena_array(&scheduler->arena, 1, sizeof(struct progress), scheduler->error);
+    if (scheduler->progress)
+        *scheduler->progress =
+            (struct progress){scheduler, is_terminal, .shows_time_left = shows_time_left};
+    return scheduler->progress != NULL;
 }
 
 /* A run goes on when nobody reads its output any more, so failed writes are ignored throughout. */
@@ -50,97 +54,101 @@ static void clear_line(struct progress *progress)
     (void)fflush(stdout);
 }
 
+void progress_close(struct scheduler *scheduler)
+{
+    if (!scheduler->progress)
+        return;
+    clear_line(scheduler->progress);
+    hash_table_free(&scheduler->progress->said);
+}
+
+/* Frees the line, as does the next function. */
 static void say(struct progress *progress, FILE *stream, struct buffer *line)
 {
     clear_line(progress);
     terminal_say(stream, "%s", buffer_text(line));
     (void)fflush(stream);
-    progress->last_line = clock_nanoseconds();
+    progress->last_line = now(progress);
     buffer_free(line);
 }
 
 static void say_once(struct progress *progress, FILE *stream, struct buffer *line)
 {
-    size_t number = 0;
+    const size_t known = progress->said.count;
     struct speedup_error ignored; /* at worst the line is said again */
-    if (hash_table_find(&progress->said, buffer_text(line), line->length, &number)) {
-        buffer_free(line);
-        return;
-    }
-    (void)hash_table_add(&progress->said, buffer_text(line), line->length, &number, &ignored);
-    say(progress, stream, line);
+    if (!hash_table_intern(&progress->said, buffer_text(line), &ignored) ||
+        progress->said.count > known)
+        say(progress, stream, line);
+    buffer_free(line);
 }
 
-void progress_close(struct progress *progress)
+/* Whether it is time for a line that only shows that the run goes on. */
+static bool is_overdue(const struct progress *progress)
 {
-    clear_line(progress);
-    for (size_t side = 0; side < progress->side_count; side++)
-        free(progress->forecasts[side].paces);
-    hash_table_free(&progress->said);
-    *progress = (struct progress){0};
+    return !progress->is_terminal && progress->last_line != 0 &&
+           now(progress) - progress->last_line >= seconds_between_lines;
 }
 
-void progress_start_problem(struct progress *progress, const struct whereabouts *at)
+static void add_problem(const struct measured_problem *problem, struct buffer *line)
 {
-    const struct planned_problem *problem = at->problem;
-    struct forecast *forecast = &progress->forecasts[at->side];
-    if (forecast->experiment != at->experiment)
-        memset(forecast->paces, 0,
-               experiment_at(progress, at)->design.cases_per_problem * sizeof *forecast->paces);
-    forecast->experiment = at->experiment;
-    forecast->problem = problem->index;
-    progress->is_learning = true;
-    for (size_t i = 0; i < problem->measured_count; i++)
-        if (problem->cases[i].skip_reason)
-            forecast->paces[i].is_known = false;
-    progress->problem_start = clock_nanoseconds();
+    const struct design *design = problem->design;
+    if (problem->experiment->side->name)
+        buffer_format(line, "%s: ", problem->experiment->side->name);
+    buffer_format(line, "%s %zu/%zu ", design->config.name, problem->planned.index + 1,
+                  design->problem_count);
+    problem_name(design, &problem->planned, line);
+}
 
+/* The start of a line about a case. */
+static struct buffer case_line(const char *prefix, const struct measured_case *measured)
+{
     struct buffer line = {0};
-    if (*problem->note) {
-        buffer_add(&line, problem->note);
+    buffer_add(&line, prefix);
+    case_name(measured->problem->design, measured->planned, &line);
+    buffer_add(&line, " in ");
+    add_problem(measured->problem, &line);
+    return line;
+}
+
+void progress_start_problem(const struct measured_problem *problem)
+{
+    struct progress *progress = problem->scheduler->progress;
+    progress->problem_start = now_less_builds(progress);
+    struct buffer line = {0};
+    if (*problem->planned.note) {
+        buffer_add(&line, problem->planned.note);
         say_once(progress, stdout, &line);
     }
-    if (*problem->warning) {
-        buffer_format(&line, "warning: %s", problem->warning);
+    if (*problem->planned.warning) {
+        buffer_format(&line, "warning: %s", problem->planned.warning);
         say_once(progress, stderr, &line);
     }
 }
 
-static void add_problem(const struct progress *progress, const struct whereabouts *at,
-                        struct buffer *line)
+void progress_finish_problem(const struct measured_problem *problem, const char *outcome)
 {
-    const struct design *design = &experiment_at(progress, at)->design;
-    if (progress->side_names[at->side])
-        buffer_format(line, "%s: ", progress->side_names[at->side]);
-    buffer_format(line, "%s %zu/%zu ", design->config.name, at->problem->index + 1,
-                  design->problem_count);
-    problem_name(design, at->problem, line);
-}
-
-void progress_finish_problem(struct progress *progress, const struct whereabouts *at,
-                             const char *outcome)
-{
-    struct forecast *forecast = &progress->forecasts[at->side];
-    const double seconds = clock_seconds_since(progress->problem_start);
-    forecast->seconds_done += forecast_problem(forecast);
-    forecast->cases_done += experiment_at(progress, at)->sizes[at->problem->index].runnable_cases;
-    progress->is_learning = false;
-    if (!outcome)
-        return;
+    struct progress *progress = problem->scheduler->progress;
     struct buffer line = {0};
-    add_problem(progress, at, &line);
-    buffer_format(&line, ": %s (%s)", outcome, number_duration(seconds).text);
+    add_problem(problem, &line);
+    buffer_format(&line, ": %s (%s)", outcome,
+                  number_duration(now_less_builds(progress) - progress->problem_start).text);
     say(progress, stdout, &line);
 }
 
-/* Negative until there is a basis. */
-static double foretell(const struct progress *progress)
+void progress_owe(struct scheduler *scheduler, double seconds)
 {
+    scheduler->progress->seconds_owed += seconds;
+}
+
+/* Negative until there is a basis. */
+static double seconds_left(const struct progress *progress, bool is_learning)
+{
+    const struct forecast *forecasts = progress->scheduler->forecasts;
+    const int sides = forecasts[1].plan ? 2 : 1;
+    const double elapsed = (now_less_builds(progress) - progress->problem_start) / sides;
     double seconds = progress->seconds_owed;
-    for (size_t side = 0; progress->is_learning && side < progress->side_count; side++) {
-        const double left = forecast_seconds_left(&progress->forecasts[side],
-                                                  clock_seconds_since(progress->problem_start) /
-                                                      (double)progress->side_count);
+    for (int side = 0; is_learning && side < sides; side++) {
+        const double left = forecast_seconds_left(&forecasts[side], elapsed);
         if (left < 0)
             return left;
         seconds += left;
@@ -150,18 +158,20 @@ static double foretell(const struct progress *progress)
 
 static void add_time_left(struct progress *progress, struct buffer *line)
 {
+    const struct forecast *forecasts = progress->scheduler->forecasts;
+    const bool is_learning = forecasts[0].is_learning || forecasts[1].is_learning;
     if (progress->last_forecast == 0 ||
-        clock_seconds_since(progress->last_forecast) > seconds_between_forecasts) {
-        progress->seconds_left = foretell(progress);
-        progress->last_forecast = clock_nanoseconds();
+        now(progress) - progress->last_forecast > seconds_between_forecasts) {
+        progress->seconds_left = seconds_left(progress, is_learning);
+        progress->last_forecast = now(progress);
     }
     if (progress->round > 0)
         buffer_format(line, "round %" PRId64, progress->round);
-    if (progress->is_learning)
+    if (is_learning)
         buffer_format(line, "%s%zu/%zu cases", progress->round > 0 ? ", " : "",
-                      progress->forecasts[0].cases_done + progress->forecasts[1].cases_done,
-                      progress->forecasts[0].total_cases + progress->forecasts[1].total_cases);
-    if (progress->hides_time_left || progress->seconds_left < 0)
+                      forecasts[0].cases_done + forecasts[1].cases_done,
+                      forecasts[0].total_cases + forecasts[1].total_cases);
+    if (!progress->shows_time_left || progress->seconds_left < 0)
         return;
     if (progress->is_open_ended && progress->seconds_left < 1)
         buffer_add(line, ", until precise");
@@ -170,48 +180,46 @@ static void add_time_left(struct progress *progress, struct buffer *line)
                       number_duration(fmax(1, round(progress->seconds_left))).text);
 }
 
-bool progress_is_overdue(const struct progress *progress)
-{
-    return !progress->is_terminal && progress->last_line != 0 &&
-           clock_seconds_since(progress->last_line) >= seconds_between_lines;
-}
-
-void progress_search(struct progress *progress, const struct whereabouts *at, const char *news)
-{
-    struct buffer line = {0};
-    add_problem(progress, at, &line);
-    buffer_format(&line, ": %s", news);
-    say(progress, stdout, &line);
-}
-
-void progress_start_round(struct progress *progress, int64_t round, double seconds_to_span,
+void progress_start_round(struct scheduler *scheduler, int64_t round, double seconds_to_span,
                           bool is_open_ended)
 {
+    struct progress *progress = scheduler->progress;
     progress->round = round;
     progress->seconds_to_span = seconds_to_span;
     progress->is_open_ended = is_open_ended;
-    if (round == 1 || !progress_is_overdue(progress))
+    if (round == 1 || !is_overdue(progress))
         return;
     struct buffer line = {0};
     add_time_left(progress, &line);
     say(progress, stdout, &line);
 }
 
-void progress_activity(struct progress *progress, const struct whereabouts *at,
-                       const struct planned_case *planned, const char *activity)
+void progress_search(struct measured_problem *problem, const char *status, const char *line,
+                     bool is_news)
 {
+    struct progress *progress = problem->scheduler->progress;
+    (void)snprintf(progress->search, sizeof progress->search, "%s", status);
+    if (!is_news && !is_overdue(progress))
+        return;
+    struct buffer whole = {0};
+    add_problem(problem, &whole);
+    buffer_format(&whole, ": %s", line);
+    say(progress, stdout, &whole);
+}
+
+void progress_activity(const struct measured_case *measured, const char *activity)
+{
+    struct progress *progress = measured->problem->scheduler->progress;
     if (!progress->is_terminal)
         return;
     struct buffer line = {0};
-    buffer_add_char(&line, '[');
-    if (*progress->search)
-        buffer_add(&line, progress->search);
-    else
+    buffer_format(&line, "[%s", progress->search);
+    if (!*progress->search)
         add_time_left(progress, &line);
     buffer_add(&line, "] ");
-    add_problem(progress, at, &line);
+    add_problem(measured->problem, &line);
     buffer_add(&line, ": ");
-    case_name(&experiment_at(progress, at)->design, planned, &line);
+    case_name(measured->problem->design, measured->planned, &line);
     buffer_format(&line, ", %s", activity);
     terminal_overwrite(stdout, buffer_text(&line));
     (void)fflush(stdout);
@@ -219,66 +227,30 @@ void progress_activity(struct progress *progress, const struct whereabouts *at,
     buffer_free(&line);
 }
 
-static bool is_measured(const struct whereabouts *at, const struct planned_case *planned)
-{
-    return planned < at->problem->cases + at->problem->measured_count;
-}
-
-void progress_learn(struct progress *progress, const struct whereabouts *at,
-                    const struct planned_case *planned, double seconds_per_step,
-                    double overhead_seconds)
-{
-    if (!progress->is_learning || !is_measured(at, planned))
-        return;
-    struct pace *pace = &progress->forecasts[at->side].paces[planned - at->problem->cases];
-    const int64_t fewest_steps = pace->fewest_steps;
-    *pace = forecast_pace(&experiment_at(progress, at)->sizes[at->problem->index], seconds_per_step,
-                          overhead_seconds);
-    pace->fewest_steps = fewest_steps;
-}
-
-void progress_learn_fewest_steps(struct progress *progress, const struct whereabouts *at,
-                                 const struct planned_case *planned, int64_t steps)
-{
-    if (progress->is_learning && is_measured(at, planned))
-        progress->forecasts[at->side].paces[planned - at->problem->cases].fewest_steps = steps;
-}
-
-void progress_skip(struct progress *progress, const struct planned_case *planned,
-                   const char *reason)
-{
-    struct buffer line = {0};
-    buffer_format(&line, "warning: skipped %.*s cases: %s",
-                  (int)strcspn(planned->implementation->entry->name, "/"),
-                  planned->implementation->entry->name, reason);
-    say_once(progress, stderr, &line);
-}
-
-void progress_warnings(struct progress *progress, const struct whereabouts *at,
-                       const struct planned_case *planned, const char *lines)
+void progress_warnings(const struct measured_case *measured, const char *lines)
 {
     for (const char *end = NULL; (end = strchr(lines, '\n')); lines = end + 1) {
-        struct buffer line = {0};
-        buffer_add(&line, "warning: ");
-        case_name(&experiment_at(progress, at)->design, planned, &line);
-        buffer_add(&line, " in ");
-        add_problem(progress, at, &line);
+        struct buffer line = case_line("warning: ", measured);
         buffer_format(&line, ": %.*s", (int)(end - lines), lines);
-        say(progress, stderr, &line);
+        say(measured->problem->scheduler->progress, stderr, &line);
     }
 }
 
-void progress_failure(struct progress *progress, const struct whereabouts *at,
-                      const struct planned_case *planned, enum status status, const char *reason,
-                      const char *folder, const char *log)
+void progress_status(const struct measured_case *measured, const char *log)
 {
+    struct progress *progress = measured->problem->scheduler->progress;
     struct buffer line = {0};
-    buffer_add(&line, is_measured(at, planned) ? "failed: " : "warning: cannot check with ");
-    case_name(&experiment_at(progress, at)->design, planned, &line);
-    buffer_add(&line, " in ");
-    add_problem(progress, at, &line);
-    buffer_format(&line, ": %s: %s", status_names[status], reason);
+    if (measured->status == STATUS_SKIPPED) {
+        const char *name = measured_name(measured);
+        buffer_format(&line, "warning: skipped %.*s cases: %s", (int)strcspn(name, "/"), name,
+                      measured->reason);
+        say_once(progress, stderr, &line);
+        return;
+    }
+    line = case_line(measured_is_listed(measured) ? "failed: " : "warning: cannot check with ",
+                     measured);
+    buffer_format(&line, ": %s: %s", status_names[measured->status], measured->reason);
     if (log)
-        buffer_format(&line, "; see %s/%s", folder, log);
+        buffer_format(&line, "; see %s/%s", measured->problem->experiment->folder, log);
     say(progress, stderr, &line);
 }

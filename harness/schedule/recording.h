@@ -1,49 +1,44 @@
-/* One experiment's folder while a run fills it. */
+/* Writes an experiment's folder while it is measured, and takes over what an earlier run left. */
 #ifndef SCHEDULE_RECORDING_H
 #define SCHEDULE_RECORDING_H
 
-#include "results/journal.h"
-#include "schedule/admission.h"
-#include "schedule/trial.h"
+#include "schedule/sample.h"
 
-/* Set the first three fields, and zero the rest. */
-struct recording {
-    const struct design *design;
-    const struct admitted_experiment *admitted;
-    const char *folder;
-
-    bool is_open;
-    bool is_finished; /* by an earlier run, and nothing has been added since */
-    struct journal journal;
-    int64_t last_sync;
-    struct arena arena;
-};
+/* What the folder held when the run began. */
+static inline const struct admitted_experiment *
+recording_admitted(const struct measured_experiment *experiment)
+{
+    return &experiment->side->admission->experiments[experiment->index];
+}
 
 /* Creates the folder, marked as unfinished, unless it has samples. */
-bool recording_open(struct recording *recording, struct speedup_error *error);
+bool recording_open(struct measured_experiment *experiment);
 
-/* What `samples` holds of a case, or NULL. */
-bool recording_find(const struct design *design, const struct planned_case *planned,
-                    const struct samples *samples, const struct stored_case **found,
-                    struct speedup_error *error);
+/* What `samples` holds of a case; NULL if nothing, or if the run has stopped. */
+const struct stored_case *recording_find(const struct measured_case *measured,
+                                         const struct samples *samples);
 
-/* Takes over what an earlier run recorded for the trial's cases. */
-bool recording_resume(const struct recording *recording, struct trial *trial);
+/* Gives a case the status, steps and count of samples that `samples` holds of it, and returns the
+ * same as recording_find. The run's own time goes on from the last of them. */
+const struct stored_case *recording_resume(struct measured_case *measured,
+                                           const struct samples *samples);
 
-/* Keeps the latest measurement back, for the next recording_add of this case. */
-bool recording_hold(struct trial *trial, struct measured_case *measured);
+/* Keeps a sample back for the case's next row, so that other samples can be taken first. */
+bool recording_hold(struct measured_case *measured, const struct taken_sample *sample);
 
-/* Writes a row: the held or the latest measurement, or else why the case has none. */
-bool recording_add(struct recording *recording, struct trial *trial,
-                   struct measured_case *measured);
+/* Writes a row: why the case has failed, or else its held sample, or else `sample`. */
+bool recording_add(struct measured_case *measured, const struct taken_sample *sample);
+
+/* Writes the rows that are still due: held samples, and cases that were skipped or have failed. */
+bool recording_flush(struct measured_problem *problem);
 
 /* Waits for the disk, unless that was done in the last second. */
-bool recording_sync(struct recording *recording, struct speedup_error *error);
+bool recording_sync(struct measured_experiment *experiment);
 
 /* For a shard, which may have to carry on on another node. */
-bool recording_note_finished(struct recording *recording, const struct trial *trial);
+bool recording_note_finished(const struct measured_problem *problem);
 
-bool recording_finish(struct recording *recording, struct speedup_error *error);
-void recording_close(struct recording *recording);
+bool recording_finish(struct measured_experiment *experiment);
+void recording_close(struct measured_experiment *experiment);
 
 #endif

@@ -1,65 +1,39 @@
-#include "schedule/round.h"
-
 #include "base/error.h"
-#include "schedule/budget.h"
-#include "schedule/sample.h"
-#include "schedule/verify.h"
+#include "schedule/problem.h"
+#include "schedule/series.h"
 
 #include <stdlib.h>
 
-/* What a new worker spends on a case before timing it, so that the first call's costs are paid. */
-static const double warm_up_seconds = 2e-3;
-
-/* Beside one step this long, those costs do not show on a CPU. */
-static const double long_step_seconds = 0.05;
-
-/* A repetition this much quicker than an earlier run, by factor and by seconds, is looked into. */
+/* A sample this much quicker than an earlier run, by factor and by seconds, is looked into. */
 static const double suspect_factor = 10, suspect_seconds = 1e-3;
 
-static bool runs_programs(const struct trial *trial)
+/* Takes a sample of the case's own steps. */
+static bool take(struct measured_case *measured, enum sample_purpose purpose,
+                 struct taken_sample *sample)
 {
-    return trial->design->runner->operations->runs_programs;
+    return sample_take(measured, (struct sample_request){purpose, .steps = measured->steps},
+                       sample);
 }
 
-static bool is_active(const struct measured_case *measured)
-{
-    return measured && measured->status == STATUS_OK && !measured->is_finished;
-}
+/* ---- Before the first round ------------------------------------------------------------------ */
 
-static void warm_up_first(struct trial *trial, struct measured_case *measured)
+static void warm_up(struct measured_case *measured)
 {
-    const struct config *config = &trial->design->config;
-    if (!runs_programs(trial) && measured->steps < 0) {
-        budget_fit(trial, measured, config->max_seconds, measured->planned->input->steps);
+    const struct design *design = measured->problem->design;
+    const int64_t total = measured->planned->input->steps;
+    if (measured->steps < 0 && design->runner->operations->has_workers) {
+        case_fit_budget(measured, design->config.max_seconds, total);
         return;
     }
-    measured->steps = runs_programs(trial) ? measured->planned->input->steps : measured->steps;
-    for (int64_t i = 0; i < (runs_programs(trial) ? config->warmups : 1); i++)
-        (void)trial_run(trial, measured, measured->steps, false, "warm-up");
+    measured->steps = measured->steps < 0 ? total : measured->steps;
+    for (int64_t i = 0; i < warm_up_count(design); i++)
+        (void)take(measured, SAMPLE_WARM_UP, NULL);
 }
 
-static void warm_up_again(struct trial *trial, struct measured_case *measured)
+/* So that the times and the answers of partners are of the same work. */
+static void agree_on_steps(struct measured_case *a, struct measured_case *b)
 {
-    const double step = measured->seconds_per_step;
-    /* Else it would be timed in whatever state the case before it left the CPU: caches, branch
-     * predictors, vector units powered or not. A case that follows the same kernel would gain. */
-    const bool is_brief = step * (double)measured->steps < BRIEF_SECONDS;
-    const bool is_cold = measured->warm_while_lost != trial->design->runner->workers_lost &&
-                         (step < long_step_seconds || measured->planned->input->steps <= 1 ||
-                          measured->planned->implementation->backend->device != NULL);
-    if (runs_programs(trial) || !(is_brief || is_cold))
-        return;
-    const int64_t steps = measured->steps > 1 ? budget_steps(warm_up_seconds, step, measured->steps)
-                                              : measured->steps;
-    (void)trial_run(trial, measured, steps, false, "warm-up");
-}
-
-/* Their times, and their answers, are then of the same work. */
-static void agree_on_steps(const struct pair *pair)
-{
-    struct measured_case *a = pair->sides[0];
-    struct measured_case *b = pair->sides[1];
-    if (!is_active(a) || !is_active(b) || a->repetitions + b->repetitions > 0 ||
+    if (!measured_is_active(a) || !measured_is_active(b) || a->repetitions + b->repetitions > 0 ||
         a->planned->input->steps != b->planned->input->steps)
         return;
     const int64_t fitting = a->steps < b->steps ? a->steps : b->steps;
@@ -67,205 +41,154 @@ static void agree_on_steps(const struct pair *pair)
     a->steps = b->steps = fitting > fewest ? fitting : fewest;
 }
 
-/* Without a warm-up there is no answer to check yet, so a case's first sample waits for that. */
-static bool checks_first_samples(const struct trial *trial)
+/* Without a warm-up there is no answer to verify yet, so first samples are held until there is. */
+static bool holds_first_samples(const struct measured_problem *problem)
 {
-    return runs_programs(trial) && trial->design->config.warmups == 0;
+    return warm_up_count(problem->design) == 0;
 }
 
-/* All come before the first warm-up, and are kept for the later rounds. */
-static void build_cases(const struct lineup *lineup)
+static void verify_group(const struct case_group *group, bool has_first_samples)
 {
-    for (size_t i = 0; i < lineup->pair_count; i++)
-        for (size_t side = 0; side < MOST_SIDES; side++)
-            if (is_active(lineup->pairs[i].sides[side]))
-                (void)trial_build(lineup->pairs[i].trials[side], lineup->pairs[i].sides[side],
-                                  true);
+    for (size_t i = 0; i < group->problem_count; i++) {
+        struct measured_problem *problem = group->problems[i];
+        if (holds_first_samples(problem) == has_first_samples)
+            (void)scheduler_check(problem->scheduler, verify_cases(&problem->verifier));
+    }
 }
 
-static void begin(struct lineup *lineup, const struct stop_rule *rule)
+static void begin(const struct case_group *group, const struct stop_rule *rule)
 {
     const bool counts_only_rounds = rule->least_seconds == 0 && !rule->seeks_precision;
-    build_cases(lineup);
-    for (size_t i = 0; i < lineup->pair_count; i++) {
-        for (size_t side = 0; side < MOST_SIDES; side++) {
-            struct measured_case *measured = lineup->pairs[i].sides[side];
-            if (!is_active(measured))
-                continue;
-            measured->is_finished =
-                counts_only_rounds && measured->repetitions >= rule->least_rounds;
-            if (!measured->is_finished)
-                warm_up_first(lineup->pairs[i].trials[side], measured);
-        }
-        agree_on_steps(&lineup->pairs[i]);
+    struct measured_case **cases = group->cases;
+    /* All builds come before the first warm-up, and are kept for the later rounds. */
+    for (size_t i = 0; i < group->count; i++)
+        if (measured_is_active(cases[i]))
+            (void)case_build(cases[i], true);
+    for (size_t i = 0; i < group->count; i++) {
+        if (measured_is_active(cases[i]))
+            cases[i]->is_finished =
+                counts_only_rounds && cases[i]->repetitions >= rule->least_rounds;
+        if (measured_is_active(cases[i]))
+            warm_up(cases[i]);
     }
-    for (size_t t = 0; t < lineup->trial_count; t++)
-        if (!checks_first_samples(lineup->trials[t]))
-            verify_cases(lineup->trials[t]);
+    for (size_t i = 0; i < group->count; i++)
+        agree_on_steps(cases[i], cases[i]->partner);
+    verify_group(group, false);
 }
 
-static bool needs_row(const struct measured_case *measured)
+/* ---- One case's turn ------------------------------------------------------------------------- */
+
+/* Answers to different seeds differ by right. */
+static bool compare_with_partner(struct measured_case *measured)
 {
-    return measured->held_row || (measured->status != STATUS_OK && !measured->is_finished);
+    struct measured_case *partner = measured->partner;
+    if (!measured_is_active(measured) || !measured_is_active(partner) ||
+        measured->problem->design->config.seed != partner->problem->design->config.seed)
+        return true;
+    struct measured_case *old =
+        measured->problem->experiment < partner->problem->experiment ? measured : partner;
+    return verify_unchanged(&old->problem->verifier, old, old->problem->experiment->side->name);
 }
 
-/* Writes a held sample as soon as its answer has been checked, or there is none to check. */
-static bool hold_until_checked(struct recording *recording, struct trial *trial,
-                               struct measured_case *measured)
+/* Writes a first sample, and the reference's, once they are checked or there is nothing to check.
+ */
+static bool record_once_checked(struct measured_case *measured, const struct taken_sample *sample)
 {
-    if (!recording_hold(trial, measured))
+    struct verifier *verifier = &measured->problem->verifier;
+    if (!recording_hold(measured, sample) || !verify_case(verifier, measured))
         return false;
-    verify_case(trial, measured);
-    struct measured_case *reference = trial_reference(trial, measured);
-    if (reference && reference->held_row && reference->checker &&
-        !recording_add(recording, trial, reference))
+    struct measured_case *reference = verifier_reference(verifier, measured);
+    if (reference && reference->held_row && reference->checker && !recording_add(reference, NULL))
         return false;
-    const bool waits = measured->status == STATUS_OK && !measured->checker &&
-                       measured->answers->kept.answer.kind != ANSWER_NONE;
-    return waits || !needs_row(measured) || recording_add(recording, trial, measured);
+    const bool waits =
+        measured->status == STATUS_OK && !measured->checker && measured_gives_answers(measured);
+    return waits || !measured->held_row || recording_add(measured, NULL);
 }
 
-static bool is_far_slower(double seconds, double sample_seconds)
+static bool is_far_slower(double seconds, const struct taken_sample *sample)
 {
-    return seconds > suspect_factor * sample_seconds && seconds > sample_seconds + suspect_seconds;
+    const double quick = sample->measurement.metrics[COLUMN_WALL_SECONDS];
+    return seconds > suspect_factor * quick && seconds > quick + suspect_seconds;
 }
 
-/* A workload that keeps an earlier run's work gives the right answer in no time. One slow run may
- * be chance, so two new processes must be as slow again. */
-static bool look_for_reuse(struct trial *trial, struct measured_case *measured)
+/* A worker that keeps an earlier run's work gives the right answer in no time. One slow run may be
+ * chance, so two new workers must be as slow again. */
+static bool look_for_reuse(struct measured_case *measured, const struct taken_sample *sample)
 {
-    const double *latest = &trial->session->latest.metrics[COLUMN_WALL_SECONDS];
-    const double sample_seconds = *latest;
     bool is_suspect = false;
     for (const struct known_answer *known = measured->answers; known; known = known->next)
         is_suspect |= !known->is_reduced && known->steps <= measured->steps &&
-                      is_far_slower(known->wall_seconds, sample_seconds);
-    if (!is_suspect || measured->reuse != REUSE_UNTESTED)
+                      is_far_slower(known->wall_seconds, sample);
+    if (!is_suspect || measured->reuse != REUSE_UNTESTED ||
+        !measured->problem->runner->operations->has_workers)
         return true;
-    if (!recording_hold(trial, measured))
+    if (!recording_hold(measured, sample))
         return false;
     measured->reuse = REUSE_FOUND;
     for (int tries = 0; tries < 2 && measured->reuse == REUSE_FOUND; tries++) {
-        trial_retire(trial, measured->planned);
-        if (!trial_run(trial, measured, measured->steps, false, "checking") ||
-            !is_far_slower(*latest, sample_seconds))
+        struct taken_sample fresh;
+        case_retire(measured);
+        if (!take(measured, SAMPLE_CHECK, &fresh) ||
+            !is_far_slower(fresh.measurement.metrics[COLUMN_WALL_SECONDS], sample))
             measured->reuse = REUSE_RULED_OUT;
     }
-    return !trial->session->is_stopped;
-}
-
-static bool is_disturbed(struct session *session)
-{
-    struct cpu_seconds reading;
-    return steal_read(&reading) && disturbance_observe(&session->disturbance, reading);
-}
-
-/* What decides is the host's doing, never the sample's own time. Measuring goes on meanwhile, since
- * nothing is stolen from an idle CPU; but the run's clock stands still. */
-static void measure_undisturbed(struct trial *trial, struct measured_case *measured)
-{
-    struct session *session = trial->session;
-    (void)is_disturbed(session);
-    for (const char *activity = "measuring";; activity = "waiting for the host") {
-        const double start = session_seconds(session);
-        warm_up_again(trial, measured);
-        if (!sample_take(trial, measured, activity) || !is_disturbed(session))
-            return;
-        if (!disturbance_pay(&session->disturbance, session_seconds(session) - start,
-                             trial->design->config.duration)) {
-            session->latest.flags |= FLAG_DISTURBED;
-            return;
-        }
-        session->seconds = start;
-    }
-}
-
-static bool take_sample(const struct lineup *lineup, struct recording *recording,
-                        struct trial *trial, struct measured_case *measured)
-{
-    if (!measured || measured->is_finished || measured->held_row ||
-        (measured->status == STATUS_OK && measured->repetitions > lineup->state.rounds))
-        return true;
-    measure_undisturbed(trial, measured);
-    if (trial->session->is_stopped)
-        return false;
-    if (!lineup->is_begun && checks_first_samples(trial) && measured->status == STATUS_OK)
-        return hold_until_checked(recording, trial, measured);
-    return (runs_programs(trial) || measured->status != STATUS_OK ||
-            look_for_reuse(trial, measured)) &&
-           recording_add(recording, trial, measured);
-}
-
-static bool take_pair(const struct lineup *lineup, size_t number, struct recording *recordings)
-{
-    struct pair *pair = &lineup->pairs[number];
-    if (!pair->has_met && is_active(pair->sides[0]) && is_active(pair->sides[1]))
-        pair->has_met =
-            verify_unchanged(pair->trials[0], pair->sides[0], pair->trials[1], pair->sides[1]);
-    const size_t first = lineup_random(lineup, lineup->pair_count + number) % MOST_SIDES;
-    for (size_t i = 0; i < MOST_SIDES; i++) {
-        const size_t side = (first + i) % MOST_SIDES;
-        if (!take_sample(lineup, &recordings[side], pair->trials[side], pair->sides[side]))
-            return false;
-    }
     return true;
+}
+
+static bool take_turn(const struct case_group *group, struct measured_case *measured)
+{
+    if (!compare_with_partner(measured))
+        return false;
+    /* A case is ahead if it is a reference, or if the run was interrupted within a round. */
+    const bool is_ahead = measured->held_row || (measured->status == STATUS_OK &&
+                                                 measured->repetitions > group->state.rounds);
+    if (measured->is_finished || is_ahead)
+        return true;
+    struct taken_sample sample;
+    if (!take(measured, SAMPLE_MEASURE, &sample))
+        return recording_add(measured, NULL);
+    if (!group->is_begun && holds_first_samples(measured->problem))
+        return record_once_checked(measured, &sample);
+    return look_for_reuse(measured, &sample) && recording_add(measured, &sample);
+}
+
+/* ---- The round ------------------------------------------------------------------------------- */
+
+static bool must_go_first(struct measured_case *measured)
+{
+    return measured && holds_first_samples(measured->problem) &&
+           measured == verifier_reference(&measured->problem->verifier, measured);
 }
 
 /* Held samples are checked against the reference's, which must therefore come before them. */
-static bool take_references(const struct lineup *lineup, struct recording *recordings)
+static bool take_references(const struct case_group *group, struct measured_case **order)
 {
-    for (size_t i = 0; i < lineup->pair_count; i++) {
-        for (size_t side = 0; side < MOST_SIDES; side++) {
-            const struct measured_case *measured = lineup->pairs[i].sides[side];
-            const struct trial *trial = lineup->pairs[i].trials[side];
-            if (trial && checks_first_samples(trial) &&
-                measured == trial_reference(trial, measured) && !take_pair(lineup, i, recordings))
-                return false;
-        }
+    bool ok = true;
+    group_order(group, false, order);
+    for (size_t i = 0; ok && i < group->count; i += order[i]->partner ? 2 : 1) {
+        struct measured_case *partner = order[i]->partner;
+        if (must_go_first(order[i]) || must_go_first(partner))
+            ok = take_turn(group, order[i]) &&
+                 (!partner || (take_turn(group, partner) && compare_with_partner(partner)));
     }
-    return true;
-}
-
-static bool take_samples(struct lineup *lineup, const struct stop_rule *rule,
-                         struct recording *recordings, struct session *session)
-{
-    size_t *order = calloc(lineup->pair_count, sizeof *order);
-    if (!order)
-        return FAIL_NO_MEMORY(session->error);
-    lineup_shuffle(lineup, order);
-    if (!lineup->is_begun)
-        begin(lineup, rule);
-    bool ok = !session->is_stopped && (lineup->is_begun || take_references(lineup, recordings));
-    for (size_t i = 0; ok && i < lineup->pair_count; i++)
-        ok = take_pair(lineup, order[i], recordings);
-    free(order);
     return ok;
 }
 
-/* Those of cases that were skipped, held to the end, or failed while checking another. */
-static bool write_other_rows(struct recording *recording, struct trial *trial)
+bool round_take(struct case_group *group, const struct stop_rule *rule)
 {
-    for (size_t i = 0; i < trial->problem.measured_count; i++)
-        if (needs_row(&trial->cases[i]) && !recording_add(recording, trial, &trial->cases[i]))
-            return false;
-    return true;
-}
-
-bool round_take(struct lineup *lineup, const struct stop_rule *rule, bool needs_samples,
-                struct recording *recordings)
-{
-    struct session *session = lineup->trials[0]->session;
-    for (size_t t = 0; t < lineup->trial_count; t++)
-        lineup->trials[t]->round = lineup->state.rounds;
-    if (needs_samples && !take_samples(lineup, rule, recordings, session))
-        return false;
-    for (size_t t = 0; t < lineup->trial_count; t++) {
-        struct trial *trial = lineup->trials[t];
-        if (needs_samples && !lineup->is_begun && checks_first_samples(trial))
-            verify_cases(trial);
-        if (session->is_stopped || !write_other_rows(&recordings[trial->at.side], trial))
-            return false;
-    }
-    lineup->is_begun = true;
-    return true;
+    struct measured_case **order = calloc(group->count, sizeof *order);
+    if (!order)
+        return FAIL_NO_MEMORY(group->problems[0]->scheduler->error);
+    for (size_t i = 0; i < group->problem_count; i++)
+        group->problems[i]->round = group->state.rounds;
+    if (!group->is_begun)
+        begin(group, rule);
+    bool ok = group->is_begun || take_references(group, order);
+    group_order(group, true, order);
+    for (size_t i = 0; ok && i < group->count; i++)
+        ok = take_turn(group, order[i]);
+    if (ok && !group->is_begun)
+        verify_group(group, true);
+    free(order);
+    return ok;
 }

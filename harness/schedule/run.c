@@ -1,133 +1,107 @@
-#include "schedule/run.h"
-
 #include "analysis/join.h"
 #include "base/file.h"
 #include "machine/describe.h"
 #include "runner/build/builder.h"
-#include "schedule/precision.h"
-#include "schedule/round.h"
-#include "schedule/searching.h"
-
-#include <math.h>
-#include <string.h>
-
-/* An experiment, or a pair of them, through all its rounds. */
-struct series {
-    struct recording recordings[MOST_SIDES]; /* one without a design is of a side that lacks it */
-    struct stored_side stored[MOST_SIDES];
-    size_t experiments[MOST_SIDES];
-    struct trial *trials[MOST_SIDES];
-    size_t trial_counts[MOST_SIDES];
-    struct lineups lineups;
-    struct stop_rule rule;
-    bool is_finished;
-};
+#include "schedule/problem.h"
+#include "schedule/progress.h"
+#include "schedule/series.h"
 
 struct run {
+    struct scheduler scheduler;
     struct run_side *sides;
     size_t side_count;
-    struct session session;
     struct series *series;
     size_t series_count;
-    struct arena arena;
 };
 
-static bool join_series(struct run *run, struct series *series, size_t side, size_t index)
-{
-    const struct run_side *own = &run->sides[side];
-    const struct design *design = &own->plan->experiments[index]->design;
-    const char *folder =
-        path_join(&run->arena, own->folder, design->config.name, run->session.error);
-    series->recordings[side] =
-        (struct recording){design, &own->admission->experiments[index], .folder = folder};
-    series->stored[side] =
-        (struct stored_side){own->folder, &own->admission->provenance, design->config.name};
-    series->experiments[side] = index;
-    stop_rule_add(&series->rule, &design->config, run->side_count > 1);
-    return folder != NULL;
-}
+/* ---- Opening --------------------------------------------------------------------------------- */
 
+/* The experiments of two sides are paired as a comparison pairs them. */
 static bool list_series(struct run *run)
 {
-    struct speedup_error *error = run->session.error;
-    const size_t first_count = run->sides[0].plan->count;
-    const size_t second_count = run->side_count > 1 ? run->sides[1].plan->count : 0;
-    run->series = arena_array(&run->arena, first_count + second_count, sizeof *run->series, error);
+    struct scheduler *scheduler = &run->scheduler;
+    const size_t most = run->sides[0].plan->count + run->sides[run->side_count - 1].plan->count;
     struct join_entry *entries =
-        arena_array(&run->arena, first_count + second_count, sizeof *entries, error);
-    bool ok = run->series && entries;
-    for (size_t i = 0; ok && i < first_count + second_count; i++) {
-        const size_t side = i >= first_count;
-        const struct design *design =
-            &run->sides[side].plan->experiments[i - side * first_count]->design;
-        entries[i] = (struct join_entry){design->config.name, design->workload->name, .side = side};
+        arena_array(&scheduler->arena, most, sizeof *entries, scheduler->error);
+    run->series = arena_array(&scheduler->arena, most, sizeof *run->series, scheduler->error);
+    if (!entries || !run->series)
+        return false;
+    size_t count = 0;
+    for (size_t side = 0; side < run->side_count; side++) {
+        run->sides[side].totals = (struct run_totals){.shortest_span = NAN};
+        for (size_t i = 0; i < run->sides[side].plan->count; i++) {
+            const struct design *design = &run->sides[side].plan->experiments[i]->design;
+            entries[count++] =
+                (struct join_entry){design->config.name, design->workload->name, .side = side};
+        }
     }
-    run->series_count = ok ? join_experiments(entries, first_count + second_count) : 0;
-    for (size_t i = 0; ok && i < first_count + second_count; i++)
-        ok = join_series(run, &run->series[entries[i].group], entries[i].side,
-                         i - entries[i].side * first_count);
+    run->series_count = join_experiments(entries, count);
+    for (size_t i = 0; i < count; i++) {
+        struct series *series = &run->series[entries[i].group];
+        const size_t side = entries[i].side;
+        series->experiments[series->count++] =
+            scheduler_experiment(scheduler, run->sides, side, i - side * run->sides[0].plan->count);
+    }
+    return true;
+}
+
+/* Before anything is added to the samples of an earlier run, its builds must come out the same. */
+static bool resume_problem(struct measured_problem *problem)
+{
+    const struct samples *stored = &recording_admitted(problem->experiment)->stored;
+    for (size_t i = 0; i < problem->planned.measured_count; i++)
+        (void)recording_resume(&problem->cases[i], stored);
+    for (size_t i = 0; i < problem->planned.measured_count; i++)
+        if (problem->cases[i].repetitions > 0)
+            (void)case_build(&problem->cases[i], true);
+    return !problem->scheduler->is_stopped;
+}
+
+static bool open_experiment(struct measured_experiment *experiment)
+{
+    const struct design *design = experiment->design;
+    const struct shard shard = experiment->side->plan->shard;
+    struct arena *arena = &experiment->scheduler->arena;
+    struct speedup_error *error = experiment->scheduler->error;
+    experiment->folder = path_join(arena, experiment->side->folder, design->config.name, error);
+    experiment->problems = arena_array(arena, design->problem_count / shard.count + 1,
+                                       sizeof *experiment->problems, error);
+    bool ok = experiment->folder && experiment->problems &&
+              (!design->runner->builder ||
+               builder_record_in(design->runner->builder, experiment->folder,
+                                 recording_admitted(experiment)->stored.case_count > 0, error));
+    for (size_t p = shard.index; ok && p < design->problem_count; p += shard.count) {
+        struct measured_problem *problem = &experiment->problems[experiment->problem_count++];
+        ok = (design->config.search.node
+                  ? finals_open(problem, experiment, p)
+                  : measured_problem_open(problem, experiment, p, PHASE_MEASURE,
+                                          source_of(design))) &&
+             resume_problem(problem);
+    }
     return ok;
 }
 
-/* Before anything is added to the samples of an earlier run, their builds must come out as then. */
-static bool repeat_builds(struct trial *trial)
+static bool open_series(struct series *series, bool is_paired)
 {
-    for (size_t i = 0; i < trial->problem.measured_count; i++)
-        if (trial->cases[i].repetitions > 0)
-            (void)trial_build(trial, &trial->cases[i], true);
-    return !trial->session->is_stopped;
-}
-
-static bool open_trials(struct run *run, struct series *series, size_t side,
-                        struct hash_table *problems)
-{
-    struct recording *recording = &series->recordings[side];
-    const struct plan *plan = run->sides[side].plan;
-    struct speedup_error *error = run->session.error;
-    const size_t count = recording->design->problem_count;
-    series->trials[side] =
-        arena_array(&run->arena, count / plan->shard.count + 1, sizeof(struct trial), error);
-    struct builder *builder = recording->design->runner->builder;
-    bool ok = series->trials[side] &&
-              (!builder || builder_record_in(builder, recording->folder,
-                                             recording->admitted->stored.case_count > 0, error));
-    for (size_t p = plan->shard.index; ok && p < count; p += plan->shard.count) {
-        struct trial *trial = &series->trials[side][series->trial_counts[side]++];
-        *trial = (struct trial){&run->session,
-                                recording->design,
-                                {.side = side, .experiment = series->experiments[side]},
-                                .folder = recording->folder,
-                                .forbidden = run->sides[side].forbidden};
-        ok = (recording->design->config.search.node
-                  ? searching_open_finals(trial, recording, &plan->machine, p)
-                  : trial_open(trial, &plan->machine, p, source_of(recording->design))) &&
-             recording_resume(recording, trial) && repeat_builds(trial) &&
-             lineups_add(&series->lineups, &run->arena, problems, trial,
-                         series->recordings[MOST_SIDES - 1 - side].design, error);
+    for (size_t i = 0; i < series->count; i++) {
+        stop_rule_add(&series->rule, &series->experiments[i].design->config, is_paired);
+        if (!open_experiment(&series->experiments[i]))
+            return false;
     }
-    return ok;
+    return series_group(series);
 }
 
-static bool open_series(struct run *run, struct series *series)
-{
-    struct hash_table problems = {0};
-    bool ok = true;
-    for (size_t side = 0; ok && side < run->side_count; side++)
-        ok = !series->recordings[side].design || open_trials(run, series, side, &problems);
-    hash_table_free(&problems);
-    return ok && lineups_pair(&series->lineups, &run->arena, run->session.error);
-}
+/* ---- The rounds ------------------------------------------------------------------------------ */
 
-static void add_outcomes(const struct trial *trial, struct run_totals *totals)
+static void add_outcomes(const struct measured_problem *problem, struct run_totals *totals)
 {
-    for (size_t i = 0; i < trial->problem.measured_count; i++) {
-        const struct measured_case *each = &trial->cases[i];
+    for (size_t i = 0; i < problem->planned.measured_count; i++) {
+        const struct measured_case *each = &problem->cases[i];
+        const struct backend *backend = each->planned->implementation->backend;
         totals->measured += each->status == STATUS_OK;
         totals->skipped += each->status == STATUS_SKIPPED;
         totals->failed += status_is_failure(each->status);
-        const struct backend *backend = each->planned->implementation->backend;
-        const bool is_skipped_late = each->status == STATUS_SKIPPED && !each->planned->skip_reason;
-        if (is_skipped_late && backend->device)
+        if (each->status == STATUS_SKIPPED && !each->planned->skip_reason && backend->device)
             totals->skipped_on_device[device_kind_index(backend->device)]++;
         if (each->status == STATUS_OK && each->repetitions > 1)
             totals->shortest_span =
@@ -135,105 +109,101 @@ static void add_outcomes(const struct trial *trial, struct run_totals *totals)
     }
 }
 
-static void announce_outcomes(struct progress *progress, const struct trial *trial)
+static void announce_outcomes(const struct measured_problem *problem)
 {
-    for (size_t i = 0; i < trial->problem.measured_count; i++)
-        if (trial->cases[i].status == STATUS_SKIPPED)
-            progress_skip(progress, trial->cases[i].planned, trial->cases[i].reason);
+    for (size_t i = 0; i < problem->planned.measured_count; i++)
+        if (problem->cases[i].status == STATUS_SKIPPED)
+            progress_status(&problem->cases[i], NULL);
     struct run_totals totals = {0};
-    add_outcomes(trial, &totals);
+    add_outcomes(problem, &totals);
     struct buffer outcome = {0};
     buffer_format(&outcome, "%zu measured", totals.measured);
     if (totals.skipped > 0)
         buffer_format(&outcome, ", %zu skipped", totals.skipped);
     if (totals.failed > 0)
         buffer_format(&outcome, ", %zu FAILED", totals.failed);
-    progress_finish_problem(progress, &trial->at, buffer_text(&outcome));
+    progress_finish_problem(problem, buffer_text(&outcome));
     buffer_free(&outcome);
 }
 
-static bool needs_samples(const struct series *series, struct lineup *lineup)
+static bool needs_samples(const struct stop_rule *rule, struct case_group *group)
 {
-    return lineup_update(lineup) && stop_decide(&series->rule, &lineup->state) == STOP_NOT_YET;
+    return group_update(group) && stop_decide(rule, &group->state) == STOP_NOT_YET;
 }
 
-/* A first round has checks in it too, so the later ones are foretold from the cases' paces. */
-static void foretell(struct run *run, const struct series *series, struct lineup *lineup,
-                     double round_seconds)
+/* Takes a round if one is due. Even if none is, the first visit records why cases are skipped. */
+static bool visit_group(const struct stop_rule *rule, struct case_group *group)
 {
-    const double rounds_left = needs_samples(series, lineup)
-                                   ? (double)(series->rule.least_rounds - lineup->state.rounds)
-                                   : 0;
-    const double owed = fmax(0, rounds_left) * round_seconds;
-    run->session.progress.seconds_owed += owed - lineup->seconds_owed;
-    lineup->seconds_owed = owed;
-}
-
-static bool visit_lineup(struct run *run, struct series *series, struct lineup *lineup)
-{
-    struct progress *progress = &run->session.progress;
-    const bool is_first = !lineup->is_begun;
-    const bool is_due = needs_samples(series, lineup);
-    if (!is_first && !is_due)
+    struct measured_problem **problems = group->problems;
+    struct scheduler *scheduler = problems[0]->scheduler;
+    const bool is_due = needs_samples(rule, group);
+    if (group->is_begun && !is_due)
         return true;
     if (is_due)
-        progress_start_round(progress, lineup->state.rounds + 1,
-                             series->rule.least_seconds - lineup->state.span_seconds,
-                             series->rule.seeks_precision);
-    for (size_t t = 0; is_first && t < lineup->trial_count; t++)
-        progress_start_problem(progress, &lineup->trials[t]->at);
-
-    const double start = session_seconds(&run->session);
-    if (!round_take(lineup, &series->rule, is_due, series->recordings))
-        return false;
-    double seconds = is_first ? 0 : session_seconds(&run->session) - start;
-    for (size_t t = 0; is_first && t < lineup->trial_count; t++) {
-        seconds += forecast_round(&progress->forecasts[lineup->trials[t]->at.side]);
-        announce_outcomes(progress, lineup->trials[t]);
+        progress_start_round(scheduler, group->state.rounds + 1,
+                             rule->least_seconds - group->state.span_seconds,
+                             rule->seeks_precision);
+    for (size_t i = 0; !group->is_begun && i < group->problem_count; i++) {
+        forecast_start_problem(problems[i]->experiment->forecast, problems[i]->experiment->index,
+                               &problems[i]->planned);
+        progress_start_problem(problems[i]);
     }
-    foretell(run, series, lineup, seconds);
+
+    const double start = scheduler_seconds(scheduler);
+    bool ok = !is_due || round_take(group, rule);
+    for (size_t i = 0; ok && i < group->problem_count; i++)
+        ok = recording_flush(problems[i]);
+    if (!ok)
+        return false;
+
+    /* A first round includes the checks, so the later ones are forecast from the cases' paces. */
+    double round_seconds = group->is_begun ? scheduler_seconds(scheduler) - start : 0;
+    for (size_t i = 0; !group->is_begun && i < group->problem_count; i++) {
+        round_seconds += forecast_finish_problem(problems[i]->experiment->forecast).round;
+        announce_outcomes(problems[i]);
+    }
+    const int64_t left = needs_samples(rule, group) ? rule->least_rounds - group->state.rounds : 0;
+    const double owed = fmax(0, (double)left) * round_seconds;
+    progress_owe(scheduler, owed - group->seconds_owed);
+    group->seconds_owed = owed;
+    group->is_begun = true;
     return true;
 }
 
-static bool note_finished(const struct run *run, struct series *series, struct lineup *lineup)
+/* One round of each group that needs it. The next starts new processes. */
+static bool visit_series(struct series *series)
 {
-    if (lineup->is_noted || !run->sides[0].plan->shard.is_named)
-        return true;
-    lineup->is_noted = true;
-    return recording_note_finished(&series->recordings[0], lineup->trials[0]);
-}
-
-static bool visit_series(struct run *run, struct series *series)
-{
-    struct speedup_error *error = run->session.error;
+    const bool is_shard = series->experiments->side->plan->shard.is_named;
     bool ok = true;
-    for (size_t side = 0; ok && side < MOST_SIDES; side++)
-        ok = !series->recordings[side].design || recording_open(&series->recordings[side], error);
-    ok = ok && precision_look(&series->lineups, &series->rule, series->stored, error);
+    for (size_t i = 0; ok && i < series->count; i++)
+        ok = recording_open(&series->experiments[i]);
+    ok = ok && precision_look(series);
     series->is_finished = true;
-    for (size_t i = 0; ok && i < series->lineups.count; i++) {
-        struct lineup *lineup = &series->lineups.items[i];
-        ok = visit_lineup(run, series, lineup);
-        if (needs_samples(series, lineup))
+    for (size_t i = 0; ok && i < series->group_count; i++) {
+        struct case_group *group = &series->groups[i];
+        ok = visit_group(&series->rule, group);
+        if (needs_samples(&series->rule, group)) {
             series->is_finished = false;
-        else
-            ok = ok && note_finished(run, series, lineup);
+        } else if (ok && is_shard && !group->is_noted) {
+            group->is_noted = true;
+            ok = recording_note_finished(group->problems[0]);
+        }
     }
-    for (size_t side = 0; side < MOST_SIDES; side++) {
-        struct recording *recording = &series->recordings[side];
-        if (!recording->design)
-            continue;
-        runner_stop(recording->design->runner);
+    for (size_t i = 0; i < series->count; i++) {
+        struct measured_experiment *experiment = &series->experiments[i];
+        runner_stop(experiment->design->runner);
         if (series->is_finished)
-            builder_clear(recording->design->runner->builder);
-        ok = ok && (series->is_finished ? recording_finish : recording_sync)(recording, error);
+            builder_clear(experiment->design->runner->builder);
+        ok = ok && (series->is_finished ? recording_finish : recording_sync)(experiment);
     }
     return ok;
 }
 
+/* ---- The whole run --------------------------------------------------------------------------- */
+
 static bool write_machines(const struct run *run, bool is_finished)
 {
-    struct speedup_error *error = run->session.error;
+    struct speedup_error *error = run->scheduler.error;
     for (size_t side = 0; side < run->side_count; side++) {
         struct provenance *provenance = &run->sides[side].admission->provenance;
         if (!(is_finished ? describe_now("finished", provenance, error)
@@ -244,47 +214,39 @@ static bool write_machines(const struct run *run, bool is_finished)
     return true;
 }
 
-static void close_series(struct run *run, struct series *series)
+static void close_experiment(struct measured_experiment *experiment, bool is_complete)
 {
-    for (size_t side = 0; side < run->side_count; side++) {
-        for (size_t i = 0; i < series->trial_counts[side]; i++) {
-            struct trial *trial = &series->trials[side][i];
-            if (series->is_finished)
-                add_outcomes(trial, &run->sides[side].totals);
-            problem_free(&trial->problem);
-        }
-        const struct design *design = series->recordings[side].design;
-        if (design) {
-            run->sides[side].is_refused |= design->runner->has_refused;
-            builder_clear(design->runner->builder);
-        }
-        recording_close(&series->recordings[side]);
+    for (size_t i = 0; i < experiment->problem_count; i++) {
+        if (is_complete)
+            add_outcomes(&experiment->problems[i], &experiment->side->totals);
+        problem_free(&experiment->problems[i].planned);
     }
+    experiment->side->is_refused |= experiment->design->runner->has_refused;
+    builder_clear(experiment->design->runner->builder);
+    recording_close(experiment);
 }
 
-bool run_rounds(struct run_side *sides, size_t count, struct speedup_error *error)
+bool run_rounds(struct run_side *sides, size_t count, const struct run_clock *clock,
+                struct speedup_error *error)
 {
-    struct run run = {sides, count, .session = {.error = error}};
-    bool ok = list_series(&run);
-    for (size_t side = 0; ok && side < count; side++) {
-        sides[side].totals = (struct run_totals){.shortest_span = NAN};
-        ok = progress_add_side(&run.session.progress, sides[side].plan, sides[side].name, error);
-    }
-    ok = ok && write_machines(&run, false);
+    struct run run = {.sides = sides, .side_count = count};
+    bool ok = scheduler_open(&run.scheduler, sides, count, clock, error) &&
+              progress_open(&run.scheduler, true) && list_series(&run) &&
+              write_machines(&run, false);
     for (size_t i = 0; ok && i < run.series_count; i++)
-        ok = open_series(&run, &run.series[i]);
-
+        ok = open_series(&run.series[i], count > 1);
     for (bool has_more = true; ok && has_more;) {
         has_more = false;
         for (size_t i = 0; ok && i < run.series_count; i++) {
-            ok = run.series[i].is_finished || visit_series(&run, &run.series[i]);
+            ok = run.series[i].is_finished || visit_series(&run.series[i]);
             has_more |= !run.series[i].is_finished;
         }
     }
     ok = ok && write_machines(&run, true);
     for (size_t i = 0; i < run.series_count; i++)
-        close_series(&run, &run.series[i]);
-    session_close(&run.session);
-    arena_free(&run.arena);
+        for (size_t e = 0; e < run.series[i].count; e++)
+            close_experiment(&run.series[i].experiments[e], ok);
+    progress_close(&run.scheduler);
+    scheduler_close(&run.scheduler);
     return ok;
 }

@@ -1,13 +1,56 @@
-/* One sample of a case: a run, or the mean of several if it is brief, and its energy. */
+/* Taking a sample of a case. Whatever runs a case does it through sample_take: the rounds, `ab`, a
+ * search, verification, the budget and the estimate. */
 #ifndef SCHEDULE_SAMPLE_H
 #define SCHEDULE_SAMPLE_H
 
-#include "schedule/trial.h"
+#include "schedule/scheduler.h"
 
-#define BRIEF_SECONDS 1e-3
+enum sample_purpose {
+    /* A single run, of the steps that are asked for. */
+    SAMPLE_WARM_UP,
+    SAMPLE_CHECK,
+    /* A single run too, but like a measurement if energy is the objective of the search. */
+    SAMPLE_SEARCH,
+    /* For the statistics: of a warm case, with its energy, the mean of several runs if it is brief,
+     * and taken again if the host disturbed it. */
+    SAMPLE_MEASURE,
+};
 
-/* As trial_run, at the case's own steps. The sample is then the session's latest measurement. */
-const struct known_answer *sample_take(struct trial *trial, struct measured_case *measured,
-                                       const char *activity);
+struct sample_request {
+    enum sample_purpose purpose;
+    int64_t steps;
+    bool is_reduced; /* of the problem's small twin, which is only for checking answers */
+};
+
+struct taken_sample {
+    struct measurement measurement; /* its texts last until the next sample */
+    double started;                 /* by the run's own time */
+    const char *energy_reason;      /* why a column of energy is empty; may be NULL */
+};
+
+/* Runs the case with its problem's runner, on its scheduler's clock, and has the answer verified
+ * against the case's earlier ones. False if there is no sample: the case has failed, now or
+ * earlier, or the run has stopped. `sample` may be NULL. */
+bool sample_take(struct measured_case *measured, struct sample_request request,
+                 struct taken_sample *sample);
+
+/* ---- Single runs (executor.c), of which sample_take makes a sample --------------------------- */
+
+struct repetition case_repetition(const struct measured_case *measured, int64_t steps,
+                                  bool is_reduced);
+
+/* As sample_take, for one repetition. `activity` is for the status line. */
+bool case_run(struct measured_case *measured, const struct repetition *repetition,
+              const char *activity, struct taken_sample *sample);
+
+/* Makes the build that a case needs. False if the case has failed, now or earlier. case_run does
+ * this too, but only a build that one `keeps` is sure to stay. */
+bool case_build(struct measured_case *measured, bool keeps);
+
+/* The process that ran the case runs nothing more. */
+void case_retire(const struct measured_case *measured);
+
+/* Gives the case a status other than ok, tells the user, and frees the reason. */
+void case_fail(struct measured_case *measured, enum status status, struct buffer *reason);
 
 #endif

@@ -18,7 +18,7 @@ void stop_rule_add(struct stop_rule *rule, const struct config *config, bool is_
     rule->seeks_precision = true;
     rule->least_rounds = larger(rule->least_rounds, MOST_BATCHES);
     rule->most_rounds = larger(rule->most_rounds, config->max_repeats);
-    if (!is_paired && !node_find(&config->root, "duration"))
+    if (!is_paired && !config_node(config, &config->duration))
         rule->least_seconds = fmax(rule->least_seconds, SHORTEST_SPAN_SECONDS);
 }
 

@@ -1,11 +1,11 @@
-/* When a problem leaves the rounds. */
+/* The stop rule: when a problem has had enough rounds. */
 #ifndef SCHEDULE_STOP_H
 #define SCHEDULE_STOP_H
 
 #include "config/config.h"
 
 struct stop_rule {
-    int64_t least_rounds, most_rounds; /* the latter limits only the quest for precision */
+    int64_t least_rounds, most_rounds; /* the latter matters only if it seeks precision */
     double least_seconds;
     bool seeks_precision;
 };
@@ -20,10 +20,11 @@ struct stop_state {
 
 enum stop_reason { STOP_NOT_YET, STOP_COMPLETE, STOP_PRECISE, STOP_GAVE_UP };
 
-/* Widens a rule, which starts zeroed, to what a config asks. Pairs need no least duration. */
+/* Widens a rule, which starts zeroed, to what a config asks. With `precision`, samples must also
+ * span a default duration, unless they are paired as in `ab`. */
 void stop_rule_add(struct stop_rule *rule, const struct config *config, bool is_paired);
 
-/* Whether the decision now rests on the widths of the problem's intervals. */
+/* Whether the decision needs a look at the widths of the problem's intervals, and what that saw. */
 bool stop_wants_look(const struct stop_rule *rule, const struct stop_state *state);
 void stop_take_look(struct stop_state *state, bool is_precise);
 

@@ -1,4 +1,1 @@
-search_sources = files(
-  'search.c',
-  'surrogate.c',
-)
+search_sources = files('finalists.c', 'optimizer.c', 'search.c', 'surrogate.c')

@@ -1,209 +1,188 @@
 #include "search/search.h"
 
+#include "search/optimizer.h"
+
 #include <math.h>
 
-enum {
+/* Added to a cutoff, so that a busy machine's hiccup stops no quick case. */
+static const double grace_seconds = 1;
 
-    /* These bound the time and memory of a choice, whatever the size of the space. */
-    MOST_LISTED = 32768,
-    FIRST_SAMPLE = 4096,
-    MOST_GROWTH = 64,
-    TRIES_FOR_FIRST_SAMPLE = 200000,
-    TRIES_FOR_GROWTH = 3000,
+/* Cases that this machine cannot run are passed over, up to this many for each evaluation. */
+enum { SKIPS_PER_EVALUATION = 20 };
+
+/* How far the search of one implementation has come. */
+struct tally {
+    size_t tried, failed, stopped, passed_over;
+    const struct evaluation *best; /* NULL until a case has worked */
+    double overhead_seconds;       /* the most that a case has taken to start */
 };
 
-static bool is_modelled(const struct search *search)
+struct case_source search_source(const struct design *design)
 {
-    return search->space.design->config.search.method == SEARCH_MODEL;
+    /* An opening case that cannot run here takes a place, but is no evaluation. */
+    struct case_source source = source_of(design);
+    source.room = (size_t)design->config.search.evaluations;
+    return source;
 }
 
-static bool add_candidate(struct search *search, const struct pick *pick,
-                          struct speedup_error *error)
+/* There is a cutoff only where time is the objective, as a slow case may be the best by any other,
+ * and only once it is known how long a worker takes to start. */
+static double cutoff_seconds(const struct design *design, const struct tally *tally)
 {
-    uint32_t key[SPEEDUP_MAX_PARAMETERS];
-    size_t count = 0;
-    size_t number = 0;
-    for (parameter_set left = search->space.axes; left; left &= left - 1)
-        key[count++] = pick->levels[__builtin_ctz(left)];
-    return hash_table_add(&search->pool, key, count * sizeof *key, &number, error);
+    const int metric = design->objective.metric;
+    const double factor = design->config.search.cutoff;
+    if (!tally->best || factor == 0 || design->objective.prefers_higher ||
+        (metric != COLUMN_SECONDS && metric != COLUMN_WALL_SECONDS) ||
+        (design->runner->operations->has_workers && tally->overhead_seconds == 0))
+        return 0;
+    const double best = tally->best->wall_seconds + tally->overhead_seconds;
+    return ceil(10 * (factor * best + grace_seconds)) / 10;
 }
 
-static struct pick pick_of(const struct search *search, size_t candidate)
+static void report_best(const struct search *search, const struct tally *tally, bool is_news)
 {
-    const uint32_t *key = hash_table_key(&search->pool, candidate);
-    struct pick pick = {.implementation = search->space.implementation};
-    for (parameter_set left = search->space.axes; left; left &= left - 1)
-        pick.levels[__builtin_ctz(left)] = *key++;
-    return pick;
+    const struct design *design = search->design;
+    struct buffer status = {0};
+    struct buffer line = {0};
+    buffer_format(&status, "search %zu/%zu", tally->tried, search->places - 1);
+    if (tally->best)
+        buffer_format(&status, ", best %s %.4g",
+                      schema_name(&design->schema, design->objective.metric), tally->best->value);
+    buffer_format(&line, "%s%s", buffer_text(&status), tally->best ? " by " : "");
+    if (tally->best)
+        case_name(design, search->cases[tally->best - search->evaluations].planned, &line);
+    search->operations->report(search->cases->problem, buffer_text(&status), buffer_text(&line),
+                               is_news);
+    buffer_free(&status);
+    buffer_free(&line);
 }
 
-/* Stops when the pool has more than MOST_LISTED. */
-static bool list_all(struct search *search, struct speedup_error *error)
+static void report_end(const struct search *search, const struct tally *tally, size_t first)
 {
-    struct pick pick = {.implementation = search->space.implementation};
-    do {
-        const struct formula *rejection = NULL;
-        if (!space_try(&search->space, &pick, &rejection, error) ||
-            (!rejection && !add_candidate(search, &pick, error)))
-            return false;
-    } while (search->pool.count <= MOST_LISTED &&
-             space_advance(&search->space, search->space.axes, &pick));
+    struct buffer line = {0};
+    buffer_format(&line, "searched %zu case%s of %s", tally->tried, tally->tried == 1 ? "" : "s",
+                  measured_name(&search->cases[first]));
+    if (tally->failed > 0)
+        buffer_format(&line, ", %zu did not work", tally->failed);
+    if (tally->stopped > 0)
+        buffer_format(&line, ", %zu stopped early", tally->stopped);
+    if (tally->passed_over > 0)
+        buffer_format(&line, "; passed over %zu that cannot run here", tally->passed_over);
+    search->operations->report(search->cases->problem, "", buffer_text(&line), true);
+    buffer_free(&line);
+}
+
+static void set_cost(const struct design *design, const struct measured_case *measured,
+                     struct evaluation *evaluation)
+{
+    const double scale =
+        measured->steps > 0 ? (double)measured->planned->input->steps / (double)measured->steps : 1;
+    if (schema_column(&design->schema, design->objective.metric)->scales_with_steps)
+        evaluation->value *= scale;
+    evaluation->wall_seconds *= scale;
+    evaluation->cost = objective_cost(design->objective, evaluation->value);
+}
+
+static bool evaluate(struct search *search, struct tally *tally, size_t place)
+{
+    struct measured_case *measured = &search->cases[place];
+    struct evaluation *evaluation = &search->evaluations[place];
+    if (!search->operations->evaluate(measured, cutoff_seconds(search->design, tally), evaluation))
+        return false;
+    evaluation->is_tried = true;
+    evaluation->cost = INFINITY;
+    /* A resumed case would have to run again to check another, and one such case is enough. */
+    if (evaluation->is_resumed)
+        measured->cannot_check = tally->best != NULL;
+    else
+        tally->overhead_seconds = fmax(tally->overhead_seconds, measured->first_overhead);
+
+    tally->tried++;
+    if (measured->status == STATUS_OK)
+        set_cost(search->design, measured, evaluation);
+    else if (measured->status == STATUS_TIMEOUT)
+        tally->stopped++;
+    else
+        tally->failed++;
+    const bool is_best = evaluation->cost < (tally->best ? tally->best->cost : INFINITY);
+    tally->best = is_best ? evaluation : tally->best;
+    report_best(search, tally, !evaluation->is_resumed && (is_best || tally->tried == 1));
     return true;
 }
 
-/* Adds up to `count` candidates, from anywhere or from near the leaders. */
-static bool sample(struct search *search, size_t count, long tries, bool is_near,
-                   struct speedup_error *error)
+/* Plans the optimizer's next case that can run here, in an empty place. */
+static bool plan_next(struct search *search, struct tally *tally, struct optimizer *optimizer,
+                      size_t place, bool *is_found)
 {
-    struct sampler *sampler = &search->sampler;
-    const size_t end = search->pool.count + count;
-    sampler->tries_left = tries;
-    while (sampler->tries_left > 0 && search->pool.count < end &&
-           search->pool.count < search->capacity) {
-        struct pick pick;
-        bool is_found = false;
-        if (is_near) {
-            /* The better a leader, the more often it is varied. */
-            const size_t among = 1 + random_below(&sampler->random, search->leader_count);
-            pick =
-                pick_of(search, search->leaders[random_below(&sampler->random, among)].candidate);
-        }
-        if (!(is_near ? sampler_vary : sampler_draw)(sampler, &pick, &is_found, error) ||
-            (is_found && !add_candidate(search, &pick, error)))
+    struct pick *pick = &search->evaluations[place].pick;
+    for (; tally->passed_over < SKIPS_PER_EVALUATION * search->places; tally->passed_over++) {
+        if (!optimizer_ask(optimizer, pick, is_found, search->error) ||
+            (*is_found && !problem_add_case(search->design, search->machine, search->problem, place,
+                                            pick, search->error)))
             return false;
-    }
-    return true;
-}
-
-static bool fill_pool(struct search *search, const struct pick *opening,
-                      struct speedup_error *error)
-{
-    const size_t evaluations = (size_t)search->space.design->config.search.evaluations;
-    if (search->space.implementation->combinations <= MOST_COMBINATIONS_LISTED) {
-        if (!add_candidate(search, opening, error) || !list_all(search, error))
-            return false;
-        search->capacity = search->pool.count;
-        if (search->pool.count <= MOST_LISTED)
+        if (!*is_found || !search->problem->cases[place].skip_reason)
             return true;
-        hash_table_free(&search->pool);
     }
-    search->growth =
-        MOST_LISTED / evaluations < MOST_GROWTH ? MOST_LISTED / evaluations : MOST_GROWTH;
-    search->capacity = 1 + FIRST_SAMPLE + search->growth * evaluations;
-    return add_candidate(search, opening, error) &&
-           sample(search, FIRST_SAMPLE, TRIES_FOR_FIRST_SAMPLE, false, error);
-}
-
-bool search_open(struct search *search, const struct design *design, const struct machine *machine,
-                 size_t problem, const struct pick *opening, struct speedup_error *error)
-{
-    *search = (struct search){.taken_count = 1};
-    space_open(&search->space, design, machine, problem, opening->implementation);
-    search->sampler = sampler_start(&search->space, 1);
-    if (!fill_pool(search, opening, error))
-        return false;
-    search->is_taken = arena_array(&search->arena, search->capacity, sizeof(bool), error);
-    search->ratings = arena_array(&search->arena, search->capacity, sizeof(float), error);
-    if (!search->is_taken || !search->ratings)
-        return false;
-    search->is_taken[0] = true;
-    return !is_modelled(search) ||
-           surrogate_open(&search->surrogate, (size_t)__builtin_popcount(search->space.axes),
-                          search->capacity, (size_t)design->config.search.evaluations, error);
-}
-
-/* A value's position is its place in the config's list. */
-static void show_pool_to_model(struct search *search)
-{
-    while (search->surrogate.count < search->pool.count) {
-        const struct pick pick = pick_of(search, search->surrogate.count);
-        float position[SPEEDUP_MAX_PARAMETERS];
-        size_t count = 0;
-        for (parameter_set left = search->space.axes; left; left &= left - 1) {
-            const int p = __builtin_ctz(left);
-            position[count++] =
-                (float)pick.levels[p] / (float)(search->space.design->lists[p].count - 1);
-        }
-        surrogate_add(&search->surrogate, position);
-    }
-}
-
-static void enrol_leader(struct search *search, double cost)
-{
-    size_t place = search->leader_count;
-    search->leader_count += search->leader_count < SEARCH_LEADERS;
-    for (; place > 0 && search->leaders[place - 1].cost > cost; place--)
-        if (place < SEARCH_LEADERS)
-            search->leaders[place] = search->leaders[place - 1];
-    if (place < SEARCH_LEADERS)
-        search->leaders[place] = (struct leader){search->latest, cost};
-}
-
-bool search_tell(struct search *search, double cost, struct speedup_error *error)
-{
-    search->told_count++;
-    search->is_rated = false;
-    if (!is_modelled(search))
-        return true;
-    if (isfinite(cost))
-        enrol_leader(search, cost);
-    show_pool_to_model(search);
-    return surrogate_observe(&search->surrogate, search->latest, cost, error);
-}
-
-static size_t choose_at_random(struct search *search)
-{
-    size_t candidate = 0;
-    do
-        candidate = random_below(&search->sampler.random, search->pool.count);
-    while (search->is_taken[candidate]);
-    return candidate;
-}
-
-static size_t choose_by_model(struct search *search)
-{
-    if (!search->is_rated || search->surrogate.count < search->pool.count) {
-        show_pool_to_model(search);
-        surrogate_rate(&search->surrogate, search->ratings);
-        search->is_rated = true;
-    }
-    size_t best = 0; /* the opening, which is always taken */
-    for (size_t i = 1; i < search->pool.count; i++)
-        if (!search->is_taken[i] && (best == 0 || search->ratings[i] > search->ratings[best]))
-            best = i;
-    return best;
-}
-
-static bool grow_pool(struct search *search, bool asks_model, struct speedup_error *error)
-{
-    const size_t near = asks_model ? search->growth * 3 / 4 : 0;
-    if (!search->is_rated &&
-        (!sample(search, near, TRIES_FOR_GROWTH, true, error) ||
-         !sample(search, search->growth - near, TRIES_FOR_GROWTH, false, error)))
-        return false;
-    return search->taken_count < search->pool.count ||
-           sample(search, search->growth, TRIES_FOR_FIRST_SAMPLE, false, error);
-}
-
-bool search_choose(struct search *search, struct pick *pick, bool *is_found,
-                   struct speedup_error *error)
-{
-    const bool asks_model = search->told_count >= RANDOM_OPENINGS && search->leader_count > 0;
-    if (search->growth > 0 && !grow_pool(search, asks_model, error))
-        return false;
-    *is_found = search->taken_count < search->pool.count;
-    if (!*is_found)
-        return true;
-    search->latest = asks_model ? choose_by_model(search) : choose_at_random(search);
-    search->is_taken[search->latest] = true;
-    search->taken_count++;
-    *pick = pick_of(search, search->latest);
+    *is_found = false;
     return true;
 }
 
-void search_free(struct search *search)
+static bool try_cases(struct search *search, struct tally *tally, size_t first)
 {
-    surrogate_free(&search->surrogate);
-    hash_table_free(&search->pool);
-    arena_free(&search->arena);
+    struct optimizer optimizer;
+    bool ok = optimizer_open(&optimizer, search->design, search->machine, search->problem->index,
+                             &search->evaluations[first].pick, search->error);
+    bool has_case = true;
+    for (size_t place = first; ok && has_case; place++) {
+        if (!search->problem->cases[place].skip_reason)
+            ok = evaluate(search, tally, place) &&
+                 optimizer_tell(&optimizer, search->evaluations[place].cost, search->error);
+        has_case = (int64_t)tally->tried < search->design->config.search.evaluations;
+        ok = ok && (!has_case || plan_next(search, tally, &optimizer, place + 1, &has_case));
+        if (ok && has_case)
+            search->operations->add_case(search->cases->problem, place + 1);
+    }
+    optimizer_free(&optimizer);
+    return ok;
+}
+
+static bool search_implementation(struct search *search, size_t first)
+{
+    const struct design *design = search->design;
+    const struct planned_implementation *implementation =
+        search->problem->cases[first].implementation;
+    struct tally tally = {0};
+    struct space space;
+    bool is_found = false;
+    space_open(&space, design, search->machine, search->problem->index, implementation);
+    if (!sampler_opening(&space, &search->evaluations[first].pick, &is_found, search->error))
+        return false;
+    if (implementation->entry->unavailable ||
+        design_why_no_device(design, implementation, search->machine))
+        return true;
+    report_best(search, &tally, false);
+    if (!try_cases(search, &tally, first))
+        return false;
+    report_end(search, &tally, first);
+    return true;
+}
+
+bool search_run(struct search *search, const struct search_operations *operations,
+                const struct design *design, const struct machine *machine,
+                struct planned_problem *problem, struct measured_case *cases,
+                struct speedup_error *error)
+{
+    const size_t count = problem->measured_count;
+    const size_t places = search_source(design).room + 1;
+    struct evaluation *evaluations =
+        arena_array(&problem->arena, count, sizeof *evaluations, error);
+    *search =
+        (struct search){operations, design, machine, problem, cases, evaluations, places, error};
+    bool ok = evaluations != NULL;
+    /* The reference goes first, so that the others have a working case to be checked against. */
+    for (int is_reference = 1; is_reference >= 0; is_reference--)
+        for (size_t first = 0; ok && first < count; first += places)
+            if ((problem->cases[first].implementation == design->reference) == is_reference)
+                ok = search_implementation(search, first);
+    return ok;
 }

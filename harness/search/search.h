@@ -1,50 +1,67 @@
-/* Chooses the next case of one implementation on one problem, given how the earlier ones did. The
- * same seed and the same costs give the same choices, which is how a run resumes. */
+/* Searches the tuning values of one problem, an implementation at a time. Each case that is tried
+ * gets one checked sample. The least of many noisy samples is partly luck, so the best few, the
+ * finalists, are measured again in the rounds. A search runs nothing itself; it is handed a way. */
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
 
-#include "plan/sampler.h"
-#include "search/surrogate.h"
+#include "plan/measured_case.h"
 
-enum { SEARCH_LEADERS = 4 };
+/* What is known of the case in one place of the problem. */
+struct evaluation {
+    /* From `evaluate`: the figures of the case's sample, if its status is ok. */
+    double value, wall_seconds; /* the search scales both to all of the case's steps */
+    const char *energy_reason;  /* why a column of energy is empty; may be NULL */
+    bool is_resumed;            /* an earlier run took the sample */
 
-/* Holds pointers into itself, so it must not be moved. */
-enum { RANDOM_OPENINGS = 10 }; /* cases that are tried before the model has a say */
-
-struct search {
-    struct space space;
-    struct sampler sampler;
-    struct surrogate surrogate;
-
-    /* The candidates, by their levels: all that `where` allows, or a sample that grows. */
-    struct hash_table pool;
-    size_t capacity, growth; /* the latter is for each choice; 0 if the pool has them all */
-    bool *is_taken;
-    size_t taken_count, latest;
-    float *ratings;
-    bool is_rated; /* since the latest cost */
-
-    size_t told_count;
-    struct leader {
-        size_t candidate;
-        double cost;
-    } leaders[SEARCH_LEADERS]; /* the best so far, in order */
-    size_t leader_count;
-    struct arena arena;
+    struct pick pick;
+    double cost; /* lower is better; infinite unless the case worked */
+    bool is_tried, is_finalist;
 };
 
-/* `opening` counts as the first choice. Call search_free whatever the result. */
-bool search_open(struct search *search, const struct design *design, const struct machine *machine,
-                 size_t problem, const struct pick *opening, struct speedup_error *error);
+struct search_operations {
+    /* Sets up the measured case for a place that has just been planned. */
+    void (*add_case)(struct measured_problem *problem, size_t place);
+    /* Samples and checks a case, and stops it after `cutoff_seconds` unless that is 0. A case that
+     * fails gets its status; this returns false only if the run cannot go on. */
+    bool (*evaluate)(struct measured_case *measured, double cutoff_seconds,
+                     struct evaluation *evaluation);
+    /* Shows a status ("" at the end) and a line, which may be left out unless it `is_news`. */
+    void (*report)(struct measured_problem *problem, const char *status, const char *line,
+                   bool is_news);
+};
 
-/* The cost of the latest choice: lower is better, and that of a failure is infinite. A choice that
- * was not tried needs none. At most `evaluations` may be told. */
-bool search_tell(struct search *search, double cost, struct speedup_error *error);
+struct search {
+    const struct search_operations *operations;
+    const struct design *design;
+    const struct machine *machine;
+    struct planned_problem *problem; /* whose arena holds what the search keeps */
+    struct measured_case *cases;
+    struct evaluation *evaluations; /* one for each of those */
+    size_t places;                  /* of each implementation; the first is its opening case */
+    struct speedup_error *error;
+};
 
-/* A case that has not been chosen before. *is_found is false if none is left. */
-bool search_choose(struct search *search, struct pick *pick, bool *is_found,
-                   struct speedup_error *error);
+/* Plans each implementation's opening case, with empty places after it for the others. */
+struct case_source search_source(const struct design *design);
 
-void search_free(struct search *search);
+/* Searches a problem that was planned from that source, and fills in `search`. */
+bool search_run(struct search *search, const struct search_operations *operations,
+                const struct design *design, const struct machine *machine,
+                struct planned_problem *problem, struct measured_case *cases,
+                struct speedup_error *error);
+
+/* The cases for the rounds: each implementation's best, and the baseline. An implementation without
+ * a working case keeps its opening case, with a failure that says why. */
+struct finalists {
+    struct pick *picks;
+    struct search_failure {
+        enum status status;
+        const char *reason; /* NULL if the case has not failed */
+        const char *log;    /* of a case that failed in the same way; may be NULL */
+    } * failures;           /* one for each pick */
+    size_t count;
+};
+
+bool search_choose_finalists(struct search *search, struct finalists *finalists);
 
 #endif

@@ -1,4 +1,4 @@
-/* A Gaussian process that foretells which candidate is most worth trying. It models the normal
+/* A Gaussian process that predicts which candidate is most worth trying. It models the normal
  * scores of the costs' ranks, so neither their scale nor a few wild ones matter, and its constants
  * need no fitting. A candidate is a point of the unit cube. */
 #ifndef SEARCH_SURROGATE_H

@@ -1,11 +1,13 @@
-/* Whether two answers are the same. */
+/* Whether two answers are the same, and how they differ. */
 #ifndef VERIFY_ANSWER_H
 #define VERIFY_ANSWER_H
 
+#include "base/buffer.h"
 #include "runner/repetition.h"
 
-/* Both are 0 for equal answers, NaN if either holds a NaN, and infinite for answers that are not
- * numbers and differ. */
+/* ---- A workload's answer: a digest, or one array of numbers ---------------------------------- */
+
+/* Both norms are 0 for equal answers, NaN if either holds a NaN, and infinite if digests differ. */
 struct distance {
     double norm;    /* |given - expected| / |expected| in the 2-norm */
     double largest; /* the same in the maximum norm */
@@ -13,19 +15,31 @@ struct distance {
 };
 
 struct distance answer_distance(const struct answer *given, const struct answer *expected);
+bool distance_is_allowed(struct distance distance, const struct speedup_workload *workload);
 
-/* Rounding errors spread over all numbers, and the largest stays within a few times their mean. */
-static inline double largest_error_allowed(const struct speedup_workload *workload)
-{
-    return workload->largest_error > 0 ? workload->largest_error : 10 * workload->tolerance;
-}
+/* Ends a sentence that says that two answers differ, as does discrepancy_describe. */
+void distance_describe(struct distance distance, const struct speedup_workload *workload,
+                       struct buffer *text);
 
-static inline bool distance_is_allowed(struct distance distance,
-                                       const struct speedup_workload *workload)
-{
-    /* NaN fails both. */
-    return distance.norm <= workload->tolerance &&
-           distance.largest <= largest_error_allowed(workload);
-}
+/* ---- A command's answer: a part for each check, whose numbers may be in a file --------------- */
+
+/* The first place at which two answers differ by more than the given one allows. */
+struct discrepancy {
+    const struct answer_part *part; /* of the given answer; NULL if they agree */
+    uint64_t expected_count;
+    bool is_in_number;
+    uint64_t index;
+    double given, expected;
+};
+
+/* The two answers must come from the same checks. */
+bool parts_compare(const struct answer *given, const struct answer *expected,
+                   struct discrepancy *found, struct speedup_error *error);
+void discrepancy_describe(const struct discrepancy *found, struct buffer *text);
+
+enum { NUMBERS_AT_ONCE = 4096 };
+
+/* Reads numbers from index `first` on, and returns how many; on failure 0, with errno set. */
+size_t part_read(const struct answer_part *part, uint64_t first, double numbers[NUMBERS_AT_ONCE]);
 
 #endif

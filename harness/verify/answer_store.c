@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "verify/answer_parts.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -31,83 +30,93 @@ static bool open_file(struct answer_store *store, struct speedup_error *error)
     return false;
 }
 
-/* Writes the numbers of a part, or without one those of the answer, unless they are there. */
+static bool copy_part(const struct answer_part *part, FILE *stream)
+{
+    double numbers[NUMBERS_AT_ONCE];
+    for (uint64_t first = 0, count = 0; first < part->count; first += count) {
+        count = part_read(part, first, numbers);
+        if (count == 0 || fwrite(numbers, sizeof *numbers, count, stream) != count)
+            return false;
+    }
+    return true;
+}
+
+/* Where the array with this fingerprint starts in the file; -1 if it is not there. */
+static long offset_of(const struct answer_store *store, uint64_t fingerprint)
+{
+    size_t number = 0;
+    const long *offsets = (const void *)store->offsets.data;
+    return hash_table_find(&store->fingerprints, &fingerprint, sizeof fingerprint, &number)
+               ? offsets[number]
+               : -1;
+}
+
+/* Appends the numbers of `part`, or if that is NULL those of `answer`, unless the file has them. */
 static bool write_numbers(struct answer_store *store, uint64_t fingerprint,
                           const struct answer *answer, const struct answer_part *part,
-                          size_t *number, struct speedup_error *error)
+                          struct speedup_error *error)
 {
-    const size_t known = store->fingerprints.count;
-    if ((!store->file && !open_file(store, error)) ||
-        !hash_table_add(&store->fingerprints, &fingerprint, sizeof fingerprint, number, error))
-        return false;
-    if (*number < known)
+    if (offset_of(store, fingerprint) >= 0)
         return true;
+    if (!store->file && !open_file(store, error))
+        return false;
     const long offset = fseek(store->file, 0, SEEK_END) == 0 ? ftell(store->file) : -1;
-    buffer_add_bytes(&store->offsets, &offset, sizeof offset);
     if (offset < 0 ||
-        !(part ? part_copy(part, store->file)
+        !(part ? copy_part(part, store->file)
                : fwrite(answer->numbers, sizeof(double), answer->count, store->file) ==
                      answer->count) ||
         fflush(store->file) != 0)
         return FAIL_ERRNO(error, "cannot keep an answer in the folder for temporary files, TMPDIR");
-    return buffer_check(&store->offsets, error);
+    size_t number = 0;
+    buffer_add_bytes(&store->offsets, &offset, sizeof offset);
+    return buffer_check(&store->offsets, error) &&
+           hash_table_add(&store->fingerprints, &fingerprint, sizeof fingerprint, &number, error);
 }
 
 static bool keep_parts(struct answer_store *store, struct arena *arena, struct answer *answer,
                        struct speedup_error *error)
 {
     struct answer_part *parts = arena_array(arena, answer->part_count, sizeof *parts, error);
-    if (!parts)
-        return false;
-    memcpy(parts, answer->parts, answer->part_count * sizeof *parts);
-    answer->parts = parts;
-    for (struct answer_part *part = parts; part < parts + answer->part_count; part++) {
-        size_t number = 0;
-        if (!part->file)
+    for (size_t i = 0; parts && i < answer->part_count; i++) {
+        parts[i] = answer->parts[i];
+        if (!parts[i].file)
             continue;
-        if (!write_numbers(store, part->values, answer, part, &number, error))
+        if (!write_numbers(store, parts[i].values, answer, &parts[i], error))
             return false;
-        const long *offsets = (const void *)store->offsets.data;
-        part->file = fileno(store->file);
-        part->offset = offsets[number];
+        parts[i].file = fileno(store->file);
+        parts[i].offset = offset_of(store, parts[i].values);
     }
-    return true;
+    answer->parts = parts;
+    return parts != NULL;
 }
 
 bool answer_store_keep(struct answer_store *store, struct arena *arena, struct kept_answer *kept,
                        struct speedup_error *error)
 {
-    const size_t count = kept->answer.count;
-    double *numbers = NULL;
-    size_t number = 0;
-    if (kept->answer.kind == ANSWER_PARTS)
+    const struct answer borrowed = kept->answer;
+    kept->answer.numbers = NULL;
+    if (borrowed.kind == ANSWER_PARTS)
         return keep_parts(store, arena, &kept->answer, error);
-    if (count > MOST_NUMBERS_IN_MEMORY) {
-        if (!write_numbers(store, kept->fingerprint, &kept->answer, NULL, &number, error))
-            return false;
-    } else if (count > 0) {
-        numbers = arena_array(arena, count, sizeof *numbers, error);
-        if (!numbers)
-            return false;
-        memcpy(numbers, kept->answer.numbers, count * sizeof *numbers);
-    }
-    kept->answer.numbers = numbers;
-    return true;
+    if (borrowed.count > MOST_NUMBERS_IN_MEMORY)
+        return write_numbers(store, kept->fingerprint, &borrowed, NULL, error);
+    if (borrowed.count == 0)
+        return true;
+    double *numbers = arena_array(arena, borrowed.count, sizeof *numbers, error);
+    if (numbers)
+        kept->answer.numbers = memcpy(numbers, borrowed.numbers, borrowed.count * sizeof *numbers);
+    return numbers != NULL;
 }
 
 static bool fetch(struct answer_store *store, const struct kept_answer *kept, struct arena *arena,
                   struct answer *answer, struct speedup_error *error)
 {
-    size_t number = 0;
     *answer = kept->answer;
-    if (answer->numbers || !hash_table_find(&store->fingerprints, &kept->fingerprint,
-                                            sizeof kept->fingerprint, &number))
+    if (answer->numbers || answer->count == 0)
         return true;
     double *numbers = arena_array(arena, answer->count, sizeof *numbers, error);
-    const long *offsets = (const void *)store->offsets.data;
     answer->numbers = numbers;
     return numbers &&
-           ((fseek(store->file, offsets[number], SEEK_SET) == 0 &&
+           ((fseek(store->file, offset_of(store, kept->fingerprint), SEEK_SET) == 0 &&
              fread(numbers, sizeof *numbers, answer->count, store->file) == answer->count) ||
             FAIL_ERRNO(error, "cannot read an answer back"));
 }

@@ -1,5 +1,5 @@
-/* Keeps answers for the whole run. Every later sample is held to them, but all of a run's would not
- * fit in memory, so long ones go to a temporary file and are read only when a digest differs. */
+/* Keeps answers for the whole run, since every later sample is compared with them. They would not
+ * all fit in memory, so long ones go to a temporary file and are read only when digests differ. */
 #ifndef VERIFY_ANSWER_STORE_H
 #define VERIFY_ANSWER_STORE_H
 
@@ -14,11 +14,11 @@ struct kept_answer {
 /* A zeroed one is empty. */
 struct answer_store {
     FILE *file;
-    struct hash_table fingerprints; /* of the answers in the file */
+    struct hash_table fingerprints; /* of the arrays in the file */
     struct buffer offsets;          /* a long for each */
 };
 
-/* Refers to the answer's own numbers. */
+/* The result points at the answer's own numbers. */
 struct kept_answer answer_borrow(const struct answer *answer);
 
 /* Makes a borrowed answer last as long as `arena` and the store. */

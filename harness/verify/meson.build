@@ -1,5 +1,1 @@
-verify_sources = files(
-  'answer.c',
-  'answer_parts.c',
-  'answer_store.c',
-)
+verify_sources = files('answer.c', 'answer_store.c', 'checks.c', 'verifier.c')

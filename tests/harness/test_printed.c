@@ -6,7 +6,7 @@
 #include "runner/shell_line.h"
 #include "support/dice.h"
 #include "support/unit.h"
-#include "verify/answer_parts.h"
+#include "verify/answer.h"
 
 #include <math.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 #include "runner/placeholder.h"
 #include "support/dice.h"
 #include "support/unit.h"
-#include "verify/answer_parts.h"
+#include "verify/answer.h"
 
 #include <unistd.h>
 

@@ -1,0 +1,174 @@
+/* One run of a case: its build, its process, its log, and what it tells of the case's cost. */
+#include "schedule/sample.h"
+
+#include "base/file.h"
+#include "runner/build/builder.h"
+#include "schedule/progress.h"
+
+#include <string.h>
+
+struct repetition case_repetition(const struct measured_case *measured, int64_t steps,
+                                  bool is_reduced)
+{
+    const struct measured_problem *problem = measured->problem;
+    const struct planned_case *planned = measured->planned;
+    struct repetition repetition = {
+        .implementation = planned->implementation->index,
+        .problem = problem->planned.index,
+        .input = planned->input->number,
+        .is_reduced = is_reduced,
+        .steps = steps,
+        .threads = planned->threads,
+        .placement = planned->placement,
+        .host_bytes = planned->host_bytes,
+        .cutoff_seconds = measured->cutoff_seconds,
+    };
+    repetition.placement.turn = problem->round;
+    memcpy(repetition.values, planned->asked,
+           problem->design->parameter_count * sizeof *repetition.values);
+    return repetition;
+}
+
+void case_retire(const struct measured_case *measured)
+{
+    const struct repetition repetition = case_repetition(measured, 0, false);
+    runner_retire(measured->problem->runner, &repetition);
+}
+
+void case_fail(struct measured_case *measured, enum status status, struct buffer *reason)
+{
+    struct scheduler *scheduler = measured->problem->scheduler;
+    (void)scheduler_check(scheduler, buffer_check(reason, scheduler->error));
+    measured->status = status;
+    measured->reason = scheduler_keep(scheduler, buffer_text(reason));
+    buffer_free(reason);
+    /* A finished case may still fail while it checks another, and then needs one more row. */
+    if (status_is_failure(status) && measured_is_listed(measured))
+        measured->is_finished = false;
+    if (status == STATUS_MISMATCH)
+        case_retire(measured);
+    /* A search expects some of its cases to fail, and only counts them. */
+    if (measured->problem->phase != PHASE_SEARCH || !measured_is_listed(measured))
+        progress_status(measured, measured->log);
+}
+
+/* For `ab --since`. A case is watched until it has given its first answer. */
+static bool start_watch(const struct measured_case *measured, struct tree_watch *watch)
+{
+    const struct measured_problem *problem = measured->problem;
+    const struct working_tree *tree =
+        measured->answers ? NULL : problem->experiment->side->forbidden;
+    return scheduler_check(problem->scheduler,
+                           tree_watch_start(watch, tree, problem->scheduler->error));
+}
+
+static bool end_watch(const struct measured_problem *problem, struct tree_watch *watch, bool ok)
+{
+    const bool is_clean = tree_watch_end(watch, problem->scheduler->error);
+    problem->runner->has_refused |= !is_clean;
+    return scheduler_check(problem->scheduler, ok && is_clean);
+}
+
+bool case_build(struct measured_case *measured, bool keeps)
+{
+    const struct measured_problem *problem = measured->problem;
+    struct scheduler *scheduler = problem->scheduler;
+    struct runner *runner = problem->runner;
+    if (scheduler->is_stopped || measured->status != STATUS_OK)
+        return false;
+    if (!runner->builder)
+        return true;
+    const struct repetition repetition = case_repetition(measured, 0, false);
+    if (!measured->answers)
+        progress_activity(measured, "building");
+    (void)scheduler_seconds(scheduler);
+    struct tree_watch watch;
+    const bool ok =
+        start_watch(measured, &watch) &&
+        end_watch(problem, &watch, builder_provide(runner, &repetition, keeps, scheduler->error));
+    scheduler_end_build(scheduler);
+    if (!ok || !runner->build || !runner->build->cause)
+        return ok;
+
+    struct buffer reason = {0};
+    buffer_add(&reason, runner->build->cause);
+    measured->log = problem->experiment->folder ? runner->build->log : NULL;
+    case_fail(measured, STATUS_ERROR, &reason);
+    return false;
+}
+
+/* Each run that prints something replaces the case's log, so that of a failure stays. */
+static bool write_log(struct measured_case *measured, bool even_if_empty)
+{
+    struct measured_problem *problem = measured->problem;
+    struct speedup_error *error = problem->scheduler->error;
+    const char *folder = problem->experiment->folder;
+    struct buffer log = {0};
+    problem_name(problem->design, &problem->planned, &log);
+    buffer_add_char(&log, ' ');
+    case_name(problem->design, measured->planned, &log);
+    buffer_add_char(&log, '\n');
+    const size_t heading_length = log.length;
+    runner_format_log(problem->runner, &log);
+
+    bool ok = true;
+    if (folder && (even_if_empty || log.length > heading_length)) {
+        struct arena *scratch = &problem->runner->scratch;
+        if (!measured->log)
+            measured->log = arena_format(
+                &problem->planned.arena, error, RESULTS_LOG_FOLDER "/problem-%zu-%s-%td.log",
+                problem->planned.index + 1, problem->phase == PHASE_SEARCH ? "search" : "case",
+                measured - problem->cases + 1);
+        const char *logs = path_join(scratch, folder, RESULTS_LOG_FOLDER, error);
+        const char *path = measured->log ? path_join(scratch, folder, measured->log, error) : NULL;
+        ok = logs && path && folder_create(logs, error) && file_write(path, &log, error);
+    }
+    buffer_free(&log);
+    return ok;
+}
+
+static void note_cost(struct measured_case *measured, int64_t steps, double wall_seconds,
+                      double elapsed)
+{
+    const struct runner *runner = measured->problem->runner;
+    const double overhead = fmax(0, elapsed - wall_seconds);
+    const bool is_first = measured->seconds_per_step == 0;
+    if (is_first && runner->operations->has_workers)
+        measured->first_overhead = overhead;
+    if (is_first || overhead < measured->least_overhead)
+        measured->least_overhead = overhead;
+    measured->seconds_per_step = wall_seconds / fmax(1, (double)steps);
+    measured->workers_lost = runner->workers_lost;
+    forecast_learn(measured->problem->experiment->forecast, &measured->problem->planned, measured);
+}
+
+bool case_run(struct measured_case *measured, const struct repetition *repetition,
+              const char *activity, struct taken_sample *sample)
+{
+    struct measured_problem *problem = measured->problem;
+    struct scheduler *scheduler = problem->scheduler;
+    struct runner *runner = problem->runner;
+    struct measurement *measurement = &sample->measurement;
+    struct tree_watch watch;
+    if (!case_build(measured, false))
+        return false;
+    progress_activity(measured, activity);
+    if (!start_watch(measured, &watch))
+        return false;
+    sample->started = scheduler_seconds(scheduler);
+    sample->energy_reason = NULL;
+    const bool has_run = runner_run(runner, repetition, measurement, scheduler->error);
+    const double elapsed = scheduler_seconds(scheduler) - sample->started;
+    if (!end_watch(problem, &watch, has_run))
+        return false;
+
+    progress_warnings(measured, buffer_text(&runner->warnings));
+    const bool has_failed = measurement->status != STATUS_OK;
+    if (!has_failed && !repetition->is_reduced && !repetition->is_looped)
+        note_cost(measured, repetition->steps, measurement->metrics[COLUMN_WALL_SECONDS], elapsed);
+    bool is_good = false;
+    const bool ok =
+        write_log(measured, has_failed && !runner->operations->has_workers) &&
+        verifier_add_run(&problem->verifier, measured, repetition, measurement, &is_good);
+    return scheduler_check(scheduler, ok) && is_good;
+}

@@ -1,0 +1,64 @@
+#include "schedule/scheduler.h"
+
+#include "base/clock.h"
+#include "runner/signals.h"
+
+const struct run_clock system_clock = {clock_nanoseconds, steal_read};
+
+bool scheduler_open(struct scheduler *scheduler, const struct run_side *sides, size_t count,
+                    const struct run_clock *clock, struct speedup_error *error)
+{
+    *scheduler = (struct scheduler){.clock = clock, .error = error};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = forecast_open(&scheduler->forecasts[i], sides[i].plan, &scheduler->arena, error);
+    return ok;
+}
+
+void scheduler_close(struct scheduler *scheduler)
+{
+    answer_store_free(&scheduler->answers);
+    hash_table_free(&scheduler->texts);
+    arena_free(&scheduler->arena);
+}
+
+struct measured_experiment scheduler_experiment(struct scheduler *scheduler, struct run_side *sides,
+                                                size_t side, size_t index)
+{
+    return (struct measured_experiment){scheduler, &sides[side], &scheduler->forecasts[side], index,
+                                        .design = &sides[side].plan->experiments[index]->design};
+}
+
+static double lap_seconds(struct scheduler *scheduler)
+{
+    const int64_t before = scheduler->last_reading;
+    scheduler->last_reading = scheduler->clock->nanoseconds();
+    return before == 0 ? 0 : (double)(scheduler->last_reading - before) / 1e9;
+}
+
+double scheduler_seconds(struct scheduler *scheduler)
+{
+    const double lap = lap_seconds(scheduler);
+    if (scheduler->resumptions == signals_resumptions())
+        scheduler->seconds += lap;
+    scheduler->resumptions = signals_resumptions();
+    return scheduler->seconds;
+}
+
+void scheduler_end_build(struct scheduler *scheduler)
+{
+    scheduler->build_seconds += lap_seconds(scheduler);
+}
+
+bool scheduler_check(struct scheduler *scheduler, bool ok)
+{
+    scheduler->is_stopped |= !ok;
+    return !scheduler->is_stopped;
+}
+
+const char *scheduler_keep(struct scheduler *scheduler, const char *text)
+{
+    const char *kept = hash_table_intern(&scheduler->texts, text, scheduler->error);
+    (void)scheduler_check(scheduler, kept != NULL);
+    return kept ? kept : "";
+}

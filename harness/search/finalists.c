@@ -1,0 +1,150 @@
+/* Which of the cases that a search has tried go on to the rounds. */
+#include "search/optimizer.h"
+#include "search/search.h"
+#include "verify/verify.h"
+
+#include <math.h>
+#include <string.h>
+
+/* How many of a problem's cases gave the reference's answer, and how many another. */
+struct votes {
+    size_t agree, differ;
+    bool is_lost; /* the reference may be the wrong one, so no case wins */
+};
+
+static bool differ_in(const struct planned_case *a, const struct planned_case *b, size_t parameter)
+{
+    const char *texts[] = {a->asked[parameter].text, b->asked[parameter].text};
+    return texts[0] && texts[1] ? strcmp(texts[0], texts[1]) != 0 : texts[0] != texts[1];
+}
+
+/* Answers are compared with that of the reference's first case. Unless `baseline` gives all the
+ * values that set this case apart, it is merely the first that was tried, and may be wrong. */
+static bool is_reference_arbitrary(const struct search *search)
+{
+    const struct design *design = search->design;
+    const struct planned_case *cases = search->problem->cases;
+    for (size_t i = 0; i < search->problem->measured_count; i++) {
+        const struct planned_case *opening = &cases[i - i % search->places];
+        for (size_t p = 0; search->evaluations[i].is_tried && p < design->parameter_count; p++)
+            if (opening->implementation == design->reference && !design->baseline_values[p] &&
+                !parameter_set_has(design->formulas.derived_set, p) &&
+                differ_in(opening, &cases[i], p))
+                return true;
+    }
+    return false;
+}
+
+/* Among each implementation's first `tries` cases. */
+static struct votes count_votes(const struct search *search, size_t tries)
+{
+    struct votes votes = {0};
+    for (size_t i = 0; i < search->problem->measured_count; i++) {
+        const struct measured_case *each = &search->cases[i];
+        if (!search->evaluations[i].is_tried || i % search->places >= tries)
+            continue;
+        votes.agree += each->status == STATUS_OK;
+        votes.differ += each->status == STATUS_MISMATCH && reason_is_disagreement(each->reason);
+    }
+    votes.is_lost = votes.differ > votes.agree && is_reference_arbitrary(search);
+    return votes;
+}
+
+/* The model learns to avoid cases that disagree, which biases the vote. So the cases that were
+ * chosen at random before it are also counted on their own. */
+static struct votes hold_vote(const struct search *search)
+{
+    const struct votes all = count_votes(search, search->places);
+    return all.is_lost || search->design->config.search.method == SEARCH_RANDOM
+               ? all
+               : count_votes(search, RANDOM_CHOICES);
+}
+
+static bool has_worked(const struct search *search, size_t place)
+{
+    return search->evaluations[place].is_tried && search->cases[place].status == STATUS_OK &&
+           isfinite(search->evaluations[place].cost);
+}
+
+/* Marks one implementation's best cases, and the baseline. False if none has worked. */
+static bool mark_finalists(struct search *search, size_t first)
+{
+    struct evaluation *evaluations = search->evaluations;
+    const size_t end = first + search->places;
+    int64_t count = 0;
+    for (; count < search->design->config.search.finalists; count++) {
+        size_t best = end;
+        for (size_t i = first; i < end; i++)
+            if (has_worked(search, i) && !evaluations[i].is_finalist &&
+                (best == end || evaluations[i].cost < evaluations[best].cost))
+                best = i;
+        if (best == end)
+            break;
+        evaluations[best].is_finalist = true;
+    }
+    for (size_t i = first; i < end; i++) {
+        if (has_worked(search, i) && search->problem->cases[i].is_baseline) {
+            evaluations[i].is_finalist = true;
+            break;
+        }
+    }
+    return count > 0;
+}
+
+/* Says why an implementation has no finalist. If none was tried, its plan says why. */
+static bool explain_failure(struct search *search, size_t first, struct votes votes,
+                            struct search_failure *failure)
+{
+    const struct measured_case *example = NULL;
+    size_t tried = 0;
+    for (size_t i = first; i < first + search->places; i++) {
+        tried += search->evaluations[i].is_tried;
+        if (search->evaluations[i].is_tried && (!example || example->status == STATUS_SKIPPED))
+            example = &search->cases[i];
+    }
+    if (!example)
+        return true;
+    struct buffer reason = {0};
+    *failure = (struct search_failure){example->status, .log = example->log};
+    if (votes.is_lost) {
+        failure->status = STATUS_MISMATCH;
+        buffer_format(&reason,
+                      "%zu of %zu cases gave another answer than the first, so none can be trusted "
+                      "to win; name a case that is right, as in `baseline: {NAME: VALUE}`",
+                      votes.differ, votes.agree + votes.differ);
+    } else if (example->status != STATUS_SKIPPED) {
+        buffer_format(&reason, "the search found no working case among %zu; for one, ", tried);
+    }
+    if (failure->status == STATUS_OK) {
+        const char *why = search->evaluations[example - search->cases].energy_reason;
+        failure->status = STATUS_ERROR;
+        buffer_format(&reason, "%s was not measured",
+                      schema_name(&search->design->schema, search->design->objective.metric));
+        if (why && *why)
+            buffer_format(&reason, ": %s", why);
+    } else if (!votes.is_lost) {
+        buffer_add(&reason, example->reason);
+    }
+    failure->reason = arena_take(&search->problem->arena, &reason, search->error);
+    return failure->reason != NULL;
+}
+
+bool search_choose_finalists(struct search *search, struct finalists *finalists)
+{
+    struct arena *arena = &search->problem->arena;
+    const size_t most = search->problem->measured_count;
+    const struct votes votes = hold_vote(search);
+    *finalists = (struct finalists){
+        .picks = arena_array(arena, most, sizeof *finalists->picks, search->error),
+        .failures = arena_array(arena, most, sizeof *finalists->failures, search->error),
+    };
+    bool ok = finalists->picks && finalists->failures;
+    for (size_t i = 0; ok && i < most; i++) {
+        const bool has_none =
+            i % search->places == 0 && (votes.is_lost || !mark_finalists(search, i));
+        ok = !has_none || explain_failure(search, i, votes, &finalists->failures[finalists->count]);
+        if (has_none || search->evaluations[i].is_finalist)
+            finalists->picks[finalists->count++] = search->evaluations[i].pick;
+    }
+    return ok;
+}
