@@ -79,13 +79,3 @@ bool device_is_throttled(const struct device_monitor *monitor)
 {
     return monitor->sensors && monitor->sensors->is_throttled(monitor);
 }
-
-bool gpu_report(struct speedup_error *error); /* OLD */
-bool gpu_report(struct speedup_error *error)
-{
-    char line[256] = "";
-    const int file = open("/proc/self/cmdline", O_RDONLY);
-    const ssize_t length = read(file, line, sizeof line - 1);
-    return length > 1 &&
-           device_probe_serve((char *)memrchr(line, 0, (size_t)length - 1) + 1, error);
-}

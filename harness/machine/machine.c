@@ -65,11 +65,6 @@ bool machine_read(struct machine *machine, struct speedup_error *error)
     bool ok = machine_read_host("", machine, error);
     for (size_t i = 0; ok && i < device_kind_count; i++)
         ok = device_probe(&device_kinds[i], NULL, &machine->devices[i], error);
-    const struct device_list *old = machine->devices; /* OLD */
-    machine->gpu =
-        (struct gpu){old->count > 0,  old->items->is_exclusive, old->why_absent,
-                     {old->items[0]}, old->items->processors,   old->items->memory_bytes};
-    machine->opencl = (struct opencl_survey){{old[1].count}, old[1].why_absent};
     return ok;
 }
 

@@ -5,7 +5,6 @@
 #include "base/isa.h"
 #include "machine/affinity.h"
 #include "machine/device.h"
-#include "machine/gpu.h"
 
 /* The processors, and the order in which threads fill them. */
 struct topology {
@@ -28,8 +27,6 @@ struct machine {
     double memory_bytes;
     enum isa_level isa;
     struct device_list devices[MAX_DEVICE_KINDS]; /* by kind */
-    struct gpu gpu;
-    struct opencl_survey opencl;
 };
 
 /* Everything but the devices. `root` is where /proc and /sys are read: "" outside tests. */

@@ -20,8 +20,8 @@ _Static_assert(SPEEDUP_COUNT(device_kinds) <= MAX_DEVICE_KINDS, "raise MAX_DEVIC
 static const struct backend backends[] = {
     {"serial", .is_serial = true, .hue = 1},
     {"openmp", .has_team = true, .hue = 2},
-    {"cuda", .device = &device_kinds[CUDA], .uses_gpu = true, .hue = 3},
-    {"opencl", .device = &device_kinds[OPENCL], .uses_opencl = true, .hue = 0},
+    {"cuda", .device = &device_kinds[CUDA], .hue = 3},
+    {"opencl", .device = &device_kinds[OPENCL], .hue = 0},
     {"openmpi", .hue = 0}, /* here only so that it is not taken for a misspelling */
     {"", .hue = 0},
 };

@@ -43,7 +43,6 @@ struct backend {
 
     /* NULL if it needs none. A device's driver is slow to start, and may be missing. */
     const struct device_kind *device;
-    bool uses_gpu, uses_opencl; /* OLD */
 };
 
 /* An implementation's name is `backend` or `backend/variant`. A back end may have any name. */
@@ -60,11 +59,6 @@ const char *implementation_variant(const char *name); /* "" if it has none */
 
 /* Reports list back ends in this order. */
 size_t backend_position(const struct backend *backend);
-
-static inline bool backend_uses_device(const struct backend *backend) /* OLD */
-{
-    return backend->device != NULL;
-}
 
 /* Whether its cases are given the first device of its kind, and have its cores as processors. */
 static inline bool backend_takes_device(const struct backend *backend)

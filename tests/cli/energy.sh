@@ -228,7 +228,7 @@ test_packages_that_wrap_are_added_to_the_gpu() {
 test_the_columns_come_with_the_key_and_give_way_to_parameters() {
     echo '{workload: command, repeats: 1, figures: [], params: {joules: 3, energy: 4},
         implementations: {serial: {run: [echo, "{joules}", "{energy}"]}}}' >x.yaml
-    expect 2 speedup run x.yaml --out off --set params.energy=5
+    expect 2 speedup run x.yaml --out off --set energy=5
     says 'keys.energy or params.energy'
     expect 0 speedup run x.yaml --out off --set params.energy=5
     lacks -E 'gpu_joules|energy_reason|per_joule' off/x/samples.csv off/x/summary.csv ||

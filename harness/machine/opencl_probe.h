@@ -1,2 +1,0 @@
-/* OLD */
-#include "machine/gpu.h"
