@@ -27,6 +27,9 @@ struct comparison {
     struct match *matches;    /* in the order of the joined cases */
     size_t match_count;
     struct selection shared; /* the cases that are ok in two folders or more */
+
+    struct mismatch *mismatches;
+    size_t mismatch_count, certain_mismatches;
 };
 
 /* `parts` and `labels` have an entry for each folder. A part is NULL where the folder lacks the
@@ -57,6 +60,20 @@ bool comparison_is_testable(const struct comparison *comparison, const struct su
  * metric with a direction that the configs of both folders declare. */
 bool comparison_is_gated(const struct comparison *comparison, const struct summary *summary,
                          int column);
+
+/* Two folders that give different answers to one problem. */
+struct mismatch {
+    enum {
+        MISMATCH_IN_COLUMN, /* a result column differs beyond its tolerance */
+        MISMATCH_IN_RUN,    /* `ab` found the whole answers to differ; see the reason of `other` */
+        MISMATCH_POSSIBLE,  /* whole files that are not identical, and that no folder keeps */
+    } kind;
+    const struct summary *first, *other;
+    int column; /* of the result, or COLUMN_NONE */
+};
+
+/* In mismatch.c: fills in `mismatches`, with at most one for each problem and step count. */
+bool comparison_check_answers(struct comparison *comparison, struct speedup_error *error);
 
 void comparison_free(struct comparison *comparison);
 

@@ -72,10 +72,19 @@ int experiment_compare(const struct experiment *experiment, const struct dimensi
     return strverscmp(left, right);
 }
 
+/* Either by some dimensions of an experiment, or by a function. */
 struct ordering {
     const struct experiment *experiment;
     const struct dimensions *by;
+    case_order *compare;
 };
+
+static int order_of(const struct ordering *ordering, const struct summary *a,
+                    const struct summary *b)
+{
+    return ordering->compare ? ordering->compare(a, b)
+                             : experiment_compare(ordering->experiment, ordering->by, a, b);
+}
 
 /* How many of the ordered `items` come before `bound`, or with `or_equal` do not come after it.
  * Doubling the stride makes a long run as cheap as a short one. */
@@ -85,8 +94,7 @@ static size_t count_before(const struct ordering *ordering, const struct summary
     size_t known = 0;
     for (size_t stride = 1; known < count;) {
         const size_t probe = known + stride <= count ? known + stride - 1 : count - 1;
-        if (experiment_compare(ordering->experiment, ordering->by, items[probe], bound) <
-            or_equal) {
+        if (order_of(ordering, items[probe], bound) < or_equal) {
             known = probe + 1;
             stride *= 2;
         } else {
@@ -106,7 +114,7 @@ static void sort_cases(const struct ordering *ordering, const struct summary **i
         return;
     sort_cases(ordering, items, half, scratch);
     sort_cases(ordering, items + half, count - half, scratch);
-    if (experiment_compare(ordering->experiment, ordering->by, items[half - 1], items[half]) <= 0)
+    if (order_of(ordering, items[half - 1], items[half]) <= 0)
         return;
     memcpy(scratch, items, half * sizeof *items);
     for (size_t left = 0, right = half; left < half;) {
@@ -121,9 +129,8 @@ static void sort_cases(const struct ordering *ordering, const struct summary **i
     }
 }
 
-bool experiment_group(const struct experiment *experiment, struct arena *arena,
-                      struct selection cases, struct dimensions by, struct groups *groups,
-                      struct speedup_error *error)
+static bool group_cases(const struct ordering *ordering, struct arena *arena,
+                        struct selection cases, struct groups *groups, struct speedup_error *error)
 {
     *groups = (struct groups){0};
     const struct summary **items = arena_array(arena, cases.count * 3 / 2, sizeof *items, error);
@@ -131,10 +138,12 @@ bool experiment_group(const struct experiment *experiment, struct arena *arena,
         return false;
     for (size_t i = 0; i < cases.count; i++)
         items[i] = cases.items[i];
-    sort_cases(&(struct ordering){experiment, &by}, items, cases.count, items + cases.count);
+    sort_cases(ordering, items, cases.count, items + cases.count);
 
     for (size_t i = 0; i < cases.count; i++) {
-        if (i == 0 || first_difference(&by, items[i - 1], items[i]) < by.count) {
+        if (i == 0 || (ordering->compare ? ordering->compare(items[i - 1], items[i]) != 0
+                                         : first_difference(ordering->by, items[i - 1], items[i]) <
+                                               ordering->by->count)) {
             groups->items =
                 arena_grow(arena, groups->items, groups->count, sizeof *groups->items, error);
             if (!groups->items)
@@ -146,11 +155,34 @@ bool experiment_group(const struct experiment *experiment, struct arena *arena,
     return true;
 }
 
+bool experiment_group(const struct experiment *experiment, struct arena *arena,
+                      struct selection cases, struct dimensions by, struct groups *groups,
+                      struct speedup_error *error)
+{
+    return group_cases(&(struct ordering){experiment, &by, NULL}, arena, cases, groups, error);
+}
+
+bool selection_group(struct selection cases, case_order *compare, struct arena *arena,
+                     struct groups *groups, struct speedup_error *error)
+{
+    return group_cases(&(struct ordering){.compare = compare}, arena, cases, groups, error);
+}
+
+struct status_counts selection_statuses(struct selection cases)
+{
+    struct status_counts counts = {0};
+    for (size_t i = 0; i < cases.count; i++) {
+        counts.of[cases.items[i]->stored->status]++;
+        counts.failed += status_is_failure(cases.items[i]->stored->status);
+    }
+    return counts;
+}
+
 const struct summary *experiment_search(const struct experiment *experiment, struct selection cases,
                                         const struct dimensions *by, const struct summary *wanted)
 {
-    const size_t low =
-        count_before(&(struct ordering){experiment, by}, cases.items, cases.count, wanted, false);
+    const size_t low = count_before(&(struct ordering){experiment, by, NULL}, cases.items,
+                                    cases.count, wanted, false);
     return low < cases.count && experiment_compare(experiment, by, cases.items[low], wanted) == 0
                ? cases.items[low]
                : NULL;
@@ -237,7 +269,7 @@ static bool find_axes(struct experiment *experiment, struct dimensions known,
         arena_array(&experiment->arena, cases->count / 2, sizeof *scratch, error);
     if (!scratch)
         return false;
-    sort_cases(&(struct ordering){experiment, &all}, cases->items, cases->count, scratch);
+    sort_cases(&(struct ordering){experiment, &all, NULL}, cases->items, cases->count, scratch);
 
     bool decides[COLUMN_COUNT + 1] = {false};
     for (size_t i = 1; i < cases->count; i++)
@@ -256,10 +288,10 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
         return false;
     for (size_t number = 0; number < groups.count; number++) {
         const struct selection *group = &groups.items[number];
-        uint32_t uses = 0;
+        parameter_set uses = 0;
         for (size_t i = 0; i < group->count; i++)
             for (size_t column = 0; column < experiment->schema->parameter_count; column++)
-                uses |= (uint32_t)(*group->items[i]->stored->parameters[column] != '\0') << column;
+                uses |= *group->items[i]->stored->parameters[column] ? parameter_bit(column) : 0;
         for (size_t i = 0; i < group->count; i++)
             experiment_editable(experiment, group->items[i])->uses = uses;
     }
@@ -267,7 +299,8 @@ static bool find_used_parameters(struct experiment *experiment, struct speedup_e
 }
 
 /* Finds `scaling`, `sizes` and the derived parameters, and returns the other tuning parameters. */
-static struct dimensions sort_parameters(struct experiment *experiment, struct dimensions *derived)
+static struct dimensions classify_parameters(struct experiment *experiment,
+                                             struct dimensions *derived)
 {
     const struct schema *schema = experiment->schema;
     for (int i = 0; i < (int)schema->parameter_count; i++) {
@@ -304,7 +337,7 @@ bool experiment_arrange(struct experiment *experiment, struct summary *summaries
     if (!dimension_is_tuning(experiment->schema, experiment->threads))
         experiment->threads = COLUMN_NONE;
     struct dimensions derived = {0};
-    const struct dimensions swept = sort_parameters(experiment, &derived);
+    const struct dimensions swept = classify_parameters(experiment, &derived);
     /* With these last, cases that differ only in their processors are neighbours. A derived
      * parameter tells cases apart only between folders that derive it differently. */
     const struct dimensions tuning = dimensions_join(
@@ -314,7 +347,7 @@ bool experiment_arrange(struct experiment *experiment, struct summary *summaries
         dimensions_join(dimensions_without(parameters_of(experiment, ROLE_PROBLEM), derived),
                         dimensions_of(COLUMN_SEED));
 
-    /* Fewer would tell a search's few finalists apart, but would not say what they are. */
+    /* A few axes would tell a search's finalists apart, but naming them takes all that vary. */
     if (experiment->config->search.node)
         experiment->tuning_axes =
             experiment_varying(experiment, dimensions_without(tuning, derived));

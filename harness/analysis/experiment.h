@@ -20,7 +20,7 @@ struct experiment {
 
     /* What was swept. A parameter that only follows another, as width does size, is left out. */
     struct dimensions problem_axes, tuning_axes;
-    int threads; /* that dimension, or COLUMN_NONE */
+    int threads; /* the parameter of that name, or COLUMN_NONE */
     /* The tuning parameters that set the processors, with `threads` last. */
     struct dimensions scaling;
     /* The tuning axes that leave the processors alone, so that each value scales by itself. */
@@ -46,13 +46,18 @@ static inline struct experiment experiment_new(const char *name, const char *wor
 bool experiment_arrange(struct experiment *experiment, struct summary *summaries, size_t count,
                         struct speedup_error *error);
 
+/* Next, in baselines.c: gives each case the three cases that it refers to, its `serial_fraction`
+ * and the superlinear flag. Unless `precision` is 0, a case with a wider interval is flagged. */
+bool experiment_link_baselines(struct experiment *experiment, double precision,
+                               struct speedup_error *error);
+
 static inline struct summary *experiment_editable(struct experiment *experiment,
                                                   const struct summary *summary)
 {
     return &experiment->summaries[summary - experiment->summaries];
 }
 
-/* Those that have several values among the cases, where they have one. */
+/* The dimensions in `among` that take more than one value, empty cells aside. */
 struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among);
 
 /* The problem axes, the implementation and the tuning axes: together they name one case. */
@@ -69,7 +74,7 @@ int experiment_compare(const struct experiment *experiment, const struct dimensi
                        const struct summary *a, const struct summary *b);
 
 struct groups {
-    struct selection *items; /* none is empty */
+    struct selection *items; /* none is empty, and their cases follow each other in one array */
     size_t count;
 };
 
@@ -77,6 +82,17 @@ struct groups {
 bool experiment_group(const struct experiment *experiment, struct arena *arena,
                       struct selection cases, struct dimensions by, struct groups *groups,
                       struct speedup_error *error);
+
+/* The same by any order, given as for strcmp. */
+typedef int case_order(const struct summary *a, const struct summary *b);
+bool selection_group(struct selection cases, case_order *compare, struct arena *arena,
+                     struct groups *groups, struct speedup_error *error);
+
+struct status_counts {
+    size_t of[STATUS_COUNT], failed;
+};
+
+struct status_counts selection_statuses(struct selection cases);
 
 /* In a selection that is ordered by `by`, the first case that agrees with `wanted`, or NULL. */
 const struct summary *experiment_search(const struct experiment *experiment, struct selection cases,

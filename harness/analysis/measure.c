@@ -206,7 +206,7 @@ size_t measure_list_metrics(const struct experiment *experiment, int metrics[MAX
 bool measure_is_known(const struct experiment *experiment, int measure)
 {
     for (size_t i = 0; i < experiment->cases.count; i++)
-        if (isfinite(measure_of(experiment->cases.items[i], measure, SPREAD_NONE).value))
+        if (isfinite(measure_value(experiment->cases.items[i], measure)))
             return true;
     return false;
 }

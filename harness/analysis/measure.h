@@ -26,6 +26,11 @@ size_t measure_list_metrics(const struct experiment *experiment, int metrics[MAX
 
 struct estimate measure_of(const struct summary *summary, int measure, enum spread spread);
 
+static inline double measure_value(const struct summary *summary, int measure)
+{
+    return measure_of(summary, measure, SPREAD_NONE).value;
+}
+
 /* Whether any case has a value for it. */
 bool measure_is_known(const struct experiment *experiment, int measure);
 

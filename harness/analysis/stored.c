@@ -1,6 +1,5 @@
 #include "analysis/stored.h"
 
-#include "analysis/ratios.h"
 #include "base/file.h"
 #include "results/builds.h"
 #include "results/folder.h"
@@ -81,7 +80,8 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
         ok = summarise_case(stored, &samples->cases[i], &summaries[i], error);
     /* In a run of `ab`, `precision` is about the ratios to the other side. */
     return ok && experiment_arrange(experiment, summaries, samples->case_count, error) &&
-           ratios_link(experiment, *stored->pairing ? 0 : stored->config.precision, error);
+           experiment_link_baselines(experiment, *stored->pairing ? 0 : stored->config.precision,
+                                     error);
 }
 
 bool stored_load(const char *folder, const char *name, const struct provenance *machine,

@@ -28,6 +28,17 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
 /* Whether one run of `ab` measured both. */
 bool stored_are_paired(const struct stored_experiment *a, const struct stored_experiment *b);
 
+enum code_identity {
+    CODE_DIFFERENT, /* or not known */
+    CODE_IDENTICAL, /* the same commands ran the same programs and scripts, byte for byte */
+    CODE_SHARED,    /* `ab` had two builds write the same files, so one build ran on both sides */
+};
+
+/* In code_identity.c: whether two experiments measured the same code of the user's. */
+bool stored_compare_code(const struct stored_experiment *first,
+                         const struct stored_experiment *other, enum code_identity *identity,
+                         struct speedup_error *error);
+
 void stored_free(struct stored_experiment *stored);
 
 #endif

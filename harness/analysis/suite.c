@@ -1,6 +1,5 @@
 #include "analysis/suite.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool sets_tuning(const struct experiment *experiment, const char *name)
@@ -14,6 +13,7 @@ static bool sets_tuning(const struct experiment *experiment, const char *name)
     return false;
 }
 
+/* Keeps those of the shared parameters that this experiment sets too. */
 static bool narrow_shared(struct suite *suite, const struct experiment *experiment,
                           struct speedup_error *error)
 {
@@ -32,15 +32,21 @@ static bool narrow_shared(struct suite *suite, const struct experiment *experime
     return true;
 }
 
-bool suite_enrol(struct suite *suite, const struct experiment *experiment,
-                 struct speedup_error *error)
+bool suite_register(struct suite *suite, const struct experiment *experiment,
+                    struct speedup_error *error)
 {
     const char *name = arena_copy(&suite->arena, experiment->name, error);
-    if (!suite->baseline)
+    if (suite->member_count == 0) {
+        suite->name = arena_copy(&suite->arena, experiment->config->suite, error);
         suite->baseline = arena_copy(&suite->arena, experiment->baseline, error);
+    }
+    if (suite->figure_width == 0)
+        suite->figure_width = experiment->config->figure_width;
+    suite->is_bare |= experiment->config->bare;
     const char **members =
         arena_grow(&suite->arena, suite->members, suite->member_count, sizeof *members, error);
-    if (!name || !suite->baseline || !members || !narrow_shared(suite, experiment, error))
+    if (!name || !suite->name || !suite->baseline || !members ||
+        !narrow_shared(suite, experiment, error))
         return false;
     suite->members = members;
     members[suite->member_count++] = name;
@@ -84,56 +90,44 @@ static bool note_absence(const struct member *member, struct suite_row *row, con
     return give_reason(member, row, experiment, problem, "no such case", "", error);
 }
 
-/* The row's texts are the parts of its key. */
+static struct case_key row_key(const struct member *member, const struct summary *summary)
+{
+    const char *cells[SPEEDUP_MAX_PARAMETERS];
+    for (size_t i = 1; i < member->key.count; i++)
+        cells[i - 1] = summary_cell(summary, member->key.items[i]);
+    return case_key_of_cells(&member->suite->shared, ALL_PARAMETERS,
+                             summary->stored->implementation, cells, 0);
+}
+
 static bool add_row(const struct member *member, const struct summary *example,
                     struct speedup_error *error)
 {
     struct suite *suite = member->suite;
-    const size_t count = suite->shared.parameter_count;
-    const char **cells = arena_array(&suite->arena, count, sizeof *cells, error);
-    const char **over = arena_array(&suite->arena, count + 1, sizeof *over, error);
+    const size_t count = member->key.count;
+    const char **texts = arena_array(&suite->arena, 2 * count, sizeof *texts, error);
     struct suite_row *rows =
         arena_grow(&suite->arena, suite->rows, suite->row_count, sizeof *rows, error);
-    if (!cells || !over || !rows)
+    if (!texts || !rows)
         return false;
-    const char *text = hash_table_key(&suite->keys, suite->row_count);
+    for (size_t i = 0; i < count; i++) {
+        texts[i] = arena_copy(&suite->arena, summary_cell(example, member->key.items[i]), error);
+        if (!texts[i])
+            return false;
+    }
     suite->rows = rows;
     struct suite_row *row = &rows[suite->row_count++];
-    *row = (struct suite_row){.implementation = text,
-                              .cells = cells,
-                              .over = over,
-                              .processors = example->stored->processors};
-    for (size_t i = 0; i < count; i++)
-        cells[i] = text += strlen(text) + 1;
+    *row = (struct suite_row){texts[0], row_key(member, example), texts + 1,
+                              example->stored->processors, .over = texts + count};
     return suite->added_count == 0 || note_absence(member, row, suite->members[0], NULL, error);
-}
-
-static struct suite_row *find_row(const struct member *member, const struct summary *example,
-                                  struct speedup_error *error)
-{
-    struct suite *suite = member->suite;
-    struct buffer key = {0};
-    for (size_t i = 0; i < member->key.count; i++) {
-        const char *cell = summary_cell(example, member->key.items[i]);
-        buffer_add_bytes(&key, cell, strlen(cell) + 1);
-    }
-    size_t number = 0;
-    const bool ok = buffer_check(&key, error) &&
-                    hash_table_add(&suite->keys, key.data, key.length, &number, error) &&
-                    (number < suite->row_count || add_row(member, example, error));
-    buffer_free(&key);
-    return ok ? &suite->rows[number] : NULL;
 }
 
 static bool is_baseline(const struct member *member, const struct summary *summary)
 {
-    const struct suite_row *settled = member->suite->settled_baseline;
-    if (!settled)
+    const struct suite_row *common = member->suite->common_baseline;
+    if (!common)
         return summary->baseline == summary;
-    bool is_in_row = strcmp(summary->stored->implementation, settled->implementation) == 0;
-    for (size_t i = 1; is_in_row && i < member->key.count; i++)
-        is_in_row = strcmp(summary_cell(summary, member->key.items[i]), settled->cells[i - 1]) == 0;
-    return is_in_row;
+    const struct case_key key = row_key(member, summary);
+    return memcmp(&key, &common->key, sizeof key) == 0;
 }
 
 static bool list_baselines(struct member *member, struct arena *arena, struct speedup_error *error)
@@ -157,24 +151,25 @@ static const struct summary *fastest_for_its_work(struct selection cases)
     return fastest;
 }
 
-/* A case that counts at its best must meet the baseline at its best, in all that its row leaves
- * open. */
+/* A row counts with its fastest choice of the parameters that it leaves open, so its baseline must
+ * count with its fastest choice too. */
 static bool choose_baselines(struct member *member, struct arena *arena,
                              const struct summary *example, struct speedup_error *error)
 {
     const struct experiment *experiment = member->experiment;
     member->matched = experiment->problem_axes;
-    for (size_t i = 1; !member->suite->settled_baseline && i < member->key.count; i++)
+    for (size_t i = 1; !member->suite->common_baseline && i < member->key.count; i++)
         if (summary_uses(example, experiment->schema, member->key.items[i]))
             dimensions_add(&member->matched, member->key.items[i]);
-    struct groups rivals;
-    if (!experiment_group(experiment, arena, member->baselines, member->matched, &rivals, error))
+    struct groups candidates;
+    if (!experiment_group(experiment, arena, member->baselines, member->matched, &candidates,
+                          error))
         return false;
-    const struct summary **fastest = arena_array(arena, rivals.count, sizeof *fastest, error);
-    for (size_t i = 0; fastest && i < rivals.count; i++)
-        fastest[i] = fastest_for_its_work(rivals.items[i]);
-    member->fastest_baselines = (struct selection){fastest, rivals.count};
-    member->suite->has_chosen_baseline |= rivals.count < member->baselines.count;
+    const struct summary **fastest = arena_array(arena, candidates.count, sizeof *fastest, error);
+    for (size_t i = 0; fastest && i < candidates.count; i++)
+        fastest[i] = fastest_for_its_work(candidates.items[i]);
+    member->fastest_baselines = (struct selection){fastest, candidates.count};
+    member->suite->has_chosen_baseline |= candidates.count < member->baselines.count;
     return fastest != NULL;
 }
 
@@ -182,7 +177,7 @@ static const struct summary *baseline_for(const struct member *member,
                                           const struct summary *summary)
 {
     const struct summary *like = summary;
-    if (!member->suite->settled_baseline) {
+    if (!member->suite->common_baseline) {
         like = summary->baseline;
         if (!like || member->fastest_baselines.count == member->baselines.count)
             return like; /* there was no choice */
@@ -256,9 +251,13 @@ static bool add_problems(const struct member *member, struct suite_row *row,
 static bool add_cases(const struct member *member, struct selection cases,
                       struct speedup_error *error)
 {
-    struct suite_row *row = find_row(member, selection_fastest(cases), error);
-    if (!row)
+    const struct summary *example = selection_fastest(cases);
+    const struct case_key key = row_key(member, example);
+    size_t number = 0;
+    if (!hash_table_add(&member->suite->keys, &key, sizeof key, &number, error) ||
+        (number == member->suite->row_count && !add_row(member, example, error)))
         return false;
+    struct suite_row *row = &member->suite->rows[number];
     row->last_member = member->suite->added_count + 1;
     for (size_t i = 0; !row->baseline_of && i < cases.count; i++)
         row->baseline_of = is_baseline(member, cases.items[i]) ? row->last_member : 0;
@@ -322,26 +321,24 @@ static bool is_earlier_baseline(const struct suite_row *row, const struct suite_
            (other->baseline_of == 0 || row->baseline_of < other->baseline_of);
 }
 
-bool suite_settle_baseline(struct suite *suite)
+bool suite_choose_baseline(struct suite *suite)
 {
     struct suite_row *end = suite->rows + suite->row_count;
-    const struct suite_row *settled = NULL;
+    const struct suite_row *common = NULL;
     bool is_mixed = false;
     for (const struct suite_row *row = suite->rows; row < end; row++) {
         if (row->reason)
             continue;
         is_mixed = is_mixed || row->is_mixed;
-        settled = !settled || is_earlier_baseline(row, settled) ? row : settled;
+        common = !common || is_earlier_baseline(row, common) ? row : common;
     }
     if (!is_mixed)
         return false;
     for (struct suite_row *row = suite->rows; row < end; row++)
-        *row = (struct suite_row){.implementation = row->implementation,
-                                  .cells = row->cells,
-                                  .over = row->over,
-                                  .processors = row->processors};
-    suite->settled_baseline = settled;
-    suite->baseline = settled->implementation;
+        *row = (struct suite_row){row->implementation, row->key, row->cells, row->processors,
+                                  .over = row->over};
+    suite->common_baseline = common;
+    suite->baseline = common->implementation;
     suite->has_chosen_baseline = false;
     suite->added_count = 0;
     return true;

@@ -238,7 +238,7 @@ static void add_value(struct case_file *file, const struct summary *summary, int
     else if (column == COLUMN_CHECKED_STEPS)
         csv_add_integer_if(text, *stored->checked_against != '\0', stored->checked_steps);
     else if (column_is_own(column))
-        csv_add_rounded(text, measure_of(summary, column, SPREAD_NONE).value);
+        csv_add_rounded(text, measure_value(summary, column));
     else if (column_is_output(column) && stored->outputs &&
              schema_column(file->experiment->schema, column)->type == SPEEDUP_REAL)
         csv_add_rounded(text, stored->output_means[output_index(column)]);
@@ -258,7 +258,7 @@ static void add_change(struct case_file *file, const struct summary *summary, in
     const struct contrast change =
         is_known ? comparison_change(file->comparison, summary, column) : NO_CONTRAST;
     const struct estimate ratio = contrast_interval(change.is_difference ? NO_CONTRAST : change);
-    csv_add_rounded(&file->text, is_known ? measure_of(summary, column, SPREAD_NONE).value : NAN);
+    csv_add_rounded(&file->text, is_known ? measure_value(summary, column) : NAN);
     csv_add_rounded(&file->text, ratio.value);
     add_bounds(&file->text, ratio);
     csv_add_text(&file->text,

@@ -1,23 +1,15 @@
 /* Experiments are read and reported one at a time, so memory follows the largest, not their sum. */
 #include "report/report.h"
 
-#include "analysis/stored.h"
 #include "base/file.h"
 #include "report/case_csv.h"
-#include "report/document.h"
 #include "report/figure/defaults.h"
 #include "report/search/search.h"
-#include "report/standard/answer.h"
-#include "report/standard/builds.h"
-#include "report/standard/machine.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
 #include "report/table/pivot.h"
 #include "results/folder.h"
 #include "results/ownership.h"
-
-#include <math.h>
-#include <string.h>
 
 /* How many figures one entry may split into. */
 enum { MOST_SPLITS_ASKED_FOR = 100, MOST_SPLITS_BY_DEFAULT = 12 };
@@ -53,7 +45,7 @@ bool report_check_config(const struct config *config, const struct schema *schem
         const char *path = path_join(&arena, config->folder, config->published, error);
         ok = (path && published_read(&arena, path, schema, &published, error) &&
               published_check(&published, path, schema, error)) ||
-             NODE_BLAME(node_find(&config->root, "published"), error);
+             NODE_BLAME(config_node(config, &config->published), error);
     }
     arena_free(&arena);
     return ok;
@@ -78,53 +70,46 @@ static bool read_section(struct report *report, const char *name, struct section
              published_check(&section->published, published, schema, error)));
 }
 
-/* A table in the config takes the files of a standard one with the same name. */
-static const char *folder_for(const struct section *section, const struct table *standard)
+/* Frees the table. A table in the config takes the files of a standard one with the same name. */
+static bool add_table(struct report *report, const struct section *section, struct table *table,
+                      unsigned uses, struct speedup_error *error)
 {
-    return requests_have_table(&section->requests, standard->name) ? NULL : section->tables_folder;
-}
-
-static bool add_standard_table(struct report *report, const struct section *section,
-                               table_builder *build, unsigned uses, struct speedup_error *error)
-{
-    struct table table = {0};
-    const bool ok =
-        build(&section->stored.experiment, &table, error) &&
-        document_table(&report->document, &table, folder_for(section, &table), uses, error);
-    table_free(&table);
+    const bool is_replaced = requests_have_table(&section->requests, table->name);
+    const bool ok = document_table(&report->document, table,
+                                   is_replaced ? NULL : section->tables_folder, uses, error);
+    table_free(table);
     return ok;
 }
 
-static bool add_published_table(struct report *report, const struct section *section,
-                                struct speedup_error *error)
+/* `builders` ends with NULL. */
+static bool add_tables(struct report *report, const struct section *section,
+                       table_builder *const *builders, unsigned uses, struct speedup_error *error)
 {
     struct table table = {0};
-    const bool ok =
-        published_table(&section->stored.experiment, &section->published, &table, error) &&
-        document_table(&report->document, &table, folder_for(section, &table), 0, error);
-    table_free(&table);
-    return ok;
+    for (; *builders; builders++) {
+        const struct experiment *experiment = &section->stored.experiment;
+        const bool is_asked_for =
+            *builders == weak_table ||
+            (*builders == metrics_table && config_has_metrics(experiment->config));
+        (*builders)(experiment, &table);
+        if (!add_table(report, section, &table, is_asked_for ? TABLE_ON_CONSOLE : uses, error))
+            return false;
+    }
+    return true;
 }
 
-static bool add_builds_table(struct report *report, const struct section *section,
-                             struct speedup_error *error)
+/* The files of the summary stand beside summary.csv, which has more columns than a table can show.
+ */
+static bool add_closing_tables(struct report *report, const struct section *section,
+                               struct speedup_error *error)
 {
     struct table table = {0};
     report->is_bad_input = !builds_table_add(section->stored.folder, NULL, &table, error);
-    const bool ok = !report->is_bad_input && document_table(&report->document, &table,
-                                                            folder_for(section, &table), 0, error);
-    table_free(&table);
-    return ok;
-}
-
-/* Its files stand beside summary.csv, which has more columns than a table can show. */
-static bool add_summary_table(struct report *report, const struct section *section,
-                              struct speedup_error *error)
-{
-    struct table table = {0};
-    summary_table(&section->stored.experiment, &table);
-    const bool ok = document_table(&report->document, &table, section->stored.folder,
-                                   TABLE_FOLDED | TABLE_WITHOUT_CSV, error);
+    bool ok = !report->is_bad_input && add_table(report, section, &table, 0, error);
+    if (ok)
+        summary_table(&section->stored.experiment, &table);
+    ok = ok && document_table(&report->document, &table, section->stored.folder,
+                              TABLE_FOLDED | TABLE_WITHOUT_CSV, error);
     table_free(&table);
     return ok;
 }
@@ -150,7 +135,7 @@ static bool add_figures(struct report *report, const struct section *section,
                         struct speedup_error *error)
 {
     const struct experiment *experiment = &section->stored.experiment;
-    if (node_find(&experiment->config->root, "figures"))
+    if (experiment->config->figures)
         return document_figures(&report->document, experiment, section->requests.figures,
                                 section->requests.figure_count, MOST_SPLITS_ASKED_FOR,
                                 section->figures_folder, error);
@@ -167,34 +152,31 @@ static bool add_figures(struct report *report, const struct section *section,
 static bool write_section(struct report *report, const struct section *section,
                           struct speedup_error *error)
 {
-    static table_builder *const details[] = {DETAIL_TABLES};
-    const struct experiment *experiment = &section->stored.experiment;
+    static table_builder *const leading[] = {speedup_table, devices_table, energy_table, NULL};
+    static table_builder *const details[] = {metrics_table,   efficiency_table, weak_table,
+                                             transfers_table, launch_table,     crossover_table,
+                                             amdahl_table,    caveats_table,    NULL};
+    const struct stored_experiment *stored = &section->stored;
+    const struct experiment *experiment = &stored->experiment;
+    report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
+    report->has_built_in |= config_is_built_in(experiment->config);
+    headline_add(experiment, &report->headline);
     document_experiment(&report->document, experiment);
     if (!experiment->config->search.node)
-        answer_experiment(&report->document, experiment);
-    report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
-    bool ok = summary_csv_write(experiment, experiment->cases, section->stored.folder,
-                                "summary.csv", error) &&
-              (!experiment->config->search.node ||
-               search_report(&report->document, &section->stored, section->tables_folder,
-                             section->figures_folder, &report->advice, error)) &&
-              add_standard_table(report, section, speedup_table, TABLE_ON_CONSOLE, error) &&
-              add_standard_table(report, section, devices_table, TABLE_ON_CONSOLE, error) &&
-              add_standard_table(report, section, energy_table, TABLE_ON_CONSOLE, error) &&
-              add_requested_tables(report, section, error) &&
-              add_published_table(report, section, error) && add_figures(report, section, error);
-    for (size_t i = 0; ok && i < SPEEDUP_COUNT(details); i++) {
-        const bool is_asked_for =
-            details[i] == weak_table ||
-            (details[i] == metrics_table && config_has_metrics(experiment->config));
-        ok = add_standard_table(report, section, details[i], is_asked_for ? TABLE_ON_CONSOLE : 0,
-                                error);
-    }
-    report->has_built_in |= config_is_built_in(experiment->config);
-    return ok && add_builds_table(report, section, error) &&
-           add_summary_table(report, section, error) &&
-           headline_add(experiment, &report->headline, error) &&
-           suites_enrol(&report->suites, experiment, error);
+        experiment_conclusion(&report->document, experiment);
+    if (!summary_csv_write(experiment, experiment->cases, stored->folder, "summary.csv", error) ||
+        (experiment->config->search.node &&
+         !search_report(&report->document, stored, section->tables_folder, section->figures_folder,
+                        &report->advice, error)) ||
+        !add_tables(report, section, leading, TABLE_ON_CONSOLE, error) ||
+        !add_requested_tables(report, section, error))
+        return false;
+    struct table published;
+    published_table(experiment, &section->published, &published);
+    return add_table(report, section, &published, 0, error) &&
+           add_figures(report, section, error) && add_tables(report, section, details, 0, error) &&
+           add_closing_tables(report, section, error) &&
+           suites_register(&report->suites, experiment, error);
 }
 
 static bool report_experiment(struct report *report, const char *name, struct speedup_error *error)

@@ -3,7 +3,6 @@
 #include "base/width.h"
 #include "report/text/wording.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { LONGEST_BAR_NAME = 60 };
@@ -12,13 +11,6 @@ enum { LONGEST_BAR_NAME = 60 };
 enum { MOST_BARS = 24 };
 static const double BARS_PER_INCH = 8, INCHES_BESIDE_BARS = 0.75;
 
-/* A suite's figure is as its experiments ask: the first that gives a width, and any that is bare.
- */
-struct appearance {
-    double width;
-    bool is_bare;
-};
-
 static size_t most_bars(const struct chart *chart)
 {
     return chart->width > 0
@@ -26,24 +18,21 @@ static size_t most_bars(const struct chart *chart)
                : MOST_BARS;
 }
 
-bool suites_enrol(struct suites *suites, const struct experiment *experiment,
-                  struct speedup_error *error)
+bool suites_register(struct suites *suites, const struct experiment *experiment,
+                     struct speedup_error *error)
 {
     const char *name = experiment->config->suite;
-    size_t number = 0;
     if (!name)
         return true;
-    if (!hash_table_add(&suites->names, name, strlen(name), &number, error))
+    for (size_t i = 0; i < suites->count; i++)
+        if (strcmp(suites->items[i].name, name) == 0)
+            return suite_register(&suites->items[i], experiment, error);
+    struct suite *items =
+        arena_grow(&suites->arena, suites->items, suites->count, sizeof *items, error);
+    if (!items)
         return false;
-    if (number == suites->count) {
-        struct suite *items =
-            arena_grow(&suites->arena, suites->items, suites->count, sizeof *items, error);
-        if (!items)
-            return false;
-        suites->items = items;
-        items[suites->count++] = (struct suite){.name = hash_table_key(&suites->names, number)};
-    }
-    return suite_enrol(&suites->items[number], experiment, error);
+    suites->items = items;
+    return suite_register(&items[suites->count++], experiment, error);
 }
 
 /* The value of a shared parameter in the rows that are baselines; NULL if they differ in it. */
@@ -84,7 +73,7 @@ static void add_definition(struct buffer *text, const struct suite *suite)
                   ": the geometric mean, over %zu experiment%s, of each one's geometric mean over "
                   "its problems.",
                   suite->member_count, suite->member_count == 1 ? "" : "s");
-    if (suite->settled_baseline)
+    if (suite->common_baseline)
         buffer_add(text, " The experiments' own baselines differ, so this one serves for all.");
     for (size_t i = 0; i < suite->chosen.count; i++)
         buffer_format(text, "%s%s%s",
@@ -97,18 +86,7 @@ static void add_definition(struct buffer *text, const struct suite *suite)
 
 static void add_columns(struct table *table, const struct suite *suite)
 {
-    table_add_column(table, (struct table_column){.heading = "Implementation",
-                                                  .key = "implementation",
-                                                  .is_key = true});
-    for (size_t i = 0; i < suite->shared.parameter_count; i++) {
-        const struct column *column = &suite->shared.parameters[i];
-        wording_heading(&table->scratch, column->name);
-        table_add_column(table, (struct table_column){.heading = table_take(table),
-                                                      .key = column->name,
-                                                      .is_key = true,
-                                                      .is_number = column_is_numeric(column)});
-    }
-    const struct table_column columns[] = {
+    static const struct table_column columns[] = {
         {.heading = "Processors", .key = "processors", .is_number = true},
         {.heading = "Experiments", .key = "experiments", .is_number = true},
         {.heading = "Speedup",
@@ -118,6 +96,10 @@ static void add_columns(struct table *table, const struct suite *suite)
          .spread = SPREAD_INTERVAL},
         {.heading = "Missing", .key = "reason", .is_prose = true},
     };
+    struct dimensions keys = dimensions_of(COLUMN_IMPLEMENTATION);
+    for (size_t i = 0; i < suite->shared.parameter_count; i++)
+        dimensions_add(&keys, parameter_column(i));
+    table_add_dimension_columns(table, &(struct experiment){.schema = &suite->shared}, keys);
     table_add_columns(table, columns, SPEEDUP_COUNT(columns));
 }
 
@@ -259,16 +241,16 @@ static bool build_chart(struct chart *chart, struct arena *arena, const struct s
     return chart->title && chart->notes;
 }
 
-static bool add_figure(const struct suite *suite, const char *name, struct appearance appearance,
-                       const char *folder, struct document *document, struct speedup_error *error)
+static bool add_figure(const struct suite *suite, const char *name, const char *folder,
+                       struct document *document, struct speedup_error *error)
 {
     struct charts charts = {0};
     struct chart *chart =
         charts_new(&charts, &bars_figure, name, &suite->shared, COLUMN_SPEEDUP, error);
     if (chart) {
         chart->y_label = "Speedup (geometric mean)";
-        chart->width = appearance.width;
-        chart->is_bare = appearance.is_bare;
+        chart->width = suite->figure_width;
+        chart->is_bare = suite->is_bare;
         chart->spread = SPREAD_INTERVAL;
         chart->label_at_one = "baseline";
         chart->names_implementations = true;
@@ -279,7 +261,7 @@ static bool add_figure(const struct suite *suite, const char *name, struct appea
     return ok;
 }
 
-static void add_answer(const struct suite *suite, struct document *document)
+static void add_conclusion(const struct suite *suite, struct document *document)
 {
     const struct suite_row *best = NULL;
     size_t missing = 0;
@@ -312,16 +294,13 @@ static void add_answer(const struct suite *suite, struct document *document)
 }
 
 static bool add_members(struct suite *suite, const char *folder, const struct provenance *machine,
-                        struct appearance *appearance, struct speedup_error *error)
+                        struct speedup_error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < suite->member_count; i++) {
         struct stored_experiment stored;
         ok = stored_load(folder, suite->members[i], machine, &stored, error) &&
              suite_add(suite, &stored.experiment, error);
-        if (ok && appearance->width == 0)
-            appearance->width = stored.config.figure_width;
-        appearance->is_bare = appearance->is_bare || (ok && stored.config.bare);
         stored_free(&stored);
     }
     return ok;
@@ -330,9 +309,8 @@ static bool add_members(struct suite *suite, const char *folder, const struct pr
 static bool report_suite(struct suite *suite, const char *folder, const struct provenance *machine,
                          struct document *document, struct speedup_error *error)
 {
-    struct appearance appearance = {0};
-    if (!add_members(suite, folder, machine, &appearance, error) ||
-        (suite_settle_baseline(suite) && !add_members(suite, folder, machine, &appearance, error)))
+    if (!add_members(suite, folder, machine, error) ||
+        (suite_choose_baseline(suite) && !add_members(suite, folder, machine, error)))
         return false;
     struct buffer text = {0};
     for (size_t i = 0; i < suite->member_count; i++)
@@ -344,11 +322,11 @@ static bool report_suite(struct suite *suite, const char *folder, const struct p
     if (!title)
         return false;
     document_section(document, name, title, lead);
-    add_answer(suite, document);
+    add_conclusion(suite, document);
     document_say(document, "%s", "");
     document_say(document, "== suite %s ==", suite->name);
     return add_table(suite, name, folder, document, error) &&
-           add_figure(suite, name, appearance, folder, document, error);
+           add_figure(suite, name, folder, document, error);
 }
 
 bool suites_report(struct suites *suites, const char *folder, const struct provenance *machine,
@@ -364,6 +342,5 @@ void suites_free(struct suites *suites)
 {
     for (size_t i = 0; i < suites->count; i++)
         suite_free(&suites->items[i]);
-    hash_table_free(&suites->names);
     arena_free(&suites->arena);
 }

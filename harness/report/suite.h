@@ -9,13 +9,12 @@
 struct suites {
     struct suite *items;
     size_t count;
-    struct hash_table names;
     struct arena arena;
 };
 
 /* Notes that the experiment belongs to its config's suite, if there is one. */
-bool suites_enrol(struct suites *suites, const struct experiment *experiment,
-                  struct speedup_error *error);
+bool suites_register(struct suites *suites, const struct experiment *experiment,
+                     struct speedup_error *error);
 
 /* Reads the experiments again, one at a time, and writes suite-NAME.* in `folder`. */
 bool suites_report(struct suites *suites, const char *folder, const struct provenance *machine,

@@ -6,8 +6,7 @@
 #include "report/compare/gate.h"
 #include "report/compare/sections.h"
 #include "report/figure/defaults.h"
-#include "report/standard/builds.h"
-#include "report/standard/machine.h"
+#include "report/standard/standard.h"
 #include "report/table/formats.h"
 #include "results/format.h"
 #include "results/ownership.h"
@@ -19,6 +18,7 @@ enum { MOST_SPLITS = 12 };
 struct compare {
     const struct compare_request *request;
     struct compare_inputs inputs;
+    const char **subfolders; /* of the output, one for each comparison */
     struct gate gate;
     struct document document;
     struct arena arena;
@@ -48,12 +48,10 @@ static bool add_figures(struct compare *compare, const struct comparison *compar
 static void warn_of_cases(struct compare *compare, const struct comparison *comparison)
 {
     const struct experiment *joined = &comparison->joined;
-    size_t failures = 0;
+    const size_t failures = selection_statuses(joined->cases).failed;
     size_t unlike_clocks = 0;
-    for (size_t i = 0; i < joined->cases.count; i++) {
-        failures += status_is_failure(joined->cases.items[i]->stored->status);
+    for (size_t i = 0; i < joined->cases.count; i++)
         unlike_clocks += joined->cases.items[i]->has_unlike_clock;
-    }
     if (failures > 0)
         document_warn(&compare->document, "%s: failed cases are left out: %zu", joined->name,
                       failures);
@@ -64,15 +62,16 @@ static void warn_of_cases(struct compare *compare, const struct comparison *comp
                       joined->name, unlike_clocks);
 }
 
-static void warn_of_answers(struct compare *compare, const char *name,
-                            const struct disagreements *found, const char *tables)
+static void warn_of_answers(struct compare *compare, const struct comparison *comparison,
+                            const char *tables)
 {
-    if (found->certain > 0)
+    const char *name = comparison->joined.name;
+    if (comparison->certain_mismatches > 0)
         document_warn(&compare->document,
                       "%s: the same problem at the same step count gave different answers; see "
                       "%s/answers.md",
                       name, tables);
-    if (found->count > found->certain)
+    if (comparison->mismatch_count > comparison->certain_mismatches)
         document_warn(&compare->document,
                       "%s: the answers may differ, as files that are checked with a tolerance are "
                       "not known to be identical; 'speedup ab' compares them number by number",
@@ -94,34 +93,22 @@ static void warn_of_other_names(struct compare *compare, const struct comparison
 }
 
 /* An experiment may have the name of a run within the output, as before.yaml's has in `ab`. */
-static const char *subfolder_for(struct compare *compare, const char *name,
-                                 struct speedup_error *error)
+static bool choose_subfolders(struct compare *compare, struct speedup_error *error)
 {
-    const char *run = arena_format(&compare->arena, error, "%s/%s/" RESULTS_MACHINE_FILE,
-                                   compare->request->out, name);
-    return run ? arena_format(&compare->arena, error, "%s%s", name,
-                              file_exists(run) ? "-compared" : "")
-               : NULL;
-}
-
-static const char *folder_for(struct compare *compare, const char *name, const char *kind,
-                              struct speedup_error *error)
-{
-    const char *subfolder = subfolder_for(compare, name, error);
-    return subfolder ? arena_format(&compare->arena, error, "%s/%s/%s", compare->request->out,
-                                    subfolder, kind)
-                     : NULL;
-}
-
-static bool check_subfolders(struct compare *compare, struct speedup_error *error)
-{
-    for (size_t i = 0; i < compare->inputs.comparison_count; i++) {
-        const char *name =
-            subfolder_for(compare, compare->inputs.comparisons[i].joined.name, error);
-        if (!name || !ownership_check_compared(compare->request->out, name, error))
+    struct arena *arena = &compare->arena;
+    const char *out = compare->request->out;
+    const size_t count = compare->inputs.comparison_count;
+    compare->subfolders = arena_array(arena, count, sizeof *compare->subfolders, error);
+    for (size_t i = 0; compare->subfolders && i < count; i++) {
+        const char *name = compare->inputs.comparisons[i].joined.name;
+        const char *run = arena_format(arena, error, "%s/%s/" RESULTS_MACHINE_FILE, out, name);
+        if (run && file_exists(run))
+            name = arena_format(arena, error, "%s-compared", name);
+        if (!run || !name || !ownership_check_compared(out, name, error))
             return false;
+        compare->subfolders[i] = name;
     }
-    return true;
+    return compare->subfolders != NULL;
 }
 
 static bool add_builds(struct compare *compare, const struct comparison *comparison,
@@ -137,18 +124,17 @@ static bool add_builds(struct compare *compare, const struct comparison *compari
     return ok;
 }
 
-static bool add_experiment(struct compare *compare, struct comparison *comparison,
-                           struct speedup_error *error)
+static bool add_experiment(struct compare *compare, const struct comparison *comparison,
+                           const char *subfolder, struct speedup_error *error)
 {
-    const char *name = comparison->joined.name;
-    const char *tables = folder_for(compare, name, "tables", error);
-    const char *figures = folder_for(compare, name, "figures", error);
-    struct disagreements found;
+    const char *out = compare->request->out;
+    const char *tables = arena_format(&compare->arena, error, "%s/%s/tables", out, subfolder);
+    const char *figures = arena_format(&compare->arena, error, "%s/%s/figures", out, subfolder);
     struct table table = {0};
-    if (!tables || !figures || !disagreements_find(comparison, &found, error))
+    if (!tables || !figures)
         return false;
     document_experiment(&compare->document, &comparison->joined);
-    compare_conclusion(&compare->document, comparison, found.certain > 0);
+    compare_conclusion(&compare->document, comparison);
     warn_of_other_names(compare, comparison);
     warn_of_cases(compare, comparison);
 
@@ -160,8 +146,8 @@ static bool add_experiment(struct compare *compare, struct comparison *compariso
     compare_metrics_table(comparison, &table);
     if (!add_table(compare, &table, tables, asks_for_metrics ? TABLE_ON_CONSOLE : 0, error))
         return false;
-    warn_of_answers(compare, name, &found, tables);
-    compare_answers_table(comparison, &found, &table);
+    warn_of_answers(compare, comparison, tables);
+    compare_answers_table(comparison, &table);
     if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error) ||
         (comparison->shared.count > 0 && !add_figures(compare, comparison, figures, error)))
         return false;
@@ -197,7 +183,7 @@ static bool write_all(struct compare *compare, struct speedup_error *error)
     bool ok = folder_create(out, error) &&
               compare_csv_write(inputs->comparisons, inputs->comparison_count, out, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
-        ok = add_experiment(compare, &inputs->comparisons[i], error);
+        ok = add_experiment(compare, &inputs->comparisons[i], compare->subfolders[i], error);
     if (!ok || !document_remove_stale_figures(&compare->document, out, error))
         return false;
 
@@ -249,7 +235,7 @@ bool compare_folders(const struct compare_request *request, const struct report_
     struct report_outcome outcome = {0};
     outcome.is_bad_input =
         !compare_inputs_read(request, &compare.document, &compare.inputs, error) ||
-        !check_subfolders(&compare, error);
+        !choose_subfolders(&compare, error);
     const bool ok = !outcome.is_bad_input &&
                     gate_judge(&compare.gate, request, &compare.inputs, error) &&
                     write_all(&compare, error);

@@ -28,8 +28,8 @@ static struct tally tally_of(const struct comparison *comparison, size_t folder)
         tally.faster += verdict == VERDICT_BETTER;
         tally.slower += verdict == VERDICT_WORSE;
         tally.inconclusive += verdict == VERDICT_INCONCLUSIVE;
-        tally.first_seconds += measure_of(summary->baseline, COLUMN_SECONDS, SPREAD_NONE).value;
-        tally.seconds += measure_of(summary, COLUMN_SECONDS, SPREAD_NONE).value;
+        tally.first_seconds += measure_value(summary->baseline, COLUMN_SECONDS);
+        tally.seconds += measure_value(summary, COLUMN_SECONDS);
         geometric_mean_add(&mean, speedup, 1);
         const bool is_worst = verdict == VERDICT_WORSE && speedup.value < lowest;
         lowest = is_worst ? speedup.value : lowest;
@@ -80,13 +80,12 @@ static void add_folder(struct buffer *text, const struct comparison *comparison,
     }
 }
 
-void compare_conclusion(struct document *document, const struct comparison *comparison,
-                        bool answers_differ)
+void compare_conclusion(struct document *document, const struct comparison *comparison)
 {
     struct buffer text = {0};
     for (size_t folder = 1; folder < comparison->folder_count; folder++)
         add_folder(&text, comparison, folder);
-    if (answers_differ)
+    if (comparison->certain_mismatches > 0)
         buffer_add(&text, " The folders give different answers to the same problem.");
     document_answer(document, &text, COLUMN_SPEEDUP);
 }

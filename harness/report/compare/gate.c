@@ -1,7 +1,5 @@
 #include "report/compare/gate.h"
 
-#include "analysis/disagreement.h"
-#include "analysis/stored_code.h"
 #include "model/cell.h"
 #include "report/text/wording.h"
 
@@ -98,15 +96,15 @@ static void check_kept(struct gate *gate, const struct comparison *comparison,
                   label, lost);
 }
 
-static void add_disagreement(struct gate *gate, const struct experiment *joined,
-                             const struct disagreement *found)
+static void add_mismatch(struct gate *gate, const struct experiment *joined,
+                         const struct mismatch *found)
 {
     const struct summary *first = found->first;
     const struct summary *other = found->other;
-    if (found->kind == DISAGREE_IN_RUN)
+    if (found->kind == MISMATCH_IN_RUN)
         add_fault(gate, GATE_BROKEN, joined, other, " gives another answer in %s%s%s", other->label,
                   *other->stored->reason ? ": " : "", other->stored->reason);
-    else if (found->kind == DISAGREE_MAYBE)
+    else if (found->kind == MISMATCH_POSSIBLE)
         add_fault(
             gate, GATE_BROKEN, joined, other,
             " cannot be tested in %s: the file of its %s is not known to be that of %s, and only "
@@ -140,8 +138,7 @@ static void check_measured(struct gate *gate, const struct experiment *joined,
                   other->label);
 }
 
-static bool check_cases(struct gate *gate, struct comparison *comparison,
-                        struct speedup_error *error)
+static void check_cases(struct gate *gate, const struct comparison *comparison)
 {
     const struct compare_request *request = gate->request;
     for (size_t i = 0; i < comparison->match_count; i++) {
@@ -153,12 +150,8 @@ static bool check_cases(struct gate *gate, struct comparison *comparison,
                 check_measured(gate, &comparison->joined, cases[0], cases[folder]);
         }
     }
-    struct disagreements found = {0};
-    if (request->is_strict && !disagreements_find(comparison, &found, error))
-        return false;
-    for (size_t i = 0; i < found.count; i++)
-        add_disagreement(gate, &comparison->joined, &found.items[i]);
-    return true;
+    for (size_t i = 0; request->is_strict && i < comparison->mismatch_count; i++)
+        add_mismatch(gate, &comparison->joined, &comparison->mismatches[i]);
 }
 
 static bool check_code(struct gate *gate, const struct comparison *comparison,
@@ -168,16 +161,16 @@ static bool check_code(struct gate *gate, const struct comparison *comparison,
     const char *const *labels = comparison->labels;
     for (size_t folder = 1; first && folder < comparison->folder_count; folder++) {
         const struct stored_experiment *other = comparison->parts[folder];
-        enum code_likeness likeness = CODE_UNLIKE;
-        if (other && !stored_code_compare(first, other, &likeness, error))
+        enum code_identity identity = CODE_DIFFERENT;
+        if (other && !stored_compare_code(first, other, &identity, error))
             return false;
-        if (likeness == CODE_SHARED)
+        if (identity == CODE_SHARED)
             add_fault(
                 gate, GATE_BROKEN, &comparison->joined, NULL,
                 "%s and %s build into the same files, so one build ran on both sides; have each "
                 "write to {build}",
                 labels[0], labels[folder]);
-        if (likeness == CODE_IDENTICAL) {
+        if (identity == CODE_IDENTICAL) {
             const size_t start = remarks->length;
             buffer_format(remarks,
                           "%s: the programs and scripts that %s and %s name are byte-identical",
@@ -280,16 +273,17 @@ static void add_counts(const struct compare_request *request, struct gate *gate)
 }
 
 bool gate_judge(struct gate *gate, const struct compare_request *request,
-                struct compare_inputs *inputs, struct speedup_error *error)
+                const struct compare_inputs *inputs, struct speedup_error *error)
 {
     *gate = (struct gate){.request = request, .inputs = inputs};
     if (!request->has_limit && !request->is_strict)
         return true;
     struct buffer remarks = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < inputs->comparison_count; i++)
-        ok = check_code(gate, &inputs->comparisons[i], &remarks, error) &&
-             check_cases(gate, &inputs->comparisons[i], error);
+    for (size_t i = 0; ok && i < inputs->comparison_count; i++) {
+        ok = check_code(gate, &inputs->comparisons[i], &remarks, error);
+        check_cases(gate, &inputs->comparisons[i]);
+    }
     if (request->has_limit)
         check_limit(gate, inputs);
 

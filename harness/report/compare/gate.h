@@ -26,7 +26,7 @@ struct gate {
 
 /* Free the gate's `findings` whatever the result. */
 bool gate_judge(struct gate *gate, const struct compare_request *request,
-                struct compare_inputs *inputs, struct speedup_error *error);
+                const struct compare_inputs *inputs, struct speedup_error *error);
 
 /* On the console, and at the top of the page. */
 void gate_announce(const struct gate *gate, struct document *document);

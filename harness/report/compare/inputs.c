@@ -75,7 +75,7 @@ static bool add_comparison(struct compare_inputs *inputs, const struct join_entr
     if (!comparison_join(comparison, parts, inputs->labels, inputs->folder_count, error))
         return false;
     inputs->shares_a_case |= comparison->shared.count > 0;
-    return choose_name(inputs, group, error);
+    return comparison_check_answers(comparison, error) && choose_name(inputs, group, error);
 }
 
 static bool join_folders(const struct compare_request *request, struct compare_inputs *inputs,

@@ -2,12 +2,10 @@
 #ifndef REPORT_COMPARE_SECTIONS_H
 #define REPORT_COMPARE_SECTIONS_H
 
-#include "analysis/disagreement.h"
 #include "report/compare/inputs.h"
 
 /* What an experiment's comparison comes to: a sentence for each folder after the first. */
-void compare_conclusion(struct document *document, const struct comparison *comparison,
-                        bool answers_differ);
+void compare_conclusion(struct document *document, const struct comparison *comparison);
 
 /* How many cases were faster, slower and inconclusive, for each experiment and folder. */
 void compare_overview_table(const struct compare_inputs *inputs, struct table *table);
@@ -21,7 +19,6 @@ void compare_metrics_table(const struct comparison *comparison, struct table *ta
 /* The cases that are ok in some folder but not in all. */
 void compare_unmatched_table(const struct comparison *comparison, struct table *table);
 
-void compare_answers_table(const struct comparison *comparison, const struct disagreements *found,
-                           struct table *table);
+void compare_answers_table(const struct comparison *comparison, struct table *table);
 
 #endif

@@ -125,8 +125,7 @@ void compare_unmatched_table(const struct comparison *comparison, struct table *
     }
 }
 
-void compare_answers_table(const struct comparison *comparison, const struct disagreements *found,
-                           struct table *table)
+void compare_answers_table(const struct comparison *comparison, struct table *table)
 {
     static const struct table_column columns[] = {
         {.heading = "Steps", .key = "steps", .is_key = true, .is_number = true},
@@ -141,8 +140,8 @@ void compare_answers_table(const struct comparison *comparison, const struct dis
     *table = (struct table){.name = "answers", .title = "Different answers to the same problem"};
     table_add_dimension_columns(table, joined, joined->problem_axes);
     table_add_columns(table, columns, SPEEDUP_COUNT(columns));
-    for (const struct disagreement *each = found->items; each < found->items + found->count;
-         each++) {
+    for (size_t i = 0; i < comparison->mismatch_count; i++) {
+        const struct mismatch *each = &comparison->mismatches[i];
         const struct summary *sides[] = {each->first, each->other};
         const bool has_column = each->column != COLUMN_NONE;
         table_add_dimensions(table, joined, sides[0], joined->problem_axes);
@@ -153,7 +152,7 @@ void compare_answers_table(const struct comparison *comparison, const struct dis
             table_add_format(table, "%s, %s", sides[side]->label,
                              sides[side]->stored->implementation);
         }
-        table_add_text(table, each->kind == DISAGREE_MAYBE
+        table_add_text(table, each->kind == MISMATCH_POSSIBLE
                                   ? "only a root mean square is stored, so the files may differ"
                                   : each->other->stored->reason);
     }

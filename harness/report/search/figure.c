@@ -1,14 +1,12 @@
-#include "report/search/figure.h"
-
-#include "report/text/wording.h"
-
-#include <math.h>
+/* The figure of a search: the best value so far against the number of cases tried. */
+#include "report/search/sections.h"
 
 enum { MOST_FIGURES = 12, MOST_TICKS = 10 };
 
 /* A staircase, with a corner at each end of a step. */
-static bool add_curve(struct chart *chart, struct arena *arena, const struct contests *contests,
-                      struct selection tried, struct palette *palette, struct speedup_error *error)
+static bool add_curve(struct chart *chart, struct arena *arena,
+                      const struct search_outcomes *search, struct selection tried,
+                      struct palette *palette, struct speedup_error *error)
 {
     struct point *points = arena_array(arena, 2 * tried.count, sizeof *points, error);
     if (!points)
@@ -16,8 +14,7 @@ static bool add_curve(struct chart *chart, struct arena *arena, const struct con
     size_t count = 0;
     const struct summary *best = NULL;
     for (size_t i = 0; i < tried.count; i++) {
-        const bool is_better =
-            contests_cost(contests, tried.items[i]) < contests_cost(contests, best);
+        const bool is_better = search_cost(search, tried.items[i]) < search_cost(search, best);
         if (best && (is_better || i + 1 == tried.count))
             points[count++] =
                 (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
@@ -57,34 +54,27 @@ static bool add_texts(struct chart *chart, struct arena *arena, const struct exp
     wording_measure(&text, experiment, chart->measure);
     chart->y_label = arena_take(arena, &text, error);
     buffer_add(&text, experiment->problem_axes.count > 0 ? "The best so far: " : "The best so far");
-    struct buffer problem = {0};
-    wording_case(&problem, experiment, example, experiment->problem_axes);
-    const char *name = arena_take(arena, &problem, error);
-    buffer_add(&text, name ? name : "");
+    wording_case(&text, experiment, example, experiment->problem_axes);
     chart->title = arena_take(arena, &text, error);
     buffer_add(&text, "Each case has one sample here, so the best is partly luck.");
     if (*label)
         buffer_format(&text, " Measured on %s.", label);
     chart->notes = arena_take(arena, &text, error);
-    return name && chart->y_label && chart->title && chart->notes;
+    return chart->y_label && chart->title && chart->notes;
 }
 
-/* Moves *next past the contests of its problem. */
 static bool add_chart(struct charts *charts, struct document *document,
-                      const struct contests *contests, const struct contest **next,
+                      const struct search_outcomes *search, size_t number,
                       struct speedup_error *error)
 {
     struct arena *arena = &charts->arena;
-    const struct experiment *experiment = contests->experiment;
-    const struct contest *first = *next;
-    const struct contest *end = contests->items + contests->count;
-    while (*next < end && (*next)->problem == first->problem)
-        ++*next;
-    const char *name = end[-1].problem == 0
+    const struct experiment *experiment = search->experiment;
+    const struct searched_problem *problem = &search->problems[number];
+    const char *name = search->problem_count == 1
                            ? "search"
-                           : arena_format(arena, error, "search-%zu", first->problem + 1);
+                           : arena_format(arena, error, "search-%zu", number + 1);
     struct chart *chart = name ? charts_new(charts, &lines_figure, name, experiment->schema,
-                                            contests_measure(contests), error)
+                                            search->objective.metric, error)
                                : NULL;
     if (!chart)
         return false;
@@ -93,10 +83,10 @@ static bool add_chart(struct charts *charts, struct document *document,
     chart->width = experiment->config->figure_width;
     chart->is_bare = experiment->config->bare;
     chart_add_panel(chart, "");
-    bool ok =
-        add_texts(chart, arena, experiment, first->finalists.items[0], document->label, error);
-    for (const struct contest *each = first; ok && each < *next; each++)
-        ok = add_curve(chart, arena, contests, each->tried, &document->palette, error);
+    bool ok = add_texts(chart, arena, experiment, problem->items->finalists.items[0],
+                        document->label, error);
+    for (size_t i = 0; ok && i < problem->count; i++)
+        ok = add_curve(chart, arena, search, problem->items[i].tried, &document->palette, error);
     if (!ok)
         return false;
     if (chart->curve_count == 0) {
@@ -107,17 +97,15 @@ static bool add_chart(struct charts *charts, struct document *document,
     return fit_x(chart, arena, error);
 }
 
-bool search_figures(struct document *document, const struct contests *contests, const char *folder,
-                    struct speedup_error *error)
+bool search_figures(struct document *document, const struct search_outcomes *search,
+                    const char *folder, struct speedup_error *error)
 {
     struct charts charts = {0};
-    const struct contest *next = contests->items;
-    const struct contest *end = next + contests->count;
     bool ok = true;
-    while (ok && next < end && charts.count < MOST_FIGURES)
-        ok = add_chart(&charts, document, contests, &next, error);
+    for (size_t i = 0; ok && i < search->problem_count && i < MOST_FIGURES; i++)
+        ok = add_chart(&charts, document, search, i, error);
     ok = ok && document_charts(document, &charts, folder, "figures/", error);
-    if (ok && next < end)
+    if (ok && search->problem_count > MOST_FIGURES)
         document_say(document, "  Only the searches of the first %d problems are drawn",
                      MOST_FIGURES);
     charts_free(&charts);

@@ -1,12 +1,7 @@
 #include "report/search/search.h"
 
 #include "report/case_csv.h"
-#include "report/search/figure.h"
-#include "report/search/settings.h"
-#include "report/search/tables.h"
-#include "report/text/wording.h"
-
-#include <math.h>
+#include "report/search/sections.h"
 
 /* Stands in for a winner where there is none: a failed finalist with its settings left out. */
 static const struct summary *without_settings(const struct summary *finalist,
@@ -30,82 +25,84 @@ static const struct summary *without_settings(const struct summary *finalist,
     return &copy->summary;
 }
 
-static bool write_best(struct contests *contests, const char *folder, struct speedup_error *error)
+static bool write_best(struct search_outcomes *search, const char *folder,
+                       struct speedup_error *error)
 {
-    struct arena *arena = &contests->arena;
-    struct selection best = {arena_array(arena, contests->count, sizeof *best.items, error), 0};
-    for (; best.items && best.count < contests->count; best.count++) {
-        const struct contest *each = &contests->items[best.count];
+    struct arena *arena = &search->arena;
+    struct selection best = {arena_array(arena, search->count, sizeof *best.items, error), 0};
+    for (; best.items && best.count < search->count; best.count++) {
+        const struct search_outcome *each = &search->items[best.count];
         best.items[best.count] = each->winner
                                      ? each->winner
                                      : without_settings(each->finalists.items[0],
-                                                        contests->experiment->schema, arena, error);
+                                                        search->experiment->schema, arena, error);
         if (!best.items[best.count])
             return false;
     }
-    return best.items && summary_csv_write(contests->experiment, best, folder, "best.csv", error);
+    return best.items && summary_csv_write(search->experiment, best, folder, "best.csv", error);
 }
 
-static bool add_table(struct document *document, const struct contests *contests,
-                      search_table_builder *build, const char *folder, struct speedup_error *error)
+static bool add_table(struct document *document, const struct search_outcomes *search,
+                      void (*build)(const struct search_outcomes *, struct table *),
+                      const char *folder, struct speedup_error *error)
 {
     struct table table = {0};
-    const bool ok = build(contests, &table, error) &&
-                    document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
+    build(search, &table);
+    const bool ok = document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
     table_free(&table);
     return ok;
 }
 
-/* The answer that all are held to is that of one case, which may itself be the wrong one. */
-static void warn_of_reference(struct document *document, const struct contests *contests)
+/* All answers are checked against that of one case, which may itself be the wrong one. */
+static void warn_of_reference(struct document *document, const struct search_outcomes *search)
 {
-    for (const struct contest *each = contests->items; each < contests->items + contests->count;
-         each++) {
-        size_t counts[STATUS_COUNT] = {0};
-        for (size_t i = 0; i < each->tried.count; i++)
-            counts[each->tried.items[i]->stored->status]++;
-        if (each->winner && counts[STATUS_MISMATCH] > counts[STATUS_OK]) {
+    for (size_t i = 0; i < search->count; i++) {
+        const struct summary *winner = search->items[i].winner;
+        const struct status_counts counts = selection_statuses(search->items[i].tried);
+        if (winner && counts.of[STATUS_MISMATCH] > counts.of[STATUS_OK]) {
             document_warn(document,
                           "%s: most cases of %s gave another answer than the reference; make sure "
                           "that its answer is the right one",
-                          contests->experiment->name, each->winner->stored->implementation);
+                          search->experiment->name, winner->stored->implementation);
             return;
         }
     }
 }
 
 /* Problems differ in what they cost, so across them the highest gain is named. */
-static const struct contest *find_best(const struct contests *contests)
+static const struct search_outcome *find_best(const struct search_outcomes *search)
 {
-    const struct contest *best = NULL;
-    for (const struct contest *each = contests->items; each < contests->items + contests->count;
-         each++) {
-        if (each->winner && (!best || (each->problem == best->problem
-                                           ? contests_cost(contests, each->winner) <
-                                                 contests_cost(contests, best->winner)
-                                           : contests_gain(contests, each->winner).value >
-                                                 contests_gain(contests, best->winner).value)))
+    const struct search_outcome *best = NULL;
+    for (size_t i = 0; i < search->problem_count; i++) {
+        const struct search_outcome *each = search->problems[i].best;
+        if (each && (!best || search_gain(search, each).value > search_gain(search, best).value))
             best = each;
     }
     return best;
 }
 
-static void add_answer(struct document *document, const struct contests *contests)
+static void name_search(struct buffer *text, const struct experiment *experiment,
+                        const struct summary *winner)
 {
-    const struct experiment *experiment = contests->experiment;
-    const struct contest *best = find_best(contests);
-    const int measure = contests_measure(contests);
+    wording_case(text, experiment, winner,
+                 dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->problem_axes));
+}
+
+static void add_conclusion(struct document *document, const struct search_outcomes *search)
+{
+    const struct experiment *experiment = search->experiment;
+    const struct search_outcome *best = find_best(search);
+    const int measure = search->objective.metric;
     struct buffer text = {0};
     if (!best) {
         buffer_add(&text, "The search has no winner.");
         document_answer(document, &text, measure);
         return;
     }
-    const struct estimate gain = contests_gain(contests, best->winner);
+    const struct estimate gain = search_gain(search, best);
     buffer_format(&text, "The best of %zu case%s tried for ", best->tried.count,
                   best->tried.count == 1 ? "" : "s");
-    wording_case(&text, experiment, best->winner,
-                 dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->problem_axes));
+    name_search(&text, experiment, best->winner);
     buffer_add(&text, " is ");
     settings_describe(&text, experiment, best->winner, NULL);
     buffer_add(&text, ". ");
@@ -122,27 +119,17 @@ static void add_answer(struct document *document, const struct contests *contest
     document_answer(document, &text, measure);
 }
 
-static void add_advice(const struct contests *contests, struct buffer *advice)
+static void add_advice(const struct search_outcomes *search, struct buffer *advice)
 {
-    const struct experiment *experiment = contests->experiment;
-    const struct summary *best = NULL;
-    for (size_t i = 0; i < contests->count; i++) {
-        const struct contest *contest = &contests->items[i];
-        if (contests_cost(contests, contest->winner) < contests_cost(contests, best))
-            best = contest->winner;
-        if (!best || (i + 1 < contests->count && contest[1].problem == contest->problem))
+    for (size_t i = 0; i < search->problem_count; i++) {
+        const struct search_outcome *best = search->problems[i].best;
+        if (!best)
             continue;
-        struct buffer name = {0};
-        wording_case(
-            &name, experiment, best,
-            dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), experiment->problem_axes));
-        buffer_format(advice, "To run the winner of %s (%s):\n  ", experiment->name,
-                      buffer_text(&name));
-        settings_add_words(advice, experiment, best);
+        buffer_format(advice, "To run the winner of %s (", search->experiment->name);
+        name_search(advice, search->experiment, best->winner);
+        buffer_add(advice, "):\n  ");
+        settings_add_words(advice, search->experiment, best->winner);
         buffer_add_char(advice, '\n');
-        advice->failed |= name.failed;
-        buffer_free(&name);
-        best = NULL;
     }
 }
 
@@ -150,18 +137,18 @@ bool search_report(struct document *document, const struct stored_experiment *st
                    const char *tables_folder, const char *figures_folder, struct buffer *advice,
                    struct speedup_error *error)
 {
-    struct contests contests;
-    bool ok = contests_find(&contests, &stored->experiment, stored->samples.searched, error);
+    struct search_outcomes search;
+    bool ok = search_outcomes_find(&search, &stored->experiment, stored->samples.searched, error);
     if (ok)
-        add_answer(document, &contests);
-    ok = ok && write_best(&contests, stored->folder, error) &&
-         add_table(document, &contests, winners_table, tables_folder, error) &&
-         add_table(document, &contests, influence_table, tables_folder, error) &&
-         (contests.count == 0 || search_figures(document, &contests, figures_folder, error));
+        add_conclusion(document, &search);
+    ok = ok && write_best(&search, stored->folder, error) &&
+         add_table(document, &search, winners_table, tables_folder, error) &&
+         add_table(document, &search, importance_table, tables_folder, error) &&
+         (search.count == 0 || search_figures(document, &search, figures_folder, error));
     if (ok) {
-        warn_of_reference(document, &contests);
-        add_advice(&contests, advice);
+        warn_of_reference(document, &search);
+        add_advice(&search, advice);
     }
-    contests_free(&contests);
+    arena_free(&search.arena);
     return ok && buffer_check(advice, error);
 }

@@ -1,21 +1,20 @@
-#include "report/search/settings.h"
+/* The settings of a case, in words and as `--set` options. */
+#include "report/search/sections.h"
 
 #include "base/words.h"
 #include "config/range.h"
 #include "config/yaml.h"
-#include "report/text/wording.h"
 
 #include <ctype.h>
 #include <string.h>
 
 static struct dimensions listed_parameters(const struct experiment *experiment, bool is_tuning)
 {
-    const struct node *params = node_find(&experiment->config->root, "params");
+    const struct node *params = experiment->config->params;
     struct dimensions found = {0};
     for (size_t i = 0; params && i < params->count; i++) {
         const int dimension = dimension_find(experiment->schema, params->items[i].key);
-        if (params->items[i].kind != NODE_NULL && !column_is_own(dimension) &&
-            !column_is_output(dimension) &&
+        if (params->items[i].kind != NODE_NULL && column_is_parameter(dimension) &&
             dimension_is_tuning(experiment->schema, dimension) == is_tuning)
             dimensions_add(&found, dimension);
     }
@@ -76,14 +75,15 @@ void settings_add_words(struct buffer *text, const struct experiment *experiment
                         const struct summary *summary)
 {
     const struct config *config = experiment->config;
-    const bool is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
     const char *implementation = summary->stored->implementation;
     const size_t start = text->length;
-    if (!is_command && node_length(node_find(&config->root, "implementations")) > 1)
-        add_word(text, start, "", "implementations", implementation);
+    if (!config->is_command && node_length(config->implementations) > 1)
+        add_word(text, start, schema_has_name(experiment->schema, "implementations") ? "keys." : "",
+                 "implementations", implementation);
     /* The baseline's values would no longer be among those listed. */
     if (config->baseline_values)
-        add_word(text, start, "", "baseline", implementation);
+        add_word(text, start, schema_has_name(experiment->schema, "baseline") ? "keys." : "",
+                 "baseline", implementation);
 
     const struct dimensions named =
         dimensions_join(listed_parameters(experiment, false), settings_searched(experiment));
@@ -95,6 +95,6 @@ void settings_add_words(struct buffer *text, const struct experiment *experiment
                 ? *cell || summary_uses(summary, experiment->schema, dimension)
                 : dimensions_have(&experiment->problem_axes, dimension))
             add_word(text, start, config_is_key(config, name) ? "params." : "", name,
-                     *cell || is_command ? cell : "auto");
+                     *cell || config->is_command ? cell : "auto");
     }
 }

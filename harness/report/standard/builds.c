@@ -1,4 +1,5 @@
-#include "report/standard/builds.h"
+/* builds.csv as a table. */
+#include "report/standard/standard.h"
 
 #include "results/builds.h"
 #include "results/format.h"

@@ -3,12 +3,27 @@
 
 #include "analysis/scaling.h"
 #include "report/table/pivot.h"
-#include "report/text/wording.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { MOST_PROBLEMS_ACROSS = 10 };
+
+struct groups table_group(struct table *table, const struct experiment *experiment,
+                          struct selection cases, struct dimensions by)
+{
+    struct groups groups;
+    table->failed |=
+        !experiment_group(experiment, &table->arena, cases, by, &groups, &table->failure);
+    return table->failed ? (struct groups){0} : groups;
+}
+
+void table_add_measures(struct table *table, const struct experiment *experiment,
+                        const struct summary *summary, const int *measures, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
+                          measures[i]);
+}
 
 static void add_remarks(struct table *table, const struct summary *summary)
 {
@@ -40,7 +55,7 @@ void summary_table(const struct experiment *experiment, struct table *table)
                                                           i == 0 ? SPREAD_DEVIATION : spread);
         column.is_marked = false;
         table_add_column(table, column);
-        if (measures[i] != COLUMN_KARP_FLATT) /* which starts where efficiency does */
+        if (measures[i] != COLUMN_KARP_FLATT) /* efficiency's definition covers it */
             wording_definition(&table->notes, experiment, measures[i]);
     }
     table_add_column(table, (struct table_column){.heading = "Remarks", .is_prose = true});
@@ -58,9 +73,7 @@ void summary_table(const struct experiment *experiment, struct table *table)
             table_add_format(table, "%" PRId64, summary->steps);
         else
             table_add_text(table, "");
-        for (size_t i = 0; i < count; i++)
-            table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
-                              measures[i]);
+        table_add_measures(table, experiment, summary, measures, count);
         add_remarks(table, summary);
     }
     if (experiment->lacks_full_steps)
@@ -69,50 +82,78 @@ void summary_table(const struct experiment *experiment, struct table *table)
         table_note(table, "The time of a case that was cut is scaled to all its steps.");
 }
 
+void metrics_table(const struct experiment *experiment, struct table *table)
+{
+    *table = (struct table){.name = "metrics", .title = "Metrics", .repeats_summary = true};
+    int metrics[MAX_METRICS];
+    const size_t count = measure_list_metrics(experiment, metrics);
+    const struct dimensions axes = experiment_axes(experiment);
+    table_add_dimension_columns(table, experiment, axes);
+    for (size_t i = 0; i < count; i++) {
+        struct table_column column =
+            table_measure_column(table, experiment, metrics[i], SPREAD_INTERVAL);
+        column.is_marked = false; /* the flags are about the time */
+        table_add_column(table, column);
+    }
+    const size_t rows = table_plan_rows(table, count > 0 ? experiment->cases.count : 0);
+    for (size_t row = 0; row < rows; row++) {
+        table_add_dimensions(table, experiment, experiment->cases.items[row], axes);
+        for (size_t i = 0; i < count; i++)
+            table_add_measure(table, experiment, experiment->cases.items[row], metrics[i]);
+    }
+}
+
+static void add_value(struct table_request *request, bool is_measure, int column)
+{
+    request->values[request->value_count++] = (struct table_value){is_measure, column};
+}
+
+static void build_pivot(const struct experiment *experiment, const struct table_request *request,
+                        struct table *table)
+{
+    table->repeats_summary = true;
+    table->failed |= !pivot_build(experiment, request, table, &table->failure);
+}
+
 /* Problems go across where they fit, since an implementation's name is the wider heading. */
-static bool overview(const struct experiment *experiment, struct table_request *request,
-                     struct table *table, struct speedup_error *error)
+static void build_overview(const struct experiment *experiment, struct table_request *request,
+                           struct table *table)
 {
     const struct dimensions *axes = &experiment->problem_axes;
     const struct dimensions last =
         dimensions_of(axes->count ? axes->items[axes->count - 1] : COLUMN_NONE);
-    struct groups values;
-    if (!experiment_group(experiment, &table->arena, experiment->cases, last, &values, error))
-        return false;
     if (axes->count > 0)
         request->common.best = experiment_launch_axes(experiment);
-    if (values.count <= MOST_PROBLEMS_ACROSS)
+    if (table_group(table, experiment, experiment->cases, last).count <= MOST_PROBLEMS_ACROSS)
         request->columns = last;
-    table->repeats_summary = true;
-    return pivot_build(experiment, request, table, error);
+    build_pivot(experiment, request, table);
 }
 
-bool speedup_table(const struct experiment *experiment, struct table *table,
-                   struct speedup_error *error)
+void speedup_table(const struct experiment *experiment, struct table *table)
 {
     struct table_request request = {.common = {.name = "speedup", .title = "Speedup"}};
     const bool has_speedup = measure_is_known(experiment, COLUMN_SPEEDUP);
     if (experiment->problem_axes.count == 0 || !has_speedup)
-        request.values[request.value_count++] = (struct table_value){true, COLUMN_SECONDS};
+        add_value(&request, true, COLUMN_SECONDS);
     if (has_speedup)
-        request.values[request.value_count++] = (struct table_value){true, COLUMN_SPEEDUP};
+        add_value(&request, true, COLUMN_SPEEDUP);
     else
         request.common.title = "Time, as the baseline gives no speedup";
-    return overview(experiment, &request, table, error);
+    build_overview(experiment, &request, table);
 }
 
 /* The same experiment with only some of its cases. */
-static bool narrow(const struct experiment *experiment, bool (*keeps)(const struct summary *),
-                   struct arena *arena, struct experiment *part, struct speedup_error *error)
+static struct experiment narrow(const struct experiment *experiment,
+                                bool (*keeps)(const struct summary *), struct table *table)
 {
-    *part = *experiment;
-    part->cases.count = 0;
-    part->cases.items =
-        arena_array(arena, experiment->cases.count, sizeof *part->cases.items, error);
-    for (size_t i = 0; part->cases.items && i < experiment->cases.count; i++)
+    struct experiment part = *experiment;
+    part.cases = (struct selection){
+        arena_array(&table->arena, part.cases.count, sizeof *part.cases.items, &table->failure), 0};
+    table->failed |= !part.cases.items;
+    for (size_t i = 0; part.cases.items && i < experiment->cases.count; i++)
         if (keeps(experiment->cases.items[i]))
-            part->cases.items[part->cases.count++] = experiment->cases.items[i];
-    return part->cases.items != NULL;
+            part.cases.items[part.cases.count++] = experiment->cases.items[i];
+    return part;
 }
 
 static bool is_parallel(const struct summary *summary)
@@ -120,47 +161,38 @@ static bool is_parallel(const struct summary *summary)
     return !summary->stored->backend->is_serial;
 }
 
-bool efficiency_table(const struct experiment *experiment, struct table *table,
-                      struct speedup_error *error)
+void efficiency_table(const struct experiment *experiment, struct table *table)
 {
-    struct table_request request = {.common = {.name = "efficiency", .title = "Efficiency"},
-                                    .values = {{true, COLUMN_EFFICIENCY}},
-                                    .value_count = 1};
-    struct experiment parallel;
+    struct table_request request = {.common = {.name = "efficiency", .title = "Efficiency"}};
+    add_value(&request, true, COLUMN_EFFICIENCY);
+    const struct experiment parallel = narrow(experiment, is_parallel, table);
     table->name = request.common.name;
-    return narrow(experiment, is_parallel, &table->arena, &parallel, error) &&
-           (!measure_is_known(&parallel, COLUMN_EFFICIENCY) ||
-            overview(&parallel, &request, table, error));
+    if (measure_is_known(&parallel, COLUMN_EFFICIENCY))
+        build_overview(&parallel, &request, table);
 }
 
-bool weak_table(const struct experiment *experiment, struct table *table,
-                struct speedup_error *error)
+void weak_table(const struct experiment *experiment, struct table *table)
 {
-    struct table_request request = {.common = {.name = "weak", .title = "Weak scaling"},
-                                    .values = {{false, COLUMN_PROCESSORS}},
-                                    .value_count = 1};
     static const int measures[] = {COLUMN_SECONDS, COLUMN_EFFICIENCY, COLUMN_SPEEDUP};
-    table->name = request.common.name;
-    if (!experiment->config->is_weak)
-        return true;
-    for (size_t i = 0;
-         i < experiment->sizes.count && i + 1 + SPEEDUP_COUNT(measures) < REQUEST_MAX_VALUES; i++)
-        request.values[request.value_count++] =
-            (struct table_value){false, experiment->sizes.items[i]};
+    struct table_request request = {.common = {.name = "weak", .title = "Weak scaling"}};
+    add_value(&request, false, COLUMN_PROCESSORS);
+    for (size_t i = 0; i < experiment->sizes.count; i++)
+        if (request.value_count + SPEEDUP_COUNT(measures) < REQUEST_MAX_VALUES)
+            add_value(&request, false, experiment->sizes.items[i]);
     for (size_t i = 0; i < SPEEDUP_COUNT(measures); i++)
-        request.values[request.value_count++] = (struct table_value){true, measures[i]};
-    table->repeats_summary = true;
-    return pivot_build(experiment, &request, table, error);
+        add_value(&request, true, measures[i]);
+    table->name = request.common.name;
+    if (experiment->config->is_weak)
+        build_pivot(experiment, &request, table);
 }
 
 static bool has_transfers(const struct summary *summary)
 {
     return summary->stored->backend->device &&
-           isfinite(measure_of(summary, COLUMN_SPEEDUP_WITH_TRANSFERS, SPREAD_NONE).value);
+           isfinite(measure_value(summary, COLUMN_SPEEDUP_WITH_TRANSFERS));
 }
 
-bool transfers_table(const struct experiment *experiment, struct table *table,
-                     struct speedup_error *error)
+void transfers_table(const struct experiment *experiment, struct table *table)
 {
     const struct table_request request = {
         .common = {.name = "transfers",
@@ -173,39 +205,28 @@ bool transfers_table(const struct experiment *experiment, struct table *table,
                    {true, COLUMN_SPEEDUP_WITH_TRANSFERS}},
         .value_count = 4,
     };
-    struct experiment gpu;
-    if (!narrow(experiment, has_transfers, &table->arena, &gpu, error))
-        return false;
+    struct experiment gpu = narrow(experiment, has_transfers, table);
     gpu.tuning_axes = request.common.best;
-    table->repeats_summary = true;
-    return pivot_build(&gpu, &request, table, error);
+    build_pivot(&gpu, &request, table);
 }
 
-bool amdahl_table(const struct experiment *experiment, struct table *table,
-                  struct speedup_error *error)
+void amdahl_table(const struct experiment *experiment, struct table *table)
 {
+    const struct table_column columns[] = {
+        {.heading = experiment->scaling.count > 1 ? "Processors fitted" : "Threads fitted",
+         .key = "threads_fitted"},
+        {.heading = "Serial fraction", .key = "amdahl_serial_fraction", .is_number = true},
+        {.heading = "Speedup limit", .key = "speedup_limit", .is_number = true},
+    };
     const struct dimensions axes =
         dimensions_join(dimensions_without(experiment_axes(experiment), experiment->scaling),
                         experiment->setting_axes);
-    struct experiment fitted;
-    struct groups fits;
     *table = (struct table){
         .name = "amdahl", .title = "Amdahl's law, fitted to each problem", .repeats_summary = true};
-    if (!narrow(experiment, scaling_is_fitted, &table->arena, &fitted, error) ||
-        !experiment_group(experiment, &table->arena, fitted.cases, axes, &fits, error))
-        return false;
-
+    const struct experiment fitted = narrow(experiment, scaling_is_fitted, table);
+    const struct groups fits = table_group(table, experiment, fitted.cases, axes);
     table_add_dimension_columns(table, experiment, axes);
-    const char *fitted_heading =
-        experiment->scaling.count > 1 ? "Processors fitted" : "Threads fitted";
-    table_add_column(table,
-                     (struct table_column){.heading = fitted_heading, .key = "threads_fitted"});
-    table_add_column(table, (struct table_column){.heading = "Serial fraction",
-                                                  .key = "amdahl_serial_fraction",
-                                                  .is_number = true});
-    table_add_column(table, (struct table_column){.heading = "Speedup limit",
-                                                  .key = "speedup_limit",
-                                                  .is_number = true});
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     const size_t rows = table_plan_rows(table, fits.count);
     for (size_t i = 0; i < rows; i++) {
         const struct selection *points = &fits.items[i];
@@ -221,5 +242,4 @@ bool amdahl_table(const struct experiment *experiment, struct table *table,
     wording_definition(&table->notes, &fitted, COLUMN_AMDAHL_SERIAL_FRACTION);
     table_note(table, "It is a least-squares fit, within 0 to 1, and takes in every overhead. The "
                       "limit, over one processor, is its inverse.");
-    return true;
 }

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-bool devices_table(const struct experiment *experiment, struct table *table,
-                   struct speedup_error *error)
+void devices_table(const struct experiment *experiment, struct table *table)
 {
     static const struct table_column headings[] = {
         {.heading = "Implementation", .key = "implementation", .is_key = true},
@@ -13,24 +12,20 @@ bool devices_table(const struct experiment *experiment, struct table *table,
         {.heading = "Type", .key = "device_type"},
     };
     *table = (struct table){.name = "devices", .title = ""};
-    const struct schema *schema = experiment->schema;
-    const int name = column_find("device_name", schema->outputs, schema->output_count);
-    const int type = column_find("device_type", schema->outputs, schema->output_count);
-    if (name < 0 || type < 0)
-        return true;
+    const int name = schema_find(experiment->schema, "device_name");
+    const int type = schema_find(experiment->schema, "device_type");
+    if (!column_is_output(name) || !column_is_output(type))
+        return;
     table_add_columns(table, headings, SPEEDUP_COUNT(headings));
 
-    struct groups groups = {0};
-    if (!experiment_group(experiment, &table->arena, experiment->cases,
-                          dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION),
-                                          dimensions_of(output_column((size_t)name))),
-                          &groups, error))
-        return false;
+    const struct groups groups =
+        table_group(table, experiment, experiment->cases,
+                    dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), dimensions_of(name)));
     bool has_cpu = false;
     for (size_t i = 0; i < groups.count; i++) {
         const struct summary *first = groups.items[i].items[0];
-        const char *device = summary_cell(first, output_column((size_t)name));
-        const char *type_name = summary_cell(first, output_column((size_t)type));
+        const char *device = summary_cell(first, name);
+        const char *type_name = summary_cell(first, type);
         const struct device_kind *kind = first->stored->backend->device;
         if (!*device || !kind || !kind->is_chosen_by_case)
             continue;
@@ -43,5 +38,4 @@ bool devices_table(const struct experiment *experiment, struct table *table,
     }
     if (has_cpu)
         table_note(table, "A device of type cpu runs the kernels on the CPU, not on a GPU.");
-    return true;
 }

@@ -1,18 +1,15 @@
 /* The energy of each case, with the power drawn at work and at rest, and why any is missing. */
 #include "report/standard/standard.h"
 
+#include "base/name.h"
 #include "report/text/digits.h"
-#include "report/text/wording.h"
 
-#include <math.h>
-#include <string.h>
-
-/* Of a run. If less than this is timed, the energy is plainly of more than the time. */
+/* A case that times less than this share of its run gets a note, as its energy covers all of it. */
 static const double least_timed_share = 0.9;
 
 enum { MOST_MEASURES = 2 + 2 * DOMAIN_COUNT, MOST_REASONS = 8 };
 
-/* The parts are shown where they say more than their sum. */
+/* Whether the GPU's and the CPU's energy say more than the total alone. */
 static bool needs_parts(const struct experiment *experiment)
 {
     for (size_t i = 0; i < experiment->cases.count; i++) {
@@ -84,23 +81,18 @@ static void note_reasons(const struct experiment *experiment, struct table *tabl
     size_t count = 0;
     for (size_t i = 0; i < experiment->cases.count && count < MOST_REASONS; i++) {
         const char *reason = experiment->cases.items[i]->stored->energy_reason;
-        bool is_new = *reason != '\0';
-        for (size_t j = 0; j < count; j++)
-            is_new = is_new && strcmp(said[j], reason) != 0;
-        if (is_new) {
+        if (*reason && name_find(reason, said, count) < 0) {
             said[count++] = reason;
             table_note(table, "There is %s.", reason);
         }
     }
 }
 
-bool energy_table(const struct experiment *experiment, struct table *table,
-                  struct speedup_error *error)
+void energy_table(const struct experiment *experiment, struct table *table)
 {
-    (void)error;
     *table = (struct table){.name = "energy", .title = "Energy", .repeats_summary = true};
-    if (!schema_name(experiment->schema, COLUMN_JOULES))
-        return true;
+    if (!schema_has(experiment->schema, COLUMN_JOULES))
+        return;
     const struct dimensions axes = experiment_axes(experiment);
     int measures[MOST_MEASURES];
     const size_t count = choose_measures(experiment, measures);
@@ -110,15 +102,11 @@ bool energy_table(const struct experiment *experiment, struct table *table,
                                                      i == 0 ? SPREAD_DEVIATION : SPREAD_NONE));
     const size_t rows = table_plan_rows(table, experiment->cases.count);
     for (size_t row = 0; row < rows; row++) {
-        const struct summary *summary = experiment->cases.items[row];
-        table_add_dimensions(table, experiment, summary, axes);
-        for (size_t i = 0; i < count; i++)
-            table_add_measure(table, experiment, i == 0 || summary_is_ok(summary) ? summary : NULL,
-                              measures[i]);
+        table_add_dimensions(table, experiment, experiment->cases.items[row], axes);
+        table_add_measures(table, experiment, experiment->cases.items[row], measures, count);
     }
     wording_definition(&table->notes, experiment, COLUMN_JOULES);
     note_idle_power(experiment, table);
     note_untimed_work(experiment, table);
     note_reasons(experiment, table);
-    return true;
 }

@@ -2,9 +2,6 @@
 #include "report/standard/standard.h"
 
 #include "report/text/digits.h"
-#include "report/text/wording.h"
-
-#include <math.h>
 
 static void add_columns(struct table *table)
 {
@@ -33,7 +30,7 @@ static const struct summary *find_highest(struct selection cases)
     const struct summary *best = NULL;
     double highest = 0;
     for (size_t i = 0; i < cases.count; i++) {
-        const double speedup = measure_of(cases.items[i], COLUMN_SPEEDUP, SPREAD_NONE).value;
+        const double speedup = measure_value(cases.items[i], COLUMN_SPEEDUP);
         if (speedup > highest || (!best && status_is_failure(cases.items[i]->stored->status))) {
             best = cases.items[i];
             highest = fmax(highest, speedup);
@@ -70,20 +67,19 @@ static void add_row(struct table *table, const struct experiment *experiment,
     table_add_text(table, table_take(table));
 }
 
-bool headline_add(const struct experiment *experiment, struct table *table,
-                  struct speedup_error *error)
+void headline_add(const struct experiment *experiment, struct table *table)
 {
     if (table->column_count == 0)
         add_columns(table);
     struct arena arena = {0};
-    struct groups groups;
-    const bool ok = experiment_group(experiment, &arena, experiment->cases,
-                                     dimensions_of(COLUMN_IMPLEMENTATION), &groups, error);
-    for (size_t i = 0; ok && i < groups.count; i++) {
+    struct groups groups; /* not in the table's arena, which outlives the experiment */
+    table->failed |=
+        !experiment_group(experiment, &arena, experiment->cases,
+                          dimensions_of(COLUMN_IMPLEMENTATION), &groups, &table->failure);
+    for (size_t i = 0; !table->failed && i < groups.count; i++) {
         const struct summary *best = find_highest(groups.items[i]);
         if (best && (best->baseline != best || !summary_is_ok(best)))
             add_row(table, experiment, best);
     }
     arena_free(&arena);
-    return ok;
 }

@@ -1,4 +1,5 @@
-#include "report/standard/machine.h"
+/* machine.csv as a table. */
+#include "report/standard/standard.h"
 
 #include "base/name.h"
 
@@ -11,7 +12,7 @@ static bool is_our_toolchain(const char *key)
     return name_find(key, keys, SPEEDUP_COUNT(keys)) >= 0;
 }
 
-static void note_whose(struct table *table)
+static void note_toolchain(struct table *table)
 {
     table_note(table, "The compilers, flags, version and commit here are those of speedup itself "
                       "and its built-in workloads, not those of a command or a plug-in.");
@@ -30,13 +31,13 @@ void machine_table(const struct provenance *machine, bool has_built_in, struct t
         }
     }
     if (has_built_in && *provenance_get(machine, "c_compiler"))
-        note_whose(table);
+        note_toolchain(table);
     else if (*provenance_get(machine, "c_compiler"))
         table_note(table, "The version and commit are those of speedup itself. Its compilers and "
                           "flags are left out, as they built none of the measured code.");
 }
 
-/* Each key is taken up at the first machine that has a value for it. */
+/* Whether the machines differ in a key, and `owner` is the first that has a value for it. */
 static bool is_new_difference(const struct provenance *machines, size_t count, size_t owner,
                               const char *key)
 {
@@ -72,5 +73,5 @@ void machine_differences(const struct provenance *machines, const char *const *l
         }
     }
     if (has_toolchain)
-        note_whose(table);
+        note_toolchain(table);
 }

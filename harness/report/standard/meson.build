@@ -1,13 +1,12 @@
 report_sources += files(
-  'answer.c',
   'builds.c',
   'cases.c',
   'caveats.c',
+  'conclusion.c',
   'devices.c',
   'energy.c',
   'headline.c',
   'machine.c',
-  'metrics.c',
   'published.c',
   'sweeps.c',
 )

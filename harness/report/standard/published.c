@@ -3,9 +3,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "report/text/wording.h"
 
-#include <math.h>
 #include <string.h>
 
 bool published_check(const struct published *published, const char *path,
@@ -51,7 +49,7 @@ static const struct summary *find_ours(const struct experiment *experiment,
         const struct summary *summary = experiment->cases.items[i];
         if (!is_described(row, summary, experiment->schema->parameter_count))
             continue;
-        const double value = sign * measure_of(summary, measure, SPREAD_NONE).value;
+        const double value = sign * measure_value(summary, measure);
         if (!best || value > best_value || (isnan(best_value) && !isnan(value))) {
             best = summary;
             best_value = value;
@@ -61,9 +59,10 @@ static const struct summary *find_ours(const struct experiment *experiment,
 }
 
 static void add_row(struct table *table, const struct experiment *experiment,
-                    const struct published_row *row, int measure)
+                    const struct published_row *row)
 {
     const struct schema *schema = experiment->schema;
+    const int measure = schema_find(schema, row->measure);
     buffer_add(&table->scratch, row->implementation);
     for (size_t i = 0; i < schema->parameter_count; i++)
         if (*row->parameters[i])
@@ -96,8 +95,8 @@ static bool is_credited(const struct published *published, size_t position)
     return false;
 }
 
-bool published_table(const struct experiment *experiment, const struct published *published,
-                     struct table *table, struct speedup_error *error)
+void published_table(const struct experiment *experiment, const struct published *published,
+                     struct table *table)
 {
     static const struct table_column columns[] = {
         {.heading = "Case", .key = "case", .is_key = true},
@@ -115,12 +114,8 @@ bool published_table(const struct experiment *experiment, const struct published
     table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     table_note(table, "Published figures are quoted, and are not samples of this run.");
     for (size_t i = 0; i < published->count; i++) {
-        int measure = 0;
-        if (!measure_require(experiment->schema, published->rows[i].measure, &measure, error))
-            return false;
-        add_row(table, experiment, &published->rows[i], measure);
+        add_row(table, experiment, &published->rows[i]);
         if (!is_credited(published, i))
             table_note(table, "Source: %s.", published->rows[i].source);
     }
-    return true;
 }

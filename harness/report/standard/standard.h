@@ -1,43 +1,54 @@
-/* The tables that every experiment gets. Each builder fills and names a zeroed table, and leaves it
- * without rows where the experiment has nothing of the kind. */
+/* What the report says of every experiment. Each builder fills and names a zeroed table, and leaves
+ * it without rows where the experiment has nothing of the kind. */
 #ifndef REPORT_STANDARD_STANDARD_H
 #define REPORT_STANDARD_STANDARD_H
 
-#include "report/table/table.h"
+#include "report/document.h"
 #include "results/published.h"
 
-typedef bool table_builder(const struct experiment *experiment, struct table *table,
-                           struct speedup_error *error);
+/* What an experiment comes to, in a sentence or two. */
+void experiment_conclusion(struct document *document, const struct experiment *experiment);
 
+typedef void table_builder(const struct experiment *experiment, struct table *table);
+
+table_builder summary_table;    /* a row per case */
+table_builder metrics_table;    /* a row per case: what was measured besides time */
+table_builder energy_table;     /* a row per case */
 table_builder speedup_table;    /* implementations by problems */
-table_builder efficiency_table; /* the same */
+table_builder efficiency_table; /* implementations by problems */
 table_builder weak_table;       /* sizes, times and efficiency in weak scaling */
 table_builder transfers_table;  /* the GPU's speedup with and without them */
-table_builder metrics_table;    /* a row per case, with intervals */
-table_builder energy_table;
-table_builder devices_table; /* what each OpenCL implementation ran on */
-table_builder amdahl_table;
-table_builder launch_table;    /* the best launch shape, and its equals */
-table_builder crossover_table; /* the size from which parallel beats serial */
-table_builder caveats_table;   /* what was skipped, failed or flagged, and why */
+table_builder devices_table;    /* what each OpenCL implementation ran on */
+table_builder amdahl_table;     /* the serial fraction of each sweep */
+table_builder launch_table;     /* the best launch shape, and its equals */
+table_builder crossover_table;  /* the size from which parallel beats serial */
+table_builder caveats_table;    /* what was skipped, failed or flagged, and why */
+table_builder headline_add;     /* adds an experiment's best results to the table of all */
 
-/* Those that follow an experiment's figures, in order. */
-#define DETAIL_TABLES                                                                            \
-    metrics_table, efficiency_table, weak_table, transfers_table, launch_table, crossover_table, \
-        amdahl_table, caveats_table
-
-/* A row per case. */
-void summary_table(const struct experiment *experiment, struct table *table);
-
-/* Checks the measures that published rows name. */
+/* Checks the measures that published rows name. Then published_table may show them. */
 bool published_check(const struct published *published, const char *path,
                      const struct schema *schema, struct speedup_error *error);
+void published_table(const struct experiment *experiment, const struct published *published,
+                     struct table *table);
 
-bool published_table(const struct experiment *experiment, const struct published *published,
-                     struct table *table, struct speedup_error *error);
+/* Adds the builds in an experiment's folder to a table that starts zeroed. `label` names the run in
+ * a comparison, and is NULL elsewhere. */
+bool builds_table_add(const char *folder, const char *label, struct table *table,
+                      struct speedup_error *error);
 
-/* Adds an experiment's best results to a table that starts zeroed and outlives the experiment. */
-bool headline_add(const struct experiment *experiment, struct table *table,
-                  struct speedup_error *error);
+/* machine.csv. The harness's own compilers and flags are shown only if they built measured code. */
+void machine_table(const struct provenance *machine, bool has_built_in, struct table *table);
+
+/* The keys on which machines differ, a column for each machine. */
+void machine_differences(const struct provenance *machines, const char *const *labels, size_t count,
+                         struct table *table);
+
+/* For builders: groups that last as long as the table, which remembers a failure. */
+struct groups table_group(struct table *table, const struct experiment *experiment,
+                          struct selection cases, struct dimensions by);
+
+/* For builders: a case's measures. A case that is not ok shows its status once, and then dashes. */
+void table_add_measures(struct table *table, const struct experiment *experiment,
+                        const struct summary *summary, const int *measures, size_t count);
 
 #endif

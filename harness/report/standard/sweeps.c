@@ -3,9 +3,6 @@
 
 #include "analysis/sweep.h"
 #include "report/text/digits.h"
-#include "report/text/wording.h"
-
-#include <math.h>
 
 enum { MOST_TIES_LISTED = 40 };
 
@@ -49,34 +46,27 @@ static void add_launch_row(struct table *table, const struct experiment *experim
     add_ties(table, experiment, shapes, best, candidates);
 }
 
-bool launch_table(const struct experiment *experiment, struct table *table,
-                  struct speedup_error *error)
+void launch_table(const struct experiment *experiment, struct table *table)
 {
     const struct dimensions launch = experiment_launch_axes(experiment);
     const struct dimensions others = dimensions_without(experiment_axes(experiment), launch);
     const struct dimensions shown = dimensions_join(others, launch);
-    struct groups sweeps;
     *table = (struct table){.name = "launch", .title = "The fastest settings for each problem"};
     if (launch.count == 0 || experiment->config->search.node)
-        return true;
-    if (!experiment_group(experiment, &table->arena, experiment->cases, others, &sweeps, error))
-        return false;
-
+        return;
+    const struct table_column columns[] = {
+        table_measure_column(table, experiment, measure_available(experiment, COLUMN_SECONDS),
+                             SPREAD_DEVIATION),
+        {.heading = "Slowest / best", .key = "slowest_over_best", .is_number = true},
+        {.heading = "Cannot be told apart from it", .key = "tied", .is_prose = true},
+    };
     table_add_dimension_columns(table, experiment, shown);
-    table_add_column(table, table_measure_column(table, experiment,
-                                                 measure_available(experiment, COLUMN_SECONDS),
-                                                 SPREAD_DEVIATION));
-    table_add_column(table, (struct table_column){.heading = "Slowest / best",
-                                                  .key = "slowest_over_best",
-                                                  .is_number = true});
-    table_add_column(table, (struct table_column){.heading = "Cannot be told apart from it",
-                                                  .key = "tied",
-                                                  .is_prose = true});
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
+    const struct groups sweeps = table_group(table, experiment, experiment->cases, others);
     for (size_t i = 0; i < sweeps.count; i++)
         add_launch_row(table, experiment, sweeps.items[i], shown);
     table_note(table, "A setting is listed unless it is slower than the best at the 5%% level, "
                       "corrected for the number of settings.");
-    return true;
 }
 
 static const char *crossover_text(const struct experiment *experiment, struct crossover crossover,
@@ -88,13 +78,10 @@ static const char *crossover_text(const struct experiment *experiment, struct cr
 }
 
 /* `cases` are one implementation and thread count, over all sizes and launch shapes. */
-static bool add_crossover_row(struct table *table, const struct experiment *experiment,
-                              struct selection cases, struct dimensions shown, int axis,
-                              struct speedup_error *error)
+static void add_crossover_row(struct table *table, const struct experiment *experiment,
+                              struct selection cases, struct dimensions shown, int axis)
 {
-    struct groups sizes;
-    if (!experiment_group(experiment, &table->arena, cases, dimensions_of(axis), &sizes, error))
-        return false;
+    const struct groups sizes = table_group(table, experiment, cases, dimensions_of(axis));
     for (cases.count = 0; cases.count < sizes.count; cases.count++)
         cases.items[cases.count] = selection_fastest(sizes.items[cases.count]);
     sweep_order_by_size(experiment, axis, cases);
@@ -106,39 +93,31 @@ static bool add_crossover_row(struct table *table, const struct experiment *expe
         table_add_text(table, crossover_text(experiment, own, axis));
         table_add_text(table, crossover_text(experiment, best, axis));
     }
-    return true;
 }
 
-bool crossover_table(const struct experiment *experiment, struct table *table,
-                     struct speedup_error *error)
+void crossover_table(const struct experiment *experiment, struct table *table)
 {
+    static const struct table_column columns[] = {
+        {.heading = "Beats own serial from", .key = "beats_own_serial_from", .is_number = true},
+        {.heading = "Beats best serial from", .key = "beats_best_serial_from", .is_number = true},
+    };
     int axis = COLUMN_NONE;
     table->name = "crossover";
-    if (!sweep_size_axis(experiment, &table->arena, &axis, error))
-        return false;
+    table->failed |= !sweep_size_axis(experiment, &table->arena, &axis, &table->failure);
     if (axis == COLUMN_NONE)
-        return true;
+        return;
     const struct dimensions launch = experiment_launch_axes(experiment);
     const struct dimensions shown = dimensions_without(
         experiment_axes(experiment), dimensions_join(launch, dimensions_of(axis)));
-    struct groups lines;
-    if (!experiment_group(experiment, &table->arena, experiment->cases, shown, &lines, error))
-        return false;
-
+    const struct groups lines = table_group(table, experiment, experiment->cases, shown);
     buffer_format(&table->scratch, "The %s from which parallel beats serial",
                   schema_name(experiment->schema, axis));
     table->title = table_take(table);
     table_add_dimension_columns(table, experiment, shown);
-    table_add_column(table, (struct table_column){.heading = "Beats own serial from",
-                                                  .key = "beats_own_serial_from",
-                                                  .is_number = true});
-    table_add_column(table, (struct table_column){.heading = "Beats best serial from",
-                                                  .key = "beats_best_serial_from",
-                                                  .is_number = true});
+    table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     for (size_t i = 0; i < lines.count; i++)
-        if (!lines.items[i].items[0]->stored->backend->is_serial &&
-            !add_crossover_row(table, experiment, lines.items[i], shown, axis, error))
-            return false;
+        if (!lines.items[i].items[0]->stored->backend->is_serial)
+            add_crossover_row(table, experiment, lines.items[i], shown, axis);
     table_note(table,
                "From there on, the speedup's 95%% interval lies above 1 on every problem "
                "measured%s.",
@@ -146,5 +125,4 @@ bool crossover_table(const struct experiment *experiment, struct table *table,
     wording_definition(&table->notes, experiment, COLUMN_SPEEDUP_VS_OWN_SERIAL);
     wording_definition(&table->notes, experiment, COLUMN_SPEEDUP_VS_BEST_SERIAL);
     wording_best(&table->notes, experiment, launch);
-    return true;
 }

@@ -1,16 +1,8 @@
-#include "report/standard/answer.h"
-
-#include "report/text/wording.h"
-
-#include <math.h>
+/* What an experiment comes to, in a sentence or two. */
+#include "report/standard/standard.h"
 
 /* Flags that hold for every case alike say nothing about the one that is named. */
 enum { UNSAID_FLAGS = FLAG_WALL_TIME | FLAG_AVERAGED };
-
-static double value_of(const struct summary *summary, int measure)
-{
-    return measure_of(summary, measure, SPREAD_NONE).value;
-}
 
 /* The case with the highest `sign` times the measure, or NULL. A ratio to itself does not count. */
 static const struct summary *find_extreme(const struct experiment *experiment, int measure,
@@ -20,7 +12,7 @@ static const struct summary *find_extreme(const struct experiment *experiment, i
     double highest = -INFINITY;
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
-        const double value = sign * value_of(summary, measure);
+        const double value = sign * measure_value(summary, measure);
         if (summary_is_ok(summary) && value > highest &&
             measure_reference(summary, measure) != summary) {
             best = summary;
@@ -39,8 +31,8 @@ static void add_case(struct buffer *text, const struct experiment *experiment,
                   dimensions_join(experiment->problem_axes, experiment->tuning_axes));
 }
 
-/* What the tables mark it with. */
-static void add_doubts(struct buffer *text, const struct summary *summary)
+/* The flags for which the tables mark the case. */
+static void add_caveats(struct buffer *text, const struct summary *summary)
 {
     const unsigned flags = summary->flags & ~(unsigned)(UNSAID_FLAGS | FLAG_CUT);
     if ((summary->flags | summary->baseline->flags) & FLAG_CUT)
@@ -73,7 +65,7 @@ static void add_speedup(struct buffer *text, const struct experiment *experiment
                          QUANTITY_RATIO);
         buffer_add_char(text, '.');
     }
-    add_doubts(text, best);
+    add_caveats(text, best);
 }
 
 /* The most efficient of the cases with the most processors, or NULL. */
@@ -82,11 +74,11 @@ static const struct summary *find_widest(const struct experiment *experiment)
     const struct summary *best = NULL;
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
-        const double efficiency = value_of(summary, COLUMN_EFFICIENCY);
+        const double efficiency = measure_value(summary, COLUMN_EFFICIENCY);
         if (isfinite(efficiency) && summary->baseline != summary &&
             (!best || summary->stored->processors > best->stored->processors ||
              (summary->stored->processors == best->stored->processors &&
-              efficiency > value_of(best, COLUMN_EFFICIENCY))))
+              efficiency > measure_value(best, COLUMN_EFFICIENCY))))
             best = summary;
     }
     return best;
@@ -101,7 +93,7 @@ static void add_weak_efficiency(struct buffer *text, const struct experiment *ex
     buffer_add(text, ", by ");
     add_case(text, experiment, widest);
     buffer_add_char(text, '.');
-    add_doubts(text, widest);
+    add_caveats(text, widest);
 }
 
 static void add_time(struct buffer *text, const struct experiment *experiment,
@@ -132,14 +124,11 @@ static void add_times(struct buffer *text, const struct experiment *experiment)
     }
 }
 
-static void add_losses(struct buffer *text, struct selection cases)
+static void add_failures(struct buffer *text, struct selection cases)
 {
-    size_t failed = 0;
-    size_t skipped = 0;
-    for (size_t i = 0; i < cases.count; i++) {
-        failed += status_is_failure(cases.items[i]->stored->status);
-        skipped += cases.items[i]->stored->status == STATUS_SKIPPED;
-    }
+    const struct status_counts counts = selection_statuses(cases);
+    const size_t failed = counts.failed;
+    const size_t skipped = counts.of[STATUS_SKIPPED];
     if (failed + skipped == 0)
         return;
     buffer_format(text, " Of %zu case%s, ", cases.count, cases.count == 1 ? "" : "s");
@@ -149,7 +138,7 @@ static void add_losses(struct buffer *text, struct selection cases)
         buffer_format(text, "%zu %s skipped.", skipped, skipped == 1 ? "was" : "were");
 }
 
-void answer_experiment(struct document *document, const struct experiment *experiment)
+void experiment_conclusion(struct document *document, const struct experiment *experiment)
 {
     const struct summary *widest = experiment->config->is_weak ? find_widest(experiment) : NULL;
     const struct summary *fastest = find_extreme(experiment, COLUMN_SPEEDUP, 1);
@@ -160,7 +149,7 @@ void answer_experiment(struct document *document, const struct experiment *exper
         add_speedup(&text, experiment, fastest);
     else
         add_times(&text, experiment);
-    add_losses(&text, experiment->cases);
+    add_failures(&text, experiment->cases);
     document_answer(document, &text,
                     widest    ? COLUMN_EFFICIENCY
                     : fastest ? COLUMN_SPEEDUP

@@ -1,6 +1,10 @@
-#include "analysis/influence.h"
+/* Which parameters mattered among the cases that a search tried.
+ *
+ * The cases' ranks are fitted as a sum of one effect for each parameter. A parameter's share is
+ * what the fit loses without it, beyond what chance would give. Unlike the spread of its own means,
+ * that is not misled when a search has moved several parameters together. */
+#include "analysis/search_outcome.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -22,8 +26,9 @@ struct fit {
 };
 
 /* A case that was stopped is known to be slow. Other failures say nothing about the objective. */
-static bool rank_cases(const struct contests *contests, struct selection tried, struct arena *arena,
-                       struct selection *ranked, struct fit *fit, struct speedup_error *error)
+static bool rank_cases(const struct search_outcomes *search, struct selection tried,
+                       struct arena *arena, struct selection *ranked, struct fit *fit,
+                       struct speedup_error *error)
 {
     double *costs = arena_array(arena, tried.count, sizeof *costs, error);
     *ranked = (struct selection){arena_array(arena, tried.count, sizeof *ranked->items, error), 0};
@@ -32,7 +37,7 @@ static bool rank_cases(const struct contests *contests, struct selection tried, 
     if (!costs || !ranked->items || !fit->ranks || !fit->residuals)
         return false;
     for (size_t i = 0; i < tried.count; i++) {
-        costs[ranked->count] = contests_cost(contests, tried.items[i]);
+        costs[ranked->count] = search_cost(search, tried.items[i]);
         if (isfinite(costs[ranked->count]) || tried.items[i]->stored->status == STATUS_TIMEOUT)
             ranked->items[ranked->count++] = tried.items[i];
     }
@@ -51,12 +56,12 @@ static int compare_places(const void *left, const void *right)
 }
 
 /* `ranked` is in the order of the summaries' addresses, which is that of the search. */
-static bool add_factor(const struct contests *contests, struct selection ranked, int dimension,
+static bool add_factor(const struct search_outcomes *search, struct selection ranked, int dimension,
                        struct arena *arena, struct fit *fit, struct speedup_error *error)
 {
     struct groups values;
     unsigned char *levels = arena_array(arena, ranked.count, sizeof *levels, error);
-    if (!levels || !experiment_group(contests->experiment, arena, ranked, dimensions_of(dimension),
+    if (!levels || !experiment_group(search->experiment, arena, ranked, dimensions_of(dimension),
                                      &values, error))
         return false;
     const size_t level_count = values.count < MOST_LEVELS ? values.count : MOST_LEVELS;
@@ -107,45 +112,45 @@ static double unexplained(const struct fit *fit, const struct factor *left_out)
 
 static int compare_shares(const void *left, const void *right)
 {
-    const struct influence *a = left;
-    const struct influence *b = right;
+    const struct importance *a = left;
+    const struct importance *b = right;
     return a->share != b->share ? (a->share < b->share) - (a->share > b->share)
-                                : a->dimension - b->dimension;
+                                : a->parameter - b->parameter;
 }
 
-static void share_out(const struct fit *fit, struct influences *influences)
+/* Returns how many shares there are. */
+static size_t find_shares(const struct fit *fit, struct importance *found)
 {
     size_t effects = 1;
     for (size_t i = 0; i < fit->factor_count; i++)
         effects += fit->factors[i].level_count - 1;
     const double total = sum_of_squares(fit->ranks, fit->count);
     if (fit->count < effects + FEWEST_SPARE_CASES || total == 0)
-        return;
+        return 0;
     const double rest = unexplained(fit, NULL);
     const double by_chance = rest / (double)(fit->count - effects);
-    for (const struct factor *each = fit->factors; each < fit->factors + fit->factor_count;
-         each++) {
+    for (size_t i = 0; i < fit->factor_count; i++) {
+        const struct factor *each = &fit->factors[i];
         const double lost =
             unexplained(fit, each) - rest - by_chance * (double)(each->level_count - 1);
-        influences->items[influences->count++] =
-            (struct influence){each->dimension, fmax(0, lost / total)};
+        found[i] = (struct importance){each->dimension, fmax(0, lost / total)};
     }
-    qsort(influences->items, influences->count, sizeof *influences->items, compare_shares);
+    qsort(found, fit->factor_count, sizeof *found, compare_shares);
+    return fit->factor_count;
 }
 
-bool influences_find(const struct contests *contests, const struct contest *contest,
-                     struct dimensions parameters, struct influences *influences,
-                     struct speedup_error *error)
+bool search_importances(const struct search_outcomes *search, const struct search_outcome *outcome,
+                        struct dimensions parameters,
+                        struct importance found[SPEEDUP_MAX_PARAMETERS], size_t *count,
+                        struct speedup_error *error)
 {
     struct arena arena = {0};
     struct fit fit = {0};
     struct selection ranked;
-    influences->count = 0;
-    bool ok = rank_cases(contests, contest->tried, &arena, &ranked, &fit, error);
+    bool ok = rank_cases(search, outcome->tried, &arena, &ranked, &fit, error);
     for (size_t i = 0; ok && i < parameters.count; i++)
-        ok = add_factor(contests, ranked, parameters.items[i], &arena, &fit, error);
-    if (ok)
-        share_out(&fit, influences);
+        ok = add_factor(search, ranked, parameters.items[i], &arena, &fit, error);
+    *count = ok ? find_shares(&fit, found) : 0;
     arena_free(&arena);
     return ok;
 }

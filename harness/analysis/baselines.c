@@ -1,5 +1,4 @@
-#include "analysis/ratios.h"
-
+/* Decides which cases each case is measured against, and what follows from that. */
 #include "analysis/contrast.h"
 #include "analysis/scaling.h"
 #include "model/cell.h"
@@ -12,8 +11,8 @@ static const struct summary *counterpart(const struct experiment *experiment,
                                          const struct selection *cases, struct dimensions launch,
                                          const struct summary *summary)
 {
-    if (!cases || cases->count == 1)
-        return cases ? cases->items[0] : NULL;
+    if (!cases || cases->count <= 1)
+        return cases && cases->count > 0 ? cases->items[0] : NULL;
 
     struct dimensions shared = {0};
     for (size_t i = 0; i < launch.count; i++)
@@ -32,7 +31,8 @@ static const struct selection *find_implementation(const struct groups *implemen
     return NULL;
 }
 
-/* The cases that have the values of the config's baseline. Those dimensions leave `left_open`. */
+/* Picks the cases that have the values of the config's `baseline` map, and removes the parameters
+ * that the map names from `left_open`. */
 static void pick_baselines(const struct experiment *experiment, const struct selection *cases,
                            struct selection *picked, struct dimensions *left_open)
 {
@@ -130,11 +130,10 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
                    &left_open);
     if (experiment->config->search.node)
         keep_first_tried(&picked);
-    const struct selection *baseline = picked.count > 0 ? &picked : NULL;
     const struct summary *best_serial = find_best_serial(problem);
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = experiment_editable(experiment, problem.items[i]);
-        summary->baseline = counterpart(experiment, baseline, left_open, summary);
+        summary->baseline = counterpart(experiment, &picked, left_open, summary);
         summary->best_serial = best_serial;
         experiment->lacks_full_steps |= summary_is_ok(summary) && summary->full_steps < 0;
     }
@@ -163,7 +162,8 @@ static void describe_baselines(struct experiment *experiment)
     }
 }
 
-bool ratios_link(struct experiment *experiment, double precision, struct speedup_error *error)
+bool experiment_link_baselines(struct experiment *experiment, double precision,
+                               struct speedup_error *error)
 {
     struct arena arena = {0};
     struct groups problems;

@@ -1,4 +1,6 @@
-#include "analysis/stored_code.h"
+/* Compares what two result folders record of the programs, scripts and builds that they measured.
+ */
+#include "analysis/stored.h"
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -9,7 +11,7 @@
 #include <string.h>
 
 /* The digests are sums, so that the order of rows does not matter. */
-struct code {
+struct code_digest {
     struct stored_builds builds;
     bool lists_sources; /* whose checksums then stand in for those of what was built */
     int crc_column, file_column;
@@ -25,7 +27,7 @@ static uint64_t hash_text(const char *text)
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
-    struct code *code = context;
+    struct code_digest *code = context;
     return sheet_require(sheet, "crc32", &code->crc_column, error) &&
            sheet_require(sheet, "file", &code->file_column, error);
 }
@@ -34,7 +36,7 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
 static bool add_input(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     (void)error;
-    struct code *code = context;
+    struct code_digest *code = context;
     for (size_t i = 0; !code->lists_sources && i < code->builds.ids.count; i++)
         if (strstr(code->builds.items[i].cells[BUILD_COMMAND],
                    sheet_text(sheet, code->file_column)))
@@ -44,10 +46,10 @@ static bool add_input(void *context, struct sheet *sheet, struct speedup_error *
     return true;
 }
 
-static bool read_code(const struct stored_experiment *stored, struct code *code,
+static bool read_code(const struct stored_experiment *stored, struct code_digest *code,
                       struct speedup_error *error)
 {
-    code->lists_sources = node_find(&stored->config.root, "sources") != NULL;
+    code->lists_sources = stored->config.sources != NULL;
     if (!builds_read(stored->folder, &code->builds, error))
         return false;
     for (size_t i = 0; i < code->builds.ids.count; i++) {
@@ -75,17 +77,16 @@ static bool have_same(const struct node *a, const struct node *b)
 
 static bool run_same_commands(const struct config *first, const struct config *other)
 {
-    static const char *const keys[] = {"run", "env"};
-    const struct node *listed = node_find(&first->root, "implementations");
-    for (size_t i = 0; listed && listed->kind == NODE_MAP && i < listed->count; i++)
-        for (size_t k = 0; k < SPEEDUP_COUNT(keys); k++)
-            if (!have_same(config_program_key(first, listed->items[i].key, keys[k]),
-                           config_program_key(other, listed->items[i].key, keys[k])))
-                return false;
+    for (size_t i = 0; i < first->program_count; i++) {
+        const struct program_config *a = &first->programs[i];
+        const struct program_config *b = config_program(other, a->name);
+        if (!have_same(a->run, b->run) || !have_same(a->environment, b->environment))
+            return false;
+    }
     return true;
 }
 
-static bool lacks_a_build(const struct code *code, const struct code *other)
+static bool lacks_a_build(const struct code_digest *code, const struct code_digest *other)
 {
     for (size_t i = 0; i < other->builds.ids.count; i++)
         if (!builds_find(&code->builds, other->builds.items[i].cells[BUILD_ID]))
@@ -93,9 +94,9 @@ static bool lacks_a_build(const struct code *code, const struct code *other)
     return false;
 }
 
-static enum code_likeness likeness_of(const struct stored_experiment *first,
-                                      const struct stored_experiment *other, const struct code *a,
-                                      const struct code *b)
+static enum code_identity identity_of(const struct stored_experiment *first,
+                                      const struct stored_experiment *other,
+                                      const struct code_digest *a, const struct code_digest *b)
 {
     if (stored_are_paired(first, other) && a->builds_in_place && b->builds_in_place &&
         lacks_a_build(b, a) && strcmp(first->config.folder, other->config.folder) == 0 &&
@@ -104,21 +105,21 @@ static enum code_likeness likeness_of(const struct stored_experiment *first,
     return a->is_known && !a->has_failed_build && a->files == b->files &&
                    (!a->lists_sources || a->commands == b->commands)
                ? CODE_IDENTICAL
-               : CODE_UNLIKE;
+               : CODE_DIFFERENT;
 }
 
-bool stored_code_compare(const struct stored_experiment *first,
-                         const struct stored_experiment *other, enum code_likeness *likeness,
+bool stored_compare_code(const struct stored_experiment *first,
+                         const struct stored_experiment *other, enum code_identity *identity,
                          struct speedup_error *error)
 {
-    *likeness = CODE_UNLIKE;
+    *identity = CODE_DIFFERENT;
     if (config_is_built_in(&first->config) || !run_same_commands(&first->config, &other->config))
         return true;
-    struct code a = {0};
-    struct code b = {0};
+    struct code_digest a = {0};
+    struct code_digest b = {0};
     const bool ok = read_code(first, &a, error) && read_code(other, &b, error);
     if (ok)
-        *likeness = likeness_of(first, other, &a, &b);
+        *identity = identity_of(first, other, &a, &b);
     builds_free(&a.builds);
     builds_free(&b.builds);
     return ok;

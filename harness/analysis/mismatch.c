@@ -1,7 +1,6 @@
-#include "analysis/disagreement.h"
+/* Whether the folders of a comparison give the same answers. */
+#include "analysis/comparison.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool ends_in(const char *text, const char *ending)
@@ -64,31 +63,31 @@ static bool differ_in(const struct schema *schema, size_t output, const struct s
 }
 
 /* Whichever implementation gave an answer, it is the problem's. */
-static struct disagreement find_in_columns(const struct schema *schema, struct selection cases)
+static struct mismatch find_in_columns(const struct schema *schema, struct selection cases)
 {
     const struct summary *first = cases.items[0];
     for (size_t i = 1; i < cases.count; i++)
         for (size_t j = 0; cases.items[i]->label != first->label && j < schema->output_count; j++)
             if (schema->outputs[j].role == ROLE_RESULT &&
                 differ_in(schema, j, first, cases.items[i]))
-                return (struct disagreement){DISAGREE_IN_COLUMN, first, cases.items[i],
-                                             output_column(j)};
-    return (struct disagreement){0};
+                return (struct mismatch){MISMATCH_IN_COLUMN, first, cases.items[i],
+                                         output_column(j)};
+    return (struct mismatch){0};
 }
 
-static struct disagreement find_in_run(struct selection cases)
+static struct mismatch find_in_run(struct selection cases)
 {
     for (size_t i = 0; i < cases.count; i++)
         if (cases.items[i]->pairs && cases.items[i]->flags & FLAG_CHANGED_ANSWER)
-            return (struct disagreement){DISAGREE_IN_RUN, cases.items[i]->baseline, cases.items[i],
-                                         COLUMN_NONE};
-    return (struct disagreement){0};
+            return (struct mismatch){MISMATCH_IN_RUN, cases.items[i]->baseline, cases.items[i],
+                                     COLUMN_NONE};
+    return (struct mismatch){0};
 }
 
-/* A folder's cases were held to each other, so one whose file is identical, or was compared by
- * `ab`, vouches for all. An `ab` that stored no digests compared no files either. */
-static bool is_vouched_for(const struct schema *schema, size_t output, struct selection cases,
-                           const char *label)
+/* A folder's cases were checked against each other, so one whose file is identical, or was compared
+ * by `ab`, verifies them all. An `ab` that stored no digests compared no files either. */
+static bool is_verified(const struct schema *schema, size_t output, struct selection cases,
+                        const char *label)
 {
     for (size_t i = 0; i < cases.count; i++) {
         const struct summary *summary = cases.items[i];
@@ -100,83 +99,71 @@ static bool is_vouched_for(const struct schema *schema, size_t output, struct se
     return false;
 }
 
-static struct disagreement find_unknown(const struct comparison *comparison, struct selection cases)
+static struct mismatch find_unverified(const struct comparison *comparison, struct selection cases)
 {
     const struct schema *schema = &comparison->schema;
     for (size_t output = 0; output < schema->output_count; output++) {
-        const char *vouched = NULL;
+        const char *verified = NULL;
         for (size_t i = 0; schema->outputs[output].role == ROLE_RESULT && i < cases.count; i++) {
             const struct summary *summary = cases.items[i];
-            if (!summary->baseline || summary->baseline == summary || summary->label == vouched ||
+            if (!summary->baseline || summary->baseline == summary || summary->label == verified ||
                 !is_root_mean_square(comparison, summary->baseline, output))
                 continue;
-            if (!is_vouched_for(schema, output, cases, summary->label))
-                return (struct disagreement){DISAGREE_MAYBE, summary->baseline, summary,
-                                             output_column(output)};
-            vouched = summary->label;
+            if (!is_verified(schema, output, cases, summary->label))
+                return (struct mismatch){MISMATCH_POSSIBLE, summary->baseline, summary,
+                                         output_column(output)};
+            verified = summary->label;
         }
     }
-    return (struct disagreement){0};
+    return (struct mismatch){0};
 }
 
-/* `cases` are ok, and ran the same steps of one problem. */
+/* `cases` are ok, ran the same steps of one problem, and are in order of folder. */
 static bool check_answer(struct comparison *comparison, struct selection cases,
-                         struct disagreements *found, struct speedup_error *error)
+                         struct speedup_error *error)
 {
-    struct disagreement one = find_in_columns(&comparison->schema, cases);
-    one = one.first ? one : find_in_run(cases);
-    one = one.first ? one : find_unknown(comparison, cases);
-    if (!one.first)
+    struct mismatch found = find_in_columns(&comparison->schema, cases);
+    found = found.first ? found : find_in_run(cases);
+    found = found.first ? found : find_unverified(comparison, cases);
+    if (!found.first)
         return true;
-    found->items =
-        arena_grow(&comparison->joined.arena, found->items, found->count, sizeof one, error);
-    if (!found->items)
+    comparison->mismatches = arena_grow(&comparison->joined.arena, comparison->mismatches,
+                                        comparison->mismatch_count, sizeof found, error);
+    if (!comparison->mismatches)
         return false;
-    found->items[found->count++] = one;
-    found->certain += one.kind != DISAGREE_MAYBE;
+    comparison->mismatches[comparison->mismatch_count++] = found;
+    comparison->certain_mismatches += found.kind != MISMATCH_POSSIBLE;
     return true;
 }
 
-/* By steps, then by folder, then as the experiment orders its cases. */
-static int compare_steps(const void *left, const void *right, void *experiment)
+/* The cases that are not ok form a group of their own. */
+static int compare_steps(const struct summary *a, const struct summary *b)
 {
-    const struct summary *a = *(const struct summary *const *)left;
-    const struct summary *b = *(const struct summary *const *)right;
-    if (a->steps != b->steps)
-        return a->steps < b->steps ? -1 : 1;
-    const struct dimensions by =
-        dimensions_join(dimensions_of(COLUMN_LABEL), experiment_axes(experiment));
-    return experiment_compare(experiment, &by, a, b);
+    const int64_t left = summary_is_ok(a) ? a->steps : -1;
+    const int64_t right = summary_is_ok(b) ? b->steps : -1;
+    return (left > right) - (left < right);
 }
 
-static bool check_problem(struct comparison *comparison, struct selection problem,
-                          struct disagreements *found, struct speedup_error *error)
+bool comparison_check_answers(struct comparison *comparison, struct speedup_error *error)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < problem.count; i++)
-        if (summary_is_ok(problem.items[i]))
-            problem.items[count++] = problem.items[i];
-    qsort_r(problem.items, count, sizeof *problem.items, compare_steps, &comparison->joined);
-    bool ok = true;
-    for (size_t start = 0, end = 0; ok && start < count; start = end) {
-        while (end < count && problem.items[end]->steps == problem.items[start]->steps)
-            end++;
-        ok = check_answer(comparison, (struct selection){problem.items + start, end - start}, found,
-                          error);
-    }
-    return ok;
-}
-
-bool disagreements_find(struct comparison *comparison, struct disagreements *found,
-                        struct speedup_error *error)
-{
-    struct experiment *joined = &comparison->joined;
+    const struct experiment *joined = &comparison->joined;
+    struct arena arena = {0};
     struct groups problems;
-    *found = (struct disagreements){0};
     bool ok =
-        experiment_group(joined, &joined->arena, joined->cases,
+        experiment_group(joined, &arena, joined->cases,
                          dimensions_join(joined->problem_axes, joined->sizes), &problems, error);
-    for (size_t i = 0; ok && i < problems.count; i++)
-        ok = check_problem(comparison, problems.items[i], found, error);
+    for (size_t i = 0; ok && i < problems.count; i++) {
+        struct selection cases = problems.items[i];
+        struct groups folders;
+        struct groups runs;
+        ok =
+            experiment_group(joined, &arena, cases, dimensions_of(COLUMN_LABEL), &folders, error) &&
+            selection_group((struct selection){folders.items->items, cases.count}, compare_steps,
+                            &arena, &runs, error);
+        for (size_t j = 0; ok && j < runs.count; j++)
+            ok = !summary_is_ok(runs.items[j].items[0]) ||
+                 check_answer(comparison, runs.items[j], error);
+    }
+    arena_free(&arena);
     return ok;
 }
