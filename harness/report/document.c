@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/terminal.h"
 #include "report/figure/builder.h"
-#include "report/figure/manifest.h"
 #include "report/table/formats.h"
 #include "report/text/wording.h"
 #include "results/format.h"
@@ -170,13 +169,7 @@ static bool add_figure(struct document *document, const struct chart *chart, con
     const bool ok = file_read(path, MAX_IMAGE_BYTES, &image, error);
     buffer_format(&files, "%s%s", place, chart->name);
     drawing_list_images(chart, folder, &files);
-    page_figure(&document->page, (struct page_figure){.svg = &image,
-                                                      .title = chart->title,
-                                                      .notes = chart->notes,
-                                                      .files = buffer_text(&files),
-                                                      .width = chart->width,
-                                                      .is_bare = chart->is_bare,
-                                                      .is_answer = is_answer});
+    page_figure(&document->page, chart, &image, buffer_text(&files), is_answer);
     release(document, &files);
     buffer_free(&image);
     return ok;
@@ -243,16 +236,16 @@ bool document_figures(struct document *document, const struct experiment *experi
                       const char *folder, struct speedup_error *error)
 {
     struct charts charts = {0};
+    struct chart_builder builder = {experiment, NULL, &document->palette, document->label,
+                                    .error = error};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         struct figure_request request = requests[i];
         request.y = measure_available(experiment, request.y);
         if (request.y != requests[i].y)
             request.y_label = NULL;
-        ok = charts_add(&charts,
-                        (struct chart_builder){experiment, &request, &document->palette,
-                                               document->label, .error = error},
-                        limit);
+        builder.request = &request;
+        ok = charts_add(&charts, builder, limit);
     }
     ok = ok && document_charts(document, &charts, folder, "figures/", error);
     charts_free(&charts);

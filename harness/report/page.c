@@ -75,33 +75,34 @@ static void add_base64(struct buffer *text, const struct buffer *bytes)
 /* As an image, an SVG can run no script, and its ids cannot clash with another's. The title and
  * notes are repeated as text, since a picture may be too small to read them in; if it lacks them,
  * they are not folded away. */
-void page_figure(struct report_page *page, struct page_figure figure)
+void page_figure(struct report_page *page, const struct chart *chart, const struct buffer *svg,
+                 const char *files, bool is_answer)
 {
     struct buffer *html = &page->body;
-    if (figure.is_answer && page->wants_figure) {
+    if (is_answer && page->wants_figure) {
         buffer_format(html, "<p class=\"notes\">At the top of the page: <a href=\"#answer-%zu\">",
                       page->section_count);
-        add_element(html, "", figure.title, "</a></p>\n");
+        add_element(html, "", chart->title, "</a></p>\n");
         html = &page->answers;
         page->wants_figure = false;
     }
-    if (figure.width > 0)
-        buffer_format(html, "<figure style=\"--inches: %.2f\">", figure.width);
+    if (chart->width > 0)
+        buffer_format(html, "<figure style=\"--inches: %.2f\">", chart->width);
     else
         buffer_add(html, "<figure>");
-    if (figure.is_bare)
-        add_element(html, "<p class=\"title\">", figure.title, "</p>\n");
-    add_element(html, "<div class=\"scroll\"><img alt=\"", figure.title,
+    if (chart->is_bare)
+        add_element(html, "<p class=\"title\">", chart->title, "</p>\n");
+    add_element(html, "<div class=\"scroll\"><img alt=\"", chart->title,
                 "\" src=\"data:image/svg+xml;base64,");
-    add_base64(html, figure.svg);
+    add_base64(html, svg);
     buffer_add(html, "\"></div>\n");
-    if (figure.is_bare) {
-        add_element(html, "<p class=\"notes\">", figure.notes, "</p>\n");
+    if (chart->is_bare) {
+        add_element(html, "<p class=\"notes\">", chart->notes, "</p>\n");
     } else {
-        add_element(html, "<details class=\"notes\"><summary>", figure.title, "</summary>");
-        add_element(html, "", figure.notes, "</details>\n");
+        add_element(html, "<details class=\"notes\"><summary>", chart->title, "</summary>");
+        add_element(html, "", chart->notes, "</details>\n");
     }
-    add_element(html, "<figcaption>", figure.files, "</figcaption></figure>\n");
+    add_element(html, "<figcaption>", files, "</figcaption></figure>\n");
 }
 
 void page_table(struct report_page *page, const struct table *table, bool is_in_front,

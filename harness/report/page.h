@@ -3,6 +3,7 @@
 #ifndef REPORT_PAGE_H
 #define REPORT_PAGE_H
 
+#include "report/figure/chart.h"
 #include "report/table/table.h"
 
 /* A zeroed page is empty. A failed allocation is remembered until page_format. */
@@ -25,15 +26,10 @@ void page_verdict(struct report_page *page, const char *sentence, bool is_bad);
 void page_warning(struct report_page *page, const char *text);
 void page_missing_figure(struct report_page *page, const char *name, const char *reason);
 
-struct page_figure {
-    const struct buffer *svg;
-    const char *title, *notes, *files;
-    double width;   /* inches; 0 for the usual */
-    bool is_bare;   /* the picture has neither title nor notes */
-    bool is_answer; /* it goes under the section's answer, if that still wants one */
-};
-
-void page_figure(struct report_page *page, struct page_figure figure);
+/* `files` says where its images are. One that `is_answer` goes under the section's answer, if that
+ * still wants a figure. */
+void page_figure(struct report_page *page, const struct chart *chart, const struct buffer *svg,
+                 const char *files, bool is_answer);
 
 /* A long table is folded away, whatever `is_folded` says. */
 void page_table(struct report_page *page, const struct table *table, bool is_in_front,

@@ -9,36 +9,38 @@
 
 enum { MOST_POINTS_NAMED = 8 };
 
+static void note_extent(struct chart_builder *builder, struct buffer *notes, const char *before,
+                        struct selection cases, struct dimensions shown, char after)
+{
+    buffer_add(notes, before);
+    builder->failed |= !wording_extent(notes, builder->experiment, cases, shown, builder->error);
+    buffer_add_char(notes, after);
+}
+
 /* "Opening: serial/paper (size 512 to 4096), cuda/paper." */
-static bool note_cases(const struct chart_builder *builder, struct buffer *notes,
-                       const char *opening, struct selection cases, bool with_extent)
+static void note_cases(struct chart_builder *builder, struct buffer *notes, const char *opening,
+                       struct selection cases, bool with_extent)
 {
     const struct figure_request *request = builder->request;
     struct dimensions shown = {0};
     dimensions_add(&shown, column_is_own(request->panels) ? COLUMN_NONE : request->panels);
     dimensions_add(&shown, column_is_own(request->x) ? COLUMN_NONE : request->x);
-    struct groups groups;
-    if (!builder_group(builder, cases, dimensions_of(COLUMN_IMPLEMENTATION), &groups))
-        return false;
+    const struct groups groups =
+        builder_group(builder, cases, dimensions_of(COLUMN_IMPLEMENTATION));
     for (size_t i = 0; i < groups.count; i++) {
         const struct summary *first = groups.items[i].items[0];
         if (i == 0)
             buffer_format(notes, " %c%s: ", toupper((unsigned char)*opening), opening + 1);
         buffer_add(notes, first->stored->implementation);
-        if (with_extent && shown.count > 0 && *summary_cell(first, shown.items[0])) {
-            buffer_add(notes, " (");
-            if (!wording_extent(notes, builder->experiment, groups.items[i], shown, builder->error))
-                return false;
-            buffer_add_char(notes, ')');
-        }
+        if (with_extent && shown.count > 0 && *summary_cell(first, shown.items[0]))
+            note_extent(builder, notes, " (", groups.items[i], shown, ')');
         buffer_add(notes, i + 1 < groups.count ? ", " : ".");
     }
-    return true;
 }
 
 /* `room` holds twice the cases, as the case that a ratio is taken against counts too. */
-static bool note_flags(const struct chart_builder *builder, struct buffer *notes,
-                       struct selection cases, const struct summary **room)
+static void note_flags(struct chart_builder *builder, struct buffer *notes, struct selection cases,
+                       const struct summary **room)
 {
     for (int bit = 0; bit < FLAG_COUNT; bit++) {
         const unsigned flag = flag_rows[bit].is_noted ? 1U << bit : 0;
@@ -54,16 +56,14 @@ static bool note_flags(const struct chart_builder *builder, struct buffer *notes
                 room[flagged.count++] = reference;
         }
         const bool is_scaled = flag == FLAG_CUT && !builder->experiment->lacks_full_steps;
-        if (!note_cases(builder, notes,
-                        is_scaled ? "cut by the budget and scaled from fewer steps"
-                                  : flag_rows[bit].phrase,
-                        flagged, true))
-            return false;
+        note_cases(builder, notes,
+                   is_scaled ? "cut by the budget and scaled from fewer steps"
+                             : flag_rows[bit].phrase,
+                   flagged, true);
     }
-    return true;
 }
 
-static bool note_missing(const struct chart_builder *builder, struct buffer *notes,
+static void note_missing(struct chart_builder *builder, struct buffer *notes,
                          struct selection cases, const struct summary **room)
 {
     for (int failed = 0; failed <= 1; failed++) {
@@ -72,24 +72,19 @@ static bool note_missing(const struct chart_builder *builder, struct buffer *not
             if (!summary_is_ok(cases.items[i]) &&
                 status_is_failure(cases.items[i]->stored->status) == failed)
                 room[missing.count++] = cases.items[i];
-        if (!note_cases(builder, notes,
-                        failed ? "failed, so not drawn" : "skipped, in whole or in part", missing,
-                        failed))
-            return false;
+        note_cases(builder, notes, failed ? "failed, so not drawn" : "skipped, in whole or in part",
+                   missing, failed);
     }
-    return true;
 }
 
-static bool note_off_log_axis(const struct chart_builder *builder, struct buffer *notes)
+static void note_off_log_axis(struct chart_builder *builder, struct buffer *notes)
 {
     const struct dimensions implementation = dimensions_of(COLUMN_IMPLEMENTATION);
     struct dimensions places = builder->request->series;
     dimensions_add(&places, builder->request->panels);
     dimensions_add(&places, builder->request->x);
-    struct groups points;
-    if (!builder_group(builder, builder->chart->off_log_axis,
-                       dimensions_join(implementation, places), &points))
-        return false;
+    const struct groups points = builder_group(builder, builder->chart->off_log_axis,
+                                               dimensions_join(implementation, places));
     for (size_t i = 0; i < points.count && i < MOST_POINTS_NAMED; i++) {
         const struct summary *summary = points.items[i].items[0];
         buffer_add(notes, i == 0 ? " Not drawn, as a logarithmic axis has no place for 0 or less: "
@@ -101,7 +96,6 @@ static bool note_off_log_axis(const struct chart_builder *builder, struct buffer
     if (points.count > MOST_POINTS_NAMED)
         buffer_format(notes, " and %zu more", points.count - MOST_POINTS_NAMED);
     buffer_add(notes, points.count > 0 ? "." : "");
-    return true;
 }
 
 static void note_spread(struct buffer *notes, const struct chart *chart, struct selection cases)
@@ -141,8 +135,7 @@ static void note_ideal(struct buffer *notes, const struct chart *chart,
     buffer_add_char(notes, '.');
 }
 
-static bool add_notes(const struct chart_builder *builder, struct buffer *notes,
-                      struct selection cases)
+static void add_notes(struct chart_builder *builder, struct buffer *notes, struct selection cases)
 {
     const struct experiment *experiment = builder->experiment;
     const struct figure_request *request = builder->request;
@@ -152,13 +145,10 @@ static bool add_notes(const struct chart_builder *builder, struct buffer *notes,
         buffer_format(notes, " %s", request->common.note);
     note_spread(notes, chart, cases);
     chart_note_marks(chart, notes);
-    if (request->pool.count > 0 && !column_is_output(request->x)) {
-        buffer_add(notes,
-                   chart->quantity == QUANTITY_RATIO ? " Geometric mean over " : " Averaged over ");
-        if (!wording_extent(notes, experiment, cases, request->pool, builder->error))
-            return false;
-        buffer_add_char(notes, '.');
-    }
+    const char *mean =
+        chart->quantity == QUANTITY_RATIO ? " Geometric mean over " : " Averaged over ";
+    if (request->pool.count > 0 && !column_is_output(request->x))
+        note_extent(builder, notes, mean, cases, request->pool, '.');
     struct experiment shown = *experiment;
     shown.cases = cases;
     wording_definition(notes, &shown, request->y);
@@ -166,25 +156,17 @@ static bool add_notes(const struct chart_builder *builder, struct buffer *notes,
     if (experiment->lacks_full_steps)
         buffer_add(notes, " " WORDING_NO_FULL_STEPS);
     wording_best(notes, experiment, request->common.best);
-    const struct summary **room =
-        arena_array(chart->arena, 2 * cases.count, sizeof *room, builder->error);
-    if (!room || !note_flags(builder, notes, cases, room) ||
-        !note_missing(builder, notes, cases, room) || !note_off_log_axis(builder, notes))
-        return false;
+    const struct summary **room = builder_array(builder, 2 * cases.count, sizeof *room);
+    if (!room)
+        return;
+    note_flags(builder, notes, cases, room);
+    note_missing(builder, notes, cases, room);
+    note_off_log_axis(builder, notes);
     if (*builder->machine)
         buffer_format(notes, "\nMeasured on %s.", builder->machine);
-    return true;
 }
 
-/* Empties `usual`, and returns its text unless the config has `given` another. */
-static const char *take_label(const struct chart_builder *builder, struct buffer *usual,
-                              const char *given)
-{
-    const char *label = arena_take(builder->chart->arena, usual, builder->error);
-    return given ? given : label;
-}
-
-bool builder_add_caption(const struct chart_builder *builder, struct selection cases,
+void builder_add_caption(struct chart_builder *builder, struct selection cases,
                          const struct summary *example, struct dimensions fixed)
 {
     const struct experiment *experiment = builder->experiment;
@@ -194,8 +176,7 @@ bool builder_add_caption(const struct chart_builder *builder, struct selection c
     const char *rows =
         chart->type->has_rows ? schema_name(experiment->schema, request->series.items[0]) : "";
     const char *values = builder_describe(builder, example, fixed);
-    if (!values)
-        return false;
+
     struct buffer text = {0};
     if (request->common.title) {
         buffer_add(&text, request->common.title);
@@ -204,15 +185,15 @@ bool builder_add_caption(const struct chart_builder *builder, struct selection c
         buffer_format(&text, " by %s%s%s", x, *rows ? " and " : "", rows);
     }
     buffer_format(&text, "%s%s", *values ? ": " : "", values);
-    chart->title = arena_take(chart->arena, &text, builder->error);
+    chart->title = builder_take(builder, &text);
     wording_heading(&text, x);
-    chart->x_label = take_label(builder, &text, request->x_label);
+    chart->x_label = builder_take(builder, &text);
     wording_measure(&text, experiment, request->y);
-    chart->y_label = take_label(builder, &text, request->y_label);
+    chart->y_label = builder_take(builder, &text);
     wording_heading(&text, rows);
-    chart->rows_label = arena_take(chart->arena, &text, builder->error);
-    const bool ok = add_notes(builder, &text, cases);
-    chart->notes = arena_take(chart->arena, &text, builder->error);
-    return ok && chart->title && chart->x_label && chart->y_label && chart->rows_label &&
-           chart->notes;
+    chart->rows_label = builder_take(builder, &text);
+    add_notes(builder, &text, cases);
+    chart->notes = builder_take(builder, &text);
+    chart->x_label = request->x_label ? request->x_label : chart->x_label;
+    chart->y_label = request->y_label ? request->y_label : chart->y_label;
 }

@@ -13,9 +13,9 @@ static inline struct curve *curves_end(const struct chart *chart)
 /* ---- Building -------------------------------------------------------------------------------- */
 
 /* A curve for each implementation and each value of `series`, in each panel. */
-bool curves_build(const struct chart_builder *builder, struct selection cases);
+bool curves_build(struct chart_builder *builder, struct selection cases);
 /* Where a case stands on a numeric x axis; NaN if it has no place there. */
-double curves_x_of(const struct chart_builder *builder, const struct summary *summary);
+double curves_x_of(struct chart_builder *builder, const struct summary *summary);
 
 /* ---- Fitting --------------------------------------------------------------------------------- */
 

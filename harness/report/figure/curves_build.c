@@ -10,13 +10,13 @@ struct grouping {
     struct categories categories; /* along x, if the axis has names */
 };
 
-static bool is_by_processors(const struct chart_builder *builder)
+static bool is_by_processors(struct chart_builder *builder)
 {
     const int x = builder->request->x;
     return x == builder->experiment->threads || x == COLUMN_PROCESSORS;
 }
 
-static bool is_drawn(const struct chart_builder *builder, const struct summary *summary)
+static bool is_drawn(struct chart_builder *builder, const struct summary *summary)
 {
     const struct figure_request *request = builder->request;
     const struct backend *backend = summary->stored->backend;
@@ -50,32 +50,27 @@ static struct dimensions series_dimensions(const struct experiment *experiment,
     return series;
 }
 
-/* Numbers the series in the order of their values, whichever implementation has them. */
-static bool number_series(const struct chart_builder *builder, struct dimensions by,
+/* Numbers the series in the order of their values, whichever implementation has them. False if
+ * there are more of them than markers. */
+static bool number_series(struct chart_builder *builder, struct dimensions by,
                           struct selection cases)
 {
     struct chart *chart = builder->chart;
-    struct groups groups;
-    chart->problem = NULL;
+    const struct groups groups =
+        builder_group(builder, cases, dimensions_join(by, dimensions_of(COLUMN_IMPLEMENTATION)));
     chart->series_count = 0;
-    if (!builder_group(builder, cases, dimensions_join(by, dimensions_of(COLUMN_IMPLEMENTATION)),
-                       &groups))
-        return false;
     for (size_t i = 0; i < groups.count; i++) {
         const char *series = builder_describe(builder, groups.items[i].items[0], by);
-        if (!series)
-            return false;
         if (!*series || name_find(series, chart->series, chart->series_count) >= 0)
             continue;
         if (chart->series_count == MARKER_COUNT)
-            return builder_refuse(
-                builder, "an implementation would have more than 10 curves; narrow `series`");
+            return false;
         chart->series[chart->series_count++] = series;
     }
     return true;
 }
 
-double curves_x_of(const struct chart_builder *builder, const struct summary *summary)
+double curves_x_of(struct chart_builder *builder, const struct summary *summary)
 {
     const struct stored_case *stored = summary->stored;
     const int x = builder->request->x;
@@ -87,7 +82,7 @@ double curves_x_of(const struct chart_builder *builder, const struct summary *su
 }
 
 /* Its x is NaN if the pool has no place on the axis. */
-static struct point point_of(const struct chart_builder *builder, const struct grouping *grouping,
+static struct point point_of(struct chart_builder *builder, const struct grouping *grouping,
                              struct selection pool)
 {
     const struct summary *summary = pool.items[0];
@@ -106,49 +101,49 @@ static bool is_off_log_axis(const struct figure_request *request, const struct p
            (request->y_scale == SCALE_LOG && point->y.value <= 0);
 }
 
+static void leave_out(struct chart_builder *builder, const struct summary *summary)
+{
+    struct selection *off = &builder->chart->off_log_axis;
+    off->items =
+        arena_grow(builder->chart->arena, off->items, off->count, sizeof summary, builder->error);
+    builder->failed |= !off->items;
+    if (off->items)
+        off->items[off->count++] = summary;
+}
+
 /* Adds a curve of these points, which come from `cases`. */
-static bool add_curve(const struct chart_builder *builder, const char *series,
-                      struct selection cases, struct point *points, size_t count)
+static void add_curve(struct chart_builder *builder, const char *series, struct selection cases,
+                      struct point *points, size_t count)
 {
     struct chart *chart = builder->chart;
-    if (!chart_add_curve(chart, builder->palette, cases.items[0]->stored->implementation, points,
-                         count, builder->error))
-        return false;
-    if (count > 0) {
-        struct curve *curve = curves_end(chart) - 1;
-        curve->series = series;
-        curve->series_number = name_find(series, chart->series, chart->series_count) + 1;
-        curve->cases = cases;
-        curve->is_level = isnan(points[0].x);
-    }
-    return true;
+    const char *implementation = cases.items[0]->stored->implementation;
+    builder->failed |=
+        !chart_add_curve(chart, builder->palette, implementation, points, count, builder->error);
+    if (count == 0 || builder->failed)
+        return;
+    struct curve *curve = curves_end(chart) - 1;
+    curve->series = series;
+    curve->series_number = name_find(series, chart->series, chart->series_count) + 1;
+    curve->cases = cases;
+    curve->is_level = isnan(points[0].x);
 }
 
 /* A series gives a curve along x, and a level if x does not apply to some of its cases. */
-static bool add_series(const struct chart_builder *builder, const struct grouping *grouping,
+static void add_series(struct chart_builder *builder, const struct grouping *grouping,
                        struct selection cases, size_t problems_wanted)
 {
-    struct chart *chart = builder->chart;
-    const char *series = builder_describe(builder, cases.items[0], grouping->series);
-    struct groups pools;
-    if (!series || !builder_group(builder, cases, dimensions_of(builder->request->x), &pools) ||
-        !pool_drop_incomplete(builder, problems_wanted, &pools))
-        return false;
-    struct point *points =
-        arena_array(chart->arena, pools.count + 1, sizeof *points, builder->error);
+
+    struct groups pools = builder_group(builder, cases, dimensions_of(builder->request->x));
+    pool_drop_incomplete(builder, problems_wanted, &pools);
+    struct point *points = builder_array(builder, pools.count + 1, sizeof *points);
     if (!points)
-        return false;
+        return;
     struct point *level = &points[pools.count];
     size_t count = 0;
-    for (size_t i = 0; i < pools.count; i++) {
+    for (size_t i = 0; !builder->failed && i < pools.count; i++) {
         const struct point point = point_of(builder, grouping, pools.items[i]);
         if (is_off_log_axis(builder->request, &point)) {
-            struct selection *off = &chart->off_log_axis;
-            off->items = arena_grow(chart->arena, off->items, off->count, sizeof *off->items,
-                                    builder->error);
-            if (!off->items)
-                return false;
-            off->items[off->count++] = pools.items[i].items[0];
+            leave_out(builder, pools.items[i].items[0]);
         } else if (isnan(point.x)) {
             *level = point;
         } else {
@@ -159,18 +154,18 @@ static bool add_series(const struct chart_builder *builder, const struct groupin
             points[at] = point;
         }
     }
-    return add_curve(builder, series, cases, points, count) &&
-           (!isnan(level->x) || add_curve(builder, series, cases, level, 1));
+    const char *series = builder_describe(builder, cases.items[0], grouping->series);
+    add_curve(builder, series, cases, points, count);
+    add_curve(builder, series, cases, level, isnan(level->x) ? 1U : 0U);
 }
 
 /* A case that the `panels` parameter does not apply to is in every panel. */
-static bool add_panel(const struct chart_builder *builder, const struct grouping *grouping,
+static bool add_panel(struct chart_builder *builder, const struct grouping *grouping,
                       struct selection drawn, const struct summary *example)
 {
     const struct experiment *experiment = builder->experiment;
     const struct dimensions by = dimensions_of(builder->request->panels);
-    struct selection cases = {
-        arena_array(builder->chart->arena, drawn.count, sizeof *cases.items, builder->error), 0};
+    struct selection cases = {builder_array(builder, drawn.count, sizeof *cases.items), 0};
     if (!cases.items || !builder_add_panel(builder, example))
         return false;
     for (size_t i = 0; i < drawn.count; i++)
@@ -178,28 +173,22 @@ static bool add_panel(const struct chart_builder *builder, const struct grouping
             experiment_compare(experiment, &by, drawn.items[i], example) == 0)
             cases.items[cases.count++] = drawn.items[i];
 
-    struct groups series;
-    size_t problems = 0;
-    if (!pool_count_problems(builder, cases, &problems) ||
-        !builder_group(builder, cases,
-                       dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), grouping->series),
-                       &series))
-        return false;
+    const size_t problems = pool_count_problems(builder, cases);
+    const struct groups series = builder_group(
+        builder, cases, dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), grouping->series));
     if (builder->chart->curve_count + series.count > CHART_MAX_CURVES)
         return builder_refuse(builder, "it would have more than 200 curves");
     for (size_t i = 0; i < series.count; i++)
-        if (!add_series(builder, grouping, series.items[i], problems))
-            return false;
+        add_series(builder, grouping, series.items[i], problems);
     return true;
 }
 
-static bool add_panels(const struct chart_builder *builder, const struct grouping *grouping,
+static bool add_panels(struct chart_builder *builder, const struct grouping *grouping,
                        struct selection drawn)
 {
     const int by = builder->request->panels;
-    struct groups panels;
-    if (!builder_group(builder, drawn, dimensions_of(by), &panels))
-        return false;
+    const struct groups panels = builder_group(builder, drawn, dimensions_of(by));
+
     for (size_t i = 0; i < panels.count; i++) {
         const struct selection *group = &panels.items[i];
         size_t user = 0;
@@ -213,7 +202,7 @@ static bool add_panels(const struct chart_builder *builder, const struct groupin
 }
 
 /* Levels alone are no figure: they only show what the missing curves would be compared with. */
-static bool check_curves(const struct chart_builder *builder, struct selection cases)
+static bool check_curves(struct chart_builder *builder, struct selection cases)
 {
     const struct chart *chart = builder->chart;
     for (size_t i = 0; i < chart->curve_count; i++)
@@ -235,13 +224,13 @@ static bool are_geometric(const double *values, size_t count)
     return count >= 4 && values[0] > 0 && values[1] >= 2 * values[0];
 }
 
-static bool add_numeric_x(const struct chart_builder *builder)
+static bool add_numeric_x(struct chart_builder *builder)
 {
     struct chart *chart = builder->chart;
     size_t total = 0;
     for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
         total += curve->count;
-    double *values = arena_array(chart->arena, total, sizeof *values, builder->error);
+    double *values = builder_array(builder, total, sizeof *values);
     if (!values)
         return false;
     total = 0;
@@ -264,7 +253,7 @@ static bool add_numeric_x(const struct chart_builder *builder)
     return true;
 }
 
-bool curves_build(const struct chart_builder *builder, struct selection cases)
+bool curves_build(struct chart_builder *builder, struct selection cases)
 {
     const struct schema *schema = builder->experiment->schema;
     const struct figure_request *request = builder->request;
@@ -273,26 +262,26 @@ bool curves_build(const struct chart_builder *builder, struct selection cases)
     if (request->omits_baseline || schema_column(schema, request->y)->ideal == IDEAL_ONE)
         chart->label_at_one = request->omits_baseline ? "no change" : "ideal";
 
-    struct selection drawn = {
-        arena_array(chart->arena, cases.count, sizeof *drawn.items, builder->error), 0};
-    if (!drawn.items)
-        return false;
-    for (size_t i = 0; i < cases.count; i++)
+    struct selection drawn = {builder_array(builder, cases.count, sizeof *drawn.items), 0};
+    for (size_t i = 0; drawn.items && i < cases.count; i++)
         if (is_drawn(builder, cases.items[i]))
             drawn.items[drawn.count++] = cases.items[i];
+    if (!builder_check_size(builder, drawn))
+        return false;
+
     struct grouping grouping = {.series = series_dimensions(builder->experiment, request)};
     const bool has_names = chart->type->is_categorical || !dimension_is_numeric(schema, request->x);
-    if (!builder_check_size(builder, drawn) ||
-        (has_names &&
-         !categories_find(builder, drawn, request->x, &grouping.categories, &chart->x)))
-        return false;
+    if (has_names)
+        grouping.categories = categories_find(builder, drawn, request->x, &chart->x);
     if (grouping.categories.groups.count > AXIS_MAX_NAMES)
         return builder_refuse(builder,
                               "it would have more than 100 names along x; narrow it with `where`");
     /* Counting the skipped cases too gives a value the same marker in neighbouring figures. If that
      * makes too many series, only the drawn cases count. */
-    const bool is_numbered = number_series(builder, grouping.series, cases) ||
-                             (chart->problem && number_series(builder, grouping.series, drawn));
-    return is_numbered && add_panels(builder, &grouping, drawn) && check_curves(builder, cases) &&
-           (has_names || add_numeric_x(builder));
+    if (!number_series(builder, grouping.series, cases) &&
+        !number_series(builder, grouping.series, drawn))
+        return builder_refuse(builder,
+                              "an implementation would have more than 10 curves; narrow `series`");
+    return add_panels(builder, &grouping, drawn) && !builder->failed &&
+           check_curves(builder, cases) && (has_names || add_numeric_x(builder));
 }

@@ -6,11 +6,13 @@
 /* No figure along a tuning axis is added once there are this many. */
 enum { MOST_TIME_FIGURES = 8 };
 
+/* A failed allocation is remembered, and meanwhile groups come back empty. */
 struct figure_list {
     struct requests *requests;
     struct arena *arena;
     const struct experiment *experiment;
     struct speedup_error *error;
+    bool failed;
 };
 
 static struct figure_request figure_of(const struct experiment *experiment,
@@ -25,24 +27,26 @@ static struct figure_request figure_of(const struct experiment *experiment,
 }
 
 /* A NULL name stands for a failure to make one. */
-static bool add(const struct figure_list *list, struct figure_request figure, const char *name,
-                int y)
+static void add(struct figure_list *list, struct figure_request figure, const char *name, int y)
 {
     struct requests *requests = list->requests;
     figure.common.name = name;
     figure.y = y;
-    requests->figures = arena_grow(list->arena, requests->figures, requests->figure_count,
-                                   sizeof figure, list->error);
-    if (!name || !requests->figures)
-        return false;
-    requests->figures[requests->figure_count++] = figure;
-    return true;
+    if (!list->failed)
+        requests->figures = arena_grow(list->arena, requests->figures, requests->figure_count,
+                                       sizeof figure, list->error);
+    list->failed |= !name || !requests->figures;
+    if (!list->failed)
+        requests->figures[requests->figure_count++] = figure;
 }
 
-static bool group(const struct figure_list *list, struct dimensions by, struct groups *groups)
+static struct groups group(struct figure_list *list, struct dimensions by)
 {
-    return experiment_group(list->experiment, list->arena, list->experiment->cases, by, groups,
-                            list->error);
+    const struct experiment *experiment = list->experiment;
+    struct groups groups;
+    list->failed |=
+        !experiment_group(experiment, list->arena, experiment->cases, by, &groups, list->error);
+    return list->failed ? (struct groups){0} : groups;
 }
 
 static int processors_axis(const struct experiment *experiment)
@@ -55,28 +59,25 @@ static int processors_axis(const struct experiment *experiment)
 }
 
 /* The overview runs along the size, else along the processors, else by implementation. */
-static bool make_overview(const struct figure_list *list, struct figure_request *figure)
+static struct figure_request make_overview(struct figure_list *list)
 {
     const struct experiment *experiment = list->experiment;
     const struct dimensions *problem = &experiment->problem_axes;
     const struct dimensions scaling = experiment->config->search.node
                                           ? (struct dimensions){0}
                                           : experiment_scaling_axes(experiment);
-    struct groups thread_counts;
-    *figure = figure_of(experiment, &lines_figure, COLUMN_NONE, COLUMN_NONE);
-    figure->common.best = dimensions_without(experiment->tuning_axes, scaling);
-    if (!sweep_size_axis(experiment, list->arena, &figure->x, list->error) ||
-        !group(list, scaling, &thread_counts))
-        return false;
-    if (figure->x == COLUMN_NONE && problem->count > 0 && problem->items[0] != COLUMN_LABEL)
-        figure->x = problem->items[0];
-    struct dimensions *role =
-        thread_counts.count <= MARKER_COUNT ? &figure->series : &figure->common.best;
-    if (figure->x == COLUMN_NONE)
-        figure->x = scaling.count > 0 ? processors_axis(experiment) : COLUMN_IMPLEMENTATION;
+    struct figure_request figure = figure_of(experiment, &lines_figure, COLUMN_NONE, COLUMN_NONE);
+    figure.common.best = dimensions_without(experiment->tuning_axes, scaling);
+    list->failed |= !sweep_size_axis(experiment, list->arena, &figure.x, list->error);
+    if (figure.x == COLUMN_NONE && problem->count > 0 && problem->items[0] != COLUMN_LABEL)
+        figure.x = problem->items[0];
+    if (figure.x == COLUMN_NONE)
+        figure.x = scaling.count > 0 ? processors_axis(experiment) : COLUMN_IMPLEMENTATION;
+    else if (group(list, scaling).count <= MARKER_COUNT)
+        figure.series = scaling;
     else
-        *role = dimensions_join(*role, scaling);
-    return true;
+        figure.common.best = dimensions_join(figure.common.best, scaling);
+    return figure;
 }
 
 static bool has_efficiency_on_cpus(const struct experiment *experiment)
@@ -91,7 +92,7 @@ static bool has_efficiency_on_cpus(const struct experiment *experiment)
 }
 
 /* The name of a plug-in's or an imported column need not suit a file. */
-static const char *name_metric_figure(const struct figure_list *list, size_t output)
+static const char *name_metric_figure(struct figure_list *list, size_t output)
 {
     const struct node named = {
         .kind = NODE_SCALAR, .text = list->experiment->schema->outputs[output].name, .source = ""};
@@ -103,7 +104,7 @@ static const char *name_metric_figure(const struct figure_list *list, size_t out
 }
 
 /* The overview of energy, and of each of the workload's metrics, if some case has it. */
-static bool add_metrics(const struct figure_list *list, struct figure_request overview)
+static void add_metrics(struct figure_list *list, struct figure_request overview)
 {
     static const struct {
         const char *name;
@@ -112,37 +113,33 @@ static bool add_metrics(const struct figure_list *list, struct figure_request ov
     const struct experiment *experiment = list->experiment;
     overview.common.has_spread = true;
     overview.common.spread = SPREAD_INTERVAL;
-    bool ok = true;
-    for (size_t i = 0; ok && i < SPEEDUP_COUNT(own); i++)
+    for (size_t i = 0; i < SPEEDUP_COUNT(own); i++)
         if (measure_is_known(experiment, own[i].measure))
-            ok = add(list, overview, own[i].name, own[i].measure);
-    for (size_t i = 0; ok && i < experiment->schema->output_count; i++)
+            add(list, overview, own[i].name, own[i].measure);
+    for (size_t i = 0; i < experiment->schema->output_count; i++)
         if (measure_has_metric(experiment, output_column(i)))
-            ok = add(list, overview, name_metric_figure(list, i), output_column(i));
-    return ok;
+            add(list, overview, name_metric_figure(list, i), output_column(i));
 }
 
 /* How many values of `counted` the cases take that use both parameters. */
-static bool count_in_grid(const struct figure_list *list, int counted, int other, size_t *count)
+static size_t count_in_grid(struct figure_list *list, int counted, int other)
 {
     const struct schema *schema = list->experiment->schema;
-    struct groups values;
-    *count = 0;
-    if (!group(list, dimensions_of(counted), &values))
-        return false;
+    const struct groups values = group(list, dimensions_of(counted));
+    size_t count = 0;
     for (size_t i = 0; i < values.count; i++) {
         const struct selection *cases = &values.items[i];
         bool is_used = false;
         for (size_t j = 0; j < cases->count && !is_used; j++)
             is_used = summary_uses(cases->items[j], schema, counted) &&
                       summary_uses(cases->items[j], schema, other);
-        *count += is_used;
+        count += is_used;
     }
-    return true;
+    return count;
 }
 
 /* Over the two tuning parameters that span the largest grid, with the longer side along x. */
-static bool add_heatmap(const struct figure_list *list, int panels)
+static void add_heatmap(struct figure_list *list, int panels)
 {
     const struct dimensions *tuning = &list->experiment->tuning_axes;
     struct figure_request figure =
@@ -151,10 +148,8 @@ static bool add_heatmap(const struct figure_list *list, int panels)
     for (size_t i = 0; i < tuning->count; i++) {
         for (size_t j = 0; j < i; j++) {
             const int pair[] = {tuning->items[j], tuning->items[i]};
-            size_t sides[2];
-            if (!count_in_grid(list, pair[0], pair[1], &sides[0]) ||
-                !count_in_grid(list, pair[1], pair[0], &sides[1]))
-                return false;
+            const size_t sides[] = {count_in_grid(list, pair[0], pair[1]),
+                                    count_in_grid(list, pair[1], pair[0])};
             if (sides[0] < 2 || sides[1] < 2 || sides[0] * sides[1] <= largest)
                 continue;
             largest = sides[0] * sides[1];
@@ -165,11 +160,12 @@ static bool add_heatmap(const struct figure_list *list, int panels)
     figure.common.best =
         dimensions_without(*tuning, dimensions_join(figure.series, dimensions_of(figure.x)));
     figure.has_own_scales = true;
-    return largest == 0 || add(list, figure, "heatmap", COLUMN_SECONDS);
+    if (largest > 0)
+        add(list, figure, "heatmap", COLUMN_SECONDS);
 }
 
 /* The time along each tuning axis, then the scaling unless the overview shows that. */
-static bool add_sweeps(const struct figure_list *list, int overview_x, int panels)
+static void add_sweeps(struct figure_list *list, int overview_x, int panels)
 {
     const struct experiment *experiment = list->experiment;
     const struct dimensions launch = experiment_launch_axes(experiment);
@@ -179,54 +175,55 @@ static bool add_sweeps(const struct figure_list *list, int overview_x, int panel
             figure_of(experiment, &lines_figure, launch.items[i], panels);
         figure.common.best = dimensions_without(experiment->tuning_axes, dimensions_of(figure.x));
         figure.has_own_scales = true;
-        if (!add(list, figure, arena_format(list->arena, list->error, "tuning-%zu", i + 1),
-                 COLUMN_SECONDS))
-            return false;
+        add(list, figure, arena_format(list->arena, list->error, "tuning-%zu", i + 1),
+            COLUMN_SECONDS);
     }
     struct figure_request figure =
         figure_of(experiment, &lines_figure, processors_axis(experiment), panels);
     figure.common.best = dimensions_without(experiment->tuning_axes, experiment->scaling);
     if (experiment_scaling_axes(experiment).count == 0 || figure.x == overview_x ||
         *count == MOST_TIME_FIGURES)
-        return true;
-    return experiment->config->is_weak ? add(list, figure, "weak", COLUMN_EFFICIENCY)
-                                       : add(list, figure, "scaling", COLUMN_SPEEDUP_VS_OWN_SERIAL);
+        return;
+    if (experiment->config->is_weak)
+        add(list, figure, "weak", COLUMN_EFFICIENCY);
+    else
+        add(list, figure, "scaling", COLUMN_SPEEDUP_VS_OWN_SERIAL);
 }
 
 bool default_figures_add(struct requests *requests, struct arena *arena,
                          const struct experiment *experiment, struct speedup_error *error)
 {
-    const struct figure_list list = {requests, arena, experiment, error};
-    struct figure_request overview;
-    struct groups sizes;
-    if (!make_overview(&list, &overview) || !group(&list, dimensions_of(overview.x), &sizes) ||
-        !add(&list, overview, "time", COLUMN_SECONDS) ||
-        !add(&list, overview, "speedup", COLUMN_SPEEDUP))
-        return false;
+    struct figure_list list = {requests, arena, experiment, error, false};
+    const struct figure_request overview = make_overview(&list);
+    add(&list, overview, "time", COLUMN_SECONDS);
+    add(&list, overview, "speedup", COLUMN_SPEEDUP);
     /* A search's few finalists make no curve along a tuning axis. */
     if (experiment->config->search.node)
-        return true;
+        return !list.failed;
     const bool has_sizes = dimensions_have(&experiment->problem_axes, overview.x);
-    const char *efficiency = experiment->config->is_weak && !has_sizes ? "weak" : "efficiency";
-    const int panels = has_sizes && sizes.count <= CHART_MAX_PANELS ? overview.x : COLUMN_NONE;
-    return (!has_efficiency_on_cpus(experiment) ||
-            add(&list, overview, efficiency, COLUMN_EFFICIENCY)) &&
-           add_sweeps(&list, overview.x, panels) && add_heatmap(&list, panels) &&
-           add_metrics(&list, overview);
+    if (has_efficiency_on_cpus(experiment))
+        add(&list, overview, experiment->config->is_weak && !has_sizes ? "weak" : "efficiency",
+            COLUMN_EFFICIENCY);
+    const size_t sizes = group(&list, dimensions_of(overview.x)).count;
+    const int panels = has_sizes && sizes <= CHART_MAX_PANELS ? overview.x : COLUMN_NONE;
+    add_sweeps(&list, overview.x, panels);
+    add_heatmap(&list, panels);
+    add_metrics(&list, overview);
+    return !list.failed;
 }
 
 bool comparison_figures_add(struct requests *requests, struct arena *arena,
                             const struct experiment *joined, struct speedup_error *error)
 {
-    const struct figure_list list = {requests, arena, joined, error};
-    struct figure_request overview;
-    if (!make_overview(&list, &overview))
-        return false;
+    struct figure_list list = {requests, arena, joined, error, false};
+    struct figure_request overview = make_overview(&list);
     overview.panels = COLUMN_LABEL;
     struct figure_request ratio = overview;
     ratio.y_label = "Ratio: above 1 is faster";
     ratio.omits_baseline = true;
     ratio.y_scale = SCALE_LOG;
-    return add(&list, overview, "time", COLUMN_SECONDS_PER_STEP) &&
-           add(&list, ratio, "ratio", COLUMN_SPEEDUP) && add_metrics(&list, overview);
+    add(&list, overview, "time", COLUMN_SECONDS_PER_STEP);
+    add(&list, ratio, "ratio", COLUMN_SPEEDUP);
+    add_metrics(&list, overview);
+    return !list.failed;
 }

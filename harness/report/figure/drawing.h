@@ -1,4 +1,4 @@
-/* Writes charts' scripts and data, and has gnuplot draw them, several at a time. */
+/* The files of figures: scripts, data, the images that gnuplot draws, and LaTeX floats. */
 #ifndef REPORT_FIGURE_DRAWING_H
 #define REPORT_FIGURE_DRAWING_H
 
@@ -20,6 +20,17 @@ bool drawing_draw(struct charts *charts, const char *folder, struct drawing_outc
 
 /* Adds the extensions of the chart's images that exist: ".svg, .pdf and .png". */
 void drawing_list_images(const struct chart *chart, const char *folder, struct buffer *text);
+
+struct manifest_outcome {
+    size_t removed;
+    bool is_damaged; /* the earlier report's list, so nothing was removed */
+};
+
+/* Removes the figure files that an earlier report has listed in `folder`, if they are not among
+ * `paths` and have not changed since, then replaces the list. Every path must start with `folder`.
+ */
+bool manifest_replace(const struct hash_table *paths, const char *folder,
+                      struct manifest_outcome *outcome, struct speedup_error *error);
 
 /* A figure as a float that a paper can \input. It starts with this line. */
 void latex_float(const struct chart *chart, struct buffer *text);

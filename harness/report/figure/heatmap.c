@@ -58,8 +58,7 @@ static enum cell_state state_of(struct selection pool)
     return state;
 }
 
-static void add_cell(const struct chart_builder *builder, const struct grid *grid,
-                     struct selection pool)
+static void add_cell(struct chart_builder *builder, const struct grid *grid, struct selection pool)
 {
     struct chart *chart = builder->chart;
     const enum cell_state state = state_of(pool);
@@ -79,7 +78,7 @@ static bool changes_problem(const struct schema *schema, int dimension)
 }
 
 /* Marks the best cell of each problem, among the cells from `first` on. */
-static void mark_best(const struct chart_builder *builder, struct chart_cell *first)
+static void mark_best(struct chart_builder *builder, struct chart_cell *first)
 {
     const struct schema *schema = builder->experiment->schema;
     enum speedup_better better = column_better(schema_column(schema, builder->request->y));
@@ -103,16 +102,14 @@ static void mark_best(const struct chart_builder *builder, struct chart_cell *fi
 }
 
 /* A panel in which no cell has a value is left out. */
-static bool add_panel(const struct chart_builder *builder, const struct grid *grid,
+static bool add_panel(struct chart_builder *builder, const struct grid *grid,
                       struct selection cases)
 {
     struct chart *chart = builder->chart;
-    struct groups pools;
-    size_t problems = 0;
-    if (!builder_add_panel(builder, cases.items[0]) ||
-        !pool_count_problems(builder, cases, &problems) ||
-        !builder_group(builder, cases, dimensions_join(grid->rows.by, grid->columns.by), &pools))
+    if (!builder_add_panel(builder, cases.items[0]))
         return false;
+    const struct groups pools =
+        builder_group(builder, cases, dimensions_join(grid->rows.by, grid->columns.by));
     if (builder->request->pool.count == 0 && pools.count < cases.count)
         return builder_refuse(builder,
                               "several cases would share a cell; choose among them with `best`, "
@@ -125,8 +122,7 @@ static bool add_panel(const struct chart_builder *builder, const struct grid *gr
         else if (count_values(chart, pools.items[i]) == pools.items[i].count)
             measured.items[measured.count++] = pools.items[i];
     }
-    if (!pool_drop_incomplete(builder, problems, &measured))
-        return false;
+    pool_drop_incomplete(builder, pool_count_problems(builder, cases), &measured);
     for (size_t i = 0; i < measured.count; i++)
         add_cell(builder, grid, measured.items[i]);
     mark_best(builder, &chart->cells[first]);
@@ -137,23 +133,21 @@ static bool add_panel(const struct chart_builder *builder, const struct grid *gr
     return true;
 }
 
-static bool build(const struct chart_builder *builder, struct selection cases)
+static bool build(struct chart_builder *builder, struct selection cases)
 {
     const struct figure_request *request = builder->request;
     struct chart *chart = builder->chart;
-    struct grid grid;
-    if (!builder_check_size(builder, cases) ||
-        !categories_find(builder, cases, request->x, &grid.columns, &chart->x) ||
-        !categories_find(builder, cases, request->series.items[0], &grid.rows, &chart->rows))
+    if (!builder_check_size(builder, cases))
         return false;
+    const struct grid grid = {
+        categories_find(builder, cases, request->x, &chart->x),
+        categories_find(builder, cases, request->series.items[0], &chart->rows)};
     if (chart->x.count > AXIS_MAX_NAMES || chart->rows.count > AXIS_MAX_NAMES)
         return builder_refuse(
             builder, "it would have more than 100 columns or rows; narrow it with `where`");
-    struct groups panels;
-    chart->cells = arena_array(chart->arena, cases.count, sizeof *chart->cells, builder->error);
-    if (!chart->cells || !builder_group(builder, cases, dimensions_of(request->panels), &panels))
-        return false;
-    for (size_t i = 0; i < panels.count; i++)
+    chart->cells = builder_array(builder, cases.count, sizeof *chart->cells);
+    const struct groups panels = builder_group(builder, cases, dimensions_of(request->panels));
+    for (size_t i = 0; chart->cells && i < panels.count; i++)
         if (count_values(chart, panels.items[i]) > 0 && !add_panel(builder, &grid, panels.items[i]))
             return false;
     return chart->panel_count > 0 || builder_refuse_empty(builder, cases);

@@ -8,7 +8,7 @@
 
 /* A curve gets them if all its cases scale from one start, and their processors are in proportion
  * to x. */
-static void add_guides(const struct chart_builder *builder, const struct column *measure,
+static void add_guides(struct chart_builder *builder, const struct column *measure,
                        struct curve *curve)
 {
     const struct summary *sample = NULL;
@@ -40,7 +40,7 @@ static void add_guides(const struct chart_builder *builder, const struct column 
     };
 }
 
-static bool build(const struct chart_builder *builder, struct selection cases)
+static bool build(struct chart_builder *builder, struct selection cases)
 {
     if (!curves_build(builder, cases))
         return false;

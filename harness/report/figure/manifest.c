@@ -1,4 +1,6 @@
-#include "report/figure/manifest.h"
+/* A report lists the figure files that it has written, with their checksums, in its folder. So the
+ * next report can remove those that it does not write, and no file of the user's. */
+#include "report/figure/drawing.h"
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -28,15 +30,12 @@ static struct checksum checksum_of(const char *path)
     return checksum;
 }
 
-struct listed_file {
-    const char *name, *checksum;
-};
-
+/* Reads the earlier list, to find the files in it that are not current and have not changed. */
 struct listing {
-    struct arena *arena;
+    const char *folder;
+    struct hash_table current; /* names within the folder */
+    struct hash_table stale;   /* paths */
     int name_column, checksum_column;
-    struct listed_file *files;
-    size_t count;
 };
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
@@ -58,50 +57,31 @@ static bool could_be_ours(const char *name)
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct listing *listing = context;
-    const struct listed_file file = {
-        arena_copy(listing->arena, sheet_text(sheet, listing->name_column), error),
-        arena_copy(listing->arena, sheet_text(sheet, listing->checksum_column), error)};
-    listing->files = arena_grow(listing->arena, listing->files, listing->count, sizeof file, error);
-    if (!file.name || !file.checksum || !listing->files)
+    const char *name = sheet_text(sheet, listing->name_column);
+    const char *checksum = sheet_text(sheet, listing->checksum_column);
+    size_t number = 0;
+    if (!could_be_ours(name) || !*checksum)
         return false;
-    listing->files[listing->count++] = file;
-    return could_be_ours(file.name) && *file.checksum;
+    if (hash_table_find(&listing->current, name, strlen(name), &number))
+        return true;
+    const char *path = path_join(&listing->stale.arena, listing->folder, name, error);
+    return path && (strcmp(checksum_of(path).text, checksum) != 0 ||
+                    hash_table_intern(&listing->stale, path, error));
 }
 
-static bool remove_file(struct arena *arena, const char *path, struct speedup_error *error)
+static bool remove_stale(struct listing *listing, const char *list_path,
+                         struct manifest_outcome *outcome, struct speedup_error *error)
 {
-    const char *folder = path_folder(arena, path, error);
-    if (!folder || !file_remove(path, error))
-        return false;
-    if (strcmp(path_name(folder), "figures") == 0)
-        (void)rmdir(folder); /* which fails, as it should, while there is anything in it */
-    return true;
-}
-
-static bool remove_stale(struct arena *arena, const char *folder, const char *list_path,
-                         const struct hash_table *current, struct manifest_outcome *outcome,
-                         struct speedup_error *error)
-{
-    struct listing listing = {.arena = arena};
-    struct sheet sheet = {.key_column = "file",
-                          .visit_header = read_header,
-                          .visit_row = read_row,
-                          .context = &listing};
+    struct sheet sheet = sheet_of("file", read_header, read_row, listing);
     struct speedup_error damage = {0};
     outcome->is_damaged = file_exists(list_path) && !sheet_read(list_path, &sheet, &damage);
-    for (size_t i = 0; !outcome->is_damaged && i < listing.count; i++) {
-        const struct listed_file *file = &listing.files[i];
-        size_t number = 0;
-        if (hash_table_find(current, file->name, strlen(file->name), &number))
-            continue;
-        const char *path = path_join(arena, folder, file->name, error);
-        if (!path)
+    for (; !outcome->is_damaged && outcome->removed < listing->stale.count; outcome->removed++) {
+        const char *path = hash_table_key(&listing->stale, outcome->removed);
+        const char *folder = path_folder(&listing->stale.arena, path, error);
+        if (!folder || !file_remove(path, error))
             return false;
-        if (strcmp(checksum_of(path).text, file->checksum) != 0)
-            continue;
-        if (!remove_file(arena, path, error))
-            return false;
-        outcome->removed++;
+        if (strcmp(path_name(folder), "figures") == 0)
+            (void)rmdir(folder); /* which fails, as it should, while there is anything in it */
     }
     return true;
 }
@@ -116,9 +96,9 @@ static const char *name_within(const char *folder, const char *path)
 bool manifest_replace(const struct hash_table *paths, const char *folder,
                       struct manifest_outcome *outcome, struct speedup_error *error)
 {
-    struct hash_table names = {0};
+    struct listing listing = {.folder = folder};
     struct buffer text = {0};
-    const char *list_path = path_join(&names.arena, folder, RESULTS_FIGURES_FILE, error);
+    const char *list_path = path_join(&listing.current.arena, folder, RESULTS_FIGURES_FILE, error);
     bool ok = list_path != NULL;
     *outcome = (struct manifest_outcome){0};
     buffer_add(&text, "file,checksum\n");
@@ -126,17 +106,17 @@ bool manifest_replace(const struct hash_table *paths, const char *folder,
         const char *path = hash_table_key(paths, i);
         const char *name = name_within(folder, path);
         const struct checksum checksum = checksum_of(path);
-        size_t number = 0;
-        ok = hash_table_add(&names, name, strlen(name), &number, error);
+        ok = hash_table_intern(&listing.current, name, error) != NULL;
         if (!*checksum.text)
             continue;
         csv_add_text(&text, name);
         csv_add_text(&text, checksum.text);
         csv_end_row(&text);
     }
-    ok = ok && remove_stale(&names.arena, folder, list_path, &names, outcome, error) &&
-         (names.count > 0 ? file_write(list_path, &text, error) : file_remove(list_path, error));
+    ok = ok && remove_stale(&listing, list_path, outcome, error) &&
+         (paths->count > 0 ? file_write(list_path, &text, error) : file_remove(list_path, error));
     buffer_free(&text);
-    hash_table_free(&names);
+    hash_table_free(&listing.current);
+    hash_table_free(&listing.stale);
     return ok;
 }

@@ -37,55 +37,38 @@ struct estimate pool_mean(const struct chart *chart, struct selection pool)
     return is_geometric ? transformed(mean, exp) : mean;
 }
 
-static bool count_problems(const struct chart_builder *builder, struct selection pool,
-                           size_t *count)
+static size_t count_problems(struct chart_builder *builder, struct selection pool)
 {
     const struct dimensions *pooled = &builder->request->pool;
     struct dimensions by = {0};
     for (size_t i = 0; i < pooled->count; i++)
         if (!dimension_is_tuning(builder->experiment->schema, pooled->items[i]))
             dimensions_add(&by, pooled->items[i]);
-    struct arena arena = {0};
-    struct groups problems = {0};
-    const bool ok = by.count == 0 || experiment_group(builder->experiment, &arena, pool, by,
-                                                      &problems, builder->error);
-    *count = problems.count;
-    arena_free(&arena);
-    return ok;
+    return by.count > 0 ? builder_group(builder, pool, by).count : 0;
 }
 
-bool pool_count_problems(const struct chart_builder *builder, struct selection cases, size_t *most)
+size_t pool_count_problems(struct chart_builder *builder, struct selection cases)
 {
-    struct groups places;
-    *most = 0;
-    if (!builder_group(builder, cases, dimensions_of(builder->request->x), &places))
-        return false;
-    for (size_t i = 0; i < places.count; i++) {
-        size_t count = 0;
-        if (!count_problems(builder, places.items[i], &count))
-            return false;
-        *most = larger(*most, count);
-    }
-    return true;
+    const struct groups places = builder_group(builder, cases, dimensions_of(builder->request->x));
+    size_t most = 0;
+    for (size_t i = 0; i < places.count; i++)
+        most = larger(most, count_problems(builder, places.items[i]));
+    return most;
 }
 
-bool pool_drop_incomplete(const struct chart_builder *builder, size_t problems_wanted,
+void pool_drop_incomplete(struct chart_builder *builder, size_t problems_wanted,
                           struct groups *pools)
 {
     /* Along a result, such as a count of rows, the pool only says which cases share a figure. */
     if (column_is_output(builder->request->x))
-        return true;
+        return;
     size_t cases_wanted = 0;
     for (size_t i = 0; i < pools->count; i++)
         cases_wanted = larger(cases_wanted, pools->items[i].count);
     size_t kept = 0;
-    for (size_t i = 0; i < pools->count; i++) {
-        size_t problems = 0;
-        if (!count_problems(builder, pools->items[i], &problems))
-            return false;
-        if (pools->items[i].count == cases_wanted && problems == problems_wanted)
+    for (size_t i = 0; i < pools->count; i++)
+        if (pools->items[i].count == cases_wanted &&
+            count_problems(builder, pools->items[i]) == problems_wanted)
             pools->items[kept++] = pools->items[i];
-    }
     pools->count = kept;
-    return true;
 }

@@ -19,7 +19,7 @@ struct split {
 };
 
 /* A figure with rows has no curves to tell implementations apart. Returns the part of their names
- * that it gives no other place, or COLUMN_NONE.  */
+ * that it gives no other place, or COLUMN_NONE. */
 static int unplaced_implementation(const struct figure_request *request)
 {
     struct dimensions placed = request->series;
@@ -156,27 +156,38 @@ static struct chart *add_chart(struct charts *charts, const struct split *split,
 static bool build_chart(struct charts *charts, const struct split *split,
                         struct chart_builder *builder, const struct summary *example)
 {
-    struct selection cases = {
-        arena_array(&charts->arena, split->cases.count, sizeof *cases.items, builder->error), 0};
-    builder->chart = cases.items ? add_chart(charts, split, example, builder->error) : NULL;
+    builder->chart = add_chart(charts, split, example, builder->error);
     if (!builder->chart)
         return false;
-    for (size_t i = 0; i < split->cases.count; i++)
+    struct selection cases = {builder_array(builder, split->cases.count, sizeof *cases.items), 0};
+    for (size_t i = 0; cases.items && i < split->cases.count; i++)
         if (belongs(split, split->cases.items[i], example))
             cases.items[cases.count++] = split->cases.items[i];
-    if (!split->request->type->build(builder, cases))
-        return builder->chart->problem != NULL;
-    chart_fit(builder->chart);
-    return builder_add_caption(builder, cases, example, split->by);
+    if (split->request->type->build(builder, cases) && !builder->failed) {
+        chart_fit(builder->chart);
+        builder_add_caption(builder, cases, example, split->by);
+    }
+    return !builder->failed;
 }
 
-static bool refuse(struct charts *charts, const struct split *split, const char *problem,
+/* Adds a chart that says why there are none, or too many. */
+static bool refuse(struct charts *charts, const struct split *split, size_t limit,
                    struct speedup_error *error)
 {
-    struct chart *chart = problem ? add_chart(charts, split, NULL, error) : NULL;
-    if (chart)
-        chart->problem = problem;
-    return chart != NULL;
+    struct chart *chart = add_chart(charts, split, NULL, error);
+    if (!chart)
+        return false;
+    if (split->cases.count > 0)
+        chart->problem =
+            arena_format(&charts->arena, error,
+                         "it would be more than %zu figures; in the config's `figures`, "
+                         "narrow it with `where` or `pool`",
+                         limit);
+    else
+        chart->problem = chart->type->has_rows
+                             ? "no case matches it and uses both its x and its series"
+                             : "no case matches it";
+    return chart->problem != NULL;
 }
 
 bool charts_add(struct charts *charts, struct chart_builder builder, size_t limit)
@@ -197,22 +208,11 @@ bool charts_add(struct charts *charts, struct chart_builder builder, size_t limi
     const bool is_far_too_many = groups.count > 4 * limit;
     ok = ok && (is_far_too_many || find_examples(&split, &arena, &groups, error));
 
-    if (ok && groups.count == 0) {
-        ok = refuse(charts, &split,
-                    request.type->has_rows ? "no case matches it and uses both its x and its series"
-                                           : "no case matches it",
-                    error);
-    } else if (ok && (is_far_too_many || split.examples.count > limit)) {
-        ok = refuse(charts, &split,
-                    arena_format(&charts->arena, error,
-                                 "it would be more than %zu figures; in the config's `figures`, "
-                                 "narrow it with `where` or `pool`",
-                                 limit),
-                    error);
-    } else {
-        for (size_t i = 0; ok && i < split.examples.count; i++)
-            ok = build_chart(charts, &split, &builder, split.examples.items[i]);
-    }
+    const bool is_refused = groups.count == 0 || is_far_too_many || split.examples.count > limit;
+    if (ok && is_refused)
+        ok = refuse(charts, &split, limit, error);
+    for (size_t i = 0; ok && !is_refused && i < split.examples.count; i++)
+        ok = build_chart(charts, &split, &builder, split.examples.items[i]);
     arena_free(&arena);
     return ok;
 }

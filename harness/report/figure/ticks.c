@@ -12,11 +12,12 @@ static const double SPACE = 0.06, STACKED_NUMBERS = 0.16, STACKED_NAMES = 0.115;
 
 static const double LONGEST_NAME = 2.2, MOST_OVERHANG = 0.9;
 
+/* An axis of a given length, with the ticks that are being chosen for it. */
 struct ruler {
     struct ticks *ticks;
     const struct axis *axis;
     double length;
-    bool is_stacked;
+    bool is_stacked; /* the labels stand one above the other, or are turned upright */
 };
 
 static double label_width(const struct ticks *ticks, const struct tick *tick)
@@ -29,6 +30,15 @@ static double place_of(const struct ruler *ruler, const struct tick *tick)
     return axis_position(ruler->axis, tick->at) * ruler->length;
 }
 
+/* Whether the label of a tick leaves room for that of a later one. */
+static bool are_apart(const struct ruler *ruler, const struct tick *tick, const struct tick *later)
+{
+    const double widths = label_width(ruler->ticks, tick) + label_width(ruler->ticks, later);
+    const double stacked = later->name ? STACKED_NAMES : STACKED_NUMBERS;
+    return !(place_of(ruler, later) - place_of(ruler, tick) <
+             (ruler->is_stacked ? stacked : widths / 2 + SPACE));
+}
+
 static bool labels_fit(const struct ruler *ruler)
 {
     const struct ticks *ticks = ruler->ticks;
@@ -36,14 +46,8 @@ static bool labels_fit(const struct ruler *ruler)
     for (const struct tick *tick = ticks->items; tick < ticks->items + ticks->count; tick++) {
         if (!*tick_label(tick))
             continue;
-        if (last) {
-            const double needed =
-                ruler->is_stacked
-                    ? (tick->name ? STACKED_NAMES : STACKED_NUMBERS)
-                    : (label_width(ticks, last) + label_width(ticks, tick)) / 2 + SPACE;
-            if (place_of(ruler, tick) - place_of(ruler, last) < needed)
-                return false;
-        }
+        if (last && !are_apart(ruler, last, tick))
+            return false;
         last = tick;
     }
     return true;
@@ -81,21 +85,25 @@ static double round_step(double rough)
     return 10 * power;
 }
 
-static void add_even_ticks(const struct ruler *ruler, int steps)
+/* Like each try_ below, it replaces the ticks, and returns whether their labels fit. */
+static bool try_even_ticks(const struct ruler *ruler, int steps)
 {
     const struct axis *axis = ruler->axis;
     const double step = round_step((axis->maximum - axis->minimum) / steps);
     const double first = floor(axis->minimum / step);
     const struct unit unit = unit_of(axis, axis->maximum);
+    ruler->ticks->count = 0;
     for (int i = 0; i <= steps + 2; i++)
         add_tick(ruler, (first + i) * step, &unit);
+    return labels_fit(ruler);
 }
 
 /* Bit d of `digits` labels d times each power of ten that is a multiple of `stride`. */
-static void add_log_ticks(const struct ruler *ruler, int stride, unsigned digits)
+static bool try_log_ticks(const struct ruler *ruler, int stride, unsigned digits)
 {
     const struct axis *axis = ruler->axis;
     const bool has_minors = log10(axis->maximum / axis->minimum) < 0.25 + 4 * ruler->length;
+    ruler->ticks->count = 0;
     for (int power = (int)floor(log10(axis->minimum)); power <= log10(axis->maximum); power++) {
         for (int digit = 1; digit <= (stride == 1 ? 9 : 1); digit++) {
             const double at = digit * pow(10, power);
@@ -106,6 +114,7 @@ static void add_log_ticks(const struct ruler *ruler, int stride, unsigned digits
                 add_tick(ruler, at, NULL);
         }
     }
+    return labels_fit(ruler);
 }
 
 static void choose_round_ticks(const struct ruler *ruler)
@@ -113,27 +122,19 @@ static void choose_round_ticks(const struct ruler *ruler)
     static const unsigned digit_sets[] = {1 << 1 | 1 << 2 | 1 << 5, 1 << 1 | 1 << 3};
     const struct axis *axis = ruler->axis;
     const double decades = axis->is_log ? log10(axis->maximum / axis->minimum) : 0;
-    for (int steps = WANTED_STEPS; decades < 0.85; steps--) {
-        ruler->ticks->count = 0;
-        add_even_ticks(ruler, steps);
-        if (steps == 1 || labels_fit(ruler))
+    for (int steps = WANTED_STEPS; decades < 0.85; steps--)
+        if (try_even_ticks(ruler, steps) || steps == 1)
             return;
-    }
-    for (size_t i = 0; decades < 2.5 && i < SPEEDUP_COUNT(digit_sets); i++) {
-        ruler->ticks->count = 0;
-        add_log_ticks(ruler, 1, digit_sets[i]);
-        if (labels_fit(ruler))
+    for (size_t i = 0; decades < 2.5 && i < SPEEDUP_COUNT(digit_sets); i++)
+        if (try_log_ticks(ruler, 1, digit_sets[i]))
             return;
-    }
-    for (int stride = (int)ceil(decades / 9);; stride++) {
-        ruler->ticks->count = 0;
-        add_log_ticks(ruler, stride, 1 << 1);
-        if (stride > decades || labels_fit(ruler))
+    for (int stride = (int)ceil(decades / 9);; stride++)
+        if (try_log_ticks(ruler, stride, 1 << 1) || stride > decades)
             return;
-    }
 }
 
-/* Counting back from the last gives round labels for sweeps such as 32..1024 +32. */
+/* Every `stride`-th value or name. Counting back from the last gives round labels for sweeps such
+ * as 32..1024 +32. */
 static bool try_every(const struct ruler *ruler, size_t stride)
 {
     const struct axis *axis = ruler->axis;
@@ -155,10 +156,8 @@ static bool try_uncrowded(const struct ruler *ruler)
     (void)try_every(ruler, 1);
     size_t labelled = 1;
     for (size_t kept = ticks->count - 1, i = kept; ticks->count > 0 && i-- > 0;) {
-        struct tick *tick = &ticks->items[i];
-        if (place_of(ruler, &ticks->items[kept]) - place_of(ruler, tick) <
-            (label_width(ticks, &ticks->items[kept]) + label_width(ticks, tick)) / 2 + SPACE) {
-            tick->text[0] = '\0';
+        if (!are_apart(ruler, &ticks->items[i], &ticks->items[kept])) {
+            ticks->items[i].text[0] = '\0';
         } else {
             kept = i;
             labelled++;
@@ -198,7 +197,7 @@ static void measure_across(const struct ruler *ruler)
     }
 }
 
-/* Side by side if they fit, else slanted, else upright. */
+/* Names stand side by side if they fit, else slanted, else upright. */
 static void turn_names(struct ruler *ruler)
 {
     struct ticks *ticks = ruler->ticks;

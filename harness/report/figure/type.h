@@ -22,7 +22,7 @@ struct figure_type {
     bool has_rows;       /* `series` runs up the side, and a colour bar is the measure's axis */
 
     /* Adds the panels, their contents and the x axis. See builder.h for the result. */
-    bool (*build)(const struct chart_builder *builder, struct selection cases);
+    bool (*build)(struct chart_builder *builder, struct selection cases);
     /* Fits each panel's axis to its contents, and settles where and in what style those go. */
     void (*fit)(struct chart *chart);
     /* Adds a sentence, after a space, for each kind of mark in the picture that needs one. */

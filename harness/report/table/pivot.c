@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Beyond this, what would be columns becomes rows. */
+/* With more groups of columns than this, their dimensions become rows instead. */
 enum { MOST_COLUMN_GROUPS = 64 };
 
 struct pivot {
@@ -45,13 +45,13 @@ static void place_axes(struct pivot *pivot)
     }
 }
 
-static void keep_attempted(struct selection *cases)
+static struct selection keep_attempted(struct selection cases)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < cases->count; i++)
-        if (cases->items[i]->stored->status != STATUS_SKIPPED)
-            cases->items[kept++] = cases->items[i];
-    cases->count = kept;
+    for (size_t i = 0; i < cases.count; i++)
+        if (cases.items[i]->stored->status != STATUS_SKIPPED)
+            cases.items[kept++] = cases.items[i];
+    return (struct selection){cases.items, kept};
 }
 
 /* Takes the skipped cases out, and names the implementations that then have none. */
@@ -63,12 +63,10 @@ static bool drop_skipped(const struct pivot *pivot, struct selection *cases,
     if (!experiment_group(pivot->experiment, &table->arena, *cases,
                           dimensions_of(COLUMN_IMPLEMENTATION), &implementations, error))
         return false;
-    keep_attempted(cases);
+    *cases = keep_attempted(*cases);
     for (size_t i = 0; i < implementations.count; i++) {
-        struct selection *group = &implementations.items[i];
-        const struct summary *first = group->items[0];
-        keep_attempted(group);
-        if (group->count == 0) {
+        const struct summary *first = implementations.items[i].items[0];
+        if (keep_attempted(implementations.items[i]).count == 0) {
             wording_separate(&table->scratch, ", ");
             buffer_add(&table->scratch, first->stored->implementation);
         }
@@ -106,11 +104,10 @@ static void add_column(const struct pivot *pivot, const struct summary *example,
     const struct experiment *experiment = pivot->experiment;
     struct table *table = pivot->table;
     if (value->is_measure) {
+        const int measure = measure_available(experiment, value->column);
         const enum spread spread =
-            request_spread(&pivot->request->common, experiment->schema, value->column);
-        table_add_column(table, table_measure_column(table, experiment,
-                                                     measure_available(experiment, value->column),
-                                                     spread));
+            request_spread(&pivot->request->common, experiment->schema, measure);
+        table_add_column(table, table_measure_column(table, experiment, measure, spread));
     } else {
         table_add_dimension_columns(table, experiment, dimensions_of(value->column));
     }
@@ -136,7 +133,7 @@ static void add_column(const struct pivot *pivot, const struct summary *example,
     }
 }
 
-/* What the cases that ran agree on. */
+/* The value that the cases which ran agree on. */
 static const char *common_cell(const struct pivot *pivot, struct selection cases, int dimension)
 {
     const char *common = "";
@@ -156,7 +153,7 @@ static void add_row(const struct pivot *pivot, struct selection row, const bool 
     const struct table_request *request = pivot->request;
     table_add_dimensions(pivot->table, pivot->experiment, row.items[0], pivot->down);
     for (size_t column = 0; column < pivot->columns.count; column++) {
-        /* The row is ordered as the columns are. */
+        /* The row's cases are in the order of the columns. */
         struct selection cell = {row.items, 0};
         while (cell.count < row.count &&
                experiment_compare(pivot->experiment, &pivot->across, row.items[cell.count],
