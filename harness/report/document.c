@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "base/terminal.h"
 #include "report/figure/builder.h"
-#include "report/table/formats.h"
-#include "report/text/wording.h"
 #include "results/format.h"
 
 enum { MAX_IMAGE_BYTES = 64 << 20 };
@@ -160,10 +158,18 @@ bool document_table(struct document *document, struct table *table, const char *
            (!folder || table_write_texts(table, folder, error));
 }
 
+/* Adds its picture to the page, or else the reason why there is none. */
 static bool add_figure(struct document *document, const struct chart *chart, const char *folder,
-                       const char *path, const char *place, bool is_answer,
-                       struct speedup_error *error)
+                       const char *place, bool is_answer, struct speedup_error *error)
 {
+    const char *path = arena_format(chart->arena, error, "%s/%s.svg", folder, chart->name);
+    if (!path)
+        return false;
+    if (chart->problem || !file_exists(path)) {
+        page_missing_figure(&document->page, chart->name,
+                            chart->problem ? chart->problem : "gnuplot is missing");
+        return true;
+    }
     struct buffer image = {0};
     struct buffer files = {0};
     const bool ok = file_read(path, MAX_IMAGE_BYTES, &image, error);
@@ -197,17 +203,11 @@ static bool show_figures(struct document *document, struct charts *charts, const
     bool ok = true;
     for (size_t i = 0; ok && i < charts->count; i++) {
         const struct chart *chart = &charts->items[i];
-        const char *path = arena_format(&charts->arena, error, "%s/%s.svg", folder, chart->name);
-        if (!chart->problem)
-            buffer_format(&names, "%s%s", names.length ? ", " : "", chart->name);
-        if (!path || (!chart->problem && file_exists(path))) {
-            ok = path && add_figure(document, chart, folder, path, place, chart == answer, error);
-            continue;
-        }
-        page_missing_figure(&document->page, chart->name,
-                            chart->problem ? chart->problem : "gnuplot is missing");
+        ok = add_figure(document, chart, folder, place, chart == answer, error);
         if (chart->problem)
             document_say(document, "  Figure %s is not drawn: %s", chart->name, chart->problem);
+        else
+            buffer_format(&names, "%s%s", names.length ? ", " : "", chart->name);
     }
     if (names.length > 0)
         document_say(document, "  %s in %s: %s",

@@ -1,7 +1,6 @@
 /* The classes used here are styled by plots/report.css. */
 #include "report/page.h"
 
-#include "report/table/formats.h"
 #include "report/text/embedded.h"
 #include "report/text/escape.h"
 

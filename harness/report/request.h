@@ -62,4 +62,12 @@ enum spread request_spread(const struct common_request *request, const struct sc
 bool request_select(const struct common_request *request, const struct experiment *experiment,
                     struct arena *arena, struct selection *cases, struct speedup_error *error);
 
+/* Adds the figures that follow from what was swept, for a config that lists none. The figures of
+ * `requests` must be zeroed. */
+bool default_figures_add(struct requests *requests, struct arena *arena,
+                         const struct experiment *experiment, struct speedup_error *error);
+/* The same for the joined cases of several folders, with a panel for each folder. */
+bool comparison_figures_add(struct requests *requests, struct arena *arena,
+                            const struct experiment *joined, struct speedup_error *error);
+
 #endif

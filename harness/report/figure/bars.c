@@ -33,7 +33,7 @@ static bool numbers_fit(const struct script *script, bool is_short)
     const double room = slot * script->layout->panels[0].box.width / (double)chart->x.count;
     for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
         for (size_t i = 0; !curve->is_level && i < curve->count; i++)
-            if (curve->has_cut_bound ||
+            if (curve_is_cut(curve) ||
                 font_width(digits_label(curve->points[i].y.value, chart->quantity, is_short).text) >
                     room)
                 return false;

@@ -33,9 +33,9 @@ struct curve {
     size_t count;
     struct line_style style;
     struct scaling_guides guides;
-    bool is_level;      /* x does not apply to it, so its one point is a horizontal line */
-    int off_scale;      /* 1 or -1 for a level that is far above or below its axis, else 0 */
-    bool has_cut_bound; /* an error bar goes on beyond the axis */
+    bool is_level; /* x does not apply to it, so its one point is a horizontal line */
+    int off_scale; /* 1 or -1 for a level that is far above or below its axis, else 0 */
+    bool is_cut_below, is_cut_above; /* an error bar goes on beyond that end of the axis */
 };
 
 struct panel {

@@ -10,6 +10,11 @@ static inline struct curve *curves_end(const struct chart *chart)
     return chart->curves + chart->curve_count;
 }
 
+static inline bool curve_is_cut(const struct curve *curve)
+{
+    return curve->is_cut_below || curve->is_cut_above;
+}
+
 /* ---- Building -------------------------------------------------------------------------------- */
 
 /* A curve for each implementation and each value of `series`, in each panel. */

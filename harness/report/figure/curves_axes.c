@@ -64,8 +64,7 @@ static void find_far_levels(struct chart *chart, size_t panel, bool is_log)
     }
 }
 
-/* Adds the error bars, but not those that would squash the values: with two samples they can be
- * vast. */
+/* Adds the error bars, but none that would squash the values, as those of two samples can. */
 static struct extent with_bounds(const struct chart *chart, size_t panel, struct extent values,
                                  bool is_log)
 {
@@ -151,9 +150,10 @@ void curves_fit_marks(struct chart *chart, double width, axis_padding *pad)
     for (struct curve *curve = chart->curves; curve < curves_end(chart); curve++) {
         const struct axis *axis = &chart->panels[curve->panel].y;
         for (size_t i = 0; chart->spread != SPREAD_NONE && !curve->off_scale && i < curve->count;
-             i++)
-            curve->has_cut_bound |=
-                curve->points[i].y.low < axis->minimum || curve->points[i].y.high > axis->maximum;
+             i++) {
+            curve->is_cut_below |= curve->points[i].y.low < axis->minimum;
+            curve->is_cut_above |= curve->points[i].y.high > axis->maximum;
+        }
     }
     if (chart->x.names)
         dodge(chart, width);
@@ -176,7 +176,7 @@ void curves_note_marks(const struct chart *chart, struct buffer *notes)
     bool has_break = false;
     bool has_point_outside = false;
     for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++) {
-        has_arrows |= curve->has_cut_bound && !curve->is_level;
+        has_arrows |= curve_is_cut(curve) && !curve->is_level;
         has_break |= curve->off_scale != 0;
         for (size_t i = 0; !curve->off_scale && i < curve->count; i++)
             has_point_outside |=

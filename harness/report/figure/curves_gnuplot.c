@@ -43,22 +43,7 @@ static bool has_band(const struct chart *chart, const struct curve *curve)
     for (size_t i = 0; i < chart->curve_count; i++)
         curves += chart->curves[i].panel == curve->panel && !chart->curves[i].is_level;
     return curve->is_level || (curve_marks(chart, curve) & MARK_LINE && curves <= MOST_BANDS &&
-                               chart->spread != SPREAD_RANGE && !curve->has_cut_bound);
-}
-
-/* An arrow for each bound in this column of the data, 3 or 4, that lies beyond the axis. */
-static void add_arrows(const struct script *script, size_t block, int column, int style)
-{
-    const struct curve *curve = &script->chart->curves[block];
-    const struct axis *axis = &script->chart->panels[curve->panel].y;
-    bool is_needed = false;
-    for (const struct point *point = curve->points; point < curve->points + curve->count; point++)
-        is_needed |= column == 3 ? point->y.low < axis->minimum : point->y.high > axis->maximum;
-    if (is_needed)
-        gnuplot_clause(script,
-                       "data index %zu using 1:2:(0):(is_cut($%d) ? inside($%d) - $2 : NaN) with "
-                       "vectors head size screen %.4f, 25 fixed ls %d lw 0.8 dt solid",
-                       block, column, column, ARROW_HEAD / script->layout->width, style);
+                               chart->spread != SPREAD_RANGE && !curve_is_cut(curve));
 }
 
 static void add_bounds(const struct script *script, size_t block)
@@ -67,16 +52,22 @@ static void add_bounds(const struct script *script, size_t block)
     const struct curve *curve = &chart->curves[block];
     if (has_band(chart, curve)) {
         gnuplot_clause(script, "data index %zu using 1:%s with filledcurves ls %d", block,
-                       curve->has_cut_bound ? "(inside($3)):(inside($4))" : "3:4",
+                       curve_is_cut(curve) ? "(inside($3)):(inside($4))" : "3:4",
                        curve->style.number);
         return;
     }
     const int style = curve_marks(chart, curve) & MARK_BAR ? NEUTRAL_STYLE : curve->style.number;
     gnuplot_clause(
         script, "data index %zu using 1:2:%s with yerrorbars ls %d lw 0.8 dt solid pt -1", block,
-        curve->has_cut_bound ? "(is_cut($3) ? $2 : $3):(is_cut($4) ? $2 : $4)" : "3:4", style);
-    add_arrows(script, block, 3, style);
-    add_arrows(script, block, 4, style);
+        curve_is_cut(curve) ? "(is_cut($3) ? $2 : $3):(is_cut($4) ? $2 : $4)" : "3:4", style);
+    /* Columns 3 and 4 of the data are the bounds. One that is cut becomes an arrow. */
+    for (int column = 3; column <= 4; column++)
+        if (column == 3 ? curve->is_cut_below : curve->is_cut_above)
+            gnuplot_clause(
+                script,
+                "data index %zu using 1:2:(0):(is_cut($%d) ? inside($%d) - $2 : NaN) with "
+                "vectors head size screen %.4f, 25 fixed ls %d lw 0.8 dt solid",
+                block, column, column, ARROW_HEAD / script->layout->width, style);
 }
 
 static void add_fit(const struct script *script, const struct curve *curve)

@@ -28,6 +28,7 @@ bool curve_has_fit(const struct curve *curve)
            isfinite(curve->guides.serial_fraction);
 }
 
+/* An entry that is there already only gains the new marks. */
 static void add_once(struct legend *legend, struct legend_entry entry)
 {
     for (struct legend_entry *other = legend->entries; other < legend->entries + legend->count;
@@ -91,25 +92,22 @@ static struct legend_entry series_entry(const struct chart *chart, const struct 
 void curves_list_legend(const struct chart *chart, bool is_compact, struct legend *legend)
 {
     const bool needs_names = !chart->names_implementations;
-    for (const struct curve *curve = chart->curves; needs_names && curve < curves_end(chart);
-         curve++)
-        if (!is_compact || curve->series_number == 0)
+    for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
+        if (needs_names && (!is_compact || curve->series_number == 0))
             add_once(legend, entry_of(chart, curve));
-    for (const struct curve *curve = chart->curves; needs_names && curve < curves_end(chart);
-         curve++)
-        if (is_compact && curve->series_number > 0)
+    for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
+        if (needs_names && is_compact && curve->series_number > 0)
             add_once(legend, implementation_entry(chart, curve));
     for (size_t i = 0; (is_compact || !needs_names) && i < chart->series_count; i++)
         for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
             if (curve->series_number == (int)i + 1)
                 add_once(legend, series_entry(chart, curve));
 
+    const char *ideal = chart->label_at_one ? chart->label_at_one : "ideal";
     const struct line_style guide = {.number = GUIDE_STYLE};
     for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
         if (curve_has_ideal(chart, curve))
-            add_once(legend,
-                     (struct legend_entry){chart->label_at_one ? chart->label_at_one : "ideal", "",
-                                           guide, MARK_LINE});
+            add_once(legend, (struct legend_entry){ideal, "", guide, MARK_LINE});
     for (const struct curve *curve = chart->curves; curve < curves_end(chart); curve++)
         if (curve_has_fit(curve))
             add_once(legend, (struct legend_entry){"Amdahl fit", "", guide, MARK_FIT});

@@ -5,9 +5,8 @@
 
 #include <string.h>
 
-/* The order in which free styles are taken: by hue, as series are often counts. The styles of the
- * GPU and of serial code come late, so that a thread count keeps its colour with or without them.
- */
+/* Free styles are taken in order of hue, as series are often counts. Those of the GPU and of serial
+ * code come late, so that a thread count keeps its colour with or without them. */
 static const int spare_styles[STYLE_COUNT] = {4, 3, 7, 10, 8, 11, 9, 5, 6, 12, 2, 1};
 
 struct implementation_style {
@@ -27,16 +26,12 @@ struct styling {
 
 static struct implementation_style *style_of(struct styling *styling, const struct curve *curve)
 {
-    struct implementation_style *own = styling->items;
-    while (own < styling->items + styling->count &&
-           strcmp(own->implementation, curve->implementation) != 0)
-        own++;
-    if (own == styling->items + styling->count) {
-        *own = (struct implementation_style){.implementation = curve->implementation,
-                                             .style = curve->style};
-        styling->count++;
-    }
-    return own;
+    for (size_t i = 0; i < styling->count; i++)
+        if (strcmp(styling->items[i].implementation, curve->implementation) == 0)
+            return &styling->items[i];
+    styling->items[styling->count].implementation = curve->implementation;
+    styling->items[styling->count].style = curve->style;
+    return &styling->items[styling->count++];
 }
 
 static struct line_style take_spare(struct styling *styling)
@@ -53,8 +48,7 @@ static struct line_style take_spare(struct styling *styling)
                                .dash = 2 + round % (DASH_COUNT - 1)};
 }
 
-/* The palette reuses styles in a large report. Within one figure, a spare replaces the second use.
- */
+/* A large report reuses styles. Within one figure, the second user of a style gets a spare. */
 static void settle_clashes(struct styling *styling, bool colours_series)
 {
     bool clashes[SPEEDUP_COUNT(styling->items)] = {false};

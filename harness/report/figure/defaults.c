@@ -1,4 +1,5 @@
-#include "report/figure/defaults.h"
+/* The figures that a report draws unasked. */
+#include "report/request.h"
 
 #include "analysis/sweep.h"
 #include "report/figure/chart.h"

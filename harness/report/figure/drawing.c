@@ -202,33 +202,27 @@ static bool is_users_own(const char *path)
     return !is_ours;
 }
 
-static bool write_float(const struct chart *chart, const char *folder, struct hash_table *paths,
-                        struct speedup_error *error)
-{
-    /* A suite's table has the name of its figure, and is in the same folder. */
-    const struct path path = path_of(folder, chart, chart->experiment ? "" : "-figure", ".tex");
-    if (is_users_own(path.text))
-        return true;
-    if (chart->problem || !file_exists(path_of(folder, chart, ".pdf", "").text))
-        return file_remove(path.text, error);
-    struct buffer text = {0};
-    latex_float(chart, &text);
-    const bool ok =
-        file_write(path.text, &text, error) && hash_table_intern(paths, path.text, error);
-    buffer_free(&text);
-    return ok;
-}
-
-static bool record_files(const struct chart *chart, const char *folder, struct hash_table *paths,
+/* Writes the float, unless the user has made it their own, and adds the chart's files to `paths`.
+ */
+static bool finish_files(const struct chart *chart, const char *folder, struct hash_table *paths,
                          struct speedup_error *error)
 {
     static const char *const extensions[] = {".gp", ".dat", ".svg", ".pdf", ".png"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(extensions); i++) {
-        const struct path path = path_of(folder, chart, extensions[i], "");
-        if (file_exists(path.text) && !hash_table_intern(paths, path.text, error))
-            return false;
+    /* A suite's table has the name of its figure, and is in the same folder. */
+    struct path path = path_of(folder, chart, chart->experiment ? "" : "-figure", ".tex");
+    const bool has_pdf = !chart->problem && file_exists(path_of(folder, chart, ".pdf", "").text);
+    struct buffer text = {0};
+    if (has_pdf)
+        latex_float(chart, &text);
+    bool ok = is_users_own(path.text) || (has_pdf ? file_write(path.text, &text, error) &&
+                                                        hash_table_intern(paths, path.text, error)
+                                                  : file_remove(path.text, error));
+    buffer_free(&text);
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(extensions); i++) {
+        path = path_of(folder, chart, extensions[i], "");
+        ok = !file_exists(path.text) || hash_table_intern(paths, path.text, error);
     }
-    return true;
+    return ok;
 }
 
 bool drawing_draw(struct charts *charts, const char *folder, struct drawing_outcome *outcome,
@@ -244,7 +238,6 @@ bool drawing_draw(struct charts *charts, const char *folder, struct drawing_outc
         outcome->lacks_gnuplot || (has_scripts && !process_can_find("gnuplot"));
     bool ok = outcome->lacks_gnuplot || run_gnuplot(charts, folder, outcome, error);
     for (size_t i = 0; ok && i < charts->count; i++)
-        ok = write_float(&charts->items[i], folder, &outcome->paths, error) &&
-             record_files(&charts->items[i], folder, &outcome->paths, error);
+        ok = finish_files(&charts->items[i], folder, &outcome->paths, error);
     return ok;
 }

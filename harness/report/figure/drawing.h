@@ -27,8 +27,7 @@ struct manifest_outcome {
 };
 
 /* Removes the figure files that an earlier report has listed in `folder`, if they are not among
- * `paths` and have not changed since, then replaces the list. Every path must start with `folder`.
- */
+ * `paths` and have not changed since. Then it lists `paths`, which must start with `folder`. */
 bool manifest_replace(const struct hash_table *paths, const char *folder,
                       struct manifest_outcome *outcome, struct speedup_error *error);
 

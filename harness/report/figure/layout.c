@@ -27,7 +27,7 @@ static double clamp(double value, double least, double most)
 
 static struct paragraph label_of(const char *text, double room)
 {
-    return (struct paragraph){text ? text : "", TEXT_POINTS, room, MOST_LABEL_LINES};
+    return (struct paragraph){text, TEXT_POINTS, room, MOST_LABEL_LINES};
 }
 
 static double entry_width(const struct legend_entry *entry)
@@ -134,30 +134,31 @@ struct arrangement {
     struct margins margins;
 };
 
+static double wanted_height(const struct arrangement *grid, const struct chart *chart)
+{
+    const double width = grid->panel_width;
+    if (chart->type->has_rows)
+        return clamp(0.7 * width / (double)chart->x.count, 0.22, 0.4) * (double)chart->rows.count;
+    return grid->down > 1 ? clamp(0.7 * width, 1.1, 0.3 * grid->room)
+                          : fmax(0.62 * width, 0.75 + grid->room / 4);
+}
+
 static void arrange(struct arrangement *grid, const struct chart *chart)
 {
     const struct margins usual = margins_of(chart, USUAL_TICK_LABEL, USUAL_TICK_LABEL);
+    const double narrow = chart->type->has_rows ? NARROW_WITH_ROWS : NARROW_PANEL;
     const size_t count = chart->panel_count;
     grid->across = count < 2 ? 1 : count == 2 || count == 4 ? 2 : 3;
     for (;; grid->across--) {
         grid->panel_width = panel_width(usual, grid->room - TEXT_LINE, grid->across);
         /* Narrow panels are better than a figure that is taller than a page. */
         const bool would_tower = count > MOST_PANEL_ROWS * (grid->across - 1);
-        const double narrow = would_tower             ? 0.5
-                              : chart->type->has_rows ? NARROW_WITH_ROWS
-                                                      : NARROW_PANEL;
-        if (grid->across == 1 || grid->panel_width >= narrow)
+        if (grid->across == 1 || grid->panel_width >= (would_tower ? 0.5 : narrow))
             break;
     }
     grid->down = (count + grid->across - 1) / grid->across;
     const double tallest = fmin(TALLEST_GRID / (double)grid->down, fmax(2.8, 0.4 * grid->room));
-    const double cell = chart->type->has_rows
-                            ? clamp(0.7 * grid->panel_width / (double)chart->x.count, 0.22, 0.4)
-                            : 0;
-    const double wanted = chart->type->has_rows ? cell * (double)chart->rows.count
-                          : grid->down > 1 ? clamp(0.7 * grid->panel_width, 1.1, 0.3 * grid->room)
-                                           : fmax(0.62 * grid->panel_width, 0.75 + grid->room / 4);
-    grid->panel_height = clamp(wanted, 0.8, tallest);
+    grid->panel_height = clamp(wanted_height(grid, chart), 0.8, tallest);
 }
 
 static struct strip strip_of(const struct chart *chart, size_t panel, int side)
@@ -191,14 +192,14 @@ static void fit_sides(struct figure_layout *layout, const struct chart *chart,
                      grid->panel_height - panel->above.height - panel->below.height, 0);
         depth = fmax(depth, panel->y.depth);
     }
-    if (chart->type->has_rows)
+    const bool has_rows = chart->type->has_rows;
+    if (has_rows)
         ticks_upward(&layout->rows, &chart->rows, grid->panel_height, grid->room / 3);
     grid->margins = margins_of(chart, depth, layout->rows.depth);
 
     const double height = (double)grid->down * grid->panel_height + TEXT_LINE;
-    layout->side_label =
-        label_of(chart->type->has_rows ? chart->rows_label : chart->y_label, height);
-    layout->colour_label = label_of(chart->type->has_rows ? chart->y_label : "", height);
+    layout->side_label = label_of(has_rows ? chart->rows_label : chart->y_label, height);
+    layout->colour_label = label_of(has_rows ? chart->y_label : "", height);
     grid->margins.left += paragraph_height(layout->side_label) + 0.03;
     grid->margins.right += paragraph_height(layout->colour_label) + 0.02;
 }
@@ -256,11 +257,10 @@ void layout_chart(struct figure_layout *layout, const struct chart *chart)
     *layout = (struct figure_layout){
         .width = floor(72 * (chart->width > 0 ? chart->width : USUAL_WIDTH) + 1e-6) / 72};
     const double room = layout->width - 2 * PAGE_EDGE;
-    layout->title =
-        (struct paragraph){chart->is_bare ? "" : chart->title, TITLE_POINTS, room, SIZE_MAX};
-    layout->notes =
-        (struct paragraph){chart->is_bare ? "" : chart->notes, NOTE_POINTS, room, SIZE_MAX};
+    layout->title = layout->notes = label_of("", room);
     if (!chart->is_bare) {
+        layout->title = (struct paragraph){chart->title, TITLE_POINTS, room, SIZE_MAX};
+        layout->notes = (struct paragraph){chart->notes, NOTE_POINTS, room, SIZE_MAX};
         layout->head = whole_points(paragraph_height(layout->title) + 2 * PAGE_EDGE);
         layout->foot = whole_points(paragraph_height(layout->notes) + 3 * PAGE_EDGE);
     }

@@ -6,7 +6,6 @@
 
 #include "report/figure/chart.h"
 #include "report/figure/font.h"
-#include "report/figure/ticks.h"
 
 #define PAGE_EDGE 0.03
 #define COLOUR_BAR_GAP 0.06
@@ -14,6 +13,30 @@
 #define BREAK_ROOM 0.08
 #define LEGEND_LINE 0.15
 #define SWATCH_GAP 0.05
+
+struct tick {
+    double at;
+    const char *name; /* of a category, else NULL */
+    char text[32];    /* of a number; "" for a minor tick */
+};
+
+struct ticks {
+    struct tick items[AXIS_MAX_NAMES];
+    size_t count;
+    double longest;       /* a name that is wider is shortened */
+    int angle;            /* in degrees, of names that do not fit side by side */
+    double depth;         /* how far the labels reach away from the axis */
+    double before, after; /* and past the ends of a horizontal one */
+};
+
+static inline const char *tick_label(const struct tick *tick)
+{
+    return tick->name ? tick->name : tick->text;
+}
+
+/* Both choose the ticks of an axis that is `length` long. */
+void ticks_across(struct ticks *ticks, const struct axis *axis, double length);
+void ticks_upward(struct ticks *ticks, const struct axis *axis, double length, double longest);
 
 struct legend_entry {
     const char *name, *series; /* either may be "" */

@@ -1,6 +1,7 @@
-#include "report/figure/ticks.h"
+/* Ticks are chosen here, not by gnuplot, so that they can carry units and the margins can be made
+ * to fit them. Lengths are in inches. */
+#include "report/figure/layout.h"
 
-#include "report/figure/font.h"
 #include "report/text/digits.h"
 
 #include <math.h>

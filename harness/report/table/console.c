@@ -1,7 +1,7 @@
 /* Aligned columns, with a cell's marks in a column of their own so that the digits line up. A table
  * that is too wide wraps its headings and prose, and is split into bands that each repeat the keys;
  * it loses its bounds if that saves a band. If no band fits, it is turned: a line for each cell. */
-#include "report/table/formats.h"
+#include "report/table/table.h"
 
 #include "base/size.h"
 #include "base/terminal.h"

@@ -1,5 +1,5 @@
 /* In CSV a measure is its number in base units, then columns for its bounds and its flags. */
-#include "report/table/formats.h"
+#include "report/table/table.h"
 
 #include "base/csv.h"
 

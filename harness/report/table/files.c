@@ -1,4 +1,5 @@
-#include "report/table/formats.h"
+/* A table's files. */
+#include "report/table/table.h"
 
 #include "base/file.h"
 

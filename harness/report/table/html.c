@@ -1,5 +1,5 @@
 /* The classes used here are styled by plots/report.css. */
-#include "report/table/formats.h"
+#include "report/table/table.h"
 
 #include "report/text/escape.h"
 

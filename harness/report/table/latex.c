@@ -1,7 +1,7 @@
 /* booktabs, and no other package, so that a paper can \input the files as they are. A file holds an
  * ordinary tabular, and then the macros that fit it to the paper: fit.tex, and float.tex or
  * bare.tex. */
-#include "report/table/formats.h"
+#include "report/table/table.h"
 
 #include "base/size.h"
 #include "base/width.h"

@@ -1,5 +1,5 @@
 /* GitHub's pipe tables. */
-#include "report/table/formats.h"
+#include "report/table/table.h"
 
 #include "report/text/escape.h"
 

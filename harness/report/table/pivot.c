@@ -1,7 +1,8 @@
-#include "report/table/pivot.h"
+/* The pivot table that a request describes. */
+#include "report/table/table.h"
 
+#include "report/request.h"
 #include "report/text/digits.h"
-#include "report/text/wording.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "report/text/digits.h"
-#include "report/text/wording.h"
 
 #include <math.h>
 #include <string.h>

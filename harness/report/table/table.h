@@ -113,4 +113,29 @@ bool table_has_groups(const struct table *table);
 
 void table_free(struct table *table);
 
+/* Fills a zeroed table with a row for each value of some dimensions, and columns for each value of
+ * others. It has no rows if no case that the request selects has run. */
+struct table_request;
+bool pivot_build(const struct experiment *experiment, const struct table_request *request,
+                 struct table *table, struct speedup_error *error);
+
+/* A finished table as text. Whatever a cell holds stays literal in each format. */
+void table_csv(const struct table *table, struct buffer *text);
+void table_markdown(const struct table *table, struct buffer *text);
+void table_html(const struct table *table, struct buffer *text);
+
+/* A float. It compiles on its own with pdflatex, and can be \input where booktabs is loaded. */
+void table_latex(const struct table *table, struct buffer *text);
+
+/* The tabular alone, for a float of the paper's own. */
+void table_latex_bare(const struct table *table, struct buffer *text);
+
+/* For a terminal: the first rows, in lines of at most `line_width` columns, which is 20 or more. */
+void table_console(const struct table *table, size_t line_width, struct buffer *text);
+
+/* NAME.csv; and NAME.md, NAME.tex and NAME-bare.tex. A table with nothing to show has no files, and
+ * those of an earlier report are removed. */
+bool table_write_csv(struct table *table, const char *folder, struct speedup_error *error);
+bool table_write_texts(struct table *table, const char *folder, struct speedup_error *error);
+
 #endif
