@@ -205,4 +205,16 @@ test_an_empty_column_is_only_in_csv() {
     holds run/suite-all.csv ',reason'
 }
 
+test_our_csv_columns_give_way_to_a_parameter_of_their_name() {
+    local name
+    for name in speedup_limit speedup speedup_low; do
+        sweep_run "$name"
+        sed -i "s/\bsize\b/$name/" "$name"/e/{columns,samples}.csv
+        expect 0 speedup report "$name"
+    done
+    holds speedup_limit/e/tables/amdahl.csv 'speedup_limit,implementation,' ',speedup.speedup_limit'
+    holds speedup/e/tables/transfers.csv ',speedup,' ',speedup.speedup,speedup.speedup_low,'
+    holds speedup_low/e/tables/transfers.csv ',speedup_low,' ',speedup,speedup.speedup_low,speedup_high,'
+}
+
 run_tests
