@@ -37,7 +37,7 @@ bool energy_trace_reaches(const struct energy_trace *trace, int64_t time)
     return count > 0 && ticks[count - 1].time > time;
 }
 
-/* Of a moment between `after` and the tick before it. */
+/* Interpolates the count at a moment between the tick `after` and the one before it. */
 static double joules_at(const struct counter_tick *after, int64_t time)
 {
     const struct counter_tick *before = after - 1;

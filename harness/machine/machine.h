@@ -16,7 +16,7 @@ struct topology {
     /* The allowed CPUs: one of each core, faster kinds first, and only then their SMT siblings. */
     unsigned order[MAX_CPUS];
     int allowed_count;
-    int alike_count; /* at the start of the order: cores of one kind, last cache and memory */
+    int alike_count; /* how many at its start have the same kind of core, L3 cache and memory */
 };
 
 struct machine {

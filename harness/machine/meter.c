@@ -9,9 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A fifth of NVML's tick, which places each end of a period of 2 s within 0.5%. */
+/* NVML's counter moves every 0.1 s. Five readings in that time place each end of a period of 2 s
+ * within 0.5%. */
 static const double reading_interval_seconds = 0.02;
 
+/* How long meter_stop waits for a counter to move once more. */
 static const double longest_tick_seconds = 1;
 
 void meter_open(struct meter *meter)

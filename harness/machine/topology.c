@@ -11,6 +11,7 @@
 
 enum { MAX_KINDS = 8 };
 
+/* A CPU, with the keys by which it is sorted. */
 struct place {
     unsigned cpu;
     int sibling; /* how many allowed CPUs of its core come before it */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Users add keys of their own, so all that we do not know get a prefix, and never pass for ours. */
+/* Users add keys of their own. Unknown keys get a prefix, so that they cannot be taken for ours. */
 static const char *key_for(struct arena *arena, const char *theirs, struct speedup_error *error)
 {
     static const char *const ours[][2] = {

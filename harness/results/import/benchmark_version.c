@@ -30,7 +30,8 @@ enum benchmark_version benchmark_version_parse(const char *text)
     return major > 1 || strtol(end + 1, NULL, 10) >= 9 ? BENCHMARK_FROM_1_9 : BENCHMARK_UNTIL_1_8;
 }
 
-/* library_version came with 1.8.4. Any number far from that is taken for another project's. */
+/* library_version came with 1.8.4. A number that is no release of the library is taken to be the
+ * tag of a project that vendors it. */
 static enum benchmark_version version_of_label(const char *text)
 {
     text += *text == 'v';

@@ -26,7 +26,8 @@ static struct speedup_value value_of(const char *text, enum speedup_type type)
     return value;
 }
 
-/* Whether every value is of the type, and no two become one, as versions 1.1 and 1.10 would. */
+/* Whether all of a parameter's values parse as the type, and no two become equal, as versions 1.1
+ * and 1.10 would. */
 static bool suits(const struct imported_experiment *experiment, size_t parameter,
                   enum speedup_type type, bool *is_suited, struct speedup_error *error)
 {
@@ -100,7 +101,7 @@ static void add_rows(const struct schema *schema, const struct imported_case *ea
         parameters[i] = value_of(imported_cell(each, i), schema->parameters[i].type);
     const int threads =
         column_find(threads_parameter.name, schema->parameters, schema->parameter_count);
-    /* Not from `parameters`, where an `auto` among the values makes texts of them all. */
+    /* Parsed anew, since one `auto` among its values makes the whole column one of texts. */
     const struct speedup_value count =
         value_of(threads < 0 ? NULL : imported_cell(each, (size_t)threads), SPEEDUP_INTEGER);
     const int64_t team = count.is_set ? count.integer : 0;

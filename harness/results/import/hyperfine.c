@@ -172,8 +172,8 @@ static bool read_exit_code(const struct json_object *json, struct imported_sampl
     return true;
 }
 
-/* hyperfine records the peak over all the commands that it has run so far, and 0 on Windows. So a
- * run's is its command's own only if it is not the one that the previous command left. */
+/* hyperfine records the peak memory of all the commands that it has run so far, and 0 on Windows.
+ * So a run's peak is its command's own only if it differs from the previous command's last. */
 static double last_peak(const struct json_object *result)
 {
     const struct json_object *peaks = json_find(result, "memory_usage_byte", json_type_array);
