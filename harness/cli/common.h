@@ -6,6 +6,7 @@
 #include "cli/subcommand.h"
 #include "plan/plan.h"
 #include "report/compare/compare.h"
+#include "results/lock.h"
 #include "schedule/schedule.h"
 
 /* ---- The files that come with the program, wherever it was built, installed or copied to ----- */
@@ -28,47 +29,51 @@ const char *installation_include(struct arena *arena, struct speedup_error *erro
     "A CONFIG is a YAML file, such as 'speedup init' writes, or an experiment that\n" \
     "'speedup list' names."
 
-/* The fields of options that several subcommands have. */
-#define SET_OPTION \
-    "--set", "KEY=VALUE", .help = "override a key or a parameter: 'size=[64,128]'", .repeats = true
-#define SHARD_OPTION \
-    "--shard", "I/N", .help = "take every Nth problem from the Ith, counting from 0"
-#define REQUIRE_OPTION                                                               \
-    "--require", "KIND", .help = "fail, instead of skipping, without such a device", \
-                         .takes_device = true, .repeats = true
-#define LABEL_OPTION \
-    "--label", "TEXT", .help = "the machine's name in reports; default: its host name"
-
 /* The names of the experiments that come with the program. One copied on its own has none. */
 struct words configs_shipped(struct arena *arena);
 
 /* Whether a word looks like a config: a YAML file, or one of `shipped`. */
 bool configs_is_config(const char *word, const struct words *shipped);
 
-/* Replaces each config that names a shipped experiment by its path. `shard` may be NULL.
- * Prints warnings. `plan` starts as for plan_build; call plan_free whatever the result. */
-bool configs_plan(struct arena *arena, struct words *configs, const struct words *assignments,
-                  const char *shard, struct plan *plan, struct speedup_error *error);
+/* Plans with --set and --shard, and prints warnings. Replaces each config that names a shipped
+ * experiment by its path. Call plan_free on a zeroed plan whatever the result. */
+bool configs_plan(struct arguments *arguments, struct words configs, enum plan_purpose purpose,
+                  struct plan *plan, struct speedup_error *error);
 
 /* ---- Measuring ------------------------------------------------------------------------------- */
 
-/* The command as results record it. NULL when memory runs out. */
-const char *measuring_command_line(struct arguments *arguments, struct speedup_error *error);
+enum { MAX_SIDES = 2 };
 
-/* Runs the rounds. If they are cut short, it prints the command that carries on, in which `new_out`
- * is the folder if the user named none, else NULL. */
-enum exit_status measuring_run(const struct arguments *arguments, struct run_side *sides,
-                               size_t count, const char *new_out, bool resumes,
+/* A plan on its way into a result folder. `run` has one, and `ab` two. A zeroed one is empty. */
+struct side {
+    struct plan plan;
+    struct destination destination;
+    struct admission admission;
+    struct folder_lock lock;
+    bool is_locked;
+    const struct working_tree *forbidden; /* whose code its cases must not use; or NULL */
+    struct run_totals totals;
+};
+
+/* Describes a planned side for its folder, which may be NULL, and writes nothing. */
+bool side_prepare(struct arguments *arguments, struct side *side, const char *folder,
+                  const char *label, struct speedup_error *error);
+
+/* Locks the folder, and checks that the side may write to it. */
+enum exit_status side_admit(struct side *side, struct speedup_error *error);
+
+/* Runs the rounds. If they are cut short, it prints the command that carries on. */
+enum exit_status sides_measure(const struct arguments *arguments, struct side *sides, size_t count,
                                struct speedup_error *error);
 
-/* ---- Filling a new result folder in one go, as `merge` and `import` do ----------------------- */
+void side_free(struct side *side);
+
+/* ---- Filling --out in one go, as `merge` and `import` do ------------------------------------- */
 
 struct store_request {
-    const char *out;
     const char *const *experiments;
     const char *const *suites; /* one for each experiment, NULL for none; or NULL */
     size_t count;
-    bool reports;
 
     /* Writes machine.csv and the experiments, over what an earlier try left of them. */
     bool (*write)(void *context, const char *out, struct speedup_error *error);
@@ -77,11 +82,11 @@ struct store_request {
 
 /* If this is cut short, the same request can be made again. Until all samples are there, no other
  * command takes the folder for results. */
-enum exit_status store_results(struct arena *arena, const struct store_request *request,
+enum exit_status store_results(struct arguments *arguments, const struct store_request *request,
                                struct speedup_error *error);
 
 /* Only the checks, for a folder that is filled later. */
-bool store_check(struct arena *arena, const struct store_request *request,
+bool store_check(struct arguments *arguments, const struct store_request *request,
                  struct speedup_error *error);
 
 /* ---- Reporting and comparing ----------------------------------------------------------------- */
@@ -91,15 +96,11 @@ enum exit_status write_report(const char *folder, struct speedup_error *error);
 /* EXIT_FAILED, with a message, unless the count is 0. */
 enum exit_status status_of_failures(size_t failed_cases, struct speedup_error *error);
 
-#define FAIL_IF_SLOWER_OPTION      \
-    "--fail-if-slower", "PERCENT", \
-        .help = "exit with 1 if a time or metric is worse by more, or none is tested"
+/* From --out, --fail-if-slower and --strict. It has no folders yet. */
+bool compare_read_request(const struct arguments *arguments, struct compare_request *request,
+                          struct speedup_error *error);
 
-/* `limit` is that option's value, or NULL. */
-bool compare_read_limit(const char *limit, struct compare_request *request,
-                        struct speedup_error *error);
-
-enum exit_status write_comparison(const struct compare_request *request,
+enum exit_status write_comparison(struct compare_request request, struct words folders,
                                   struct speedup_error *error);
 
 /* ---- Slurm ----------------------------------------------------------------------------------- */

@@ -1,38 +1,37 @@
 #include "base/number.h"
 #include "cli/common.h"
 
-enum { OUT, FAIL_IF_SLOWER, STRICT };
-
-bool compare_read_limit(const char *limit, struct compare_request *request,
-                        struct speedup_error *error)
+bool compare_read_request(const struct arguments *arguments, struct compare_request *request,
+                          struct speedup_error *error)
 {
-    request->has_limit = limit != NULL;
+    const char *limit = option_value(arguments, OPTION_FAIL_IF_SLOWER);
+    *request =
+        (struct compare_request){.out = option_value(arguments, OPTION_OUT),
+                                 .has_limit = limit != NULL,
+                                 .is_strict = option_value(arguments, OPTION_STRICT) != NULL};
     return !limit ||
            (number_parse_real(limit, &request->limit_percent) && request->limit_percent >= 0) ||
            SPEEDUP_FAIL(error, "--fail-if-slower takes a percentage such as 5 or 2.5, not '%s'",
                         limit);
 }
 
-enum exit_status write_comparison(const struct compare_request *request,
+enum exit_status write_comparison(struct compare_request request, struct words folders,
                                   struct speedup_error *error)
 {
     struct report_outcome outcome = {0};
     const struct report_options options = {stdout, stderr, &outcome};
-    if (!compare_folders(request, &options, error))
+    request.folders = folders.items;
+    request.folder_count = folders.count;
+    if (!compare_folders(&request, &options, error))
         return outcome.is_bad_input ? EXIT_BAD_INPUT : EXIT_FAILED;
     return outcome.fails_gate ? EXIT_FAILED : EXIT_OK;
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
-    struct compare_request request = {
-        .folders = arguments->operands.items,
-        .folder_count = arguments->operands.count,
-        .out = option_value(arguments, OUT),
-        .is_strict = option_value(arguments, STRICT) != NULL,
-    };
-    return compare_read_limit(option_value(arguments, FAIL_IF_SLOWER), &request, error)
-               ? write_comparison(&request, error)
+    struct compare_request request;
+    return compare_read_request(arguments, &request, error)
+               ? write_comparison(request, arguments->operands, error)
                : EXIT_BAD_INPUT;
 }
 
@@ -41,13 +40,9 @@ const struct subcommand compare_subcommand = {
     .usage = "DIR DIR... --out DIR [--fail-if-slower PERCENT] [--strict]",
     .summary = "Compare result folders, case by case, with the first",
     .details = "Each DIR is the --out of a run. A ratio above 1 means faster than the first.",
-    .options =
-        {
-            [OUT] = {"--out", "DIR", .help = "where the comparison goes", .is_required = true},
-            [FAIL_IF_SLOWER] = {FAIL_IF_SLOWER_OPTION},
-            [STRICT] = {"--strict", NULL,
-                        .help = "also if one now fails, is gone, is wrong or cannot be tested"},
-        },
+    .options = {{OPTION_OUT, "where the comparison goes", .is_required = true},
+                {.option = OPTION_FAIL_IF_SLOWER},
+                {.option = OPTION_STRICT}},
     .fewest_operands = 2,
     .most_operands = SIZE_MAX,
     .run = run,

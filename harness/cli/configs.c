@@ -78,7 +78,7 @@ static bool starts_cases(const struct plan *plan, const struct planned_experimen
 {
     for (size_t p = plan->shard.index; p < planned->design.problem_count; p += plan->shard.count)
         if (planned->sizes[p].runnable_cases > 0)
-            return plan->is_to_be_run;
+            return plan->purpose == PLAN_TO_RUN;
     return false;
 }
 
@@ -95,14 +95,14 @@ static bool check_runner(const struct plan *plan, const struct planned_experimen
     return ok;
 }
 
-bool configs_plan(struct arena *arena, struct words *configs, const struct words *assignments,
-                  const char *shard, struct plan *plan, struct speedup_error *error)
+bool configs_plan(struct arguments *arguments, struct words configs, enum plan_purpose purpose,
+                  struct plan *plan, struct speedup_error *error)
 {
-    bool ok = !shard || shard_parse(shard, &plan->shard, error);
-    for (size_t i = 0; ok && i < configs->count; i++)
-        ok = find_config(arena, &configs->items[i], error);
-    ok = ok &&
-         plan_build(plan, configs->items, configs->count, assignments, builtin_workloads, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < configs.count; i++)
+        ok = find_config(&arguments->arena, &configs.items[i], error);
+    ok = ok && plan_build(plan, purpose, configs, &arguments->options[OPTION_SET],
+                          option_value(arguments, OPTION_SHARD), builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
         ok = report_check_config(&design->config, &design->schema, error) &&

@@ -6,19 +6,17 @@
 
 #include <string.h>
 
-enum { OUT, LABEL, TUNING, TOGETHER, BENCHMARK_VERSION, NO_REPORT };
-
 static bool read_options(struct arguments *arguments, struct imported *imported,
                          struct speedup_error *error)
 {
-    const char *list = option_value(arguments, TUNING);
+    const char *list = option_value(arguments, OPTION_TUNING);
     char *rest = list ? arena_copy(&arguments->arena, list, error) : NULL;
     struct words tuning = {0};
     bool ok = rest || !list;
     while (ok && rest)
         ok = words_add(&arguments->arena, &tuning, strsep(&rest, ","), error);
-    return import_begin(imported, option_value(arguments, TOGETHER) != NULL, tuning,
-                        option_value(arguments, BENCHMARK_VERSION), error) &&
+    return import_begin(imported, option_value(arguments, OPTION_TOGETHER) != NULL, tuning,
+                        option_value(arguments, OPTION_BENCHMARK_VERSION), error) &&
            ok;
 }
 
@@ -109,7 +107,8 @@ struct importing {
 static bool write_imported(void *context, const char *out, struct speedup_error *error)
 {
     const struct importing *importing = context;
-    if (!import_write(importing->imported, out, option_value(importing->arguments, LABEL), error))
+    if (!import_write(importing->imported, out, option_value(importing->arguments, OPTION_LABEL),
+                      error))
         return false;
     announce(importing->imported, out);
     return suggest_tuning(&importing->arguments->arena, importing->imported, error);
@@ -125,14 +124,12 @@ static enum exit_status store(struct arguments *arguments, const struct imported
     for (size_t i = 0; i < imported->experiment_count; i++)
         names[i] = imported->experiments[i]->name;
     const struct store_request request = {
-        .out = option_value(arguments, OUT),
         .experiments = names,
         .count = imported->experiment_count,
-        .reports = !option_value(arguments, NO_REPORT),
         .write = write_imported,
         .context = &(struct importing){arguments, imported},
     };
-    return store_results(arena, &request, error);
+    return store_results(arguments, &request, error);
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
@@ -154,19 +151,13 @@ const struct subcommand import_subcommand = {
     .summary = "Turn hyperfine's or Google Benchmark's JSON into results, and write their report",
     .details = "To compare two sets of files, import each into a folder of its own and run\n"
                "'speedup compare'.",
-    .options =
-        {
-            [OUT] = {"--out", "DIR", .help = "where the results go", .is_required = true},
-            [LABEL] = {"--label", "TEXT",
-                       .help = "their name in reports (default: the host that the files name)"},
-            [TUNING] = {"--tuning", "NAME,...",
-                        .help = "parameters that change only the speed, besides threads"},
-            [TOGETHER] = {"--together", NULL,
-                          .help = "compare all of a file's benchmarks with its first"},
-            [BENCHMARK_VERSION] = {"--benchmark-version", "X.Y",
-                                   .help = "Google Benchmark's, where a file does not tell"},
-            [NO_REPORT] = {"--no-report", NULL, .help = "only store the samples"},
-        },
+    .options = {{OPTION_OUT, "where the results go", .is_required = true},
+                {OPTION_LABEL,
+                 .help = "their name in reports (default: the host that the files name)"},
+                {.option = OPTION_TUNING},
+                {.option = OPTION_TOGETHER},
+                {.option = OPTION_BENCHMARK_VERSION},
+                {.option = OPTION_NO_REPORT}},
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run,

@@ -2,50 +2,78 @@
 #include "cli/common.h"
 #include "runner/signals.h"
 
-const char *measuring_command_line(struct arguments *arguments, struct speedup_error *error)
+bool side_prepare(struct arguments *arguments, struct side *side, const char *folder,
+                  const char *label, struct speedup_error *error)
 {
-    struct buffer text = {0};
-    buffer_add(&text, "speedup ");
-    words_quote(arguments->all.items + 1, arguments->all.count - 1, &text);
-    return arena_take(&arguments->arena, &text, error);
+    struct buffer command = {0};
+    buffer_add(&command, "speedup ");
+    words_quote(arguments->all.items + 1, arguments->all.count - 1, &command);
+    side->destination =
+        (struct destination){folder, label, arena_take(&arguments->arena, &command, error),
+                             .resumes = option_value(arguments, OPTION_RESUME) != NULL};
+    return side->destination.command_line &&
+           admission_prepare(&side->admission, &side->plan, &side->destination, error);
 }
 
-static void print_how_to_resume(const struct arguments *arguments, const char *new_out,
-                                bool resumes, const char *why)
+enum exit_status side_admit(struct side *side, struct speedup_error *error)
+{
+    side->is_locked = folder_lock(side->destination.folder, &side->lock, error);
+    if (!side->is_locked)
+        return side->lock.is_taken ? EXIT_BAD_INPUT : EXIT_FAILED;
+    return admission_check(&side->admission, &side->plan, &side->destination, error)
+               ? EXIT_OK
+               : EXIT_BAD_INPUT;
+}
+
+static void print_how_to_resume(const struct arguments *arguments, const char *folder,
+                                const char *why)
 {
     struct buffer command = {0};
     words_quote(arguments->all.items, 2, &command);
-    if (new_out) {
+    if (!option_value(arguments, OPTION_OUT)) {
         buffer_add(&command, " --out ");
-        words_quote(&new_out, 1, &command);
+        words_quote(&folder, 1, &command);
     }
-    buffer_add(&command, resumes ? " " : " --resume ");
+    buffer_add(&command, option_value(arguments, OPTION_RESUME) ? " " : " --resume ");
     words_quote(arguments->all.items + 2, arguments->all.count - 2, &command);
     (void)fprintf(stderr, "speedup: %s\nThe samples so far are kept. To carry on:\n  %s\n", why,
                   buffer_text(&command));
     buffer_free(&command);
 }
 
-enum exit_status measuring_run(const struct arguments *arguments, struct run_side *sides,
-                               size_t count, const char *new_out, bool resumes,
+enum exit_status sides_measure(const struct arguments *arguments, struct side *sides, size_t count,
                                struct speedup_error *error)
 {
+    struct run_side runs[MAX_SIDES];
+    for (size_t i = 0; i < count; i++)
+        runs[i] = (struct run_side){count > 1 ? sides[i].destination.label : NULL, &sides[i].plan,
+                                    &sides[i].admission, sides[i].destination.folder,
+                                    .forbidden = sides[i].forbidden};
     if (!signals_catch(error))
         return EXIT_FAILED;
-    const bool ok = run_rounds(sides, count, &system_clock, error);
+    const bool ok = run_rounds(runs, count, &system_clock, error);
     signals_release();
     for (size_t i = 0; !signals_interrupted() && i < count; i++)
-        if (sides[i].is_refused)
+        if (runs[i].is_refused)
             return EXIT_BAD_INPUT;
     if (!ok || signals_interrupted()) {
-        print_how_to_resume(arguments, new_out, resumes,
+        print_how_to_resume(arguments, sides->destination.folder,
                             signals_interrupted() ? "interrupted" : error->message);
         *error = (struct speedup_error){0};
         return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
     }
-    for (const struct run_side *side = sides; side < sides + count; side++)
+    for (size_t i = 0; i < count; i++) {
+        const struct run_totals totals = sides[i].totals = runs[i].totals;
         terminal_say(stdout, "Cases: %zu measured, %zu skipped, %zu failed; the samples are in %s",
-                     side->totals.measured, side->totals.skipped, side->totals.failed,
-                     side->folder);
+                     totals.measured, totals.skipped, totals.failed, runs[i].folder);
+    }
     return EXIT_OK;
+}
+
+void side_free(struct side *side)
+{
+    if (side->is_locked)
+        folder_unlock(&side->lock);
+    admission_free(&side->admission);
+    plan_free(&side->plan);
 }

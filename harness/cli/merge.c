@@ -1,8 +1,6 @@
 #include "results/merge.h"
 #include "cli/common.h"
 
-enum { OUT, NO_REPORT };
-
 static bool write_merged(void *context, const char *out, struct speedup_error *error)
 {
     struct merge *merge = context;
@@ -18,15 +16,13 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     enum exit_status status = EXIT_BAD_INPUT;
     if (merge_check(&merge, arguments->operands.items, arguments->operands.count, error)) {
         const struct store_request request = {
-            .out = option_value(arguments, OUT),
             .experiments = merge.experiments,
             .suites = merge.suites,
             .count = merge.experiment_count,
-            .reports = !option_value(arguments, NO_REPORT),
             .write = write_merged,
             .context = &merge,
         };
-        status = store_results(&arguments->arena, &request, error);
+        status = store_results(arguments, &request, error);
     }
     if (status == EXIT_OK)
         status = status_of_failures(merge.failed_cases, error);
@@ -38,11 +34,8 @@ const struct subcommand merge_subcommand = {
     .name = "merge",
     .usage = "DIR... --out DIR [--no-report]",
     .summary = "Join the shards of one run, and write its report",
-    .options =
-        {
-            [OUT] = {"--out", "DIR", .help = "where the joined run goes", .is_required = true},
-            [NO_REPORT] = {"--no-report", NULL, .help = "only join the samples"},
-        },
+    .options = {{OPTION_OUT, "where the joined run goes", .is_required = true},
+                {OPTION_NO_REPORT, .help = "only join the samples"}},
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run,

@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { SET, SHARD, ESTIMATE };
-
 static void add_search(const struct design *design,
                        const struct planned_implementation *implementation, struct buffer *text)
 {
@@ -119,10 +117,9 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 {
     struct plan plan = {0};
     enum exit_status status = EXIT_OK;
-    if (!configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
-                      option_value(arguments, SHARD), &plan, error))
+    if (!configs_plan(arguments, arguments->operands, PLAN_TO_SHOW, &plan, error))
         status = EXIT_BAD_INPUT;
-    else if (option_value(arguments, ESTIMATE))
+    else if (option_value(arguments, OPTION_ESTIMATE))
         status = print_estimate(&arguments->arena, &plan, error);
     else
         for (size_t i = 0; status == EXIT_OK && i < plan.count; i++)
@@ -136,13 +133,7 @@ const struct subcommand plan_subcommand = {
     .usage = "CONFIG... [OPTION]...",
     .summary = "Show the cases, and which would be skipped and why",
     .details = CONFIG_DETAILS,
-    .options =
-        {
-            [SET] = {SET_OPTION},
-            [SHARD] = {SHARD_OPTION},
-            [ESTIMATE] = {"--estimate", NULL,
-                          .help = "try each case briefly, and say how long a run takes"},
-        },
+    .options = {{.option = OPTION_SET}, {.option = OPTION_SHARD}, {.option = OPTION_ESTIMATE}},
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run,

@@ -4,23 +4,14 @@
 #include "base/terminal.h"
 #include "cli/common.h"
 #include "report/text/wording.h"
-#include "results/lock.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { OUT, SET, RESUME, REQUIRE, LABEL, SHARD, NO_REPORT };
-
-static bool check_options(const struct arguments *arguments, struct speedup_error *error)
-{
-    return option_value(arguments, OUT) || !option_value(arguments, RESUME) ||
-           SPEEDUP_FAIL(error, "--resume needs --out, to name the folder to carry on in");
-}
-
 static bool is_required(const struct arguments *arguments, const struct device_kind *kind)
 {
-    const struct words *required = &arguments->options[REQUIRE];
+    const struct words *required = &arguments->options[OPTION_REQUIRE];
     return kind && name_find(kind->name, required->items, required->count) >= 0;
 }
 
@@ -72,11 +63,13 @@ static enum exit_status conclude(const struct arguments *arguments, const char *
                                  const struct run_totals *totals, struct speedup_error *error)
 {
     struct buffer span = {0};
-    if (option_value(arguments, NO_REPORT) && wording_short_span(&span, totals->shortest_span))
+    if (option_value(arguments, OPTION_NO_REPORT) &&
+        wording_short_span(&span, totals->shortest_span))
         terminal_say(stderr, "warning: %s", buffer_text(&span));
     buffer_free(&span);
     const bool has_cases = totals->measured + totals->skipped + totals->failed > 0;
-    if (has_cases && !option_value(arguments, NO_REPORT) && write_report(folder, error) != EXIT_OK)
+    if (has_cases && !option_value(arguments, OPTION_NO_REPORT) &&
+        write_report(folder, error) != EXIT_OK)
         return EXIT_FAILED;
     for (size_t i = 0; i < device_kind_count; i++) {
         if (totals->skipped_on_device[i] == 0 || !is_required(arguments, &device_kinds[i]))
@@ -88,60 +81,34 @@ static enum exit_status conclude(const struct arguments *arguments, const char *
     return status_of_failures(totals->failed, error);
 }
 
-static enum exit_status measure(const struct arguments *arguments, const struct plan *plan,
-                                struct admission *admission, const char *folder,
+static enum exit_status measure(struct arguments *arguments, struct side *side,
                                 struct speedup_error *error)
 {
-    struct run_side side = {.plan = plan, .admission = admission, .folder = folder};
-    const enum exit_status status =
-        measuring_run(arguments, &side, 1, option_value(arguments, OUT) ? NULL : folder,
-                      option_value(arguments, RESUME) != NULL, error);
-    return status == EXIT_OK ? conclude(arguments, folder, &side.totals, error) : status;
-}
-
-static enum exit_status measure_into_folder(struct arguments *arguments, const struct plan *plan,
-                                            struct admission *admission,
-                                            struct destination *destination,
-                                            struct speedup_error *error)
-{
-    if (!destination->folder)
-        destination->folder = create_new_folder(&arguments->arena, &admission->provenance, error);
-    if (!destination->folder)
+    const char *out = option_value(arguments, OPTION_OUT);
+    if (!out && option_value(arguments, OPTION_RESUME)) {
+        speedup_set_error(error, NULL, false,
+                          "--resume needs --out, to name the folder to carry on in");
+        return EXIT_BAD_INPUT;
+    }
+    if (!configs_plan(arguments, arguments->operands, PLAN_TO_RUN, &side->plan, error) ||
+        !side_prepare(arguments, side, out, option_value(arguments, OPTION_LABEL), error))
+        return EXIT_BAD_INPUT;
+    if (!check_required(arguments, &side->plan, error))
         return EXIT_FAILED;
-    struct folder_lock lock;
-    if (!folder_lock(destination->folder, &lock, error))
-        return lock.is_taken ? EXIT_BAD_INPUT : EXIT_FAILED;
-    const enum exit_status status =
-        admission_check(admission, plan, destination, error)
-            ? measure(arguments, plan, admission, destination->folder, error)
-            : EXIT_BAD_INPUT;
-    folder_unlock(&lock);
-    return status;
+    if (!out)
+        out = side->destination.folder =
+            create_new_folder(&arguments->arena, &side->admission.provenance, error);
+    enum exit_status status = out ? side_admit(side, error) : EXIT_FAILED;
+    if (status == EXIT_OK)
+        status = sides_measure(arguments, side, 1, error);
+    return status == EXIT_OK ? conclude(arguments, out, &side->totals, error) : status;
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
-    struct destination destination = {
-        .folder = option_value(arguments, OUT),
-        .label = option_value(arguments, LABEL),
-        .command_line = measuring_command_line(arguments, error),
-        .resumes = option_value(arguments, RESUME) != NULL,
-    };
-    struct plan plan = {.is_to_be_run = true};
-    struct admission admission = {0};
-
-    enum exit_status status = EXIT_BAD_INPUT;
-    if (destination.command_line && check_options(arguments, error) &&
-        configs_plan(&arguments->arena, &arguments->operands, &arguments->options[SET],
-                     option_value(arguments, SHARD), &plan, error) &&
-        admission_prepare(&admission, &plan, &destination, error))
-        status = !check_required(arguments, &plan, error)
-                     ? EXIT_FAILED
-                     : measure_into_folder(arguments, &plan, &admission, &destination, error);
-
-    admission_free(&admission);
-    plan_free(&plan);
-
+    struct side side = {0};
+    const enum exit_status status = measure(arguments, &side, error);
+    side_free(&side);
     return status;
 }
 
@@ -150,17 +117,13 @@ const struct subcommand run_subcommand = {
     .usage = "CONFIG... [OPTION]...",
     .summary = "Measure experiments, given as files or by name, and write their report",
     .details = CONFIG_DETAILS,
-    .options =
-        {
-            [OUT] = {"--out", "DIR",
-                     .help = "where results go; default: a new folder under results/"},
-            [SET] = {SET_OPTION},
-            [RESUME] = {"--resume", NULL, .help = "carry on with the run in --out"},
-            [REQUIRE] = {REQUIRE_OPTION},
-            [LABEL] = {LABEL_OPTION},
-            [SHARD] = {SHARD_OPTION},
-            [NO_REPORT] = {"--no-report", NULL, .help = "only store the samples"},
-        },
+    .options = {{OPTION_OUT, .help = "where results go; default: a new folder under results/"},
+                {.option = OPTION_SET},
+                {.option = OPTION_RESUME},
+                {.option = OPTION_REQUIRE},
+                {.option = OPTION_LABEL},
+                {.option = OPTION_SHARD},
+                {.option = OPTION_NO_REPORT}},
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .run = run,

@@ -8,6 +8,43 @@
 
 enum { HELP_COLUMN = 26 };
 
+static const struct option_row {
+    const char *name;
+    const char *value; /* what it takes; NULL for a switch */
+    const char *help;
+    bool repeats;
+} rows[OPTION_COUNT] = {
+    [OPTION_OUT] = {"--out", .value = "DIR"},
+    [OPTION_SET] = {"--set", "KEY=VALUE", "override a key or a parameter: 'size=[64,128]'", true},
+    [OPTION_RESUME] = {"--resume", .help = "carry on with the run in --out"},
+    [OPTION_REQUIRE] = {"--require", "", "fail, instead of skipping, without such a device", true},
+    [OPTION_LABEL] = {"--label", "TEXT",
+                      .help = "the machine's name in reports; default: its host name"},
+    [OPTION_SHARD] = {"--shard", "I/N",
+                      .help = "take every Nth problem from the Ith, counting from 0"},
+    [OPTION_SHARDS] = {"--shards", "N", .help = "how many nodes to spread the problems over"},
+    [OPTION_NO_REPORT] = {"--no-report", .help = "only store the samples"},
+    [OPTION_ESTIMATE] = {"--estimate",
+                         .help = "try each case briefly, and say how long a run takes"},
+    [OPTION_FAIL_IF_SLOWER] =
+        {"--fail-if-slower", "PERCENT",
+         .help = "exit with 1 if a time or metric is worse by more, or none is tested"},
+    [OPTION_STRICT] = {"--strict",
+                       .help = "also if one now fails, is gone, is wrong or cannot be tested"},
+    [OPTION_SINCE] = {"--since", "REVISION",
+                      .help = "BEFORE is CONFIG in this git revision, built there"},
+    [OPTION_TUNING] = {"--tuning", "NAME,...",
+                       .help = "parameters that change only the speed, besides threads"},
+    [OPTION_TOGETHER] = {"--together", .help = "compare all of a file's benchmarks with its first"},
+    [OPTION_BENCHMARK_VERSION] = {"--benchmark-version", "X.Y",
+                                  .help = "Google Benchmark's, where a file does not tell"},
+};
+
+const char *option_name(enum option option)
+{
+    return rows[option].name;
+}
+
 struct usage {
     char text[128];
 };
@@ -20,14 +57,16 @@ static struct usage usage_of(const struct subcommand *subcommand)
     return usage;
 }
 
-/* What an option takes: "DIR", or the kinds of device with a separator between them. */
-static struct usage value_of(const struct option *option, const char *separator)
+/* What an option takes: "DIR", or for --require the kinds of device, with a separator. */
+static struct usage value_of(enum option option, const char *separator)
 {
-    struct usage usage = {""};
-    for (size_t i = 0; option->value && i < (option->takes_device ? device_kind_count : 1); i++) {
+    struct usage usage;
+    (void)snprintf(usage.text, sizeof usage.text, "%s",
+                   rows[option].value ? rows[option].value : "");
+    for (size_t i = 0; option == OPTION_REQUIRE && i < device_kind_count; i++) {
         const size_t length = strlen(usage.text);
         (void)snprintf(usage.text + length, sizeof usage.text - length, "%s%s", i ? separator : "",
-                       option->takes_device ? device_kinds[i].name : option->value);
+                       device_kinds[i].name);
     }
     return usage;
 }
@@ -36,10 +75,10 @@ static struct usage value_of(const struct option *option, const char *separator)
 static bool parse_option(const struct subcommand *subcommand, struct arguments *arguments,
                          size_t *position, struct speedup_error *error)
 {
-    const char *names[MAX_OPTIONS];
+    const char *names[OPTION_COUNT];
     size_t count = 0;
-    for (; count < MAX_OPTIONS && subcommand->options[count].name; count++)
-        names[count] = subcommand->options[count].name;
+    for (; subcommand->options[count].option; count++)
+        names[count] = rows[subcommand->options[count].option].name;
 
     const char *word = arguments->all.items[*position];
     const char *equals = strchr(word, '=');
@@ -48,21 +87,22 @@ static bool parse_option(const struct subcommand *subcommand, struct arguments *
     if (!name || !name_require("option", name, names, count, &index, error))
         return false;
 
-    const struct option *option = &subcommand->options[index];
+    const enum option option = subcommand->options[index].option;
+    const struct option_row *row = &rows[option];
     const char *value = equals ? equals + 1 : name;
-    if (!option->value && equals)
+    if (!row->value && equals)
         return SPEEDUP_FAIL(error, "%s takes no value", name);
-    if (option->value && !equals)
+    if (row->value && !equals)
         value = ++*position < arguments->all.count ? arguments->all.items[*position] : "";
     if (!*value)
         return SPEEDUP_FAIL(error, "%s needs a value: %s %s", name, name,
                             value_of(option, "|").text);
-    if (option->takes_device && !device_kind_find(value))
+    if (option == OPTION_REQUIRE && !device_kind_find(value))
         return SPEEDUP_FAIL(error, "%s takes '%s', not '%s'", name, value_of(option, "' or '").text,
                             value);
-    if (option->value && !option->repeats && arguments->options[index].count > 0)
+    if (row->value && !row->repeats && arguments->options[option].count > 0)
         return SPEEDUP_FAIL(error, "%s is given twice", name);
-    return words_add(&arguments->arena, &arguments->options[index], value, error);
+    return words_add(&arguments->arena, &arguments->options[option], value, error);
 }
 
 static bool check_completeness(const struct subcommand *subcommand,
@@ -75,9 +115,9 @@ static bool check_completeness(const struct subcommand *subcommand,
         return SPEEDUP_FAIL(error, "too many arguments");
     if (name_find("", operands->items, operands->count) >= 0)
         return SPEEDUP_FAIL(error, "an argument is empty");
-    for (size_t i = 0; i < MAX_OPTIONS; i++)
-        if (subcommand->options[i].is_required && arguments->options[i].count == 0)
-            return SPEEDUP_FAIL(error, "%s is missing", subcommand->options[i].name);
+    for (const struct option_use *use = subcommand->options; use->option; use++)
+        if (use->is_required && !option_value(arguments, use->option))
+            return SPEEDUP_FAIL(error, "%s is missing", rows[use->option].name);
     return true;
 }
 
@@ -112,10 +152,10 @@ void subcommand_print_help(const struct subcommand *subcommand)
     (void)printf("%s\n\n%s.\n", usage_of(subcommand).text, subcommand->summary);
     if (subcommand->details)
         (void)puts(subcommand->details);
-    for (size_t i = 0; i < MAX_OPTIONS && subcommand->options[i].name; i++) {
-        const struct option *option = &subcommand->options[i];
-        (void)printf("%s  %s %-*s %s\n", i == 0 ? "\n" : "", option->name,
-                     HELP_COLUMN - (int)strlen(option->name) - 2, value_of(option, "|").text,
-                     option->help);
+    for (const struct option_use *use = subcommand->options; use->option; use++) {
+        const struct option_row *row = &rows[use->option];
+        (void)printf("%s  %s %-*s %s\n", use == subcommand->options ? "\n" : "", row->name,
+                     HELP_COLUMN - (int)strlen(row->name) - 2, value_of(use->option, "|").text,
+                     use->help ? use->help : row->help);
     }
 }

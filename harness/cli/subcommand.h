@@ -11,30 +11,48 @@ enum exit_status {
     EXIT_INTERRUPTED = 130,
 };
 
-enum { MAX_OPTIONS = 8 };
+/* The options of all subcommands. Each has a row in subcommand.c. */
+enum option {
+    OPTION_NONE,
+    OPTION_OUT,
+    OPTION_SET,
+    OPTION_RESUME,
+    OPTION_REQUIRE,
+    OPTION_LABEL,
+    OPTION_SHARD,
+    OPTION_SHARDS,
+    OPTION_NO_REPORT,
+    OPTION_ESTIMATE,
+    OPTION_FAIL_IF_SLOWER,
+    OPTION_STRICT,
+    OPTION_SINCE,
+    OPTION_TUNING,
+    OPTION_TOGETHER,
+    OPTION_BENCHMARK_VERSION,
+    OPTION_COUNT
+};
 
-struct option {
-    const char *name;  /* with its dashes */
-    const char *value; /* what it takes, such as "DIR"; NULL for a switch */
-    const char *help;
-    bool repeats, is_required;
-    bool takes_device; /* its value is the name of a kind of device */
+/* An option as one subcommand takes it. */
+struct option_use {
+    enum option option;
+    const char *help; /* NULL: that of the option's row */
+    bool is_required;
 };
 
 struct arguments {
     struct arena arena;
     struct words all; /* the whole command line */
     struct words operands;
-    struct words options[MAX_OPTIONS]; /* the values of each; a switch's is its name */
-    struct words passed;               /* after `--`, for a subcommand that passes them on */
+    struct words options[OPTION_COUNT]; /* the values of each; a switch's is its name */
+    struct words passed;                /* after `--`, for a subcommand that passes them on */
 };
 
 struct subcommand {
     const char *name;
     const char *usage; /* what follows the name */
     const char *summary;
-    const char *details; /* more for --help; may be NULL */
-    struct option options[MAX_OPTIONS];
+    const char *details;                     /* more for --help; may be NULL */
+    struct option_use options[OPTION_COUNT]; /* in the order of --help */
     size_t fewest_operands, most_operands;
     bool passes_tail; /* what follows `--` is for another program */
     bool passes_all;  /* so is everything, --help included */
@@ -47,14 +65,16 @@ extern const struct subcommand run_subcommand, plan_subcommand, report_subcomman
     compare_subcommand, ab_subcommand, merge_subcommand, import_subcommand, submit_subcommand,
     list_subcommand, info_subcommand, init_subcommand, view_subcommand;
 
-/* `arguments` starts with `all` alone, whose second word names the subcommand. */
+/* Sorts the words of arguments->all, after the subcommand's name, into the other fields. */
 bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arguments,
                       bool *wants_help, struct speedup_error *error);
 
 void subcommand_print_help(const struct subcommand *subcommand);
 
+const char *option_name(enum option option);
+
 /* The value of an option that does not repeat, or NULL. */
-static inline const char *option_value(const struct arguments *arguments, size_t option)
+static inline const char *option_value(const struct arguments *arguments, enum option option)
 {
     return arguments->options[option].count ? arguments->options[option].items[0] : NULL;
 }

@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 
-enum { SHARDS, OUT, SET, RESUME, REQUIRE, LABEL };
 enum { MAX_SHARDS = 10000 };
 
 struct submission {
@@ -34,11 +33,11 @@ static void format_run_script(const struct arguments *arguments,
     add_word(submission->shard_folder, script);
     buffer_format(script, "/\"$SLURM_ARRAY_TASK_ID\" --shard \"$SLURM_ARRAY_TASK_ID\"/%" PRIu64,
                   submission->shard_count);
-    static const size_t passed_on[] = {SET, REQUIRE, LABEL};
+    static const enum option passed_on[] = {OPTION_SET, OPTION_REQUIRE, OPTION_LABEL};
     for (size_t i = 0; i < SPEEDUP_COUNT(passed_on); i++) {
         const struct words *values = &arguments->options[passed_on[i]];
         for (size_t v = 0; v < values->count; v++) {
-            add_word(submit_subcommand.options[passed_on[i]].name, script);
+            add_word(option_name(passed_on[i]), script);
             add_word(values->items[v], script);
         }
     }
@@ -90,9 +89,10 @@ static bool submit_jobs(struct arguments *arguments, const struct submission *su
 }
 
 /* What the merge would refuse is refused now, before any job is sent. */
-static bool check_out(struct arena *arena, const struct plan *plan, const char *out,
+static bool check_out(struct arguments *arguments, const struct plan *plan,
                       struct speedup_error *error)
 {
+    struct arena *arena = &arguments->arena;
     const char **names = arena_array(arena, plan->count, sizeof *names, error);
     const char **suites = arena_array(arena, plan->count, sizeof *suites, error);
     if (!names || !suites)
@@ -101,24 +101,25 @@ static bool check_out(struct arena *arena, const struct plan *plan, const char *
         names[i] = plan->experiments[i]->design.config.name;
         suites[i] = plan->experiments[i]->design.config.suite;
     }
-    const struct store_request merge = {out, names, suites, .count = plan->count};
-    return store_check(arena, &merge, error) && ownership_check_jobs(out, error);
+    const struct store_request merge = {names, suites, .count = plan->count};
+    return store_check(arguments, &merge, error) &&
+           ownership_check_jobs(option_value(arguments, OPTION_OUT), error);
 }
 
 /* Whether cases fit in memory, or have a GPU, is for the compute nodes to say. */
 static bool check_input(struct arguments *arguments, struct submission *submission,
                         struct speedup_error *error)
 {
-    const char *shards = option_value(arguments, SHARDS);
-    const char *out = option_value(arguments, OUT);
+    const char *shards = option_value(arguments, OPTION_SHARDS);
+    const char *out = option_value(arguments, OPTION_OUT);
     if (!number_parse_unsigned(shards, &submission->shard_count) || submission->shard_count < 1 ||
         submission->shard_count > MAX_SHARDS)
         return SPEEDUP_FAIL(error, "--shards must be from 1 to %d, not '%s'", MAX_SHARDS, shards);
 
-    struct plan plan = {.is_for_elsewhere = true};
-    const bool is_valid = configs_plan(&arguments->arena, &arguments->operands,
-                                       &arguments->options[SET], NULL, &plan, error) &&
-                          check_out(&arguments->arena, &plan, out, error);
+    struct plan plan = {0};
+    const bool is_valid =
+        configs_plan(arguments, arguments->operands, PLAN_TO_SUBMIT, &plan, error) &&
+        check_out(arguments, &plan, error);
     for (size_t i = 0; is_valid && i < plan.count; i++)
         if (plan.experiments[i]->most_nodes > submission->nodes)
             submission->nodes = plan.experiments[i]->most_nodes;
@@ -127,7 +128,7 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);
     if (!is_valid || !earlier)
         return false;
-    return !folder_exists(earlier) || option_value(arguments, RESUME) ||
+    return !folder_exists(earlier) || option_value(arguments, OPTION_RESUME) ||
            SPEEDUP_FAIL(error,
                         "%s already holds shards; add --resume to finish them, or choose another "
                         "--out",
@@ -144,10 +145,10 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
         speedup_set_error(error, NULL, false, "sbatch is not on the PATH; submit needs Slurm");
         return EXIT_FAILED;
     }
-    if (!folder_create(option_value(arguments, OUT), error))
+    if (!folder_create(option_value(arguments, OPTION_OUT), error))
         return EXIT_FAILED;
     submission.program = installation_program(arena, error);
-    submission.out = path_absolute(arena, option_value(arguments, OUT), error);
+    submission.out = path_absolute(arena, option_value(arguments, OPTION_OUT), error);
     if (submission.out)
         submission.shard_folder = path_join(arena, submission.out, RESULTS_SHARD_FOLDER, error);
     return submission.program && submission.shard_folder &&
@@ -162,17 +163,12 @@ const struct subcommand submit_subcommand = {
     .usage = "CONFIG... --shards N --out DIR [OPTION]... [-- SBATCH_OPTION...]",
     .summary = "Run experiments on a Slurm cluster, in shards, then merge and report",
     .details = CONFIG_DETAILS "\nOptions after -- go to sbatch, for both the shards and the merge.",
-    .options =
-        {
-            [SHARDS] = {"--shards", "N", .help = "how many nodes to spread the problems over",
-                        .is_required = true},
-            [OUT] = {"--out", "DIR", .help = "where results go; the nodes must share it",
-                     .is_required = true},
-            [SET] = {SET_OPTION},
-            [RESUME] = {"--resume", NULL, .help = "finish the shards in --out"},
-            [REQUIRE] = {REQUIRE_OPTION},
-            [LABEL] = {LABEL_OPTION},
-        },
+    .options = {{OPTION_SHARDS, .is_required = true},
+                {OPTION_OUT, "where results go; the nodes must share it", .is_required = true},
+                {.option = OPTION_SET},
+                {OPTION_RESUME, .help = "finish the shards in --out"},
+                {.option = OPTION_REQUIRE},
+                {.option = OPTION_LABEL}},
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .passes_tail = true,

@@ -198,20 +198,21 @@ static bool add_file(struct plan *plan, const char *path, const struct words *ov
     return ok;
 }
 
-bool plan_build(struct plan *plan, const char *const *paths, size_t count,
-                const struct words *overrides, const struct speedup_workload *const *builtins,
-                struct speedup_error *error)
+bool plan_build(struct plan *plan, enum plan_purpose purpose, struct words paths,
+                const struct words *overrides, const char *shard,
+                const struct speedup_workload *const *builtins, struct speedup_error *error)
 {
-    if (!plan->shard.is_named)
-        plan->shard.count = 1;
+    *plan = (struct plan){.purpose = purpose, .shard.count = 1};
+    if (shard && !shard_parse(shard, &plan->shard, error))
+        return false;
 
     /* The configs come first, since their mistakes can be told without waiting for the GPU. */
-    for (size_t i = 0; i < count; i++)
-        if (!add_file(plan, paths[i], overrides, builtins, error))
+    for (size_t i = 0; i < paths.count; i++)
+        if (!add_file(plan, paths.items[i], overrides, builtins, error))
             return false;
-    bool ok = plan->is_for_elsewhere ? machine_read_host("", &plan->machine, error)
-                                     : machine_read(&plan->machine, error);
-    if (plan->is_for_elsewhere)
+    bool ok = purpose == PLAN_TO_SUBMIT ? machine_read_host("", &plan->machine, error)
+                                        : machine_read(&plan->machine, error);
+    if (purpose == PLAN_TO_SUBMIT)
         plan->machine.memory_bytes = INFINITY;
     for (size_t i = 0; ok && i < plan->count; i++) {
         plan->experiments[i]->design.runner->machine = &plan->machine;

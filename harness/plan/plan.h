@@ -13,11 +13,16 @@ struct planned_experiment {
     int most_nodes;
 };
 
+enum plan_purpose {
+    PLAN_TO_SHOW,
+    PLAN_TO_RUN,    /* by this process, so its programs must be on this PATH */
+    PLAN_TO_SUBMIT, /* other machines will run it, so this one's memory and devices do not count */
+};
+
 struct plan {
     struct machine machine;
     struct shard shard;
-    bool is_for_elsewhere; /* other machines will run it, so this one's memory is no limit */
-    bool is_to_be_run;     /* by this process, so its programs must be on this PATH */
+    enum plan_purpose purpose;
     struct arena arena;
     struct planned_experiment **experiments;
     size_t count;
@@ -27,11 +32,11 @@ struct plan {
 bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
                  struct speedup_error *error);
 
-/* `plan` starts zeroed, but for `shard`, `is_for_elsewhere` and `is_to_be_run`.
- * Call plan_free whatever the result. */
-bool plan_build(struct plan *plan, const char *const *paths, size_t count,
-                const struct words *overrides, const struct speedup_workload *const *builtins,
-                struct speedup_error *error);
+/* Plans every experiment in the files at `paths`. `overrides` and `shard`, as given to --set and
+ * --shard, may be NULL. Call plan_free whatever the result. */
+bool plan_build(struct plan *plan, enum plan_purpose purpose, struct words paths,
+                const struct words *overrides, const char *shard,
+                const struct speedup_workload *const *builtins, struct speedup_error *error);
 
 void plan_free(struct plan *plan);
 
