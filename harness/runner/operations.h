@@ -2,7 +2,7 @@
  *
  * To add a kind, fill in a `struct runner_operations` in a folder of its own, and give it a row in
  * runner.c. The rest of the harness calls runner.h, which does what all kinds share: builds, energy
- * loops, and taking a repetition again after Ctrl-Z. A runner's life is
+ * loops, and taking a repetition again after Ctrl-Z. The calls come in this order:
  *
  *     open [load] check list_files {run | retire | stop}... close
  *

@@ -21,17 +21,16 @@ struct reduction {
     const struct extractor *extractor;
     const char *expected; /* `equals`, with its values; or NULL */
     int list;             /* for `take: all` without `equals`: a file that gets the matches; or 0 */
+    bool has_failed;      /* the matches together give no value */
+    bool has_bad_match;   /* one cannot be read, or is not as expected */
+    bool has_doubt, has_long_number;
     uint64_t count;
-
-    /* The match that counts, or that stands for all. A bad one, which cannot be read or is not as
-     * expected, takes its place, so that reduction_result can say what is wrong with it. */
-    struct excerpt chosen;
-    bool has_bad_match;
-    bool has_failed; /* the matches together give no value */
     struct speedup_error failure;
 
+    /* The match that counts, or that stands for all. A bad one takes its place, so that
+     * reduction_result can say what is wrong with it. */
+    struct excerpt chosen;
     struct excerpt stand_in;
-    bool has_doubt;
     char first_unit[PRINTED_UNIT_SIZE];
     double extreme; /* for min and max */
 
@@ -40,9 +39,8 @@ struct reduction {
     char shown[SHOWN_VALUES_SIZE];
 
     /* For sum and mean. Of a metric or a check, the total's `seconds` holds the number. */
-    struct duration total;
     long double sum, sum_of_last_digits;
-    bool has_long_number;
+    struct duration total;
 
     struct buffer unwritten; /* for the list */
 };

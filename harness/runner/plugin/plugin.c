@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "runner/build/builder.h"
 #include "runner/plugin/protocol.h"
-#include "runner/plugin/worker.h"
 #include "runner/signals.h"
 
 #include <stdlib.h>

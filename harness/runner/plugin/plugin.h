@@ -10,6 +10,9 @@
 #include "runner/operations.h"
 #include "runner/workload_table.h"
 
+/* The hidden subcommand that calls worker_serve; its argument is the workload. */
+#define WORKER_COMMAND "internal-worker"
+
 extern const struct runner_operations plugin_operations;
 
 /* loader.c: finds a workload among the NULL-terminated `builtins` or in a plug-in, and checks its

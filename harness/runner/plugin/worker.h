@@ -6,9 +6,6 @@
 #include "machine/device.h"
 #include "runner/repetition.h"
 
-/* The hidden subcommand that calls worker_serve; its argument is the workload. */
-#define WORKER_COMMAND "internal-worker"
-
 /* Answers orders on the process's channel until the driver closes it. */
 bool worker_serve(const struct speedup_workload *workload, struct speedup_error *error);
 
