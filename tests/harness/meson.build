@@ -10,8 +10,11 @@ foreach name : [
   'intervals',
   'machine',
   'printed',
+  'rounds',
   'run',
+  'search',
   'surrogate',
+  'verify',
   'whole',
 ]
   test(
