@@ -160,22 +160,22 @@ static void add_break(const struct script *script, double x, double y)
     }
 }
 
-void curves_set_y_axis(const struct script *script, size_t number)
+void curves_set_y_axis(const struct script *script, size_t panel)
 {
-    const struct panel_layout *panel = &script->layout->panels[number];
-    const struct axis *axis = &script->chart->panels[number].y;
-    const struct box *box = &panel->box;
-    const double length = box->height - panel->above.height - panel->below.height;
+    const struct panel_layout *place = &script->layout->panels[panel];
+    const struct axis *axis = &script->chart->panels[panel].y;
+    const struct box *box = &place->box;
+    const double length = box->height - place->above.height - place->below.height;
     buffer_format(script->text, "    set yrange [%.14g:%.14g]; %s logscale y\n    set ytics ",
-                  axis_value(axis, -panel->below.height / length),
-                  axis_value(axis, 1 + panel->above.height / length),
+                  axis_value(axis, -place->below.height / length),
+                  axis_value(axis, 1 + place->above.height / length),
                   axis->is_log ? "set" : "unset");
-    gnuplot_ticks(script, &panel->y, panel->labels_side, NULL);
+    gnuplot_ticks(script, &place->y, place->labels_side, NULL);
     buffer_format(script->text, "    bottom = %.14g; top = %.14g\n", axis->minimum, axis->maximum);
-    if (panel->above.height > 0)
-        add_break(script, box->left, box->top + panel->above.height - BREAK_ROOM / 2);
-    if (panel->below.height > 0)
-        add_break(script, box->left, box->top + box->height - panel->below.height + BREAK_ROOM / 2);
+    if (place->above.height > 0)
+        add_break(script, box->left, box->top + place->above.height - BREAK_ROOM / 2);
+    if (place->below.height > 0)
+        add_break(script, box->left, box->top + box->height - place->below.height + BREAK_ROOM / 2);
 }
 
 void curves_start_plot(const struct script *script, size_t panel)

@@ -161,14 +161,14 @@ static void define_efficiency(struct buffer *text, const struct experiment *expe
         has_threads |= counts_threads;
         has_others |= !backend_takes_device(backend) && !counts_threads;
     }
-    const char *cpus = has_threads && !has_others ? "threads" : "processors";
+    const char *cpus = has_threads && !has_others ? "the threads" : "the processors";
     wording_sentence(text, "Efficiency is the speedup over ");
     if (wording_own_serial(text, experiment))
         buffer_add(text, ", divided by the ratio of their processors.");
     else if (cores && (has_threads || has_others))
-        buffer_format(text, ", divided by the %s or %s.", cpus, cores);
+        buffer_format(text, ", divided by %s or %s.", cpus, cores);
     else
-        buffer_format(text, ", divided by the %s.", cores ? cores : cpus);
+        buffer_format(text, ", divided by %s%s.", cores ? "the " : "", cores ? cores : cpus);
 }
 
 static void define_serial_fraction(struct buffer *text, const struct experiment *experiment)
