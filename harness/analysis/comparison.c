@@ -173,7 +173,7 @@ static bool add_to_match(struct comparison *comparison, struct hash_table *keys,
     size_t number = 0;
     if (!hash_table_add(keys, &key, sizeof key, &number, error))
         return false;
-    struct match *match = &comparison->matches[number];
+    struct case_match *match = &comparison->matches[number];
     if (number == comparison->match_count) {
         match->example = summary;
         match->cases = arena_array(&comparison->joined.arena, comparison->folder_count,
@@ -189,7 +189,7 @@ static bool add_to_match(struct comparison *comparison, struct hash_table *keys,
 
 static void flag_imprecise(const struct comparison *comparison, struct summary *summary)
 {
-    const double percent = comparison_config(comparison, summary)->precision;
+    const double percent = comparison->parts[summary->folder]->config.precision;
     for (int i = 0; percent > 0 && i < (int)schema_metric_count(&comparison->schema); i++) {
         const struct contrast change = comparison_is_gated(comparison, summary, i)
                                            ? comparison_change(comparison, summary, i)
@@ -231,7 +231,7 @@ static bool match_cases(struct comparison *comparison, struct speedup_error *err
     hash_table_free(&keys);
 
     for (size_t i = 0; ok && i < comparison->match_count; i++) {
-        const struct match *match = &comparison->matches[i];
+        const struct case_match *match = &comparison->matches[i];
         for (size_t folder = 0; ok && folder < comparison->folder_count; folder++) {
             const struct summary *summary = match->cases[folder];
             if (!summary || !summary_is_ok(summary))
@@ -298,10 +298,19 @@ bool comparison_is_testable(const struct comparison *comparison, const struct su
     return !isnan(comparison_change(comparison, summary, COLUMN_SECONDS).error);
 }
 
+void comparison_extractors(const struct comparison *comparison, const struct summary *summary,
+                           struct extractors *extractors)
+{
+    const struct config *config = &comparison->parts[summary->folder]->config;
+    struct speedup_error ignored; /* the program will not run again, so a mistake does no harm */
+    (void)extractors_read(config, config_program(config, summary->stored->implementation),
+                          extractors, &ignored);
+}
+
 static bool declares(const struct comparison *comparison, const struct summary *summary,
                      const char *name)
 {
-    const struct config *config = comparison_config(comparison, summary);
+    const struct config *config = &comparison->parts[summary->folder]->config;
     return node_find(config_program(config, summary->stored->implementation)->metrics, name) ||
            node_find(config->shared.metrics, name);
 }

@@ -6,11 +6,12 @@
 
 #include "analysis/contrast.h"
 #include "analysis/stored.h"
+#include "config/extractor.h"
 
 enum { COMPARISON_MAX_FOLDERS = 64 };
 
 /* The cases that have one case_key. */
-struct match {
+struct case_match {
     const struct summary **cases;  /* by folder; NULL where a folder lacks the case */
     const struct summary *example; /* the first of them */
     size_t ok_count;
@@ -22,9 +23,9 @@ struct comparison {
     const char *const *labels;
     size_t folder_count;
 
-    struct experiment joined; /* its summaries are those of the parts, one part after another */
-    struct schema schema;     /* the first part's columns, then those that only others have */
-    struct match *matches;    /* in the order of the joined cases */
+    struct experiment joined;   /* its summaries are those of the parts, one part after another */
+    struct schema schema;       /* the first part's columns, then those that only others have */
+    struct case_match *matches; /* in the order of the joined cases */
     size_t match_count;
     struct selection shared; /* the cases that are ok in two folders or more */
 
@@ -37,12 +38,9 @@ struct comparison {
 bool comparison_join(struct comparison *comparison, const struct stored_experiment *const *parts,
                      const char *const *labels, size_t folder_count, struct speedup_error *error);
 
-/* The config under which one of the joined cases ran. */
-static inline const struct config *comparison_config(const struct comparison *comparison,
-                                                     const struct summary *summary)
-{
-    return &comparison->parts[summary->folder]->config;
-}
+/* The time, checks and metrics that the config of a joined case declares for it. */
+void comparison_extractors(const struct comparison *comparison, const struct summary *summary,
+                           struct extractors *extractors);
 
 /* How a metric differs from that of the same case in the first folder, whose own cases have no
  * change. The change in time is given as a speedup. */

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "config/expression.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Where the config lists a value. A workload may record it with a suffix, as in name-standin. */
@@ -23,6 +22,7 @@ static double listed_position(const struct node *list, const char *cell)
     return position;
 }
 
+/* Where a case stands among the values of a dimension. */
 static double rank_of(const struct experiment *experiment, const struct summary *summary,
                       int dimension)
 {
@@ -237,7 +237,7 @@ struct dimensions experiment_launch_axes(const struct experiment *experiment)
 
 struct dimensions experiment_scaling_axes(const struct experiment *experiment)
 {
-    return dimensions_without(experiment->tuning_axes, experiment_launch_axes(experiment));
+    return dimensions_among(experiment->tuning_axes, experiment->scaling);
 }
 
 /* The parameters of one role, those that the config names coming first. */
@@ -245,16 +245,14 @@ static struct dimensions parameters_of(const struct experiment *experiment, enum
 {
     const struct schema *schema = experiment->schema;
     const struct node *params = experiment->config->params;
-    const size_t named = params ? params->count : 0;
-    struct dimensions found = {0};
-    for (size_t i = 0; i < named + schema->parameter_count; i++) {
-        const int position = i < named ? column_find(params->items[i].key, schema->parameters,
-                                                     schema->parameter_count)
-                                       : (int)(i - named);
-        if (position >= 0 && schema->parameters[position].role == role)
-            dimensions_add(&found, parameter_column((size_t)position));
-    }
-    return found;
+    struct dimensions named = {0};
+    struct dimensions all = {0};
+    for (size_t i = 0; params && i < params->count; i++)
+        dimensions_add(&named, dimension_find(schema, params->items[i].key));
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        if (schema->parameters[i].role == role)
+            dimensions_add(&all, parameter_column(i));
+    return dimensions_join(dimensions_among(named, all), all);
 }
 
 /* Orders the cases by `known`, then the candidates. A candidate is an axis if it is the first to
@@ -303,12 +301,12 @@ static struct dimensions classify_parameters(struct experiment *experiment,
                                              struct dimensions *derived)
 {
     const struct schema *schema = experiment->schema;
-    for (int i = 0; i < (int)schema->parameter_count; i++) {
+    for (size_t i = 0; i < schema->parameter_count; i++) {
         if (!node_find(experiment->config->derived, schema->parameters[i].name))
             continue;
-        dimensions_add(derived, parameter_column((size_t)i));
+        dimensions_add(derived, parameter_column(i));
         if (schema->parameters[i].role == ROLE_PROBLEM)
-            dimensions_add(&experiment->sizes, parameter_column((size_t)i));
+            dimensions_add(&experiment->sizes, parameter_column(i));
     }
     const struct dimensions tuning =
         dimensions_without(parameters_of(experiment, ROLE_TUNING), *derived);

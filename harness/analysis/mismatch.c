@@ -9,13 +9,6 @@ static bool ends_in(const char *text, const char *ending)
     return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
 }
 
-static bool is_whole(const struct node *check)
-{
-    const struct node *take = node_find(check, "take");
-    return check->kind == NODE_MAP &&
-           (!node_find(check, "regex") || (take && take->text && strcmp(take->text, "all") == 0));
-}
-
 /* A whole file with a tolerance is stored as the root mean square of its numbers, which may show
  * that two files differ but never that they agree. The checks without `equals` have the result
  * columns, in order. */
@@ -23,20 +16,20 @@ static bool is_root_mean_square(const struct comparison *comparison, const struc
                                 size_t output)
 {
     const struct column *outputs = comparison->schema.outputs;
+    if (outputs[output].type != SPEEDUP_REAL)
+        return false;
     size_t position = 0;
     for (size_t i = 0; i < output; i++)
         position += outputs[i].role == ROLE_RESULT && !ends_in(outputs[i].name, CHECK_EXACT);
-    const struct node *checks = config_program_key(comparison_config(comparison, summary),
-                                                   summary->stored->implementation, "check");
-    for (size_t i = 0; outputs[output].type == SPEEDUP_REAL && i < node_length(checks); i++) {
-        const struct node *check = node_item(checks, i);
-        if (!node_find(check, "equals") && position-- == 0)
-            return is_whole(check);
-    }
+    struct extractors list;
+    comparison_extractors(comparison, summary, &list);
+    for (size_t i = 0; i < list.count; i++)
+        if (extractor_is_compared(&list.items[i]) && position-- == 0)
+            return extractor_is_whole(&list.items[i]);
     return false;
 }
 
-/* Of the file behind a root mean square; "" if it was not stored. */
+/* The digest of the file behind a root mean square; "" if it was not stored. */
 static const char *digest_of(const struct schema *schema, const struct summary *summary,
                              size_t output)
 {
@@ -62,7 +55,7 @@ static bool differ_in(const struct schema *schema, size_t output, const struct s
     return strcmp(left, right) != 0 && !(allowed > 0 && fabs(x - y) <= allowed);
 }
 
-/* Whichever implementation gave an answer, it is the problem's. */
+/* All implementations should give one answer, so the first case stands for its folder. */
 static struct mismatch find_in_columns(const struct schema *schema, struct selection cases)
 {
     const struct summary *first = cases.items[0];

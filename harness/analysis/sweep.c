@@ -3,7 +3,6 @@
 #include "analysis/measure.h"
 #include "analysis/scaling.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static bool work_changes(struct selection cases)
@@ -46,15 +45,12 @@ static int compare_work(const void *left, const void *right)
     return difference != 0 ? (difference > 0) - (difference < 0) : (a > b) - (a < b);
 }
 
-void sweep_order_by_size(const struct experiment *experiment, int axis, struct selection cases)
+struct crossover sweep_crossover(const struct experiment *experiment, struct selection cases,
+                                 int axis, int measure)
 {
     /* Along a numeric axis, cases are in order already. */
     if (!dimension_is_numeric(experiment->schema, axis))
         qsort(cases.items, cases.count, sizeof *cases.items, compare_work);
-}
-
-struct crossover sweep_crossover(struct selection cases, int measure)
-{
     struct crossover crossover = {0};
     for (size_t i = cases.count; i-- > 0;) {
         const double low = measure_of(cases.items[i], measure, SPREAD_INTERVAL).low;

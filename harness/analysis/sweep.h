@@ -9,15 +9,14 @@
 bool sweep_size_axis(const struct experiment *experiment, struct arena *arena, int *axis,
                      struct speedup_error *error);
 
-/* Puts cases that differ along that axis in order of size. */
-void sweep_order_by_size(const struct experiment *experiment, int axis, struct selection cases);
-
 struct crossover {
     bool is_tested;             /* some size has an interval for the speedup */
     const struct summary *from; /* NULL if even the largest size is not significantly faster */
 };
 
-/* Of cases in order of size, the first from which every interval of `measure` lies above 1. */
-struct crossover sweep_crossover(struct selection cases, int measure);
+/* Orders cases that differ along that axis by size, and finds the first from which every interval
+ * of `measure` lies above 1. */
+struct crossover sweep_crossover(const struct experiment *experiment, struct selection cases,
+                                 int axis, int measure);
 
 #endif

@@ -121,11 +121,11 @@ static bool add_requested_tables(struct report *report, const struct section *se
     bool ok = true;
     for (size_t i = 0; ok && i < section->requests.table_count; i++) {
         struct table table = {0};
-        ok = pivot_build(experiment, &section->requests.tables[i], &table, error) &&
-             document_table(&report->document, &table, section->tables_folder, 0, error);
+        ok = pivot_build(experiment, &section->requests.tables[i], &table, error);
         if (ok && table_row_count(&table) == 0)
             document_warn(&report->document, "%s: table %s is left out, as none of its cases ran",
                           experiment->name, table.name);
+        ok = ok && document_table(&report->document, &table, section->tables_folder, 0, error);
         table_free(&table);
     }
     return ok;

@@ -167,4 +167,19 @@ test_a_limit_stops_a_case_that_now_times_out() {
     says 'ran into its timeout'
 }
 
+test_a_name_of_any_experiment_displaces_ours() {
+    local run
+    for run in old new; do
+        new_run $run
+        steady serial/paper 10
+        cp -r $run/e $run/f
+        sed -i 's/sweeps/ratio/' $run/f/{columns,samples}.csv
+    done
+    expect 0 compare old new --out out
+    same "$(head -n 1 out/compare.csv | tr , '\n' | grep ratio | paste -sd' ')" \
+        'ratio speedup.ratio speedup.ratio_low speedup.ratio_high'
+    same "$(cells out/compare.csv experiment,sweeps,ratio,speedup.ratio label=new | paste -sd' ')" \
+        'e,10,,1 f,,10,1'
+}
+
 run_tests

@@ -2,6 +2,7 @@
 #include "support/unit.h"
 
 #include "analysis/contrast.h"
+#include "analysis/join.h"
 
 #include <math.h>
 
@@ -124,6 +125,90 @@ UNIT_TEST(the_gate_passes_unchanged_cases_and_finds_a_slow_one)
     assert_true(trips(1.3, 40, (struct noise){0.02, true}) == 0);
 }
 
+enum { ROUNDS = 40 };
+
+/* A case of one step, with the same values as its time and as its CPU time. */
+static struct summary summary_of(struct arena *arena, const double *values, size_t count)
+{
+    static const struct schema schema;
+    struct speedup_error error;
+    struct stored_case *stored = arena_array(arena, 1, sizeof *stored, &error);
+    struct sample *samples = arena_array(arena, count, sizeof *samples, &error);
+    double(*metrics)[OWN_METRIC_COUNT] = arena_array(arena, count, sizeof *metrics, &error);
+    ASSERT_OK(stored && samples && metrics, error);
+    for (size_t i = 0; i < count; i++) {
+        metrics[i][COLUMN_SECONDS] = metrics[i][COLUMN_CPU_SECONDS] = values[i];
+        samples[i] = (struct sample){metrics[i], .started = (double)i, .steps = 1,
+                                     .repetition = (uint32_t)i + 1};
+    }
+    *stored = (struct stored_case){.status = STATUS_OK, .samples = samples, .sample_count = count};
+    struct summary summary;
+    ASSERT_OK(summary_init(&summary, arena, &schema, stored, 1, &error), error);
+    return summary;
+}
+
+static void expect_gains_alike(const struct summary *summary, const struct summary *baseline)
+{
+    const struct contrast speedup = summary_speedup(summary, baseline);
+    const struct contrast gain =
+        contrast_gain(summary, baseline, COLUMN_CPU_SECONDS, SPEEDUP_LOWER);
+    assert_true(speedup.error > 0 && gain.error == speedup.error && gain.value == speedup.value);
+    expect_near(contrast_gain(summary, baseline, COLUMN_CPU_SECONDS, SPEEDUP_HIGHER).value,
+                1 / speedup.value);
+}
+
+UNIT_TEST(a_metric_is_contrasted_as_the_time_is)
+{
+    double values[2][ROUNDS];
+    for (size_t i = 0; i < ROUNDS; i++) {
+        values[0][i] = 20 + (double)i; /* a drift that both share */
+        values[1][i] = values[0][i] / 2 + (double)(i % 3) / 10;
+    }
+    struct arena arena = {0};
+    struct speedup_error error;
+    const struct summary before = summary_of(&arena, values[0], ROUNDS);
+    struct summary after = summary_of(&arena, values[1], ROUNDS);
+    expect_gains_alike(&after, &before);
+    after.folder = 1;
+    expect_gains_alike(&after, &before);
+    const double independent = summary_speedup(&after, &before).error;
+    after.baseline = &before;
+    ASSERT_OK(contrast_pair(&after, &(struct schema){0}, &arena, &error), error);
+    expect_gains_alike(&after, &before);
+    assert_true(summary_speedup(&after, &before).error < independent / 10);
+    arena_free(&arena);
+}
+
+UNIT_TEST(values_that_are_not_all_positive_are_judged_by_their_difference)
+{
+    struct arena arena = {0};
+    const struct summary before = summary_of(&arena, (double[]){-10.1, -10, -9.9}, 3);
+    const struct summary after = summary_of(&arena, (double[]){-8.1, -8, -7.9}, 3);
+    struct contrast change = contrast_of(&after, &before, COLUMN_CPU_SECONDS, SPEEDUP_LOWER);
+    assert_true(change.is_difference);
+    expect_near(contrast_interval(change).high, 2 + 2.7764451 * 0.1 * sqrt(2.0 / 3));
+    expect_near(contrast_p_worse(change, 20), 0.5);
+    assert_int_equal(contrast_verdict(change), VERDICT_WORSE);
+    change.better = SPEEDUP_HIGHER;
+    assert_int_equal(contrast_verdict(change), VERDICT_BETTER);
+    change.better = SPEEDUP_BY_UNIT;
+    assert_int_equal(contrast_verdict(change), VERDICT_HIGHER);
+    assert_true(isnan(contrast_p_worse(change, 0)));
+    arena_free(&arena);
+}
+
+UNIT_TEST(experiments_join_by_name_and_then_as_the_only_one_left)
+{
+    struct join_entry entries[] = {
+        {"a", "w", .side = 0}, {"b", "w", .side = 0}, {"c", "v", .side = 0}, {"x", "w", .side = 1},
+        {"a", "w", .side = 1}, {"c", "u", .side = 1}, {"y", "w", .side = 2},
+    };
+    static const size_t groups[] = {0, 1, 2, 1, 0, 3, 4};
+    assert_int_equal(join_experiments(entries, SPEEDUP_COUNT(entries)), 5);
+    for (size_t i = 0; i < SPEEDUP_COUNT(entries); i++)
+        assert_int_equal(entries[i].group, groups[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +218,9 @@ int main(void)
         cmocka_unit_test(the_interval_covers_the_true_speedup_at_five_samples),
         cmocka_unit_test(identical_implementations_are_seldom_told_apart),
         cmocka_unit_test(the_gate_passes_unchanged_cases_and_finds_a_slow_one),
+        cmocka_unit_test(a_metric_is_contrasted_as_the_time_is),
+        cmocka_unit_test(values_that_are_not_all_positive_are_judged_by_their_difference),
+        cmocka_unit_test(experiments_join_by_name_and_then_as_the_only_one_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

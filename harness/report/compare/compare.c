@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "model/cell.h"
 #include "report/case_csv.h"
-#include "report/compare/gate.h"
 #include "report/compare/sections.h"
 #include "report/figure/defaults.h"
 #include "report/standard/standard.h"

@@ -1,20 +1,21 @@
-#include "report/compare/gate.h"
+/* Decides whether a comparison passes, and words the findings. */
+#include "report/compare/sections.h"
 
 #include "model/cell.h"
-#include "report/text/wording.h"
 
 #include <string.h>
 
 enum { MOST_FAULTS_NAMED = 20 };
 
 /* `summary` is NULL for a fault of the whole experiment. */
-SPEEDUP_PRINTF(5)
-static void add_fault(struct gate *gate, enum gate_fault fault, const struct experiment *joined,
-                      const struct summary *summary, const char *format, ...)
+SPEEDUP_PRINTF(4)
+static void add_fault(struct gate *gate, enum gate_fault fault, const struct summary *summary,
+                      const char *format, ...)
 {
     gate->faults[fault]++;
     if (++gate->fault_count > MOST_FAULTS_NAMED)
         return;
+    const struct experiment *joined = &gate->comparison->joined;
     struct buffer *text = &gate->findings;
     const size_t start = text->length;
     buffer_format(text, "%s: ", joined->name);
@@ -30,32 +31,28 @@ static void add_fault(struct gate *gate, enum gate_fault fault, const struct exp
 
 /* ---- What is lost or broken ------------------------------------------------------------------ */
 
-static const struct node *checks_of(const struct comparison *comparison,
-                                    const struct summary *summary)
+/* Counts the checks, or with a `value` those that expect it. */
+static size_t count_checks(const struct extractors *list, const char *value)
 {
-    return config_program(comparison_config(comparison, summary), summary->stored->implementation)
-        ->check;
-}
-
-static bool expects(const struct node *checks, const char *value)
-{
-    for (size_t i = 0; i < node_length(checks); i++) {
-        const struct node *equals = node_find(node_item(checks, i), "equals");
-        if (equals && equals->text && strcmp(equals->text, value) == 0)
-            return true;
-    }
-    return false;
+    size_t count = 0;
+    for (const struct extractor *each = list->items; each < list->items + list->count; each++)
+        count += each->kind == EXTRACT_CHECK &&
+                 (!value || (each->equals && strcmp(each->equals->text, value) == 0));
+    return count;
 }
 
 /* A regex may change with the program's output, but not what is expected of it. */
-static bool has_lost_check(const struct node *first, const struct node *other)
+static bool has_lost_check(const struct comparison *comparison, const struct summary *first,
+                           const struct summary *other)
 {
-    for (size_t i = 0; i < node_length(first); i++) {
-        const struct node *equals = node_find(node_item(first, i), "equals");
-        if (equals && equals->text && !expects(other, equals->text))
+    struct extractors before;
+    struct extractors after;
+    comparison_extractors(comparison, first, &before);
+    comparison_extractors(comparison, other, &after);
+    for (size_t i = 0; i < before.count; i++)
+        if (before.items[i].equals && count_checks(&after, before.items[i].equals->text) == 0)
             return true;
-    }
-    return node_length(other) < node_length(first);
+    return count_checks(&after, NULL) < count_checks(&before, NULL);
 }
 
 static const char *find_lost_metric(const struct comparison *comparison,
@@ -68,53 +65,52 @@ static const char *find_lost_metric(const struct comparison *comparison,
     return NULL;
 }
 
-static void check_kept(struct gate *gate, const struct comparison *comparison,
-                       const struct summary *first, const struct summary *other, const char *label)
+static void check_kept(struct gate *gate, const struct summary *first, const struct summary *other,
+                       const char *label)
 {
-    const struct experiment *joined = &comparison->joined;
+    const struct comparison *comparison = gate->comparison;
     const char *lost =
         other && summary_is_ok(other) ? find_lost_metric(comparison, first, other) : NULL;
     if (!other)
-        add_fault(gate, GATE_BROKEN, joined, first, " is gone from %s", label);
+        add_fault(gate, GATE_BROKEN, first, " is gone from %s", label);
     else if (!summary_is_ok(other))
-        add_fault(gate, GATE_BROKEN, joined, first, " was ok, and in %s its status is %s: %s",
-                  label, status_names[other->stored->status], other->stored->reason);
+        add_fault(gate, GATE_BROKEN, first, " was ok, and in %s its status is %s: %s", label,
+                  status_names[other->stored->status], other->stored->reason);
     else if (other->has_unlike_clock)
-        add_fault(gate, GATE_BROKEN, joined, first,
-                  " cannot be tested in %s: the clocks are unlike", label);
+        add_fault(gate, GATE_BROKEN, first, " cannot be tested in %s: the clocks are unlike",
+                  label);
     else if (first->steps > 0 && !comparison_is_testable(comparison, other))
-        add_fault(gate, GATE_BROKEN, joined, first,
+        add_fault(gate, GATE_BROKEN, first,
                   " cannot be tested in %s: that takes two samples on each side", label);
-    else if (has_lost_check(checks_of(comparison, first), checks_of(comparison, other)))
-        add_fault(gate, GATE_BROKEN, joined, first,
-                  " has lost a check in %s, or expects another value", label);
+    else if (has_lost_check(comparison, first, other))
+        add_fault(gate, GATE_BROKEN, first, " has lost a check in %s, or expects another value",
+                  label);
     else if (other->flags & ~first->flags & FLAG_UNVERIFIED)
-        add_fault(gate, GATE_BROKEN, joined, first, " was verified, and in %s is not", label);
+        add_fault(gate, GATE_BROKEN, first, " was verified, and in %s is not", label);
     else if (lost)
-        add_fault(gate, GATE_BROKEN, joined, first,
+        add_fault(gate, GATE_BROKEN, first,
                   " cannot be tested in %s: its %s is gone, or in a unit that cannot be converted",
                   label, lost);
 }
 
-static void add_mismatch(struct gate *gate, const struct experiment *joined,
-                         const struct mismatch *found)
+static void add_mismatch(struct gate *gate, const struct mismatch *found)
 {
     const struct summary *first = found->first;
     const struct summary *other = found->other;
+    const char *name = schema_name(&gate->comparison->schema, found->column);
     if (found->kind == MISMATCH_IN_RUN)
-        add_fault(gate, GATE_BROKEN, joined, other, " gives another answer in %s%s%s", other->label,
+        add_fault(gate, GATE_BROKEN, other, " gives another answer in %s%s%s", other->label,
                   *other->stored->reason ? ": " : "", other->stored->reason);
     else if (found->kind == MISMATCH_POSSIBLE)
         add_fault(
-            gate, GATE_BROKEN, joined, other,
+            gate, GATE_BROKEN, other,
             " cannot be tested in %s: the file of its %s is not known to be that of %s, and only "
             "`speedup ab` compares such files number by number",
-            other->label, schema_name(joined->schema, found->column), first->label);
+            other->label, name, first->label);
     else
-        add_fault(gate, GATE_BROKEN, joined, other,
-                  " gives another answer: %s is %s in %s and %s in %s",
-                  schema_name(joined->schema, found->column), summary_cell(first, found->column),
-                  first->label, summary_cell(other, found->column), other->label);
+        add_fault(gate, GATE_BROKEN, other, " gives another answer: %s is %s in %s and %s in %s",
+                  name, summary_cell(first, found->column), first->label,
+                  summary_cell(other, found->column), other->label);
 }
 
 /* An earlier revision lacks the files that git ignores, and a program may crash for want of one. */
@@ -125,38 +121,40 @@ static bool could_not_run(const struct compare_inputs *inputs, const struct summ
             *provenance_get(inputs->machines, PROVENANCE_REVISION));
 }
 
-/* A limit alone looks only at cases that both folders measured. These would slip past it. */
-static void check_measured(struct gate *gate, const struct experiment *joined,
-                           const struct summary *first, const struct summary *other)
+/* A limit applies only to cases that both folders measured. An old side that could not run, or a
+ * new one that timed out, must not slip past it. */
+static void check_measured(struct gate *gate, const struct summary *first,
+                           const struct summary *other)
 {
     if (could_not_run(gate->inputs, first) && summary_is_ok(other))
-        add_fault(gate, GATE_NO_BASIS, joined, first, " could not be built or run in %s: %s",
-                  first->label, first->stored->reason);
+        add_fault(gate, GATE_NO_BASIS, first, " could not be built or run in %s: %s", first->label,
+                  first->stored->reason);
     else if (summary_is_ok(first) && other->stored->status == STATUS_TIMEOUT &&
              !gate->request->is_strict)
-        add_fault(gate, GATE_SLOWER, joined, first, " was ok, and in %s ran into its timeout",
+        add_fault(gate, GATE_SLOWER, first, " was ok, and in %s ran into its timeout",
                   other->label);
 }
 
-static void check_cases(struct gate *gate, const struct comparison *comparison)
+static void check_cases(struct gate *gate)
 {
+    const struct comparison *comparison = gate->comparison;
     const struct compare_request *request = gate->request;
     for (size_t i = 0; i < comparison->match_count; i++) {
         const struct summary *const *cases = comparison->matches[i].cases;
         for (size_t folder = 1; cases[0] && folder < comparison->folder_count; folder++) {
             if (request->is_strict && summary_is_ok(cases[0]))
-                check_kept(gate, comparison, cases[0], cases[folder], comparison->labels[folder]);
+                check_kept(gate, cases[0], cases[folder], comparison->labels[folder]);
             if (request->has_limit && cases[folder])
-                check_measured(gate, &comparison->joined, cases[0], cases[folder]);
+                check_measured(gate, cases[0], cases[folder]);
         }
     }
     for (size_t i = 0; request->is_strict && i < comparison->mismatch_count; i++)
-        add_mismatch(gate, &comparison->joined, &comparison->mismatches[i]);
+        add_mismatch(gate, &comparison->mismatches[i]);
 }
 
-static bool check_code(struct gate *gate, const struct comparison *comparison,
-                       struct buffer *remarks, struct speedup_error *error)
+static bool check_code(struct gate *gate, struct buffer *remarks, struct speedup_error *error)
 {
+    const struct comparison *comparison = gate->comparison;
     const struct stored_experiment *first = comparison->parts[0];
     const char *const *labels = comparison->labels;
     for (size_t folder = 1; first && folder < comparison->folder_count; folder++) {
@@ -166,7 +164,7 @@ static bool check_code(struct gate *gate, const struct comparison *comparison,
             return false;
         if (identity == CODE_SHARED)
             add_fault(
-                gate, GATE_BROKEN, &comparison->joined, NULL,
+                gate, GATE_BROKEN, NULL,
                 "%s and %s build into the same files, so one build ran on both sides; have each "
                 "write to {build}",
                 labels[0], labels[folder]);
@@ -194,9 +192,9 @@ static struct contrast tested_change(const struct comparison *comparison,
                : NO_CONTRAST;
 }
 
-static void count_tests(struct gate *gate, const struct comparison *comparison,
-                        const struct summary *summary)
+static void count_tests(struct gate *gate, const struct summary *summary)
 {
+    const struct comparison *comparison = gate->comparison;
     gate->untested += summary->baseline != summary && !summary->has_unlike_clock &&
                       !comparison_is_testable(comparison, summary);
     for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++)
@@ -204,9 +202,9 @@ static void count_tests(struct gate *gate, const struct comparison *comparison,
             ++*(i == COLUMN_SECONDS ? &gate->cases : &gate->metrics);
 }
 
-static void find_regressions(struct gate *gate, const struct comparison *comparison,
-                             const struct summary *summary)
+static void find_regressions(struct gate *gate, const struct summary *summary)
 {
+    const struct comparison *comparison = gate->comparison;
     for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++) {
         const struct column *metric = schema_column(&comparison->schema, i);
         const struct contrast change = tested_change(comparison, summary, i);
@@ -214,46 +212,43 @@ static void find_regressions(struct gate *gate, const struct comparison *compari
                                     gate->cases + gate->metrics))
             continue;
         if (i == COLUMN_SECONDS)
-            add_fault(gate, GATE_SLOWER, &comparison->joined, summary, " is %.1f%% slower in %s",
+            add_fault(gate, GATE_SLOWER, summary, " is %.1f%% slower in %s",
                       100 * (1 / change.value - 1), summary->label);
         else
-            add_fault(gate, GATE_WORSE, &comparison->joined, summary,
-                      " has a worse %s in %s: %.4g%s%s instead of %.4g", metric->name,
-                      summary->label, summary_mean(summary, i), *metric->unit ? " " : "",
-                      metric->unit, summary_mean(summary->baseline, i));
+            add_fault(gate, GATE_WORSE, summary, " has a worse %s in %s: %.4g%s%s instead of %.4g",
+                      metric->name, summary->label, summary_mean(summary, i),
+                      *metric->unit ? " " : "", metric->unit, summary_mean(summary->baseline, i));
     }
 }
 
 /* Names a case that was skipped or failed, as the likely reason. */
-static void find_nothing_tested(struct gate *gate, const struct compare_inputs *inputs)
+static void report_nothing_tested(struct gate *gate, const struct compare_inputs *inputs)
 {
     for (size_t i = 0; i < inputs->comparison_count; i++) {
-        const struct experiment *joined = &inputs->comparisons[i].joined;
-        for (size_t j = 0; j < joined->cases.count; j++) {
-            const struct summary *summary = joined->cases.items[j];
+        gate->comparison = &inputs->comparisons[i];
+        for (size_t j = 0; j < gate->comparison->joined.cases.count; j++) {
+            const struct summary *summary = gate->comparison->joined.cases.items[j];
             if (summary_is_ok(summary))
                 continue;
-            add_fault(gate, GATE_EMPTY, joined, NULL,
-                      "no case was tested; one of %s has the status %s: %s", summary->label,
-                      status_names[summary->stored->status], summary->stored->reason);
+            add_fault(gate, GATE_EMPTY, NULL, "no case was tested; one of %s has the status %s: %s",
+                      summary->label, status_names[summary->stored->status],
+                      summary->stored->reason);
             return;
         }
     }
-    add_fault(gate, GATE_EMPTY, &inputs->comparisons->joined, NULL,
+    gate->comparison = inputs->comparisons;
+    add_fault(gate, GATE_EMPTY, NULL,
               "no case was tested, as none has two samples by like clocks in each folder");
 }
 
-static void check_limit(struct gate *gate, const struct compare_inputs *inputs)
+static void visit_shared_cases(struct gate *gate,
+                               void (*visit)(struct gate *, const struct summary *))
 {
-    const struct comparison *end = inputs->comparisons + inputs->comparison_count;
-    for (const struct comparison *each = inputs->comparisons; each < end; each++)
-        for (size_t i = 0; i < each->shared.count; i++)
-            count_tests(gate, each, each->shared.items[i]);
-    if (gate->cases == 0)
-        find_nothing_tested(gate, inputs);
-    for (const struct comparison *each = inputs->comparisons; each < end; each++)
-        for (size_t i = 0; i < each->shared.count; i++)
-            find_regressions(gate, each, each->shared.items[i]);
+    for (size_t i = 0; i < gate->inputs->comparison_count; i++) {
+        gate->comparison = &gate->inputs->comparisons[i];
+        for (size_t j = 0; j < gate->comparison->shared.count; j++)
+            visit(gate, gate->comparison->shared.items[j]);
+    }
 }
 
 /* ---- The verdict ----------------------------------------------------------------------------- */
@@ -281,11 +276,16 @@ bool gate_judge(struct gate *gate, const struct compare_request *request,
     struct buffer remarks = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->comparison_count; i++) {
-        ok = check_code(gate, &inputs->comparisons[i], &remarks, error);
-        check_cases(gate, &inputs->comparisons[i]);
+        gate->comparison = &inputs->comparisons[i];
+        ok = check_code(gate, &remarks, error);
+        check_cases(gate);
     }
-    if (request->has_limit)
-        check_limit(gate, inputs);
+    if (request->has_limit) {
+        visit_shared_cases(gate, count_tests);
+        visit_shared_cases(gate, find_regressions);
+        if (gate->cases == 0)
+            report_nothing_tested(gate, inputs);
+    }
 
     gate->counts_start = gate->findings.length;
     add_counts(request, gate);

@@ -1,6 +1,5 @@
 #include "report/compare/inputs.h"
 
-#include "analysis/join.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "results/ownership.h"
@@ -15,15 +14,24 @@ static bool read_folder(struct compare_inputs *inputs, const char *folder, size_
     if (!stored_list(&inputs->arena, folder, &names, &count, error) ||
         !document_read_machine(document, folder, &inputs->machines[number], error))
         return false;
-    struct stored_experiment *stored = arena_array(&inputs->arena, count, sizeof *stored, error);
-    inputs->experiments[number] = stored;
-    for (size_t i = 0; stored && i < count; i++) {
-        inputs->experiment_counts[number]++;
-        if (!stored_load(folder, names[i], &inputs->machines[number], &stored[i], error))
+    struct arena *arena = &inputs->arena;
+    for (size_t i = 0; i < count; i++) {
+        const size_t next = inputs->experiment_count;
+        struct stored_experiment *stored = arena_array(arena, 1, sizeof *stored, error);
+        struct stored_experiment **all =
+            arena_grow(arena, inputs->experiments, next, sizeof *all, error);
+        inputs->entries = arena_grow(arena, inputs->entries, next, sizeof *inputs->entries, error);
+        if (!stored || !all || !inputs->entries)
             return false;
-        document_warn_of(document, &stored[i]);
+        inputs->experiments = all;
+        all[inputs->experiment_count++] = stored;
+        if (!stored_load(folder, names[i], &inputs->machines[number], stored, error))
+            return false;
+        inputs->entries[next] =
+            (struct join_entry){names[i], stored->experiment.workload, .side = number};
+        document_warn_of(document, stored);
     }
-    return stored != NULL;
+    return true;
 }
 
 /* Two runs on one machine have the same label, and are told apart by their folders. */
@@ -62,15 +70,13 @@ static bool choose_name(struct compare_inputs *inputs, size_t number, struct spe
 }
 
 /* Makes a comparison of the experiments in one group of the join. */
-static bool add_comparison(struct compare_inputs *inputs, const struct join_entry *entries,
-                           struct speedup_error *error)
+static bool add_comparison(struct compare_inputs *inputs, struct speedup_error *error)
 {
     const size_t group = inputs->comparison_count++;
     const struct stored_experiment *parts[COMPARISON_MAX_FOLDERS] = {0};
-    for (size_t folder = 0; folder < inputs->folder_count; folder++)
-        for (size_t i = 0; i < inputs->experiment_counts[folder]; i++)
-            if (entries++->group == group)
-                parts[folder] = &inputs->experiments[folder][i];
+    for (size_t i = 0; i < inputs->experiment_count; i++)
+        if (inputs->entries[i].group == group)
+            parts[inputs->entries[i].side] = inputs->experiments[i];
     struct comparison *comparison = &inputs->comparisons[group];
     if (!comparison_join(comparison, parts, inputs->labels, inputs->folder_count, error))
         return false;
@@ -81,23 +87,12 @@ static bool add_comparison(struct compare_inputs *inputs, const struct join_entr
 static bool join_folders(const struct compare_request *request, struct compare_inputs *inputs,
                          struct speedup_error *error)
 {
-    struct join_entry *entries = NULL;
-    size_t count = 0;
-    for (size_t folder = 0; folder < inputs->folder_count; folder++) {
-        for (size_t i = 0; i < inputs->experiment_counts[folder]; i++) {
-            const struct experiment *each = &inputs->experiments[folder][i].experiment;
-            entries = arena_grow(&inputs->arena, entries, count, sizeof *entries, error);
-            if (!entries)
-                return false;
-            entries[count++] = (struct join_entry){each->name, each->workload, .side = folder};
-        }
-    }
-    const size_t groups = join_experiments(entries, count);
+    const size_t groups = join_experiments(inputs->entries, inputs->experiment_count);
     inputs->comparisons = arena_array(&inputs->arena, groups, sizeof *inputs->comparisons, error);
     if (!inputs->comparisons)
         return false;
     while (inputs->comparison_count < groups)
-        if (!add_comparison(inputs, entries, error))
+        if (!add_comparison(inputs, error))
             return false;
     /* To a gate, cases that are all gone are a failure, not a mistake in its use. */
     return inputs->shares_a_case || request->is_strict || request->has_limit ||
@@ -125,10 +120,9 @@ void compare_inputs_free(struct compare_inputs *inputs)
 {
     for (size_t i = 0; i < inputs->comparison_count; i++)
         comparison_free(&inputs->comparisons[i]);
-    for (size_t i = 0; i < inputs->folder_count; i++) {
+    for (size_t i = 0; i < inputs->experiment_count; i++)
+        stored_free(inputs->experiments[i]);
+    for (size_t i = 0; i < inputs->folder_count; i++)
         provenance_free(&inputs->machines[i]);
-        for (size_t j = 0; j < inputs->experiment_counts[i]; j++)
-            stored_free(&inputs->experiments[i][j]);
-    }
     arena_free(&inputs->arena);
 }

@@ -3,6 +3,7 @@
 #define REPORT_COMPARE_INPUTS_H
 
 #include "analysis/comparison.h"
+#include "analysis/join.h"
 #include "report/document.h"
 
 struct compare_request {
@@ -18,8 +19,11 @@ struct compare_inputs {
     size_t folder_count;
     struct provenance machines[COMPARISON_MAX_FOLDERS];
     const char *labels[COMPARISON_MAX_FOLDERS]; /* no two are equal */
-    struct stored_experiment *experiments[COMPARISON_MAX_FOLDERS];
-    size_t experiment_counts[COMPARISON_MAX_FOLDERS];
+
+    /* Of all folders, one after another. */
+    struct stored_experiment **experiments;
+    struct join_entry *entries;
+    size_t experiment_count;
 
     struct comparison *comparisons;
     size_t comparison_count;

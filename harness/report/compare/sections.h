@@ -1,4 +1,4 @@
-/* The sentences and tables of a comparison. Each table's builder fills a zeroed table. */
+/* The sentences, tables and gate of a comparison. Each table's builder fills a zeroed table. */
 #ifndef REPORT_COMPARE_SECTIONS_H
 #define REPORT_COMPARE_SECTIONS_H
 
@@ -20,5 +20,40 @@ void compare_metrics_table(const struct comparison *comparison, struct table *ta
 void compare_unmatched_table(const struct comparison *comparison, struct table *table);
 
 void compare_answers_table(const struct comparison *comparison, struct table *table);
+
+/* ---- The gate ---------------------------------------------------------------------------------
+ *
+ * With a limit, a comparison passes if something was tested, and no time or declared metric is
+ * worse by more. If strict, nothing that the first folder has may be lost or broken. */
+
+enum gate_fault {
+    GATE_BROKEN,
+    GATE_NO_BASIS, /* the first folder's case could not be built or run */
+    GATE_SLOWER,
+    GATE_WORSE, /* a metric */
+    GATE_EMPTY, /* no case was tested */
+    GATE_FAULTS,
+};
+
+struct gate {
+    const struct compare_request *request;
+    const struct compare_inputs *inputs;
+    const struct comparison *comparison; /* that is being judged */
+    size_t cases, metrics;               /* that are tested against the limit */
+    size_t untested;
+    size_t faults[GATE_FAULTS], fault_count;
+    struct buffer findings; /* a line each: the first of the faults, then the counts and remarks */
+    size_t counts_start;
+};
+
+/* Free the gate's `findings` whatever the result. */
+bool gate_judge(struct gate *gate, const struct compare_request *request,
+                const struct compare_inputs *inputs, struct speedup_error *error);
+
+/* On the console, and at the top of the page. */
+void gate_announce(const struct gate *gate, struct document *document);
+
+/* If not, `error` says why. */
+bool gate_passes(const struct gate *gate, struct speedup_error *error);
 
 #endif

@@ -38,7 +38,7 @@ void compare_times_table(const struct comparison *comparison, struct table *tabl
             (struct table_column){.group = label, .heading = "Verdict", .key = "verdict"});
     }
     for (size_t row = 0; row < comparison->match_count; row++) {
-        const struct match *match = &comparison->matches[row];
+        const struct case_match *match = &comparison->matches[row];
         if (match->ok_count < 2)
             continue;
         table_add_dimensions(table, joined, match->example, axes);
@@ -114,7 +114,7 @@ void compare_unmatched_table(const struct comparison *comparison, struct table *
         table_add_column(table, (struct table_column){.heading = comparison->labels[i],
                                                       .key = comparison->labels[i]});
     for (size_t row = 0; row < comparison->match_count; row++) {
-        const struct match *match = &comparison->matches[row];
+        const struct case_match *match = &comparison->matches[row];
         if (match->ok_count == 0 || match->ok_count == comparison->folder_count)
             continue;
         table_add_dimensions(table, joined, match->example, axes);

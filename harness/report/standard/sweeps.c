@@ -84,10 +84,10 @@ static void add_crossover_row(struct table *table, const struct experiment *expe
     const struct groups sizes = table_group(table, experiment, cases, dimensions_of(axis));
     for (cases.count = 0; cases.count < sizes.count; cases.count++)
         cases.items[cases.count] = selection_fastest(sizes.items[cases.count]);
-    sweep_order_by_size(experiment, axis, cases);
-
-    const struct crossover own = sweep_crossover(cases, COLUMN_SPEEDUP_VS_OWN_SERIAL);
-    const struct crossover best = sweep_crossover(cases, COLUMN_SPEEDUP_VS_BEST_SERIAL);
+    const struct crossover own =
+        sweep_crossover(experiment, cases, axis, COLUMN_SPEEDUP_VS_OWN_SERIAL);
+    const struct crossover best =
+        sweep_crossover(experiment, cases, axis, COLUMN_SPEEDUP_VS_BEST_SERIAL);
     if (best.is_tested) {
         table_add_dimensions(table, experiment, cases.items[0], shown);
         table_add_text(table, crossover_text(experiment, own, axis));
