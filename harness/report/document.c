@@ -139,8 +139,8 @@ static void print_table(struct document *document, const struct table *table)
     release(document, &text);
 }
 
-bool document_table(struct document *document, struct table *table, const char *folder,
-                    unsigned uses, struct speedup_error *error)
+static bool add_table(struct document *document, struct table *table, const char *folder,
+                      unsigned uses, struct speedup_error *error)
 {
     if (!table_finish(table, error) ||
         (folder && !(uses & TABLE_WITHOUT_CSV) && !table_write_csv(table, folder, error)))
@@ -156,6 +156,14 @@ bool document_table(struct document *document, struct table *table, const char *
         table_note(table, "Measured on %s.", document->label);
     return buffer_check(&table->notes, error) &&
            (!folder || table_write_texts(table, folder, error));
+}
+
+bool document_table(struct document *document, struct table *table, const char *folder,
+                    unsigned uses, struct speedup_error *error)
+{
+    const bool ok = add_table(document, table, folder, uses, error);
+    table_free(table);
+    return ok;
 }
 
 /* Adds its picture to the page, or else the reason why there is none. */

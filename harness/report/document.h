@@ -65,8 +65,8 @@ enum table_use {
     TABLE_WITHOUT_CSV = 1 << 3,
 };
 
-/* Finishes a table and adds it. Unless `folder` is NULL, its files are written there. A table
- * without rows is left out, and its files from an earlier report are removed. */
+/* Finishes a table, adds it and frees it. Unless `folder` is NULL, its files are written there. A
+ * table without rows is left out, and its files from an earlier report are removed. */
 bool document_table(struct document *document, struct table *table, const char *folder,
                     unsigned uses, struct speedup_error *error);
 

@@ -3,11 +3,9 @@
 
 #include "base/file.h"
 #include "report/case_csv.h"
-#include "report/figure/defaults.h"
 #include "report/search/search.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
-#include "report/table/pivot.h"
 #include "results/folder.h"
 #include "results/ownership.h"
 
@@ -70,15 +68,13 @@ static bool read_section(struct report *report, const char *name, struct section
              published_check(&section->published, published, schema, error)));
 }
 
-/* Frees the table. A table in the config takes the files of a standard one with the same name. */
+/* A table in the config takes the files of a standard one with the same name. */
 static bool add_table(struct report *report, const struct section *section, struct table *table,
                       unsigned uses, struct speedup_error *error)
 {
     const bool is_replaced = requests_have_table(&section->requests, table->name);
-    const bool ok = document_table(&report->document, table,
-                                   is_replaced ? NULL : section->tables_folder, uses, error);
-    table_free(table);
-    return ok;
+    return document_table(&report->document, table, is_replaced ? NULL : section->tables_folder,
+                          uses, error);
 }
 
 /* `builders` ends with NULL. */

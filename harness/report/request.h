@@ -6,8 +6,6 @@
 #include "report/figure/axis.h"
 #include "report/figure/type.h"
 
-enum { REQUEST_MAX_VALUES = MOST_TABLE_VALUES };
-
 /* What figures and tables have in common: which cases they show, and how. */
 struct common_request {
     const char *name;

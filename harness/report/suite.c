@@ -66,8 +66,7 @@ static void add_baseline(struct buffer *text, const struct suite *suite)
 
 static void add_definition(struct buffer *text, const struct suite *suite)
 {
-    wording_separate(text, " ");
-    buffer_add(text, "Speedup is over ");
+    wording_sentence(text, "Speedup is over ");
     add_baseline(text, suite);
     buffer_format(text,
                   ": the geometric mean, over %zu experiment%s, of each one's geometric mean over "
@@ -128,9 +127,7 @@ static bool add_table(const struct suite *suite, const char *name, const char *f
     for (size_t i = 0; i < suite->row_count; i++)
         add_table_row(&table, suite, &suite->rows[i]);
     add_definition(&table.notes, suite);
-    const bool ok = document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
-    table_free(&table);
-    return ok;
+    return document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
 }
 
 /* "openmp, cc gcc, threads 4" */

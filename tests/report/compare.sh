@@ -182,4 +182,23 @@ test_a_name_of_any_experiment_displaces_ours() {
         'e,10,,1 f,,10,1'
 }
 
+# The config lists the cases in another order than the report does.
+test_ab_goes_on_measuring_the_imprecise_case() {
+    cat >program <<'END'
+#!/bin/bash
+echo "t 0.000$(($1 == 2 ? RANDOM % 800 + 100 : 700))001"
+END
+    chmod +x program
+    cat >x.yaml <<'END'
+workload: command
+params: {n: [2, 1]}
+implementations: {serial: {run: [./program, "{n}"]}}
+time: 't (\S+)'
+max_repeats: 20
+figures: []
+END
+    expect 0 speedup ab x.yaml x.yaml --out out
+    same "$(cells out/after/x/summary.csv n,samples | paste -sd' ')" '1,10 2,20'
+}
+
 run_tests

@@ -4,9 +4,7 @@
 #include "model/cell.h"
 #include "report/case_csv.h"
 #include "report/compare/sections.h"
-#include "report/figure/defaults.h"
 #include "report/standard/standard.h"
-#include "report/table/formats.h"
 #include "results/format.h"
 #include "results/ownership.h"
 
@@ -22,15 +20,6 @@ struct compare {
     struct document document;
     struct arena arena;
 };
-
-/* Frees the table. */
-static bool add_table(struct compare *compare, struct table *table, const char *folder,
-                      unsigned uses, struct speedup_error *error)
-{
-    const bool ok = document_table(&compare->document, table, folder, uses, error);
-    table_free(table);
-    return ok;
-}
 
 static bool add_figures(struct compare *compare, const struct comparison *comparison,
                         const char *folder, struct speedup_error *error)
@@ -126,37 +115,37 @@ static bool add_builds(struct compare *compare, const struct comparison *compari
 static bool add_experiment(struct compare *compare, const struct comparison *comparison,
                            const char *subfolder, struct speedup_error *error)
 {
+    struct document *document = &compare->document;
     const char *out = compare->request->out;
     const char *tables = arena_format(&compare->arena, error, "%s/%s/tables", out, subfolder);
     const char *figures = arena_format(&compare->arena, error, "%s/%s/figures", out, subfolder);
     struct table table = {0};
     if (!tables || !figures)
         return false;
-    document_experiment(&compare->document, &comparison->joined);
-    compare_conclusion(&compare->document, comparison);
+    document_experiment(document, &comparison->joined);
+    compare_conclusion(document, comparison);
     warn_of_other_names(compare, comparison);
     warn_of_cases(compare, comparison);
 
     compare_times_table(comparison, &table);
-    if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error))
+    if (!document_table(document, &table, tables, TABLE_ON_CONSOLE, error))
         return false;
     const bool asks_for_metrics = config_has_metrics(comparison->joined.config) ||
                                   comparison->schema.features & FEATURE_ENERGY;
     compare_metrics_table(comparison, &table);
-    if (!add_table(compare, &table, tables, asks_for_metrics ? TABLE_ON_CONSOLE : 0, error))
+    if (!document_table(document, &table, tables, asks_for_metrics ? TABLE_ON_CONSOLE : 0, error))
         return false;
     warn_of_answers(compare, comparison, tables);
     compare_answers_table(comparison, &table);
-    if (!add_table(compare, &table, tables, TABLE_ON_CONSOLE, error) ||
+    if (!document_table(document, &table, tables, TABLE_ON_CONSOLE, error) ||
         (comparison->shared.count > 0 && !add_figures(compare, comparison, figures, error)))
         return false;
 
     compare_unmatched_table(comparison, &table);
     if (table_row_count(&table) > 0)
-        document_say(&compare->document,
-                     "  Cases that not every folder has: %zu, in %s/unmatched.md",
+        document_say(document, "  Cases that not every folder has: %zu, in %s/unmatched.md",
                      table_row_count(&table), tables);
-    return add_table(compare, &table, tables, 0, error) &&
+    return document_table(document, &table, tables, 0, error) &&
            add_builds(compare, comparison, tables, error);
 }
 
@@ -178,31 +167,32 @@ static double shortest_span(const struct compare_inputs *inputs)
 static bool write_all(struct compare *compare, struct speedup_error *error)
 {
     struct compare_inputs *inputs = &compare->inputs;
+    struct document *document = &compare->document;
     const char *out = compare->request->out;
     bool ok = folder_create(out, error) &&
               compare_csv_write(inputs->comparisons, inputs->comparison_count, out, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
         ok = add_experiment(compare, &inputs->comparisons[i], compare->subfolders[i], error);
-    if (!ok || !document_remove_stale_figures(&compare->document, out, error))
+    if (!ok || !document_remove_stale_figures(document, out, error))
         return false;
 
     struct table table = {0};
-    document_say(&compare->document, "%s", "");
+    document_say(document, "%s", "");
     compare_overview_table(inputs, &table);
     table.conclusions = buffer_text(&compare->gate.findings);
-    if (!add_table(compare, &table, out, TABLE_IN_FRONT | TABLE_ON_CONSOLE, error))
+    if (!document_table(document, &table, out, TABLE_IN_FRONT | TABLE_ON_CONSOLE, error))
         return false;
     machine_differences(inputs->machines, inputs->labels, inputs->folder_count, &table);
-    if (!add_table(compare, &table, out, TABLE_IN_FRONT, error))
+    if (!document_table(document, &table, out, TABLE_IN_FRONT, error))
         return false;
-    gate_announce(&compare->gate, &compare->document);
-    document_warn_of_span(&compare->document, shortest_span(inputs));
+    gate_announce(&compare->gate, document);
+    document_warn_of_span(document, shortest_span(inputs));
 
     struct buffer lead = {0};
     for (size_t i = 0; i < inputs->folder_count; i++)
         buffer_format(&lead, "%s%s", i ? " · " : "", inputs->labels[i]);
     ok = buffer_check(&lead, error) &&
-         document_finish(&compare->document, out, "Speedup comparison", buffer_text(&lead), error);
+         document_finish(document, out, "Speedup comparison", buffer_text(&lead), error);
     buffer_free(&lead);
     return ok;
 }

@@ -42,15 +42,15 @@ static bool write_best(struct search_outcomes *search, const char *folder,
     return best.items && summary_csv_write(search->experiment, best, folder, "best.csv", error);
 }
 
-static bool add_table(struct document *document, const struct search_outcomes *search,
-                      void (*build)(const struct search_outcomes *, struct table *),
-                      const char *folder, struct speedup_error *error)
+static bool add_tables(struct document *document, const struct search_outcomes *search,
+                       const char *folder, struct speedup_error *error)
 {
-    struct table table = {0};
-    build(search, &table);
-    const bool ok = document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
-    table_free(&table);
-    return ok;
+    struct table table;
+    winners_table(search, &table);
+    if (!document_table(document, &table, folder, TABLE_ON_CONSOLE, error))
+        return false;
+    importance_table(search, &table);
+    return document_table(document, &table, folder, TABLE_ON_CONSOLE, error);
 }
 
 /* All answers are checked against that of one case, which may itself be the wrong one. */
@@ -142,8 +142,7 @@ bool search_report(struct document *document, const struct stored_experiment *st
     if (ok)
         add_conclusion(document, &search);
     ok = ok && write_best(&search, stored->folder, error) &&
-         add_table(document, &search, winners_table, tables_folder, error) &&
-         add_table(document, &search, importance_table, tables_folder, error) &&
+         add_tables(document, &search, tables_folder, error) &&
          (search.count == 0 || search_figures(document, &search, figures_folder, error));
     if (ok) {
         warn_of_reference(document, &search);

@@ -2,7 +2,6 @@
 #include "report/standard/standard.h"
 
 #include "analysis/scaling.h"
-#include "report/table/pivot.h"
 
 #include <inttypes.h>
 
@@ -177,7 +176,7 @@ void weak_table(const struct experiment *experiment, struct table *table)
     struct table_request request = {.common = {.name = "weak", .title = "Weak scaling"}};
     add_value(&request, false, COLUMN_PROCESSORS);
     for (size_t i = 0; i < experiment->sizes.count; i++)
-        if (request.value_count + SPEEDUP_COUNT(measures) < REQUEST_MAX_VALUES)
+        if (request.value_count + SPEEDUP_COUNT(measures) < MOST_TABLE_VALUES)
             add_value(&request, false, experiment->sizes.items[i]);
     for (size_t i = 0; i < SPEEDUP_COUNT(measures); i++)
         add_value(&request, true, measures[i]);

@@ -1,1 +1,0 @@
-#include "report/table/table.h"

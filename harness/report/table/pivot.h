@@ -1,2 +1,0 @@
-#include "report/request.h"
-#include "report/table/table.h"
