@@ -202,8 +202,7 @@ static bool is_users_own(const char *path)
     return !is_ours;
 }
 
-/* Writes the float, unless the user has made it their own, and adds the chart's files to `paths`.
- */
+/* Writes the float, unless the user has taken it over, and adds the chart's files to `paths`. */
 static bool finish_files(const struct chart *chart, const char *folder, struct hash_table *paths,
                          struct speedup_error *error)
 {

@@ -16,8 +16,7 @@
 /* The width of one line at TEXT_POINTS. */
 double font_width(const char *text);
 
-/* The text; or, if it is wider than `room`, a copy in `shortened` with an ellipsis in its middle.
- */
+/* The text, or a copy in `shortened` with an ellipsis in its middle, to fit `room`. */
 const char *font_shorten(struct buffer *shortened, const char *text, double points, double room);
 
 struct paragraph {

@@ -11,29 +11,29 @@
 static void add_guides(struct chart_builder *builder, const struct column *measure,
                        struct curve *curve)
 {
-    const struct summary *sample = NULL;
+    const struct summary *example = NULL;
     double per_x = NAN;
     for (size_t i = 0; i < curve->cases.count; i++) {
         const struct summary *summary = curve->cases.items[i];
         const double ratio = summary->stored->processors / curves_x_of(builder, summary);
         if (!isnormal(ratio))
             continue;
-        if (sample && (ratio != per_x || summary->own_serial != sample->own_serial))
+        if (example && (ratio != per_x || summary->own_serial != example->own_serial))
             return;
-        sample = summary;
+        example = summary;
         per_x = ratio;
     }
-    if (!sample || !sample->own_serial || !backend_scales_on_cpus(sample->stored->backend))
+    if (!example || !example->own_serial || !backend_scales_on_cpus(example->stored->backend))
         return;
-    const struct summary *start = sample->own_serial;
+    const struct summary *start = example->own_serial;
     const double at_start =
-        summary_speedup(start, measure_reference(sample, builder->chart->measure)).value;
-    const double processors = scaling_start_processors(sample);
+        summary_speedup(start, measure_reference(example, builder->chart->measure)).value;
+    const double processors = scaling_start_processors(example);
     curve->guides = (struct scaling_guides){
-        .serial_value = sample->is_weak               ? at_start / summary_shares(start)
+        .serial_value = example->is_weak              ? at_start / summary_shares(start)
                         : measure->is_over_own_serial ? 1
                                                       : at_start / processors,
-        .serial_fraction = sample->serial_fraction,
+        .serial_fraction = example->serial_fraction,
         .start_processors = processors,
         .processors_per_x = per_x,
         .is_per_processor = measure->ideal == IDEAL_ONE,

@@ -10,8 +10,7 @@
 /* A column's name as a heading: "Threads per block". */
 void wording_heading(struct buffer *text, const char *name);
 
-/* A case's value; "auto" where the implementation chose, and "" where the dimension does not apply.
- */
+/* A value; "auto" where the implementation chose, and "" where the dimension does not apply. */
 const char *wording_value(const struct experiment *experiment, const struct summary *summary,
                           int dimension);
 
