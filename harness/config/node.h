@@ -73,16 +73,8 @@ bool node_real(const struct node *node, const char *name, double minimum, double
 bool node_choice(const struct node *node, const char *name, const char *const *choices,
                  size_t count, size_t *position, struct speedup_error *error);
 
-/* A length such as 8.5cm, in inches. */
-bool node_inches(const struct node *node, const char *name, double minimum, double maximum,
-                 double *value, struct speedup_error *error);
-
 /* A text that can stand in the name of a file, and in a script, as it is. */
 bool node_file_name(const struct node *node, const char *name, const char **value,
                     struct speedup_error *error);
-
-/* Requires a map with no keys but `keys`. */
-bool node_check_keys(const struct node *node, const char *name, const char *const *keys,
-                     size_t key_count, struct speedup_error *error);
 
 #endif
