@@ -35,15 +35,13 @@ static bool try_builds(struct design *design, struct speedup_error *error)
     return runner_fail_to_load(runner, error);
 }
 
-/* The tables of a plug-in are needed to plan its cases, but it has to be built first. So its runner
- * begins with provisional tables, made from the config, and their design is used to find a build.
- */
+/* Planning needs a plug-in's tables, which only a build of it can give. So its runner begins with
+ * provisional tables, made from the config, and those are planned to find the first build. */
 static bool load_plugin(struct design *design, struct speedup_error *error)
 {
     bool ok = design_list_parameters(design, error) &&
               design_describe_implementations(design, error) &&
               design_count_values(design, error) && design_list_values(design, error);
-    design->implementations->is_listed = true;
     if (ok)
         terminal_say(stderr, "%s: building the plug-in, to read its parameters",
                      design->config.name);

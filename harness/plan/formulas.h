@@ -26,11 +26,11 @@ struct formulas {
 struct combination {
     struct operand values[SPEEDUP_MAX_PARAMETERS];
     parameter_set known; /* that have a value; `threads` always has */
-    parameter_set used;  /* the swept ones among those that mean something to the implementation */
+    parameter_set used;  /* the known swept ones that the implementation uses */
 };
 
-/* Compiles the config's expressions over `names`, which must include the derived
- * parameters. Call evaluator_free whatever the result.
+/* Compiles the config's expressions over `names`, which must include the derived parameters. Call
+ * evaluator_free whatever the result.
  *
  * `built` is NULL except before a plug-in's first build, when it has the parameters that the build
  * names. Other expressions may then name parameters that are not known yet, and are left out. */

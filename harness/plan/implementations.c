@@ -43,10 +43,15 @@ static bool describe(struct design *design, size_t index, struct speedup_error *
     implementation->uses |= implementation->backend->has_team ? threads : 0;
     /* A command gets only the sizes that it names; any other workload gets them all. */
     implementation->uses |= design->config.is_command ? 0 : design->size_set;
-    /* Using a derived parameter is using those that it is derived from, except for `threads`. */
+    /* Using a derived parameter is using those that it is derived from, except for `threads`. But a
+     * provisional implementation stands for all the real ones, some of which may have threads. */
+    const bool is_provisional = design->runner->is_provisional;
+    const parameter_set excluded = design->problem_set | (is_provisional ? 0 : threads);
+    implementation->uses |= is_provisional ? formulas->derived_set & threads : 0;
+    implementation->is_listed = is_provisional;
     for (size_t i = 0; i < formulas->derived_count; i++)
         if (parameter_set_has(implementation->uses, formulas->derived[i].parameter))
-            implementation->uses |= formulas->derived[i].needs & ~design->problem_set & ~threads;
+            implementation->uses |= formulas->derived[i].needs & ~excluded;
     return true;
 }
 

@@ -247,6 +247,10 @@ test_a_plug_in_is_first_built_without_the_expressions_that_need_its_defaults() {
     expect 0 speedup plan e.yaml
     says 'flag=-O0 twice=400'
     same "$(cat builds)" -O0
+    rm builds
+    plug_in 'params: {threads: [2, 3]}' "derived: {flag: '\"-O\" .. threads'}"
+    expect 0 speedup plan e.yaml
+    same "$(cat builds)" -O2
     plug_in "derived: {flag: '\"-O\" .. length'}"
     expect 2 speedup plan e.yaml
     says "unknown parameter 'length'" "what a plug-in's build rests on must be in params"
