@@ -64,7 +64,6 @@ struct file_list {
 
 /* All but `open` and `run` may be NULL. */
 struct runner_operations {
-    bool runs_programs;
     /* Its processes outlive a repetition, and keep their input and caches for the next. Otherwise
      * each repetition is a process of its own. */
     bool has_workers;

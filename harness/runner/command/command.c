@@ -183,7 +183,6 @@ static void close_command(struct runner *runner)
 }
 
 const struct runner_operations command_operations = {
-    .runs_programs = true,
     .passes_text = true,
     .open = open_command,
     .check = check,
