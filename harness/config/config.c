@@ -1,166 +1,16 @@
 #include "config/config.h"
 
-#include "base/encoding.h"
-#include "base/file.h"
-#include "base/number.h"
-#include "config/override.h"
-#include "config/view.h"
+#include "config/expression.h"
 #include "config/yaml.h"
 
-#include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 100 };
-
-/* For a key that each implementation may have too. */
-#define SHARED(name, field, type) \
-    name, offsetof(struct config, shared.field), type, .has_placeholders = true
-
-static const char *const scalings[] = {"strong", "weak", NULL};
-
-static const struct key keys[] = {
-    {KEY(config, name, KEY_TEXT)},
-    {KEY(config, title, KEY_TEXT)},
-    {KEY(config, workload, KEY_TEXT), .is_required = true, .has_placeholders = true},
-    {KEY(config, repeats, KEY_INTEGER), .minimum = 1, 1e6},
-    {KEY(config, seed, KEY_UNSIGNED)},
-    {KEY(config, implementations, KEY_NODE), .has_placeholders = true},
-    {"baseline", offsetof(struct config, baseline_node), .type = KEY_NODE},
-    {KEY(config, reference, KEY_NODE)},
-    {KEY(config, max_seconds, KEY_REAL), .minimum = 1e-9, 1e9},
-    {KEY(config, timeout, KEY_REAL), .minimum = 1e-3, 1e9},
-    {KEY(config, oversubscribe, KEY_BOOLEAN)},
-    {KEY(config, params, KEY_MAP), .form = "name: value"},
-    {KEY(config, figures, KEY_NODE)},
-    {KEY(config, tables, KEY_NODE)},
-    {KEY(config, published, KEY_TEXT)},
-    {KEY(config, folder, KEY_TEXT)},
-    {KEY(config, duration, KEY_REAL), .minimum = 0, 1e9},
-    {KEY(config, precision, KEY_PERCENT), .minimum = 1e-6, 100},
-    {KEY(config, max_repeats, KEY_INTEGER), .minimum = 1, 1e6},
-    {KEY(config, warmups, KEY_INTEGER), .minimum = 0, 1e6},
-    {KEY(config, derived, KEY_MAP), .form = "name: expression"},
-    {KEY(config, where, KEY_NODE)},
-    {"scaling", offsetof(struct config, is_weak), KEY_BOOLEAN, .choices = scalings},
-    {"search", offsetof(struct config, search.node), .type = KEY_NODE},
-    {KEY(config, suite, KEY_FILE_NAME)},
-    {KEY(config, energy, KEY_BOOLEAN)},
-    {KEY(config, figure_width, KEY_INCHES), .minimum = NARROWEST_FIGURE, WIDEST_FIGURE},
-    {KEY(config, bare, KEY_BOOLEAN)},
-    {SHARED("build", build, KEY_NODE)},
-    {KEY(config, sources, KEY_NODE)},
-    {KEY(config, tuning, KEY_NODE), .is_for_commands = true},
-    {SHARED("time", time, KEY_NODE), .is_for_commands = true},
-    {SHARED("check", check, KEY_NODE), .is_for_commands = true},
-    {KEY(config, tolerance, KEY_NODE), .is_for_commands = true},
-    {SHARED("metrics", metrics, KEY_MAP), .is_for_commands = true, .form = "name: regex"},
-    {SHARED("before", before, KEY_NODE), .is_for_commands = true},
-    {SHARED("stdin", input, KEY_NODE), .is_for_commands = true},
-    {SHARED("exit", exit, KEY_NODE), .is_for_commands = true},
-};
-
-static const struct config defaults = {
-    .repeats = 5, .max_repeats = 100, .warmups = 1, .seed = 1, .bare_keys.kind = NODE_MAP};
-
-/* The name becomes a folder beside the files that describe the whole run. */
-static bool check_name(const struct config *config, struct speedup_error *error)
+const struct program_config *config_program(const struct config *config, const char *name)
 {
-    static const char *const taken[] = {"machine.csv", "index.html", "shards"};
-    const char *name = config->name;
-    const struct node *node = config_node(config, &config->name);
-    bool is_plain = *name && *name != '.' && strlen(name) <= LONGEST_NAME &&
-                    name_find(name, taken, SPEEDUP_COUNT(taken)) < 0;
-    for (const char *next = name; *next; next++)
-        is_plain = is_plain && *next != '/' && *next != '\\' && !iscntrl((unsigned char)*next);
-    return is_plain ||
-           NODE_FAIL(node ? node : &config->root, error,
-                     "name '%.120s' cannot be a folder: use up to %d characters, with no slash "
-                     "and no dot at the start, and not machine.csv, index.html or shards",
-                     name, LONGEST_NAME);
-}
-
-/* The defaults of both come from the file's path. */
-static bool settle_name_and_folder(struct config *config, const char *path,
-                                   struct speedup_error *error)
-{
-    struct arena *arena = &config->arena;
-    const char *file = path_name(path);
-    const char *dot = strrchr(file, '.');
-    if (!config->name)
-        config->name =
-            arena_copy_part(arena, file, dot ? (size_t)(dot - file) : strlen(file), error);
-    const char *beside = path_folder(arena, path, error);
-    const char *own = beside ? path_absolute(arena, beside, error) : NULL;
-    config->folder = own && config->folder ? path_join(arena, own, config->folder, error) : own;
-    return config->name && config->folder && check_name(config, error);
-}
-
-/* The baseline is an implementation's name, or a map that also gives tuning values. */
-static bool read_baseline(struct config *config, struct speedup_error *error)
-{
-    const struct node *map = config->baseline_node;
-    const char *text = NULL;
-    if (map && map->kind == NODE_MAP) {
-        for (size_t i = 0; i < map->count; i++)
-            if (!node_text(&map->items[i], map->items[i].key, &text, error))
-                return false;
-        config->baseline_values = map;
-        config->baseline_node = node_find(map, "implementation");
-    }
-    return node_text(config->baseline_node, "baseline", &config->baseline, error);
-}
-
-/* All but the keys of its programs. */
-static bool read_document(const char *text, const char *path, size_t document,
-                          const struct words *overrides, struct config *config,
-                          struct speedup_error *error)
-{
-    *config = defaults;
-    const char *source = arena_copy(&config->arena, path, error);
-    struct node documents;
-    if (!source || !yaml_read_all(&config->arena, text, source, true, &documents, error))
-        return false;
-    if (document >= documents.count)
-        return NODE_FAIL(&documents, error, "the config is empty");
-    config->root = documents.items[document];
-    config->has_next = document + 1 < documents.count;
-    for (size_t i = 0; overrides && config->root.kind == NODE_MAP && i < overrides->count; i++)
-        if (!override_apply(config, NAME_TABLE(keys), overrides->items[i], error))
-            return false;
-    if (!keys_read(&config->root, "a config", NAME_TABLE(keys), config, error))
-        return false;
-    config->is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
-    return settle_name_and_folder(config, path, error) && read_baseline(config, error) &&
-           search_settings_read(&config->search, error);
-}
-
-bool config_parse(const char *text, const char *path, size_t document,
-                  const struct words *overrides, struct config *config, struct speedup_error *error)
-{
-    return read_document(text, path, document, overrides, config, error) &&
-           programs_read(config, error);
-}
-
-bool config_load(const char *path, struct config *config, struct speedup_error *error)
-{
-    *config = (struct config){0};
-    struct buffer text = {0};
-    struct speedup_error ignored;
-    const bool ok = encoding_read_file(path, YAML_MAX_BYTES, &text, error) &&
-                    read_document(buffer_text(&text), path, 0, NULL, config, error);
-    if (ok)
-        (void)programs_read(config, &ignored);
-    buffer_free(&text);
-    return ok;
-}
-
-const struct node *config_node(const struct config *config, const void *field)
-{
-    for (const struct key *key = keys; key < keys + SPEEDUP_COUNT(keys); key++)
-        if ((const char *)config + key->offset == field)
-            return node_find(&config->root, key->name);
-    return NULL;
+    for (size_t i = 0; name && i < config->program_count; i++)
+        if (strcmp(config->programs[i].name, name) == 0)
+            return &config->programs[i];
+    return &config->shared;
 }
 
 bool workload_is_plugin(const char *name)
@@ -174,79 +24,38 @@ bool config_is_built_in(const struct config *config)
     return !workload_is_plugin(config->workload) && !config->is_command;
 }
 
-bool config_is_key(const struct config *config, const char *name)
+bool config_has_build(const struct config *config)
 {
-    for (const struct key *key = keys; key < keys + SPEEDUP_COUNT(keys); key++)
-        if (strcmp(key->name, name) == 0)
-            return config->is_command || !key->is_for_commands;
-    return false;
+    bool found = config->shared.build;
+    for (size_t i = 0; i < config->program_count; i++)
+        found = found || config->programs[i].build;
+    return found;
 }
 
-bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error)
+bool config_has_metrics(const struct config *config)
 {
-    for (const struct key *key = keys; key < keys + SPEEDUP_COUNT(keys); key++) {
-        const struct node *node = node_find(&config->root, key->name);
-        if (node && key->is_for_commands && !config->is_command)
-            return NODE_FAIL(node, error, "'%s' is only for workload: " COMMAND_WORKLOAD,
-                             key->name);
+    bool found = config->shared.metrics;
+    for (size_t i = 0; i < config->program_count; i++)
+        found = found || config->programs[i].metrics;
+    return found;
+}
+
+bool config_sets_processors(const struct config *config, const char *parameter)
+{
+    const struct node *derived = config->derived;
+    /* From the last derived parameter back, as each depends only on those before it. */
+    bool sets[YAML_MAX_KEYS] = {false};
+    for (size_t i = derived ? derived->count : 0;; i--) {
+        const char *name = i > 0 ? derived->items[i - 1].key : parameter;
+        bool found = false;
+        for (size_t j = 0; j < config->program_count; j++)
+            found = found || expression_mentions(config->programs[j].processors, name);
+        for (size_t j = i; derived && j < derived->count; j++)
+            found = found || (sets[j] && expression_mentions(&derived->items[j], name));
+        if (i == 0)
+            return found;
+        sets[i - 1] = found;
     }
-    return true;
-}
-
-/* A NULL text removes the key. */
-static bool put_text(struct arena *arena, struct node *root, const char *key, const char *text,
-                     struct speedup_error *error)
-{
-    struct node entry = node_scalar(root, key, text);
-    entry.kind = text ? NODE_SCALAR : NODE_NULL;
-    entry.is_quoted = text && yaml_is_null(text);
-    return node_put(arena, root, &entry, error);
-}
-
-static bool put_implementations(struct arena *arena, struct node *root, const struct words *names,
-                                struct speedup_error *error)
-{
-    struct node *list = node_list(arena, root, names->count, error);
-    if (!list)
-        return false;
-    list->key = "implementations";
-    for (size_t i = 0; i < names->count; i++)
-        list->items[i] = node_scalar(root, NULL, names->items[i]);
-    return node_put(arena, root, list, error);
-}
-
-bool config_format(const struct config *config, const struct config_defaults *settled,
-                   struct buffer *text, struct speedup_error *error)
-{
-    struct arena arena = {0};
-    struct node root = {.kind = NODE_MAP};
-    const struct number_text precision = number_exact(config->precision);
-    const char *repeats = arena_format(&arena, error, "%" PRId64, config->repeats);
-    const char *seed = arena_format(&arena, error, "%" PRIu64, config->seed);
-    bool ok = repeats && seed;
-    for (size_t i = 0; ok && i < config->root.count; i++)
-        ok = node_append(&arena, &root, &config->root.items[i], error);
-    if (ok && config->precision > 0 && !config_node(config, &config->precision))
-        ok = put_text(&arena, &root, "precision", precision.text, error);
-    ok = ok && put_text(&arena, &root, "name", config->name, error) &&
-         put_text(&arena, &root, "repeats", repeats, error) &&
-         put_text(&arena, &root, "seed", seed, error) &&
-         (config->is_command ||
-          put_implementations(&arena, &root, &settled->implementations, error)) &&
-         (config->baseline_values ||
-          put_text(&arena, &root, "baseline", settled->baseline, error)) &&
-         put_text(&arena, &root, "folder", settled->folder, error) &&
-         put_text(&arena, &root, "published", settled->published, error) &&
-         yaml_write(&root, text, error);
-    arena_free(&arena);
-    return ok;
-}
-
-const struct node *config_program_key(const struct config *config, const char *implementation,
-                                      const char *key)
-{
-    const struct node *own = node_find(config_program(config, implementation)->node, key);
-    return own ? own : node_find(&config->root, key);
 }
 
 void config_free(struct config *config)

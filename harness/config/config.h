@@ -103,9 +103,6 @@ struct config_defaults {
 bool config_format(const struct config *config, const struct config_defaults *defaults,
                    struct buffer *text, struct speedup_error *error);
 
-const struct node *config_program_key(const struct config *config, const char *implementation,
-                                      const char *key);
-
 void config_free(struct config *config);
 
 #endif

@@ -1,6 +1,7 @@
 config_sources = files(
   'arithmetic.c',
   'config.c',
+  'config_read.c',
   'difference.c',
   'expression.c',
   'expression_tree.c',
@@ -9,6 +10,7 @@ config_sources = files(
   'node.c',
   'override.c',
   'program.c',
+  'program_read.c',
   'range.c',
   'search.c',
   'value.c',

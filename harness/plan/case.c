@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "model/cell.h"
+#include "plan/problem.h"
 
 enum { LONGEST_VALUE_IN_NAME = 60 };
 
@@ -66,16 +67,6 @@ bool case_describe(struct planned_case *planned, const struct space *space, stru
     return place(planned, space, error);
 }
 
-const char *design_why_no_device(const struct design *design,
-                                 const struct planned_implementation *implementation,
-                                 const struct machine *machine)
-{
-    /* A command that chooses its own device may bring its own loader, or run on other nodes. */
-    const struct backend *backend = implementation->backend;
-    const bool is_ours = backend_takes_device(backend) || design->runner->operations->has_workers;
-    return is_ours ? machine_why_no_device(machine, backend->device) : NULL;
-}
-
 static void lack_memory(struct planned_case *planned, const char *kind, double needed,
                         double present, struct buffer *reason)
 {
@@ -105,9 +96,10 @@ static bool explain_skip(struct planned_case *planned, const struct design *desi
                       "needs a Slurm allocation of %d nodes, which 'speedup submit' asks for",
                       planned->nodes);
     else if (planned->is_oversubscribed && !design->config.oversubscribe)
-        buffer_format(reason, "more %s than the %ld usable CPU%s",
-                      implementation->processors.expression.node ? "processors" : "threads", usable,
-                      usable == 1 ? "" : "s");
+        buffer_format(reason, "%s than the %ld usable CPU%s",
+                      implementation->processors.expression.node ? "more processors"
+                                                                 : "more threads",
+                      usable, usable == 1 ? "" : "s");
     else
         return false;
     return true;

@@ -30,7 +30,6 @@ struct design {
     struct config config;
     struct runner *runner;
     const struct speedup_workload *workload; /* the runner's */
-    bool runs_programs;
 
     /* The workload's parameters, then `threads`, then other names that are derived. */
     struct speedup_parameter parameters[SPEEDUP_MAX_PARAMETERS];
@@ -69,6 +68,9 @@ bool design_record(struct design *design, struct snapshot *snapshot, struct spee
 
 /* Adds a line, "warning: ...", for each likely mistake. */
 void design_add_warnings(const struct design *design, struct buffer *lines);
+
+/* How many combinations the values of some parameters have, before `where`. */
+double design_combinations(const struct design *design, parameter_set set);
 
 /* NULL if the machine has what the implementation computes on. */
 const char *design_why_no_device(const struct design *design,

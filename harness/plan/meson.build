@@ -1,6 +1,7 @@
 plan_sources = files(
   'case.c',
   'design.c',
+  'design_open.c',
   'formulas.c',
   'implementations.c',
   'parameters.c',

@@ -117,14 +117,6 @@ bool design_count_values(struct design *design, struct speedup_error *error)
     return true;
 }
 
-double design_combinations(const struct design *design, parameter_set set)
-{
-    double count = 1;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        count *= parameter_set_has(set, p) ? (double)design->lists[p].count : 1;
-    return count;
-}
-
 /* A problem parameter without a value would silently turn a condition off. */
 static bool require_values(const struct design *design, const struct formula *formulas,
                            size_t count, struct speedup_error *error)

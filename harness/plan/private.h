@@ -2,7 +2,9 @@
 #ifndef PLAN_PRIVATE_H
 #define PLAN_PRIVATE_H
 
-#include "plan/problem.h"
+#include "plan/space.h"
+
+struct planned_case;
 
 /* The stages of design_open, in its order. */
 bool design_list_parameters(struct design *design, struct speedup_error *error);
@@ -16,9 +18,6 @@ bool design_find_baseline_values(struct design *design, struct speedup_error *er
 /* The parameters that an implementation's table entry lists as its tuning. */
 parameter_set design_tuning_of(const struct design *design,
                                const struct speedup_implementation *entry);
-
-/* How many combinations the values of some parameters have, before `where`. */
-double design_combinations(const struct design *design, parameter_set set);
 
 /* Blames the parameter that the workload's error names, or else the first that the config sets.
  * Always false. */

@@ -1,8 +1,9 @@
 /* Lists the cases of one problem in their order, and has the workload open their inputs. */
-#include "plan/private.h"
+#include "plan/problem.h"
 
 #include "base/hash_table.h"
 #include "model/case_key.h"
+#include "plan/private.h"
 #include "plan/sampler.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "plan/sampler.h"
 
 #include "base/hash.h"
-#include "plan/private.h"
 
 enum {
     MOST_REPAIRS = 50,          /* of a draw, before it starts afresh */
