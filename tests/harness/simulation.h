@@ -236,8 +236,9 @@ static inline struct plan *plan_side(size_t number, const char *keys)
     struct speedup_error error;
     char text[1024];
     write_file(path, text, (size_t)snprintf(text, sizeof text, "workload: toy\n%s\n", keys));
-    side->plan.is_for_elsewhere = true; /* so no process looks for devices */
-    ASSERT_OK(plan_build(&side->plan, &path, 1, NULL, builtins, &error), error);
+    ASSERT_OK(plan_build(&side->plan, PLAN_TO_SUBMIT, (struct words){&path, 1}, NULL, NULL,
+                         builtins, &error),
+              error);
     struct runner *runner = side->plan.experiments[0]->design.runner;
     side->real_operations = runner->operations;
     runner->operations = &world.operations;
