@@ -1,5 +1,4 @@
-/* Compares what two result folders record of the programs, scripts and builds that they measured.
- */
+/* Compares the programs, scripts and builds that two result folders record. */
 #include "analysis/stored.h"
 
 #include "base/file.h"
@@ -32,7 +31,7 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
            sheet_require(sheet, "file", &code->file_column, error);
 }
 
-/* A source counts by what was built from it: a new comment changes no program. */
+/* A build's source is left out, as the build's checksum counts: a comment changes no program. */
 static bool add_input(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     (void)error;

@@ -39,29 +39,27 @@ static bool join_column(struct comparison *comparison, struct column column, siz
     }
 }
 
-/* Returns the part's sources, by joined column, or NULL. */
-static const struct column_source *join_columns(struct comparison *comparison, size_t folder,
-                                                struct speedup_error *error)
+/* Fills in the part's `sources`, by joined column. */
+static bool join_columns(struct comparison *comparison, size_t folder,
+                         struct column_source sources[COLUMN_COUNT], struct speedup_error *error)
 {
     const struct schema *own = comparison->parts[folder]->experiment.schema;
-    struct column_source *sources =
-        arena_array(&comparison->joined.arena, COLUMN_COUNT, sizeof *sources, error);
-    for (int i = 0; sources && i < COLUMN_COUNT; i++)
+    for (int i = 0; i < COLUMN_COUNT; i++)
         sources[i] = (struct column_source){COLUMN_NONE, 1};
-    for (int i = 0; sources && i < COLUMN_COUNT; i++) {
+    for (int i = 0; i < COLUMN_COUNT; i++) {
         const struct column *column = schema_column(own, i);
         int place = COLUMN_NONE;
         if (!column || column_is_own(i))
             continue;
         if (!join_column(comparison, *column, folder, &place, error))
-            return NULL;
+            return false;
         sources[place].column = i;
         if (column_is_metric(column) && column_is_output(place))
             sources[place].factor =
                 unit_factor(column->unit, schema_column(&comparison->schema, place)->unit);
     }
     comparison->schema.features |= own->features;
-    return sources;
+    return true;
 }
 
 /* ---- Copying the cases ----------------------------------------------------------------------- */
@@ -125,7 +123,7 @@ static bool move_columns(struct comparison *comparison, struct summary *summary,
     return true;
 }
 
-/* What a case owes to the other cases of its own folder is left behind. */
+/* The copy has no ratios to the other cases of its own folder, nor the flags that those gave it. */
 static struct summary copy_case(struct summary summary, size_t folder, const char *label)
 {
     summary.folder = folder;
@@ -140,13 +138,15 @@ static struct summary copy_case(struct summary summary, size_t folder, const cha
 static bool join_parts(struct comparison *comparison, struct speedup_error *error)
 {
     struct experiment *joined = &comparison->joined;
-    const struct column_source *sources[COMPARISON_MAX_FOLDERS] = {0};
+    struct column_source(*sources)[COLUMN_COUNT] =
+        arena_array(&joined->arena, comparison->folder_count, sizeof *sources, error);
+    if (!sources)
+        return false;
     size_t count = 0;
     for (size_t folder = 0; folder < comparison->folder_count; folder++) {
         if (!comparison->parts[folder])
             continue;
-        sources[folder] = join_columns(comparison, folder, error);
-        if (!sources[folder])
+        if (!join_columns(comparison, folder, sources[folder], error))
             return false;
         count += comparison->parts[folder]->experiment.cases.count;
         joined->lacks_full_steps |= comparison->parts[folder]->experiment.lacks_full_steps;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_LEVELS = 8, /* neighbouring values share one, or each case could have its own effect */
+    MOST_LEVELS = 8, /* neighbouring values share a level, lest each case get its own effect */
     SWEEPS = 50,
     FEWEST_SPARE_CASES = 5, /* beyond the effects, to tell what chance would give */
 };
@@ -55,7 +55,8 @@ static int compare_places(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* `ranked` is in the order of the summaries' addresses, which is that of the search. */
+/* Gives each case a level of one parameter. `ranked` is in order of address, so it can be searched.
+ */
 static bool add_factor(const struct search_outcomes *search, struct selection ranked, int dimension,
                        struct arena *arena, struct fit *fit, struct speedup_error *error)
 {

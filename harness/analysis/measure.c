@@ -121,7 +121,7 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
         counts_transfers ? with_transfers(summary) : per_step(summary, COLUMN_SECONDS);
     if (reference == summary && below.mean > 0)
         return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
-    /* Pairs have a mean ratio of their own, and no deviation but their interval. */
+    /* A paired speedup is the mean of its pairs' ratios, and shows its interval for a deviation. */
     if (!counts_transfers &&
         (spread == SPREAD_INTERVAL || (summary->pairs && spread != SPREAD_RANGE))) {
         const struct contrast speedup = summary_speedup(summary, reference);

@@ -4,7 +4,8 @@
 
 #define SUPERLINEAR_EFFICIENCY 1.05 /* above this, even an uncertain excess is flagged */
 
-/* As when the threads per rank are swept on a given count of cores. */
+/* Whether the processors stay the same along each line of cases, as when the threads per rank are
+ * swept on a given count of cores. */
 static bool leaves_processors_alone(const struct groups *lines)
 {
     bool is_swept = false;

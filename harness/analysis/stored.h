@@ -20,8 +20,7 @@ struct stored_experiment {
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                  struct speedup_error *error);
 
-/* `machine` is the folder's, and must outlive the experiment. Call stored_free whatever the result.
- */
+/* The folder's `machine` must outlive the experiment. Call stored_free whatever the result. */
 bool stored_load(const char *folder, const char *name, const struct provenance *machine,
                  struct stored_experiment *stored, struct speedup_error *error);
 

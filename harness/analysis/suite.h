@@ -19,7 +19,7 @@ struct suite_row {
     unsigned flags;     /* of all its cases */
     size_t experiments; /* that have a speedup for it on every problem */
     const char *reason; /* why some experiment has not, or NULL */
-    size_t last_member; /* that has any case of it, from 1 */
+    size_t last_member; /* the latest member that has a case in this row, from 1 */
     size_t baseline_of; /* the first member whose baseline it is, from 1; else 0 */
     const char **over;  /* its baseline's implementation and cells; each NULL until known */
     bool is_mixed;      /* its speedups are over different baselines */
@@ -33,12 +33,12 @@ struct suite {
     size_t member_count, added_count;
     const char *baseline;                    /* its implementation */
     const struct suite_row *common_baseline; /* NULL while each experiment's own serves */
-    bool has_chosen_baseline; /* some problem had several that would do, and the fastest counted */
+    bool has_chosen_baseline; /* some problem had several baselines, and the fastest counted */
 
     double figure_width; /* the first that a member gives */
     bool is_bare;        /* if any member is */
 
-    struct schema shared;     /* only parameters */
+    struct schema shared;     /* the tuning parameters that every member sets */
     struct hash_table chosen; /* swept tuning parameters that are not shared */
     struct suite_row *rows;
     size_t row_count;

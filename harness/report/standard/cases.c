@@ -227,7 +227,7 @@ void amdahl_table(const struct experiment *experiment, struct table *table)
     table_add_dimension_columns(table, experiment, axes);
     table_add_columns(table, columns, SPEEDUP_COUNT(columns));
     const size_t rows = table_plan_rows(table, fits.count);
-    for (size_t i = 0; i < rows; i++) {
+    for (size_t i = 0; fits.items && i < rows; i++) {
         const struct selection *points = &fits.items[i];
         const double fraction = points->items[0]->serial_fraction;
         table_add_dimensions(table, experiment, points->items[0], axes);

@@ -37,7 +37,7 @@ static bool is_described(const struct published_row *row, const struct summary *
     return strcmp(row->implementation, summary->stored->implementation) == 0;
 }
 
-/* Where a row leaves parameters open, as "up to 627" does, it is met by our best case. */
+/* A row that leaves parameters open, as a paper's "up to 627" does, stands beside the best case. */
 static const struct summary *find_ours(const struct experiment *experiment,
                                        const struct published_row *row, int measure)
 {
