@@ -231,7 +231,7 @@ static inline int reset_world(void **state)
 static inline struct plan *plan_side(size_t number, const char *keys)
 {
     static const struct speedup_workload *const builtins[] = {&toy, NULL};
-    static const char *const path = "toy.yaml";
+    const char *path = "toy.yaml";
     struct toy_side *side = &world.sides[number];
     struct speedup_error error;
     char text[1024];
