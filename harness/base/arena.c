@@ -97,6 +97,17 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
     return larger;
 }
 
+bool arena_make_room(struct arena *arena, void *pointer_to_items, size_t count, size_t size,
+                     struct speedup_error *error)
+{
+    void *items = NULL;
+    memcpy(&items, pointer_to_items, sizeof items);
+    items = arena_grow(arena, items, count, size, error);
+    if (items)
+        memcpy(pointer_to_items, &items, sizeof items);
+    return items != NULL;
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->newest) {

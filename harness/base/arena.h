@@ -24,6 +24,13 @@ char *arena_take(struct arena *arena, struct buffer *text, struct speedup_error 
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
                  struct speedup_error *error);
 
+/* Adds an item to such an array, and counts it. False, and the array as it was, without memory. */
+#define ARENA_APPEND(arena, items, count, item, error)                          \
+    (arena_make_room(arena, (void *)&(items), count, sizeof *(items), error) && \
+     ((items)[(count)++] = (item), true))
+bool arena_make_room(struct arena *arena, void *pointer_to_items, size_t count, size_t size,
+                     struct speedup_error *error);
+
 void arena_free(struct arena *arena);
 
 #endif

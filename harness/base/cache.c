@@ -22,12 +22,8 @@ const char *cache_open(struct cache *cache)
     struct arena arena = {0};
     struct speedup_error ignored;
     const char *self = path_absolute(&arena, "/proc/self", &ignored);
-    char *name = self ? path_temporary(&arena, &ignored) : NULL;
-    cache->descriptor = name ? mkostemp(name, O_CLOEXEC) : -1;
-    if (cache->descriptor >= 0) {
-        (void)unlink(name);
+    if (self && file_open_temporary(&cache->descriptor, &ignored))
         (void)snprintf(cache->path, sizeof cache->path, "%s/fd/%d", self, cache->descriptor);
-    }
     arena_free(&arena);
     return *cache->path ? cache->path : NULL;
 }

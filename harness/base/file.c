@@ -75,29 +75,23 @@ bool file_write(const char *path, const struct buffer *contents, struct speedup_
 {
     if (!buffer_check(contents, error))
         return false;
-    char partial[PATH_MAX];
-    if (snprintf(partial, sizeof partial, "%s.partial", path) >= (int)sizeof partial)
-        return SPEEDUP_FAIL(error, "cannot write %s: the path is too long", path);
+    const struct path partial = path_format("%s.partial", path);
 
-    const int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    const int descriptor = open(partial.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return FAIL_ERRNO(error, "cannot write %s", path);
     const bool written = file_write_all(descriptor, contents->data, contents->length);
-    if (close(descriptor) == 0 && written && rename(partial, path) == 0)
+    if (close(descriptor) == 0 && written && rename(partial.text, path) == 0)
         return true;
     error_from_errno(error, "cannot write %s", path);
-    (void)unlink(partial);
+    (void)unlink(partial.text);
     return false;
 }
 
 bool file_write_in(const char *folder, const char *name, const struct buffer *contents,
                    struct speedup_error *error)
 {
-    struct arena arena = {0};
-    const char *path = path_join(&arena, folder, name, error);
-    const bool ok = path && file_write(path, contents, error);
-    arena_free(&arena);
-    return ok;
+    return file_write(path_in(folder, name).text, contents, error);
 }
 
 bool file_remove(const char *path, struct speedup_error *error)
@@ -186,13 +180,27 @@ bool folder_list(struct arena *arena, const char *path, const char ***names, siz
     return ok;
 }
 
+struct path path_format(const char *format, ...)
+{
+    struct path path;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+struct path path_in(const char *folder, const char *name)
+{
+    const size_t length = name[0] == '/' ? 0 : strlen(folder);
+    return path_format("%s%s%s", length ? folder : "",
+                       length && folder[length - 1] != '/' ? "/" : "", name);
+}
+
 char *path_join(struct arena *arena, const char *folder, const char *name,
                 struct speedup_error *error)
 {
-    const size_t length = strlen(folder);
-    if (name[0] == '/' || length == 0)
-        return arena_copy(arena, name, error);
-    return arena_format(arena, error, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
+    return arena_copy(arena, path_in(folder, name).text, error);
 }
 
 char *path_absolute(struct arena *arena, const char *path, struct speedup_error *error)

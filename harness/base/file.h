@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 
+#include <limits.h>
+
 /* Replaces `contents`. A file of more than `limit` bytes is refused. */
 bool file_read(const char *path, size_t limit, struct buffer *contents,
                struct speedup_error *error);
@@ -35,7 +37,18 @@ bool folder_remove(const char *path, struct speedup_error *error);
 bool folder_list(struct arena *arena, const char *path, const char ***names, size_t *count,
                  struct speedup_error *error);
 
-/* `name` within `folder`, or `name` itself if it is absolute. NULL when memory runs out. */
+/* A path by value, for a file that is used at once: `path_in(folder, name).text`. One that does not
+ * fit is cut where it is still too long for any file, so using it fails with that cause. */
+struct path {
+    char text[PATH_MAX + 1];
+};
+
+SPEEDUP_PRINTF(1) struct path path_format(const char *format, ...);
+
+/* `name` within `folder`, or `name` itself if it is absolute. */
+struct path path_in(const char *folder, const char *name);
+
+/* The same in an arena. NULL when memory runs out. */
 char *path_join(struct arena *arena, const char *folder, const char *name,
                 struct speedup_error *error);
 

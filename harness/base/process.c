@@ -227,11 +227,9 @@ bool process_can_find(const char *name)
 
 static bool exists_from(const char *folder, const char *entry, size_t length, const char *name)
 {
-    char path[PATH_MAX];
     const bool is_absolute = (length > 0 ? entry : name)[0] == '/';
-    return snprintf(path, sizeof path, "%s/%.*s/%s", is_absolute ? "/." : folder, (int)length,
-                    entry, name) < PATH_MAX &&
-           file_exists(path);
+    return file_exists(
+        path_format("%s/%.*s/%s", is_absolute ? "/." : folder, (int)length, entry, name).text);
 }
 
 bool process_would_find(const char *name, const char *folder)

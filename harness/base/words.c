@@ -6,12 +6,7 @@
 bool words_add(struct arena *arena, struct words *words, const char *word,
                struct speedup_error *error)
 {
-    const char **items = arena_grow(arena, words->items, words->count, sizeof *items, error);
-    if (!items)
-        return false;
-    items[words->count++] = word;
-    words->items = items;
-    return true;
+    return ARENA_APPEND(arena, words->items, words->count, word, error);
 }
 
 bool word_is_plain(const char *word)

@@ -109,18 +109,18 @@ struct column {
     bool is_spelling; /* it repeats the column before it with every digit; not stored */
 
     /* Only the harness's own columns set these. */
-    const char *qualified_name; /* speedup.NAME */
-    const char *heading;        /* for people; NULL to make one of the name */
-    const char *work_rate;      /* "/s": after the workload's unit of work, it is the heading */
-    enum quantity quantity;
-    enum ideal_scaling ideal;
-    unsigned feature;
     bool is_per_step;        /* the workload's word for a step ends its heading */
     bool is_over_own_serial; /* a speedup over the case that its scaling starts from */
     bool scales_with_steps;  /* so a case that the budget cut is scaled to its full run */
     bool is_quantized;       /* to ticks of the sample's COLUMN_RESOLUTION_SECONDS */
     bool may_be_missing;     /* from some of a case's samples, without spoiling their mean */
     bool is_auxiliary;       /* a metric that explains others, and gets no interval or verdict */
+    enum quantity quantity;
+    enum ideal_scaling ideal;
+    unsigned feature;
+    const char *qualified_name; /* speedup.NAME */
+    const char *heading;        /* for people; NULL to make one of the name */
+    const char *work_rate;      /* "/s": after the workload's unit of work, it is the heading */
 };
 
 extern const struct column own_columns[COLUMN_COUNT];

@@ -83,12 +83,10 @@ void document_experiment(struct document *document, const struct experiment *exp
 bool document_read_machine(struct document *document, const char *folder,
                            struct provenance *machine, struct speedup_error *error)
 {
-    struct arena arena = {0};
-    const char *path = path_join(&arena, folder, RESULTS_MACHINE_FILE, error);
-    const bool ok = path && (!file_exists(path) || provenance_read(folder, machine, error));
+    const struct path path = path_in(folder, RESULTS_MACHINE_FILE);
+    const bool ok = !file_exists(path.text) || provenance_read(folder, machine, error);
     if (ok && machine->count == 0)
-        document_warn(document, "%s is missing, so the machine is unknown", path);
-    arena_free(&arena);
+        document_warn(document, "%s is missing, so the machine is unknown", path.text);
     return ok;
 }
 
@@ -279,17 +277,14 @@ bool document_remove_stale_figures(struct document *document, const char *folder
 bool document_finish(struct document *document, const char *folder, const char *title,
                      const char *lead, struct speedup_error *error)
 {
-    struct arena arena = {0};
     struct buffer html = {0};
     page_format(&document->page, title, lead, &html);
-    const char *path = path_join(&arena, folder, RESULTS_PAGE_FILE, error);
-    const bool ok = path && file_write(path, &html, error);
+    const bool ok = file_write_in(folder, RESULTS_PAGE_FILE, &html, error);
     if (ok) {
         document_say(document, "%s", "");
-        document_say(document, "Report: %s", path);
+        document_say(document, "Report: %s", path_in(folder, RESULTS_PAGE_FILE).text);
     }
     buffer_free(&html);
-    arena_free(&arena);
     return ok && (document->drawn.failures == 0 ||
                   SPEEDUP_FAIL(error, "gnuplot failed to draw %zu of the figures",
                                document->drawn.failures));

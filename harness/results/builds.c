@@ -30,64 +30,44 @@ bool builds_put(struct stored_builds *builds, const struct stored_build *build,
     }
     const char *id = copy.cells[BUILD_ID];
     size_t number = 0;
-    if (!hash_table_find(&builds->ids, id, strlen(id), &number)) {
-        struct stored_build *items =
-            arena_grow(arena, builds->items, builds->ids.count, sizeof *items, error);
-        if (!items)
-            return false;
-        builds->items = items;
-        if (!hash_table_add(&builds->ids, id, strlen(id), &number, error))
-            return false;
-    }
+    if (!hash_table_find(&builds->ids, id, strlen(id), &number) &&
+        !(arena_make_room(arena, (void *)&builds->items, builds->ids.count, sizeof copy, error) &&
+          hash_table_add(&builds->ids, id, strlen(id), &number, error)))
+        return false;
     builds->items[number] = copy;
-    return true;
-}
-
-struct reader {
-    struct stored_builds *builds;
-    int positions[BUILD_FIELDS];
-};
-
-static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
-{
-    struct reader *reader = context;
-    reader->positions[BUILD_PROGRAM] = sheet_find(sheet, field_names[BUILD_PROGRAM]);
-    for (size_t i = 0; i < BUILD_PROGRAM; i++)
-        if (!sheet_require(sheet, field_names[i], &reader->positions[i], error))
-            return false;
     return true;
 }
 
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
-    const struct reader *reader = context;
+    struct stored_builds *builds = context;
     struct stored_build build;
     for (size_t i = 0; i < BUILD_FIELDS; i++)
-        build.cells[i] = sheet_text(sheet, reader->positions[i]);
+        build.cells[i] = sheet_text(sheet, (int)i);
     const char *id = build.cells[BUILD_ID];
     if (!*id)
         return SPEEDUP_FAIL(error, "%s is empty", field_names[BUILD_ID]);
-    if (builds_find(reader->builds, id))
+    if (builds_find(builds, id))
         return SPEEDUP_FAIL(error, "'%.200s' appears twice", id);
-    return builds_put(reader->builds, &build, error);
+    return builds_put(builds, &build, error);
 }
 
 bool builds_parse(struct buffer *bytes, const char *name, struct stored_builds *builds,
                   struct speedup_error *error)
 {
-    struct reader reader = {.builds = builds};
-    struct sheet sheet = sheet_of(field_names[BUILD_ID], read_header, read_row, &reader);
+    struct sheet sheet =
+        sheet_of_fields(field_names, BUILD_FIELDS, BUILD_PROGRAM, read_row, builds);
     return sheet_parse(bytes, name, &sheet, error);
 }
 
 bool builds_read(const char *folder, struct stored_builds *builds, struct speedup_error *error)
 {
     struct buffer bytes = {0};
-    const char *path = path_join(&builds->ids.arena, folder, RESULTS_BUILDS_FILE, error);
+    const struct path path = path_in(folder, RESULTS_BUILDS_FILE);
     const bool ok =
-        path && (!file_exists(path) ||
-                 (file_read(path, BUILDS_MAX_BYTES, &bytes, error) &&
-                  legacy_decode(&bytes, path, error) && builds_parse(&bytes, path, builds, error)));
+        !file_exists(path.text) ||
+        (file_read(path.text, BUILDS_MAX_BYTES, &bytes, error) &&
+         legacy_decode(&bytes, path.text, error) && builds_parse(&bytes, path.text, builds, error));
     buffer_free(&bytes);
     return ok;
 }

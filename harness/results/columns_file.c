@@ -45,37 +45,23 @@ void columns_format(const struct schema *schema, struct buffer *text)
     add_columns(schema->outputs, schema->output_count, text);
 }
 
+enum { ROLE, NAME, TYPE, UNIT, TOLERANCE, ABSOLUTE, BETTER, FIELD_COUNT };
+
 struct reader {
     struct arena *arena;
     struct schema *schema;
-    int name, role, type, unit, tolerance, absolute, better;
 };
-
-static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
-{
-    static const char *const optional[] = {"unit", "tolerance", "absolute", "better"};
-    struct reader *reader = context;
-    if (!sheet_expect(sheet, optional, SPEEDUP_COUNT(optional), error))
-        return false;
-    reader->unit = sheet_find(sheet, "unit");
-    reader->tolerance = sheet_find(sheet, "tolerance");
-    reader->absolute = sheet_find(sheet, "absolute");
-    reader->better = sheet_find(sheet, "better");
-    return sheet_require(sheet, "name", &reader->name, error) &&
-           sheet_require(sheet, "role", &reader->role, error) &&
-           sheet_require(sheet, "type", &reader->type, error);
-}
 
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     const struct reader *reader = context;
     struct column column = {
-        .name = arena_copy(reader->arena, sheet_text(sheet, reader->name), error),
-        .unit = arena_copy(reader->arena, sheet_text(sheet, reader->unit), error),
+        .name = arena_copy(reader->arena, sheet_text(sheet, NAME), error),
+        .unit = arena_copy(reader->arena, sheet_text(sheet, UNIT), error),
     };
     if (!column.name || !column.unit)
         return false;
-    if (strcmp(sheet_text(sheet, reader->role), "measure") == 0) {
+    if (strcmp(sheet_text(sheet, ROLE), "measure") == 0) {
         if (strcmp(column.name, "steps") == 0)
             reader->schema->step_name = column.unit;
         else if (strcmp(column.name, "work_per_step") == 0)
@@ -88,13 +74,13 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     }
     size_t role = 0;
     size_t type = 0;
-    if (!name_require("role", sheet_text(sheet, reader->role), role_names, WORKLOAD_ROLE_COUNT,
-                      &role, error) ||
-        !name_require("type", sheet_text(sheet, reader->type), type_names,
-                      SPEEDUP_COUNT(type_names), &type, error) ||
-        !sheet_real(sheet, reader->tolerance, &column.tolerance, error) ||
-        !sheet_real(sheet, reader->absolute, &column.absolute, error) ||
-        !better_parse(sheet_text(sheet, reader->better), &column.better, error))
+    if (!name_require("role", sheet_text(sheet, ROLE), role_names, WORKLOAD_ROLE_COUNT, &role,
+                      error) ||
+        !name_require("type", sheet_text(sheet, TYPE), type_names, SPEEDUP_COUNT(type_names), &type,
+                      error) ||
+        !sheet_real(sheet, TOLERANCE, &column.tolerance, error) ||
+        !sheet_real(sheet, ABSOLUTE, &column.absolute, error) ||
+        !better_parse(sheet_text(sheet, BETTER), &column.better, error))
         return false;
     column.role = (enum column_role)role;
     column.type = (enum speedup_type)type;
@@ -106,7 +92,9 @@ bool columns_read(struct arena *arena, const char *path, struct schema *schema,
 {
     *schema = (struct schema){.step_name = "", .work_unit = ""};
     struct reader reader = {.arena = arena, .schema = schema};
-    struct sheet sheet = sheet_of("role", read_header, read_row, &reader);
+    static const char *const fields[FIELD_COUNT] = {"role",      "name",     "type",  "unit",
+                                                    "tolerance", "absolute", "better"};
+    struct sheet sheet = sheet_of_fields(fields, FIELD_COUNT, UNIT, read_row, &reader);
     return sheet_read(path, &sheet, error);
 }
 
@@ -123,11 +111,10 @@ bool columns_locate(struct sheet *header, const struct schema *schema, int posit
         return false;
     for (int i = 0; i < COLUMN_COUNT; i++)
         positions[i] = SHEET_ABSENT;
-    for (size_t i = 0; i < count; i++) {
-        positions[columns[i]] = sheet_find(header, names[i]);
-        if (positions[columns[i]] == SHEET_ABSENT &&
-            (column_is_parameter(columns[i]) || sample_cell_of(columns[i]).is_required))
-            return SPEEDUP_FAIL(error, "the column '%s' is missing", names[i]);
-    }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = sheet_locate(header, names[i],
+                          column_is_parameter(columns[i]) || sample_cell_of(columns[i]).is_required,
+                          &positions[columns[i]], error);
+    return ok;
 }

@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "results/format.h"
 
-#include <limits.h>
-
 bool results_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                   struct speedup_error *error)
 {
@@ -15,14 +13,9 @@ bool results_list(struct arena *arena, const char *folder, const char ***names, 
         return true;
     if (!folder_list(arena, folder, names, &entry_count, error))
         return false;
-    for (size_t i = 0; i < entry_count; i++) {
-        const char *samples =
-            arena_format(arena, error, "%s/%s/" RESULTS_SAMPLES_FILE, folder, (*names)[i]);
-        if (!samples)
-            return false;
-        if (file_exists(samples))
+    for (size_t i = 0; i < entry_count; i++)
+        if (file_exists(path_format("%s/%s/" RESULTS_SAMPLES_FILE, folder, (*names)[i]).text))
             (*names)[(*count)++] = (*names)[i];
-    }
     return true;
 }
 
@@ -35,15 +28,9 @@ bool results_require_none(struct arena *arena, const char *folder, struct speedu
             SPEEDUP_FAIL(error, "%s already holds samples; choose another --out", folder));
 }
 
-static bool has_marker(const char *folder, const char *name)
-{
-    char marker[PATH_MAX];
-    return snprintf(marker, sizeof marker, "%s/%s", folder, name) < PATH_MAX && file_exists(marker);
-}
-
 bool results_is_unfinished(const char *folder)
 {
-    return has_marker(folder, RESULTS_UNFINISHED_FILE);
+    return file_exists(path_in(folder, RESULTS_UNFINISHED_FILE).text);
 }
 
 bool results_begin(const char *folder, struct speedup_error *error)
@@ -55,8 +42,8 @@ bool results_begin(const char *folder, struct speedup_error *error)
 
 bool results_finish(struct arena *arena, const char *folder, struct speedup_error *error)
 {
-    const char *marker = path_join(arena, folder, RESULTS_UNFINISHED_FILE, error);
-    return marker && (remove(marker) == 0 || FAIL_ERRNO(error, "cannot remove %s", marker));
+    (void)arena;
+    return file_remove(path_in(folder, RESULTS_UNFINISHED_FILE).text, error);
 }
 
 static const char *const stage_markers[RESULTS_COMPLETE] = {".partial", ".unreported"};
@@ -64,7 +51,7 @@ static const char *const stage_markers[RESULTS_COMPLETE] = {".partial", ".unrepo
 enum results_stage results_stage(const char *out)
 {
     enum results_stage stage = RESULTS_PARTIAL;
-    while (stage < RESULTS_COMPLETE && !has_marker(out, stage_markers[stage]))
+    while (stage < RESULTS_COMPLETE && !file_exists(path_in(out, stage_markers[stage]).text))
         stage++;
     return stage;
 }
@@ -72,14 +59,10 @@ enum results_stage results_stage(const char *out)
 /* The new marker comes before the old one goes, so no moment looks complete too soon. */
 bool results_set_stage(const char *out, enum results_stage stage, struct speedup_error *error)
 {
-    struct arena arena = {0};
     bool ok = stage == RESULTS_COMPLETE ||
               file_write_in(out, stage_markers[stage], &(struct buffer){0}, error);
-    for (size_t i = 0; ok && i < SPEEDUP_COUNT(stage_markers) && i < stage; i++) {
-        const char *marker = path_join(&arena, out, stage_markers[i], error);
-        ok = marker && file_remove(marker, error);
-    }
-    arena_free(&arena);
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(stage_markers) && i < stage; i++)
+        ok = file_remove(path_in(out, stage_markers[i]).text, error);
     return ok;
 }
 

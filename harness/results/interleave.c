@@ -69,20 +69,16 @@ static bool write_in_order(const struct problem_rows *rows, const char *header, 
 static bool copy_logs(struct arena *arena, const char *source, const char *target,
                       struct speedup_error *error)
 {
-    const char *from = path_join(arena, source, RESULTS_LOG_FOLDER, error);
-    const char *to = path_join(arena, target, RESULTS_LOG_FOLDER, error);
+    const struct path from = path_in(source, RESULTS_LOG_FOLDER);
+    const struct path to = path_in(target, RESULTS_LOG_FOLDER);
     const char **names = NULL;
     size_t count = 0;
-    bool ok = from && to;
-    if (ok && folder_exists(from))
-        ok = folder_list(arena, from, &names, &count, error) && folder_create(to, error);
-
+    bool ok = !folder_exists(from.text) || (folder_list(arena, from.text, &names, &count, error) &&
+                                            folder_create(to.text, error));
     struct buffer log = {0};
-    for (size_t i = 0; ok && i < count; i++) {
-        const char *path = path_join(arena, from, names[i], error);
-        ok = path && file_read(path, MAX_LOG_BYTES, &log, error) &&
-             file_write_in(to, names[i], &log, error);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = file_read(path_in(from.text, names[i]).text, MAX_LOG_BYTES, &log, error) &&
+             file_write_in(to.text, names[i], &log, error);
     buffer_free(&log);
     return ok;
 }

@@ -11,14 +11,11 @@
 bool folder_lock(const char *folder, struct folder_lock *lock, struct speedup_error *error)
 {
     *lock = (struct folder_lock){.descriptor = -1};
-    struct arena arena = {0};
+    if (!folder_create(folder, error))
+        return false;
     /* A file, because NFS locks only what is open for writing. */
-    const char *path = path_join(&arena, folder, ".lock", error);
-    bool ok = path && folder_create(folder, error);
-    if (ok) {
-        lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        ok = lock->descriptor >= 0 || FAIL_ERRNO(error, "cannot write in %s", folder);
-    }
+    lock->descriptor = open(path_in(folder, ".lock").text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    bool ok = lock->descriptor >= 0 || FAIL_ERRNO(error, "cannot write in %s", folder);
     /* Some cluster file systems are mounted without locks, and a run must still work there. */
     if (ok && flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && errno != ENOSYS &&
         errno != ENOLCK && errno != EOPNOTSUPP) {
@@ -27,7 +24,6 @@ bool folder_lock(const char *folder, struct folder_lock *lock, struct speedup_er
                             : FAIL_ERRNO(error, "cannot lock %s", folder);
         folder_unlock(lock);
     }
-    arena_free(&arena);
     return ok;
 }
 

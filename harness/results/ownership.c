@@ -9,24 +9,15 @@
 #include "results/format.h"
 #include "results/provenance.h"
 
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define ENDINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-struct path {
-    char text[PATH_MAX];
-};
-
-/* One that is too long is "", which no file has; writing there fails later, with the cause. */
 static struct path path_of(const char *folder, const char *stem, const char *ending)
 {
-    struct path path;
-    if (snprintf(path.text, sizeof path.text, "%s/%s%s", folder, stem, ending) >= PATH_MAX)
-        path.text[0] = '\0';
-    return path;
+    return path_format("%s/%s%s", folder, stem, ending);
 }
 
 static bool is_taken(const char *path)

@@ -10,11 +10,11 @@
 bool problem_rows_open(const char *experiment_folder, struct problem_rows *rows,
                        struct speedup_error *error)
 {
-    const char *columns = path_join(&rows->arena, experiment_folder, RESULTS_COLUMNS_FILE, error);
-    const char *path = path_join(&rows->arena, experiment_folder, RESULTS_CONFIG_FILE, error);
     struct config config = {0};
-    const bool ok = columns && path && config_load(path, &config, error) &&
-                    columns_read(&rows->arena, columns, &rows->schema, error);
+    const bool ok =
+        config_load(path_in(experiment_folder, RESULTS_CONFIG_FILE).text, &config, error) &&
+        columns_read(&rows->arena, path_in(experiment_folder, RESULTS_COLUMNS_FILE).text,
+                     &rows->schema, error);
     rows->problem_parameters = ok ? problem_parameters_of(&rows->schema, &config) : 0;
     config_free(&config);
     return ok;

@@ -98,25 +98,14 @@ bool provenance_write(const char *folder, const struct provenance *provenance,
     return ok;
 }
 
-struct reader {
-    struct provenance *provenance;
-    int key, value;
-};
+enum { KEY, VALUE, FIELD_COUNT };
 
-static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
-{
-    struct reader *reader = context;
-    return sheet_require(sheet, "key", &reader->key, error) &&
-           sheet_require(sheet, "value", &reader->value, error);
-}
-
-static bool read_format(const struct reader *reader, struct sheet *sheet,
-                        struct speedup_error *error)
+static bool read_format(struct sheet *sheet, struct speedup_error *error)
 {
     int64_t format = 0;
-    if (!sheet_integer(sheet, reader->value, &format, error) || format < 1)
+    if (!sheet_integer(sheet, VALUE, &format, error) || format < 1)
         return SPEEDUP_FAIL(error, "format must be a whole number from 1, not '%.200s'",
-                            sheet_text(sheet, reader->value));
+                            sheet_text(sheet, VALUE));
     return format <= RESULTS_FORMAT ||
            SPEEDUP_FAIL(error,
                         "these results are in format %" PRId64
@@ -126,28 +115,25 @@ static bool read_format(const struct reader *reader, struct sheet *sheet,
 
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
-    const struct reader *reader = context;
-    const char *key = sheet_text(sheet, reader->key);
-    if (find(reader->provenance, key))
+    struct provenance *provenance = context;
+    const char *key = sheet_text(sheet, KEY);
+    if (find(provenance, key))
         return SPEEDUP_FAIL(error, "the key '%.200s' appears twice", key);
-    if (reader->provenance->count == MAX_ENTRIES)
+    if (provenance->count == MAX_ENTRIES)
         return SPEEDUP_FAIL(error, "there are more than %d keys", MAX_ENTRIES);
-    return (strcmp(key, "format") != 0 || read_format(reader, sheet, error)) &&
-           provenance_set(reader->provenance, error, key, "%s", sheet_text(sheet, reader->value));
+    return (strcmp(key, "format") != 0 || read_format(sheet, error)) &&
+           provenance_set(provenance, error, key, "%s", sheet_text(sheet, VALUE));
 }
 
 bool provenance_read(const char *folder, struct provenance *provenance, struct speedup_error *error)
 {
     *provenance = (struct provenance){0};
-    struct reader reader = {.provenance = provenance};
-    struct sheet sheet = {.key_column = "key",
-                          .visit_header = read_header,
-                          .visit_row = read_row,
-                          .context = &reader};
-    const char *path = path_join(&provenance->arena, folder, RESULTS_MACHINE_FILE, error);
-    return path && sheet_read(path, &sheet, error) &&
+    static const char *const fields[FIELD_COUNT] = {"key", "value"};
+    struct sheet sheet = sheet_of_fields(fields, FIELD_COUNT, FIELD_COUNT, read_row, provenance);
+    const struct path path = path_in(folder, RESULTS_MACHINE_FILE);
+    return sheet_read(path.text, &sheet, error) &&
            (find(provenance, "format") ||
-            SPEEDUP_FAIL(error, "%s:1: the key 'format' is missing", path));
+            SPEEDUP_FAIL(error, "%s:1: the key 'format' is missing", path.text));
 }
 
 bool provenance_require_same(const struct provenance *there, const struct provenance *here,

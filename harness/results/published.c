@@ -38,10 +38,10 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     if (!sheet_expect(sheet, known, count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        positions[i] =
-            name_find(known[i], known, i) < 0 ? sheet_find(sheet, known[i]) : SHEET_ABSENT;
-        if (i < DEVIATION && !sheet_require(sheet, known[i], &positions[i], error))
+        if (!sheet_locate(sheet, known[i], i < DEVIATION, &positions[i], error))
             return false;
+        if (name_find(known[i], known, i) >= 0)
+            positions[i] = SHEET_ABSENT;
     }
     /* A misspelt parameter would silently match every case. */
     for (size_t column = 0; column < sheet->column_count; column++) {
@@ -89,12 +89,7 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
 
     if (published->count == PUBLISHED_MAX_ROWS)
         return SPEEDUP_FAIL(error, "there are more than %d rows", PUBLISHED_MAX_ROWS);
-    published->rows =
-        arena_grow(reader->arena, published->rows, published->count, sizeof row, error);
-    if (!published->rows)
-        return false;
-    published->rows[published->count++] = row;
-    return true;
+    return ARENA_APPEND(reader->arena, published->rows, published->count, row, error);
 }
 
 bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,

@@ -11,13 +11,11 @@
 bool relocation_note_finished(const char *folder, const struct schema *schema,
                               const struct sample_row *row, struct speedup_error *error)
 {
-    struct arena arena = {0};
     struct journal notes = {.descriptor = -1};
-    const char *path = path_join(&arena, folder, RESULTS_UNFINISHED_FILE, error);
-    const bool ok = path && journal_open(path, schema, &notes, error) &&
+    const struct path path = path_in(folder, RESULTS_UNFINISHED_FILE);
+    const bool ok = journal_open(path.text, schema, &notes, error) &&
                     journal_append(&notes, schema, row, error);
     journal_close(&notes);
-    arena_free(&arena);
     return ok;
 }
 
@@ -52,17 +50,14 @@ static bool write_rows(const char *folder, const char *name, const struct buffer
 }
 
 /* The notes are read first, so the finished problems get the lowest numbers. */
-static bool set_aside(struct arena *arena, const char *folder, const char *name,
-                      struct speedup_error *error)
+static bool set_aside(const char *folder, const char *name, struct speedup_error *error)
 {
     struct problem_rows rows = {0};
     struct buffer text = {0};
-    const char *notes = path_join(arena, folder, RESULTS_UNFINISHED_FILE, error);
-    const char *samples = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
-    bool ok = notes && samples && problem_rows_open(folder, &rows, error) &&
-              read_rows(notes, &text, &rows, error);
+    bool ok = problem_rows_open(folder, &rows, error) &&
+              read_rows(path_in(folder, RESULTS_UNFINISHED_FILE).text, &text, &rows, error);
     const size_t finished = rows.problems.count;
-    ok = ok && read_rows(samples, &text, &rows, error) &&
+    ok = ok && read_rows(path_in(folder, RESULTS_SAMPLES_FILE).text, &text, &rows, error) &&
          (rows.problems.count == finished ||
           (write_rows(folder, name, &text, &rows, finished, SIZE_MAX, error) &&
            write_rows(folder, RESULTS_SAMPLES_FILE, &text, &rows, 0, finished, error)));
@@ -85,8 +80,8 @@ bool relocation_move(const char *out, struct provenance *there, const struct pro
     size_t count = 0;
     bool ok = name && results_list(&arena, out, &experiments, &count, error);
     for (size_t i = 0; ok && i < count; i++) {
-        const char *folder = path_join(&arena, out, experiments[i], error);
-        ok = folder && (!results_is_unfinished(folder) || set_aside(&arena, folder, name, error));
+        const struct path folder = path_in(out, experiments[i]);
+        ok = !results_is_unfinished(folder.text) || set_aside(folder.text, name, error);
     }
     arena_free(&arena);
     return ok &&

@@ -363,16 +363,14 @@ bool samples_read(const char *folder, const struct config *config, struct sample
                   struct speedup_error *error)
 {
     *samples = (struct samples){0};
-    const char *columns_path = path_join(&samples->arena, folder, RESULTS_COLUMNS_FILE, error);
-    const char *path = path_join(&samples->arena, folder, RESULTS_SAMPLES_FILE, error);
-    if (!columns_path || !path)
-        return false;
-    const bool has_columns = file_exists(columns_path);
+    const struct path columns = path_in(folder, RESULTS_COLUMNS_FILE);
+    const struct path path = path_in(folder, RESULTS_SAMPLES_FILE);
+    const bool has_columns = file_exists(columns.text);
     struct buffer bytes = {0};
     const bool ok =
-        (!has_columns || columns_read(&samples->arena, columns_path, &samples->schema, error)) &&
-        file_read(path, SAMPLES_MAX_BYTES, &bytes, error) &&
-        parse(&bytes, path, !has_columns, config, samples, error);
+        (!has_columns || columns_read(&samples->arena, columns.text, &samples->schema, error)) &&
+        file_read(path.text, SAMPLES_MAX_BYTES, &bytes, error) &&
+        parse(&bytes, path.text, !has_columns, config, samples, error);
     buffer_free(&bytes);
     return ok;
 }

@@ -87,6 +87,16 @@ static void drop_torn_row(struct buffer *text, const struct layout *layout, stru
         sheet->torn_line++;
 }
 
+static bool find_fields(struct sheet *sheet, struct speedup_error *error)
+{
+    bool ok = sheet_expect(sheet, sheet->fields, sheet->field_count, error);
+    for (size_t i = 0; ok && i < sheet->field_count; i++)
+        ok = sheet_locate(sheet, sheet->fields[i], i < sheet->required_count, &sheet->positions[i],
+                          error);
+    sheet->names = (const char **)sheet->fields;
+    return ok;
+}
+
 static bool read_header(struct sheet *sheet, const struct csv_record *record,
                         struct speedup_error *error)
 {
@@ -105,7 +115,8 @@ static bool read_header(struct sheet *sheet, const struct csv_record *record,
             return false;
     }
     sheet->column_count = count;
-    return sheet->visit_header(sheet->context, sheet, error);
+    return sheet->fields ? find_fields(sheet, error)
+                         : sheet->visit_header(sheet->context, sheet, error);
 }
 
 struct sheet_reading {
@@ -228,6 +239,14 @@ int sheet_find(const struct sheet *sheet, const char *name)
     return column < 0 ? SHEET_ABSENT : column;
 }
 
+bool sheet_locate(const struct sheet *sheet, const char *name, bool is_required, int *column,
+                  struct speedup_error *error)
+{
+    *column = sheet_find(sheet, name);
+    return *column != SHEET_ABSENT || !is_required ||
+           SPEEDUP_FAIL(error, "the column '%s' is missing", name);
+}
+
 bool sheet_require(struct sheet *sheet, const char *name, int *column, struct speedup_error *error)
 {
     *column = SHEET_ABSENT;
@@ -239,6 +258,7 @@ bool sheet_require(struct sheet *sheet, const char *name, int *column, struct sp
 
 const char *sheet_text(const struct sheet *sheet, int column)
 {
+    column = sheet->fields ? sheet->positions[column] : column;
     return column == SHEET_ABSENT ? "" : csv_unguard(sheet->row->fields[column]);
 }
 

@@ -7,7 +7,7 @@
 #include "base/csv.h"
 #include "base/number.h"
 
-enum { SHEET_ABSENT = -1, SHEET_MAX_SMALL_BYTES = 16 << 20 };
+enum { SHEET_ABSENT = -1, SHEET_MAX_FIELDS = 8, SHEET_MAX_SMALL_BYTES = 16 << 20 };
 
 struct sheet;
 typedef bool sheet_visitor(void *context, struct sheet *sheet, struct speedup_error *error);
@@ -16,6 +16,8 @@ struct sheet {
     const char *key_column; /* the header is the first line that names it */
     sheet_visitor *visit_header, *visit_row;
     void *context;
+    const char *const *fields; /* see sheet_of_fields */
+    size_t field_count, required_count;
     bool may_be_torn; /* leave out a last row that lacks its line end and some cells */
 
     /* Valid during a visit. */
@@ -26,6 +28,7 @@ struct sheet {
     size_t torn_line; /* of the row that was left out, or 0 */
 
     struct arena arena;
+    int positions[SHEET_MAX_FIELDS];
     struct sheet_mark {
         bool is_used;
         size_t doubtful_line;
@@ -36,6 +39,15 @@ static inline struct sheet sheet_of(const char *key_column, sheet_visitor *visit
                                     sheet_visitor *visit_row, void *context)
 {
     return (struct sheet){key_column, visit_header, visit_row, .context = context};
+}
+
+/* For a table with fixed columns, of which the first `required` must be there. The functions below
+ * then take a position among the `fields` for a column, whatever the file's order. */
+static inline struct sheet sheet_of_fields(const char *const *fields, size_t count, size_t required,
+                                           sheet_visitor *visit_row, void *context)
+{
+    return (struct sheet){
+        fields[0], NULL, visit_row, context, fields, count, .required_count = required};
 }
 
 /* Normalises `bytes` in place and visits the header, then each row. Errors get "name:line: ". */
@@ -53,6 +65,10 @@ bool sheet_expect(struct sheet *sheet, const char *const *names, size_t count,
 
 /* The position of a column that was expected, or SHEET_ABSENT, whose cells all read as empty. */
 int sheet_find(const struct sheet *sheet, const char *name);
+
+/* The same, but the absence of a column that `is_required` is an error. */
+bool sheet_locate(const struct sheet *sheet, const char *name, bool is_required, int *column,
+                  struct speedup_error *error);
 
 /* Expects and finds a column that must be there. */
 bool sheet_require(struct sheet *sheet, const char *name, int *column, struct speedup_error *error);

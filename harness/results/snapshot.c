@@ -27,18 +27,15 @@ void snapshot_add_input(struct snapshot *snapshot, const char *name, unsigned lo
 
 bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup_error *error)
 {
-    struct arena arena = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < SNAPSHOT_FILES; i++) {
-        const char *path = path_join(&arena, folder, file_names[i], error);
+        const struct path path = path_in(folder, file_names[i]);
         struct buffer *text = &snapshot->files[i];
-        if (path && i != SNAPSHOT_CONFIG && !file_exists(path))
-            continue;
-        ok = path && file_read(path, SNAPSHOT_MAX_BYTES, text, error) &&
-             (i == SNAPSHOT_CONFIG || legacy_decode(text, path, error)) &&
-             encoding_normalise(text, path, error);
+        if (i == SNAPSHOT_CONFIG || file_exists(path.text))
+            ok = file_read(path.text, SNAPSHOT_MAX_BYTES, text, error) &&
+                 (i == SNAPSHOT_CONFIG || legacy_decode(text, path.text, error)) &&
+                 encoding_normalise(text, path.text, error);
     }
-    arena_free(&arena);
     return ok;
 }
 

@@ -18,19 +18,10 @@ enum { MOST_AT_ONCE = 8, SECONDS_ALLOWED = 120, LARGEST_FLOAT = 16 << 20 };
 /* A script draws only the first of these if gnuplot was built without cairo. */
 static const char *const formats[] = {".svg", ".pdf", ".png"};
 
-struct path {
-    char text[PATH_MAX];
-};
-
-/* A path that is too long is left empty, and so fails where it is used. */
 static struct path path_of(const char *folder, const struct chart *chart, const char *extension,
                            const char *suffix)
 {
-    struct path path;
-    if (snprintf(path.text, sizeof path.text, "%s/%s%s%s", folder, chart->name, extension,
-                 suffix) >= (int)sizeof path.text)
-        path.text[0] = '\0';
-    return path;
+    return path_format("%s/%s%s%s", folder, chart->name, extension, suffix);
 }
 
 static bool remove_images(const char *folder, const struct chart *chart, const char *suffix,

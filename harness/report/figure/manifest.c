@@ -35,15 +35,9 @@ struct listing {
     const char *folder;
     struct hash_table current; /* names within the folder */
     struct hash_table stale;   /* paths */
-    int name_column, checksum_column;
 };
 
-static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
-{
-    struct listing *listing = context;
-    return sheet_require(sheet, "file", &listing->name_column, error) &&
-           sheet_require(sheet, "checksum", &listing->checksum_column, error);
-}
+enum { NAME, CHECKSUM, FIELD_COUNT };
 
 /* Result folders are passed around, so the list is trusted only with figures inside its own. */
 static bool could_be_ours(const char *name)
@@ -57,8 +51,8 @@ static bool could_be_ours(const char *name)
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct listing *listing = context;
-    const char *name = sheet_text(sheet, listing->name_column);
-    const char *checksum = sheet_text(sheet, listing->checksum_column);
+    const char *name = sheet_text(sheet, NAME);
+    const char *checksum = sheet_text(sheet, CHECKSUM);
     size_t number = 0;
     if (!could_be_ours(name) || !*checksum)
         return false;
@@ -72,7 +66,8 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
 static bool remove_stale(struct listing *listing, const char *list_path,
                          struct manifest_outcome *outcome, struct speedup_error *error)
 {
-    struct sheet sheet = sheet_of("file", read_header, read_row, listing);
+    static const char *const fields[FIELD_COUNT] = {"file", "checksum"};
+    struct sheet sheet = sheet_of_fields(fields, FIELD_COUNT, FIELD_COUNT, read_row, listing);
     struct speedup_error damage = {0};
     outcome->is_damaged = file_exists(list_path) && !sheet_read(list_path, &sheet, &damage);
     for (; !outcome->is_damaged && outcome->removed < listing->stale.count; outcome->removed++) {
