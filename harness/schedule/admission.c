@@ -5,14 +5,12 @@
 #include "base/name.h"
 #include "base/terminal.h"
 #include "machine/describe.h"
-#include "plan/design.h"
+
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/journal.h"
 #include "results/ownership.h"
 #include "results/relocation.h"
-
-#include <stdlib.h>
 
 static bool note_backends(const struct plan *plan, struct provenance *provenance,
                           struct speedup_error *error)
@@ -39,9 +37,10 @@ static bool check_ownership(const struct plan *plan, const char *out, struct spe
 bool admission_prepare(struct admission *admission, struct plan *plan,
                        const struct destination *destination, struct speedup_error *error)
 {
-    admission->experiments = calloc(plan->count, sizeof *admission->experiments);
+    admission->experiments =
+        arena_array(&admission->arena, plan->count, sizeof *admission->experiments, error);
     if (!admission->experiments)
-        return FAIL_NO_MEMORY(error);
+        return false;
     admission->count = plan->count;
 
     struct provenance *provenance = &admission->provenance;
@@ -63,7 +62,7 @@ static bool require_same_node(const struct provenance *there, const struct prove
            provenance_require_same(there, here, "cpu_order", error);
 }
 
-/* A scheduler puts a shard on any node, so there like hardware is enough. */
+/* A batch system may resume a shard on any node, so for a shard the same hardware is enough. */
 static bool check_earlier_run(const struct provenance *there, const struct provenance *here,
                               const struct destination *destination, struct speedup_error *error)
 {
@@ -77,7 +76,7 @@ static bool check_earlier_run(const struct provenance *there, const struct prove
                        destination->folder);
 }
 
-/* The folder keeps its description, and gains this command unless that only carries on. */
+/* The folder keeps its machine.csv. This command is added to it, unless it only resumes the run. */
 static bool join_earlier_run(struct admission *admission, struct provenance *there,
                              const struct destination *destination, struct speedup_error *error)
 {
@@ -90,22 +89,14 @@ static bool join_earlier_run(struct admission *admission, struct provenance *the
             describe_command(destination->command_line, &admission->provenance, error));
 }
 
-static bool check_experiment(const struct design *design, struct admitted_experiment *admitted,
-                             const struct destination *destination, struct arena *arena,
-                             struct speedup_error *error)
+static bool read_earlier_samples(const struct design *design, struct admitted_experiment *admitted,
+                                 const char *folder, struct arena *arena,
+                                 struct speedup_error *error)
 {
-    const char *folder = path_join(arena, destination->folder, design->config.name, error);
-    const char *samples = folder ? path_join(arena, folder, RESULTS_SAMPLES_FILE, error) : NULL;
-    if (!samples)
-        return false;
-    if (!destination->resumes)
-        return SPEEDUP_FAIL(error,
-                            "%s already holds samples; add --resume to carry on, or choose "
-                            "another --out",
-                            folder);
+    const char *samples = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
     struct snapshot earlier = {0};
     samples_free(&admitted->stored);
-    const bool ok = (snapshot_read(folder, &earlier, error) &&
+    const bool ok = (samples && snapshot_read(folder, &earlier, error) &&
                      snapshot_require_equal(&earlier, &admitted->snapshot, error) &&
                      journal_read(samples, &design->schema, &admitted->stored, error)) ||
                     FAIL_WITHIN(error, "cannot resume %s: ", folder);
@@ -113,53 +104,55 @@ static bool check_experiment(const struct design *design, struct admitted_experi
     return ok;
 }
 
+/* `measured` names the experiments that have samples in the folder. */
 static bool check_experiments(struct admission *admission, const struct plan *plan,
-                              const struct destination *destination, bool *are_finished,
-                              struct speedup_error *error)
+                              const struct destination *destination, struct words measured,
+                              bool *are_finished, struct speedup_error *error)
 {
-    struct arena arena = {0};
-    const char **names = NULL;
-    size_t count = 0;
-    bool ok = results_list(&arena, destination->folder, &names, &count, error);
-    for (size_t i = 0; ok && i < plan->count; i++) {
+    for (size_t i = 0; i < plan->count; i++) {
         const struct design *design = &plan->experiments[i]->design;
-        const char *folder = path_join(&arena, destination->folder, design->config.name, error);
-        const bool exists = name_find(design->config.name, names, count) >= 0;
-        ok = folder && (!exists || check_experiment(design, &admission->experiments[i], destination,
-                                                    &arena, error));
-        *are_finished = ok && *are_finished && exists && !results_is_unfinished(folder);
+        const char *folder =
+            path_join(&admission->arena, destination->folder, design->config.name, error);
+        const bool exists = name_find(design->config.name, measured.items, measured.count) >= 0;
+        if (folder && exists && !destination->resumes)
+            return SPEEDUP_FAIL(error,
+                                "%s already holds samples; add --resume to carry on, or choose "
+                                "another --out",
+                                folder);
+        if (!folder || (exists && !read_earlier_samples(design, &admission->experiments[i], folder,
+                                                        &admission->arena, error)))
+            return false;
+        *are_finished &= exists && !results_is_unfinished(folder);
     }
-    arena_free(&arena);
-    return ok;
+    return true;
 }
 
 bool admission_check(struct admission *admission, const struct plan *plan,
                      const struct destination *destination, struct speedup_error *error)
 {
-    struct arena arena = {0};
+    struct words measured = {0};
+    if (!results_list(&admission->arena, destination->folder, &measured.items, &measured.count,
+                      error))
+        return false;
+    if (measured.count == 0)
+        return true;
     struct provenance there = {0};
-    const char **names = NULL;
-    size_t count = 0;
-    bool are_finished = true;
-    bool ok =
-        results_list(&arena, destination->folder, &names, &count, error) &&
-        (count == 0 || (provenance_read(destination->folder, &there, error) &&
-                        check_earlier_run(&there, &admission->provenance, destination, error))) &&
-        check_experiments(admission, plan, destination, &are_finished, error);
     struct speedup_error difference;
-    if (ok && count > 0 && !are_finished &&
-        !require_same_node(&there, &admission->provenance, &difference)) {
+    bool are_finished = true;
+    bool ok = provenance_read(destination->folder, &there, error) &&
+              check_earlier_run(&there, &admission->provenance, destination, error) &&
+              check_experiments(admission, plan, destination, measured, &are_finished, error);
+    if (ok && !are_finished && !require_same_node(&there, &admission->provenance, &difference)) {
         terminal_say(
             stderr,
             "This shard began on another node (%s), so its unfinished problems start again.",
             difference.message);
         ok = relocation_move(destination->folder, &there, &admission->provenance, error) &&
-             check_experiments(admission, plan, destination, &are_finished, error);
+             check_experiments(admission, plan, destination, measured, &are_finished, error);
     }
-    ok = ok && (count == 0 || (join_earlier_run(admission, &there, destination, error) &&
-                               note_backends(plan, &admission->provenance, error)));
+    ok = ok && join_earlier_run(admission, &there, destination, error) &&
+         note_backends(plan, &admission->provenance, error);
     provenance_free(&there);
-    arena_free(&arena);
     return ok;
 }
 
@@ -169,7 +162,7 @@ void admission_free(struct admission *admission)
         snapshot_free(&admission->experiments[i].snapshot);
         samples_free(&admission->experiments[i].stored);
     }
-    free(admission->experiments);
+    arena_free(&admission->arena);
     provenance_free(&admission->provenance);
     *admission = (struct admission){0};
 }

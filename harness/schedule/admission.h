@@ -16,7 +16,7 @@ struct destination {
 
 struct admitted_experiment {
     struct snapshot snapshot;
-    struct samples stored; /* by the run that is being resumed; else empty */
+    struct samples stored; /* the samples of the run that is being resumed; else empty */
 };
 
 /* A zeroed one is empty. Call admission_free whatever the result of filling it. */
@@ -24,6 +24,7 @@ struct admission {
     struct provenance provenance; /* what machine.csv is to hold */
     struct admitted_experiment *experiments;
     size_t count;
+    struct arena arena;
 };
 
 /* Describes the machine and the experiments, and refuses a folder in which they would replace the
@@ -31,9 +32,9 @@ struct admission {
 bool admission_prepare(struct admission *admission, struct plan *plan,
                        const struct destination *destination, struct speedup_error *error);
 
-/* Refuses a folder with samples from another machine, build or shard, or of one of these
- * experiments, unless it is unchanged and being resumed. A shard that has come to another
- * node is made ready there, once nothing is left to refuse. */
+/* Refuses a folder with samples from another machine, build or shard. Samples of one of these
+ * experiments are refused too, unless it is unchanged and being resumed. If a resumed shard is on
+ * another node, the samples of its unfinished problems are then set aside. */
 bool admission_check(struct admission *admission, const struct plan *plan,
                      const struct destination *destination, struct speedup_error *error);
 

@@ -1,5 +1,5 @@
-#include "schedule/problem.h"
 #include "schedule/progress.h"
+#include "schedule/sample.h"
 #include "schedule/stop.h"
 
 /* Long enough to tell the time per step, and short enough for hundreds of cases. */
@@ -58,8 +58,7 @@ static bool estimate_problem(struct measured_experiment *experiment, size_t inde
     const bool ok = measured_problem_open(&problem, experiment, index, PHASE_MEASURE,
                                           source_of(experiment->design));
     if (ok) {
-        forecast_start_problem(experiment->forecast, experiment->index, &problem.planned);
-        progress_start_problem(&problem);
+        measured_problem_start(&problem);
         for (size_t i = 0; i < problem.planned.measured_count; i++)
             case_fit_budget(&problem.cases[i], estimate_seconds,
                             problem.cases[i].planned->input->steps);
@@ -67,7 +66,7 @@ static bool estimate_problem(struct measured_experiment *experiment, size_t inde
                  scheduler->build_seconds - earlier_builds, cost);
     }
     problem_free(&problem.planned);
-    return scheduler_check(scheduler, ok);
+    return run_check(&scheduler->status, ok);
 }
 
 bool run_estimate(const struct plan *plan, const struct run_clock *clock, double *seconds,
@@ -80,7 +79,7 @@ bool run_estimate(const struct plan *plan, const struct run_clock *clock, double
     bool ok =
         scheduler_open(&scheduler, &side, 1, clock, error) && progress_open(&scheduler, false);
     for (size_t e = 0; ok && e < plan->count; e++) {
-        struct measured_experiment experiment = scheduler_experiment(&scheduler, &side, 0, e);
+        struct measured_experiment experiment = scheduler_experiment(&scheduler, 0, e);
         const struct design *design = experiment.design;
         struct cost cost = {0};
         for (size_t p = plan->shard.index; ok && p < design->problem_count; p += plan->shard.count)

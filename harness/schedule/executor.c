@@ -37,18 +37,15 @@ void case_retire(const struct measured_case *measured)
 
 void case_fail(struct measured_case *measured, enum status status, struct buffer *reason)
 {
-    struct scheduler *scheduler = measured->problem->scheduler;
-    (void)scheduler_check(scheduler, buffer_check(reason, scheduler->error));
     measured->status = status;
-    measured->reason = scheduler_keep(scheduler, buffer_text(reason));
-    buffer_free(reason);
+    measured->reason = measured_text(measured->problem, reason);
     /* A finished case may still fail while it checks another, and then needs one more row. */
-    if (status_is_failure(status) && measured_is_listed(measured))
+    if (status_is_failure(status) && measured->is_listed)
         measured->is_finished = false;
     if (status == STATUS_MISMATCH)
         case_retire(measured);
     /* A search expects some of its cases to fail, and only counts them. */
-    if (measured->problem->phase != PHASE_SEARCH || !measured_is_listed(measured))
+    if (measured->problem->phase != PHASE_SEARCH || !measured->is_listed)
         progress_status(measured, measured->log);
 }
 
@@ -58,15 +55,14 @@ static bool start_watch(const struct measured_case *measured, struct tree_watch 
     const struct measured_problem *problem = measured->problem;
     const struct working_tree *tree =
         measured->answers ? NULL : problem->experiment->side->forbidden;
-    return scheduler_check(problem->scheduler,
-                           tree_watch_start(watch, tree, problem->scheduler->error));
+    return run_check(problem->status, tree_watch_start(watch, tree, problem->status->error));
 }
 
 static bool end_watch(const struct measured_problem *problem, struct tree_watch *watch, bool ok)
 {
-    const bool is_clean = tree_watch_end(watch, problem->scheduler->error);
+    const bool is_clean = tree_watch_end(watch, problem->status->error);
     problem->runner->has_refused |= !is_clean;
-    return scheduler_check(problem->scheduler, ok && is_clean);
+    return run_check(problem->status, ok && is_clean);
 }
 
 bool case_build(struct measured_case *measured, bool keeps)
@@ -74,7 +70,7 @@ bool case_build(struct measured_case *measured, bool keeps)
     const struct measured_problem *problem = measured->problem;
     struct scheduler *scheduler = problem->scheduler;
     struct runner *runner = problem->runner;
-    if (scheduler->is_stopped || measured->status != STATUS_OK)
+    if (scheduler->status.is_stopped || measured->status != STATUS_OK)
         return false;
     if (!runner->builder)
         return true;
@@ -83,9 +79,9 @@ bool case_build(struct measured_case *measured, bool keeps)
         progress_activity(measured, "building");
     (void)scheduler_seconds(scheduler);
     struct tree_watch watch;
-    const bool ok =
-        start_watch(measured, &watch) &&
-        end_watch(problem, &watch, builder_provide(runner, &repetition, keeps, scheduler->error));
+    const bool ok = start_watch(measured, &watch) &&
+                    end_watch(problem, &watch,
+                              builder_provide(runner, &repetition, keeps, scheduler->status.error));
     scheduler_end_build(scheduler);
     if (!ok || !runner->build || !runner->build->cause)
         return ok;
@@ -101,7 +97,7 @@ bool case_build(struct measured_case *measured, bool keeps)
 static bool write_log(struct measured_case *measured, bool even_if_empty)
 {
     struct measured_problem *problem = measured->problem;
-    struct speedup_error *error = problem->scheduler->error;
+    struct speedup_error *error = problem->status->error;
     const char *folder = problem->experiment->folder;
     struct buffer log = {0};
     problem_name(problem->design, &problem->planned, &log);
@@ -139,7 +135,7 @@ static void note_cost(struct measured_case *measured, int64_t steps, double wall
         measured->least_overhead = overhead;
     measured->seconds_per_step = wall_seconds / fmax(1, (double)steps);
     measured->workers_lost = runner->workers_lost;
-    forecast_learn(measured->problem->experiment->forecast, &measured->problem->planned, measured);
+    forecast_learn(measured->problem->experiment->forecast, measured);
 }
 
 bool case_run(struct measured_case *measured, const struct repetition *repetition,
@@ -157,18 +153,18 @@ bool case_run(struct measured_case *measured, const struct repetition *repetitio
         return false;
     sample->started = scheduler_seconds(scheduler);
     sample->energy_reason = NULL;
-    const bool has_run = runner_run(runner, repetition, measurement, scheduler->error);
+    const bool has_run = runner_run(runner, repetition, measurement, scheduler->status.error);
     const double elapsed = scheduler_seconds(scheduler) - sample->started;
     if (!end_watch(problem, &watch, has_run))
         return false;
 
     progress_warnings(measured, buffer_text(&runner->warnings));
+    answer_refuse_nan(measurement);
     const bool has_failed = measurement->status != STATUS_OK;
     if (!has_failed && !repetition->is_reduced && !repetition->is_looped)
         note_cost(measured, repetition->steps, measurement->metrics[COLUMN_WALL_SECONDS], elapsed);
-    bool is_good = false;
-    const bool ok =
-        write_log(measured, has_failed && !runner->operations->has_workers) &&
-        verifier_add_run(&problem->verifier, measured, repetition, measurement, &is_good);
-    return scheduler_check(scheduler, ok) && is_good;
+    /* A command's log also shows that it printed nothing before it failed. */
+    return run_check(problem->status,
+                     write_log(measured, has_failed && !runner->operations->has_workers)) &&
+           verify_run(measured, repetition, measurement) && !problem->status->is_stopped;
 }

@@ -1,5 +1,4 @@
 /* Takes and records the samples that a search asks for, and hands its finalists to the rounds. */
-#include "schedule/problem.h"
 #include "schedule/progress.h"
 #include "schedule/series.h"
 #include "search/search.h"
@@ -23,8 +22,9 @@ static bool measure(struct measured_case *measured, double cutoff_seconds,
             measurement_metric(&sample.measurement, (size_t)design->objective.metric);
         evaluation->wall_seconds = sample.measurement.metrics[COLUMN_WALL_SECONDS];
         evaluation->energy_reason = sample.energy_reason;
-        if (!recording_hold(measured, &sample) || !verify_cases(&problem->verifier))
+        if (!recording_hold(measured, &sample))
             return false;
+        verify_cases(problem);
     }
     return recording_add(measured, NULL) && recording_sync(problem->experiment);
 }
@@ -49,9 +49,9 @@ static bool evaluate(struct measured_case *measured, double cutoff_seconds,
 /* A case may have failed after its turn, while it checked another. */
 static bool record_late_failures(const struct search *search)
 {
-    for (size_t i = 0; i < search->problem->measured_count; i++)
-        if (search->evaluations[i].is_tried && !search->cases[i].is_finished &&
-            !recording_add(&search->cases[i], NULL))
+    for (size_t i = 0; i < search->problem->planned.measured_count; i++)
+        if (search->evaluations[i].is_tried && !search->problem->cases[i].is_finished &&
+            !recording_add(&search->problem->cases[i], NULL))
             return false;
     return true;
 }
@@ -62,8 +62,10 @@ static void pass_on_failures(struct measured_problem *finals, const struct final
         const struct search_failure *failure = &finalists->failures[i];
         if (!failure->reason)
             continue;
+        struct buffer reason = {0};
+        buffer_add(&reason, failure->reason);
         finals->cases[i].status = failure->status;
-        finals->cases[i].reason = scheduler_keep(finals->scheduler, failure->reason);
+        finals->cases[i].reason = measured_text(finals, &reason);
         if (status_is_failure(failure->status))
             progress_status(&finals->cases[i], failure->log);
     }
@@ -80,9 +82,7 @@ bool finals_open(struct measured_problem *finals, struct measured_experiment *ex
     struct finalists finalists;
     const bool ok =
         measured_problem_open(&searched, experiment, index, PHASE_SEARCH, search_source(design)) &&
-        recording_open(experiment) &&
-        search_run(&search, &operations, design, &experiment->side->plan->machine,
-                   &searched.planned, searched.cases, experiment->scheduler->error) &&
+        recording_open(experiment) && search_run(&search, &searched, &operations) &&
         record_late_failures(&search) && search_choose_finalists(&search, &finalists) &&
         measured_problem_open(finals, experiment, index, PHASE_MEASURE,
                               source_picks(finalists.picks, finalists.count));

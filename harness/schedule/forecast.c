@@ -41,15 +41,15 @@ void forecast_start_problem(struct forecast *forecast, size_t experiment,
             forecast->paces[i].is_known = false;
 }
 
-void forecast_learn(struct forecast *forecast, const struct planned_problem *problem,
-                    const struct measured_case *measured)
+void forecast_learn(struct forecast *forecast, const struct measured_case *measured)
 {
-    const size_t place = (size_t)(measured->planned - problem->cases);
-    if (!forecast->is_learning || place >= problem->measured_count || measured->status != STATUS_OK)
+    const struct measured_problem *problem = measured->problem;
+    if (!forecast->is_learning || !measured->is_listed || measured->status != STATUS_OK)
         return;
     /* A worker pays the first overhead again in every round, before the sample's own. */
-    forecast->paces[place] = (struct pace){
-        true, measured->seconds_per_step / work_of(&forecast->experiment->sizes[problem->index]),
+    forecast->paces[measured - problem->cases] = (struct pace){
+        true,
+        measured->seconds_per_step / work_of(&forecast->experiment->sizes[problem->planned.index]),
         measured->first_overhead + measured->least_overhead, measured->fewest_steps};
 }
 

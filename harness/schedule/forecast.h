@@ -2,7 +2,7 @@
 #ifndef SCHEDULE_FORECAST_H
 #define SCHEDULE_FORECAST_H
 
-#include "plan/measured_case.h"
+#include "plan/measured.h"
 #include "plan/plan.h"
 
 /* How often a case runs before its first sample. `warmups` is for commands; a worker's one warm-up
@@ -40,8 +40,7 @@ bool forecast_open(struct forecast *forecast, const struct plan *plan, struct ar
 /* The paces are learnt in a problem's first round, after each run of a case. */
 void forecast_start_problem(struct forecast *forecast, size_t experiment,
                             const struct planned_problem *problem);
-void forecast_learn(struct forecast *forecast, const struct planned_problem *problem,
-                    const struct measured_case *measured);
+void forecast_learn(struct forecast *forecast, const struct measured_case *measured);
 struct problem_forecast forecast_finish_problem(struct forecast *forecast);
 
 /* Of the current problem, on which `elapsed` has been spent, and of those after it. Negative until

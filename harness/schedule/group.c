@@ -36,7 +36,7 @@ static bool number_key(const struct series *series, const struct measured_case *
 {
     const struct design *design = measured->problem->design;
     const struct design *other = other_design(series, measured->problem);
-    struct speedup_error *error = measured->problem->scheduler->error;
+    struct speedup_error *error = measured->problem->status->error;
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
     struct number_text scratch[SPEEDUP_MAX_PARAMETERS];
     for (size_t p = 0; p < design->parameter_count; p++) {
@@ -63,7 +63,7 @@ static bool add_problem(struct series *series, struct measured_problem *problem,
     series->group_count = keys->count;
     group->count += problem->planned.measured_count;
     group->problems = arena_grow(&scheduler->arena, group->problems, group->problem_count,
-                                 sizeof *group->problems, scheduler->error);
+                                 sizeof *group->problems, scheduler->status.error);
     if (group->problems)
         group->problems[group->problem_count++] = problem;
     return group->problems != NULL;
@@ -86,7 +86,7 @@ static bool list_cases(const struct series *series, struct case_group *group)
     struct scheduler *scheduler = series->experiments->scheduler;
     struct hash_table keys = {0};
     group->cases =
-        arena_array(&scheduler->arena, group->count, sizeof *group->cases, scheduler->error);
+        arena_array(&scheduler->arena, group->count, sizeof *group->cases, scheduler->status.error);
     bool ok = group->cases != NULL;
     for (size_t p = 0; p < group->problem_count; p++) {
         for (size_t i = 0; ok && i < group->problems[p]->planned.measured_count; i++) {
@@ -115,7 +115,8 @@ bool series_group(struct series *series)
     struct scheduler *scheduler = series->experiments->scheduler;
     const size_t most = series->experiments[0].problem_count + series->experiments[1].problem_count;
     struct hash_table keys = {0};
-    series->groups = arena_array(&scheduler->arena, most, sizeof *series->groups, scheduler->error);
+    series->groups =
+        arena_array(&scheduler->arena, most, sizeof *series->groups, scheduler->status.error);
     bool ok = series->groups != NULL;
     for (size_t e = 0; e < series->count; e++)
         for (size_t p = 0; ok && p < series->experiments[e].problem_count; p++)

@@ -1,10 +1,8 @@
 /* The samples so far are read back and analysed as a report would, so that the run stops on the
  * very intervals that it will show. */
 #include "analysis/comparison.h"
-#include "base/error.h"
-#include "schedule/series.h"
 
-#include <stdlib.h>
+#include "schedule/series.h"
 
 struct analysis {
     struct stored_experiment stored[MOST_SIDES];
@@ -53,26 +51,18 @@ static bool is_precise(const struct series *series, const struct analysis *analy
 
 bool precision_look(struct series *series)
 {
-    struct scheduler *scheduler = series->experiments->scheduler;
-    struct analysis *analysis = NULL;
-    bool ok = true;
-    for (size_t i = 0; ok && i < series->group_count; i++) {
+    struct run_status *status = &series->experiments->scheduler->status;
+    struct analysis analysis = {0};
+    for (size_t i = 0; i < series->group_count; i++) {
         struct case_group *group = &series->groups[i];
         if (!group_update(group) || !stop_wants_look(&series->rule, &group->state))
             continue;
-        if (!analysis) {
-            analysis = calloc(1, sizeof *analysis);
-            ok = analysis ? analyse(series, analysis, scheduler->error)
-                          : FAIL_NO_MEMORY(scheduler->error);
-        }
-        if (ok)
-            stop_take_look(&group->state, is_precise(series, analysis, group));
+        if (!analysis.summaries && !run_check(status, analyse(series, &analysis, status->error)))
+            break;
+        stop_take_look(&group->state, is_precise(series, &analysis, group));
     }
-    if (analysis) {
-        comparison_free(&analysis->comparison);
-        for (size_t i = 0; i < series->count; i++)
-            stored_free(&analysis->stored[i]);
-    }
-    free(analysis);
-    return scheduler_check(scheduler, ok);
+    comparison_free(&analysis.comparison);
+    for (size_t i = 0; i < series->count; i++)
+        stored_free(&analysis.stored[i]);
+    return !status->is_stopped;
 }

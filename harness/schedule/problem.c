@@ -1,6 +1,8 @@
-#include "schedule/problem.h"
+/* Sets up a problem's cases for measuring, and lets the budget and verification run them. */
+#include "schedule/sample.h"
 
 #include "schedule/budget.h"
+#include "schedule/progress.h"
 
 static bool run_for_budget(void *context, int64_t steps, int64_t fallback, struct budget_run *run)
 {
@@ -21,14 +23,14 @@ void case_fit_budget(struct measured_case *measured, double seconds, int64_t tot
         .seconds = seconds,
         .timeout = measured->problem->design->config.timeout,
         .total = total,
-        .is_timed = measured_is_listed(measured),
+        .is_timed = measured->is_listed,
         .starts_slowly = measured->planned->implementation->backend->device != NULL,
         .run = run_for_budget,
         .context = measured,
     });
     measured->steps = choice.steps;
     measured->fewest_steps = choice.fewest_steps;
-    forecast_learn(measured->problem->experiment->forecast, &measured->problem->planned, measured);
+    forecast_learn(measured->problem->experiment->forecast, measured);
 }
 
 static void run_for_check(struct measured_case *measured, int64_t steps, bool is_reduced)
@@ -51,30 +53,38 @@ void measured_problem_add_case(struct measured_problem *problem, size_t place)
         .status = is_empty || planned->skip_reason ? STATUS_SKIPPED : STATUS_OK,
         .reason = planned->skip_reason,
         .steps = -1,
+        .is_listed = place < problem->planned.measured_count,
         .is_finished = problem->phase == PHASE_SEARCH || place >= problem->planned.measured_count,
     };
     if (!is_empty)
-        verifier_add_case(&problem->verifier, &problem->cases[place]);
+        verify_add_case(&problem->cases[place]);
 }
 
 bool measured_problem_open(struct measured_problem *problem, struct measured_experiment *experiment,
                            size_t index, enum phase phase, struct case_source source)
 {
-    static const struct verifier_operations operations = {run_for_check, fit_for_check, case_fail};
+    static const struct verify_operations operations = {run_for_check, fit_for_check, case_fail};
     struct scheduler *scheduler = experiment->scheduler;
     const struct design *design = experiment->design;
-    struct planned_problem *planned = &problem->planned;
-    *problem =
-        (struct measured_problem){scheduler, experiment, design, design->runner, .phase = phase};
-    if (!problem_plan(design, &experiment->side->plan->machine, index, source, planned,
-                      scheduler->error))
+    *problem = (struct measured_problem){design,
+                                         design->runner,
+                                         &scheduler->status,
+                                         .scheduler = scheduler,
+                                         .experiment = experiment,
+                                         .phase = phase};
+    if (!problem_plan(design, design->runner->machine, index, source, &problem->planned,
+                      scheduler->status.error) ||
+        !verify_open(problem, &operations, &scheduler->answers))
         return false;
-    problem->cases =
-        arena_array(&planned->arena, planned->count, sizeof *problem->cases, scheduler->error);
-    if (!problem->cases || !verifier_open(&problem->verifier, &operations, design, planned,
-                                          problem->cases, &scheduler->answers, scheduler->error))
-        return false;
-    for (size_t i = 0; i < planned->count; i++)
+    problem->cases = measured_array(problem, problem->planned.count, sizeof *problem->cases);
+    for (size_t i = 0; problem->cases && i < problem->planned.count; i++)
         measured_problem_add_case(problem, i);
-    return true;
+    return problem->cases != NULL;
+}
+
+void measured_problem_start(const struct measured_problem *problem)
+{
+    forecast_start_problem(problem->experiment->forecast, problem->experiment->index,
+                           &problem->planned);
+    progress_start_problem(problem);
 }

@@ -17,7 +17,7 @@ struct progress {
     bool is_terminal, is_line_shown, shows_time_left, is_open_ended;
     char search[128]; /* how far a search has come; "" outside one */
     int64_t round;
-    double seconds_owed, seconds_to_span, seconds_left;
+    double seconds_to_span, seconds_left;
     double problem_start;            /* by now_less_builds */
     double last_forecast, last_line; /* by now; 0 before the first */
     struct hash_table said;          /* notes and warnings, each shown once */
@@ -38,7 +38,7 @@ bool progress_open(struct scheduler *scheduler, bool shows_time_left)
     const char *terminal = getenv("TERM");
     const bool is_terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     scheduler->progress =
-        arena_array(&scheduler->arena, 1, sizeof(struct progress), scheduler->error);
+        arena_array(&scheduler->arena, 1, sizeof(struct progress), scheduler->status.error);
     if (scheduler->progress)
         *scheduler->progress =
             (struct progress){scheduler, is_terminal, .shows_time_left = shows_time_left};
@@ -135,19 +135,14 @@ void progress_finish_problem(const struct measured_problem *problem, const char 
     say(progress, stdout, &line);
 }
 
-void progress_owe(struct scheduler *scheduler, double seconds)
-{
-    scheduler->progress->seconds_owed += seconds;
-}
-
 /* Negative until there is a basis. */
 static double seconds_left(const struct progress *progress, bool is_learning)
 {
     const struct forecast *forecasts = progress->scheduler->forecasts;
-    const int sides = forecasts[1].plan ? 2 : 1;
-    const double elapsed = (now_less_builds(progress) - progress->problem_start) / sides;
-    double seconds = progress->seconds_owed;
-    for (int side = 0; is_learning && side < sides; side++) {
+    const size_t sides = progress->scheduler->side_count;
+    const double elapsed = (now_less_builds(progress) - progress->problem_start) / (double)sides;
+    double seconds = fmax(0, progress->scheduler->seconds_owed); /* rounding may leave less */
+    for (size_t side = 0; is_learning && side < sides; side++) {
         const double left = forecast_seconds_left(&forecasts[side], elapsed);
         if (left < 0)
             return left;
@@ -247,8 +242,7 @@ void progress_status(const struct measured_case *measured, const char *log)
         say_once(progress, stderr, &line);
         return;
     }
-    line = case_line(measured_is_listed(measured) ? "failed: " : "warning: cannot check with ",
-                     measured);
+    line = case_line(measured->is_listed ? "failed: " : "warning: cannot check with ", measured);
     buffer_format(&line, ": %s: %s", status_names[measured->status], measured->reason);
     if (log)
         buffer_format(&line, "; see %s/%s", measured->problem->experiment->folder, log);

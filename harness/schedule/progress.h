@@ -14,9 +14,6 @@ void progress_close(struct scheduler *scheduler);
 void progress_start_round(struct scheduler *scheduler, int64_t round, double seconds_to_span,
                           bool is_open_ended);
 
-/* Changes the time that the problems which have had their first round will still take. */
-void progress_owe(struct scheduler *scheduler, double seconds);
-
 /* Around a problem's first round. `outcome` ends its line. */
 void progress_start_problem(const struct measured_problem *problem);
 void progress_finish_problem(const struct measured_problem *problem, const char *outcome);

@@ -11,7 +11,7 @@ bool recording_open(struct measured_experiment *experiment)
     if (experiment->is_open)
         return true;
     struct scheduler *scheduler = experiment->scheduler;
-    struct speedup_error *error = scheduler->error;
+    struct speedup_error *error = scheduler->status.error;
     const char *folder = experiment->folder;
     const char *samples = path_join(&scheduler->arena, folder, RESULTS_SAMPLES_FILE, error);
     experiment->is_finished = samples && file_exists(samples) && !results_is_unfinished(folder);
@@ -35,8 +35,8 @@ const struct stored_case *recording_find(const struct measured_case *measured,
         return NULL;
     const bool ok = case_key_of_values(&design->schema, ALL_PARAMETERS, measured_name(measured),
                                        measured->planned->recorded, design->config.seed, &key,
-                                       scheduler->error);
-    return scheduler_check(scheduler, ok) ? samples_find(samples, key) : NULL;
+                                       scheduler->status.error);
+    return run_check(&scheduler->status, ok) ? samples_find(samples, key) : NULL;
 }
 
 const struct stored_case *recording_resume(struct measured_case *measured,
@@ -117,21 +117,19 @@ static void describe_checks(const struct measured_case *measured, struct sample_
 
 bool recording_hold(struct measured_case *measured, const struct taken_sample *sample)
 {
-    struct arena *arena = &measured->problem->planned.arena;
-    struct speedup_error *error = measured->problem->scheduler->error;
-    const size_t count = measured->problem->design->schema.output_count;
-    struct speedup_value *outputs = arena_array(arena, count, sizeof *outputs, error);
-    measured->held_row = arena_array(arena, 1, sizeof *measured->held_row, error);
+    struct measured_problem *problem = measured->problem;
+    const size_t count = problem->design->schema.output_count;
+    struct speedup_value *outputs = measured_array(problem, count, sizeof *outputs);
+    measured->held_row = measured_array(problem, 1, sizeof *measured->held_row);
     if (!outputs || !measured->held_row)
         return false;
     *measured->held_row = describe_sample(measured, sample);
     measured->held_row->outputs = outputs;
     for (size_t i = 0; i < count; i++) {
         outputs[i] = sample->measurement.outputs[i];
-        if (!outputs[i].text)
-            continue;
-        outputs[i].text = arena_copy(arena, outputs[i].text, error);
-        if (!outputs[i].text)
+        if (outputs[i].text &&
+            !(outputs[i].text =
+                  arena_copy(&problem->planned.arena, outputs[i].text, problem->status->error)))
             return false;
     }
     return true;
@@ -140,8 +138,8 @@ bool recording_hold(struct measured_case *measured, const struct taken_sample *s
 bool recording_add(struct measured_case *measured, const struct taken_sample *sample)
 {
     struct measured_experiment *experiment = measured->problem->experiment;
-    struct speedup_error *error = experiment->scheduler->error;
-    if (experiment->scheduler->is_stopped)
+    struct speedup_error *error = experiment->scheduler->status.error;
+    if (experiment->scheduler->status.is_stopped)
         return false;
     struct sample_row row = describe_case(measured);
     if (measured->status == STATUS_OK) {
@@ -172,7 +170,7 @@ bool recording_flush(struct measured_problem *problem)
             !recording_add(each, NULL))
             return false;
     }
-    return !problem->scheduler->is_stopped;
+    return !problem->status->is_stopped;
 }
 
 bool recording_sync(struct measured_experiment *experiment)
@@ -181,13 +179,13 @@ bool recording_sync(struct measured_experiment *experiment)
     if (now - experiment->last_sync < 1000000000)
         return true;
     experiment->last_sync = now;
-    return journal_sync(&experiment->journal, experiment->scheduler->error);
+    return journal_sync(&experiment->journal, experiment->scheduler->status.error);
 }
 
 bool recording_note_finished(const struct measured_problem *problem)
 {
     struct measured_experiment *experiment = problem->experiment;
-    struct speedup_error *error = problem->scheduler->error;
+    struct speedup_error *error = problem->status->error;
     const struct sample_row row = describe_case(problem->cases);
     return experiment->is_finished ||
            (journal_sync(&experiment->journal, error) &&
@@ -197,9 +195,10 @@ bool recording_note_finished(const struct measured_problem *problem)
 bool recording_finish(struct measured_experiment *experiment)
 {
     struct scheduler *scheduler = experiment->scheduler;
-    const bool ok = experiment->is_finished ||
-                    (journal_sync(&experiment->journal, scheduler->error) &&
-                     results_finish(&scheduler->arena, experiment->folder, scheduler->error));
+    const bool ok =
+        experiment->is_finished ||
+        (journal_sync(&experiment->journal, scheduler->status.error) &&
+         results_finish(&scheduler->arena, experiment->folder, scheduler->status.error));
     recording_close(experiment);
     return ok;
 }

@@ -1,5 +1,4 @@
 #include "base/error.h"
-#include "schedule/problem.h"
 #include "schedule/series.h"
 
 #include <stdlib.h>
@@ -49,11 +48,9 @@ static bool holds_first_samples(const struct measured_problem *problem)
 
 static void verify_group(const struct case_group *group, bool has_first_samples)
 {
-    for (size_t i = 0; i < group->problem_count; i++) {
-        struct measured_problem *problem = group->problems[i];
-        if (holds_first_samples(problem) == has_first_samples)
-            (void)scheduler_check(problem->scheduler, verify_cases(&problem->verifier));
-    }
+    for (size_t i = 0; i < group->problem_count; i++)
+        if (holds_first_samples(group->problems[i]) == has_first_samples)
+            verify_cases(group->problems[i]);
 }
 
 static void begin(const struct case_group *group, const struct stop_rule *rule)
@@ -78,26 +75,24 @@ static void begin(const struct case_group *group, const struct stop_rule *rule)
 
 /* ---- One case's turn ------------------------------------------------------------------------- */
 
-/* Answers to different seeds differ by right. */
-static bool compare_with_partner(struct measured_case *measured)
+static void compare_with_partner(struct measured_case *measured)
 {
     struct measured_case *partner = measured->partner;
-    if (!measured_is_active(measured) || !measured_is_active(partner) ||
-        measured->problem->design->config.seed != partner->problem->design->config.seed)
-        return true;
+    if (!measured_is_active(measured) || !measured_is_active(partner))
+        return;
     struct measured_case *old =
         measured->problem->experiment < partner->problem->experiment ? measured : partner;
-    return verify_unchanged(&old->problem->verifier, old, old->problem->experiment->side->name);
+    verify_unchanged(old, old->problem->experiment->side->name);
 }
 
 /* Writes a first sample, and the reference's, once they are checked or there is nothing to check.
  */
 static bool record_once_checked(struct measured_case *measured, const struct taken_sample *sample)
 {
-    struct verifier *verifier = &measured->problem->verifier;
-    if (!recording_hold(measured, sample) || !verify_case(verifier, measured))
+    if (!recording_hold(measured, sample))
         return false;
-    struct measured_case *reference = verifier_reference(verifier, measured);
+    verify_early_steps(measured);
+    struct measured_case *reference = verify_reference(measured);
     if (reference && reference->held_row && reference->checker && !recording_add(reference, NULL))
         return false;
     const bool waits =
@@ -137,8 +132,7 @@ static bool look_for_reuse(struct measured_case *measured, const struct taken_sa
 
 static bool take_turn(const struct case_group *group, struct measured_case *measured)
 {
-    if (!compare_with_partner(measured))
-        return false;
+    compare_with_partner(measured);
     /* A case is ahead if it is a reference, or if the run was interrupted within a round. */
     const bool is_ahead = measured->held_row || (measured->status == STATUS_OK &&
                                                  measured->repetitions > group->state.rounds);
@@ -157,7 +151,7 @@ static bool take_turn(const struct case_group *group, struct measured_case *meas
 static bool must_go_first(struct measured_case *measured)
 {
     return measured && holds_first_samples(measured->problem) &&
-           measured == verifier_reference(&measured->problem->verifier, measured);
+           measured == verify_reference(measured);
 }
 
 /* Held samples are checked against the reference's, which must therefore come before them. */
@@ -167,9 +161,10 @@ static bool take_references(const struct case_group *group, struct measured_case
     group_order(group, false, order);
     for (size_t i = 0; ok && i < group->count; i += order[i]->partner ? 2 : 1) {
         struct measured_case *partner = order[i]->partner;
-        if (must_go_first(order[i]) || must_go_first(partner))
-            ok = take_turn(group, order[i]) &&
-                 (!partner || (take_turn(group, partner) && compare_with_partner(partner)));
+        if (!must_go_first(order[i]) && !must_go_first(partner))
+            continue;
+        ok = take_turn(group, order[i]) && (!partner || take_turn(group, partner));
+        compare_with_partner(order[i]);
     }
     return ok;
 }
@@ -178,7 +173,7 @@ bool round_take(struct case_group *group, const struct stop_rule *rule)
 {
     struct measured_case **order = calloc(group->count, sizeof *order);
     if (!order)
-        return FAIL_NO_MEMORY(group->problems[0]->scheduler->error);
+        return FAIL_NO_MEMORY(group->problems[0]->status->error);
     for (size_t i = 0; i < group->problem_count; i++)
         group->problems[i]->round = group->state.rounds;
     if (!group->is_begun)

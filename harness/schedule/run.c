@@ -2,47 +2,35 @@
 #include "base/file.h"
 #include "machine/describe.h"
 #include "runner/build/builder.h"
-#include "schedule/problem.h"
 #include "schedule/progress.h"
 #include "schedule/series.h"
-
-struct run {
-    struct scheduler scheduler;
-    struct run_side *sides;
-    size_t side_count;
-    struct series *series;
-    size_t series_count;
-};
 
 /* ---- Opening --------------------------------------------------------------------------------- */
 
 /* The experiments of two sides are paired as a comparison pairs them. */
-static bool list_series(struct run *run)
+static struct series *list_series(struct scheduler *scheduler, size_t *series_count)
 {
-    struct scheduler *scheduler = &run->scheduler;
-    const size_t most = run->sides[0].plan->count + run->sides[run->side_count - 1].plan->count;
-    struct join_entry *entries =
-        arena_array(&scheduler->arena, most, sizeof *entries, scheduler->error);
-    run->series = arena_array(&scheduler->arena, most, sizeof *run->series, scheduler->error);
-    if (!entries || !run->series)
-        return false;
-    size_t count = 0;
-    for (size_t side = 0; side < run->side_count; side++) {
-        run->sides[side].totals = (struct run_totals){.shortest_span = NAN};
-        for (size_t i = 0; i < run->sides[side].plan->count; i++) {
-            const struct design *design = &run->sides[side].plan->experiments[i]->design;
-            entries[count++] =
-                (struct join_entry){design->config.name, design->workload->name, .side = side};
-        }
-    }
-    run->series_count = join_experiments(entries, count);
+    const struct run_side *sides = scheduler->sides;
+    const size_t first_count = sides[0].plan->count;
+    const size_t count = first_count + (scheduler->side_count > 1 ? sides[1].plan->count : 0);
+    struct speedup_error *error = scheduler->status.error;
+    struct join_entry *entries = arena_array(&scheduler->arena, count, sizeof *entries, error);
+    struct series *all = arena_array(&scheduler->arena, count, sizeof *all, error);
+    if (!entries || !all)
+        return NULL;
     for (size_t i = 0; i < count; i++) {
-        struct series *series = &run->series[entries[i].group];
-        const size_t side = entries[i].side;
-        series->experiments[series->count++] =
-            scheduler_experiment(scheduler, run->sides, side, i - side * run->sides[0].plan->count);
+        const size_t side = i >= first_count;
+        const struct design *design =
+            &sides[side].plan->experiments[i - side * first_count]->design;
+        entries[i] = (struct join_entry){design->config.name, design->workload->name, .side = side};
     }
-    return true;
+    *series_count = join_experiments(entries, count);
+    for (size_t i = 0; i < count; i++) {
+        struct series *series = &all[entries[i].group];
+        series->experiments[series->count++] =
+            scheduler_experiment(scheduler, entries[i].side, i - entries[i].side * first_count);
+    }
+    return all;
 }
 
 /* Before anything is added to the samples of an earlier run, its builds must come out the same. */
@@ -54,7 +42,7 @@ static bool resume_problem(struct measured_problem *problem)
     for (size_t i = 0; i < problem->planned.measured_count; i++)
         if (problem->cases[i].repetitions > 0)
             (void)case_build(&problem->cases[i], true);
-    return !problem->scheduler->is_stopped;
+    return !problem->status->is_stopped;
 }
 
 static bool open_experiment(struct measured_experiment *experiment)
@@ -62,7 +50,7 @@ static bool open_experiment(struct measured_experiment *experiment)
     const struct design *design = experiment->design;
     const struct shard shard = experiment->side->plan->shard;
     struct arena *arena = &experiment->scheduler->arena;
-    struct speedup_error *error = experiment->scheduler->error;
+    struct speedup_error *error = experiment->scheduler->status.error;
     experiment->folder = path_join(arena, experiment->side->folder, design->config.name, error);
     experiment->problems = arena_array(arena, design->problem_count / shard.count + 1,
                                        sizeof *experiment->problems, error);
@@ -128,7 +116,7 @@ static void announce_outcomes(const struct measured_problem *problem)
 
 static bool needs_samples(const struct stop_rule *rule, struct case_group *group)
 {
-    return group_update(group) && stop_decide(rule, &group->state) == STOP_NOT_YET;
+    return group_update(group) && !stop_is_due(rule, &group->state);
 }
 
 /* Takes a round if one is due. Even if none is, the first visit records why cases are skipped. */
@@ -143,11 +131,8 @@ static bool visit_group(const struct stop_rule *rule, struct case_group *group)
         progress_start_round(scheduler, group->state.rounds + 1,
                              rule->least_seconds - group->state.span_seconds,
                              rule->seeks_precision);
-    for (size_t i = 0; !group->is_begun && i < group->problem_count; i++) {
-        forecast_start_problem(problems[i]->experiment->forecast, problems[i]->experiment->index,
-                               &problems[i]->planned);
-        progress_start_problem(problems[i]);
-    }
+    for (size_t i = 0; !group->is_begun && i < group->problem_count; i++)
+        measured_problem_start(problems[i]);
 
     const double start = scheduler_seconds(scheduler);
     bool ok = !is_due || round_take(group, rule);
@@ -164,7 +149,7 @@ static bool visit_group(const struct stop_rule *rule, struct case_group *group)
     }
     const int64_t left = needs_samples(rule, group) ? rule->least_rounds - group->state.rounds : 0;
     const double owed = fmax(0, (double)left) * round_seconds;
-    progress_owe(scheduler, owed - group->seconds_owed);
+    scheduler->seconds_owed += owed - group->seconds_owed;
     group->seconds_owed = owed;
     group->is_begun = true;
     return true;
@@ -201,14 +186,14 @@ static bool visit_series(struct series *series)
 
 /* ---- The whole run --------------------------------------------------------------------------- */
 
-static bool write_machines(const struct run *run, bool is_finished)
+static bool write_machines(const struct scheduler *scheduler, bool is_finished)
 {
-    struct speedup_error *error = run->scheduler.error;
-    for (size_t side = 0; side < run->side_count; side++) {
-        struct provenance *provenance = &run->sides[side].admission->provenance;
+    struct speedup_error *error = scheduler->status.error;
+    for (size_t side = 0; side < scheduler->side_count; side++) {
+        struct provenance *provenance = &scheduler->sides[side].admission->provenance;
         if (!(is_finished ? describe_now("finished", provenance, error)
                           : provenance_set(provenance, error, "finished", "%s", "")) ||
-            !provenance_write(run->sides[side].folder, provenance, error))
+            !provenance_write(scheduler->sides[side].folder, provenance, error))
             return false;
     }
     return true;
@@ -229,24 +214,28 @@ static void close_experiment(struct measured_experiment *experiment, bool is_com
 bool run_rounds(struct run_side *sides, size_t count, const struct run_clock *clock,
                 struct speedup_error *error)
 {
-    struct run run = {.sides = sides, .side_count = count};
-    bool ok = scheduler_open(&run.scheduler, sides, count, clock, error) &&
-              progress_open(&run.scheduler, true) && list_series(&run) &&
-              write_machines(&run, false);
-    for (size_t i = 0; ok && i < run.series_count; i++)
-        ok = open_series(&run.series[i], count > 1);
+    struct scheduler scheduler;
+    size_t series_count = 0;
+    for (size_t i = 0; i < count; i++)
+        sides[i].totals = (struct run_totals){.shortest_span = NAN};
+    bool ok =
+        scheduler_open(&scheduler, sides, count, clock, error) && progress_open(&scheduler, true);
+    struct series *series = ok ? list_series(&scheduler, &series_count) : NULL;
+    ok = series && write_machines(&scheduler, false);
+    for (size_t i = 0; ok && i < series_count; i++)
+        ok = open_series(&series[i], count > 1);
     for (bool has_more = true; ok && has_more;) {
         has_more = false;
-        for (size_t i = 0; ok && i < run.series_count; i++) {
-            ok = run.series[i].is_finished || visit_series(&run.series[i]);
-            has_more |= !run.series[i].is_finished;
+        for (size_t i = 0; ok && i < series_count; i++) {
+            ok = series[i].is_finished || visit_series(&series[i]);
+            has_more |= !series[i].is_finished;
         }
     }
-    ok = ok && write_machines(&run, true);
-    for (size_t i = 0; i < run.series_count; i++)
-        for (size_t e = 0; e < run.series[i].count; e++)
-            close_experiment(&run.series[i].experiments[e], ok);
-    progress_close(&run.scheduler);
-    scheduler_close(&run.scheduler);
+    ok = ok && write_machines(&scheduler, true);
+    for (size_t i = 0; i < series_count; i++)
+        for (size_t e = 0; e < series[i].count; e++)
+            close_experiment(&series[i].experiments[e], ok);
+    progress_close(&scheduler);
+    scheduler_close(&scheduler);
     return ok;
 }

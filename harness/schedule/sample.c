@@ -92,8 +92,7 @@ static bool take_with_energy(struct measured_case *measured, const struct repeti
     if (energy_is_countable(&runner->energy, runner->machine, measured->planned->nodes) &&
         !case_run(measured, &loop, "counting energy", &looped))
         return false;
-    const char *reason =
-        scheduler_keep(measured->problem->scheduler, buffer_text(&runner->energy.reason));
+    const char *reason = measured_text(measured->problem, &runner->energy.reason);
     if (!take_mean(measured, repetition, activity, sample))
         return false;
     sample->energy_reason = reason;

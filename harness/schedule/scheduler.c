@@ -5,10 +5,10 @@
 
 const struct run_clock system_clock = {clock_nanoseconds, steal_read};
 
-bool scheduler_open(struct scheduler *scheduler, const struct run_side *sides, size_t count,
+bool scheduler_open(struct scheduler *scheduler, struct run_side *sides, size_t count,
                     const struct run_clock *clock, struct speedup_error *error)
 {
-    *scheduler = (struct scheduler){.clock = clock, .error = error};
+    *scheduler = (struct scheduler){clock, sides, count, .status = {.error = error}};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = forecast_open(&scheduler->forecasts[i], sides[i].plan, &scheduler->arena, error);
@@ -18,15 +18,15 @@ bool scheduler_open(struct scheduler *scheduler, const struct run_side *sides, s
 void scheduler_close(struct scheduler *scheduler)
 {
     answer_store_free(&scheduler->answers);
-    hash_table_free(&scheduler->texts);
     arena_free(&scheduler->arena);
 }
 
-struct measured_experiment scheduler_experiment(struct scheduler *scheduler, struct run_side *sides,
-                                                size_t side, size_t index)
+struct measured_experiment scheduler_experiment(struct scheduler *scheduler, size_t side,
+                                                size_t index)
 {
-    return (struct measured_experiment){scheduler, &sides[side], &scheduler->forecasts[side], index,
-                                        .design = &sides[side].plan->experiments[index]->design};
+    struct run_side *own = &scheduler->sides[side];
+    return (struct measured_experiment){scheduler, own, &scheduler->forecasts[side], index,
+                                        .design = &own->plan->experiments[index]->design};
 }
 
 static double lap_seconds(struct scheduler *scheduler)
@@ -48,17 +48,4 @@ double scheduler_seconds(struct scheduler *scheduler)
 void scheduler_end_build(struct scheduler *scheduler)
 {
     scheduler->build_seconds += lap_seconds(scheduler);
-}
-
-bool scheduler_check(struct scheduler *scheduler, bool ok)
-{
-    scheduler->is_stopped |= !ok;
-    return !scheduler->is_stopped;
-}
-
-const char *scheduler_keep(struct scheduler *scheduler, const char *text)
-{
-    const char *kept = hash_table_intern(&scheduler->texts, text, scheduler->error);
-    (void)scheduler_check(scheduler, kept != NULL);
-    return kept ? kept : "";
 }

@@ -29,8 +29,8 @@ static bool has_least(const struct stop_rule *rule, const struct stop_state *sta
 
 bool stop_wants_look(const struct stop_rule *rule, const struct stop_state *state)
 {
-    return rule->seeks_precision && stop_decide(rule, state) == STOP_NOT_YET &&
-           has_least(rule, state) && state->rounds >= state->next_look;
+    return rule->seeks_precision && !stop_is_due(rule, state) && has_least(rule, state) &&
+           state->rounds >= state->next_look;
 }
 
 /* An interval's width is itself noisy. Looking after every round would stop where it happens to be
@@ -41,13 +41,8 @@ void stop_take_look(struct stop_state *state, bool is_precise)
     state->next_look = state->rounds + state->rounds / 2;
 }
 
-enum stop_reason stop_decide(const struct stop_rule *rule, const struct stop_state *state)
+bool stop_is_due(const struct stop_rule *rule, const struct stop_state *state)
 {
-    if (!has_least(rule, state))
-        return STOP_NOT_YET;
-    if (!rule->seeks_precision)
-        return STOP_COMPLETE;
-    if (state->is_precise)
-        return STOP_PRECISE;
-    return state->rounds >= rule->most_rounds ? STOP_GAVE_UP : STOP_NOT_YET;
+    return has_least(rule, state) &&
+           (!rule->seeks_precision || state->is_precise || state->rounds >= rule->most_rounds);
 }

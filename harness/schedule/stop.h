@@ -18,8 +18,6 @@ struct stop_state {
     int64_t next_look; /* in rounds */
 };
 
-enum stop_reason { STOP_NOT_YET, STOP_COMPLETE, STOP_PRECISE, STOP_GAVE_UP };
-
 /* Widens a rule, which starts zeroed, to what a config asks. With `precision`, samples must also
  * span a default duration, unless they are paired as in `ab`. */
 void stop_rule_add(struct stop_rule *rule, const struct config *config, bool is_paired);
@@ -28,6 +26,6 @@ void stop_rule_add(struct stop_rule *rule, const struct config *config, bool is_
 bool stop_wants_look(const struct stop_rule *rule, const struct stop_state *state);
 void stop_take_look(struct stop_state *state, bool is_precise);
 
-enum stop_reason stop_decide(const struct stop_rule *rule, const struct stop_state *state);
+bool stop_is_due(const struct stop_rule *rule, const struct stop_state *state);
 
 #endif

@@ -51,7 +51,7 @@ static bool is_environment(const char *folder)
     return false;
 }
 
-/* Builds and {scratch} are in folders of ours, which may lie in the tree along with TMPDIR. */
+/* The harness's own folders, for builds and {scratch}, lie in the tree if TMPDIR does. */
 static bool is_passed_over(const struct working_tree *tree, const char *folder)
 {
     const char *name = path_name(folder);
@@ -60,7 +60,7 @@ static bool is_passed_over(const struct working_tree *tree, const char *folder)
            ((*name == '.' || is_temporary) && !is_listed(tree, folder)) || is_environment(folder);
 }
 
-/* What is no folder, or cannot be read, is left out. */
+/* A path that is no folder, or cannot be read, is left out. */
 static bool add_folder(struct tree_watch *watch, const char *path, struct speedup_error *error)
 {
     const int number =

@@ -23,8 +23,8 @@ struct tree_watch {
     struct arena arena;
 };
 
-/* Both do nothing if `tree` is NULL. After a start that succeeded, the end must follow. It fails
- * with the first file of today's code that was opened meanwhile. */
+/* Both do nothing if `tree` is NULL. After a start that succeeded, call tree_watch_end, which fails
+ * if a file of today's code was opened meanwhile, and names the first. */
 bool tree_watch_start(struct tree_watch *watch, const struct working_tree *tree,
                       struct speedup_error *error);
 bool tree_watch_end(struct tree_watch *watch, struct speedup_error *error);

@@ -22,9 +22,9 @@ static bool differ_in(const struct planned_case *a, const struct planned_case *b
  * values that set this case apart, it is merely the first that was tried, and may be wrong. */
 static bool is_reference_arbitrary(const struct search *search)
 {
-    const struct design *design = search->design;
-    const struct planned_case *cases = search->problem->cases;
-    for (size_t i = 0; i < search->problem->measured_count; i++) {
+    const struct design *design = search->problem->design;
+    const struct planned_case *cases = search->problem->planned.cases;
+    for (size_t i = 0; i < search->problem->planned.measured_count; i++) {
         const struct planned_case *opening = &cases[i - i % search->places];
         for (size_t p = 0; search->evaluations[i].is_tried && p < design->parameter_count; p++)
             if (opening->implementation == design->reference && !design->baseline_values[p] &&
@@ -39,8 +39,8 @@ static bool is_reference_arbitrary(const struct search *search)
 static struct votes count_votes(const struct search *search, size_t tries)
 {
     struct votes votes = {0};
-    for (size_t i = 0; i < search->problem->measured_count; i++) {
-        const struct measured_case *each = &search->cases[i];
+    for (size_t i = 0; i < search->problem->planned.measured_count; i++) {
+        const struct measured_case *each = &search->problem->cases[i];
         if (!search->evaluations[i].is_tried || i % search->places >= tries)
             continue;
         votes.agree += each->status == STATUS_OK;
@@ -55,14 +55,15 @@ static struct votes count_votes(const struct search *search, size_t tries)
 static struct votes hold_vote(const struct search *search)
 {
     const struct votes all = count_votes(search, search->places);
-    return all.is_lost || search->design->config.search.method == SEARCH_RANDOM
+    return all.is_lost || search->problem->design->config.search.method == SEARCH_RANDOM
                ? all
                : count_votes(search, RANDOM_CHOICES);
 }
 
 static bool has_worked(const struct search *search, size_t place)
 {
-    return search->evaluations[place].is_tried && search->cases[place].status == STATUS_OK &&
+    return search->evaluations[place].is_tried &&
+           search->problem->cases[place].status == STATUS_OK &&
            isfinite(search->evaluations[place].cost);
 }
 
@@ -72,7 +73,7 @@ static bool mark_finalists(struct search *search, size_t first)
     struct evaluation *evaluations = search->evaluations;
     const size_t end = first + search->places;
     int64_t count = 0;
-    for (; count < search->design->config.search.finalists; count++) {
+    for (; count < search->problem->design->config.search.finalists; count++) {
         size_t best = end;
         for (size_t i = first; i < end; i++)
             if (has_worked(search, i) && !evaluations[i].is_finalist &&
@@ -83,7 +84,7 @@ static bool mark_finalists(struct search *search, size_t first)
         evaluations[best].is_finalist = true;
     }
     for (size_t i = first; i < end; i++) {
-        if (has_worked(search, i) && search->problem->cases[i].is_baseline) {
+        if (has_worked(search, i) && search->problem->planned.cases[i].is_baseline) {
             evaluations[i].is_finalist = true;
             break;
         }
@@ -92,59 +93,57 @@ static bool mark_finalists(struct search *search, size_t first)
 }
 
 /* Says why an implementation has no finalist. If none was tried, its plan says why. */
-static bool explain_failure(struct search *search, size_t first, struct votes votes,
-                            struct search_failure *failure)
+static struct search_failure explain_failure(struct search *search, size_t first,
+                                             struct votes votes)
 {
     const struct measured_case *example = NULL;
     size_t tried = 0;
     for (size_t i = first; i < first + search->places; i++) {
         tried += search->evaluations[i].is_tried;
         if (search->evaluations[i].is_tried && (!example || example->status == STATUS_SKIPPED))
-            example = &search->cases[i];
+            example = &search->problem->cases[i];
     }
     if (!example)
-        return true;
+        return (struct search_failure){0};
+    const struct design *design = search->problem->design;
+    const char *why = search->evaluations[example - search->problem->cases].energy_reason;
+    enum status status = example->status;
     struct buffer reason = {0};
-    *failure = (struct search_failure){example->status, .log = example->log};
+    if (!votes.is_lost && status != STATUS_SKIPPED)
+        buffer_format(&reason, "the search found no working case among %zu; for one, ", tried);
     if (votes.is_lost) {
-        failure->status = STATUS_MISMATCH;
+        status = STATUS_MISMATCH;
         buffer_format(&reason,
                       "%zu of %zu cases gave another answer than the first, so none can be trusted "
                       "to win; name a case that is right, as in `baseline: {NAME: VALUE}`",
                       votes.differ, votes.agree + votes.differ);
-    } else if (example->status != STATUS_SKIPPED) {
-        buffer_format(&reason, "the search found no working case among %zu; for one, ", tried);
-    }
-    if (failure->status == STATUS_OK) {
-        const char *why = search->evaluations[example - search->cases].energy_reason;
-        failure->status = STATUS_ERROR;
+    } else if (status == STATUS_OK) {
+        status = STATUS_ERROR;
         buffer_format(&reason, "%s was not measured",
-                      schema_name(&search->design->schema, search->design->objective.metric));
+                      schema_name(&design->schema, design->objective.metric));
         if (why && *why)
             buffer_format(&reason, ": %s", why);
-    } else if (!votes.is_lost) {
+    } else {
         buffer_add(&reason, example->reason);
     }
-    failure->reason = arena_take(&search->problem->arena, &reason, search->error);
-    return failure->reason != NULL;
+    return (struct search_failure){status, measured_text(search->problem, &reason), example->log};
 }
 
 bool search_choose_finalists(struct search *search, struct finalists *finalists)
 {
-    struct arena *arena = &search->problem->arena;
-    const size_t most = search->problem->measured_count;
+    const size_t most = search->problem->planned.measured_count;
     const struct votes votes = hold_vote(search);
     *finalists = (struct finalists){
-        .picks = arena_array(arena, most, sizeof *finalists->picks, search->error),
-        .failures = arena_array(arena, most, sizeof *finalists->failures, search->error),
+        .picks = measured_array(search->problem, most, sizeof *finalists->picks),
+        .failures = measured_array(search->problem, most, sizeof *finalists->failures),
     };
-    bool ok = finalists->picks && finalists->failures;
-    for (size_t i = 0; ok && i < most; i++) {
+    for (size_t i = 0; finalists->picks && finalists->failures && i < most; i++) {
         const bool has_none =
             i % search->places == 0 && (votes.is_lost || !mark_finalists(search, i));
-        ok = !has_none || explain_failure(search, i, votes, &finalists->failures[finalists->count]);
+        if (has_none)
+            finalists->failures[finalists->count] = explain_failure(search, i, votes);
         if (has_none || search->evaluations[i].is_finalist)
             finalists->picks[finalists->count++] = search->evaluations[i].pick;
     }
-    return ok;
+    return !search->problem->status->is_stopped;
 }

@@ -41,7 +41,7 @@ static double cutoff_seconds(const struct design *design, const struct tally *ta
 
 static void report_best(const struct search *search, const struct tally *tally, bool is_news)
 {
-    const struct design *design = search->design;
+    const struct design *design = search->problem->design;
     struct buffer status = {0};
     struct buffer line = {0};
     buffer_format(&status, "search %zu/%zu", tally->tried, search->places - 1);
@@ -50,9 +50,8 @@ static void report_best(const struct search *search, const struct tally *tally, 
                       schema_name(&design->schema, design->objective.metric), tally->best->value);
     buffer_format(&line, "%s%s", buffer_text(&status), tally->best ? " by " : "");
     if (tally->best)
-        case_name(design, search->cases[tally->best - search->evaluations].planned, &line);
-    search->operations->report(search->cases->problem, buffer_text(&status), buffer_text(&line),
-                               is_news);
+        case_name(design, search->problem->cases[tally->best - search->evaluations].planned, &line);
+    search->operations->report(search->problem, buffer_text(&status), buffer_text(&line), is_news);
     buffer_free(&status);
     buffer_free(&line);
 }
@@ -61,14 +60,14 @@ static void report_end(const struct search *search, const struct tally *tally, s
 {
     struct buffer line = {0};
     buffer_format(&line, "searched %zu case%s of %s", tally->tried, tally->tried == 1 ? "" : "s",
-                  measured_name(&search->cases[first]));
+                  measured_name(&search->problem->cases[first]));
     if (tally->failed > 0)
         buffer_format(&line, ", %zu did not work", tally->failed);
     if (tally->stopped > 0)
         buffer_format(&line, ", %zu stopped early", tally->stopped);
     if (tally->passed_over > 0)
         buffer_format(&line, "; passed over %zu that cannot run here", tally->passed_over);
-    search->operations->report(search->cases->problem, "", buffer_text(&line), true);
+    search->operations->report(search->problem, "", buffer_text(&line), true);
     buffer_free(&line);
 }
 
@@ -85,9 +84,10 @@ static void set_cost(const struct design *design, const struct measured_case *me
 
 static bool evaluate(struct search *search, struct tally *tally, size_t place)
 {
-    struct measured_case *measured = &search->cases[place];
+    struct measured_case *measured = &search->problem->cases[place];
     struct evaluation *evaluation = &search->evaluations[place];
-    if (!search->operations->evaluate(measured, cutoff_seconds(search->design, tally), evaluation))
+    if (!search->operations->evaluate(measured, cutoff_seconds(search->problem->design, tally),
+                                      evaluation))
         return false;
     evaluation->is_tried = true;
     evaluation->cost = INFINITY;
@@ -99,7 +99,7 @@ static bool evaluate(struct search *search, struct tally *tally, size_t place)
 
     tally->tried++;
     if (measured->status == STATUS_OK)
-        set_cost(search->design, measured, evaluation);
+        set_cost(search->problem->design, measured, evaluation);
     else if (measured->status == STATUS_TIMEOUT)
         tally->stopped++;
     else
@@ -114,75 +114,77 @@ static bool evaluate(struct search *search, struct tally *tally, size_t place)
 static bool plan_next(struct search *search, struct tally *tally, struct optimizer *optimizer,
                       size_t place, bool *is_found)
 {
+    struct planned_problem *planned = &search->problem->planned;
+    struct speedup_error *error = search->problem->status->error;
+    const struct space *space = &optimizer->space;
     struct pick *pick = &search->evaluations[place].pick;
     for (; tally->passed_over < SKIPS_PER_EVALUATION * search->places; tally->passed_over++) {
-        if (!optimizer_ask(optimizer, pick, is_found, search->error) ||
-            (*is_found && !problem_add_case(search->design, search->machine, search->problem, place,
-                                            pick, search->error)))
+        if (!optimizer_ask(optimizer, pick, is_found, error) ||
+            (*is_found &&
+             !problem_add_case(space->design, space->machine, planned, place, pick, error)))
             return false;
-        if (!*is_found || !search->problem->cases[place].skip_reason)
+        if (!*is_found || !planned->cases[place].skip_reason)
             return true;
     }
     *is_found = false;
     return true;
 }
 
-static bool try_cases(struct search *search, struct tally *tally, size_t first)
+static bool search_implementation(struct search *search, size_t first)
 {
+    struct measured_problem *problem = search->problem;
+    struct speedup_error *error = problem->status->error;
+    const struct planned_implementation *implementation =
+        problem->planned.cases[first].implementation;
+    if (implementation->entry->unavailable ||
+        design_why_no_device(problem->design, implementation, problem->runner->machine))
+        return true;
+    struct tally tally = {0};
     struct optimizer optimizer;
-    bool ok = optimizer_open(&optimizer, search->design, search->machine, search->problem->index,
-                             &search->evaluations[first].pick, search->error);
+    report_best(search, &tally, false);
+    bool ok = optimizer_open(&optimizer, problem->design, problem->runner->machine,
+                             problem->planned.index, &search->evaluations[first].pick, error);
     bool has_case = true;
     for (size_t place = first; ok && has_case; place++) {
-        if (!search->problem->cases[place].skip_reason)
-            ok = evaluate(search, tally, place) &&
-                 optimizer_tell(&optimizer, search->evaluations[place].cost, search->error);
-        has_case = (int64_t)tally->tried < search->design->config.search.evaluations;
-        ok = ok && (!has_case || plan_next(search, tally, &optimizer, place + 1, &has_case));
+        if (!problem->planned.cases[place].skip_reason)
+            ok = evaluate(search, &tally, place) &&
+                 optimizer_tell(&optimizer, search->evaluations[place].cost, error);
+        has_case = tally.tried < search->places - 1;
+        ok = ok && (!has_case || plan_next(search, &tally, &optimizer, place + 1, &has_case));
         if (ok && has_case)
-            search->operations->add_case(search->cases->problem, place + 1);
+            search->operations->add_case(problem, place + 1);
     }
     optimizer_free(&optimizer);
+    if (ok)
+        report_end(search, &tally, first);
     return ok;
 }
 
-static bool search_implementation(struct search *search, size_t first)
+/* The plan has the opening case, but not its place in the lists of values. */
+static bool find_opening(struct search *search, size_t first)
 {
-    const struct design *design = search->design;
-    const struct planned_implementation *implementation =
-        search->problem->cases[first].implementation;
-    struct tally tally = {0};
+    const struct measured_problem *problem = search->problem;
     struct space space;
     bool is_found = false;
-    space_open(&space, design, search->machine, search->problem->index, implementation);
-    if (!sampler_opening(&space, &search->evaluations[first].pick, &is_found, search->error))
-        return false;
-    if (implementation->entry->unavailable ||
-        design_why_no_device(design, implementation, search->machine))
-        return true;
-    report_best(search, &tally, false);
-    if (!try_cases(search, &tally, first))
-        return false;
-    report_end(search, &tally, first);
-    return true;
+    space_open(&space, problem->design, problem->runner->machine, problem->planned.index,
+               problem->planned.cases[first].implementation);
+    return sampler_opening(&space, &search->evaluations[first].pick, &is_found,
+                           problem->status->error);
 }
 
-bool search_run(struct search *search, const struct search_operations *operations,
-                const struct design *design, const struct machine *machine,
-                struct planned_problem *problem, struct measured_case *cases,
-                struct speedup_error *error)
+bool search_run(struct search *search, struct measured_problem *problem,
+                const struct search_operations *operations)
 {
-    const size_t count = problem->measured_count;
-    const size_t places = search_source(design).room + 1;
-    struct evaluation *evaluations =
-        arena_array(&problem->arena, count, sizeof *evaluations, error);
-    *search =
-        (struct search){operations, design, machine, problem, cases, evaluations, places, error};
-    bool ok = evaluations != NULL;
+    const size_t count = problem->planned.measured_count;
+    *search = (struct search){operations, problem,
+                              measured_array(problem, count, sizeof *search->evaluations),
+                              search_source(problem->design).room + 1};
+    bool ok = search->evaluations != NULL;
     /* The reference goes first, so that the others have a working case to be checked against. */
     for (int is_reference = 1; is_reference >= 0; is_reference--)
-        for (size_t first = 0; ok && first < count; first += places)
-            if ((problem->cases[first].implementation == design->reference) == is_reference)
-                ok = search_implementation(search, first);
+        for (size_t first = 0; ok && first < count; first += search->places)
+            if ((problem->planned.cases[first].implementation == problem->design->reference) ==
+                is_reference)
+                ok = find_opening(search, first) && search_implementation(search, first);
     return ok;
 }

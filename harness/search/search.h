@@ -4,7 +4,7 @@
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
 
-#include "plan/measured_case.h"
+#include "plan/measured.h"
 
 /* What is known of the case in one place of the problem. */
 struct evaluation {
@@ -32,23 +32,17 @@ struct search_operations {
 
 struct search {
     const struct search_operations *operations;
-    const struct design *design;
-    const struct machine *machine;
-    struct planned_problem *problem; /* whose arena holds what the search keeps */
-    struct measured_case *cases;
-    struct evaluation *evaluations; /* one for each of those */
+    struct measured_problem *problem;
+    struct evaluation *evaluations; /* one for each of its places */
     size_t places;                  /* of each implementation; the first is its opening case */
-    struct speedup_error *error;
 };
 
 /* Plans each implementation's opening case, with empty places after it for the others. */
 struct case_source search_source(const struct design *design);
 
-/* Searches a problem that was planned from that source, and fills in `search`. */
-bool search_run(struct search *search, const struct search_operations *operations,
-                const struct design *design, const struct machine *machine,
-                struct planned_problem *problem, struct measured_case *cases,
-                struct speedup_error *error);
+/* Searches a problem that was planned from that source. `search` lasts as long as the problem. */
+bool search_run(struct search *search, struct measured_problem *problem,
+                const struct search_operations *operations);
 
 /* The cases for the rounds: each implementation's best, and the baseline. An implementation without
  * a working case keeps its opening case, with a failure that says why. */

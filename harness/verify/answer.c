@@ -40,6 +40,15 @@ struct distance answer_distance(const struct answer *given, const struct answer 
     return distance;
 }
 
+void answer_refuse_nan(struct measurement *measurement)
+{
+    if (measurement->status == STATUS_OK &&
+        isnan(answer_distance(&measurement->answer, &measurement->answer).norm)) {
+        measurement->status = STATUS_MISMATCH;
+        speedup_set_error(&measurement->cause, NULL, false, "its answer is NaN or infinite");
+    }
+}
+
 /* Rounding errors spread over all numbers, and the largest stays within a few times their mean. */
 static double largest_error_allowed(const struct speedup_workload *workload)
 {
@@ -65,7 +74,7 @@ void distance_describe(struct distance distance, const struct speedup_workload *
                       distance.largest, distance.largest_at, largest_error_allowed(workload));
 }
 
-size_t part_read(const struct answer_part *part, uint64_t first, double numbers[NUMBERS_AT_ONCE])
+size_t part_read(const struct answer_part *part, uint64_t first, double *numbers)
 {
     if (!part->file) {
         numbers[0] = part->value;

@@ -14,6 +14,9 @@ struct distance {
     size_t largest_at;
 };
 
+/* Makes a run a mismatch if its answer holds a NaN or an infinity, which equals nothing. */
+void answer_refuse_nan(struct measurement *measurement);
+
 struct distance answer_distance(const struct answer *given, const struct answer *expected);
 bool distance_is_allowed(struct distance distance, const struct speedup_workload *workload);
 
@@ -39,7 +42,7 @@ void discrepancy_describe(const struct discrepancy *found, struct buffer *text);
 
 enum { NUMBERS_AT_ONCE = 4096 };
 
-/* Reads numbers from index `first` on, and returns how many; on failure 0, with errno set. */
-size_t part_read(const struct answer_part *part, uint64_t first, double numbers[NUMBERS_AT_ONCE]);
+/* Reads up to that many from index `first` on. Returns their count, or 0 with errno set. */
+size_t part_read(const struct answer_part *part, uint64_t first, double *numbers);
 
 #endif

@@ -7,15 +7,18 @@
 #include "verify/answer.h"
 
 struct kept_answer {
-    struct answer answer; /* its numbers are NULL if they are in the file */
+    struct answer answer;
     uint64_t fingerprint; /* equal for identical answers */
+    int file;             /* where its numbers are, from `offset`; 0 if they are in memory */
+    off_t offset;
 };
 
 /* A zeroed one is empty. */
 struct answer_store {
-    FILE *file;
+    int file;
+    off_t length;
     struct hash_table fingerprints; /* of the arrays in the file */
-    struct buffer offsets;          /* a long for each */
+    struct buffer offsets;          /* an off_t for each */
 };
 
 /* The result points at the answer's own numbers. */
@@ -26,9 +29,8 @@ bool answer_store_keep(struct answer_store *store, struct arena *arena, struct k
                        struct speedup_error *error);
 
 /* answer_distance of two answers without NaN. */
-bool answer_store_distance(struct answer_store *store, const struct kept_answer *given,
-                           const struct kept_answer *expected, struct distance *distance,
-                           struct speedup_error *error);
+bool kept_distance(const struct kept_answer *given, const struct kept_answer *expected,
+                   struct distance *distance, struct speedup_error *error);
 
 void answer_store_free(struct answer_store *store);
 

@@ -19,11 +19,11 @@ static int64_t smaller(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-static const struct known_answer *
-answer_of(struct verifier *verifier, struct measured_case *measured, int64_t steps, bool is_reduced)
+static const struct known_answer *answer_of(struct measured_case *measured, int64_t steps,
+                                            bool is_reduced)
 {
     if (!answer_recall(measured, steps, is_reduced))
-        verifier->operations->run(measured, steps, is_reduced);
+        measured->problem->operations->run(measured, steps, is_reduced);
     const struct known_answer *known = answer_recall(measured, steps, is_reduced);
     return known && known->kept.answer.kind != ANSWER_NONE ? known : NULL;
 }
@@ -40,20 +40,19 @@ static void credit(struct measured_case *measured, const struct measured_case *o
 
 /* Runs what is missing, and credits both cases if they agree. True only if they differ: a run that
  * fails decides nothing. */
-static bool find_difference(struct verifier *verifier, struct measured_case *measured,
-                            struct measured_case *other, int64_t steps, bool is_reduced)
+static bool find_difference(struct measured_case *measured, struct measured_case *other,
+                            int64_t steps, bool is_reduced)
 {
-    const struct known_answer *expected = answer_of(verifier, other, steps, is_reduced);
-    const struct known_answer *given =
-        expected ? answer_of(verifier, measured, steps, is_reduced) : NULL;
-    if (!given)
+    const struct known_answer *expected = answer_of(other, steps, is_reduced);
+    const struct known_answer *given = expected ? answer_of(measured, steps, is_reduced) : NULL;
+    if (!given || measured->problem->status->is_stopped)
         return false;
-    if (!verifier_agree(verifier, given, expected, NULL, NULL))
+    if (!answers_agree(given, expected, NULL, NULL))
         return true;
     /* Of a config's programs, the baseline may be the same program on fewer threads. */
     const bool is_independent =
         measured->planned->implementation != other->planned->implementation ||
-        !verifier->design->runner->operations->ranks_implementations;
+        !measured->problem->runner->operations->ranks_implementations;
     if (!is_reduced && is_independent) {
         credit(measured, other, steps);
         credit(other, measured, steps);
@@ -61,15 +60,15 @@ static bool find_difference(struct verifier *verifier, struct measured_case *mea
     return false;
 }
 
-static void require_agreement(struct verifier *verifier, struct measured_case *measured,
-                              struct measured_case *other, int64_t steps, bool is_reduced)
+static void require_agreement(struct measured_case *measured, struct measured_case *other,
+                              int64_t steps, bool is_reduced)
 {
-    if (!find_difference(verifier, measured, other, steps, is_reduced))
+    if (!find_difference(measured, other, steps, is_reduced))
         return;
     struct buffer reason = {0};
-    (void)verifier_agree(verifier, answer_recall(measured, steps, is_reduced),
-                         answer_recall(other, steps, is_reduced), measured_name(other), &reason);
-    verifier->operations->fail(measured, STATUS_MISMATCH, &reason);
+    (void)answers_agree(answer_recall(measured, steps, is_reduced),
+                        answer_recall(other, steps, is_reduced), measured_name(other), &reason);
+    measured->problem->operations->fail(measured, STATUS_MISMATCH, &reason);
 }
 
 static int64_t odd_at_most(int64_t steps)
@@ -77,27 +76,26 @@ static int64_t odd_at_most(int64_t steps)
     return steps > 0 && steps % 2 == 0 ? steps - 1 : steps;
 }
 
-bool verify_case(struct verifier *verifier, struct measured_case *measured)
+void verify_early_steps(struct measured_case *measured)
 {
     if (!measured_gives_answers(measured))
-        return !verifier->has_failed;
+        return;
     const int64_t wanted = odd_at_most(smaller(EARLY_STEPS, measured->planned->input->steps));
-    struct measured_case *reference = verifier_reference(verifier, measured);
+    struct measured_case *reference = verify_reference(measured);
     while (reference && reference != measured && measured_is_active(measured)) {
         if (reference->steps < 0)
-            verifier->operations->fit_budget(reference, wanted);
+            measured->problem->operations->fit_budget(reference, wanted);
         const int64_t steps =
             odd_at_most(smaller(wanted, smaller(reference->steps, measured->steps)));
-        require_agreement(verifier, measured, reference, steps, false);
-        if (steps < wanted && verifier->design->workload->can_reduce &&
+        require_agreement(measured, reference, steps, false);
+        if (steps < wanted && measured->problem->design->workload->can_reduce &&
             measured_is_active(measured))
-            require_agreement(verifier, measured, reference, wanted, true);
+            require_agreement(measured, reference, wanted, true);
 
         /* If the reference has just failed, the next takes over. */
-        struct measured_case *next = verifier_reference(verifier, measured);
+        struct measured_case *next = verify_reference(measured);
         reference = next == reference ? NULL : next;
     }
-    return !verifier->has_failed;
 }
 
 static double cost_of(const struct measured_case *checker, int64_t steps)
@@ -105,10 +103,9 @@ static double cost_of(const struct measured_case *checker, int64_t steps)
     return answer_recall(checker, steps, false) ? 0 : checker->seconds_per_step * (double)steps;
 }
 
-static bool is_affordable(const struct verifier *verifier, const struct measured_case *checker,
-                          int64_t steps)
+static bool is_affordable(const struct measured_case *checker, int64_t steps)
 {
-    const double budget = verifier->design->config.max_seconds;
+    const double budget = checker->problem->design->config.max_seconds;
     return budget == 0 || cost_of(checker, steps) <= BUDGETS_FOR_A_CHECK * budget;
 }
 
@@ -118,16 +115,14 @@ static bool can_check(const struct measured_case *checker, const struct measured
            checker->planned->implementation != measured->planned->implementation;
 }
 
-/* Prefers the other kind of device: a GPU and a CPU share the least code, and so the fewest bugs.
- */
-static struct measured_case *find_known_checker(struct verifier *verifier,
-                                                const struct measured_case *measured)
+/* Prefers the other kind of device: a GPU and a CPU share the least code, and the fewest bugs. */
+static struct measured_case *find_known_checker(const struct measured_case *measured)
 {
     const bool uses_device = measured->planned->implementation->backend->device != NULL;
     struct measured_case *found = NULL;
-    for (size_t i = 0; i < verifier->design->workload->implementation_count; i++) {
+    for (size_t i = 0; i < measured->problem->design->workload->implementation_count; i++) {
         struct measured_case *checker =
-            checkers_with_answer(verifier_checkers(verifier, measured, i), measured->steps, false);
+            checkers_with_answer(checkers_of(measured, i), measured->steps, false);
         if (!checker || !can_check(checker, measured))
             continue;
         if ((checker->planned->implementation->backend->device != NULL) != uses_device)
@@ -137,70 +132,67 @@ static struct measured_case *find_known_checker(struct verifier *verifier,
     return found;
 }
 
-static struct measured_case *find_cheapest_checker(struct verifier *verifier,
-                                                   const struct measured_case *measured)
+static struct measured_case *find_cheapest_checker(const struct measured_case *measured)
 {
     struct measured_case *cheapest = NULL;
-    for (size_t i = 0; i < verifier->design->workload->implementation_count; i++) {
+    for (size_t i = 0; i < measured->problem->design->workload->implementation_count; i++) {
         if (i == measured->planned->implementation->index)
             continue;
-        struct checkers *checkers = verifier_checkers(verifier, measured, i);
+        struct checkers *checkers = checkers_of(measured, i);
         struct measured_case *checker = NULL;
         while ((checker = checkers_next_untried(checkers)))
-            (void)answer_of(verifier, checker, smaller(1, measured->steps), false);
+            (void)answer_of(checker, smaller(1, measured->steps), false);
         checker = checkers_quickest(checkers);
         if (checker &&
             (!cheapest || cost_of(checker, measured->steps) < cost_of(cheapest, measured->steps)))
             cheapest = checker;
     }
-    return cheapest && is_affordable(verifier, cheapest, measured->steps) ? cheapest : NULL;
+    return cheapest && is_affordable(cheapest, measured->steps) ? cheapest : NULL;
 }
 
-static struct measured_case *find_checker(struct verifier *verifier,
-                                          const struct measured_case *measured,
+static struct measured_case *find_checker(const struct measured_case *measured,
                                           struct measured_case *reference)
 {
-    const double budget = verifier->design->config.max_seconds;
+    const double budget = measured->problem->design->config.max_seconds;
     if (can_check(reference, measured) &&
         cost_of(reference, measured->steps) <= (budget > 0 ? budget : small_cost_seconds))
         return reference;
-    struct measured_case *known = find_known_checker(verifier, measured);
-    return known ? known : find_cheapest_checker(verifier, measured);
+    struct measured_case *known = find_known_checker(measured);
+    return known ? known : find_cheapest_checker(measured);
 }
 
 /* The reference decides if it can; otherwise neither answer can be trusted. */
-static void settle_dispute(struct verifier *verifier, struct measured_case *measured,
-                           struct measured_case *checker, struct measured_case *reference)
+static void settle_dispute(struct measured_case *measured, struct measured_case *checker,
+                           struct measured_case *reference)
 {
     const int64_t steps = measured->steps;
-    if (is_affordable(verifier, reference, steps) || cost_of(reference, steps) <= dispute_seconds) {
+    if (is_affordable(reference, steps) || cost_of(reference, steps) <= dispute_seconds) {
         if (measured != reference)
-            require_agreement(verifier, measured, reference, steps, false);
+            require_agreement(measured, reference, steps, false);
         if (checker != reference)
-            require_agreement(verifier, checker, reference, steps, false);
+            require_agreement(checker, reference, steps, false);
     }
     if (measured->status == STATUS_OK && checker->status == STATUS_OK &&
         !answer_recall(reference, steps, false)) {
-        require_agreement(verifier, measured, checker, steps, false);
-        require_agreement(verifier, checker, measured, steps, false);
+        require_agreement(measured, checker, steps, false);
+        require_agreement(checker, measured, steps, false);
     }
 }
 
-static void check_timed_steps(struct verifier *verifier, struct measured_case *measured)
+static void check_timed_steps(struct measured_case *measured)
 {
-    struct measured_case *reference = verifier_reference(verifier, measured);
+    struct measured_case *reference = verify_reference(measured);
     if (reference && reference != measured && measured_is_active(measured) &&
         answer_recall(reference, measured->steps, false))
-        require_agreement(verifier, measured, reference, measured->steps, false);
+        require_agreement(measured, reference, measured->steps, false);
 
     while (measured_is_active(measured) && !measured->timed_checker) {
-        reference = verifier_reference(verifier, measured);
-        struct measured_case *checker =
-            reference ? find_checker(verifier, measured, reference) : NULL;
+        reference = verify_reference(measured);
+        struct measured_case *checker = reference ? find_checker(measured, reference) : NULL;
         if (!checker)
             return;
-        if (find_difference(verifier, measured, checker, measured->steps, false))
-            settle_dispute(verifier, measured, checker, reference);
+        if (find_difference(measured, checker, measured->steps, false))
+            settle_dispute(measured, checker, reference);
         if (can_check(checker, measured))
             return; /* another is tried only if this one has failed */
     }
@@ -212,11 +204,11 @@ static bool is_discredited(const struct measured_case *source)
 }
 
 /* Withdraws the checks by cases that have been found wrong, and counts those cases. */
-static size_t discredit_mismatches(struct verifier *verifier)
+static size_t discredit_mismatches(struct measured_problem *problem)
 {
     size_t mismatches = 0;
-    for (size_t i = 0; i < verifier->problem->count; i++) {
-        struct measured_case *measured = &verifier->cases[i];
+    for (size_t i = 0; i < problem->planned.count; i++) {
+        struct measured_case *measured = &problem->cases[i];
         mismatches += measured->status == STATUS_MISMATCH;
         if (is_discredited(measured->checker) || is_discredited(measured->timed_checker))
             measured->checker = measured->timed_checker = NULL;
@@ -224,21 +216,20 @@ static size_t discredit_mismatches(struct verifier *verifier)
     return mismatches;
 }
 
-bool verify_cases(struct verifier *verifier)
+void verify_cases(struct measured_problem *problem)
 {
     /* Answers are remembered, so going round again after a mismatch costs few runs or none. */
     size_t before = 0;
-    size_t after = discredit_mismatches(verifier);
+    size_t after = discredit_mismatches(problem);
     do {
-        for (size_t i = 0; i < verifier->problem->measured_count; i++)
-            (void)verify_case(verifier, &verifier->cases[i]);
-        for (size_t i = 0; i < verifier->problem->measured_count; i++)
-            if (measured_gives_answers(&verifier->cases[i]))
-                check_timed_steps(verifier, &verifier->cases[i]);
+        for (size_t i = 0; i < problem->planned.measured_count; i++)
+            verify_early_steps(&problem->cases[i]);
+        for (size_t i = 0; i < problem->planned.measured_count; i++)
+            if (measured_gives_answers(&problem->cases[i]))
+                check_timed_steps(&problem->cases[i]);
         before = after;
-        after = discredit_mismatches(verifier);
+        after = discredit_mismatches(problem);
     } while (after > before);
-    return !verifier->has_failed;
 }
 
 /* A single number has a column of its own, so the report of the comparison judges it instead. */
@@ -248,13 +239,12 @@ static bool is_single_number(const struct answer_part *part)
 }
 
 /* Reduces the new side's answer to the checks that both sides have, with the old tolerances. */
-static bool align_parts(struct verifier *verifier, struct answer *given,
+static bool align_parts(struct measured_problem *problem, struct answer *given,
                         const struct answer *expected)
 {
     if (given->part_count > expected->part_count)
         given->part_count = expected->part_count;
-    struct answer_part *parts =
-        arena_array(&verifier->problem->arena, given->part_count, sizeof *parts, verifier->error);
+    struct answer_part *parts = measured_array(problem, given->part_count, sizeof *parts);
     for (size_t i = 0; parts && i < given->part_count; i++) {
         const struct answer_part *old = &expected->parts[i];
         parts[i] =
@@ -266,24 +256,24 @@ static bool align_parts(struct verifier *verifier, struct answer *given,
     return parts != NULL;
 }
 
-bool verify_unchanged(struct verifier *verifier, struct measured_case *old, const char *name)
+void verify_unchanged(struct measured_case *old, const char *name)
 {
     struct measured_case *measured = old->partner;
     const struct known_answer *expected = answer_recall(old, measured->steps, false);
     const struct known_answer *known = answer_recall(measured, measured->steps, false);
-    if (!expected || !known || measured->is_compared)
-        return true;
+    /* The answers to different seeds may well differ. */
+    if (!expected || !known || measured->is_compared ||
+        measured->problem->design->config.seed != old->problem->design->config.seed)
+        return;
     measured->is_compared = true;
     struct known_answer given = *known;
     struct answer *answer = &given.kept.answer;
-    if (answer->kind == ANSWER_NONE || expected->kept.answer.kind == ANSWER_NONE)
-        return true;
-    if (answer->kind == ANSWER_PARTS && !align_parts(verifier, answer, &expected->kept.answer))
-        return false;
     struct buffer reason = {0};
-    if (verifier_agree(verifier, &given, expected, name, &reason))
-        return !verifier->has_failed;
+    if (answer->kind == ANSWER_NONE || expected->kept.answer.kind == ANSWER_NONE ||
+        (answer->kind == ANSWER_PARTS &&
+         !align_parts(old->problem, answer, &expected->kept.answer)) ||
+        answers_agree(&given, expected, name, &reason))
+        return;
     measured->has_changed_answer = true;
-    measured->reason = arena_take(&verifier->problem->arena, &reason, verifier->error);
-    return measured->reason != NULL;
+    measured->reason = measured_text(measured->problem, &reason);
 }

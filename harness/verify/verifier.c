@@ -25,36 +25,33 @@ struct checkers {
     struct answer_queue *queues;
 };
 
-bool verifier_open(struct verifier *verifier, const struct verifier_operations *operations,
-                   const struct design *design, struct planned_problem *problem,
-                   struct measured_case *cases, struct answer_store *store,
-                   struct speedup_error *error)
+bool verify_open(struct measured_problem *problem, const struct verify_operations *operations,
+                 struct answer_store *store)
 {
-    const size_t count = problem->input_count * design->workload->implementation_count;
-    struct checkers *checkers = arena_array(&problem->arena, count, sizeof *checkers, error);
-    *verifier =
-        (struct verifier){operations, design, problem, cases, checkers, store, error, false};
-    return checkers != NULL;
+    const size_t count =
+        problem->planned.input_count * problem->design->workload->implementation_count;
+    problem->operations = operations;
+    problem->store = store;
+    problem->checkers = measured_array(problem, count, sizeof *problem->checkers);
+    return problem->checkers != NULL;
 }
 
 /* ---- Finding a checker ----------------------------------------------------------------------- */
 
-struct checkers *verifier_checkers(struct verifier *verifier, const struct measured_case *measured,
-                                   size_t implementation)
+struct checkers *checkers_of(const struct measured_case *measured, size_t implementation)
 {
-    const size_t count = verifier->design->workload->implementation_count;
-    return &verifier->checkers[measured->planned->input->number * count + implementation];
+    const size_t count = measured->problem->design->workload->implementation_count;
+    return &measured->problem->checkers[measured->planned->input->number * count + implementation];
 }
 
-static struct checkers *own_checkers(struct verifier *verifier,
-                                     const struct measured_case *measured)
+static struct checkers *own_checkers(const struct measured_case *measured)
 {
-    return verifier_checkers(verifier, measured, measured->planned->implementation->index);
+    return checkers_of(measured, measured->planned->implementation->index);
 }
 
-void verifier_add_case(struct verifier *verifier, struct measured_case *measured)
+void verify_add_case(struct measured_case *measured)
 {
-    struct checkers *checkers = own_checkers(verifier, measured);
+    struct checkers *checkers = own_checkers(measured);
     if (!checkers->first)
         checkers->first = checkers->untried = measured;
     checkers->end = measured + 1;
@@ -113,16 +110,14 @@ struct measured_case *checkers_with_answer(struct checkers *checkers, int64_t st
 
 /* A workload lists its implementations plainest first, so the next one stands in for a reference
  * that has failed. A config's programs come in no such order, and none stands in for another. */
-struct measured_case *verifier_reference(struct verifier *verifier,
-                                         const struct measured_case *measured)
+struct measured_case *verify_reference(const struct measured_case *measured)
 {
-    const struct design *design = verifier->design;
+    const struct design *design = measured->problem->design;
     const size_t count = design->workload->implementation_count;
     const size_t choices = design->runner->operations->ranks_implementations ? count : 1;
     struct measured_case *found = NULL;
     for (size_t i = 0; !found && i < choices; i++)
-        found = checkers_first(
-            verifier_checkers(verifier, measured, (design->reference->index + i) % count));
+        found = checkers_first(checkers_of(measured, (design->reference->index + i) % count));
     return found;
 }
 
@@ -137,35 +132,36 @@ const struct known_answer *answer_recall(const struct measured_case *measured, i
     return known;
 }
 
-static void add_step(const struct verifier *verifier, int64_t steps, bool is_reduced,
+static void add_step(const struct design *design, int64_t steps, bool is_reduced,
                      struct buffer *text)
 {
-    const char *step_name = verifier->design->schema.step_name;
+    const char *step_name = design->schema.step_name;
     if (*step_name)
         buffer_format(text, " at %s %" PRId64, step_name, steps);
     if (is_reduced)
         buffer_add(text, " of a smaller problem");
 }
 
-bool verifier_agree(struct verifier *verifier, const struct known_answer *given,
-                    const struct known_answer *expected, const char *source, struct buffer *reason)
+bool answers_agree(const struct known_answer *given, const struct known_answer *expected,
+                   const char *source, struct buffer *reason)
 {
-    const struct speedup_workload *workload = verifier->design->workload;
+    const struct measured_problem *problem = expected->owner->problem;
+    const struct speedup_workload *workload = problem->design->workload;
+    struct speedup_error *error = problem->status->error;
     struct discrepancy discrepancy = {0};
     struct distance distance = {0};
-    verifier->has_failed |=
-        !(given->kept.answer.kind == ANSWER_PARTS
-              ? parts_compare(&given->kept.answer, &expected->kept.answer, &discrepancy,
-                              verifier->error)
-              : answer_store_distance(verifier->store, &given->kept, &expected->kept, &distance,
-                                      verifier->error));
+    (void)run_check(
+        problem->status,
+        given->kept.answer.kind == ANSWER_PARTS
+            ? parts_compare(&given->kept.answer, &expected->kept.answer, &discrepancy, error)
+            : kept_distance(&given->kept, &expected->kept, &distance, error));
     const bool agree = !discrepancy.part && distance_is_allowed(distance, workload);
     if (agree || !reason)
         return agree;
 
     buffer_format(reason, "its answer%s" DIFFERS_FROM "%s%s", given->results, source,
                   expected->results);
-    add_step(verifier, given->steps, given->is_reduced, reason);
+    add_step(problem->design, given->steps, given->is_reduced, reason);
     if (discrepancy.part)
         discrepancy_describe(&discrepancy, reason);
     else
@@ -181,9 +177,10 @@ bool reason_is_disagreement(const char *reason)
 /* ---- Taking in a run ------------------------------------------------------------------------- */
 
 /* " (population 12, checksum 0x5f)", or "" if the workload has no result columns. */
-static const char *describe_results(struct verifier *verifier, const struct speedup_value *outputs)
+static const char *describe_results(struct measured_problem *problem,
+                                    const struct speedup_value *outputs)
 {
-    const struct design *design = verifier->design;
+    const struct design *design = problem->design;
     struct buffer text = {0};
     for (size_t i = 0; i < design->schema.output_count; i++) {
         const struct column *column = &design->schema.outputs[i];
@@ -198,28 +195,24 @@ static const char *describe_results(struct verifier *verifier, const struct spee
             value_format(column->type, &outputs[i], &text);
     }
     buffer_add(&text, text.length ? ")" : "");
-    const char *kept = arena_take(&verifier->problem->arena, &text, verifier->error);
-    verifier->has_failed |= !kept;
-    return kept ? kept : "";
+    return measured_text(problem, &text);
 }
 
-static bool keep_answer(struct verifier *verifier, const struct known_answer *given)
+static bool keep_answer(const struct known_answer *given)
 {
-    struct arena *arena = &verifier->problem->arena;
-    struct checkers *checkers = own_checkers(verifier, given->owner);
+    struct measured_problem *problem = given->owner->problem;
+    struct checkers *checkers = own_checkers(given->owner);
     struct answer_queue *queue = find_queue(checkers, given->steps, given->is_reduced);
-    if (!queue) {
-        queue = arena_array(arena, 1, sizeof *queue, verifier->error);
-        if (!queue)
-            return false;
+    if (!queue && (queue = measured_array(problem, 1, sizeof *queue))) {
         *queue = (struct answer_queue){given->steps, given->is_reduced, .next = checkers->queues};
         checkers->queues = queue;
     }
-    struct known_answer *known = arena_array(arena, 1, sizeof *known, verifier->error);
-    if (!known)
+    struct known_answer *known = measured_array(problem, 1, sizeof *known);
+    if (!queue || !known)
         return false;
     *known = *given;
-    if (!answer_store_keep(verifier->store, arena, &known->kept, verifier->error))
+    if (!answer_store_keep(problem->store, &problem->planned.arena, &known->kept,
+                           problem->status->error))
         return false;
     *(queue->first ? &queue->last->next_alike : &queue->first) = known;
     given->owner->answers = queue->last = known;
@@ -227,8 +220,8 @@ static bool keep_answer(struct verifier *verifier, const struct known_answer *gi
 }
 
 /* False if the case gave another answer before. */
-static bool add_answer(struct verifier *verifier, struct measured_case *measured,
-                       const struct repetition *repetition, const struct measurement *measurement)
+static bool add_answer(struct measured_case *measured, const struct repetition *repetition,
+                       const struct measurement *measurement)
 {
     struct known_answer given = {.steps = repetition->steps,
                                  .is_reduced = repetition->is_reduced,
@@ -237,31 +230,29 @@ static bool add_answer(struct verifier *verifier, struct measured_case *measured
                                  .owner = measured,
                                  .next = measured->answers};
     const struct known_answer *earlier = answer_recall(measured, given.steps, given.is_reduced);
-    if (earlier && verifier_agree(verifier, &given, earlier, NULL, NULL))
+    if (earlier && answers_agree(&given, earlier, NULL, NULL))
         return true;
-    given.results = describe_results(verifier, measurement->outputs);
-    if (!earlier) {
-        verifier->has_failed |= !keep_answer(verifier, &given);
-        return true;
-    }
-    const char *source = repetition->is_looped && verifier->design->runner->operations->has_workers
+    given.results = describe_results(measured->problem, measurement->outputs);
+    if (!earlier)
+        return run_check(measured->problem->status, keep_answer(&given));
+    const char *source = repetition->is_looped && measured->problem->runner->operations->has_workers
                              ? ITS_OWN
                              "run before the energy loop, in which `load` must undo each run"
                              : ITS_OWN "earlier run";
     struct buffer reason = {0};
-    (void)verifier_agree(verifier, &given, earlier, source, &reason);
-    verifier->operations->fail(measured, STATUS_MISMATCH, &reason);
+    (void)answers_agree(&given, earlier, source, &reason);
+    measured->problem->operations->fail(measured, STATUS_MISMATCH, &reason);
     return false;
 }
 
-static void add_failure(struct verifier *verifier, struct measured_case *measured,
-                        const struct repetition *repetition, enum status status, const char *cause)
+static void add_failure(struct measured_case *measured, const struct repetition *repetition,
+                        enum status status, const char *cause)
 {
     /* A smaller problem may diverge by its nature, unless some case has an answer to it. */
     bool is_excused = status == STATUS_DIVERGED && repetition->is_reduced;
-    for (size_t i = 0; is_excused && i < verifier->design->workload->implementation_count; i++)
-        is_excused = !checkers_with_answer(verifier_checkers(verifier, measured, i),
-                                           repetition->steps, true);
+    for (size_t i = 0; is_excused && i < measured->problem->design->workload->implementation_count;
+         i++)
+        is_excused = !checkers_with_answer(checkers_of(measured, i), repetition->steps, true);
     if (is_excused)
         return;
     /* The user did not ask for more than the case's own steps, so only its use as a checker ends.
@@ -275,30 +266,21 @@ static void add_failure(struct verifier *verifier, struct measured_case *measure
     buffer_add(&reason, cause);
     if (repetition->is_reduced) {
         buffer_add_char(&reason, ',');
-        add_step(verifier, repetition->steps, true, &reason);
+        add_step(measured->problem->design, repetition->steps, true, &reason);
     }
-    verifier->operations->fail(measured, status, &reason);
+    measured->problem->operations->fail(measured, status, &reason);
 }
 
-bool verifier_add_run(struct verifier *verifier, struct measured_case *measured,
-                      const struct repetition *repetition, const struct measurement *measurement,
-                      bool *is_good)
+bool verify_run(struct measured_case *measured, const struct repetition *repetition,
+                const struct measurement *measurement)
 {
-    const struct answer *answer = &measurement->answer;
-    *is_good = false;
     if (measurement->status != STATUS_OK) {
-        add_failure(verifier, measured, repetition, measurement->status,
-                    measurement->cause.message);
-    } else if (isnan(answer_distance(answer, answer).norm)) {
-        /* Such an answer equals nothing, so others must not be compared with it. */
-        add_failure(verifier, measured, repetition, STATUS_MISMATCH,
-                    "its answer is NaN or infinite");
-    } else {
-        if (!repetition->is_reduced) {
-            note_speed(own_checkers(verifier, measured), measured);
-            measured->cannot_check |= answer->kind == ANSWER_NONE;
-        }
-        *is_good = add_answer(verifier, measured, repetition, measurement);
+        add_failure(measured, repetition, measurement->status, measurement->cause.message);
+        return false;
     }
-    return !verifier->has_failed;
+    if (!repetition->is_reduced) {
+        note_speed(own_checkers(measured), measured);
+        measured->cannot_check |= measurement->answer.kind == ANSWER_NONE;
+    }
+    return add_answer(measured, repetition, measurement);
 }

@@ -1,13 +1,13 @@
 /* Checks the answers of one problem's cases: each against its own earlier runs, and against another
- * implementation. The verifier runs nothing itself; it is handed a way to do so. */
+ * implementation. Verification runs nothing itself; it is handed a way to do so. */
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 
-#include "plan/measured_case.h"
+#include "plan/measured.h"
 #include "verify/answer_store.h"
 
-struct verifier_operations {
-    /* Runs a case once, and passes the outcome to verifier_add_run. */
+struct verify_operations {
+    /* Runs a case once, and passes the outcome to verify_run. */
     void (*run)(struct measured_case *measured, int64_t steps, bool is_reduced);
     /* Sets a case's `steps` to as many as its budget allows, up to `most`. */
     void (*fit_budget)(struct measured_case *measured, int64_t most);
@@ -15,37 +15,20 @@ struct verifier_operations {
     void (*fail)(struct measured_case *measured, enum status status, struct buffer *reason);
 };
 
-struct verifier {
-    const struct verifier_operations *operations;
-    const struct design *design;
-    struct planned_problem *problem; /* whose arena holds what the verifier keeps */
-    struct measured_case *cases;     /* one for each planned case */
-    struct checkers *checkers;       /* for each input and implementation */
-    struct answer_store *store;
+/* Before the problem's cases are added. */
+bool verify_open(struct measured_problem *problem, const struct verify_operations *operations,
+                 struct answer_store *store);
 
-    /* A wrong answer fails its case. These are for an answer that cannot be kept or read back, and
-     * the functions below return false only then. */
-    struct speedup_error *error;
-    bool has_failed;
-};
+/* The cases of one input and implementation must be adjacent, and be added in order. */
+void verify_add_case(struct measured_case *measured);
 
-bool verifier_open(struct verifier *verifier, const struct verifier_operations *operations,
-                   const struct design *design, struct planned_problem *problem,
-                   struct measured_case *cases, struct answer_store *store,
-                   struct speedup_error *error);
-
-/* The cases of one input and implementation must be adjacent in `cases`, and be added in order. */
-void verifier_add_case(struct verifier *verifier, struct measured_case *measured);
-
-/* Keeps the answer of a run. The case fails if the run did, unless verification asked too much of
- * it, or if it gave another answer before. *is_good says whether the run's figures can be used. */
-bool verifier_add_run(struct verifier *verifier, struct measured_case *measured,
-                      const struct repetition *repetition, const struct measurement *measurement,
-                      bool *is_good);
+/* Keeps the answer of a run. False if the run failed, or the case gave another answer before. The
+ * case has then failed too, unless verification asked too much of it. */
+bool verify_run(struct measured_case *measured, const struct repetition *repetition,
+                const struct measurement *measurement);
 
 /* The case that this one is checked against first, which may be itself; or NULL. */
-struct measured_case *verifier_reference(struct verifier *verifier,
-                                         const struct measured_case *measured);
+struct measured_case *verify_reference(const struct measured_case *measured);
 
 /* Whether the reason for a mismatch is that another case gave another answer. */
 bool reason_is_disagreement(const char *reason);
@@ -53,15 +36,15 @@ bool reason_is_disagreement(const char *reason);
 /* ---- The checks (checks.c) ------------------------------------------------------------------- */
 
 /* Fails each active case, or gives it the deepest check that is affordable. Each has its steps. */
-bool verify_cases(struct verifier *verifier);
+void verify_cases(struct measured_problem *problem);
 
 /* Only the first check, of the early steps against the reference. */
-bool verify_case(struct verifier *verifier, struct measured_case *measured);
+void verify_early_steps(struct measured_case *measured);
 
 /* Compares the sides of a pair of `ab`, as soon as both have an answer to the same steps, within
- * the tolerance of the old side, whose verifier and name are given. If they differ, the new side is
+ * the tolerance of the old side, which is called `name`. If they differ, the new side is
  * still measured, but flagged. */
-bool verify_unchanged(struct verifier *verifier, struct measured_case *old, const char *name);
+void verify_unchanged(struct measured_case *old, const char *name);
 
 /* ---- What the checks are made of ------------------------------------------------------------- */
 
@@ -90,14 +73,14 @@ static inline bool measured_can_check(const struct measured_case *measured)
     return measured->status == STATUS_OK && !measured->cannot_check;
 }
 
-/* If they do not agree and `reason` is not NULL, it says how `given` differs from `source`'s. */
-bool verifier_agree(struct verifier *verifier, const struct known_answer *given,
-                    const struct known_answer *expected, const char *source, struct buffer *reason);
+/* By the tolerance of the `expected` one's workload. If they do not agree and `reason` is not NULL,
+ * it says how `given` differs from the answer of `source`. */
+bool answers_agree(const struct known_answer *given, const struct known_answer *expected,
+                   const char *source, struct buffer *reason);
 
 /* One implementation's cases on the input of `measured`. The functions after it each return one
  * that can still check others, or NULL, in a time that does not grow with the number of cases. */
-struct checkers *verifier_checkers(struct verifier *verifier, const struct measured_case *measured,
-                                   size_t implementation);
+struct checkers *checkers_of(const struct measured_case *measured, size_t implementation);
 struct measured_case *checkers_next_untried(struct checkers *checkers);
 struct measured_case *checkers_quickest(struct checkers *checkers);
 struct measured_case *checkers_with_answer(struct checkers *checkers, int64_t steps,

@@ -271,13 +271,13 @@ static struct contrast run(double slowdown, double deviation, bool is_paired)
     draw(times[1], slowdown, (struct machine_noise){.per_process = deviation}, 1);
     for (;;) {
         stop.rounds++;
-        if (!stop_wants_look(&rule, &stop) && stop_decide(&rule, &stop) == STOP_NOT_YET)
+        if (!stop_wants_look(&rule, &stop) && !stop_is_due(&rule, &stop))
             continue;
         const struct contrast speedup =
             speedup_of(times, (size_t)stop.rounds, is_paired ? PAIRS : TWO_RUNS);
         if (stop_wants_look(&rule, &stop))
             stop_take_look(&stop, contrast_is_precise(speedup, config.precision));
-        if (stop_decide(&rule, &stop) != STOP_NOT_YET)
+        if (stop_is_due(&rule, &stop))
             return speedup;
     }
 }

@@ -26,8 +26,7 @@ static double distance(double a, double b, double expected_a, double expected_b)
     return answer_distance(&given, &expected).norm;
 }
 
-static bool answers_agree(const struct answer *given, const struct answer *expected,
-                          double tolerance)
+static bool are_within(const struct answer *given, const struct answer *expected, double tolerance)
 {
     return distance_is_allowed(answer_distance(given, expected),
                                &(struct speedup_workload){.tolerance = tolerance});
@@ -44,8 +43,8 @@ UNIT_TEST(answers_are_compared_in_the_two_norm)
 
     const struct answer one = {ANSWER_DIGEST, .digest = 1};
     const struct answer other = {ANSWER_DIGEST, .digest = 2};
-    assert_true(answers_agree(&one, &one, 0));
-    assert_false(answers_agree(&one, &other, 1));
+    assert_true(are_within(&one, &one, 0));
+    assert_false(are_within(&one, &other, 1));
 }
 
 /* An infinite one would let any two digests agree. */
@@ -105,7 +104,7 @@ UNIT_TEST(a_measurement_survives_the_channel_and_a_cut_one_is_refused)
     assert_int_equal(message_missing(&message), 0);
     REQUIRE(measurement_decode(&message, &received), "refused");
     assert_true(received.metrics[COLUMN_SECONDS] == 1.5 &&
-                answers_agree(&received.answer, &sent.answer, 0));
+                are_within(&received.answer, &sent.answer, 0));
     assert_string_equal(received.outputs[3].text, "0xb65d0a13");
 
     buffer_truncate(&message, message.length - 8);

@@ -1,15 +1,50 @@
-/* A case during a run: what the scheduler, verification and a search know about it. */
-#ifndef PLAN_MEASURED_CASE_H
-#define PLAN_MEASURED_CASE_H
+/* A problem and its cases during a run: what the scheduler, verification and a search share. */
+#ifndef PLAN_MEASURED_H
+#define PLAN_MEASURED_H
 
 #include "plan/problem.h"
+
+/* After an interrupt or an error in the driver nothing more runs, as if every case had failed. So
+ * inner functions need not pass the error up; those that write rows look here. */
+struct run_status {
+    bool is_stopped;
+    struct speedup_error *error;
+};
+
+/* Stops the run unless a step went `ok`. Returns whether the run goes on. */
+static inline bool run_check(struct run_status *status, bool ok)
+{
+    status->is_stopped |= !ok;
+    return !status->is_stopped;
+}
+
+/* Its cases point at it, so it must not be moved. */
+struct measured_problem {
+    const struct design *design;
+    struct runner *runner;
+    struct run_status *status;
+    struct planned_problem planned; /* its arena holds the rest */
+    struct measured_case *cases;    /* one for each planned case */
+
+    /* Kept by verify/. */
+    const struct verify_operations *operations;
+    struct answer_store *store;
+    struct checkers *checkers; /* for each input and implementation */
+
+    /* Kept by schedule/. */
+    struct scheduler *scheduler;
+    struct measured_experiment *experiment;
+    enum phase phase;
+    int64_t round; /* how many have been completed */
+};
 
 struct measured_case {
     const struct planned_case *planned;
     struct measured_problem *problem;
     struct measured_case *partner; /* the same case on the other side of `ab`, or NULL */
     enum status status;
-    bool is_finished; /* it needs no more rows; a case that only checks others never does */
+    bool is_listed;   /* false if it is there only to check the answers of others */
+    bool is_finished; /* it needs no more rows */
     const char *reason;
     const char *log; /* relative to the experiment's folder; NULL until one is written */
 
@@ -41,6 +76,22 @@ struct measured_case {
 static inline const char *measured_name(const struct measured_case *measured)
 {
     return measured->planned->implementation->entry->name;
+}
+
+/* Memory that lasts as long as the problem; NULL, and the run stops, if there is none. */
+static inline void *measured_array(struct measured_problem *problem, size_t count, size_t size)
+{
+    void *array = arena_array(&problem->planned.arena, count, size, problem->status->error);
+    (void)run_check(problem->status, array != NULL);
+    return array;
+}
+
+/* The same for a text, whose buffer it frees; "" in place of NULL. */
+static inline const char *measured_text(struct measured_problem *problem, struct buffer *text)
+{
+    const char *kept = arena_take(&problem->planned.arena, text, problem->status->error);
+    (void)run_check(problem->status, kept != NULL);
+    return kept ? kept : "";
 }
 
 /* Whether it works and still gets samples. It may be NULL. */
