@@ -36,7 +36,7 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
 {
     const struct plan *plan = &ab->sides[side].plan;
     for (size_t i = 0; i < plan->count; i++) {
-        struct config *config = &plan->experiments[i]->design.config;
+        struct config *config = &plan->designs[i]->config;
         if (config->search.node)
             return NODE_FAIL(
                 config->search.node, error,
@@ -54,7 +54,7 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
 static bool require_own_code(const struct plan *plan, struct speedup_error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        const struct config *config = &plan->experiments[i]->design.config;
+        const struct config *config = &plan->designs[i]->config;
         if (config_is_built_in(config))
             return NODE_FAIL(config_node(config, &config->workload), error,
                              "--since is for commands and plug-ins; %s is part of this program, so "
@@ -68,7 +68,7 @@ static bool require_old_code(const struct plan *plan, const struct working_tree 
                              struct speedup_error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        const struct config *config = &plan->experiments[i]->design.config;
+        const struct config *config = &plan->designs[i]->config;
         const bool has_left = !path_is_within(config->folder, tree->checkout);
         if (has_left || config->workload[0] == '/')
             return NODE_FAIL(config_node(config, has_left ? &config->folder : &config->workload),

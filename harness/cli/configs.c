@@ -74,22 +74,22 @@ static bool find_config(struct arena *arena, const char **operand, struct speedu
     return *operand != NULL;
 }
 
-static bool starts_cases(const struct plan *plan, const struct planned_experiment *planned)
+static bool starts_cases(const struct plan *plan, const struct design *design)
 {
-    for (size_t p = plan->shard.index; p < planned->design.problem_count; p += plan->shard.count)
-        if (planned->sizes[p].runnable_cases > 0)
+    for (size_t p = plan->shard.index; p < design->problem_count; p += plan->shard.count)
+        if (design->sizes[p].runnable_cases > 0)
             return plan->purpose == PLAN_TO_RUN;
     return false;
 }
 
 /* Prints the likely mistakes. */
-static bool check_runner(const struct plan *plan, const struct planned_experiment *planned,
+static bool check_runner(const struct plan *plan, const struct design *design,
                          struct speedup_error *error)
 {
-    const struct runner *runner = planned->design.runner;
+    const struct runner *runner = design->runner;
     struct buffer warnings = {0};
-    design_add_warnings(&planned->design, &warnings);
-    const bool ok = runner_check(runner, starts_cases(plan, planned), &warnings, error);
+    design_add_warnings(design, &warnings);
+    const bool ok = runner_check(runner, starts_cases(plan, design), &warnings, error);
     terminal_say_lines(stderr, buffer_text(&warnings));
     buffer_free(&warnings);
     return ok;
@@ -104,9 +104,9 @@ bool configs_plan(struct arguments *arguments, struct words configs, enum plan_p
     ok = ok && plan_build(plan, purpose, configs, &arguments->options[OPTION_SET],
                           option_value(arguments, OPTION_SHARD), builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++) {
-        const struct design *design = &plan->experiments[i]->design;
+        const struct design *design = plan->designs[i];
         ok = report_check_config(&design->config, &design->schema, error) &&
-             check_runner(plan, plan->experiments[i], error);
+             check_runner(plan, design, error);
     }
     return ok;
 }

@@ -56,10 +56,9 @@ static bool print_problem(const struct design *design, const struct planned_prob
     return ok;
 }
 
-static bool print_experiment(const struct plan *plan, const struct planned_experiment *planned,
+static bool print_experiment(const struct plan *plan, const struct design *design,
                              struct speedup_error *error)
 {
-    const struct design *design = &planned->design;
     terminal_say(stdout, "%s: workload %s, baseline %s, %" PRId64 " repetitions",
                  design->config.name, design->workload->name, design->baseline->entry->name,
                  design->config.repeats);
@@ -73,7 +72,7 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
              print_problem(design, &problem, error);
         cases += problem.measured_count;
         problem_free(&problem);
-        runnable += planned->sizes[p].runnable_cases;
+        runnable += design->sizes[p].runnable_cases;
     }
     if (design->config.search.node) {
         print_search(design, cases);
@@ -81,8 +80,8 @@ static bool print_experiment(const struct plan *plan, const struct planned_exper
     }
     for (size_t i = 0; i < design->formulas.condition_count; i++)
         terminal_say(stdout, "%s: where %s left out %zu combination%s", design->config.name,
-                     design->formulas.conditions[i].expression.node->text, planned->left_out[i],
-                     planned->left_out[i] == 1 ? "" : "s");
+                     design->formulas.conditions[i].expression.node->text, design->left_out[i],
+                     design->left_out[i] == 1 ? "" : "s");
     terminal_say(stdout, "%s: %zu cases, %zu to run, %zu skipped", design->config.name, cases,
                  runnable, cases - runnable);
     return ok;
@@ -106,7 +105,7 @@ static enum exit_status print_estimate(struct arena *arena, const struct plan *p
         return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
 
     for (size_t i = 0; i < plan->count; i++)
-        terminal_say(stdout, "%s: about %s", plan->experiments[i]->design.config.name,
+        terminal_say(stdout, "%s: about %s", plan->designs[i]->config.name,
                      roughly(seconds[i]).text);
 
     terminal_say(stdout, "The run will take about %s on this machine.", roughly(total).text);
@@ -123,7 +122,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
         status = print_estimate(&arguments->arena, &plan, error);
     else
         for (size_t i = 0; status == EXIT_OK && i < plan.count; i++)
-            status = print_experiment(&plan, plan.experiments[i], error) ? EXIT_OK : EXIT_FAILED;
+            status = print_experiment(&plan, plan.designs[i], error) ? EXIT_OK : EXIT_FAILED;
     plan_free(&plan);
     return status;
 }

@@ -25,7 +25,7 @@ static bool check_required(const struct arguments *arguments, const struct plan 
             return SPEEDUP_FAIL(error, "--require %s: %s", kind->name, why);
     }
     for (size_t e = 0; e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e]->design;
+        const struct design *design = plan->designs[e];
         for (size_t i = 0; i < design->listed_count; i++) {
             const struct speedup_implementation *entry = design->listed[i]->entry;
             const struct device_kind *kind = design->listed[i]->backend->device;

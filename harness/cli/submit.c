@@ -98,8 +98,8 @@ static bool check_out(struct arguments *arguments, const struct plan *plan,
     if (!names || !suites)
         return false;
     for (size_t i = 0; i < plan->count; i++) {
-        names[i] = plan->experiments[i]->design.config.name;
-        suites[i] = plan->experiments[i]->design.config.suite;
+        names[i] = plan->designs[i]->config.name;
+        suites[i] = plan->designs[i]->config.suite;
     }
     const struct store_request merge = {names, suites, .count = plan->count};
     return store_check(arguments, &merge, error) &&
@@ -121,8 +121,8 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
         configs_plan(arguments, arguments->operands, PLAN_TO_SUBMIT, &plan, error) &&
         check_out(arguments, &plan, error);
     for (size_t i = 0; is_valid && i < plan.count; i++)
-        if (plan.experiments[i]->most_nodes > submission->nodes)
-            submission->nodes = plan.experiments[i]->most_nodes;
+        if (plan.designs[i]->most_nodes > submission->nodes)
+            submission->nodes = plan.designs[i]->most_nodes;
     plan_free(&plan);
 
     const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);

@@ -154,7 +154,7 @@ bool number_divide(struct number *a, const struct number *b, struct speedup_erro
 bool number_floor_divide(struct number *a, const struct number *b, struct speedup_error *error)
 {
     if (!can_divide(a, b))
-        return number_divide(a, b, error) && number_floor(a, NULL, error);
+        return number_divide(a, b, error) && number_floor(a, error);
     const bool is_rounded_up = a->integer % b->integer != 0 && (a->integer < 0) != (b->integer < 0);
     return store_integer(a, a->integer / b->integer - is_rounded_up);
 }
@@ -245,58 +245,52 @@ bool number_bit_xor(struct number *a, const struct number *b, struct speedup_err
     return require_bits(a, b, error) && store_integer(a, a->integer ^ b->integer);
 }
 
-bool number_bit_not(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_bit_not(struct number *a, struct speedup_error *error)
 {
-    (void)b;
     return require_bits(a, a, error) && store_integer(a, ~a->integer);
 }
 
-bool number_negate(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_negate(struct number *a, struct speedup_error *error)
 {
-    (void)b;
     const struct number number = *a;
     return store_integer(a, 0) && number_subtract(a, &number, error);
 }
 
-bool number_floor(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_floor(struct number *a, struct speedup_error *error)
 {
-    (void)b;
     if (a->kind == NUMBER_INTEGER)
         return true;
     return a->error < MOST_ERROR ? store_integer(a, (int64_t)floor(a->value)) : FAIL_DIGITS(error);
 }
 
-bool number_ceil(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_ceil(struct number *a, struct speedup_error *error)
 {
-    return number_negate(a, b, error) && number_floor(a, b, error) && number_negate(a, b, error);
+    return number_negate(a, error) && number_floor(a, error) && number_negate(a, error);
 }
 
 /* Halves go away from zero. */
-bool number_round(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_round(struct number *a, struct speedup_error *error)
 {
     const struct number half = {NUMBER_REAL, .value = a->value < 0 ? -0.5L : 0.5L};
     return a->kind == NUMBER_INTEGER ||
-           (number_add(a, &half, error) &&
-            (half.value < 0 ? number_ceil : number_floor)(a, b, error));
+           (number_add(a, &half, error) && (half.value < 0 ? number_ceil : number_floor)(a, error));
 }
 
-bool number_abs(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_abs(struct number *a, struct speedup_error *error)
 {
-    return a->value >= 0 || number_negate(a, b, error);
+    return a->value >= 0 || number_negate(a, error);
 }
 
-bool number_sqrt(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_sqrt(struct number *a, struct speedup_error *error)
 {
-    (void)b;
     if (a->value < 0)
         return FAIL_DOMAIN(error);
     const long double root = sqrt(a->value);
     return store(a, root, root > 0 ? a->error / (2 * root) : sqrt(a->error), false, error);
 }
 
-bool number_log2(struct number *a, const struct number *b, struct speedup_error *error)
+bool number_log2(struct number *a, struct speedup_error *error)
 {
-    (void)b;
     if (a->value <= 0)
         return FAIL_DOMAIN(error);
     const bool is_irrational = a->kind == NUMBER_INTEGER && (a->integer & (a->integer - 1)) != 0;

@@ -36,14 +36,15 @@ double number_to_double(const struct number *number);
 bool number_compare(const struct number *a, const struct number *b, int *order,
                     struct speedup_error *error);
 
-/* Each leaves its result in *a. Those of one number ignore `b`. */
+/* Each leaves its result in *a. */
 typedef bool number_operation(struct number *a, const struct number *b,
                               struct speedup_error *error);
+typedef bool number_function(struct number *a, struct speedup_error *error);
 
 number_operation number_add, number_subtract, number_multiply, number_divide, number_floor_divide,
     number_modulo, number_power, number_shift_left, number_shift_right, number_bit_and,
     number_bit_or, number_bit_xor;
-number_operation number_negate, number_bit_not, number_floor, number_ceil, number_round, number_abs,
+number_function number_negate, number_bit_not, number_floor, number_ceil, number_round, number_abs,
     number_sqrt, number_log2;
 
 #endif

@@ -200,7 +200,9 @@ static bool combine(struct evaluation_context *context, const struct term *term,
             !require_type(term, right, DATUM_NUMBER, error))
             return false;
         left->text = NULL;
-        return term->operation->arithmetic(&left->number, &right->number, error);
+        return term->operation->function
+                   ? term->operation->function(&left->number, error)
+                   : term->operation->arithmetic(&left->number, &right->number, error);
     }
     int order = 0;
     if (!compare(term, left, right, &order, error))

@@ -35,19 +35,19 @@ static const struct term_operation binary_operators[] = {
 
 static const struct term_operation unary_operators[] = {
     {"not", .kind = TERM_NOT},
-    {"-", TERM_ARITHMETIC, .arithmetic = number_negate},
-    {"~", TERM_ARITHMETIC, .arithmetic = number_bit_not},
+    {"-", TERM_ARITHMETIC, .function = number_negate},
+    {"~", TERM_ARITHMETIC, .function = number_bit_not},
 };
 
 static const struct term_operation functions[] = {
     {"min", TERM_EXTREME, .holds = HOLDS_IF_LESS | HOLDS_IF_EQUAL},
     {"max", TERM_EXTREME, .holds = HOLDS_IF_GREATER | HOLDS_IF_EQUAL},
-    {"floor", TERM_ARITHMETIC, .arithmetic = number_floor},
-    {"ceil", TERM_ARITHMETIC, .arithmetic = number_ceil},
-    {"abs", TERM_ARITHMETIC, .arithmetic = number_abs},
-    {"sqrt", TERM_ARITHMETIC, .arithmetic = number_sqrt},
-    {"log2", TERM_ARITHMETIC, .arithmetic = number_log2},
-    {"round", TERM_ARITHMETIC, .arithmetic = number_round},
+    {"floor", TERM_ARITHMETIC, .function = number_floor},
+    {"ceil", TERM_ARITHMETIC, .function = number_ceil},
+    {"abs", TERM_ARITHMETIC, .function = number_abs},
+    {"sqrt", TERM_ARITHMETIC, .function = number_sqrt},
+    {"log2", TERM_ARITHMETIC, .function = number_log2},
+    {"round", TERM_ARITHMETIC, .function = number_round},
 };
 
 #define HOW_TO_CHOOSE "to choose, write 'a > b and x or y'"

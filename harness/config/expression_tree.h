@@ -36,6 +36,7 @@ struct term_operation {
     enum term_kind kind;
     bool groups_right;
     number_operation *arithmetic;
+    number_function *function; /* in its place, for one operand */
     unsigned holds; /* of a comparison; for min and max, when the left operand is the result */
     int precedence;
 };

@@ -51,10 +51,12 @@ struct design {
     const struct speedup_value *baseline_values[SPEEDUP_MAX_PARAMETERS]; /* in `lists`, or NULL */
     const struct planned_implementation *reference; /* if it cannot run, a later one stands in */
 
-    /* plan_survey drops the problems that `where` leaves without a case. */
+    /* plan_survey fills in these, and drops the problems that `where` leaves without a case. */
     size_t problem_count;
-    const struct problem_size *surveyed; /* those that are left; NULL before the survey */
-    size_t cases_per_problem;            /* the most */
+    const struct problem_size *sizes; /* one for each problem, of every shard */
+    size_t *left_out;                 /* how many combinations each condition rules out */
+    size_t cases_per_problem;         /* the most */
+    int most_nodes;
 };
 
 /* Reads a config as config_parse does, and joins it to its workload. Call design_free whatever the

@@ -11,6 +11,12 @@
 #include <math.h>
 #include <string.h>
 
+struct survey {
+    struct hash_table seen; /* the problems' keys */
+    struct problem_size *sizes;
+    size_t case_count;
+};
+
 /* Two spellings of one problem would be measured twice and reported as one. */
 static bool require_new_problem(const struct design *design, const struct planned_problem *problem,
                                 struct hash_table *seen, struct speedup_error *error)
@@ -82,16 +88,18 @@ static void widen_type(struct design *design, size_t parameter, const struct spe
         design->schema.parameters[parameter].type = design->parameters[parameter].type = type;
 }
 
-static bool add_problem(struct planned_experiment *planned, const struct planned_problem *problem,
-                        struct speedup_error *error)
+static bool add_problem(struct design *design, struct survey *survey,
+                        const struct planned_problem *problem, struct speedup_error *error)
 {
-    struct design *design = &planned->design;
-    struct arena *arena = &design->config.arena;
-    const size_t count = planned->surveyed_count++;
-    planned->sizes = arena_grow(arena, planned->sizes, count, sizeof *planned->sizes, error);
-    if (!planned->sizes)
+    const size_t count = survey->seen.count;
+    if ((!design->config.search.node && !require_room(design, problem, error)) ||
+        !require_new_problem(design, problem, &survey->seen, error))
         return false;
-    struct problem_size *size = &planned->sizes[count];
+    survey->sizes =
+        arena_grow(&design->config.arena, survey->sizes, count, sizeof *survey->sizes, error);
+    if (!survey->sizes)
+        return false;
+    struct problem_size *size = &survey->sizes[count];
     *size = (struct problem_size){problem->inputs->steps, problem->inputs->work_per_step, 0,
                                   problem->index};
     size_t in_rounds = 0;
@@ -100,24 +108,23 @@ static bool add_problem(struct planned_experiment *planned, const struct planned
         const size_t measured = cases_in_rounds(design, each);
         size->runnable_cases += !each->skip_reason || measured > 1 ? measured : 0;
         in_rounds += measured;
-        planned->most_nodes = each->nodes > planned->most_nodes ? each->nodes : planned->most_nodes;
+        design->most_nodes = each->nodes > design->most_nodes ? each->nodes : design->most_nodes;
         for (parameter_set left = design->untyped_set; left; left &= left - 1)
             widen_type(design, (size_t)__builtin_ctz(left), &each->recorded[__builtin_ctz(left)]);
     }
     if (in_rounds > design->cases_per_problem)
         design->cases_per_problem = in_rounds;
-    planned->case_count += problem->measured_count;
-    return planned->case_count <= MAX_CASES ||
+    survey->case_count += problem->measured_count;
+    return survey->case_count <= MAX_CASES ||
            NODE_FAIL(design->config.where, error, "where leaves more cases than the limit of %d",
                      MAX_CASES);
 }
 
-static bool refuse_empty(const struct planned_experiment *planned, struct speedup_error *error)
+static bool refuse_empty(const struct design *design, struct speedup_error *error)
 {
-    const struct design *design = &planned->design;
     size_t strictest = 0;
     for (size_t i = 0; i < design->formulas.condition_count; i++)
-        strictest = planned->left_out[i] > planned->left_out[strictest] ? i : strictest;
+        strictest = design->left_out[i] > design->left_out[strictest] ? i : strictest;
     const struct node *node = design->formulas.conditions[strictest].expression.node;
     bool is_sampled = false;
     for (size_t i = 0; design->config.search.node && i < design->listed_count; i++)
@@ -126,41 +133,34 @@ static bool refuse_empty(const struct planned_experiment *planned, struct speedu
                      is_sampled ? " among a million combinations drawn at random" : "", node->text);
 }
 
-bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
-                 struct speedup_error *error)
+bool plan_survey(struct design *design, const struct machine *machine, struct speedup_error *error)
 {
-    struct design *design = &planned->design;
-    const size_t conditions = design->formulas.condition_count;
-    struct hash_table seen = {0};
-    planned->left_out =
-        arena_array(&design->config.arena, conditions, sizeof *planned->left_out, error);
+    struct survey survey = {0};
+    struct case_source source = source_of(design);
+    source.left_out = design->left_out = arena_array(
+        &design->config.arena, design->formulas.condition_count, sizeof *design->left_out, error);
+    design->runner->machine = machine;
     design->cases_per_problem = 0;
-
-    bool ok = planned->left_out != NULL;
+    bool ok = design->left_out != NULL;
     for (size_t index = 0; ok && index < design->problem_count; index++) {
         struct planned_problem problem;
-        ok = problem_plan(design, machine, index, source_of(design), &problem, error) &&
-             (problem.measured_count == 0 ||
-              ((design->config.search.node || require_room(design, &problem, error)) &&
-               require_new_problem(design, &problem, &seen, error) &&
-               add_problem(planned, &problem, error)));
-        for (size_t i = 0; ok && i < conditions; i++)
-            planned->left_out[i] += problem.left_out[i];
+        ok = problem_plan(design, machine, index, source, &problem, error) &&
+             (problem.measured_count == 0 || add_problem(design, &survey, &problem, error));
         problem_free(&problem);
     }
-    hash_table_free(&seen);
     /* Problems are numbered again without those that have no cases, so that shards are even. */
-    design->surveyed = planned->sizes;
-    design->problem_count = planned->surveyed_count;
-    return ok && (design->problem_count > 0 || refuse_empty(planned, error));
+    design->sizes = survey.sizes;
+    design->problem_count = survey.seen.count;
+    hash_table_free(&survey.seen);
+    return ok && (design->problem_count > 0 || refuse_empty(design, error));
 }
 
 static bool require_new_name(const struct plan *plan, size_t index, struct speedup_error *error)
 {
-    const struct config *config = &plan->experiments[index]->design.config;
+    const struct config *config = &plan->designs[index]->config;
     const struct node *name = config_node(config, &config->name);
     for (size_t i = 0; i < index; i++) {
-        const struct config *earlier = &plan->experiments[i]->design.config;
+        const struct config *earlier = &plan->designs[i]->config;
         if (strcmp(earlier->name, config->name) == 0)
             return NODE_FAIL(name ? name : &config->root, error,
                              "the name '%s' is also that of %s:%zu; each experiment needs its own",
@@ -171,14 +171,13 @@ static bool require_new_name(const struct plan *plan, size_t index, struct speed
 
 static struct design *add_design(struct plan *plan, struct speedup_error *error)
 {
-    struct planned_experiment *planned = arena_array(&plan->arena, 1, sizeof *planned, error);
-    struct planned_experiment **experiments =
-        arena_grow(&plan->arena, plan->experiments, plan->count, sizeof *experiments, error);
-    if (!planned || !experiments)
+    struct design *design = arena_array(&plan->arena, 1, sizeof *design, error);
+    struct design **designs =
+        arena_grow(&plan->arena, plan->designs, plan->count, sizeof *designs, error);
+    if (!design || !designs)
         return NULL;
-    plan->experiments = experiments;
-    experiments[plan->count++] = planned;
-    return &planned->design;
+    plan->designs = designs;
+    return designs[plan->count++] = design;
 }
 
 static bool add_file(struct plan *plan, const char *path, const struct words *overrides,
@@ -214,18 +213,15 @@ bool plan_build(struct plan *plan, enum plan_purpose purpose, struct words paths
                                         : machine_read(&plan->machine, error);
     if (purpose == PLAN_TO_SUBMIT)
         plan->machine.memory_bytes = INFINITY;
-    for (size_t i = 0; ok && i < plan->count; i++) {
-        plan->experiments[i]->design.runner->machine = &plan->machine;
-        ok = plan_survey(plan->experiments[i], &plan->machine, error);
-    }
+    for (size_t i = 0; ok && i < plan->count; i++)
+        ok = plan_survey(plan->designs[i], &plan->machine, error);
     return ok;
 }
 
 void plan_free(struct plan *plan)
 {
     for (size_t i = 0; i < plan->count; i++)
-        design_free(&plan->experiments[i]->design);
+        design_free(plan->designs[i]);
     arena_free(&plan->arena);
-    plan->experiments = NULL;
     plan->count = 0;
 }

@@ -5,14 +5,6 @@
 #include "plan/problem.h"
 #include "results/merge.h"
 
-struct planned_experiment {
-    struct design design;
-    struct problem_size *sizes; /* one per problem, of every shard */
-    size_t surveyed_count, case_count;
-    size_t *left_out; /* combinations, by each condition of `where` */
-    int most_nodes;
-};
-
 enum plan_purpose {
     PLAN_TO_SHOW,
     PLAN_TO_RUN,    /* by this process, so its programs must be on this PATH */
@@ -24,13 +16,12 @@ struct plan {
     struct shard shard;
     enum plan_purpose purpose;
     struct arena arena;
-    struct planned_experiment **experiments;
+    struct design **designs; /* one for each experiment */
     size_t count;
 };
 
-/* Plans every problem of a built experiment once, to find whatever would be refused. */
-bool plan_survey(struct planned_experiment *planned, const struct machine *machine,
-                 struct speedup_error *error);
+/* Plans every problem of a design once, to find whatever would be refused. */
+bool plan_survey(struct design *design, const struct machine *machine, struct speedup_error *error);
 
 /* Plans every experiment in the files at `paths`. `overrides` and `shard`, as given to --set and
  * --shard, may be NULL. Call plan_free whatever the result. */

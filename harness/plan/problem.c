@@ -67,7 +67,7 @@ static bool list_implementation(struct planner *planner, const struct case_sourc
     struct pick pick = {.implementation = planner->design->listed[planner->implementation]};
     space_open(space, planner->design, planner->machine, planner->problem->index,
                pick.implementation);
-    space->left_out = planner->problem->left_out;
+    space->left_out = source->left_out;
     bool ok = true;
     bool is_found = false;
     switch (source->kind) {
@@ -259,14 +259,9 @@ bool problem_plan(const struct design *design, const struct machine *machine, si
                   struct case_source source, struct planned_problem *problem,
                   struct speedup_error *error)
 {
-    const size_t conditions = design->formulas.condition_count;
     *problem = (struct planned_problem){.index = index, .note = "", .warning = ""};
     struct planner planner = {design, machine, problem, .error = error};
-    if (conditions > 0)
-        problem->left_out =
-            arena_array(&problem->arena, conditions, sizeof *problem->left_out, error);
-
-    bool ok = (conditions == 0 || problem->left_out) && list_cases(&planner, &source);
+    bool ok = list_cases(&planner, &source);
     struct planned_case *next = problem->cases;
     for (size_t i = 0; ok && i < problem->input_count; i++)
         ok = plan_input(&planner, &problem->inputs[i], &next);

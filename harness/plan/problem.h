@@ -46,7 +46,6 @@ struct planned_problem {
      * answers. */
     struct planned_case *cases;
     size_t measured_count, count;
-    size_t *left_out; /* by each condition; NULL if there are none */
 };
 
 /* Which cases a problem gets. */
@@ -54,7 +53,8 @@ struct case_source {
     enum { CASES_OF_GRID, CASES_OF_OPENINGS, CASES_OF_PICKS } kind;
     const struct pick *picks;
     size_t pick_count;
-    size_t room; /* places to leave empty after each case, for problem_add_case */
+    size_t room;      /* places to leave empty after each case, for problem_add_case */
+    size_t *left_out; /* optional: counts what each condition rules out */
 };
 
 /* These alone, such as the best that a search found. */

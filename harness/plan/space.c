@@ -8,7 +8,7 @@
 void space_open(struct space *space, const struct design *design, const struct machine *machine,
                 size_t problem, const struct planned_implementation *implementation)
 {
-    size_t index = design->surveyed ? design->surveyed[problem].combination : problem;
+    size_t index = design->sizes ? design->sizes[problem].combination : problem;
     *space = (struct space){design, machine, implementation, .problem_combination = index};
     const parameter_set tuning = implementation->uses & ~design->formulas.derived_set;
     for (size_t p = design->parameter_count; p-- > 0;) {

@@ -16,7 +16,7 @@ static bool note_backends(const struct plan *plan, struct provenance *provenance
                           struct speedup_error *error)
 {
     for (size_t e = 0; e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e]->design;
+        const struct design *design = plan->designs[e];
         for (size_t i = 0; i < design->listed_count; i++)
             if (!provenance_note_backend(provenance, design->listed[i]->backend, error))
                 return false;
@@ -27,7 +27,7 @@ static bool note_backends(const struct plan *plan, struct provenance *provenance
 static bool check_ownership(const struct plan *plan, const char *out, struct speedup_error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        const struct config *config = &plan->experiments[i]->design.config;
+        const struct config *config = &plan->designs[i]->config;
         if (!ownership_check_experiment(out, config->name, config->suite, error))
             return false;
     }
@@ -50,8 +50,7 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
               (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
                                                        plan->shard.index, plan->shard.count));
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = design_record(&plan->experiments[i]->design, &admission->experiments[i].snapshot,
-                           error);
+        ok = design_record(plan->designs[i], &admission->experiments[i].snapshot, error);
     return ok && (!destination->folder || check_ownership(plan, destination->folder, error));
 }
 
@@ -110,7 +109,7 @@ static bool check_experiments(struct admission *admission, const struct plan *pl
                               bool *are_finished, struct speedup_error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
-        const struct design *design = &plan->experiments[i]->design;
+        const struct design *design = plan->designs[i];
         const char *folder =
             path_join(&admission->arena, destination->folder, design->config.name, error);
         const bool exists = name_find(design->config.name, measured.items, measured.count) >= 0;

@@ -14,14 +14,14 @@ static double work_of(const struct problem_size *size)
 bool forecast_open(struct forecast *forecast, const struct plan *plan, struct arena *arena,
                    struct speedup_error *error)
 {
-    *forecast = (struct forecast){.plan = plan, .experiment = plan->experiments[0]};
+    *forecast = (struct forecast){.plan = plan, .design = plan->designs[0]};
     size_t most_cases = 1;
     for (size_t e = 0; e < plan->count; e++) {
-        const struct design *design = &plan->experiments[e]->design;
+        const struct design *design = plan->designs[e];
         if (design->cases_per_problem > most_cases)
             most_cases = design->cases_per_problem;
         for (size_t p = plan->shard.index; p < design->problem_count; p += plan->shard.count)
-            forecast->total_cases += plan->experiments[e]->sizes[p].runnable_cases;
+            forecast->total_cases += design->sizes[p].runnable_cases;
     }
     forecast->paces = arena_array(arena, most_cases, sizeof *forecast->paces, error);
     return forecast->paces != NULL;
@@ -30,10 +30,10 @@ bool forecast_open(struct forecast *forecast, const struct plan *plan, struct ar
 void forecast_start_problem(struct forecast *forecast, size_t experiment,
                             const struct planned_problem *problem)
 {
-    const struct planned_experiment *planned = forecast->plan->experiments[experiment];
-    if (forecast->experiment != planned)
-        memset(forecast->paces, 0, planned->design.cases_per_problem * sizeof *forecast->paces);
-    forecast->experiment = planned;
+    const struct design *design = forecast->plan->designs[experiment];
+    if (forecast->design != design)
+        memset(forecast->paces, 0, design->cases_per_problem * sizeof *forecast->paces);
+    forecast->design = design;
     forecast->problem = problem->index;
     forecast->is_learning = true;
     for (size_t i = 0; i < problem->measured_count; i++)
@@ -49,7 +49,7 @@ void forecast_learn(struct forecast *forecast, const struct measured_case *measu
     /* A worker pays the first overhead again in every round, before the sample's own. */
     forecast->paces[measured - problem->cases] = (struct pace){
         true,
-        measured->seconds_per_step / work_of(&forecast->experiment->sizes[problem->planned.index]),
+        measured->seconds_per_step / work_of(&forecast->design->sizes[problem->planned.index]),
         measured->first_overhead + measured->least_overhead, measured->fewest_steps};
 }
 
@@ -84,12 +84,11 @@ static double case_seconds(const struct design *design, const struct problem_siz
 /* Of a problem in the current experiment, for the cases whose pace is known. */
 static double problem_seconds(const struct forecast *forecast, size_t problem, size_t *paced_cases)
 {
-    const struct planned_experiment *planned = forecast->experiment;
+    const struct design *design = forecast->design;
     double seconds = 0;
-    for (size_t i = 0; i < planned->design.cases_per_problem; i++) {
+    for (size_t i = 0; i < design->cases_per_problem; i++) {
         if (forecast->paces[i].is_known) {
-            seconds +=
-                case_seconds(&planned->design, &planned->sizes[problem], &forecast->paces[i]);
+            seconds += case_seconds(design, &design->sizes[problem], &forecast->paces[i]);
             ++*paced_cases;
         }
     }
@@ -98,13 +97,13 @@ static double problem_seconds(const struct forecast *forecast, size_t problem, s
 
 struct problem_forecast forecast_finish_problem(struct forecast *forecast)
 {
-    const struct design *design = &forecast->experiment->design;
+    const struct design *design = forecast->design;
     size_t paced_cases = 0;
     const double seconds = problem_seconds(forecast, forecast->problem, &paced_cases);
     const double warm_ups = (double)warm_up_count(design);
     const double round = seconds / (least_rounds(&design->config) + warm_ups);
     forecast->seconds_done += seconds;
-    forecast->cases_done += forecast->experiment->sizes[forecast->problem].runnable_cases;
+    forecast->cases_done += forecast->design->sizes[forecast->problem].runnable_cases;
     forecast->is_learning = false;
     return (struct problem_forecast){seconds, round, round * warm_ups};
 }
@@ -114,8 +113,8 @@ double forecast_seconds_left(const struct forecast *forecast, double elapsed)
     const struct plan *plan = forecast->plan;
     size_t paced_cases = 0;
     double seconds = fmax(elapsed, problem_seconds(forecast, forecast->problem, &paced_cases));
-    for (size_t p = forecast->problem + plan->shard.count;
-         p < forecast->experiment->design.problem_count; p += plan->shard.count)
+    for (size_t p = forecast->problem + plan->shard.count; p < forecast->design->problem_count;
+         p += plan->shard.count)
         seconds += problem_seconds(forecast, p, &paced_cases);
 
     /* A case that has not been seen yet is taken to be an average one. */

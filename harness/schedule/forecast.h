@@ -21,7 +21,7 @@ struct pace {
 
 struct forecast {
     const struct plan *plan;
-    const struct planned_experiment *experiment; /* the current one, as is the problem */
+    const struct design *design; /* the current one, as is the problem */
     size_t problem;
     bool is_learning;               /* in the problem's first round */
     struct pace *paces;             /* one per case of a problem in the current experiment */

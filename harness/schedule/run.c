@@ -20,8 +20,7 @@ static struct series *list_series(struct scheduler *scheduler, size_t *series_co
         return NULL;
     for (size_t i = 0; i < count; i++) {
         const size_t side = i >= first_count;
-        const struct design *design =
-            &sides[side].plan->experiments[i - side * first_count]->design;
+        const struct design *design = sides[side].plan->designs[i - side * first_count];
         entries[i] = (struct join_entry){design->config.name, design->workload->name, .side = side};
     }
     *series_count = join_experiments(entries, count);

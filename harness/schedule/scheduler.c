@@ -26,7 +26,7 @@ struct measured_experiment scheduler_experiment(struct scheduler *scheduler, siz
 {
     struct run_side *own = &scheduler->sides[side];
     return (struct measured_experiment){scheduler, own, &scheduler->forecasts[side], index,
-                                        .design = &own->plan->experiments[index]->design};
+                                        .design = own->plan->designs[index]};
 }
 
 static double lap_seconds(struct scheduler *scheduler)

@@ -24,7 +24,7 @@ static void check_round_trip(struct config *config)
     buffer_free(&text);
 }
 
-static bool plan(const char *text, struct planned_experiment *planned, struct speedup_error *error)
+static bool plan(const char *text, struct design *design, struct speedup_error *error)
 {
     static const struct machine machine = {
         .topology = {.cores = 4, .hardware_threads = 8, .allowed_count = 8},
@@ -32,12 +32,11 @@ static bool plan(const char *text, struct planned_experiment *planned, struct sp
         .memory_bytes = 16e9,
         .devices = {{1, {{.processors = 8704, .memory_bytes = 10e9}}}},
     };
-    struct design *design = &planned->design;
     if (!design_open(design, text, path, 0, NULL, builtin_workloads, error))
         return false;
     PROMISE(design->problem_count > 0 && design->baseline);
     return design->problem_count * design->cases_per_problem > MOST_CASES_PLANNED ||
-           plan_survey(planned, &machine, error);
+           plan_survey(design, &machine, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -45,8 +44,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct speedup_error error = {0};
     struct buffer text = {0};
     buffer_add_bytes(&text, data, size);
-    struct planned_experiment *planned = calloc(1, sizeof *planned);
-    PROMISE(planned);
+    struct design *design = calloc(1, sizeof *design);
+    PROMISE(design);
 
     struct config config = {0};
     bool ok = encoding_normalise(&text, path, &error) &&
@@ -54,12 +53,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (ok) {
         check_round_trip(&config);
         /* A plug-in would run a stranger's code. */
-        ok = workload_is_plugin(config.workload) || plan(buffer_text(&text), planned, &error);
+        ok = workload_is_plugin(config.workload) || plan(buffer_text(&text), design, &error);
     }
     PROMISE(ok || strstr(error.message, path));
     config_free(&config);
-    design_free(&planned->design);
-    free(planned);
+    design_free(design);
+    free(design);
     buffer_free(&text);
     return 0;
 }

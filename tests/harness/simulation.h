@@ -203,7 +203,7 @@ static inline void close_sides(void)
 {
     for (struct toy_side *side = world.sides; side < world.sides + 2; side++) {
         if (side->real_operations)
-            side->plan.experiments[0]->design.runner->operations = side->real_operations;
+            side->plan.designs[0]->runner->operations = side->real_operations;
         samples_free(&side->samples);
         admission_free(&side->admission);
         plan_free(&side->plan);
@@ -239,7 +239,7 @@ static inline struct plan *plan_side(size_t number, const char *keys)
     ASSERT_OK(plan_build(&side->plan, PLAN_TO_SUBMIT, (struct words){&path, 1}, NULL, NULL,
                          builtins, &error),
               error);
-    struct runner *runner = side->plan.experiments[0]->design.runner;
+    struct runner *runner = side->plan.designs[0]->runner;
     side->real_operations = runner->operations;
     runner->operations = &world.operations;
     return &side->plan;

@@ -69,24 +69,24 @@ UNIT_TEST(a_tolerance_must_be_finite)
 
 UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
 {
-    static struct planned_experiment planned;
-    static struct planned_experiment *experiments[] = {&planned};
-    static struct plan plan = {.shard = {.count = 1}, .experiments = experiments, .count = 1};
+    static struct design design;
+    static struct design *designs[] = {&design};
+    static struct plan plan = {.shard = {.count = 1}, .designs = designs, .count = 1};
     static struct problem_size sizes[] = {{10, 100, 1, 0}, {10, 400, 1, 1}};
     static const struct runner_operations operations = {.has_workers = true};
     static struct runner runner = {.operations = &operations};
-    planned.sizes = sizes;
-    planned.design.runner = &runner;
-    planned.design.problem_count = 2;
-    planned.design.cases_per_problem = 1;
-    planned.design.config.repeats = 4;
+    design.sizes = sizes;
+    design.runner = &runner;
+    design.problem_count = 2;
+    design.cases_per_problem = 1;
+    design.config.repeats = 4;
 
     struct pace pace = {0};
-    const struct forecast forecast = {&plan, &planned, .paces = &pace, .total_cases = 2};
+    const struct forecast forecast = {&plan, &design, .paces = &pace, .total_cases = 2};
     assert_true(forecast_seconds_left(&forecast, 0) < 0);
     pace = (struct pace){.is_known = true, .seconds_per_work = 0.125 / 100};
     assert_true(fabs(forecast_seconds_left(&forecast, 1) - (5 * 1.25 + 5 * 5 - 1)) < 1e-9);
-    planned.design.config.max_seconds = 1.3;
+    design.config.max_seconds = 1.3;
     assert_true(fabs(forecast_seconds_left(&forecast, 1) - (5 * 1.25 + 5 * 1 - 1)) < 1e-9);
     pace.fewest_steps = 5;
     assert_true(fabs(forecast_seconds_left(&forecast, 1) - (5 * 1.25 + 5 * 2.5 - 1)) < 1e-9);
