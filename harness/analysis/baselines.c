@@ -8,46 +8,33 @@
 /* Among one implementation's cases on a problem: the one with the fewest processors that shares
  * the values of `summary` along `launch`, else the first. */
 static const struct summary *counterpart(const struct experiment *experiment,
-                                         const struct selection *cases, struct dimensions launch,
+                                         struct selection cases, struct dimensions launch,
                                          const struct summary *summary)
 {
-    if (!cases || cases->count <= 1)
-        return cases && cases->count > 0 ? cases->items[0] : NULL;
-
+    if (cases.count <= 1)
+        return cases.count > 0 ? cases.items[0] : NULL;
     struct dimensions shared = {0};
     for (size_t i = 0; i < launch.count; i++)
-        if (summary_uses(cases->items[0], experiment->schema, launch.items[i]))
+        if (summary_uses(cases.items[0], experiment->schema, launch.items[i]))
             dimensions_add(&shared, launch.items[i]);
-    const struct summary *match = experiment_search(experiment, *cases, &shared, summary);
-    return match ? match : cases->items[0];
+    const struct summary *match = experiment_search(experiment, cases, &shared, summary);
+    return match ? match : cases.items[0];
 }
 
-static const struct selection *find_implementation(const struct groups *implementations,
-                                                   const char *name)
-{
-    for (size_t i = 0; i < implementations->count; i++)
-        if (strcmp(implementations->items[i].items[0]->stored->implementation, name) == 0)
-            return &implementations->items[i];
-    return NULL;
-}
-
-/* Picks the cases that have the values of the config's `baseline` map, and removes the parameters
- * that the map names from `left_open`. */
-static void pick_baselines(const struct experiment *experiment, const struct selection *cases,
-                           struct selection *picked, struct dimensions *left_open)
+/* Picks the cases of the baseline that have the values in the config's `baseline` map. */
+static void pick_baselines(const struct experiment *experiment, struct selection problem,
+                           struct selection *picked)
 {
     const struct node *map = experiment->config->baseline_values;
-    for (size_t i = 0; cases && i < cases->count; i++) {
-        bool matches = true;
-        for (size_t j = 0; map && j < map->count; j++) {
-            const int dimension = dimension_find(experiment->schema, map->items[j].key);
-            matches = matches &&
-                      value_is_spelt(summary_cell(cases->items[i], dimension), map->items[j].text);
-            if (i == 0)
-                *left_open = dimensions_without(*left_open, dimensions_of(dimension));
-        }
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct summary *each = problem.items[i];
+        bool matches = strcmp(each->stored->implementation, experiment->baseline) == 0;
+        for (size_t j = 0; matches && map && j < map->count; j++)
+            matches = value_is_spelt(
+                summary_cell(each, dimension_find(experiment->schema, map->items[j].key)),
+                map->items[j].text);
         if (matches)
-            picked->items[picked->count++] = cases->items[i];
+            picked->items[picked->count++] = each;
     }
 }
 
@@ -59,16 +46,16 @@ static void keep_first_tried(struct selection *picked)
             picked->items[0] = picked->items[picked->count - 1];
 }
 
-static const struct selection *find_serial(const struct groups *implementations,
-                                           const struct summary *summary)
+static struct selection find_serial(const struct groups *implementations,
+                                    const struct summary *summary)
 {
     for (size_t i = 0; i < implementations->count; i++) {
         const struct summary *other = implementations->items[i].items[0];
         if (other->stored->backend->is_serial &&
             strcmp(summary_cell(other, COLUMN_VARIANT), summary_cell(summary, COLUMN_VARIANT)) == 0)
-            return &implementations->items[i];
+            return implementations->items[i];
     }
-    return NULL;
+    return (struct selection){0};
 }
 
 static const struct summary *find_best_serial(struct selection problem)
@@ -122,25 +109,28 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
         return false;
 
     const struct dimensions launch = experiment_launch_axes(experiment);
-    struct dimensions left_open = launch;
+    const struct node *map = experiment->config->baseline_values;
+    struct dimensions left_open = {0};
+    for (size_t i = 0; i < launch.count; i++)
+        if (!node_find(map, schema_name(experiment->schema, launch.items[i])))
+            dimensions_add(&left_open, launch.items[i]);
     struct selection picked = {arena_array(arena, problem.count, sizeof *picked.items, error), 0};
     if (!picked.items)
         return false;
-    pick_baselines(experiment, find_implementation(&implementations, experiment->baseline), &picked,
-                   &left_open);
+    pick_baselines(experiment, problem, &picked);
     if (experiment->config->search.node)
         keep_first_tried(&picked);
     const struct summary *best_serial = find_best_serial(problem);
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = experiment_editable(experiment, problem.items[i]);
-        summary->baseline = counterpart(experiment, &picked, left_open, summary);
+        summary->baseline = counterpart(experiment, picked, left_open, summary);
         summary->best_serial = best_serial;
         experiment->lacks_full_steps |= summary_is_ok(summary) && summary->full_steps < 0;
     }
-    for (const struct selection *sweep = sweeps.items; sweep < sweeps.items + sweeps.count;
-         sweep++) {
-        const struct selection *serial = find_serial(&implementations, sweep->items[0]);
-        scaling_link(experiment, *sweep, counterpart(experiment, serial, launch, sweep->items[0]));
+    for (size_t i = 0; i < sweeps.count; i++) {
+        const struct summary *first = sweeps.items[i].items[0];
+        scaling_link(experiment, sweeps.items[i],
+                     counterpart(experiment, find_serial(&implementations, first), launch, first));
     }
     return true;
 }

@@ -40,9 +40,7 @@ void dimensions_add(struct dimensions *set, int dimension)
 
 struct dimensions dimensions_of(int dimension)
 {
-    struct dimensions set = {0};
-    dimensions_add(&set, dimension);
-    return set;
+    return (struct dimensions){{dimension}, dimension != COLUMN_NONE};
 }
 
 struct dimensions dimensions_join(struct dimensions first, struct dimensions second)

@@ -185,12 +185,8 @@ struct estimate measure_of(const struct summary *summary, int measure, enum spre
 
 bool measure_has_metric(const struct experiment *experiment, int metric)
 {
-    if (!schema_reports_metric(experiment->schema, metric))
-        return false;
-    for (size_t i = 0; i < experiment->cases.count; i++)
-        if (summary_has(experiment->cases.items[i], metric))
-            return true;
-    return false;
+    return schema_reports_metric(experiment->schema, metric) &&
+           measure_is_known(experiment, metric);
 }
 
 size_t measure_list_metrics(const struct experiment *experiment, int metrics[MAX_METRICS])

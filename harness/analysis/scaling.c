@@ -37,11 +37,6 @@ bool scaling_find_settings(struct experiment *experiment, struct speedup_error *
     return ok;
 }
 
-static bool has_time(const struct summary *summary)
-{
-    return summary && summary_has_speed(summary);
-}
-
 static bool is_narrower(const struct summary *a, const struct summary *b)
 {
     /* Ranks and threads can make up one count in several ways. From any but the fastest, the
@@ -56,21 +51,21 @@ static const struct summary *find_start(struct selection sweep, const struct sum
     const struct summary *baseline = sweep.items[0]->baseline;
     if (sweep.items[0]->is_weak)
         return serial ? serial : baseline;
-    if (has_time(serial))
+    if (summary_has_speed(serial))
         return serial;
 
     const struct summary *narrowest = NULL;
     int most = 0;
     for (size_t i = 0; i < sweep.count; i++) {
         const struct summary *summary = sweep.items[i];
-        if (!has_time(summary) || summary->stored->processors == 0)
+        if (!summary_has_speed(summary) || summary->stored->processors == 0)
             continue;
         narrowest = !narrowest || is_narrower(summary, narrowest) ? summary : narrowest;
         most = summary->stored->processors > most ? summary->stored->processors : most;
     }
     if (narrowest && narrowest->stored->processors == 1)
         return narrowest;
-    if (has_time(baseline) && baseline->stored->backend->is_serial)
+    if (summary_has_speed(baseline) && baseline->stored->backend->is_serial)
         return baseline;
     return narrowest && narrowest->stored->processors < most ? narrowest : NULL;
 }
@@ -136,7 +131,7 @@ double scaling_karp_flatt(const struct summary *summary)
 bool scaling_is_fitted(const struct summary *summary)
 {
     return scales_strongly(summary) && !(summary->flags & FLAG_OVERSUBSCRIBED) &&
-           has_time(summary) && has_time(summary->own_serial);
+           summary_has_speed(summary) && summary_has_speed(summary->own_serial);
 }
 
 void scaling_link(struct experiment *experiment, struct selection sweep,

@@ -53,7 +53,7 @@ bool suite_register(struct suite *suite, const struct experiment *experiment,
     return true;
 }
 
-/* An experiment while it is being added. */
+/* An experiment while it is being added. A failed allocation is remembered until suite_add ends. */
 struct member {
     struct suite *suite;
     const struct experiment *experiment;
@@ -64,15 +64,34 @@ struct member {
     /* For the implementation at hand. */
     struct dimensions matched; /* the problem axes, and the shared parameters that it uses */
     struct selection fastest_baselines; /* for each value of `matched`, in order */
+
+    struct speedup_error *error;
+    bool failed;
 };
 
+static struct groups group(struct member *member, struct arena *arena, struct selection cases,
+                           struct dimensions by)
+{
+    struct groups groups;
+    member->failed |=
+        !experiment_group(member->experiment, arena, cases, by, &groups, member->error);
+    return member->failed ? (struct groups){0} : groups;
+}
+
+/* A copy that lasts as long as the suite. */
+static const char *keep(struct member *member, const char *text)
+{
+    const char *copy = arena_copy(&member->suite->arena, text, member->error);
+    member->failed |= !copy;
+    return copy ? copy : "";
+}
+
 /* Only a row's first reason is kept. `problem` is any case of it, or NULL for all problems. */
-static bool give_reason(const struct member *member, struct suite_row *row, const char *experiment,
-                        const struct summary *problem, const char *cause, const char *detail,
-                        struct speedup_error *error)
+static void give_reason(struct member *member, struct suite_row *row, const char *experiment,
+                        const struct summary *problem, const char *cause, const char *detail)
 {
     if (row->reason)
-        return true;
+        return;
     const struct dimensions *axes = &member->experiment->problem_axes;
     struct buffer text = {0};
     buffer_add(&text, experiment);
@@ -80,15 +99,11 @@ static bool give_reason(const struct member *member, struct suite_row *row, cons
         buffer_format(&text, ", %s %s", schema_name(member->experiment->schema, axes->items[i]),
                       summary_cell(problem, axes->items[i]));
     buffer_format(&text, ": %s%s%s", cause, *detail ? ": " : "", detail);
-    row->reason = arena_take(&member->suite->arena, &text, error);
-    return row->reason != NULL;
+    row->reason = arena_take(&member->suite->arena, &text, member->error);
+    member->failed |= !row->reason;
 }
 
-static bool note_absence(const struct member *member, struct suite_row *row, const char *experiment,
-                         const struct summary *problem, struct speedup_error *error)
-{
-    return give_reason(member, row, experiment, problem, "no such case", "", error);
-}
+static const char no_such_case[] = "no such case";
 
 static struct case_key row_key(const struct member *member, const struct summary *summary)
 {
@@ -99,26 +114,30 @@ static struct case_key row_key(const struct member *member, const struct summary
                              summary->stored->implementation, cells, 0);
 }
 
-static bool add_row(const struct member *member, const struct summary *example,
-                    struct speedup_error *error)
+/* Finds or adds the row of a case. NULL when memory runs out. */
+static struct suite_row *find_row(struct member *member, const struct summary *example)
 {
     struct suite *suite = member->suite;
+    const struct case_key key = row_key(member, example);
+    size_t number = 0;
+    if (!hash_table_add(&suite->keys, &key, sizeof key, &number, member->error))
+        return NULL;
+    if (number < suite->row_count)
+        return &suite->rows[number];
     const size_t count = member->key.count;
-    const char **texts = arena_array(&suite->arena, 2 * count, sizeof *texts, error);
-    struct suite_row *rows =
-        arena_grow(&suite->arena, suite->rows, suite->row_count, sizeof *rows, error);
-    if (!texts || !rows)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        texts[i] = arena_copy(&suite->arena, summary_cell(example, member->key.items[i]), error);
-        if (!texts[i])
-            return false;
-    }
-    suite->rows = rows;
-    struct suite_row *row = &rows[suite->row_count++];
-    *row = (struct suite_row){texts[0], row_key(member, example), texts + 1,
-                              example->stored->processors, .over = texts + count};
-    return suite->added_count == 0 || note_absence(member, row, suite->members[0], NULL, error);
+    const char **texts = arena_array(&suite->arena, 2 * count, sizeof *texts, member->error);
+    suite->rows =
+        arena_grow(&suite->arena, suite->rows, number, sizeof *suite->rows, member->error);
+    if (!texts || !suite->rows)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        texts[i] = keep(member, summary_cell(example, member->key.items[i]));
+    struct suite_row *row = &suite->rows[suite->row_count++];
+    *row = (struct suite_row){texts[0], key, texts + 1, example->stored->processors,
+                              .over = texts + count};
+    if (suite->added_count > 0)
+        give_reason(member, row, suite->members[0], NULL, no_such_case, "");
+    return row;
 }
 
 static bool is_baseline(const struct member *member, const struct summary *summary)
@@ -128,17 +147,6 @@ static bool is_baseline(const struct member *member, const struct summary *summa
         return summary->baseline == summary;
     const struct case_key key = row_key(member, summary);
     return memcmp(&key, &common->key, sizeof key) == 0;
-}
-
-static bool list_baselines(struct member *member, struct arena *arena, struct speedup_error *error)
-{
-    const struct selection *cases = &member->experiment->cases;
-    struct selection *baselines = &member->baselines;
-    baselines->items = arena_array(arena, cases->count, sizeof *baselines->items, error);
-    for (size_t i = 0; baselines->items && i < cases->count; i++)
-        if (is_baseline(member, cases->items[i]))
-            baselines->items[baselines->count++] = cases->items[i];
-    return baselines->items != NULL;
 }
 
 /* In weak scaling, the least time would be that of the smallest problem. */
@@ -153,24 +161,20 @@ static const struct summary *fastest_for_its_work(struct selection cases)
 
 /* A row counts with its fastest choice of the parameters that it leaves open, so its baseline must
  * count with its fastest choice too. */
-static bool choose_baselines(struct member *member, struct arena *arena,
-                             const struct summary *example, struct speedup_error *error)
+static void choose_baselines(struct member *member, struct arena *arena,
+                             const struct summary *example)
 {
-    const struct experiment *experiment = member->experiment;
-    member->matched = experiment->problem_axes;
+    member->matched = member->experiment->problem_axes;
     for (size_t i = 1; !member->suite->common_baseline && i < member->key.count; i++)
-        if (summary_uses(example, experiment->schema, member->key.items[i]))
+        if (summary_uses(example, member->experiment->schema, member->key.items[i]))
             dimensions_add(&member->matched, member->key.items[i]);
-    struct groups candidates;
-    if (!experiment_group(experiment, arena, member->baselines, member->matched, &candidates,
-                          error))
-        return false;
-    const struct summary **fastest = arena_array(arena, candidates.count, sizeof *fastest, error);
-    for (size_t i = 0; fastest && i < candidates.count; i++)
+    const struct groups candidates = group(member, arena, member->baselines, member->matched);
+    /* Each group's fastest goes to the front of the groups' own array. */
+    const struct summary **fastest = candidates.count > 0 ? candidates.items->items : NULL;
+    for (size_t i = 0; i < candidates.count; i++)
         fastest[i] = fastest_for_its_work(candidates.items[i]);
     member->fastest_baselines = (struct selection){fastest, candidates.count};
     member->suite->has_chosen_baseline |= candidates.count < member->baselines.count;
-    return fastest != NULL;
 }
 
 static const struct summary *baseline_for(const struct member *member,
@@ -185,26 +189,24 @@ static const struct summary *baseline_for(const struct member *member,
     return experiment_search(member->experiment, member->fastest_baselines, &member->matched, like);
 }
 
-static bool explain_no_speedup(const struct member *member, struct suite_row *row,
-                               const struct summary *summary, const struct summary *baseline,
-                               struct speedup_error *error)
+static void explain_no_speedup(struct member *member, struct suite_row *row,
+                               const struct summary *summary, const struct summary *baseline)
 {
     const char *name = member->experiment->name;
+    const struct stored_case *stored = summary->stored;
     if (!summary_is_ok(summary))
-        return give_reason(member, row, name, summary, status_names[summary->stored->status],
-                           summary->stored->reason, error);
-    if (!baseline)
-        return give_reason(member, row, name, summary, "no baseline", "", error);
-    if (!summary_is_ok(baseline))
-        return give_reason(member, row, name, summary, "the baseline is not ok",
-                           status_names[baseline->stored->status], error);
-    return give_reason(member, row, name, summary, "no time to compare", "", error);
+        give_reason(member, row, name, summary, status_names[stored->status], stored->reason);
+    else if (baseline && !summary_is_ok(baseline))
+        give_reason(member, row, name, summary, "the baseline is not ok",
+                    status_names[baseline->stored->status]);
+    else
+        give_reason(member, row, name, summary, baseline ? "no time to compare" : "no baseline",
+                    "");
 }
 
 /* A parameter that either side has no use for cannot tell two baselines apart. */
-static bool track_baseline(const struct member *member, struct suite_row *row,
-                           const struct summary *summary, const struct summary *baseline,
-                           struct speedup_error *error)
+static void track_baseline(struct member *member, struct suite_row *row,
+                           const struct summary *summary, const struct summary *baseline)
 {
     const struct schema *schema = member->experiment->schema;
     for (size_t i = 0; i < member->key.count; i++) {
@@ -213,106 +215,96 @@ static bool track_baseline(const struct member *member, struct suite_row *row,
         if (!summary_uses(summary, schema, dimension) || !summary_uses(baseline, schema, dimension))
             continue;
         if (!row->over[i])
-            row->over[i] = arena_copy(&member->suite->arena, cell, error);
-        if (!row->over[i])
-            return false;
+            row->over[i] = keep(member, cell);
         row->is_mixed = row->is_mixed || strcmp(row->over[i], cell) != 0;
     }
-    return true;
 }
 
 /* `own` are the row's cases, by problem: some of the experiment's problems, in the same order. */
-static bool add_problems(const struct member *member, struct suite_row *row,
-                         const struct groups *own, struct speedup_error *error)
+static void add_problems(struct member *member, struct suite_row *row, struct groups own)
 {
     const struct experiment *experiment = member->experiment;
-    const double weight = 1 / (double)member->problems.count;
     for (size_t i = 0; i < member->problems.count; i++) {
         const struct summary *problem = member->problems.items[i].items[0];
-        if (i == own->count || experiment_compare(experiment, &experiment->problem_axes, problem,
-                                                  own->items[i].items[0]) != 0)
-            return note_absence(member, row, experiment->name, problem, error);
-        const struct summary *summary = fastest_for_its_work(own->items[i]);
+        if (i == own.count || experiment_compare(experiment, &experiment->problem_axes, problem,
+                                                 own.items[i].items[0]) != 0) {
+            give_reason(member, row, experiment->name, problem, no_such_case, "");
+            return;
+        }
+        const struct summary *summary = fastest_for_its_work(own.items[i]);
         const struct summary *baseline = baseline_for(member, summary);
         const struct contrast speedup = summary_speedup(summary, baseline);
-        if (isnan(speedup.value))
-            return explain_no_speedup(member, row, summary, baseline, error);
-        if (!track_baseline(member, row, summary, baseline, error))
-            return false;
-        geometric_mean_add(&row->mean, speedup, weight);
+        if (isnan(speedup.value)) {
+            explain_no_speedup(member, row, summary, baseline);
+            return;
+        }
+        track_baseline(member, row, summary, baseline);
+        geometric_mean_add(&row->mean, speedup, 1 / (double)member->problems.count);
         row->flags |= summary->flags | (baseline->flags & FLAG_CUT);
         if (row->processors != summary->stored->processors)
             row->processors = 0;
     }
     row->experiments++;
-    return true;
 }
 
-static bool add_cases(const struct member *member, struct selection cases,
-                      struct speedup_error *error)
+static void add_implementation(struct member *member, struct selection cases)
 {
-    const struct summary *example = selection_fastest(cases);
-    const struct case_key key = row_key(member, example);
-    size_t number = 0;
-    if (!hash_table_add(&member->suite->keys, &key, sizeof key, &number, error) ||
-        (number == member->suite->row_count && !add_row(member, example, error)))
-        return false;
-    struct suite_row *row = &member->suite->rows[number];
-    row->last_member = member->suite->added_count + 1;
-    for (size_t i = 0; !row->baseline_of && i < cases.count; i++)
-        row->baseline_of = is_baseline(member, cases.items[i]) ? row->last_member : 0;
     struct arena arena = {0};
-    struct groups own;
-    const bool ok = experiment_group(member->experiment, &arena, cases,
-                                     member->experiment->problem_axes, &own, error) &&
-                    add_problems(member, row, &own, error);
+    choose_baselines(member, &arena, cases.items[0]);
+    const struct groups rows = group(member, &arena, cases, member->key);
+    for (size_t i = 0; !member->failed && i < rows.count; i++) {
+        const struct selection own = rows.items[i];
+        struct suite_row *row = find_row(member, selection_fastest(own));
+        member->failed |= !row;
+        if (!row)
+            break;
+        row->last_member = member->suite->added_count + 1;
+        for (size_t j = 0; !row->baseline_of && j < own.count; j++)
+            row->baseline_of = is_baseline(member, own.items[j]) ? row->last_member : 0;
+        add_problems(member, row, group(member, &arena, own, member->experiment->problem_axes));
+    }
     arena_free(&arena);
-    return ok;
 }
 
-static bool add_implementation(struct member *member, struct selection cases,
-                               struct speedup_error *error)
+static void add_cases(struct member *member)
 {
+    const struct selection cases = member->experiment->cases;
+    struct selection *baselines = &member->baselines;
     struct arena arena = {0};
-    struct groups rows = {0};
-    bool ok = choose_baselines(member, &arena, cases.items[0], error) &&
-              experiment_group(member->experiment, &arena, cases, member->key, &rows, error);
-    for (size_t i = 0; ok && i < rows.count; i++)
-        ok = add_cases(member, rows.items[i], error);
+    baselines->items = arena_array(&arena, cases.count, sizeof *baselines->items, member->error);
+    member->failed |= !baselines->items;
+    for (size_t i = 0; baselines->items && i < cases.count; i++)
+        if (is_baseline(member, cases.items[i]))
+            baselines->items[baselines->count++] = cases.items[i];
+    member->problems = group(member, &arena, cases, member->experiment->problem_axes);
+    const struct groups implementations =
+        group(member, &arena, cases, dimensions_of(COLUMN_IMPLEMENTATION));
+    for (size_t i = 0; i < implementations.count; i++)
+        add_implementation(member, implementations.items[i]);
     arena_free(&arena);
-    return ok;
 }
 
 bool suite_add(struct suite *suite, const struct experiment *experiment,
                struct speedup_error *error)
 {
-    struct member member = {suite, experiment, .key = dimensions_of(COLUMN_IMPLEMENTATION)};
+    struct member member = {suite, experiment, dimensions_of(COLUMN_IMPLEMENTATION),
+                            .error = error};
     for (size_t i = 0; i < suite->shared.parameter_count; i++) {
         const char *name = suite->shared.parameters[i].name;
         if (!sets_tuning(experiment, name))
             return SPEEDUP_FAIL(error, "%s changed while it was being reported", experiment->name);
         dimensions_add(&member.key, dimension_find(experiment->schema, name));
     }
-    struct arena arena = {0};
-    struct groups implementations = {0};
-    bool ok = experiment_group(experiment, &arena, experiment->cases, experiment->problem_axes,
-                               &member.problems, error) &&
-              list_baselines(&member, &arena, error) &&
-              experiment_group(experiment, &arena, experiment->cases,
-                               dimensions_of(COLUMN_IMPLEMENTATION), &implementations, error);
-    for (size_t i = 0; ok && i < implementations.count; i++)
-        ok = add_implementation(&member, implementations.items[i], error);
-    arena_free(&arena);
-
+    add_cases(&member);
     suite->added_count++;
-    for (size_t i = 0; ok && i < suite->row_count; i++)
+    for (size_t i = 0; !member.failed && i < suite->row_count; i++)
         if (suite->rows[i].last_member != suite->added_count)
-            ok = note_absence(&member, &suite->rows[i], experiment->name, NULL, error);
+            give_reason(&member, &suite->rows[i], experiment->name, NULL, no_such_case, "");
     const struct dimensions chosen = dimensions_without(experiment->tuning_axes, member.key);
-    for (size_t i = 0; ok && i < chosen.count; i++)
-        ok = hash_table_intern(&suite->chosen, schema_name(experiment->schema, chosen.items[i]),
-                               error) != NULL;
-    return ok;
+    for (size_t i = 0; i < chosen.count; i++)
+        member.failed |= !hash_table_intern(
+            &suite->chosen, schema_name(experiment->schema, chosen.items[i]), error);
+    return !member.failed;
 }
 
 static bool is_earlier_baseline(const struct suite_row *row, const struct suite_row *other)

@@ -72,17 +72,17 @@ static inline bool summary_has(const struct summary *summary, int column)
     return isfinite(summary_mean(summary, column));
 }
 
-/* Whether it ran some steps in some time, so that it can be faster or slower than another case. */
+/* Whether it ran some steps in some time, and so can be compared by speed. False for NULL. */
 static inline bool summary_has_speed(const struct summary *summary)
 {
-    return summary->steps > 0 && summary_mean(summary, COLUMN_SECONDS) > 0;
+    return summary && summary->steps > 0 && summary_mean(summary, COLUMN_SECONDS) > 0;
 }
 
 /* Whether it has a speed, and `other` has none or a lower one. `other` may be NULL. */
 static inline bool summary_is_faster(const struct summary *summary, const struct summary *other)
 {
     return summary_has_speed(summary) &&
-           (!other || !summary_has_speed(other) ||
+           (!summary_has_speed(other) ||
             summary_mean(summary, COLUMN_SECONDS) < summary_mean(other, COLUMN_SECONDS));
 }
 

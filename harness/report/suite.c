@@ -176,19 +176,19 @@ static size_t choose_rows(const struct suite *suite, size_t most,
 }
 
 /* A curve of one point for each row that has a speedup. A row that has none keeps its place. */
-static bool add_bars(struct chart *chart, struct arena *arena, const struct suite *suite,
-                     struct palette *palette, struct speedup_error *error)
+static bool add_bars(struct chart *chart, const struct suite *suite, struct palette *palette,
+                     struct speedup_error *error)
 {
     const struct suite_row *rows[MOST_BARS + 1];
     const size_t count = choose_rows(suite, most_bars(chart), rows);
-    const char **names = arena_array(arena, count, sizeof *names, error);
-    struct point *points = arena_array(arena, count, sizeof *points, error);
+    const char **names = arena_array(chart->arena, count, sizeof *names, error);
+    struct point *points = arena_array(chart->arena, count, sizeof *points, error);
     if (!names || !points)
         return false;
     chart_add_panel(chart, "");
     for (size_t i = 0; i < count; i++) {
         const struct suite_row *row = rows[i];
-        names[i] = name_bar(arena, suite, row, error);
+        names[i] = name_bar(chart->arena, suite, row, error);
         points[i] = (struct point){(double)i, names[i], contrast_interval(suite_speedup(row))};
         if (!names[i] || !chart_add_curve(chart, palette, row->implementation, &points[i],
                                           row->reason ? 0 : 1, error))
@@ -198,9 +198,8 @@ static bool add_bars(struct chart *chart, struct arena *arena, const struct suit
     return true;
 }
 
-static const char *write_notes(const struct chart *chart, struct arena *arena,
-                               const struct suite *suite, const char *label,
-                               struct speedup_error *error)
+static const char *write_notes(const struct chart *chart, const struct suite *suite,
+                               const char *label, struct speedup_error *error)
 {
     unsigned flags = 0;
     for (size_t i = 0; i < suite->row_count; i++)
@@ -220,42 +219,28 @@ static const char *write_notes(const struct chart *chart, struct arena *arena,
     }
     if (*label)
         buffer_format(&text, " Measured on %s.", label);
-    return arena_take(arena, &text, error);
+    return arena_take(chart->arena, &text, error);
 }
 
-static bool build_chart(struct chart *chart, struct arena *arena, const struct suite *suite,
-                        struct document *document, struct speedup_error *error)
+static bool build_chart(struct chart *chart, const struct suite *suite, struct document *document,
+                        struct speedup_error *error)
 {
-    if (!add_bars(chart, arena, suite, &document->palette, error))
+    chart->y_label = "Speedup (geometric mean)";
+    chart->width = suite->figure_width;
+    chart->is_bare = suite->is_bare;
+    chart->spread = SPREAD_INTERVAL;
+    chart->label_at_one = "baseline";
+    chart->names_implementations = true;
+    if (!add_bars(chart, suite, &document->palette, error))
         return false;
     if (chart->curve_count == 0) {
         chart->problem = "every row lacks a case";
         return true;
     }
     chart_fit(chart);
-    chart->title = arena_format(arena, error, "Mean speedup of suite %s", suite->name);
-    chart->notes = write_notes(chart, arena, suite, document->label, error);
+    chart->title = arena_format(chart->arena, error, "Mean speedup of suite %s", suite->name);
+    chart->notes = write_notes(chart, suite, document->label, error);
     return chart->title && chart->notes;
-}
-
-static bool add_figure(const struct suite *suite, const char *name, const char *folder,
-                       struct document *document, struct speedup_error *error)
-{
-    struct charts charts = {0};
-    struct chart *chart =
-        charts_new(&charts, &bars_figure, name, &suite->shared, COLUMN_SPEEDUP, error);
-    if (chart) {
-        chart->y_label = "Speedup (geometric mean)";
-        chart->width = suite->figure_width;
-        chart->is_bare = suite->is_bare;
-        chart->spread = SPREAD_INTERVAL;
-        chart->label_at_one = "baseline";
-        chart->names_implementations = true;
-    }
-    const bool ok = chart && build_chart(chart, &charts.arena, suite, document, error) &&
-                    document_charts(document, &charts, folder, "", error);
-    charts_free(&charts);
-    return ok;
 }
 
 static void add_conclusion(const struct suite *suite, struct document *document)
@@ -322,8 +307,14 @@ static bool report_suite(struct suite *suite, const char *folder, const struct p
     add_conclusion(suite, document);
     document_say(document, "%s", "");
     document_say(document, "== suite %s ==", suite->name);
-    return add_table(suite, name, folder, document, error) &&
-           add_figure(suite, name, folder, document, error);
+    struct charts charts = {0};
+    struct chart *chart =
+        charts_new(&charts, &bars_figure, name, &suite->shared, COLUMN_SPEEDUP, error);
+    const bool ok = chart && add_table(suite, name, folder, document, error) &&
+                    build_chart(chart, suite, document, error) &&
+                    document_charts(document, &charts, folder, "", error);
+    charts_free(&charts);
+    return ok;
 }
 
 bool suites_report(struct suites *suites, const char *folder, const struct provenance *machine,

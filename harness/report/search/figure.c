@@ -4,33 +4,32 @@
 enum { MOST_FIGURES = 12, MOST_TICKS = 10 };
 
 /* A staircase, with a corner at each end of a step. */
-static bool add_curve(struct chart *chart, struct arena *arena,
-                      const struct search_outcomes *search, struct selection tried,
-                      struct palette *palette, struct speedup_error *error)
+static bool add_curve(struct chart *chart, const struct search_outcomes *search,
+                      struct selection tried, struct palette *palette, struct speedup_error *error)
 {
-    struct point *points = arena_array(arena, 2 * tried.count, sizeof *points, error);
+    struct point *points = arena_array(chart->arena, 2 * tried.count, sizeof *points, error);
     if (!points)
         return false;
     size_t count = 0;
     const struct summary *best = NULL;
+    struct estimate value = {0};
     for (size_t i = 0; i < tried.count; i++) {
         const bool is_better = search_cost(search, tried.items[i]) < search_cost(search, best);
         if (best && (is_better || i + 1 == tried.count))
-            points[count++] =
-                (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
+            points[count++] = (struct point){(double)i + 1, NULL, value};
         if (!is_better)
             continue;
         best = tried.items[i];
-        points[count++] =
-            (struct point){(double)i + 1, NULL, measure_of(best, chart->measure, SPREAD_NONE)};
+        value = measure_of(best, chart->measure, SPREAD_NONE);
+        points[count++] = (struct point){(double)i + 1, NULL, value};
     }
     return !best ||
            chart_add_curve(chart, palette, best->stored->implementation, points, count, error);
 }
 
-static bool fit_x(struct chart *chart, struct arena *arena, struct speedup_error *error)
+static bool fit_x(struct chart *chart, struct speedup_error *error)
 {
-    double *ticks = arena_array(arena, MOST_TICKS + 2, sizeof *ticks, error);
+    double *ticks = arena_array(chart->arena, MOST_TICKS + 2, sizeof *ticks, error);
     if (!ticks)
         return false;
     double last = 2;
@@ -47,19 +46,19 @@ static bool fit_x(struct chart *chart, struct arena *arena, struct speedup_error
     return true;
 }
 
-static bool add_texts(struct chart *chart, struct arena *arena, const struct experiment *experiment,
+static bool add_texts(struct chart *chart, const struct experiment *experiment,
                       const struct summary *example, const char *label, struct speedup_error *error)
 {
     struct buffer text = {0};
     wording_measure(&text, experiment, chart->measure);
-    chart->y_label = arena_take(arena, &text, error);
+    chart->y_label = arena_take(chart->arena, &text, error);
     buffer_add(&text, experiment->problem_axes.count > 0 ? "The best so far: " : "The best so far");
     wording_case(&text, experiment, example, experiment->problem_axes);
-    chart->title = arena_take(arena, &text, error);
+    chart->title = arena_take(chart->arena, &text, error);
     buffer_add(&text, "Each case has one sample here, so the best is partly luck.");
     if (*label)
         buffer_format(&text, " Measured on %s.", label);
-    chart->notes = arena_take(arena, &text, error);
+    chart->notes = arena_take(chart->arena, &text, error);
     return chart->y_label && chart->title && chart->notes;
 }
 
@@ -67,12 +66,11 @@ static bool add_chart(struct charts *charts, struct document *document,
                       const struct search_outcomes *search, size_t number,
                       struct speedup_error *error)
 {
-    struct arena *arena = &charts->arena;
     const struct experiment *experiment = search->experiment;
     const struct searched_problem *problem = &search->problems[number];
     const char *name = search->problem_count == 1
                            ? "search"
-                           : arena_format(arena, error, "search-%zu", number + 1);
+                           : arena_format(&charts->arena, error, "search-%zu", number + 1);
     struct chart *chart = name ? charts_new(charts, &lines_figure, name, experiment->schema,
                                             search->objective.metric, error)
                                : NULL;
@@ -83,10 +81,10 @@ static bool add_chart(struct charts *charts, struct document *document,
     chart->width = experiment->config->figure_width;
     chart->is_bare = experiment->config->bare;
     chart_add_panel(chart, "");
-    bool ok = add_texts(chart, arena, experiment, problem->items->finalists.items[0],
-                        document->label, error);
+    bool ok =
+        add_texts(chart, experiment, problem->items->finalists.items[0], document->label, error);
     for (size_t i = 0; ok && i < problem->count; i++)
-        ok = add_curve(chart, arena, search, problem->items[i].tried, &document->palette, error);
+        ok = add_curve(chart, search, problem->items[i].tried, &document->palette, error);
     if (!ok)
         return false;
     if (chart->curve_count == 0) {
@@ -94,7 +92,7 @@ static bool add_chart(struct charts *charts, struct document *document,
         return true;
     }
     chart_fit(chart);
-    return fit_x(chart, arena, error);
+    return fit_x(chart, error);
 }
 
 bool search_figures(struct document *document, const struct search_outcomes *search,
