@@ -13,8 +13,6 @@
 struct code_digest {
     struct stored_builds builds;
     bool lists_sources; /* whose checksums then stand in for those of what was built */
-    int crc_column, file_column;
-
     uint64_t files, commands;
     bool is_known, has_failed_build, builds_in_place;
 };
@@ -24,12 +22,7 @@ static uint64_t hash_text(const char *text)
     return hash_bytes(text, strlen(text));
 }
 
-static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
-{
-    struct code_digest *code = context;
-    return sheet_require(sheet, "crc32", &code->crc_column, error) &&
-           sheet_require(sheet, "file", &code->file_column, error);
-}
+enum { INPUT_CRC, INPUT_FILE, INPUT_FIELDS };
 
 /* A build's source is left out, as the build's checksum counts: a comment changes no program. */
 static bool add_input(void *context, struct sheet *sheet, struct speedup_error *error)
@@ -37,10 +30,9 @@ static bool add_input(void *context, struct sheet *sheet, struct speedup_error *
     (void)error;
     struct code_digest *code = context;
     for (size_t i = 0; !code->lists_sources && i < code->builds.ids.count; i++)
-        if (strstr(code->builds.items[i].cells[BUILD_COMMAND],
-                   sheet_text(sheet, code->file_column)))
+        if (strstr(code->builds.items[i].cells[BUILD_COMMAND], sheet_text(sheet, INPUT_FILE)))
             return true;
-    code->files += hash_text(sheet_text(sheet, code->crc_column));
+    code->files += hash_text(sheet_text(sheet, INPUT_CRC));
     code->is_known = true;
     return true;
 }
@@ -59,13 +51,10 @@ static bool read_code(const struct stored_experiment *stored, struct code_digest
         code->has_failed_build |= !build_succeeded(build);
         code->builds_in_place |= !strstr(build->cells[BUILD_COMMAND], "{build}");
     }
-    struct sheet sheet = {.key_column = "crc32",
-                          .visit_header = read_header,
-                          .visit_row = add_input,
-                          .context = code};
-    const char *path =
-        path_join(&code->builds.ids.arena, stored->folder, RESULTS_INPUTS_FILE, error);
-    return path && (!file_exists(path) || sheet_read(path, &sheet, error));
+    static const char *const fields[INPUT_FIELDS] = {"crc32", "file"};
+    struct sheet sheet = sheet_of_fields(fields, INPUT_FIELDS, INPUT_FIELDS, add_input, code);
+    const struct path path = path_in(stored->folder, RESULTS_INPUTS_FILE);
+    return !file_exists(path.text) || sheet_read(path.text, &sheet, error);
 }
 
 static bool have_same(const struct node *a, const struct node *b)

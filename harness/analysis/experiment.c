@@ -141,15 +141,13 @@ static bool group_cases(const struct ordering *ordering, struct arena *arena,
     sort_cases(ordering, items, cases.count, items + cases.count);
 
     for (size_t i = 0; i < cases.count; i++) {
-        if (i == 0 || (ordering->compare ? ordering->compare(items[i - 1], items[i]) != 0
+        const bool is_first =
+            i == 0 || (ordering->compare ? ordering->compare(items[i - 1], items[i]) != 0
                                          : first_difference(ordering->by, items[i - 1], items[i]) <
-                                               ordering->by->count)) {
-            groups->items =
-                arena_grow(arena, groups->items, groups->count, sizeof *groups->items, error);
-            if (!groups->items)
-                return false;
-            groups->items[groups->count++] = (struct selection){items + i, 0};
-        }
+                                               ordering->by->count);
+        const struct selection group = {items + i, 0};
+        if (is_first && !ARENA_APPEND(arena, groups->items, groups->count, group, error))
+            return false;
         groups->items[groups->count - 1].count++;
     }
     return true;

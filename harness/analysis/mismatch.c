@@ -118,15 +118,9 @@ static bool check_answer(struct comparison *comparison, struct selection cases,
     struct mismatch found = find_in_columns(&comparison->schema, cases);
     found = found.first ? found : find_in_run(cases);
     found = found.first ? found : find_unverified(comparison, cases);
-    if (!found.first)
-        return true;
-    comparison->mismatches = arena_grow(&comparison->joined.arena, comparison->mismatches,
-                                        comparison->mismatch_count, sizeof found, error);
-    if (!comparison->mismatches)
-        return false;
-    comparison->mismatches[comparison->mismatch_count++] = found;
-    comparison->certain_mismatches += found.kind != MISMATCH_POSSIBLE;
-    return true;
+    comparison->certain_mismatches += found.first && found.kind != MISMATCH_POSSIBLE;
+    return !found.first || ARENA_APPEND(&comparison->joined.arena, comparison->mismatches,
+                                        comparison->mismatch_count, found, error);
 }
 
 /* The cases that are not ok form a group of their own. */

@@ -23,8 +23,7 @@ bool stored_list(struct arena *arena, const char *folder, const char ***names, s
         return false;
     if (*count > 0)
         return true;
-    const char *own = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
-    if (own && file_exists(own))
+    if (file_exists(path_in(folder, RESULTS_SAMPLES_FILE).text))
         return SPEEDUP_FAIL(error, "%s is one experiment; name the folder above it", folder);
     return SPEEDUP_FAIL(error, "%s holds no results: none of its folders has a %s", folder,
                         RESULTS_SAMPLES_FILE);

@@ -43,14 +43,8 @@ bool suite_register(struct suite *suite, const struct experiment *experiment,
     if (suite->figure_width == 0)
         suite->figure_width = experiment->config->figure_width;
     suite->is_bare |= experiment->config->bare;
-    const char **members =
-        arena_grow(&suite->arena, suite->members, suite->member_count, sizeof *members, error);
-    if (!name || !suite->name || !suite->baseline || !members ||
-        !narrow_shared(suite, experiment, error))
-        return false;
-    suite->members = members;
-    members[suite->member_count++] = name;
-    return true;
+    return name && suite->name && suite->baseline && narrow_shared(suite, experiment, error) &&
+           ARENA_APPEND(&suite->arena, suite->members, suite->member_count, name, error);
 }
 
 /* An experiment while it is being added. A failed allocation is remembered until suite_add ends. */

@@ -29,7 +29,7 @@ struct section {
     struct stored_experiment stored;
     struct requests requests;
     struct published published;
-    const char *tables_folder, *figures_folder;
+    struct path tables, figures; /* folders */
 };
 
 bool report_check_config(const struct config *config, const struct schema *schema,
@@ -58,14 +58,13 @@ static bool read_section(struct report *report, const char *name, struct section
         return false;
     document_warn_of(&report->document, stored);
     const struct schema *schema = stored->experiment.schema;
-    const char *published = path_join(arena, stored->folder, RESULTS_PUBLISHED_FILE, error);
-    section->tables_folder = path_join(arena, stored->folder, "tables", error);
-    section->figures_folder = path_join(arena, stored->folder, "figures", error);
-    return published && section->tables_folder && section->figures_folder &&
-           requests_read(arena, &stored->config, schema, &section->requests, error) &&
-           (!file_exists(published) ||
-            (published_read_stored(arena, published, schema, &section->published, error) &&
-             published_check(&section->published, published, schema, error)));
+    const struct path published = path_in(stored->folder, RESULTS_PUBLISHED_FILE);
+    section->tables = path_in(stored->folder, "tables");
+    section->figures = path_in(stored->folder, "figures");
+    return requests_read(arena, &stored->config, schema, &section->requests, error) &&
+           (!file_exists(published.text) ||
+            (published_read_stored(arena, published.text, schema, &section->published, error) &&
+             published_check(&section->published, published.text, schema, error)));
 }
 
 /* A table in the config takes the files of a standard one with the same name. */
@@ -73,8 +72,8 @@ static bool add_table(struct report *report, const struct section *section, stru
                       unsigned uses, struct speedup_error *error)
 {
     const bool is_replaced = requests_have_table(&section->requests, table->name);
-    return document_table(&report->document, table, is_replaced ? NULL : section->tables_folder,
-                          uses, error);
+    return document_table(&report->document, table, is_replaced ? NULL : section->tables.text, uses,
+                          error);
 }
 
 /* `builders` ends with NULL. */
@@ -121,7 +120,7 @@ static bool add_requested_tables(struct report *report, const struct section *se
         if (ok && table_row_count(&table) == 0)
             document_warn(&report->document, "%s: table %s is left out, as none of its cases ran",
                           experiment->name, table.name);
-        ok = ok && document_table(&report->document, &table, section->tables_folder, 0, error);
+        ok = ok && document_table(&report->document, &table, section->tables.text, 0, error);
         table_free(&table);
     }
     return ok;
@@ -134,13 +133,13 @@ static bool add_figures(struct report *report, const struct section *section,
     if (experiment->config->figures)
         return document_figures(&report->document, experiment, section->requests.figures,
                                 section->requests.figure_count, MOST_SPLITS_ASKED_FOR,
-                                section->figures_folder, error);
+                                section->figures.text, error);
     struct requests defaults = {0};
     struct arena arena = {0};
     const bool ok =
         default_figures_add(&defaults, &arena, experiment, error) &&
         document_figures(&report->document, experiment, defaults.figures, defaults.figure_count,
-                         MOST_SPLITS_BY_DEFAULT, section->figures_folder, error);
+                         MOST_SPLITS_BY_DEFAULT, section->figures.text, error);
     arena_free(&arena);
     return ok;
 }
@@ -162,7 +161,7 @@ static bool write_section(struct report *report, const struct section *section,
         experiment_conclusion(&report->document, experiment);
     if (!summary_csv_write(experiment, experiment->cases, stored->folder, "summary.csv", error) ||
         (experiment->config->search.node &&
-         !search_report(&report->document, stored, section->tables_folder, section->figures_folder,
+         !search_report(&report->document, stored, section->tables.text, section->figures.text,
                         &report->advice, error)) ||
         !add_tables(report, section, leading, TABLE_ON_CONSOLE, error) ||
         !add_requested_tables(report, section, error))

@@ -27,12 +27,8 @@ bool suites_register(struct suites *suites, const struct experiment *experiment,
     for (size_t i = 0; i < suites->count; i++)
         if (strcmp(suites->items[i].name, name) == 0)
             return suite_register(&suites->items[i], experiment, error);
-    struct suite *items =
-        arena_grow(&suites->arena, suites->items, suites->count, sizeof *items, error);
-    if (!items)
-        return false;
-    suites->items = items;
-    return suite_register(&items[suites->count++], experiment, error);
+    return ARENA_APPEND(&suites->arena, suites->items, suites->count, (struct suite){0}, error) &&
+           suite_register(&suites->items[suites->count - 1], experiment, error);
 }
 
 /* The value of a shared parameter in the rows that are baselines; NULL if they differ in it. */

@@ -15,7 +15,6 @@ enum { MOST_SPLITS = 12 };
 struct compare {
     const struct compare_request *request;
     struct compare_inputs inputs;
-    const char **subfolders; /* of the output, one for each comparison */
     struct gate gate;
     struct document document;
     struct arena arena;
@@ -81,22 +80,20 @@ static void warn_of_other_names(struct compare *compare, const struct comparison
 }
 
 /* An experiment may have the name of a run within the output, as before.yaml's has in `ab`. */
-static bool choose_subfolders(struct compare *compare, struct speedup_error *error)
+static struct path subfolder_of(const char *out, const struct comparison *comparison)
 {
-    struct arena *arena = &compare->arena;
-    const char *out = compare->request->out;
-    const size_t count = compare->inputs.comparison_count;
-    compare->subfolders = arena_array(arena, count, sizeof *compare->subfolders, error);
-    for (size_t i = 0; compare->subfolders && i < count; i++) {
-        const char *name = compare->inputs.comparisons[i].joined.name;
-        const char *run = arena_format(arena, error, "%s/%s/" RESULTS_MACHINE_FILE, out, name);
-        if (run && file_exists(run))
-            name = arena_format(arena, error, "%s-compared", name);
-        if (!run || !name || !ownership_check_compared(out, name, error))
+    const char *name = comparison->joined.name;
+    const bool is_run = file_exists(path_format("%s/%s/" RESULTS_MACHINE_FILE, out, name).text);
+    return path_format("%s%s", name, is_run ? "-compared" : "");
+}
+
+static bool check_subfolders(const char *out, const struct compare_inputs *inputs,
+                             struct speedup_error *error)
+{
+    for (size_t i = 0; i < inputs->comparison_count; i++)
+        if (!ownership_check_compared(out, subfolder_of(out, &inputs->comparisons[i]).text, error))
             return false;
-        compare->subfolders[i] = name;
-    }
-    return compare->subfolders != NULL;
+    return true;
 }
 
 static bool add_builds(struct compare *compare, const struct comparison *comparison,
@@ -113,40 +110,40 @@ static bool add_builds(struct compare *compare, const struct comparison *compari
 }
 
 static bool add_experiment(struct compare *compare, const struct comparison *comparison,
-                           const char *subfolder, struct speedup_error *error)
+                           struct speedup_error *error)
 {
     struct document *document = &compare->document;
     const char *out = compare->request->out;
-    const char *tables = arena_format(&compare->arena, error, "%s/%s/tables", out, subfolder);
-    const char *figures = arena_format(&compare->arena, error, "%s/%s/figures", out, subfolder);
+    const struct path subfolder = subfolder_of(out, comparison);
+    const struct path tables = path_format("%s/%s/tables", out, subfolder.text);
+    const struct path figures = path_format("%s/%s/figures", out, subfolder.text);
     struct table table = {0};
-    if (!tables || !figures)
-        return false;
     document_experiment(document, &comparison->joined);
     compare_conclusion(document, comparison);
     warn_of_other_names(compare, comparison);
     warn_of_cases(compare, comparison);
 
     compare_times_table(comparison, &table);
-    if (!document_table(document, &table, tables, TABLE_ON_CONSOLE, error))
+    if (!document_table(document, &table, tables.text, TABLE_ON_CONSOLE, error))
         return false;
     const bool asks_for_metrics = config_has_metrics(comparison->joined.config) ||
                                   comparison->schema.features & FEATURE_ENERGY;
     compare_metrics_table(comparison, &table);
-    if (!document_table(document, &table, tables, asks_for_metrics ? TABLE_ON_CONSOLE : 0, error))
+    if (!document_table(document, &table, tables.text, asks_for_metrics ? TABLE_ON_CONSOLE : 0,
+                        error))
         return false;
-    warn_of_answers(compare, comparison, tables);
+    warn_of_answers(compare, comparison, tables.text);
     compare_answers_table(comparison, &table);
-    if (!document_table(document, &table, tables, TABLE_ON_CONSOLE, error) ||
-        (comparison->shared.count > 0 && !add_figures(compare, comparison, figures, error)))
+    if (!document_table(document, &table, tables.text, TABLE_ON_CONSOLE, error) ||
+        (comparison->shared.count > 0 && !add_figures(compare, comparison, figures.text, error)))
         return false;
 
     compare_unmatched_table(comparison, &table);
     if (table_row_count(&table) > 0)
         document_say(document, "  Cases that not every folder has: %zu, in %s/unmatched.md",
-                     table_row_count(&table), tables);
-    return document_table(document, &table, tables, 0, error) &&
-           add_builds(compare, comparison, tables, error);
+                     table_row_count(&table), tables.text);
+    return document_table(document, &table, tables.text, 0, error) &&
+           add_builds(compare, comparison, tables.text, error);
 }
 
 /* What changes slowly reaches both samples of a pair alike, so pairs need no long span. */
@@ -172,7 +169,7 @@ static bool write_all(struct compare *compare, struct speedup_error *error)
     bool ok = folder_create(out, error) &&
               compare_csv_write(inputs->comparisons, inputs->comparison_count, out, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
-        ok = add_experiment(compare, &inputs->comparisons[i], compare->subfolders[i], error);
+        ok = add_experiment(compare, &inputs->comparisons[i], error);
     if (!ok || !document_remove_stale_figures(document, out, error))
         return false;
 
@@ -224,7 +221,7 @@ bool compare_folders(const struct compare_request *request, const struct report_
     struct report_outcome outcome = {0};
     outcome.is_bad_input =
         !compare_inputs_read(request, &compare.document, &compare.inputs, error) ||
-        !choose_subfolders(&compare, error);
+        !check_subfolders(request->out, &compare.inputs, error);
     const bool ok = !outcome.is_bad_input &&
                     gate_judge(&compare.gate, request, &compare.inputs, error) &&
                     write_all(&compare, error);

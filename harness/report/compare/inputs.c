@@ -16,19 +16,15 @@ static bool read_folder(struct compare_inputs *inputs, const char *folder, size_
         return false;
     struct arena *arena = &inputs->arena;
     for (size_t i = 0; i < count; i++) {
-        const size_t next = inputs->experiment_count;
+        size_t next = inputs->experiment_count;
         struct stored_experiment *stored = arena_array(arena, 1, sizeof *stored, error);
-        struct stored_experiment **all =
-            arena_grow(arena, inputs->experiments, next, sizeof *all, error);
-        inputs->entries = arena_grow(arena, inputs->entries, next, sizeof *inputs->entries, error);
-        if (!stored || !all || !inputs->entries)
+        if (!stored ||
+            !ARENA_APPEND(arena, inputs->experiments, inputs->experiment_count, stored, error) ||
+            !stored_load(folder, names[i], &inputs->machines[number], stored, error))
             return false;
-        inputs->experiments = all;
-        all[inputs->experiment_count++] = stored;
-        if (!stored_load(folder, names[i], &inputs->machines[number], stored, error))
+        const struct join_entry entry = {names[i], stored->experiment.workload, .side = number};
+        if (!ARENA_APPEND(arena, inputs->entries, next, entry, error))
             return false;
-        inputs->entries[next] =
-            (struct join_entry){names[i], stored->experiment.workload, .side = number};
         document_warn_of(document, stored);
     }
     return true;
