@@ -40,21 +40,19 @@ bool configs_is_config(const char *word, const struct words *shipped)
 }
 
 /* Always false. A newcomer leaves out the extension, or names the folder that init wrote. */
-static bool refuse_config(struct arena *arena, const char *name, const struct words *shipped,
+static bool refuse_config(const char *name, const struct words *shipped,
                           struct speedup_error *error)
 {
     const bool is_folder = folder_exists(name);
     const int length = (int)strlen(name) - (name[strlen(name) - 1] == '/');
-    const char *meant = arena_format(arena, error, "%.*s%s", length, name,
-                                     is_folder ? "/" EXAMPLE_CONFIG : extension);
-    if (!meant)
-        return false;
+    const struct path meant =
+        path_format("%.*s%s", length, name, is_folder ? "/" EXAMPLE_CONFIG : extension);
     speedup_set_error(error, NULL, false,
                       is_folder ? "'%.200s' is a folder, not a config"
                                 : "there is no config file or experiment '%.200s'",
                       name);
-    if (file_exists(meant))
-        error_append(error, "; did you mean '%s'?", meant);
+    if (file_exists(meant.text))
+        error_append(error, "; did you mean '%s'?", meant.text);
     else if (!is_folder)
         name_suggest(error, name, shipped->items, shipped->count);
     return false;
@@ -68,7 +66,7 @@ static bool find_config(struct arena *arena, const char **operand, struct speedu
 
     const struct words shipped = configs_shipped(arena);
     if (name_find(name, shipped.items, shipped.count) < 0)
-        return refuse_config(arena, name, &shipped, error);
+        return refuse_config(name, &shipped, error);
     const char *folder = installation_folder(arena, "configs", error);
     *operand = folder ? arena_format(arena, error, "%s/%s%s", folder, name, extension) : NULL;
     return *operand != NULL;

@@ -55,13 +55,11 @@ static void fill_in(const struct example *example, const char *text, struct buff
     }
 }
 
-static bool copy_file(struct arena *arena, const struct example *example, const char *name,
-                      struct speedup_error *error)
+static bool copy_file(const struct example *example, const char *name, struct speedup_error *error)
 {
-    const char *path = path_join(arena, example->source, name, error);
     struct buffer text = {0};
     struct buffer filled = {0};
-    bool ok = path && file_read(path, MAX_EXAMPLE_BYTES, &text, error);
+    bool ok = file_read(path_in(example->source, name).text, MAX_EXAMPLE_BYTES, &text, error);
     fill_in(example, buffer_text(&text), &filled);
     ok = ok && file_write_in(example->target, name, &filled, error);
     buffer_free(&text);
@@ -69,17 +67,14 @@ static bool copy_file(struct arena *arena, const struct example *example, const 
     return ok;
 }
 
-static bool require_new_files(struct arena *arena, const struct example *example,
-                              struct speedup_error *error)
+static bool require_new_files(const struct example *example, struct speedup_error *error)
 {
     if (file_exists(example->target))
         return SPEEDUP_FAIL(error, "%s is a file; name a folder for the example", example->target);
     for (size_t i = 0; i < example->file_count; i++) {
-        const char *path = path_join(arena, example->target, example->files[i], error);
-        if (!path)
-            return false;
-        if (file_exists(path))
-            return SPEEDUP_FAIL(error, "%s exists already; choose another folder", path);
+        const struct path path = path_in(example->target, example->files[i]);
+        if (file_exists(path.text))
+            return SPEEDUP_FAIL(error, "%s exists already; choose another folder", path.text);
     }
     return true;
 }
@@ -88,15 +83,13 @@ static bool print_next_steps(struct arguments *arguments, const struct example *
                              struct speedup_error *error)
 {
     const char *target = example->target;
-    const char *config = path_join(&arguments->arena, target, EXAMPLE_CONFIG, error);
-    if (!config)
-        return false;
+    const struct path config = path_in(target, EXAMPLE_CONFIG);
     struct buffer steps = {0};
     if (!example->builds_itself) {
         words_quote((const char *[]){"make", "-C", target}, 3, &steps);
         buffer_add(&steps, "\n  ");
     }
-    words_quote((const char *[]){arguments->all.items[0], "run", config}, 3, &steps);
+    words_quote((const char *[]){arguments->all.items[0], "run", config.text}, 3, &steps);
     const bool ok = buffer_check(&steps, error);
     if (ok)
         (void)printf("Wrote an example. For its report:\n  %s\n", buffer_text(&steps));
@@ -123,12 +116,12 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     if (!example.source || !example.include ||
         !folder_list(arena, example.source, &example.files, &example.file_count, error))
         return EXIT_FAILED;
-    if (!require_new_files(arena, &example, error))
+    if (!require_new_files(&example, error))
         return EXIT_BAD_INPUT;
 
     bool ok = folder_create(example.target, error);
     for (size_t i = 0; ok && i < example.file_count; i++)
-        ok = copy_file(arena, &example, example.files[i], error);
+        ok = copy_file(&example, example.files[i], error);
     return ok && print_next_steps(arguments, &example, error) ? EXIT_OK : EXIT_FAILED;
 }
 

@@ -15,28 +15,24 @@ static const char *find(struct arena *arena, const char *installed, const char *
 {
     const char *program = installation_program(arena, error);
     const char *beside = program ? path_folder(arena, program, error) : NULL;
-    if (!beside || !installed)
+    if (!beside)
         return NULL;
-    const char *const candidates[] = {
-        arena_format(arena, error, "%s/../%s", beside, installed),
-        arena_format(arena, error, "%s/../%s", beside, in_source),
-        arena_format(arena, error, "%s/%s", BUILD_SOURCE_FOLDER, in_source),
+    const struct path candidates[] = {
+        path_format("%s/../%s", beside, installed),
+        path_format("%s/../%s", beside, in_source),
+        path_in(BUILD_SOURCE_FOLDER, in_source),
     };
-    for (size_t i = 0; i < SPEEDUP_COUNT(candidates); i++) {
-        if (!candidates[i])
-            return NULL;
-        if (folder_exists(candidates[i]))
-            return path_absolute(arena, candidates[i], error);
-    }
+    for (size_t i = 0; i < SPEEDUP_COUNT(candidates); i++)
+        if (folder_exists(candidates[i].text))
+            return path_absolute(arena, candidates[i].text, error);
     speedup_set_error(error, NULL, false, "cannot find %s, which 'make install' provides",
-                      candidates[0]);
+                      candidates[0].text);
     return NULL;
 }
 
 const char *installation_folder(struct arena *arena, const char *name, struct speedup_error *error)
 {
-    return find(arena, arena_format(arena, error, BUILD_DATA_FOLDER "/speedup/%s", name), name,
-                error);
+    return find(arena, path_format(BUILD_DATA_FOLDER "/speedup/%s", name).text, name, error);
 }
 
 const char *installation_include(struct arena *arena, struct speedup_error *error)

@@ -136,19 +136,18 @@ static bool check_out_submodule(struct revision *revision, struct submodule modu
 {
     struct arena *arena = &revision->arena;
     const char *folder = path_join(arena, module.parent, module.path, error);
-    const char *object = arena_format(arena, error, "HEAD:%s", module.path);
-    if (!folder || !object)
+    if (!folder)
         return false;
     struct speedup_error not_in_revision;
-    module.commit = GIT(arena, module.parent, &not_in_revision, "rev-parse", "--verify", object);
+    module.commit = GIT(arena, module.parent, &not_in_revision, "rev-parse", "--verify",
+                        path_format("HEAD:%s", module.path).text);
     if (!module.commit)
         return true;
     module.todays = arena_format(arena, error, "%s%s", revision->tree.top,
                                  folder + strlen(revision->tree.checkout));
-    const char *repository = module.todays ? path_join(arena, module.todays, ".git", error) : NULL;
-    if (!repository)
+    if (!module.todays)
         return false;
-    const bool has_copy = access(repository, F_OK) == 0;
+    const bool has_copy = access(path_in(module.todays, ".git").text, F_OK) == 0;
     if (!has_copy && folder_is_empty(module.todays))
         return true;
     return (update_submodule(arena, &module, has_copy, error) ||

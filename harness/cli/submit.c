@@ -124,11 +124,10 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
         if (plan.designs[i]->most_nodes > submission->nodes)
             submission->nodes = plan.designs[i]->most_nodes;
     plan_free(&plan);
-
-    const char *earlier = path_join(&arguments->arena, out, RESULTS_SHARD_FOLDER "/0", error);
-    if (!is_valid || !earlier)
+    if (!is_valid)
         return false;
-    return !folder_exists(earlier) || option_value(arguments, OPTION_RESUME) ||
+    return !folder_exists(path_in(out, RESULTS_SHARD_FOLDER "/0").text) ||
+           option_value(arguments, OPTION_RESUME) ||
            SPEEDUP_FAIL(error,
                         "%s already holds shards; add --resume to finish them, or choose another "
                         "--out",

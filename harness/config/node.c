@@ -52,12 +52,7 @@ struct node *node_list(struct arena *arena, const struct node *place, size_t cou
 bool node_append(struct arena *arena, struct node *parent, const struct node *item,
                  struct speedup_error *error)
 {
-    struct node *items = arena_grow(arena, parent->items, parent->count, sizeof *items, error);
-    if (!items)
-        return false;
-    items[parent->count++] = *item;
-    parent->items = items;
-    return true;
+    return ARENA_APPEND(arena, parent->items, parent->count, *item, error);
 }
 
 bool node_put(struct arena *arena, struct node *map, const struct node *entry,
@@ -198,4 +193,3 @@ bool node_choice(const struct node *node, const char *name, const char *const *c
            (!text || name_require(name, text, choices, count, position, error) ||
             NODE_BLAME(node, error));
 }
-

@@ -140,15 +140,10 @@ static bool add_paths(struct arena *arena, const struct speedup_parameter *param
         if (item->kind != NODE_SCALAR || item->text[0] == '/' ||
             name_find(item->text, parameter->choices, name_count(parameter->choices)) >= 0)
             continue;
-        if (entry->line > 0 || !file_exists(item->text)) {
+        if (entry->line > 0 || !file_exists(item->text))
             paths->has_others = true;
-            continue;
-        }
-        paths->typed =
-            arena_grow(arena, paths->typed, paths->typed_count, sizeof *paths->typed, error);
-        if (!paths->typed)
+        else if (!ARENA_APPEND(arena, paths->typed, paths->typed_count, item, error))
             return false;
-        paths->typed[paths->typed_count++] = item;
     }
     return true;
 }

@@ -66,7 +66,8 @@ bool design_open(struct design *design, const char *text, const char *path, size
                  struct speedup_error *error);
 
 /* Adds the files that describe the design in its result folder. */
-bool design_record(struct design *design, struct snapshot *snapshot, struct speedup_error *error);
+bool design_record(const struct design *design, struct snapshot *snapshot,
+                   struct speedup_error *error);
 
 /* Adds a line, "warning: ...", for each likely mistake. */
 void design_add_warnings(const struct design *design, struct buffer *lines);

@@ -91,22 +91,17 @@ static void widen_type(struct design *design, size_t parameter, const struct spe
 static bool add_problem(struct design *design, struct survey *survey,
                         const struct planned_problem *problem, struct speedup_error *error)
 {
-    const size_t count = survey->seen.count;
+    size_t count = survey->seen.count;
     if ((!design->config.search.node && !require_room(design, problem, error)) ||
         !require_new_problem(design, problem, &survey->seen, error))
         return false;
-    survey->sizes =
-        arena_grow(&design->config.arena, survey->sizes, count, sizeof *survey->sizes, error);
-    if (!survey->sizes)
-        return false;
-    struct problem_size *size = &survey->sizes[count];
-    *size = (struct problem_size){problem->inputs->steps, problem->inputs->work_per_step, 0,
-                                  problem->index};
+    struct problem_size size = {problem->inputs->steps, problem->inputs->work_per_step,
+                                .combination = problem->index};
     size_t in_rounds = 0;
     for (const struct planned_case *each = problem->cases;
          each < problem->cases + problem->measured_count; each++) {
         const size_t measured = cases_in_rounds(design, each);
-        size->runnable_cases += !each->skip_reason || measured > 1 ? measured : 0;
+        size.runnable_cases += !each->skip_reason || measured > 1 ? measured : 0;
         in_rounds += measured;
         design->most_nodes = each->nodes > design->most_nodes ? each->nodes : design->most_nodes;
         for (parameter_set left = design->untyped_set; left; left &= left - 1)
@@ -115,9 +110,10 @@ static bool add_problem(struct design *design, struct survey *survey,
     if (in_rounds > design->cases_per_problem)
         design->cases_per_problem = in_rounds;
     survey->case_count += problem->measured_count;
-    return survey->case_count <= MAX_CASES ||
-           NODE_FAIL(design->config.where, error, "where leaves more cases than the limit of %d",
-                     MAX_CASES);
+    if (survey->case_count > MAX_CASES)
+        return NODE_FAIL(design->config.where, error,
+                         "where leaves more cases than the limit of %d", MAX_CASES);
+    return ARENA_APPEND(&design->config.arena, survey->sizes, count, size, error);
 }
 
 static bool refuse_empty(const struct design *design, struct speedup_error *error)
@@ -169,17 +165,6 @@ static bool require_new_name(const struct plan *plan, size_t index, struct speed
     return true;
 }
 
-static struct design *add_design(struct plan *plan, struct speedup_error *error)
-{
-    struct design *design = arena_array(&plan->arena, 1, sizeof *design, error);
-    struct design **designs =
-        arena_grow(&plan->arena, plan->designs, plan->count, sizeof *designs, error);
-    if (!design || !designs)
-        return NULL;
-    plan->designs = designs;
-    return designs[plan->count++] = design;
-}
-
 static bool add_file(struct plan *plan, const char *path, const struct words *overrides,
                      const struct speedup_workload *const *builtins, struct speedup_error *error)
 {
@@ -187,8 +172,8 @@ static bool add_file(struct plan *plan, const char *path, const struct words *ov
     bool ok = encoding_read_file(path, YAML_MAX_BYTES, &text, error);
     bool has_next = true;
     for (size_t document = 0; ok && has_next; document++) {
-        struct design *design = add_design(plan, error);
-        ok = design &&
+        struct design *design = arena_array(&plan->arena, 1, sizeof *design, error);
+        ok = design && ARENA_APPEND(&plan->arena, plan->designs, plan->count, design, error) &&
              design_open(design, buffer_text(&text), path, document, overrides, builtins, error) &&
              require_new_name(plan, plan->count - 1, error);
         has_next = ok && design->config.has_next;

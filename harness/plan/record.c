@@ -72,15 +72,14 @@ static bool add_config(const struct design *design, struct buffer *text,
     return config_format(config, &settled, text, error);
 }
 
-bool design_record(struct design *design, struct snapshot *snapshot, struct speedup_error *error)
+bool design_record(const struct design *design, struct snapshot *snapshot,
+                   struct speedup_error *error)
 {
-    struct config *config = &design->config;
-    if (config->published) {
-        const char *path = path_join(&config->arena, config->folder, config->published, error);
-        if (!path ||
-            !file_read(path, SNAPSHOT_MAX_BYTES, &snapshot->files[SNAPSHOT_PUBLISHED], error))
-            return false;
-    }
+    const struct config *config = &design->config;
+    if (config->published &&
+        !file_read(path_in(config->folder, config->published).text, SNAPSHOT_MAX_BYTES,
+                   &snapshot->files[SNAPSHOT_PUBLISHED], error))
+        return false;
     columns_format(&design->schema, &snapshot->files[SNAPSHOT_COLUMNS]);
     return buffer_check(&snapshot->files[SNAPSHOT_COLUMNS], error) &&
            add_inputs(design, snapshot, error) &&
