@@ -140,7 +140,7 @@ bool config_parse(const char *text, const char *path, size_t document,
                   const struct words *overrides, struct config *config, struct speedup_error *error)
 {
     return read_document(text, path, document, overrides, config, error) &&
-           programs_read(config, error);
+           programs_read(config, config->is_command, error);
 }
 
 bool config_load(const char *path, struct config *config, struct speedup_error *error)
@@ -150,8 +150,9 @@ bool config_load(const char *path, struct config *config, struct speedup_error *
     struct speedup_error ignored;
     const bool ok = encoding_read_file(path, YAML_MAX_BYTES, &text, error) &&
                     read_document(buffer_text(&text), path, 0, NULL, config, error);
+    /* Imported results may be given programs too, to say what sets their processors. */
     if (ok)
-        (void)programs_read(config, &ignored);
+        (void)programs_read(config, true, &ignored);
     buffer_free(&text);
     return ok;
 }

@@ -29,7 +29,7 @@ struct program_config {
 struct config;
 
 /* Fills in config->programs, and completes config->shared. */
-bool programs_read(struct config *config, struct speedup_error *error);
+bool programs_read(struct config *config, bool has_programs, struct speedup_error *error);
 
 /* Whether a text has {name} or {name...}, other than as ${name} or {{name}}. */
 bool text_has_placeholder(const char *text, const char *name);

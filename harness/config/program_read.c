@@ -129,10 +129,10 @@ static bool list_programs(struct config *config, struct speedup_error *error)
                      SPEEDUP_MAX_IMPLEMENTATIONS);
 }
 
-bool programs_read(struct config *config, struct speedup_error *error)
+bool programs_read(struct config *config, bool has_programs, struct speedup_error *error)
 {
     bool ok = read_build(&config->arena, &config->shared.build, error) &&
-              (!config->is_command || list_programs(config, error));
+              (!has_programs || list_programs(config, error));
     /* All are read before any is judged, so that a stored config with a mistake has the rest. */
     for (size_t i = 0; ok && i < config->program_count; i++) {
         struct program_config *program = &config->programs[i];

@@ -247,15 +247,6 @@ bool sheet_locate(const struct sheet *sheet, const char *name, bool is_required,
            SPEEDUP_FAIL(error, "the column '%s' is missing", name);
 }
 
-bool sheet_require(struct sheet *sheet, const char *name, int *column, struct speedup_error *error)
-{
-    *column = SHEET_ABSENT;
-    if (!sheet_expect(sheet, &name, 1, error))
-        return false;
-    *column = sheet_find(sheet, name);
-    return *column != SHEET_ABSENT || SPEEDUP_FAIL(error, "the column '%s' is missing", name);
-}
-
 const char *sheet_text(const struct sheet *sheet, int column)
 {
     column = sheet->fields ? sheet->positions[column] : column;

@@ -70,9 +70,6 @@ int sheet_find(const struct sheet *sheet, const char *name);
 bool sheet_locate(const struct sheet *sheet, const char *name, bool is_required, int *column,
                   struct speedup_error *error);
 
-/* Expects and finds a column that must be there. */
-bool sheet_require(struct sheet *sheet, const char *name, int *column, struct speedup_error *error);
-
 const char *sheet_text(const struct sheet *sheet, int column);
 
 /* Whether a text is a number with either decimal mark. */

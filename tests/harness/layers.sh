@@ -119,14 +119,13 @@ find_names() {
     (cd "$1" && grep -rFof "$OLDPWD/names" --include='*.[ch]' .) | sort -u | paste -sd' '
 }
 
-# The manual gives these three the same meaning in every workload. `width` is a key of a figure.
+# The manual gives these three the same meaning in every workload.
 test_the_harness_names_no_variant_or_parameter() {
     local own='./model/schema.c:"blocks" ./model/schema.c:"threads" ./model/schema.c:"threads_per_block"'
-    local key='./report/request.c:"width"'
-    same "$(find_names "$SOURCE/harness")" "$own $key"
+    same "$(find_names "$SOURCE/harness")" "$own"
     cp -r "$SOURCE/harness" .
     echo 'strcmp(variant, "paper") || strcmp(name, "epochs")' >>harness/report/report.c
-    same "$(find_names harness)" "$own"' ./report/report.c:"epochs" ./report/report.c:"paper" '"$key"
+    same "$(find_names harness)" "$own"' ./report/report.c:"epochs" ./report/report.c:"paper"'
 }
 
 run_tests
