@@ -89,15 +89,14 @@ static bool join_earlier_run(struct admission *admission, struct provenance *the
 }
 
 static bool read_earlier_samples(const struct design *design, struct admitted_experiment *admitted,
-                                 const char *folder, struct arena *arena,
-                                 struct speedup_error *error)
+                                 const char *folder, struct speedup_error *error)
 {
-    const char *samples = path_join(arena, folder, RESULTS_SAMPLES_FILE, error);
+    const struct path samples = path_in(folder, RESULTS_SAMPLES_FILE);
     struct snapshot earlier = {0};
     samples_free(&admitted->stored);
-    const bool ok = (samples && snapshot_read(folder, &earlier, error) &&
+    const bool ok = (snapshot_read(folder, &earlier, error) &&
                      snapshot_require_equal(&earlier, &admitted->snapshot, error) &&
-                     journal_read(samples, &design->schema, &admitted->stored, error)) ||
+                     journal_read(samples.text, &design->schema, &admitted->stored, error)) ||
                     FAIL_WITHIN(error, "cannot resume %s: ", folder);
     snapshot_free(&earlier);
     return ok;
@@ -110,18 +109,16 @@ static bool check_experiments(struct admission *admission, const struct plan *pl
 {
     for (size_t i = 0; i < plan->count; i++) {
         const struct design *design = plan->designs[i];
-        const char *folder =
-            path_join(&admission->arena, destination->folder, design->config.name, error);
+        const struct path folder = path_in(destination->folder, design->config.name);
         const bool exists = name_find(design->config.name, measured.items, measured.count) >= 0;
-        if (folder && exists && !destination->resumes)
-            return SPEEDUP_FAIL(error,
-                                "%s already holds samples; add --resume to carry on, or choose "
-                                "another --out",
-                                folder);
-        if (!folder || (exists && !read_earlier_samples(design, &admission->experiments[i], folder,
-                                                        &admission->arena, error)))
+        if (exists && !destination->resumes)
+            return SPEEDUP_FAIL(
+                error,
+                "%s already holds samples; add --resume to carry on, or choose another --out",
+                folder.text);
+        if (exists && !read_earlier_samples(design, &admission->experiments[i], folder.text, error))
             return false;
-        *are_finished &= exists && !results_is_unfinished(folder);
+        *are_finished &= exists && !results_is_unfinished(folder.text);
     }
     return true;
 }

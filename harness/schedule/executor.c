@@ -109,15 +109,13 @@ static bool write_log(struct measured_case *measured, bool even_if_empty)
 
     bool ok = true;
     if (folder && (even_if_empty || log.length > heading_length)) {
-        struct arena *scratch = &problem->runner->scratch;
         if (!measured->log)
             measured->log = arena_format(
                 &problem->planned.arena, error, RESULTS_LOG_FOLDER "/problem-%zu-%s-%td.log",
                 problem->planned.index + 1, problem->phase == PHASE_SEARCH ? "search" : "case",
                 measured - problem->cases + 1);
-        const char *logs = path_join(scratch, folder, RESULTS_LOG_FOLDER, error);
-        const char *path = measured->log ? path_join(scratch, folder, measured->log, error) : NULL;
-        ok = logs && path && folder_create(logs, error) && file_write(path, &log, error);
+        ok = measured->log && folder_create(path_in(folder, RESULTS_LOG_FOLDER).text, error) &&
+             file_write_in(folder, measured->log, &log, error);
     }
     buffer_free(&log);
     return ok;

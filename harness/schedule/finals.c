@@ -14,8 +14,7 @@ static bool measure(struct measured_case *measured, double cutoff_seconds,
     measured->steps = measured->planned->input->steps;
     if (problem->runner->operations->has_workers)
         case_fit_budget(measured, design->config.max_seconds, measured->steps);
-    const bool has_sample = sample_take(
-        measured, (struct sample_request){SAMPLE_SEARCH, .steps = measured->steps}, &sample);
+    const bool has_sample = sample_take(measured, SAMPLE_SEARCH, measured->steps, &sample);
     measured->cutoff_seconds = 0;
     if (has_sample) {
         evaluation->value =

@@ -62,11 +62,8 @@ static bool add_problem(struct series *series, struct measured_problem *problem,
     struct case_group *group = &series->groups[number];
     series->group_count = keys->count;
     group->count += problem->planned.measured_count;
-    group->problems = arena_grow(&scheduler->arena, group->problems, group->problem_count,
-                                 sizeof *group->problems, scheduler->status.error);
-    if (group->problems)
-        group->problems[group->problem_count++] = problem;
-    return group->problems != NULL;
+    return ARENA_APPEND(&scheduler->arena, group->problems, group->problem_count, problem,
+                        scheduler->status.error);
 }
 
 /* Turns a list with one case of each pair, which has room for all, into a list of all. */

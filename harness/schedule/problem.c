@@ -9,7 +9,7 @@ static bool run_for_budget(void *context, int64_t steps, int64_t fallback, struc
     struct measured_case *measured = context;
     struct taken_sample sample;
     measured->steps = fallback > 0 ? fallback : steps;
-    if (!sample_take(measured, (struct sample_request){SAMPLE_WARM_UP, .steps = steps}, &sample))
+    if (!sample_take(measured, SAMPLE_WARM_UP, steps, &sample))
         return false;
     const double *metrics = sample.measurement.metrics;
     *run = (struct budget_run){metrics[COLUMN_WALL_SECONDS], metrics[COLUMN_SECONDS],
@@ -35,7 +35,7 @@ void case_fit_budget(struct measured_case *measured, double seconds, int64_t tot
 
 static void run_for_check(struct measured_case *measured, int64_t steps, bool is_reduced)
 {
-    (void)sample_take(measured, (struct sample_request){SAMPLE_CHECK, steps, is_reduced}, NULL);
+    (void)sample_take(measured, is_reduced ? SAMPLE_CHECK_REDUCED : SAMPLE_CHECK, steps, NULL);
 }
 
 static void fit_for_check(struct measured_case *measured, int64_t most)

@@ -6,14 +6,6 @@
 /* A sample this much quicker than an earlier run, by factor and by seconds, is looked into. */
 static const double suspect_factor = 10, suspect_seconds = 1e-3;
 
-/* Takes a sample of the case's own steps. */
-static bool take(struct measured_case *measured, enum sample_purpose purpose,
-                 struct taken_sample *sample)
-{
-    return sample_take(measured, (struct sample_request){purpose, .steps = measured->steps},
-                       sample);
-}
-
 /* ---- Before the first round ------------------------------------------------------------------ */
 
 static void warm_up(struct measured_case *measured)
@@ -26,7 +18,7 @@ static void warm_up(struct measured_case *measured)
     }
     measured->steps = measured->steps < 0 ? total : measured->steps;
     for (int64_t i = 0; i < warm_up_count(design); i++)
-        (void)take(measured, SAMPLE_WARM_UP, NULL);
+        (void)sample_take(measured, SAMPLE_WARM_UP, measured->steps, NULL);
 }
 
 /* So that the times and the answers of partners are of the same work. */
@@ -123,7 +115,7 @@ static bool look_for_reuse(struct measured_case *measured, const struct taken_sa
     for (int tries = 0; tries < 2 && measured->reuse == REUSE_FOUND; tries++) {
         struct taken_sample fresh;
         case_retire(measured);
-        if (!take(measured, SAMPLE_CHECK, &fresh) ||
+        if (!sample_take(measured, SAMPLE_CHECK, measured->steps, &fresh) ||
             !is_far_slower(fresh.measurement.metrics[COLUMN_WALL_SECONDS], sample))
             measured->reuse = REUSE_RULED_OUT;
     }
@@ -139,7 +131,7 @@ static bool take_turn(const struct case_group *group, struct measured_case *meas
     if (measured->is_finished || is_ahead)
         return true;
     struct taken_sample sample;
-    if (!take(measured, SAMPLE_MEASURE, &sample))
+    if (!sample_take(measured, SAMPLE_MEASURE, measured->steps, &sample))
         return recording_add(measured, NULL);
     if (!group->is_begun && holds_first_samples(measured->problem))
         return record_once_checked(measured, &sample);

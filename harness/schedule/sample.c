@@ -15,9 +15,8 @@ static const double warm_up_seconds = 2e-3;
 static const double long_step_seconds = 0.05;
 
 static const char *const activities[] = {
-    [SAMPLE_WARM_UP] = "warm-up",
-    [SAMPLE_CHECK] = "checking",
-    [SAMPLE_SEARCH] = "searching",
+    [SAMPLE_WARM_UP] = "warm-up",        [SAMPLE_CHECK] = "checking",
+    [SAMPLE_CHECK_REDUCED] = "checking", [SAMPLE_SEARCH] = "searching",
     [SAMPLE_MEASURE] = "measuring",
 };
 
@@ -151,18 +150,18 @@ static bool take_undisturbed(struct measured_case *measured, const struct repeti
     }
 }
 
-bool sample_take(struct measured_case *measured, struct sample_request request,
+bool sample_take(struct measured_case *measured, enum sample_purpose purpose, int64_t steps,
                  struct taken_sample *sample)
 {
     const struct repetition repetition =
-        case_repetition(measured, request.steps, request.is_reduced);
+        case_repetition(measured, steps, purpose == SAMPLE_CHECK_REDUCED);
     struct taken_sample unwanted;
     sample = sample ? sample : &unwanted;
-    if (request.purpose == SAMPLE_MEASURE)
+    if (purpose == SAMPLE_MEASURE)
         return take_undisturbed(measured, &repetition, sample);
     /* Counting energy takes seconds, so a search does it only if energy is its objective. */
-    if (request.purpose == SAMPLE_SEARCH &&
+    if (purpose == SAMPLE_SEARCH &&
         own_columns[measured->problem->design->objective.metric].feature == FEATURE_ENERGY)
-        return take_with_energy(measured, &repetition, activities[request.purpose], sample);
-    return case_run(measured, &repetition, activities[request.purpose], sample);
+        return take_with_energy(measured, &repetition, activities[purpose], sample);
+    return case_run(measured, &repetition, activities[purpose], sample);
 }

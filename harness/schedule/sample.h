@@ -9,17 +9,12 @@ enum sample_purpose {
     /* A single run, of the steps that are asked for. */
     SAMPLE_WARM_UP,
     SAMPLE_CHECK,
+    SAMPLE_CHECK_REDUCED, /* on the small problem that a workload may offer for checking */
     /* A single run too, but like a measurement if energy is the objective of the search. */
     SAMPLE_SEARCH,
     /* For the statistics: of a warm case, with its energy, the mean of several runs if it is brief,
      * and taken again if the host disturbed it. */
     SAMPLE_MEASURE,
-};
-
-struct sample_request {
-    enum sample_purpose purpose;
-    int64_t steps;
-    bool is_reduced; /* of the problem's small twin, which is only for checking answers */
 };
 
 struct taken_sample {
@@ -31,7 +26,7 @@ struct taken_sample {
 /* Runs the case with its problem's runner, on its scheduler's clock, and has the answer verified
  * against the case's earlier ones. False if there is no sample: the case has failed, now or
  * earlier, or the run has stopped. `sample` may be NULL. */
-bool sample_take(struct measured_case *measured, struct sample_request request,
+bool sample_take(struct measured_case *measured, enum sample_purpose purpose, int64_t steps,
                  struct taken_sample *sample);
 
 /* ---- Single runs (executor.c), of which sample_take makes a sample --------------------------- */

@@ -22,13 +22,11 @@ enum { MOST_IGNORED_FOLDERS = 2000, MOST_IGNORED_ENTRIES = 1000 };
 
 bool working_tree_list(struct working_tree *tree, const char *name, struct speedup_error *error)
 {
-    struct arena arena = {0};
-    char *path = path_join(&arena, tree->top, name, error);
-    bool ok = path != NULL;
-    for (; ok && strlen(path) > strlen(tree->top); *strrchr(path, '/') = '\0')
-        ok = hash_table_intern(&tree->listed, path, error) != NULL;
-    arena_free(&arena);
-    return ok;
+    struct path path = path_in(tree->top, name);
+    for (; strlen(path.text) > strlen(tree->top); *strrchr(path.text, '/') = '\0')
+        if (!hash_table_intern(&tree->listed, path.text, error))
+            return false;
+    return true;
 }
 
 static bool is_listed(const struct working_tree *tree, const char *path)
@@ -42,13 +40,8 @@ static bool is_listed(const struct working_tree *tree, const char *path)
 /* A Python or conda environment holds installed tools, which both sides may share. */
 static bool is_environment(const char *folder)
 {
-    static const char *const marks[] = {"pyvenv.cfg", "conda-meta"};
-    char path[PATH_MAX];
-    for (size_t i = 0; i < SPEEDUP_COUNT(marks); i++)
-        if (snprintf(path, sizeof path, "%s/%s", folder, marks[i]) < PATH_MAX &&
-            access(path, F_OK) == 0)
-            return true;
-    return false;
+    return access(path_in(folder, "pyvenv.cfg").text, F_OK) == 0 ||
+           access(path_in(folder, "conda-meta").text, F_OK) == 0;
 }
 
 /* The harness's own folders, for builds and {scratch}, lie in the tree if TMPDIR does. */
@@ -71,13 +64,8 @@ static bool add_folder(struct tree_watch *watch, const char *path, struct speedu
                             watch->tree->top);
     if (number < 0 && errno == ENOMEM)
         return FAIL_NO_MEMORY(error);
-    if (number <= (int)watch->folder_count)
-        return true;
-    watch->folders =
-        arena_grow(&watch->arena, watch->folders, watch->folder_count, sizeof path, error);
-    if (watch->folders)
-        watch->folders[watch->folder_count++] = path;
-    return watch->folders != NULL;
+    return number <= (int)watch->folder_count ||
+           ARENA_APPEND(&watch->arena, watch->folders, watch->folder_count, path, error);
 }
 
 static bool add_subfolders(struct tree_watch *watch, const char *folder, size_t *ignored,
@@ -165,13 +153,11 @@ static bool is_source(const char *path)
 
 static bool has_changed(const struct working_tree *tree, const char *path)
 {
-    char old[PATH_MAX];
+    const struct path old = path_format("%s%s", tree->checkout, path + strlen(tree->top));
     unsigned long sums[2];
     struct speedup_error unreadable;
-    return snprintf(old, sizeof old, "%s%s", tree->checkout, path + strlen(tree->top)) >=
-               PATH_MAX ||
-           !describe_file_crc32(path, &sums[0], &unreadable) ||
-           !describe_file_crc32(old, &sums[1], &unreadable) || sums[0] != sums[1];
+    return !describe_file_crc32(path, &sums[0], &unreadable) ||
+           !describe_file_crc32(old.text, &sums[1], &unreadable) || sums[0] != sums[1];
 }
 
 static bool is_this_program(const char *path)
@@ -202,9 +188,8 @@ static bool list_opened(struct tree_watch *watch, struct hash_table *opened,
             event = (const void *)&events[at];
             if (event->len == 0 || event->mask & IN_ISDIR)
                 continue;
-            const char *path =
-                path_join(&watch->arena, watch->folders[event->wd - 1], event->name, error);
-            if (!path || !hash_table_intern(opened, path, error))
+            if (!hash_table_intern(opened, path_in(watch->folders[event->wd - 1], event->name).text,
+                                   error))
                 return false;
         }
     }
