@@ -248,9 +248,16 @@ test_tuning_parameters_are_named_or_edited_in() {
     lacks -F --tuning output || fail "it still suggests --tuning"
     expect 2 speedup import "$jobs" --out typo --tuning jobs,job
     says "--tuning: unknown parameter 'job'; did you mean 'jobs'?"
-    scan sort steps slow:8 fast:2 | results s.json
-    expect 0 speedup import s.json --out renamed --tuning steps
-    same "$(speedups renamed steps_)" 'slow,1 fast,4'
+}
+
+test_parameters_with_the_names_of_our_columns() {
+    local names
+    for names in steps:steps status:status_ speedup.steps:_speedup.steps Speedup.x:_Speedup.x; do
+        scan sort "${names%:*}" slow:8 fast:2 | results s.json
+        expect 0 speedup import s.json --out "out-${names%:*}" --tuning "${names%:*}"
+        same "$(speedups "out-${names%:*}" "${names#*:}")" 'slow,1 fast,4'
+    done
+    same "$(distinct out-steps/s/samples.csv speedup.steps)" 1
 }
 
 test_tuning_cannot_be_edited_into_a_run() {

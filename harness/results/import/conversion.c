@@ -62,9 +62,12 @@ static bool is_taken(const struct schema *schema, const char *name)
     return !*name || column_name_is_reserved(lower) || schema_has_name(schema, name);
 }
 
+/* A name that is taken gets a _ after it; or before it, if its start is what makes it reserved. */
 static bool add_renamed(struct arena *arena, struct schema *schema, struct column column,
                         struct speedup_error *error)
 {
+    if (strncasecmp(column.name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0)
+        column.name = arena_format(arena, error, "_%s", column.name);
     while (column.name && is_taken(schema, column.name))
         column.name = arena_format(arena, error, "%s_", column.name);
     return column.name && schema_add(schema, &column, error);
