@@ -7,7 +7,7 @@
 
 enum { MAX_IMAGE_BYTES = 64 << 20 };
 
-/* Of the tables in a log or a pipe. */
+/* The width of tables that go to a log or a pipe. */
 enum { WIDTH_WITHOUT_TERMINAL = 100 };
 
 /* Frees a buffer. If it lost some text, the report fails when it is finished. */
@@ -90,7 +90,7 @@ bool document_read_machine(struct document *document, const char *folder,
     return ok;
 }
 
-static void warn_of_same_programs(struct document *document, const struct stored_experiment *stored)
+void document_warn_of(struct document *document, const struct stored_experiment *stored)
 {
     size_t count = 0;
     for (size_t i = 0; i < stored->samples.case_count; i++)
@@ -101,11 +101,6 @@ static void warn_of_same_programs(struct document *document, const struct stored
                       "are flagged same-program; see %s/%s. Either an option has no effect, or "
                       "the build reuses object files from outside {build}",
                       count, stored->samples.case_count, stored->folder, RESULTS_BUILDS_FILE);
-}
-
-void document_warn_of(struct document *document, const struct stored_experiment *stored)
-{
-    warn_of_same_programs(document, stored);
     if (stored->samples.torn_line > 0)
         document_warn(document, "%s/%s:%zu: the last row is half written, and is left out",
                       stored->folder, RESULTS_SAMPLES_FILE, stored->samples.torn_line);
@@ -168,17 +163,15 @@ bool document_table(struct document *document, struct table *table, const char *
 static bool add_figure(struct document *document, const struct chart *chart, const char *folder,
                        const char *place, bool is_answer, struct speedup_error *error)
 {
-    const char *path = arena_format(chart->arena, error, "%s/%s.svg", folder, chart->name);
-    if (!path)
-        return false;
-    if (chart->problem || !file_exists(path)) {
+    const struct path path = path_format("%s/%s.svg", folder, chart->name);
+    if (chart->problem || !file_exists(path.text)) {
         page_missing_figure(&document->page, chart->name,
                             chart->problem ? chart->problem : "gnuplot is missing");
         return true;
     }
     struct buffer image = {0};
     struct buffer files = {0};
-    const bool ok = file_read(path, MAX_IMAGE_BYTES, &image, error);
+    const bool ok = file_read(path.text, MAX_IMAGE_BYTES, &image, error);
     buffer_format(&files, "%s%s", place, chart->name);
     drawing_list_images(chart, folder, &files);
     page_figure(&document->page, chart, &image, buffer_text(&files), is_answer);
@@ -242,17 +235,10 @@ bool document_figures(struct document *document, const struct experiment *experi
                       const char *folder, struct speedup_error *error)
 {
     struct charts charts = {0};
-    struct chart_builder builder = {experiment, NULL, &document->palette, document->label,
-                                    .error = error};
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        struct figure_request request = requests[i];
-        request.y = measure_available(experiment, request.y);
-        if (request.y != requests[i].y)
-            request.y_label = NULL;
-        builder.request = &request;
-        ok = charts_add(&charts, builder, limit);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = charts_add(&charts, experiment, requests[i], limit, &document->palette,
+                        document->label, error);
     ok = ok && document_charts(document, &charts, folder, "figures/", error);
     charts_free(&charts);
     return ok;
@@ -261,16 +247,16 @@ bool document_figures(struct document *document, const struct experiment *experi
 bool document_remove_stale_figures(struct document *document, const char *folder,
                                    struct speedup_error *error)
 {
-    struct manifest_outcome outcome;
-    if (!manifest_replace(&document->drawn.paths, folder, &outcome, error))
+    const struct drawing_outcome *drawn = &document->drawn;
+    if (!manifest_replace(&document->drawn, folder, error))
         return false;
-    if (outcome.is_damaged)
+    if (drawn->has_damaged_manifest)
         document_warn(document,
                       "%s/%s was damaged, so figures of earlier reports are left in place", folder,
                       RESULTS_FIGURES_FILE);
-    if (outcome.removed > 0)
+    if (drawn->removed > 0)
         document_say(document, "Removed %zu file%s of figures that are no longer asked for",
-                     outcome.removed, outcome.removed == 1 ? "" : "s");
+                     drawn->removed, drawn->removed == 1 ? "" : "s");
     return true;
 }
 

@@ -33,7 +33,7 @@ struct document {
 
 struct document document_new(const struct report_options *options);
 
-/* Prints a line to the console, or a warning, which index.html repeats. */
+/* The first prints a line to the console, the second a warning, which index.html repeats. */
 SPEEDUP_PRINTF(2) void document_say(struct document *document, const char *format, ...);
 SPEEDUP_PRINTF(2) void document_warn(struct document *document, const char *format, ...);
 
@@ -59,8 +59,8 @@ void document_warn_of(struct document *document, const struct stored_experiment 
 void document_warn_of_span(struct document *document, double seconds);
 
 enum table_use {
-    TABLE_IN_FRONT = 1 << 0,
-    TABLE_FOLDED = 1 << 1,
+    TABLE_IN_FRONT = 1 << 0, /* of all the page's sections */
+    TABLE_FOLDED = 1 << 1,   /* on the page, until the reader opens it */
     TABLE_ON_CONSOLE = 1 << 2,
     TABLE_WITHOUT_CSV = 1 << 3,
 };

@@ -6,26 +6,17 @@
 
 enum { MOST_ROWS_UNFOLDED = 12 };
 
-static void add_element(struct buffer *html, const char *opening, const char *plain,
-                        const char *closing)
-{
-    buffer_add(html, opening);
-    escape_html(html, plain);
-    buffer_add(html, closing);
-}
-
 void page_section(struct report_page *page, const char *name, const char *title, const char *lead)
 {
     page->section_count++;
     page->wants_figure = false;
-    buffer_truncate(&page->title, 0);
-    buffer_add(&page->title, title);
+    page->title = title;
     buffer_format(&page->contents, "<a href=\"#section-%zu\">", page->section_count);
-    add_element(&page->contents, "", name, "</a>\n");
+    escape_html(&page->contents, "", name, "</a>\n");
     buffer_format(&page->body, "<h2 id=\"section-%zu\">", page->section_count);
-    add_element(&page->body, "", title, "</h2>\n");
+    escape_html(&page->body, "", title, "</h2>\n");
     if (*lead)
-        add_element(&page->body, "<p class=\"lead\">", lead, "</p>\n");
+        escape_html(&page->body, "<p class=\"lead\">", lead, "</p>\n");
 }
 
 void page_answer(struct report_page *page, const char *sentences)
@@ -33,27 +24,27 @@ void page_answer(struct report_page *page, const char *sentences)
     struct buffer *html = &page->answers;
     buffer_format(html, "%s<section id=\"answer-%zu\"><h2><a href=\"#section-%zu\">",
                   html->length > 0 ? "</section>\n" : "", page->section_count, page->section_count);
-    add_element(html, "", buffer_text(&page->title), "</a></h2>\n");
-    add_element(html, "<p class=\"answer\">", sentences, "</p>\n");
+    escape_html(html, "", page->title, "</a></h2>\n");
+    escape_html(html, "<p class=\"answer\">", sentences, "</p>\n");
     page->wants_figure = true;
 }
 
 void page_verdict(struct report_page *page, const char *sentence, bool is_bad)
 {
-    add_element(&page->verdicts, is_bad ? "<p class=\"verdict bad\">" : "<p class=\"verdict\">",
+    escape_html(&page->verdicts, is_bad ? "<p class=\"verdict bad\">" : "<p class=\"verdict\">",
                 sentence, "</p>\n");
 }
 
 void page_warning(struct report_page *page, const char *text)
 {
     page->warning_count++;
-    add_element(&page->warnings, "<p class=\"notice\">Warning: ", text, "</p>\n");
+    escape_html(&page->warnings, "<p class=\"notice\">Warning: ", text, "</p>\n");
 }
 
 void page_missing_figure(struct report_page *page, const char *name, const char *reason)
 {
-    add_element(&page->body, "<p class=\"notice\">Figure ", name, " is not drawn: ");
-    add_element(&page->body, "", reason, "</p>\n");
+    escape_html(&page->body, "<p class=\"notice\">Figure ", name, " is not drawn: ");
+    escape_html(&page->body, "", reason, "</p>\n");
 }
 
 static void add_base64(struct buffer *text, const struct buffer *bytes)
@@ -81,7 +72,7 @@ void page_figure(struct report_page *page, const struct chart *chart, const stru
     if (is_answer && page->wants_figure) {
         buffer_format(html, "<p class=\"notes\">At the top of the page: <a href=\"#answer-%zu\">",
                       page->section_count);
-        add_element(html, "", chart->title, "</a></p>\n");
+        escape_html(html, "", chart->title, "</a></p>\n");
         html = &page->answers;
         page->wants_figure = false;
     }
@@ -90,18 +81,18 @@ void page_figure(struct report_page *page, const struct chart *chart, const stru
     else
         buffer_add(html, "<figure>");
     if (chart->is_bare)
-        add_element(html, "<p class=\"title\">", chart->title, "</p>\n");
-    add_element(html, "<div class=\"scroll\"><img alt=\"", chart->title,
+        escape_html(html, "<p class=\"title\">", chart->title, "</p>\n");
+    escape_html(html, "<div class=\"scroll\"><img alt=\"", chart->title,
                 "\" src=\"data:image/svg+xml;base64,");
     add_base64(html, svg);
     buffer_add(html, "\"></div>\n");
     if (chart->is_bare) {
-        add_element(html, "<p class=\"notes\">", chart->notes, "</p>\n");
+        escape_html(html, "<p class=\"notes\">", chart->notes, "</p>\n");
     } else {
-        add_element(html, "<details class=\"notes\"><summary>", chart->title, "</summary>");
-        add_element(html, "", chart->notes, "</details>\n");
+        escape_html(html, "<details class=\"notes\"><summary>", chart->title, "</summary>");
+        escape_html(html, "", chart->notes, "</details>\n");
     }
-    add_element(html, "<figcaption>", files, "</figcaption></figure>\n");
+    escape_html(html, "<figcaption>", files, "</figcaption></figure>\n");
 }
 
 void page_table(struct report_page *page, const struct table *table, bool is_in_front,
@@ -110,7 +101,7 @@ void page_table(struct report_page *page, const struct table *table, bool is_in_
     struct buffer *html = is_in_front ? &page->front : &page->body;
     const size_t rows = table_shown_rows(table);
     buffer_add(html, is_folded || rows > MOST_ROWS_UNFOLDED ? "<details>" : "<details open>");
-    add_element(html, "<summary>", table->title, "");
+    escape_html(html, "<summary>", table->title, "");
     buffer_format(html, " <small>%zu row%s</small></summary>\n", rows, rows == 1 ? "" : "s");
     table_html(table, html);
     buffer_add(html, "</details>\n");
@@ -133,11 +124,11 @@ void page_format(const struct report_page *page, const char *title, const char *
     buffer_add(html, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                      "<link rel=\"icon\" href=\"data:,\">\n");
-    add_element(html, "<title>", title, "</title>\n<style>\n");
+    escape_html(html, "<title>", title, "</title>\n<style>\n");
     for (const char *const *line = embedded_report_css; *line; line++)
         buffer_add(html, *line);
-    add_element(html, "</style>\n</head>\n<body>\n<h1>", title, "</h1>\n");
-    add_element(html, "<p class=\"lead\">", lead, "</p>\n<nav>\n");
+    escape_html(html, "</style>\n</head>\n<body>\n<h1>", title, "</h1>\n");
+    escape_html(html, "<p class=\"lead\">", lead, "</p>\n<nav>\n");
     if (page->warning_count > 0)
         buffer_format(html, "<a class=\"notice\" href=\"#warnings\">%zu warning%s</a>\n",
                       page->warning_count, page->warning_count == 1 ? "" : "s");
@@ -149,13 +140,12 @@ void page_format(const struct report_page *page, const char *title, const char *
     add_part(html, "", &page->front, "");
     add_part(html, "", &page->body, "");
     buffer_add(html, "</body>\n</html>\n");
-    html->failed |= page->title.failed;
 }
 
 void page_free(struct report_page *page)
 {
-    struct buffer *parts[] = {&page->contents, &page->verdicts, &page->answers, &page->warnings,
-                              &page->front,    &page->body,     &page->title};
+    struct buffer *parts[] = {&page->contents, &page->verdicts, &page->answers,
+                              &page->warnings, &page->front,    &page->body};
     for (size_t i = 0; i < SPEEDUP_COUNT(parts); i++)
         buffer_free(parts[i]);
 }

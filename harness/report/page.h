@@ -9,12 +9,12 @@
 /* A zeroed page is empty. A failed allocation is remembered until page_format. */
 struct report_page {
     struct buffer contents, verdicts, answers, warnings, front, body; /* HTML, in that order */
-    struct buffer title;                                              /* of the latest section */
+    const char *title;                                                /* of the latest section */
     size_t section_count, warning_count;
     bool wants_figure; /* the latest section has an answer without one */
 };
 
-/* `name` stands in the contents. `lead` may be "". */
+/* `name` stands in the contents. `title` must last until page_answer. `lead` may be "". */
 void page_section(struct report_page *page, const char *name, const char *title, const char *lead);
 
 /* The latest section's main finding. */

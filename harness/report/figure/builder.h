@@ -21,7 +21,9 @@ struct chart_builder {
 
 /* Adds a chart for each value of the swept parameters that the request gives no place. If that
  * would be more than `limit`, it adds one whose problem says so. False only after a failure. */
-bool charts_add(struct charts *charts, struct chart_builder builder, size_t limit);
+bool charts_add(struct charts *charts, const struct experiment *experiment,
+                struct figure_request request, size_t limit, struct palette *palette,
+                const char *machine, struct speedup_error *error);
 
 /* Sets the chart's problem, and is false. */
 bool builder_refuse(struct chart_builder *builder, const char *problem);

@@ -38,7 +38,7 @@ static void note_cases(struct chart_builder *builder, struct buffer *notes, cons
     }
 }
 
-/* `room` holds twice the cases, as the case that a ratio is taken against counts too. */
+/* `room` is scratch for twice the cases, as the case that a ratio is taken against counts too. */
 static void note_flags(struct chart_builder *builder, struct buffer *notes, struct selection cases,
                        const struct summary **room)
 {
@@ -121,7 +121,7 @@ static void note_spread(struct buffer *notes, const struct chart *chart, struct 
     buffer_add_char(notes, '.');
 }
 
-/* The definition of a measure over the own serial case names that start itself. */
+/* Says where the ideal line starts, unless the definition of the measure has said so. */
 static void note_ideal(struct buffer *notes, const struct chart *chart,
                        const struct experiment *shown)
 {

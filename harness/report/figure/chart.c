@@ -11,10 +11,7 @@ struct chart *charts_new(struct charts *charts, const struct figure_type *type, 
     if (hash_table_find(&charts->names, name, strlen(name), &same))
         name = arena_format(arena, error, "%s-%zu", name, charts->count + 1);
     name = name ? hash_table_intern(&charts->names, name, error) : NULL;
-    charts->items = arena_grow(arena, charts->items, charts->count, sizeof *charts->items, error);
-    if (!name || !charts->items)
-        return NULL;
-    charts->items[charts->count] = (struct chart){
+    const struct chart chart = {
         .type = type,
         .arena = arena,
         .name = name,
@@ -22,7 +19,8 @@ struct chart *charts_new(struct charts *charts, const struct figure_type *type, 
         .measure = measure,
         .quantity = column_quantity(schema_column(schema, measure)),
     };
-    return &charts->items[charts->count++];
+    const bool ok = name && ARENA_APPEND(arena, charts->items, charts->count, chart, error);
+    return ok ? &charts->items[charts->count - 1] : NULL;
 }
 
 void charts_free(struct charts *charts)
@@ -45,13 +43,7 @@ bool chart_add_curve(struct chart *chart, struct palette *palette, const char *i
                           .points = points,
                           .count = count,
                           .guides = {.serial_value = NAN, .serial_fraction = NAN}};
-    if (!palette_style(palette, implementation, &curve.style.number, error))
-        return false;
-    if (count == 0)
-        return true;
-    chart->curves =
-        arena_grow(chart->arena, chart->curves, chart->curve_count, sizeof curve, error);
-    if (chart->curves)
-        chart->curves[chart->curve_count++] = curve;
-    return chart->curves != NULL;
+    return palette_style(palette, implementation, &curve.style.number, error) &&
+           (count == 0 ||
+            ARENA_APPEND(chart->arena, chart->curves, chart->curve_count, curve, error));
 }

@@ -66,13 +66,13 @@ struct chart {
     size_t curve_count;
     const char *series[MARKER_COUNT]; /* by their number, less 1 */
     size_t series_count;
-    const char *label_at_one;   /* of a horizontal line at 1; NULL for no such line */
-    bool colours_series;        /* and dashes give the implementation; else the other way round */
-    bool names_implementations; /* x does, so the legend need not */
+    const char *label_at_one; /* of a horizontal line at 1; NULL for no such line */
+    bool colours_series; /* colour shows the series and dash the implementation, or the reverse */
+    bool names_implementations; /* the x axis names them, so the legend need not */
     double bar_width;
     struct selection off_log_axis; /* the cases of points at 0 or less, which cannot be drawn */
 
-    /* Of a type that has rows. Only that type knows what a cell is. */
+    /* Only for a type that has rows, which defines struct chart_cell itself. */
     struct axis rows;
     const char *rows_label;
     struct chart_cell *cells;

@@ -26,7 +26,7 @@ static bool is_drawn(struct chart_builder *builder, const struct summary *summar
         return false;
     if (request->omits_baseline && summary->baseline == summary)
         return false;
-    return isfinite(measure_of(summary, request->y, SPREAD_NONE).value);
+    return isfinite(measure_value(summary, request->y));
 }
 
 static struct dimensions series_dimensions(const struct experiment *experiment,
@@ -101,16 +101,6 @@ static bool is_off_log_axis(const struct figure_request *request, const struct p
            (request->y_scale == SCALE_LOG && point->y.value <= 0);
 }
 
-static void leave_out(struct chart_builder *builder, const struct summary *summary)
-{
-    struct selection *off = &builder->chart->off_log_axis;
-    off->items =
-        arena_grow(builder->chart->arena, off->items, off->count, sizeof summary, builder->error);
-    builder->failed |= !off->items;
-    if (off->items)
-        off->items[off->count++] = summary;
-}
-
 /* Adds a curve of these points, which come from `cases`. */
 static void add_curve(struct chart_builder *builder, const char *series, struct selection cases,
                       struct point *points, size_t count)
@@ -132,7 +122,7 @@ static void add_curve(struct chart_builder *builder, const char *series, struct 
 static void add_series(struct chart_builder *builder, const struct grouping *grouping,
                        struct selection cases, size_t problems_wanted)
 {
-
+    struct selection *off = &builder->chart->off_log_axis;
     struct groups pools = builder_group(builder, cases, dimensions_of(builder->request->x));
     pool_drop_incomplete(builder, problems_wanted, &pools);
     struct point *points = builder_array(builder, pools.count + 1, sizeof *points);
@@ -143,7 +133,8 @@ static void add_series(struct chart_builder *builder, const struct grouping *gro
     for (size_t i = 0; !builder->failed && i < pools.count; i++) {
         const struct point point = point_of(builder, grouping, pools.items[i]);
         if (is_off_log_axis(builder->request, &point)) {
-            leave_out(builder, pools.items[i].items[0]);
+            builder->failed |= !ARENA_APPEND(builder->chart->arena, off->items, off->count,
+                                             pools.items[i].items[0], builder->error);
         } else if (isnan(point.x)) {
             *level = point;
         } else {
@@ -183,19 +174,19 @@ static bool add_panel(struct chart_builder *builder, const struct grouping *grou
     return true;
 }
 
+/* A value of `panels` gets a panel if some case with that value uses the parameter. */
 static bool add_panels(struct chart_builder *builder, const struct grouping *grouping,
                        struct selection drawn)
 {
     const int by = builder->request->panels;
     const struct groups panels = builder_group(builder, drawn, dimensions_of(by));
-
     for (size_t i = 0; i < panels.count; i++) {
         const struct selection *group = &panels.items[i];
-        size_t user = 0;
-        while (user < group->count &&
-               !summary_uses(group->items[user], builder->experiment->schema, by))
-            user++;
-        if (user < group->count && !add_panel(builder, grouping, drawn, group->items[user]))
+        size_t first = 0;
+        while (first < group->count &&
+               !summary_uses(group->items[first], builder->experiment->schema, by))
+            first++;
+        if (first < group->count && !add_panel(builder, grouping, drawn, group->items[first]))
             return false;
     }
     return true;
@@ -215,7 +206,7 @@ static bool check_curves(struct chart_builder *builder, struct selection cases)
                           "change `log`");
 }
 
-/* As 8, 16, 32, 64 are. */
+/* Whether the values grow by a constant factor, as 8, 16, 32, 64 do. */
 static bool are_geometric(const double *values, size_t count)
 {
     for (size_t i = 2; i < count; i++)

@@ -33,12 +33,8 @@ static void add(struct figure_list *list, struct figure_request figure, const ch
     struct requests *requests = list->requests;
     figure.common.name = name;
     figure.y = y;
-    if (!list->failed)
-        requests->figures = arena_grow(list->arena, requests->figures, requests->figure_count,
-                                       sizeof figure, list->error);
-    list->failed |= !name || !requests->figures;
-    if (!list->failed)
-        requests->figures[requests->figure_count++] = figure;
+    list->failed |= !name || !ARENA_APPEND(list->arena, requests->figures, requests->figure_count,
+                                           figure, list->error);
 }
 
 static struct groups group(struct figure_list *list, struct dimensions by)

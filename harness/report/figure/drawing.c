@@ -5,7 +5,6 @@
 #include "base/process.h"
 #include "report/figure/gnuplot.h"
 
-#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -181,6 +180,7 @@ static bool run_gnuplot(struct charts *charts, const char *folder, struct drawin
     return ok;
 }
 
+/* A float is the user's once they have removed its first line. */
 static bool is_users_own(const char *path)
 {
     struct buffer text = {0};
@@ -224,8 +224,7 @@ bool drawing_draw(struct charts *charts, const char *folder, struct drawing_outc
             return false;
         has_scripts |= !charts->items[i].problem;
     }
-    outcome->lacks_gnuplot =
-        outcome->lacks_gnuplot || (has_scripts && !process_can_find("gnuplot"));
+    outcome->lacks_gnuplot |= has_scripts && !process_can_find("gnuplot");
     bool ok = outcome->lacks_gnuplot || run_gnuplot(charts, folder, outcome, error);
     for (size_t i = 0; ok && i < charts->count; i++)
         ok = finish_files(&charts->items[i], folder, &outcome->paths, error);

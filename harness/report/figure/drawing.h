@@ -8,8 +8,10 @@
 struct drawing_outcome {
     size_t failures;
     bool lacks_gnuplot;
-    bool lacks_cairo;        /* so there is no PDF or PNG */
-    struct hash_table paths; /* of the files that were made or kept */
+    bool lacks_cairo;          /* so there is no PDF or PNG */
+    struct hash_table paths;   /* of the files that were made or kept */
+    size_t removed;            /* files of an earlier report */
+    bool has_damaged_manifest; /* so none were removed */
 };
 
 /* Writes each chart's script and data, draws it if gnuplot is there, and gives a PDF its LaTeX
@@ -21,15 +23,10 @@ bool drawing_draw(struct charts *charts, const char *folder, struct drawing_outc
 /* Adds the extensions of the chart's images that exist: ".svg, .pdf and .png". */
 void drawing_list_images(const struct chart *chart, const char *folder, struct buffer *text);
 
-struct manifest_outcome {
-    size_t removed;
-    bool is_damaged; /* the earlier report's list, so nothing was removed */
-};
-
-/* Removes the figure files that an earlier report has listed in `folder`, if they are not among
- * `paths` and have not changed since. Then it lists `paths`, which must start with `folder`. */
-bool manifest_replace(const struct hash_table *paths, const char *folder,
-                      struct manifest_outcome *outcome, struct speedup_error *error);
+/* Removes the figure files that an earlier report has listed in `folder`, if they are not among the
+ * outcome's `paths` and have not changed since. Then it lists those, which start with `folder`. */
+bool manifest_replace(struct drawing_outcome *outcome, const char *folder,
+                      struct speedup_error *error);
 
 /* A figure as a float that a paper can \input. It starts with this line. */
 void latex_float(const struct chart *chart, struct buffer *text);

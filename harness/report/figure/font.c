@@ -44,7 +44,7 @@ double font_width(const char *text)
     return width_at(text, TEXT_POINTS);
 }
 
-/* The bytes of the whole characters that fit. */
+/* The length in bytes of the whole characters that fit. */
 static size_t fitting_length(const char *text, double points, double room)
 {
     size_t length = 0;

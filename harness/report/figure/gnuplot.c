@@ -9,15 +9,6 @@
 static const double SWATCH_HEIGHT = 0.09;
 static const double VAST = 1e308; /* in place of an infinite bound */
 
-void gnuplot_clause(const struct script *script, const char *format, ...)
-{
-    buffer_add(script->text, ", \\\n         ");
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(script->text, format, arguments);
-    va_end(arguments);
-}
-
 void gnuplot_place(const struct script *script, const char *before, double x, double y)
 {
     buffer_format(script->text, "%s screen %.4f, %.4f", before, x / script->layout->width,

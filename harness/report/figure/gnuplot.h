@@ -15,8 +15,8 @@ struct script {
     struct buffer *scratch; /* for one label at a time */
 };
 
-/* Adds a clause to a `plot` command. */
-SPEEDUP_PRINTF(2) void gnuplot_clause(const struct script *script, const char *format, ...);
+/* Adds a clause to a `plot` command. The format must be a literal. */
+#define gnuplot_clause(script, ...) buffer_format((script)->text, ", \\\n         " __VA_ARGS__)
 
 /* Adds `before`, and then " screen x, y". */
 void gnuplot_place(const struct script *script, const char *before, double x, double y);

@@ -2,7 +2,6 @@
 #include "report/figure/builder.h"
 #include "report/figure/gnuplot.h"
 #include "report/text/digits.h"
-#include "report/text/wording.h"
 
 #include <math.h>
 
@@ -45,7 +44,7 @@ static size_t count_values(const struct chart *chart, struct selection cases)
 {
     size_t count = 0;
     for (size_t i = 0; i < cases.count; i++)
-        count += isfinite(measure_of(cases.items[i], chart->measure, SPREAD_NONE).value) != 0;
+        count += isfinite(measure_value(cases.items[i], chart->measure)) != 0;
     return count;
 }
 

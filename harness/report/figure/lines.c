@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* A curve gets them if all its cases scale from one start, and their processors are in proportion
- * to x. */
+/* A curve gets the ideal line and the fit if all its cases scale from one start, and their
+ * processors are in proportion to x. */
 static void add_guides(struct chart_builder *builder, const struct column *measure,
                        struct curve *curve)
 {

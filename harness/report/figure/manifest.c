@@ -56,22 +56,23 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     size_t number = 0;
     if (!could_be_ours(name) || !*checksum)
         return false;
-    if (hash_table_find(&listing->current, name, strlen(name), &number))
-        return true;
-    const char *path = path_join(&listing->stale.arena, listing->folder, name, error);
-    return path && (strcmp(checksum_of(path).text, checksum) != 0 ||
-                    hash_table_intern(&listing->stale, path, error));
+    const struct path path = path_in(listing->folder, name);
+    return hash_table_find(&listing->current, name, strlen(name), &number) ||
+           strcmp(checksum_of(path.text).text, checksum) != 0 ||
+           hash_table_intern(&listing->stale, path.text, error);
 }
 
 static bool remove_stale(struct listing *listing, const char *list_path,
-                         struct manifest_outcome *outcome, struct speedup_error *error)
+                         struct drawing_outcome *outcome, struct speedup_error *error)
 {
     static const char *const fields[FIELD_COUNT] = {"file", "checksum"};
     struct sheet sheet = sheet_of_fields(fields, FIELD_COUNT, FIELD_COUNT, read_row, listing);
     struct speedup_error damage = {0};
-    outcome->is_damaged = file_exists(list_path) && !sheet_read(list_path, &sheet, &damage);
-    for (; !outcome->is_damaged && outcome->removed < listing->stale.count; outcome->removed++) {
-        const char *path = hash_table_key(&listing->stale, outcome->removed);
+    outcome->has_damaged_manifest =
+        file_exists(list_path) && !sheet_read(list_path, &sheet, &damage);
+    outcome->removed = outcome->has_damaged_manifest ? 0 : listing->stale.count;
+    for (size_t i = 0; i < outcome->removed; i++) {
+        const char *path = hash_table_key(&listing->stale, i);
         const char *folder = path_folder(&listing->stale.arena, path, error);
         if (!folder || !file_remove(path, error))
             return false;
@@ -88,14 +89,14 @@ static const char *name_within(const char *folder, const char *path)
     return path + strspn(path, "/");
 }
 
-bool manifest_replace(const struct hash_table *paths, const char *folder,
-                      struct manifest_outcome *outcome, struct speedup_error *error)
+bool manifest_replace(struct drawing_outcome *outcome, const char *folder,
+                      struct speedup_error *error)
 {
+    const struct hash_table *paths = &outcome->paths;
+    const struct path list = path_in(folder, RESULTS_FIGURES_FILE);
     struct listing listing = {.folder = folder};
     struct buffer text = {0};
-    const char *list_path = path_join(&listing.current.arena, folder, RESULTS_FIGURES_FILE, error);
-    bool ok = list_path != NULL;
-    *outcome = (struct manifest_outcome){0};
+    bool ok = true;
     buffer_add(&text, "file,checksum\n");
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = hash_table_key(paths, i);
@@ -108,8 +109,8 @@ bool manifest_replace(const struct hash_table *paths, const char *folder,
         csv_add_text(&text, checksum.text);
         csv_end_row(&text);
     }
-    ok = ok && remove_stale(&listing, list_path, outcome, error) &&
-         (paths->count > 0 ? file_write(list_path, &text, error) : file_remove(list_path, error));
+    ok = ok && remove_stale(&listing, list.text, outcome, error) &&
+         (paths->count > 0 ? file_write(list.text, &text, error) : file_remove(list.text, error));
     buffer_free(&text);
     hash_table_free(&listing.current);
     hash_table_free(&listing.stale);

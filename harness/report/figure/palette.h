@@ -16,7 +16,7 @@ enum {
 /* Numbers from 1. A marker or dash of 0 is the one that the numbered style has. */
 struct line_style {
     int number, marker;
-    int dash; /* of a bar, its hatching */
+    int dash; /* for a bar, its hatching */
 };
 
 /* A zeroed palette is ready for use. */

@@ -190,14 +190,16 @@ static bool refuse(struct charts *charts, const struct split *split, size_t limi
     return chart->problem != NULL;
 }
 
-bool charts_add(struct charts *charts, struct chart_builder builder, size_t limit)
+bool charts_add(struct charts *charts, const struct experiment *experiment,
+                struct figure_request request, size_t limit, struct palette *palette,
+                const char *machine, struct speedup_error *error)
 {
-    const struct experiment *experiment = builder.experiment;
-    struct speedup_error *error = builder.error;
-    struct figure_request request = *builder.request;
-    builder.request = &request;
+    const int available = measure_available(experiment, request.y);
+    request.y_label = available == request.y ? request.y_label : NULL;
+    request.y = available;
     if (request.panels == COLUMN_NONE)
         request.panels = unplaced_implementation(&request);
+    struct chart_builder builder = {experiment, &request, palette, machine, .error = error};
     struct arena arena = {0};
     struct split split = {experiment, &request, .by = unplaced_axes(experiment, &request)};
     struct groups groups = {0};

@@ -35,7 +35,7 @@ struct figure_type {
     void (*plot)(const struct script *script, size_t panel);
 };
 
-/* Those that the report draws unasked. */
+/* Other code names these, for the figures that a report draws by default. */
 extern const struct figure_type lines_figure, bars_figure, heatmap_figure;
 
 bool figure_type_require(const char *name, const struct figure_type **type,

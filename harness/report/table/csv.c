@@ -22,10 +22,10 @@ static bool is_taken(const struct table *table, const char *key, const char *suf
 static void add_name(const struct table *table, const struct table_column *column,
                      const char *suffix, struct buffer *text)
 {
-    const bool yields = (!column->is_workloads && is_taken(table, column->key, "")) ||
-                        (*suffix && is_taken(table, column->key, suffix));
+    const bool is_shadowed = (!column->is_workloads && is_taken(table, column->key, "")) ||
+                             (*suffix && is_taken(table, column->key, suffix));
     struct buffer name = {0};
-    buffer_format(&name, "%s%s%s", yields ? OWN_PREFIX : "", column->key, suffix);
+    buffer_format(&name, "%s%s%s", is_shadowed ? OWN_PREFIX : "", column->key, suffix);
     csv_add_text(text, buffer_text(&name));
     text->failed |= name.failed;
     buffer_free(&name);

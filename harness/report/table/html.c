@@ -18,16 +18,14 @@ static void add_header(const struct table *table, struct buffer *text)
         for (size_t i = 0; i < table->column_count; i += table_group_span(table, i)) {
             buffer_format(text, "<th colspan=\"%zu\"%s>", table_group_span(table, i),
                           *table->columns[i].group ? " class=\"group\"" : "");
-            escape_html(text, table->columns[i].group);
-            buffer_add(text, "</th>");
+            escape_html(text, "", table->columns[i].group, "</th>");
         }
         buffer_add(text, "</tr>");
     }
     buffer_add(text, "<tr>");
     for (size_t i = 0; i < table->column_count; i++) {
         buffer_format(text, "<th scope=\"col\"%s>", class_of(&table->columns[i]));
-        escape_html(text, table->columns[i].heading);
-        buffer_add(text, "</th>");
+        escape_html(text, "", table->columns[i].heading, "</th>");
     }
     buffer_add(text, "</tr></thead>\n");
 }
@@ -41,7 +39,7 @@ void table_html(const struct table *table, struct buffer *text)
         for (size_t column = 0; column < table->column_count; column++) {
             const struct table_cell *cell = table_cell(table, row, column);
             buffer_format(text, "<td%s>", class_of(&table->columns[column]));
-            escape_html(text, cell->text);
+            escape_html(text, "", cell->text, "");
             if (*table_marks(cell->flags))
                 buffer_format(text, "<sup>%s</sup>", table_marks(cell->flags));
             if (*cell->bounds)
@@ -51,9 +49,6 @@ void table_html(const struct table *table, struct buffer *text)
         buffer_add(text, "</tr>\n");
     }
     buffer_add(text, "</table></div>\n");
-    if (table->notes.length > 0) {
-        buffer_add(text, "<p class=\"notes\">");
-        escape_html(text, table->notes.data);
-        buffer_add(text, "</p>\n");
-    }
+    if (table->notes.length > 0)
+        escape_html(text, "<p class=\"notes\">", table->notes.data, "</p>\n");
 }

@@ -8,11 +8,9 @@
 static void add_header(const struct table *table, struct buffer *text)
 {
     for (size_t i = 0; i < table->column_count; i++) {
-        buffer_add(text, "| ");
-        escape_markdown(text, table->columns[i].group);
-        buffer_add(text, *table->columns[i].group ? ": " : "");
-        escape_markdown(text, table->columns[i].heading);
-        buffer_add_char(text, ' ');
+        const struct table_column *column = &table->columns[i];
+        escape_markdown(text, "| ", column->group, *column->group ? ": " : "");
+        escape_markdown(text, "", column->heading, " ");
     }
     buffer_add(text, "|\n");
     for (size_t i = 0; i < table->column_count; i++)
@@ -22,17 +20,14 @@ static void add_header(const struct table *table, struct buffer *text)
 
 void table_markdown(const struct table *table, struct buffer *text)
 {
-    buffer_add(text, "## ");
-    escape_markdown(text, table->title);
-    buffer_add(text, "\n\n");
+    escape_markdown(text, "## ", table->title, "\n\n");
     add_header(table, text);
     for (size_t row = 0; row < table_shown_rows(table); row++) {
         for (size_t column = 0; column < table->column_count; column++) {
             const struct table_cell *cell = table_cell(table, row, column);
-            buffer_add(text, "| ");
-            escape_markdown(text, cell->text);
-            escape_markdown(text, table_marks(cell->flags));
-            buffer_format(text, "%s%s ", *cell->bounds ? " " : "", cell->bounds);
+            escape_markdown(text, "| ", cell->text, "");
+            escape_markdown(text, "", table_marks(cell->flags), *cell->bounds ? " " : "");
+            buffer_format(text, "%s ", cell->bounds);
         }
         buffer_add(text, "|\n");
     }
@@ -42,15 +37,10 @@ void table_markdown(const struct table *table, struct buffer *text)
         buffer_add_bytes(&item, line, strcspn(line, "\n"));
         if (item.failed)
             break;
-        buffer_add(text, line == table->conclusions ? "\n- " : "- ");
-        escape_markdown(text, buffer_text(&item));
-        buffer_add_char(text, '\n');
+        escape_markdown(text, line == table->conclusions ? "\n- " : "- ", buffer_text(&item), "\n");
     }
     text->failed |= item.failed;
     buffer_free(&item);
-    if (table->notes.length > 0) {
-        buffer_add_char(text, '\n');
-        escape_markdown(text, table->notes.data);
-        buffer_add_char(text, '\n');
-    }
+    if (table->notes.length > 0)
+        escape_markdown(text, "\n", table->notes.data, "\n");
 }

@@ -15,6 +15,7 @@ struct pivot {
     struct table *table;
     struct dimensions down, across;
     struct groups rows, columns;
+    bool shown[MOST_COLUMN_GROUPS][MOST_TABLE_VALUES]; /* which values each group of columns has */
 };
 
 static bool has_measures(const struct table_request *request)
@@ -149,7 +150,7 @@ static const char *common_cell(const struct pivot *pivot, struct selection cases
     return *common ? common : DIGITS_NONE;
 }
 
-static void add_row(const struct pivot *pivot, struct selection row, const bool *shown)
+static void add_row(const struct pivot *pivot, struct selection row)
 {
     const struct table_request *request = pivot->request;
     table_add_dimensions(pivot->table, pivot->experiment, row.items[0], pivot->down);
@@ -163,7 +164,7 @@ static void add_row(const struct pivot *pivot, struct selection row, const bool 
         row = (struct selection){row.items + cell.count, row.count - cell.count};
         for (size_t i = 0; i < request->value_count; i++) {
             const struct table_value *value = &request->values[i];
-            if (!shown[column * MOST_TABLE_VALUES + i])
+            if (!pivot->shown[column][i])
                 continue;
             if (value->is_measure)
                 table_add_measure(pivot->table, pivot->experiment,
@@ -219,17 +220,16 @@ bool pivot_build(const struct experiment *experiment, const struct table_request
         !group_cases(&pivot, cases, error))
         return false;
 
-    bool shown[MOST_COLUMN_GROUPS * MOST_TABLE_VALUES] = {false};
     table_add_dimension_columns(table, experiment, pivot.down);
     for (size_t column = 0; column < pivot.columns.count; column++) {
         for (size_t i = 0; i < request->value_count; i++) {
-            shown[column * MOST_TABLE_VALUES + i] = is_shown(&pivot, column, &request->values[i]);
-            if (shown[column * MOST_TABLE_VALUES + i])
+            pivot.shown[column][i] = is_shown(&pivot, column, &request->values[i]);
+            if (pivot.shown[column][i])
                 add_column(&pivot, pivot.columns.items[column].items[0], &request->values[i]);
         }
     }
     const size_t rows = table_plan_rows(table, pivot.rows.count);
     for (size_t row = 0; row < rows; row++)
-        add_row(&pivot, pivot.rows.items[row], shown);
+        add_row(&pivot, pivot.rows.items[row]);
     return true;
 }

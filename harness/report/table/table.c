@@ -1,24 +1,21 @@
 #include "report/table/table.h"
 
 #include "base/error.h"
+#include "base/size.h"
 #include "report/text/digits.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Some flags get no mark: they hold for every cell alike, and make no single number doubtful. */
-enum { UNMARKED_FLAGS = FLAG_WALL_TIME | FLAG_AVERAGED, OWN_MARK_FLAGS = FLAG_CUT | FLAG_NOISY };
-
-/* The flags that share the mark "!". */
-static unsigned other_flags(unsigned flags)
-{
-    return flags & ~(unsigned)(UNMARKED_FLAGS | OWN_MARK_FLAGS);
-}
+/* The flags that share the mark "!". Two have marks of their own. Two others get none: they hold
+ * for every cell alike, and make no single number doubtful. */
+static const unsigned OTHER_FLAGS =
+    ~(unsigned)(FLAG_CUT | FLAG_NOISY | FLAG_WALL_TIME | FLAG_AVERAGED);
 
 static const char *keep(struct table *table, const char *text)
 {
     const char *copy = *text ? arena_copy(&table->arena, text, &table->failure) : "";
-    table->failed = table->failed || !copy;
+    table->failed |= !copy;
     return copy ? copy : "";
 }
 
@@ -31,14 +28,9 @@ const char *table_take(struct table *table)
 
 void table_add_column(struct table *table, struct table_column column)
 {
-    struct table_column *columns = arena_grow(&table->arena, table->columns, table->column_count,
-                                              sizeof column, &table->failure);
-    table->failed = table->failed || !columns;
-    if (!columns)
-        return;
     column.group = column.group ? column.group : "";
-    table->columns = columns;
-    columns[table->column_count++] = column;
+    table->failed |=
+        !ARENA_APPEND(&table->arena, table->columns, table->column_count, column, &table->failure);
 }
 
 void table_add_columns(struct table *table, const struct table_column *columns, size_t count)
@@ -181,8 +173,8 @@ void table_add_measure(struct table *table, const struct experiment *experiment,
 const char *table_marks(unsigned flags)
 {
     static const char *const marks[] = {"", "†", "*", "†*", "!", "†!", "*!", "†*!"};
-    const bool has_others = other_flags(flags) != 0;
-    return marks[(flags & FLAG_CUT ? 1 : 0) + (flags & FLAG_NOISY ? 2 : 0) + (has_others ? 4 : 0)];
+    return marks[(flags & FLAG_CUT ? 1 : 0) + (flags & FLAG_NOISY ? 2 : 0) +
+                 (flags & OTHER_FLAGS ? 4 : 0)];
 }
 
 static void explain_marks(const struct table *table, unsigned flags, bool has_cut_ratio,
@@ -196,9 +188,9 @@ static void explain_marks(const struct table *table, unsigned flags, bool has_cu
     if (flags & FLAG_NOISY)
         wording_sentence(text, "* Noisy: the deviation is above %g%% of the mean.",
                          100 * NOISY_VARIATION);
-    if (other_flags(flags)) {
+    if (flags & OTHER_FLAGS) {
         wording_sentence(text, "! Flagged in the summary: ");
-        wording_flags(text, other_flags(flags));
+        wording_flags(text, flags & OTHER_FLAGS);
         buffer_add_char(text, '.');
     }
     if (flags & FLAG_WALL_TIME)
@@ -281,8 +273,7 @@ size_t table_row_count(const struct table *table)
 
 size_t table_shown_rows(const struct table *table)
 {
-    const size_t rows = table_row_count(table);
-    return rows < TABLE_MAX_SHOWN_ROWS ? rows : TABLE_MAX_SHOWN_ROWS;
+    return smaller(table_row_count(table), TABLE_MAX_SHOWN_ROWS);
 }
 
 const struct table_cell *table_cell(const struct table *table, size_t row, size_t column)

@@ -12,7 +12,7 @@ struct table_column {
     const char *group; /* a heading over neighbours that share it, or "" */
     const char *heading;
     const char *key;   /* in CSV */
-    bool is_workloads; /* the key is the name of a workload's parameter or output */
+    bool is_workloads; /* the workload chose `key`: it names a parameter or an output */
     bool is_key;       /* names the row: leading ones are repeated where a table is split */
     bool is_number;    /* aligned to the right */
     bool is_prose;     /* may wrap */
@@ -39,10 +39,10 @@ struct table {
     size_t cell_count;
     bool repeats_summary;    /* summary.csv has its rows, so a long one is cut and has no CSV */
     const char *conclusions; /* lines that Markdown lists under it, even without rows; or NULL */
-    bool lacks_full_steps;
+    bool lacks_full_steps;   /* as its experiment does */
     size_t rows_left_out;
     struct buffer notes; /* a paragraph under the table */
-    size_t legend_start; /* where the part starts that table_finish adds */
+    size_t legend_start; /* where the sentences that table_finish adds begin in `notes` */
 
     struct buffer scratch; /* for composing a text, which table_take then keeps */
     struct buffer cell_storage;
@@ -135,7 +135,7 @@ void table_console(const struct table *table, size_t line_width, struct buffer *
 
 /* NAME.csv; and NAME.md, NAME.tex and NAME-bare.tex. A table with nothing to show has no files, and
  * those of an earlier report are removed. */
-bool table_write_csv(struct table *table, const char *folder, struct speedup_error *error);
-bool table_write_texts(struct table *table, const char *folder, struct speedup_error *error);
+bool table_write_csv(const struct table *table, const char *folder, struct speedup_error *error);
+bool table_write_texts(const struct table *table, const char *folder, struct speedup_error *error);
 
 #endif

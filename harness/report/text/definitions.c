@@ -153,8 +153,7 @@ static void define_efficiency(struct buffer *text, const struct experiment *expe
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
         const struct backend *backend = summary->stored->backend;
-        if (backend->is_serial ||
-            !isfinite(measure_of(summary, COLUMN_EFFICIENCY, SPREAD_NONE).value))
+        if (backend->is_serial || !isfinite(measure_value(summary, COLUMN_EFFICIENCY)))
             continue;
         const bool counts_threads = backend->has_team && experiment->scaling.count <= 1;
         cores = backend_takes_device(backend) ? backend->device->cores : cores;

@@ -5,10 +5,11 @@
 #include <ctype.h>
 #include <string.h>
 
-void escape_html(struct buffer *text, const char *plain)
+void escape_html(struct buffer *text, const char *before, const char *plain, const char *after)
 {
     static const char special[] = "&<>\"";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+    buffer_add(text, before);
     for (; *plain; plain++) {
         const char *found = strchr(special, *plain);
         if (found)
@@ -16,36 +17,38 @@ void escape_html(struct buffer *text, const char *plain)
         else
             buffer_add_bytes(text, iscntrl((unsigned char)*plain) ? " " : plain, 1);
     }
+    buffer_add(text, after);
 }
 
-void escape_markdown(struct buffer *text, const char *plain)
+void escape_markdown(struct buffer *text, const char *before, const char *plain, const char *after)
 {
-    for (const char *next = plain; *next; next++) {
-        if (strchr("\\`*_[]<>|&~$#", *next))
+    buffer_add(text, before);
+    for (; *plain; plain++) {
+        if (strchr("\\`*_[]<>|&~$#", *plain))
             buffer_add_char(text, '\\');
-        buffer_add_bytes(text, iscntrl((unsigned char)*next) ? " " : next, 1);
+        buffer_add_bytes(text, iscntrl((unsigned char)*plain) ? " " : plain, 1);
     }
+    buffer_add(text, after);
 }
 
 /* pdfLaTeX knows some characters that the paper's font encoding may lack, such as ę in the default
  * one, so \speeduptry first sets each in a box that it throws away. A caption is also written to
  * the list of tables, where these macros are not defined yet, so there it expands to none of them.
  */
-static const char character_macro[] =
-    "% A character that this font lacks is set in T1, or else becomes a question mark.\n"
-    "\\providecommand\\speedupchar[1]{\\ifdefined\\Umathcode#1\\else\n"
-    "  \\ifcsname u8:\\detokenize{#1}\\endcsname\\speedupknown{#1}\\else?\\fi\\fi}%\n"
-    "\\providecommand\\speedupwide[1]{{\\fontencoding{T1}\\selectfont#1}}%\n"
-    "\\providecommand\\speedupknown[1]{%\n"
-    "  \\ifx\\protect\\relax \\speeduptry{#1}{\\speeduptry{\\speedupwide{#1}}{?}}%\n"
-    "  \\else\\ifnum\\pdfstrcmp{\\encodingdefault}{OT1}=0 \\speedupwide{#1}\\else#1\\fi\\fi}%\n"
-    "\\providecommand\\speeduptry[2]{\\gdef\\speedupchoice{#1}%\n"
-    "  {\\def\\TextSymbolUnavailable##1{\\gdef\\speedupchoice{#2}}\\setbox0=\\hbox{#1}}%\n"
-    "  \\speedupchoice}%\n";
-
 void escape_latex_macros(struct buffer *text)
 {
-    buffer_add(text, character_macro);
+    buffer_add(
+        text,
+        "% A character that this font lacks is set in T1, or else becomes a question mark.\n"
+        "\\providecommand\\speedupchar[1]{\\ifdefined\\Umathcode#1\\else\n"
+        "  \\ifcsname u8:\\detokenize{#1}\\endcsname\\speedupknown{#1}\\else?\\fi\\fi}%\n"
+        "\\providecommand\\speedupwide[1]{{\\fontencoding{T1}\\selectfont#1}}%\n"
+        "\\providecommand\\speedupknown[1]{%\n"
+        "  \\ifx\\protect\\relax \\speeduptry{#1}{\\speeduptry{\\speedupwide{#1}}{?}}%\n"
+        "  \\else\\ifnum\\pdfstrcmp{\\encodingdefault}{OT1}=0 \\speedupwide{#1}\\else#1\\fi\\fi}%\n"
+        "\\providecommand\\speeduptry[2]{\\gdef\\speedupchoice{#1}%\n"
+        "  {\\def\\TextSymbolUnavailable##1{\\gdef\\speedupchoice{#2}}\\setbox0=\\hbox{#1}}%\n"
+        "  \\speedupchoice}%\n");
 }
 
 static bool add_latex_command(struct buffer *text, const char *character, size_t length)

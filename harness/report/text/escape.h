@@ -4,8 +4,9 @@
 
 #include "base/buffer.h"
 
-void escape_html(struct buffer *text, const char *plain);
-void escape_markdown(struct buffer *text, const char *plain);
+/* The text stands between two pieces of markup, which are added as they are. */
+void escape_html(struct buffer *text, const char *before, const char *plain, const char *after);
+void escape_markdown(struct buffer *text, const char *before, const char *plain, const char *after);
 
 /* Adds `length` bytes. They need \speedupchar, which escape_latex_macros defines. */
 void escape_latex(struct buffer *text, const char *plain, size_t length);

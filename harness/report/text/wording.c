@@ -1,6 +1,7 @@
 #include "report/text/wording.h"
 
 #include "base/number.h"
+#include "base/size.h"
 #include "report/text/digits.h"
 
 #include <ctype.h>
@@ -93,7 +94,7 @@ static void add_values(struct buffer *text, const struct experiment *experiment,
             wording_value(experiment, values->items[values->count - 1].items[0], dimension));
         return;
     }
-    const size_t listed = values->count < MOST_TEXTS_LISTED ? values->count : MOST_TEXTS_LISTED;
+    const size_t listed = smaller(values->count, MOST_TEXTS_LISTED);
     for (size_t i = 1; i < listed; i++) {
         const char *value = wording_value(experiment, values->items[i].items[0], dimension);
         buffer_format(text, "%s%s", *value ? ", " : "", value);

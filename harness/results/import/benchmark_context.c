@@ -30,11 +30,10 @@ static bool describe(struct imported *imported, const char *key, struct json_obj
 static bool describe_cache(struct imported *imported, struct json_object *cache,
                            struct speedup_error *error)
 {
-    struct json_object *kind = json_find(cache, "type", json_type_string);
+    const char *kind = json_text(cache, "type", NULL);
     const struct json_object *level = json_find(cache, "level", json_type_int);
-    struct json_object *bytes = NULL;
-    if (!kind || !level || strcmp(json_object_get_string(kind), "Instruction") == 0 ||
-        json_pointer_get(cache, "/size", &bytes) != 0 || !json_object_is_type(bytes, json_type_int))
+    const struct json_object *bytes = json_find(cache, "size", json_type_int);
+    if (!kind || !level || !bytes || strcmp(kind, "Instruction") == 0)
         return true;
     char key[32];
     (void)snprintf(key, sizeof key, "l%d%s_cache", json_object_get_int(level),

@@ -17,8 +17,8 @@ struct evidence {
     size_t above;       /* of those, with more CPU time than real time, as only 1.8 can have */
     size_t far_above;   /* by more than any clock's ticks explain */
     size_t with_cpus;   /* entries of thread sweeps that have a CPU for each thread */
-    size_t level;       /* of those, with as much CPU time as real time, as busy threads from 1.9 */
-    bool level_in_team; /* and one of them has several threads */
+    size_t equal;       /* of those, with CPU time near real time, as busy threads have from 1.9 */
+    bool equal_in_team; /* one of those has several threads */
 };
 
 enum benchmark_version benchmark_version_parse(const char *text)
@@ -72,17 +72,17 @@ static void add_evidence(const struct json_object *entry, int cpus, struct evide
     evidence->far_above += threads > 1 && excess * iterations > threads * COARSEST_TICK;
     if (threads > cpus)
         return;
-    const bool is_level = cpu > 0.8 * real && cpu < 1.1 * real;
+    const bool is_equal = cpu > 0.8 * real && cpu < 1.1 * real;
     evidence->with_cpus++;
-    evidence->level += is_level;
-    evidence->level_in_team |= is_level && threads > 1;
+    evidence->equal += is_equal;
+    evidence->equal_in_team |= is_equal && threads > 1;
 }
 
 /* Until 1.8, CPU time also equals real time where threads take turns at a lock. So equal times are
  * no proof of 1.9, and count only if most of a file's entries have them. */
 static bool looks_like_1_9(const struct evidence *evidence)
 {
-    return evidence->level_in_team && 4 * evidence->level >= 3 * evidence->with_cpus;
+    return evidence->equal_in_team && 4 * evidence->equal >= 3 * evidence->with_cpus;
 }
 
 static bool infer(struct imported *imported, const struct evidence *evidence, const char *label,

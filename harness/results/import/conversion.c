@@ -26,17 +26,17 @@ static struct speedup_value value_of(const char *text, enum speedup_type type)
     return value;
 }
 
-/* Whether all of a parameter's values parse as the type, and no two become equal, as versions 1.1
- * and 1.10 would. */
-static bool suits(const struct imported_experiment *experiment, size_t parameter,
-                  enum speedup_type type, bool *is_suited, struct speedup_error *error)
+/* Gives the column this type if all the parameter's values parse as it, and no two become equal, as
+ * versions 1.1 and 1.10 would. */
+static bool try_type(const struct imported_experiment *experiment, size_t parameter,
+                     enum speedup_type type, struct column *column, struct speedup_error *error)
 {
     struct hash_table texts = {0};
     struct hash_table numbers = {0};
     struct buffer number = {0};
     bool ok = true;
-    *is_suited = true;
-    for (size_t i = 0; ok && *is_suited && i < experiment->case_count; i++) {
+    bool is_suited = true;
+    for (size_t i = 0; ok && is_suited && i < experiment->case_count; i++) {
         const struct speedup_value value =
             value_of(imported_cell(experiment->cases[i], parameter), type);
         if (!value.text)
@@ -45,8 +45,9 @@ static bool suits(const struct imported_experiment *experiment, size_t parameter
         value_format(type, &value, &number);
         ok = buffer_check(&number, error) && hash_table_intern(&texts, value.text, error) &&
              hash_table_intern(&numbers, buffer_text(&number), error);
-        *is_suited = value.is_set && texts.count == numbers.count;
+        is_suited = value.is_set && texts.count == numbers.count;
     }
+    column->type = is_suited ? type : column->type;
     buffer_free(&number);
     hash_table_free(&numbers);
     hash_table_free(&texts);
@@ -73,27 +74,22 @@ static bool add_renamed(struct arena *arena, struct schema *schema, struct colum
     return column.name && schema_add(schema, &column, error);
 }
 
+/* A parameter is a whole number if all its values are, else a real, else a text. */
 static bool choose_columns(struct arena *arena, const struct imported_experiment *experiment,
                            struct schema *schema, struct speedup_error *error)
 {
-    static const enum speedup_type narrowest_last[] = {SPEEDUP_REAL, SPEEDUP_INTEGER};
     const struct schema *theirs = &experiment->schema;
     *schema = (struct schema){.step_name = theirs->step_name, .work_unit = theirs->work_unit};
-    for (size_t i = 0; i < theirs->parameter_count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < theirs->parameter_count; i++) {
         struct column column = theirs->parameters[i];
-        for (size_t j = 0; j < SPEEDUP_COUNT(narrowest_last); j++) {
-            bool is_suited = false;
-            if (!suits(experiment, i, narrowest_last[j], &is_suited, error))
-                return false;
-            column.type = is_suited ? narrowest_last[j] : column.type;
-        }
-        if (!add_renamed(arena, schema, column, error))
-            return false;
+        ok = try_type(experiment, i, SPEEDUP_REAL, &column, error) &&
+             try_type(experiment, i, SPEEDUP_INTEGER, &column, error) &&
+             add_renamed(arena, schema, column, error);
     }
-    for (size_t i = 0; i < theirs->output_count; i++)
-        if (!add_renamed(arena, schema, theirs->outputs[i], error))
-            return false;
-    return true;
+    for (size_t i = 0; ok && i < theirs->output_count; i++)
+        ok = add_renamed(arena, schema, theirs->outputs[i], error);
+    return ok;
 }
 
 static void add_rows(const struct schema *schema, const struct imported_case *each,
@@ -240,15 +236,14 @@ bool conversion_make(const struct imported_experiment *experiment, struct conver
     struct arena *arena = &conversion->arena;
     struct schema *schema = &conversion->schema;
     struct buffer *files = conversion->snapshot.files;
-    const bool ok = choose_columns(arena, experiment, schema, error) &&
-                    format_config(arena, experiment, schema, &files[SNAPSHOT_CONFIG], error);
-    if (ok) {
-        columns_format(schema, &files[SNAPSHOT_COLUMNS]);
-        sample_header_format(schema, &conversion->samples);
-        for (size_t i = 0; i < experiment->case_count; i++)
-            add_rows(schema, experiment->cases[i], &conversion->samples);
-    }
-    return ok && buffer_check(&files[SNAPSHOT_COLUMNS], error) &&
+    if (!choose_columns(arena, experiment, schema, error))
+        return false;
+    columns_format(schema, &files[SNAPSHOT_COLUMNS]);
+    sample_header_format(schema, &conversion->samples);
+    for (size_t i = 0; i < experiment->case_count; i++)
+        add_rows(schema, experiment->cases[i], &conversion->samples);
+    return format_config(arena, experiment, schema, &files[SNAPSHOT_CONFIG], error) &&
+           buffer_check(&files[SNAPSHOT_COLUMNS], error) &&
            buffer_check(&conversion->samples, error);
 }
 

@@ -22,12 +22,6 @@ struct benchmark_place {
     size_t position;      /* in the file */
 };
 
-/* One entry's texts last as long as its JSON. */
-struct benchmark_facts {
-    struct imported_fact items[SPEEDUP_MAX_COLUMNS];
-    size_t count;
-};
-
 static bool recognises(const struct json_object *root)
 {
     return json_find(root, "context", json_type_object) &&
@@ -55,16 +49,6 @@ static bool read_times(const struct benchmark_file *file, const struct json_obje
     return true;
 }
 
-static bool add_fact(struct benchmark_facts *facts, struct imported_fact fact,
-                     struct speedup_error *error)
-{
-    if (facts->count == SPEEDUP_COUNT(facts->items))
-        return SPEEDUP_FAIL(error, "with '%.200s', there are more than %zu counters", fact.name,
-                            facts->count);
-    facts->items[facts->count++] = fact;
-    return true;
-}
-
 /* The library writes its own counts as integers and users' counters as reals, so a counter may be
  * called `iterations` or `threads`. */
 static bool is_counter(const char *key, const struct json_object *value)
@@ -85,7 +69,7 @@ static const char *unit_of(const char *counter)
 }
 
 static bool read_facts(const struct json_object *entry, bool is_mean, double cpu_seconds,
-                       struct benchmark_facts *facts, struct speedup_error *error)
+                       struct imported_facts *facts, struct speedup_error *error)
 {
     struct json_object *iterations = NULL;
     const char *label = json_text(entry, "label", NULL);
@@ -103,12 +87,14 @@ static bool read_facts(const struct json_object *entry, bool is_mean, double cpu
     struct json_object_iter member;
     json_object_object_foreachC(entry, member)
     {
-        if (is_counter(member.key, member.val) &&
-            !add_fact(facts,
-                      (struct imported_fact){member.key, unit_of(member.key), SPEEDUP_REAL,
-                                             speedup_real(json_object_get_double(member.val))},
-                      error))
-            return false;
+        if (!is_counter(member.key, member.val))
+            continue;
+        if (facts->count == SPEEDUP_COUNT(facts->items))
+            return SPEEDUP_FAIL(error, "with '%.200s', there are more than %zu counters",
+                                member.key, facts->count);
+        facts->items[facts->count++] =
+            (struct imported_fact){member.key, unit_of(member.key), SPEEDUP_REAL,
+                                   speedup_real(json_object_get_double(member.val))};
     }
     return true;
 }
@@ -120,22 +106,12 @@ static bool add_case(struct benchmark_file *file, const char *run_name, size_t n
     struct imported_parameter room[SPEEDUP_MAX_PARAMETERS];
     struct imported_name name;
     const char *function = arena_copy_part(&file->arena, run_name, strcspn(run_name, "</"), error);
-    file->cases = arena_grow(&file->arena, file->cases, number, sizeof *file->cases, error);
-    if (!function || !file->cases ||
-        !benchmark_name_parse(&file->arena, run_name, room, &name, error))
+    if (!function || !benchmark_name_parse(&file->arena, run_name, room, &name, error))
         return false;
     struct imported_experiment *experiment = imported_experiment(file->imported, function, error);
-    file->cases[number] =
+    struct imported_case *added =
         experiment ? imported_add_case(file->imported, experiment, &name, error) : NULL;
-    return file->cases[number] != NULL;
-}
-
-static struct benchmark_place place_of(const struct json_object *entry, size_t position)
-{
-    return (struct benchmark_place){
-        json_object_get_int(json_find(entry, "family_index", json_type_double)),
-        json_object_get_int(json_find(entry, "per_family_instance_index", json_type_double)),
-        position};
+    return added && ARENA_APPEND(&file->arena, file->cases, number, added, error);
 }
 
 /* Two benchmarks may be registered under one name. Their indices tell them apart. */
@@ -178,7 +154,7 @@ static bool read_entry(struct benchmark_file *file, const struct json_object *en
     file->means_only += is_aggregate;
 
     struct imported_sample sample = {0};
-    struct benchmark_facts facts = {0};
+    struct imported_facts facts = {0};
     double cpu_seconds = 0;
     if (json_is_true(entry, "error_occurred"))
         sample = (struct imported_sample){.status = STATUS_ERROR,
@@ -189,7 +165,7 @@ static bool read_entry(struct benchmark_file *file, const struct json_object *en
     else if (!read_times(file, entry, &sample.seconds, &cpu_seconds, error) ||
              !read_facts(entry, is_aggregate, cpu_seconds, &facts, error))
         return false;
-    return imported_add_sample(file->imported, found, sample, facts.items, facts.count, error);
+    return imported_add_sample(file->imported, found, sample, &facts, error);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -216,7 +192,10 @@ static bool read_entries(struct benchmark_file *file, struct json_object *entrie
         const struct json_object *entry = json_object_array_get_idx(entries, i);
         if (!json_check_type(entry, "a benchmark", json_type_object, error))
             return FAIL_WITHIN(error, "benchmarks[%zu]: ", i);
-        places[i] = place_of(entry, i);
+        places[i] = (struct benchmark_place){
+            json_object_get_int(json_find(entry, "family_index", json_type_double)),
+            json_object_get_int(json_find(entry, "per_family_instance_index", json_type_double)),
+            i};
     }
     qsort(places, count, sizeof *places, compare_places);
     for (const struct benchmark_place *place = places; place < places + count; place++) {

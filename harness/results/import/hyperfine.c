@@ -112,37 +112,18 @@ static bool read_per_run(const struct json_object *result, const char *key, size
                          json_object_array_length(*list), key));
 }
 
-struct hyperfine_runs {
-    struct json_object *times, *exit_codes, *memory;
-    struct imported_fact facts[3];
-    size_t fact_count; /* those that are the same for every run; memory comes after them */
-};
-
-static bool read_runs(const struct json_object *result, struct hyperfine_runs *runs,
-                      struct speedup_error *error)
+/* hyperfine records only the means of user and system time. They are kept as texts: numbers would
+ * be metrics that never vary, and any difference between two files would look significant. */
+static bool read_mean(const struct json_object *result, const char *key, const char *name,
+                      struct imported_facts *facts, struct speedup_error *error)
 {
-    static const char *const means[][2] = {{"user", "mean_user_seconds"},
-                                           {"system", "mean_system_seconds"}};
-    *runs = (struct hyperfine_runs){0};
-    if (!json_require(result, "times", json_type_array, &runs->times, error))
-        return false;
-    const size_t count = json_object_array_length(runs->times);
-    if (count == 0)
-        return SPEEDUP_FAIL(error, "times is empty");
-    /* hyperfine records only the means of user and system time. They are kept as texts: numbers
-     * would be metrics that never vary, and any difference between two files would look
-     * significant. */
-    for (size_t i = 0; i < SPEEDUP_COUNT(means); i++) {
-        struct json_object *mean = json_find(result, means[i][0], json_type_double);
-        const char *text = mean ? json_object_get_string(mean) : NULL;
-        if (mean && !text)
-            return FAIL_NO_MEMORY(error);
-        if (mean)
-            runs->facts[runs->fact_count++] =
-                (struct imported_fact){means[i][1], "", SPEEDUP_TEXT, speedup_text(text)};
-    }
-    return read_per_run(result, "exit_codes", count, &runs->exit_codes, error) &&
-           read_per_run(result, "memory_usage_byte", count, &runs->memory, error);
+    struct json_object *mean = json_find(result, key, json_type_double);
+    if (!mean)
+        return true;
+    const char *text = json_object_get_string(mean);
+    facts->items[facts->count++] =
+        (struct imported_fact){name, "", SPEEDUP_TEXT, speedup_text(text)};
+    return text || FAIL_NO_MEMORY(error);
 }
 
 /* hyperfine from 1.13, like a shell, gives 128 plus the signal that ended a command; before, null.
@@ -185,27 +166,38 @@ static bool add_result(struct imported *imported, struct imported_experiment *ex
                        const struct json_object *result, const struct imported_name *name,
                        double inherited_peak, struct speedup_error *error)
 {
-    struct hyperfine_runs runs;
-    if (!read_runs(result, &runs, error))
+    struct json_object *times = NULL;
+    struct json_object *codes = NULL;
+    struct json_object *peaks = NULL;
+    struct imported_facts facts = {0};
+    if (!json_require(result, "times", json_type_array, &times, error))
         return false;
+    const size_t runs = json_object_array_length(times);
+    if (runs == 0)
+        return SPEEDUP_FAIL(error, "times is empty");
+    if (!read_mean(result, "user", "mean_user_seconds", &facts, error) ||
+        !read_mean(result, "system", "mean_system_seconds", &facts, error) ||
+        !read_per_run(result, "exit_codes", runs, &codes, error) ||
+        !read_per_run(result, "memory_usage_byte", runs, &peaks, error))
+        return false;
+
+    const size_t means = facts.count; /* a run's peak memory follows them */
     struct imported_case *added = imported_add_case(imported, experiment, name, error);
     bool ok = added != NULL;
-    for (size_t i = 0; ok && i < json_object_array_length(runs.times); i++) {
-        const struct json_object *time = json_object_array_get_idx(runs.times, i);
-        const struct json_object *bytes =
-            runs.memory ? json_object_array_get_idx(runs.memory, i) : NULL;
+    for (size_t i = 0; ok && i < runs; i++) {
+        const struct json_object *time = json_object_array_get_idx(times, i);
+        const struct json_object *bytes = peaks ? json_object_array_get_idx(peaks, i) : NULL;
         struct imported_sample sample = {.seconds = json_object_get_double(time)};
-        const double peak = json_object_get_double(bytes);
+        struct speedup_value peak = speedup_real(json_object_get_double(bytes));
         char reason[REASON_SIZE];
-        runs.facts[runs.fact_count] =
-            (struct imported_fact){"memory_usage_byte", "B", SPEEDUP_REAL, speedup_real(peak)};
-        runs.facts[runs.fact_count].value.is_set = peak > 0 && peak != inherited_peak;
+        peak.is_set = peak.real > 0 && peak.real != inherited_peak;
+        facts.items[means] = (struct imported_fact){"memory_usage_byte", "B", SPEEDUP_REAL, peak};
+        facts.count = means + (bytes != NULL);
         ok = json_check_type(time, "a time", json_type_double, error) &&
              (!bytes || json_check_type(bytes, "memory usage", json_type_double, error)) &&
-             (!runs.exit_codes || read_exit_code(json_object_array_get_idx(runs.exit_codes, i),
-                                                 &sample, reason, error)) &&
-             imported_add_sample(imported, added, sample, runs.facts,
-                                 runs.fact_count + (bytes != NULL), error);
+             (!codes ||
+              read_exit_code(json_object_array_get_idx(codes, i), &sample, reason, error)) &&
+             imported_add_sample(imported, added, sample, &facts, error);
     }
     return ok;
 }

@@ -5,8 +5,7 @@
 #include "results/import/imported.h"
 #include "results/snapshot.h"
 
-/* Starts an import. The arguments are as in struct imported. Call import_free whatever the result.
- */
+/* The arguments are as in struct imported. Call import_free whatever the result. */
 bool import_begin(struct imported *imported, bool is_together, struct words tuning,
                   const char *benchmark_version, struct speedup_error *error);
 

@@ -39,7 +39,8 @@ static const char *keep_name(struct imported *imported, const char *text,
 
 static bool is_folder_taken(const struct imported *imported, const char *name)
 {
-    static const char *const taken[] = {RESULTS_MACHINE_FILE, "index.html", RESULTS_SHARD_FOLDER};
+    static const char *const taken[] = {RESULTS_MACHINE_FILE, RESULTS_PAGE_FILE,
+                                        RESULTS_SHARD_FOLDER};
     size_t number = 0;
     return name_find(name, taken, SPEEDUP_COUNT(taken)) >= 0 ||
            hash_table_find(&imported->folders, name, strlen(name), &number);
@@ -64,12 +65,11 @@ static const char *choose_folder(struct imported *imported, const char *title,
     return hash_table_intern(&imported->folders, name, error);
 }
 
-static const char *file_stem(struct imported *imported, struct speedup_error *error)
+static struct path file_stem(const char *path)
 {
-    const char *file = path_name(imported->path);
+    const char *file = path_name(path);
     const char *dot = strrchr(file, '.');
-    return arena_copy_part(&imported->arena, file, dot ? (size_t)(dot - file) : strlen(file),
-                           error);
+    return path_format("%.*s", dot ? (int)(dot - file) : PATH_MAX, file);
 }
 
 static bool add_experiment(struct imported *imported, const char *group,
@@ -78,31 +78,27 @@ static bool add_experiment(struct imported *imported, const char *group,
     struct arena *arena = &imported->arena;
     if (imported->experiment_count == IMPORT_MAX_EXPERIMENTS)
         return SPEEDUP_FAIL(error, "there are more than %d experiments", IMPORT_MAX_EXPERIMENTS);
-    const char *source = group ? group : file_stem(imported, error);
-    const char *title = source ? keep_name(imported, source, error) : NULL;
+    const char *title = keep_name(imported, group ? group : file_stem(imported->path).text, error);
     const char *name = title ? choose_folder(imported, title, error) : NULL;
     struct imported_experiment *added = name ? arena_array(arena, 1, sizeof *added, error) : NULL;
-    imported->experiments = arena_grow(arena, imported->experiments, imported->experiment_count,
-                                       sizeof *imported->experiments, error);
-    if (!added || !imported->experiments)
+    if (!added)
         return false;
     *added = (struct imported_experiment){.name = name,
                                           .title = title,
                                           .tool = imported->tool,
                                           .flags = imported->flags,
                                           .schema = {.step_name = "", .work_unit = ""}};
-    imported->experiments[imported->experiment_count++] = added;
-    return true;
+    return ARENA_APPEND(arena, imported->experiments, imported->experiment_count, added, error);
 }
 
 struct imported_experiment *imported_experiment(struct imported *imported, const char *group,
                                                 struct speedup_error *error)
 {
     group = imported->is_together ? NULL : group;
+    const char *key = group ? group : "";
     const size_t known = imported->groups.count;
     size_t number = 0;
-    const bool ok = hash_table_add(&imported->groups, group ? group : "", group ? strlen(group) : 0,
-                                   &number, error) &&
+    const bool ok = hash_table_add(&imported->groups, key, strlen(key), &number, error) &&
                     (number < known || add_experiment(imported, group, error));
     return ok ? imported->experiments[imported->first_experiment + number] : NULL;
 }
@@ -114,14 +110,13 @@ static bool find_column(struct imported *imported, struct schema *schema, struct
     const bool is_fact = wanted.role == ROLE_FACT;
     struct column *all = is_fact ? schema->outputs : schema->parameters;
     size_t *count = is_fact ? &schema->output_count : &schema->parameter_count;
-    const size_t most = SPEEDUP_MAX_COLUMNS;
     _Static_assert(SPEEDUP_MAX_PARAMETERS == SPEEDUP_MAX_COLUMNS, "one limit serves both");
     for (*position = 0; *position < *count; ++*position)
         if (all[*position].type == wanted.type && strcmp(all[*position].name, wanted.name) == 0)
             return true;
-    if (*count == most)
+    if (*count == SPEEDUP_MAX_COLUMNS)
         return SPEEDUP_FAIL(error, "with '%.200s', one experiment has more than %zu %s",
-                            wanted.name, most, is_fact ? "counters" : "parameters");
+                            wanted.name, *count, is_fact ? "counters" : "parameters");
     wanted.name = keep_name(imported, wanted.name, error);
     if (!wanted.name)
         return false;
@@ -166,34 +161,25 @@ struct case_key imported_case_key(const struct imported_case *each, parameter_se
                              (uintptr_t)each->experiment);
 }
 
-/* How many cases, this one included, have come with its name and parameters. 0 on failure. */
-static size_t count_copies(struct imported *imported, const struct imported_case *added,
-                           struct speedup_error *error)
-{
-    const struct case_key key = imported_case_key(added, ALL_PARAMETERS, added->implementation);
-    const size_t known = imported->case_keys.count;
-    size_t number = 0;
-    if (!hash_table_add(&imported->case_keys, &key, sizeof key, &number, error))
-        return 0;
-    if (number == known)
-        imported->copies =
-            arena_grow(&imported->arena, imported->copies, known, sizeof known, error);
-    return imported->copies ? ++imported->copies[number] : 0;
-}
-
+/* While the name and parameters equal those of an earlier case, the name gets a number. */
 static bool name_case(struct imported *imported, struct imported_case *added, const char *name,
                       struct speedup_error *error)
 {
+    struct arena *arena = &imported->arena;
     name = keep_name(imported, name, error);
     /* What stands before the first slash is the back end, and must not be empty. */
     if (name && (*name == '\0' || *name == '/'))
-        name = arena_format(&imported->arena, error, "\"%s\"", name);
+        name = arena_format(arena, error, "\"%s\"", name);
     while (name) {
         added->implementation = name;
-        const size_t copies = count_copies(imported, added, error);
-        if (copies <= 1)
-            return copies == 1;
-        name = arena_format(&imported->arena, error, "%s #%zu", name, copies);
+        const struct case_key key = imported_case_key(added, ALL_PARAMETERS, name);
+        size_t known = imported->case_keys.count;
+        size_t number = 0;
+        if (!hash_table_add(&imported->case_keys, &key, sizeof key, &number, error))
+            return false;
+        if (number == known)
+            return ARENA_APPEND(arena, imported->copies, known, 1, error);
+        name = arena_format(arena, error, "%s #%zu", name, ++imported->copies[number]);
     }
     return false;
 }
@@ -209,23 +195,22 @@ struct imported_case *imported_add_case(struct imported *imported,
         return NULL;
     }
     struct imported_case *added = arena_array(&imported->arena, 1, sizeof *added, error);
-    experiment->cases = arena_grow(&imported->arena, experiment->cases, experiment->case_count,
-                                   sizeof *experiment->cases, error);
-    if (!added || !experiment->cases)
+    if (!added ||
+        !ARENA_APPEND(&imported->arena, experiment->cases, experiment->case_count, added, error))
         return NULL;
     added->experiment = experiment;
-    experiment->cases[experiment->case_count++] = added;
     const bool ok = place_parameters(imported, name, added, error) &&
                     name_case(imported, added, name->implementation, error);
     return ok ? added : NULL;
 }
 
 static bool place_facts(struct imported *imported, struct schema *schema,
-                        const struct imported_fact *facts, size_t count,
-                        struct imported_sample *sample, struct speedup_error *error)
+                        const struct imported_facts *facts, struct imported_sample *sample,
+                        struct speedup_error *error)
 {
     struct speedup_value values[SPEEDUP_MAX_COLUMNS] = {0};
-    for (const struct imported_fact *fact = facts; fact < facts + count; fact++) {
+    for (size_t i = 0; i < facts->count; i++) {
+        const struct imported_fact *fact = &facts->items[i];
         const struct column column = {fact->name, ROLE_FACT, fact->type, .unit = fact->unit};
         size_t position = 0;
         if (!find_column(imported, schema, column, &position, error))
@@ -267,15 +252,15 @@ static bool count_text(const struct imported_case *owner, const struct imported_
 }
 
 bool imported_add_sample(struct imported *imported, struct imported_case *owner,
-                         struct imported_sample sample, const struct imported_fact *facts,
-                         size_t count, struct speedup_error *error)
+                         struct imported_sample sample, const struct imported_facts *facts,
+                         struct speedup_error *error)
 {
     if (imported->sample_count++ == IMPORT_MAX_SAMPLES)
         return SPEEDUP_FAIL(error, "there are more than %d samples", IMPORT_MAX_SAMPLES);
     if (sample.status == STATUS_OK) {
         if (!sample_amount_is_valid(sample.seconds))
             return SPEEDUP_FAIL(error, "a time cannot be %g s", sample.seconds);
-        if (!place_facts(imported, &owner->experiment->schema, facts, count, &sample, error))
+        if (!place_facts(imported, &owner->experiment->schema, facts, &sample, error))
             return false;
     } else {
         owner->status = sample.status;
@@ -283,12 +268,8 @@ bool imported_add_sample(struct imported *imported, struct imported_case *owner,
         if (!sample.reason)
             return false;
     }
-    owner->samples =
-        arena_grow(&imported->arena, owner->samples, owner->sample_count, sizeof sample, error);
-    if (!owner->samples)
-        return false;
-    owner->samples[owner->sample_count++] = sample;
-    return count_text(owner, &sample, error);
+    return ARENA_APPEND(&imported->arena, owner->samples, owner->sample_count, sample, error) &&
+           count_text(owner, &sample, error);
 }
 
 bool imported_describe(struct imported *imported, const char *key, const char *value,

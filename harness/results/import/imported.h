@@ -29,10 +29,14 @@ struct imported_name {
     size_t parameter_count;
 };
 
-struct imported_fact {
-    const char *name, *unit;
-    enum speedup_type type;
-    struct speedup_value value;
+/* What a tool says of a sample beside its time, such as Google Benchmark's counters. */
+struct imported_facts {
+    struct imported_fact {
+        const char *name, *unit;
+        enum speedup_type type;
+        struct speedup_value value;
+    } items[SPEEDUP_MAX_COLUMNS];
+    size_t count;
 };
 
 struct imported_sample {
@@ -80,7 +84,7 @@ struct imported {
     unsigned flags;
     const char *host;         /* NULL unless it names one */
     size_t first_experiment;  /* the earlier ones are of other files */
-    struct hash_table groups; /* numbers its experiments from there */
+    struct hash_table groups; /* numbers its experiments, from first_experiment on */
 
     struct arena arena;
     struct hash_table texts, folders, machine_lines, case_keys;
@@ -99,8 +103,8 @@ struct imported_case *imported_add_case(struct imported *imported,
                                         struct speedup_error *error);
 
 bool imported_add_sample(struct imported *imported, struct imported_case *owner,
-                         struct imported_sample sample, const struct imported_fact *facts,
-                         size_t count, struct speedup_error *error);
+                         struct imported_sample sample, const struct imported_facts *facts,
+                         struct speedup_error *error);
 
 /* A parameter's value, or NULL. Equal texts have equal addresses. */
 static inline const char *imported_cell(const struct imported_case *each, size_t parameter)
