@@ -51,33 +51,27 @@ static bool prepare_side(struct arguments *arguments, struct ab *ab, size_t side
     return folder && side_prepare(arguments, &ab->sides[side], folder, side_names[side], error);
 }
 
-static bool require_own_code(const struct plan *plan, struct speedup_error *error)
+/* Refuses a config whose code would be the same on both sides of --since. `old` is the revision's
+ * tree, or NULL for today's side. */
+static bool require_own_code(const struct plan *plan, const struct working_tree *old,
+                             struct speedup_error *error)
 {
     for (size_t i = 0; i < plan->count; i++) {
         const struct config *config = &plan->designs[i]->config;
+        const bool has_left = old && !path_is_within(config->folder, old->checkout);
+        const char *const *field = has_left ? &config->folder : &config->workload;
+        if (has_left || (old && config->workload[0] == '/'))
+            return NODE_FAIL(config_node(config, field), error,
+                             "--since needs a relative path in place of %s, or both sides would "
+                             "run the same code",
+                             *field);
         if (config_is_built_in(config))
-            return NODE_FAIL(config_node(config, &config->workload), error,
+            return NODE_FAIL(config_node(config, field), error,
                              "--since is for commands and plug-ins; %s is part of this program, so "
                              "both sides would run the same code",
                              config->workload);
     }
     return true;
-}
-
-static bool require_old_code(const struct plan *plan, const struct working_tree *tree,
-                             struct speedup_error *error)
-{
-    for (size_t i = 0; i < plan->count; i++) {
-        const struct config *config = &plan->designs[i]->config;
-        const bool has_left = !path_is_within(config->folder, tree->checkout);
-        if (has_left || config->workload[0] == '/')
-            return NODE_FAIL(config_node(config, has_left ? &config->folder : &config->workload),
-                             error,
-                             "--since needs a relative path in place of %s, or both sides would "
-                             "run the same code",
-                             has_left ? config->folder : config->workload);
-    }
-    return require_own_code(plan, error);
 }
 
 /* With --fail-if-slower, an old revision that cannot be planned fails the gate with a report. */
@@ -103,7 +97,7 @@ static enum exit_status prepare_old_side(struct arguments *arguments, struct ab 
     ab->sides[BEFORE].forbidden = &revision->tree;
     const bool is_planned = plan_side(arguments, revision->config, &ab->sides[BEFORE], error);
     const bool is_prepared = is_planned &&
-                             require_old_code(&ab->sides[BEFORE].plan, &revision->tree, error) &&
+                             require_own_code(&ab->sides[BEFORE].plan, &revision->tree, error) &&
                              prepare_side(arguments, ab, BEFORE, error) &&
                              provenance_set(&ab->sides[BEFORE].admission.provenance, error,
                                             PROVENANCE_REVISION, "%s", revision->commit);
@@ -123,7 +117,7 @@ static enum exit_status prepare_since(struct arguments *arguments, struct ab *ab
     const char *config = arguments->operands.items[0];
     if (!plan_side(arguments, config, &ab->sides[AFTER], error) ||
         !prepare_side(arguments, ab, AFTER, error) ||
-        !require_own_code(&ab->sides[AFTER].plan, error) ||
+        !require_own_code(&ab->sides[AFTER].plan, NULL, error) ||
         !revision_find(revision, config, name, error) ||
         !revision_check_out(revision, ab->request.out, error))
         return EXIT_BAD_INPUT;
@@ -137,11 +131,9 @@ static enum exit_status prepare(struct arguments *arguments, struct ab *ab,
                                 struct speedup_error *error)
 {
     const bool has_since = option_value(arguments, OPTION_SINCE) != NULL;
-    if (arguments->operands.count != (has_since ? 1 : SIDES)) {
-        speedup_set_error(error, NULL, false, "too %s arguments; usage: speedup ab %s",
-                          has_since ? "many" : "few", ab_subcommand.usage);
-        return EXIT_BAD_INPUT;
-    }
+    if (arguments->operands.count != (has_since ? 1 : SIDES))
+        return EXIT_WITH(EXIT_BAD_INPUT, error, "too %s arguments; usage: speedup %s",
+                         has_since ? "many" : "few", ab_subcommand.usage);
     if (has_since)
         return prepare_since(arguments, ab, error);
     for (size_t side = 0; side < SIDES; side++)
@@ -211,7 +203,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand ab_subcommand = {
     .name = "ab",
-    .usage = "{BEFORE AFTER | CONFIG --since REVISION} --out DIR [OPTION]...",
+    .usage = "ab {BEFORE AFTER | CONFIG --since REVISION} --out DIR [OPTION]...",
     .summary = "Measure two configs in adjacent pairs, and say what changed",
     .details = "It exits with 1 if a case that was ok now fails, is gone, gives another answer or\n"
                "cannot be tested. It stops at `precision: " SPELT(

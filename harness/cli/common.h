@@ -70,24 +70,20 @@ void side_free(struct side *side);
 
 /* ---- Filling --out in one go, as `merge` and `import` do ------------------------------------- */
 
-struct store_request {
-    const char *const *experiments;
-    const char *const *suites; /* one for each experiment, NULL for none; or NULL */
-    size_t count;
-
-    /* Writes machine.csv and the experiments, over what an earlier try left of them. */
-    bool (*write)(void *context, const char *out, struct speedup_error *error);
-    void *context;
-};
-
-/* If this is cut short, the same request can be made again. Until all samples are there, no other
- * command takes the folder for results. */
-enum exit_status store_results(struct arguments *arguments, const struct store_request *request,
-                               struct speedup_error *error);
-
-/* Only the checks, for a folder that is filled later. */
-bool store_check(struct arguments *arguments, const struct store_request *request,
+/* Whether --out may take these experiments. `suites` is NULL, or has one or NULL for each. */
+bool store_check(struct arguments *arguments, struct words experiments, const char *const *suites,
                  struct speedup_error *error);
+
+/* Makes that check, and locks the folder. The caller then writes machine.csv and the experiments,
+ * over what an earlier try left of them. Until store_end, no command takes the folder for results.
+ */
+enum exit_status store_begin(struct arguments *arguments, struct words experiments,
+                             const char *const *suites, struct folder_lock *lock,
+                             struct speedup_error *error);
+
+/* After store_begin has succeeded. Reports the results if all were written, and unlocks. */
+enum exit_status store_end(const struct arguments *arguments, bool is_written,
+                           struct folder_lock *lock, struct speedup_error *error);
 
 /* ---- Reporting and comparing ----------------------------------------------------------------- */
 

@@ -37,7 +37,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand compare_subcommand = {
     .name = "compare",
-    .usage = "DIR DIR... --out DIR [--fail-if-slower PERCENT] [--strict]",
+    .usage = "compare DIR DIR... --out DIR [--fail-if-slower PERCENT] [--strict]",
     .summary = "Compare result folders, case by case, with the first",
     .details = "Each DIR is the --out of a run. A ratio above 1 means faster than the first.",
     .options = {{OPTION_OUT, "where the comparison goes", .is_required = true},

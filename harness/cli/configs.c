@@ -80,14 +80,15 @@ static bool starts_cases(const struct plan *plan, const struct design *design)
     return false;
 }
 
-/* Prints the likely mistakes. */
-static bool check_runner(const struct plan *plan, const struct design *design,
+/* What only the report and the runner can check. Prints the likely mistakes. */
+static bool check_design(const struct plan *plan, const struct design *design,
                          struct speedup_error *error)
 {
-    const struct runner *runner = design->runner;
+    if (!report_check_config(&design->config, &design->schema, error))
+        return false;
     struct buffer warnings = {0};
     design_add_warnings(design, &warnings);
-    const bool ok = runner_check(runner, starts_cases(plan, design), &warnings, error);
+    const bool ok = runner_check(design->runner, starts_cases(plan, design), &warnings, error);
     terminal_say_lines(stderr, buffer_text(&warnings));
     buffer_free(&warnings);
     return ok;
@@ -101,10 +102,7 @@ bool configs_plan(struct arguments *arguments, struct words configs, enum plan_p
         ok = find_config(&arguments->arena, &configs.items[i], error);
     ok = ok && plan_build(plan, purpose, configs, &arguments->options[OPTION_SET],
                           option_value(arguments, OPTION_SHARD), builtin_workloads, error);
-    for (size_t i = 0; ok && i < plan->count; i++) {
-        const struct design *design = plan->designs[i];
-        ok = report_check_config(&design->config, &design->schema, error) &&
-             check_runner(plan, design, error);
-    }
+    for (size_t i = 0; ok && i < plan->count; i++)
+        ok = check_design(plan, plan->designs[i], error);
     return ok;
 }

@@ -99,37 +99,23 @@ static void announce(const struct imported *imported, const char *out)
     (void)putchar('\n');
 }
 
-struct importing {
-    struct arguments *arguments;
-    const struct imported *imported;
-};
-
-static bool write_imported(void *context, const char *out, struct speedup_error *error)
-{
-    const struct importing *importing = context;
-    if (!import_write(importing->imported, out, option_value(importing->arguments, OPTION_LABEL),
-                      error))
-        return false;
-    announce(importing->imported, out);
-    return suggest_tuning(&importing->arguments->arena, importing->imported, error);
-}
-
 static enum exit_status store(struct arguments *arguments, const struct imported *imported,
                               struct speedup_error *error)
 {
-    struct arena *arena = &arguments->arena;
-    const char **names = arena_array(arena, imported->experiment_count, sizeof *names, error);
-    if (!names)
-        return EXIT_FAILED;
+    const char *out = option_value(arguments, OPTION_OUT);
+    struct words names = {0};
     for (size_t i = 0; i < imported->experiment_count; i++)
-        names[i] = imported->experiments[i]->name;
-    const struct store_request request = {
-        .experiments = names,
-        .count = imported->experiment_count,
-        .write = write_imported,
-        .context = &(struct importing){arguments, imported},
-    };
-    return store_results(arguments, &request, error);
+        if (!words_add(&arguments->arena, &names, imported->experiments[i]->name, error))
+            return EXIT_FAILED;
+    struct folder_lock lock;
+    const enum exit_status status = store_begin(arguments, names, NULL, &lock, error);
+    if (status != EXIT_OK)
+        return status;
+    const bool ok = import_write(imported, out, option_value(arguments, OPTION_LABEL), error);
+    if (ok)
+        announce(imported, out);
+    return store_end(arguments, ok && suggest_tuning(&arguments->arena, imported, error), &lock,
+                     error);
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
@@ -147,7 +133,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand import_subcommand = {
     .name = "import",
-    .usage = "FILE.json... --out DIR [--label TEXT] [--tuning NAME,...] [OPTION]...",
+    .usage = "import FILE.json... --out DIR [--label TEXT] [--tuning NAME,...] [OPTION]...",
     .summary = "Turn hyperfine's or Google Benchmark's JSON into results, and write their report",
     .details = "To compare two sets of files, import each into a folder of its own and run\n"
                "'speedup compare'.",

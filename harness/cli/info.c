@@ -16,7 +16,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand info_subcommand = {
     .name = "info",
-    .usage = "",
+    .usage = "info",
     .summary = "Describe this machine and this build, as results record them",
     .run = run,
 };

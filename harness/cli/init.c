@@ -127,7 +127,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand init_subcommand = {
     .name = "init",
-    .usage = "command|plugin|mpi|tune DIR",
+    .usage = "init command|plugin|mpi|tune DIR",
     .summary = "Write a working example of measuring your own code, to edit",
     .details = "\n"
                "  command  programs that print their own time and a value to check\n"

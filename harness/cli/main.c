@@ -49,23 +49,21 @@ static bool prepare_driver(struct speedup_error *error)
     return affinity_restore(error);
 }
 
-static enum exit_status run_subcommand_named(struct arguments *arguments, bool wants_help,
-                                             struct speedup_error *error)
+static enum exit_status run_named(struct arguments *arguments, struct speedup_error *error)
 {
     const char *names[SPEEDUP_COUNT(subcommands)];
     for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
         names[i] = subcommands[i]->name;
     size_t index = 0;
-    if (!name_require("command", arguments->all.items[wants_help ? 2 : 1], names,
-                      SPEEDUP_COUNT(names), &index, error) ||
-        (!wants_help && !subcommand_parse(subcommands[index], arguments, &wants_help, error)))
+    bool wants_help = false;
+    if (!name_require("command", arguments->all.items[1], names, SPEEDUP_COUNT(names), &index,
+                      error) ||
+        !subcommand_parse(subcommands[index], arguments, &wants_help, error))
         return EXIT_BAD_INPUT;
-    if (wants_help && !subcommands[index]->passes_all) {
+    if (wants_help) {
         subcommand_print_help(subcommands[index]);
         return EXIT_OK;
     }
-    if (wants_help && !words_add(&arguments->arena, &arguments->passed, "--help", error))
-        return EXIT_FAILED;
     return prepare_driver(error) ? subcommands[index]->run(arguments, error) : EXIT_FAILED;
 }
 
@@ -95,12 +93,17 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
         (void)puts("speedup " BUILD_VERSION);
         return EXIT_OK;
     }
-    const bool wants_help = name_find(first, help, SPEEDUP_COUNT(help)) >= 0;
-    if (wants_help && count == 2) {
-        print_overview(stdout);
-        return EXIT_OK;
+    if (name_find(first, help, SPEEDUP_COUNT(help)) >= 0) {
+        if (count == 2) {
+            print_overview(stdout);
+            return EXIT_OK;
+        }
+        /* `help NAME` is `NAME --help`. */
+        arguments->all.items[1] = arguments->all.items[2];
+        arguments->all.items[2] = "--help";
+        arguments->all.count = 3;
     }
-    return run_subcommand_named(arguments, wants_help, error);
+    return run_named(arguments, error);
 }
 
 int main(int count, const char **words)

@@ -1,38 +1,35 @@
 #include "results/merge.h"
 #include "cli/common.h"
 
-static bool write_merged(void *context, const char *out, struct speedup_error *error)
+static enum exit_status store(struct arguments *arguments, struct merge *merge,
+                              struct speedup_error *error)
 {
-    struct merge *merge = context;
-    if (!merge_write(merge, out, error))
-        return false;
-    (void)printf("%zu shards merged into %s\n", merge->shard_count, out);
-    return true;
+    const char *out = option_value(arguments, OPTION_OUT);
+    const struct words names = {merge->experiments, merge->experiment_count};
+    struct folder_lock lock;
+    enum exit_status status = store_begin(arguments, names, merge->suites, &lock, error);
+    if (status != EXIT_OK)
+        return status;
+    const bool ok = merge_write(merge, out, error);
+    if (ok)
+        (void)printf("%zu shards merged into %s\n", merge->shard_count, out);
+    status = store_end(arguments, ok, &lock, error);
+    return status == EXIT_OK ? status_of_failures(merge->failed_cases, error) : status;
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
     struct merge merge = {0};
     enum exit_status status = EXIT_BAD_INPUT;
-    if (merge_check(&merge, arguments->operands.items, arguments->operands.count, error)) {
-        const struct store_request request = {
-            .experiments = merge.experiments,
-            .suites = merge.suites,
-            .count = merge.experiment_count,
-            .write = write_merged,
-            .context = &merge,
-        };
-        status = store_results(arguments, &request, error);
-    }
-    if (status == EXIT_OK)
-        status = status_of_failures(merge.failed_cases, error);
+    if (merge_check(&merge, arguments->operands.items, arguments->operands.count, error))
+        status = store(arguments, &merge, error);
     merge_free(&merge);
     return status;
 }
 
 const struct subcommand merge_subcommand = {
     .name = "merge",
-    .usage = "DIR... --out DIR [--no-report]",
+    .usage = "merge DIR... --out DIR [--no-report]",
     .summary = "Join the shards of one run, and write its report",
     .options = {{OPTION_OUT, "where the joined run goes", .is_required = true},
                 {OPTION_NO_REPORT, .help = "only join the samples"}},

@@ -8,15 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static void add_search(const struct design *design,
-                       const struct planned_implementation *implementation, struct buffer *text)
-{
-    const double combinations = implementation->combinations;
-    buffer_format(text, "up to %.0f of %.15g combination%s, first ",
-                  fmin(combinations, (double)design->config.search.evaluations), combinations,
-                  combinations == 1 ? "" : "s");
-}
-
 static void print_search(const struct design *design, size_t searches)
 {
     const struct search_settings *search = &design->config.search;
@@ -42,8 +33,11 @@ static bool print_problem(const struct design *design, const struct planned_prob
         const struct planned_case *planned = &problem->cases[i];
         buffer_truncate(&name, problem_length);
         buffer_add(&name, "  ");
+        const double combinations = planned->implementation->combinations;
         if (design->config.search.node)
-            add_search(design, planned->implementation, &name);
+            buffer_format(&name, "up to %.0f of %.15g combination%s, first ",
+                          fmin(combinations, (double)design->config.search.evaluations),
+                          combinations, combinations == 1 ? "" : "s");
         case_name(design, planned, &name);
         if (planned->skip_reason)
             buffer_format(&name, "  skipped: %s", planned->skip_reason);
@@ -64,11 +58,13 @@ static bool print_experiment(const struct plan *plan, const struct design *desig
                  design->config.repeats);
     size_t cases = 0;
     size_t runnable = 0;
+    struct case_source source = source_of(design);
+    source.omits_checkers = true;
     bool ok = true;
     for (size_t p = plan->shard.index; ok && p < design->problem_count && !ferror(stdout);
          p += plan->shard.count) {
         struct planned_problem problem;
-        ok = problem_plan(design, &plan->machine, p, source_of(design), &problem, error) &&
+        ok = problem_plan(design, &plan->machine, p, source, &problem, error) &&
              print_problem(design, &problem, error);
         cases += problem.measured_count;
         problem_free(&problem);
@@ -129,7 +125,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand plan_subcommand = {
     .name = "plan",
-    .usage = "CONFIG... [OPTION]...",
+    .usage = "plan CONFIG... [OPTION]...",
     .summary = "Show the cases, and which would be skipped and why",
     .details = CONFIG_DETAILS,
     .options = {{.option = OPTION_SET}, {.option = OPTION_SHARD}, {.option = OPTION_ESTIMATE}},

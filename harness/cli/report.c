@@ -14,9 +14,8 @@ enum exit_status status_of_failures(size_t failed_cases, struct speedup_error *e
 {
     if (failed_cases == 0)
         return EXIT_OK;
-    speedup_set_error(error, NULL, false, "%zu case%s failed", failed_cases,
-                      failed_cases == 1 ? "" : "s");
-    return EXIT_FAILED;
+    return EXIT_WITH(EXIT_FAILED, error, "%zu case%s failed", failed_cases,
+                     failed_cases == 1 ? "" : "s");
 }
 
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
@@ -26,7 +25,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand report_subcommand = {
     .name = "report",
-    .usage = "DIR",
+    .usage = "report DIR",
     .summary = "Write summaries, tables, figures and index.html from stored samples",
     .details = "DIR is the --out of a run. To change its figures or tables, first edit\n"
                "DIR/NAME/config.yaml.",

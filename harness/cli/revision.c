@@ -72,15 +72,15 @@ bool revision_find(struct revision *revision, const char *config, const char *na
     const char *prefix = top ? GIT(arena, folder, error, "rev-parse", "--show-prefix") : NULL;
     if (!prefix)
         return FAIL_WITHIN(error, "--since needs %s to be in a git repository: ", config);
-    const char *peeled = arena_format(arena, error, "%s^{commit}", name);
     revision->name = name;
     revision->todays_config = config;
     revision->within = arena_format(arena, error, "%s%s", prefix, path_name(config));
     revision->tree.top = path_absolute(arena, top, error);
-    if (!peeled || !revision->within || !revision->tree.top)
+    if (!revision->within || !revision->tree.top)
         return false;
     if (*name != '-')
-        revision->commit = GIT(arena, top, error, "rev-parse", "--verify", "--quiet", peeled);
+        revision->commit = GIT(arena, top, error, "rev-parse", "--verify", "--quiet",
+                               path_format("%s^{commit}", name).text);
     return revision->commit ||
            SPEEDUP_FAIL(error,
                         "--since: the repository of %s has no commit '%.200s'; a shallow "
@@ -98,15 +98,11 @@ static bool remove_tree(struct revision *revision, struct speedup_error *error)
     return ok;
 }
 
-static bool folder_is_empty(const char *path)
+static bool folder_is_empty(struct arena *arena, const char *path)
 {
-    struct arena arena = {0};
     struct speedup_error missing;
-    const char **names = NULL;
-    size_t count = 0;
-    const bool is_empty = folder_list(&arena, path, &names, &count, &missing) && count == 0;
-    arena_free(&arena);
-    return is_empty;
+    struct words names = {0};
+    return folder_list(arena, path, &names.items, &names.count, &missing) && names.count == 0;
 }
 
 struct submodule {
@@ -148,7 +144,7 @@ static bool check_out_submodule(struct revision *revision, struct submodule modu
     if (!module.todays)
         return false;
     const bool has_copy = access(path_in(module.todays, ".git").text, F_OK) == 0;
-    if (!has_copy && folder_is_empty(module.todays))
+    if (!has_copy && folder_is_empty(arena, module.todays))
         return true;
     return (update_submodule(arena, &module, has_copy, error) ||
             FAIL_WITHIN(error, "the submodule %s: ", module.path)) &&

@@ -71,13 +71,11 @@ static enum exit_status conclude(const struct arguments *arguments, const char *
     if (has_cases && !option_value(arguments, OPTION_NO_REPORT) &&
         write_report(folder, error) != EXIT_OK)
         return EXIT_FAILED;
-    for (size_t i = 0; i < device_kind_count; i++) {
-        if (totals->skipped_on_device[i] == 0 || !is_required(arguments, &device_kinds[i]))
-            continue;
-        speedup_set_error(error, NULL, false, "--require %s: %zu cases could not use %s",
-                          device_kinds[i].name, totals->skipped_on_device[i], device_kinds[i].noun);
-        return EXIT_FAILED;
-    }
+    for (size_t i = 0; i < device_kind_count; i++)
+        if (totals->skipped_on_device[i] > 0 && is_required(arguments, &device_kinds[i]))
+            return EXIT_WITH(EXIT_FAILED, error, "--require %s: %zu cases could not use %s",
+                             device_kinds[i].name, totals->skipped_on_device[i],
+                             device_kinds[i].noun);
     return status_of_failures(totals->failed, error);
 }
 
@@ -85,11 +83,9 @@ static enum exit_status measure(struct arguments *arguments, struct side *side,
                                 struct speedup_error *error)
 {
     const char *out = option_value(arguments, OPTION_OUT);
-    if (!out && option_value(arguments, OPTION_RESUME)) {
-        speedup_set_error(error, NULL, false,
-                          "--resume needs --out, to name the folder to carry on in");
-        return EXIT_BAD_INPUT;
-    }
+    if (!out && option_value(arguments, OPTION_RESUME))
+        return EXIT_WITH(EXIT_BAD_INPUT, error,
+                         "--resume needs --out, to name the folder to carry on in");
     if (!configs_plan(arguments, arguments->operands, PLAN_TO_RUN, &side->plan, error) ||
         !side_prepare(arguments, side, out, option_value(arguments, OPTION_LABEL), error))
         return EXIT_BAD_INPUT;
@@ -114,7 +110,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand run_subcommand = {
     .name = "run",
-    .usage = "CONFIG... [OPTION]...",
+    .usage = "run CONFIG... [OPTION]...",
     .summary = "Measure experiments, given as files or by name, and write their report",
     .details = CONFIG_DETAILS,
     .options = {{OPTION_OUT, .help = "where results go; default: a new folder under results/"},

@@ -18,16 +18,12 @@ static bool has_option(const struct words *options, const char *prefix)
 static const char *log_option(struct arena *arena, const struct sbatch_job *job,
                               struct speedup_error *error)
 {
-    struct buffer folder = {0};
+    struct buffer option = {0};
+    buffer_add(&option, "--output=");
     for (const char *next = job->folder; *next; next++)
-        buffer_format(&folder, *next == '%' ? "%%%c" : "%c", *next);
-    const char *option =
-        buffer_check(&folder, error)
-            ? arena_format(arena, error, "--output=%s/%s%s.log", buffer_text(&folder), job->name,
-                           job->tasks ? "-%a" : "")
-            : NULL;
-    buffer_free(&folder);
-    return option;
+        buffer_format(&option, *next == '%' ? "%%%c" : "%c", *next);
+    buffer_format(&option, "/%s%s.log", job->name, job->tasks ? "-%a" : "");
+    return arena_take(arena, &option, error);
 }
 
 /* A NULL word is one that could not be made. */
@@ -91,27 +87,22 @@ static bool find_job_number(char *reply, uint64_t *id, struct speedup_error *err
                                            "squeue whether the job is queued");
 }
 
-static bool call(struct arena *arena, const char *const *words, uint64_t *id,
-                 struct speedup_error *error)
-{
-    struct tool_output printed;
-    if (!signals_catch(error))
-        return false;
-    const bool ok = tool_run(arena, (struct process_options){.arguments = words}, &printed, error);
-    signals_release();
-    if (printed.errors && *printed.errors)
-        (void)fprintf(stderr, "%s\n", printed.errors);
-    return ok && find_job_number(printed.output, id, error);
-}
-
 bool sbatch_submit(struct arena *arena, struct sbatch_job *job, const struct words *user_options,
                    struct speedup_error *error)
 {
     const char *script = arena_format(arena, error, "%s/%s.sh", job->folder, job->name);
     struct words words = {0};
-    return script && file_write(script, &job->script, error) &&
-           add(arena, &words, "sbatch", error) &&
-           list_options(arena, job, user_options, &words, error) &&
-           add(arena, &words, script, error) && words_add(arena, &words, NULL, error) &&
-           call(arena, words.items, &job->id, error);
+    if (!script || !file_write(script, &job->script, error) ||
+        !add(arena, &words, "sbatch", error) ||
+        !list_options(arena, job, user_options, &words, error) ||
+        !add(arena, &words, script, error) || !words_add(arena, &words, NULL, error) ||
+        !signals_catch(error))
+        return false;
+    struct tool_output printed;
+    const bool ok =
+        tool_run(arena, (struct process_options){.arguments = words.items}, &printed, error);
+    signals_release();
+    if (printed.errors && *printed.errors)
+        (void)fprintf(stderr, "%s\n", printed.errors);
+    return ok && find_job_number(printed.output, &job->id, error);
 }

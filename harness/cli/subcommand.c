@@ -45,30 +45,21 @@ const char *option_name(enum option option)
     return rows[option].name;
 }
 
-struct usage {
+struct value_name {
     char text[128];
 };
 
-static struct usage usage_of(const struct subcommand *subcommand)
-{
-    struct usage usage;
-    (void)snprintf(usage.text, sizeof usage.text, "usage: speedup %s%s%s", subcommand->name,
-                   *subcommand->usage ? " " : "", subcommand->usage);
-    return usage;
-}
-
 /* What an option takes: "DIR", or for --require the kinds of device, with a separator. */
-static struct usage value_of(enum option option, const char *separator)
+static struct value_name value_of(enum option option, const char *separator)
 {
-    struct usage usage;
-    (void)snprintf(usage.text, sizeof usage.text, "%s",
-                   rows[option].value ? rows[option].value : "");
+    struct value_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s", rows[option].value ? rows[option].value : "");
     for (size_t i = 0; option == OPTION_REQUIRE && i < device_kind_count; i++) {
-        const size_t length = strlen(usage.text);
-        (void)snprintf(usage.text + length, sizeof usage.text - length, "%s%s", i ? separator : "",
+        const size_t length = strlen(name.text);
+        (void)snprintf(name.text + length, sizeof name.text - length, "%s%s", i ? separator : "",
                        device_kinds[i].name);
     }
-    return usage;
+    return name;
 }
 
 /* Reads the option at *position, as --name, --name VALUE or --name=VALUE. */
@@ -143,13 +134,13 @@ bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arg
     }
     if (!ok || check_completeness(subcommand, arguments, error))
         return ok;
-    error_append(error, "; %s", usage_of(subcommand).text);
+    error_append(error, "; usage: speedup %s", subcommand->usage);
     return false;
 }
 
 void subcommand_print_help(const struct subcommand *subcommand)
 {
-    (void)printf("%s\n\n%s.\n", usage_of(subcommand).text, subcommand->summary);
+    (void)printf("usage: speedup %s\n\n%s.\n", subcommand->usage, subcommand->summary);
     if (subcommand->details)
         (void)puts(subcommand->details);
     for (const struct option_use *use = subcommand->options; use->option; use++) {

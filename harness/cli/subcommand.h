@@ -11,6 +11,9 @@ enum exit_status {
     EXIT_INTERRUPTED = 130,
 };
 
+/* Sets the error's message, and gives the status. */
+#define EXIT_WITH(status, error, ...) (speedup_set_error(error, NULL, false, __VA_ARGS__), (status))
+
 /* The options of all subcommands. Each has a row in subcommand.c. */
 enum option {
     OPTION_NONE,
@@ -49,7 +52,7 @@ struct arguments {
 
 struct subcommand {
     const char *name;
-    const char *usage; /* what follows the name */
+    const char *usage; /* what follows "speedup" */
     const char *summary;
     const char *details;                     /* more for --help; may be NULL */
     struct option_use options[OPTION_COUNT]; /* in the order of --help */

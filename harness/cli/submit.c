@@ -89,8 +89,8 @@ static bool submit_jobs(struct arguments *arguments, const struct submission *su
 }
 
 /* What the merge would refuse is refused now, before any job is sent. */
-static bool check_out(struct arguments *arguments, const struct plan *plan,
-                      struct speedup_error *error)
+static bool check_destination(struct arguments *arguments, const struct plan *plan,
+                              struct speedup_error *error)
 {
     struct arena *arena = &arguments->arena;
     const char **names = arena_array(arena, plan->count, sizeof *names, error);
@@ -101,8 +101,7 @@ static bool check_out(struct arguments *arguments, const struct plan *plan,
         names[i] = plan->designs[i]->config.name;
         suites[i] = plan->designs[i]->config.suite;
     }
-    const struct store_request merge = {names, suites, .count = plan->count};
-    return store_check(arguments, &merge, error) &&
+    return store_check(arguments, (struct words){names, plan->count}, suites, error) &&
            ownership_check_jobs(option_value(arguments, OPTION_OUT), error);
 }
 
@@ -119,7 +118,7 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
     struct plan plan = {0};
     const bool is_valid =
         configs_plan(arguments, arguments->operands, PLAN_TO_SUBMIT, &plan, error) &&
-        check_out(arguments, &plan, error);
+        check_destination(arguments, &plan, error);
     for (size_t i = 0; is_valid && i < plan.count; i++)
         if (plan.designs[i]->most_nodes > submission->nodes)
             submission->nodes = plan.designs[i]->most_nodes;
@@ -140,10 +139,8 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     struct submission submission = {0};
     if (!check_input(arguments, &submission, error))
         return EXIT_BAD_INPUT;
-    if (!process_can_find("sbatch")) {
-        speedup_set_error(error, NULL, false, "sbatch is not on the PATH; submit needs Slurm");
-        return EXIT_FAILED;
-    }
+    if (!process_can_find("sbatch"))
+        return EXIT_WITH(EXIT_FAILED, error, "sbatch is not on the PATH; submit needs Slurm");
     if (!folder_create(option_value(arguments, OPTION_OUT), error))
         return EXIT_FAILED;
     submission.program = installation_program(arena, error);
@@ -159,7 +156,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand submit_subcommand = {
     .name = "submit",
-    .usage = "CONFIG... --shards N --out DIR [OPTION]... [-- SBATCH_OPTION...]",
+    .usage = "submit CONFIG... --shards N --out DIR [OPTION]... [-- SBATCH_OPTION...]",
     .summary = "Run experiments on a Slurm cluster, in shards, then merge and report",
     .details = CONFIG_DETAILS "\nOptions after -- go to sbatch, for both the shards and the merge.",
     .options = {{OPTION_SHARDS, .is_required = true},

@@ -29,7 +29,7 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand view_subcommand = {
     .name = "view",
-    .usage = "[OPTION]...",
+    .usage = "view [OPTION]...",
     .summary = "Watch, print or save one run of a cellular automaton",
     .passes_all = true,
     .run = run,

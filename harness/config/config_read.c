@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "config/keys.h"
 #include "config/override.h"
 #include "config/view.h"
 #include "config/yaml.h"
@@ -127,7 +128,7 @@ static bool read_document(const char *text, const char *path, size_t document,
     config->root = documents.items[document];
     config->has_next = document + 1 < documents.count;
     for (size_t i = 0; overrides && config->root.kind == NODE_MAP && i < overrides->count; i++)
-        if (!override_apply(config, NAME_TABLE(keys), overrides->items[i], error))
+        if (!override_apply(config, overrides->items[i], error))
             return false;
     if (!keys_read(&config->root, "a config", NAME_TABLE(keys), config, error))
         return false;
@@ -165,12 +166,18 @@ const struct node *config_node(const struct config *config, const void *field)
     return NULL;
 }
 
-bool config_is_key(const struct config *config, const char *name)
+const struct key *config_key(const char *name)
 {
     for (const struct key *key = keys; key < keys + SPEEDUP_COUNT(keys); key++)
         if (strcmp(key->name, name) == 0)
-            return config->is_command || !key->is_for_commands;
-    return false;
+            return key;
+    return NULL;
+}
+
+bool config_is_key(const struct config *config, const char *name)
+{
+    const struct key *key = config_key(name);
+    return key && (config->is_command || !key->is_for_commands);
 }
 
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error)

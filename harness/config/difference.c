@@ -1,6 +1,6 @@
 #include "config/node.h"
 
-#include "base/buffer.h"
+#include "base/file.h"
 
 #include <string.h>
 
@@ -37,21 +37,18 @@ static bool compare_values(const struct node *there, const struct node *here, co
     return ok;
 }
 
-static bool compare(const struct node *there, const struct node *here, struct buffer *path,
+/* `path` holds the keys that lead to the two nodes. */
+static bool compare(const struct node *there, const struct node *here, const char *path,
                     struct speedup_error *error)
 {
     if (!there || !here || there->kind != NODE_MAP || here->kind != NODE_MAP)
-        return compare_values(there, here, buffer_text(path), error);
-
-    const size_t length = path->length;
+        return compare_values(there, here, path, error);
     for (size_t i = 0; i < there->count + here->count; i++) {
         const char *key = (i < there->count ? there->items[i] : here->items[i - there->count]).key;
-        if (i >= there->count && node_find(there, key))
-            continue;
-        buffer_format(path, "%s%s", length ? "." : "", key);
-        if (!compare(node_find(there, key), node_find(here, key), path, error))
+        if ((i < there->count || !node_find(there, key)) &&
+            !compare(node_find(there, key), node_find(here, key),
+                     path_format("%s%s%s", path, *path ? "." : "", key).text, error))
             return false;
-        buffer_truncate(path, length);
     }
     return true;
 }
@@ -59,8 +56,5 @@ static bool compare(const struct node *there, const struct node *here, struct bu
 bool node_require_equal(const struct node *there, const struct node *here,
                         struct speedup_error *error)
 {
-    struct buffer path = {0};
-    const bool ok = compare(there, here, &path, error);
-    buffer_free(&path);
-    return ok;
+    return compare(there, here, "", error);
 }

@@ -1,3 +1,4 @@
+/* Evaluates the tree of an expression. */
 #include "config/expression.h"
 
 #include "base/error.h"
@@ -15,22 +16,6 @@ struct evaluation_context {
     struct arena scratch;
     struct speedup_error *error;
 };
-
-bool expression_compile(struct evaluator *evaluator, const struct node *node, const char *key,
-                        struct expression *expression, struct speedup_error *error)
-{
-    const char *text = "";
-    *expression = (struct expression){node, .evaluator = evaluator};
-    if (!node_text(node, key, &text, error))
-        return false;
-    if (strlen(text) > LONGEST_EXPRESSION)
-        return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
-                         LONGEST_EXPRESSION);
-    const bool ok =
-        expression_parse(&evaluator->terms, text, evaluator->names, evaluator->name_count,
-                         &expression->root, &expression->names, error);
-    return ok || FAIL_WITHIN(error, "%s '%.200s': ", key, text) || NODE_BLAME(node, error);
-}
 
 static void load(const struct operand *operand, struct datum *datum)
 {
@@ -100,8 +85,10 @@ static bool require_type(const struct term *term, const struct datum *datum, enu
     return false;
 }
 
-static int sign_of(int order)
+/* -1, 0 or 1, with runs of digits taken as numbers. */
+static int compare_versions(const char *a, const char *b)
 {
+    const int order = strverscmp(a, b);
     return (order > 0) - (order < 0);
 }
 
@@ -121,7 +108,7 @@ static bool compare_numbers(const struct term *term, const struct datum *a, cons
     if (!a->text || !b->text || !strchr(a->text, '.') || !strchr(b->text, '.') ||
         !(has_version_zero(a) || has_version_zero(b)))
         return true;
-    const int as_versions = sign_of(strverscmp(a->text, b->text));
+    const int as_versions = compare_versions(a->text, b->text);
     return (term->kind == TERM_EQUALITY ? !as_versions == !*order : as_versions == *order) ||
            SPEEDUP_FAIL(error,
                         "%s and %s compare otherwise as versions than as numbers; put versions in "
@@ -161,7 +148,7 @@ static bool compare(const struct term *term, const struct datum *a, const struct
     if (is_equality && a->type == DATUM_BOOLEAN && b->type == DATUM_BOOLEAN)
         *order = a->is_true != b->is_true;
     else if (a->type == DATUM_TEXT && b->type == DATUM_TEXT)
-        *order = sign_of(strverscmp(a->text, b->text));
+        *order = compare_versions(a->text, b->text);
     else
         return compare_numbers(term, a, b, order, error);
     return true;
@@ -218,15 +205,6 @@ static bool combine(struct evaluation_context *context, const struct term *term,
 static bool evaluate(struct evaluation_context *context, const struct term *term,
                      bool has_alternative, struct datum *result);
 
-static bool evaluate_operation(struct evaluation_context *context, const struct term *term,
-                               struct datum *result)
-{
-    struct datum right = {.type = DATUM_NUMBER};
-    return evaluate(context, term->left, false, result) &&
-           (!term->right || evaluate(context, term->right, false, &right)) &&
-           combine(context, term, result, &right);
-}
-
 /* `and` and `or` take true or false, except for x and y in `condition and x or y`. So `and` may
  * give another value only if it has that alternative. */
 static bool evaluate_and(struct evaluation_context *context, const struct term *term,
@@ -254,6 +232,7 @@ static bool evaluate_or(struct evaluation_context *context, const struct term *t
 static bool evaluate(struct evaluation_context *context, const struct term *term,
                      bool has_alternative, struct datum *result)
 {
+    struct datum right = {.type = DATUM_NUMBER};
     switch (term->kind) {
     case TERM_LITERAL:
         *result = term->literal;
@@ -266,7 +245,9 @@ static bool evaluate(struct evaluation_context *context, const struct term *term
     case TERM_OR:
         return evaluate_or(context, term, has_alternative, result);
     default:
-        return evaluate_operation(context, term, result);
+        return evaluate(context, term->left, false, result) &&
+               (!term->right || evaluate(context, term->right, false, &right)) &&
+               combine(context, term, result, &right);
     }
 }
 
@@ -311,11 +292,6 @@ bool expression_blame(const struct expression *expression, const struct operand 
     error_prefix(error, "'%.200s'%.300s: ", expression->node->text, buffer_text(&settings));
     buffer_free(&settings);
     return NODE_BLAME(expression->node, error);
-}
-
-bool expression_mentions(const struct node *node, const char *name)
-{
-    return node_has_text(node, expression_text_has, name);
 }
 
 void evaluator_free(struct evaluator *evaluator)

@@ -1,6 +1,7 @@
-/* Precedence climbing, with Lua's operators and their precedence. */
+/* Parses an expression by precedence climbing, with Lua's operators and their precedence. */
 #include "config/expression_tree.h"
 
+#include "base/error.h"
 #include "base/name.h"
 
 #include <ctype.h>
@@ -52,7 +53,7 @@ static const struct term_operation functions[] = {
 
 #define HOW_TO_CHOOSE "to choose, write 'a > b and x or y'"
 
-/* What other languages have. */
+/* Tokens of other languages, each with what to write in its place. */
 static const char *const foreign_tokens[][2] = {
     {"{", "write a parameter without braces"},
     {"=", "write '=='"},
@@ -70,9 +71,9 @@ struct parser {
     struct arena *arena;
     const char *const *names;
     size_t name_count;
-    uint32_t used;
-    const char *token; /* "" at the end */
-    const char *rest;  /* of the text, after the token */
+    parameter_set used; /* the names that it has met */
+    const char *token;  /* "" at the end */
+    const char *rest;   /* of the text, after the token */
     struct speedup_error *error;
 };
 
@@ -118,7 +119,7 @@ static size_t token_length(const char *text)
     return length;
 }
 
-bool expression_text_has(const char *text, const char *name)
+static bool has_token(const char *text, const char *name)
 {
     for (size_t length = 0; *text; text += length) {
         length = token_length(text);
@@ -126,6 +127,11 @@ bool expression_text_has(const char *text, const char *name)
             return true;
     }
     return false;
+}
+
+bool expression_mentions(const struct node *node, const char *name)
+{
+    return node_has_text(node, has_token, name);
 }
 
 static bool is_at(const struct parser *parser, const char *token)
@@ -239,7 +245,7 @@ static bool parse_name(struct parser *parser, const struct term **term)
     if (!name_require("parameter", name, parser->names, parser->name_count, &position,
                       parser->error))
         return false;
-    parser->used |= (uint32_t)1 << position;
+    parser->used |= parameter_bit(position);
     return make_term(parser, (struct term){TERM_PARAMETER, .parameter = position}, term);
 }
 
@@ -286,14 +292,27 @@ static bool parse_operators(struct parser *parser, int lowest, const struct term
     return ok;
 }
 
-bool expression_parse(struct arena *arena, const char *text, const char *const *names, size_t count,
-                      const struct term **root, uint32_t *used, struct speedup_error *error)
+static bool parse_end(const struct parser *parser)
 {
-    struct parser parser = {arena, names, count, .rest = text, .error = error};
-    if (!advance(&parser) || !parse_operators(&parser, 0, root))
+    if (is_at(parser, ")"))
+        return SPEEDUP_FAIL(parser->error, "a ')' has no '(' before it");
+    return !*parser->token || fail_expecting(parser, "an operator");
+}
+
+bool expression_compile(struct evaluator *evaluator, const struct node *node, const char *key,
+                        struct expression *expression, struct speedup_error *error)
+{
+    const char *text = "";
+    *expression = (struct expression){node, .evaluator = evaluator};
+    if (!node_text(node, key, &text, error))
         return false;
-    *used = parser.used;
-    if (is_at(&parser, ")"))
-        return SPEEDUP_FAIL(error, "a ')' has no '(' before it");
-    return !*parser.token || fail_expecting(&parser, "an operator");
+    if (strlen(text) > LONGEST_EXPRESSION)
+        return NODE_FAIL(node, error, "%s is longer than the limit of %d characters", key,
+                         LONGEST_EXPRESSION);
+    struct parser parser = {&evaluator->terms, evaluator->names, evaluator->name_count,
+                            .rest = text, .error = error};
+    const bool ok =
+        advance(&parser) && parse_operators(&parser, 0, &expression->root) && parse_end(&parser);
+    expression->names = parser.used;
+    return ok || FAIL_WITHIN(error, "%s '%.200s': ", key, text) || NODE_BLAME(node, error);
 }

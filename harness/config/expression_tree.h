@@ -2,8 +2,8 @@
 #ifndef CONFIG_EXPRESSION_TREE_H
 #define CONFIG_EXPRESSION_TREE_H
 
-#include "base/arena.h"
 #include "config/arithmetic.h"
+#include "config/expression.h"
 
 enum datum_type { DATUM_NUMBER, DATUM_BOOLEAN, DATUM_TEXT };
 
@@ -48,11 +48,5 @@ struct term {
     size_t parameter;
     struct datum literal;
 };
-
-/* Also sets the bit in *used of each name that it has. */
-bool expression_parse(struct arena *arena, const char *text, const char *const *names, size_t count,
-                      const struct term **root, uint32_t *used, struct speedup_error *error);
-
-bool expression_text_has(const char *text, const char *name);
 
 #endif

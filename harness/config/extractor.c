@@ -11,11 +11,11 @@ struct extractor_keys {
     const struct node *regex, *from, *after, *take, *unit, *better, *equals, *tolerance, *absolute;
 };
 
-#define ROW(field)                           \
-    {                                        \
-        KEY(extractor_keys, field, KEY_NODE) \
+#define ROW(field)                             \
+    {                                          \
+        KEY(extractor_keys, field, KEY_SCALAR) \
     }
-#define COMMON_ROWS ROW(regex), ROW(from), ROW(after), ROW(take)
+#define COMMON_ROWS {KEY(extractor_keys, regex, KEY_NODE)}, ROW(from), ROW(after), ROW(take)
 
 static const struct key time_keys[] = {COMMON_ROWS, ROW(unit)};
 static const struct key metric_keys[] = {COMMON_ROWS, ROW(unit), ROW(better)};
@@ -24,9 +24,7 @@ static const struct key check_keys[] = {COMMON_ROWS, ROW(equals), ROW(tolerance)
 static bool read_source(struct extractor *extractor, struct speedup_error *error)
 {
     static const char *const streams[] = {[SOURCE_STDOUT] = "stdout", [SOURCE_STDERR] = "stderr"};
-    const char *from = streams[SOURCE_STDOUT];
-    if (!node_text(extractor->from, "from", &from, error))
-        return false;
+    const char *from = extractor->from ? extractor->from->text : streams[SOURCE_STDOUT];
     const int stream = name_find(from, streams, SPEEDUP_COUNT(streams));
     extractor->source = stream < 0 ? SOURCE_FILE : (enum source_kind)stream;
     return *from || NODE_FAIL(extractor->from, error, "from must be stdout, stderr or a file");
@@ -37,19 +35,16 @@ static bool read_take(const struct node *node, struct extractor *extractor,
 {
     static const char *const names[TAKE_SAME] = {"first", "last", "sum", "mean",
                                                  "min",   "max",  "all"};
-    const char *name = "";
     extractor->has_take = node != NULL;
     if (!node) {
         extractor->take = extractor->after ? TAKE_FIRST : extractor->equals ? TAKE_ALL : TAKE_SAME;
         return true;
     }
-    if (!node_text(node, "take", &name, error))
-        return false;
     const bool is_check = extractor->kind == EXTRACT_CHECK;
-    const int take = name_find(name, names, is_check ? TAKE_SAME : TAKE_ALL);
+    const int take = name_find(node->text, names, is_check ? TAKE_SAME : TAKE_ALL);
     if (take < 0)
         return NODE_FAIL(node, error, "take must be first, last, sum, mean, min%s, not '%.40s'",
-                         is_check ? ", max or all" : " or max", name);
+                         is_check ? ", max or all" : " or max", node->text);
     extractor->take = (enum take)take;
     return extractor->regex || NODE_FAIL(node, error, "'take' needs a 'regex'");
 }
@@ -58,7 +53,6 @@ static bool read_check(const struct config *config, const struct extractor_keys 
                        struct extractor *check, struct speedup_error *error)
 {
     const struct node *tolerance = keys->tolerance ? keys->tolerance : config->tolerance;
-    const char *text = NULL;
     if (!check->regex && !check->from)
         return NODE_FAIL(check->node, error, "%s needs a 'regex', or 'from' to compare all of that",
                          check->name);
@@ -67,8 +61,7 @@ static bool read_check(const struct config *config, const struct extractor_keys 
                          check->equals ? "equals" : "after");
     check->needs_number = keys->tolerance || keys->absolute || extractor_computes(check);
     check->is_numeric = check->needs_number || tolerance;
-    return node_text(check->equals, "equals", &text, error) &&
-           node_real(tolerance, "tolerance", 0, 1, &check->tolerance, error) &&
+    return node_real(tolerance, "tolerance", 0, 1, &check->tolerance, error) &&
            node_real(keys->absolute, "absolute", 0, DBL_MAX, &check->absolute, error);
 }
 
@@ -76,17 +69,15 @@ static bool read_check(const struct config *config, const struct extractor_keys 
 static bool read_quantity(const struct extractor_keys *keys, struct extractor *extractor,
                           struct speedup_error *error)
 {
-    const char *better = "";
-    if (!node_text(keys->unit, "unit", &extractor->unit, error))
-        return false;
+    extractor->unit = keys->unit ? keys->unit->text : NULL;
     if (!extractor->regex)
         return NODE_FAIL(extractor->node, error, "%s needs a 'regex'", extractor->name);
     if (extractor->kind == EXTRACT_TIME && extractor->unit && !time_unit_named(extractor->unit))
         return NODE_FAIL(keys->unit, error,
                          "the unit of a time must be s, ms, us, ns or min, not '%.40s'",
                          extractor->unit);
-    return node_text(keys->better, "better", &better, error) &&
-           (better_parse(better, &extractor->better, error) || NODE_BLAME(keys->better, error));
+    return better_parse(keys->better ? keys->better->text : "", &extractor->better, error) ||
+           NODE_BLAME(keys->better, error);
 }
 
 /* The node is a map, or else just the regex. */
@@ -116,8 +107,7 @@ static bool add_extractor(const struct config *config, enum extractor_kind kind,
         .companion = -1,
     };
     const char *text = NULL;
-    const bool ok = node_text(keys.regex, name, &text, error) &&
-                    node_text(keys.after, "after", &text, error) && read_source(extractor, error) &&
+    const bool ok = node_text(keys.regex, name, &text, error) && read_source(extractor, error) &&
                     read_take(keys.take, extractor, error) &&
                     (kind == EXTRACT_CHECK ? read_check(config, &keys, extractor, error)
                                            : read_quantity(&keys, extractor, error));

@@ -55,6 +55,9 @@ static bool read_scalar(const struct key *key, const struct node *node, void *fi
         !node_choice(node, key->name, key->choices, name_count(key->choices), &choice, error))
         return false;
     switch (key->type) {
+    case KEY_SCALAR:
+        *(const struct node **)field = node;
+        return true;
     case KEY_FILE_NAME:
         return node_file_name(node, key->name, field, error);
     case KEY_BOOLEAN:

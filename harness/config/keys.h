@@ -8,6 +8,7 @@
 /* With the type of the key's field. */
 enum key_type {
     KEY_NODE,      /* const struct node *: anything */
+    KEY_SCALAR,    /* const struct node *: a single value */
     KEY_MAP,       /* const struct node *: a map, whose entries have the row's `form` */
     KEY_TEXT,      /* const char * */
     KEY_FILE_NAME, /* const char *, which can stand in a file's name */
@@ -35,6 +36,9 @@ struct key {
 /* The start of a row, for a key that has the name of its field. */
 #define KEY(structure, field, key_type) \
 #field, offsetof(struct structure, field), .type = (key_type)
+
+/* The top-level key of this name, or NULL. */
+const struct key *config_key(const char *name);
 
 /* Refuses all but a map of the keys in `table`, a NAME_TABLE of rows. `what` is the map's name in
  * messages. A key that is left out, or a NULL map, leaves its field as it is. */

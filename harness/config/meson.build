@@ -10,7 +10,6 @@ config_sources = files(
   'node.c',
   'override.c',
   'program.c',
-  'program_read.c',
   'range.c',
   'search.c',
   'value.c',

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "config/keys.h"
 #include "config/yaml.h"
 
 #include <string.h>
@@ -65,14 +66,15 @@ static bool is_built_in_placeholder(const struct node *root, const char *name)
 }
 
 /* Whether the document gives this name values, or has a placeholder that is waiting for them. */
-static bool names_parameter(const struct node *root, struct name_table table, const char *name)
+static bool names_parameter(const struct node *root, const char *name)
 {
-    const struct key *keys = table.rows;
     if (node_find(node_find(root, "params"), name))
         return true;
-    for (size_t i = 0; i < table.count; i++)
-        if (keys[i].has_placeholders && node_has_placeholder(node_find(root, keys[i].name), name))
+    for (size_t i = 0; i < root->count; i++) {
+        const struct key *key = config_key(root->items[i].key);
+        if (key && key->has_placeholders && node_has_placeholder(&root->items[i], name))
             return !is_built_in_placeholder(root, name);
+    }
     return false;
 }
 
@@ -83,23 +85,19 @@ static bool refuse_ambiguous(const struct node *entry, struct speedup_error *err
                      name, name, name);
 }
 
-bool override_apply(struct config *config, struct name_table keys, const char *assignment,
-                    struct speedup_error *error)
+bool override_apply(struct config *config, const char *assignment, struct speedup_error *error)
 {
     struct arena *arena = &config->arena;
     struct node *root = &config->root;
     struct node entry;
-    size_t row = 0;
     if (!read_assignment(arena, assignment, &entry, error))
         return false;
     if (skip_prefix(&entry.key, "keys."))
         return node_put(arena, root, &entry, error);
-    if (skip_prefix(&entry.key, "params.") ||
-        !name_require_row("key", entry.key, strlen(entry.key), keys, &row, error) ||
-        (((const struct key *)keys.rows)[row].is_for_commands &&
-         strcmp(workload_of(root), COMMAND_WORKLOAD) != 0))
+    config->is_command = strcmp(workload_of(root), COMMAND_WORKLOAD) == 0;
+    if (skip_prefix(&entry.key, "params.") || !config_is_key(config, entry.key))
         return put_parameter(config, &entry, error);
-    if (names_parameter(root, keys, entry.key))
+    if (names_parameter(root, entry.key))
         return refuse_ambiguous(&entry, error);
     return node_append(arena, &config->bare_keys, &entry, error) &&
            node_put(arena, root, &entry, error);
@@ -112,17 +110,30 @@ bool override_check_parameter(const struct config *config, const char *name,
     return !entry || refuse_ambiguous(entry, error);
 }
 
-void override_suggest_parameter(const struct config *config, struct speedup_error *error)
+/* The entry of a map that the error blames, if that entry came from --set. */
+static const struct node *blamed_entry(const struct node *map, const struct speedup_error *error)
 {
-    for (size_t i = 0; i < config->bare_keys.count; i++) {
-        const struct node *entry = &config->bare_keys.items[i];
+    for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++) {
         const char *rest = error->message;
-        if (workload_is_plugin(workload_of(&config->root)) && skip_prefix(&rest, entry->source) &&
-            *rest == ':' && !strstr(rest, "params."))
-            error_append(error,
-                         "; that is keys.%s: for a parameter of the plug-in, write params.%s",
-                         entry->key, entry->key);
+        if (map->items[i].line == 0 && skip_prefix(&rest, map->items[i].source) && *rest == ':')
+            return &map->items[i];
     }
+    return NULL;
+}
+
+void override_explain_error(const struct config *config, struct speedup_error *error)
+{
+    const struct node *key = blamed_entry(&config->bare_keys, error);
+    const struct node *parameter = blamed_entry(config->params, error);
+    if (strstr(error->message, "params."))
+        return;
+    if (key && workload_is_plugin(workload_of(&config->root)))
+        error_append(error, "; that is keys.%s: for a parameter of the plug-in, write params.%s",
+                     key->key, key->key);
+    if (parameter && config_key(parameter->key) && !config_is_key(config, parameter->key) &&
+        strstr(error->message, "unknown parameter"))
+        (void)NODE_FAIL(parameter, error, "'%s' is only for workload: " COMMAND_WORKLOAD,
+                        parameter->key);
 }
 
 /* The values in `params` that are relative paths. */

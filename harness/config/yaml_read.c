@@ -7,15 +7,14 @@
 #include <yaml.h>
 
 struct reader {
+    struct arena *arena;
+    const char *text, *source;
+    bool number_lines;
+    struct speedup_error *error;
     yaml_parser_t parser;
     yaml_event_t event;
-    struct arena *arena;
-    const char *text;
-    const char *source;
-    bool number_lines;
     struct node anchors; /* a map from anchor to node */
     size_t node_count, text_bytes;
-    struct speedup_error *error;
 };
 
 static struct node node_on_line(const struct reader *reader, size_t line_from_zero)
@@ -60,8 +59,8 @@ static bool advance(struct reader *reader)
 }
 
 /* Counts a node, or everything that an alias stands for, against the limits. */
-static bool admit(struct reader *reader, const struct node *place, const struct node *node,
-                  int depth)
+static bool check_limits(struct reader *reader, const struct node *place, const struct node *node,
+                         int depth)
 {
     if (depth > YAML_MAX_DEPTH)
         return NODE_FAIL(place, reader->error, "values are nested deeper than the limit of %d",
@@ -76,7 +75,7 @@ static bool admit(struct reader *reader, const struct node *place, const struct 
                          "the aliases stand for more text than the limit of %d MiB",
                          YAML_MAX_ALIASED_BYTES >> 20);
     for (size_t i = 0; i < node->count; i++)
-        if (!admit(reader, place, &node->items[i], depth + 1))
+        if (!check_limits(reader, place, &node->items[i], depth + 1))
             return false;
     return true;
 }
@@ -104,7 +103,7 @@ static bool read_alias(struct reader *reader, struct node *node, int depth)
     const struct node *target = node_find(&reader->anchors, name);
     if (!target)
         return NODE_FAIL(node, reader->error, "the alias *%s has no anchor before it", name);
-    if (!admit(reader, node, target, depth))
+    if (!check_limits(reader, node, target, depth))
         return false;
     *node = *target;
     node->key = NULL;
@@ -113,20 +112,6 @@ static bool read_alias(struct reader *reader, struct node *node, int depth)
 
 static bool read_node(struct reader *reader, struct node *node, int depth);
 
-static bool read_list(struct reader *reader, struct node *list, int depth)
-{
-    list->kind = NODE_LIST;
-    while (advance(reader)) {
-        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
-            return true;
-        struct node item;
-        if (!read_node(reader, &item, depth + 1) ||
-            !node_append(reader->arena, list, &item, reader->error))
-            break;
-    }
-    return false;
-}
-
 static bool check_new_key(struct reader *reader, const struct node *map, const struct node *key)
 {
     if (!key->text)
@@ -134,27 +119,29 @@ static bool check_new_key(struct reader *reader, const struct node *map, const s
     if (map->count == YAML_MAX_KEYS)
         return NODE_FAIL(key, reader->error, "there are more keys than the limit of %d",
                          YAML_MAX_KEYS);
-    for (size_t i = 0; i < map->count; i++)
-        if (strcmp(map->items[i].key, key->text) == 0)
-            return NODE_FAIL(key, reader->error, "the key '%s' is repeated; it is also on line %zu",
-                             key->text, map->items[i].line);
-    return true;
+    const struct node *earlier = node_entry(map, key->text);
+    return !earlier ||
+           NODE_FAIL(key, reader->error, "the key '%s' is repeated; it is also on line %zu",
+                     key->text, earlier->line);
 }
 
-static bool read_map(struct reader *reader, struct node *map, int depth)
+/* Reads the items of a list, or the entries of a map. */
+static bool read_items(struct reader *reader, struct node *parent, int depth)
 {
-    map->kind = NODE_MAP;
+    const bool is_map = reader->event.type == YAML_MAPPING_START_EVENT;
+    parent->kind = is_map ? NODE_MAP : NODE_LIST;
     while (advance(reader)) {
-        if (reader->event.type == YAML_MAPPING_END_EVENT)
+        if (reader->event.type == (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
             return true;
-        struct node key;
-        struct node entry;
-        if (!read_node(reader, &key, depth + 1) || !check_new_key(reader, map, &key) ||
-            !advance(reader) || !read_node(reader, &entry, depth + 1))
+        struct node key = {0};
+        struct node item;
+        if ((is_map && !(read_node(reader, &key, depth + 1) &&
+                         check_new_key(reader, parent, &key) && advance(reader))) ||
+            !read_node(reader, &item, depth + 1))
             break;
-        entry.key = key.text;
-        entry.line = key.line;
-        if (!node_append(reader->arena, map, &entry, reader->error))
+        item.key = key.text;
+        item.line = is_map ? key.line : item.line;
+        if (!node_append(reader->arena, parent, &item, reader->error))
             break;
     }
     return false;
@@ -176,7 +163,7 @@ static bool read_node(struct reader *reader, struct node *node, int depth)
     *node = node_on_line(reader, reader->event.start_mark.line);
     if (type == YAML_ALIAS_EVENT)
         return read_alias(reader, node, depth);
-    if (!admit(reader, node, node, depth))
+    if (!check_limits(reader, node, node, depth))
         return false;
 
     const char *anchor = anchor_of(&reader->event);
@@ -187,9 +174,8 @@ static bool read_node(struct reader *reader, struct node *node, int depth)
     if (anchor && !kept_anchor)
         return false;
 
-    const bool ok = type == YAML_SCALAR_EVENT           ? read_scalar(reader, node)
-                    : type == YAML_SEQUENCE_START_EVENT ? read_list(reader, node, depth)
-                                                        : read_map(reader, node, depth);
+    const bool ok =
+        type == YAML_SCALAR_EVENT ? read_scalar(reader, node) : read_items(reader, node, depth);
     if (!ok || !kept_anchor)
         return ok;
     struct node anchored = *node;
@@ -223,14 +209,7 @@ static bool read_stream(struct reader *reader, struct node *documents)
 bool yaml_read_all(struct arena *arena, const char *text, const char *source, bool number_lines,
                    struct node *documents, struct speedup_error *error)
 {
-    struct reader reader = {
-        .arena = arena,
-        .text = text,
-        .source = source,
-        .number_lines = number_lines,
-        .anchors = {.kind = NODE_MAP},
-        .error = error,
-    };
+    struct reader reader = {arena, text, source, number_lines, error, .anchors.kind = NODE_MAP};
     if (!yaml_parser_initialize(&reader.parser))
         return FAIL_NO_MEMORY(error);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));

@@ -7,8 +7,54 @@
 
 enum { LONGEST_VALUE_IN_NAME = 60 };
 
-static bool place(struct planned_case *planned, const struct space *space,
-                  struct speedup_error *error)
+static bool derived_value(const struct design *design, const struct formula *formula,
+                          const struct operand *operand, struct arena *arena,
+                          struct speedup_value *value, struct speedup_error *error)
+{
+    struct buffer text = {0};
+    operand_format(operand, &text);
+    struct node node = *formula->expression.node;
+    node.is_quoted = true;
+    node.text = arena_take(arena, &text, error);
+    if (!node.text)
+        return false;
+    if (!parameter_set_has(design->untyped_set, formula->parameter))
+        return value_read(arena, &design->parameters[formula->parameter], &node,
+                          design->config.folder, value, error);
+    /* Its column may yet turn out to have any type. */
+    *value = speedup_text(node.text);
+    (void)number_parse_integer(node.text, &value->integer);
+    (void)number_parse_real(node.text, &value->real);
+    return true;
+}
+
+/* Fills zeroed `values` with those of the candidate, derived ones included. */
+static bool copy_values(const struct space *space, struct arena *arena,
+                        struct speedup_value *values, struct speedup_error *error)
+{
+    const struct design *design = space->design;
+    const struct planned_implementation *implementation = space->implementation;
+    const struct candidate *candidate = &space->candidate;
+    const struct formulas *formulas = &design->formulas;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        if (candidate->values[p])
+            values[p] = *candidate->values[p];
+    for (const struct formula *each = formulas->derived;
+         each < formulas->derived + formulas->derived_count; each++) {
+        const size_t p = each->parameter;
+        const bool applies = parameter_set_has(design->untyped_set | implementation->uses, p) ||
+                             design->parameters[p].role == SPEEDUP_PROBLEM;
+        if (applies && parameter_set_has(candidate->combination.known, p) &&
+            !derived_value(design, each, &candidate->combination.values[p], arena, &values[p],
+                           error))
+            return false;
+    }
+    return true;
+}
+
+/* Sets the CPUs that a case runs on, and the processors that its efficiency divides by. */
+static bool assign_cpus(struct planned_case *planned, const struct space *space,
+                        struct speedup_error *error)
 {
     const struct design *design = space->design;
     const struct planned_implementation *implementation = planned->implementation;
@@ -55,7 +101,7 @@ bool case_describe(struct planned_case *planned, const struct space *space, stru
     *planned = (struct planned_case){.implementation = implementation,
                                      .is_baseline = implementation == design->baseline};
     planned->asked = arena_array(arena, 2 * count, sizeof *planned->asked, error);
-    if (!planned->asked || !space_values(space, arena, planned->asked, error))
+    if (!planned->asked || !copy_values(space, arena, planned->asked, error))
         return false;
     planned->recorded = planned->asked + count;
     planned->asked[threads].is_set &= implementation->is_listed;
@@ -64,52 +110,50 @@ bool case_describe(struct planned_case *planned, const struct space *space, stru
     for (size_t p = 0; p < count; p++)
         planned->is_baseline &=
             !design->baseline_values[p] || design->baseline_values[p] == space->candidate.values[p];
-    return place(planned, space, error);
+    return assign_cpus(planned, space, error);
 }
 
-static void lack_memory(struct planned_case *planned, const char *kind, double needed,
-                        double present, struct buffer *reason)
+SPEEDUP_PRINTF(4)
+static bool skip(struct planned_case *planned, struct arena *arena, struct speedup_error *error,
+                 const char *format, ...)
 {
-    planned->lacks_memory = true;
-    buffer_format(reason, "needs %s of %s, and there is %s", number_bytes(needed).text, kind,
-                  number_bytes(present).text);
+    struct buffer reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&reason, format, arguments);
+    va_end(arguments);
+    planned->skip_reason = arena_take(arena, &reason, error);
+    return planned->skip_reason != NULL;
 }
 
-/* Adds the first reason why the machine cannot run a case that needs `memory`. False if it can. */
-static bool explain_skip(struct planned_case *planned, const struct design *design,
-                         const struct machine *machine, struct speedup_memory memory,
-                         struct buffer *reason)
+/* Gives the first reason, if any, why the machine cannot run a case that needs `memory`. */
+static bool check_resources(struct planned_case *planned, const struct design *design,
+                            const struct machine *machine, struct speedup_memory memory,
+                            struct arena *arena, struct speedup_error *error)
 {
     const struct planned_implementation *implementation = planned->implementation;
     const struct device *device = machine_device_for(machine, implementation->backend);
     const char *no_device = design_why_no_device(design, implementation, machine);
     const long usable = (long)machine->usable_cpus * planned->nodes;
-    if (memory.host_bytes > machine->memory_bytes)
-        lack_memory(planned, "memory", memory.host_bytes, machine->memory_bytes, reason);
-    else if (no_device)
-        buffer_add(reason, no_device);
-    else if (device && memory.device_bytes > device->memory_bytes)
-        lack_memory(planned, implementation->backend->device->memory, memory.device_bytes,
-                    device->memory_bytes, reason);
-    else if (planned->nodes > 1 && planned->nodes > machine->nodes)
-        buffer_format(reason,
-                      "needs a Slurm allocation of %d nodes, which 'speedup submit' asks for",
-                      planned->nodes);
-    else if (planned->is_oversubscribed && !design->config.oversubscribe)
-        buffer_format(reason, "%s than the %ld usable CPU%s",
-                      implementation->processors.expression.node ? "more processors"
-                                                                 : "more threads",
-                      usable, usable == 1 ? "" : "s");
-    else
-        return false;
-    return true;
-}
-
-static bool skip(struct planned_case *planned, const char *reason, struct arena *arena,
-                 struct speedup_error *error)
-{
-    planned->skip_reason = arena_copy(arena, reason, error);
-    return planned->skip_reason != NULL;
+    const bool host_is_full = memory.host_bytes > machine->memory_bytes;
+    planned->host_bytes = memory.host_bytes;
+    planned->lacks_memory =
+        host_is_full || (!no_device && device && memory.device_bytes > device->memory_bytes);
+    if (planned->lacks_memory)
+        return skip(planned, arena, error, "needs %s of %s, and there is %s",
+                    number_bytes(host_is_full ? memory.host_bytes : memory.device_bytes).text,
+                    host_is_full ? "memory" : implementation->backend->device->memory,
+                    number_bytes(host_is_full ? machine->memory_bytes : device->memory_bytes).text);
+    if (no_device)
+        return skip(planned, arena, error, "%s", no_device);
+    if (planned->nodes > 1 && planned->nodes > machine->nodes)
+        return skip(planned, arena, error,
+                    "needs a Slurm allocation of %d nodes, which 'speedup submit' asks for",
+                    planned->nodes);
+    return !planned->is_oversubscribed || design->config.oversubscribe ||
+           skip(planned, arena, error, "more %s than the %ld usable CPU%s",
+                implementation->processors.expression.node ? "processors" : "threads", usable,
+                usable == 1 ? "" : "s");
 }
 
 bool case_complete(struct planned_case *planned, const struct design *design,
@@ -124,31 +168,26 @@ bool case_complete(struct planned_case *planned, const struct design *design,
         request.values[p] = planned->recorded[p] =
             design->parameters[p].role == SPEEDUP_PROBLEM ? opened->values[p] : planned->asked[p];
     if (entry->unavailable)
-        return skip(planned, entry->unavailable, arena, error);
+        return skip(planned, arena, error, "%s", entry->unavailable);
 
     struct speedup_memory memory = {0};
-    if (entry->plan && !entry->plan(&request, &memory, error)) {
-        /* A search meets most of its cases during the run, which one refusal must not end. */
-        if (!error->skip && !design->config.search.node)
-            return design_blame(design, error);
-        /* Without the device no other tuning would run either, so that is the reason to give. */
-        const char *no_device = design_why_no_device(design, planned->implementation, machine);
-        return skip(planned, no_device ? no_device : error->message, arena, error);
-    }
-    planned->host_bytes = memory.host_bytes;
-    struct buffer reason = {0};
-    const bool ok =
-        !explain_skip(planned, design, machine, memory, &reason) ||
-        (buffer_check(&reason, error) && skip(planned, buffer_text(&reason), arena, error));
-    buffer_free(&reason);
-    return ok;
+    if (!entry->plan || entry->plan(&request, &memory, error))
+        return check_resources(planned, design, machine, memory, arena, error);
+    /* A search meets most of its cases during the run, which one refusal must not end. */
+    if (!error->skip && !design->config.search.node)
+        return design_blame(design, error);
+    /* Without the device no other tuning would run either, so that is the reason to give. */
+    const char *no_device = design_why_no_device(design, planned->implementation, machine);
+    return skip(planned, arena, error, "%s", no_device ? no_device : error->message);
 }
 
 static void add_setting(const struct speedup_parameter *parameter,
                         const struct speedup_value *value, const char *separator,
                         struct buffer *name)
 {
-    buffer_format(name, "%s%s=%s", separator, parameter->name, value->is_set ? "" : "auto");
+    buffer_add(name, separator);
+    buffer_add(name, parameter->name);
+    buffer_add(name, value->is_set ? "=" : "=auto");
     size_t end = name->length + LONGEST_VALUE_IN_NAME;
     value_format(parameter->type, value, name);
     if (name->length > end) {

@@ -137,8 +137,8 @@ static bool count_cases(struct design *design, struct speedup_error *error)
     return true;
 }
 
-static bool build(struct design *design, const struct speedup_workload *const *builtins,
-                  struct speedup_error *error)
+static bool join_workload(struct design *design, const struct speedup_workload *const *builtins,
+                          struct speedup_error *error)
 {
     struct config *config = &design->config;
     if (!runner_open(config, builtins, &design->runner, error) ||
@@ -162,8 +162,8 @@ bool design_open(struct design *design, const char *text, const char *path, size
 {
     *design = (struct design){0};
     if (config_parse(text, path, document, overrides, &design->config, error) &&
-        build(design, builtins, error))
+        join_workload(design, builtins, error))
         return true;
-    override_suggest_parameter(&design->config, error);
+    override_explain_error(&design->config, error);
     return false;
 }

@@ -1,6 +1,7 @@
 /* A design's parameters: their names, roles and values. */
 #include "plan/private.h"
 
+#include "base/name.h"
 #include "config/override.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/hash_table.h"
 #include "base/number.h"
+#include "base/size.h"
 #include "config/yaml.h"
 #include "model/case_key.h"
 #include "plan/private.h"
@@ -39,8 +40,8 @@ static bool require_new_problem(const struct design *design, const struct planne
 }
 
 /* Refuses a problem that nothing can run, if a lack of memory is among the reasons. */
-static bool require_room(const struct design *design, const struct planned_problem *problem,
-                         struct speedup_error *error)
+static bool require_memory(const struct design *design, const struct planned_problem *problem,
+                           struct speedup_error *error)
 {
     const struct planned_case *smallest = NULL;
     for (size_t i = 0; i < problem->measured_count; i++) {
@@ -77,13 +78,12 @@ static void widen_type(struct design *design, size_t parameter, const struct spe
 {
     int64_t integer = 0;
     double real = 0;
+    if (!value->is_set)
+        return;
     enum speedup_type type = SPEEDUP_TEXT;
     /* Only a text keeps the zeros of 3.10 or 007. */
-    if (!value->is_set ||
-        (number_parse_integer(value->text, &integer) && !number_is_padded(value->text)))
-        return;
     if (number_parse_real(value->text, &real) && !number_is_padded(value->text))
-        type = SPEEDUP_REAL;
+        type = number_parse_integer(value->text, &integer) ? SPEEDUP_INTEGER : SPEEDUP_REAL;
     if (type > design->parameters[parameter].type)
         design->schema.parameters[parameter].type = design->parameters[parameter].type = type;
 }
@@ -91,29 +91,28 @@ static void widen_type(struct design *design, size_t parameter, const struct spe
 static bool add_problem(struct design *design, struct survey *survey,
                         const struct planned_problem *problem, struct speedup_error *error)
 {
-    size_t count = survey->seen.count;
-    if ((!design->config.search.node && !require_room(design, problem, error)) ||
+    struct problem_size *size = &survey->sizes[survey->seen.count];
+    if ((!design->config.search.node && !require_memory(design, problem, error)) ||
         !require_new_problem(design, problem, &survey->seen, error))
         return false;
-    struct problem_size size = {problem->inputs->steps, problem->inputs->work_per_step,
-                                .combination = problem->index};
+    survey->case_count += problem->measured_count;
+    if (survey->case_count > MAX_CASES)
+        return NODE_FAIL(design->config.where, error,
+                         "where leaves more cases than the limit of %d", MAX_CASES);
+    *size = (struct problem_size){problem->inputs->steps, problem->inputs->work_per_step,
+                                  .combination = problem->index};
     size_t in_rounds = 0;
     for (const struct planned_case *each = problem->cases;
          each < problem->cases + problem->measured_count; each++) {
         const size_t measured = cases_in_rounds(design, each);
-        size.runnable_cases += !each->skip_reason || measured > 1 ? measured : 0;
+        size->runnable_cases += !each->skip_reason || measured > 1 ? measured : 0;
         in_rounds += measured;
         design->most_nodes = each->nodes > design->most_nodes ? each->nodes : design->most_nodes;
         for (parameter_set left = design->untyped_set; left; left &= left - 1)
             widen_type(design, (size_t)__builtin_ctz(left), &each->recorded[__builtin_ctz(left)]);
     }
-    if (in_rounds > design->cases_per_problem)
-        design->cases_per_problem = in_rounds;
-    survey->case_count += problem->measured_count;
-    if (survey->case_count > MAX_CASES)
-        return NODE_FAIL(design->config.where, error,
-                         "where leaves more cases than the limit of %d", MAX_CASES);
-    return ARENA_APPEND(&design->config.arena, survey->sizes, count, size, error);
+    design->cases_per_problem = larger(design->cases_per_problem, in_rounds);
+    return true;
 }
 
 static bool refuse_empty(const struct design *design, struct speedup_error *error)
@@ -131,13 +130,16 @@ static bool refuse_empty(const struct design *design, struct speedup_error *erro
 
 bool plan_survey(struct design *design, const struct machine *machine, struct speedup_error *error)
 {
-    struct survey survey = {0};
+    struct arena *arena = &design->config.arena;
+    const size_t most_problems = smaller(design->problem_count, MAX_CASES);
+    struct survey survey = {.sizes =
+                                arena_array(arena, most_problems, sizeof *survey.sizes, error)};
     struct case_source source = source_of(design);
-    source.left_out = design->left_out = arena_array(
-        &design->config.arena, design->formulas.condition_count, sizeof *design->left_out, error);
+    source.left_out = design->left_out =
+        arena_array(arena, design->formulas.condition_count, sizeof *design->left_out, error);
     design->runner->machine = machine;
     design->cases_per_problem = 0;
-    bool ok = design->left_out != NULL;
+    bool ok = survey.sizes && design->left_out;
     for (size_t index = 0; ok && index < design->problem_count; index++) {
         struct planned_problem problem;
         ok = problem_plan(design, machine, index, source, &problem, error) &&

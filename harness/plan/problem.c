@@ -12,12 +12,14 @@ struct planner {
     const struct design *design;
     const struct machine *machine;
     struct planned_problem *problem;
+    struct case_source source;
     struct speedup_error *error;
 
     struct space space;    /* of the implementation whose cases are being listed */
     size_t implementation; /* its place among the listed ones */
     struct buffer cases;   /* an array of listed_case */
     size_t count;
+    bool has_baseline;
     struct hash_table sizes; /* numbers the inputs in weak scaling */
 
     struct speedup_problem opened; /* the input whose cases are being completed */
@@ -57,12 +59,14 @@ static bool list_pick(struct planner *planner, const struct pick *pick)
                        planner->error) ||
         (planner->design->size_set && !number_size(planner, listed.planned.asked, &listed.input)))
         return false;
+    planner->has_baseline |= listed.planned.is_baseline;
     buffer_add_bytes(&planner->cases, &listed, sizeof listed);
     return buffer_check(&planner->cases, planner->error);
 }
 
-static bool list_implementation(struct planner *planner, const struct case_source *source)
+static bool list_implementation(struct planner *planner)
 {
+    const struct case_source *source = &planner->source;
     struct space *space = &planner->space;
     struct pick pick = {.implementation = planner->design->listed[planner->implementation]};
     space_open(space, planner->design, planner->machine, planner->problem->index,
@@ -103,15 +107,16 @@ static int compare_listed(const void *left, const void *right)
 }
 
 /* Makes the problem's arrays, with room for the cases that only check answers. */
-static bool arrange(struct planner *planner, size_t room)
+static bool arrange(struct planner *planner)
 {
+    const size_t stride = 1 + planner->source.room;
     const struct design *design = planner->design;
     struct planned_problem *problem = planner->problem;
     struct speedup_error *error = planner->error;
     struct listed_case *listed = (void *)planner->cases.data;
     qsort(listed, planner->count, sizeof *listed, compare_listed);
     problem->input_count = listed[planner->count - 1].input + 1;
-    problem->count = problem->measured_count = planner->count * (1 + room);
+    problem->count = problem->measured_count = planner->count * stride;
     const size_t unlisted = design->workload->implementation_count - design->listed_count;
     problem->inputs =
         arena_array(&problem->arena, problem->input_count, sizeof *problem->inputs, error);
@@ -121,23 +126,12 @@ static bool arrange(struct planner *planner, size_t room)
     if (!problem->inputs || !problem->cases)
         return false;
     for (size_t i = 0; i < problem->measured_count; i++) {
-        const struct listed_case *own = &listed[i / (1 + room)];
-        if (i % (1 + room) == 0)
+        const struct listed_case *own = &listed[i / stride];
+        if (i % stride == 0)
             problem->cases[i] = own->planned;
         problem->cases[i].input = &problem->inputs[own->input];
     }
     return true;
-}
-
-static bool list_cases(struct planner *planner, const struct case_source *source)
-{
-    bool ok = true;
-    for (; ok && planner->implementation < planner->design->listed_count; planner->implementation++)
-        ok = list_implementation(planner, source);
-    ok = ok && (planner->count == 0 || arrange(planner, source->room));
-    buffer_free(&planner->cases);
-    hash_table_free(&planner->sizes);
-    return ok;
 }
 
 static bool complete_case(struct planner *planner, struct planned_case *planned)
@@ -178,7 +172,7 @@ static bool add_checker(struct planner *planner,
     return complete_case(planner, planned);
 }
 
-/* Copies the texts that the workload wrote, which last only until its close_problem. */
+/* Copies the texts that open_problem wrote, which last only until close_problem. */
 static bool keep_description(struct planner *planner, const struct planned_case *first,
                              struct problem_input *input)
 {
@@ -241,18 +235,11 @@ static bool plan_input(struct planner *planner, struct problem_input *input,
     for (; ok && *next < end && (*next)->input == input; ++*next)
         ok = planned_case_is_empty(*next) || complete_case(planner, *next);
     for (size_t i = 0; ok && i < design->workload->implementation_count; i++)
-        if (may_check_answers(design, &design->implementations[i]))
+        if (!planner->source.omits_checkers &&
+            may_check_answers(design, &design->implementations[i]))
             ok = add_checker(planner, &design->implementations[i], first);
     close_input(planner);
     return ok;
-}
-
-static bool has_baseline(const struct planned_problem *problem)
-{
-    for (size_t i = 0; i < problem->measured_count; i++)
-        if (problem->cases[i].is_baseline)
-            return true;
-    return false;
 }
 
 bool problem_plan(const struct design *design, const struct machine *machine, size_t index,
@@ -260,12 +247,18 @@ bool problem_plan(const struct design *design, const struct machine *machine, si
                   struct speedup_error *error)
 {
     *problem = (struct planned_problem){.index = index, .note = "", .warning = ""};
-    struct planner planner = {design, machine, problem, .error = error};
-    bool ok = list_cases(&planner, &source);
+    struct planner planner = {design, machine, problem, source, .error = error};
+    bool ok = true;
+    for (; ok && planner.implementation < design->listed_count; planner.implementation++)
+        ok = list_implementation(&planner);
+    ok = ok && (planner.count == 0 || arrange(&planner));
+    buffer_free(&planner.cases);
+    hash_table_free(&planner.sizes);
+
     struct planned_case *next = problem->cases;
     for (size_t i = 0; ok && i < problem->input_count; i++)
         ok = plan_input(&planner, &problem->inputs[i], &next);
-    if (ok && !has_baseline(problem))
+    if (ok && !planner.has_baseline)
         problem->warning = arena_format(
             &problem->arena, error,
             "%s%s`where` leaves out the baseline of some problems, so their cases have no speedup",

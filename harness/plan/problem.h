@@ -50,21 +50,24 @@ struct planned_problem {
 
 /* Which cases a problem gets. */
 struct case_source {
-    enum { CASES_OF_GRID, CASES_OF_OPENINGS, CASES_OF_PICKS } kind;
+    enum {
+        CASES_OF_GRID,     /* every combination that `where` allows */
+        CASES_OF_OPENINGS, /* the case with which each implementation's search begins */
+        CASES_OF_PICKS,    /* those given, such as the best that a search found */
+    } kind;
     const struct pick *picks;
     size_t pick_count;
-    size_t room;      /* places to leave empty after each case, for problem_add_case */
-    size_t *left_out; /* optional: counts what each condition rules out */
+    size_t room;         /* places to leave empty after each case, for problem_add_case */
+    size_t *left_out;    /* optional: counts what each condition rules out */
+    bool omits_checkers; /* leaves out the cases that only check answers */
 };
 
-/* These alone, such as the best that a search found. */
 static inline struct case_source source_picks(const struct pick *picks, size_t count)
 {
     return (struct case_source){CASES_OF_PICKS, picks, .pick_count = count};
 }
 
-/* What is known before anything has run: every combination that `where` allows, or the case with
- * which each implementation's search begins. */
+/* The cases that are known before anything has run. */
 static inline struct case_source source_of(const struct design *design)
 {
     return (struct case_source){.kind =

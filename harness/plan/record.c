@@ -24,7 +24,8 @@ static bool add_input(struct snapshot *snapshot, struct hash_table *names, const
     return true;
 }
 
-static bool add_inputs(const struct design *design, struct snapshot *snapshot,
+/* Records the checksums of the input files. Sets *needs_folder if a value is a relative path. */
+static bool add_inputs(const struct design *design, struct snapshot *snapshot, bool *needs_folder,
                        struct speedup_error *error)
 {
     struct hash_table names = {0};
@@ -36,6 +37,7 @@ static bool add_inputs(const struct design *design, struct snapshot *snapshot,
         for (size_t i = 0; ok && i < design->lists[p].count; i++) {
             const struct speedup_value *value = &design->lists[p].values[i];
             ok = !value->path || add_input(snapshot, &names, value->text, value->path, error);
+            *needs_folder |= value->path && value->text[0] != '/';
         }
     }
     hash_table_free(&names);
@@ -43,25 +45,13 @@ static bool add_inputs(const struct design *design, struct snapshot *snapshot,
     return ok && buffer_check(&snapshot->files[SNAPSHOT_INPUTS], error);
 }
 
-static bool has_relative_paths(const struct design *design)
-{
-    if (design->runner->needs_folder)
-        return true;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        for (size_t i = 0; i < design->lists[p].count; i++)
-            if (design->lists[p].values[i].path && design->lists[p].values[i].text[0] != '/')
-                return true;
-    return false;
-}
-
-static bool add_config(const struct design *design, struct buffer *text,
+static bool add_config(const struct design *design, bool needs_folder, struct buffer *text,
                        struct speedup_error *error)
 {
     const struct config *config = &design->config;
     const char *names[SPEEDUP_MAX_IMPLEMENTATIONS];
     for (size_t i = 0; i < design->listed_count; i++)
         names[i] = design->listed[i]->entry->name;
-    const bool needs_folder = has_relative_paths(design);
     const struct config_defaults settled = {
         .implementations = {names, design->listed_count},
         .baseline = design->baseline->entry->name,
@@ -76,12 +66,13 @@ bool design_record(const struct design *design, struct snapshot *snapshot,
                    struct speedup_error *error)
 {
     const struct config *config = &design->config;
+    bool needs_folder = design->runner->needs_folder;
     if (config->published &&
         !file_read(path_in(config->folder, config->published).text, SNAPSHOT_MAX_BYTES,
                    &snapshot->files[SNAPSHOT_PUBLISHED], error))
         return false;
     columns_format(&design->schema, &snapshot->files[SNAPSHOT_COLUMNS]);
     return buffer_check(&snapshot->files[SNAPSHOT_COLUMNS], error) &&
-           add_inputs(design, snapshot, error) &&
-           add_config(design, &snapshot->files[SNAPSHOT_CONFIG], error);
+           add_inputs(design, snapshot, &needs_folder, error) &&
+           add_config(design, needs_folder, &snapshot->files[SNAPSHOT_CONFIG], error);
 }

@@ -61,11 +61,6 @@ static struct operand operand_of(const struct design *design, size_t parameter,
     return (struct operand){type, value->integer, value->real, value->text};
 }
 
-static bool derives_threads(const struct design *design)
-{
-    return parameter_set_has(design->formulas.derived_set, design_threads_index(design));
-}
-
 bool space_try(struct space *space, const struct pick *pick, const struct formula **rejection,
                struct speedup_error *error)
 {
@@ -96,7 +91,7 @@ bool space_try(struct space *space, const struct pick *pick, const struct formul
         combination->known |= parameter_bit(p);
     }
     combination->used = combination->known | (uses_threads ? parameter_bit(threads) : 0);
-    if (!derives_threads(design) || !uses_threads) {
+    if (!uses_threads || !parameter_set_has(formulas->derived_set, threads)) {
         combination->values[threads] =
             (struct operand){SPEEDUP_INTEGER, .integer = candidate->threads};
         combination->known |= parameter_bit(threads);
@@ -105,48 +100,5 @@ bool space_try(struct space *space, const struct pick *pick, const struct formul
         return false;
     if (*rejection && space->left_out)
         space->left_out[*rejection - formulas->conditions]++;
-    return true;
-}
-
-static bool derived_value(const struct design *design, const struct formula *formula,
-                          const struct operand *operand, struct arena *arena,
-                          struct speedup_value *value, struct speedup_error *error)
-{
-    struct buffer text = {0};
-    operand_format(operand, &text);
-    struct node node = *formula->expression.node;
-    node.is_quoted = true;
-    node.text = arena_take(arena, &text, error);
-    if (!node.text)
-        return false;
-    if (!parameter_set_has(design->untyped_set, formula->parameter))
-        return value_read(arena, &design->parameters[formula->parameter], &node,
-                          design->config.folder, value, error);
-    /* Its column may yet turn out to have any type. */
-    *value = speedup_text(node.text);
-    (void)number_parse_integer(node.text, &value->integer);
-    (void)number_parse_real(node.text, &value->real);
-    return true;
-}
-
-bool space_values(const struct space *space, struct arena *arena, struct speedup_value *values,
-                  struct speedup_error *error)
-{
-    const struct design *design = space->design;
-    const struct planned_implementation *implementation = space->implementation;
-    const struct candidate *candidate = &space->candidate;
-    const struct formulas *formulas = &design->formulas;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        values[p] = candidate->values[p] ? *candidate->values[p] : (struct speedup_value){0};
-    for (const struct formula *each = formulas->derived;
-         each < formulas->derived + formulas->derived_count; each++) {
-        const size_t p = each->parameter;
-        const bool applies = parameter_set_has(design->untyped_set | implementation->uses, p) ||
-                             design->parameters[p].role == SPEEDUP_PROBLEM;
-        if (applies && parameter_set_has(candidate->combination.known, p) &&
-            !derived_value(design, each, &candidate->combination.values[p], arena, &values[p],
-                           error))
-            return false;
-    }
     return true;
 }

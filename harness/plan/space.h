@@ -12,7 +12,7 @@ struct candidate {
     int threads;
 };
 
-/* One combination, by the place of each tuning value in its list. */
+/* One combination, by the index of each tuning value in its list. */
 struct pick {
     const struct planned_implementation *implementation;
     uint32_t levels[SPEEDUP_MAX_PARAMETERS];
@@ -38,9 +38,5 @@ bool space_advance(const struct space *space, parameter_set axes, struct pick *p
 /* Makes the pick the candidate. *rejection is the condition that rules it out, or NULL. */
 bool space_try(struct space *space, const struct pick *pick, const struct formula **rejection,
                struct speedup_error *error);
-
-/* One value for each parameter, derived ones included, of a candidate that `where` allows. */
-bool space_values(const struct space *space, struct arena *arena, struct speedup_value *values,
-                  struct speedup_error *error);
 
 #endif

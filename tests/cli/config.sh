@@ -151,6 +151,10 @@ YAML
     says '12 cases' 'threads=8192  oversubscribed'
     expect 2 speedup plan sweep.yaml --set sise=8
     says "--set sise=8: unknown parameter 'sise'; did you mean 'size'"
+    expect 2 speedup plan sweep.yaml --set tolerance=0.1
+    says "--set tolerance=0.1: 'tolerance' is only for workload: command"
+    expect 2 speedup plan sweep.yaml --set 'params={repeats: 1}'
+    says "unknown parameter 'repeats'"
 }
 
 test_usage() {
