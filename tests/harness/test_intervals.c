@@ -24,7 +24,7 @@ static double normal(void)
 /* A factor whose mean is 1. */
 static double factor(double deviation)
 {
-    return exp(deviation * normal() - deviation * deviation / 2);
+    return deviation > 0 ? exp(deviation * normal() - deviation * deviation / 2) : 1;
 }
 
 static void reseed(void)
@@ -32,12 +32,13 @@ static void reseed(void)
     dice[0] = dice[1] = dice[2] = 13;
 }
 
-static void draw(double *times, double mean, struct machine_noise noise, size_t samples_per_process)
+static void draw(double *times, size_t count, double mean, struct machine_noise noise,
+                 size_t samples_per_process)
 {
     double level = factor(noise.per_level);
     double process = 1;
-    for (size_t i = 0; i < MOST_SAMPLES; i++) {
-        if (erand48(dice) * noise.level_samples < 1)
+    for (size_t i = 0; i < count; i++) {
+        if (noise.per_level > 0 && erand48(dice) * noise.level_samples < 1)
             level = factor(noise.per_level);
         if (i % samples_per_process == 0)
             process = factor(noise.per_process);
@@ -53,15 +54,15 @@ static bool holds(struct contrast ratio, double truth)
 
 enum layout { ONE_RUN, TWO_RUNS, PAIRS };
 
-/* Of the second case over the first, as a report has it. */
-static struct contrast speedup_of(double times[2][MOST_SAMPLES], size_t count, enum layout layout)
+static const struct schema schema;
+
+/* The summaries are valid until the next call. */
+static void summarise(double times[2][MOST_SAMPLES], size_t count, struct summary summaries[2],
+                      struct arena *arena)
 {
-    static const struct schema schema;
     static double metrics[2][MOST_SAMPLES][MAX_METRICS];
     static struct sample samples[2][MOST_SAMPLES];
-    struct stored_case stored[2];
-    struct summary summaries[2];
-    struct arena arena = {0};
+    static struct stored_case stored[2];
     struct speedup_error error;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < count; i++) {
@@ -74,8 +75,17 @@ static struct contrast speedup_of(double times[2][MOST_SAMPLES], size_t count, e
         }
         stored[side] = (struct stored_case){
             .status = STATUS_OK, .samples = samples[side], .sample_count = count};
-        ASSERT_OK(summary_init(&summaries[side], &arena, &schema, &stored[side], 1, &error), error);
+        ASSERT_OK(summary_init(&summaries[side], arena, &schema, &stored[side], 1, &error), error);
     }
+}
+
+/* Of the second case over the first, as a report has it. */
+static struct contrast speedup_of(double times[2][MOST_SAMPLES], size_t count, enum layout layout)
+{
+    struct summary summaries[2];
+    struct arena arena = {0};
+    struct speedup_error error;
+    summarise(times, count, summaries, &arena);
     summaries[1].folder = layout != ONE_RUN;
     summaries[1].baseline = &summaries[0];
     if (layout == PAIRS)
@@ -85,36 +95,38 @@ static struct contrast speedup_of(double times[2][MOST_SAMPLES], size_t count, e
     return speedup;
 }
 
-typedef struct contrast estimator(double times[2][MOST_SAMPLES], size_t count);
+/* The share of trials in which each kind of interval holds the true speedup. */
+struct coverage {
+    double in_one_run, between_runs, unbatched;
+};
 
-static struct contrast in_one_run(double times[2][MOST_SAMPLES], size_t count)
-{
-    return speedup_of(times, count, ONE_RUN);
-}
-
-static struct contrast between_runs(double times[2][MOST_SAMPLES], size_t count)
-{
-    return speedup_of(times, count, TWO_RUNS);
-}
-
-static struct contrast unbatched(double times[2][MOST_SAMPLES], size_t count)
+static void add_trial(struct coverage *shares, double times[2][MOST_SAMPLES], size_t count,
+                      double truth)
 {
     const struct moments sides[] = {moments_of(times[0], count), moments_of(times[1], count)};
-    return contrast_of_means(&sides[0], &sides[1]);
+    shares->unbatched += holds(contrast_of_means(&sides[0], &sides[1]), truth) / (double)TRIALS;
+    struct summary summaries[2];
+    struct arena arena = {0};
+    summarise(times, count, summaries, &arena);
+    shares->in_one_run += holds(summary_speedup(&summaries[1], summaries), truth) / (double)TRIALS;
+    summaries[1].folder = 1;
+    shares->between_runs +=
+        holds(summary_speedup(&summaries[1], summaries), truth) / (double)TRIALS;
+    arena_free(&arena);
 }
 
-static double coverage(struct machine_noise noise, size_t count, size_t samples_per_process,
-                       estimator *estimate)
+static struct coverage coverage(struct machine_noise noise, size_t count,
+                                size_t samples_per_process)
 {
-    int held = 0;
+    struct coverage shares = {0};
     reseed();
     for (int trial = 0; trial < TRIALS; trial++) {
         double times[2][MOST_SAMPLES];
-        draw(times[0], 3, noise, samples_per_process);
-        draw(times[1], 1, noise, samples_per_process);
-        held += holds(estimate(times, count), 3);
+        draw(times[0], count, 3, noise, samples_per_process);
+        draw(times[1], count, 1, noise, samples_per_process);
+        add_trial(&shares, times, count, 3);
     }
-    return (double)held / TRIALS;
+    return shares;
 }
 
 static void require_coverage(const char *what, double share)
@@ -126,23 +138,24 @@ static void require_coverage(const char *what, double share)
 UNIT_TEST(a_process_for_each_sample_covers_an_offset_per_process)
 {
     const struct machine_noise noise = {.per_sample = 0.01, .per_process = 0.1};
-    require_coverage("5 processes", coverage(noise, 5, 1, in_one_run));
-    require_coverage("37 processes", coverage(noise, 37, 1, in_one_run));
-    assert_true(coverage(noise, 5, 5, in_one_run) < 0.5);
+    require_coverage("5 processes", coverage(noise, 5, 1).in_one_run);
+    require_coverage("37 processes", coverage(noise, 37, 1).in_one_run);
+    assert_true(coverage(noise, 5, 5).in_one_run < 0.5);
 }
 
 UNIT_TEST(batch_means_cover_levels_that_last_a_tenth_of_a_batch)
 {
     const struct machine_noise noise = {0.02, 0, 0.2, MOST_SAMPLES / 100.0};
-    require_coverage("levels", coverage(noise, MOST_SAMPLES, 1, in_one_run));
-    require_coverage("levels, in two runs", coverage(noise, MOST_SAMPLES, 1, between_runs));
-    assert_true(coverage(noise, MOST_SAMPLES, 1, unbatched) < 0.7);
+    const struct coverage shares = coverage(noise, MOST_SAMPLES, 1);
+    require_coverage("levels", shares.in_one_run);
+    require_coverage("levels, in two runs", shares.between_runs);
+    assert_true(shares.unbatched < 0.7);
 }
 
 UNIT_TEST(levels_that_last_a_whole_batch_widen_the_interval)
 {
     const struct machine_noise noise = {0.1, 0, 0.2, 8};
-    assert_true(coverage(noise, 80, 1, in_one_run) >= 0.92);
+    assert_true(coverage(noise, 80, 1).in_one_run >= 0.92);
 }
 
 UNIT_TEST(only_a_persistent_series_is_widened)
@@ -187,31 +200,26 @@ UNIT_TEST(a_drift_that_both_sides_of_a_run_share_widens_no_speedup)
 }
 
 /* A neighbour on the core makes a sample take 1.7 times as long. */
-static void draw_delays(double *times, double mean, double share)
+static void draw_delays(double *times, size_t count, double mean, double share)
 {
-    for (size_t i = 0; i < MOST_SAMPLES; i++)
+    for (size_t i = 0; i < count; i++)
         times[i] = mean * factor(0.02) * (erand48(dice) < share ? 1.7 : 1);
 }
 
 /* Only the first case is ever delayed, in half of the samples on average. */
-static double coverage_of_delays(estimator *estimate)
+UNIT_TEST(a_load_that_lasts_a_whole_run_is_covered_by_its_delays)
 {
-    int held = 0;
+    struct coverage shares = {0};
     reseed();
     for (int trial = 0; trial < TRIALS; trial++) {
         double times[2][MOST_SAMPLES];
-        draw_delays(times[0], 3, 0.5 + 0.12 * normal());
-        draw_delays(times[1], 1, 0);
-        held += holds(estimate(times, 150), 3 * 1.35);
+        draw_delays(times[0], 150, 3, 0.5 + 0.12 * normal());
+        draw_delays(times[1], 150, 1, 0);
+        add_trial(&shares, times, 150, 3 * 1.35);
     }
-    return (double)held / TRIALS;
-}
-
-UNIT_TEST(a_load_that_lasts_a_whole_run_is_covered_by_its_delays)
-{
-    require_coverage("delays", coverage_of_delays(in_one_run));
-    require_coverage("delays, in two runs", coverage_of_delays(between_runs));
-    assert_true(coverage_of_delays(unbatched) < 0.6);
+    require_coverage("delays", shares.in_one_run);
+    require_coverage("delays, in two runs", shares.between_runs);
+    assert_true(shares.unbatched < 0.6);
 }
 
 UNIT_TEST(delayed_samples_count_as_sixteen)
@@ -255,8 +263,8 @@ UNIT_TEST(delays_that_both_sides_of_a_round_share_widen_no_speedup)
     double times[2][MOST_SAMPLES];
     for (size_t i = 0; i < 160; i++)
         times[0][i] = times[1][i] = i % 4 == 1 ? 18 : 10;
-    assert_true(in_one_run(times, 160).error == 0);
-    assert_true(between_runs(times, 160).error > 0.1);
+    assert_true(speedup_of(times, 160, ONE_RUN).error == 0);
+    assert_true(speedup_of(times, 160, TWO_RUNS).error > 0.1);
 }
 
 /* Takes rounds as a run does, until the rule says to stop. */
@@ -267,9 +275,9 @@ static struct contrast run(double slowdown, double deviation, bool is_paired)
     struct stop_state stop = {.span_seconds = SHORTEST_SPAN_SECONDS};
     double times[2][MOST_SAMPLES];
     stop_rule_add(&rule, &config, is_paired);
-    draw(times[0], 1, (struct machine_noise){.per_process = deviation}, 1);
-    draw(times[1], slowdown, (struct machine_noise){.per_process = deviation}, 1);
     for (;;) {
+        times[0][stop.rounds] = factor(deviation);
+        times[1][stop.rounds] = slowdown * factor(deviation);
         stop.rounds++;
         if (!stop_wants_look(&rule, &stop) && !stop_is_due(&rule, &stop))
             continue;
