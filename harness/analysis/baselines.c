@@ -58,26 +58,6 @@ static struct selection find_serial(const struct groups *implementations,
     return (struct selection){0};
 }
 
-static const struct summary *find_best_serial(struct selection problem)
-{
-    const struct summary *best = NULL;
-    for (size_t i = 0; i < problem.count; i++)
-        if (problem.items[i]->stored->backend->is_serial &&
-            summary_is_faster(problem.items[i], best))
-            best = problem.items[i];
-    return best;
-}
-
-/* Whether the interval of its speedup over `baseline`, or else of its time, is within `percent`. */
-static bool is_precise(const struct summary *summary, const struct summary *baseline,
-                       double percent)
-{
-    const struct contrast speedup = summary_speedup(summary, baseline);
-    const struct moments *time = summary_moments(summary, COLUMN_SECONDS);
-    return isnan(speedup.value) ? moments_margin(time) <= time->mean * percent / 100
-                                : contrast_is_precise(speedup, percent);
-}
-
 /* Where other cases have a speedup over it, the baseline's own time need not be precise. */
 static void flag_imprecise(struct experiment *experiment, struct selection problem, double percent)
 {
@@ -90,7 +70,7 @@ static void flag_imprecise(struct experiment *experiment, struct selection probl
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = experiment_editable(experiment, problem.items[i]);
         if (summary_is_ok(summary) && !(has_speedups && summary->baseline == summary) &&
-            !is_precise(summary, has_speedups ? summary->baseline : NULL, percent))
+            !summary_is_precise(summary, has_speedups ? summary->baseline : NULL, percent))
             summary->flags |= FLAG_IMPRECISE;
     }
 }
@@ -120,7 +100,11 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     pick_baselines(experiment, problem, &picked);
     if (experiment->config->search.node)
         keep_first_tried(&picked);
-    const struct summary *best_serial = find_best_serial(problem);
+    const struct summary *best_serial = NULL;
+    for (size_t i = 0; i < problem.count; i++)
+        if (problem.items[i]->stored->backend->is_serial &&
+            summary_is_faster(problem.items[i], best_serial))
+            best_serial = problem.items[i];
     for (size_t i = 0; i < problem.count; i++) {
         struct summary *summary = experiment_editable(experiment, problem.items[i]);
         summary->baseline = counterpart(experiment, picked, left_open, summary);

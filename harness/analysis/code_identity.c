@@ -82,20 +82,6 @@ static bool lacks_a_build(const struct code_digest *code, const struct code_dige
     return false;
 }
 
-static enum code_identity identity_of(const struct stored_experiment *first,
-                                      const struct stored_experiment *other,
-                                      const struct code_digest *a, const struct code_digest *b)
-{
-    if (stored_are_paired(first, other) && a->builds_in_place && b->builds_in_place &&
-        lacks_a_build(b, a) && strcmp(first->config.folder, other->config.folder) == 0 &&
-        strcmp(first->config.workload, other->config.workload) == 0)
-        return CODE_SHARED;
-    return a->is_known && !a->has_failed_build && a->files == b->files &&
-                   (!a->lists_sources || a->commands == b->commands)
-               ? CODE_IDENTICAL
-               : CODE_DIFFERENT;
-}
-
 bool stored_compare_code(const struct stored_experiment *first,
                          const struct stored_experiment *other, enum code_identity *identity,
                          struct speedup_error *error)
@@ -106,8 +92,13 @@ bool stored_compare_code(const struct stored_experiment *first,
     struct code_digest a = {0};
     struct code_digest b = {0};
     const bool ok = read_code(first, &a, error) && read_code(other, &b, error);
-    if (ok)
-        *identity = identity_of(first, other, &a, &b);
+    if (stored_are_paired(first, other) && a.builds_in_place && b.builds_in_place &&
+        lacks_a_build(&b, &a) && strcmp(first->config.folder, other->config.folder) == 0 &&
+        strcmp(first->config.workload, other->config.workload) == 0)
+        *identity = CODE_SHARED;
+    else if (a.is_known && !a.has_failed_build && a.files == b.files &&
+             (!a.lists_sources || a.commands == b.commands))
+        *identity = CODE_IDENTICAL;
     builds_free(&a.builds);
     builds_free(&b.builds);
     return ok;

@@ -126,7 +126,7 @@ static bool move_columns(struct comparison *comparison, struct summary *summary,
 /* The copy has no ratios to the other cases of its own folder, nor the flags that those gave it. */
 static struct summary copy_case(struct summary summary, size_t folder, const char *label)
 {
-    summary.folder = folder;
+    summary.folder = (unsigned)folder;
     summary.label = label;
     summary.baseline = summary.best_serial = summary.own_serial = NULL;
     summary.serial_fraction = NAN;
@@ -187,16 +187,15 @@ static bool add_to_match(struct comparison *comparison, struct hash_table *keys,
     return true;
 }
 
-static void flag_imprecise(const struct comparison *comparison, struct summary *summary)
+static bool is_precise(const struct comparison *comparison, const struct summary *summary,
+                       double percent)
 {
-    const double percent = comparison->parts[summary->folder]->config.precision;
-    for (int i = 0; percent > 0 && i < (int)schema_metric_count(&comparison->schema); i++) {
-        const struct contrast change = comparison_is_gated(comparison, summary, i)
-                                           ? comparison_change(comparison, summary, i)
-                                           : NO_CONTRAST;
+    for (int i = 0; summary->pairs && i < (int)schema_metric_count(&comparison->schema); i++) {
+        const struct contrast change = comparison_gated_change(comparison, summary, i);
         if (!isnan(change.value) && !change.is_difference && !contrast_is_precise(change, percent))
-            summary->flags |= FLAG_IMPRECISE;
+            return false;
     }
+    return summary_is_precise(summary, summary->baseline, percent);
 }
 
 static bool set_baseline(struct comparison *comparison, struct summary *summary,
@@ -213,7 +212,9 @@ static bool set_baseline(struct comparison *comparison, struct summary *summary,
         return true;
     if (!contrast_pair(summary, &comparison->schema, &comparison->joined.arena, error))
         return false;
-    flag_imprecise(comparison, summary);
+    const double percent = comparison->parts[summary->folder]->config.precision;
+    if (percent > 0 && !is_precise(comparison, summary, percent))
+        summary->flags |= FLAG_IMPRECISE;
     return true;
 }
 
@@ -324,6 +325,15 @@ bool comparison_is_gated(const struct comparison *comparison, const struct summa
             column_better(about) != SPEEDUP_BY_UNIT && summary->baseline &&
             declares(comparison, summary, about->name) &&
             declares(comparison, summary->baseline, about->name));
+}
+
+struct contrast comparison_gated_change(const struct comparison *comparison,
+                                        const struct summary *summary, int column)
+{
+    return comparison_is_gated(comparison, summary, column) &&
+                   comparison_is_testable(comparison, summary)
+               ? comparison_change(comparison, summary, column)
+               : NO_CONTRAST;
 }
 
 void comparison_free(struct comparison *comparison)

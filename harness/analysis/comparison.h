@@ -59,6 +59,10 @@ bool comparison_is_testable(const struct comparison *comparison, const struct su
 bool comparison_is_gated(const struct comparison *comparison, const struct summary *summary,
                          int column);
 
+/* The change in such a metric, if the case is testable. */
+struct contrast comparison_gated_change(const struct comparison *comparison,
+                                        const struct summary *summary, int column);
+
 /* Two folders that give different answers to one problem. */
 struct mismatch {
     enum {

@@ -137,17 +137,12 @@ bool contrast_pair(struct summary *summary, const struct schema *schema, struct 
     return true;
 }
 
-static bool is_paired_with(const struct summary *summary, const struct summary *other)
-{
-    return summary->pairs && summary->baseline == other;
-}
-
 /* Takes the value and its error from the pairs, if the two cases have any. */
 static struct contrast prefer_pairs(struct contrast contrast, const struct summary *a,
                                     const struct summary *b, int column)
 {
-    const bool is_reversed = is_paired_with(b, a);
-    if ((!is_reversed && !is_paired_with(a, b)) ||
+    const bool is_reversed = b->pairs && b->baseline == a;
+    if (!(is_reversed || (a->pairs && a->baseline == b)) ||
         contrast.is_difference == are_positive(a, b, column) || isnan(contrast.value))
         return contrast;
     const struct moments *gaps = &(is_reversed ? b : a)->pairs[column];
@@ -235,6 +230,15 @@ struct estimate contrast_interval(struct contrast contrast)
 bool contrast_is_precise(struct contrast ratio, double percent)
 {
     return exp(margin_of(ratio)) <= 1 + percent / 100;
+}
+
+bool summary_is_precise(const struct summary *summary, const struct summary *baseline,
+                        double percent)
+{
+    const struct contrast speedup = summary_speedup(summary, baseline);
+    const struct moments *time = summary_moments(summary, COLUMN_SECONDS);
+    return isnan(speedup.value) ? moments_margin(time) <= time->mean * percent / 100
+                                : contrast_is_precise(speedup, percent);
 }
 
 enum verdict contrast_verdict(struct contrast contrast)

@@ -73,6 +73,10 @@ struct estimate contrast_interval(struct contrast contrast);
 /* Whether the interval of a ratio lies within `percent` of its value. */
 bool contrast_is_precise(struct contrast ratio, double percent);
 
+/* The same for its speedup over `baseline` or, if there is none, for its own time. */
+bool summary_is_precise(const struct summary *summary, const struct summary *baseline,
+                        double percent);
+
 enum verdict {
     VERDICT_NONE, /* there is no contrast */
     VERDICT_INCONCLUSIVE,

@@ -33,6 +33,8 @@ static double rank_of(const struct experiment *experiment, const struct summary 
         return (double)backend_position(summary->stored->backend);
     if (dimension == COLUMN_LABEL)
         return (double)summary->folder;
+    if (dimension == COLUMN_STATUS) /* the failures first */
+        return -(double)summary->stored->status;
     double number = 0;
     if (dimension_is_numeric(experiment->schema, dimension) && number_parse_real(cell, &number))
         return number;
@@ -63,6 +65,8 @@ int experiment_compare(const struct experiment *experiment, const struct dimensi
     const int dimension = by->items[position];
     const char *left = summary_cell(a, dimension);
     const char *right = summary_cell(b, dimension);
+    if (dimension == COLUMN_REASON)
+        return strverscmp(left, right);
     if (!*left || !*right)
         return *left ? -1 : 1;
     const double left_rank = rank_of(experiment, a, dimension);
@@ -72,29 +76,16 @@ int experiment_compare(const struct experiment *experiment, const struct dimensi
     return strverscmp(left, right);
 }
 
-/* Either by some dimensions of an experiment, or by a function. */
-struct ordering {
-    const struct experiment *experiment;
-    const struct dimensions *by;
-    case_order *compare;
-};
-
-static int order_of(const struct ordering *ordering, const struct summary *a,
-                    const struct summary *b)
-{
-    return ordering->compare ? ordering->compare(a, b)
-                             : experiment_compare(ordering->experiment, ordering->by, a, b);
-}
-
 /* How many of the ordered `items` come before `bound`, or with `or_equal` do not come after it.
  * Doubling the stride makes a long run as cheap as a short one. */
-static size_t count_before(const struct ordering *ordering, const struct summary *const *items,
-                           size_t count, const struct summary *bound, bool or_equal)
+static size_t count_before(const struct experiment *experiment, const struct dimensions *by,
+                           const struct summary *const *items, size_t count,
+                           const struct summary *bound, bool or_equal)
 {
     size_t known = 0;
     for (size_t stride = 1; known < count;) {
         const size_t probe = known + stride <= count ? known + stride - 1 : count - 1;
-        if (order_of(ordering, items[probe], bound) < or_equal) {
+        if (experiment_compare(experiment, by, items[probe], bound) < or_equal) {
             known = probe + 1;
             stride *= 2;
         } else {
@@ -106,31 +97,33 @@ static size_t count_before(const struct ordering *ordering, const struct summary
 }
 
 /* A stable merge sort that moves whole runs, since a sweep is mostly in order or has few values. */
-static void sort_cases(const struct ordering *ordering, const struct summary **items, size_t count,
-                       const struct summary **scratch)
+static void sort_cases(const struct experiment *experiment, const struct dimensions *by,
+                       const struct summary **items, size_t count, const struct summary **scratch)
 {
     const size_t half = count / 2;
     if (half == 0)
         return;
-    sort_cases(ordering, items, half, scratch);
-    sort_cases(ordering, items + half, count - half, scratch);
-    if (order_of(ordering, items[half - 1], items[half]) <= 0)
+    sort_cases(experiment, by, items, half, scratch);
+    sort_cases(experiment, by, items + half, count - half, scratch);
+    if (experiment_compare(experiment, by, items[half - 1], items[half]) <= 0)
         return;
     memcpy(scratch, items, half * sizeof *items);
     for (size_t left = 0, right = half; left < half;) {
-        size_t run = count_before(ordering, items + right, count - right, scratch[left], false);
+        size_t run =
+            count_before(experiment, by, items + right, count - right, scratch[left], false);
         memmove(items + left + right - half, items + right, run * sizeof *items);
         right += run;
         run = right == count
                   ? half - left
-                  : count_before(ordering, scratch + left, half - left, items[right], true);
+                  : count_before(experiment, by, scratch + left, half - left, items[right], true);
         memcpy(items + left + right - half, scratch + left, run * sizeof *items);
         left += run;
     }
 }
 
-static bool group_cases(const struct ordering *ordering, struct arena *arena,
-                        struct selection cases, struct groups *groups, struct speedup_error *error)
+bool experiment_group(const struct experiment *experiment, struct arena *arena,
+                      struct selection cases, struct dimensions by, struct groups *groups,
+                      struct speedup_error *error)
 {
     *groups = (struct groups){0};
     const struct summary **items = arena_array(arena, cases.count * 3 / 2, sizeof *items, error);
@@ -138,32 +131,16 @@ static bool group_cases(const struct ordering *ordering, struct arena *arena,
         return false;
     for (size_t i = 0; i < cases.count; i++)
         items[i] = cases.items[i];
-    sort_cases(ordering, items, cases.count, items + cases.count);
+    sort_cases(experiment, &by, items, cases.count, items + cases.count);
 
     for (size_t i = 0; i < cases.count; i++) {
-        const bool is_first =
-            i == 0 || (ordering->compare ? ordering->compare(items[i - 1], items[i]) != 0
-                                         : first_difference(ordering->by, items[i - 1], items[i]) <
-                                               ordering->by->count);
+        const bool is_first = i == 0 || first_difference(&by, items[i - 1], items[i]) < by.count;
         const struct selection group = {items + i, 0};
         if (is_first && !ARENA_APPEND(arena, groups->items, groups->count, group, error))
             return false;
         groups->items[groups->count - 1].count++;
     }
     return true;
-}
-
-bool experiment_group(const struct experiment *experiment, struct arena *arena,
-                      struct selection cases, struct dimensions by, struct groups *groups,
-                      struct speedup_error *error)
-{
-    return group_cases(&(struct ordering){experiment, &by, NULL}, arena, cases, groups, error);
-}
-
-bool selection_group(struct selection cases, case_order *compare, struct arena *arena,
-                     struct groups *groups, struct speedup_error *error)
-{
-    return group_cases(&(struct ordering){.compare = compare}, arena, cases, groups, error);
 }
 
 struct status_counts selection_statuses(struct selection cases)
@@ -179,8 +156,7 @@ struct status_counts selection_statuses(struct selection cases)
 const struct summary *experiment_search(const struct experiment *experiment, struct selection cases,
                                         const struct dimensions *by, const struct summary *wanted)
 {
-    const size_t low = count_before(&(struct ordering){experiment, by, NULL}, cases.items,
-                                    cases.count, wanted, false);
+    const size_t low = count_before(experiment, by, cases.items, cases.count, wanted, false);
     return low < cases.count && experiment_compare(experiment, by, cases.items[low], wanted) == 0
                ? cases.items[low]
                : NULL;
@@ -265,7 +241,7 @@ static bool find_axes(struct experiment *experiment, struct dimensions known,
         arena_array(&experiment->arena, cases->count / 2, sizeof *scratch, error);
     if (!scratch)
         return false;
-    sort_cases(&(struct ordering){experiment, &all, NULL}, cases->items, cases->count, scratch);
+    sort_cases(experiment, &all, cases->items, cases->count, scratch);
 
     bool decides[COLUMN_COUNT + 1] = {false};
     for (size_t i = 1; i < cases->count; i++)

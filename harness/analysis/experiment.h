@@ -46,8 +46,8 @@ static inline struct experiment experiment_new(const char *name, const char *wor
 bool experiment_arrange(struct experiment *experiment, struct summary *summaries, size_t count,
                         struct speedup_error *error);
 
-/* Next, in baselines.c: gives each case the three cases that it refers to, its `serial_fraction`
- * and the superlinear flag. Unless `precision` is 0, a case with a wider interval is flagged. */
+/* In baselines.c, for an arranged experiment: sets each case's `baseline` and `best_serial`, and
+ * links its scaling. Unless `precision` is 0, a case with a wider interval is flagged. */
 bool experiment_link_baselines(struct experiment *experiment, double precision,
                                struct speedup_error *error);
 
@@ -66,7 +66,7 @@ struct dimensions experiment_axes(const struct experiment *experiment);
 /* The tuning axes that do not set the processors: those of a launch sweep. */
 struct dimensions experiment_launch_axes(const struct experiment *experiment);
 
-/* The other tuning axes. */
+/* The tuning axes that do set the processors. */
 struct dimensions experiment_scaling_axes(const struct experiment *experiment);
 
 /* Orders two cases by their cells: numbers by size, texts as the config lists them, empty last. */
@@ -82,11 +82,6 @@ struct groups {
 bool experiment_group(const struct experiment *experiment, struct arena *arena,
                       struct selection cases, struct dimensions by, struct groups *groups,
                       struct speedup_error *error);
-
-/* The same by any order, given as for strcmp. */
-typedef int case_order(const struct summary *a, const struct summary *b);
-bool selection_group(struct selection cases, case_order *compare, struct arena *arena,
-                     struct groups *groups, struct speedup_error *error);
 
 struct status_counts {
     size_t of[STATUS_COUNT], failed;

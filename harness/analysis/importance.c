@@ -22,57 +22,50 @@ struct factor {
 struct fit {
     struct factor factors[SPEEDUP_MAX_PARAMETERS];
     size_t factor_count, count;
+    struct summary *copies; /* of the cases, so that an address gives a case's position */
+    const struct summary **cases;
     double *ranks, *residuals;
 };
 
 /* A case that was stopped is known to be slow. Other failures say nothing about the objective. */
 static bool rank_cases(const struct search_outcomes *search, struct selection tried,
-                       struct arena *arena, struct selection *ranked, struct fit *fit,
-                       struct speedup_error *error)
+                       struct arena *arena, struct fit *fit, struct speedup_error *error)
 {
     double *costs = arena_array(arena, tried.count, sizeof *costs, error);
-    *ranked = (struct selection){arena_array(arena, tried.count, sizeof *ranked->items, error), 0};
+    fit->copies = arena_array(arena, tried.count, sizeof *fit->copies, error);
+    fit->cases = arena_array(arena, tried.count, sizeof *fit->cases, error);
     fit->ranks = arena_array(arena, tried.count, sizeof *fit->ranks, error);
     fit->residuals = arena_array(arena, tried.count, sizeof *fit->residuals, error);
-    if (!costs || !ranked->items || !fit->ranks || !fit->residuals)
+    if (!costs || !fit->copies || !fit->cases || !fit->ranks || !fit->residuals)
         return false;
     for (size_t i = 0; i < tried.count; i++) {
-        costs[ranked->count] = search_cost(search, tried.items[i]);
-        if (isfinite(costs[ranked->count]) || tried.items[i]->stored->status == STATUS_TIMEOUT)
-            ranked->items[ranked->count++] = tried.items[i];
+        costs[fit->count] = search_cost(search, tried.items[i]);
+        fit->copies[fit->count] = *tried.items[i];
+        fit->cases[i] = &fit->copies[i];
+        if (isfinite(costs[fit->count]) || tried.items[i]->stored->status == STATUS_TIMEOUT)
+            fit->count++;
     }
-    fit->count = ranked->count;
     for (size_t i = 0; i < fit->count; i++)
         for (size_t j = 0; j < fit->count; j++)
             fit->ranks[i] += (costs[i] > costs[j]) - (costs[i] < costs[j]);
     return true;
 }
 
-static int compare_places(const void *left, const void *right)
-{
-    const struct summary *a = *(const struct summary *const *)left;
-    const struct summary *b = *(const struct summary *const *)right;
-    return (a > b) - (a < b);
-}
-
-/* Gives each case a level of one parameter. `ranked` is in order of address, so it can be searched.
- */
-static bool add_factor(const struct search_outcomes *search, struct selection ranked, int dimension,
-                       struct arena *arena, struct fit *fit, struct speedup_error *error)
+/* Gives each case a level of one parameter. */
+static bool add_factor(const struct search_outcomes *search, int dimension, struct arena *arena,
+                       struct fit *fit, struct speedup_error *error)
 {
     struct groups values;
-    unsigned char *levels = arena_array(arena, ranked.count, sizeof *levels, error);
-    if (!levels || !experiment_group(search->experiment, arena, ranked, dimensions_of(dimension),
-                                     &values, error))
+    unsigned char *levels = arena_array(arena, fit->count, sizeof *levels, error);
+    if (!levels ||
+        !experiment_group(search->experiment, arena, (struct selection){fit->cases, fit->count},
+                          dimensions_of(dimension), &values, error))
         return false;
     const size_t level_count = values.count < MOST_LEVELS ? values.count : MOST_LEVELS;
-    for (size_t i = 0; i < values.count; i++) {
-        for (size_t j = 0; j < values.items[i].count; j++) {
-            const struct summary **place = bsearch(&values.items[i].items[j], ranked.items,
-                                                   ranked.count, sizeof *place, compare_places);
-            levels[place - ranked.items] = (unsigned char)(i * level_count / values.count);
-        }
-    }
+    for (size_t i = 0; i < values.count; i++)
+        for (size_t j = 0; j < values.items[i].count; j++)
+            levels[values.items[i].items[j] - fit->copies] =
+                (unsigned char)(i * level_count / values.count);
     if (level_count > 1)
         fit->factors[fit->factor_count++] = (struct factor){dimension, level_count, levels};
     return true;
@@ -147,10 +140,9 @@ bool search_importances(const struct search_outcomes *search, const struct searc
 {
     struct arena arena = {0};
     struct fit fit = {0};
-    struct selection ranked;
-    bool ok = rank_cases(search, outcome->tried, &arena, &ranked, &fit, error);
+    bool ok = rank_cases(search, outcome->tried, &arena, &fit, error);
     for (size_t i = 0; ok && i < parameters.count; i++)
-        ok = add_factor(search, ranked, parameters.items[i], &arena, &fit, error);
+        ok = add_factor(search, parameters.items[i], &arena, &fit, error);
     *count = ok ? find_shares(&fit, found) : 0;
     arena_free(&arena);
     return ok;

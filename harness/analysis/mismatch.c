@@ -123,33 +123,21 @@ static bool check_answer(struct comparison *comparison, struct selection cases,
                                         comparison->mismatch_count, found, error);
 }
 
-/* The cases that are not ok form a group of their own. */
-static int compare_steps(const struct summary *a, const struct summary *b)
-{
-    const int64_t left = summary_is_ok(a) ? a->steps : -1;
-    const int64_t right = summary_is_ok(b) ? b->steps : -1;
-    return (left > right) - (left < right);
-}
-
 bool comparison_check_answers(struct comparison *comparison, struct speedup_error *error)
 {
     const struct experiment *joined = &comparison->joined;
+    struct dimensions by = dimensions_join(joined->problem_axes, joined->sizes);
+    dimensions_add(&by, COLUMN_STEPS); /* which only the cases that are ok have */
     struct arena arena = {0};
-    struct groups problems;
-    bool ok =
-        experiment_group(joined, &arena, joined->cases,
-                         dimensions_join(joined->problem_axes, joined->sizes), &problems, error);
-    for (size_t i = 0; ok && i < problems.count; i++) {
-        struct selection cases = problems.items[i];
+    struct groups runs;
+    bool ok = experiment_group(joined, &arena, joined->cases, by, &runs, error);
+    for (size_t i = 0; ok && i < runs.count; i++) {
         struct groups folders;
-        struct groups runs;
-        ok =
-            experiment_group(joined, &arena, cases, dimensions_of(COLUMN_LABEL), &folders, error) &&
-            selection_group((struct selection){folders.items->items, cases.count}, compare_steps,
-                            &arena, &runs, error);
-        for (size_t j = 0; ok && j < runs.count; j++)
-            ok = !summary_is_ok(runs.items[j].items[0]) ||
-                 check_answer(comparison, runs.items[j], error);
+        ok = !summary_is_ok(runs.items[i].items[0]) ||
+             (experiment_group(joined, &arena, runs.items[i], dimensions_of(COLUMN_LABEL), &folders,
+                               error) &&
+              check_answer(comparison,
+                           (struct selection){folders.items->items, runs.items[i].count}, error));
     }
     arena_free(&arena);
     return ok;

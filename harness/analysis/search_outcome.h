@@ -29,8 +29,7 @@ struct search_outcomes {
 bool search_outcomes_find(struct search_outcomes *search, const struct experiment *experiment,
                           const struct samples *searched, struct speedup_error *error);
 
-/* The objective of a case, such that lower is better. It is infinite for a failure, and for NULL.
- */
+/* The objective of a case, such that lower is better. Infinite for a failure, and for NULL. */
 double search_cost(const struct search_outcomes *search, const struct summary *summary);
 
 /* Whether a finalist other than the winner has worked, and is not shown to be worse. */

@@ -25,26 +25,19 @@ struct moments moments_of(const double *values, size_t count)
     return moments;
 }
 
-/* Batches may differ in size by one. */
-static struct moments batch_of(const double *values, size_t count, size_t batch, size_t batches)
-{
-    const size_t first = batch * count / batches;
-    return moments_of(values + first, (batch + 1) * count / batches - first);
-}
-
-/* The mean rank of a stretch's values, among at most MOST_MARKS values that are spread evenly over
+/* The mean rank of a stretch's values, among at most MOST_PICKED values that are spread evenly over
  * the series. */
 static double mean_rank(const double *values, size_t count, size_t stretch, size_t stretches)
 {
-    enum { MOST_MARKS = 100 };
-    const size_t marks = count < MOST_MARKS ? count : MOST_MARKS;
+    enum { MOST_PICKED = 100 };
+    const size_t picked = count < MOST_PICKED ? count : MOST_PICKED;
     const size_t first = stretch * count / stretches;
     const size_t end = (stretch + 1) * count / stretches;
     size_t halves = 0;
-    for (size_t i = 0; i < marks; i++) {
-        const double mark = values[i * count / marks];
+    for (size_t i = 0; i < picked; i++) {
+        const double other = values[i * count / picked];
         for (size_t j = first; j < end; j++)
-            halves += (size_t)(values[j] > mark) + (values[j] >= mark);
+            halves += (size_t)(values[j] > other) + (values[j] >= other);
     }
     return (double)halves / 2 / (double)(end - first);
 }
@@ -83,25 +76,21 @@ double series_widening(const double *values, size_t count)
     return sqrt((MOST_BATCHES - 1) * kept / (1 - kept));
 }
 
-static struct moments moments_of_batches(const double *values, size_t count)
+struct moments moments_of_gaps(const double *values, size_t count)
 {
     struct moments moments = moments_of(values, count);
     if (count <= MOST_BATCHES)
         return moments;
     double squares = 0;
     for (size_t i = 0; i < MOST_BATCHES; i++) {
-        const struct moments batch = batch_of(values, count, i, MOST_BATCHES);
+        const size_t first = i * count / MOST_BATCHES;
+        const size_t end = (i + 1) * count / MOST_BATCHES; /* batches may differ in size by one */
+        const struct moments batch = moments_of(values + first, end - first);
         squares += (double)batch.count * (batch.mean - moments.mean) * (batch.mean - moments.mean);
     }
     moments.batches = MOST_BATCHES;
-    moments.error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
-    return moments;
-}
-
-struct moments moments_of_gaps(const double *values, size_t count)
-{
-    struct moments moments = moments_of_batches(values, count);
-    moments.error *= series_widening(values, count);
+    moments.batch_error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
+    moments.error = moments.batch_error * series_widening(values, count);
     return moments;
 }
 
@@ -124,18 +113,18 @@ double median_of(double *values, size_t count)
  * Undisturbed times lie far closer, as do the highest rates. */
 bool series_has_delays(const double *values, size_t count)
 {
-    enum { MOST_MARKS = 400 };
+    enum { MOST_PICKED = 400 };
     const double widest_pile = 0.4;
     if (count < MOST_STRETCHES)
         return false;
-    const size_t marks = count < MOST_MARKS ? count : MOST_MARKS;
-    double sorted[MOST_MARKS];
-    for (size_t i = 0; i < marks; i++)
-        sorted[i] = values[i * count / marks];
-    qsort(sorted, marks, sizeof *sorted, compare_reals);
-    const double *last = &sorted[marks - 1];
-    const double pile =
-        fmin(sorted[marks / 4] - sorted[marks / 20], *(last - marks / 20) - *(last - marks / 4));
+    const size_t picked = count < MOST_PICKED ? count : MOST_PICKED;
+    double sorted[MOST_PICKED];
+    for (size_t i = 0; i < picked; i++)
+        sorted[i] = values[i * count / picked];
+    qsort(sorted, picked, sizeof *sorted, compare_reals);
+    const double *last = &sorted[picked - 1];
+    const double pile = fmin(sorted[picked / 4] - sorted[picked / 20],
+                             *(last - picked / 20) - *(last - picked / 4));
     return pile < widest_pile * moments_of(values, count).deviation;
 }
 
@@ -155,9 +144,7 @@ double delays_error(const struct delays *delays)
 
 struct moments moments_of_series(const double *values, size_t count)
 {
-    struct moments moments = moments_of_batches(values, count);
-    moments.batch_error = count > MOST_BATCHES ? moments.error : NAN;
-    moments.error *= series_widening(values, count);
+    struct moments moments = moments_of_gaps(values, count);
     moments.has_delays = isnormal(moments.mean) && series_has_delays(values, count);
     if (!moments.has_delays)
         return moments;
@@ -170,8 +157,7 @@ struct moments moments_of_series(const double *values, size_t count)
 
 void moments_allow_for_rounding(struct moments *moments, double tick)
 {
-    /* The rounding is known, not estimated from a few batches, so its interval is the normal one.
-     */
+    /* The rounding is known, not estimated from a few batches, so it gets a normal interval. */
     enum { KNOWN_DEGREES = 1000 };
     /* A time is the difference of two readings, each rounded with a variance of tick^2 / 12. */
     const double error = tick / sqrt(6);

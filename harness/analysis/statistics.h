@@ -21,7 +21,7 @@ struct moments {
     double error;   /* the standard error of the mean */
     size_t batches; /* how many independent values that rests on */
 
-    /* Only moments_of_series sets these. */
+    /* Only for values in order of time. */
     double batch_error; /* `error` before any widening; NaN for MOST_BATCHES values or fewer */
     bool has_delays;    /* see series_has_delays */
 };

@@ -39,30 +39,33 @@ static const char *baseline_of(const struct stored_experiment *stored)
     return stored->samples.case_count > 0 ? stored->samples.cases[0].implementation : "";
 }
 
-static size_t find_evaluation(const struct samples *searched, const struct stored_case *stored)
+/* "" unless it is known. NULL when memory runs out. */
+static const char *number_cell(struct samples *samples, bool is_known, uint64_t number,
+                               struct speedup_error *error)
 {
-    const struct stored_case *tried =
-        searched ? samples_find(searched, stored_case_key(&searched->schema, stored)) : NULL;
-    return tried ? (size_t)(tried - searched->cases) + 1 : 0;
+    char text[24];
+    (void)snprintf(text, sizeof text, "%" PRIu64, number);
+    return is_known ? hash_table_intern(&samples->texts, text, error) : "";
 }
 
 static bool summarise_case(struct stored_experiment *stored, const struct stored_case *each,
                            struct summary *summary, struct speedup_error *error)
 {
     struct samples *samples = &stored->samples;
-    char seed[24];
-    char processors[16] = "";
-    if (each->processors > 0)
-        (void)snprintf(processors, sizeof processors, "%d", each->processors);
-    (void)snprintf(seed, sizeof seed, "%" PRIu64, each->seed);
     if (!summary_init(summary, &stored->experiment.arena, &samples->schema, each,
                       stored->config.repeats, error))
         return false;
-    summary->seed = hash_table_intern(&samples->texts, seed, error);
-    summary->processors = hash_table_intern(&samples->texts, processors, error);
-    summary->evaluation = find_evaluation(samples->searched, each);
+    summary->seed = number_cell(samples, true, each->seed, error);
+    summary->processors =
+        number_cell(samples, each->processors > 0, (uint64_t)each->processors, error);
+    summary->steps_cell =
+        number_cell(samples, summary_is_ok(summary), (uint64_t)summary->steps, error);
+    const struct samples *searched = samples->searched;
+    const struct stored_case *tried =
+        searched ? samples_find(searched, stored_case_key(&searched->schema, each)) : NULL;
+    summary->evaluation = tried ? (size_t)(tried - searched->cases) + 1 : 0;
     summary->is_weak = stored->config.is_weak;
-    return summary->seed && summary->processors;
+    return summary->seed && summary->processors && summary->steps_cell;
 }
 
 static bool analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)

@@ -301,12 +301,6 @@ bool suite_add(struct suite *suite, const struct experiment *experiment,
     return !member.failed;
 }
 
-static bool is_earlier_baseline(const struct suite_row *row, const struct suite_row *other)
-{
-    return row->baseline_of > 0 &&
-           (other->baseline_of == 0 || row->baseline_of < other->baseline_of);
-}
-
 bool suite_choose_baseline(struct suite *suite)
 {
     struct suite_row *end = suite->rows + suite->row_count;
@@ -316,7 +310,9 @@ bool suite_choose_baseline(struct suite *suite)
         if (row->reason)
             continue;
         is_mixed = is_mixed || row->is_mixed;
-        common = !common || is_earlier_baseline(row, common) ? row : common;
+        if (!common ||
+            (row->baseline_of && (!common->baseline_of || row->baseline_of < common->baseline_of)))
+            common = row;
     }
     if (!is_mixed)
         return false;

@@ -120,6 +120,7 @@ bool summary_init(struct summary *summary, struct arena *arena, const struct sch
                                 .seed = "",
                                 .label = "",
                                 .processors = "",
+                                .steps_cell = "",
                                 .flags = stored->flags,
                                 .span_seconds = NAN,
                                 .serial_fraction = NAN};
@@ -167,6 +168,12 @@ const char *summary_cell(const struct summary *summary, int dimension)
         return summary->label;
     case COLUMN_PROCESSORS:
         return summary->processors;
+    case COLUMN_STEPS:
+        return summary->steps_cell;
+    case COLUMN_STATUS:
+        return status_names[stored->status];
+    case COLUMN_REASON:
+        return stored->reason;
     default:
         if (!column_is_output(dimension))
             return stored->parameters[parameter_index(dimension)];

@@ -20,7 +20,7 @@ struct metric_summary {
 
 struct summary {
     const struct stored_case *stored;
-    const char *seed, *label, *processors; /* as cells */
+    const char *seed, *label, *processors, *steps_cell; /* as cells */
     size_t evaluation;  /* its place among all the cases that searches tried, from 1; else 0 */
     bool is_weak;       /* its problem has grown with its processors */
     unsigned flags;     /* the stored ones and those found here */
@@ -43,7 +43,7 @@ struct summary {
     double serial_fraction;           /* Amdahl's, fitted over its sweep's processors; or NaN */
 
     /* In a comparison. */
-    size_t folder;
+    unsigned folder;
     bool has_unlike_clock;       /* from the first folder's case, which is then not its baseline */
     const struct moments *pairs; /* by column, its gaps to a baseline that `ab` paired; or NULL */
 };
@@ -94,7 +94,7 @@ static inline bool summary_is_ok(const struct summary *summary)
     return summary->stored->status == STATUS_OK;
 }
 
-/* "" where the case has no value. */
+/* Of a dimension, or of the steps, status or reason; "" where the case has no value. */
 const char *summary_cell(const struct summary *summary, int dimension);
 
 /* NaN unless the cell is a number. */

@@ -69,22 +69,17 @@ static const struct case_field compare_fields[] = {
     {.column = COLUMN_FLAGS},
 };
 
-/* A zeroed one is empty. Its buffers remember a failed allocation. */
 struct case_file {
-    struct buffer fields; /* an array of struct case_field */
-    struct buffer text;
+    struct case_field *fields;
+    size_t field_count;
+    struct buffer text; /* is marked as failed after any failed allocation */
+    struct arena arena;
+    struct speedup_error *error;
     const struct comparison *comparisons; /* of compare.csv */
     size_t comparison_count;
     const struct experiment *experiment; /* whose rows are being added */
     const struct comparison *comparison; /* likewise, in compare.csv */
 };
-
-static struct case_field *field_at(const struct case_file *file, size_t index)
-{
-    return index < file->fields.length / sizeof(struct case_field)
-               ? (struct case_field *)(void *)file->fields.data + index
-               : NULL;
-}
 
 /* ---- The header ------------------------------------------------------------------------------ */
 
@@ -102,14 +97,13 @@ static void add_names(struct case_file *file, const struct case_field *field)
 {
     const char *const *endings = suffixes[field->aspect];
     for (size_t i = 0; i == 0 || endings[i]; i++) {
-        struct buffer name = {0};
-        buffer_format(&name, OWN_PREFIX "%s%s", field->name, endings[i] ? endings[i] : "");
-        const char *plain = name.failed ? "" : name.data + strlen(OWN_PREFIX);
+        const char *name = arena_format(&file->arena, file->error, OWN_PREFIX "%s%s", field->name,
+                                        endings[i] ? endings[i] : "");
+        const char *plain = name ? name + strlen(OWN_PREFIX) : "";
         const bool is_prefixed = (endings[i] && is_taken(file, plain)) ||
                                  (!field->is_workloads && is_taken(file, field->name));
-        csv_add_text(&file->text, is_prefixed ? buffer_text(&name) : plain);
-        file->text.failed |= name.failed;
-        buffer_free(&name);
+        csv_add_text(&file->text, name && is_prefixed ? name : plain);
+        file->text.failed |= !name;
     }
 }
 
@@ -121,12 +115,13 @@ static void add_field(struct case_file *file, struct case_field field)
     field.is_workloads = !column_is_own(field.column);
     if (!field.name)
         field.name = schema_column(file->experiment->schema, field.column)->name;
-    const struct case_field *other = NULL;
-    for (size_t i = 0; (other = field_at(file, i)); i++)
-        if (other->aspect == field.aspect && other->is_workloads == field.is_workloads &&
-            strcmp(other->name, field.name) == 0)
+    for (size_t i = 0; i < file->field_count; i++)
+        if (file->fields[i].aspect == field.aspect &&
+            file->fields[i].is_workloads == field.is_workloads &&
+            strcmp(file->fields[i].name, field.name) == 0)
             return;
-    buffer_add_bytes(&file->fields, &field, sizeof field);
+    file->text.failed |=
+        !ARENA_APPEND(&file->arena, file->fields, file->field_count, field, file->error);
     add_names(file, &field);
 }
 
@@ -197,41 +192,23 @@ static void list_compare_fields(struct case_file *file)
 
 /* ---- The rows -------------------------------------------------------------------------------- */
 
-/* NULL for a column that is none of these texts. */
-static const char *text_of(const struct experiment *experiment, const struct summary *summary,
-                           int column)
-{
-    switch (column) {
-    case COLUMN_EXPERIMENT:
-        return experiment->name;
-    case COLUMN_WORKLOAD:
-        return experiment->workload;
-    case COLUMN_STATUS:
-        return status_names[summary->stored->status];
-    case COLUMN_REASON:
-        return summary->stored->reason;
-    case COLUMN_ENERGY_REASON:
-        return summary->stored->energy_reason;
-    case COLUMN_CHECKED_AGAINST:
-        return summary->stored->checked_against;
-    default:
-        return column == COLUMN_NONE || own_columns[column].role == ROLE_IDENTITY
-                   ? summary_cell(summary, column)
-                   : NULL;
-    }
-}
-
 static void add_value(struct case_file *file, const struct summary *summary, int column)
 {
     const struct stored_case *stored = summary->stored;
-    const char *cell = text_of(file->experiment, summary, column);
     struct buffer *text = &file->text;
-    if (cell)
-        csv_add_text(text, cell);
+    if (column == COLUMN_EXPERIMENT)
+        csv_add_text(text, file->experiment->name);
+    else if (column == COLUMN_WORKLOAD)
+        csv_add_text(text, file->experiment->workload);
+    else if (column == COLUMN_NONE || own_columns[column].role == ROLE_IDENTITY ||
+             column == COLUMN_STEPS || column == COLUMN_STATUS || column == COLUMN_REASON)
+        csv_add_text(text, summary_cell(summary, column));
+    else if (column == COLUMN_ENERGY_REASON)
+        csv_add_text(text, stored->energy_reason);
+    else if (column == COLUMN_CHECKED_AGAINST)
+        csv_add_text(text, stored->checked_against);
     else if (column == COLUMN_FLAGS)
         flags_add_cell(text, summary->flags);
-    else if (column == COLUMN_STEPS)
-        csv_add_integer_if(text, summary_is_ok(summary), summary->steps);
     else if (column == COLUMN_FULL_STEPS)
         csv_add_integer_if(text, summary_is_ok(summary) && summary->full_steps >= 0,
                            summary->full_steps);
@@ -296,10 +273,9 @@ static void add_cells(struct case_file *file, const struct summary *summary, int
 
 static void add_rows(struct case_file *file, struct selection cases)
 {
-    const struct case_field *field = NULL;
     for (size_t row = 0; row < cases.count; row++) {
-        for (size_t i = 0; (field = field_at(file, i)); i++)
-            add_cells(file, cases.items[row], field->column, field->aspect);
+        for (size_t i = 0; i < file->field_count; i++)
+            add_cells(file, cases.items[row], file->fields[i].column, file->fields[i].aspect);
         csv_end_row(&file->text);
     }
 }
@@ -310,8 +286,8 @@ static void turn_to(struct case_file *file, const struct comparison *comparison)
     const struct schema *schema = &comparison->schema;
     file->comparison = comparison;
     file->experiment = &comparison->joined;
-    struct case_field *field = NULL;
-    for (size_t i = 0; (field = field_at(file, i)); i++) {
+    for (size_t i = 0; i < file->field_count; i++) {
+        struct case_field *field = &file->fields[i];
         if (!field->is_workloads)
             continue;
         const int column = schema_find(schema, field->name);
@@ -321,13 +297,10 @@ static void turn_to(struct case_file *file, const struct comparison *comparison)
     }
 }
 
-/* Frees the file's buffers. */
-static bool write_file(struct case_file *file, const char *folder, const char *name,
-                       struct speedup_error *error)
+static bool write_and_free(struct case_file *file, const char *folder, const char *name)
 {
-    const bool ok =
-        buffer_check(&file->fields, error) && file_write_in(folder, name, &file->text, error);
-    buffer_free(&file->fields);
+    const bool ok = file_write_in(folder, name, &file->text, file->error);
+    arena_free(&file->arena);
     buffer_free(&file->text);
     return ok;
 }
@@ -335,23 +308,22 @@ static bool write_file(struct case_file *file, const char *folder, const char *n
 bool summary_csv_write(const struct experiment *experiment, struct selection cases,
                        const char *folder, const char *name, struct speedup_error *error)
 {
-    struct case_file file = {.experiment = experiment};
+    struct case_file file = {.error = error, .experiment = experiment};
     list_summary_fields(&file);
     csv_end_row(&file.text);
     add_rows(&file, cases);
-    return write_file(&file, folder, name, error);
+    return write_and_free(&file, folder, name);
 }
 
 bool compare_csv_write(const struct comparison *comparisons, size_t count, const char *folder,
                        struct speedup_error *error)
 {
-    struct case_file file = {
-        .comparisons = comparisons, .comparison_count = count, .experiment = &comparisons->joined};
+    struct case_file file = {.error = error, comparisons, count, &comparisons->joined};
     list_compare_fields(&file);
     csv_end_row(&file.text);
     for (size_t i = 0; i < count; i++) {
         turn_to(&file, &comparisons[i]);
         add_rows(&file, comparisons[i].shared);
     }
-    return write_file(&file, folder, "compare.csv", error);
+    return write_and_free(&file, folder, "compare.csv");
 }

@@ -30,6 +30,7 @@ struct section {
     struct requests requests;
     struct published published;
     struct path tables, figures; /* folders */
+    struct arena arena;
 };
 
 bool report_check_config(const struct config *config, const struct schema *schema,
@@ -53,7 +54,7 @@ static bool read_section(struct report *report, const char *name, struct section
                          struct speedup_error *error)
 {
     struct stored_experiment *stored = &section->stored;
-    struct arena *arena = &report->arena;
+    struct arena *arena = &section->arena;
     if (!stored_load(report->folder, name, &report->machine, stored, error))
         return false;
     document_warn_of(&report->document, stored);
@@ -93,18 +94,12 @@ static bool add_tables(struct report *report, const struct section *section,
     return true;
 }
 
-/* The files of the summary stand beside summary.csv, which has more columns than a table can show.
- */
-static bool add_closing_tables(struct report *report, const struct section *section,
-                               struct speedup_error *error)
+static bool add_builds(struct report *report, const struct section *section,
+                       struct speedup_error *error)
 {
     struct table table = {0};
     report->is_bad_input = !builds_table_add(section->stored.folder, NULL, &table, error);
-    bool ok = !report->is_bad_input && add_table(report, section, &table, 0, error);
-    if (ok)
-        summary_table(&section->stored.experiment, &table);
-    ok = ok && document_table(&report->document, &table, section->stored.folder,
-                              TABLE_FOLDED | TABLE_WITHOUT_CSV, error);
+    const bool ok = !report->is_bad_input && add_table(report, section, &table, 0, error);
     table_free(&table);
     return ok;
 }
@@ -126,25 +121,19 @@ static bool add_requested_tables(struct report *report, const struct section *se
     return ok;
 }
 
-static bool add_figures(struct report *report, const struct section *section,
-                        struct speedup_error *error)
+static bool add_figures(struct report *report, struct section *section, struct speedup_error *error)
 {
     const struct experiment *experiment = &section->stored.experiment;
-    if (experiment->config->figures)
-        return document_figures(&report->document, experiment, section->requests.figures,
-                                section->requests.figure_count, MOST_SPLITS_ASKED_FOR,
-                                section->figures.text, error);
-    struct requests defaults = {0};
-    struct arena arena = {0};
-    const bool ok =
-        default_figures_add(&defaults, &arena, experiment, error) &&
-        document_figures(&report->document, experiment, defaults.figures, defaults.figure_count,
-                         MOST_SPLITS_BY_DEFAULT, section->figures.text, error);
-    arena_free(&arena);
-    return ok;
+    struct requests *requests = &section->requests;
+    const bool is_asked_for = experiment->config->figures != NULL;
+    return (is_asked_for || default_figures_add(requests, &section->arena, experiment, error)) &&
+           document_figures(&report->document, experiment, requests->figures,
+                            requests->figure_count,
+                            is_asked_for ? MOST_SPLITS_ASKED_FOR : MOST_SPLITS_BY_DEFAULT,
+                            section->figures.text, error);
 }
 
-static bool write_section(struct report *report, const struct section *section,
+static bool write_section(struct report *report, struct section *section,
                           struct speedup_error *error)
 {
     static table_builder *const leading[] = {speedup_table, devices_table, energy_table, NULL};
@@ -166,11 +155,15 @@ static bool write_section(struct report *report, const struct section *section,
         !add_tables(report, section, leading, TABLE_ON_CONSOLE, error) ||
         !add_requested_tables(report, section, error))
         return false;
-    struct table published;
-    published_table(experiment, &section->published, &published);
-    return add_table(report, section, &published, 0, error) &&
-           add_figures(report, section, error) && add_tables(report, section, details, 0, error) &&
-           add_closing_tables(report, section, error) &&
+    struct table table;
+    published_table(experiment, &section->published, &table);
+    if (!add_table(report, section, &table, 0, error) || !add_figures(report, section, error) ||
+        !add_tables(report, section, details, 0, error) || !add_builds(report, section, error))
+        return false;
+    /* Its files stand beside summary.csv, which has more columns than a table can show. */
+    summary_table(experiment, &table);
+    return document_table(&report->document, &table, stored->folder,
+                          TABLE_FOLDED | TABLE_WITHOUT_CSV, error) &&
            suites_register(&report->suites, experiment, error);
 }
 
@@ -182,6 +175,7 @@ static bool report_experiment(struct report *report, const char *name, struct sp
         !ownership_check_experiment(report->folder, name, section.stored.config.suite, error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
     stored_free(&section.stored);
+    arena_free(&section.arena);
     return ok;
 }
 

@@ -1,7 +1,6 @@
 #include "report/suite.h"
 
 #include "base/width.h"
-#include "report/text/wording.h"
 
 #include <string.h>
 
@@ -113,12 +112,10 @@ static void add_table_row(struct table *table, const struct suite *suite,
     table_add_text(table, row->reason ? row->reason : "");
 }
 
-static bool add_table(const struct suite *suite, const char *name, const char *folder,
+static bool add_table(const struct suite *suite, const struct chart *chart, const char *folder,
                       struct document *document, struct speedup_error *error)
 {
-    struct table table = {.name = name};
-    buffer_format(&table.scratch, "Mean speedup of suite %s", suite->name);
-    table.title = table_take(&table);
+    struct table table = {.name = chart->name, .title = chart->title};
     add_columns(&table, suite);
     for (size_t i = 0; i < suite->row_count; i++)
         add_table_row(&table, suite, &suite->rows[i]);
@@ -227,16 +224,16 @@ static bool build_chart(struct chart *chart, const struct suite *suite, struct d
     chart->spread = SPREAD_INTERVAL;
     chart->label_at_one = "baseline";
     chart->names_implementations = true;
-    if (!add_bars(chart, suite, &document->palette, error))
+    chart->title = arena_format(chart->arena, error, "Mean speedup of suite %s", suite->name);
+    if (!chart->title || !add_bars(chart, suite, &document->palette, error))
         return false;
     if (chart->curve_count == 0) {
         chart->problem = "every row lacks a case";
         return true;
     }
     chart_fit(chart);
-    chart->title = arena_format(chart->arena, error, "Mean speedup of suite %s", suite->name);
     chart->notes = write_notes(chart, suite, document->label, error);
-    return chart->title && chart->notes;
+    return chart->notes != NULL;
 }
 
 static void add_conclusion(const struct suite *suite, struct document *document)
@@ -306,8 +303,8 @@ static bool report_suite(struct suite *suite, const char *folder, const struct p
     struct charts charts = {0};
     struct chart *chart =
         charts_new(&charts, &bars_figure, name, &suite->shared, COLUMN_SPEEDUP, error);
-    const bool ok = chart && add_table(suite, name, folder, document, error) &&
-                    build_chart(chart, suite, document, error) &&
+    const bool ok = chart && build_chart(chart, suite, document, error) &&
+                    add_table(suite, chart, folder, document, error) &&
                     document_charts(document, &charts, folder, "", error);
     charts_free(&charts);
     return ok;

@@ -201,4 +201,19 @@ END
     same "$(cells out/after/x/summary.csv n,samples | paste -sd' ')" '1,10 2,20'
 }
 
+# A time of 0 gives no ratio.
+test_without_a_ratio_precision_applies_to_the_time_itself() {
+    local run
+    for run in old new; do
+        new_run "$run"
+        echo paired_run,7 >>"$run/machine.csv"
+        echo 'precision: 2' >>"$run/e/config.yaml"
+        [[ $run == new ]] || { rows serial/paper 0 0 0 0 0 && size=20 rows serial/paper 0 0 0 0 0; }
+    done
+    rows serial/paper 10 10.5 9.5 10 10
+    size=20 steady serial/paper 10
+    expect 0 compare old new --out out
+    same "$(cells out/compare.csv size,flags label=new | paste -sd' ')" '10,imprecise 20,'
+}
+
 run_tests

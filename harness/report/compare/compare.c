@@ -12,27 +12,22 @@
 
 enum { MOST_SPLITS = 12 };
 
-struct compare {
-    const struct compare_request *request;
-    struct compare_inputs inputs;
-    struct gate gate;
-    struct document document;
-    struct arena arena;
-};
-
-static bool add_figures(struct compare *compare, const struct comparison *comparison,
+static bool add_figures(struct document *document, const struct comparison *comparison,
                         const char *folder, struct speedup_error *error)
 {
     struct experiment shared = comparison->joined;
     struct requests requests = {0};
+    struct arena arena = {0};
     shared.cases = comparison->shared;
     dimensions_add(&shared.problem_axes, COLUMN_LABEL);
-    return comparison_figures_add(&requests, &compare->arena, &shared, error) &&
-           document_figures(&compare->document, &shared, requests.figures, requests.figure_count,
-                            MOST_SPLITS, folder, error);
+    const bool ok = comparison_figures_add(&requests, &arena, &shared, error) &&
+                    document_figures(document, &shared, requests.figures, requests.figure_count,
+                                     MOST_SPLITS, folder, error);
+    arena_free(&arena);
+    return ok;
 }
 
-static void warn_of_cases(struct compare *compare, const struct comparison *comparison)
+static void warn_of_cases(struct document *document, const struct comparison *comparison)
 {
     const struct experiment *joined = &comparison->joined;
     const size_t failures = selection_statuses(joined->cases).failed;
@@ -40,33 +35,32 @@ static void warn_of_cases(struct compare *compare, const struct comparison *comp
     for (size_t i = 0; i < joined->cases.count; i++)
         unlike_clocks += joined->cases.items[i]->has_unlike_clock;
     if (failures > 0)
-        document_warn(&compare->document, "%s: failed cases are left out: %zu", joined->name,
-                      failures);
+        document_warn(document, "%s: failed cases are left out: %zu", joined->name, failures);
     if (unlike_clocks > 0)
-        document_warn(&compare->document,
+        document_warn(document,
                       "%s: cases without a verdict, as one folder timed the whole process and the "
                       "other took the program's own clock; give both the same `time`: %zu",
                       joined->name, unlike_clocks);
 }
 
-static void warn_of_answers(struct compare *compare, const struct comparison *comparison,
+static void warn_of_answers(struct document *document, const struct comparison *comparison,
                             const char *tables)
 {
     const char *name = comparison->joined.name;
     if (comparison->certain_mismatches > 0)
-        document_warn(&compare->document,
+        document_warn(document,
                       "%s: the same problem at the same step count gave different answers; see "
                       "%s/answers.md",
                       name, tables);
     if (comparison->mismatch_count > comparison->certain_mismatches)
-        document_warn(&compare->document,
+        document_warn(document,
                       "%s: the answers may differ, as files that are checked with a tolerance are "
                       "not known to be identical; 'speedup ab' compares them number by number",
                       name);
 }
 
 /* Two programs under one workload can have the same cases, so such a pairing is only a guess. */
-static void warn_of_other_names(struct compare *compare, const struct comparison *comparison)
+static void warn_of_other_names(struct document *document, const struct comparison *comparison)
 {
     const char *first = NULL;
     for (size_t i = 0; i < comparison->folder_count && comparison->shared.count > 0; i++) {
@@ -74,7 +68,7 @@ static void warn_of_other_names(struct compare *compare, const struct comparison
         if (part && !first)
             first = part->experiment.name;
         if (part && !*part->pairing && strcmp(part->experiment.name, first) != 0)
-            document_warn(&compare->document, "%s in %s has no namesake, and is compared with %s",
+            document_warn(document, "%s in %s has no namesake, and is compared with %s",
                           part->experiment.name, comparison->labels[i], first);
     }
 }
@@ -87,16 +81,7 @@ static struct path subfolder_of(const char *out, const struct comparison *compar
     return path_format("%s%s", name, is_run ? "-compared" : "");
 }
 
-static bool check_subfolders(const char *out, const struct compare_inputs *inputs,
-                             struct speedup_error *error)
-{
-    for (size_t i = 0; i < inputs->comparison_count; i++)
-        if (!ownership_check_compared(out, subfolder_of(out, &inputs->comparisons[i]).text, error))
-            return false;
-    return true;
-}
-
-static bool add_builds(struct compare *compare, const struct comparison *comparison,
+static bool add_builds(struct document *document, const struct comparison *comparison,
                        const char *folder, struct speedup_error *error)
 {
     struct table table = {0};
@@ -104,24 +89,22 @@ static bool add_builds(struct compare *compare, const struct comparison *compari
     for (size_t i = 0; ok && i < comparison->folder_count; i++)
         ok = !comparison->parts[i] ||
              builds_table_add(comparison->parts[i]->folder, comparison->labels[i], &table, error);
-    ok = ok && document_table(&compare->document, &table, folder, 0, error);
+    ok = ok && document_table(document, &table, folder, 0, error);
     table_free(&table);
     return ok;
 }
 
-static bool add_experiment(struct compare *compare, const struct comparison *comparison,
-                           struct speedup_error *error)
+static bool add_experiment(struct document *document, const struct comparison *comparison,
+                           const char *out, struct speedup_error *error)
 {
-    struct document *document = &compare->document;
-    const char *out = compare->request->out;
     const struct path subfolder = subfolder_of(out, comparison);
     const struct path tables = path_format("%s/%s/tables", out, subfolder.text);
     const struct path figures = path_format("%s/%s/figures", out, subfolder.text);
     struct table table = {0};
     document_experiment(document, &comparison->joined);
     compare_conclusion(document, comparison);
-    warn_of_other_names(compare, comparison);
-    warn_of_cases(compare, comparison);
+    warn_of_other_names(document, comparison);
+    warn_of_cases(document, comparison);
 
     compare_times_table(comparison, &table);
     if (!document_table(document, &table, tables.text, TABLE_ON_CONSOLE, error))
@@ -132,10 +115,10 @@ static bool add_experiment(struct compare *compare, const struct comparison *com
     if (!document_table(document, &table, tables.text, asks_for_metrics ? TABLE_ON_CONSOLE : 0,
                         error))
         return false;
-    warn_of_answers(compare, comparison, tables.text);
+    warn_of_answers(document, comparison, tables.text);
     compare_answers_table(comparison, &table);
     if (!document_table(document, &table, tables.text, TABLE_ON_CONSOLE, error) ||
-        (comparison->shared.count > 0 && !add_figures(compare, comparison, figures.text, error)))
+        (comparison->shared.count > 0 && !add_figures(document, comparison, figures.text, error)))
         return false;
 
     compare_unmatched_table(comparison, &table);
@@ -143,7 +126,7 @@ static bool add_experiment(struct compare *compare, const struct comparison *com
         document_say(document, "  Cases that not every folder has: %zu, in %s/unmatched.md",
                      table_row_count(&table), tables.text);
     return document_table(document, &table, tables.text, 0, error) &&
-           add_builds(compare, comparison, tables.text, error);
+           add_builds(document, comparison, tables.text, error);
 }
 
 /* What changes slowly reaches both samples of a pair alike, so pairs need no long span. */
@@ -161,28 +144,27 @@ static double shortest_span(const struct compare_inputs *inputs)
     return shortest;
 }
 
-static bool write_all(struct compare *compare, struct speedup_error *error)
+static bool write_all(struct document *document, const struct compare_inputs *inputs,
+                      const struct gate *gate, struct speedup_error *error)
 {
-    struct compare_inputs *inputs = &compare->inputs;
-    struct document *document = &compare->document;
-    const char *out = compare->request->out;
+    const char *out = inputs->request->out;
     bool ok = folder_create(out, error) &&
               compare_csv_write(inputs->comparisons, inputs->comparison_count, out, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
-        ok = add_experiment(compare, &inputs->comparisons[i], error);
+        ok = add_experiment(document, &inputs->comparisons[i], out, error);
     if (!ok || !document_remove_stale_figures(document, out, error))
         return false;
 
     struct table table = {0};
     document_say(document, "%s", "");
     compare_overview_table(inputs, &table);
-    table.conclusions = buffer_text(&compare->gate.findings);
+    table.conclusions = buffer_text(&gate->findings);
     if (!document_table(document, &table, out, TABLE_IN_FRONT | TABLE_ON_CONSOLE, error))
         return false;
     machine_differences(inputs->machines, inputs->labels, inputs->folder_count, &table);
     if (!document_table(document, &table, out, TABLE_IN_FRONT, error))
         return false;
-    gate_announce(&compare->gate, document);
+    gate_announce(gate, document);
     document_warn_of_span(document, shortest_span(inputs));
 
     struct buffer lead = {0};
@@ -217,19 +199,18 @@ bool compare_write_obstacle(const char *out, const char *obstacle, struct speedu
 bool compare_folders(const struct compare_request *request, const struct report_options *options,
                      struct speedup_error *error)
 {
-    struct compare compare = {.request = request, .document = document_new(options)};
-    struct report_outcome outcome = {0};
-    outcome.is_bad_input =
-        !compare_inputs_read(request, &compare.document, &compare.inputs, error) ||
-        !check_subfolders(request->out, &compare.inputs, error);
-    const bool ok = !outcome.is_bad_input &&
-                    gate_judge(&compare.gate, request, &compare.inputs, error) &&
-                    write_all(&compare, error);
-    outcome.fails_gate = ok && !gate_passes(&compare.gate, error);
-    buffer_free(&compare.gate.findings);
-    *options->outcome = outcome;
-    compare_inputs_free(&compare.inputs);
-    document_free(&compare.document);
-    arena_free(&compare.arena);
+    struct document document = document_new(options);
+    struct compare_inputs inputs;
+    struct gate gate = {0};
+    bool ok = compare_inputs_read(request, &document, &inputs, error);
+    for (size_t i = 0; ok && i < inputs.comparison_count; i++)
+        ok = ownership_check_compared(
+            request->out, subfolder_of(request->out, &inputs.comparisons[i]).text, error);
+    options->outcome->is_bad_input = !ok;
+    ok = ok && gate_judge(&gate, &inputs, error) && write_all(&document, &inputs, &gate, error);
+    options->outcome->fails_gate = ok && !gate_passes(&gate, error);
+    buffer_free(&gate.findings);
+    compare_inputs_free(&inputs);
+    document_free(&document);
     return ok;
 }

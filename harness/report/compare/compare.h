@@ -2,7 +2,17 @@
 #ifndef REPORT_COMPARE_COMPARE_H
 #define REPORT_COMPARE_COMPARE_H
 
-#include "report/compare/inputs.h"
+#include "analysis/comparison.h"
+#include "report/document.h"
+
+struct compare_request {
+    const char *const *folders; /* at least two; the others are compared with the first */
+    size_t folder_count;
+    const char *out; /* created if missing */
+    bool has_limit;  /* whether to look for slowdowns beyond `limit_percent` */
+    double limit_percent;
+    bool is_strict; /* a case of the first folder must be there, right and testable in the others */
+};
 
 bool compare_folders(const struct compare_request *request, const struct report_options *options,
                      struct speedup_error *error);

@@ -2,11 +2,10 @@
 #include "report/compare/sections.h"
 
 #include "report/text/digits.h"
-#include "report/text/wording.h"
 
 /* Of the cases of one folder that have a verdict. */
 struct tally {
-    size_t total, faster, slower, inconclusive;
+    size_t total, of[VERDICT_WORSE + 1];
     double first_seconds, seconds; /* of one full run of each, in the first folder and in this */
     double mean_ratio;             /* geometric */
     const struct summary *worst;   /* of the slower cases; else the first case, or NULL */
@@ -25,9 +24,7 @@ static struct tally tally_of(const struct comparison *comparison, size_t folder)
         if (verdict == VERDICT_NONE)
             continue;
         tally.total++;
-        tally.faster += verdict == VERDICT_BETTER;
-        tally.slower += verdict == VERDICT_WORSE;
-        tally.inconclusive += verdict == VERDICT_INCONCLUSIVE;
+        tally.of[verdict]++;
         tally.first_seconds += measure_value(summary->baseline, COLUMN_SECONDS);
         tally.seconds += measure_value(summary, COLUMN_SECONDS);
         geometric_mean_add(&mean, speedup, 1);
@@ -54,24 +51,25 @@ static void add_folder(struct buffer *text, const struct comparison *comparison,
         buffer_format(text, "No case of %s can be compared with %s.", label, first);
     } else if (tally.total == 1) {
         buffer_format(text, "%s %s %s: the ratio of their speeds is ", label,
-                      tally.faster   ? "is faster than"
-                      : tally.slower ? "is slower than"
-                                     : "cannot be told apart from",
+                      tally.of[VERDICT_BETTER]  ? "is faster than"
+                      : tally.of[VERDICT_WORSE] ? "is slower than"
+                                                : "cannot be told apart from",
                       first);
         add_ratio(text, tally.worst);
         buffer_add_char(text, '.');
     } else {
-        if (tally.inconclusive == tally.total)
+        if (tally.of[VERDICT_INCONCLUSIVE] == tally.total)
             buffer_format(text, "%s cannot be told apart from %s in any of %zu cases.", label,
                           first, tally.total);
         else
             buffer_format(text, "%s is faster than %s in %zu of %zu cases, and slower in %zu.",
-                          label, first, tally.faster, tally.total, tally.slower);
+                          label, first, tally.of[VERDICT_BETTER], tally.total,
+                          tally.of[VERDICT_WORSE]);
         const struct estimate mean = {tally.mean_ratio, NAN, NAN};
         buffer_format(text, " On the geometric mean, it is %s times as fast.",
                       digits_of(mean, QUANTITY_RATIO, SPREAD_NONE).text);
     }
-    if (tally.total > 1 && tally.slower > 0) {
+    if (tally.total > 1 && tally.of[VERDICT_WORSE] > 0) {
         buffer_add(text, " The worst slowdown is to a ratio of ");
         add_ratio(text, tally.worst);
         buffer_add(text, ", for ");
@@ -101,9 +99,9 @@ static void add_overview_row(const struct comparison *comparison, size_t folder,
     table_add_number(table, tally.first_seconds, QUANTITY_TIME);
     table_add_number(table, tally.seconds, QUANTITY_TIME);
     table_add_number(table, tally.mean_ratio, QUANTITY_RATIO);
-    table_add_format(table, "%zu", tally.faster);
-    table_add_format(table, "%zu", tally.slower);
-    table_add_format(table, "%zu", tally.inconclusive);
+    table_add_format(table, "%zu", tally.of[VERDICT_BETTER]);
+    table_add_format(table, "%zu", tally.of[VERDICT_WORSE]);
+    table_add_format(table, "%zu", tally.of[VERDICT_INCONCLUSIVE]);
 }
 
 void compare_overview_table(const struct compare_inputs *inputs, struct table *table)

@@ -130,7 +130,7 @@ static void check_measured(struct gate *gate, const struct summary *first,
         add_fault(gate, GATE_NO_BASIS, first, " could not be built or run in %s: %s", first->label,
                   first->stored->reason);
     else if (summary_is_ok(first) && other->stored->status == STATUS_TIMEOUT &&
-             !gate->request->is_strict)
+             !gate->inputs->request->is_strict)
         add_fault(gate, GATE_SLOWER, first, " was ok, and in %s ran into its timeout",
                   other->label);
 }
@@ -138,7 +138,7 @@ static void check_measured(struct gate *gate, const struct summary *first,
 static void check_cases(struct gate *gate)
 {
     const struct comparison *comparison = gate->comparison;
-    const struct compare_request *request = gate->request;
+    const struct compare_request *request = gate->inputs->request;
     for (size_t i = 0; i < comparison->match_count; i++) {
         const struct summary *const *cases = comparison->matches[i].cases;
         for (size_t folder = 1; cases[0] && folder < comparison->folder_count; folder++) {
@@ -182,43 +182,40 @@ static bool check_code(struct gate *gate, struct buffer *remarks, struct speedup
 
 /* ---- What is worse than the limit ------------------------------------------------------------ */
 
-/* The change in a metric of a case, if the limit applies to it. */
-static struct contrast tested_change(const struct comparison *comparison,
-                                     const struct summary *summary, int column)
+static void count_tests(struct gate *gate, const struct comparison *comparison)
 {
-    return comparison_is_gated(comparison, summary, column) &&
-                   comparison_is_testable(comparison, summary)
-               ? comparison_change(comparison, summary, column)
-               : NO_CONTRAST;
-}
-
-static void count_tests(struct gate *gate, const struct summary *summary)
-{
-    const struct comparison *comparison = gate->comparison;
-    gate->untested += summary->baseline != summary && !summary->has_unlike_clock &&
-                      !comparison_is_testable(comparison, summary);
-    for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++)
-        if (isfinite(tested_change(comparison, summary, i).value))
-            ++*(i == COLUMN_SECONDS ? &gate->cases : &gate->metrics);
-}
-
-static void find_regressions(struct gate *gate, const struct summary *summary)
-{
-    const struct comparison *comparison = gate->comparison;
-    for (int i = 0; i < (int)schema_metric_count(&comparison->schema); i++) {
-        const struct column *metric = schema_column(&comparison->schema, i);
-        const struct contrast change = tested_change(comparison, summary, i);
-        if (!contrast_is_regression(change, gate->request->limit_percent,
-                                    gate->cases + gate->metrics))
-            continue;
-        if (i == COLUMN_SECONDS)
-            add_fault(gate, GATE_SLOWER, summary, " is %.1f%% slower in %s",
-                      100 * (1 / change.value - 1), summary->label);
-        else
-            add_fault(gate, GATE_WORSE, summary, " has a worse %s in %s: %.4g%s%s instead of %.4g",
-                      metric->name, summary->label, summary_mean(summary, i),
-                      *metric->unit ? " " : "", metric->unit, summary_mean(summary->baseline, i));
+    for (size_t i = 0; i < comparison->shared.count; i++) {
+        const struct summary *summary = comparison->shared.items[i];
+        gate->untested += summary->baseline != summary && !summary->has_unlike_clock &&
+                          !comparison_is_testable(comparison, summary);
+        for (int column = 0; column < (int)schema_metric_count(&comparison->schema); column++)
+            if (isfinite(comparison_gated_change(comparison, summary, column).value))
+                ++*(column == COLUMN_SECONDS ? &gate->cases : &gate->metrics);
     }
+}
+
+static void test_metric(struct gate *gate, const struct summary *summary, int column)
+{
+    const struct column *metric = schema_column(&gate->comparison->schema, column);
+    const struct contrast change = comparison_gated_change(gate->comparison, summary, column);
+    if (!contrast_is_regression(change, gate->inputs->request->limit_percent,
+                                gate->cases + gate->metrics))
+        return;
+    if (column == COLUMN_SECONDS)
+        add_fault(gate, GATE_SLOWER, summary, " is %.1f%% slower in %s",
+                  100 * (1 / change.value - 1), summary->label);
+    else
+        add_fault(gate, GATE_WORSE, summary, " has a worse %s in %s: %.4g%s%s instead of %.4g",
+                  metric->name, summary->label, summary_mean(summary, column),
+                  *metric->unit ? " " : "", metric->unit, summary_mean(summary->baseline, column));
+}
+
+static void find_regressions(struct gate *gate, const struct comparison *comparison)
+{
+    gate->comparison = comparison;
+    for (size_t i = 0; i < comparison->shared.count; i++)
+        for (int column = 0; column < (int)schema_metric_count(&comparison->schema); column++)
+            test_metric(gate, comparison->shared.items[i], column);
 }
 
 /* Names a case that was skipped or failed, as the likely reason. */
@@ -241,16 +238,6 @@ static void report_nothing_tested(struct gate *gate, const struct compare_inputs
               "no case was tested, as none has two samples by like clocks in each folder");
 }
 
-static void visit_shared_cases(struct gate *gate,
-                               void (*visit)(struct gate *, const struct summary *))
-{
-    for (size_t i = 0; i < gate->inputs->comparison_count; i++) {
-        gate->comparison = &gate->inputs->comparisons[i];
-        for (size_t j = 0; j < gate->comparison->shared.count; j++)
-            visit(gate, gate->comparison->shared.items[j]);
-    }
-}
-
 /* ---- The verdict ----------------------------------------------------------------------------- */
 
 static void add_counts(const struct compare_request *request, struct gate *gate)
@@ -267,10 +254,10 @@ static void add_counts(const struct compare_request *request, struct gate *gate)
                       gate->faults[GATE_BROKEN] + gate->faults[GATE_NO_BASIS]);
 }
 
-bool gate_judge(struct gate *gate, const struct compare_request *request,
-                const struct compare_inputs *inputs, struct speedup_error *error)
+bool gate_judge(struct gate *gate, const struct compare_inputs *inputs, struct speedup_error *error)
 {
-    *gate = (struct gate){.request = request, .inputs = inputs};
+    const struct compare_request *request = inputs->request;
+    *gate = (struct gate){.inputs = inputs};
     if (!request->has_limit && !request->is_strict)
         return true;
     struct buffer remarks = {0};
@@ -279,13 +266,14 @@ bool gate_judge(struct gate *gate, const struct compare_request *request,
         gate->comparison = &inputs->comparisons[i];
         ok = check_code(gate, &remarks, error);
         check_cases(gate);
+        if (request->has_limit)
+            count_tests(gate, gate->comparison);
     }
-    if (request->has_limit) {
-        visit_shared_cases(gate, count_tests);
-        visit_shared_cases(gate, find_regressions);
-        if (gate->cases == 0)
-            report_nothing_tested(gate, inputs);
-    }
+    /* All tests share one significance level, so they are counted before any is made. */
+    for (size_t i = 0; request->has_limit && i < inputs->comparison_count; i++)
+        find_regressions(gate, &inputs->comparisons[i]);
+    if (request->has_limit && gate->cases == 0)
+        report_nothing_tested(gate, inputs);
 
     gate->counts_start = gate->findings.length;
     add_counts(request, gate);
@@ -311,7 +299,7 @@ static void add_verdict(const struct gate *gate, struct report_page *page)
 
 void gate_announce(const struct gate *gate, struct document *document)
 {
-    if (gate->request->has_limit || gate->request->is_strict)
+    if (gate->inputs->request->has_limit || gate->inputs->request->is_strict)
         add_verdict(gate, &document->page);
     if (gate->untested > 0)
         document_warn(
@@ -329,15 +317,15 @@ void gate_announce(const struct gate *gate, struct document *document)
 
 bool gate_passes(const struct gate *gate, struct speedup_error *error)
 {
+    const double limit = gate->inputs->request->limit_percent;
     if (gate->faults[GATE_BROKEN] > 0)
         return SPEEDUP_FAIL(
             error, "a case that was ok fails, is gone, gives another answer or cannot be tested");
     if (gate->faults[GATE_NO_BASIS] > 0)
         return SPEEDUP_FAIL(error, "the old side of a case could not be built or run");
     if (gate->faults[GATE_SLOWER] > 0)
-        return SPEEDUP_FAIL(error, "a case is more than %g%% slower", gate->request->limit_percent);
+        return SPEEDUP_FAIL(error, "a case is more than %g%% slower", limit);
     if (gate->faults[GATE_WORSE] > 0)
-        return SPEEDUP_FAIL(error, "a metric is more than %g%% worse",
-                            gate->request->limit_percent);
+        return SPEEDUP_FAIL(error, "a metric is more than %g%% worse", limit);
     return gate->faults[GATE_EMPTY] == 0 || SPEEDUP_FAIL(error, "no case was tested");
 }

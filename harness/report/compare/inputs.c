@@ -1,4 +1,5 @@
-#include "report/compare/inputs.h"
+/* Reads the folders of a comparison, labels them, and joins their experiments. */
+#include "report/compare/sections.h"
 
 #include "base/file.h"
 #include "base/name.h"
@@ -65,41 +66,29 @@ static bool choose_name(struct compare_inputs *inputs, size_t number, struct spe
     return *name != NULL;
 }
 
-/* Makes a comparison of the experiments in one group of the join. */
-static bool add_comparison(struct compare_inputs *inputs, struct speedup_error *error)
-{
-    const size_t group = inputs->comparison_count++;
-    const struct stored_experiment *parts[COMPARISON_MAX_FOLDERS] = {0};
-    for (size_t i = 0; i < inputs->experiment_count; i++)
-        if (inputs->entries[i].group == group)
-            parts[inputs->entries[i].side] = inputs->experiments[i];
-    struct comparison *comparison = &inputs->comparisons[group];
-    if (!comparison_join(comparison, parts, inputs->labels, inputs->folder_count, error))
-        return false;
-    inputs->shares_a_case |= comparison->shared.count > 0;
-    return comparison_check_answers(comparison, error) && choose_name(inputs, group, error);
-}
-
-static bool join_folders(const struct compare_request *request, struct compare_inputs *inputs,
-                         struct speedup_error *error)
+/* Makes a comparison of each group of experiments that correspond. */
+static bool join_folders(struct compare_inputs *inputs, struct speedup_error *error)
 {
     const size_t groups = join_experiments(inputs->entries, inputs->experiment_count);
     inputs->comparisons = arena_array(&inputs->arena, groups, sizeof *inputs->comparisons, error);
-    if (!inputs->comparisons)
-        return false;
-    while (inputs->comparison_count < groups)
-        if (!add_comparison(inputs, error))
+    for (size_t group = 0; inputs->comparisons && group < groups; group++) {
+        const struct stored_experiment *parts[COMPARISON_MAX_FOLDERS] = {0};
+        for (size_t i = 0; i < inputs->experiment_count; i++)
+            if (inputs->entries[i].group == group)
+                parts[inputs->entries[i].side] = inputs->experiments[i];
+        struct comparison *comparison = &inputs->comparisons[inputs->comparison_count++];
+        if (!comparison_join(comparison, parts, inputs->labels, inputs->folder_count, error) ||
+            !comparison_check_answers(comparison, error) || !choose_name(inputs, group, error))
             return false;
-    /* To a gate, cases that are all gone are a failure, not a mistake in its use. */
-    return inputs->shares_a_case || request->is_strict || request->has_limit ||
-           SPEEDUP_FAIL(error, "the folders have no case in common: none ran in two of them with "
-                               "the same workload, implementation, parameters and seed");
+        inputs->shares_a_case |= comparison->shared.count > 0;
+    }
+    return inputs->comparisons != NULL;
 }
 
 bool compare_inputs_read(const struct compare_request *request, struct document *document,
                          struct compare_inputs *inputs, struct speedup_error *error)
 {
-    *inputs = (struct compare_inputs){0};
+    *inputs = (struct compare_inputs){.request = request};
     if (request->folder_count < 2 || request->folder_count > COMPARISON_MAX_FOLDERS)
         return SPEEDUP_FAIL(error, "a comparison takes from 2 to %d folders, not %zu",
                             COMPARISON_MAX_FOLDERS, request->folder_count);
@@ -109,7 +98,13 @@ bool compare_inputs_read(const struct compare_request *request, struct document 
         ok = read_folder(inputs, request->folders[i], i, document, error);
     for (size_t i = 0; ok && i < inputs->folder_count; i++)
         ok = choose_label(inputs, request->folders[i], i, error);
-    return ok && join_folders(request, inputs, error);
+    ok = ok && join_folders(inputs, error);
+    /* To a gate, cases that are all gone are a failure, not a mistake in its use. */
+    if (ok && !inputs->shares_a_case && !request->is_strict && !request->has_limit)
+        return SPEEDUP_FAIL(error,
+                            "the folders have no case in common: none ran in two of them with "
+                            "the same workload, implementation, parameters and seed");
+    return ok;
 }
 
 void compare_inputs_free(struct compare_inputs *inputs)

@@ -1,8 +1,34 @@
-/* The sentences, tables and gate of a comparison. Each table's builder fills a zeroed table. */
+/* The parts of a comparison: its inputs, sentences, tables and gate. */
 #ifndef REPORT_COMPARE_SECTIONS_H
 #define REPORT_COMPARE_SECTIONS_H
 
-#include "report/compare/inputs.h"
+#include "analysis/join.h"
+#include "report/compare/compare.h"
+
+/* The folders, read, labelled, and with their experiments joined. */
+struct compare_inputs {
+    const struct compare_request *request;
+    size_t folder_count;
+    struct provenance machines[COMPARISON_MAX_FOLDERS];
+    const char *labels[COMPARISON_MAX_FOLDERS]; /* no two are equal */
+
+    /* Of all folders, one after another. */
+    struct stored_experiment **experiments;
+    struct join_entry *entries;
+    size_t experiment_count;
+
+    struct comparison *comparisons;
+    size_t comparison_count;
+    bool shares_a_case; /* that is ok in two folders */
+    struct arena arena;
+};
+
+/* Without a gate, fails if the folders have no case in common. Call compare_inputs_free whatever
+ * the result. */
+bool compare_inputs_read(const struct compare_request *request, struct document *document,
+                         struct compare_inputs *inputs, struct speedup_error *error);
+
+void compare_inputs_free(struct compare_inputs *inputs);
 
 /* What an experiment's comparison comes to: a sentence for each folder after the first. */
 void compare_conclusion(struct document *document, const struct comparison *comparison);
@@ -36,7 +62,6 @@ enum gate_fault {
 };
 
 struct gate {
-    const struct compare_request *request;
     const struct compare_inputs *inputs;
     const struct comparison *comparison; /* that is being judged */
     size_t cases, metrics;               /* that are tested against the limit */
@@ -47,8 +72,8 @@ struct gate {
 };
 
 /* Free the gate's `findings` whatever the result. */
-bool gate_judge(struct gate *gate, const struct compare_request *request,
-                const struct compare_inputs *inputs, struct speedup_error *error);
+bool gate_judge(struct gate *gate, const struct compare_inputs *inputs,
+                struct speedup_error *error);
 
 /* On the console, and at the top of the page. */
 void gate_announce(const struct gate *gate, struct document *document);

@@ -1,8 +1,6 @@
 /* The tables that show a comparison's cases one by one. */
 #include "report/compare/sections.h"
 
-#include "report/text/wording.h"
-
 #include <inttypes.h>
 
 static void add_folder_column(struct table *table, const char *label, struct table_column column)
@@ -143,12 +141,12 @@ void compare_answers_table(const struct comparison *comparison, struct table *ta
     for (size_t i = 0; i < comparison->mismatch_count; i++) {
         const struct mismatch *each = &comparison->mismatches[i];
         const struct summary *sides[] = {each->first, each->other};
-        const bool has_column = each->column != COLUMN_NONE;
         table_add_dimensions(table, joined, sides[0], joined->problem_axes);
         table_add_format(table, "%" PRId64, sides[0]->steps);
-        table_add_text(table, has_column ? schema_name(joined->schema, each->column) : "");
+        table_add_text(
+            table, each->column != COLUMN_NONE ? schema_name(joined->schema, each->column) : "");
         for (size_t side = 0; side < SPEEDUP_COUNT(sides); side++) {
-            table_add_text(table, has_column ? summary_cell(sides[side], each->column) : "");
+            table_add_text(table, summary_cell(sides[side], each->column));
             table_add_format(table, "%s, %s", sides[side]->label,
                              sides[side]->stored->implementation);
         }

@@ -1,5 +1,5 @@
 /* The figure of a search: the best value so far against the number of cases tried. */
-#include "report/search/sections.h"
+#include "report/search/search.h"
 
 enum { MOST_FIGURES = 12, MOST_TICKS = 10 };
 

@@ -1,7 +1,6 @@
 #include "report/search/search.h"
 
 #include "report/case_csv.h"
-#include "report/search/sections.h"
 
 /* Stands in for a winner where there is none: a failed finalist with its settings left out. */
 static const struct summary *without_settings(const struct summary *finalist,

@@ -1,5 +1,5 @@
 /* The settings of a case, in words and as `--set` options. */
-#include "report/search/sections.h"
+#include "report/search/search.h"
 
 #include "base/words.h"
 #include "config/range.h"

@@ -1,5 +1,5 @@
 /* The tables of a search. */
-#include "report/search/sections.h"
+#include "report/search/search.h"
 
 static struct dimensions outcome_axes(const struct experiment *experiment)
 {
@@ -16,7 +16,8 @@ static void add_ties(struct table *table, const struct search_outcomes *search,
         settings_describe(&table->scratch, search->experiment, outcome->finalists.items[i],
                           outcome->winner);
     }
-    table_add_text(table, table->scratch.length > 0 ? table_take(table) : "none");
+    table_add_text(table,
+                   table->scratch.length > 0 || !outcome->winner ? table_take(table) : "none");
 }
 
 static void add_tally(struct table *table, struct selection tried)
@@ -42,10 +43,7 @@ static void add_winner(struct table *table, const struct search_outcomes *search
     table_add_measure(table, experiment, shown, search->objective.metric);
     table_add_estimate(table, search_gain(search, outcome), QUANTITY_RATIO, 0);
     add_tally(table, outcome->tried);
-    if (winner)
-        add_ties(table, search, outcome);
-    else
-        table_add_text(table, "");
+    add_ties(table, search, outcome);
 }
 
 void winners_table(const struct search_outcomes *search, struct table *table)

@@ -24,15 +24,6 @@ void table_add_measures(struct table *table, const struct experiment *experiment
                           measures[i]);
 }
 
-static void add_remarks(struct table *table, const struct summary *summary)
-{
-    if (summary_is_ok(summary))
-        wording_flags(&table->scratch, summary->flags);
-    else
-        buffer_add(&table->scratch, summary->stored->reason);
-    table_add_text(table, table_take(table));
-}
-
 void summary_table(const struct experiment *experiment, struct table *table)
 {
     static const int candidates[] = {COLUMN_SPEEDUP, COLUMN_SPEEDUP_VS_BEST_SERIAL,
@@ -68,12 +59,12 @@ void summary_table(const struct experiment *experiment, struct table *table)
         table_add_format(table, "%zu", summary->stored->sample_count);
         if (summary->steps < summary->full_steps)
             table_add_format(table, "%" PRId64 " of %" PRId64, summary->steps, summary->full_steps);
-        else if (summary_is_ok(summary))
-            table_add_format(table, "%" PRId64, summary->steps);
         else
-            table_add_text(table, "");
+            table_add_text(table, summary_cell(summary, COLUMN_STEPS));
         table_add_measures(table, experiment, summary, measures, count);
-        add_remarks(table, summary);
+        if (summary_is_ok(summary))
+            wording_flags(&table->scratch, summary->flags);
+        table_add_text(table, summary_is_ok(summary) ? table_take(table) : summary->stored->reason);
     }
     if (experiment->lacks_full_steps)
         table_note(table, WORDING_NO_FULL_STEPS);

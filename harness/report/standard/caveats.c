@@ -2,7 +2,6 @@
 #include "report/standard/standard.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static void explain_flag(struct buffer *text, const struct experiment *experiment,
                          struct selection cases, unsigned flag)
@@ -37,20 +36,12 @@ static void start_row(struct table *table, const struct experiment *experiment,
     table_add_text(table, table_take(table));
 }
 
-static int compare_causes(const struct summary *a, const struct summary *b)
-{
-    if (a->stored->status != b->stored->status)
-        return a->stored->status > b->stored->status ? -1 : 1;
-    return strverscmp(a->stored->reason, b->stored->reason);
-}
-
 static void add_statuses(struct table *table, const struct experiment *experiment,
                          struct selection cases)
 {
-    struct groups causes;
-    table->failed |=
-        !selection_group(cases, compare_causes, &table->arena, &causes, &table->failure);
-    for (size_t i = 0; !table->failed && i < causes.count; i++) {
+    const struct groups causes = table_group(
+        table, experiment, cases, (struct dimensions){{COLUMN_STATUS, COLUMN_REASON}, 2});
+    for (size_t i = 0; i < causes.count; i++) {
         const struct stored_case *stored = causes.items[i].items[0]->stored;
         if (stored->status == STATUS_OK)
             continue;

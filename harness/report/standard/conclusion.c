@@ -13,8 +13,7 @@ static const struct summary *find_extreme(const struct experiment *experiment, i
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
         const double value = sign * measure_value(summary, measure);
-        if (summary_is_ok(summary) && value > highest &&
-            measure_reference(summary, measure) != summary) {
+        if (value > highest && measure_reference(summary, measure) != summary) {
             best = summary;
             highest = value;
         }

@@ -18,9 +18,8 @@ void devices_table(const struct experiment *experiment, struct table *table)
         return;
     table_add_columns(table, headings, SPEEDUP_COUNT(headings));
 
-    const struct groups groups =
-        table_group(table, experiment, experiment->cases,
-                    dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), dimensions_of(name)));
+    const struct groups groups = table_group(table, experiment, experiment->cases,
+                                             (struct dimensions){{COLUMN_IMPLEMENTATION, name}, 2});
     bool has_cpu = false;
     for (size_t i = 0; i < groups.count; i++) {
         const struct summary *first = groups.items[i].items[0];

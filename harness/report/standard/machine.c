@@ -12,11 +12,9 @@ static bool is_our_toolchain(const char *key)
     return name_find(key, keys, SPEEDUP_COUNT(keys)) >= 0;
 }
 
-static void note_toolchain(struct table *table)
-{
-    table_note(table, "The compilers, flags, version and commit here are those of speedup itself "
-                      "and its built-in workloads, not those of a command or a plug-in.");
-}
+static const char toolchain_note[] =
+    "The compilers, flags, version and commit here are those of speedup itself "
+    "and its built-in workloads, not those of a command or a plug-in.";
 
 void machine_table(const struct provenance *machine, bool has_built_in, struct table *table)
 {
@@ -31,7 +29,7 @@ void machine_table(const struct provenance *machine, bool has_built_in, struct t
         }
     }
     if (has_built_in && *provenance_get(machine, "c_compiler"))
-        note_toolchain(table);
+        table_note(table, "%s", toolchain_note);
     else if (*provenance_get(machine, "c_compiler"))
         table_note(table, "The version and commit are those of speedup itself. Its compilers and "
                           "flags are left out, as they built none of the measured code.");
@@ -73,5 +71,5 @@ void machine_differences(const struct provenance *machines, const char *const *l
         }
     }
     if (has_toolchain)
-        note_toolchain(table);
+        table_note(table, "%s", toolchain_note);
 }

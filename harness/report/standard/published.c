@@ -87,14 +87,6 @@ static void add_row(struct table *table, const struct experiment *experiment,
     table_add_text(table, row->hardware);
 }
 
-static bool is_credited(const struct published *published, size_t position)
-{
-    for (size_t i = 0; i < position; i++)
-        if (strcmp(published->rows[i].source, published->rows[position].source) == 0)
-            return true;
-    return false;
-}
-
 void published_table(const struct experiment *experiment, const struct published *published,
                      struct table *table)
 {
@@ -115,7 +107,10 @@ void published_table(const struct experiment *experiment, const struct published
     table_note(table, "Published figures are quoted, and are not samples of this run.");
     for (size_t i = 0; i < published->count; i++) {
         add_row(table, experiment, &published->rows[i]);
-        if (!is_credited(published, i))
+        size_t first = 0; /* with this source */
+        while (strcmp(published->rows[first].source, published->rows[i].source) != 0)
+            first++;
+        if (first == i)
             table_note(table, "Source: %s.", published->rows[i].source);
     }
 }
