@@ -8,15 +8,13 @@ column() {
     cells run/e/summary.csv "$@" | paste -sd,
 }
 
-# with_ranks PROCESSORS [IMPLEMENTATION]: makes `blocks` count ranks, from which that expression
-# gives the processors.
+# with_ranks PROCESSORS: makes `blocks` count ranks, from which that expression gives the processors.
 with_ranks() {
     configure run < <(
-        echo "implementations: {${2:-mpi}: {run: [x], processors: $1}}"
+        echo "implementations: {mpi: {run: [x], processors: $1}}"
         echo 'figure_width: 20in'
         cat
     )
-    sed -i 's/^workload: toy/workload: command/' run/e/config.yaml
 }
 
 # line_at FIGURE STYLE X: where the script's ideal line or fit is at that x.
@@ -207,7 +205,7 @@ test_several_gpus_scale_from_the_fewest() {
     new_run run
     blocks=2 cores=2 steady cuda 8
     blocks=8 cores=8 steady cuda 4
-    with_ranks blocks cuda <<<'figures: []'
+    configure run <<<$'implementations: {cuda: {run: [x], processors: blocks}}\nfigures: []'
     without_gnuplot
     near "$(column efficiency)" 1,0.5
 }
