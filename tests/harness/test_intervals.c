@@ -290,36 +290,32 @@ static struct contrast run(double slowdown, double deviation, bool is_paired)
     }
 }
 
-static const double deviations[] = {0.01, 0.03, 0.05, 0.08, 0.15};
-
-UNIT_TEST(stopping_on_precision_keeps_the_coverage)
+/* The second case is slower by exactly the gate's limit. */
+UNIT_TEST(stopping_on_precision_keeps_the_coverage_and_seldom_trips_the_gate)
 {
+    static const double deviations[] = {0.01, 0.03, 0.05, 0.08, 0.15};
     for (size_t i = 0; i < 2 * SPEEDUP_COUNT(deviations); i++) {
         int held = 0;
+        int tripped = 0;
         reseed();
-        for (int trial = 0; trial < TRIALS; trial++)
-            held += holds(run(0.5, deviations[i / 2], i % 2), 2);
+        for (int trial = 0; trial < TRIALS; trial++) {
+            const struct contrast speedup = run(1.05, deviations[i / 2], i % 2);
+            held += holds(speedup, 1 / 1.05);
+            tripped += contrast_is_regression(speedup, 5, 1);
+        }
         require_coverage(i % 2 ? "precision, in pairs" : "precision", (double)held / TRIALS);
+        print_message("trips: %.1f%%\n", 100.0 * tripped / TRIALS);
+        assert_true(tripped <= 0.05 * TRIALS);
     }
 }
 
-static double trips(double slowdown, double deviation, bool is_paired)
+UNIT_TEST(a_slowdown_of_three_times_the_limit_trips_the_gate)
 {
     int tripped = 0;
     reseed();
     for (int trial = 0; trial < TRIALS; trial++)
-        tripped += contrast_is_regression(run(slowdown, deviation, is_paired), 5, 1);
-    return (double)tripped / TRIALS;
-}
-
-UNIT_TEST(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate)
-{
-    for (size_t i = 0; i < 2 * SPEEDUP_COUNT(deviations); i++) {
-        const double share = trips(1.05, deviations[i / 2], i % 2);
-        print_message("trips: %.1f%%\n", 100 * share);
-        assert_true(share <= 0.05);
-    }
-    assert_true(trips(1.15, 0.08, true) >= 0.95);
+        tripped += contrast_is_regression(run(1.15, 0.08, true), 5, 1);
+    assert_true(tripped >= 0.95 * TRIALS);
 }
 
 int main(void)
@@ -336,8 +332,8 @@ int main(void)
         cmocka_unit_test(one_stall_widens_no_more_than_its_batch_shows),
         cmocka_unit_test(noise_without_a_pile_is_not_taken_for_delays),
         cmocka_unit_test(delays_that_both_sides_of_a_round_share_widen_no_speedup),
-        cmocka_unit_test(stopping_on_precision_keeps_the_coverage),
-        cmocka_unit_test(a_slowdown_of_exactly_the_limit_seldom_trips_the_gate),
+        cmocka_unit_test(stopping_on_precision_keeps_the_coverage_and_seldom_trips_the_gate),
+        cmocka_unit_test(a_slowdown_of_three_times_the_limit_trips_the_gate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
