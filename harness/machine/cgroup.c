@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/number.h"
 
-#include <limits.h>
 #include <string.h>
 
 /* The number in a given word of a file; 0 if it is missing, "max" or negative. */
@@ -12,7 +11,7 @@ static double read_number(const char *folder, const char *name, int word_index)
 {
     char line[SYSFS_LINE_SIZE];
     struct speedup_error unreadable;
-    char *rest = sysfs_read(line, &unreadable, "%s/%s", folder, name) ? line : NULL;
+    char *rest = sysfs_read(path_in(folder, name).text, line, &unreadable) ? line : NULL;
     const char *word = NULL;
     double value = 0;
     for (int i = 0; i <= word_index; i++)
@@ -31,12 +30,9 @@ static void tighten(double *limit, double amount, double unit)
 static void read_group(const char *root, const char *controllers, const char *group,
                        struct cgroup_limits *limits)
 {
-    char folder[PATH_MAX];
-    const int top = snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s", root, controllers);
-    if (top < 0 || (size_t)top + strlen(group) >= sizeof folder)
-        return;
-    memcpy(folder + top, group, strlen(group) + 1);
-
+    struct path path = path_format("%s/sys/fs/cgroup/%s%s", root, controllers, group);
+    char *folder = path.text;
+    const size_t top = strlen(path_format("%s/sys/fs/cgroup/%s", root, controllers).text);
     for (char *end = folder + strlen(folder); end; end = strrchr(folder + top, '/')) {
         *end = '\0';
         tighten(&limits->cpu_quota, read_number(folder, "cpu.max", 0),
@@ -51,11 +47,10 @@ static void read_group(const char *root, const char *controllers, const char *gr
 struct cgroup_limits cgroup_read_limits(const char *root)
 {
     struct cgroup_limits limits = {0};
-    char path[PATH_MAX];
     struct buffer groups = {0};
     struct speedup_error unreadable;
-    if (snprintf(path, sizeof path, "%s/proc/self/cgroup", root) < (int)sizeof path &&
-        file_read(path, SYSFS_FILE_BYTES, &groups, &unreadable)) {
+    if (file_read(path_format("%s/proc/self/cgroup", root).text, SYSFS_FILE_BYTES, &groups,
+                  &unreadable)) {
         for (char *rest = groups.data; rest;) {
             char *group = strsep(&rest, "\n"); /* number:controllers:path */
             (void)strsep(&group, ":");

@@ -1,7 +1,7 @@
 /* The CUDA devices, from the NVIDIA driver's own library. That is loaded at run time, so users'
  * CUDA programs can be measured whether or not this one was built with CUDA. */
 #include "base/library.h"
-#include "machine/nvidia.h"
+#include "machine/device.h"
 
 /* From cuda.h, whose values never change. */
 enum {
@@ -91,7 +91,8 @@ static bool read_properties(int id, struct device *device, struct speedup_error 
     return true;
 }
 
-/* Cases are planned for the first device. The others are listed only to count their energy. */
+/* Cases are planned for the first device. The others are listed only to count their energy, and the
+ * first ordinal that fails ends the list. */
 static bool list(struct device_list *devices, struct speedup_error *error)
 {
     int id = 0;

@@ -1,6 +1,7 @@
 #include "machine/describe.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/number.h"
 #include "base/process.h"
 #include "build_commit.h"
@@ -95,8 +96,9 @@ static bool describe_governor(unsigned cpu, struct provenance *provenance,
 {
     char governor[SYSFS_LINE_SIZE];
     struct speedup_error absent;
-    const bool is_known = sysfs_read(governor, &absent,
-                                     "/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", cpu);
+    const bool is_known =
+        sysfs_read(path_format("/sys/devices/system/cpu/cpu%u/cpufreq/scaling_governor", cpu).text,
+                   governor, &absent);
     return provenance_set(provenance, error, "governor", "%s", is_known ? governor : "unknown");
 }
 

@@ -5,7 +5,6 @@
 #include "base/process.h"
 
 #include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 extern const struct device_driver cuda_driver, opencl_driver;

@@ -86,4 +86,12 @@ struct device_driver {
 
 const struct device_driver *device_driver(const struct device_kind *kind);
 
+/* ---- The inner parts of the CUDA driver ------------------------------------------------------ */
+
+/* By compute capability. */
+int cuda_cores_per_multiprocessor(int major, int minor);
+
+extern const struct device_sensors nvml_sensors;
+const char *nvml_driver_version(void); /* "" if unknown */
+
 #endif

@@ -1,4 +1,5 @@
-#include "machine/energy_trace.h"
+/* The mean power between any two moments, from an energy counter's readings. */
+#include "machine/meter.h"
 
 enum { FEWEST_TICKS = 3 };
 

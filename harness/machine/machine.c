@@ -4,27 +4,19 @@
 #include "base/file.h"
 #include "base/number.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-bool sysfs_read(char line[SYSFS_LINE_SIZE], struct speedup_error *error, const char *path, ...)
+bool sysfs_read(const char *path, char line[SYSFS_LINE_SIZE], struct speedup_error *error)
 {
-    struct buffer name = {0};
     struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, path);
-    buffer_vformat(&name, path, arguments);
-    va_end(arguments);
-    const bool ok =
-        buffer_check(&name, error) && file_read(name.data, SYSFS_FILE_BYTES, &text, error);
+    const bool ok = file_read(path, SYSFS_FILE_BYTES, &text, error);
     (void)snprintf(line, SYSFS_LINE_SIZE, "%.*s", (int)strcspn(buffer_text(&text), "\n"),
                    buffer_text(&text));
     buffer_free(&text);
-    buffer_free(&name);
     return ok;
 }
 

@@ -72,7 +72,6 @@ struct cgroup_limits cgroup_read_limits(const char *root);
 
 /* The first line of one of the kernel's small files, without its end. Longer lines are cut. */
 enum { SYSFS_LINE_SIZE = 128, SYSFS_FILE_BYTES = 1 << 16 };
-SPEEDUP_PRINTF(3)
-bool sysfs_read(char line[SYSFS_LINE_SIZE], struct speedup_error *error, const char *path, ...);
+bool sysfs_read(const char *path, char line[SYSFS_LINE_SIZE], struct speedup_error *error);
 
 #endif

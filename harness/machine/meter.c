@@ -68,8 +68,8 @@ bool meter_find(struct meter *meter, const struct device_list *devices, struct c
 static void take_reading(struct meter *meter, struct energy_counter *counter)
 {
     double joules = 0;
-    counter->is_sound =
-        counter->is_sound && read_joules(meter, counter, &joules) &&
+    counter->is_valid =
+        counter->is_valid && read_joules(meter, counter, &joules) &&
         energy_trace_add(&counter->trace, clock_nanoseconds(), joules, &counter->fault);
 }
 
@@ -91,7 +91,7 @@ static void take_readings(struct meter *meter)
 
 static bool has_all_until(const struct energy_counter *counter, int64_t time)
 {
-    return !counter->is_sound || energy_trace_reaches(&counter->trace, time);
+    return !counter->is_valid || energy_trace_reaches(&counter->trace, time);
 }
 
 static bool is_complete(const struct meter *meter)
@@ -115,7 +115,7 @@ static void *keep_reading(void *meter)
 static void restart(struct energy_counter *counter)
 {
     energy_trace_free(&counter->trace);
-    counter->is_sound = counter->is_present;
+    counter->is_valid = counter->is_present;
     counter->utilisation = 0;
 }
 
@@ -151,9 +151,9 @@ void meter_stop(struct meter *meter)
 bool meter_watts(const struct energy_counter *counter, struct period period, double *watts,
                  struct speedup_error *error)
 {
-    if (!counter->is_sound)
+    if (!counter->is_valid)
         *error = counter->fault;
-    return counter->is_sound && energy_trace_watts(&counter->trace, period, watts, error);
+    return counter->is_valid && energy_trace_watts(&counter->trace, period, watts, error);
 }
 
 void meter_close(struct meter *meter)

@@ -4,10 +4,40 @@
 #define MACHINE_METER_H
 
 #include "machine/device.h"
-#include "machine/energy_trace.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+
+/* Two readings of clock_nanoseconds, which all processes share. */
+struct period {
+    int64_t start, end;
+};
+
+static inline double period_seconds(struct period period)
+{
+    return (double)(period.end - period.start) / 1e9;
+}
+
+/* A counter's readings over time. It may move in ticks far apart, so only the moments at which it
+ * moved are kept. A zeroed trace is empty. */
+struct energy_trace {
+    struct buffer ticks;
+    int64_t last_reading;
+    bool stood_still; /* at that reading */
+};
+
+/* Readings come in order of time. */
+bool energy_trace_add(struct energy_trace *trace, int64_t time, double joules,
+                      struct speedup_error *error);
+
+/* Whether the counter has moved since `time`, so that all energy until then is in the trace. */
+bool energy_trace_reaches(const struct energy_trace *trace, int64_t time);
+
+/* Fails unless the trace covers the period, and the counter moved several times within it. */
+bool energy_trace_watts(const struct energy_trace *trace, struct period period, double *watts,
+                        struct speedup_error *error);
+
+void energy_trace_free(struct energy_trace *trace);
 
 /* ---- The counters of the CPU packages -------------------------------------------------------- */
 
@@ -40,8 +70,8 @@ bool rapl_read(struct rapl *rapl, double *joules, struct speedup_error *error);
 /* The counter of one device, or that of all CPU packages. */
 struct energy_counter {
     bool is_present;
-    bool is_sound;              /* present, and every reading since meter_start was good */
-    struct speedup_error fault; /* unless it is sound */
+    bool is_valid;              /* present, and every reading since meter_start was good */
+    struct speedup_error fault; /* unless it is valid */
     struct energy_trace trace;
     double idle_watts; /* NaN if unknown */
 

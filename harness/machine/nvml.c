@@ -1,6 +1,6 @@
 /* The sensors of NVIDIA's GPUs, through its management library, which may be missing. */
 #include "base/library.h"
-#include "machine/nvidia.h"
+#include "machine/device.h"
 
 /* From nvml.h. The other reasons, such as being idle, do not slow a running kernel. */
 enum {

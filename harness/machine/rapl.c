@@ -17,7 +17,7 @@ enum { SAME_COUNTER_MICROJOULES = 50000000 };
 static bool read_count(const char *path, uint64_t *count, struct speedup_error *error)
 {
     char line[SYSFS_LINE_SIZE];
-    return sysfs_read(line, error, "%s", path) &&
+    return sysfs_read(path, line, error) &&
            (number_parse_unsigned(line, count) ||
             SPEEDUP_FAIL(error, "%s does not hold a count of microjoules", path));
 }
@@ -38,8 +38,7 @@ static bool add_zone(struct arena *arena, const char *folder, struct rapl *rapl,
     static const char prefix[] = "package-";
     char name[SYSFS_LINE_SIZE];
     const char *counter = path_join(arena, folder, "energy_uj", error);
-    const char *range = path_join(arena, folder, "max_energy_range_uj", error);
-    if (!counter || !range || !sysfs_read(name, error, "%s/name", folder))
+    if (!counter || !sysfs_read(path_in(folder, "name").text, name, error))
         return false;
     if (strncmp(name, prefix, strlen(prefix)) != 0)
         return true;
@@ -48,7 +47,8 @@ static bool add_zone(struct arena *arena, const char *folder, struct rapl *rapl,
                             counter);
     struct rapl_zone *zone = &rapl->zones[rapl->count++];
     *zone = (struct rapl_zone){strtoul(name + strlen(prefix), NULL, 10), .counter_path = counter};
-    return read_count(range, &zone->range, error) && read_counter(zone, &zone->latest, error);
+    return read_count(path_in(folder, "max_energy_range_uj").text, &zone->range, error) &&
+           read_counter(zone, &zone->latest, error);
 }
 
 bool rapl_open(struct arena *arena, const char *folder, struct rapl *rapl,
@@ -61,14 +61,11 @@ bool rapl_open(struct arena *arena, const char *folder, struct rapl *rapl,
     *rapl = (struct rapl){.zones = arena_array(arena, count, sizeof *rapl->zones, error)};
     if (!rapl->zones)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        /* AMD's have this name too. intel-rapl-mmio shows the same packages again. */
-        if (strncmp(names[i], "intel-rapl:", strlen("intel-rapl:")) != 0)
-            continue;
-        const char *zone = path_join(arena, folder, names[i], error);
-        if (!zone || !add_zone(arena, zone, rapl, error))
+    /* AMD's have this name too. intel-rapl-mmio shows the same packages again. */
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(names[i], "intel-rapl:", strlen("intel-rapl:")) == 0 &&
+            !add_zone(arena, path_in(folder, names[i]).text, rapl, error))
             return false;
-    }
     return rapl->count > 0 || SPEEDUP_FAIL(error, "there are no RAPL counters in %s", folder);
 }
 

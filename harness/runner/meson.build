@@ -15,6 +15,9 @@ runner_sources = files(
   'command/thread_count.c',
   'command/warnings.c',
   'command/workspace.c',
+  'meters/attribution.c',
+  'meters/energy.c',
+  'meters/energy_loop.c',
   'operations.c',
   'output/check.c',
   'output/check_file.c',
@@ -49,4 +52,3 @@ runner_sources = files(
   'signals.c',
   'workload_table.c',
 )
-subdir('meters')

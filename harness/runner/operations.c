@@ -47,10 +47,5 @@ bool file_list_add(struct file_list *files, const char *name, const char *path,
     struct arena *arena = &files->arena;
     const struct listed_file file = {arena_copy(arena, name, error),
                                      arena_copy(arena, path, error)};
-    struct listed_file *items = arena_grow(arena, files->items, files->count, sizeof file, error);
-    if (!items || !file.name || !file.path)
-        return false;
-    items[files->count++] = file;
-    files->items = items;
-    return true;
+    return file.name && file.path && ARENA_APPEND(arena, files->items, files->count, file, error);
 }

@@ -40,6 +40,7 @@ struct runner {
     const struct value_list *lists; /* the values of each parameter, and then those of `threads` */
 
     /* These belong to the latest repetition. */
+    const struct backend *backend;    /* of its implementation */
     const struct build *build;        /* or NULL */
     struct placeholders placeholders; /* with its values */
     struct transcript transcript;     /* what it printed */

@@ -1,6 +1,5 @@
 #include "runner/placeholder.h"
 
-#include "base/error.h"
 #include "base/name.h"
 #include "config/program.h"
 #include "runner/output/regex_text.h"
@@ -57,13 +56,17 @@ parameter_set placeholders_named_by(const struct placeholders *placeholders,
     return named;
 }
 
+size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
 static bool is_identifier(const char *name)
 {
-    if (!isalpha((unsigned char)*name) && *name != '_')
-        return false;
-    while (isalnum((unsigned char)*name) || *name == '_')
-        name++;
-    return *name == '\0';
+    return *name && !isdigit((unsigned char)*name) && !name[word_length(name)];
 }
 
 /* Copies what stands between the brace at `text` and its partner; "" if there is none. */
@@ -241,8 +244,7 @@ const char **placeholders_arguments(struct placeholders *placeholders, const str
 static bool starts_with_parameter(const struct placeholders *placeholders, const char *text)
 {
     for (size_t length = 0; *text; text += length > 0 ? length : 1) {
-        for (length = 0; isalnum((unsigned char)text[length]) || text[length] == '_';)
-            length++;
+        length = word_length(text);
         if (length == 0 || isdigit((unsigned char)*text) || text[length] == '(')
             continue;
         char name[LONGEST_NAME + 1];

@@ -65,6 +65,9 @@ bool placeholders_add_argument(struct placeholders *placeholders, const struct n
 const char **placeholders_arguments(struct placeholders *placeholders, const struct node *list,
                                     struct arena *arena, struct speedup_error *error);
 
+/* How many letters, digits and underscores a text starts with. */
+size_t word_length(const char *text);
+
 /* Whether the argument is {name...}. */
 bool placeholder_is_list(const char *argument);
 

@@ -1,4 +1,5 @@
-#include "runner/placement.h"
+/* A case's CPUs, and the environment that makes OpenMP keep to them. */
+#include "runner/repetition.h"
 
 #include "base/name.h"
 

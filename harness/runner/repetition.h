@@ -2,13 +2,28 @@
 #ifndef RUNNER_REPETITION_H
 #define RUNNER_REPETITION_H
 
+#include "base/process.h"
+#include "machine/machine.h"
 #include "model/schema.h"
 #include "model/status.h"
 #include "runner/meters/energy_loop.h"
-#include "runner/placement.h"
 
 #include <float.h>
 #include <math.h>
+
+/* Where a case runs. */
+struct placement {
+    int cpus;          /* how many it may run on, from the start of the machine's order */
+    int team;          /* OMP_NUM_THREADS */
+    bool pins_threads; /* one to each CPU; if not, that is left to a launcher or the system */
+    int64_t turn;      /* rotates a case on one CPU over the CPUs that are like the first */
+};
+
+/* placement.c: sets the CPUs and the environment of `options`, in `arena`. The NULL-terminated
+ * `settings`, which may be NULL, come last in the environment and so win. */
+bool placement_apply(struct arena *arena, const struct machine *machine, struct placement placement,
+                     const char *const *settings, struct process_options *options,
+                     struct speedup_error *error);
 
 struct repetition {
     size_t implementation; /* its place in the workload's table */

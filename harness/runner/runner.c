@@ -89,32 +89,23 @@ static struct {
     const struct build *build;
 } device_holder;
 
-static bool holds_device(const struct runner *runner, const struct repetition *repetition)
-{
-    return device_holder.runner == runner && device_holder.build == runner->build &&
-           device_holder.repetition.implementation == repetition->implementation &&
-           device_holder.repetition.threads == repetition->threads;
-}
-
 /* Ends the holder's process if this repetition may need the device. A user's own back end may, and
  * so may the OpenMP of their plug-in, by offloading. */
-static bool claim_device(struct runner *runner, const struct repetition *repetition,
-                         struct speedup_error *error)
+static void claim_device(struct runner *runner, const struct repetition *repetition)
 {
-    const char *name = runner->workload->implementations[repetition->implementation]->name;
-    const struct backend *backend = NULL;
-    if (!machine_has_exclusive_device(runner->machine) || holds_device(runner, repetition))
-        return true;
-    if (!implementation_backend(name, &backend, error))
-        return false;
-    if (backend->is_serial || (backend->has_team && !workload_is_plugin(runner->config->workload)))
-        return true;
+    const struct backend *backend = runner->backend;
+    const bool is_on_cpu =
+        backend->is_serial || (backend->has_team && !workload_is_plugin(runner->config->workload));
+    const bool is_holder = device_holder.runner == runner && device_holder.build == runner->build &&
+                           device_holder.repetition.implementation == repetition->implementation &&
+                           device_holder.repetition.threads == repetition->threads;
+    if (!machine_has_exclusive_device(runner->machine) || is_on_cpu || is_holder)
+        return;
     if (device_holder.runner)
         runner_retire(device_holder.runner, &device_holder.repetition);
     device_holder.runner = runner;
     device_holder.repetition = *repetition;
     device_holder.build = runner->build;
-    return true;
 }
 
 static bool run_once(struct runner *runner, const struct repetition *repetition,
@@ -126,16 +117,41 @@ static bool run_once(struct runner *runner, const struct repetition *repetition,
     return runner->operations->run(runner, repetition, measurement, error);
 }
 
+/* The metered devices that a case can use. Only the vendor's library can say which ones a program's
+ * own settings leave it, and in which order, so with such settings they are probed again. */
+static bool list_usable(struct runner *runner, const struct repetition *repetition,
+                        struct device_list *devices, struct speedup_error *error)
+{
+    const struct runner_operations *operations = runner->operations;
+    const struct device_kind *kind = attribution_metered_kind(runner->machine);
+    const char *const *names = device_driver(kind)->variables;
+    const char *settings[MAX_DEVICE_VARIABLES + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; operations->find_setting && i < MAX_DEVICE_VARIABLES && names[i]; i++) {
+        if (!operations->find_setting(runner, repetition, names[i], &settings[count], error))
+            return false;
+        count += settings[count] != NULL;
+    }
+    *devices = *machine_devices(runner->machine, kind);
+    /* A built-in workload is known to leave all but the first device alone. */
+    const struct device_kind *own = runner->backend->device;
+    if (config_is_built_in(runner->config) && !(own && own->is_chosen_by_case) &&
+        devices->count > 1)
+        devices->count = 1;
+    return count == 0 || device_probe(kind, settings, devices, error);
+}
+
 /* Runs again and again while the energy is counted. A worker loops by itself, but a program has to
  * be started for each lap. */
 static bool run_looped(struct runner *runner, const struct repetition *repetition,
                        struct measurement *measurement, struct speedup_error *error)
 {
     const bool has_workers = runner->operations->has_workers;
-    const struct energy_case metered = {
-        runner->workload->implementations[repetition->implementation]->name,
-        config_is_built_in(runner->config), runner->operations->find_setting, runner, repetition};
-    if (!energy_start(&runner->energy, &metered, error))
+    const char *name = runner->workload->implementations[repetition->implementation]->name;
+    const enum compute_target target = attribution_target(runner->machine, name, runner->backend);
+    struct device_list devices;
+    if (!list_usable(runner, repetition, &devices, error) ||
+        !energy_start(&runner->energy, target, &devices, error))
         return false;
     struct laps laps = laps_begin();
     bool ok = true;
@@ -152,8 +168,10 @@ static bool run_looped(struct runner *runner, const struct repetition *repetitio
 bool runner_run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
+    const char *name = runner->workload->implementations[repetition->implementation]->name;
     buffer_truncate(&runner->warnings, 0);
-    if (!builder_provide(runner, repetition, false, error))
+    if (!implementation_backend(name, &runner->backend, error) ||
+        !builder_provide(runner, repetition, false, error))
         return false;
     if (runner->build && runner->build->cause) {
         transcript_clear(&runner->transcript);
@@ -161,8 +179,7 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
         speedup_set_error(&measurement->cause, NULL, false, "%s", runner->build->cause);
         return true;
     }
-    if (!claim_device(runner, repetition, error))
-        return false;
+    claim_device(runner, repetition);
     /* A repetition that spans Ctrl-Z or a suspended batch job would time the pause. */
     unsigned resumptions = 0;
     do {

@@ -2,6 +2,7 @@
 
 #include "base/name.h"
 #include "config/range.h"
+#include "runner/placeholder.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,24 +35,14 @@ void workload_table_copy(struct workload_table *table, const struct speedup_work
         table->parameters[p] = workload->parameters[p];
 }
 
-/* Gives the names of the parameters, `threads` last, and returns how many there are. */
-static size_t list_names(const struct workload_table *table, const char **names)
-{
-    for (size_t p = 0; p < table->workload.parameter_count; p++)
-        names[p] = table->parameters[p].name;
-    names[table->workload.parameter_count] = threads_parameter.name;
-    return table->workload.parameter_count + 1;
-}
-
 bool workload_table_add_parameter(struct workload_table *table, const struct node *entry,
                                   bool is_tuning, struct speedup_error *error)
 {
     const char *name = entry->key;
-    const char *names[SPEEDUP_MAX_PARAMETERS];
-    const size_t count = list_names(table, names);
-    if (name_find(name, names, count) >= 0)
+    const struct placeholders known = placeholders_of(&table->workload, false);
+    if (name_find(name, known.names, known.threads + 1) >= 0)
         return true;
-    if (count == SPEEDUP_MAX_PARAMETERS)
+    if (known.threads + 1 == SPEEDUP_MAX_PARAMETERS)
         return NODE_FAIL(entry, error, "there are more parameters than the limit of %d",
                          SPEEDUP_MAX_PARAMETERS - 1);
     if (column_name_is_reserved(name))
@@ -79,15 +70,14 @@ bool workload_table_add_parameter(struct workload_table *table, const struct nod
 static bool read_tuning(struct workload_table *table, const struct node *tuning,
                         struct speedup_error *error)
 {
-    const char *names[SPEEDUP_MAX_PARAMETERS];
-    const size_t count = list_names(table, names);
+    const struct placeholders known = placeholders_of(&table->workload, false);
     for (size_t i = 0; i < node_length(tuning); i++) {
         const struct node *item = node_item(tuning, i);
         const char *name = "";
         size_t position = 0;
         if (!node_text(item, "a tuning parameter", &name, error))
             return false;
-        if (!name_require("parameter", name, names, count, &position, error))
+        if (!name_require("parameter", name, known.names, known.threads + 1, &position, error))
             return NODE_BLAME(item, error);
         table->parameters[position].role = SPEEDUP_TUNING;
     }
@@ -121,10 +111,9 @@ bool workload_table_add_implementation(struct workload_table *table,
                                        parameter_set uses, struct arena *arena,
                                        struct speedup_error *error)
 {
-    const char *names[SPEEDUP_MAX_PARAMETERS];
-    const size_t count = list_names(table, names);
+    const struct placeholders known = placeholders_of(&table->workload, false);
     const size_t own = name_count(implementation.tuning);
-    const char **tuning = arena_array(arena, own + count + 1, sizeof *tuning, error);
+    const char **tuning = arena_array(arena, own + known.threads + 2, sizeof *tuning, error);
     if (!tuning)
         return false;
     const size_t index = table->workload.implementation_count++;
@@ -133,8 +122,8 @@ bool workload_table_add_implementation(struct workload_table *table,
     table->entries[index].tuning = tuning;
     for (size_t i = 0; i < own; i++)
         *tuning++ = implementation.tuning[i];
-    for (size_t p = 0; p < count; p++)
+    for (size_t p = 0; p <= known.threads; p++)
         if (parameter_set_has(uses, p))
-            *tuning++ = names[p];
+            *tuning++ = known.names[p];
     return true;
 }

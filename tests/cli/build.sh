@@ -202,6 +202,16 @@ test_an_interrupt_ends_the_build_and_its_children() {
     expect 0 speedup run e.yaml --out out --resume
 }
 
+test_a_build_may_tidy_up_after_the_run_is_killed() {
+    usual
+    printf '%s\n' 'trap "echo >tidied; exit 1" TERM' 'sleep 600 & echo $! >child' wait >>compile
+    "$SPEEDUP" run e.yaml --out out >output 2>&1 &
+    await test -s child
+    kill -KILL $!
+    await is_gone "$(cat child)"
+    await test -s tidied
+}
+
 # An estimate tries each case in turn, as a search does.
 test_builds_that_no_round_needs_do_not_pile_up() {
     usual

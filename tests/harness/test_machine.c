@@ -1,6 +1,6 @@
 /* Described machines: topologies through hwloc, and control groups from tests/cases/machines. */
 #include "machine/describe.h"
-#include "machine/nvidia.h"
+#include "machine/device.h"
 #include "plan/design.h"
 #include "plan/problem.h"
 #include "support/unit.h"

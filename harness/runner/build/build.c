@@ -93,12 +93,6 @@ static bool run_steps(struct build_job *job, struct speedup_error *error)
     return ok && (!signals_interrupted() || SPEEDUP_FAIL(error, "interrupted"));
 }
 
-static const char *format_checksum(const struct build_job *job, uint64_t checksum,
-                                   struct speedup_error *error)
-{
-    return job->build->cause ? "" : arena_format(job->arena, error, "0x%016" PRIx64, checksum);
-}
-
 /* Fills in the build's row of builds.csv. */
 static bool describe(struct build_job *job, struct speedup_error *error)
 {
@@ -118,8 +112,10 @@ static bool describe(struct build_job *job, struct speedup_error *error)
     cells[BUILD_COMPILER] = compiler;
     cells[BUILD_STATUS] = status_names[build->cause ? STATUS_ERROR : STATUS_OK];
     cells[BUILD_SECONDS] = arena_format(job->arena, error, "%.3f", job->seconds);
-    cells[BUILD_CHECKSUM] = format_checksum(job, code, error);
-    cells[BUILD_PROGRAM] = format_checksum(job, program, error);
+    cells[BUILD_CHECKSUM] =
+        build->cause ? "" : arena_format(job->arena, error, "0x%016" PRIx64, code);
+    cells[BUILD_PROGRAM] =
+        build->cause ? "" : arena_format(job->arena, error, "0x%016" PRIx64, program);
     return cells[BUILD_SECONDS] && cells[BUILD_CHECKSUM] && cells[BUILD_PROGRAM];
 }
 

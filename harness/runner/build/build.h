@@ -3,8 +3,8 @@
 #ifndef RUNNER_BUILD_BUILD_H
 #define RUNNER_BUILD_BUILD_H
 
+#include "base/hash_table.h"
 #include "results/builds.h"
-#include "runner/build/compilers.h"
 #include "runner/operations.h"
 
 struct build {
@@ -30,6 +30,31 @@ const char *build_command_line(const struct node *steps, struct placeholders *pl
  * False only if the driver cannot go on, or was interrupted. */
 bool build_make(struct runner *runner, struct arena *arena, struct build *build,
                 struct speedup_error *error);
+
+/* compilers.c: tells which compilers a build used. A zeroed struct knows of none. */
+struct compilers {
+    struct hash_table asked;
+    struct hash_table versions; /* as they print them */
+    struct hash_table marks;    /* that they left in the programs */
+};
+
+/* By its name, also in forms such as gcc-13, x86_64-linux-gnu-gcc and mpicc.mpich. */
+bool compiler_is_known(const char *word);
+
+/* Runs each compiler that a step names with --version, in `folder`. It looks in the arguments, and
+ * at the first word of each line of output, where make echoes its commands. */
+bool compilers_find_in_step(struct compilers *compilers, const char *const *arguments,
+                            const char *output, const char *folder, struct speedup_error *error);
+
+/* Finds the marks in an ELF file's .comment section. */
+bool compilers_find_in_program(struct compilers *compilers, const char *bytes, size_t length,
+                               struct speedup_error *error);
+
+/* Marks count only if no compiler was named: libc's start-up files bear the system compiler's. */
+const char *compilers_describe(struct arena *arena, const struct compilers *compilers,
+                               struct speedup_error *error);
+
+void compilers_free(struct compilers *compilers);
 
 /* products.c: sums up what a build has made, and looks in it for the marks of compilers. `code` is
  * of its executables and the files that its cases name. `program` is the same unless it has no

@@ -172,11 +172,10 @@ static bool record(struct runner *runner, struct build *build, struct speedup_er
     struct builder *builder = runner->builder;
     const struct stored_build *earlier =
         builds_find(&builder->stored, build->record.cells[BUILD_ID]);
-    const char *logs = path_join(&builder->arena, builder->results, RESULTS_LOG_FOLDER, error);
     build->is_recorded =
         earlier && build_succeeded(earlier)
             ? require_as_before(runner, earlier, build, error)
-            : logs && folder_create(logs, error) &&
+            : folder_create(path_in(builder->results, RESULTS_LOG_FOLDER).text, error) &&
                   file_write_in(builder->results, build->log, &build->output, error) &&
                   builds_put(&builder->stored, &build->record, error) &&
                   builds_write(builder->results, &builder->stored, error);
@@ -188,19 +187,15 @@ static struct build *add_build(struct builder *builder, const struct node *steps
 {
     struct arena *arena = &builder->arena;
     size_t number = 0;
+    size_t count = builder->keys.count;
     struct build *build = arena_array(arena, 1, sizeof *build, error);
-    struct build **builds =
-        arena_grow(arena, builder->builds, builder->keys.count, sizeof *builds, error);
     const char *id = arena_format(arena, error, "build-%016" PRIx64, hash_bytes(key, strlen(key)));
     const char *log = id ? arena_format(arena, error, RESULTS_LOG_FOLDER "/%s.log", id) : NULL;
-    if (!build || !builds || !log)
-        return NULL;
-    builder->builds = builds;
-    if (!hash_table_add(&builder->keys, key, strlen(key), &number, error))
+    if (!build || !log || !ARENA_APPEND(arena, builder->builds, count, build, error) ||
+        !hash_table_add(&builder->keys, key, strlen(key), &number, error))
         return NULL;
     const char *line = (const char *)hash_table_key(&builder->keys, number) + strlen(owner) + 1;
     *build = (struct build){steps, {{id, owner, line}}, .log = log};
-    builds[number] = build;
     return build;
 }
 

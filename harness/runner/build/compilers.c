@@ -1,8 +1,7 @@
-#include "runner/build/compilers.h"
+#include "runner/build/build.h"
 
 #include "base/file.h"
 #include "base/name.h"
-#include "runner/process/child.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -70,7 +69,7 @@ static bool ask_version(struct compilers *compilers, const char *program, const 
         .arguments = (const char *const[]){program, "--version", NULL}, .folder = folder};
     struct child child;
     struct speedup_error silent;
-    if (compilers->asked.count == asked || !child_start(options, false, &child, &silent))
+    if (compilers->asked.count == asked || !child_start(options, false, NULL, &child, &silent))
         return true;
     struct transcript transcript = {0};
     enum child_event event = CHILD_ENDED;
@@ -88,11 +87,8 @@ static bool consider(struct compilers *compilers, const char *text, size_t lengt
                      const char *folder, struct speedup_error *error)
 {
     static const char *const variables[] = {"CC", "CXX", "FC", "F77", "F90", "MPICC", "MPICXX"};
-    char word[PATH_MAX];
-    if (length >= sizeof word)
-        return true;
-    memcpy(word, text, length);
-    word[length] = '\0';
+    struct path copy = path_format("%.*s", (int)length, text);
+    char *word = copy.text;
     char *equals = strchr(word, '=');
     if (equals)
         *equals = '\0';

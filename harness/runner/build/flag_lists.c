@@ -46,31 +46,27 @@ static bool is_flag_list(const char *text, const char *argument)
             !forwards_flags(argument) && (strpbrk(text, BLANKS) || !strchr(text, '=')));
 }
 
-static bool refuse(const struct node *item, const char *compiler, const char *argument,
-                   struct speedup_error *error)
+/* `argument` is what the item has become, and follows the `earlier` words of its step. */
+static bool check_item(const struct node *item, const struct words *earlier, const char *argument,
+                       struct speedup_error *error)
 {
     const char *text = item->text;
+    size_t program = 0;
+    while (program < earlier->count && precedes_program(earlier->items[program]))
+        program++;
+    if (program == earlier->count || !is_flag_list(text, argument) ||
+        !compiler_is_known(earlier->items[program]) ||
+        forwards_flags(earlier->items[earlier->count - 1]))
+        return true;
     if (is_placeholder(text))
         return NODE_FAIL(item, error,
                          "%s would get '%.80s' as one argument; for an argument a word, write "
                          "\"%.*s...}\"",
-                         compiler, argument, (int)strlen(text) - 1, text);
+                         earlier->items[program], argument, (int)strlen(text) - 1, text);
     return NODE_FAIL(item, error,
                      "%s would get '%.80s' as one argument; give each flag an item of its own, and "
                      "write a list of them as \"{name...}\"",
-                     compiler, argument);
-}
-
-static bool check_item(const struct node *item, const struct words *earlier, const char *argument,
-                       struct speedup_error *error)
-{
-    size_t program = 0;
-    while (program < earlier->count && precedes_program(earlier->items[program]))
-        program++;
-    return program == earlier->count || !is_flag_list(item->text, argument) ||
-           !compiler_is_known(earlier->items[program]) ||
-           forwards_flags(earlier->items[earlier->count - 1]) ||
-           refuse(item, earlier->items[program], argument, error);
+                     earlier->items[program], argument);
 }
 
 static bool check_step(const struct node *step, struct placeholders *placeholders,

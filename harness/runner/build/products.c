@@ -106,10 +106,9 @@ static bool add_named(struct products *products, struct speedup_error *error)
         ok = add_file(products, files.items[i].path, error);
     for (const char *at = line; ok && (at = strstr(at, " -o "));) {
         at += strlen(" -o ");
-        const char *name = arena_copy_part(&files.arena, at, strcspn(at, " ;'"), error);
-        const char *path =
-            name ? path_join(&files.arena, runner->config->folder, name, error) : NULL;
-        ok = path && (!strstr(path_name(name), ".so") || add_file(products, path, error));
+        const struct path name = path_format("%.*s", (int)strcspn(at, " ;'"), at);
+        ok = !strstr(path_name(name.text), ".so") ||
+             add_file(products, path_in(runner->config->folder, name.text).text, error);
     }
     arena_free(&files.arena);
     return ok;

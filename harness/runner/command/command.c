@@ -3,7 +3,6 @@
 #include "base/error.h"
 
 #include <sys/wait.h>
-#include <unistd.h>
 
 static bool open_command(struct runner *runner, struct speedup_error *error)
 {
@@ -18,14 +17,15 @@ static bool open_command(struct runner *runner, struct speedup_error *error)
 static bool check(const struct runner *runner, bool will_run, struct buffer *warnings,
                   struct speedup_error *error)
 {
+    const struct command *command = runner->state;
     if (!command_require_program(runner, true, error)) {
         if (will_run)
             return false;
         buffer_format(warnings, "warning: %s\n", error->message);
     }
     command_add_warnings(runner, warnings);
-    for (size_t i = 0; i < runner->config->program_count; i++)
-        if (!command_check_thread_count(runner, &runner->config->programs[i], error))
+    for (size_t i = 0; i < command->program_count; i++)
+        if (!command_check_thread_count(runner, &command->programs[i], error))
             return false;
     return true;
 }
@@ -148,18 +148,12 @@ static bool run_within(struct workspace *workspace, struct measurement *measurem
     return true;
 }
 
-static void drop_spool(struct command *command)
-{
-    if (command->spool)
-        (void)close(command->spool);
-    command->spool = 0;
-}
-
 static bool run(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error)
 {
+    struct command *command = runner->state;
     struct workspace workspace;
-    drop_spool(runner->state);
+    descriptor_close(&command->spool);
     measurement->status = STATUS_ERROR;
     const bool ok =
         workspace_open(&workspace, runner, repetition, &measurement->cause)
@@ -172,7 +166,7 @@ static void stop(struct runner *runner)
 {
     struct command *command = runner->state;
     watchdog_stop(&command->watchdog);
-    drop_spool(command);
+    descriptor_close(&command->spool);
 }
 
 static void close_command(struct runner *runner)

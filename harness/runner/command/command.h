@@ -3,8 +3,8 @@
 #ifndef RUNNER_COMMAND_COMMAND_H
 #define RUNNER_COMMAND_COMMAND_H
 
+#include "base/hash_table.h"
 #include "config/extractor.h"
-#include "runner/command/output_file.h"
 #include "runner/operations.h"
 #include "runner/workload_table.h"
 
@@ -13,6 +13,7 @@ extern const struct runner_operations command_operations;
 /* One implementation. */
 struct program {
     const struct program_config *config;
+    const struct backend *backend;
     struct extractors extractors;
     bool uses_scratch;
 };
@@ -47,7 +48,7 @@ void command_add_warnings(const struct runner *runner, struct buffer *lines);
 
 /* thread_count.c: refuses a program whose own OpenMP variables would give it another thread count
  * than the `threads` that its samples are recorded with. */
-bool command_check_thread_count(const struct runner *runner, const struct program_config *program,
+bool command_check_thread_count(const struct runner *runner, const struct program *program,
                                 struct speedup_error *error);
 
 /* files.c: the operation `list_files`. It finds programs and their scripts among the arguments. */
@@ -59,6 +60,47 @@ bool command_read_script(const char *folder, const char *argument, struct buffer
 
 /* ---- One repetition -------------------------------------------------------------------------- */
 
+/* A hidden file that exists while it is held, and after its holder was killed. */
+struct lock_file {
+    const char *path; /* NULL unless it is held */
+    int descriptor;
+};
+
+/* output_file.c: a file that `from` names. It must not exist when the program starts, so that
+ * nothing older can pass for it, and no other run may write it meanwhile. */
+struct output_file {
+    struct arena *arena;
+    const char *path;
+    int descriptor; /* once it is read; or 0 */
+
+    struct lock_file beside;  /* in its folder; it also holds the number of the backup */
+    struct lock_file at_home; /* in the config's, as the program may create or remove the other */
+
+    bool is_taken;      /* by another run, which is why output_file_lock failed */
+    bool is_recovered;  /* from the backup that a killed run left */
+    const char *backup; /* where a file that was there already has been moved, or NULL */
+};
+
+/* `name` is the path as the config in the folder `home` gives it. Call output_file_unlock whatever
+ * the result. */
+bool output_file_lock(struct output_file *file, const char *home, const char *name,
+                      struct speedup_error *error);
+void output_file_unlock(struct output_file *file);
+
+/* Removes the file if it is among those that this run has `written`. Any other may be somebody's
+ * results, and gets a backup. */
+bool output_file_clear(struct output_file *file, const struct hash_table *written,
+                       struct speedup_error *error);
+
+/* After the program, for a file that was cleared. If the program did not write it, the backup is
+ * put back: `from` may have named an input. */
+bool output_file_settle(struct output_file *file, struct hash_table *written,
+                        struct speedup_error *error);
+
+/* Fails if a full disk or a limit may have cut the file short. Few programs notice a failed write,
+ * and two files that were cut short alike would agree. */
+bool output_file_require_complete(const struct output_file *file, struct speedup_error *error);
+
 /* workspace.c: a repetition's {scratch} folder, its input, and the files that it is to write. */
 struct workspace {
     struct runner *runner; /* all texts are in its scratch */
@@ -68,7 +110,8 @@ struct workspace {
     const char *scratch;                       /* or NULL */
     struct output_file files[MOST_EXTRACTORS]; /* distinct ones */
     size_t file_count, file_of[MOST_EXTRACTORS];
-    int input; /* a descriptor, or 0 */
+    size_t cleared_count; /* how many of the files have been cleared */
+    int input;            /* a descriptor, or 0 */
 };
 
 /* Makes the scratch folder, and clears the way for the output files. If another run has one of

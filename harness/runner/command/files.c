@@ -30,10 +30,9 @@ static bool add_word(struct listing *listing, const char *word, enum argument_ro
     if (role == PROGRAM && !strchr(word, '/'))
         return !process_find(word, found) ||
                file_list_add(listing->files, word, found, listing->error);
-    const char *path =
-        path_join(&listing->arena, listing->runner->config->folder, word, listing->error);
-    return path && ((role == OTHER && !file_is_regular(path, X_OK)) ||
-                    file_list_add(listing->files, word, path, listing->error));
+    const struct path path = path_in(listing->runner->config->folder, word);
+    return (role == OTHER && !file_is_regular(path.text, X_OK)) ||
+           file_list_add(listing->files, word, path.text, listing->error);
 }
 
 static bool is_shell(const char *program)
@@ -69,10 +68,10 @@ struct shell_state {
 static const char *shell_path(struct listing *listing, const struct shell_state *state,
                               const char *word)
 {
-    static const char *const heres[] = {"$PWD/", "${PWD}/", "$(pwd)/", "./"};
-    for (size_t i = 0; i < SPEEDUP_COUNT(heres); i++)
-        if (strncmp(word, heres[i], strlen(heres[i])) == 0)
-            word += strlen(heres[i]);
+    static const char *const current_folders[] = {"$PWD/", "${PWD}/", "$(pwd)/", "./"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(current_folders); i++)
+        if (strncmp(word, current_folders[i], strlen(current_folders[i])) == 0)
+            word += strlen(current_folders[i]);
     return path_join(&listing->arena, state->folder, word, listing->error);
 }
 
@@ -201,14 +200,10 @@ bool command_list_files(const struct runner *runner, const struct node *steps,
 
 bool command_read_script(const char *folder, const char *argument, struct buffer *text)
 {
-    struct arena arena = {0};
     struct speedup_error not_a_script;
-    const char *path = path_join(&arena, folder, argument, &not_a_script);
+    const struct path path = path_in(folder, argument);
     const char *dot = strrchr(argument, '.');
-    const bool is_script =
-        path && file_is_regular(path, R_OK) &&
-        file_read(path, LONGEST_SCRIPT, text, &not_a_script) &&
-        (strncmp(buffer_text(text), "#!", 2) == 0 || (dot && strcmp(dot, ".sh") == 0));
-    arena_free(&arena);
-    return is_script;
+    return file_is_regular(path.text, R_OK) &&
+           file_read(path.text, LONGEST_SCRIPT, text, &not_a_script) &&
+           (strncmp(buffer_text(text), "#!", 2) == 0 || (dot && strcmp(dot, ".sh") == 0));
 }

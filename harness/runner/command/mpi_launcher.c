@@ -4,11 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-static bool is_word_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 /* Upper case counts too, since a script may hold the launcher in $MPIRUN. */
 static bool is_launcher(const char *word, size_t length)
 {
@@ -25,9 +20,7 @@ static bool is_launcher(const char *word, size_t length)
 static bool names_launcher(const char *text)
 {
     for (const char *at = text; *at;) {
-        size_t length = 0;
-        while (is_word_character(at[length]))
-            length++;
+        const size_t length = word_length(at);
         if (is_launcher(at, length) && at[length] != '/')
             return true;
         const bool is_comment = *at == '#' && (at == text || isspace((unsigned char)at[-1]));

@@ -1,4 +1,4 @@
-#include "runner/command/output_file.h"
+#include "runner/command/command.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -69,22 +69,18 @@ static void release_lock(struct lock_file *lock)
     lock->path = NULL;
 }
 
-static const char *name_backup(const struct output_file *file, uint64_t number,
-                               struct speedup_error *error)
+static struct path name_backup(const struct output_file *file, uint64_t number)
 {
-    return arena_format(file->arena, error, "%s.~%" PRIu64 "~", file->path, number);
+    return path_format("%s.~%" PRIu64 "~", file->path, number);
 }
 
-/* The first name that is free. */
-static const char *choose_backup(const struct output_file *file, uint64_t *number,
-                                 struct speedup_error *error)
+/* The first number that no backup has. */
+static uint64_t free_backup_number(const struct output_file *file)
 {
-    const char *backup = NULL;
-    *number = 0;
-    do
-        backup = name_backup(file, ++*number, error);
-    while (backup && exists(backup));
-    return backup;
+    uint64_t number = 1;
+    while (exists(name_backup(file, number).text))
+        number++;
+    return number;
 }
 
 static bool move(const char *from, const char *to, struct speedup_error *error)
@@ -100,13 +96,11 @@ static bool recover(struct output_file *file, struct speedup_error *error)
     if (!file->beside.path ||
         pread(file->beside.descriptor, &number, sizeof number, 0) != sizeof number)
         return true;
-    const char *backup = name_backup(file, number, error);
-    const char *spare = choose_backup(file, &number, error);
-    if (!backup || !spare)
-        return false;
-    file->is_recovered = exists(backup);
-    return !file->is_recovered || ((!exists(file->path) || move(file->path, spare, error)) &&
-                                   move(backup, file->path, error));
+    const struct path backup = name_backup(file, number);
+    const struct path spare = name_backup(file, free_backup_number(file));
+    file->is_recovered = exists(backup.text);
+    return !file->is_recovered || ((!exists(file->path) || move(file->path, spare.text, error)) &&
+                                   move(backup.text, file->path, error));
 }
 
 bool output_file_lock(struct output_file *file, const char *home, const char *name,
@@ -125,8 +119,8 @@ void output_file_unlock(struct output_file *file)
     release_lock(&file->at_home);
 }
 
-static bool clear(struct output_file *file, const struct hash_table *written,
-                  struct speedup_error *error)
+bool output_file_clear(struct output_file *file, const struct hash_table *written,
+                       struct speedup_error *error)
 {
     const char *path = file->path;
     struct stat status;
@@ -137,8 +131,8 @@ static bool clear(struct output_file *file, const struct hash_table *written,
         return SPEEDUP_FAIL(error, "'from' names %s, which is not a regular file", path);
     if (hash_table_find(written, path, strlen(path), &position))
         return file_remove(path, error);
-    uint64_t number = 0;
-    const char *backup = choose_backup(file, &number, error);
+    const uint64_t number = free_backup_number(file);
+    const char *backup = arena_copy(file->arena, name_backup(file, number).text, error);
     if (!backup)
         return false;
     if (file->beside.path && !file_write_all(file->beside.descriptor, &number, sizeof number))
@@ -147,18 +141,9 @@ static bool clear(struct output_file *file, const struct hash_table *written,
     return file->backup != NULL;
 }
 
-bool output_file_clear(struct output_file *file, const struct hash_table *written,
-                       struct speedup_error *error)
-{
-    file->is_cleared = clear(file, written, error);
-    return file->is_cleared;
-}
-
 bool output_file_settle(struct output_file *file, struct hash_table *written,
                         struct speedup_error *error)
 {
-    if (!file->is_cleared)
-        return true;
     if (file_exists(file->path))
         return hash_table_intern(written, file->path, error) != NULL;
     const char *backup = file->backup;

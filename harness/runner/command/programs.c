@@ -3,7 +3,6 @@
 
 #include "base/name.h"
 #include "config/expression.h"
-#include "model/backend.h"
 #include "runner/build/builder.h"
 #include "runner/output/decimal.h"
 #include "runner/output/scan.h"
@@ -73,9 +72,8 @@ static bool add_program(struct runner *runner, const struct program_config *conf
     struct command *command = runner->state;
     struct program *program = &command->programs[command->program_count++];
     struct placeholders placeholders = placeholders_of(runner->workload, config->build);
-    const struct backend *backend = NULL;
     program->config = config;
-    if (!implementation_backend(config->name, &backend, error))
+    if (!implementation_backend(config->name, &program->backend, error))
         return NODE_BLAME(config->node, error);
     if (!extractors_read(runner->config, config, &program->extractors, error) ||
         !try_texts(program, &placeholders, &runner->scratch, error))

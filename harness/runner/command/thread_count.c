@@ -1,7 +1,6 @@
 #include "runner/command/command.h"
 
 #include "config/expression.h"
-#include "model/backend.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -110,18 +109,14 @@ static bool check_variable(const struct runner *runner, const struct program_con
     return ok;
 }
 
-bool command_check_thread_count(const struct runner *runner, const struct program_config *program,
+bool command_check_thread_count(const struct runner *runner, const struct program *program,
                                 struct speedup_error *error)
 {
-    const struct config *config = runner->config;
-    const struct node *processors = program->processors;
-    const struct backend *backend = NULL;
-    if (!implementation_backend(program->name, &backend, error))
-        return false;
+    const struct node *processors = program->config->processors;
     const bool is_listed = runner->lists[runner->workload->parameter_count].node;
-    const bool counts_threads = follows_threads(config, processors, expression_mentions) ||
-                                (backend->has_team && (is_listed || !processors));
-    return !counts_threads || is_given_threads(config, program) ||
-           (check_variable(runner, program, "OMP_NUM_THREADS", false, error) &&
-            check_variable(runner, program, "OMP_THREAD_LIMIT", true, error));
+    const bool counts_threads = follows_threads(runner->config, processors, expression_mentions) ||
+                                (program->backend->has_team && (is_listed || !processors));
+    return !counts_threads || is_given_threads(runner->config, program->config) ||
+           (check_variable(runner, program->config, "OMP_NUM_THREADS", false, error) &&
+            check_variable(runner, program->config, "OMP_THREAD_LIMIT", true, error));
 }

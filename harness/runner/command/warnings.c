@@ -1,19 +1,15 @@
 #include "runner/command/command.h"
 
 #include "base/name.h"
-#include "model/backend.h"
 #include "runner/output/regex_text.h"
 
 #include <string.h>
 
 /* A back end with a team gets `threads` without naming it. */
-static bool has_team(const struct speedup_workload *workload)
+static bool has_team(const struct command *command)
 {
-    const struct backend *backend = NULL;
-    struct speedup_error checked_before;
-    for (size_t i = 0; i < workload->implementation_count; i++)
-        if (implementation_backend(workload->implementations[i]->name, &backend, &checked_before) &&
-            backend->has_team)
+    for (size_t i = 0; i < command->program_count; i++)
+        if (command->programs[i].backend->has_team)
             return true;
     return false;
 }
@@ -23,7 +19,7 @@ static void check_sweep(const struct runner *runner, const struct placeholders *
 {
     const struct command *command = runner->state;
     if (runner->lists[index].count < 2 || parameter_set_has(command->named, index) ||
-        (index == known->threads && has_team(runner->workload)))
+        (index == known->threads && has_team(command)))
         return;
     /* A misspelling of any other name would have been refused where a program names that. */
     const bool means_threads = !runner->lists[known->threads].node &&

@@ -13,12 +13,10 @@ static bool make_scratch(struct workspace *workspace, struct speedup_error *erro
 {
     struct runner *runner = workspace->runner;
     char *path = path_temporary(&runner->scratch, error);
-    if (!path)
+    if (!path || !(mkdtemp(path) || FAIL_ERRNO(error, "cannot create %s", path)))
         return false;
-    if (!mkdtemp(path))
-        return FAIL_ERRNO(error, "cannot create %s", path);
     const char *absolute = path_absolute(&runner->scratch, path, error);
-    workspace->scratch = absolute ? absolute : path;
+    workspace->scratch = absolute ? absolute : path; /* to be removed either way */
     *placeholders_own(&runner->placeholders, OWN_SCRATCH) = absolute;
     return absolute != NULL;
 }
@@ -71,8 +69,11 @@ bool workspace_open(struct workspace *workspace, struct runner *runner,
     bool ok = !workspace->program->uses_scratch || make_scratch(workspace, error);
     for (size_t i = 0; ok && i < extractors->count; i++)
         ok = extractors->items[i].source != SOURCE_FILE || add_file(workspace, i, error);
-    for (size_t i = 0; ok && i < workspace->file_count; i++)
-        ok = output_file_clear(&workspace->files[i], &command->written, error);
+    while (ok && workspace->cleared_count < workspace->file_count) {
+        ok = output_file_clear(&workspace->files[workspace->cleared_count], &command->written,
+                               error);
+        workspace->cleared_count += ok;
+    }
     return ok;
 }
 
@@ -148,22 +149,16 @@ static bool settle_file(struct workspace *workspace, struct output_file *file,
     return true;
 }
 
-static void close_descriptor(int descriptor)
-{
-    if (descriptor > 0)
-        (void)close(descriptor);
-}
-
 bool workspace_close(struct workspace *workspace, struct speedup_error *error)
 {
-    close_descriptor(workspace->input);
+    descriptor_close(&workspace->input);
     capture_close(stream_of(workspace, SOURCE_STDOUT));
     capture_close(stream_of(workspace, SOURCE_STDERR));
     /* From the last, so that a file with two names is not put back and then taken for the
      * program's. */
     bool ok = true;
-    for (size_t i = workspace->file_count; i-- > 0;) {
-        close_descriptor(workspace->files[i].descriptor);
+    for (size_t i = workspace->cleared_count; i-- > 0;) {
+        descriptor_close(&workspace->files[i].descriptor);
         ok = settle_file(workspace, &workspace->files[i], error) && ok;
     }
     for (size_t i = 0; i < workspace->file_count; i++)

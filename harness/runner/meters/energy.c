@@ -79,38 +79,11 @@ static bool measure_idle(struct energy *energy, struct speedup_error *error)
     return true;
 }
 
-/* Only the vendor's library can say which devices a program's own settings leave it, and in which
- * order, so with such settings they are probed again. */
-static bool list_visible(const struct machine *machine, const struct energy_case *metered,
-                         struct device_list *devices, struct speedup_error *error)
+bool energy_start(struct energy *energy, enum compute_target target,
+                  const struct device_list *devices, struct speedup_error *error)
 {
-    const struct device_kind *kind = attribution_metered_kind(machine);
-    const char *const *names = device_driver(kind)->variables;
-    const char *settings[MAX_DEVICE_VARIABLES + 1] = {0};
-    size_t count = 0;
-    for (size_t i = 0; metered->find_setting && i < MAX_DEVICE_VARIABLES && names[i]; i++) {
-        if (!metered->find_setting(metered->runner, metered->repetition, names[i], &settings[count],
-                                   error))
-            return false;
-        count += settings[count] != NULL;
-    }
-    *devices = *machine_devices(machine, kind);
-    return count == 0 || device_probe(kind, settings, devices, error);
-}
-
-bool energy_start(struct energy *energy, const struct energy_case *metered,
-                  struct speedup_error *error)
-{
-    const struct backend *backend = NULL;
-    struct device_list devices;
-    if (!implementation_backend(metered->implementation, &backend, error) ||
-        !list_visible(energy->machine, metered, &devices, error))
-        return false;
-    const bool chooses_device = backend->device && backend->device->is_chosen_by_case;
-    if (metered->is_built_in && !chooses_device && devices.count > 1)
-        devices.count = 1;
-    energy->target = attribution_target(energy->machine, metered->implementation, backend);
-    return find_usable(energy, &devices, error) && measure_idle(energy, error) &&
+    energy->target = target;
+    return find_usable(energy, devices, error) && measure_idle(energy, error) &&
            meter_start(&energy->meter, &energy->usable, error);
 }
 

@@ -31,23 +31,11 @@ struct energy {
  * counted. */
 bool energy_is_countable(struct energy *energy, const struct machine *machine, int nodes);
 
-/* Finds what the config sets a variable to for a case's program: NAME=VALUE, or NULL. */
-struct runner;
-typedef bool setting_finder(struct runner *runner, const struct repetition *repetition,
-                            const char *name, const char **setting, struct speedup_error *error);
-
-struct energy_case {
-    const char *implementation;
-    bool is_built_in;             /* so it is known to leave all but the first device alone */
-    setting_finder *find_setting; /* may be NULL; it gets the next two */
-    struct runner *runner;
-    const struct repetition *repetition;
-};
-
-/* Before a looped repetition, once energy_is_countable. The first time, it measures the idle
- * machine. After a success, call energy_stop. */
-bool energy_start(struct energy *energy, const struct energy_case *metered,
-                  struct speedup_error *error);
+/* Before a looped repetition, once energy_is_countable. `devices` are those of the metered kind
+ * that the case can use. The first time, it measures the idle machine. After a success, call
+ * energy_stop. */
+bool energy_start(struct energy *energy, enum compute_target target,
+                  const struct device_list *devices, struct speedup_error *error);
 
 /* Fills in the columns of energy from the measurement's loop, and `reason` for those it cannot. */
 void energy_stop(struct energy *energy, const struct speedup_workload *workload,
@@ -55,8 +43,7 @@ void energy_stop(struct energy *energy, const struct speedup_workload *workload,
 
 void energy_close(struct energy *energy);
 
-/* ---- Which devices did a case's work ----------------------------------------------------------
- */
+/* ---- attribution.c: which devices did a case's work ------------------------------------------ */
 
 /* The one kind of device whose energy is counted. */
 const struct device_kind *attribution_metered_kind(const struct machine *machine);

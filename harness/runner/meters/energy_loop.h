@@ -3,7 +3,7 @@
 #ifndef RUNNER_METERS_ENERGY_LOOP_H
 #define RUNNER_METERS_ENERGY_LOOP_H
 
-#include "machine/energy_trace.h"
+#include "machine/meter.h"
 
 /* A loop first runs uncounted, while clocks and power rise and the sensors follow. */
 #define ENERGY_SETTLING_SECONDS 1.0

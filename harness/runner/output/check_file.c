@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "runner/output/escapes.h"
+#include "runner/output/lines.h"
 #include "runner/signals.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "runner/output/escapes.h"
+#include "runner/output/lines.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "runner/output/lines.h"
 
 #include "base/error.h"
-#include "runner/output/escapes.h"
 
 #include <stdlib.h>
 #include <string.h>

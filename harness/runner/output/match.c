@@ -1,5 +1,6 @@
 #include "runner/output/match.h"
 
+#include "base/size.h"
 #include "base/unit.h"
 
 #include <ctype.h>
@@ -280,11 +281,6 @@ struct leftovers match_leftovers(const struct match *match)
     return left;
 }
 
-static int quoted_length(const struct match *match)
-{
-    return match->length < QUOTED ? (int)match->length : QUOTED;
-}
-
 bool match_require_complete(const struct match *match, const char *key, bool may_drop_decimals,
                             struct speedup_error *error)
 {
@@ -296,7 +292,7 @@ bool match_require_complete(const struct match *match, const char *key, bool may
         error,
         "the %s '%.*s' is only part of the number in '%.80s'; the regex must "
         "take all of it, with a full stop as its decimal point and no marks between its digits",
-        key, quoted_length(match), match->text, from);
+        key, (int)smaller(match->length, QUOTED), match->text, from);
 }
 
 static bool refuse(const struct match *match, const char *key, struct speedup_error *error)
@@ -308,8 +304,8 @@ static bool refuse(const struct match *match, const char *key, struct speedup_er
         hint = "; the decimal point must be a full stop, and digits must not be grouped";
     else if (starts_with_group_mark(match->text + strspn(match->text, "+-" DIGITS)))
         hint = "; digits must not be grouped";
-    return SPEEDUP_FAIL(error, "the %s '%.*s' is not a number%s", key, quoted_length(match),
-                        match->text, hint);
+    return SPEEDUP_FAIL(error, "the %s '%.*s' is not a number%s", key,
+                        (int)smaller(match->length, QUOTED), match->text, hint);
 }
 
 bool match_require_start(const struct match *match, const char *key, struct decimal *decimal,

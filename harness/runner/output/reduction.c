@@ -152,7 +152,7 @@ static bool add_value(struct reduction *reduction, const struct match *match,
 {
     const struct extractor *extractor = reduction->extractor;
     const bool is_first = reduction->chosen.number == 0;
-    if (extractor->kind == EXTRACT_METRIC && !reduction->extractor->unit)
+    if (extractor->kind == EXTRACT_METRIC && !extractor->unit)
         require_first_unit(reduction, value, is_first);
     if (extractor->take == TAKE_MIN || extractor->take == TAKE_MAX) {
         const double number = extractor->take == TAKE_MIN ? -value->number : value->number;

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "runner/output/lines.h"
 
-#include <unistd.h>
-
 static bool compile(struct pattern *pattern, pattern_compiler *compiler, const struct node *regex,
                     const char *key, struct placeholders *placeholders, const char *unset,
                     struct arena *arena, struct speedup_error *error)
@@ -35,8 +33,7 @@ void scan_close(struct scan *scan)
 {
     pattern_free(&scan->pattern);
     pattern_free(&scan->after);
-    if (scan->reduction.list)
-        (void)close(scan->reduction.list);
+    descriptor_close(&scan->reduction.list);
 }
 
 /* One reading of the first scan's source, for all the scans that have that source. */
@@ -89,9 +86,8 @@ static void scan_line(struct scan *scan, const struct line *line)
     const struct extractor *extractor = scan->reduction.extractor;
     if (scan->after.text && !scan->has_marker)
         scan->has_marker = line->length > 0 && pattern_matches(&scan->after, line->text);
-    else if (extractor->has_take ||
-             extractor->equals) /* a failure counts even if it is drawn over */
-        add_matches(scan, line);
+    else if (extractor->has_take || extractor->equals)
+        add_matches(scan, line); /* a failure counts even if it is drawn over */
     else
         add_final_matches(scan, line);
 }

@@ -3,12 +3,6 @@
 #include "config/expression.h"
 #include "runner/build/builder.h"
 
-static bool is_for_build(const struct config *config, const char *name)
-{
-    return node_has_placeholder(config->shared.build, name) ||
-           text_has_placeholder(config->workload, name);
-}
-
 static parameter_set named_by_build(const struct runner *runner)
 {
     const struct config *config = runner->config;
@@ -37,7 +31,8 @@ static bool add_parameters(const struct config *config, const struct node *map,
 {
     for (size_t i = 0; map && i < map->count; i++) {
         const char *name = map->items[i].key;
-        if ((is_for_build(config, name) ||
+        if ((node_has_placeholder(config->shared.build, name) ||
+             text_has_placeholder(config->workload, name) ||
              (map == config->params && expression_mentions(config->derived, name))) &&
             !workload_table_add_parameter(table, &map->items[i], true, error))
             return false;

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "runner/build/builder.h"
+#include "runner/build/build.h"
 #include "runner/plugin/protocol.h"
 #include "runner/signals.h"
 
@@ -126,7 +126,7 @@ static struct pooled_worker *find_worker(const struct runner *runner,
 
 static void end_worker(struct runner *runner, struct pooled_worker *worker)
 {
-    if (worker && worker->child.process.id != 0) {
+    if (worker->child.process.id != 0) {
         child_finish(&worker->child, &runner->transcript);
         runner->workers_lost++;
     }
@@ -140,17 +140,15 @@ static void retire(struct runner *runner, const struct repetition *repetition)
             end_worker(runner, worker);
 }
 
-/* Ends a worker if there are too many. Cases come round in a cycle, so the newest is needed last.
- */
+/* If there are too many workers, ends the newest: cases come in a cycle, so it is needed last. */
 static void make_room(struct runner *runner)
 {
     const struct pool *pool = runner->state;
     struct pooled_worker *newest = NULL;
     int live = 0;
-    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next) {
+    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
         if (worker->child.process.id != 0 && live++ == 0)
             newest = worker;
-    }
     if (live >= MOST_LIVE_WORKERS)
         end_worker(runner, newest);
 }
@@ -167,7 +165,7 @@ static bool start_worker(struct runner *runner, struct pooled_worker *worker,
     return source &&
            placement_apply(&runner->scratch, runner->machine, repetition->placement, settings,
                            &options, error) &&
-           child_start(options, true, &worker->child, error);
+           child_start(options, true, NULL, &worker->child, error);
 }
 
 /* Every worker holds its own copy of the input. */
@@ -184,11 +182,7 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
                        const struct pooled_worker *worker, struct speedup_error *error)
 {
     const struct pool *pool = runner->state;
-    const char *name = runner->workload->implementations[repetition->implementation]->name;
-    const struct backend *backend = NULL;
-    if (!implementation_backend(name, &backend, error))
-        return false;
-    const struct device *device = machine_device_for(runner->machine, backend);
+    const struct device *device = machine_device_for(runner->machine, runner->backend);
     struct order order = {
         .repetition = *repetition,
         .keeps_problem = has_room_for_inputs(runner, repetition),
@@ -225,6 +219,7 @@ static bool run_in_worker(struct runner *runner, const struct repetition *repeti
         return FAIL_NO_MEMORY(error);
     struct child *child = &worker->child;
     enum child_event event = CHILD_ENDED;
+    transcript_clear(&runner->transcript);
     if ((child->process.id == 0 && !start_worker(runner, worker, repetition, error)) ||
         !send_order(runner, repetition, worker, error) ||
         !child_wait(child, time_limit(runner, repetition), &runner->transcript, &event, error))
@@ -259,10 +254,9 @@ static bool run(struct runner *runner, const struct repetition *repetition,
                     measurement->cause.message);
         clock_sleep(ldexp(first_pause_seconds, tries - 1));
         /* The new worker's first run only warms it up. */
-        for (int i = 0; ok && i < 2 && (i == 0 || measurement->status == STATUS_OK); i++) {
-            transcript_clear(&runner->transcript);
-            ok = run_in_worker(runner, repetition, measurement, error);
-        }
+        ok = run_in_worker(runner, repetition, measurement, error) &&
+             (measurement->status != STATUS_OK ||
+              run_in_worker(runner, repetition, measurement, error));
     }
     return ok;
 }

@@ -32,9 +32,8 @@ bool tables_digest(const struct speedup_workload *workload, uint64_t *digest,
 bool built_infer_table(struct runner *runner, struct workload_table *table,
                        struct speedup_error *error);
 
-/* The build may name parameters that the plug-in lacks, such as a compiler. This copies the
- * plug-in's tables, adds those as tuning ones, and has each implementation use all that it names.
- */
+/* Copies the plug-in's tables, and adds as tuning parameters those that only the build names, such
+ * as a compiler. Each implementation then uses all that the build names. */
 bool built_extend_table(struct runner *runner, const struct speedup_workload *plugin,
                         struct workload_table *table, struct speedup_error *error);
 

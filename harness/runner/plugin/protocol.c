@@ -23,42 +23,34 @@ static void put(struct buffer *message, const void *bytes, size_t length)
     buffer_add_bytes(message, zeros, padded(length) - length);
 }
 
-static void put_texts(struct buffer *message, const struct speedup_value *values, size_t count)
+/* The structure, then its numbers, and then the texts of its values. */
+static void encode(const void *structure, size_t size, const struct answer *answer,
+                   const struct speedup_value *values, size_t count, struct buffer *message)
 {
+    buffer_truncate(message, 0);
+    put(message, &(uint64_t){0}, sizeof(uint64_t));
+    put(message, structure, size);
+    put(message, answer->numbers, answer->count * sizeof(double));
     for (const struct speedup_value *value = values; value < values + count; value++) {
         if (value->text)
             put(message, value->text, strlen(value->text) + 1);
         if (value->path)
             put(message, value->path, strlen(value->path) + 1);
     }
-}
-
-static void begin(struct buffer *message, const void *structure, size_t size)
-{
-    buffer_truncate(message, 0);
-    put(message, &(uint64_t){0}, sizeof(uint64_t));
-    put(message, structure, size);
-}
-
-static void finish(struct buffer *message)
-{
     if (!message->failed)
         memcpy(message->data, &(uint64_t){message->length}, sizeof(uint64_t));
 }
 
 void order_encode(const struct order *order, struct buffer *message)
 {
-    begin(message, order, sizeof *order);
-    put_texts(message, order->repetition.values, SPEEDUP_MAX_PARAMETERS);
-    finish(message);
+    encode(order, sizeof *order, &(struct answer){0}, order->repetition.values,
+           SPEEDUP_MAX_PARAMETERS, message);
 }
 
 void measurement_encode(const struct measurement *measurement, struct buffer *message)
 {
-    begin(message, measurement, sizeof *measurement);
-    put(message, measurement->answer.numbers, measurement->answer.count * sizeof(double));
-    put_texts(message, measurement->outputs, SPEEDUP_MAX_COLUMNS);
-    finish(message);
+    encode(measurement, sizeof *measurement, &measurement->answer, measurement->outputs,
+           SPEEDUP_MAX_COLUMNS, message);
 }
 
 static const void *take(struct cursor *cursor, size_t length)
@@ -72,7 +64,8 @@ static const void *take(struct cursor *cursor, size_t length)
     return bytes;
 }
 
-static void take_texts(struct cursor *cursor, struct speedup_value *values, size_t count)
+/* They are the last part, so this returns whether the whole message was sound. */
+static bool take_texts(struct cursor *cursor, struct speedup_value *values, size_t count)
 {
     for (struct speedup_value *value = values; value < values + count; value++) {
         if (value->text)
@@ -80,6 +73,7 @@ static void take_texts(struct cursor *cursor, struct speedup_value *values, size
         if (value->path)
             value->path = take(cursor, strnlen(cursor->next, cursor->left) + 1);
     }
+    return !cursor->failed && cursor->left == 0;
 }
 
 static bool take_structure(const struct buffer *message, struct cursor *cursor, void *structure,
@@ -96,10 +90,8 @@ static bool take_structure(const struct buffer *message, struct cursor *cursor, 
 bool order_decode(const struct buffer *message, struct order *order)
 {
     struct cursor cursor;
-    if (!take_structure(message, &cursor, order, sizeof *order))
-        return false;
-    take_texts(&cursor, order->repetition.values, SPEEDUP_MAX_PARAMETERS);
-    return !cursor.failed && cursor.left == 0;
+    return take_structure(message, &cursor, order, sizeof *order) &&
+           take_texts(&cursor, order->repetition.values, SPEEDUP_MAX_PARAMETERS);
 }
 
 bool measurement_decode(const struct buffer *message, struct measurement *measurement)
@@ -112,6 +104,5 @@ bool measurement_decode(const struct buffer *message, struct measurement *measur
     measurement->cause.message[sizeof measurement->cause.message - 1] = '\0';
     measurement->cause.parameter = NULL;
     measurement->answer.numbers = take(&cursor, measurement->answer.count * sizeof(double));
-    take_texts(&cursor, measurement->outputs, SPEEDUP_MAX_COLUMNS);
-    return !cursor.failed && cursor.left == 0;
+    return take_texts(&cursor, measurement->outputs, SPEEDUP_MAX_COLUMNS);
 }

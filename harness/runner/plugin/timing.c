@@ -56,10 +56,7 @@ static bool keep_output(const struct speedup_workload *workload,
         struct speedup_value *kept = &measurement->outputs[i];
         *kept = output->columns[i];
         kept->path = NULL;
-        if (!kept->text)
-            continue;
-        kept->text = arena_copy(arena, kept->text, error);
-        if (!kept->text)
+        if (!keep_text(arena, &kept->text, error))
             return false;
     }
     return keep_answer(output, arena, &measurement->answer, error);
@@ -76,7 +73,7 @@ static bool time_phases(const struct timing *timing, void *state, struct measure
     measurement->metrics[COLUMN_SETUP_SECONDS] = clock_seconds_since(start);
 
     start = clock_nanoseconds();
-    if (!implementation->run(state, timing->steps, error))
+    if (!implementation->run(state, timing->repetition->steps, error))
         return false;
     measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
 
@@ -110,7 +107,7 @@ static bool loop_runs(const struct timing *timing, void **state, struct measurem
         if (!reset(timing, state, &measurement->cause))
             return false;
         const int64_t start = clock_nanoseconds();
-        if (!timing->implementation->run(*state, timing->steps, &measurement->cause))
+        if (!timing->implementation->run(*state, timing->repetition->steps, &measurement->cause))
             return false;
         *seconds = clock_seconds_since(start);
     } while (laps_continue(&measurement->loop.runs, *seconds, ENERGY_RUNS_SECONDS));
@@ -135,14 +132,15 @@ bool timing_run(const struct timing *timing, struct arena *arena, struct measure
 {
     const struct speedup_implementation *implementation = timing->implementation;
     struct speedup_error *error = &measurement->cause;
+    const bool is_looped = timing->repetition->is_looped;
     void *state = NULL;
     struct speedup_output output = {0};
     const bool ok = implementation->open(&timing->request, &state, error) &&
-                    (timing->is_looped ? loop_runs(timing, &state, measurement)
-                                       : time_phases(timing, state, measurement)) &&
+                    (is_looped ? loop_runs(timing, &state, measurement)
+                               : time_phases(timing, state, measurement)) &&
                     implementation->output(state, &output, error) &&
                     keep_output(timing->workload, &output, arena, measurement) &&
-                    (!timing->is_looped || loop_resets(timing, &state, measurement));
+                    (!is_looped || loop_resets(timing, &state, measurement));
     if (state) {
         measurement->is_lost = !ok && timing->workload->is_lost && timing->workload->is_lost(state);
         implementation->close(state);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/size.h"
 #include "model/backend.h"
 #include "runner/plugin/plugin.h"
 #include "runner/plugin/protocol.h"
@@ -33,7 +34,7 @@ static void close_problem(const struct speedup_workload *workload, struct open_p
     *slot = (struct open_problem){0};
 }
 
-static bool keep_text(struct arena *arena, const char **text, struct speedup_error *error)
+bool keep_text(struct arena *arena, const char **text, struct speedup_error *error)
 {
     if (!*text)
         return true;
@@ -87,8 +88,7 @@ static bool measure(struct worker *worker, const struct order *order, struct are
         .request = {.problem = &slot->problem,
                     .threads = order->repetition.threads,
                     .cuda_cores = order->cuda_cores},
-        .steps = order->repetition.steps,
-        .is_looped = order->repetition.is_looped,
+        .repetition = &order->repetition,
     };
     const struct backend *backend = NULL;
     if (!implementation_backend(timing.implementation->name, &backend, error))
@@ -122,9 +122,7 @@ static bool receive(struct buffer *message, struct speedup_error *error)
     for (size_t missing = 0; (missing = message_missing(message)) > 0;) {
         char chunk[4096];
         const ssize_t count =
-            read(PROCESS_CHANNEL, chunk, missing < sizeof chunk ? missing : sizeof chunk);
-        if (count < 0 && errno == EINTR)
-            continue;
+            TEMP_FAILURE_RETRY(read(PROCESS_CHANNEL, chunk, smaller(missing, sizeof chunk)));
         if (count < 0)
             return FAIL_ERRNO(error, "cannot read an order");
         if (count == 0)
@@ -153,10 +151,7 @@ static bool answer(struct worker *worker, struct buffer *message, struct speedup
             .is_lost = measurement.is_lost,
         };
 
-    struct buffer reply = {0};
-    measurement_encode(&measurement, &reply);
-    buffer_free(message);
-    *message = reply;
+    measurement_encode(&measurement, message);
     arena_free(&arena);
     return buffer_check(message, error);
 }

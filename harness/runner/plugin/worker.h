@@ -9,13 +9,15 @@
 /* Answers orders on the process's channel until the driver closes it. */
 bool worker_serve(const struct speedup_workload *workload, struct speedup_error *error);
 
+/* Replaces a text, unless it is NULL, by a copy in `arena`. */
+bool keep_text(struct arena *arena, const char **text, struct speedup_error *error);
+
 /* timing.c: a repetition of any implementation, on any back end. */
 struct timing {
     const struct speedup_workload *workload;
     const struct speedup_implementation *implementation;
     struct speedup_case request;
-    int64_t steps;
-    bool is_looped; /* run it again and again, and fill in the measurement's `loop` */
+    const struct repetition *repetition;
     struct device_monitor *monitor; /* NULL unless the case is given a device */
 };
 

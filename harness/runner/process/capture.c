@@ -12,6 +12,13 @@
 
 enum { MOST_BYTES_IN_MEMORY = 3 * CAPTURE_BYTES };
 
+void descriptor_close(int *descriptor)
+{
+    if (*descriptor > 0)
+        (void)close(*descriptor);
+    *descriptor = 0;
+}
+
 static bool write_out(struct capture *capture, const char *bytes, size_t length)
 {
     return file_write_all(capture->file, bytes, length) ||
@@ -95,9 +102,7 @@ void capture_close(struct capture *capture)
 {
     if (capture->only_in_file > 0)
         take_end_from_file(capture);
-    if (capture->file)
-        (void)close(capture->file);
-    capture->file = 0;
+    descriptor_close(&capture->file);
     capture->keeps_all = capture->has_failed = false;
 }
 

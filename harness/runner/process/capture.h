@@ -36,4 +36,7 @@ void capture_excerpt(const struct capture *capture, size_t limit, struct buffer 
 
 void capture_clear(struct capture *capture);
 
+/* Closes a descriptor unless it is 0 or -1, which both stand for none, and sets it to 0. */
+void descriptor_close(int *descriptor);
+
 #endif

@@ -34,13 +34,6 @@ size_t message_missing(const struct buffer *message)
     return length > message->length ? length - message->length : 0;
 }
 
-static void close_stream(int *stream)
-{
-    if (*stream >= 0)
-        (void)close(*stream);
-    *stream = -1;
-}
-
 static bool open_stream(int index, int *ours, int *theirs)
 {
     int ends[2];
@@ -52,12 +45,11 @@ static bool open_stream(int index, int *ours, int *theirs)
     return index == CHILD_CHANNEL || fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-/* A user's program has a `watchdog`. */
-static bool start(struct process_options options, bool has_channel, struct watchdog *watchdog,
-                  struct child *child, struct speedup_error *error)
+bool child_start(struct process_options options, bool has_channel, struct watchdog *watchdog,
+                 struct child *child, struct speedup_error *error)
 {
-    *child = (struct child){.streams = {-1, -1, -1}};
-    int theirs[CHILD_STREAMS] = {-1, -1, -1};
+    *child = (struct child){0};
+    int theirs[CHILD_STREAMS] = {0};
     bool ok = true;
     for (int i = 0; ok && i < CHILD_CHANNEL + has_channel; i++)
         ok = open_stream(i, &child->streams[i], &theirs[i]) ||
@@ -68,27 +60,21 @@ static bool start(struct process_options options, bool has_channel, struct watch
         (void)fcntl(theirs[i], F_SETPIPE_SZ, PIPE_BYTES);
     options.output = theirs[CHILD_OUTPUT];
     options.errors = theirs[CHILD_ERRORS];
-    options.channel = has_channel ? theirs[CHILD_CHANNEL] : 0;
+    options.channel = theirs[CHILD_CHANNEL];
     ok = ok && (watchdog ? trampoline_start(&options, watchdog, &child->process, error)
                          : process_start(&options, &child->process, error));
     for (int i = 0; i < CHILD_STREAMS; i++) {
-        close_stream(&theirs[i]);
+        descriptor_close(&theirs[i]);
         if (!ok)
-            close_stream(&child->streams[i]);
+            descriptor_close(&child->streams[i]);
     }
     return ok;
-}
-
-bool child_start(struct process_options options, bool has_channel, struct child *child,
-                 struct speedup_error *error)
-{
-    return start(options, has_channel, NULL, child, error);
 }
 
 /* Returns whether there was anything to read. */
 static bool read_chunk(struct child *child, int index, struct transcript *transcript)
 {
-    if (child->streams[index] < 0)
+    if (!child->streams[index])
         return false;
     struct capture *capture = index == CHILD_OUTPUT ? &transcript->output : &transcript->errors;
     if (index != CHILD_CHANNEL && capture_splice(capture, child->streams[index]))
@@ -96,7 +82,7 @@ static bool read_chunk(struct child *child, int index, struct transcript *transc
     char chunk[CHUNK_BYTES];
     const ssize_t count = read(child->streams[index], chunk, sizeof chunk);
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR))
-        close_stream(&child->streams[index]);
+        descriptor_close(&child->streams[index]);
     if (count <= 0)
         return false;
     if (index == CHILD_CHANNEL)
@@ -118,14 +104,15 @@ static bool poll_once(struct child *child, double seconds, struct transcript *tr
 {
     struct pollfd watched[CHILD_STREAMS + 1];
     for (int i = 0; i < CHILD_STREAMS; i++)
-        watched[i] = (struct pollfd){.fd = child->streams[i], .events = POLLIN};
+        watched[i] =
+            (struct pollfd){.fd = child->streams[i] ? child->streams[i] : -1, .events = POLLIN};
     watched[CHILD_STREAMS] = (struct pollfd){.fd = signals_descriptor(), .events = POLLIN};
 
     const int milliseconds = (int)fmin(ceil(seconds * 1e3), LONGEST_POLL_MILLISECONDS);
     if (poll(watched, SPEEDUP_COUNT(watched), milliseconds) < 0 && errno != EINTR)
         return FAIL_ERRNO(error, "cannot wait for a case");
     if (signals_acknowledge() && child->orphans && !process_await(&child->process, 0))
-        (void)orphans_reap(child->orphans, child->process.id, false);
+        (void)orphans_reap(child->orphans, child->process.id, 0);
     for (int i = 0; i < CHILD_STREAMS; i++)
         if (watched[i].revents)
             (void)read_chunk(child, i, transcript);
@@ -163,20 +150,20 @@ void child_finish(struct child *child, struct transcript *transcript)
     process_finish(&child->process);
     drain_output(child, transcript);
     for (int i = 0; i < CHILD_STREAMS; i++)
-        close_stream(&child->streams[i]);
+        descriptor_close(&child->streams[i]);
 }
 
 /* Its orphans count too: a wrapper script ends at once, and leaves them to tidy up. */
 static bool is_running(struct child *child)
 {
     return !process_await(&child->process, 0) ||
-           orphans_reap(child->orphans, child->process.id, true);
+           orphans_reap(child->orphans, child->process.id, SIGTERM);
 }
 
 static bool awaits_output(const struct child *child, const struct transcript *transcript)
 {
-    return (transcript->output.keeps_all && child->streams[CHILD_OUTPUT] >= 0) ||
-           (transcript->errors.keeps_all && child->streams[CHILD_ERRORS] >= 0);
+    return (transcript->output.keeps_all && child->streams[CHILD_OUTPUT]) ||
+           (transcript->errors.keeps_all && child->streams[CHILD_ERRORS]);
 }
 
 /* After `exec > >(tee log)`, a script ends before its last lines have come through. */
@@ -208,17 +195,19 @@ bool child_supervise(struct watchdog *watchdog, struct process_options options, 
 {
     struct child child;
     *outcome = (struct child_outcome){0};
+    /* The watchdog starts first, or it would be taken for an orphan. */
     if (!watchdog_assign(watchdog, 0, error) || !orphans_watch(&outcome->orphans, error))
         return false;
-    outcome->has_started = start(options, false, watchdog, &child, &outcome->start_failure);
-    if (!outcome->has_started)
-        return orphans_end(&outcome->orphans, 0, error) && watchdog_assign(watchdog, 0, error);
-    child.orphans = &outcome->orphans;
+    outcome->has_started = child_start(options, false, watchdog, &child, &outcome->start_failure);
     const pid_t group = child.process.id;
-    const bool ok = child_wait(&child, seconds, transcript, &outcome->event, error);
-    outcome->seconds = clock_seconds_since(child.process.started);
-    terminate(&child, transcript);
-    outcome->process = child.process;
+    bool ok = true;
+    if (outcome->has_started) {
+        child.orphans = &outcome->orphans;
+        ok = child_wait(&child, seconds, transcript, &outcome->event, error);
+        outcome->seconds = clock_seconds_since(child.process.started);
+        terminate(&child, transcript);
+        outcome->process = child.process;
+    }
     return orphans_end(&outcome->orphans, group, error) && ok &&
            watchdog_assign(watchdog, 0, error);
 }
@@ -231,7 +220,7 @@ bool child_call(void (*function)(void *data, size_t size), void *data, size_t si
         return FAIL_NO_MEMORY(error);
     memcpy(shared, data, size);
     const pid_t parent = getpid();
-    struct child child = {.process.id = fork(), .streams = {-1, -1, -1}};
+    struct child child = {.process.id = fork()};
     if (child.process.id == 0) {
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
             _exit(1);

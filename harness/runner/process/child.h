@@ -4,14 +4,33 @@
 #define RUNNER_PROCESS_CHILD_H
 
 #include "runner/process/capture.h"
-#include "runner/process/orphans.h"
 #include "runner/process/watchdog.h"
+
+/* orphans.c: ends what a program leaves running outside its process group, as after setsid.
+ * Meanwhile this process is a subreaper, so the program's orphans become its children. */
+struct orphans {
+    struct buffer earlier;    /* our children from before, as " 12 34 " */
+    struct buffer terminated; /* likewise, those that have had SIGTERM */
+    bool is_watching;
+    char name[16]; /* of one that had to be ended, or "" */
+};
+
+/* From here to orphans_end, start nothing but the program. */
+bool orphans_watch(struct orphans *orphans, struct speedup_error *error);
+
+/* Waits for those that have ended, as init would have. With SIGTERM as `signal`, each other one
+ * outside the program's group gets that, once; 0 sends none. Returns whether there were any: one
+ * that has just ended counts, since its children have become ours. */
+bool orphans_reap(struct orphans *orphans, pid_t program, int signal);
+
+/* Kills the rest, after the program has been finished, together with its `group`. */
+bool orphans_end(struct orphans *orphans, pid_t group, struct speedup_error *error);
 
 enum { CHILD_OUTPUT, CHILD_ERRORS, CHILD_CHANNEL, CHILD_STREAMS };
 
 struct child {
     struct process process;
-    int streams[CHILD_STREAMS]; /* -1 once closed */
+    int streams[CHILD_STREAMS]; /* 0 once closed */
     struct orphans *orphans;    /* if set, they are reaped during a wait */
 };
 
@@ -23,9 +42,10 @@ struct transcript {
 
 enum child_event { CHILD_REPLIED, CHILD_ENDED, CHILD_TIMED_OUT, CHILD_INTERRUPTED };
 
-/* Connects its output and errors, and perhaps a channel for messages, to `streams`. */
-bool child_start(struct process_options options, bool has_channel, struct child *child,
-                 struct speedup_error *error);
+/* Connects its output and errors, and perhaps a channel for messages, to `streams`. A user's
+ * program has a `watchdog`, and starts through the trampoline; for our own, that is NULL. */
+bool child_start(struct process_options options, bool has_channel, struct watchdog *watchdog,
+                 struct child *child, struct speedup_error *error);
 
 /* A message on the channel starts with its whole length, as a uint64_t. This is how many more bytes
  * it needs, at least; 0 when it is complete. */

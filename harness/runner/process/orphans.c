@@ -1,7 +1,8 @@
-#include "runner/process/orphans.h"
+#include "runner/process/child.h"
 
 #include "base/error.h"
 #include "base/file.h"
+#include "machine/machine.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -40,91 +41,65 @@ static bool is_listed(const struct buffer *list, long id)
     return strstr(buffer_text(list), word) != NULL;
 }
 
-/* The next child in the list at *at that is not an earlier one, or 0. */
-static pid_t next_new_child(const struct orphans *orphans, const char **at)
-{
-    for (;;) {
-        char *end = NULL;
-        const long id = strtol(*at, &end, 10);
-        if (id <= 0)
-            return 0;
-        *at = end;
-        if (!is_listed(&orphans->earlier, id))
-            return (pid_t)id;
-    }
-}
-
+/* Keeps the name of the first, for a warning. */
 static void note_name(struct orphans *orphans, pid_t id)
 {
-    char path[64];
-    struct buffer name = {0};
+    char name[SYSFS_LINE_SIZE];
     struct speedup_error ignored;
-    (void)snprintf(path, sizeof path, "/proc/%d/comm", (int)id);
-    const char *text =
-        file_read(path, MOST_BYTES, &name, &ignored) ? buffer_text(&name) : "unknown";
-    (void)snprintf(orphans->name, sizeof orphans->name, "%.*s", (int)strcspn(text, "\n"), text);
-    buffer_free(&name);
-}
-
-static void terminate(struct orphans *orphans, pid_t id, pid_t program)
-{
-    const pid_t group = getpgid(id);
-    if (group == program || is_listed(&orphans->terminated, id))
-        return;
     if (!*orphans->name)
-        note_name(orphans, id);
-    buffer_format(&orphans->terminated, " %d ", (int)id);
-    (void)kill(group == id ? -id : id, SIGTERM); /* it may have ended meanwhile */
+        (void)snprintf(orphans->name, sizeof orphans->name, "%.15s",
+                       sysfs_read(path_format("/proc/%d/comm", (int)id).text, name, &ignored)
+                           ? name
+                           : "unknown");
 }
 
-bool orphans_reap(struct orphans *orphans, pid_t program, bool terminates)
+/* Returns false if it outlasts SIGKILL, as one that runs as another user does. */
+static bool signal_orphan(struct orphans *orphans, pid_t id, pid_t program, int signal)
+{
+    if (waitpid(id, NULL, WNOHANG) == id || signal == 0)
+        return true;
+    const pid_t group = getpgid(id);
+    if (group != program)
+        note_name(orphans, id);
+    if (signal == SIGKILL)
+        return kill(id, SIGKILL) == 0 && TEMP_FAILURE_RETRY(waitpid(id, NULL, 0)) == id;
+    if (group != program && !is_listed(&orphans->terminated, id)) {
+        buffer_format(&orphans->terminated, " %d ", (int)id);
+        (void)kill(group == id ? -id : id, signal); /* it may have ended meanwhile */
+    }
+    return true;
+}
+
+/* Goes once through our children, but for the program and the earlier ones. */
+static bool signal_all(struct orphans *orphans, pid_t program, int signal, bool *has_any,
+                       struct speedup_error *error)
 {
     struct buffer children = {0};
-    struct speedup_error ignored; /* orphans_end collects what is missed here */
-    bool has_any = false;
-    if (orphans->is_watching && file_read(children_path, MOST_BYTES, &children, &ignored)) {
-        const char *at = buffer_text(&children);
-        for (pid_t id = 0; (id = next_new_child(orphans, &at));) {
-            has_any |= id != program;
-            if (id != program && waitpid(id, NULL, WNOHANG) == 0 && terminates)
-                terminate(orphans, id, program);
-        }
-    }
+    const bool ok = !orphans->is_watching || file_read(children_path, MOST_BYTES, &children, error);
+    char *next = children.length > 0 ? children.data : NULL;
+    *has_any = false;
+    for (long id = 0; ok && next && (id = strtol(next, &next, 10)) > 0;)
+        if (id != program && !is_listed(&orphans->earlier, id))
+            *has_any |= signal_orphan(orphans, (pid_t)id, program, signal);
     buffer_free(&children);
-    return has_any;
+    return ok;
 }
 
-/* Kills it, and returns whether it is gone. One that runs as another user cannot be ended. */
-static bool end_orphan(struct orphans *orphans, pid_t id, pid_t group)
+bool orphans_reap(struct orphans *orphans, pid_t program, int signal)
 {
-    if (waitpid(id, NULL, WNOHANG) == id)
-        return true;
-    if (getpgid(id) != group && !*orphans->name)
-        note_name(orphans, id);
-    if (kill(id, SIGKILL) != 0)
-        return false;
-    while (waitpid(id, NULL, 0) < 0)
-        if (errno != EINTR)
-            return false;
-    return true;
+    struct speedup_error ignored; /* orphans_end collects what is missed here */
+    bool has_any = false;
+    return signal_all(orphans, program, signal, &has_any, &ignored) && has_any;
 }
 
 bool orphans_end(struct orphans *orphans, pid_t group, struct speedup_error *error)
 {
-    struct buffer children = {0};
     bool ok = true;
     /* Each one's own children become ours as it ends. */
-    for (bool has_ended_any = orphans->is_watching; ok && has_ended_any;) {
-        has_ended_any = false;
-        ok = file_read(children_path, MOST_BYTES, &children, error);
-        const char *at = buffer_text(&children);
-        for (pid_t id = 0; ok && (id = next_new_child(orphans, &at));)
-            has_ended_any |= end_orphan(orphans, id, group);
-    }
+    for (bool has_ended_any = true; ok && has_ended_any;)
+        ok = signal_all(orphans, group, SIGKILL, &has_ended_any, error);
     if (orphans->is_watching)
         (void)prctl(PR_SET_CHILD_SUBREAPER, 0); /* it was accepted a moment ago */
-    orphans->is_watching = false;
-    buffer_free(&children);
     buffer_free(&orphans->earlier);
     buffer_free(&orphans->terminated);
     return ok;

@@ -24,9 +24,7 @@ static bool send_word(int channel, int64_t word)
 
 static bool receive_word(int channel, int64_t *word)
 {
-    ssize_t count = 0;
-    while ((count = recv(channel, word, sizeof *word, MSG_WAITALL)) < 0 && errno == EINTR)
-        continue;
+    const ssize_t count = TEMP_FAILURE_RETRY(recv(channel, word, sizeof *word, MSG_WAITALL));
     errno = count < 0 ? errno : ECHILD;
     return count == sizeof *word;
 }
@@ -49,27 +47,21 @@ static const char **words_for(struct arena *arena, const struct process_options 
     return words;
 }
 
-/* Ends the trampoline, so that it is gone before the clock starts. Sets errno on failure. */
-static bool adopt_clone(struct process *trampoline, int channel, struct process *process)
+/* Ends the trampoline, so that it is gone before the clock starts, and lets its clone exec. Sets
+ * errno on failure. */
+static bool release_clone(struct process *trampoline, int channel, struct watchdog *watchdog,
+                          struct process *process, struct speedup_error *error)
 {
     int64_t word = 0;
     const bool has_clone = receive_word(channel, &word);
     process_finish(trampoline);
     process->id = has_clone ? (pid_t)word : 0;
     errno = ECHILD;
-    return has_clone;
-}
-
-/* Lets the clone exec. Sets errno on failure. */
-static bool release_clone(int channel, struct process *process)
-{
-    int64_t word = 0;
-    if (!send_word(channel, 0))
+    /* The watchdog learns of the program before that runs, since we may be killed at any time. */
+    if (!has_clone || !watchdog_assign(watchdog, process->id, error) || !send_word(channel, 0))
         return false;
     /* With no events asked for, we sleep until exec has closed the other end. */
-    struct pollfd watched = {.fd = channel};
-    while (poll(&watched, 1, -1) < 0 && errno == EINTR)
-        continue;
+    (void)TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = channel}, 1, -1));
     if (!receive_word(channel, &process->started))
         return false;
     if (!receive_word(channel, &word))
@@ -93,9 +85,7 @@ bool trampoline_start(const struct process_options *options, struct watchdog *wa
     own.channel = ends[1];
     bool ok = own.arguments && process_start(&own, &trampoline, error);
     (void)close(ends[1]);
-    /* The watchdog learns of the program before that runs, since we may be killed at any time. */
-    ok = (ok && adopt_clone(&trampoline, ends[0], process) &&
-          watchdog_assign(watchdog, process->id, error) && release_clone(ends[0], process)) ||
+    ok = (ok && release_clone(&trampoline, ends[0], watchdog, process, error)) ||
          FAIL_ERRNO(error, "cannot start %s", options->arguments[0]);
     if (!ok)
         process_finish(process);

@@ -13,8 +13,7 @@
 bool trampoline_start(const struct process_options *options, struct watchdog *watchdog,
                       struct process *process, struct speedup_error *error);
 
-/* The trampoline's side. `words` are changes to the environment, "", and the program's arguments.
- */
+/* The trampoline's side. `words` are changes to the environment, "", and then the arguments. */
 bool trampoline_serve(const char *const *words, struct speedup_error *error);
 
 #endif

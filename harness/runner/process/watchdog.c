@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "runner/process/capture.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,40 +11,27 @@
 #include <signal.h>
 #include <unistd.h>
 
-static void close_pipe(const struct watchdog *watchdog)
-{
-    (void)close(watchdog->pipe[0]);
-    (void)close(watchdog->pipe[1]);
-}
-
 /* Returns once the watchdog has closed its output. It would otherwise still be loading while the
  * first program is timed. */
-static bool start_and_await(struct watchdog *watchdog, struct speedup_error *error)
+static bool start(struct watchdog *watchdog, struct speedup_error *error)
 {
-    int output[2];
-    if (pipe2(output, O_CLOEXEC) != 0)
-        return FAIL_ERRNO(error, "cannot start the watchdog");
+    int output[2] = {0};
+    bool ok =
+        (pipe2(watchdog->pipe, O_CLOEXEC | O_NONBLOCK) == 0 && pipe2(output, O_CLOEXEC) == 0) ||
+        FAIL_ERRNO(error, "cannot start the watchdog");
     const struct process_options options = {
         .arguments = (const char *const[]){PROCESS_SELF, WATCHDOG_COMMAND, NULL},
         .output = output[1],
         .channel = watchdog->pipe[0],
         .may_outlive_us = true,
     };
-    const bool ok = process_start(&options, &watchdog->process, error);
-    (void)close(output[1]);
-    for (char ignored[64]; read(output[0], ignored, sizeof ignored) > 0;)
+    ok = ok && process_start(&options, &watchdog->process, error);
+    descriptor_close(&output[1]);
+    for (char ignored[64]; ok && read(output[0], ignored, sizeof ignored) > 0;)
         continue;
-    (void)close(output[0]);
-    return ok;
-}
-
-static bool start(struct watchdog *watchdog, struct speedup_error *error)
-{
-    if (pipe2(watchdog->pipe, O_CLOEXEC | O_NONBLOCK) != 0)
-        return FAIL_ERRNO(error, "cannot start the watchdog");
-    const bool ok = start_and_await(watchdog, error);
+    descriptor_close(&output[0]);
     if (!ok)
-        close_pipe(watchdog);
+        watchdog_stop(watchdog);
     return ok;
 }
 
@@ -59,10 +47,9 @@ bool watchdog_assign(struct watchdog *watchdog, pid_t group, struct speedup_erro
 
 void watchdog_stop(struct watchdog *watchdog)
 {
-    if (watchdog->process.id == 0)
-        return;
     process_finish(&watchdog->process);
-    close_pipe(watchdog);
+    descriptor_close(&watchdog->pipe[0]);
+    descriptor_close(&watchdog->pipe[1]);
 }
 
 static void terminate(pid_t group)
@@ -79,8 +66,7 @@ bool watchdog_serve(struct speedup_error *error)
     (void)close(STDOUT_FILENO);
     /* With no events asked for, only the end of the driver wakes it. */
     struct pollfd channel = {.fd = PROCESS_CHANNEL};
-    while (poll(&channel, 1, -1) < 0 && errno == EINTR)
-        continue;
+    (void)TEMP_FAILURE_RETRY(poll(&channel, 1, -1));
     pid_t group = 0;
     if (!(channel.revents & POLLHUP) || read(PROCESS_CHANNEL, &group, sizeof group) < 0)
         return SPEEDUP_FAIL(error, "the watchdog is started by 'speedup run'");

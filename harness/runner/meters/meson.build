@@ -1,5 +1,0 @@
-runner_sources += files(
-  'attribution.c',
-  'energy.c',
-  'energy_loop.c',
-)
