@@ -21,7 +21,7 @@ static struct tally tally_of(const struct comparison *comparison, size_t folder)
         const struct contrast speedup =
             summary ? comparison_change(comparison, summary, COLUMN_SECONDS) : NO_CONTRAST;
         const enum verdict verdict = contrast_verdict(speedup);
-        if (verdict == VERDICT_NONE)
+        if (!summary || verdict == VERDICT_NONE)
             continue;
         tally.total++;
         tally.of[verdict]++;
