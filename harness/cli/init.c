@@ -7,10 +7,11 @@
 
 enum { MAX_EXAMPLE_BYTES = 1 << 20 };
 
-/* From KIND_MPI on, the config builds the example. */
-enum { KIND_COMMAND, KIND_PLUGIN, KIND_MPI, KIND_TUNE };
-static const char *const kinds[] = {
-    [KIND_COMMAND] = "command", [KIND_PLUGIN] = "plugin", [KIND_MPI] = "mpi", [KIND_TUNE] = "tune"};
+/* Each is a folder of workloads/examples. */
+static const struct example_kind {
+    const char *name;
+    bool needs_make; /* else its config builds it */
+} kinds[] = {{"command", true}, {"plugin", true}, {"mpi", false}, {"tune", false}};
 
 /* In an example's files. The first stands for the folder of the installed header; a line that
  * starts with the second is a comment, unless nvcc is there. */
@@ -18,7 +19,7 @@ static const char include_mark[] = "@INCLUDE@";
 static const char cuda_mark[] = "#cuda ";
 
 struct example {
-    bool builds_itself;
+    const struct example_kind *kind;
     const char *source, *target;
     const char *include;
     bool has_nvcc;
@@ -85,7 +86,7 @@ static bool print_next_steps(struct arguments *arguments, const struct example *
     const char *target = example->target;
     const struct path config = path_in(target, EXAMPLE_CONFIG);
     struct buffer steps = {0};
-    if (!example->builds_itself) {
+    if (example->kind->needs_make) {
         words_quote((const char *[]){"make", "-C", target}, 3, &steps);
         buffer_add(&steps, "\n  ");
     }
@@ -100,15 +101,15 @@ static bool print_next_steps(struct arguments *arguments, const struct example *
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
     struct arena *arena = &arguments->arena;
+    const char *name = arguments->operands.items[0];
     size_t kind = 0;
-    if (!name_require("example", arguments->operands.items[0], kinds, SPEEDUP_COUNT(kinds), &kind,
-                      error))
+    if (!name_require_row("example", name, strlen(name), NAME_TABLE(kinds), &kind, error))
         return EXIT_BAD_INPUT;
 
     const char *examples = installation_folder(arena, "workloads/examples", error);
     struct example example = {
-        .builds_itself = kind >= KIND_MPI,
-        .source = examples ? path_join(arena, examples, kinds[kind], error) : NULL,
+        .kind = &kinds[kind],
+        .source = examples ? path_join(arena, examples, name, error) : NULL,
         .target = arguments->operands.items[1],
         .include = installation_include(arena, error),
         .has_nvcc = process_can_find("nvcc"),

@@ -23,8 +23,9 @@
 #define FAIL_DIGITS(error) \
     SPEEDUP_FAIL(error, "a number in it is too large for its last digits to be known")
 
-/* `inherited` is the error before the result was rounded. */
-static struct number settle(long double value, long double inherited)
+/* A rounded result, which is whole if it lies within its error of a whole number. `inherited` is
+ * the error before it was rounded. */
+static struct number with_error(long double value, long double inherited)
 {
     const long double error = inherited + fabs(value) * ROUNDING;
     const long double nearest = rint(value);
@@ -37,7 +38,7 @@ static struct number settle(long double value, long double inherited)
 static bool store(struct number *result, long double value, long double inherited, bool is_whole,
                   struct speedup_error *error)
 {
-    *result = settle(value, inherited);
+    *result = with_error(value, inherited);
     if (is_whole && result->kind == NUMBER_REAL)
         result->kind = NUMBER_HUGE;
     return isfinite((double)value) || SPEEDUP_FAIL(error, "it is too large for a number");
@@ -61,7 +62,7 @@ static bool are_whole(const struct number *a, const struct number *b)
 
 struct number number_of_double(double real)
 {
-    return settle(real, fabs(real) * DBL_EPSILON);
+    return with_error(real, fabs(real) * DBL_EPSILON);
 }
 
 bool number_parse(const char *text, struct number *number)

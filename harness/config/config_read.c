@@ -224,6 +224,7 @@ bool config_format(const struct config *config, const struct config_defaults *se
     bool ok = repeats && seed;
     for (size_t i = 0; ok && i < config->root.count; i++)
         ok = node_append(&arena, &root, &config->root.items[i], error);
+    /* `ab` sets a precision where the config has none. */
     if (ok && config->precision > 0 && !config_node(config, &config->precision))
         ok = put_text(&arena, &root, "precision", precision.text, error);
     ok = ok && put_text(&arena, &root, "name", config->name, error) &&

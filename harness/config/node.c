@@ -132,16 +132,12 @@ bool node_boolean(const struct node *node, const char *name, bool *value,
                   struct speedup_error *error)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    const char *text = NULL;
-    if (!node_text(node, name, &text, error))
-        return false;
-    for (size_t i = 0; text && i < SPEEDUP_COUNT(words); i++) {
-        if (strcasecmp(text, words[i]) == 0) {
-            *value = i % 2 == 1;
+    for (size_t i = 0; i < SPEEDUP_COUNT(words); i++) {
+        *value = i % 2 == 1;
+        if (strcasecmp(node->text, words[i]) == 0)
             return true;
-        }
     }
-    return !text || NODE_FAIL(node, error, "%s must be true or false, not '%s'", name, text);
+    return NODE_FAIL(node, error, "%s must be true or false, not '%s'", name, node->text);
 }
 
 bool node_integer(const struct node *node, const char *name, int64_t minimum, int64_t maximum,

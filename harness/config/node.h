@@ -64,14 +64,16 @@ void node_warn(const struct node *node, struct buffer *lines, const char *format
 /* Typed reading. `name` is for the message. A NULL node leaves *value as it is. */
 bool node_text(const struct node *node, const char *name, const char **value,
                struct speedup_error *error);
-bool node_boolean(const struct node *node, const char *name, bool *value,
-                  struct speedup_error *error);
 bool node_integer(const struct node *node, const char *name, int64_t minimum, int64_t maximum,
                   int64_t *value, struct speedup_error *error);
 bool node_real(const struct node *node, const char *name, double minimum, double maximum,
                double *value, struct speedup_error *error);
 bool node_choice(const struct node *node, const char *name, const char *const *choices,
                  size_t count, size_t *position, struct speedup_error *error);
+
+/* The node must be a scalar. */
+bool node_boolean(const struct node *node, const char *name, bool *value,
+                  struct speedup_error *error);
 
 /* A text that can stand in the name of a file, and in a script, as it is. */
 bool node_file_name(const struct node *node, const char *name, const char **value,

@@ -81,18 +81,6 @@ static void list_columns(struct design *design)
         schema->outputs[schema->output_count++] = design->runner->outputs[i];
 }
 
-static bool refuse_size(const struct design *design, double count, const char *what, int limit,
-                        struct speedup_error *error)
-{
-    const struct value_list *longest = design->lists;
-    for (size_t p = 0; p < design->parameter_count; p++)
-        longest = design->lists[p].count > longest->count ? &design->lists[p] : longest;
-    return NODE_FAIL(
-        longest->node, error,
-        "the sweep has %.0f %s, more than the limit of %d; its longest axis is %s, with %zu values",
-        count, what, limit, longest->node->key, longest->count);
-}
-
 /* A search never goes through its combinations, so only the cases that it may try are limited. */
 static bool count_searches(struct design *design, double problems, struct speedup_error *error)
 {
@@ -129,9 +117,15 @@ static bool count_cases(struct design *design, struct speedup_error *error)
         return count_searches(design, problems, error);
     const bool is_filtered = design->formulas.condition_count > 0;
     const int limit = is_filtered ? MAX_COMBINATIONS : MAX_CASES;
+    const struct value_list *longest = design->lists;
+    for (size_t p = 0; p < design->parameter_count; p++)
+        longest = design->lists[p].count > longest->count ? &design->lists[p] : longest;
     if (problems * cases > limit)
-        return refuse_size(design, problems * cases, is_filtered ? "combinations" : "cases", limit,
-                           error);
+        return NODE_FAIL(longest->node, error,
+                         "the sweep has %.0f %s, more than the limit of %d; its longest axis is "
+                         "%s, with %zu values",
+                         problems * cases, is_filtered ? "combinations" : "cases", limit,
+                         longest->node->key, longest->count);
     design->problem_count = (size_t)problems;
     design->cases_per_problem = (size_t)cases;
     return true;

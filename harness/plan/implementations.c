@@ -26,6 +26,7 @@ static bool read_count(struct design *design, struct planned_implementation *imp
     return true;
 }
 
+/* Finds an implementation's back end, and the parameters that it uses. */
 static bool describe(struct design *design, size_t index, struct speedup_error *error)
 {
     const struct formulas *formulas = &design->formulas;

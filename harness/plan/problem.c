@@ -31,8 +31,9 @@ struct listed_case {
     struct planned_case planned;
 };
 
-/* By their text, since the type of a derived size is not known until all its values are. */
-static bool number_size(struct planner *planner, const struct speedup_value *values, size_t *number)
+/* Numbers the distinct sizes of weak scaling by their text, since the type of a derived size is not
+ * known until all its values are. */
+static bool find_input(struct planner *planner, const struct speedup_value *values, size_t *number)
 {
     const struct design *design = planner->design;
     const char *cells[SPEEDUP_MAX_PARAMETERS];
@@ -57,7 +58,7 @@ static bool list_pick(struct planner *planner, const struct pick *pick)
                                  .number = planner->count++};
     if (!case_describe(&listed.planned, &planner->space, &planner->problem->arena,
                        planner->error) ||
-        (planner->design->size_set && !number_size(planner, listed.planned.asked, &listed.input)))
+        (planner->design->size_set && !find_input(planner, listed.planned.asked, &listed.input)))
         return false;
     planner->has_baseline |= listed.planned.is_baseline;
     buffer_add_bytes(&planner->cases, &listed, sizeof listed);
@@ -140,8 +141,9 @@ static bool complete_case(struct planner *planner, struct planned_case *planned)
                          &planner->problem->arena, planner->error);
 }
 
-/* The reference may, and so may the CPU implementations after it. Those before it are plainer, and
- * so slower and larger: a config names a later reference to keep them out. */
+/* Of the implementations that are not measured, the reference may check answers, and so may the CPU
+ * ones after it. Those before it are slower and larger: a config names a later reference to keep
+ * them out. */
 static bool may_check_answers(const struct design *design,
                               const struct planned_implementation *implementation)
 {
