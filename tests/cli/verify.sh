@@ -155,7 +155,7 @@ test_a_cut_case_is_scaled_to_the_stored_step_count() {
         "$(cells $samples seconds | awk '{ printf "%.6g", 1000 * $1 }')"
 }
 
-# Each case is held to a witness: the reference, a case whose answer is known, or the quickest.
+# Each case is checked against the reference, a case whose answer is known, or the quickest.
 test_many_cases_of_one_problem_are_all_checked() {
     cat >x.yaml <<YAML
 workload: command
