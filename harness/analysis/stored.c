@@ -4,8 +4,6 @@
 #include "results/builds.h"
 #include "results/folder.h"
 #include "results/legacy.h"
-#include "results/printed_units.h"
-#include "results/tuning.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-#include "results/printed_units.h"
+/* Converts a metric that programs printed in several units. */
+#include "results/samples.h"
 
 #include "base/unit.h"
 

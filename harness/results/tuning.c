@@ -1,4 +1,5 @@
-#include "results/tuning.h"
+/* Applies `tuning` of a stored config to its samples. */
+#include "results/samples.h"
 
 #include "base/name.h"
 #include "model/cell.h"

@@ -28,7 +28,9 @@ bool runner_open(struct config *config, const struct speedup_workload *const *bu
         return false;
     **runner = (struct runner){kinds[kind].operations, config, .builtins = builtins};
     return builder_open(*runner, error) && (*runner)->operations->open(*runner, error) &&
-           config_refuse_foreign_keys(config, error);
+           config_refuse_foreign_keys(config, error) &&
+           (!config->sources || (*runner)->builder ||
+            NODE_FAIL(config->sources, error, "sources needs a 'build'"));
 }
 
 bool runner_load(struct runner *runner, const struct speedup_value *values, int threads,

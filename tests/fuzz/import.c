@@ -1,7 +1,6 @@
 /* Another tool's JSON is refused by name, or becomes files that read back with every case. */
 #include "results/import/import.h"
 #include "results/samples.h"
-#include "results/tuning.h"
 #include "target.h"
 
 static void check_experiment(const struct imported_experiment *experiment)

@@ -29,7 +29,7 @@ bool builder_open(struct runner *runner, struct speedup_error *error)
 {
     struct config *config = runner->config;
     if (!config_has_build(config))
-        return !config->sources || NODE_FAIL(config->sources, error, "sources needs a 'build'");
+        return true;
     runner->builder = arena_array(&config->arena, 1, sizeof *runner->builder, error);
     runner->needs_folder = true;
     return runner->builder != NULL;
