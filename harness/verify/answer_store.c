@@ -14,8 +14,7 @@ struct kept_answer answer_borrow(const struct answer *answer)
     return (struct kept_answer){*answer,
                                 answer->kind == ANSWER_NUMBERS
                                     ? hash_bytes(answer->numbers, answer->count * sizeof(double))
-                                    : answer->digest,
-                                0, 0};
+                                    : answer->digest};
 }
 
 static bool write_part(int file, const struct answer_part *part)
@@ -29,9 +28,17 @@ static bool write_part(int file, const struct answer_part *part)
     return true;
 }
 
-/* Finds an array in the file, or else appends it: a part, or if that is NULL the answer's own. */
+/* Where an array that has been added starts in the file. */
+static off_t offset_of(const struct answer_store *store, uint64_t fingerprint)
+{
+    size_t number = 0;
+    (void)hash_table_find(&store->fingerprints, &fingerprint, sizeof fingerprint, &number);
+    return ((const off_t *)(const void *)store->offsets.data)[number];
+}
+
+/* Appends an array unless the file has it: a part, or if that is NULL the answer's own. */
 static bool add_array(struct answer_store *store, const struct kept_answer *kept,
-                      const struct answer_part *part, off_t *offset, struct speedup_error *error)
+                      const struct answer_part *part, struct speedup_error *error)
 {
     const uint64_t fingerprint = part ? part->values : kept->fingerprint;
     const size_t bytes = (part ? part->count : kept->answer.count) * sizeof(double);
@@ -41,30 +48,28 @@ static bool add_array(struct answer_store *store, const struct kept_answer *kept
         return FAIL_WITHIN(error, "cannot keep answers: ");
     if (!hash_table_add(&store->fingerprints, &fingerprint, sizeof fingerprint, &number, error))
         return false;
-    if (number == known) {
-        if (!(part ? write_part(store->file, part)
-                   : file_write_all(store->file, kept->answer.numbers, bytes)))
-            return FAIL_ERRNO(error,
-                              "cannot keep an answer in the folder for temporary files, TMPDIR");
-        buffer_add_bytes(&store->offsets, &store->length, sizeof store->length);
-        store->length += (off_t)bytes;
-    }
-    if (!buffer_check(&store->offsets, error))
-        return false;
-    memcpy(offset, store->offsets.data + number * sizeof *offset, sizeof *offset);
-    return true;
+    if (number < known)
+        return true;
+    if (!(part ? write_part(store->file, part)
+               : file_write_all(store->file, kept->answer.numbers, bytes)))
+        return FAIL_ERRNO(error, "cannot keep an answer in the folder for temporary files, TMPDIR");
+    buffer_add_bytes(&store->offsets, &store->length, sizeof store->length);
+    store->length += (off_t)bytes;
+    return buffer_check(&store->offsets, error);
 }
 
 static bool keep_parts(struct answer_store *store, struct arena *arena, struct kept_answer *kept,
                        struct speedup_error *error)
 {
-    const struct answer_part *borrowed = kept->answer.parts;
     struct answer_part *parts = arena_array(arena, kept->answer.part_count, sizeof *parts, error);
     for (size_t i = 0; parts && i < kept->answer.part_count; i++) {
-        parts[i] = borrowed[i];
-        if (borrowed[i].file && !add_array(store, kept, &borrowed[i], &parts[i].offset, error))
+        parts[i] = kept->answer.parts[i];
+        if (!parts[i].file)
+            continue;
+        if (!add_array(store, kept, &parts[i], error))
             return false;
-        parts[i].file = borrowed[i].file ? store->file : 0;
+        parts[i].file = store->file;
+        parts[i].offset = offset_of(store, parts[i].values);
     }
     kept->answer.parts = parts;
     return parts != NULL;
@@ -77,8 +82,7 @@ bool answer_store_keep(struct answer_store *store, struct arena *arena, struct k
     if (answer->kind == ANSWER_PARTS)
         return keep_parts(store, arena, kept, error);
     if (answer->count > MOST_NUMBERS_IN_MEMORY) {
-        const bool ok = add_array(store, kept, NULL, &kept->offset, error);
-        kept->file = store->file;
+        const bool ok = add_array(store, kept, NULL, error);
         answer->numbers = NULL;
         return ok;
     }
@@ -90,14 +94,14 @@ bool answer_store_keep(struct answer_store *store, struct arena *arena, struct k
     return numbers != NULL;
 }
 
-static bool read_back(const struct kept_answer *kept, struct arena *arena, struct answer *answer,
-                      struct speedup_error *error)
+static bool read_back(const struct answer_store *store, const struct kept_answer *kept,
+                      struct arena *arena, struct answer *answer, struct speedup_error *error)
 {
     *answer = kept->answer;
-    if (!kept->file)
+    if (answer->numbers || answer->count == 0)
         return true;
     const struct answer_part part = {
-        .count = answer->count, .file = kept->file, .offset = kept->offset};
+        .count = answer->count, .file = store->file, .offset = offset_of(store, kept->fingerprint)};
     double *numbers = arena_array(arena, answer->count, sizeof *numbers, error);
     for (uint64_t first = 0, count = 0; numbers && first < part.count; first += count)
         if ((count = part_read(&part, first, numbers + first)) == 0)
@@ -106,8 +110,9 @@ static bool read_back(const struct kept_answer *kept, struct arena *arena, struc
     return numbers != NULL;
 }
 
-bool kept_distance(const struct kept_answer *given, const struct kept_answer *expected,
-                   struct distance *distance, struct speedup_error *error)
+bool answer_store_distance(const struct answer_store *store, const struct kept_answer *given,
+                           const struct kept_answer *expected, struct distance *distance,
+                           struct speedup_error *error)
 {
     *distance = (struct distance){0};
     if (given->answer.kind == expected->answer.kind &&
@@ -116,8 +121,8 @@ bool kept_distance(const struct kept_answer *given, const struct kept_answer *ex
         return true;
     struct arena arena = {0};
     struct answer sides[2];
-    const bool ok =
-        read_back(given, &arena, &sides[0], error) && read_back(expected, &arena, &sides[1], error);
+    const bool ok = read_back(store, given, &arena, &sides[0], error) &&
+                    read_back(store, expected, &arena, &sides[1], error);
     if (ok)
         *distance = answer_distance(&sides[0], &sides[1]);
     arena_free(&arena);

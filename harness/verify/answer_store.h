@@ -7,10 +7,8 @@
 #include "verify/answer.h"
 
 struct kept_answer {
-    struct answer answer;
+    struct answer answer; /* its numbers are NULL if they are in the file */
     uint64_t fingerprint; /* equal for identical answers */
-    int file;             /* where its numbers are, from `offset`; 0 if they are in memory */
-    off_t offset;
 };
 
 /* A zeroed one is empty. */
@@ -29,8 +27,9 @@ bool answer_store_keep(struct answer_store *store, struct arena *arena, struct k
                        struct speedup_error *error);
 
 /* answer_distance of two answers without NaN. */
-bool kept_distance(const struct kept_answer *given, const struct kept_answer *expected,
-                   struct distance *distance, struct speedup_error *error);
+bool answer_store_distance(const struct answer_store *store, const struct kept_answer *given,
+                           const struct kept_answer *expected, struct distance *distance,
+                           struct speedup_error *error);
 
 void answer_store_free(struct answer_store *store);
 

@@ -154,7 +154,8 @@ bool answers_agree(const struct known_answer *given, const struct known_answer *
         problem->status,
         given->kept.answer.kind == ANSWER_PARTS
             ? parts_compare(&given->kept.answer, &expected->kept.answer, &discrepancy, error)
-            : kept_distance(&given->kept, &expected->kept, &distance, error));
+            : answer_store_distance(problem->store, &given->kept, &expected->kept, &distance,
+                                    error));
     const bool agree = !discrepancy.part && distance_is_allowed(distance, workload);
     if (agree || !reason)
         return agree;
