@@ -40,9 +40,8 @@ bool results_begin(const char *folder, struct speedup_error *error)
             file_write_in(folder, RESULTS_UNFINISHED_FILE, &(struct buffer){0}, error));
 }
 
-bool results_finish(struct arena *arena, const char *folder, struct speedup_error *error)
+bool results_finish(const char *folder, struct speedup_error *error)
 {
-    (void)arena;
     return file_remove(path_in(folder, RESULTS_UNFINISHED_FILE).text, error);
 }
 

@@ -17,7 +17,7 @@ bool results_is_unfinished(const char *folder);
 /* Creates an experiment's folder, marked as unfinished until results_finish. The mark also tells
  * what a failure leaves behind from the user's own files. */
 bool results_begin(const char *folder, struct speedup_error *error);
-bool results_finish(struct arena *arena, const char *folder, struct speedup_error *error);
+bool results_finish(const char *folder, struct speedup_error *error);
 
 /* How far a merge or an import has come with the whole folder. Any other folder is complete. */
 enum results_stage { RESULTS_PARTIAL, RESULTS_UNREPORTED, RESULTS_COMPLETE };

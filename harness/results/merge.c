@@ -188,7 +188,7 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
     ok = ok && snapshot_read(sources[0], &snapshot, error) && results_begin(target, error) &&
          snapshot_write(target, &snapshot, error) && builds_write(target, &builds, error) &&
          interleave_shards(sources, merge->shard_count, target, error) &&
-         results_finish(arena, target, error);
+         results_finish(target, error);
     builds_free(&builds);
     snapshot_free(&snapshot);
     return ok;

@@ -108,7 +108,7 @@ static bool write_experiment(const struct imported_experiment *experiment, const
                     results_begin(folder, error) &&
                     snapshot_write(folder, &conversion.snapshot, error) &&
                     file_write_in(folder, RESULTS_SAMPLES_FILE, &conversion.samples, error) &&
-                    results_finish(&conversion.arena, folder, error);
+                    results_finish(folder, error);
     conversion_free(&conversion);
     return ok;
 }
