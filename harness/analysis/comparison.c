@@ -14,13 +14,41 @@ struct column_source {
     double factor; /* to the joined column's unit */
 };
 
+/* Of a command's columns, the config names these; the others are its checks and their companions.
+ */
+static bool column_is_users(const struct column *column)
+{
+    return column->role == ROLE_PROBLEM || column->role == ROLE_TUNING || column_is_metric(column);
+}
+
+/* A command's check is called speedup.NAME in a folder whose config uses NAME. It must then have
+ * that name in all folders, or it would be joined to the config's column. NULL without memory. */
+static const char *common_name(struct comparison *comparison, const struct stored_experiment *part,
+                               const struct column *column, struct speedup_error *error)
+{
+    const char *qualified =
+        arena_format(&comparison->joined.arena, error, OWN_PREFIX "%s", column->name);
+    if (!qualified || !part->config.is_command || column_is_users(column))
+        return qualified ? column->name : NULL;
+    for (size_t i = 0; i < COMPARISON_MAX_FOLDERS; i++) {
+        const struct schema *other =
+            comparison->parts[i] ? comparison->parts[i]->experiment.schema : NULL;
+        if (other && (schema_has_name(other, qualified) ||
+                      (schema_has_name(other, column->name) &&
+                       column_is_users(schema_column(other, schema_find(other, column->name))))))
+            return qualified;
+    }
+    return column->name;
+}
+
 /* Finds or adds the joined column for one of a part's. A metric whose unit cannot be converted is
  * another metric, NAME_2 for the second folder. */
 static bool join_column(struct comparison *comparison, struct column column, size_t folder,
                         int *place, struct speedup_error *error)
 {
     struct schema *joined = &comparison->schema;
-    for (;;) {
+    column.name = common_name(comparison, comparison->parts[folder], &column, error);
+    while (column.name) {
         if (!schema_has_name(joined, column.name) && !schema_add(joined, &column, error))
             return false;
         *place = schema_find(joined, column.name);
@@ -34,9 +62,8 @@ static bool join_column(struct comparison *comparison, struct column column, siz
         }
         column.name =
             arena_format(&comparison->joined.arena, error, "%s_%zu", column.name, folder + 1);
-        if (!column.name)
-            return false;
     }
+    return false;
 }
 
 /* Fills in the part's `sources`, by joined column. */

@@ -3,7 +3,6 @@
 #define CONFIG_EXPRESSION_TREE_H
 
 #include "config/arithmetic.h"
-#include "config/expression.h"
 
 enum datum_type { DATUM_NUMBER, DATUM_BOOLEAN, DATUM_TEXT };
 

@@ -4,7 +4,7 @@ config_sources = files(
   'config_read.c',
   'difference.c',
   'expression.c',
-  'expression_tree.c',
+  'expression_parse.c',
   'extractor.c',
   'keys.c',
   'node.c',

@@ -1,6 +1,6 @@
-#include "config/program.h"
-
+/* The keys of the programs that a config names, and their placeholders. */
 #include "config/config.h"
+
 #include "config/keys.h"
 
 #include <string.h>

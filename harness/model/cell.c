@@ -1,7 +1,9 @@
 #include "model/cell.h"
 
+#include "base/csv.h"
 #include "base/encoding.h"
 #include "base/number.h"
+#include "model/schema.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -56,6 +58,24 @@ void text_flatten(struct buffer *text, size_t start)
             text->data[i] = ' ';
         i += length > 0 ? length : 1;
     }
+}
+
+void header_add_name(struct buffer *header, const char *stem, const char *suffix, bool is_taken)
+{
+    struct buffer cell = {0}; /* between commas */
+    for (int prefixes = is_taken; !cell.failed; prefixes++) {
+        buffer_truncate(&cell, 0);
+        buffer_add_char(&cell, ',');
+        for (int i = 0; i < prefixes; i++)
+            buffer_add(&cell, OWN_PREFIX);
+        buffer_format(&cell, "%s%s,", stem, suffix);
+        if (!strstr(buffer_text(header), buffer_text(&cell)))
+            break;
+    }
+    buffer_truncate(&cell, cell.length - 1);
+    csv_add_text(header, cell.failed ? "" : cell.data + 1);
+    header->failed |= cell.failed;
+    buffer_free(&cell);
 }
 
 bool value_is_spelt(const char *cell, const char *word)

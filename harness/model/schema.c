@@ -175,14 +175,14 @@ static bool is_unshared(const char *name)
     return name_find(name, names, SPEEDUP_COUNT(names)) >= 0;
 }
 
-static bool is_qualified(const char *name)
+static const char *unqualified(const char *name)
 {
-    return strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0;
+    return name + (strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0 ? strlen(OWN_PREFIX) : 0);
 }
 
 bool column_name_is_reserved(const char *name)
 {
-    return is_unshared(name) || is_qualified(name);
+    return is_unshared(name) || unqualified(name) != name;
 }
 
 int column_find(const char *name, const struct column *columns, size_t count)
@@ -214,8 +214,7 @@ int schema_find(const struct schema *schema, const char *name)
     const int output = column_find(name, schema->outputs, schema->output_count);
     if (parameter >= 0 || output >= 0)
         return parameter >= 0 ? parameter_column((size_t)parameter) : output_column((size_t)output);
-    if (is_qualified(name))
-        name += strlen(OWN_PREFIX);
+    name = unqualified(name);
     for (int i = 0; i < COLUMN_COUNT; i++)
         if (column_is_own(i) && strcmp(own_columns[i].name, name) == 0 && schema_has(schema, i))
             return i;
@@ -256,11 +255,12 @@ bool schema_add(struct schema *schema, const struct column *column, struct speed
 
 int schema_find_companion(const struct schema *schema, size_t output, const char *ending)
 {
-    const char *name = schema->outputs[output].name;
-    for (size_t i = output + 1; i < schema->output_count; i++)
-        if (schema->outputs[i].type == SPEEDUP_TEXT &&
-            strncmp(schema->outputs[i].name, name, strlen(name)) == 0 &&
-            strcmp(schema->outputs[i].name + strlen(name), ending) == 0)
+    const char *name = unqualified(schema->outputs[output].name);
+    for (size_t i = output + 1; i < schema->output_count; i++) {
+        const char *other = unqualified(schema->outputs[i].name);
+        if (schema->outputs[i].type == SPEEDUP_TEXT && strncmp(other, name, strlen(name)) == 0 &&
+            strcmp(other + strlen(name), ending) == 0)
             return (int)i;
+    }
     return -1;
 }

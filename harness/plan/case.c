@@ -152,8 +152,8 @@ static bool check_resources(struct planned_case *planned, const struct design *d
                     planned->nodes);
     return !planned->is_oversubscribed || design->config.oversubscribe ||
            skip(planned, arena, error, "more %s than the %ld usable CPU%s",
-                implementation->processors.expression.node ? "processors" : "threads", usable,
-                usable == 1 ? "" : "s");
+                implementation->processors.expression.node ? "processors" : threads_parameter.name,
+                usable, usable == 1 ? "" : "s");
 }
 
 bool case_complete(struct planned_case *planned, const struct design *design,

@@ -4,6 +4,7 @@
 #include "analysis/measure.h"
 #include "base/csv.h"
 #include "base/file.h"
+#include "model/cell.h"
 
 #include <string.h>
 
@@ -97,13 +98,12 @@ static void add_names(struct case_file *file, const struct case_field *field)
 {
     const char *const *endings = suffixes[field->aspect];
     for (size_t i = 0; i == 0 || endings[i]; i++) {
-        const char *name = arena_format(&file->arena, file->error, OWN_PREFIX "%s%s", field->name,
-                                        endings[i] ? endings[i] : "");
-        const char *plain = name ? name + strlen(OWN_PREFIX) : "";
-        const bool is_prefixed = (endings[i] && is_taken(file, plain)) ||
-                                 (!field->is_workloads && is_taken(file, field->name));
-        csv_add_text(&file->text, name && is_prefixed ? name : plain);
+        const char *ending = endings[i] ? endings[i] : "";
+        const char *name = arena_format(&file->arena, file->error, "%s%s", field->name, ending);
         file->text.failed |= !name;
+        header_add_name(&file->text, field->name, ending,
+                        (name && *ending && is_taken(file, name)) ||
+                            (!field->is_workloads && is_taken(file, field->name)));
     }
 }
 

@@ -42,7 +42,7 @@ bool report_check_config(const struct config *config, const struct schema *schem
     if (ok && config->published) {
         struct published published;
         const char *path = path_join(&arena, config->folder, config->published, error);
-        ok = (path && published_read(&arena, path, schema, &published, error) &&
+        ok = (path && published_read(&arena, path, false, schema, &published, error) &&
               published_check(&published, path, schema, error)) ||
              NODE_BLAME(config_node(config, &config->published), error);
     }
@@ -64,7 +64,7 @@ static bool read_section(struct report *report, const char *name, struct section
     section->figures = path_in(stored->folder, "figures");
     return requests_read(arena, &stored->config, schema, &section->requests, error) &&
            (!file_exists(published.text) ||
-            (published_read_stored(arena, published.text, schema, &section->published, error) &&
+            (published_read(arena, published.text, true, schema, &section->published, error) &&
              published_check(&section->published, published.text, schema, error)));
 }
 

@@ -103,7 +103,13 @@ bool columns_locate(struct sheet *header, const struct schema *schema, int posit
 {
     int columns[COLUMN_COUNT];
     const char *names[COLUMN_COUNT];
-    const size_t count = sample_columns(schema, columns);
+    size_t count = 0;
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        if (column_is_own(i) && schema_has(schema, i) && sample_cell_of(i).type != CELL_NONE)
+            columns[count++] = i;
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        if (!column_is_own(i) && schema_has(schema, i))
+            columns[count++] = i;
     for (size_t i = 0; i < count; i++)
         names[i] = schema_name(schema, columns[i]);
     /* All at once, so that the workload's `Full_Steps` cannot pass for our `full_steps`. */

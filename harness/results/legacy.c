@@ -18,31 +18,40 @@ static const char *encoding_of(const struct buffer *text)
     return "WINDOWS-1252";
 }
 
-bool legacy_decode(struct buffer *bytes, const char *name, struct speedup_error *error)
+/* Bytes that are no text in the encoding stay as they are, to be refused with their line. */
+static bool convert(struct buffer *bytes, const char *encoding, const char *name,
+                    struct speedup_error *error)
 {
-    if (encoding_text_length(bytes) == bytes->length)
-        return true;
-    const char *encoding = encoding_of(bytes);
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return FAIL_ERRNO(error, "%s: cannot convert from %s", name, encoding);
-
     struct buffer utf8 = {0};
-    char *in = bytes->data;
     size_t in_left = bytes->length;
     size_t out_left = 3 * in_left;
-    bool ok = buffer_reserve(&utf8, out_left) || FAIL_NO_MEMORY(error);
+    const bool ok = buffer_reserve(&utf8, out_left) || FAIL_NO_MEMORY(error);
+    char *in = bytes->data;
     char *out = utf8.data;
-    ok = ok && (iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1 ||
-                SPEEDUP_FAIL(error, "%s:1: this is not text in UTF-8 or %s", name, encoding));
-    if (ok) {
-        *out = '\0';
-        utf8.length = (size_t)(out - utf8.data);
+    if (ok && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1) {
+        buffer_truncate(bytes, 0);
+        buffer_add_bytes(bytes, utf8.data, (size_t)(out - utf8.data));
     }
     (void)iconv_close(converter);
-    buffer_free(bytes);
-    *bytes = utf8;
-    return ok;
+    buffer_free(&utf8);
+    return ok && buffer_check(bytes, error);
+}
+
+bool legacy_decode_published(struct buffer *bytes, const char *name, struct speedup_error *error)
+{
+    return encoding_text_length(bytes) == bytes->length ||
+           convert(bytes, encoding_of(bytes), name, error);
+}
+
+/* Those were written with bare line feeds, so a carriage return shows that someone saved it again.
+ */
+bool legacy_decode(struct buffer *bytes, const char *name, struct speedup_error *error)
+{
+    return encoding_text_length(bytes) == bytes->length ||
+           memchr(bytes->data, '\r', bytes->length) || convert(bytes, "WINDOWS-1252", name, error);
 }
 
 static bool lacks_full_steps(const struct stored_case *stored)

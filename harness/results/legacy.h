@@ -6,9 +6,12 @@
 
 #include "results/stored_case.h"
 
-/* Version 0.1.0 stored published.csv byte for byte, and labels, commands, units and names of files
- * as it got them. It took what was not UTF-8 for UTF-16 or Windows-1252. This converts such a
- * file's bytes to UTF-8. `name` is for messages. */
+/* Version 0.1.0 stored published.csv byte for byte, and took it for UTF-16 or Windows-1252 where it
+ * was not UTF-8. This converts it to UTF-8. `name` is for messages. */
+bool legacy_decode_published(struct buffer *bytes, const char *name, struct speedup_error *error);
+
+/* The same for the other small tables, in which labels, commands, units and names of files stood as
+ * they were given, and were read as Windows-1252. */
 bool legacy_decode(struct buffer *bytes, const char *name, struct speedup_error *error);
 
 /* Samples without `full_steps`: a case that the budget cut gets the steps of an uncut case of its

@@ -1,7 +1,8 @@
 #include "results/published.h"
 
-#include "base/encoding.h"
+#include "base/file.h"
 #include "base/name.h"
+#include "results/legacy.h"
 #include "results/sheet.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ struct reader {
     struct arena *arena;
     const struct schema *schema;
     struct published *published;
+    bool is_stored;
     int positions[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS]; /* the fields, then the parameters */
 };
 
@@ -26,23 +28,25 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     const char *known[FIELD_COUNT + SPEEDUP_MAX_PARAMETERS] = {0};
     int *positions = reader->positions;
     const size_t count = FIELD_COUNT + reader->schema->parameter_count;
-    /* Ours is called speedup.NAME in a file that also has a parameter's NAME. */
+    /* Ours is called speedup.NAME beside a parameter NAME. In a stored file, one column may be
+     * both. */
     for (size_t i = 0; i < FIELD_COUNT; i++) {
         const char *qualified = arena_format(&sheet->arena, error, OWN_PREFIX "%s", field_names[i]);
         if (!qualified)
             return false;
-        known[i] = sheet_find(sheet, qualified) == SHEET_ABSENT ? field_names[i] : qualified;
+        const bool is_taken = column_find(field_names[i], reader->schema->parameters,
+                                          reader->schema->parameter_count) >= 0;
+        known[i] = (is_taken && !reader->is_stored) || sheet_find(sheet, qualified) != SHEET_ABSENT
+                       ? qualified
+                       : field_names[i];
     }
     for (size_t i = FIELD_COUNT; i < count; i++)
         known[i] = reader->schema->parameters[i - FIELD_COUNT].name;
     if (!sheet_expect(sheet, known, count, error))
         return false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         if (!sheet_locate(sheet, known[i], i < DEVIATION, &positions[i], error))
             return false;
-        if (name_find(known[i], known, i) >= 0)
-            positions[i] = SHEET_ABSENT;
-    }
     /* A misspelt parameter would silently match every case. */
     for (size_t column = 0; column < sheet->column_count; column++) {
         size_t i = 0;
@@ -92,20 +96,17 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     return ARENA_APPEND(reader->arena, published->rows, published->count, row, error);
 }
 
-bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
-                           struct published *published, struct speedup_error *error)
+bool published_read(struct arena *arena, const char *path, bool is_stored,
+                    const struct schema *schema, struct published *published,
+                    struct speedup_error *error)
 {
     *published = (struct published){0};
-    struct reader reader = {.arena = arena, .schema = schema, .published = published};
+    struct reader reader = {arena, schema, published, .is_stored = is_stored};
     struct sheet sheet = sheet_of(field_names[MEASURE], read_header, read_row, &reader);
-    return sheet_read(path, &sheet, error);
-}
-
-bool published_read(struct arena *arena, const char *path, const struct schema *schema,
-                    struct published *published, struct speedup_error *error)
-{
-    struct buffer text = {0};
-    const bool is_text = encoding_read_file(path, SHEET_MAX_SMALL_BYTES, &text, error);
-    buffer_free(&text);
-    return is_text && published_read_stored(arena, path, schema, published, error);
+    struct buffer bytes = {0};
+    const bool ok = file_read(path, SHEET_MAX_SMALL_BYTES, &bytes, error) &&
+                    (!is_stored || legacy_decode_published(&bytes, path, error)) &&
+                    sheet_parse(&bytes, path, &sheet, error);
+    buffer_free(&bytes);
+    return ok;
 }

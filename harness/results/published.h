@@ -22,11 +22,9 @@ struct published {
     size_t count;
 };
 
-bool published_read(struct arena *arena, const char *path, const struct schema *schema,
-                    struct published *published, struct speedup_error *error);
-
-/* The same for the copy in a result folder, which need not be UTF-8. */
-bool published_read_stored(struct arena *arena, const char *path, const struct schema *schema,
-                           struct published *published, struct speedup_error *error);
+/* It `is_stored` if it is the copy in a result folder, which an earlier release may have made. */
+bool published_read(struct arena *arena, const char *path, bool is_stored,
+                    const struct schema *schema, struct published *published,
+                    struct speedup_error *error);
 
 #endif

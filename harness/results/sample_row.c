@@ -38,7 +38,8 @@ struct sample_cell sample_cell_of(int column)
                                 .is_required = column == COLUMN_SECONDS, .is_measured = true};
 }
 
-size_t sample_columns(const struct schema *schema, int columns[COLUMN_COUNT])
+/* Fills in the columns of samples.csv, in the order in which they are written. Returns how many. */
+static size_t sample_columns(const struct schema *schema, int columns[COLUMN_COUNT])
 {
     /* Each entry is a first and a last column. */
     const int order[][2] = {

@@ -61,8 +61,6 @@ struct sample_cell {
 
 struct sample_cell sample_cell_of(int column);
 
-/* Fills in the columns of samples.csv, in the order in which they are written. Returns how many. */
-size_t sample_columns(const struct schema *schema, int columns[COLUMN_COUNT]);
 void sample_header_format(const struct schema *schema, struct buffer *text);
 /* A row is always one line, so a torn write can be told by its missing line end. */
 void sample_row_format(const struct schema *schema, const struct sample_row *row,

@@ -33,7 +33,9 @@ bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup
         struct buffer *text = &snapshot->files[i];
         if (i == SNAPSHOT_CONFIG || file_exists(path.text))
             ok = file_read(path.text, SNAPSHOT_MAX_BYTES, text, error) &&
-                 (i == SNAPSHOT_CONFIG || legacy_decode(text, path.text, error)) &&
+                 (i == SNAPSHOT_CONFIG ||
+                  (i == SNAPSHOT_PUBLISHED ? legacy_decode_published
+                                           : legacy_decode)(text, path.text, error)) &&
                  encoding_normalise(text, path.text, error);
     }
     return ok;

@@ -1,7 +1,7 @@
 #include "runner/placeholder.h"
 
 #include "base/name.h"
-#include "config/program.h"
+#include "config/config.h"
 #include "runner/output/regex_text.h"
 
 #include <ctype.h>

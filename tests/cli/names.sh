@@ -69,6 +69,41 @@ test_a_metric_may_have_the_name_of_one_of_our_columns() {
     no_header_repeats_a_name out
 }
 
+test_no_name_is_repeated_even_if_metrics_take_those_of_bounds() {
+    with_parameter size
+    echo "metrics: {speedup: 'got (.)', speedup_high: 'got (.)', cpu_seconds: 'got (.)',
+        cpu_seconds_low: 'got (.)'}" >>x.yaml
+    expect 0 speedup run x.yaml --out out
+    no_header_repeats_a_name out
+}
+
+# printing FOLDER TEXT KEYS: measures a program that prints that.
+printing() {
+    echo "{name: x, workload: command, repeats: 2, figures: [], time: 'took (.) s', $3,
+        implementations: {serial: {run: [echo, 'took 1 s, $2']}}}" >"$1.yaml"
+    expect 0 speedup run "$1.yaml" --out "$1"
+}
+
+test_answers_are_compared_where_one_side_has_a_metric_called_check() {
+    local check="check: 'answer (.)'" metric="metrics: {check: 'size (.)'}"
+    printing plain 'answer 9' "$check"
+    printing equal 'answer 9, size 5' "$check, $metric"
+    printing wrong 'answer 8, size 9' "$check, $metric"
+    expect 0 speedup compare plain equal --strict --out a
+    expect 1 speedup compare plain wrong --strict --out b
+    says 'is 9' 'and 8'
+    expect 1 speedup compare wrong plain --strict --out c
+}
+
+test_a_printed_unit_counts_beside_a_parameter_called_like_its_column() {
+    local keys="params: {rate_unit: 1}, metrics: {rate: {regex: 'rate ([0-9]+)', better: higher}}"
+    printing quick 'rate 5 GB/s' "$keys"
+    printing slow 'rate 5 MB/s' "$keys"
+    same "$(distinct slow/x/samples.csv rate_unit,speedup.rate_unit)" 1,MB/s
+    expect 1 speedup compare quick slow --fail-if-slower 90 --out compared
+    says 'a worse rate'
+}
+
 test_seven_names_are_reserved() {
     local name
     for name in experiment workload implementation seed repetition seconds status; do
@@ -101,6 +136,12 @@ test_published_figures_tell_our_column_from_a_parameter() {
     expect 0 speedup run x.yaml --out out --set published=theirs.csv
     grep -q 'value 8' out/x/tables/published.md
     grep -qE '[|] *3[.0]* *[|]' out/x/tables/published.md
+    printf '%s\n' source,hardware,implementation,measure,value Smith,VAX,fast,speedup,8 >theirs.csv
+    expect 2 speedup plan x.yaml --set published=theirs.csv
+    says "theirs.csv:1: the column 'speedup.value' is missing"
+    cp theirs.csv out/x/published.csv
+    expect 0 speedup report out
+    grep -q 'value 8' out/x/tables/published.md
 }
 
 test_a_file_in_another_encoding_is_refused_and_not_guessed_at() {
@@ -122,6 +163,9 @@ test_what_an_earlier_release_stored_in_another_encoding_still_opens() {
     expect 0 speedup report out
     grep -q Müller out/x/tables/published.md
     grep -q Zürich out/index.html
+    sed -i 's/$/\r/' out/machine.csv
+    expect 2 speedup report out
+    says machine.csv: 'this is not text in UTF-8'
 }
 
 test_bytes_from_the_command_line_leave_the_results_in_utf8() {

@@ -119,13 +119,15 @@ find_names() {
     (cd "$1" && grep -rFof "$OLDPWD/names" --include='*.[ch]' .) | sort -u | paste -sd' '
 }
 
-# The manual gives these three the same meaning in every workload.
+# The manual gives these three the same meaning in every workload. `size` is a key of Google
+# Benchmark's.
 test_the_harness_names_no_variant_or_parameter() {
     local own='./model/schema.c:"blocks" ./model/schema.c:"threads" ./model/schema.c:"threads_per_block"'
-    same "$(find_names "$SOURCE/harness")" "$own"
+    local key='./results/import/benchmark_context.c:"size"'
+    same "$(find_names "$SOURCE/harness")" "$own $key"
     cp -r "$SOURCE/harness" .
     echo 'strcmp(variant, "paper") || strcmp(name, "epochs")' >>harness/report/report.c
-    same "$(find_names harness)" "$own"' ./report/report.c:"epochs" ./report/report.c:"paper"'
+    same "$(find_names harness)" "$own"' ./report/report.c:"epochs" ./report/report.c:"paper" '"$key"
 }
 
 run_tests

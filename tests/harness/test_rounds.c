@@ -19,7 +19,7 @@ static const char *last_tiles(size_t count)
 UNIT_TEST(each_round_has_every_case_once_in_an_order_that_the_seed_fixes)
 {
     simulate(FOUR_TILES "repeats: 6", NULL);
-    char order[32];
+    char order[128];
     (void)snprintf(order, sizeof order, "%s", last_tiles(24));
     for (size_t round = 0; round < 6; round++)
         for (int tile = '1'; tile <= '4'; tile++)
@@ -173,7 +173,7 @@ static void stop_within_the_second_round(struct toy_run *run)
 UNIT_TEST(a_resumed_run_takes_the_missing_samples_in_the_same_order)
 {
     const char *keys = FOUR_TILES "repeats: 3";
-    char rest[8];
+    char rest[128];
     simulate(keys, NULL);
     (void)snprintf(rest, sizeof rest, "%s", last_tiles(6));
 

@@ -71,7 +71,7 @@ UNIT_TEST(every_way_of_saving_gives_the_same_numbers)
         "1.5,red,yes,\n-2,blue,no,\n3.25,red,no,\n4,dark green,yes,\n0.5,blue,yes,\n",
         ",1.5,red,yes\n,-2,blue,no\n,3.25,red,no\n,4,dark green,yes\n,0.5,blue,yes\n",
         "\"size\n(m; \"\"net\"\")\",\"colour, main\",sold\n" ROWS,
-        "tama\xf1o,color,vendido\n" ROWS,
+        "tamaño,color,vendido\n" ROWS,
         ",colour,sold\n" ROWS,
         "# size,colour,sold\n" ROWS,
         "sep=,\n" HEADER ROWS,

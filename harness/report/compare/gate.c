@@ -1,4 +1,5 @@
 /* Decides whether a comparison passes, and words the findings. */
+#include "report/compare/compare.h"
 #include "report/compare/sections.h"
 
 #include "model/cell.h"

@@ -1,4 +1,5 @@
 /* Reads the folders of a comparison, labels them, and joins their experiments. */
+#include "report/compare/compare.h"
 #include "report/compare/sections.h"
 
 #include "base/file.h"

@@ -2,8 +2,9 @@
 #ifndef REPORT_COMPARE_SECTIONS_H
 #define REPORT_COMPARE_SECTIONS_H
 
+#include "analysis/comparison.h"
 #include "analysis/join.h"
-#include "report/compare/compare.h"
+#include "report/document.h"
 
 /* The folders, read, labelled, and with their experiments joined. */
 struct compare_inputs {

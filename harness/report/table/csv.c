@@ -2,6 +2,7 @@
 #include "report/table/table.h"
 
 #include "base/csv.h"
+#include "model/cell.h"
 
 #include <string.h>
 
@@ -24,11 +25,7 @@ static void add_name(const struct table *table, const struct table_column *colum
 {
     const bool is_shadowed = (!column->is_workloads && is_taken(table, column->key, "")) ||
                              (*suffix && is_taken(table, column->key, suffix));
-    struct buffer name = {0};
-    buffer_format(&name, "%s%s%s", is_shadowed ? OWN_PREFIX : "", column->key, suffix);
-    csv_add_text(text, buffer_text(&name));
-    text->failed |= name.failed;
-    buffer_free(&name);
+    header_add_name(text, column->key, suffix, is_shadowed);
 }
 
 static void add_header(const struct table *table, const struct table_column *column,

@@ -192,14 +192,13 @@ static bool settle_unit(struct column_table *table, struct extractor *metric)
     metric->unit = *unit ? unit : NULL;
     if (metric->unit)
         return true;
-    const char *name =
-        arena_format(&runner->config->arena, table->error, "%s" METRIC_PRINTED_UNIT, metric->name);
+    const char *name = arena_format(&runner->config->arena, table->error,
+                                    OWN_PREFIX "%s" METRIC_PRINTED_UNIT, metric->name);
     if (!name)
         return false;
-    const int found = column_find(name, runner->outputs, runner->output_count);
-    metric->companion = found >= 0 && runner->outputs[found].role == ROLE_UNIT ? found : -1;
-    return found >= 0 || runner->output_count == SPEEDUP_MAX_COLUMNS ||
-           is_parameter(runner->config, name) ||
+    name += is_users_name(runner->config, name + strlen(OWN_PREFIX)) ? 0 : strlen(OWN_PREFIX);
+    metric->companion = column_find(name, runner->outputs, runner->output_count);
+    return metric->companion >= 0 || runner->output_count == SPEEDUP_MAX_COLUMNS ||
            add_column(table, metric, name, ROLE_UNIT, &metric->companion);
 }
 

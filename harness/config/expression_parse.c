@@ -1,4 +1,5 @@
 /* Parses an expression by precedence climbing, with Lua's operators and their precedence. */
+#include "config/expression.h"
 #include "config/expression_tree.h"
 
 #include "base/error.h"
