@@ -5,7 +5,8 @@
 set -uo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
-unset COLUMNS # it would wrap the lines that tests look for
+unset COLUMNS           # it would wrap the lines that tests look for
+unset OCL_ICD_FILENAMES # it would add OpenCL devices to those that a test chooses
 selected=("$@")
 
 # The message goes to a file, so that it also fails the test from within a $(...) or a pipe.
@@ -181,7 +182,7 @@ use_pocl() {
     [[ -f /etc/OpenCL/vendors/pocl.icd ]] || skip 'PoCL is not installed'
     mkdir vendors
     cp /etc/OpenCL/vendors/pocl.icd vendors
-    export OCL_ICD_VENDORS=$PWD/vendors
+    export OCL_ICD_VENDORS=$PWD/vendors/ # CUDA's loader needs the slash
 }
 
 # note_error STATUS WHERE. `set -e` cannot see into an argument such as "$(awk ... missing-file)".
