@@ -49,13 +49,20 @@ void buffer_add_char(struct buffer *buffer, char character)
 
 void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments)
 {
+    if (!buffer_reserve(buffer, 0))
+        return;
+    /* Most texts fit in the room that is left, and are then formatted only once. */
+    const size_t room = buffer->capacity - buffer->length;
     va_list copy;
     va_copy(copy, arguments);
-    const int length = vsnprintf(NULL, 0, format, copy);
+    const int length = vsnprintf(buffer->data + buffer->length, room, format, copy);
     va_end(copy);
-    if (!buffer_reserve(buffer, length < 0 ? SIZE_MAX : (size_t)length))
-        return;
-    (void)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
+    if ((size_t)length >= room) {
+        buffer->data[buffer->length] = '\0';
+        if (!buffer_reserve(buffer, (size_t)length))
+            return;
+        (void)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, arguments);
+    }
     buffer->length += (size_t)length;
 }
 
