@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define OWN(name, role, type, unit) name, role, type, unit, .qualified_name = OWN_PREFIX name
-#define METRIC(name, unit, words) OWN(name, ROLE_FACT, SPEEDUP_REAL, unit), .heading = words
+#define METRIC(name, unit, words) OWN(name, ROLE_FACT, SPEEDUP_REAL, unit), .heading = (words)
 #define ENERGY(name, words)                                                         \
     METRIC(name, "J", words), .quantity = QUANTITY_ENERGY, .better = SPEEDUP_LOWER, \
                               .feature = FEATURE_ENERGY, .may_be_missing = true,    \
@@ -16,8 +16,8 @@
                               .may_be_missing = true, .is_auxiliary = true
 #define IDENTITY(name, type) OWN(name, ROLE_IDENTITY, type, "")
 #define RECORD(name, type) OWN(name, ROLE_RECORD, type, "")
-#define STATISTIC(name, words, kind, direction)                                                 \
-    OWN(name, ROLE_STATISTIC, SPEEDUP_REAL, ""), .heading = words, .quantity = QUANTITY_##kind, \
+#define STATISTIC(name, words, kind, direction)                                                   \
+    OWN(name, ROLE_STATISTIC, SPEEDUP_REAL, ""), .heading = (words), .quantity = QUANTITY_##kind, \
                                                  .better = SPEEDUP_##direction
 
 const struct column own_columns[COLUMN_COUNT] = {

@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <math.h>
 
-#define AT(member) offsetof(struct sample_row, member)
+#define AT(member) .offset = offsetof(struct sample_row, member)
 
 static const struct sample_cell cells[COLUMN_COUNT] = {
     [COLUMN_EXPERIMENT] = {CELL_TEXT, AT(experiment)},

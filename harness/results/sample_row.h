@@ -53,10 +53,10 @@ enum cell_type {
 /* Where a sample_row keeps one of the harness's columns. */
 struct sample_cell {
     enum cell_type type; /* CELL_NONE if it has no such column */
+    bool is_required;    /* in the header, and in every row whose status is ok */
+    bool is_measured;    /* read only from such rows */
     size_t offset;
-    int64_t maximum;  /* of a count */
-    bool is_required; /* in the header, and in every row whose status is ok */
-    bool is_measured; /* read only from such rows */
+    int64_t maximum; /* of a count */
 };
 
 struct sample_cell sample_cell_of(int column);

@@ -30,7 +30,7 @@ static bool plan(const char *text, struct design *design, struct speedup_error *
         .topology = {.cores = 4, .hardware_threads = 8, .allowed_count = 8},
         .usable_cpus = 8,
         .memory_bytes = 16e9,
-        .devices = {{1, {{.processors = 8704, .memory_bytes = 10e9}}}},
+        .devices = {{1, .items = {{.processors = 8704, .memory_bytes = 10e9}}}},
     };
     if (!design_open(design, text, path, 0, NULL, builtin_workloads, error))
         return false;
