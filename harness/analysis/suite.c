@@ -120,9 +120,8 @@ static struct suite_row *find_row(struct member *member, const struct summary *e
         return &suite->rows[number];
     const size_t count = member->key.count;
     const char **texts = arena_array(&suite->arena, 2 * count, sizeof *texts, member->error);
-    suite->rows =
-        arena_grow(&suite->arena, suite->rows, number, sizeof *suite->rows, member->error);
-    if (!texts || !suite->rows)
+    if (!texts || !arena_grow(&suite->arena, (void *)&suite->rows, number, sizeof *suite->rows,
+                              member->error))
         return NULL;
     for (size_t i = 0; i < count; i++)
         texts[i] = keep(member, summary_cell(example, member->key.items[i]));

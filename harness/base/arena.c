@@ -84,28 +84,22 @@ char *arena_take(struct arena *arena, struct buffer *text, struct speedup_error 
     return copy;
 }
 
-void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
-                 struct speedup_error *error)
+bool arena_grow(struct arena *arena, void *pointer_to_items, size_t count, size_t size,
+                struct speedup_error *error)
 {
     /* Capacities are powers of two, so the count alone tells when the array is full. */
     const bool is_full = count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
     if (!is_full)
-        return items;
-    void *larger = arena_array(arena, count ? 2 * count : FIRST_CAPACITY, size, error);
-    if (larger && count)
-        memcpy(larger, items, count * size);
-    return larger;
-}
-
-bool arena_make_room(struct arena *arena, void *pointer_to_items, size_t count, size_t size,
-                     struct speedup_error *error)
-{
+        return true;
     void *items = NULL;
     memcpy(&items, pointer_to_items, sizeof items);
-    items = arena_grow(arena, items, count, size, error);
-    if (items)
-        memcpy(pointer_to_items, &items, sizeof items);
-    return items != NULL;
+    void *larger = arena_array(arena, count ? 2 * count : FIRST_CAPACITY, size, error);
+    if (!larger)
+        return false;
+    if (count > 0)
+        memcpy(larger, items, count * size);
+    memcpy(pointer_to_items, &larger, sizeof larger);
+    return true;
 }
 
 void arena_free(struct arena *arena)

@@ -20,16 +20,14 @@ char *arena_format(struct arena *arena, struct speedup_error *error, const char 
 char *arena_take(struct arena *arena, struct buffer *text, struct speedup_error *error);
 
 /* Makes room for one more item in an array that holds `count` and has only grown through this
- * function. Returns the array, which may have moved. */
-void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
-                 struct speedup_error *error);
+ * function, which may move it. Without memory it is false, and the array stays as it was. */
+bool arena_grow(struct arena *arena, void *pointer_to_items, size_t count, size_t size,
+                struct speedup_error *error);
 
-/* Adds an item to such an array, and counts it. False, and the array as it was, without memory. */
-#define ARENA_APPEND(arena, items, count, item, error)                          \
-    (arena_make_room(arena, (void *)&(items), count, sizeof *(items), error) && \
+/* The same, and then adds the item and counts it. */
+#define ARENA_APPEND(arena, items, count, item, error)                     \
+    (arena_grow(arena, (void *)&(items), count, sizeof *(items), error) && \
      ((items)[(count)++] = (item), true))
-bool arena_make_room(struct arena *arena, void *pointer_to_items, size_t count, size_t size,
-                     struct speedup_error *error);
 
 void arena_free(struct arena *arena);
 

@@ -74,6 +74,12 @@ bool hash_table_find(const struct hash_table *table, const void *key, size_t siz
     return slot != 0;
 }
 
+bool hash_table_has(const struct hash_table *table, const char *text)
+{
+    size_t number = 0;
+    return hash_table_find(table, text, strlen(text), &number);
+}
+
 const void *hash_table_key(const struct hash_table *table, size_t number)
 {
     return table->entries[number].key;

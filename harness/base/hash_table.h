@@ -18,6 +18,9 @@ bool hash_table_add(struct hash_table *table, const void *key, size_t size, size
 
 bool hash_table_find(const struct hash_table *table, const void *key, size_t size, size_t *number);
 
+/* Whether a text is one of its keys. */
+bool hash_table_has(const struct hash_table *table, const char *text);
+
 /* The table's copy of a key, which never moves and is followed by a NUL. */
 const void *hash_table_key(const struct hash_table *table, size_t number);
 

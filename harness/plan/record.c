@@ -14,9 +14,8 @@
 static bool add_input(struct snapshot *snapshot, struct hash_table *names, const char *name,
                       const char *path, struct speedup_error *error)
 {
-    size_t number = 0;
     unsigned long crc = 0;
-    if (!file_is_regular(path, R_OK) || hash_table_find(names, name, strlen(name), &number))
+    if (!file_is_regular(path, R_OK) || hash_table_has(names, name))
         return true;
     if (!hash_table_intern(names, name, error) || !describe_file_crc32(path, &crc, error))
         return false;

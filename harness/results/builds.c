@@ -31,7 +31,7 @@ bool builds_put(struct stored_builds *builds, const struct stored_build *build,
     const char *id = copy.cells[BUILD_ID];
     size_t number = 0;
     if (!hash_table_find(&builds->ids, id, strlen(id), &number) &&
-        !(arena_make_room(arena, (void *)&builds->items, builds->ids.count, sizeof copy, error) &&
+        !(arena_grow(arena, (void *)&builds->items, builds->ids.count, sizeof copy, error) &&
           hash_table_add(&builds->ids, id, strlen(id), &number, error)))
         return false;
     builds->items[number] = copy;
@@ -160,8 +160,7 @@ bool builds_flag_same_programs(const char *folder, struct samples *samples,
     for (size_t i = 0; ok && shared.count > 0 && i < samples->case_count; i++) {
         const struct stored_build *build = builds_find(&builds, samples->cases[i].build_id);
         const char *program = build ? build->cells[BUILD_PROGRAM] : "";
-        size_t number = 0;
-        if (hash_table_find(&shared, program, strlen(program), &number))
+        if (hash_table_has(&shared, program))
             samples->cases[i].flags |= FLAG_SAME_PROGRAM;
     }
     hash_table_free(&shared);

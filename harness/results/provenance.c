@@ -35,14 +35,8 @@ bool provenance_set(struct provenance *provenance, struct speedup_error *error, 
     if (!copy.key || !copy.value)
         return false;
     struct provenance_entry *entry = find(provenance, key);
-    if (!entry) {
-        struct provenance_entry *entries =
-            arena_grow(arena, provenance->entries, provenance->count, sizeof *entries, error);
-        if (!entries)
-            return false;
-        provenance->entries = entries;
-        entry = &entries[provenance->count++];
-    }
+    if (!entry)
+        return ARENA_APPEND(arena, provenance->entries, provenance->count, copy, error);
     *entry = copy;
     return true;
 }

@@ -2,21 +2,15 @@
 
 #include "analysis/join.h"
 
-static bool sets_problem(const struct design *design, size_t parameter)
-{
-    return design->parameters[parameter].role == SPEEDUP_PROBLEM &&
-           !parameter_set_has(design->formulas.derived_set, parameter);
-}
-
 /* The parameters that tell problems apart on both sides. */
 static parameter_set problem_parameters(const struct design *design, const struct design *other)
 {
-    parameter_set set = 0;
+    parameter_set set = design->problem_set;
     for (size_t p = 0; p < design->parameter_count; p++) {
         const int twin = column_find(design->parameters[p].name, other->schema.parameters,
                                      other->parameter_count);
-        if (sets_problem(design, p) && (twin < 0 || sets_problem(other, (size_t)twin)))
-            set |= parameter_bit(p);
+        if (twin >= 0 && !parameter_set_has(other->problem_set, (size_t)twin))
+            set &= ~parameter_bit(p);
     }
     return set;
 }

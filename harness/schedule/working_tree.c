@@ -31,8 +31,7 @@ bool working_tree_list(struct working_tree *tree, const char *name, struct speed
 
 static bool is_listed(const struct working_tree *tree, const char *path)
 {
-    size_t number = 0;
-    return hash_table_find(&tree->listed, path, strlen(path), &number);
+    return hash_table_has(&tree->listed, path);
 }
 
 /* ---- Which folders are watched --------------------------------------------------------------- */

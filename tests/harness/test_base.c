@@ -138,8 +138,7 @@ UNIT_TEST(an_arena_grows_arrays_and_refuses_overflow)
     struct speedup_error error;
     size_t *items = NULL;
     for (size_t i = 0; i < 10000; i++) {
-        items = arena_grow(&arena, items, i, sizeof *items, &error);
-        ASSERT_OK(items, error);
+        ASSERT_OK(arena_grow(&arena, (void *)&items, i, sizeof *items, &error), error);
         items[i] = i;
         assert_int_equal(items[i / 2], i / 2);
     }

@@ -7,8 +7,7 @@ struct chart *charts_new(struct charts *charts, const struct figure_type *type, 
                          const struct schema *schema, int measure, struct speedup_error *error)
 {
     struct arena *arena = &charts->arena;
-    size_t same = 0;
-    if (hash_table_find(&charts->names, name, strlen(name), &same))
+    if (hash_table_has(&charts->names, name))
         name = arena_format(arena, error, "%s-%zu", name, charts->count + 1);
     name = name ? hash_table_intern(&charts->names, name, error) : NULL;
     const struct chart chart = {

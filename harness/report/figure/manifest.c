@@ -53,11 +53,10 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     struct listing *listing = context;
     const char *name = sheet_text(sheet, NAME);
     const char *checksum = sheet_text(sheet, CHECKSUM);
-    size_t number = 0;
     if (!could_be_ours(name) || !*checksum)
         return false;
     const struct path path = path_in(listing->folder, name);
-    return hash_table_find(&listing->current, name, strlen(name), &number) ||
+    return hash_table_has(&listing->current, name) ||
            strcmp(checksum_of(path.text).text, checksum) != 0 ||
            hash_table_intern(&listing->stale, path.text, error);
 }

@@ -41,9 +41,8 @@ static bool is_folder_taken(const struct imported *imported, const char *name)
 {
     static const char *const taken[] = {RESULTS_MACHINE_FILE, RESULTS_PAGE_FILE,
                                         RESULTS_SHARD_FOLDER};
-    size_t number = 0;
     return name_find(name, taken, SPEEDUP_COUNT(taken)) >= 0 ||
-           hash_table_find(&imported->folders, name, strlen(name), &number);
+           hash_table_has(&imported->folders, name);
 }
 
 static const char *choose_folder(struct imported *imported, const char *title,

@@ -63,10 +63,8 @@ static bool add_contents(struct products *products, const char *path, int descri
 /* Each file counts once. What is not a file is left out. */
 static bool add_file(struct products *products, const char *path, struct speedup_error *error)
 {
-    size_t number = 0;
     if ((!products->compilers && path_is_within(path, products->build->folder)) ||
-        !file_is_regular(path, R_OK) ||
-        hash_table_find(&products->paths, path, strlen(path), &number))
+        !file_is_regular(path, R_OK) || hash_table_has(&products->paths, path))
         return true;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)

@@ -57,11 +57,10 @@ static bool add_step(const struct node *step, const char *folder, struct hash_ta
         struct shell_line line = {.next = step->items[i].text};
         for (enum shell_word kind = SHELL_END; ok && (kind = shell_line_next(&line, &buffer));) {
             const char *word = buffer_text(&buffer);
-            size_t number = 0;
             ok = buffer_check(&buffer, error);
             if (follows_o || kind == SHELL_REDIRECTED)
                 ok = ok && hash_table_intern(written, word, error);
-            else if (is_source(word) && !hash_table_find(written, word, strlen(word), &number))
+            else if (is_source(word) && !hash_table_has(written, word))
                 ok = ok && file_list_add(files, word, path_in(folder, word).text, error);
             follows_o = strcmp(word, "-o") == 0;
         }

@@ -42,17 +42,24 @@ static bool add_column(struct column_table *table, const struct extractor *extra
     return true;
 }
 
+/* The name of one of our columns, which also gets the prefix if the config has taken it. */
+static const char *name_column(const struct column_table *table, const char *stem,
+                               const char *suffix, bool needs_prefix)
+{
+    struct config *config = table->runner->config;
+    const char *name = arena_format(&config->arena, table->error, OWN_PREFIX "%s%s", stem, suffix);
+    if (!name || needs_prefix || is_users_name(config, name + strlen(OWN_PREFIX)))
+        return name;
+    return name + strlen(OWN_PREFIX);
+}
+
 /* check, check_2 and so on; speedup.check where a parameter or a metric has that name. */
 static const char *name_check(const struct column_table *table, const char *suffix)
 {
-    struct config *config = table->runner->config;
     char plain[32] = "check";
     if (table->check_count > 1)
         (void)snprintf(plain, sizeof plain, "check_%zu", table->check_count);
-    const char *name = arena_format(&config->arena, table->error, OWN_PREFIX "%s%s", plain, suffix);
-    if (!name || is_users_name(config, plain) || is_users_name(config, name + strlen(OWN_PREFIX)))
-        return name;
-    return name + strlen(OWN_PREFIX);
+    return name_column(table, plain, suffix, is_users_name(table->runner->config, plain));
 }
 
 /* A program's check at a position among those with, or those without, `equals`; or NULL. */
@@ -192,11 +199,9 @@ static bool settle_unit(struct column_table *table, struct extractor *metric)
     metric->unit = *unit ? unit : NULL;
     if (metric->unit)
         return true;
-    const char *name = arena_format(&runner->config->arena, table->error,
-                                    OWN_PREFIX "%s" METRIC_PRINTED_UNIT, metric->name);
+    const char *name = name_column(table, metric->name, METRIC_PRINTED_UNIT, false);
     if (!name)
         return false;
-    name += is_users_name(runner->config, name + strlen(OWN_PREFIX)) ? 0 : strlen(OWN_PREFIX);
     metric->companion = column_find(name, runner->outputs, runner->output_count);
     return metric->companion >= 0 || runner->output_count == SPEEDUP_MAX_COLUMNS ||
            add_column(table, metric, name, ROLE_UNIT, &metric->companion);

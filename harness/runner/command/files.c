@@ -79,7 +79,6 @@ static bool add_shell_word(struct listing *listing, struct shell_state *state, c
                            enum shell_word kind)
 {
     const char *path = shell_path(listing, state, word);
-    size_t number = 0;
     if (!path)
         return false;
     const bool is_written = kind == SHELL_REDIRECTED || strcmp(state->previous, "-o") == 0;
@@ -96,7 +95,7 @@ static bool add_shell_word(struct listing *listing, struct shell_state *state, c
         state->folder = path;
         return true;
     }
-    return hash_table_find(&state->written, path, strlen(path), &number) ||
+    return hash_table_has(&state->written, path) ||
            add_word(listing, role == PROGRAM && !strchr(word, '/') ? word : path, role);
 }
 

@@ -124,12 +124,11 @@ bool output_file_clear(struct output_file *file, const struct hash_table *writte
 {
     const char *path = file->path;
     struct stat status;
-    size_t position = 0;
     if (lstat(path, &status) != 0)
         return errno == ENOENT || FAIL_ERRNO(error, "cannot look for %s", path);
     if (!S_ISREG(status.st_mode))
         return SPEEDUP_FAIL(error, "'from' names %s, which is not a regular file", path);
-    if (hash_table_find(written, path, strlen(path), &position))
+    if (hash_table_has(written, path))
         return file_remove(path, error);
     const uint64_t number = free_backup_number(file);
     const char *backup = arena_copy(file->arena, name_backup(file, number).text, error);
