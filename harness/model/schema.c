@@ -29,6 +29,8 @@ const struct column own_columns[COLUMN_COUNT] = {
     [COLUMN_RESOLUTION_SECONDS] = {METRIC("resolution_seconds", "s", "Clock resolution"),
                                    .is_auxiliary = true},
     [COLUMN_RUNS] = {METRIC("runs", "", "Runs in a sample"), .is_auxiliary = true},
+    [COLUMN_DISTURBANCE] = {METRIC("disturbance", "", "Disturbance"), .may_be_missing = true,
+                            .is_auxiliary = true},
     [COLUMN_CPU_SECONDS] = {METRIC("cpu_seconds", "s", "CPU time")},
     [COLUMN_PEAK_BYTES] = {METRIC("peak_bytes", "bytes", "Peak memory (bytes)"),
                            .better = SPEEDUP_LOWER},
@@ -60,6 +62,7 @@ const struct column own_columns[COLUMN_COUNT] = {
     [COLUMN_CHECKED_AGAINST] = {RECORD("checked_against", SPEEDUP_TEXT)},
     [COLUMN_CHECKED_STEPS] = {RECORD("checked_steps", SPEEDUP_INTEGER)},
     [COLUMN_ENERGY_REASON] = {RECORD("energy_reason", SPEEDUP_TEXT), .feature = FEATURE_ENERGY},
+    [COLUMN_DISTURBED_BY] = {RECORD("disturbed_by", SPEEDUP_TEXT)},
     [COLUMN_PHASE] = {RECORD("phase", SPEEDUP_TEXT)},
     [COLUMN_BUILD_ID] = {RECORD("build_id", SPEEDUP_TEXT), .feature = FEATURE_BUILDS},
 

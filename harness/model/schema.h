@@ -17,6 +17,7 @@ enum {
     COLUMN_WALL_SECONDS,       /* by the harness's clock, which is what a budget counts */
     COLUMN_RESOLUTION_SECONDS, /* of a time that a program printed */
     COLUMN_RUNS,               /* of which the sample is the mean */
+    COLUMN_DISTURBANCE,        /* see disturbance.h */
     COLUMN_CPU_SECONDS,
     COLUMN_PEAK_BYTES,
     COLUMN_JOULES, /* the sum of the next two, as far as the machine has counters */
@@ -51,6 +52,7 @@ enum {
     COLUMN_FULL_STEPS,
     COLUMN_STARTED,
     COLUMN_ENERGY_REASON,
+    COLUMN_DISTURBED_BY,
     COLUMN_PHASE,
     COLUMN_BUILD_ID,
 

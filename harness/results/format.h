@@ -6,6 +6,7 @@
  *     DIR/NAME/config.yaml      as resolved
  *     DIR/NAME/columns.csv      what the workload's columns mean
  *     DIR/NAME/samples.csv      a row per repetition
+ *     DIR/NAME/discarded.csv    the samples that were taken again, if any, with the same columns
  *     DIR/NAME/inputs.csv       checksums of the programs and files that the config names
  *     DIR/NAME/published.csv    figures from elsewhere, if the config names any
  *     DIR/NAME/builds.csv       how the user's code was built, if the config has a `build`
@@ -26,6 +27,7 @@
 #define RESULTS_CONFIG_FILE "config.yaml"
 #define RESULTS_COLUMNS_FILE "columns.csv"
 #define RESULTS_SAMPLES_FILE "samples.csv"
+#define RESULTS_DISCARDED_FILE "discarded.csv"
 #define RESULTS_PUBLISHED_FILE "published.csv"
 #define RESULTS_INPUTS_FILE "inputs.csv"
 #define RESULTS_BUILDS_FILE "builds.csv"

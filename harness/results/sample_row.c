@@ -26,6 +26,7 @@ static const struct sample_cell cells[COLUMN_COUNT] = {
     [COLUMN_FULL_STEPS] = {CELL_COUNT, AT(full_steps), INT64_MAX},
     [COLUMN_STARTED] = {CELL_AMOUNT, AT(started), .is_measured = true},
     [COLUMN_ENERGY_REASON] = {CELL_TEXT, AT(energy_reason)},
+    [COLUMN_DISTURBED_BY] = {CELL_TEXT, AT(disturbed_by)},
     [COLUMN_PHASE] = {CELL_TEXT, AT(phase)},
     [COLUMN_BUILD_ID] = {CELL_TEXT, AT(build_id)},
 };

@@ -24,6 +24,7 @@ struct sample_row {
     unsigned flags;
     const char *checked_against;
     const char *energy_reason; /* why a metric of energy is empty */
+    const char *disturbed_by;  /* the name of a cause, if the disturbance is over the limit */
     int64_t checked_steps;
     const char *phase;                   /* among phase_names; empty means the rounds */
     const char *build_id;                /* its row of builds.csv */

@@ -11,7 +11,7 @@ static const double alarming_seconds = 0.015, most_excess_seconds = 0.065;
 static const double patience_in_durations = 4;
 
 /* Page's cumulative sum, which notices heavy stealing at once and light stealing in time. */
-bool disturbance_observe(struct disturbance *disturbance, struct cpu_seconds reading)
+bool disturbance_observe(struct steal_spell *disturbance, struct cpu_seconds reading)
 {
     if (disturbance->has_reading) {
         const double stolen = reading.stolen - disturbance->latest.stolen;
@@ -24,7 +24,7 @@ bool disturbance_observe(struct disturbance *disturbance, struct cpu_seconds rea
     return disturbance->excess > alarming_seconds;
 }
 
-bool disturbance_pay(struct disturbance *disturbance, double sample_seconds, double duration)
+bool disturbance_pay(struct steal_spell *disturbance, double sample_seconds, double duration)
 {
     if (disturbance->seconds_discarded + sample_seconds >= patience_in_durations * duration)
         return false;

@@ -6,7 +6,7 @@
 #include "machine/steal.h"
 
 /* A zeroed one has seen nothing. */
-struct disturbance {
+struct steal_spell {
     bool has_reading;
     struct cpu_seconds latest;
     double excess; /* recently stolen seconds, beyond the ordinary share */
@@ -14,9 +14,9 @@ struct disturbance {
 };
 
 /* Whether the time since the last reading was part of such a period. */
-bool disturbance_observe(struct disturbance *disturbance, struct cpu_seconds reading);
+bool disturbance_observe(struct steal_spell *disturbance, struct cpu_seconds reading);
 
 /* Whether a run with this `duration` may discard one more sample, which is then counted. */
-bool disturbance_pay(struct disturbance *disturbance, double sample_seconds, double duration);
+bool disturbance_pay(struct steal_spell *disturbance, double sample_seconds, double duration);
 
 #endif

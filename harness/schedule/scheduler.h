@@ -17,7 +17,7 @@ struct scheduler {
     size_t side_count;
     struct run_status status;
     struct answer_store answers;
-    struct disturbance disturbance;
+    struct steal_spell disturbance;
     struct arena arena;
 
     struct progress *progress;

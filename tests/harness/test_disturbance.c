@@ -27,7 +27,7 @@ UNIT_TEST(any_counts_are_read_back_and_a_short_line_is_refused)
 }
 
 /* Of samples of 20 ms, in counts that are rounded down as Linux does. */
-static int count_disturbed(struct disturbance *disturbance, struct cpu_seconds *total, int samples,
+static int count_disturbed(struct steal_spell *disturbance, struct cpu_seconds *total, int samples,
                            double stolen_share)
 {
     int count = 0;
@@ -43,7 +43,7 @@ static int count_disturbed(struct disturbance *disturbance, struct cpu_seconds *
 
 UNIT_TEST(a_spell_is_noticed_soon_and_ends_soon)
 {
-    struct disturbance disturbance = {0};
+    struct steal_spell disturbance = {0};
     struct cpu_seconds total = {1e5, 1e4};
     assert_int_equal(count_disturbed(&disturbance, &total, 5000, 0.03), 0);
     assert_in_range(count_disturbed(&disturbance, &total, 1000, 0.3), 995, 1000);
