@@ -171,15 +171,6 @@ const struct summary *selection_fastest(struct selection cases)
     return fastest;
 }
 
-double selection_shortest_span(struct selection cases)
-{
-    double shortest = NAN;
-    for (size_t i = 0; i < cases.count; i++)
-        if (cases.items[i]->seconds.count > 1)
-            shortest = fmin(shortest, cases.items[i]->span_seconds);
-    return shortest;
-}
-
 struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among)
 {
     struct dimensions varying = {0};

@@ -96,7 +96,4 @@ const struct summary *experiment_search(const struct experiment *experiment, str
 /* The least mean time per step, or the first case if none has one. */
 const struct summary *selection_fastest(struct selection cases);
 
-/* The least time that the samples behind any case's interval span; NaN if there is none. */
-double selection_shortest_span(struct selection cases);
-
 #endif

@@ -39,6 +39,15 @@ const struct summary *measure_reference(const struct summary *summary, int measu
     }
 }
 
+unsigned measure_disturbed_flag(struct selection cases, int measure)
+{
+    for (size_t i = 0; i < cases.count; i++)
+        if (summary_is_ok(cases.items[i]) &&
+            measure_flags(cases.items[i], measure) & FLAG_DISTURBED)
+            return FLAG_DISTURBED;
+    return 0;
+}
+
 static struct estimate exactly(double value)
 {
     return (struct estimate){value, NAN, NAN};

@@ -18,6 +18,14 @@ int measure_available(const struct experiment *experiment, int measure);
 /* The case that a measure compares with, or NULL. */
 const struct summary *measure_reference(const struct summary *summary, int measure);
 
+static inline unsigned measure_flags(const struct summary *summary, int measure)
+{
+    return summary_ratio_flags(summary, measure_reference(summary, measure));
+}
+
+/* FLAG_DISTURBED if the measure has that flag in any of the cases that are ok, else 0. */
+unsigned measure_disturbed_flag(struct selection cases, int measure);
+
 /* Whether the metric is reported beside time, and some case has it. */
 bool measure_has_metric(const struct experiment *experiment, int metric);
 

@@ -4,6 +4,7 @@ analysis_sources = files(
   'comparison.c',
   'contrast.c',
   'dimension.c',
+  'disturbance_tally.c',
   'experiment.c',
   'importance.c',
   'join.c',

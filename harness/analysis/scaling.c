@@ -89,9 +89,10 @@ static double ideal_time(const struct summary *summary)
     return (double)scaling_start_processors(summary) / summary->stored->processors;
 }
 
+/* A start that was held back would make any case seem so. */
 static bool is_superlinear(const struct summary *summary)
 {
-    if (!scales_strongly(summary))
+    if (!scales_strongly(summary) || summary_is_disturbed(summary->own_serial))
         return false;
     const struct estimate gain = contrast_interval(summary_speedup(summary, summary->own_serial));
     return gain.value * ideal_time(summary) > SUPERLINEAR_EFFICIENCY ||
@@ -130,7 +131,8 @@ double scaling_karp_flatt(const struct summary *summary)
 
 bool scaling_is_fitted(const struct summary *summary)
 {
-    return scales_strongly(summary) && !(summary->flags & FLAG_OVERSUBSCRIBED) &&
+    const unsigned flags = summary_ratio_flags(summary, summary->own_serial);
+    return scales_strongly(summary) && !(flags & (FLAG_OVERSUBSCRIBED | FLAG_DISTURBED)) &&
            summary_has_speed(summary) && summary_has_speed(summary->own_serial);
 }
 

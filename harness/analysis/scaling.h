@@ -28,7 +28,8 @@ int scaling_start_processors(const struct summary *summary);
 /* The serial fraction that explains this case's time alone, or NaN. */
 double scaling_karp_flatt(const struct summary *summary);
 
-/* Whether a case is a point of its sweep's Amdahl fit. */
+/* Whether a case is a point of its sweep's Amdahl fit. One that is oversubscribed or disturbed, or
+ * whose start is disturbed, says nothing about the program's serial part. */
 bool scaling_is_fitted(const struct summary *summary);
 
 #endif

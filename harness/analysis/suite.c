@@ -233,7 +233,7 @@ static void add_problems(struct member *member, struct suite_row *row, struct gr
         }
         track_baseline(member, row, summary, baseline);
         geometric_mean_add(&row->mean, speedup, 1 / (double)member->problems.count);
-        row->flags |= summary->flags | (baseline->flags & FLAG_CUT);
+        row->flags |= summary_ratio_flags(summary, baseline);
         if (row->processors != summary->stored->processors)
             row->processors = 0;
     }

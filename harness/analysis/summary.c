@@ -130,7 +130,23 @@ bool summary_init(struct summary *summary, struct arena *arena, const struct sch
     const double tick = summarise_runs(summary, repeats, values);
     const bool ok = summarise_metrics(summary, arena, schema, tick, values, error);
     free(values);
+    if (ok && summary_mean(summary, COLUMN_DISTURBANCE) > DISTURBANCE_LIMIT)
+        summary->flags |= FLAG_DISTURBED;
     return ok;
+}
+
+unsigned summary_ratio_flags(const struct summary *summary, const struct summary *reference)
+{
+    const bool has_ratio = reference && summary_is_ok(reference) && summary_is_ok(summary);
+    return summary->flags | (has_ratio ? reference->flags & FLAGS_OF_EITHER_SIDE : 0);
+}
+
+unsigned summary_row_flags(const struct summary *summary)
+{
+    const unsigned of_ratios = summary_ratio_flags(summary, summary->baseline) |
+                               summary_ratio_flags(summary, summary->best_serial) |
+                               summary_ratio_flags(summary, summary->own_serial);
+    return summary->flags | (of_ratios & FLAG_DISTURBED);
 }
 
 const struct metric_summary *summary_convert_metric(const struct summary *summary, int column,

@@ -94,6 +94,18 @@ static inline bool summary_is_ok(const struct summary *summary)
     return summary->stored->status == STATUS_OK;
 }
 
+/* Whether the case itself was held back. False for NULL, and for a case that is not ok. */
+static inline bool summary_is_disturbed(const struct summary *summary)
+{
+    return summary && summary_is_ok(summary) && summary->flags & FLAG_DISTURBED;
+}
+
+/* The flags of its ratio to `reference`, which may be NULL. */
+unsigned summary_ratio_flags(const struct summary *summary, const struct summary *reference);
+
+/* The flags of a row with all its ratios: its own, and `disturbed` if any of those is. */
+unsigned summary_row_flags(const struct summary *summary);
+
 /* Of a dimension, or of the steps, status or reason; "" where the case has no value. */
 const char *summary_cell(const struct summary *summary, int dimension);
 

@@ -1,9 +1,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
-#include "base/terminal.h"
 #include "cli/common.h"
-#include "report/text/wording.h"
 
 #include <errno.h>
 #include <string.h>
@@ -62,11 +60,6 @@ static const char *create_new_folder(struct arena *arena, const struct provenanc
 static enum exit_status conclude(const struct arguments *arguments, const char *folder,
                                  const struct run_totals *totals, struct speedup_error *error)
 {
-    struct buffer span = {0};
-    if (option_value(arguments, OPTION_NO_REPORT) &&
-        wording_short_span(&span, totals->shortest_span))
-        terminal_say(stderr, "warning: %s", buffer_text(&span));
-    buffer_free(&span);
     const bool has_cases = totals->measured + totals->skipped + totals->failed > 0;
     if (has_cases && !option_value(arguments, OPTION_NO_REPORT) &&
         write_report(folder, error) != EXIT_OK)

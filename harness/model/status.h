@@ -47,13 +47,16 @@ enum flag {
     FLAG_QUICKER_AGAIN = 1 << 13,
     FLAG_EXCEEDS_WALL_TIME = 1 << 14,
     FLAG_AVERAGED = 1 << 15,
-    FLAG_DISTURBED = 1 << 16,
+    FLAG_DISTURBED = 1 << 16, /* also found from the samples' disturbance */
     FLAG_CHANGED_ANSWER = 1 << 17,
     /* Found from builds.csv. */
     FLAG_SAME_PROGRAM = 1 << 18,
 };
 
 enum { FLAG_COUNT = 19 };
+
+/* A ratio has these flags if either of its cases does. */
+enum { FLAGS_OF_EITHER_SIDE = FLAG_CUT | FLAG_DISTURBED };
 
 struct flag_row {
     const char *name;        /* in CSV */

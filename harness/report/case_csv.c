@@ -68,6 +68,7 @@ static const struct case_field compare_fields[] = {
     {COLUMN_SECONDS, SAMPLES, .name = "samples"},
     {.column = COLUMN_STEPS},
     {.column = COLUMN_FLAGS},
+    {.column = COLUMN_DISTURBANCE},
 };
 
 struct case_file {
@@ -208,7 +209,7 @@ static void add_value(struct case_file *file, const struct summary *summary, int
     else if (column == COLUMN_CHECKED_AGAINST)
         csv_add_text(text, stored->checked_against);
     else if (column == COLUMN_FLAGS)
-        flags_add_cell(text, summary->flags);
+        flags_add_cell(text, summary_row_flags(summary));
     else if (column == COLUMN_FULL_STEPS)
         csv_add_integer_if(text, summary_is_ok(summary) && summary->full_steps >= 0,
                            summary->full_steps);

@@ -1,6 +1,7 @@
 #include "report/document.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/terminal.h"
 #include "report/figure/builder.h"
 #include "results/format.h"
@@ -19,7 +20,7 @@ static void release(struct document *document, struct buffer *text)
 
 struct document document_new(const struct report_options *options)
 {
-    return (struct document){.options = options, .label = ""};
+    return (struct document){.options = options, .label = "", .shortest_span = NAN};
 }
 
 void document_advise(struct document *document, const char *lines)
@@ -114,12 +115,45 @@ void document_warn_of(struct document *document, const struct stored_experiment 
                       RESULTS_CONFIG_FILE, stored->experiment.baseline);
 }
 
-void document_warn_of_span(struct document *document, double seconds)
+/* A long span only stands in for watching the machine: what was seen is flagged instead. */
+void document_note_spans(struct document *document, struct selection cases)
 {
-    struct buffer text = {0};
-    if (wording_short_span(&text, seconds))
-        document_warn(document, "%s", buffer_text(&text));
-    release(document, &text);
+    for (size_t i = 0; i < cases.count; i++)
+        if (cases.items[i]->seconds.count > 1 && !summary_has(cases.items[i], COLUMN_DISTURBANCE))
+            document->shortest_span = fmin(document->shortest_span, cases.items[i]->span_seconds);
+}
+
+static void warn_of_disturbance(struct document *document)
+{
+    struct disturbance_tally *tally = &document->disturbances;
+    const struct disturbance_extent extent = disturbance_tally_extent(tally);
+    const bool is_one = tally->disturbed == 1;
+    struct buffer size = {.failed = tally->sizes.failed};
+    if (round(100 * extent.median) < round(100 * extent.largest))
+        buffer_format(&size, ", by %.0f%% in the median and up to %.0f%%", 100 * extent.median,
+                      100 * extent.largest);
+    else if (!isnan(extent.largest))
+        buffer_format(&size, ", by %.0f%%", 100 * extent.largest);
+    document_warn(
+        document,
+        "%zu of %zu case%s %s held back%s by %s%s; %s ratios are marked !. Run again when "
+        "the machine is quieter, or raise `max_wait`",
+        tally->disturbed, tally->cases, tally->cases == 1 ? "" : "s", is_one ? "was" : "were",
+        extent.has_other_causes ? ", mostly" : "", cause_rows[extent.cause].phrase,
+        buffer_text(&size), is_one ? "it and its" : "they and their");
+    release(document, &size);
+}
+
+void document_warn_of_noise(struct document *document)
+{
+    if (document->disturbances.disturbed > 0)
+        warn_of_disturbance(document);
+    if (document->shortest_span < SHORTEST_SPAN_SECONDS)
+        document_warn(document,
+                      "some cases' samples span only %s, so their intervals cover only those "
+                      "seconds, and another run may fall outside them; for intervals that hold, "
+                      "set `duration` to %g or more, as with --set duration=30",
+                      number_duration(document->shortest_span).text, SHORTEST_SPAN_SECONDS);
 }
 
 static void print_table(struct document *document, const struct table *table)
@@ -281,4 +315,5 @@ void document_free(struct document *document)
     page_free(&document->page);
     hash_table_free(&document->drawn.paths);
     palette_free(&document->palette);
+    buffer_free(&document->disturbances.sizes);
 }

@@ -3,6 +3,7 @@
 #ifndef REPORT_DOCUMENT_H
 #define REPORT_DOCUMENT_H
 
+#include "analysis/disturbance_tally.h"
 #include "analysis/stored.h"
 #include "report/figure/drawing.h"
 #include "report/page.h"
@@ -29,6 +30,10 @@ struct document {
     int answer_measure;     /* what that section's answer is about */
     struct palette palette;
     struct drawing_outcome drawn;
+
+    /* Of all the cases shown, for document_warn_of_noise. */
+    struct disturbance_tally disturbances;
+    double shortest_span; /* NaN while no case counts */
 };
 
 struct document document_new(const struct report_options *options);
@@ -55,8 +60,12 @@ bool document_read_machine(struct document *document, const char *folder,
                            struct provenance *machine, struct speedup_error *error);
 void document_warn_of(struct document *document, const struct stored_experiment *stored);
 
-/* Warns if samples that span this many seconds are too close together for a sound interval. */
-void document_warn_of_span(struct document *document, double seconds);
+/* Counts cases whose intervals are shown towards `shortest_span`. */
+void document_note_spans(struct document *document, struct selection cases);
+
+/* Once for all sections: a line if any case was disturbed, and one if samples were too close
+ * together for a sound interval. */
+void document_warn_of_noise(struct document *document);
 
 enum table_use {
     TABLE_IN_FRONT = 1 << 0, /* of all the page's sections */

@@ -18,7 +18,6 @@ struct report {
     struct provenance machine;
     struct table headline;
     struct suites suites;
-    double shortest_span;
     struct buffer advice; /* the lines with which the console ends */
     struct arena arena;
     bool is_bad_input, has_built_in;
@@ -142,7 +141,9 @@ static bool write_section(struct report *report, struct section *section,
                                              amdahl_table,    caveats_table,    NULL};
     const struct stored_experiment *stored = &section->stored;
     const struct experiment *experiment = &stored->experiment;
-    report->shortest_span = fmin(report->shortest_span, selection_shortest_span(experiment->cases));
+    for (size_t i = 0; i < experiment->cases.count; i++)
+        disturbance_tally_add(&report->document.disturbances, experiment->cases.items[i]);
+    document_note_spans(&report->document, experiment->cases);
     report->has_built_in |= config_is_built_in(experiment->config);
     headline_add(experiment, &report->headline);
     document_experiment(&report->document, experiment);
@@ -192,7 +193,7 @@ static bool finish_report(struct report *report, struct speedup_error *error)
     const char *label = provenance_get(machine, "label");
     const char *title =
         arena_format(&report->arena, error, "Speedup report%s%s", *label ? ": " : "", label);
-    document_warn_of_span(document, report->shortest_span);
+    document_warn_of_noise(document);
     document_section(document, "Machine", NULL, "");
     machine_table(machine, report->has_built_in, &table);
     const bool ok = title && buffer_check(&lead, error) &&
@@ -224,8 +225,7 @@ static const char *name_machine(struct arena *arena, const struct provenance *ma
 bool report_folder(const char *folder, const struct report_options *options,
                    struct speedup_error *error)
 {
-    struct report report = {
-        .folder = folder, .document = document_new(options), .shortest_span = NAN};
+    struct report report = {.folder = folder, .document = document_new(options)};
 
     const char **names = NULL;
     size_t count = 0;

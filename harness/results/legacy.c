@@ -5,6 +5,7 @@
 #include "base/number.h"
 
 #include <iconv.h>
+#include <math.h>
 #include <string.h>
 
 /* Without a mark, UTF-16 shows in the zero half of its first character. */
@@ -143,4 +144,9 @@ const char *legacy_restore_zeros(const struct node *values, const char *cell)
 bool legacy_lacks_rounds(const int positions[COLUMN_COUNT])
 {
     return positions[COLUMN_STARTED] < 0;
+}
+
+enum cause legacy_cause(unsigned flags, double disturbance)
+{
+    return flags & FLAG_DISTURBED && isnan(disturbance) ? CAUSE_STEAL : CAUSE_NONE;
 }

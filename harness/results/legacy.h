@@ -28,4 +28,7 @@ const char *legacy_restore_zeros(const struct node *values, const char *cell);
  * and not in rounds. */
 bool legacy_lacks_rounds(const int positions[COLUMN_COUNT]);
 
+/* The cause of a sample that names none. The flag `disturbed` without a size stood for steal. */
+enum cause legacy_cause(unsigned flags, double disturbance);
+
 #endif

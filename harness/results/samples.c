@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "results/columns_file.h"
+#include "results/legacy.h"
 #include "results/sample_row.h"
 #include "results/sheet.h"
 
@@ -134,7 +135,7 @@ static bool read_fields(struct reader *reader, struct sheet *sheet, struct speed
     reader->row.status = (enum status)status;
     struct sample_row *row = &reader->row;
     row->experiment = row->workload = row->reason = row->checked_against = row->energy_reason =
-        row->build_id = "";
+        row->build_id = row->disturbed_by = "";
     for (size_t i = 0; ok && i < reader->own_count; i++)
         ok = read_field(reader, sheet, reader->own[i], error);
     for (size_t i = 0; ok && i < reader->samples->schema.parameter_count; i++)
@@ -246,18 +247,34 @@ static bool read_outputs(struct reader *reader, struct sheet *sheet, struct stor
     return true;
 }
 
+static bool read_cause(const struct sample_row *row, enum cause *cause, struct speedup_error *error)
+{
+    const struct name_table named = {cause_rows + 1, CAUSE_COUNT - 1, sizeof *cause_rows};
+    size_t position = 0;
+    *cause = legacy_cause(row->flags, row->metrics[COLUMN_DISTURBANCE]);
+    if (!*row->disturbed_by)
+        return true;
+    if (!name_require_row("cause", row->disturbed_by, strlen(row->disturbed_by), named, &position,
+                          error))
+        return false;
+    *cause = (enum cause)(position + 1);
+    return true;
+}
+
 static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_number,
                         struct speedup_error *error)
 {
     struct samples *samples = reader->samples;
     const struct sample_row *row = &reader->row;
-    const struct sample sample = {
+    struct sample sample = {
         .started = row->started,
         .steps = row->steps,
         .repetition = row->repetition > 0 ? (uint32_t)row->repetition : 0,
         .line = (uint32_t)sheet->row->line,
         .case_number = (uint32_t)case_number,
     };
+    if (!read_cause(row, &sample.disturbed_by, error))
+        return false;
     buffer_add_bytes(&samples->sample_storage, &sample, sizeof sample);
     buffer_add_bytes(&samples->metric_storage, row->metrics, sizeof row->metrics);
     samples->sample_count++;

@@ -6,6 +6,7 @@
 #include "config/config.h"
 #include "model/backend.h"
 #include "model/case_key.h"
+#include "model/disturbance.h"
 #include "model/status.h"
 
 /* A row whose status is ok. */
@@ -16,6 +17,7 @@ struct sample {
     uint32_t repetition; /* 0 if the cell is empty */
     uint32_t line;
     uint32_t case_number;
+    enum cause disturbed_by;
 };
 
 /* Every text is as value_format spells it, and "" for an empty cell. Equal texts of one file have

@@ -73,6 +73,41 @@ static void warn_of_other_names(struct document *document, const struct comparis
     }
 }
 
+static bool is_more_disturbed(const struct summary *summary, const struct summary *other)
+{
+    return summary_is_disturbed(summary) &&
+           (!summary_is_disturbed(other) ||
+            summary_mean(summary, COLUMN_DISTURBANCE) > summary_mean(other, COLUMN_DISTURBANCE));
+}
+
+/* A shared case counts once, as it ran in the folder where it was held back most. */
+static void tally_disturbances(struct document *document, const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        const struct case_match *match = &comparison->matches[i];
+        const struct summary *worst = NULL;
+        for (size_t folder = 0; match->ok_count > 1 && folder < comparison->folder_count;
+             folder++) {
+            const struct summary *each = match->cases[folder];
+            if (each && summary_is_ok(each) && (!worst || is_more_disturbed(each, worst)))
+                worst = each;
+        }
+        if (worst)
+            disturbance_tally_add(&document->disturbances, worst);
+    }
+}
+
+/* What changes slowly reaches both samples of a pair alike, so pairs need no long span. */
+static void note_spans(struct document *document, const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->shared.count; i++) {
+        const struct summary *summary = comparison->shared.items[i];
+        const struct summary *sides[] = {summary, summary->baseline};
+        if (comparison_is_testable(comparison, summary) && !summary->pairs)
+            document_note_spans(document, (struct selection){sides, 2});
+    }
+}
+
 /* An experiment may have the name of a run within the output, as before.yaml's has in `ab`. */
 static struct path subfolder_of(const char *out, const struct comparison *comparison)
 {
@@ -105,6 +140,8 @@ static bool add_experiment(struct document *document, const struct comparison *c
     compare_conclusion(document, comparison);
     warn_of_other_names(document, comparison);
     warn_of_cases(document, comparison);
+    tally_disturbances(document, comparison);
+    note_spans(document, comparison);
 
     compare_times_table(comparison, &table);
     if (!document_table(document, &table, tables.text, TABLE_ON_CONSOLE, error))
@@ -129,21 +166,6 @@ static bool add_experiment(struct document *document, const struct comparison *c
            add_builds(document, comparison, tables.text, error);
 }
 
-/* What changes slowly reaches both samples of a pair alike, so pairs need no long span. */
-static double shortest_span(const struct compare_inputs *inputs)
-{
-    double shortest = NAN;
-    for (size_t i = 0; i < inputs->comparison_count; i++) {
-        const struct selection *shared = &inputs->comparisons[i].shared;
-        for (size_t j = 0; j < shared->count; j++) {
-            const struct summary *sides[] = {shared->items[j], shared->items[j]->baseline};
-            if (comparison_is_testable(&inputs->comparisons[i], sides[0]) && !sides[0]->pairs)
-                shortest = fmin(shortest, selection_shortest_span((struct selection){sides, 2}));
-        }
-    }
-    return shortest;
-}
-
 static bool write_all(struct document *document, const struct compare_inputs *inputs,
                       const struct gate *gate, struct speedup_error *error)
 {
@@ -165,7 +187,7 @@ static bool write_all(struct document *document, const struct compare_inputs *in
     if (!document_table(document, &table, out, TABLE_IN_FRONT, error))
         return false;
     gate_announce(gate, document);
-    document_warn_of_span(document, shortest_span(inputs));
+    document_warn_of_noise(document);
 
     struct buffer lead = {0};
     for (size_t i = 0; i < inputs->folder_count; i++)

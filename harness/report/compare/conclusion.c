@@ -9,6 +9,7 @@ struct tally {
     double first_seconds, seconds; /* of one full run of each, in the first folder and in this */
     double mean_ratio;             /* geometric */
     const struct summary *worst;   /* of the slower cases; else the first case, or NULL */
+    unsigned flags;                /* of all their ratios */
 };
 
 static struct tally tally_of(const struct comparison *comparison, size_t folder)
@@ -25,6 +26,7 @@ static struct tally tally_of(const struct comparison *comparison, size_t folder)
             continue;
         tally.total++;
         tally.of[verdict]++;
+        tally.flags |= measure_flags(summary, COLUMN_SPEEDUP);
         tally.first_seconds += measure_value(summary->baseline, COLUMN_SECONDS);
         tally.seconds += measure_value(summary, COLUMN_SECONDS);
         geometric_mean_add(&mean, speedup, 1);
@@ -76,6 +78,8 @@ static void add_folder(struct buffer *text, const struct comparison *comparison,
         wording_case(text, &comparison->joined, tally.worst, experiment_axes(&comparison->joined));
         buffer_add_char(text, '.');
     }
+    if (tally.flags & FLAG_DISTURBED)
+        buffer_add(text, " " WORDING_DISTURBED);
 }
 
 void compare_conclusion(struct document *document, const struct comparison *comparison)
@@ -99,6 +103,7 @@ static void add_overview_row(const struct comparison *comparison, size_t folder,
     table_add_number(table, tally.first_seconds, QUANTITY_TIME);
     table_add_number(table, tally.seconds, QUANTITY_TIME);
     table_add_number(table, tally.mean_ratio, QUANTITY_RATIO);
+    table_mark_if_disturbed(table, tally.flags);
     table_add_format(table, "%zu", tally.of[VERDICT_BETTER]);
     table_add_format(table, "%zu", tally.of[VERDICT_WORSE]);
     table_add_format(table, "%zu", tally.of[VERDICT_INCONCLUSIVE]);

@@ -183,12 +183,19 @@ static bool check_code(struct gate *gate, struct buffer *remarks, struct speedup
 
 /* ---- What is worse than the limit ------------------------------------------------------------ */
 
+static bool has_disturbed_side(const struct summary *summary)
+{
+    return measure_flags(summary, COLUMN_SPEEDUP) & FLAG_DISTURBED;
+}
+
 static void count_tests(struct gate *gate, const struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->shared.count; i++) {
         const struct summary *summary = comparison->shared.items[i];
         gate->untested += summary->baseline != summary && !summary->has_unlike_clock &&
                           !comparison_is_testable(comparison, summary);
+        gate->disturbed +=
+            has_disturbed_side(summary) && comparison_is_testable(comparison, summary);
         for (int column = 0; column < (int)schema_metric_count(&comparison->schema); column++)
             if (isfinite(comparison_gated_change(comparison, summary, column).value))
                 ++*(column == COLUMN_SECONDS ? &gate->cases : &gate->metrics);
@@ -202,13 +209,15 @@ static void test_metric(struct gate *gate, const struct summary *summary, int co
     if (!contrast_is_regression(change, gate->inputs->request->limit_percent,
                                 gate->cases + gate->metrics))
         return;
+    const char *caveat = has_disturbed_side(summary) ? ", on disturbed runs" : "";
     if (column == COLUMN_SECONDS)
-        add_fault(gate, GATE_SLOWER, summary, " is %.1f%% slower in %s",
-                  100 * (1 / change.value - 1), summary->label);
+        add_fault(gate, GATE_SLOWER, summary, " is %.1f%% slower in %s%s",
+                  100 * (1 / change.value - 1), summary->label, caveat);
     else
-        add_fault(gate, GATE_WORSE, summary, " has a worse %s in %s: %.4g%s%s instead of %.4g",
+        add_fault(gate, GATE_WORSE, summary, " has a worse %s in %s: %.4g%s%s instead of %.4g%s",
                   metric->name, summary->label, summary_mean(summary, column),
-                  *metric->unit ? " " : "", metric->unit, summary_mean(summary->baseline, column));
+                  *metric->unit ? " " : "", metric->unit, summary_mean(summary->baseline, column),
+                  caveat);
 }
 
 static void find_regressions(struct gate *gate, const struct comparison *comparison)
@@ -250,6 +259,9 @@ static void add_counts(const struct compare_request *request, struct gate *gate)
     if (gate->metrics > 0)
         buffer_format(text, "Significantly more than %g%% worse: %zu of %zu metrics.\n",
                       request->limit_percent, gate->faults[GATE_WORSE], gate->metrics);
+    if (gate->disturbed > 0)
+        buffer_format(text, "Judged on disturbed runs: %zu of %zu cases.\n", gate->disturbed,
+                      gate->cases);
     if (request->is_strict || gate->faults[GATE_NO_BASIS] > 0)
         buffer_format(text, "Failed, gone, wrong or not testable: %zu.\n",
                       gate->faults[GATE_BROKEN] + gate->faults[GATE_NO_BASIS]);

@@ -67,6 +67,7 @@ struct gate {
     const struct comparison *comparison; /* that is being judged */
     size_t cases, metrics;               /* that are tested against the limit */
     size_t untested;
+    size_t disturbed; /* of `cases`, on either side */
     size_t faults[GATE_FAULTS], fault_count;
     struct buffer findings; /* a line each: the first of the faults, then the counts and remarks */
     size_t counts_start;

@@ -72,6 +72,7 @@ static void add_metric_row(const struct comparison *comparison, const struct sum
     table_add_measure(table, joined, summary, measure);
     table_add_estimate(table, contrast_interval(change.is_difference ? NO_CONTRAST : change),
                        QUANTITY_RATIO, 0);
+    table_mark_if_disturbed(table, measure_flags(summary, COLUMN_SPEEDUP));
     table_add_text(table, verdict);
 }
 

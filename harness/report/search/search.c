@@ -115,6 +115,8 @@ static void add_conclusion(struct document *document, const struct search_outcom
         buffer_add(&text, " over the baseline");
     }
     buffer_add_char(&text, '.');
+    if (measure_disturbed_flag(best->finalists, COLUMN_SPEEDUP))
+        buffer_add(&text, " " WORDING_DISTURBED);
     document_answer(document, &text, measure);
 }
 

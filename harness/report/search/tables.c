@@ -42,6 +42,7 @@ static void add_winner(struct table *table, const struct search_outcomes *search
     table_add_text(table, winner ? table_take(table) : "none");
     table_add_measure(table, experiment, shown, search->objective.metric);
     table_add_estimate(table, search_gain(search, outcome), QUANTITY_RATIO, 0);
+    table_mark_if_disturbed(table, measure_flags(shown, COLUMN_SPEEDUP));
     add_tally(table, outcome->tried);
     add_ties(table, search, outcome);
 }

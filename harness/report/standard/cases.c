@@ -63,7 +63,7 @@ void summary_table(const struct experiment *experiment, struct table *table)
             table_add_text(table, summary_cell(summary, COLUMN_STEPS));
         table_add_measures(table, experiment, summary, measures, count);
         if (summary_is_ok(summary))
-            wording_flags(&table->scratch, summary->flags);
+            wording_flags(&table->scratch, summary_row_flags(summary));
         table_add_text(table, summary_is_ok(summary) ? table_take(table) : summary->stored->reason);
     }
     if (experiment->lacks_full_steps)
@@ -232,4 +232,6 @@ void amdahl_table(const struct experiment *experiment, struct table *table)
     wording_definition(&table->notes, &fitted, COLUMN_AMDAHL_SERIAL_FRACTION);
     table_note(table, "It is a least-squares fit, within 0 to 1, and takes in every overhead. The "
                       "limit, over one processor, is its inverse.");
+    if (measure_disturbed_flag(experiment->cases, COLUMN_SECONDS))
+        table_note(table, "Disturbed cases, and those whose start is disturbed, are left out.");
 }

@@ -30,17 +30,34 @@ static void add_case(struct buffer *text, const struct experiment *experiment,
                   dimensions_join(experiment->problem_axes, experiment->tuning_axes));
 }
 
-/* The flags for which the tables mark the case. */
-static void add_caveats(struct buffer *text, const struct summary *summary)
+/* `flags` are those for which the tables mark the case's ratios. */
+static void add_caveats(struct buffer *text, unsigned flags)
 {
-    const unsigned flags = summary->flags & ~(unsigned)(UNSAID_FLAGS | FLAG_CUT);
-    if ((summary->flags | summary->baseline->flags) & FLAG_CUT)
+    if (flags & FLAG_CUT)
         buffer_add(text, " This rests on runs that the budget cut short.");
+    if (flags & FLAG_DISTURBED)
+        buffer_add(text, " " WORDING_DISTURBED);
+    flags &= ~(unsigned)(UNSAID_FLAGS | FLAGS_OF_EITHER_SIDE);
     if (flags) {
         buffer_add(text, " That case is flagged: ");
         wording_flags(text, flags);
         buffer_add_char(text, '.');
     }
+}
+
+/* Whether another case would be ahead but for its disturbance, or has one of unknown size. */
+static bool hides_higher_speedup(struct selection cases, const struct summary *best)
+{
+    const double highest = measure_value(best, COLUMN_SPEEDUP);
+    for (size_t i = 0; i < cases.count; i++) {
+        const struct summary *other = cases.items[i];
+        if (other == best || other == other->baseline || !summary_is_disturbed(other))
+            continue;
+        const double speedup = measure_value(other, COLUMN_SPEEDUP);
+        if (speedup > 0 && !(speedup * (1 + summary_mean(other, COLUMN_DISTURBANCE)) <= highest))
+            return true;
+    }
+    return false;
 }
 
 static void add_speedup(struct buffer *text, const struct experiment *experiment,
@@ -57,14 +74,18 @@ static void add_speedup(struct buffer *text, const struct experiment *experiment
     if (speedup.low <= 1 && speedup.high >= 1)
         buffer_add(text, " The two cannot be told apart.");
     const struct summary *serial = best->best_serial;
+    unsigned flags = measure_flags(best, COLUMN_SPEEDUP);
     if (serial && serial != best && serial != best->baseline) {
+        flags |= measure_flags(best, COLUMN_SPEEDUP_VS_BEST_SERIAL) & FLAG_DISTURBED;
         buffer_format(text, " Over %s, the best serial code, it is ",
                       serial->stored->implementation);
         wording_estimate(text, measure_of(best, COLUMN_SPEEDUP_VS_BEST_SERIAL, SPREAD_INTERVAL),
                          QUANTITY_RATIO);
         buffer_add_char(text, '.');
     }
-    add_caveats(text, best);
+    add_caveats(text, flags);
+    if (hides_higher_speedup(experiment->cases, best))
+        buffer_add(text, " Another case, which was disturbed, might beat it on a quiet machine.");
 }
 
 /* The most efficient of the cases with the most processors, or NULL. */
@@ -92,7 +113,7 @@ static void add_weak_efficiency(struct buffer *text, const struct experiment *ex
     buffer_add(text, ", by ");
     add_case(text, experiment, widest);
     buffer_add_char(text, '.');
-    add_caveats(text, widest);
+    add_caveats(text, measure_flags(widest, COLUMN_EFFICIENCY));
 }
 
 static void add_time(struct buffer *text, const struct experiment *experiment,
@@ -121,6 +142,7 @@ static void add_times(struct buffer *text, const struct experiment *experiment)
         buffer_add(text, " At the most, ");
         add_time(text, experiment, longest, measure);
     }
+    add_caveats(text, (shortest->flags | longest->flags) & FLAG_DISTURBED);
 }
 
 static void add_failures(struct buffer *text, struct selection cases)

@@ -43,6 +43,7 @@ static void add_launch_row(struct table *table, const struct experiment *experim
     table_add_dimensions(table, experiment, best, shown);
     table_add_measure(table, experiment, best, measure_available(experiment, COLUMN_SECONDS));
     table_add_number(table, slowest / summary_mean(best, COLUMN_SECONDS), QUANTITY_RATIO);
+    table_mark_if_disturbed(table, measure_disturbed_flag(shapes, COLUMN_SECONDS));
     add_ties(table, experiment, shapes, best, candidates);
 }
 
@@ -91,7 +92,10 @@ static void add_crossover_row(struct table *table, const struct experiment *expe
     if (best.is_tested) {
         table_add_dimensions(table, experiment, cases.items[0], shown);
         table_add_text(table, crossover_text(experiment, own, axis));
+        table_mark_if_disturbed(table, measure_disturbed_flag(cases, COLUMN_SPEEDUP_VS_OWN_SERIAL));
         table_add_text(table, crossover_text(experiment, best, axis));
+        table_mark_if_disturbed(table,
+                                measure_disturbed_flag(cases, COLUMN_SPEEDUP_VS_BEST_SERIAL));
     }
 }
 

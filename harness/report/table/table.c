@@ -165,9 +165,16 @@ void table_add_measure(struct table *table, const struct experiment *experiment,
                 .text;
     if (!summary_is_ok(summary))
         cell.text = status_names[summary->stored->status];
-    if (column.is_marked && isfinite(estimate.value))
-        cell.flags = summary->flags | (reference ? reference->flags & FLAG_CUT : 0);
+    if (isfinite(estimate.value) && (column.is_marked || cell.is_ratio))
+        cell.flags = measure_flags(summary, measure) & (column.is_marked ? ~0U : FLAG_DISTURBED);
     add_cell(table, cell);
+}
+
+void table_mark_if_disturbed(struct table *table, unsigned flags)
+{
+    struct table_cell *cell = table->cell_count > 0 ? &table->cells[table->cell_count - 1] : NULL;
+    if (cell && strcmp(cell->text, DIGITS_NONE) != 0)
+        cell->flags |= flags & FLAG_DISTURBED;
 }
 
 const char *table_marks(unsigned flags)

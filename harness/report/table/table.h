@@ -16,7 +16,7 @@ struct table_column {
     bool is_key;       /* names the row: leading ones are repeated where a table is split */
     bool is_number;    /* aligned to the right */
     bool is_prose;     /* may wrap */
-    bool is_marked;    /* its cells show their flags */
+    bool is_marked;    /* its cells show their flags; a ratio always shows `disturbed` */
     enum spread spread;
 };
 
@@ -86,6 +86,9 @@ void table_add_dimensions(struct table *table, const struct experiment *experime
 /* With the spread of its column. A case that is not ok shows its status; NULL shows a dash. */
 void table_add_measure(struct table *table, const struct experiment *experiment,
                        const struct summary *summary, int measure);
+
+/* Marks the latest cell, unless it is a dash, if `flags` hold `disturbed`. */
+void table_mark_if_disturbed(struct table *table, unsigned flags);
 
 /* Adds a sentence to the notes. */
 #define table_note(table, ...) wording_sentence(&(table)->notes, __VA_ARGS__)

@@ -196,18 +196,6 @@ void wording_best(struct buffer *text, const struct experiment *experiment, stru
     buffer_add(text, named > 0 ? "." : "");
 }
 
-bool wording_short_span(struct buffer *text, double seconds)
-{
-    if (!(seconds < SHORTEST_SPAN_SECONDS))
-        return false;
-    buffer_format(text,
-                  "some cases' samples span only %s, so their intervals cover only those seconds, "
-                  "and another run may fall outside them; for intervals that hold, set `duration` "
-                  "to %g or more, as with --set duration=30",
-                  number_duration(seconds).text, SHORTEST_SPAN_SECONDS);
-    return true;
-}
-
 void wording_estimate(struct buffer *text, struct estimate estimate, enum quantity quantity)
 {
     const struct digits digits = digits_of(estimate, quantity, SPREAD_INTERVAL);

@@ -6,6 +6,7 @@
 
 #define WORDING_NO_FULL_STEPS \
     "These results do not say how many steps a full run has, so times are per step."
+#define WORDING_DISTURBED "This rests on disturbed runs."
 
 /* A column's name as a heading: "Threads per block". */
 void wording_heading(struct buffer *text, const char *name);
@@ -50,10 +51,6 @@ void wording_definition(struct buffer *text, const struct experiment *experiment
 
 /* Likewise, a sentence that says over which parameters the fastest case was taken, if any. */
 void wording_best(struct buffer *text, const struct experiment *experiment, struct dimensions best);
-
-/* Adds a warning, and is true, if samples that span only this long give intervals that may not
- * hold. */
-bool wording_short_span(struct buffer *text, double seconds);
 
 /* "7.5 (95% interval 7.1 to 7.9)" */
 void wording_estimate(struct buffer *text, struct estimate estimate, enum quantity quantity);
