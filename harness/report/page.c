@@ -3,6 +3,7 @@
 
 #include "report/text/embedded.h"
 #include "report/text/escape.h"
+#include "results/format.h"
 
 enum { MOST_ROWS_UNFOLDED = 12 };
 
@@ -33,6 +34,14 @@ void page_verdict(struct report_page *page, const char *sentence, bool is_bad)
 {
     escape_html(&page->verdicts, is_bad ? "<p class=\"verdict bad\">" : "<p class=\"verdict\">",
                 sentence, "</p>\n");
+}
+
+void page_discarded(struct report_page *page, const char *experiment, size_t count)
+{
+    buffer_format(&page->body, "<p class=\"notes\">%zu disturbed sample%s taken again: <a href=\"",
+                  count, count == 1 ? " was" : "s were");
+    escape_url(&page->body, experiment);
+    buffer_add(&page->body, "/" RESULTS_DISCARDED_FILE "\">" RESULTS_DISCARDED_FILE "</a></p>\n");
 }
 
 void page_warning(struct report_page *page, const char *text)

@@ -23,6 +23,9 @@ void page_answer(struct report_page *page, const char *sentences);
 /* The main finding of the whole page. It stands before the answers. */
 void page_verdict(struct report_page *page, const char *sentence, bool is_bad);
 
+/* Says how many samples of an experiment were taken again, with a link to them. */
+void page_discarded(struct report_page *page, const char *experiment, size_t count);
+
 void page_warning(struct report_page *page, const char *text);
 void page_missing_figure(struct report_page *page, const char *name, const char *reason);
 

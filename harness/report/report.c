@@ -6,6 +6,7 @@
 #include "report/search/search.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
+#include "results/discarded.h"
 #include "results/folder.h"
 #include "results/ownership.h"
 
@@ -29,6 +30,7 @@ struct section {
     struct requests requests;
     struct published published;
     struct path tables, figures; /* folders */
+    size_t discarded;
     struct arena arena;
 };
 
@@ -61,7 +63,8 @@ static bool read_section(struct report *report, const char *name, struct section
     const struct path published = path_in(stored->folder, RESULTS_PUBLISHED_FILE);
     section->tables = path_in(stored->folder, "tables");
     section->figures = path_in(stored->folder, "figures");
-    return requests_read(arena, &stored->config, schema, &section->requests, error) &&
+    return discarded_count(stored->folder, &section->discarded, error) &&
+           requests_read(arena, &stored->config, schema, &section->requests, error) &&
            (!file_exists(published.text) ||
             (published_read(arena, published.text, true, schema, &section->published, error) &&
              published_check(&section->published, published.text, schema, error)));
@@ -147,6 +150,8 @@ static bool write_section(struct report *report, struct section *section,
     report->has_built_in |= config_is_built_in(experiment->config);
     headline_add(experiment, &report->headline);
     document_experiment(&report->document, experiment);
+    if (section->discarded > 0)
+        page_discarded(&report->document.page, experiment->name, section->discarded);
     if (!experiment->config->search.node)
         experiment_conclusion(&report->document, experiment);
     if (!summary_csv_write(experiment, experiment->cases, stored->folder, "summary.csv", error) ||
@@ -173,7 +178,7 @@ static bool report_experiment(struct report *report, const char *name, struct sp
     struct section section = {0};
     report->is_bad_input =
         !read_section(report, name, &section, error) ||
-        !ownership_check_experiment(report->folder, name, section.stored.config.suite, error);
+        !ownership_check_suite(report->folder, section.stored.config.suite, error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
     stored_free(&section.stored);
     arena_free(&section.arena);

@@ -30,6 +30,15 @@ bool journal_read(const char *path, const struct schema *schema, struct samples 
     return ok;
 }
 
+bool journal_read_lines(const char *path, struct buffer *text, struct speedup_error *error)
+{
+    if (!file_read(path, SAMPLES_MAX_BYTES, text, error))
+        return false;
+    const char *last_end = strrchr(buffer_text(text), '\n');
+    buffer_truncate(text, last_end ? (size_t)(last_end - text->data) + 1 : 0);
+    return true;
+}
+
 static bool drop_torn_row(struct journal *journal)
 {
     journal->length = lseek(journal->descriptor, 0, SEEK_END);

@@ -18,6 +18,9 @@ struct journal {
 bool journal_read(const char *path, const struct schema *schema, struct samples *samples,
                   struct speedup_error *error);
 
+/* The text of the file, without a half-written last row. */
+bool journal_read_lines(const char *path, struct buffer *text, struct speedup_error *error);
+
 /* Creates the file, or else opens it and drops a half-written last row. */
 bool journal_open(const char *path, const struct schema *schema, struct journal *journal,
                   struct speedup_error *error);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "results/builds.h"
+#include "results/discarded.h"
 #include "results/folder.h"
 #include "results/samples.h"
 #include "results/snapshot.h"
@@ -188,6 +189,7 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
     ok = ok && snapshot_read(sources[0], &snapshot, error) && results_begin(target, error) &&
          snapshot_write(target, &snapshot, error) && builds_write(target, &builds, error) &&
          interleave_shards(sources, merge->shard_count, target, error) &&
+         discarded_merge(sources, merge->shard_count, target, error) &&
          results_finish(target, error);
     builds_free(&builds);
     snapshot_free(&snapshot);

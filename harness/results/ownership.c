@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "model/schema.h"
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/provenance.h"
@@ -91,13 +92,24 @@ bool ownership_check_run(const char *out, struct speedup_error *error)
            check_page(out, "<title>Speedup report", "a run's report", error);
 }
 
+/* A run that is killed as it creates the file leaves it empty. */
+bool ownership_has_discarded(const char *folder)
+{
+    struct stat status;
+    return has_mark(folder, RESULTS_DISCARDED_FILE, "", own_columns[COLUMN_DISTURBED_BY].name) ||
+           (lstat(path_of(folder, RESULTS_DISCARDED_FILE, "").text, &status) == 0 &&
+            S_ISREG(status.st_mode) && status.st_size == 0);
+}
+
 /* With `--out .`, an experiment's folder could be the one that holds the user's own config. */
 static bool check_folder(const char *out, const char *name, struct speedup_error *error)
 {
     const struct path folder = path_of(out, name, "");
     if (file_exists(path_of(folder.text, RESULTS_SAMPLES_FILE, "").text) ||
         results_is_unfinished(folder.text))
-        return true;
+        return ownership_has_discarded(folder.text) ||
+               require_absent(folder.text, RESULTS_DISCARDED_FILE, ENDINGS(""),
+                              "a run's discarded samples", error);
     if (!folder_exists(folder.text))
         return require_absent(out, name, ENDINGS(""), "an experiment's folder", error);
     struct arena arena = {0};
@@ -113,8 +125,10 @@ static bool check_folder(const char *out, const char *name, struct speedup_error
                                 "the folder of a run's builds", error);
 }
 
-static bool check_suite(const char *out, const char *suite, struct speedup_error *error)
+bool ownership_check_suite(const char *out, const char *suite, struct speedup_error *error)
 {
+    if (!suite)
+        return true;
     char stem[NAME_MAX];
     (void)snprintf(stem, sizeof stem, "suite-%s", suite);
     return has_mark(out, stem, ".csv", "speedup_flags") ||
@@ -127,7 +141,7 @@ static bool check_suite(const char *out, const char *suite, struct speedup_error
 bool ownership_check_experiment(const char *out, const char *name, const char *suite,
                                 struct speedup_error *error)
 {
-    return check_folder(out, name, error) && (!suite || check_suite(out, suite, error));
+    return check_folder(out, name, error) && ownership_check_suite(out, suite, error);
 }
 
 #define OF_A_COMPARISON "part of a comparison"

@@ -12,6 +12,12 @@ bool ownership_check_run(const char *out, struct speedup_error *error);
 bool ownership_check_experiment(const char *out, const char *name, const char *suite,
                                 struct speedup_error *error);
 
+/* The latter alone, which is all that a report could lose. */
+bool ownership_check_suite(const char *out, const char *suite, struct speedup_error *error);
+
+/* Whether an experiment's folder has a discarded.csv that speedup wrote. */
+bool ownership_has_discarded(const char *folder);
+
 /* A comparison's own files, and the tables and figures that it has in the subfolder `name`. */
 bool ownership_check_comparison(const char *out, struct speedup_error *error);
 bool ownership_check_compared(const char *out, const char *name, struct speedup_error *error);

@@ -19,16 +19,12 @@ bool relocation_note_finished(const char *folder, const struct schema *schema,
     return ok;
 }
 
-/* A half-written last row is left out. */
 static bool read_rows(const char *path, struct buffer *text, struct problem_rows *rows,
                       struct speedup_error *error)
 {
-    if (!file_read(path, SAMPLES_MAX_BYTES, text, error))
-        return false;
-    const char *last_end = strrchr(buffer_text(text), '\n');
-    buffer_truncate(text, last_end ? (size_t)(last_end - text->data) + 1 : 0);
     buffer_truncate(&rows->items, 0);
-    return problem_rows_add(rows, buffer_text(text), path, error);
+    return journal_read_lines(path, text, error) &&
+           problem_rows_add(rows, buffer_text(text), path, error);
 }
 
 /* Writes the header of `text`, and the rows of the problems numbered from `first` to before `end`.

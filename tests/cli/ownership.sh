@@ -73,6 +73,20 @@ test_a_report_keeps_the_users_files() {
     done
 }
 
+test_a_resumed_run_keeps_the_users_discarded_csv() {
+    prepare
+    local resume=(quickly run x.yaml --out s0 --shard 0/1 --resume)
+    echo mine >s0/e/discarded.csv
+    expect 2 "${resume[@]}"
+    says s0/e/discarded.csv
+    expect 0 quickly report s0
+    lacks -F discarded.csv s0/index.html || fail "the page takes it for samples"
+    same "$(<s0/e/discarded.csv)" mine
+    : >s0/e/discarded.csv
+    cp s0/f/{samples,discarded}.csv
+    expect 0 "${resume[@]}"
+}
+
 test_other_files_and_our_own_are_no_obstacle() {
     prepare
     mkdir -p out change/e

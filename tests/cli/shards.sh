@@ -35,6 +35,22 @@ test_merged_shards_equal_the_whole_run() {
     says 'already holds samples'
 }
 
+test_a_merge_keeps_the_discarded_samples() {
+    run_shards
+    expect 0 speedup merge s0 s1 s2 --out none
+    [[ ! -e none/x/discarded.csv ]] || fail "there is a file without rows"
+    head -n 3 s0/x/samples.csv >s0/x/discarded.csv
+    echo mine >s1/x/discarded.csv
+    head -n 2 s2/x/samples.csv >s2/x/discarded.csv
+    printf 'x,comm' >>s2/x/discarded.csv
+    expect 0 speedup merge s2 s1 s0 --out merged
+    same "$(<merged/x/discarded.csv)" "$(cat s0/x/discarded.csv; sed -n 2p s2/x/samples.csv)"
+    grep -qF '3 disturbed samples were taken again' merged/index.html || fail "the page omits them"
+    sed -i '1s/^/note,/' s2/x/discarded.csv
+    expect 1 speedup merge s0 s1 s2 --out unlike
+    says s2/x/discarded.csv:1
+}
+
 test_a_shard_may_be_empty() {
     run_shards
     expect 0 speedup run x.yaml --set n=1 --shard 0/2 --out a
@@ -67,6 +83,7 @@ run_on() {
 test_a_shard_carries_on_on_a_like_node_without_mixing_a_problem() {
     write_wandering_experiment
     run_on 1 137 '2 2'
+    tee discarded <s/x/samples.csv >s/x/discarded.csv
     run_on 2 137 '3 2'
     says 'began on another node'
     run_on 3 0 never
@@ -78,6 +95,7 @@ test_a_shard_carries_on_on_a_like_node_without_mixing_a_problem() {
     cmp finished s/x/samples.csv
     expect 0 speedup merge s --out merged
     same "$(cells merged/machine.csv value key=shard_hosts)" node1+node2+node3
+    expect 0 cmp discarded merged/x/discarded.csv
 }
 
 test_a_finished_experiment_is_not_marked_unfinished_by_a_resume() {

@@ -110,6 +110,15 @@ test_a_flag_without_a_size_still_counts() {
     says "1 of 2 cases was held back by the virtual machine's host withholding its CPUs; it"
 }
 
+test_the_page_links_to_the_discarded_samples() {
+    scaling_run 100 60 40
+    head -n 2 "$samples" >run/e/discarded.csv
+    printf e,toy >>run/e/discarded.csv
+    mv run/e 'run/a:"b" #é'
+    expect 0 speedup report run
+    holds run/index.html '1 disturbed sample was taken again' 'href="a%3A%22b%22%20%23%C3%A9/discarded.csv"'
+}
+
 test_an_unknown_cause_is_refused() {
     scaling_run 100 60 40
     hold_back "$on_2" 1 steel

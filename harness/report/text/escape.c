@@ -20,6 +20,12 @@ void escape_html(struct buffer *text, const char *before, const char *plain, con
     buffer_add(text, after);
 }
 
+void escape_url(struct buffer *text, const char *plain)
+{
+    for (const unsigned char *next = (const unsigned char *)plain; *next; next++)
+        buffer_format(text, isalnum(*next) || strchr("-._", *next) ? "%c" : "%%%02X", *next);
+}
+
 void escape_markdown(struct buffer *text, const char *before, const char *plain, const char *after)
 {
     buffer_add(text, before);

@@ -8,6 +8,9 @@
 void escape_html(struct buffer *text, const char *before, const char *plain, const char *after);
 void escape_markdown(struct buffer *text, const char *before, const char *plain, const char *after);
 
+/* One segment of a link's path. */
+void escape_url(struct buffer *text, const char *plain);
+
 /* Adds `length` bytes. They need \speedupchar, which escape_latex_macros defines. */
 void escape_latex(struct buffer *text, const char *plain, size_t length);
 void escape_latex_macros(struct buffer *text);
