@@ -1,6 +1,8 @@
 #include "analysis/contrast.h"
 
 #include "base/error.h"
+#include "base/size.h"
+#include "results/legacy.h"
 
 #include <stdlib.h>
 
@@ -62,6 +64,19 @@ static struct moments unwidened(const struct metric_summary *metric)
     return moments;
 }
 
+struct rounds {
+    const struct summary *above, *below;
+    int column;
+};
+
+static double gap_in_round(const void *context, size_t round)
+{
+    const struct rounds *rounds = context;
+    const int column = rounds->column;
+    return summary_sample(rounds->above, column, round) / summary_mean(rounds->above, column) -
+           summary_sample(rounds->below, column, round) / summary_mean(rounds->below, column);
+}
+
 /* Two cases of one run have met the same machine, round by round. A drift that slows both alike
  * leaves their ratio alone, so only the gap between them can widen its interval. */
 static struct contrast ratio_in_rounds(const struct summary *above, const struct summary *below,
@@ -69,25 +84,10 @@ static struct contrast ratio_in_rounds(const struct summary *above, const struct
 {
     const struct moments a = unwidened(above->metrics[column]);
     const struct moments b = unwidened(below->metrics[column]);
-    const size_t rounds = a.count < b.count ? a.count : b.count;
-    const size_t stretches = rounds < MOST_STRETCHES ? rounds : MOST_STRETCHES;
-    double gaps[MOST_STRETCHES] = {0};
-    struct delays delays = {0};
-    for (size_t i = 0; i < stretches; i++) {
-        const size_t first = i * rounds / stretches;
-        const size_t end = (i + 1) * rounds / stretches;
-        for (size_t round = first; round < end; round++) {
-            const double gap = summary_sample(above, column, round) / a.mean -
-                               summary_sample(below, column, round) / b.mean;
-            gaps[i] += gap;
-            delays_add(&delays, gap);
-        }
-        gaps[i] /= (double)(end - first);
-    }
     struct contrast ratio = contrast_of_means(&a, &b);
-    ratio.error *= series_widening(gaps, stretches);
-    if (a.has_delays || b.has_delays)
-        ratio.error = fmax(ratio.error, delays_error(&delays));
+    ratio.error =
+        legacy_widen_ratio(ratio.error, a.widenings | b.widenings, gap_in_round,
+                           &(struct rounds){above, below, column}, smaller(a.count, b.count));
     return ratio;
 }
 
@@ -115,7 +115,10 @@ static struct moments moments_of_pairs(const struct summary *summary, int column
         i += ours <= theirs;
         j += theirs <= ours;
     }
-    struct moments moments = moments_of_gaps(gaps, count);
+    /* Both sides of a pair meet the same load, so it has no delays to allow for. */
+    const unsigned widenings =
+        legacy_widenings(summary->stored) | legacy_widenings(baseline->stored);
+    struct moments moments = moments_of_series(gaps, count, widenings & WIDEN_FOR_DRIFT);
     moments_allow_for_rounding(
         &moments, hypot(summary->metrics[column]->tick, baseline->metrics[column]->tick));
     return moments;

@@ -1,6 +1,7 @@
 #include "analysis/statistics.h"
 
-#include <stdlib.h>
+#include "base/number.h"
+#include "results/legacy.h"
 
 struct moments moments_of(const double *values, size_t count)
 {
@@ -25,58 +26,7 @@ struct moments moments_of(const double *values, size_t count)
     return moments;
 }
 
-/* The mean rank of a stretch's values, among at most MOST_PICKED values that are spread evenly over
- * the series. */
-static double mean_rank(const double *values, size_t count, size_t stretch, size_t stretches)
-{
-    enum { MOST_PICKED = 100 };
-    const size_t picked = count < MOST_PICKED ? count : MOST_PICKED;
-    const size_t first = stretch * count / stretches;
-    const size_t end = (stretch + 1) * count / stretches;
-    size_t halves = 0;
-    for (size_t i = 0; i < picked; i++) {
-        const double other = values[i * count / picked];
-        for (size_t j = first; j < end; j++)
-            halves += (size_t)(values[j] > other) + (values[j] >= other);
-    }
-    return (double)halves / 2 / (double)(end - first);
-}
-
-/* The correlation between neighbouring stretches, by von Neumann's ratio. It is of ranks, or one
- * slow sample would hide any drift. It is 0 unless independent values would show as much in under
- * 5% of cases. */
-static double persistence(const double *values, size_t count)
-{
-    const size_t stretches = count < MOST_STRETCHES ? count : MOST_STRETCHES;
-    double means[MOST_STRETCHES] = {0};
-    double steps = 0;
-    for (size_t i = 0; i < stretches; i++) {
-        means[i] = mean_rank(values, count, i, stretches);
-        steps += i > 0 ? (means[i] - means[i - 1]) * (means[i] - means[i - 1]) : 0;
-    }
-    const double n = (double)stretches;
-    const double deviation = moments_of(means, stretches).deviation;
-    const double correlation =
-        deviation > 0 ? 1 - steps / (2 * (n - 1) * deviation * deviation) : 0;
-    return correlation > 1.645 * sqrt((n - 2) / (n * n - 1)) ? correlation : 0;
-}
-
-/* A shared machine's speed wanders on every scale of time, so what correlates short stretches is
- * taken to correlate batches, and whole runs, as in fractional Gaussian noise. Each doubling of the
- * span then keeps (1 + correlation) / 2 of a mean's variance. Towards a correlation of 1 the error
- * would grow without bound, on evidence that one run cannot give. */
-double series_widening(const double *values, size_t count)
-{
-    const double most_correlation = 0.7;
-    const double correlation = count > MOST_BATCHES ? persistence(values, count) : 0;
-    if (correlation == 0)
-        return 1;
-    /* Of a batch's variance, the run's mean keeps this, and the batches' spread shows the rest. */
-    const double kept = pow((1 + fmin(correlation, most_correlation)) / 2, log2(MOST_BATCHES));
-    return sqrt((MOST_BATCHES - 1) * kept / (1 - kept));
-}
-
-struct moments moments_of_gaps(const double *values, size_t count)
+struct moments moments_of_series(const double *values, size_t count, unsigned widenings)
 {
     struct moments moments = moments_of(values, count);
     if (count <= MOST_BATCHES)
@@ -90,69 +40,24 @@ struct moments moments_of_gaps(const double *values, size_t count)
     }
     moments.batches = MOST_BATCHES;
     moments.batch_error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
-    moments.error = moments.batch_error * series_widening(values, count);
+    moments.error = moments.batch_error;
+    if (widenings & WIDEN_FOR_DRIFT)
+        moments.error *= legacy_drift_factor(values, count);
+    const double least = widenings & WIDEN_FOR_DELAYS
+                             ? legacy_delay_floor(values, count, moments.mean, moments.deviation)
+                             : 0;
+    if (least > moments.error)
+        moments.error = least;
+    moments.widenings = least > 0 ? widenings : widenings & ~(unsigned)WIDEN_FOR_DELAYS;
     return moments;
-}
-
-static int compare_reals(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 double median_of(double *values, size_t count)
 {
     if (count == 0)
         return NAN;
-    qsort(values, count, sizeof *values, compare_reals);
+    number_sort(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
-
-/* From the 5th to the 25th percentile, normal values span a deviation and uniform ones 0.7.
- * Undisturbed times lie far closer, as do the highest rates. */
-bool series_has_delays(const double *values, size_t count)
-{
-    enum { MOST_PICKED = 400 };
-    const double widest_pile = 0.4;
-    if (count < MOST_STRETCHES)
-        return false;
-    const size_t picked = count < MOST_PICKED ? count : MOST_PICKED;
-    double sorted[MOST_PICKED];
-    for (size_t i = 0; i < picked; i++)
-        sorted[i] = values[i * count / picked];
-    qsort(sorted, picked, sizeof *sorted, compare_reals);
-    const double *last = &sorted[picked - 1];
-    const double pile = fmin(sorted[picked / 4] - sorted[picked / 20],
-                             *(last - picked / 20) - *(last - picked / 4));
-    return pile < widest_pile * moments_of(values, count).deviation;
-}
-
-/* A neighbour on the core at most doubles a time. What lies farther out is a rare stall, whose
- * effect on the mean the batches show. */
-void delays_add(struct delays *delays, double relative_distance)
-{
-    delays->squares += fmin(relative_distance * relative_distance, 1);
-    delays->count++;
-}
-
-double delays_error(const struct delays *delays)
-{
-    const double most_independent = 16;
-    return sqrt(delays->squares / (double)delays->count / most_independent);
-}
-
-struct moments moments_of_series(const double *values, size_t count)
-{
-    struct moments moments = moments_of_gaps(values, count);
-    moments.has_delays = isnormal(moments.mean) && series_has_delays(values, count);
-    if (!moments.has_delays)
-        return moments;
-    struct delays delays = {0};
-    for (size_t i = 0; i < count; i++)
-        delays_add(&delays, values[i] / moments.mean - 1);
-    moments.error = fmax(moments.error, delays_error(&delays) * fabs(moments.mean));
-    return moments;
 }
 
 void moments_allow_for_rounding(struct moments *moments, double tick)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "results/legacy.h"
 
 #include <stdlib.h>
 
@@ -38,8 +39,9 @@ static struct metric_summary summarise_metric(const struct stored_case *stored, 
     }
     /* Samples without a start time are in no known order, and count as independent. */
     if (has_any)
-        metric.moments =
-            (isnan(stored->samples->started) ? moments_of : moments_of_series)(values, count);
+        metric.moments = isnan(stored->samples->started)
+                             ? moments_of(values, count)
+                             : moments_of_series(values, count, legacy_widenings(stored));
     return metric;
 }
 

@@ -133,3 +133,15 @@ struct number_text number_duration(double seconds)
                        fmod(minutes, 60));
     return result;
 }
+
+static int compare_reals(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void number_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_reals);
+}

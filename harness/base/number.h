@@ -4,6 +4,7 @@
 #define BASE_NUMBER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Each is true only if the whole text is one finite decimal number, with no spaces around it. */
@@ -29,5 +30,8 @@ struct number_text number_exact(double value);
 /* For people: "1.5 GiB", and "340 ms" or "2 h 05 min". */
 struct number_text number_bytes(double bytes);
 struct number_text number_duration(double seconds);
+
+/* In ascending order. */
+void number_sort(double *values, size_t count);
 
 #endif

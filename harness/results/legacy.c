@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "base/size.h"
 
 #include <iconv.h>
 #include <math.h>
@@ -149,4 +150,137 @@ bool legacy_lacks_rounds(const int positions[COLUMN_COUNT])
 enum cause legacy_cause(unsigned flags, double disturbance)
 {
     return flags & FLAG_DISTURBED && isnan(disturbance) ? CAUSE_STEAL : CAUSE_NONE;
+}
+
+/* ---- Intervals ------------------------------------------------------------------------------- */
+
+enum { BATCHES = 10, MOST_STRETCHES = 40 };
+
+unsigned legacy_widenings(const struct stored_case *stored)
+{
+    for (size_t i = 0; i < stored->sample_count; i++)
+        if (!isnan(stored->samples[i].metrics[COLUMN_DISTURBANCE]))
+            return 0;
+    return WIDEN_FOR_DRIFT | WIDEN_FOR_DELAYS;
+}
+
+/* The mean rank of a stretch's values, among at most MOST_PICKED values that are spread evenly over
+ * the series. */
+static double mean_rank(const double *values, size_t count, size_t stretch, size_t stretches)
+{
+    enum { MOST_PICKED = 100 };
+    const size_t picked = smaller(count, MOST_PICKED);
+    const size_t first = stretch * count / stretches;
+    const size_t end = (stretch + 1) * count / stretches;
+    size_t halves = 0;
+    for (size_t i = 0; i < picked; i++) {
+        const double other = values[i * count / picked];
+        for (size_t j = first; j < end; j++)
+            halves += (size_t)(values[j] > other) + (values[j] >= other);
+    }
+    return (double)halves / 2 / (double)(end - first);
+}
+
+/* The correlation between neighbouring stretches, by von Neumann's ratio. It is of ranks, or one
+ * slow sample would hide any drift. It is 0 unless independent values would show as much in under
+ * 5% of cases. */
+static double persistence(const double *values, size_t count)
+{
+    const size_t stretches = smaller(count, MOST_STRETCHES);
+    double means[MOST_STRETCHES] = {0};
+    double sum = 0;
+    for (size_t i = 0; i < stretches; i++) {
+        means[i] = mean_rank(values, count, i, stretches);
+        sum += means[i] - means[0];
+    }
+    const double n = (double)stretches;
+    const double mean = means[0] + sum / n;
+    double squares = 0;
+    double steps = 0;
+    for (size_t i = 0; i < stretches; i++) {
+        squares += (means[i] - mean) * (means[i] - mean);
+        steps += i > 0 ? (means[i] - means[i - 1]) * (means[i] - means[i - 1]) : 0;
+    }
+    const double correlation = squares > 0 ? 1 - steps / (2 * squares) : 0;
+    return correlation > 1.645 * sqrt((n - 2) / (n * n - 1)) ? correlation : 0;
+}
+
+/* A shared machine's speed wanders on every scale of time, so what correlates short stretches is
+ * taken to correlate batches, and whole runs, as in fractional Gaussian noise. Each doubling of the
+ * span then keeps (1 + correlation) / 2 of a mean's variance. Towards a correlation of 1 the error
+ * would grow without bound, on evidence that one run cannot give. */
+double legacy_drift_factor(const double *values, size_t count)
+{
+    const double most_correlation = 0.7;
+    const double correlation = count > BATCHES ? persistence(values, count) : 0;
+    if (correlation == 0)
+        return 1;
+    /* Of a batch's variance, the run's mean keeps this, and the batches' spread shows the rest. */
+    const double kept = pow((1 + fmin(correlation, most_correlation)) / 2, log2(BATCHES));
+    return sqrt((BATCHES - 1) * kept / (1 - kept));
+}
+
+/* From the 5th to the 25th percentile, normal values span a deviation and uniform ones 0.7.
+ * Undisturbed times lie far closer, as do the highest rates. */
+static bool has_pile(const double *values, size_t count, double deviation)
+{
+    enum { MOST_PICKED = 400 };
+    const double widest_pile = 0.4;
+    if (count < MOST_STRETCHES)
+        return false;
+    const size_t picked = smaller(count, MOST_PICKED);
+    double sorted[MOST_PICKED];
+    for (size_t i = 0; i < picked; i++)
+        sorted[i] = values[i * count / picked];
+    number_sort(sorted, picked);
+    const double *last = &sorted[picked - 1];
+    const double pile = fmin(sorted[picked / 4] - sorted[picked / 20],
+                             *(last - picked / 20) - *(last - picked / 4));
+    return pile < widest_pile * deviation;
+}
+
+/* A neighbour on the core at most doubles a time. What lies farther out is a rare stall, whose
+ * effect on the mean the batches show. */
+static double delay_squared(double relative_distance)
+{
+    return fmin(relative_distance * relative_distance, 1);
+}
+
+static double error_of_delays(double squares, size_t count)
+{
+    const double most_independent = 16;
+    return sqrt(squares / (double)count / most_independent);
+}
+
+double legacy_delay_floor(const double *values, size_t count, double mean, double deviation)
+{
+    if (!isnormal(mean) || !has_pile(values, count, deviation))
+        return 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += delay_squared(values[i] / mean - 1);
+    return error_of_delays(squares, count) * fabs(mean);
+}
+
+double legacy_widen_ratio(double error, unsigned widenings, legacy_gap *gap, const void *context,
+                          size_t rounds)
+{
+    if (!widenings)
+        return error;
+    const size_t stretches = smaller(rounds, MOST_STRETCHES);
+    double means[MOST_STRETCHES] = {0};
+    double squares = 0;
+    for (size_t i = 0; i < stretches; i++) {
+        const size_t first = i * rounds / stretches;
+        const size_t end = (i + 1) * rounds / stretches;
+        for (size_t round = first; round < end; round++) {
+            const double value = gap(context, round);
+            means[i] += value;
+            squares += delay_squared(value);
+        }
+        means[i] /= (double)(end - first);
+    }
+    if (widenings & WIDEN_FOR_DRIFT)
+        error *= legacy_drift_factor(means, stretches);
+    return widenings & WIDEN_FOR_DELAYS ? fmax(error, error_of_delays(squares, rounds)) : error;
 }

@@ -2,12 +2,13 @@
 #include "support/unit.h"
 
 #include "analysis/contrast.h"
+#include "results/legacy.h"
 #include "schedule/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { TRIALS = 2000, MOST_SAMPLES = 400 };
+enum { TRIALS = 2000, MOST_SAMPLES = 400, BOTH_WIDENINGS = WIDEN_FOR_DRIFT | WIDEN_FOR_DELAYS };
 
 /* Relative deviations. A level lasts `level_samples` on average. */
 struct machine_noise {
@@ -56,6 +57,25 @@ enum layout { ONE_RUN, TWO_RUNS, PAIRS };
 
 static const struct schema schema;
 
+/* Of every sample of each side. It is NaN unless a test is WATCHED. */
+static double disturbances[2] = {NAN, NAN};
+
+static int watch(void **state)
+{
+    (void)state;
+    disturbances[0] = disturbances[1] = 0;
+    return 0;
+}
+
+static int stop_watching(void **state)
+{
+    (void)state;
+    disturbances[0] = disturbances[1] = NAN;
+    return 0;
+}
+
+#define WATCHED(test) cmocka_unit_test_setup_teardown(test, watch, stop_watching)
+
 /* The summaries are valid until the next call. */
 static void summarise(double times[2][MOST_SAMPLES], size_t count, struct summary summaries[2],
                       struct arena *arena)
@@ -68,6 +88,7 @@ static void summarise(double times[2][MOST_SAMPLES], size_t count, struct summar
         for (size_t i = 0; i < count; i++) {
             for (int column = 0; column < OWN_METRIC_COUNT; column++)
                 metrics[side][i][column] = column == COLUMN_SECONDS ? times[side][i] : NAN;
+            metrics[side][i][COLUMN_DISTURBANCE] = disturbances[side];
             samples[side][i] = (struct sample){.steps = 1,
                                                .started = (double)i,
                                                .repetition = (uint32_t)i + 1,
@@ -167,8 +188,9 @@ UNIT_TEST(only_a_persistent_series_is_widened)
         drifting[i] = i < 10 ? 9 : 11;
     }
     const double kept = pow(0.85, log2(10));
-    assert_true(fabs(moments_of_series(alternating, 20).error - 1.0 / 3) < 1e-12);
-    assert_true(fabs(moments_of_series(drifting, 20).error - sqrt(kept / (1 - kept))) < 1e-12);
+    assert_true(fabs(moments_of_series(alternating, 20, BOTH_WIDENINGS).error - 1.0 / 3) < 1e-12);
+    assert_true(fabs(moments_of_series(drifting, 20, BOTH_WIDENINGS).error -
+                     sqrt(kept / (1 - kept))) < 1e-12);
 }
 
 UNIT_TEST(one_slow_sample_does_not_hide_a_drift)
@@ -177,7 +199,7 @@ UNIT_TEST(one_slow_sample_does_not_hide_a_drift)
     for (size_t i = 0; i < SPEEDUP_COUNT(times); i++)
         times[i] = i < 150 ? 9 : 11;
     times[70] = 1000;
-    assert_true(series_widening(times, SPEEDUP_COUNT(times)) > 3);
+    assert_true(legacy_drift_factor(times, SPEEDUP_COUNT(times)) > 3);
 }
 
 /* Both cases go from 9 to 11 halfway; or the second goes the other way. */
@@ -231,9 +253,9 @@ UNIT_TEST(delayed_samples_count_as_sixteen)
         rates[i] = 28 - times[i];
     }
     const double error = 8 * sqrt(0.25 * 0.75 / 16);
-    assert_true(fabs(moments_of_series(times, 80).error - error) < 1e-12);
-    assert_true(fabs(moments_of_series(rates, 80).error - error) < 1e-12);
-    assert_true(moments_of_gaps(times, 80).error == 0);
+    assert_true(fabs(moments_of_series(times, 80, BOTH_WIDENINGS).error - error) < 1e-12);
+    assert_true(fabs(moments_of_series(rates, 80, BOTH_WIDENINGS).error - error) < 1e-12);
+    assert_true(moments_of_series(times, 80, WIDEN_FOR_DRIFT).error == 0);
 }
 
 UNIT_TEST(one_stall_widens_no_more_than_its_batch_shows)
@@ -241,7 +263,7 @@ UNIT_TEST(one_stall_widens_no_more_than_its_batch_shows)
     double times[400];
     for (size_t i = 0; i < 400; i++)
         times[i] = i == 70 ? 401 : 1;
-    assert_true(fabs(moments_of_series(times, 400).error - 1) < 1e-12);
+    assert_true(fabs(moments_of_series(times, 400, BOTH_WIDENINGS).error - 1) < 1e-12);
 }
 
 UNIT_TEST(noise_without_a_pile_is_not_taken_for_delays)
@@ -254,7 +276,8 @@ UNIT_TEST(noise_without_a_pile_is_not_taken_for_delays)
             skewed[i] = factor(0.2);
             uniform[i] = erand48(dice);
         }
-        assert_false(series_has_delays(skewed, 200) || series_has_delays(uniform, 200));
+        assert_false(moments_of_series(skewed, 200, WIDEN_FOR_DELAYS).widenings);
+        assert_false(moments_of_series(uniform, 200, WIDEN_FOR_DELAYS).widenings);
     }
 }
 
@@ -265,6 +288,28 @@ UNIT_TEST(delays_that_both_sides_of_a_round_share_widen_no_speedup)
         times[0][i] = times[1][i] = i % 4 == 1 ? 18 : 10;
     assert_true(speedup_of(times, 160, ONE_RUN).error == 0);
     assert_true(speedup_of(times, 160, TWO_RUNS).error > 0.1);
+}
+
+UNIT_TEST(watched_samples_get_plain_batch_means)
+{
+    const double plain = sqrt(2) / 30;
+    assert_true(fabs(speedup_error(false, ONE_RUN) - plain) < 1e-12);
+    assert_true(fabs(speedup_error(false, TWO_RUNS) - plain) < 1e-12);
+    assert_true(fabs(speedup_error(false, PAIRS) - log(11.0 / 9) / 3) < 1e-12);
+    double times[2][MOST_SAMPLES];
+    for (size_t i = 0; i < 160; i++) {
+        times[0][i] = i % 4 == 1 ? 18 : 10;
+        times[1][i] = 10;
+    }
+    assert_true(speedup_of(times, 160, ONE_RUN).error == 0);
+    assert_true(speedup_of(times, 160, TWO_RUNS).error == 0);
+}
+
+UNIT_TEST(a_side_that_was_not_watched_keeps_its_widening)
+{
+    disturbances[0] = NAN;
+    assert_true(speedup_error(false, TWO_RUNS) > 2 * sqrt(2) / 30);
+    assert_true(speedup_error(false, PAIRS) > 2 * log(11.0 / 9) / 3);
 }
 
 /* Takes rounds as a run does, until the rule says to stop. */
@@ -332,6 +377,11 @@ int main(void)
         cmocka_unit_test(one_stall_widens_no_more_than_its_batch_shows),
         cmocka_unit_test(noise_without_a_pile_is_not_taken_for_delays),
         cmocka_unit_test(delays_that_both_sides_of_a_round_share_widen_no_speedup),
+        WATCHED(watched_samples_get_plain_batch_means),
+        WATCHED(a_side_that_was_not_watched_keeps_its_widening),
+        WATCHED(a_process_for_each_sample_covers_an_offset_per_process),
+        WATCHED(batch_means_cover_levels_that_last_a_tenth_of_a_batch),
+        WATCHED(stopping_on_precision_keeps_the_coverage_and_seldom_trips_the_gate),
         cmocka_unit_test(stopping_on_precision_keeps_the_coverage_and_seldom_trips_the_gate),
         cmocka_unit_test(a_slowdown_of_three_times_the_limit_trips_the_gate),
     };
