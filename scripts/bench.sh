@@ -14,9 +14,10 @@ configs=(configs/life-{launch,grid,render,radius,texture}.yaml configs/mlp-{data
 
 [[ ${PROFILE:-} == quick ]] || configs+=(configs/life-energy.yaml)
 
+# The shorter a sample, the better the probes at its ends can tell whether it was disturbed.
 # Under a budget no case takes a minute, so one that does is stuck in a driver.
 case ${PROFILE:-} in
-'') options=(--set max_seconds=0.1 --set timeout=60) ;;
+'') options=(--set max_seconds=0.01 --set timeout=60) ;;
 quick) options=(--set max_seconds=0.01 --set timeout=60 --set repeats=2) ;;
 paper) options=() ;;
 *)
@@ -27,6 +28,9 @@ esac
 
 # The rounds of the full protocols take longer anyway; a short run must last this for its intervals.
 options+=(--set duration=20)
+
+# So that no host makes it take twice as long.
+options+=(--set max_wait=75%)
 
 program=${SPEEDUP:-$build/speedup}
 if [[ -z ${SPEEDUP:-} ]]; then

@@ -77,6 +77,11 @@ static double gap_in_round(const void *context, size_t round)
            summary_sample(rounds->below, column, round) / summary_mean(rounds->below, column);
 }
 
+static bool are_watched(const struct summary *a, const struct summary *b)
+{
+    return legacy_is_watched(a->stored) && legacy_is_watched(b->stored);
+}
+
 /* Two cases of one run have met the same machine, round by round. A drift that slows both alike
  * leaves their ratio alone, so only the gap between them can widen its interval. */
 static struct contrast ratio_in_rounds(const struct summary *above, const struct summary *below,
@@ -84,10 +89,17 @@ static struct contrast ratio_in_rounds(const struct summary *above, const struct
 {
     const struct moments a = unwidened(above->metrics[column]);
     const struct moments b = unwidened(below->metrics[column]);
+    const struct rounds rounds = {above, below, column};
+    const size_t count = smaller(a.count, b.count);
     struct contrast ratio = contrast_of_means(&a, &b);
-    ratio.error =
-        legacy_widen_ratio(ratio.error, a.widenings | b.widenings, gap_in_round,
-                           &(struct rounds){above, below, column}, smaller(a.count, b.count));
+    if (!are_watched(above, below))
+        ratio.error *= legacy_drift_of_gaps(gap_in_round, &rounds, count);
+    if (!a.has_delays && !b.has_delays)
+        return ratio;
+    struct delays delays = {0};
+    for (size_t round = 0; round < count; round++)
+        delays_add(&delays, gap_in_round(&rounds, round));
+    ratio.error = fmax(ratio.error, delays_error(&delays));
     return ratio;
 }
 
@@ -116,9 +128,7 @@ static struct moments moments_of_pairs(const struct summary *summary, int column
         j += theirs <= ours;
     }
     /* Both sides of a pair meet the same load, so it has no delays to allow for. */
-    const unsigned widenings =
-        legacy_widenings(summary->stored) | legacy_widenings(baseline->stored);
-    struct moments moments = moments_of_series(gaps, count, widenings & WIDEN_FOR_DRIFT);
+    struct moments moments = moments_of_gaps(gaps, count, are_watched(summary, baseline));
     moments_allow_for_rounding(
         &moments, hypot(summary->metrics[column]->tick, baseline->metrics[column]->tick));
     return moments;

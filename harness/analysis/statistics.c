@@ -26,29 +26,79 @@ struct moments moments_of(const double *values, size_t count)
     return moments;
 }
 
-struct moments moments_of_series(const double *values, size_t count, unsigned widenings)
+/* Neighbours in time agree more than independent values would, so the error of their mean comes
+ * from the means of consecutive batches. */
+static double error_of_batches(const double *values, size_t count, double mean, size_t batches)
+{
+    double squares = 0;
+    for (size_t i = 0; i < batches; i++) {
+        const size_t first = i * count / batches;
+        const size_t end = (i + 1) * count / batches; /* batches may differ in size by one */
+        const struct moments batch = moments_of(values + first, end - first);
+        squares += (double)batch.count * (batch.mean - mean) * (batch.mean - mean);
+    }
+    return sqrt(squares / (double)(batches - 1) / (double)count);
+}
+
+struct moments moments_of_gaps(const double *values, size_t count, bool is_watched)
 {
     struct moments moments = moments_of(values, count);
     if (count <= MOST_BATCHES)
         return moments;
-    double squares = 0;
-    for (size_t i = 0; i < MOST_BATCHES; i++) {
-        const size_t first = i * count / MOST_BATCHES;
-        const size_t end = (i + 1) * count / MOST_BATCHES; /* batches may differ in size by one */
-        const struct moments batch = moments_of(values + first, end - first);
-        squares += (double)batch.count * (batch.mean - moments.mean) * (batch.mean - moments.mean);
-    }
     moments.batches = MOST_BATCHES;
-    moments.batch_error = sqrt(squares / (MOST_BATCHES - 1) / (double)count);
-    moments.error = moments.batch_error;
-    if (widenings & WIDEN_FOR_DRIFT)
-        moments.error *= legacy_drift_factor(values, count);
-    const double least = widenings & WIDEN_FOR_DELAYS
-                             ? legacy_delay_floor(values, count, moments.mean, moments.deviation)
-                             : 0;
-    if (least > moments.error)
-        moments.error = least;
-    moments.widenings = least > 0 ? widenings : widenings & ~(unsigned)WIDEN_FOR_DELAYS;
+    moments.batch_error = error_of_batches(values, count, moments.mean, MOST_BATCHES);
+    moments.error = moments.batch_error * (is_watched ? 1 : legacy_drift_factor(values, count));
+    return moments;
+}
+
+/* Whether the values pile up at one end. From the 5th to the 25th percentile, normal values span a
+ * deviation and uniform ones 0.7. Undisturbed times lie far closer, as do the highest rates. */
+static bool has_delays(const double *values, size_t count)
+{
+    enum { FEWEST = 40, MOST_PICKED = 400 };
+    const double widest_pile = 0.4;
+    if (count < FEWEST)
+        return false;
+    const size_t picked = count < MOST_PICKED ? count : MOST_PICKED;
+    double sorted[MOST_PICKED];
+    for (size_t i = 0; i < picked; i++)
+        sorted[i] = values[i * count / picked];
+    number_sort(sorted, picked);
+    const double *last = &sorted[picked - 1];
+    const double pile = fmin(sorted[picked / 4] - sorted[picked / 20],
+                             *(last - picked / 20) - *(last - picked / 4));
+    return pile < widest_pile * moments_of(values, count).deviation;
+}
+
+/* A neighbour on the core at most doubles a time. What lies farther out is a rare stall, whose
+ * effect on the mean the batches show. */
+void delays_add(struct delays *delays, double relative_distance)
+{
+    delays->squares += fmin(relative_distance * relative_distance, 1);
+    delays->count++;
+}
+
+double delays_error(const struct delays *delays)
+{
+    const double most_independent = 16;
+    return sqrt(delays->squares / (double)delays->count / most_independent);
+}
+
+struct moments moments_of_series(const double *values, size_t count, bool is_watched)
+{
+    struct moments moments = moments_of_gaps(values, count, is_watched);
+    /* A drift of the machine cancels in a gap, but not here, and longer batches show more of it. */
+    if (is_watched && count > MOST_BATCHES) {
+        moments.batches = MOST_BATCHES / 2;
+        moments.error = error_of_batches(values, count, moments.mean, moments.batches);
+    }
+    moments.has_delays = isnormal(moments.mean) && has_delays(values, count);
+    if (!moments.has_delays)
+        return moments;
+    struct delays delays = {0};
+    for (size_t i = 0; i < count; i++)
+        delays_add(&delays, values[i] / moments.mean - 1);
+    moments.error = fmax(moments.error, delays_error(&delays) * fabs(moments.mean));
     return moments;
 }
 

@@ -22,13 +22,13 @@ struct moments {
     size_t batches; /* how many independent values that rests on */
 
     /* Only for values in order of time. */
-    double batch_error; /* `error` before any widening; NaN for MOST_BATCHES values or fewer */
-    unsigned widenings; /* those that its ratios need */
+    double batch_error; /* of MOST_BATCHES, with no floor; NaN for that many values or fewer */
+    bool has_delays;    /* see struct delays */
 };
 
-#define NO_MOMENTS                            \
-    {                                         \
-        0, NAN, NAN, NAN, NAN, NAN, 0, NAN, 0 \
+#define NO_MOMENTS                                \
+    {                                             \
+        0, NAN, NAN, NAN, NAN, NAN, 0, NAN, false \
     }
 
 /* Of independent values. */
@@ -36,9 +36,24 @@ struct moments moments_of(const double *values, size_t count);
 
 enum { MOST_BATCHES = 10 };
 
-/* Of values in order of time. Neighbours agree more than independent values would, so the error
- * comes from the means of consecutive batches. `widenings` are those of results/legacy.h. */
-struct moments moments_of_series(const double *values, size_t count, unsigned widenings);
+/* With the error of their batches. For the gaps within adjacent pairs, in order of time. Samples
+ * are watched if they have a `disturbance`; see results/legacy.h for the others. */
+struct moments moments_of_gaps(const double *values, size_t count, bool is_watched);
+
+/* Values pile up at one end where other work, too brief for the probes, delays some of them. How
+ * many it delays can hold for a whole run and differ in the next, which no number of samples would
+ * show. This sums up how far they lie from their mean, which gives a floor for the mean's relative
+ * error. A zeroed one is empty. */
+struct delays {
+    double squares;
+    size_t count;
+};
+
+void delays_add(struct delays *delays, double relative_distance);
+double delays_error(const struct delays *delays);
+
+/* For one case's samples in order of time, with that floor if they have delays. */
+struct moments moments_of_series(const double *values, size_t count, bool is_watched);
 
 /* A clock that ticks coarsely can give the same time again and again, and repeating does not
  * average that rounding away. Makes the interval no narrower than the rounding by one `tick`. */

@@ -41,7 +41,7 @@ static struct metric_summary summarise_metric(const struct stored_case *stored, 
     if (has_any)
         metric.moments = isnan(stored->samples->started)
                              ? moments_of(values, count)
-                             : moments_of_series(values, count, legacy_widenings(stored));
+                             : moments_of_series(values, count, legacy_is_watched(stored));
     return metric;
 }
 

@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "base/terminal.h"
 #include "cli/common.h"
 #include "runner/signals.h"
@@ -41,6 +42,17 @@ static void print_how_to_resume(const struct arguments *arguments, const char *f
     buffer_free(&command);
 }
 
+static void print_wait(const struct run_side *runs, size_t count)
+{
+    size_t discarded = 0;
+    for (size_t i = 0; i < count; i++)
+        discarded += runs[i].totals.discarded;
+    if (runs->totals.waited >= 1)
+        terminal_say(stdout, "Waited %s for a quiet machine, and took %zu sample%s again",
+                     number_duration(runs->totals.waited).text, discarded,
+                     discarded == 1 ? "" : "s");
+}
+
 enum exit_status sides_measure(const struct arguments *arguments, struct side *sides, size_t count,
                                struct speedup_error *error)
 {
@@ -62,6 +74,7 @@ enum exit_status sides_measure(const struct arguments *arguments, struct side *s
         *error = (struct speedup_error){0};
         return signals_interrupted() ? EXIT_INTERRUPTED : EXIT_FAILED;
     }
+    print_wait(runs, count);
     for (size_t i = 0; i < count; i++) {
         const struct run_totals totals = sides[i].totals = runs[i].totals;
         terminal_say(stdout, "Cases: %zu measured, %zu skipped, %zu failed; the samples are in %s",

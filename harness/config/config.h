@@ -8,6 +8,7 @@
 
 #include "base/buffer.h"
 #include "base/words.h"
+#include "config/keys.h"
 #include "config/node.h"
 #include "config/search.h"
 #include "model/status.h"
@@ -49,7 +50,8 @@ struct config {
     uint64_t seed;
     double max_seconds, timeout, duration; /* 0: none */
     double precision;                      /* per cent; 0: none */
-    double figure_width;                   /* inches; 0: the usual */
+    struct amount max_wait; /* seconds, or a share of the measuring time; only if it has a node */
+    double figure_width;    /* inches; 0: the usual */
     bool oversubscribe, energy;
     bool bare;    /* figures have no title and no notes in the picture */
     bool is_weak; /* `scaling: weak`: derived parameters grow the problem with the processors */

@@ -15,15 +15,28 @@ static struct number_text without_unit(const char *text, size_t unit_length)
     return number;
 }
 
+static bool ends_in_percent(const char *text)
+{
+    return *text && text[strlen(text) - 1] == '%';
+}
+
 static bool read_percent(const struct key *key, const struct node *node, double *value,
                          struct speedup_error *error)
 {
-    const size_t length = strlen(node->text);
-    const bool has_sign = length > 0 && node->text[length - 1] == '%';
-    const struct number_text number = without_unit(node->text, has_sign);
+    const struct number_text number = without_unit(node->text, ends_in_percent(node->text));
     struct node bare = *node;
     bare.text = *number.text ? number.text : node->text;
     return node_real(&bare, key->name, key->minimum, key->maximum, value, error);
+}
+
+static bool read_amount(const struct key *key, const struct node *node, struct amount *amount,
+                        struct speedup_error *error)
+{
+    amount->is_share = ends_in_percent(node->text);
+    if (!read_percent(key, node, &amount->value, error))
+        return false;
+    amount->value /= amount->is_share ? 100 : 1;
+    return true;
 }
 
 static bool read_inches(const struct key *key, const struct node *node, double *value,
@@ -77,6 +90,8 @@ static bool read_scalar(const struct key *key, const struct node *node, void *fi
         return node_real(node, key->name, key->minimum, key->maximum, field, error);
     case KEY_PERCENT:
         return read_percent(key, node, field, error);
+    case KEY_AMOUNT:
+        return read_amount(key, node, field, error);
     case KEY_INCHES:
         return read_inches(key, node, field, error);
     default:

@@ -18,7 +18,14 @@ enum key_type {
     KEY_UNSIGNED,  /* uint64_t, of any value */
     KEY_REAL,      /* double */
     KEY_PERCENT,   /* double, which may end in % */
+    KEY_AMOUNT,    /* struct amount */
     KEY_INCHES,    /* double, from a length such as 8.5cm */
+};
+
+/* A number, or with % a share of something. */
+struct amount {
+    double value; /* 0.5 for 50% */
+    bool is_share;
 };
 
 struct key {

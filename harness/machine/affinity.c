@@ -25,3 +25,11 @@ bool affinity_restore(struct speedup_error *error)
     return sched_setaffinity(0, sizeof saved.sets, saved.sets) == 0 ||
            FAIL_ERRNO(error, "cannot restore the CPU affinity");
 }
+
+bool affinity_pin(unsigned cpu, struct speedup_error *error)
+{
+    struct cpu_mask mask = {0};
+    cpu_mask_add(&mask, cpu);
+    return sched_setaffinity(0, sizeof mask.sets, mask.sets) == 0 ||
+           FAIL_ERRNO(error, "cannot run on CPU %u", cpu);
+}

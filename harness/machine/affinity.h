@@ -17,6 +17,9 @@ struct cpu_mask {
 const struct cpu_mask *affinity_at_start(void);
 bool affinity_restore(struct speedup_error *error);
 
+/* Moves the calling thread to one CPU, until affinity_restore. */
+bool affinity_pin(unsigned cpu, struct speedup_error *error);
+
 static inline bool cpu_mask_has(const struct cpu_mask *mask, unsigned cpu)
 {
     return CPU_ISSET_S(cpu, sizeof mask->sets, mask->sets);

@@ -52,6 +52,22 @@ bool device_is_throttled(const struct device_monitor *monitor);
 
 /* ---- What a driver provides ------------------------------------------------------------------ */
 
+/* Those with a context on a device, by the ids that its driver gives them. */
+enum { MAX_DEVICE_PROCESSES = 256 };
+
+struct device_processes {
+    size_t count;
+    unsigned ids[MAX_DEVICE_PROCESSES];
+};
+
+static inline bool device_processes_have(const struct device_processes *processes, unsigned id)
+{
+    for (size_t i = 0; i < processes->count; i++)
+        if (processes->ids[i] == id)
+            return true;
+    return false;
+}
+
 struct device_sensors {
     const char *coverage; /* which devices have them, for messages: "NVIDIA's GPUs" */
     void (*open)(const struct device *device, struct device_monitor *monitor);
@@ -60,6 +76,16 @@ struct device_sensors {
     /* The share of the time in which a kernel ran, over at most the last UTILISATION_SECONDS.
      * 0 if that cannot be told. */
     double (*utilisation)(const struct device_monitor *monitor);
+
+    /* The list stays empty, and the share 0, if they cannot be told. */
+    void (*list_processes)(const struct device_monitor *monitor,
+                           struct device_processes *processes);
+    double (*utilisation_by)(const struct device_monitor *monitor,
+                             const struct device_processes *processes, double last_seconds);
+
+    /* By how much its clock is held down for a reason outside the running program, whose own heat
+     * and power do not count. 1 is half speed. */
+    double (*imposed_slowdown)(const struct device_monitor *monitor);
 
     /* A count that only rises. */
     bool (*read_energy)(const struct device_monitor *monitor, double *joules,

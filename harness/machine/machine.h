@@ -6,6 +6,13 @@
 #include "machine/affinity.h"
 #include "machine/device.h"
 
+/* Two CPUs have something in common if they agree in its number. */
+struct cpu {
+    uint16_t core;
+    uint16_t kind;  /* of its core, from 0 for the fastest */
+    uint16_t group; /* its kind, place within its core, L3 cache and memory: a case may take any */
+};
+
 /* The processors, and the order in which threads fill them. */
 struct topology {
     char model[128];
@@ -16,7 +23,11 @@ struct topology {
     /* The allowed CPUs: one of each core, faster kinds first, and only then their SMT siblings. */
     unsigned order[MAX_CPUS];
     int allowed_count;
-    int alike_count; /* how many at its start have the same kind of core, L3 cache and memory */
+    int alike_count; /* how many at its start are of one group */
+
+    struct cpu cpus[MAX_CPUS]; /* the allowed ones, by number */
+    unsigned highest_cpu;
+    int kind_count;
 };
 
 struct machine {

@@ -1,6 +1,7 @@
 machine_sources = files(
   'affinity.c',
   'cgroup.c',
+  'cpu_times.c',
   'cuda.c',
   'describe.c',
   'device.c',
@@ -9,8 +10,8 @@ machine_sources = files(
   'meter.c',
   'nvml.c',
   'opencl.c',
+  'probe.c',
   'rapl.c',
-  'steal.c',
   'topology.c',
 )
 

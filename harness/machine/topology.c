@@ -17,7 +17,7 @@ struct place {
     int sibling; /* how many allowed CPUs of its core come before it */
     int speed;
     int position;
-    hwloc_obj_t object;
+    hwloc_obj_t object, core;
 };
 
 static hwloc_obj_t core_of(hwloc_topology_t hwloc, hwloc_obj_t cpu)
@@ -58,6 +58,30 @@ static bool are_alike(hwloc_topology_t hwloc, const struct place *a, const struc
            hwloc_bitmap_isequal(a->object->nodeset, b->object->nodeset);
 }
 
+/* A core or a group gets the number of its first place in the order. */
+static void describe_cpus(hwloc_topology_t hwloc, const struct place *places,
+                          struct topology *topology)
+{
+    for (int i = 0; i < topology->allowed_count; i++) {
+        int core = 0;
+        int kind = 0;
+        int group = 0;
+        while (places[core].core != places[i].core)
+            core++;
+        while (places[kind].speed != places[i].speed)
+            kind++;
+        while (group < i && (topology->cpus[places[group].cpu].group != group ||
+                             !are_alike(hwloc, &places[group], &places[i])))
+            group++;
+        const int rank = kind == i ? topology->kind_count++ : topology->cpus[places[kind].cpu].kind;
+        topology->cpus[places[i].cpu] =
+            (struct cpu){(uint16_t)core, (uint16_t)rank, (uint16_t)group};
+        topology->alike_count += group == 0 && topology->alike_count == i;
+        if (places[i].cpu > topology->highest_cpu)
+            topology->highest_cpu = places[i].cpu;
+    }
+}
+
 static bool order_cpus(hwloc_topology_t hwloc, const struct cpu_mask *allowed,
                        struct topology *topology, struct speedup_error *error)
 {
@@ -69,11 +93,12 @@ static bool order_cpus(hwloc_topology_t hwloc, const struct cpu_mask *allowed,
     hwloc_obj_t previous_core = NULL;
     hwloc_obj_t cpu = NULL;
     while (count < MAX_CPUS && (cpu = hwloc_get_next_obj_by_type(hwloc, HWLOC_OBJ_PU, cpu))) {
-        if (allowed && !cpu_mask_has(allowed, cpu->os_index))
+        if (cpu->os_index >= MAX_CPUS || (allowed && !cpu_mask_has(allowed, cpu->os_index)))
             continue;
         hwloc_obj_t core = core_of(hwloc, cpu);
         const int sibling = core == previous_core ? places[count - 1].sibling + 1 : 0;
-        places[count] = (struct place){cpu->os_index, sibling, speed_of(hwloc, core), count, cpu};
+        places[count] =
+            (struct place){cpu->os_index, sibling, speed_of(hwloc, core), count, cpu, core};
         previous_core = core;
         count++;
     }
@@ -81,9 +106,7 @@ static bool order_cpus(hwloc_topology_t hwloc, const struct cpu_mask *allowed,
     for (int i = 0; i < count; i++)
         topology->order[i] = places[i].cpu;
     topology->allowed_count = count;
-    while (topology->alike_count < count &&
-           are_alike(hwloc, &places[0], &places[topology->alike_count]))
-        topology->alike_count++;
+    describe_cpus(hwloc, places, topology);
     free(places);
     return count > 0 || SPEEDUP_FAIL(error, "hwloc finds none of the CPUs that we may use");
 }

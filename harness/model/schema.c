@@ -31,6 +31,8 @@ const struct column own_columns[COLUMN_COUNT] = {
     [COLUMN_RUNS] = {METRIC("runs", "", "Runs in a sample"), .is_auxiliary = true},
     [COLUMN_DISTURBANCE] = {METRIC("disturbance", "", "Disturbance"), .may_be_missing = true,
                             .is_auxiliary = true},
+    [COLUMN_CPU_GIGAHERTZ] = {METRIC("cpu_gigahertz", "GHz", "CPU clock (GHz)"),
+                              .may_be_missing = true, .is_auxiliary = true},
     [COLUMN_CPU_SECONDS] = {METRIC("cpu_seconds", "s", "CPU time")},
     [COLUMN_PEAK_BYTES] = {METRIC("peak_bytes", "bytes", "Peak memory (bytes)"),
                            .better = SPEEDUP_LOWER},

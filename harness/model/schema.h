@@ -18,6 +18,7 @@ enum {
     COLUMN_RESOLUTION_SECONDS, /* of a time that a program printed */
     COLUMN_RUNS,               /* of which the sample is the mean */
     COLUMN_DISTURBANCE,        /* see disturbance.h */
+    COLUMN_CPU_GIGAHERTZ,      /* right after it */
     COLUMN_CPU_SECONDS,
     COLUMN_PEAK_BYTES,
     COLUMN_JOULES, /* the sum of the next two, as far as the machine has counters */

@@ -67,8 +67,10 @@ struct measured_case {
 
     /* Kept by schedule/. */
     enum { REUSE_UNTESTED, REUSE_RULED_OUT, REUSE_FOUND } reuse; /* of an earlier run's work */
-    unsigned workers_lost; /* the runner's count at its latest run; a new worker is cold */
-    int64_t repetitions;   /* recorded so far */
+    unsigned workers_lost;  /* the runner's count at its latest run; a new worker is cold */
+    unsigned calibration;   /* of the probes at its latest sample, from 1; 0 before the first */
+    int64_t repetitions;    /* recorded so far */
+    double disturbance_sum; /* of those */
     double first_started, last_started;
     struct sample_row *held_row; /* a sample that waits for a check before it is written */
 };

@@ -69,6 +69,7 @@ static const struct case_field compare_fields[] = {
     {.column = COLUMN_STEPS},
     {.column = COLUMN_FLAGS},
     {.column = COLUMN_DISTURBANCE},
+    {.column = COLUMN_CPU_GIGAHERTZ},
 };
 
 struct case_file {

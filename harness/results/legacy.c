@@ -156,12 +156,12 @@ enum cause legacy_cause(unsigned flags, double disturbance)
 
 enum { BATCHES = 10, MOST_STRETCHES = 40 };
 
-unsigned legacy_widenings(const struct stored_case *stored)
+bool legacy_is_watched(const struct stored_case *stored)
 {
     for (size_t i = 0; i < stored->sample_count; i++)
         if (!isnan(stored->samples[i].metrics[COLUMN_DISTURBANCE]))
-            return 0;
-    return WIDEN_FOR_DRIFT | WIDEN_FOR_DELAYS;
+            return true;
+    return false;
 }
 
 /* The mean rank of a stretch's values, among at most MOST_PICKED values that are spread evenly over
@@ -220,67 +220,16 @@ double legacy_drift_factor(const double *values, size_t count)
     return sqrt((BATCHES - 1) * kept / (1 - kept));
 }
 
-/* From the 5th to the 25th percentile, normal values span a deviation and uniform ones 0.7.
- * Undisturbed times lie far closer, as do the highest rates. */
-static bool has_pile(const double *values, size_t count, double deviation)
+double legacy_drift_of_gaps(legacy_gap *gap, const void *context, size_t rounds)
 {
-    enum { MOST_PICKED = 400 };
-    const double widest_pile = 0.4;
-    if (count < MOST_STRETCHES)
-        return false;
-    const size_t picked = smaller(count, MOST_PICKED);
-    double sorted[MOST_PICKED];
-    for (size_t i = 0; i < picked; i++)
-        sorted[i] = values[i * count / picked];
-    number_sort(sorted, picked);
-    const double *last = &sorted[picked - 1];
-    const double pile = fmin(sorted[picked / 4] - sorted[picked / 20],
-                             *(last - picked / 20) - *(last - picked / 4));
-    return pile < widest_pile * deviation;
-}
-
-/* A neighbour on the core at most doubles a time. What lies farther out is a rare stall, whose
- * effect on the mean the batches show. */
-static double delay_squared(double relative_distance)
-{
-    return fmin(relative_distance * relative_distance, 1);
-}
-
-static double error_of_delays(double squares, size_t count)
-{
-    const double most_independent = 16;
-    return sqrt(squares / (double)count / most_independent);
-}
-
-double legacy_delay_floor(const double *values, size_t count, double mean, double deviation)
-{
-    if (!isnormal(mean) || !has_pile(values, count, deviation))
-        return 0;
-    double squares = 0;
-    for (size_t i = 0; i < count; i++)
-        squares += delay_squared(values[i] / mean - 1);
-    return error_of_delays(squares, count) * fabs(mean);
-}
-
-double legacy_widen_ratio(double error, unsigned widenings, legacy_gap *gap, const void *context,
-                          size_t rounds)
-{
-    if (!widenings)
-        return error;
     const size_t stretches = smaller(rounds, MOST_STRETCHES);
     double means[MOST_STRETCHES] = {0};
-    double squares = 0;
     for (size_t i = 0; i < stretches; i++) {
         const size_t first = i * rounds / stretches;
         const size_t end = (i + 1) * rounds / stretches;
-        for (size_t round = first; round < end; round++) {
-            const double value = gap(context, round);
-            means[i] += value;
-            squares += delay_squared(value);
-        }
+        for (size_t round = first; round < end; round++)
+            means[i] += gap(context, round);
         means[i] /= (double)(end - first);
     }
-    if (widenings & WIDEN_FOR_DRIFT)
-        error *= legacy_drift_factor(means, stretches);
-    return widenings & WIDEN_FOR_DELAYS ? fmax(error, error_of_delays(squares, rounds)) : error;
+    return legacy_drift_factor(means, stretches);
 }

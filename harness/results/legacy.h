@@ -34,26 +34,18 @@ enum cause legacy_cause(unsigned flags, double disturbance);
 /* ---- Intervals --------------------------------------------------------------------------------
  *
  * Samples without a `disturbance` may hold the machine's other work unseen. The error of their
- * mean, which comes from the means of ten batches, is widened for it in two empirical ways. */
+ * mean, which comes from the means of ten batches, is widened where that work drifts. */
 
-enum widening { WIDEN_FOR_DRIFT = 1 << 0, WIDEN_FOR_DELAYS = 1 << 1 };
-
-/* Those that a case's samples need. */
-unsigned legacy_widenings(const struct stored_case *stored);
+/* Whether a case's samples have a `disturbance`. */
+bool legacy_is_watched(const struct stored_case *stored);
 
 /* What the error must be multiplied by where even the batches are correlated; else 1. */
 double legacy_drift_factor(const double *values, size_t count);
 
-/* The least error of values that pile up at one end, as when other work delays some of them; else
- * 0. How many it delays can hold for a whole run and differ in the next, which no number of samples
- * would show. */
-double legacy_delay_floor(const double *values, size_t count, double mean, double deviation);
-
 /* The difference between two cases' values in a round, each as a share of its mean. */
 typedef double legacy_gap(const void *context, size_t round);
 
-/* Widens the relative error of their ratio by what their gaps show. */
-double legacy_widen_ratio(double error, unsigned widenings, legacy_gap *gap, const void *context,
-                          size_t rounds);
+/* The same factor for the ratio of those cases. */
+double legacy_drift_of_gaps(legacy_gap *gap, const void *context, size_t rounds);
 
 #endif

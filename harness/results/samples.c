@@ -198,7 +198,9 @@ static bool take_facts(struct reader *reader, struct stored_case *stored,
         if (!keep_text(reader, row->reason, &stored->reason, error))
             return false;
     }
-    stored->flags |= row->flags;
+    /* One disturbed sample among many does not flag its case: their mean decides. */
+    const bool has_size = row->metrics[COLUMN_DISTURBANCE] > DISTURBANCE_LIMIT;
+    stored->flags |= has_size ? row->flags & ~(unsigned)FLAG_DISTURBED : row->flags;
     if (row->processors > 0)
         stored->processors = (int)row->processors;
     if (row->full_steps >= 0)

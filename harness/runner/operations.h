@@ -4,7 +4,7 @@
  * runner.c. The rest of the harness calls runner.h, which does what all kinds share: builds, energy
  * loops, and taking a repetition again after Ctrl-Z. The calls come in this order:
  *
- *     open [load] check list_files {run | retire | stop}... close
+ *     open [load] check list_files {place | run | retire | stop}... close
  *
  * A unit test needs only `run`, and a runner with `operations`, `config`, `machine` and `workload`.
  */
@@ -102,6 +102,10 @@ struct runner_operations {
      * on. */
     bool (*run)(struct runner *runner, const struct repetition *repetition,
                 struct measurement *measurement, struct speedup_error *error);
+
+    /* Makes sure that this repetition will run on its own CPUs. Otherwise a worker stays on those
+     * that it was started on. */
+    void (*place)(struct runner *runner, const struct repetition *repetition);
 
     /* Ends the process that ran this repetition, as after a wrong answer. */
     void (*retire)(struct runner *runner, const struct repetition *repetition);

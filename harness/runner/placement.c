@@ -15,8 +15,10 @@ enum { MOST_ADDED = 3 };
 
 /* On a shared host, other tenants slow some CPUs more than others, for longer than a run lasts.
  * A team averages over several CPUs, so a case on one CPU takes like CPUs in turn. */
-static const unsigned *choose_cpus(const struct machine *machine, struct placement placement)
+const unsigned *placement_cpus(const struct machine *machine, struct placement placement)
 {
+    if (placement.moved)
+        return placement.moved;
     const int alike = machine->topology.alike_count;
     const int choices = alike < machine->usable_cpus ? alike : machine->usable_cpus;
     return &machine->topology.order[placement.cpus == 1 ? placement.turn % choices : 0];
@@ -47,7 +49,7 @@ bool placement_apply(struct arena *arena, const struct machine *machine, struct 
     environment += SPEEDUP_COUNT(removed);
     *environment++ = team;
 
-    const unsigned *cpus = choose_cpus(machine, placement);
+    const unsigned *cpus = placement_cpus(machine, placement);
     for (int i = 0; i < placement.cpus; i++)
         cpu_mask_add(mask, cpus[i]);
     options->cpus = mask->sets;

@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "machine/machine.h"
+#include "model/disturbance.h"
 #include "model/schema.h"
 #include "model/status.h"
 #include "runner/meters/energy_loop.h"
@@ -13,17 +14,34 @@
 
 /* Where a case runs. */
 struct placement {
-    int cpus;          /* how many it may run on, from the start of the machine's order */
-    int team;          /* OMP_NUM_THREADS */
-    bool pins_threads; /* one to each CPU; if not, that is left to a launcher or the system */
-    int64_t turn;      /* rotates a case on one CPU over the CPUs that are like the first */
+    int cpus;              /* how many it may run on, from the start of the machine's order */
+    int team;              /* OMP_NUM_THREADS */
+    bool pins_threads;     /* one to each CPU; if not, that is left to a launcher or the system */
+    int64_t turn;          /* rotates a case on one CPU over the CPUs that are like the first */
+    const unsigned *moved; /* the CPUs that it takes instead, since they are quiet; or NULL */
 };
 
-/* placement.c: sets the CPUs and the environment of `options`, in `arena`. The NULL-terminated
+static inline bool placement_has_thread_per_cpu(struct placement placement)
+{
+    return placement.pins_threads && placement.team <= placement.cpus;
+}
+
+/* placement.c: the numbers of its CPUs. Only the driver may ask. */
+const unsigned *placement_cpus(const struct machine *machine, struct placement placement);
+
+/* Sets the CPUs and the environment of `options`, in `arena`. The NULL-terminated
  * `settings`, which may be NULL, come last in the environment and so win. */
 bool placement_apply(struct arena *arena, const struct machine *machine, struct placement placement,
                      const char *const *settings, struct process_options *options,
                      struct speedup_error *error);
+
+/* What a worker needs to look for a disturbance. A zeroed one asks it not to. */
+struct noise_request {
+    const double *quiet_levels; /* of probe_core, by CPU number; NaN where not to probe */
+    size_t cpu_count;
+    double probe_seconds;    /* on each side of the run */
+    double settling_seconds; /* that it may wait for quiet cores */
+};
 
 struct repetition {
     size_t implementation; /* its place in the workload's table */
@@ -35,6 +53,7 @@ struct repetition {
     struct placement placement;
     double host_bytes;
     double cutoff_seconds; /* a search stops it after this long; 0 for no such limit */
+    struct noise_request noise;
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
 };
 
@@ -87,6 +106,11 @@ struct measurement {
     int64_t fewest_steps;             /* as in speedup_output */
     struct energy_loop loop;          /* of a looped repetition */
 
+    enum cause disturbed_by; /* of the metric COLUMN_DISTURBANCE */
+    double core_slowdown;   /* the mean of what the probes read, where the worst one counts there */
+    double worker_seconds;  /* the CPU time that its worker took for it, set-up included */
+    double settled_seconds; /* that its worker waited for quiet cores */
+
     /* The numbers and texts of these two last until the next measurement. */
     struct answer answer;
     struct speedup_value outputs[SPEEDUP_MAX_COLUMNS];
@@ -99,6 +123,21 @@ static inline double measurement_metric(const struct measurement *measurement, s
         return measurement->metrics[metric];
     const struct speedup_value *output = &measurement->outputs[output_index((int)metric)];
     return output->is_set ? output->real : NAN;
+}
+
+static inline struct disturbance measurement_disturbance(const struct measurement *measurement)
+{
+    return (struct disturbance){measurement->metrics[COLUMN_DISTURBANCE],
+                                measurement->disturbed_by};
+}
+
+/* Adds one more piece of evidence. */
+static inline void measurement_disturb(struct measurement *measurement, struct disturbance found)
+{
+    if (measurement->metrics[COLUMN_DISTURBANCE] >= found.size)
+        return;
+    measurement->metrics[COLUMN_DISTURBANCE] = found.size;
+    measurement->disturbed_by = found.cause;
 }
 
 static inline struct measurement measurement_empty(enum status status)

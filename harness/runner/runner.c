@@ -91,17 +91,21 @@ static struct {
     const struct build *build;
 } device_holder;
 
-/* Ends the holder's process if this repetition may need the device. A user's own back end may, and
- * so may the OpenMP of their plug-in, by offloading. */
+/* A user's own back end may, and so may the OpenMP of their plug-in, by offloading. */
+bool runner_may_use_device(const struct runner *runner, const struct backend *backend)
+{
+    return !backend->is_serial &&
+           (!backend->has_team || workload_is_plugin(runner->config->workload));
+}
+
+/* Ends the holder's process if this repetition may need the device. */
 static void claim_device(struct runner *runner, const struct repetition *repetition)
 {
-    const struct backend *backend = runner->backend;
-    const bool is_on_cpu =
-        backend->is_serial || (backend->has_team && !workload_is_plugin(runner->config->workload));
     const bool is_holder = device_holder.runner == runner && device_holder.build == runner->build &&
                            device_holder.repetition.implementation == repetition->implementation &&
                            device_holder.repetition.threads == repetition->threads;
-    if (!machine_has_exclusive_device(runner->machine) || is_on_cpu || is_holder)
+    if (!machine_has_exclusive_device(runner->machine) ||
+        !runner_may_use_device(runner, runner->backend) || is_holder)
         return;
     if (device_holder.runner)
         runner_retire(device_holder.runner, &device_holder.repetition);
@@ -199,6 +203,12 @@ bool runner_run(struct runner *runner, const struct repetition *repetition,
 void runner_format_log(const struct runner *runner, struct buffer *log)
 {
     transcript_format(&runner->transcript, log);
+}
+
+void runner_place(struct runner *runner, const struct repetition *repetition)
+{
+    if (runner->operations->place)
+        runner->operations->place(runner, repetition);
 }
 
 void runner_retire(struct runner *runner, const struct repetition *repetition)

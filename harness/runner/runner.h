@@ -29,6 +29,12 @@ bool runner_list_files(const struct runner *runner, struct file_list *files,
 bool runner_check(const struct runner *runner, bool will_run, struct buffer *warnings,
                   struct speedup_error *error);
 
+/* Whether a case of this back end may open a device. */
+bool runner_may_use_device(const struct runner *runner, const struct backend *backend);
+
+/* The operation `place`. */
+void runner_place(struct runner *runner, const struct repetition *repetition);
+
 /* A case that fails is a measurement with that status. This is false only when the driver cannot go
  * on, or was interrupted. Before a looped repetition, ask energy_is_countable. */
 bool runner_run(struct runner *runner, const struct repetition *repetition,

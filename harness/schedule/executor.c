@@ -24,6 +24,7 @@ struct repetition case_repetition(const struct measured_case *measured, int64_t 
         .cutoff_seconds = measured->cutoff_seconds,
     };
     repetition.placement.turn = problem->round;
+    noise_place(&problem->scheduler->noise, &repetition.placement);
     memcpy(repetition.values, planned->asked,
            problem->design->parameter_count * sizeof *repetition.values);
     return repetition;
@@ -136,6 +137,25 @@ static void note_cost(struct measured_case *measured, int64_t steps, double wall
     forecast_learn(measured->problem->experiment->forecast, measured);
 }
 
+/* A new worker's context on the GPU must not be taken for another user's. */
+static bool run_and_note_worker(const struct measured_case *measured,
+                                const struct repetition *repetition,
+                                struct measurement *measurement)
+{
+    struct runner *runner = measured->problem->runner;
+    struct gpu_monitor *gpu = &measured->problem->scheduler->noise.gpu;
+    const bool may_come =
+        runner->operations->has_workers &&
+        runner_may_use_device(runner, measured->planned->implementation->backend) &&
+        (measured->seconds_per_step == 0 || measured->workers_lost != runner->workers_lost);
+    if (may_come)
+        gpu_monitor_expect_worker(gpu);
+    const bool ok = runner_run(runner, repetition, measurement, measured->problem->status->error);
+    if (may_come)
+        gpu_monitor_note_worker(gpu);
+    return ok;
+}
+
 bool case_run(struct measured_case *measured, const struct repetition *repetition,
               const char *activity, struct taken_sample *sample)
 {
@@ -151,8 +171,9 @@ bool case_run(struct measured_case *measured, const struct repetition *repetitio
         return false;
     sample->started = scheduler_seconds(scheduler);
     sample->energy_reason = NULL;
-    const bool has_run = runner_run(runner, repetition, measurement, scheduler->status.error);
-    const double elapsed = scheduler_seconds(scheduler) - sample->started;
+    const bool has_run = run_and_note_worker(measured, repetition, measurement);
+    const double elapsed =
+        scheduler_seconds(scheduler) - sample->started - measurement->settled_seconds;
     if (!end_watch(problem, &watch, has_run))
         return false;
 

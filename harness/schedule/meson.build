@@ -1,7 +1,6 @@
 schedule_sources = files(
   'admission.c',
   'budget.c',
-  'disturbance.c',
   'estimate.c',
   'executor.c',
   'finals.c',
@@ -11,6 +10,7 @@ schedule_sources = files(
   'problem.c',
   'progress.c',
   'recording.c',
+  'retake.c',
   'round.c',
   'run.c',
   'sample.c',

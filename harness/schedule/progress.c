@@ -18,9 +18,9 @@ struct progress {
     char search[128]; /* how far a search has come; "" outside one */
     int64_t round;
     double seconds_to_span, seconds_left;
-    double problem_start;            /* by now_less_builds */
-    double last_forecast, last_line; /* by now; 0 before the first */
-    struct hash_table said;          /* notes and warnings, each shown once */
+    double problem_start, last_forecast; /* by now_measuring; 0 before the first */
+    double last_line;                    /* by now; likewise */
+    struct hash_table said;              /* notes and warnings, each shown once */
 };
 
 static double now(const struct progress *progress)
@@ -28,9 +28,9 @@ static double now(const struct progress *progress)
     return (double)progress->scheduler->clock->nanoseconds() / 1e9;
 }
 
-static double now_less_builds(const struct progress *progress)
+static double now_measuring(const struct progress *progress)
 {
-    return now(progress) - progress->scheduler->build_seconds;
+    return now(progress) - progress->scheduler->build_seconds - progress->scheduler->waited;
 }
 
 bool progress_open(struct scheduler *scheduler, bool shows_time_left)
@@ -113,7 +113,7 @@ static struct buffer case_line(const char *prefix, const struct measured_case *m
 void progress_start_problem(const struct measured_problem *problem)
 {
     struct progress *progress = problem->scheduler->progress;
-    progress->problem_start = now_less_builds(progress);
+    progress->problem_start = now_measuring(progress);
     struct buffer line = {0};
     if (*problem->planned.note) {
         buffer_add(&line, problem->planned.note);
@@ -131,7 +131,7 @@ void progress_finish_problem(const struct measured_problem *problem, const char 
     struct buffer line = {0};
     add_problem(problem, &line);
     buffer_format(&line, ": %s (%s)", outcome,
-                  number_duration(now_less_builds(progress) - progress->problem_start).text);
+                  number_duration(now_measuring(progress) - progress->problem_start).text);
     say(progress, stdout, &line);
 }
 
@@ -140,7 +140,7 @@ static double seconds_left(const struct progress *progress, bool is_learning)
 {
     const struct forecast *forecasts = progress->scheduler->forecasts;
     const size_t sides = progress->scheduler->side_count;
-    const double elapsed = (now_less_builds(progress) - progress->problem_start) / (double)sides;
+    const double elapsed = (now_measuring(progress) - progress->problem_start) / (double)sides;
     double seconds = fmax(0, progress->scheduler->seconds_owed); /* rounding may leave less */
     for (size_t side = 0; is_learning && side < sides; side++) {
         const double left = forecast_seconds_left(&forecasts[side], elapsed);
@@ -151,28 +151,50 @@ static double seconds_left(const struct progress *progress, bool is_learning)
     return fmax(seconds, progress->seconds_to_span);
 }
 
+static bool is_learning(const struct scheduler *scheduler)
+{
+    return scheduler->forecasts[0].is_learning || scheduler->forecasts[1].is_learning;
+}
+
+double progress_seconds_left(const struct scheduler *scheduler)
+{
+    struct progress *progress = scheduler->progress;
+    const double age = now_measuring(progress) - progress->last_forecast;
+    if (progress->last_forecast != 0 && progress->seconds_left > 0 &&
+        age < seconds_between_forecasts)
+        return fmax(0, progress->seconds_left - age);
+    progress->seconds_left = seconds_left(progress, is_learning(scheduler));
+    progress->last_forecast = now_measuring(progress);
+    return progress->seconds_left;
+}
+
+/* The run is taken to go on waiting as much as it has so far, until `max_wait` is used up. */
+static double seconds_to_wait(const struct scheduler *scheduler, double left)
+{
+    const double done = scheduler->seconds - scheduler->resumed_seconds;
+    const double unused = fmax(0, scheduler->most_wait - scheduler->waited);
+    return done > 0 ? fmin(left * scheduler->waited / done, unused) : 0;
+}
+
 static void add_time_left(struct progress *progress, struct buffer *line)
 {
-    const struct forecast *forecasts = progress->scheduler->forecasts;
-    const bool is_learning = forecasts[0].is_learning || forecasts[1].is_learning;
-    if (progress->last_forecast == 0 ||
-        now(progress) - progress->last_forecast > seconds_between_forecasts) {
-        progress->seconds_left = seconds_left(progress, is_learning);
-        progress->last_forecast = now(progress);
-    }
+    const struct scheduler *scheduler = progress->scheduler;
+    const struct forecast *forecasts = scheduler->forecasts;
+    const double left = progress_seconds_left(scheduler);
     if (progress->round > 0)
         buffer_format(line, "round %" PRId64, progress->round);
-    if (is_learning)
+    if (is_learning(scheduler))
         buffer_format(line, "%s%zu/%zu cases", progress->round > 0 ? ", " : "",
                       forecasts[0].cases_done + forecasts[1].cases_done,
                       forecasts[0].total_cases + forecasts[1].total_cases);
-    if (!progress->shows_time_left || progress->seconds_left < 0)
+    if (!progress->shows_time_left || left < 0)
         return;
-    if (progress->is_open_ended && progress->seconds_left < 1)
+    if (progress->is_open_ended && left < 1)
         buffer_add(line, ", until precise");
     else
-        buffer_format(line, ", %s %s left", progress->is_open_ended ? "at least" : "about",
-                      number_duration(fmax(1, round(progress->seconds_left))).text);
+        buffer_format(
+            line, ", %s %s left", progress->is_open_ended ? "at least" : "about",
+            number_duration(fmax(1, round(left + seconds_to_wait(scheduler, left)))).text);
 }
 
 void progress_start_round(struct scheduler *scheduler, int64_t round, double seconds_to_span,

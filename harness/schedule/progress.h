@@ -14,6 +14,9 @@ void progress_close(struct scheduler *scheduler);
 void progress_start_round(struct scheduler *scheduler, int64_t round, double seconds_to_span,
                           bool is_open_ended);
 
+/* Of the run's own time; negative until there is a basis. */
+double progress_seconds_left(const struct scheduler *scheduler);
+
 /* Around a problem's first round. `outcome` ends its line. */
 void progress_start_problem(const struct measured_problem *problem);
 void progress_finish_problem(const struct measured_problem *problem, const char *outcome);

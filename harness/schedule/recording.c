@@ -53,11 +53,14 @@ const struct stored_case *recording_resume(struct measured_case *measured,
     struct scheduler *scheduler = measured->problem->scheduler;
     const struct sample *last = &stored->samples[stored->sample_count - 1];
     measured->repetitions = (int64_t)stored->sample_count;
+    for (size_t i = 0; i < stored->sample_count; i++)
+        measured->disturbance_sum += fmax(0, stored->samples[i].metrics[COLUMN_DISTURBANCE]);
     measured->steps = stored->samples[0].steps;
     measured->first_started = fmax(stored->samples[0].started, 0);
     measured->last_started = fmax(last->started, 0);
-    scheduler->seconds =
-        fmax(scheduler->seconds, last->started + last->metrics[COLUMN_WALL_SECONDS]);
+    const double gap = last->started + last->metrics[COLUMN_WALL_SECONDS] - scheduler->seconds;
+    scheduler->seconds += fmax(gap, 0);
+    scheduler->resumed_seconds += fmax(gap, 0);
     return stored;
 }
 
@@ -90,11 +93,17 @@ static struct sample_row describe_sample(const struct measured_case *measured,
     row.started = round(sample->started * 1e6) / 1e6;
     memcpy(row.metrics, measurement->metrics, sizeof row.metrics);
     row.energy_reason = sample->energy_reason;
+    row.metrics[COLUMN_DISTURBANCE] = round(row.metrics[COLUMN_DISTURBANCE] * 1e3) / 1e3;
+    row.metrics[COLUMN_CPU_GIGAHERTZ] = round(row.metrics[COLUMN_CPU_GIGAHERTZ] * 1e2) / 1e2;
     row.build_id = measurement->build_id;
     row.outputs = measurement->outputs;
     row.flags = measurement->flags |
                 (measured->steps < measured->planned->input->steps ? FLAG_CUT : 0U) |
                 (measured->planned->is_oversubscribed ? FLAG_OVERSUBSCRIBED : 0U);
+    if (row.metrics[COLUMN_DISTURBANCE] > DISTURBANCE_LIMIT) {
+        row.flags |= FLAG_DISTURBED;
+        row.disturbed_by = cause_rows[measurement->disturbed_by].name;
+    }
     if (measurement->is_as_expected) {
         row.checked_against = "equals";
         row.checked_steps = measured->steps;
@@ -113,6 +122,19 @@ static void describe_checks(const struct measured_case *measured, struct sample_
     row->checked_against = measured_name(measured->checker);
     row->checked_steps = measured->checked_steps;
     row->flags |= measured->timed_checker ? 0U : FLAG_PARTLY_CHECKED;
+}
+
+/* If the cores turn out to have been shared all along, earlier samples only seemed undisturbed. The
+ * flag says so on the next row that has no disturbance of its own to explain it. */
+static void doubt_earlier_samples(struct measured_case *measured, struct sample_row *row)
+{
+    const unsigned calibration = measured->problem->scheduler->noise.survey.corrections + 1;
+    if (measured->calibration == 0)
+        measured->calibration = calibration;
+    if (measured->calibration != calibration && !(row->flags & FLAG_DISTURBED)) {
+        row->flags |= FLAG_DISTURBED;
+        measured->calibration = calibration;
+    }
 }
 
 bool recording_hold(struct measured_case *measured, const struct taken_sample *sample)
@@ -145,6 +167,8 @@ bool recording_add(struct measured_case *measured, const struct taken_sample *sa
     if (measured->status == STATUS_OK) {
         row = measured->held_row ? *measured->held_row : describe_sample(measured, sample);
         describe_checks(measured, &row);
+        doubt_earlier_samples(measured, &row);
+        measured->disturbance_sum += fmax(0, row.metrics[COLUMN_DISTURBANCE]);
         if (measured->repetitions++ == 0)
             measured->first_started = row.started;
         measured->last_started = row.started;
@@ -160,6 +184,27 @@ bool recording_add(struct measured_case *measured, const struct taken_sample *sa
         return false;
     experiment->is_finished = false;
     return journal_append(&experiment->journal, &experiment->design->schema, &row, error);
+}
+
+bool recording_discard(const struct measured_case *measured, const struct taken_sample *sample)
+{
+    struct measured_experiment *experiment = measured->problem->experiment;
+    const struct schema *schema = &experiment->design->schema;
+    struct speedup_error *error = experiment->scheduler->status.error;
+    if (!experiment->discarded.path) {
+        const char *path = path_join(&experiment->scheduler->arena, experiment->folder,
+                                     RESULTS_DISCARDED_FILE, error);
+        if (!path || !journal_open(path, schema, &experiment->discarded, error))
+            return false;
+    }
+    const struct disturbance disturbance = measurement_disturbance(&sample->measurement);
+    char reason[128];
+    (void)snprintf(reason, sizeof reason, "held back %.0f%% by %s", 100 * disturbance.size,
+                   cause_rows[disturbance.cause].phrase);
+    struct sample_row row = describe_sample(measured, sample);
+    row.reason = reason;
+    experiment->side->totals.discarded++;
+    return journal_append(&experiment->discarded, schema, &row, error);
 }
 
 bool recording_flush(struct measured_problem *problem)
@@ -206,5 +251,8 @@ void recording_close(struct measured_experiment *experiment)
 {
     if (experiment->is_open)
         journal_close(&experiment->journal);
+    if (experiment->discarded.path)
+        journal_close(&experiment->discarded);
+    experiment->discarded.path = NULL;
     experiment->is_open = false;
 }

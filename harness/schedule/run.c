@@ -90,9 +90,6 @@ static void add_outcomes(const struct measured_problem *problem, struct run_tota
         totals->failed += status_is_failure(each->status);
         if (each->status == STATUS_SKIPPED && !each->planned->skip_reason && backend->device)
             totals->skipped_on_device[device_kind_index(backend->device)]++;
-        if (each->status == STATUS_OK && each->repetitions > 1)
-            totals->shortest_span =
-                fmin(totals->shortest_span, each->last_started - each->first_started);
     }
 }
 
@@ -158,6 +155,7 @@ static bool visit_group(const struct stop_rule *rule, struct case_group *group)
 static bool visit_series(struct series *series)
 {
     const bool is_shard = series->experiments->side->plan->shard.is_named;
+    gpu_monitor_forget_workers(&series->experiments->scheduler->noise.gpu);
     bool ok = true;
     for (size_t i = 0; ok && i < series->count; i++)
         ok = recording_open(&series->experiments[i]);
@@ -216,9 +214,10 @@ bool run_rounds(struct run_side *sides, size_t count, const struct run_clock *cl
     struct scheduler scheduler;
     size_t series_count = 0;
     for (size_t i = 0; i < count; i++)
-        sides[i].totals = (struct run_totals){.shortest_span = NAN};
-    bool ok =
-        scheduler_open(&scheduler, sides, count, clock, error) && progress_open(&scheduler, true);
+        sides[i].totals = (struct run_totals){0};
+    bool ok = scheduler_open(&scheduler, sides, count, clock, error) &&
+              progress_open(&scheduler, true) &&
+              noise_open(&scheduler.noise, &sides->plan->machine, error);
     struct series *series = ok ? list_series(&scheduler, &series_count) : NULL;
     ok = series && write_machines(&scheduler, false);
     for (size_t i = 0; ok && i < series_count; i++)
@@ -234,6 +233,8 @@ bool run_rounds(struct run_side *sides, size_t count, const struct run_clock *cl
     for (size_t i = 0; i < series_count; i++)
         for (size_t e = 0; e < series[i].count; e++)
             close_experiment(&series[i].experiments[e], ok);
+    for (size_t i = 0; i < count; i++)
+        sides[i].totals.waited = scheduler.waited;
     progress_close(&scheduler);
     scheduler_close(&scheduler);
     return ok;

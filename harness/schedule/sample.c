@@ -1,6 +1,7 @@
 #include "schedule/sample.h"
 
 #include "schedule/budget.h"
+#include "schedule/retake.h"
 
 /* A shorter run is brief: its sample is the mean of as many runs as fill this time. */
 static const double brief_seconds = 1e-3;
@@ -34,6 +35,8 @@ static void average(struct measurement *latest, struct measurement *before,
                     const struct schema *schema)
 {
     const double runs = before->metrics[COLUMN_RUNS] + 1;
+    if (latest->metrics[COLUMN_DISTURBANCE] < (runs - 1) * before->metrics[COLUMN_DISTURBANCE])
+        latest->disturbed_by = before->disturbed_by;
     for (int column = 0; column < output_column(schema->output_count); column++) {
         double *value = metric_in(latest, schema, column);
         const double *mean = metric_in(before, schema, column);
@@ -42,6 +45,8 @@ static void average(struct measurement *latest, struct measurement *before,
     }
     latest->metrics[COLUMN_RUNS] = runs;
     latest->flags |= before->flags;
+    latest->worker_seconds += before->worker_seconds;
+    latest->settled_seconds += before->settled_seconds;
 }
 
 /* One interrupt makes a run of 10 us thirty times as long. Single runs would meet about one in all
@@ -67,9 +72,12 @@ static bool take_mean(struct measured_case *measured, const struct repetition *r
         return false;
     const int runs = count_runs(measured, sample->measurement.metrics, expected);
     sample->measurement.metrics[COLUMN_RUNS] = 1;
+    struct repetition again = *repetition;
     for (int run = 1; run < runs; run++) {
         struct taken_sample next;
-        if (!case_run(measured, repetition, activity, &next))
+        again.noise.settling_seconds =
+            repetition->noise.settling_seconds - sample->measurement.settled_seconds;
+        if (!case_run(measured, &again, activity, &next))
             return false;
         average(&next.measurement, &sample->measurement, &measured->problem->design->schema);
         sample->measurement = next.measurement;
@@ -77,91 +85,79 @@ static bool take_mean(struct measured_case *measured, const struct repetition *r
     return true;
 }
 
-/* The counters need a loop of seconds, which is a run of its own before the timed ones. */
-static bool take_with_energy(struct measured_case *measured, const struct repetition *repetition,
-                             const char *activity, struct taken_sample *sample)
+/* For about warm_up_seconds, or one step. */
+static void warm_up(struct measured_case *measured)
 {
-    struct runner *runner = measured->problem->runner;
-    if (!runner->config->energy)
-        return take_mean(measured, repetition, activity, sample);
-
-    struct repetition loop = *repetition;
-    struct taken_sample looped = {.measurement = measurement_empty(STATUS_OK)};
-    loop.is_looped = true;
-    if (energy_is_countable(&runner->energy, runner->machine, measured->planned->nodes) &&
-        !case_run(measured, &loop, "counting energy", &looped))
-        return false;
-    const char *reason = measured_text(measured->problem, &runner->energy.reason);
-    if (!take_mean(measured, repetition, activity, sample))
-        return false;
-    sample->energy_reason = reason;
-    for (int column = 0; column < OWN_METRIC_COUNT; column++)
-        if (own_columns[column].feature == FEATURE_ENERGY)
-            sample->measurement.metrics[column] = looped.measurement.metrics[column];
-    return true;
-}
-
-/* A case in a new worker is cold. A brief one would be timed in whatever state the case before it
- * left the caches, branch predictors and vector units, and gain if that ran the same kernel. */
-static void warm_up_again(struct measured_case *measured)
-{
-    const struct runner *runner = measured->problem->runner;
-    const double step = measured->seconds_per_step;
-    const bool is_brief = step * (double)measured->steps < brief_seconds;
-    const bool is_cold = measured->workers_lost != runner->workers_lost &&
-                         (step < long_step_seconds || measured->planned->input->steps <= 1 ||
-                          measured->planned->implementation->backend->device);
-    if (!runner->operations->has_workers || !(is_brief || is_cold))
-        return;
-    const int64_t steps = measured->steps > 1 ? budget_steps(warm_up_seconds, step, measured->steps)
-                                              : measured->steps;
+    const int64_t steps =
+        measured->steps > 1
+            ? budget_steps(warm_up_seconds, measured->seconds_per_step, measured->steps)
+            : measured->steps;
     const struct repetition repetition = case_repetition(measured, steps, false);
     struct taken_sample ignored;
     (void)case_run(measured, &repetition, activities[SAMPLE_WARM_UP], &ignored);
 }
 
-static bool is_disturbed(struct scheduler *scheduler)
+/* A case in a new worker is cold. */
+static void warm_up_if_cold(struct measured_case *measured)
 {
-    struct cpu_seconds reading;
-    return scheduler->clock->cpu_seconds(&reading) &&
-           disturbance_observe(&scheduler->disturbance, reading);
+    const struct runner *runner = measured->problem->runner;
+    if (runner->operations->has_workers && measured->workers_lost != runner->workers_lost &&
+        (measured->seconds_per_step < long_step_seconds || measured->planned->input->steps <= 1 ||
+         measured->planned->implementation->backend->device))
+        warm_up(measured);
 }
 
-/* Only the host's stolen time decides, never the sample's own. Sampling goes on through a
- * disturbance, since nothing is stolen from an idle CPU; but the run's own time stands still. */
-static bool take_undisturbed(struct measured_case *measured, const struct repetition *repetition,
+/* A brief case would be timed in whatever state the case before it left the caches, branch
+ * predictors and vector units, and gain if that ran the same kernel. */
+static void warm_up_again(struct measured_case *measured)
+{
+    const bool is_brief = measured->seconds_per_step * (double)measured->steps < brief_seconds;
+    if (is_brief && measured->problem->runner->operations->has_workers)
+        warm_up(measured);
+    else
+        warm_up_if_cold(measured);
+}
+
+/* The counters need a loop of seconds, which is a run of its own before the timed ones. */
+static bool take_with_energy(struct measured_case *measured, const char *activity,
                              struct taken_sample *sample)
 {
-    struct scheduler *scheduler = measured->problem->scheduler;
-    (void)is_disturbed(scheduler);
-    for (const char *activity = activities[SAMPLE_MEASURE];; activity = "waiting for the host") {
-        const double start = scheduler_seconds(scheduler);
-        warm_up_again(measured);
-        if (!take_with_energy(measured, repetition, activity, sample))
-            return false;
-        if (!is_disturbed(scheduler))
-            return true;
-        if (!disturbance_pay(&scheduler->disturbance, scheduler_seconds(scheduler) - start,
-                             measured->problem->design->config.duration)) {
-            sample->measurement.flags |= FLAG_DISTURBED;
-            return true;
-        }
-        scheduler->seconds = start;
-    }
+    const struct attempt timed = {warm_up_again, take_mean, .activity = activity};
+    const struct attempt loop = {warm_up_again, case_run, "counting energy", .is_looped = true};
+    struct runner *runner = measured->problem->runner;
+    if (!runner->config->energy)
+        return retake_until_quiet(measured, timed, sample);
+
+    struct taken_sample looped = {.measurement = measurement_empty(STATUS_OK)};
+    if (energy_is_countable(&runner->energy, runner->machine, measured->planned->nodes) &&
+        !retake_until_quiet(measured, loop, &looped))
+        return false;
+    const char *reason = measured_text(measured->problem, &runner->energy.reason);
+    if (!retake_until_quiet(measured, timed, sample))
+        return false;
+    sample->energy_reason = reason;
+    for (int column = 0; column < OWN_METRIC_COUNT; column++)
+        if (own_columns[column].feature == FEATURE_ENERGY)
+            sample->measurement.metrics[column] = looped.measurement.metrics[column];
+    measurement_disturb(&sample->measurement, measurement_disturbance(&looped.measurement));
+    return true;
 }
 
 bool sample_take(struct measured_case *measured, enum sample_purpose purpose, int64_t steps,
                  struct taken_sample *sample)
 {
-    const struct repetition repetition =
-        case_repetition(measured, steps, purpose == SAMPLE_CHECK_REDUCED);
+    const char *activity = activities[purpose];
     struct taken_sample unwanted;
     sample = sample ? sample : &unwanted;
-    if (purpose == SAMPLE_MEASURE)
-        return take_undisturbed(measured, &repetition, sample);
     /* Counting energy takes seconds, so a search does it only if energy is its objective. */
-    if (purpose == SAMPLE_SEARCH &&
-        own_columns[measured->problem->design->objective.metric].feature == FEATURE_ENERGY)
-        return take_with_energy(measured, &repetition, activities[purpose], sample);
-    return case_run(measured, &repetition, activities[purpose], sample);
+    if (purpose == SAMPLE_MEASURE ||
+        (purpose == SAMPLE_SEARCH &&
+         own_columns[measured->problem->design->objective.metric].feature == FEATURE_ENERGY))
+        return take_with_energy(measured, activity, sample);
+    if (purpose == SAMPLE_SEARCH)
+        return retake_until_quiet(
+            measured, (struct attempt){warm_up_if_cold, case_run, .activity = activity}, sample);
+    const struct repetition repetition =
+        case_repetition(measured, steps, purpose == SAMPLE_CHECK_REDUCED);
+    return case_run(measured, &repetition, activity, sample);
 }

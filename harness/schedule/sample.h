@@ -10,10 +10,11 @@ enum sample_purpose {
     SAMPLE_WARM_UP,
     SAMPLE_CHECK,
     SAMPLE_CHECK_REDUCED, /* on the small problem that a workload may offer for checking */
-    /* A single run too, but like a measurement if energy is the objective of the search. */
+    /* The other two are of the case's own steps, and are taken again if they were disturbed. This
+     * one is a single run too, but like a measurement if energy is the objective of the search. */
     SAMPLE_SEARCH,
-    /* For the statistics: of a warm case, with its energy, the mean of several runs if it is brief,
-     * and taken again if the host disturbed it. */
+    /* For the statistics: of a warm case, with its energy, and the mean of several runs if brief.
+     */
     SAMPLE_MEASURE,
 };
 

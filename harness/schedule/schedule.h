@@ -3,14 +3,13 @@
 #ifndef SCHEDULE_SCHEDULE_H
 #define SCHEDULE_SCHEDULE_H
 
-#include "machine/steal.h"
 #include "schedule/admission.h"
 #include "schedule/working_tree.h"
 
 /* Where the scheduler reads all of its times, so that a test can make them up. */
 struct run_clock {
     int64_t (*nanoseconds)(void);
-    bool (*cpu_seconds)(struct cpu_seconds *seconds); /* false if they are not known */
+    void (*sleep)(double seconds);
 };
 
 extern const struct run_clock system_clock;
@@ -18,8 +17,9 @@ extern const struct run_clock system_clock;
 /* Counts of cases, those of a resumed run included. */
 struct run_totals {
     size_t measured, skipped, failed;
+    size_t discarded;                           /* samples that this process took again */
+    double waited;                              /* seconds that all sides spent on that */
     size_t skipped_on_device[MAX_DEVICE_KINDS]; /* by a worker that could not use its device */
-    double shortest_span; /* of the samples of a case that has several; NaN if none has */
 };
 
 /* A plan, with its folder locked and admitted. `run` has one side, and `ab` two. */

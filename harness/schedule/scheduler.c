@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "runner/signals.h"
 
-const struct run_clock system_clock = {clock_nanoseconds, steal_read};
+const struct run_clock system_clock = {clock_nanoseconds, clock_sleep};
 
 bool scheduler_open(struct scheduler *scheduler, struct run_side *sides, size_t count,
                     const struct run_clock *clock, struct speedup_error *error)
@@ -17,6 +17,7 @@ bool scheduler_open(struct scheduler *scheduler, struct run_side *sides, size_t 
 
 void scheduler_close(struct scheduler *scheduler)
 {
+    noise_close(&scheduler->noise);
     answer_store_free(&scheduler->answers);
     arena_free(&scheduler->arena);
 }

@@ -4,7 +4,7 @@
 #define SCHEDULE_SCHEDULER_H
 
 #include "results/journal.h"
-#include "schedule/disturbance.h"
+#include "runner/noise/monitor.h"
 #include "schedule/forecast.h"
 #include "schedule/schedule.h"
 #include "verify/verify.h"
@@ -17,15 +17,18 @@ struct scheduler {
     size_t side_count;
     struct run_status status;
     struct answer_store answers;
-    struct steal_spell disturbance;
+    struct noise_monitor noise; /* off in an estimate */
     struct arena arena;
 
     struct progress *progress;
     struct forecast forecasts[MOST_SIDES]; /* of the problems that have yet to have a round */
     double seconds_owed; /* what the other problems' least number of rounds will still take */
 
-    /* The run's own time, which stands still while the run is suspended or builds something. */
+    /* The run's own time, which stands still while the run is suspended, builds something, or
+     * waits for a quiet machine. */
     double seconds, build_seconds;
+    double resumed_seconds;   /* the part of it that an earlier run took */
+    double waited, most_wait; /* the second is `max_wait` as it last stood */
     int64_t last_reading;
     unsigned resumptions;
 };
@@ -42,6 +45,7 @@ struct measured_experiment {
     /* For recording.h. An estimate has no folder. */
     const char *folder;
     struct journal journal;
+    struct journal discarded; /* its path is NULL until it is needed */
     bool is_open;
     bool is_finished; /* by an earlier run, and nothing has been added since */
     int64_t last_sync;

@@ -86,7 +86,44 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char *id, const void **device)
 
 int nvmlDeviceGetCurrentClocksEventReasons(const void *device, unsigned long long *reasons)
 {
-    *reasons = 0x40;
+    *reasons = (unsigned long long)setting("FAKE_REASONS", 0x40);
+    return device == NULL;
+}
+
+/* It runs at a quarter of its highest clock. */
+int nvmlDeviceGetClockInfo(const void *device, int type, unsigned *megahertz)
+{
+    *megahertz = 500;
+    return device == NULL || type != 1;
+}
+
+int nvmlDeviceGetMaxClockInfo(const void *device, int type, unsigned *megahertz)
+{
+    *megahertz = 2000;
+    return device == NULL || type != 1;
+}
+
+/* With FAKE_STRANGER, process 77 has a context, and runs kernels for that per cent of the time.
+ * Process 78 has just been busy, and has ended. */
+int nvmlDeviceGetComputeRunningProcesses_v3(const void *device, unsigned *count, unsigned *first_id)
+{
+    *count = getenv("FAKE_STRANGER") != NULL;
+    *first_id = 77;
+    return device == NULL;
+}
+
+struct process_sample {
+    unsigned id;
+    unsigned long long time;
+    unsigned percent[4];
+};
+
+int nvmlDeviceGetProcessUtilization(const void *device, struct process_sample *samples,
+                                    unsigned *count, unsigned long long since)
+{
+    samples[0] = (struct process_sample){77, since + 1, {(unsigned)setting("FAKE_STRANGER", 0)}};
+    samples[1] = (struct process_sample){78, since + 1, {100}};
+    *count = 2;
     return device == NULL;
 }
 

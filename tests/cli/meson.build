@@ -39,6 +39,7 @@ foreach name : [
   'machine',
   'metrics',
   'names',
+  'noise',
   'opencl',
   'outputs',
   'ownership',

@@ -56,37 +56,6 @@ test_a_brief_sample_is_the_mean_of_several_runs() {
         fail "$(cells $samples speedup.runs,runs implementation=serial/quick)"
 }
 
-# During the runs from $1 to $2 the host steals a second, and the program reports 9 for 1.
-write_disturbed_experiment() {
-    export SPEEDUP_PROC_STAT=$PWD/stat
-    echo 'cpu  0 0 0 0 0 0 0 0 0 0' >stat
-    script solver <<SH
-echo >>runs
-count=\$(wc -l <runs) stolen=\$(cut -d' ' -f10 stat) took=1
-[ \$count -lt $1 ] || [ \$count -gt $2 ] || { stolen=\$((stolen + 100)) && took=9; }
-echo "cpu  \$((count * 200)) 0 0 0 0 0 0 \$stolen 0 0" >stat
-echo "took \$took.000"
-SH
-    echo "{workload: command, figures: [], warmups: 0, time: {regex: 'took (.*)', unit: us},
-        implementations: {serial: {run: [./solver]}}}" >x.yaml
-}
-
-test_samples_that_the_host_disturbed_are_taken_again() {
-    write_disturbed_experiment 3 4
-    expect 0 speedup run x.yaml --out out --set duration=1
-    same "$(sorted $samples seconds,flags)" 1e-06,unverified
-    same "$(wc -l <runs)" $(($(cells $summary samples) + 2))
-}
-
-test_disturbed_samples_are_flagged_where_the_run_cannot_wait() {
-    write_disturbed_experiment 3 4
-    expect 0 speedup run x.yaml --out out
-    same "$(distinct $samples seconds,flags)" '1e-06,unverified 9e-06,unverified disturbed 1e-06,unverified'
-    write_disturbed_experiment 1 999999
-    expect 0 speedup run x.yaml --out endless --set duration=0.1
-    same "$(sorted endless/x/samples.csv seconds,flags)" '9e-06,unverified disturbed'
-}
-
 test_duration_keeps_every_case_in_the_rounds() {
     write_experiment
     expect 0 speedup run x.yaml --out out --set duration=1 --set repeats=2
@@ -148,12 +117,8 @@ test_an_interrupt_after_the_first_round_leaves_every_case() {
 test_a_short_span_is_mentioned_once() {
     write_experiment
     cp x.yaml y.yaml
-    local option
-    for option in --label=x --no-report; do
-        rm -rf out
-        expect 0 speedup run x.yaml y.yaml --out out $option
-        same "$(grep -c 'intervals cover only those seconds.*duration' output)" 1
-    done
+    expect 0 speedup run x.yaml y.yaml --out out
+    same "$(grep -c 'intervals cover only those seconds.*duration' output)" 1
     expect 0 speedup compare out out --out compared
     same "$(grep -c 'intervals cover only those seconds.*duration' output)" 1
 
@@ -181,7 +146,7 @@ YAML
 test_bad_values_are_refused() {
     write_experiment
     local setting
-    for setting in duration=-1 precision=0 precision=two% max_repeats=0 warmups=1.5; do
+    for setting in duration=-1 precision=0 precision=two% max_repeats=0 warmups=1.5 max_wait=-1 max_wait=long; do
         expect 2 speedup plan x.yaml --set $setting
         says "--set $setting: ${setting%=*} must be"
     done

@@ -6,6 +6,7 @@ fuzz_targets = {
     sources: files('../../workloads/builtin.c'),
     dependencies: [running, builtin_workloads],
   ),
+  'cpu_times': running,
   'csv': base,
   'expression': reporting,
   'import': reporting,
@@ -14,7 +15,6 @@ fuzz_targets = {
   'rle': life,
   'rule': life,
   'samples': reporting,
-  'steal': running,
   'table': mlp,
   'whole': running,
 }

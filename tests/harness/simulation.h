@@ -84,7 +84,8 @@ struct toy_run {
     double started, limit;
 
     enum status status;
-    double seconds, stolen_seconds;
+    double seconds;
+    double disturbance; /* as a worker would find it; NaN unless a test sets it */
     double answer;
     bool gives_answer, stops_driver;
 };
@@ -97,7 +98,6 @@ static struct {
     toy_behaviour *behave;
     struct runner_operations operations;
     double now, overhead;
-    struct cpu_seconds cpu;
     struct toy_run runs[MOST_RUNS];
     size_t run_count, retirements, stops;
 
@@ -130,6 +130,7 @@ static inline struct toy_run usual_run(const struct runner *runner, const struct
         .limit = runner_time_limit(runner, asked),
         .seconds =
             asked->is_reduced ? unit : (double)(asked->steps * (4 >> asked->implementation)) * unit,
+        .disturbance = NAN,
         .answer = (double)(1 + asked->steps + 1000 * asked->is_reduced),
         .gives_answer = true,
     };
@@ -155,6 +156,7 @@ static inline bool toy_run_case(struct runner *runner, const struct repetition *
         runner_note_timeout(runner, repetition, measurement);
     }
     measurement->metrics[COLUMN_SECONDS] = measurement->metrics[COLUMN_WALL_SECONDS] = run.seconds;
+    measurement_disturb(measurement, (struct disturbance){run.disturbance, CAUSE_PROCESSES});
     measurement->fewest_steps = 1;
     for (size_t i = 0; i < ANSWER_LENGTH; i++)
         numbers[i] = run.answer;
@@ -163,8 +165,6 @@ static inline bool toy_run_case(struct runner *runner, const struct repetition *
             (struct answer){ANSWER_NUMBERS, .numbers = numbers, .count = ANSWER_LENGTH};
 
     world.now += world.overhead + run.seconds;
-    world.cpu.worked += run.seconds - run.stolen_seconds;
-    world.cpu.stolen += run.stolen_seconds;
     REQUIRE(world.run_count < MOST_RUNS, "the run does not end");
     world.runs[world.run_count++] = run;
     return true;
@@ -187,13 +187,12 @@ static inline int64_t toy_nanoseconds(void)
     return llround((1 + world.now) * 1e9);
 }
 
-static inline bool toy_cpu_seconds(struct cpu_seconds *seconds)
+static inline void toy_sleep(double seconds)
 {
-    *seconds = world.cpu;
-    return true;
+    world.now += seconds;
 }
 
-static const struct run_clock toy_clock = {toy_nanoseconds, toy_cpu_seconds};
+static const struct run_clock toy_clock = {toy_nanoseconds, toy_sleep};
 
 /* ---- Running --------------------------------------------------------------------------------- */
 
@@ -215,6 +214,7 @@ static inline void close_sides(void)
 static inline int reset_world(void **state)
 {
     (void)state;
+    assert_int_equal(setenv("SPEEDUP_PROC_STAT", "/dev/null", 1), 0); /* not the real machine */
     close_sides();
     memset(&world, 0, sizeof world);
     world.operations = (struct runner_operations){.has_workers = true,

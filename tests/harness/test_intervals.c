@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TRIALS = 2000, MOST_SAMPLES = 400, BOTH_WIDENINGS = WIDEN_FOR_DRIFT | WIDEN_FOR_DELAYS };
+enum { TRIALS = 2000, MOST_SAMPLES = 400 };
 
 /* Relative deviations. A level lasts `level_samples` on average. */
 struct machine_noise {
@@ -188,9 +188,9 @@ UNIT_TEST(only_a_persistent_series_is_widened)
         drifting[i] = i < 10 ? 9 : 11;
     }
     const double kept = pow(0.85, log2(10));
-    assert_true(fabs(moments_of_series(alternating, 20, BOTH_WIDENINGS).error - 1.0 / 3) < 1e-12);
-    assert_true(fabs(moments_of_series(drifting, 20, BOTH_WIDENINGS).error -
-                     sqrt(kept / (1 - kept))) < 1e-12);
+    assert_true(fabs(moments_of_series(alternating, 20, false).error - 1.0 / 3) < 1e-12);
+    assert_true(fabs(moments_of_series(drifting, 20, false).error - sqrt(kept / (1 - kept))) <
+                1e-12);
 }
 
 UNIT_TEST(one_slow_sample_does_not_hide_a_drift)
@@ -253,9 +253,9 @@ UNIT_TEST(delayed_samples_count_as_sixteen)
         rates[i] = 28 - times[i];
     }
     const double error = 8 * sqrt(0.25 * 0.75 / 16);
-    assert_true(fabs(moments_of_series(times, 80, BOTH_WIDENINGS).error - error) < 1e-12);
-    assert_true(fabs(moments_of_series(rates, 80, BOTH_WIDENINGS).error - error) < 1e-12);
-    assert_true(moments_of_series(times, 80, WIDEN_FOR_DRIFT).error == 0);
+    assert_true(fabs(moments_of_series(times, 80, true).error - error) < 1e-12);
+    assert_true(fabs(moments_of_series(rates, 80, true).error - error) < 1e-12);
+    assert_true(moments_of_gaps(times, 80, true).error == 0);
 }
 
 UNIT_TEST(one_stall_widens_no_more_than_its_batch_shows)
@@ -263,7 +263,7 @@ UNIT_TEST(one_stall_widens_no_more_than_its_batch_shows)
     double times[400];
     for (size_t i = 0; i < 400; i++)
         times[i] = i == 70 ? 401 : 1;
-    assert_true(fabs(moments_of_series(times, 400, BOTH_WIDENINGS).error - 1) < 1e-12);
+    assert_true(fabs(moments_of_series(times, 400, false).error - 1) < 1e-12);
 }
 
 UNIT_TEST(noise_without_a_pile_is_not_taken_for_delays)
@@ -276,8 +276,8 @@ UNIT_TEST(noise_without_a_pile_is_not_taken_for_delays)
             skewed[i] = factor(0.2);
             uniform[i] = erand48(dice);
         }
-        assert_false(moments_of_series(skewed, 200, WIDEN_FOR_DELAYS).widenings);
-        assert_false(moments_of_series(uniform, 200, WIDEN_FOR_DELAYS).widenings);
+        assert_false(moments_of_series(skewed, 200, true).has_delays);
+        assert_false(moments_of_series(uniform, 200, true).has_delays);
     }
 }
 
@@ -290,19 +290,12 @@ UNIT_TEST(delays_that_both_sides_of_a_round_share_widen_no_speedup)
     assert_true(speedup_of(times, 160, TWO_RUNS).error > 0.1);
 }
 
-UNIT_TEST(watched_samples_get_plain_batch_means)
+UNIT_TEST(watched_samples_are_not_widened_for_drift)
 {
     const double plain = sqrt(2) / 30;
     assert_true(fabs(speedup_error(false, ONE_RUN) - plain) < 1e-12);
-    assert_true(fabs(speedup_error(false, TWO_RUNS) - plain) < 1e-12);
+    assert_true(fabs(speedup_error(false, TWO_RUNS) - sqrt(0.4) / 10) < 1e-12);
     assert_true(fabs(speedup_error(false, PAIRS) - log(11.0 / 9) / 3) < 1e-12);
-    double times[2][MOST_SAMPLES];
-    for (size_t i = 0; i < 160; i++) {
-        times[0][i] = i % 4 == 1 ? 18 : 10;
-        times[1][i] = 10;
-    }
-    assert_true(speedup_of(times, 160, ONE_RUN).error == 0);
-    assert_true(speedup_of(times, 160, TWO_RUNS).error == 0);
 }
 
 UNIT_TEST(a_side_that_was_not_watched_keeps_its_widening)
@@ -377,7 +370,8 @@ int main(void)
         cmocka_unit_test(one_stall_widens_no_more_than_its_batch_shows),
         cmocka_unit_test(noise_without_a_pile_is_not_taken_for_delays),
         cmocka_unit_test(delays_that_both_sides_of_a_round_share_widen_no_speedup),
-        WATCHED(watched_samples_get_plain_batch_means),
+        WATCHED(watched_samples_are_not_widened_for_drift),
+        WATCHED(a_load_that_lasts_a_whole_run_is_covered_by_its_delays),
         WATCHED(a_side_that_was_not_watched_keeps_its_widening),
         WATCHED(a_process_for_each_sample_covers_an_offset_per_process),
         WATCHED(batch_means_cover_levels_that_last_a_tenth_of_a_batch),

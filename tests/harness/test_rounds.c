@@ -63,7 +63,6 @@ UNIT_TEST(warm_ups_are_discarded_and_samples_keep_their_times)
         ASSERT_NEAR(only->samples[i].metrics[COLUMN_SECONDS], (double)i + 3);
         ASSERT_NEAR(only->samples[i].started, starts[i]);
     }
-    ASSERT_NEAR(world.run_sides[0].totals.shortest_span, 7);
 }
 
 UNIT_TEST(duration_keeps_the_rounds_going_until_the_samples_span_it)
@@ -137,32 +136,6 @@ UNIT_TEST(a_failure_ends_its_case_and_no_other)
     assert_int_equal(count_runs_of(FAST), 6 + 4 + 1 + 1);
     const struct run_totals *totals = &world.run_sides[0].totals;
     assert_true(totals->measured == 1 && totals->failed == 2 && totals->skipped == 1);
-}
-
-static void steal_from_the_second_sample(struct toy_run *run)
-{
-    run->seconds = 2;
-    if (run->earlier == 2) {
-        run->seconds = 3;
-        run->stolen_seconds = 1;
-    }
-}
-
-UNIT_TEST(a_disturbed_sample_is_taken_again_while_the_runs_time_stands_still)
-{
-    simulate(ONE_CASE "repeats: 3\nduration: 1", steal_from_the_second_sample);
-    const struct stored_case *only = stored(FASTEST);
-    assert_int_equal(world.run_count, 1 + 3 + 1);
-    assert_false(only->flags & FLAG_DISTURBED);
-    ASSERT_NEAR(only->samples[1].metrics[COLUMN_SECONDS], 2);
-    ASSERT_NEAR(only->samples[1].started, only->samples[0].started + 2);
-}
-
-UNIT_TEST(a_disturbed_sample_is_flagged_if_the_run_cannot_wait)
-{
-    simulate(ONE_CASE "repeats: 3", steal_from_the_second_sample);
-    assert_true(stored(FASTEST)->flags & FLAG_DISTURBED);
-    ASSERT_NEAR(stored(FASTEST)->samples[1].metrics[COLUMN_SECONDS], 3);
 }
 
 static void stop_within_the_second_round(struct toy_run *run)
@@ -257,8 +230,6 @@ int main(void)
         SIMULATION(the_budget_cuts_only_the_cases_that_exceed_it),
         SIMULATION(precision_keeps_only_the_noisy_problem_up_to_its_limit),
         SIMULATION(a_failure_ends_its_case_and_no_other),
-        SIMULATION(a_disturbed_sample_is_taken_again_while_the_runs_time_stands_still),
-        SIMULATION(a_disturbed_sample_is_flagged_if_the_run_cannot_wait),
         SIMULATION(a_resumed_run_takes_the_missing_samples_in_the_same_order),
         SIMULATION(partners_are_adjacent_and_either_goes_first),
         SIMULATION(partners_run_the_same_steps),

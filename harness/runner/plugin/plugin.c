@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "runner/build/build.h"
 #include "runner/plugin/protocol.h"
 #include "runner/signals.h"
@@ -19,6 +20,7 @@ struct pooled_worker {
     size_t implementation;
     int threads;
     const struct build *build;
+    uint64_t cpus;      /* a digest of those that it was started on */
     struct child child; /* its process id is 0 until needed, and again after a failure */
     struct pooled_worker *next;
 };
@@ -140,6 +142,22 @@ static void retire(struct runner *runner, const struct repetition *repetition)
             end_worker(runner, worker);
 }
 
+static uint64_t digest_cpus(const struct runner *runner, struct placement placement)
+{
+    return hash_bytes(placement_cpus(runner->machine, placement),
+                      (size_t)placement.cpus * sizeof(unsigned));
+}
+
+/* OpenMP reads its places only once, so a worker cannot move. */
+static void place(struct runner *runner, const struct repetition *repetition)
+{
+    const struct pool *pool = runner->state;
+    const uint64_t cpus = digest_cpus(runner, repetition->placement);
+    for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
+        if (serves(worker, repetition) && worker->cpus != cpus)
+            end_worker(runner, worker);
+}
+
 /* If there are too many workers, ends the newest: cases come in a cycle, so it is needed last. */
 static void make_room(struct runner *runner)
 {
@@ -162,6 +180,7 @@ static bool start_worker(struct runner *runner, struct pooled_worker *worker,
     const char *const arguments[] = {PROCESS_SELF, WORKER_COMMAND, source, NULL};
     struct process_options options = {.arguments = arguments};
     make_room(runner);
+    worker->cpus = digest_cpus(runner, repetition->placement);
     return source &&
            placement_apply(&runner->scratch, runner->machine, repetition->placement, settings,
                            &options, error) &&
@@ -207,8 +226,10 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
 static double time_limit(const struct runner *runner, const struct repetition *repetition)
 {
     const double timeout = runner_time_limit(runner, repetition);
-    return timeout > 0 && repetition->is_looped ? timeout + energy_loop_longest_seconds(timeout)
-                                                : timeout;
+    if (timeout == 0)
+        return 0;
+    return timeout + (repetition->is_looped ? energy_loop_longest_seconds(timeout)
+                                            : fmax(0, repetition->noise.settling_seconds));
 }
 
 static bool run_in_worker(struct runner *runner, const struct repetition *repetition,
@@ -298,6 +319,7 @@ const struct runner_operations plugin_operations = {
     .list_files = list_files,
     .cache = find_cache,
     .run = run,
+    .place = place,
     .retire = retire,
     .stop = stop,
     .close = close_pool,

@@ -24,13 +24,13 @@ static void put(struct buffer *message, const void *bytes, size_t length)
 }
 
 /* The structure, then its numbers, and then the texts of its values. */
-static void encode(const void *structure, size_t size, const struct answer *answer,
+static void encode(const void *structure, size_t size, const double *numbers, size_t number_count,
                    const struct speedup_value *values, size_t count, struct buffer *message)
 {
     buffer_truncate(message, 0);
     put(message, &(uint64_t){0}, sizeof(uint64_t));
     put(message, structure, size);
-    put(message, answer->numbers, answer->count * sizeof(double));
+    put(message, numbers, number_count * sizeof *numbers);
     for (const struct speedup_value *value = values; value < values + count; value++) {
         if (value->text)
             put(message, value->text, strlen(value->text) + 1);
@@ -43,14 +43,15 @@ static void encode(const void *structure, size_t size, const struct answer *answ
 
 void order_encode(const struct order *order, struct buffer *message)
 {
-    encode(order, sizeof *order, &(struct answer){0}, order->repetition.values,
+    const struct noise_request *noise = &order->repetition.noise;
+    encode(order, sizeof *order, noise->quiet_levels, noise->cpu_count, order->repetition.values,
            SPEEDUP_MAX_PARAMETERS, message);
 }
 
 void measurement_encode(const struct measurement *measurement, struct buffer *message)
 {
-    encode(measurement, sizeof *measurement, &measurement->answer, measurement->outputs,
-           SPEEDUP_MAX_COLUMNS, message);
+    encode(measurement, sizeof *measurement, measurement->answer.numbers, measurement->answer.count,
+           measurement->outputs, SPEEDUP_MAX_COLUMNS, message);
 }
 
 static const void *take(struct cursor *cursor, size_t length)
@@ -90,8 +91,11 @@ static bool take_structure(const struct buffer *message, struct cursor *cursor, 
 bool order_decode(const struct buffer *message, struct order *order)
 {
     struct cursor cursor;
-    return take_structure(message, &cursor, order, sizeof *order) &&
-           take_texts(&cursor, order->repetition.values, SPEEDUP_MAX_PARAMETERS);
+    struct noise_request *noise = &order->repetition.noise;
+    if (!take_structure(message, &cursor, order, sizeof *order) || noise->cpu_count > MAX_CPUS)
+        return false;
+    noise->quiet_levels = take(&cursor, noise->cpu_count * sizeof(double));
+    return take_texts(&cursor, order->repetition.values, SPEEDUP_MAX_PARAMETERS);
 }
 
 bool measurement_decode(const struct buffer *message, struct measurement *measurement)
@@ -99,7 +103,8 @@ bool measurement_decode(const struct buffer *message, struct measurement *measur
     /* A workload that writes out of bounds can damage anything that its worker sends. */
     struct cursor cursor;
     if (!take_structure(message, &cursor, measurement, sizeof *measurement) ||
-        measurement->status >= STATUS_COUNT || measurement->answer.count > MAX_ANSWER_NUMBERS)
+        measurement->status >= STATUS_COUNT || measurement->disturbed_by >= CAUSE_COUNT ||
+        measurement->answer.count > MAX_ANSWER_NUMBERS)
         return false;
     measurement->cause.message[sizeof measurement->cause.message - 1] = '\0';
     measurement->cause.parameter = NULL;

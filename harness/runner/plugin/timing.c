@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "runner/noise/threads.h"
 #include "runner/plugin/protocol.h"
 
 #include <math.h>
@@ -62,20 +63,28 @@ static bool keep_output(const struct speedup_workload *workload,
     return keep_answer(output, arena, &measurement->answer, error);
 }
 
-static bool time_phases(const struct timing *timing, void *state, struct measurement *measurement)
+static bool time_phases(const struct timing *timing, void *state, struct arena *arena,
+                        struct measurement *measurement)
 {
     const struct speedup_implementation *implementation = timing->implementation;
     struct speedup_error *error = &measurement->cause;
+    struct thread_monitor threads;
+    if (!thread_monitor_open(&threads, timing->repetition, arena, error))
+        return false;
+    /* A thread that changes its core loses its caches, so this comes before they are loaded. */
+    measurement->settled_seconds = thread_monitor_settle(&threads);
 
     int64_t start = clock_nanoseconds();
     if (implementation->load && !implementation->load(state, error))
         return false;
     measurement->metrics[COLUMN_SETUP_SECONDS] = clock_seconds_since(start);
 
+    thread_monitor_begin(&threads);
     start = clock_nanoseconds();
     if (!implementation->run(state, timing->repetition->steps, error))
         return false;
     measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
+    thread_monitor_end(&threads, measurement);
 
     if (timing->monitor && device_is_throttled(timing->monitor))
         measurement->flags |= FLAG_THROTTLED;
@@ -137,7 +146,7 @@ bool timing_run(const struct timing *timing, struct arena *arena, struct measure
     struct speedup_output output = {0};
     const bool ok = implementation->open(&timing->request, &state, error) &&
                     (is_looped ? loop_runs(timing, &state, measurement)
-                               : time_phases(timing, state, measurement)) &&
+                               : time_phases(timing, state, arena, measurement)) &&
                     implementation->output(state, &output, error) &&
                     keep_output(timing->workload, &output, arena, measurement) &&
                     (!is_looped || loop_resets(timing, &state, measurement));

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/size.h"
+#include "machine/cpu_times.h"
 #include "model/backend.h"
 #include "runner/plugin/plugin.h"
 #include "runner/plugin/protocol.h"
@@ -24,6 +25,7 @@ struct worker {
     struct open_problem problems[2]; /* the real one, and the reduced one */
     uint64_t tables;                 /* the digest of the workload's */
     struct device_monitor monitors[MAX_DEVICE_KINDS];
+    double cpu_seconds; /* that its replies have accounted for */
 };
 
 static void close_problem(const struct speedup_workload *workload, struct open_problem *slot)
@@ -151,6 +153,8 @@ static bool answer(struct worker *worker, struct buffer *message, struct speedup
             .is_lost = measurement.is_lost,
         };
 
+    measurement.worker_seconds = process_cpu_seconds() - worker->cpu_seconds;
+    worker->cpu_seconds += measurement.worker_seconds;
     measurement_encode(&measurement, message);
     arena_free(&arena);
     return buffer_check(message, error);

@@ -1,0 +1,180 @@
+#include "runner/noise/survey.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "machine/probe.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Linux counts steal in hundredths of a second, too coarsely for a brief sample. But it comes in
+ * spells, so a sample is judged together with about this much time before it. */
+static const double memory_seconds = 0.5;
+
+static bool read_file(struct survey *survey, struct cpu_seconds *times)
+{
+    enum { MOST_BYTES = 16 << 20 };
+    struct speedup_error ignored;
+    return file_read(survey->stat_path, MOST_BYTES, &survey->text, &ignored) &&
+           cpu_times_parse(buffer_text(&survey->text), times, survey->cpu_count);
+}
+
+bool survey_open(struct survey *survey, const struct topology *topology,
+                 struct speedup_error *error)
+{
+    const char *described = getenv("SPEEDUP_PROC_STAT");
+    *survey = (struct survey){topology, described ? described : "/proc/stat", !described,
+                              topology->highest_cpu + 1, .opened = clock_nanoseconds()};
+    const size_t count = survey->cpu_count;
+    survey->times = arena_array(&survey->arena, count, sizeof *survey->times, error);
+    survey->spare_times = arena_array(&survey->arena, count, sizeof *survey->times, error);
+    survey->lately = arena_array(&survey->arena, count, sizeof *survey->lately, error);
+    survey->quiet_levels = arena_array(&survey->arena, count, sizeof(double), error);
+    if (!survey->times || !survey->spare_times || !survey->lately || !survey->quiet_levels)
+        return false;
+    for (size_t cpu = 0; cpu < count; cpu++)
+        survey->quiet_levels[cpu] = NAN;
+    if (!read_file(survey, survey->times)) {
+        survey->stat_path = NULL;
+        survey->sees_machine = false;
+    }
+    return survey_calibrate(survey, error);
+}
+
+void survey_close(struct survey *survey)
+{
+    buffer_free(&survey->text);
+    arena_free(&survey->arena);
+}
+
+static void remember(struct cpu_seconds *lately, struct cpu_seconds before, struct cpu_seconds now)
+{
+    const double worked = fmax(0, now.worked + now.interrupts - before.worked - before.interrupts);
+    const double stolen = fmax(0, now.stolen - before.stolen);
+    const double idle = fmax(0, now.idle - before.idle);
+    const double kept = exp(-(worked + stolen + idle) / memory_seconds);
+    *lately = (struct cpu_seconds){.worked = kept * lately->worked + worked,
+                                   .idle = kept * lately->idle + idle,
+                                   .stolen = kept * lately->stolen + stolen};
+}
+
+void survey_read_times(struct survey *survey)
+{
+    struct cpu_seconds *now = survey->spare_times;
+    if (!read_file(survey, now))
+        return;
+    for (size_t cpu = 0; cpu < survey->cpu_count; cpu++)
+        remember(&survey->lately[cpu], survey->times[cpu], now[cpu]);
+    survey->spare_times = survey->times;
+    survey->times = now;
+}
+
+/* ---- The quiet levels ------------------------------------------------------------------------ */
+
+/* Even a busy host leaves some core alone now and then, so this visits the CPUs of the kind in
+ * turn. */
+static bool find_quiet_level(struct survey *survey, int kind, double *level,
+                             struct speedup_error *error)
+{
+    const struct topology *topology = survey->topology;
+    enum { READINGS = 128, READINGS_PER_VISIT = 8 };
+    double readings[READINGS];
+    for (size_t count = 0; count < READINGS;) {
+        const unsigned cpu = topology->order[survey->visits++ % (size_t)topology->allowed_count];
+        if (topology->cpus[cpu].kind != kind)
+            continue;
+        if (!affinity_pin(cpu, error))
+            return false;
+        for (int i = 0; i < READINGS_PER_VISIT; i++)
+            readings[count++] = probe_core(0);
+    }
+    *level = probe_quiet_level(readings, READINGS);
+    return true;
+}
+
+/* Returns the level from before. */
+static double lower_quiet_level(struct survey *survey, int kind, double level)
+{
+    double before = NAN;
+    for (int i = 0; i < survey->topology->allowed_count; i++) {
+        const unsigned cpu = survey->topology->order[i];
+        if (survey->topology->cpus[cpu].kind != kind)
+            continue;
+        before = survey->quiet_levels[cpu];
+        survey->quiet_levels[cpu] = fmin(before, level);
+    }
+    return before;
+}
+
+/* A shared core can give a false level by chance, but hardly the same twice. So the first time, it
+ * goes on until it has found its lowest level again. */
+static bool calibrate_kind(struct survey *survey, int kind, struct speedup_error *error)
+{
+    const double agreement = 0.005;
+    const double longest_seconds = 0.5 / survey->topology->kind_count;
+    const bool is_first = survey->next_calibration == 0;
+    const int64_t start = clock_nanoseconds();
+    double level = NAN;
+    double before = NAN;
+    do {
+        if (!find_quiet_level(survey, kind, &level, error))
+            return false;
+        before = lower_quiet_level(survey, kind, level);
+    } while (is_first && !(fabs(level / before - 1) < agreement) &&
+             clock_seconds_since(start) < longest_seconds);
+    survey->corrections +=
+        !is_first && !isnan(level) && !(before < level * (1 + DISTURBANCE_LIMIT));
+    return true;
+}
+
+bool survey_calibrate(struct survey *survey, struct speedup_error *error)
+{
+    const int64_t start = clock_nanoseconds();
+    if (!survey->sees_machine || start < survey->next_calibration)
+        return true;
+    for (int kind = 0; kind < survey->topology->kind_count; kind++)
+        if (!calibrate_kind(survey, kind, error))
+            return false;
+    /* The longer no lower level has turned up, the less likely one is. */
+    const int64_t end = clock_nanoseconds();
+    survey->next_calibration = end + 50 * (end - start) + (end - survey->opened) / 8;
+    return affinity_restore(error);
+}
+
+/* ---- One CPU --------------------------------------------------------------------------------- */
+
+/* One tick proves nothing, nor does a little steal on a CPU that has hardly worked. One long stall
+ * may have missed the sample, so it counts as half speed at most. */
+static double slowdown_by_steal(const struct cpu_seconds *lately)
+{
+    const double least_worked = 0.1;
+    return fmin(fmax(0, lately->stolen - cpu_times_tick()) / fmax(lately->worked, least_worked), 1);
+}
+
+bool survey_visit(const struct survey *survey, unsigned cpu, struct visit visit,
+                  struct cpu_noise *noise, struct speedup_error *error)
+{
+    *noise = (struct cpu_noise){.steal = slowdown_by_steal(&survey->lately[cpu])};
+    if (!survey->sees_machine || !(visit.seeks_processes || visit.probes_core))
+        return true;
+    if (!affinity_pin(cpu, error))
+        return false;
+    if (visit.probes_core)
+        noise->shared_core =
+            fmax(0, probe_core(visit.probe_seconds) / survey->quiet_levels[cpu] - 1);
+    /* Two threads on a CPU each run at half speed. */
+    if (visit.seeks_processes && probe_is_taken())
+        noise->processes = 1;
+    return true;
+}
+
+/* A program that mostly sleeps or waits hardly minds a slow CPU. One that shares its CPU is seen
+ * busy for only half of the time that it would like to be. */
+struct disturbance cpu_noise_weigh(struct cpu_noise noise, double busy)
+{
+    struct disturbance disturbance = {0};
+    disturbance_raise(&disturbance, noise.shared_core * fmin(1, busy), CAUSE_SHARED_CORE);
+    disturbance_raise(&disturbance, noise.processes * fmin(1, 2 * busy), CAUSE_PROCESSES);
+    disturbance_raise(&disturbance, noise.steal, CAUSE_STEAL);
+    return disturbance;
+}

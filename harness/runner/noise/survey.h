@@ -1,0 +1,60 @@
+/* The driver's view of how quiet each allowed CPU is, between samples. */
+#ifndef RUNNER_NOISE_SURVEY_H
+#define RUNNER_NOISE_SURVEY_H
+
+#include "base/arena.h"
+#include "machine/cpu_times.h"
+#include "machine/machine.h"
+#include "model/disturbance.h"
+
+/* A zeroed one is off. */
+struct survey {
+    const struct topology *topology;
+    const char *stat_path; /* NULL if it is off */
+    bool sees_machine;     /* else SPEEDUP_PROC_STAT names a file, whose steal is all it knows */
+
+    /* By CPU number. */
+    size_t cpu_count;
+    struct cpu_seconds *times;  /* the latest reading */
+    struct cpu_seconds *lately; /* what the readings have added of late; older ones fade */
+    double *quiet_levels;       /* of probe_core; NaN until known */
+
+    unsigned corrections; /* how often a quiet level has turned out to be that of a shared core */
+    size_t visits;        /* for calibrating */
+    int64_t opened, next_calibration;
+    struct cpu_seconds *spare_times;
+    struct buffer text;
+    struct arena arena;
+};
+
+/* Leaves it off if the file has no times, as with /dev/null. Call survey_close either way. */
+bool survey_open(struct survey *survey, const struct topology *topology,
+                 struct speedup_error *error);
+void survey_close(struct survey *survey);
+
+/* Reads the CPUs' times anew. If the file cannot be read now, they stay as they were. */
+void survey_read_times(struct survey *survey);
+
+/* Looks for the quiet levels again if that is due, which takes at most 2% of the time. */
+bool survey_calibrate(struct survey *survey, struct speedup_error *error);
+
+/* What one CPU shows. Each is a disturbance's size. */
+struct cpu_noise {
+    double shared_core, processes, steal;
+};
+
+/* What to look for, besides steal. */
+struct visit {
+    bool seeks_processes;
+    bool probes_core;
+    double probe_seconds;
+};
+
+/* Leaves this thread pinned to the CPU if it had to go there, so call affinity_restore after. */
+bool survey_visit(const struct survey *survey, unsigned cpu, struct visit visit,
+                  struct cpu_noise *noise, struct speedup_error *error);
+
+/* For a program that would keep the CPU busy for this share of the time. */
+struct disturbance cpu_noise_weigh(struct cpu_noise noise, double busy);
+
+#endif
