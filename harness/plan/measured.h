@@ -70,7 +70,7 @@ struct measured_case {
     unsigned workers_lost;  /* the runner's count at its latest run; a new worker is cold */
     unsigned calibration;   /* of the probes at its latest sample, from 1; 0 before the first */
     int64_t repetitions;    /* recorded so far */
-    double disturbance_sum; /* of those */
+    double disturbance_sum; /* of its samples, as far as waiting could have avoided it */
     double first_started, last_started;
     struct sample_row *held_row; /* a sample that waits for a check before it is written */
 };

@@ -53,8 +53,6 @@ const struct stored_case *recording_resume(struct measured_case *measured,
     struct scheduler *scheduler = measured->problem->scheduler;
     const struct sample *last = &stored->samples[stored->sample_count - 1];
     measured->repetitions = (int64_t)stored->sample_count;
-    for (size_t i = 0; i < stored->sample_count; i++)
-        measured->disturbance_sum += fmax(0, stored->samples[i].metrics[COLUMN_DISTURBANCE]);
     measured->steps = stored->samples[0].steps;
     measured->first_started = fmax(stored->samples[0].started, 0);
     measured->last_started = fmax(last->started, 0);
@@ -168,7 +166,6 @@ bool recording_add(struct measured_case *measured, const struct taken_sample *sa
         row = measured->held_row ? *measured->held_row : describe_sample(measured, sample);
         describe_checks(measured, &row);
         doubt_earlier_samples(measured, &row);
-        measured->disturbance_sum += fmax(0, row.metrics[COLUMN_DISTURBANCE]);
         if (measured->repetitions++ == 0)
             measured->first_started = row.started;
         measured->last_started = row.started;

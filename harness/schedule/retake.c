@@ -26,7 +26,8 @@ static const double least_pause_seconds = 1e-3, longest_pause_seconds = 0.02; /*
 
 /* ---- The allowance --------------------------------------------------------------------------- */
 
-/* Whether it will be flagged, however quiet its next samples are. */
+/* Whether its waits have failed so badly that it will be flagged, however quiet its next samples.
+ */
 static bool is_lost(const struct measured_case *measured)
 {
     const double samples = (double)measured->repetitions;
@@ -190,6 +191,7 @@ bool retake_until_quiet(struct measured_case *measured, struct attempt attempt,
         !run_check(status, noise_avoid(noise, subject_of(measured), status->error)) ||
         !try_until_quiet(measured, attempt, sample))
         return false;
+    measured->disturbance_sum += fmax(0, sample->measurement.metrics[COLUMN_DISTURBANCE]);
     noise_add_ambient(noise, &sample->measurement);
     return true;
 }

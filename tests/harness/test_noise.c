@@ -67,6 +67,15 @@ UNIT_TEST(the_quiet_level_is_found_among_shared_and_stray_readings_but_not_inven
     }
 }
 
+UNIT_TEST(a_lower_clock_counts_only_where_others_crowd_the_cores)
+{
+    struct core_kind kind = {.crowding = 0.02};
+    assert_true(core_kind_note_clock(&kind, 3) == 0 && core_kind_note_clock(&kind, 2) == 0);
+    kind.crowding = 0.5;
+    assert_true(core_kind_note_clock(&kind, 2) == 0.5 && core_kind_note_clock(&kind, 4) == 0);
+    assert_true(core_kind_note_clock(&kind, 2) == 1 && core_kind_note_clock(&kind, NAN) == 0);
+}
+
 /* ---- A described machine --------------------------------------------------------------------- */
 
 /* Two packages of two cores, whose CPUs are taken in the order 0 2 4 6 1 3 5 7. */
@@ -210,8 +219,7 @@ UNIT_TEST(quiet_ends_clear_a_brief_sample_on_a_busy_host_but_not_a_long_one)
 
 UNIT_TEST(a_team_does_not_probe_the_cores_that_it_fills_itself)
 {
-    for (int cpu = 0; cpu < CPUS; cpu++)
-        monitor.survey.quiet_levels[cpu] = 1;
+    monitor.survey.kinds->quiet_level = 1;
     const struct noise_request request = noise_request_for(&monitor, team_of(5));
     for (int cpu = 0; cpu < CPUS; cpu++)
         assert_int_equal(isnan(request.quiet_levels[cpu]) != 0, cpu < 2);
@@ -224,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_counts_are_read_back_and_a_short_total_is_refused),
         cmocka_unit_test(the_quiet_level_is_found_among_shared_and_stray_readings_but_not_invented),
+        cmocka_unit_test(a_lower_clock_counts_only_where_others_crowd_the_cores),
         DESCRIBED(a_spell_of_steal_is_noticed_soon_and_ends_soon),
         DESCRIBED(steal_counts_by_its_size_and_only_on_the_samples_own_cpus),
         DESCRIBED(a_case_that_leaves_most_of_its_cpus_idle_does_not_go_by_the_worst),

@@ -96,8 +96,8 @@ struct noise_request noise_request_for(struct noise_monitor *monitor, struct noi
     const struct placement placement = subject.placement;
     const struct cpu *about = monitor->machine->topology.cpus;
     const unsigned *cpus = placement_cpus(monitor->machine, placement);
-    memcpy(monitor->quiet_levels, monitor->survey.quiet_levels,
-           monitor->survey.cpu_count * sizeof *monitor->quiet_levels);
+    for (unsigned cpu = 0; cpu < monitor->survey.cpu_count; cpu++)
+        monitor->quiet_levels[cpu] = survey_kind_of(&monitor->survey, cpu)->quiet_level;
     for (int i = 0; placement_has_thread_per_cpu(placement) && i < placement.cpus; i++)
         for (int j = 0; j < i; j++)
             if (about[cpus[i]].core == about[cpus[j]].core)
@@ -122,6 +122,7 @@ bool noise_begin(struct noise_monitor *monitor, struct noise_subject subject,
     monitor->subject = subject;
     memset(monitor->noises, 0, (size_t)subject.placement.cpus * sizeof *monitor->noises);
     monitor->on_gpu = noise_on_gpu(monitor, 0);
+    monitor->clock_slowdown = survey_clock_slowdown(&monitor->survey);
     if (!survey_calibrate(&monitor->survey, error) || !visit_cpus(monitor, error))
         return false;
     if (monitor->survey.sees_machine && subject.is_in_worker)
@@ -222,6 +223,8 @@ void noise_add_ambient(const struct noise_monitor *monitor, struct measurement *
     const struct ambient_noise *ambient = ambient_of(monitor);
     const double size = unseen_share(measurement) * ambient->sum / (ambient->weight + quiet_tries);
     measurement_disturb(measurement, (struct disturbance){size, CAUSE_SHARED_CORE});
+    measurement_disturb(measurement,
+                        (struct disturbance){monitor->clock_slowdown, CAUSE_CPU_CLOCK});
 }
 
 bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
@@ -243,6 +246,7 @@ bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
     struct disturbance on_cpus = judge_cpus(monitor, own / seconds, is_brief);
     if (monitor->survey.sees_machine)
         disturbance_raise(&on_cpus, slowdown_by_processes(monitor, seconds, own), CAUSE_PROCESSES);
+    monitor->clock_slowdown *= fmin(1, own / seconds);
     note_ambient(monitor, measurement, own / seconds);
     measurement_disturb(measurement, on_cpus);
     measurement_disturb(measurement, monitor->on_gpu);

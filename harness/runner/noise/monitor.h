@@ -3,6 +3,7 @@
  *     shared cores     probes by a worker's threads (threads.h), or for a command by the driver
  *     other processes  whether its CPUs are taken before and after, and what they used in between
  *     steal            the kernel's count for its CPUs
+ *     the CPU's clock  against the highest so far, if others crowd the cores
  *     the GPU          its other users and its clock (gpu.h) */
 #ifndef RUNNER_NOISE_MONITOR_H
 #define RUNNER_NOISE_MONITOR_H
@@ -37,6 +38,7 @@ struct noise_monitor {
     struct disturbance *ranked;                       /* likewise */
     int spare_cpus; /* how many of them may be noisy, since it left as many idle */
     struct disturbance on_gpu;
+    double clock_slowdown;
     double *quiet_levels; /* for its worker */
 };
 
@@ -61,9 +63,9 @@ struct noise_request noise_request_for(struct noise_monitor *monitor, struct noi
 bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
                struct speedup_error *error);
 
-/* For the sample that is kept. Probes that were quiet at both ends of a long one were partly luck,
- * so this adds what those of all recent tries suggest for its middle. Trying again would not lower
- * that. */
+/* For the sample that is kept: adds what trying again would not lower. One thing is a lowered CPU
+ * clock. The other is what the probes of all recent tries suggest for the middle of a long sample,
+ * whose quiet ends were partly luck. */
 void noise_add_ambient(const struct noise_monitor *monitor, struct measurement *measurement);
 
 /* Of the latest sample's device, over the last `seconds`. */

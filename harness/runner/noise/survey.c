@@ -29,11 +29,12 @@ bool survey_open(struct survey *survey, const struct topology *topology,
     survey->times = arena_array(&survey->arena, count, sizeof *survey->times, error);
     survey->spare_times = arena_array(&survey->arena, count, sizeof *survey->times, error);
     survey->lately = arena_array(&survey->arena, count, sizeof *survey->lately, error);
-    survey->quiet_levels = arena_array(&survey->arena, count, sizeof(double), error);
-    if (!survey->times || !survey->spare_times || !survey->lately || !survey->quiet_levels)
+    survey->kinds =
+        arena_array(&survey->arena, (size_t)topology->kind_count, sizeof *survey->kinds, error);
+    if (!survey->times || !survey->spare_times || !survey->lately || !survey->kinds)
         return false;
-    for (size_t cpu = 0; cpu < count; cpu++)
-        survey->quiet_levels[cpu] = NAN;
+    for (int kind = 0; kind < topology->kind_count; kind++)
+        survey->kinds[kind] = (struct core_kind){.quiet_level = NAN, .crowding = NAN};
     if (!read_file(survey, survey->times)) {
         survey->stat_path = NULL;
         survey->sees_machine = false;
@@ -69,46 +70,58 @@ void survey_read_times(struct survey *survey)
     survey->times = now;
 }
 
-/* ---- The quiet levels ------------------------------------------------------------------------ */
+/* ---- The kinds of core ----------------------------------------------------------------------- */
+
+double core_kind_note_clock(struct core_kind *kind, double gigahertz)
+{
+    const double least_crowding = 0.2;
+    kind->highest_gigahertz = fmax(kind->highest_gigahertz, gigahertz);
+    return kind->crowding > least_crowding ? fmax(0, kind->highest_gigahertz / gigahertz - 1) : 0;
+}
+
+double survey_clock_slowdown(struct survey *survey)
+{
+    const size_t cpu = (size_t)sched_getcpu();
+    return survey->sees_machine && cpu < survey->cpu_count
+               ? core_kind_note_clock(survey_kind_of(survey, (unsigned)cpu), probe_gigahertz())
+               : 0;
+}
+
+enum { READINGS = 128, READINGS_PER_VISIT = 8 };
 
 /* Even a busy host leaves some core alone now and then, so this visits the CPUs of the kind in
  * turn. */
-static bool find_quiet_level(struct survey *survey, int kind, double *level,
-                             struct speedup_error *error)
+static bool take_readings(struct survey *survey, const struct core_kind *kind,
+                          double readings[READINGS], struct speedup_error *error)
 {
     const struct topology *topology = survey->topology;
-    enum { READINGS = 128, READINGS_PER_VISIT = 8 };
-    double readings[READINGS];
     for (size_t count = 0; count < READINGS;) {
         const unsigned cpu = topology->order[survey->visits++ % (size_t)topology->allowed_count];
-        if (topology->cpus[cpu].kind != kind)
+        if (survey_kind_of(survey, cpu) != kind)
             continue;
         if (!affinity_pin(cpu, error))
             return false;
         for (int i = 0; i < READINGS_PER_VISIT; i++)
             readings[count++] = probe_core(0);
+        (void)survey_clock_slowdown(survey); /* the highest clock may be rare */
     }
-    *level = probe_quiet_level(readings, READINGS);
     return true;
 }
 
-/* Returns the level from before. */
-static double lower_quiet_level(struct survey *survey, int kind, double level)
+static void note_crowding(struct core_kind *kind, const double readings[READINGS])
 {
-    double before = NAN;
-    for (int i = 0; i < survey->topology->allowed_count; i++) {
-        const unsigned cpu = survey->topology->order[i];
-        if (survey->topology->cpus[cpu].kind != kind)
-            continue;
-        before = survey->quiet_levels[cpu];
-        survey->quiet_levels[cpu] = fmin(before, level);
-    }
-    return before;
+    const double weight = 0.25;
+    double share = 0;
+    for (int i = 0; i < READINGS; i++)
+        share += readings[i] > kind->quiet_level * (1 + DISTURBANCE_LIMIT) ? 1.0 / READINGS : 0;
+    kind->crowding =
+        isnan(kind->crowding) ? share : kind->crowding + weight * (share - kind->crowding);
 }
 
 /* A shared core can give a false level by chance, but hardly the same twice. So the first time, it
  * goes on until it has found its lowest level again. */
-static bool calibrate_kind(struct survey *survey, int kind, struct speedup_error *error)
+static bool calibrate_kind(struct survey *survey, struct core_kind *kind,
+                           struct speedup_error *error)
 {
     const double agreement = 0.005;
     const double longest_seconds = 0.5 / survey->topology->kind_count;
@@ -117,9 +130,13 @@ static bool calibrate_kind(struct survey *survey, int kind, struct speedup_error
     double level = NAN;
     double before = NAN;
     do {
-        if (!find_quiet_level(survey, kind, &level, error))
+        double readings[READINGS];
+        if (!take_readings(survey, kind, readings, error))
             return false;
-        before = lower_quiet_level(survey, kind, level);
+        before = kind->quiet_level;
+        level = probe_quiet_level(readings, READINGS);
+        kind->quiet_level = fmin(before, level);
+        note_crowding(kind, readings);
     } while (is_first && !(fabs(level / before - 1) < agreement) &&
              clock_seconds_since(start) < longest_seconds);
     survey->corrections +=
@@ -133,7 +150,7 @@ bool survey_calibrate(struct survey *survey, struct speedup_error *error)
     if (!survey->sees_machine || start < survey->next_calibration)
         return true;
     for (int kind = 0; kind < survey->topology->kind_count; kind++)
-        if (!calibrate_kind(survey, kind, error))
+        if (!calibrate_kind(survey, &survey->kinds[kind], error))
             return false;
     /* The longer no lower level has turned up, the less likely one is. */
     const int64_t end = clock_nanoseconds();
@@ -161,7 +178,7 @@ bool survey_visit(const struct survey *survey, unsigned cpu, struct visit visit,
         return false;
     if (visit.probes_core)
         noise->shared_core =
-            fmax(0, probe_core(visit.probe_seconds) / survey->quiet_levels[cpu] - 1);
+            fmax(0, probe_core(visit.probe_seconds) / survey_kind_of(survey, cpu)->quiet_level - 1);
     /* Two threads on a CPU each run at half speed. */
     if (visit.seeks_processes && probe_is_taken())
         noise->processes = 1;

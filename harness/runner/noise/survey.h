@@ -7,6 +7,13 @@
 #include "machine/machine.h"
 #include "model/disturbance.h"
 
+/* What is known of one kind of core. */
+struct core_kind {
+    double quiet_level;       /* of probe_core; NaN until known */
+    double crowding;          /* the share of recent readings that were of a shared core */
+    double highest_gigahertz; /* that one thread has been given */
+};
+
 /* A zeroed one is off. */
 struct survey {
     const struct topology *topology;
@@ -17,8 +24,8 @@ struct survey {
     size_t cpu_count;
     struct cpu_seconds *times;  /* the latest reading */
     struct cpu_seconds *lately; /* what the readings have added of late; older ones fade */
-    double *quiet_levels;       /* of probe_core; NaN until known */
 
+    struct core_kind *kinds;
     unsigned corrections; /* how often a quiet level has turned out to be that of a shared core */
     size_t visits;        /* for calibrating */
     int64_t opened, next_calibration;
@@ -37,6 +44,19 @@ void survey_read_times(struct survey *survey);
 
 /* Looks for the quiet levels again if that is due, which takes at most 2% of the time. */
 bool survey_calibrate(struct survey *survey, struct speedup_error *error);
+
+static inline struct core_kind *survey_kind_of(const struct survey *survey, unsigned cpu)
+{
+    return &survey->kinds[survey->topology->cpus[cpu].kind];
+}
+
+/* The more cores of a package work, the lower its clock. This is how far the clock that the caller
+ * gets is below the highest so far. It is 0 unless others are seen to crowd the cores, since the
+ * program's own heat or an idle governor may be the cause then. */
+double survey_clock_slowdown(struct survey *survey);
+
+/* The same for a reading in gigahertz. */
+double core_kind_note_clock(struct core_kind *kind, double gigahertz);
 
 /* What one CPU shows. Each is a disturbance's size. */
 struct cpu_noise {
