@@ -41,7 +41,7 @@ static const struct key keys[] = {
     {KEY(config, duration, KEY_REAL), .minimum = 0, 1e9},
     {KEY(config, precision, KEY_PERCENT), .minimum = 1e-6, 100},
     {KEY(config, max_repeats, KEY_INTEGER), .minimum = 1, 1e6},
-    {KEY(config, max_wait, KEY_AMOUNT), .minimum = 0, 1e9},
+    {KEY(config, max_wait, KEY_AMOUNT), .may_change = true, .minimum = 0, 1e9},
     {KEY(config, warmups, KEY_INTEGER), .minimum = 0, 1e6},
     {KEY(config, derived, KEY_MAP), .form = "name: expression"},
     {KEY(config, where, KEY_NODE)},

@@ -35,6 +35,7 @@ struct key {
     bool is_required;
     bool is_for_commands;  /* other workloads do not have it */
     bool has_placeholders; /* its texts may name parameters, as {n} */
+    bool may_change;       /* between the sittings or the shards of one run */
     double minimum, maximum;
     const char *const *choices; /* ends in NULL */
     const char *form;           /* for a message: "name: value" */

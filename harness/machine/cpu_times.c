@@ -1,5 +1,6 @@
 #include "machine/cpu_times.h"
 
+#include "base/file.h"
 #include "machine/machine.h"
 
 #include <ctype.h>
@@ -77,7 +78,7 @@ bool others_are_runnable(void)
 static double seconds_of_clock(clockid_t clock)
 {
     struct timespec time = {0};
-    (void)clock_gettime(clock, &time); /* the caller's own clocks always exist */
+    (void)clock_gettime(clock, &time); /* it fails only for a process that has just ended */
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
@@ -103,4 +104,31 @@ double process_cpu_seconds(void)
     return seconds_of_clock(CLOCK_PROCESS_CPUTIME_ID) +
            (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
            (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e6;
+}
+
+static void add_children(long parent, struct buffer *ids)
+{
+    char path[64];
+    struct buffer children = {0};
+    struct speedup_error ignored; /* it may have ended */
+    (void)snprintf(path, sizeof path, "/proc/%ld/task/%ld/children", parent, parent);
+    if (file_read(path, SYSFS_FILE_BYTES, &children, &ignored))
+        buffer_add(ids, buffer_text(&children));
+    buffer_free(&children);
+}
+
+double process_tree_cpu_seconds(void)
+{
+    double seconds = process_cpu_seconds();
+    struct buffer ids = {0}; /* each is followed by a space */
+    add_children(getpid(), &ids);
+    for (size_t at = 0; at < ids.length; at += strcspn(ids.data + at, " ") + 1) {
+        const long id = strtol(ids.data + at, NULL, 10);
+        clockid_t clock = 0;
+        if (clock_getcpuclockid((pid_t)id, &clock) == 0)
+            seconds += seconds_of_clock(clock);
+        add_children(id, &ids);
+    }
+    buffer_free(&ids);
+    return seconds;
 }

@@ -36,4 +36,7 @@ bool thread_times_read(struct thread_times *times);
 /* The CPU time of this process, and of all the descendants that were waited for. */
 double process_cpu_seconds(void);
 
+/* The same, and that of the descendants that live. */
+double process_tree_cpu_seconds(void);
+
 #endif

@@ -73,6 +73,15 @@ static bool inputs_require_equal(const struct buffer *there, const struct buffer
     return SPEEDUP_FAIL(error, "the file %.*s has changed", (int)strcspn(name, "\n"), name);
 }
 
+static void unset_changeable_keys(struct node *config)
+{
+    for (size_t i = 0; config->kind == NODE_MAP && i < config->count; i++) {
+        const struct key *key = config_key(config->items[i].key);
+        if (key && key->may_change)
+            config->items[i].kind = NODE_NULL;
+    }
+}
+
 bool snapshot_require_equal(const struct snapshot *there, const struct snapshot *here,
                             struct speedup_error *error)
 {
@@ -83,6 +92,8 @@ bool snapshot_require_equal(const struct snapshot *there, const struct snapshot 
     for (size_t i = 0; ok && i < 2; i++)
         ok = yaml_read(&arena, buffer_text(&sides[i]->files[SNAPSHOT_CONFIG]), RESULTS_CONFIG_FILE,
                        true, &configs[i], error);
+    for (size_t i = 0; ok && i < 2; i++)
+        unset_changeable_keys(&configs[i]);
     ok = ok && node_require_equal(&configs[0], &configs[1], error) &&
          inputs_require_equal(&there->files[SNAPSHOT_INPUTS], &here->files[SNAPSHOT_INPUTS], error);
     arena_free(&arena);

@@ -107,9 +107,10 @@ struct measurement {
     struct energy_loop loop;          /* of a looped repetition */
 
     enum cause disturbed_by; /* of the metric COLUMN_DISTURBANCE */
-    double core_slowdown;   /* the mean of what the probes read, where the worst one counts there */
-    double worker_seconds;  /* the CPU time that its worker took for it, set-up included */
-    double settled_seconds; /* that its worker waited for quiet cores */
+    double core_slowdown; /* the mean of what the probes read, where the worst one counts there */
+    bool has_read_below_quiet; /* so the level that they go by may be too high */
+    double worker_seconds;     /* the CPU time that its worker took for it, set-up included */
+    double settled_seconds;    /* that its worker waited for quiet cores */
 
     /* The numbers and texts of these two last until the next measurement. */
     struct answer answer;

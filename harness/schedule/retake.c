@@ -15,7 +15,7 @@ struct reserve {
     double at_start, at_end;
 };
 
-static const struct reserve usual_reserve = {0.75, 0.25}, reserve_if_lost = {1, 0.75};
+static const struct reserve usual_reserve = {0.75, 0.25}, reserve_if_hopeless = {1, 0.75};
 
 static const double shared_core_slowdown = 0.5; /* as a rule */
 
@@ -28,7 +28,7 @@ static const double least_pause_seconds = 1e-3, longest_pause_seconds = 0.02; /*
 
 /* Whether its waits have failed so badly that it will be flagged, however quiet its next samples.
  */
-static bool is_lost(const struct measured_case *measured)
+static bool is_hopeless(const struct measured_case *measured)
 {
     const double samples = (double)measured->repetitions;
     const double repeats = (double)measured->problem->design->config.repeats;
@@ -67,15 +67,15 @@ static double seconds_to_spare(const struct measured_case *measured, double size
     const struct planned_case *planned = measured->planned;
     const int cpus =
         backend_takes_device(planned->implementation->backend) ? 1 : planned->placement.cpus;
-    const struct reserve reserve = is_lost(measured) ? reserve_if_lost : usual_reserve;
-    const double priority = is_lost(measured) ? 0 : fmin(size, 1) / cpus;
+    const struct reserve reserve = is_hopeless(measured) ? reserve_if_hopeless : usual_reserve;
+    const double priority = is_hopeless(measured) ? 0 : fmin(size, 1) / cpus;
     const double reserved =
         (reserve.at_start + progress * (reserve.at_end - reserve.at_start)) * (1 - priority);
     return unused - reserved * measured->problem->scheduler->most_wait;
 }
 
 /* A probe can be wrong, so no wait for a good one is longer than what is `at_stake`: the time of
- * the sample, and what has been lost on it so far. */
+ * the sample, and what has been wasted on it so far. */
 static double patience_for(double at_stake)
 {
     return fmin(fmax(at_stake, shortest_wait_seconds), longest_wait_seconds);
@@ -101,7 +101,7 @@ static struct noise_subject subject_of(const struct measured_case *measured)
     };
 }
 
-static bool try_once(struct measured_case *measured, struct attempt attempt, double lost,
+static bool try_once(struct measured_case *measured, struct attempt attempt, double wasted,
                      struct taken_sample *sample)
 {
     struct scheduler *scheduler = measured->problem->scheduler;
@@ -120,7 +120,7 @@ static bool try_once(struct measured_case *measured, struct attempt attempt, dou
     if (!run_check(status, noise_begin(noise, subject, &repetition.noise, status->error)))
         return false;
     repetition.noise.settling_seconds =
-        fmin(patience_for(subject.seconds + lost),
+        fmin(patience_for(subject.seconds + wasted),
              seconds_to_spare(measured, shared_core_slowdown, TOO_LITTLE_IS_QUIET));
     if (!attempt.take(measured, &repetition, attempt.activity, sample))
         return false;

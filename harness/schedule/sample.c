@@ -45,6 +45,7 @@ static void average(struct measurement *latest, struct measurement *before,
     }
     latest->metrics[COLUMN_RUNS] = runs;
     latest->flags |= before->flags;
+    latest->has_read_below_quiet |= before->has_read_below_quiet;
     latest->worker_seconds += before->worker_seconds;
     latest->settled_seconds += before->settled_seconds;
 }

@@ -44,6 +44,14 @@ test_they_are_flagged_where_the_run_cannot_wait() {
     same "$(sorted endless/x/samples.csv seconds,disturbed_by)" 9e-06,steal
 }
 
+test_a_resumed_run_may_wait_differently() {
+    write_stolen_experiment 3 4
+    expect 0 speedup run x.yaml --out out --set max_wait=60
+    expect 0 speedup run x.yaml --out out --set max_wait=0 --resume
+    expect 0 speedup run x.yaml --out out --resume
+    expect 2 speedup run x.yaml --out out --resume --set timeout=9
+}
+
 test_dev_null_turns_it_all_off() {
     write_stolen_experiment 1 999999
     SPEEDUP_PROC_STAT=/dev/null expect 0 speedup run x.yaml --out out
@@ -83,6 +91,15 @@ test_every_case_beside_another_process_is_flagged() {
     same "$({ cells $summary cpu_gigahertz && cells out/y/summary.csv cpu_gigahertz; } | awk '$1 > 0 && $1 < 10' | wc -l)" 4
     expect 0 taskset -c "$cpu" "$SPEEDUP" info
     says 'busy: 1 of 1 CPUs held back'
+}
+
+test_idling_outside_the_timed_part_does_not_hide_the_other_process() {
+    local cpu
+    start_rival
+    write_busy_experiments
+    expect 0 taskset -c "$cpu" "$SPEEDUP" run x.yaml --out out --set max_wait=0 --set n=2000 \
+        --set repeats=1 --set warmups=0 --set 'before=[sleep, 1]'
+    cells $samples disturbance | awk '$1 < 0.4 { exit 1 }' || fail "$(cat $samples)"
 }
 
 # The first CPU has steal, so every round that would start on it goes to another.

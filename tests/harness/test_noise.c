@@ -5,8 +5,11 @@
 #include "support/scratch.h"
 
 #include <math.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <time.h>
 
-/* ---- /proc/stat ------------------------------------------------------------------------------ */
+/* ---- CPU times ------------------------------------------------------------------------------- */
 
 UNIT_TEST(any_counts_are_read_back_and_a_short_total_is_refused)
 {
@@ -40,6 +43,25 @@ UNIT_TEST(any_counts_are_read_back_and_a_short_total_is_refused)
         }
         buffer_free(&text);
     }
+}
+
+UNIT_TEST(a_child_that_lives_on_counts_as_the_workloads_own)
+{
+    int ends[2];
+    char done = 0;
+    assert_int_equal(pipe(ends), 0);
+    const double before = process_tree_cpu_seconds() - process_cpu_seconds();
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (child == 0) {
+        while (clock() < CLOCKS_PER_SEC / 20)
+            continue;
+        _exit(write(ends[1], &done, 1) == 1 ? pause() : 1);
+    }
+    assert_int_equal(read(ends[0], &done, 1), 1);
+    const double living = process_tree_cpu_seconds() - process_cpu_seconds() - before;
+    assert_true(kill(child, SIGKILL) == 0 && waitpid(child, NULL, 0) == child);
+    assert_true(living > 0.025 || access("/proc/thread-self/children", F_OK) != 0);
 }
 
 /* ---- The quiet level ------------------------------------------------------------------------- */
@@ -136,6 +158,7 @@ static struct measurement sample(struct noise_subject subject, double seconds, u
     struct measurement measurement = measurement_empty(STATUS_OK);
     measurement.metrics[COLUMN_WALL_SECONDS] = seconds;
     measurement.core_slowdown = core_slowdown;
+    measurement.worker_seconds = subject.placement.pins_threads ? seconds : 0;
     ASSERT_OK(noise_begin(&monitor, subject, &request, &error), error);
     pass_time(seconds, victims, stolen_share);
     ASSERT_OK(noise_end(&monitor, &measurement, &error), error);
@@ -231,6 +254,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_counts_are_read_back_and_a_short_total_is_refused),
+        cmocka_unit_test(a_child_that_lives_on_counts_as_the_workloads_own),
         cmocka_unit_test(the_quiet_level_is_found_among_shared_and_stray_readings_but_not_invented),
         cmocka_unit_test(a_lower_clock_counts_only_where_others_crowd_the_cores),
         DESCRIBED(a_spell_of_steal_is_noticed_soon_and_ends_soon),

@@ -155,9 +155,10 @@ static double slowdown_by_processes(const struct noise_monitor *monitor, double 
     if (others <= 0)
         return 0;
     /* They get in the way only as far as the program fills the rest. How many they are is not
-     * known, so they count as one, which takes no more than the program had. */
-    const double lost = fmin(others * own / (capacity - others), fmin(own, seconds / 2));
-    return lost / (seconds - lost);
+     * known, so they count as one, which takes no more than half, or than the program had. */
+    const double lost =
+        fmin(others * own / (capacity - others) / seconds, fmin(monitor->busy, 0.5));
+    return lost / (1 - lost);
 }
 
 static int compare_sizes(const void *left, const void *right)
@@ -167,20 +168,26 @@ static int compare_sizes(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* A program that uses all its CPUs goes by the worst. One that uses k of n, and is free to move,
- * goes by the worst that k picked at random would include, which n / (k + 1) are worse than. */
-static struct disturbance judge_cpus(struct noise_monitor *monitor, double busy, bool is_brief)
+/* Whether a CPU was taken at either end counts only if the sample `is_brief`, as the kernel's
+ * counts tell that better for a long one. */
+static struct disturbance judge_cpus(struct noise_monitor *monitor, bool is_brief)
 {
     const struct placement placement = monitor->subject.placement;
+    /* Steal delays every wake-up too, so only a command that all but sleeps is spared it. */
+    const double minds_steal = monitor->subject.is_in_worker ? 1 : fmin(1, 10 * monitor->busy);
     for (int i = 0; i < placement.cpus; i++) {
         struct cpu_noise noise = monitor->noises[i];
         noise.processes *= is_brief;
-        monitor->ranked[i] = cpu_noise_weigh(noise, busy);
+        noise.steal *= minds_steal;
+        monitor->ranked[i] = cpu_noise_weigh(noise, monitor->busy);
     }
     qsort(monitor->ranked, (size_t)placement.cpus, sizeof *monitor->ranked, compare_sizes);
-    const double used = ceil(2 * busy); /* as in cpu_noise_weigh */
-    monitor->spare_cpus = placement.pins_threads ? 0 : (int)(placement.cpus / (fmax(used, 1) + 1));
-    return monitor->ranked[monitor->spare_cpus];
+
+    /* A pinned team goes by its worst CPU. A program that wants only k of its n CPUs lands on any
+     * k, and on average misses the worst n / (k + 1). */
+    const double wanted = fmax(1, ceil(cpus_wanted(monitor->busy)));
+    monitor->tolerated_cpus = placement.pins_threads ? 0 : (int)(placement.cpus / (wanted + 1));
+    return monitor->ranked[monitor->tolerated_cpus];
 }
 
 /* How much of a sample its ends say nothing about. */
@@ -199,14 +206,13 @@ static struct ambient_noise *ambient_of(const struct noise_monitor *monitor)
     return &monitor->ambient[probes_one ? 1 : placement.cpus];
 }
 
-static void note_ambient(struct noise_monitor *monitor, const struct measurement *measurement,
-                         double busy)
+static void note_ambient(struct noise_monitor *monitor, const struct measurement *measurement)
 {
     const double remembered_tries = 32;
     const int cpus = monitor->subject.placement.cpus;
     double slowdown = measurement->core_slowdown;
     for (int i = 0; i < cpus; i++)
-        slowdown += fmin(1, busy) * monitor->noises[i].shared_core / cpus;
+        slowdown += monitor->noises[i].shared_core / cpus;
     struct ambient_noise *ambient = ambient_of(monitor);
     const double weight = unseen_share(measurement);
     const double kept = 1 - weight / remembered_tries;
@@ -221,10 +227,21 @@ void noise_add_ambient(const struct noise_monitor *monitor, struct measurement *
     if (!noise_is_monitored(monitor))
         return;
     const struct ambient_noise *ambient = ambient_of(monitor);
-    const double size = unseen_share(measurement) * ambient->sum / (ambient->weight + quiet_tries);
-    measurement_disturb(measurement, (struct disturbance){size, CAUSE_SHARED_CORE});
+    const double middle =
+        unseen_share(measurement) * ambient->sum / (ambient->weight + quiet_tries);
+    const double minds = fmin(1, monitor->busy);
+    measurement_disturb(measurement, (struct disturbance){minds * middle, CAUSE_SHARED_CORE});
     measurement_disturb(measurement,
-                        (struct disturbance){monitor->clock_slowdown, CAUSE_CPU_CLOCK});
+                        (struct disturbance){minds * monitor->clock_slowdown, CAUSE_CPU_CLOCK});
+}
+
+/* A command may idle outside the part that it times, as in a slow start or in its `before`. Its CPU
+ * time is taken to fall within that part. */
+static double seconds_timed(const struct noise_monitor *monitor,
+                            const struct measurement *measurement, double seconds)
+{
+    const double reported = measurement->metrics[COLUMN_SECONDS];
+    return monitor->subject.is_in_worker || !(reported > 0) ? seconds : fmin(seconds, reported);
 }
 
 bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
@@ -240,14 +257,16 @@ bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
     /* This thread is still on the last CPU that it visited. */
     if (monitor->survey.sees_machine && !monitor->subject.is_in_worker)
         measurement->metrics[COLUMN_CPU_GIGAHERTZ] = probe_gigahertz();
-    /* Whether a CPU was taken at either end matters only where the kernel's counts are too coarse.
-     */
-    const bool is_brief = rounding_seconds(monitor) > DISTURBANCE_LIMIT * seconds;
-    struct disturbance on_cpus = judge_cpus(monitor, own / seconds, is_brief);
+    if (measurement->has_read_below_quiet)
+        survey_doubt_levels(&monitor->survey);
+
+    const double timed = seconds_timed(monitor, measurement, seconds);
+    monitor->busy = own / timed;
+    struct disturbance on_cpus =
+        judge_cpus(monitor, rounding_seconds(monitor) > DISTURBANCE_LIMIT * timed);
     if (monitor->survey.sees_machine)
         disturbance_raise(&on_cpus, slowdown_by_processes(monitor, seconds, own), CAUSE_PROCESSES);
-    monitor->clock_slowdown *= fmin(1, own / seconds);
-    note_ambient(monitor, measurement, own / seconds);
+    note_ambient(monitor, measurement);
     measurement_disturb(measurement, on_cpus);
     measurement_disturb(measurement, monitor->on_gpu);
     measurement_disturb(measurement, noise_on_gpu(monitor, seconds));

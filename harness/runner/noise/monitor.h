@@ -36,7 +36,8 @@ struct noise_monitor {
     double own_seconds, idle_seconds, worked_seconds; /* when it began */
     struct cpu_noise *noises;                         /* of its CPUs */
     struct disturbance *ranked;                       /* likewise */
-    int spare_cpus; /* how many of them may be noisy, since it left as many idle */
+    double busy;        /* how many CPUs it kept working while it was timed, on average */
+    int tolerated_cpus; /* how many of them may be noisy, since it leaves so many idle */
     struct disturbance on_gpu;
     double clock_slowdown;
     double *quiet_levels; /* for its worker */

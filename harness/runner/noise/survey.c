@@ -34,7 +34,7 @@ bool survey_open(struct survey *survey, const struct topology *topology,
     if (!survey->times || !survey->spare_times || !survey->lately || !survey->kinds)
         return false;
     for (int kind = 0; kind < topology->kind_count; kind++)
-        survey->kinds[kind] = (struct core_kind){.quiet_level = NAN, .crowding = NAN};
+        survey->kinds[kind] = (struct core_kind){.quiet_level = NAN};
     if (!read_file(survey, survey->times)) {
         survey->stat_path = NULL;
         survey->sees_machine = false;
@@ -108,54 +108,68 @@ static bool take_readings(struct survey *survey, const struct core_kind *kind,
     return true;
 }
 
-static void note_crowding(struct core_kind *kind, const double readings[READINGS])
+/* The share of the readings that lie above the level by more than a `tolerance`. */
+static double share_above(const double readings[READINGS], double level, double tolerance)
 {
-    const double weight = 0.25;
-    double share = 0;
+    int count = 0;
     for (int i = 0; i < READINGS; i++)
-        share += readings[i] > kind->quiet_level * (1 + DISTURBANCE_LIMIT) ? 1.0 / READINGS : 0;
-    kind->crowding =
-        isnan(kind->crowding) ? share : kind->crowding + weight * (share - kind->crowding);
+        count += readings[i] > level * (1 + tolerance);
+    return (double)count / READINGS;
 }
 
-/* A shared core can give a false level by chance, but hardly the same twice. So the first time, it
- * goes on until it has found its lowest level again. */
-static bool calibrate_kind(struct survey *survey, struct core_kind *kind,
+/* `is_convincing` if most of the readings confirm the level that was known before. Those of a
+ * shared core can agree by chance, but hardly so many, and twice. */
+static bool calibrate_once(struct survey *survey, struct core_kind *kind, bool *is_convincing,
                            struct speedup_error *error)
 {
-    const double agreement = 0.005;
-    const double longest_seconds = 0.5 / survey->topology->kind_count;
-    const bool is_first = survey->next_calibration == 0;
-    const int64_t start = clock_nanoseconds();
-    double level = NAN;
-    double before = NAN;
-    do {
-        double readings[READINGS];
-        if (!take_readings(survey, kind, readings, error))
-            return false;
-        before = kind->quiet_level;
-        level = probe_quiet_level(readings, READINGS);
-        kind->quiet_level = fmin(before, level);
-        note_crowding(kind, readings);
-    } while (is_first && !(fabs(level / before - 1) < agreement) &&
-             clock_seconds_since(start) < longest_seconds);
+    const double agreement = 0.01;
+    const double weight_of_latest = 0.25;
+    double readings[READINGS];
+    if (!take_readings(survey, kind, readings, error))
+        return false;
+    const double before = kind->quiet_level;
+    const double level = probe_quiet_level(readings, READINGS);
+    kind->quiet_level = fmin(before, level);
+    *is_convincing =
+        share_above(readings, before, -agreement) - share_above(readings, before, agreement) > 0.6;
+
+    const double shared = share_above(readings, kind->quiet_level, DISTURBANCE_LIMIT);
+    kind->crowding =
+        isnan(before) ? shared : kind->crowding + weight_of_latest * (shared - kind->crowding);
+    const bool is_in_use = survey->next_calibration != 0;
     survey->corrections +=
-        !is_first && !isnan(level) && !(before < level * (1 + DISTURBANCE_LIMIT));
+        is_in_use && !isnan(level) && !(before < level * (1 + DISTURBANCE_LIMIT));
     return true;
 }
 
 bool survey_calibrate(struct survey *survey, struct speedup_error *error)
 {
-    const int64_t start = clock_nanoseconds();
-    if (!survey->sees_machine || start < survey->next_calibration)
+    const int kind_count = survey->topology->kind_count;
+    if (!survey->sees_machine || clock_nanoseconds() < survey->next_calibration)
         return true;
-    for (int kind = 0; kind < survey->topology->kind_count; kind++)
-        if (!calibrate_kind(survey, &survey->kinds[kind], error))
-            return false;
+    /* Before the first sample it may go on for this long, to be convinced. */
+    const double patience = survey->next_calibration == 0 ? 0.5 / kind_count : 0;
+    int64_t cost = 0;
+    for (struct core_kind *kind = survey->kinds; kind < survey->kinds + kind_count; kind++) {
+        const int64_t start = clock_nanoseconds();
+        int64_t tries = 0;
+        for (bool is_done = false; !is_done; tries++) {
+            if (!calibrate_once(survey, kind, &is_done, error))
+                return false;
+            is_done |= clock_seconds_since(start) >= patience;
+        }
+        cost += (clock_nanoseconds() - start) / tries;
+    }
     /* The longer no lower level has turned up, the less likely one is. */
-    const int64_t end = clock_nanoseconds();
-    survey->next_calibration = end + 50 * (end - start) + (end - survey->opened) / 8;
+    const int64_t now = clock_nanoseconds();
+    survey->earliest_calibration = now + 20 * cost;
+    survey->next_calibration = now + 50 * cost + (now - survey->opened) / 8;
     return affinity_restore(error);
+}
+
+void survey_doubt_levels(struct survey *survey)
+{
+    survey->next_calibration = survey->earliest_calibration;
 }
 
 /* ---- One CPU --------------------------------------------------------------------------------- */
@@ -168,30 +182,33 @@ static double slowdown_by_steal(const struct cpu_seconds *lately)
     return fmin(fmax(0, lately->stolen - cpu_times_tick()) / fmax(lately->worked, least_worked), 1);
 }
 
-bool survey_visit(const struct survey *survey, unsigned cpu, struct visit visit,
-                  struct cpu_noise *noise, struct speedup_error *error)
+bool survey_visit(struct survey *survey, unsigned cpu, struct visit visit, struct cpu_noise *noise,
+                  struct speedup_error *error)
 {
     *noise = (struct cpu_noise){.steal = slowdown_by_steal(&survey->lately[cpu])};
     if (!survey->sees_machine || !(visit.seeks_processes || visit.probes_core))
         return true;
     if (!affinity_pin(cpu, error))
         return false;
-    if (visit.probes_core)
-        noise->shared_core =
-            fmax(0, probe_core(visit.probe_seconds) / survey_kind_of(survey, cpu)->quiet_level - 1);
+    if (visit.probes_core) {
+        const double slowdown =
+            probe_core(visit.probe_seconds) / survey_kind_of(survey, cpu)->quiet_level - 1;
+        noise->shared_core = fmax(0, slowdown);
+        if (slowdown < -DISTURBANCE_LIMIT)
+            survey_doubt_levels(survey);
+    }
     /* Two threads on a CPU each run at half speed. */
     if (visit.seeks_processes && probe_is_taken())
         noise->processes = 1;
     return true;
 }
 
-/* A program that mostly sleeps or waits hardly minds a slow CPU. One that shares its CPU is seen
- * busy for only half of the time that it would like to be. */
+/* A program that mostly sleeps or waits hardly minds a slow CPU. */
 struct disturbance cpu_noise_weigh(struct cpu_noise noise, double busy)
 {
     struct disturbance disturbance = {0};
     disturbance_raise(&disturbance, noise.shared_core * fmin(1, busy), CAUSE_SHARED_CORE);
-    disturbance_raise(&disturbance, noise.processes * fmin(1, 2 * busy), CAUSE_PROCESSES);
+    disturbance_raise(&disturbance, noise.processes * fmin(1, cpus_wanted(busy)), CAUSE_PROCESSES);
     disturbance_raise(&disturbance, noise.steal, CAUSE_STEAL);
     return disturbance;
 }

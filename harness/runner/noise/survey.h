@@ -28,7 +28,7 @@ struct survey {
     struct core_kind *kinds;
     unsigned corrections; /* how often a quiet level has turned out to be that of a shared core */
     size_t visits;        /* for calibrating */
-    int64_t opened, next_calibration;
+    int64_t opened, next_calibration, earliest_calibration;
     struct cpu_seconds *spare_times;
     struct buffer text;
     struct arena arena;
@@ -42,8 +42,11 @@ void survey_close(struct survey *survey);
 /* Reads the CPUs' times anew. If the file cannot be read now, they stay as they were. */
 void survey_read_times(struct survey *survey);
 
-/* Looks for the quiet levels again if that is due, which takes at most 2% of the time. */
+/* Looks for the quiet levels again if that is due, which takes at most 5% of the time. */
 bool survey_calibrate(struct survey *survey, struct speedup_error *error);
+
+/* After a reading well below a quiet level: makes the next calibration due soon. */
+void survey_doubt_levels(struct survey *survey);
 
 static inline struct core_kind *survey_kind_of(const struct survey *survey, unsigned cpu)
 {
@@ -71,8 +74,14 @@ struct visit {
 };
 
 /* Leaves this thread pinned to the CPU if it had to go there, so call affinity_restore after. */
-bool survey_visit(const struct survey *survey, unsigned cpu, struct visit visit,
-                  struct cpu_noise *noise, struct speedup_error *error);
+bool survey_visit(struct survey *survey, unsigned cpu, struct visit visit, struct cpu_noise *noise,
+                  struct speedup_error *error);
+
+/* A program that shares its CPUs is seen `busy` on only half as many as it would like. */
+static inline double cpus_wanted(double busy)
+{
+    return 2 * busy;
+}
 
 /* For a program that would keep the CPU busy for this share of the time. */
 struct disturbance cpu_noise_weigh(struct cpu_noise noise, double busy);

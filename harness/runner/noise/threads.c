@@ -19,7 +19,7 @@ struct thread_reading {
     int64_t time;
     bool has_times;
     struct thread_times times;
-    double slowdown; /* of its core */
+    double slowdown; /* of its core; may be below 0 */
 };
 
 struct thread_record {
@@ -44,7 +44,7 @@ static double probe_slowdown(const struct noise_request *request)
     const size_t cpu = (size_t)sched_getcpu();
     if (cpu >= request->cpu_count || isnan(request->quiet_levels[cpu]))
         return 0;
-    return fmax(0, probe_core(request->probe_seconds) / request->quiet_levels[cpu] - 1);
+    return probe_core(request->probe_seconds) / request->quiet_levels[cpu] - 1;
 }
 
 /* Threads on shared cores nap, while the others keep theirs by spinning at the end of the region.
@@ -80,7 +80,7 @@ void thread_monitor_begin(struct thread_monitor *monitor)
 {
     if (!monitor->request)
         return;
-    monitor->process_seconds = process_cpu_seconds();
+    monitor->process_seconds = process_tree_cpu_seconds();
 #pragma omp parallel if (monitor->has_team)
     if (omp_get_thread_num() < monitor->count) {
         struct thread_reading *before = &monitor->records[omp_get_thread_num()].before;
@@ -96,10 +96,15 @@ static bool has_times(const struct thread_record *record)
            record->before.thread == record->after.thread;
 }
 
+static double core_slowdown(const struct thread_record *record)
+{
+    return (fmax(0, record->before.slowdown) + fmax(0, record->after.slowdown)) / 2;
+}
+
 /* `own_others` is the CPU time of the workload's other threads and children, behind which this
- * thread may have queued. Returns the part that is due to its core. */
-static double judge_thread(const struct thread_record *record, double own_others,
-                           struct disturbance *disturbance)
+ * thread may have queued. */
+static void judge_thread(const struct thread_record *record, double own_others,
+                         struct disturbance *disturbance)
 {
     const struct thread_reading *before = &record->before;
     const struct thread_reading *after = &record->after;
@@ -116,9 +121,7 @@ static double judge_thread(const struct thread_record *record, double own_others
             disturbance_raise(disturbance, (seconds - ran - ordinary_delay) / ran, CAUSE_STEAL);
         busy = fmin(1, (ran + queued) / seconds);
     }
-    const double by_core = busy * (before->slowdown + after->slowdown) / 2;
-    disturbance_raise(disturbance, by_core, CAUSE_SHARED_CORE);
-    return by_core;
+    disturbance_raise(disturbance, busy * core_slowdown(record), CAUSE_SHARED_CORE);
 }
 
 /* A team waits for its slowest thread, so that one counts. */
@@ -133,13 +136,16 @@ void thread_monitor_end(struct thread_monitor *monitor, struct measurement *meas
         read_times(after);
     }
     const struct thread_record *end = monitor->records + monitor->count;
-    double own_others = process_cpu_seconds() - monitor->process_seconds;
+    double own_others = process_tree_cpu_seconds() - monitor->process_seconds;
     for (const struct thread_record *record = monitor->records; record < end; record++)
         own_others -= has_times(record) ? record->after.times.ran - record->before.times.ran : 0;
     struct disturbance disturbance = {0};
-    for (const struct thread_record *record = monitor->records; record < end; record++)
-        measurement->core_slowdown +=
-            judge_thread(record, fmax(0, own_others), &disturbance) / monitor->count;
+    for (const struct thread_record *record = monitor->records; record < end; record++) {
+        judge_thread(record, fmax(0, own_others), &disturbance);
+        measurement->core_slowdown += core_slowdown(record) / monitor->count;
+        measurement->has_read_below_quiet |=
+            fmin(record->before.slowdown, record->after.slowdown) < -DISTURBANCE_LIMIT;
+    }
     measurement_disturb(measurement, disturbance);
     measurement->metrics[COLUMN_CPU_GIGAHERTZ] = probe_gigahertz();
 }

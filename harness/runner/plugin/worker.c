@@ -153,7 +153,7 @@ static bool answer(struct worker *worker, struct buffer *message, struct speedup
             .is_lost = measurement.is_lost,
         };
 
-    measurement.worker_seconds = process_cpu_seconds() - worker->cpu_seconds;
+    measurement.worker_seconds = process_tree_cpu_seconds() - worker->cpu_seconds;
     worker->cpu_seconds += measurement.worker_seconds;
     measurement_encode(&measurement, message);
     arena_free(&arena);
