@@ -91,7 +91,7 @@ static struct sample_row describe_sample(const struct measured_case *measured,
     row.started = round(sample->started * 1e6) / 1e6;
     memcpy(row.metrics, measurement->metrics, sizeof row.metrics);
     row.energy_reason = sample->energy_reason;
-    row.metrics[COLUMN_DISTURBANCE] = round(row.metrics[COLUMN_DISTURBANCE] * 1e3) / 1e3;
+    row.metrics[COLUMN_DISTURBANCE] = ceil(row.metrics[COLUMN_DISTURBANCE] * 1e3) / 1e3;
     row.metrics[COLUMN_CPU_GIGAHERTZ] = round(row.metrics[COLUMN_CPU_GIGAHERTZ] * 1e2) / 1e2;
     row.build_id = measurement->build_id;
     row.outputs = measurement->outputs;

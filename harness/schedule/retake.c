@@ -139,20 +139,20 @@ static bool await_quiet(struct measured_case *measured, double size, double cost
     if (seconds_to_spare(measured, size, ALL_CPUS_ARE_TAKEN) < cost)
         return false;
     progress_activity(measured, "waiting for a quiet machine");
-    for (double pause = least_pause_seconds;; pause = fmin(2 * pause, longest_pause_seconds)) {
+    for (int pauses = 0;; pauses++) {
         enum quietness found = ALL_CPUS_ARE_TAKEN;
         if (!run_check(status, noise_seek_quiet(&scheduler->noise, &found, status->error)))
             return false;
         count_as_waiting(scheduler, start);
         /* A wait that has succeeded was affordable a moment ago. */
-        if (found == ENOUGH_IS_QUIET && pause > least_pause_seconds)
+        if (found == ENOUGH_IS_QUIET && pauses > 0)
             return true;
         if (seconds_to_spare(measured, size, found) < cost)
             return false;
         if (found == ENOUGH_IS_QUIET || scheduler->waited - earlier >= patience ||
             signals_interrupted())
             return true;
-        scheduler->clock->sleep(pause);
+        scheduler->clock->sleep(fmin(ldexp(least_pause_seconds, pauses), longest_pause_seconds));
     }
 }
 

@@ -1,6 +1,6 @@
 /* Keeps every allowed CPU busy for a share of the time, all at once, in bursts of 0.1 to 0.9 s.
  * Its argument is the share in per cent. Its processes end when it does. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT: the C library asks for this name */
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
