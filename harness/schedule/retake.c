@@ -1,4 +1,6 @@
-#include "schedule/retake.h"
+/* Takes a disturbed sample again, as far as `max_wait` allows. Only the evidence of a disturbance
+ * decides, and never the sample's own time, so a program whose time varies keeps its mean. */
+#include "schedule/sample.h"
 
 #include "runner/signals.h"
 #include "schedule/progress.h"

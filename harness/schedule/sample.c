@@ -1,7 +1,6 @@
 #include "schedule/sample.h"
 
 #include "schedule/budget.h"
-#include "schedule/retake.h"
 
 /* A shorter run is brief: its sample is the mean of as many runs as fill this time. */
 static const double brief_seconds = 1e-3;

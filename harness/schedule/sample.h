@@ -49,6 +49,24 @@ void case_retire(const struct measured_case *measured);
 /* Gives the case a status other than ok, tells the user, and frees the reason. */
 void case_fail(struct measured_case *measured, enum status status, struct buffer *reason);
 
+/* ---- Taking a disturbed sample again (retake.c) -----------------------------------------------
+ */
+
+/* One try at a sample, with the same result as sample_take. */
+struct attempt {
+    /* Gets the case ready on the CPUs of the repetition; may be NULL. */
+    void (*prepare)(struct measured_case *measured);
+    bool (*take)(struct measured_case *measured, const struct repetition *repetition,
+                 const char *activity, struct taken_sample *sample);
+    const char *activity;
+    bool is_looped;
+};
+
+/* Tries until a sample is undisturbed, or the run may wait no longer. The others are recorded as
+ * discarded, and the run's own time stands still for them. */
+bool retake_until_quiet(struct measured_case *measured, struct attempt attempt,
+                        struct taken_sample *sample);
+
 /* ---- A problem's cases (problem.c) ----------------------------------------------------------- */
 
 /* Plans an experiment's problem. Call problem_free on `planned` whatever the result. */

@@ -24,7 +24,7 @@ enum { MOST_VAIN_VISITS = 4 };
 
 /* A search for enough quiet CPUs. */
 struct cpu_search {
-    struct survey *survey;
+    struct cpu_survey *survey;
     struct visit visit;
     struct cpu_mask used;        /* by the case, or found to be taken */
     int taken_count, free_count; /* of the visits */

@@ -23,7 +23,7 @@ struct noise_subject {
 /* A zeroed one is off, and its functions do nothing. */
 struct noise_monitor {
     const struct machine *machine;
-    struct survey survey;
+    struct cpu_survey survey;
     struct gpu_monitor gpu;
 
     /* By the number of CPUs that a case is given. */

@@ -11,7 +11,7 @@
  * spells, so a sample is judged together with about this much time before it. */
 static const double memory_seconds = 0.5;
 
-static bool read_file(struct survey *survey, struct cpu_seconds *times)
+static bool read_file(struct cpu_survey *survey, struct cpu_seconds *times)
 {
     enum { MOST_BYTES = 16 << 20 };
     struct speedup_error ignored;
@@ -19,12 +19,12 @@ static bool read_file(struct survey *survey, struct cpu_seconds *times)
            cpu_times_parse(buffer_text(&survey->text), times, survey->cpu_count);
 }
 
-bool survey_open(struct survey *survey, const struct topology *topology,
+bool survey_open(struct cpu_survey *survey, const struct topology *topology,
                  struct speedup_error *error)
 {
     const char *described = getenv("SPEEDUP_PROC_STAT");
-    *survey = (struct survey){topology, described ? described : "/proc/stat", !described,
-                              topology->highest_cpu + 1, .opened = clock_nanoseconds()};
+    *survey = (struct cpu_survey){topology, described ? described : "/proc/stat", !described,
+                                  topology->highest_cpu + 1, .opened = clock_nanoseconds()};
     const size_t count = survey->cpu_count;
     survey->times = arena_array(&survey->arena, count, sizeof *survey->times, error);
     survey->spare_times = arena_array(&survey->arena, count, sizeof *survey->times, error);
@@ -42,7 +42,7 @@ bool survey_open(struct survey *survey, const struct topology *topology,
     return survey_calibrate(survey, error);
 }
 
-void survey_close(struct survey *survey)
+void survey_close(struct cpu_survey *survey)
 {
     buffer_free(&survey->text);
     arena_free(&survey->arena);
@@ -59,7 +59,7 @@ static void remember(struct cpu_seconds *lately, struct cpu_seconds before, stru
                                    .stolen = kept * lately->stolen + stolen};
 }
 
-void survey_read_times(struct survey *survey)
+void survey_read_times(struct cpu_survey *survey)
 {
     struct cpu_seconds *now = survey->spare_times;
     if (!read_file(survey, now))
@@ -79,7 +79,7 @@ double core_kind_note_clock(struct core_kind *kind, double gigahertz)
     return kind->crowding > least_crowding ? fmax(0, kind->highest_gigahertz / gigahertz - 1) : 0;
 }
 
-double survey_clock_slowdown(struct survey *survey)
+double survey_clock_slowdown(struct cpu_survey *survey)
 {
     const size_t cpu = (size_t)sched_getcpu();
     return survey->sees_machine && cpu < survey->cpu_count
@@ -91,7 +91,7 @@ enum { READINGS = 128, READINGS_PER_VISIT = 8 };
 
 /* Even a busy host leaves some core alone now and then, so this visits the CPUs of the kind in
  * turn. */
-static bool take_readings(struct survey *survey, const struct core_kind *kind,
+static bool take_readings(struct cpu_survey *survey, const struct core_kind *kind,
                           double readings[READINGS], struct speedup_error *error)
 {
     const struct topology *topology = survey->topology;
@@ -119,7 +119,7 @@ static double share_above(const double readings[READINGS], double level, double 
 
 /* `is_convincing` if most of the readings confirm the level that was known before. Those of a
  * shared core can agree by chance, but hardly so many, and twice. */
-static bool calibrate_once(struct survey *survey, struct core_kind *kind, bool *is_convincing,
+static bool calibrate_once(struct cpu_survey *survey, struct core_kind *kind, bool *is_convincing,
                            struct speedup_error *error)
 {
     const double agreement = 0.01;
@@ -142,7 +142,7 @@ static bool calibrate_once(struct survey *survey, struct core_kind *kind, bool *
     return true;
 }
 
-bool survey_calibrate(struct survey *survey, struct speedup_error *error)
+bool survey_calibrate(struct cpu_survey *survey, struct speedup_error *error)
 {
     const int kind_count = survey->topology->kind_count;
     if (!survey->sees_machine || clock_nanoseconds() < survey->next_calibration)
@@ -167,7 +167,7 @@ bool survey_calibrate(struct survey *survey, struct speedup_error *error)
     return affinity_restore(error);
 }
 
-void survey_doubt_levels(struct survey *survey)
+void survey_doubt_levels(struct cpu_survey *survey)
 {
     survey->next_calibration = survey->earliest_calibration;
 }
@@ -182,8 +182,8 @@ static double slowdown_by_steal(const struct cpu_seconds *lately)
     return fmin(fmax(0, lately->stolen - cpu_times_tick()) / fmax(lately->worked, least_worked), 1);
 }
 
-bool survey_visit(struct survey *survey, unsigned cpu, struct visit visit, struct cpu_noise *noise,
-                  struct speedup_error *error)
+bool survey_visit(struct cpu_survey *survey, unsigned cpu, struct visit visit,
+                  struct cpu_noise *noise, struct speedup_error *error)
 {
     *noise = (struct cpu_noise){.steal = slowdown_by_steal(&survey->lately[cpu])};
     if (!survey->sees_machine || !(visit.seeks_processes || visit.probes_core))

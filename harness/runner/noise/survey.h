@@ -15,7 +15,7 @@ struct core_kind {
 };
 
 /* A zeroed one is off. */
-struct survey {
+struct cpu_survey {
     const struct topology *topology;
     const char *stat_path; /* NULL if it is off */
     bool sees_machine;     /* else SPEEDUP_PROC_STAT names a file, whose steal is all it knows */
@@ -35,20 +35,20 @@ struct survey {
 };
 
 /* Leaves it off if the file has no times, as with /dev/null. Call survey_close either way. */
-bool survey_open(struct survey *survey, const struct topology *topology,
+bool survey_open(struct cpu_survey *survey, const struct topology *topology,
                  struct speedup_error *error);
-void survey_close(struct survey *survey);
+void survey_close(struct cpu_survey *survey);
 
 /* Reads the CPUs' times anew. If the file cannot be read now, they stay as they were. */
-void survey_read_times(struct survey *survey);
+void survey_read_times(struct cpu_survey *survey);
 
 /* Looks for the quiet levels again if that is due, which takes at most 5% of the time. */
-bool survey_calibrate(struct survey *survey, struct speedup_error *error);
+bool survey_calibrate(struct cpu_survey *survey, struct speedup_error *error);
 
 /* After a reading well below a quiet level: makes the next calibration due soon. */
-void survey_doubt_levels(struct survey *survey);
+void survey_doubt_levels(struct cpu_survey *survey);
 
-static inline struct core_kind *survey_kind_of(const struct survey *survey, unsigned cpu)
+static inline struct core_kind *survey_kind_of(const struct cpu_survey *survey, unsigned cpu)
 {
     return &survey->kinds[survey->topology->cpus[cpu].kind];
 }
@@ -56,7 +56,7 @@ static inline struct core_kind *survey_kind_of(const struct survey *survey, unsi
 /* The more cores of a package work, the lower its clock. This is how far the clock that the caller
  * gets is below the highest so far. It is 0 unless others are seen to crowd the cores, since the
  * program's own heat or an idle governor may be the cause then. */
-double survey_clock_slowdown(struct survey *survey);
+double survey_clock_slowdown(struct cpu_survey *survey);
 
 /* The same for a reading in gigahertz. */
 double core_kind_note_clock(struct core_kind *kind, double gigahertz);
@@ -74,8 +74,8 @@ struct visit {
 };
 
 /* Leaves this thread pinned to the CPU if it had to go there, so call affinity_restore after. */
-bool survey_visit(struct survey *survey, unsigned cpu, struct visit visit, struct cpu_noise *noise,
-                  struct speedup_error *error);
+bool survey_visit(struct cpu_survey *survey, unsigned cpu, struct visit visit,
+                  struct cpu_noise *noise, struct speedup_error *error);
 
 /* A program that shares its CPUs is seen `busy` on only half as many as it would like. */
 static inline double cpus_wanted(double busy)
