@@ -12,6 +12,7 @@ reporting_library = static_library(
 reporting = declare_dependency(link_with: reporting_library, dependencies: base)
 
 # From a config and a machine to samples.
+subdir('instrument')
 subdir('machine')
 subdir('runner')
 subdir('plan')

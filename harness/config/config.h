@@ -52,7 +52,7 @@ struct config {
     double precision;                      /* per cent; 0: none */
     struct amount max_wait; /* seconds, or a share of the measuring time; only if it has a node */
     double figure_width;    /* inches; 0: the usual */
-    bool oversubscribe, energy;
+    bool oversubscribe, energy, explain;
     bool bare;    /* figures have no title and no notes in the picture */
     bool is_weak; /* `scaling: weak`: derived parameters grow the problem with the processors */
     struct search_settings search;

@@ -49,6 +49,7 @@ static const struct key keys[] = {
     {"search", offsetof(struct config, search.node), .type = KEY_NODE},
     {KEY(config, suite, KEY_FILE_NAME)},
     {KEY(config, energy, KEY_BOOLEAN)},
+    {KEY(config, explain, KEY_BOOLEAN), .may_change = true},
     {KEY(config, figure_width, KEY_INCHES), .minimum = NARROWEST_FIGURE, WIDEST_FIGURE},
     {KEY(config, bare, KEY_BOOLEAN)},
     {SHARED("build", build, KEY_NODE)},

@@ -53,6 +53,8 @@ runner_sources = files(
   'process/orphans.c',
   'process/trampoline.c',
   'process/watchdog.c',
+  'profile/late_ranks.c',
+  'profile/records.c',
   'runner.c',
   'shell_line.c',
   'signals.c',

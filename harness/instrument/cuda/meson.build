@@ -1,0 +1,1 @@
+instrument_sources += files('collector.c')

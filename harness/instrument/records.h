@@ -1,0 +1,89 @@
+/* What the instrument library, which is preloaded into a program, and the harness agree on.
+ *
+ * Each process writes one file of records into the folder that INSTRUMENT_FOLDER names. A record is
+ * a line of fields between tabs: its kind, a name, the module and offset of a place in the code,
+ * and then its kind's numbers. Times are in seconds.
+ *
+ *     region <tab> <tab> /home/me/solver <tab> 4752 <tab> 100 <tab> 0.52 ... */
+#ifndef INSTRUMENT_RECORDS_H
+#define INSTRUMENT_RECORDS_H
+
+/* Environment variables. Without the first, the library only passes calls on. */
+#define INSTRUMENT_FOLDER "SPEEDUP_PROFILE"
+#define INSTRUMENT_CPU                                                        \
+    "SPEEDUP_PROFILE_CPU" /* to keep to, wherever a launcher puts the process \
+                           */
+
+/* A process is profiled from its start to its exit, unless it calls these two, as a worker does
+ * around a timed region. Then it writes a file for each such window. */
+#define INSTRUMENT_BEGIN "speedup_profile_begin"
+#define INSTRUMENT_END "speedup_profile_end"
+
+enum record_kind {
+    RECORD_PROCESS, /* the last of a file, which is incomplete without it; its name is the host's */
+    RECORD_UNSEEN,  /* its name says what could not be measured, and why */
+    RECORD_WRITE,   /* its name is the absolute path of a file that was opened for writing */
+
+    RECORD_REGION, /* an outermost parallel region */
+
+    RECORD_RANK,
+    RECORD_MPI_CALL, /* its name is the function's, and its place the caller's */
+
+    RECORD_GPU,
+    RECORD_KERNEL, /* its name is mangled */
+    RECORD_COPY,   /* its name is the direction, such as "host to device" */
+
+    RECORD_KIND_COUNT,
+};
+
+#define RECORD_KIND_NAMES \
+    "process", "unseen", "write", "region", "rank", "mpi", "gpu", "kernel", "copy"
+
+enum { MOST_RECORD_NUMBERS = 8 };
+
+/* ---- The numbers of each kind ---------------------------------------------------------------- */
+
+enum {
+    PROCESS_BEGAN, /* by the host's CLOCK_MONOTONIC */
+    PROCESS_ENDED,
+    PROCESS_CPU_SECONDS,
+    PROCESS_OPENMP_CPU_SECONDS, /* of those, by its first thread and by OpenMP's threads */
+    PROCESS_PEAK_BYTES,
+};
+
+/* The last three are sums over the team, and add up to REGION_SECONDS times its size. */
+enum {
+    REGION_CALLS,
+    REGION_SECONDS,        /* from fork to join, on the thread that forks */
+    REGION_SECONDS_BEFORE, /* since the previous region ended, or else since the process began */
+    REGION_WORK,           /* in the program's own code, and in MPI */
+    REGION_IMBALANCE,      /* waiting until the last thread arrives, or for tasks */
+    REGION_OVERHEAD,       /* in the runtime otherwise, and waiting for locks */
+};
+
+enum {
+    RANK_NUMBER, /* in MPI_COMM_WORLD */
+    RANK_COUNT,
+    RANK_SECONDS, /* from the end of MPI_Init to the start of MPI_Finalize */
+};
+
+enum {
+    MPI_CALL_CALLS,
+    MPI_CALL_SECONDS,            /* outside parallel regions, so the whole rank stands still */
+    MPI_CALL_SECONDS_IN_REGIONS, /* summed over threads */
+};
+
+/* Work that overlaps counts once, and as a kernel's if it is both. */
+enum { GPU_KERNEL_SECONDS, GPU_COPY_SECONDS };
+
+/* A kernel has a record for each launch shape. A copy has only the first three. */
+enum {
+    KERNEL_CALLS,
+    KERNEL_SECONDS,
+    KERNEL_BYTES,
+    KERNEL_BLOCKS,
+    KERNEL_THREADS, /* of a block */
+    KERNEL_REGISTERS,
+};
+
+#endif

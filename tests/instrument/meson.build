@@ -1,0 +1,3 @@
+subdir('cuda')
+subdir('mpi')
+subdir('openmp')
