@@ -42,10 +42,11 @@ struct profile {
     int64_t steps;
     double seconds;       /* of the whole process, or of a worker's timed region */
     double timed_seconds; /* what the program reported */
+    double cpu_seconds;   /* of all its threads and processes */
     double disturbance;
 
     /* If all are known, they add up to `seconds` times the processors, but for what no instrument
-     * covered. With CPU time alone, only the work is known. */
+     * covered. With CPU time alone, none is known. On one processor, all are. */
     double spent[ACTIVITY_COUNT];
 
     double kernel_seconds, copy_seconds; /* of `seconds`, in which the GPU was busy with those */

@@ -6,9 +6,9 @@
 #include "report/search/search.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
-#include "results/discarded.h"
 #include "results/folder.h"
 #include "results/ownership.h"
+#include "results/side_file.h"
 
 /* How many figures one entry may split into. */
 enum { MOST_SPLITS_ASKED_FOR = 100, MOST_SPLITS_BY_DEFAULT = 12 };
@@ -63,7 +63,7 @@ static bool read_section(struct report *report, const char *name, struct section
     const struct path published = path_in(stored->folder, RESULTS_PUBLISHED_FILE);
     section->tables = path_in(stored->folder, "tables");
     section->figures = path_in(stored->folder, "figures");
-    return discarded_count(stored->folder, &section->discarded, error) &&
+    return side_file_count(stored->folder, RESULTS_DISCARDED_FILE, &section->discarded, error) &&
            requests_read(arena, &stored->config, schema, &section->requests, error) &&
            (!file_exists(published.text) ||
             (published_read(arena, published.text, true, schema, &section->published, error) &&

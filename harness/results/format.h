@@ -10,6 +10,8 @@
  *     DIR/NAME/inputs.csv       checksums of the programs and files that the config names
  *     DIR/NAME/published.csv    figures from elsewhere, if the config names any
  *     DIR/NAME/builds.csv       how the user's code was built, if the config has a `build`
+ *     DIR/NAME/profiles.csv     where the time went in the runs of `explain`, if the config has it
+ *     DIR/NAME/losses.csv, regions.csv, kernels.csv   what a report derives from those
  *     DIR/NAME/logs/            what cases and builds printed
  *     DIR/NAME/.build/          what the builds made, while the run lasts
  *     DIR/NAME/.unfinished      there until the last sample is; in a shard, a row of each problem
@@ -31,6 +33,10 @@
 #define RESULTS_PUBLISHED_FILE "published.csv"
 #define RESULTS_INPUTS_FILE "inputs.csv"
 #define RESULTS_BUILDS_FILE "builds.csv"
+#define RESULTS_PROFILES_FILE "profiles.csv"
+#define RESULTS_LOSSES_FILE "losses.csv"
+#define RESULTS_REGIONS_FILE "regions.csv"
+#define RESULTS_KERNELS_FILE "kernels.csv"
 #define RESULTS_BUILD_FOLDER ".build"
 #define RESULTS_UNFINISHED_FILE ".unfinished"
 #define RESULTS_LOG_FOLDER "logs"

@@ -4,9 +4,10 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "results/builds.h"
-#include "results/discarded.h"
 #include "results/folder.h"
+#include "results/profiles.h"
 #include "results/samples.h"
+#include "results/side_file.h"
 #include "results/snapshot.h"
 
 #include <string.h>
@@ -71,15 +72,19 @@ static bool require_all_shards(const struct merge *merge, struct speedup_error *
     return ok;
 }
 
-static bool count_failures(struct merge *merge, const char *folder, struct speedup_error *error)
+/* Also counts the cases that failed. */
+static bool check_results(struct merge *merge, const char *folder, struct speedup_error *error)
 {
     struct samples samples;
+    struct stored_profiles profiles = {0};
     const bool ok = samples_read(folder, NULL, &samples, error) &&
                     (samples.torn_line == 0 ||
                      SPEEDUP_FAIL(error, "%s/" RESULTS_SAMPLES_FILE ":%zu: the row is incomplete",
-                                  folder, samples.torn_line));
+                                  folder, samples.torn_line)) &&
+                    profiles_read(folder, &samples, &profiles, error);
     for (size_t i = 0; ok && i < samples.case_count; i++)
         merge->failed_cases += status_is_failure(samples.cases[i].status);
+    profiles_free(&profiles);
     samples_free(&samples);
     return ok;
 }
@@ -100,7 +105,7 @@ static bool check_experiment(struct merge *merge, const char *name, struct speed
                builds_join(&builds, folder, error)) ||
               FAIL_WITHIN(error, "%s is from another run than %s: ", folder,
                           merge->shards[0].folder)) &&
-             count_failures(merge, folder, error);
+             check_results(merge, folder, error);
         snapshot_free(&other);
     }
     builds_free(&builds);
@@ -189,7 +194,8 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
     ok = ok && snapshot_read(sources[0], &snapshot, error) && results_begin(target, error) &&
          snapshot_write(target, &snapshot, error) && builds_write(target, &builds, error) &&
          interleave_shards(sources, merge->shard_count, target, error) &&
-         discarded_merge(sources, merge->shard_count, target, error) &&
+         side_file_merge(sources, merge->shard_count, target, RESULTS_DISCARDED_FILE, error) &&
+         side_file_merge(sources, merge->shard_count, target, RESULTS_PROFILES_FILE, error) &&
          results_finish(target, error);
     builds_free(&builds);
     snapshot_free(&snapshot);

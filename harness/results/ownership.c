@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "model/schema.h"
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/provenance.h"
@@ -92,13 +91,47 @@ bool ownership_check_run(const char *out, struct speedup_error *error)
            check_page(out, "<title>Speedup report", "a run's report", error);
 }
 
-/* A run that is killed as it creates the file leaves it empty. */
-bool ownership_has_discarded(const char *folder)
+/* The files that only some experiments have, each with one of its columns as its mark. */
+static const struct optional_file {
+    const char *name, *mark, *what;
+} optional_files[] = {
+    {RESULTS_DISCARDED_FILE, "disturbed_by", "a run's discarded samples"},
+    {RESULTS_PROFILES_FILE, "timed_seconds", "a run's profiles"},
+    {RESULTS_LOSSES_FILE, "extra_work_low", "a report's table of losses"},
+    {RESULTS_REGIONS_FILE, "lost_seconds", "a report's table of regions"},
+    {RESULTS_KERNELS_FILE, "blocks_used", "a report's table of kernels"},
+};
+
+static const struct optional_file *find_optional(const char *name)
+{
+    const struct optional_file *file = optional_files;
+    while (strcmp(file->name, name) != 0)
+        file++;
+    return file;
+}
+
+/* A run that is killed as it creates discarded.csv leaves it empty. */
+bool ownership_has_file(const char *folder, const char *name)
 {
     struct stat status;
-    return has_mark(folder, RESULTS_DISCARDED_FILE, "", own_columns[COLUMN_DISTURBED_BY].name) ||
-           (lstat(path_of(folder, RESULTS_DISCARDED_FILE, "").text, &status) == 0 &&
-            S_ISREG(status.st_mode) && status.st_size == 0);
+    return has_mark(folder, name, "", find_optional(name)->mark) ||
+           (strcmp(name, RESULTS_DISCARDED_FILE) == 0 &&
+            lstat(path_of(folder, name, "").text, &status) == 0 && S_ISREG(status.st_mode) &&
+            status.st_size == 0);
+}
+
+bool ownership_check_file(const char *folder, const char *name, struct speedup_error *error)
+{
+    return ownership_has_file(folder, name) ||
+           require_absent(folder, name, ENDINGS(""), find_optional(name)->what, error);
+}
+
+bool ownership_check_explained(const char *folder, struct speedup_error *error)
+{
+    return ownership_check_file(folder, RESULTS_PROFILES_FILE, error) &&
+           ownership_check_file(folder, RESULTS_LOSSES_FILE, error) &&
+           ownership_check_file(folder, RESULTS_REGIONS_FILE, error) &&
+           ownership_check_file(folder, RESULTS_KERNELS_FILE, error);
 }
 
 /* With `--out .`, an experiment's folder could be the one that holds the user's own config. */
@@ -107,9 +140,7 @@ static bool check_folder(const char *out, const char *name, struct speedup_error
     const struct path folder = path_of(out, name, "");
     if (file_exists(path_of(folder.text, RESULTS_SAMPLES_FILE, "").text) ||
         results_is_unfinished(folder.text))
-        return ownership_has_discarded(folder.text) ||
-               require_absent(folder.text, RESULTS_DISCARDED_FILE, ENDINGS(""),
-                              "a run's discarded samples", error);
+        return ownership_check_file(folder.text, RESULTS_DISCARDED_FILE, error);
     if (!folder_exists(folder.text))
         return require_absent(out, name, ENDINGS(""), "an experiment's folder", error);
     struct arena arena = {0};

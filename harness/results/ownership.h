@@ -15,8 +15,13 @@ bool ownership_check_experiment(const char *out, const char *name, const char *s
 /* The latter alone, which is all that a report could lose. */
 bool ownership_check_suite(const char *out, const char *suite, struct speedup_error *error);
 
-/* Whether an experiment's folder has a discarded.csv that speedup wrote. */
-bool ownership_has_discarded(const char *folder);
+/* For discarded.csv, profiles.csv and the files derived from the latter: whether an experiment's
+ * folder has one that speedup wrote, and the check before writing one. */
+bool ownership_has_file(const char *folder, const char *name);
+bool ownership_check_file(const char *folder, const char *name, struct speedup_error *error);
+
+/* All the files that `explain` adds to an experiment's folder. */
+bool ownership_check_explained(const char *folder, struct speedup_error *error);
 
 /* A comparison's own files, and the tables and figures that it has in the subfolder `name`. */
 bool ownership_check_comparison(const char *out, struct speedup_error *error);

@@ -84,23 +84,6 @@ static bool read_parameter(struct reader *reader, struct sheet *sheet, size_t in
     return !number_is_padded(spelling.text) || keep_text(reader, spelling.text, cell, error);
 }
 
-static bool read_count(struct sheet *sheet, int position, int64_t maximum, int64_t *value,
-                       struct speedup_error *error)
-{
-    return sheet_integer(sheet, position, value, error) &&
-           ((*value >= 0 && *value <= maximum) ||
-            SPEEDUP_FAIL(error, "%s must be from 0 to %" PRId64 ", not %" PRId64,
-                         sheet->names[position], maximum, *value));
-}
-
-static bool read_amount(struct sheet *sheet, int position, double *value,
-                        struct speedup_error *error)
-{
-    return sheet_real(sheet, position, value, error) &&
-           (sample_amount_is_valid(*value) ||
-            SPEEDUP_FAIL(error, "%s cannot be %g", sheet->names[position], *value));
-}
-
 static bool read_field(struct reader *reader, struct sheet *sheet, int column,
                        struct speedup_error *error)
 {
@@ -120,10 +103,10 @@ static bool read_field(struct reader *reader, struct sheet *sheet, int column,
     if (field.type == CELL_FLAGS)
         return flags_parse(text, cell, error);
     if (field.type == CELL_AMOUNT)
-        return read_amount(sheet, position, cell, error);
+        return sheet_amount(sheet, position, cell, error);
     /* A spreadsheet may have rewritten the seed as a real. */
     return (field.type == CELL_SEED && number_parse_unsigned(text, cell)) ||
-           read_count(sheet, position, field.maximum, cell, error);
+           sheet_count(sheet, position, field.maximum, cell, error);
 }
 
 static bool read_fields(struct reader *reader, struct sheet *sheet, struct speedup_error *error)

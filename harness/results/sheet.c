@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "results/legacy.h"
+#include "results/sample_row.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -307,6 +308,22 @@ bool sheet_integer(struct sheet *sheet, int column, int64_t *value, struct speed
                             text);
     *value = (int64_t)real;
     return true;
+}
+
+bool sheet_count(struct sheet *sheet, int column, int64_t maximum, int64_t *value,
+                 struct speedup_error *error)
+{
+    return sheet_integer(sheet, column, value, error) &&
+           ((*value >= 0 && *value <= maximum) ||
+            SPEEDUP_FAIL(error, "%s must be from 0 to %" PRId64 ", not %" PRId64,
+                         sheet->names[column], maximum, *value));
+}
+
+bool sheet_amount(struct sheet *sheet, int column, double *value, struct speedup_error *error)
+{
+    return sheet_real(sheet, column, value, error) &&
+           (sample_amount_is_valid(*value) ||
+            SPEEDUP_FAIL(error, "%s cannot be %g", sheet->names[column], *value));
 }
 
 static bool read_boolean(const struct sheet *sheet, int column, const char **text,

@@ -79,6 +79,11 @@ bool sheet_is_number(const char *text);
 bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_error *error);
 bool sheet_integer(struct sheet *sheet, int column, int64_t *value, struct speedup_error *error);
 
+/* The same for a cell that is not empty, and is within the bounds of what results may store. */
+bool sheet_count(struct sheet *sheet, int column, int64_t maximum, int64_t *value,
+                 struct speedup_error *error);
+bool sheet_amount(struct sheet *sheet, int column, double *value, struct speedup_error *error);
+
 /* A cell as value_format would spell it. *text may point into `scratch`. */
 bool sheet_value(struct sheet *sheet, int column, enum speedup_type type,
                  struct number_text *scratch, const char **text, struct speedup_error *error);
