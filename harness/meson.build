@@ -23,6 +23,7 @@ have_omp_pause = cc.has_header_symbol('omp.h', 'omp_pause_resource_all', depende
 running_library = static_library(
   'running',
   [machine_sources, runner_sources, plan_sources, verify_sources, search_sources, schedule_sources],
+  embedded_instruments,
   c_args: '-DHAVE_OMP_PAUSE=@0@'.format(have_omp_pause.to_int()),
   dependencies: [reporting, build_information, hwloc, libdl, openmp, threads, zlib],
 )

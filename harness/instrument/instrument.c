@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 static const struct collector *const collectors[] = {&openmp_collector, &mpi_collector,
-                                                     &cuda_collector, &writes_collector, NULL};
+                                                     &cuda_collector, NULL};
 
 atomic_bool instrument_is_profiling;
 

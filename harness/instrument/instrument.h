@@ -20,7 +20,7 @@ struct collector {
     void (*end)(void);   /* writes its records */
 };
 
-extern const struct collector openmp_collector, mpi_collector, cuda_collector, writes_collector;
+extern const struct collector openmp_collector, mpi_collector, cuda_collector;
 
 extern atomic_bool instrument_is_profiling;
 

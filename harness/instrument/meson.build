@@ -13,3 +13,11 @@ instrument_library = shared_library(
   c_args: cc.get_supported_arguments('-fno-sanitize=all', '-ftls-model=initial-exec'),
   override_options: ['b_sanitize=none', 'optimization=2'],
 )
+
+# The program stays one file, and writes the library out when it needs it.
+embedded_instruments = custom_target(
+  input: instrument_library,
+  output: 'embedded.c',
+  command: [find_program('embed.sh'), '@INPUT@'],
+  capture: true,
+)

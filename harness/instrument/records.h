@@ -14,6 +14,9 @@
     "SPEEDUP_PROFILE_CPU" /* to keep to, wherever a launcher puts the process \
                            */
 
+/* A file that gets the absolute path of each file that is opened for writing, followed by a NUL. */
+#define INSTRUMENT_WRITES "SPEEDUP_PROFILE_WRITES"
+
 /* A process is profiled from its start to its exit, unless it calls these two, as a worker does
  * around a timed region. Then it writes a file for each such window. */
 #define INSTRUMENT_BEGIN "speedup_profile_begin"
@@ -22,7 +25,6 @@
 enum record_kind {
     RECORD_PROCESS, /* the last of a file, which is incomplete without it; its name is the host's */
     RECORD_UNSEEN,  /* its name says what could not be measured, and why */
-    RECORD_WRITE,   /* its name is the absolute path of a file that was opened for writing */
 
     RECORD_REGION, /* an outermost parallel region */
 
@@ -36,8 +38,7 @@ enum record_kind {
     RECORD_KIND_COUNT,
 };
 
-#define RECORD_KIND_NAMES \
-    "process", "unseen", "write", "region", "rank", "mpi", "gpu", "kernel", "copy"
+#define RECORD_KIND_NAMES "process", "unseen", "region", "rank", "mpi", "gpu", "kernel", "copy"
 
 enum { MOST_RECORD_NUMBERS = 8 };
 

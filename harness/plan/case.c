@@ -181,6 +181,22 @@ bool case_complete(struct planned_case *planned, const struct design *design,
     return skip(planned, arena, error, "%s", no_device ? no_device : error->message);
 }
 
+static bool is_on_gpu(const struct planned_implementation *implementation)
+{
+    return backend_takes_device(implementation->backend) ||
+           implementation_offloads(implementation->entry->name);
+}
+
+int case_cpus(const struct planned_case *planned)
+{
+    return is_on_gpu(planned->implementation) ? 0 : planned->processors;
+}
+
+bool case_is_explained(const struct planned_case *planned)
+{
+    return is_on_gpu(planned->implementation) || planned->processors > 1;
+}
+
 static void add_setting(const struct speedup_parameter *parameter,
                         const struct speedup_value *value, const char *separator,
                         struct buffer *name)

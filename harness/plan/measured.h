@@ -35,7 +35,8 @@ struct measured_problem {
     struct scheduler *scheduler;
     struct measured_experiment *experiment;
     enum phase phase;
-    int64_t round; /* how many have been completed */
+    int64_t round;             /* how many have been completed */
+    double explaining_seconds; /* as forecast */
 };
 
 struct measured_case {
@@ -72,6 +73,7 @@ struct measured_case {
     int64_t repetitions;    /* recorded so far */
     double disturbance_sum; /* of its samples, as far as waiting could have avoided it */
     double first_started, last_started;
+    const struct instruments *instruments; /* while it is explained */
     struct sample_row *held_row; /* a sample that waits for a check before it is written */
 };
 

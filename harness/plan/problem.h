@@ -34,6 +34,12 @@ static inline bool planned_case_is_empty(const struct planned_case *planned)
     return !planned->implementation;
 }
 
+/* The CPUs over which `explain` shares out its time; 0 on a GPU, and if they are not known. */
+int case_cpus(const struct planned_case *planned);
+
+/* Whether `explain` has something to say of it: it runs on several CPUs, or on a GPU. */
+bool case_is_explained(const struct planned_case *planned);
+
 struct planned_problem {
     struct arena arena;
     size_t index;

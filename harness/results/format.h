@@ -14,6 +14,7 @@
  *     DIR/NAME/losses.csv, regions.csv, kernels.csv   what a report derives from those
  *     DIR/NAME/logs/            what cases and builds printed
  *     DIR/NAME/.build/          what the builds made, while the run lasts
+ *     DIR/NAME/.instruments/    the instrument library and its records, while a run explains
  *     DIR/NAME/.unfinished      there until the last sample is; in a shard, a row of each problem
  *                               that is finished
  *     DIR/NAME/set-aside-N.csv  samples of problems that a shard left unfinished on its Nth node
@@ -38,6 +39,7 @@
 #define RESULTS_REGIONS_FILE "regions.csv"
 #define RESULTS_KERNELS_FILE "kernels.csv"
 #define RESULTS_BUILD_FOLDER ".build"
+#define RESULTS_INSTRUMENTS_FOLDER ".instruments"
 #define RESULTS_UNFINISHED_FILE ".unfinished"
 #define RESULTS_LOG_FOLDER "logs"
 #define RESULTS_SHARD_FOLDER "shards"

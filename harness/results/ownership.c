@@ -152,8 +152,11 @@ static bool check_folder(const char *out, const char *name, struct speedup_error
          SPEEDUP_FAIL(error, "%s holds files that are not results; choose another --out",
                       folder.text));
     arena_free(&arena);
-    return ok && require_absent(folder.text, RESULTS_BUILD_FOLDER, ENDINGS(""),
-                                "the folder of a run's builds", error);
+    return ok &&
+           require_absent(folder.text, RESULTS_BUILD_FOLDER, ENDINGS(""),
+                          "the folder of a run's builds", error) &&
+           require_absent(folder.text, RESULTS_INSTRUMENTS_FOLDER, ENDINGS(""),
+                          "the folder of a run's instruments", error);
 }
 
 bool ownership_check_suite(const char *out, const char *suite, struct speedup_error *error)

@@ -54,6 +54,7 @@ struct repetition {
     double host_bytes;
     double cutoff_seconds; /* a search stops it after this long; 0 for no such limit */
     struct noise_request noise;
+    const struct instruments *instruments; /* NULL for none; a worker cannot follow the pointer */
     struct speedup_value values[SPEEDUP_MAX_PARAMETERS];
 };
 

@@ -53,6 +53,11 @@ void signals_release(void)
         (void)sigaction(caught[i], &previous[i], NULL);
 }
 
+bool signals_detach(void)
+{
+    return pipe2(wake_pipe, O_CLOEXEC | O_NONBLOCK) == 0;
+}
+
 int signals_descriptor(void)
 {
     return wake_pipe[0];

@@ -9,6 +9,9 @@
 bool signals_catch(struct speedup_error *error);
 void signals_release(void);
 
+/* In a fork, so that it and its parent do not take each other's wake-ups. */
+bool signals_detach(void);
+
 /* Readable after any signal, a child's end included, until signals_acknowledge. */
 int signals_descriptor(void);
 bool signals_acknowledge(void); /* whether there was any */

@@ -28,7 +28,8 @@ static bool check_ownership(const struct plan *plan, const char *out, struct spe
 {
     for (size_t i = 0; i < plan->count; i++) {
         const struct config *config = &plan->designs[i]->config;
-        if (!ownership_check_experiment(out, config->name, config->suite, error))
+        if (!ownership_check_experiment(out, config->name, config->suite, error) ||
+            (config->explain && !ownership_check_explained(path_in(out, config->name).text, error)))
             return false;
     }
     return ownership_check_run(out, error) && results_require_stage(out, RESULTS_COMPLETE, error);

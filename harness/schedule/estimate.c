@@ -7,7 +7,7 @@ static const double estimate_seconds = 0.01;
 
 /* `duration` stretches only the rounds. */
 struct cost {
-    double rounds, before_rounds;
+    double rounds, beside_rounds;
 };
 
 /* By one implementation's search; 1 without a search. */
@@ -44,7 +44,7 @@ static void add_cost(const struct design *design, struct problem_forecast foreca
     const double finalists = fmin(cases_tried(design), (double)search->finalists + 1);
     const double runs_per_try = !search->node ? 0 : design->runner->operations->has_workers ? 2 : 1;
     cost->rounds += finalists * (forecast.total - forecast.warm_ups);
-    cost->before_rounds += finalists * forecast.warm_ups +
+    cost->beside_rounds += finalists * (forecast.warm_ups + forecast.explaining) +
                            cases_tried(design) * runs_per_try * forecast.round +
                            builds_tried(design) * build_seconds;
 }
@@ -86,11 +86,11 @@ bool run_estimate(const struct plan *plan, const struct run_clock *clock, double
             ok = estimate_problem(&experiment, p, &cost);
         runner_stop(design->runner);
         stop_rule_add(&longest, &design->config, false);
-        seconds[e] = cost.before_rounds + cost.rounds;
-        all.before_rounds += cost.before_rounds;
+        seconds[e] = cost.beside_rounds + cost.rounds;
+        all.beside_rounds += cost.beside_rounds;
         all.rounds += cost.rounds;
     }
-    *total = all.before_rounds + fmax(all.rounds, longest.least_seconds);
+    *total = all.beside_rounds + fmax(all.rounds, longest.least_seconds);
     progress_close(&scheduler);
     scheduler_close(&scheduler);
     return ok;

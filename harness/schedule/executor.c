@@ -22,6 +22,7 @@ struct repetition case_repetition(const struct measured_case *measured, int64_t 
         .placement = planned->placement,
         .host_bytes = planned->host_bytes,
         .cutoff_seconds = measured->cutoff_seconds,
+        .instruments = measured->instruments,
     };
     repetition.placement.turn = problem->round;
     noise_place(&problem->scheduler->noise, &repetition.placement);
@@ -180,6 +181,9 @@ bool case_run(struct measured_case *measured, const struct repetition *repetitio
     progress_warnings(measured, buffer_text(&runner->warnings));
     answer_refuse_nan(measurement);
     const bool has_failed = measurement->status != STATUS_OK;
+    /* The instruments may be at fault, so only a wrong answer fails the case. */
+    if (has_failed && repetition->instruments && measurement->status != STATUS_MISMATCH)
+        return false;
     if (!has_failed && !repetition->is_reduced && !repetition->is_looped)
         note_cost(measured, repetition->steps, measurement->metrics[COLUMN_WALL_SECONDS], elapsed);
     /* A command's log also shows that it printed nothing before it failed. */

@@ -50,7 +50,8 @@ void forecast_learn(struct forecast *forecast, const struct measured_case *measu
     forecast->paces[measured - problem->cases] = (struct pace){
         true,
         measured->seconds_per_step / work_of(&forecast->design->sizes[problem->planned.index]),
-        measured->first_overhead + measured->least_overhead, measured->fewest_steps};
+        measured->first_overhead + measured->least_overhead, measured->fewest_steps,
+        case_cpus(measured->planned)};
 }
 
 static double least_rounds(const struct config *config)
@@ -95,6 +96,26 @@ static double problem_seconds(const struct forecast *forecast, size_t problem, s
     return seconds;
 }
 
+/* A round of `explain` runs each case, and for each one on several CPUs copies of a serial one,
+ * which is taken to be the slowest. This is its cost in usual rounds. */
+static double explaining_share(const struct forecast *forecast)
+{
+    const struct design *design = forecast->design;
+    double all = 0;
+    double slowest_serial = 0;
+    size_t wide = 0;
+    for (const struct pace *each = forecast->paces;
+         each < forecast->paces + design->cases_per_problem; each++) {
+        if (!each->is_known)
+            continue;
+        const double seconds = case_seconds(design, &design->sizes[forecast->problem], each);
+        all += seconds;
+        slowest_serial = fmax(slowest_serial, each->cpus == 1 ? seconds : 0);
+        wide += each->cpus > 1;
+    }
+    return all > 0 ? 1 + (double)wide * slowest_serial / all : 0;
+}
+
 struct problem_forecast forecast_finish_problem(struct forecast *forecast)
 {
     const struct design *design = forecast->design;
@@ -105,7 +126,10 @@ struct problem_forecast forecast_finish_problem(struct forecast *forecast)
     forecast->seconds_done += seconds;
     forecast->cases_done += forecast->design->sizes[forecast->problem].runnable_cases;
     forecast->is_learning = false;
-    return (struct problem_forecast){seconds, round, round * warm_ups};
+    const double explaining = design->config.explain ? (double)explain_rounds(&design->config) *
+                                                           round * explaining_share(forecast)
+                                                     : 0;
+    return (struct problem_forecast){seconds, round, round * warm_ups, explaining};
 }
 
 double forecast_seconds_left(const struct forecast *forecast, double elapsed)

@@ -12,11 +12,19 @@ static inline int64_t warm_up_count(const struct design *design)
     return design->runner->operations->has_workers ? 1 : design->config.warmups;
 }
 
+/* How often `explain` profiles each case. */
+static inline int64_t explain_rounds(const struct config *config)
+{
+    enum { MOST = 5 };
+    return !config->explain ? 0 : config->repeats < MOST ? config->repeats : MOST;
+}
+
 struct pace {
     bool is_known;
     double seconds_per_work;
     double overhead_seconds; /* of a round, outside the timed region */
     int64_t fewest_steps;    /* below which the budget does not cut it */
+    int cpus;                /* as from case_cpus */
 };
 
 struct forecast {
@@ -32,6 +40,7 @@ struct forecast {
 struct problem_forecast {
     double total; /* seconds, with its warm-ups, checks and least number of rounds */
     double round, warm_ups;
+    double explaining; /* on top of the total */
 };
 
 bool forecast_open(struct forecast *forecast, const struct plan *plan, struct arena *arena,

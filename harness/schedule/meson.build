@@ -1,8 +1,10 @@
 schedule_sources = files(
   'admission.c',
   'budget.c',
+  'copies.c',
   'estimate.c',
   'executor.c',
+  'explain.c',
   'finals.c',
   'forecast.c',
   'group.c',

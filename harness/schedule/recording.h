@@ -29,8 +29,7 @@ bool recording_hold(struct measured_case *measured, const struct taken_sample *s
 /* Writes a row: why the case has failed, or else its held sample, or else `sample`. */
 bool recording_add(struct measured_case *measured, const struct taken_sample *sample);
 
-/* Writes a sample that is about to be taken again, with the cause, to the experiment's other file.
- */
+/* Writes a sample that is about to be taken again, with the cause, to discarded.csv. */
 bool recording_discard(const struct measured_case *measured, const struct taken_sample *sample);
 
 /* Writes the rows that are still due: held samples, and cases that were skipped or have failed. */

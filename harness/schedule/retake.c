@@ -28,8 +28,7 @@ static const double least_pause_seconds = 1e-3, longest_pause_seconds = 0.02; /*
 
 /* ---- The allowance --------------------------------------------------------------------------- */
 
-/* Whether its waits have failed so badly that it will be flagged, however quiet its next samples.
- */
+/* Whether its waits have failed so badly that no quiet samples can save it from the flag. */
 static bool is_hopeless(const struct measured_case *measured)
 {
     const double samples = (double)measured->repetitions;
@@ -92,39 +91,40 @@ static void count_as_waiting(struct scheduler *scheduler, double start)
 
 /* ---- Trying, and waiting --------------------------------------------------------------------- */
 
-static struct noise_subject subject_of(const struct measured_case *measured)
+static struct noise_subject subject_of(const struct measured_case *measured,
+                                       const struct attempt *attempt)
 {
     const struct runner *runner = measured->problem->runner;
     return (struct noise_subject){
         case_repetition(measured, 0, false).placement,
         machine_device_for(runner->machine, measured->planned->implementation->backend),
-        runner->operations->has_workers,
+        runner->operations->has_workers && !attempt->is_in_forks,
         measured->seconds_per_step * fmax(1, (double)measured->steps),
     };
 }
 
-static bool try_once(struct measured_case *measured, struct attempt attempt, double wasted,
+static bool try_once(struct measured_case *measured, const struct attempt *attempt, double wasted,
                      struct taken_sample *sample)
 {
     struct scheduler *scheduler = measured->problem->scheduler;
     struct noise_monitor *noise = &scheduler->noise;
     struct run_status *status = &scheduler->status;
     struct repetition repetition = case_repetition(measured, measured->steps, false);
-    repetition.is_looped = attempt.is_looped;
+    repetition.is_looped = attempt->is_looped;
     if (!case_build(measured, false))
         return false;
     if (noise_is_monitored(noise))
         runner_place(measured->problem->runner, &repetition);
-    if (attempt.prepare)
-        attempt.prepare(measured);
+    if (attempt->prepare)
+        attempt->prepare(measured);
 
-    const struct noise_subject subject = subject_of(measured);
+    const struct noise_subject subject = subject_of(measured, attempt);
     if (!run_check(status, noise_begin(noise, subject, &repetition.noise, status->error)))
         return false;
     repetition.noise.settling_seconds =
         fmin(patience_for(subject.seconds + wasted),
              seconds_to_spare(measured, shared_core_slowdown, TOO_LITTLE_IS_QUIET));
-    if (!attempt.take(measured, &repetition, attempt.activity, sample))
+    if (!attempt->take(measured, &repetition, attempt, sample))
         return false;
     count_as_waiting(scheduler, scheduler_seconds(scheduler) - sample->measurement.settled_seconds);
     return run_check(status, noise_end(noise, &sample->measurement, status->error));
@@ -158,7 +158,7 @@ static bool await_quiet(struct measured_case *measured, double size, double cost
     }
 }
 
-static bool try_until_quiet(struct measured_case *measured, struct attempt attempt,
+static bool try_until_quiet(struct measured_case *measured, const struct attempt *attempt,
                             struct taken_sample *sample)
 {
     struct scheduler *scheduler = measured->problem->scheduler;
@@ -173,24 +173,24 @@ static bool try_until_quiet(struct measured_case *measured, struct attempt attem
             return true;
         const double cost = scheduler_seconds(scheduler) - start;
         /* A worker's threads wait for quiet cores by themselves, and do it better. */
-        const bool settles = disturbance.cause == CAUSE_SHARED_CORE &&
-                             measured->problem->runner->operations->has_workers;
+        const bool settles =
+            disturbance.cause == CAUSE_SHARED_CORE && scheduler->noise.subject.is_in_worker;
         if (!await_quiet(measured, disturbance.size, cost,
                          settles ? 0 : patience_for(scheduler->waited - earlier + cost)))
             return !status->is_stopped;
-        if (!run_check(status, recording_discard(measured, sample)))
+        if (!attempt->is_aside && !run_check(status, recording_discard(measured, sample)))
             return false;
         count_as_waiting(scheduler, start);
     }
 }
 
-bool retake_until_quiet(struct measured_case *measured, struct attempt attempt,
+bool retake_until_quiet(struct measured_case *measured, const struct attempt *attempt,
                         struct taken_sample *sample)
 {
     struct noise_monitor *noise = &measured->problem->scheduler->noise;
     struct run_status *status = measured->problem->status;
     if (measured->status != STATUS_OK ||
-        !run_check(status, noise_avoid(noise, subject_of(measured), status->error)) ||
+        !run_check(status, noise_avoid(noise, subject_of(measured, attempt), status->error)) ||
         !try_until_quiet(measured, attempt, sample))
         return false;
     measured->disturbance_sum += fmax(0, sample->measurement.metrics[COLUMN_DISTURBANCE]);

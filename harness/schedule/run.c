@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "machine/describe.h"
 #include "runner/build/builder.h"
+#include "schedule/explain.h"
 #include "schedule/progress.h"
 #include "schedule/series.h"
 
@@ -140,7 +141,11 @@ static bool visit_group(const struct stop_rule *rule, struct case_group *group)
     /* A first round includes the checks, so the later ones are forecast from the cases' paces. */
     double round_seconds = group->is_begun ? scheduler_seconds(scheduler) - start : 0;
     for (size_t i = 0; !group->is_begun && i < group->problem_count; i++) {
-        round_seconds += forecast_finish_problem(problems[i]->experiment->forecast).round;
+        const struct problem_forecast forecast =
+            forecast_finish_problem(problems[i]->experiment->forecast);
+        round_seconds += forecast.round;
+        problems[i]->explaining_seconds = forecast.explaining;
+        scheduler->seconds_owed += forecast.explaining;
         announce_outcomes(problems[i]);
     }
     const int64_t left = needs_samples(rule, group) ? rule->least_rounds - group->state.rounds : 0;
@@ -174,6 +179,8 @@ static bool visit_series(struct series *series)
     for (size_t i = 0; i < series->count; i++) {
         struct measured_experiment *experiment = &series->experiments[i];
         runner_stop(experiment->design->runner);
+        if (ok && series->is_finished && experiment->design->config.explain)
+            ok = explain_experiment(experiment);
         if (series->is_finished)
             builder_clear(experiment->design->runner->builder);
         ok = ok && (series->is_finished ? recording_finish : recording_sync)(experiment);

@@ -1,5 +1,6 @@
 #include "schedule/sample.h"
 
+#include "runner/profile/instruments.h"
 #include "schedule/budget.h"
 
 /* A shorter run is brief: its sample is the mean of as many runs as fill this time. */
@@ -17,7 +18,7 @@ static const double long_step_seconds = 0.05;
 static const char *const activities[] = {
     [SAMPLE_WARM_UP] = "warm-up",        [SAMPLE_CHECK] = "checking",
     [SAMPLE_CHECK_REDUCED] = "checking", [SAMPLE_SEARCH] = "searching",
-    [SAMPLE_MEASURE] = "measuring",
+    [SAMPLE_MEASURE] = "measuring",      [SAMPLE_PROFILE] = "explaining",
 };
 
 /* NULL if the column holds no metric of this measurement. */
@@ -65,8 +66,9 @@ static int count_runs(const struct measured_case *measured, const double *first,
 }
 
 static bool take_mean(struct measured_case *measured, const struct repetition *repetition,
-                      const char *activity, struct taken_sample *sample)
+                      const struct attempt *attempt, struct taken_sample *sample)
 {
+    const char *activity = attempt->activity;
     const double expected = measured->seconds_per_step * fmax(1, (double)repetition->steps);
     if (!case_run(measured, repetition, activity, sample))
         return false;
@@ -85,8 +87,22 @@ static bool take_mean(struct measured_case *measured, const struct repetition *r
     return true;
 }
 
-/* For about warm_up_seconds, or one step. */
-static void warm_up(struct measured_case *measured)
+static bool take_one(struct measured_case *measured, const struct repetition *repetition,
+                     const struct attempt *attempt, struct taken_sample *sample)
+{
+    return case_run(measured, repetition, attempt->activity, sample);
+}
+
+static bool take_profiled(struct measured_case *measured, const struct repetition *repetition,
+                          const struct attempt *attempt, struct taken_sample *sample)
+{
+    struct run_status *status = measured->problem->status;
+    return (!repetition->instruments ||
+            run_check(status, instruments_reset(repetition->instruments, status->error))) &&
+           take_mean(measured, repetition, attempt, sample);
+}
+
+void case_warm_up(struct measured_case *measured)
 {
     const int64_t steps =
         measured->steps > 1
@@ -104,7 +120,7 @@ static void warm_up_if_cold(struct measured_case *measured)
     if (runner->operations->has_workers && measured->workers_lost != runner->workers_lost &&
         (measured->seconds_per_step < long_step_seconds || measured->planned->input->steps <= 1 ||
          measured->planned->implementation->backend->device))
-        warm_up(measured);
+        case_warm_up(measured);
 }
 
 /* A brief case would be timed in whatever state the case before it left the caches, branch
@@ -113,7 +129,7 @@ static void warm_up_again(struct measured_case *measured)
 {
     const bool is_brief = measured->seconds_per_step * (double)measured->steps < brief_seconds;
     if (is_brief && measured->problem->runner->operations->has_workers)
-        warm_up(measured);
+        case_warm_up(measured);
     else
         warm_up_if_cold(measured);
 }
@@ -123,17 +139,18 @@ static bool take_with_energy(struct measured_case *measured, const char *activit
                              struct taken_sample *sample)
 {
     const struct attempt timed = {warm_up_again, take_mean, .activity = activity};
-    const struct attempt loop = {warm_up_again, case_run, "counting energy", .is_looped = true};
+    const struct attempt loop = {warm_up_again, take_one, .activity = "counting energy",
+                                 .is_looped = true};
     struct runner *runner = measured->problem->runner;
     if (!runner->config->energy)
-        return retake_until_quiet(measured, timed, sample);
+        return retake_until_quiet(measured, &timed, sample);
 
     struct taken_sample looped = {.measurement = measurement_empty(STATUS_OK)};
     if (energy_is_countable(&runner->energy, runner->machine, measured->planned->nodes) &&
-        !retake_until_quiet(measured, loop, &looped))
+        !retake_until_quiet(measured, &loop, &looped))
         return false;
     const char *reason = measured_text(measured->problem, &runner->energy.reason);
-    if (!retake_until_quiet(measured, timed, sample))
+    if (!retake_until_quiet(measured, &timed, sample))
         return false;
     sample->energy_reason = reason;
     for (int column = 0; column < OWN_METRIC_COUNT; column++)
@@ -156,7 +173,12 @@ bool sample_take(struct measured_case *measured, enum sample_purpose purpose, in
         return take_with_energy(measured, activity, sample);
     if (purpose == SAMPLE_SEARCH)
         return retake_until_quiet(
-            measured, (struct attempt){warm_up_if_cold, case_run, .activity = activity}, sample);
+            measured, &(struct attempt){warm_up_if_cold, take_one, .activity = activity}, sample);
+    if (purpose == SAMPLE_PROFILE)
+        return retake_until_quiet(
+            measured,
+            &(struct attempt){warm_up_again, take_profiled, .activity = activity, .is_aside = true},
+            sample);
     const struct repetition repetition =
         case_repetition(measured, steps, purpose == SAMPLE_CHECK_REDUCED);
     return case_run(measured, &repetition, activity, sample);

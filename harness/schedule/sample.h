@@ -10,12 +10,13 @@ enum sample_purpose {
     SAMPLE_WARM_UP,
     SAMPLE_CHECK,
     SAMPLE_CHECK_REDUCED, /* on the small problem that a workload may offer for checking */
-    /* The other two are of the case's own steps, and are taken again if they were disturbed. This
+    /* The others are of the case's own steps, and are taken again if they were disturbed. This
      * one is a single run too, but like a measurement if energy is the objective of the search. */
     SAMPLE_SEARCH,
-    /* For the statistics: of a warm case, with its energy, and the mean of several runs if brief.
-     */
-    SAMPLE_MEASURE,
+    SAMPLE_MEASURE, /* of a warm case, with its energy, and the mean of several runs if brief */
+    /* Like that, without energy, and in no file. If it fails under the case's `instruments` other
+     * than by a wrong answer, the case stays ok. */
+    SAMPLE_PROFILE,
 };
 
 struct taken_sample {
@@ -29,6 +30,9 @@ struct taken_sample {
  * earlier, or the run has stopped. `sample` may be NULL. */
 bool sample_take(struct measured_case *measured, enum sample_purpose purpose, int64_t steps,
                  struct taken_sample *sample);
+
+/* For about 2 ms, or one step. */
+void case_warm_up(struct measured_case *measured);
 
 /* ---- Single runs (executor.c), of which sample_take makes a sample --------------------------- */
 
@@ -49,22 +53,24 @@ void case_retire(const struct measured_case *measured);
 /* Gives the case a status other than ok, tells the user, and frees the reason. */
 void case_fail(struct measured_case *measured, enum status status, struct buffer *reason);
 
-/* ---- Taking a disturbed sample again (retake.c) -----------------------------------------------
- */
+/* ---- Taking a disturbed sample again (retake.c) ---------------------------------------------- */
 
 /* One try at a sample, with the same result as sample_take. */
 struct attempt {
     /* Gets the case ready on the CPUs of the repetition; may be NULL. */
     void (*prepare)(struct measured_case *measured);
     bool (*take)(struct measured_case *measured, const struct repetition *repetition,
-                 const char *activity, struct taken_sample *sample);
+                 const struct attempt *attempt, struct taken_sample *sample);
+    void *context;
     const char *activity;
     bool is_looped;
+    bool is_aside;    /* it is no sample of the case's time, so a discarded one is not recorded */
+    bool is_in_forks; /* which tell nothing of what their workers saw */
 };
 
 /* Tries until a sample is undisturbed, or the run may wait no longer. The others are recorded as
  * discarded, and the run's own time stands still for them. */
-bool retake_until_quiet(struct measured_case *measured, struct attempt attempt,
+bool retake_until_quiet(struct measured_case *measured, const struct attempt *attempt,
                         struct taken_sample *sample);
 
 /* ---- A problem's cases (problem.c) ----------------------------------------------------------- */

@@ -1,6 +1,7 @@
 #include "runner/command/command.h"
 
 #include "base/error.h"
+#include "runner/profile/instruments.h"
 
 #include <sys/wait.h>
 
@@ -103,6 +104,8 @@ static bool execute(const struct workspace *workspace, bool is_measured,
     struct process_options options;
     struct child_outcome outcome;
     if (!prepare(workspace, is_measured ? program->run : program->before, &options, error) ||
+        !instruments_apply(workspace->repetition->instruments, is_measured, &runner->scratch,
+                           &options, error) ||
         !child_supervise(&command->watchdog, options, limit, &runner->transcript, &outcome, error))
         return false;
     measurement->cause = outcome.start_failure;

@@ -54,8 +54,7 @@ static double probing_seconds(struct noise_subject subject)
 
 /* ---- The two ends ---------------------------------------------------------------------------- */
 
-/* Adds half of what each of the sample's CPUs shows to `noises`, so that both ends give the mean.
- */
+/* Adds half of what each of the sample's CPUs shows to `noises`: two ends give the mean. */
 static bool visit_cpus(struct noise_monitor *monitor, struct speedup_error *error)
 {
     const struct placement placement = monitor->subject.placement;

@@ -142,6 +142,6 @@ static void run_in_child(void *data, size_t size)
 bool scans_run_within(struct scan *scans, size_t count, double seconds, enum child_event *event,
                       struct speedup_error *error)
 {
-    return child_call(run_in_child, scans, count * sizeof *scans, seconds, event, error) ||
+    return fork_call(run_in_child, scans, count * sizeof *scans, seconds, event, error) ||
            FAIL_WITHIN(error, "cannot search the output: ");
 }

@@ -6,7 +6,7 @@
 #include "runner/output/pattern.h"
 #include "runner/output/reduction.h"
 #include "runner/placeholder.h"
-#include "runner/process/child.h"
+#include "runner/process/forks.h"
 
 /* The search for one extractor. */
 struct scan {

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "runner/build/build.h"
 #include "runner/plugin/protocol.h"
+#include "runner/profile/instruments.h"
 #include "runner/signals.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct pooled_worker {
     size_t implementation;
     int threads;
     const struct build *build;
+    const struct instruments *instruments;
     uint64_t cpus;      /* a digest of those that it was started on */
     struct child child; /* its process id is 0 until needed, and again after a failure */
     struct pooled_worker *next;
@@ -115,12 +117,14 @@ static struct pooled_worker *find_worker(const struct runner *runner,
 {
     struct pool *pool = runner->state;
     for (struct pooled_worker *worker = pool->workers; worker; worker = worker->next)
-        if (serves(worker, repetition) && worker->build == runner->build)
+        if (serves(worker, repetition) && worker->build == runner->build &&
+            worker->instruments == repetition->instruments)
             return worker;
     struct pooled_worker *added = calloc(1, sizeof *added);
     if (added) {
-        *added = (struct pooled_worker){repetition->implementation, repetition->threads,
-                                        runner->build, .next = pool->workers};
+        *added =
+            (struct pooled_worker){repetition->implementation, repetition->threads, runner->build,
+                                   repetition->instruments, .next = pool->workers};
         pool->workers = added;
     }
     return added;
@@ -184,6 +188,7 @@ static bool start_worker(struct runner *runner, struct pooled_worker *worker,
     return source &&
            placement_apply(&runner->scratch, runner->machine, repetition->placement, settings,
                            &options, error) &&
+           instruments_apply(repetition->instruments, true, &runner->scratch, &options, error) &&
            child_start(options, true, NULL, &worker->child, error);
 }
 
@@ -251,6 +256,13 @@ static bool run_in_worker(struct runner *runner, const struct repetition *repeti
         speedup_set_error(&measurement->cause, NULL, false, "%s",
                           event == CHILD_REPLIED ? "the worker sent a damaged reply"
                                                  : "the workload called exit");
+    }
+    /* The limit allowed for a wait for quiet cores, which the run itself must not use. */
+    const double limit = runner_time_limit(runner, repetition);
+    if (event == CHILD_REPLIED && limit > 0 && !repetition->is_looped &&
+        measurement->metrics[COLUMN_WALL_SECONDS] > limit) {
+        event = CHILD_TIMED_OUT;
+        *measurement = measurement_empty(STATUS_TIMEOUT);
     }
     if (status_is_failure(measurement->status))
         end_worker(runner, worker);

@@ -2,10 +2,13 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "instrument/records.h"
 #include "runner/noise/threads.h"
 #include "runner/plugin/protocol.h"
 
+#include <dlfcn.h>
 #include <math.h>
+#include <string.h>
 
 static bool keep_answer(const struct speedup_output *output, struct arena *arena,
                         struct answer *answer, struct speedup_error *error)
@@ -63,6 +66,16 @@ static bool keep_output(const struct speedup_workload *workload,
     return keep_answer(output, arena, &measurement->answer, error);
 }
 
+/* Tells the instrument library where a timed region begins or ends. */
+static void mark_for_instruments(const struct repetition *repetition, const char *name)
+{
+    void *found = repetition->instruments ? dlsym(RTLD_DEFAULT, name) : NULL;
+    void (*mark)(void) = NULL;
+    memcpy(&mark, &found, sizeof mark);
+    if (mark)
+        mark();
+}
+
 static bool time_phases(const struct timing *timing, void *state, struct arena *arena,
                         struct measurement *measurement)
 {
@@ -80,10 +93,12 @@ static bool time_phases(const struct timing *timing, void *state, struct arena *
     measurement->metrics[COLUMN_SETUP_SECONDS] = clock_seconds_since(start);
 
     thread_monitor_begin(&threads);
+    mark_for_instruments(timing->repetition, INSTRUMENT_BEGIN);
     start = clock_nanoseconds();
     if (!implementation->run(state, timing->repetition->steps, error))
         return false;
     measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
+    mark_for_instruments(timing->repetition, INSTRUMENT_END);
     thread_monitor_end(&threads, measurement);
 
     if (timing->monitor && device_is_throttled(timing->monitor))

@@ -11,8 +11,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -210,34 +208,6 @@ bool child_supervise(struct watchdog *watchdog, struct process_options options, 
     }
     return orphans_end(&outcome->orphans, group, error) && ok &&
            watchdog_assign(watchdog, 0, error);
-}
-
-bool child_call(void (*function)(void *data, size_t size), void *data, size_t size, double seconds,
-                enum child_event *event, struct speedup_error *error)
-{
-    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return FAIL_NO_MEMORY(error);
-    memcpy(shared, data, size);
-    const pid_t parent = getpid();
-    struct child child = {.process.id = fork()};
-    if (child.process.id == 0) {
-        if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
-            _exit(1);
-        function(shared, size);
-        _exit(0);
-    }
-    bool ok = child.process.id > 0 || FAIL_ERRNO(error, "cannot start a process");
-    if (ok) {
-        ok = child_wait(&child, seconds, &(struct transcript){0}, event, error);
-        process_finish(&child.process);
-    }
-    if (ok && *event == CHILD_ENDED)
-        ok = process_succeeded(&child.process, error);
-    if (ok && *event == CHILD_ENDED)
-        memcpy(data, shared, size);
-    (void)munmap(shared, size);
-    return ok;
 }
 
 static void add_stream(const char *title, const struct capture *capture, struct buffer *log)

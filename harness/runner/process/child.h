@@ -73,11 +73,6 @@ bool child_supervise(struct watchdog *watchdog, struct process_options options, 
                      struct transcript *transcript, struct child_outcome *outcome,
                      struct speedup_error *error);
 
-/* Calls a function that cannot be interrupted, such as regexec, in a forked copy of this process.
- * If *event is CHILD_ENDED, `data` is as the function left it. Fails if the function crashes. */
-bool child_call(void (*function)(void *data, size_t size), void *data, size_t size, double seconds,
-                enum child_event *event, struct speedup_error *error);
-
 /* Adds both ends of each stream that has anything. */
 void transcript_format(const struct transcript *transcript, struct buffer *log);
 
