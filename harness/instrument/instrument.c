@@ -103,13 +103,15 @@ static struct record_numbers measure_process(void)
 {
     struct rusage usage = {0};
     (void)getrusage(RUSAGE_SELF, &usage);
+    /* The process's clock lags for running threads until theirs are read. */
+    const double team_cpu = openmp_cpu_seconds();
     const int64_t own_cpu = instrument_read(CLOCK_THREAD_CPUTIME_ID) - profile.thread_cpu;
     return (struct record_numbers){{
         [PROCESS_BEGAN] = 1e-9 * (double)profile.began,
         [PROCESS_ENDED] = 1e-9 * (double)instrument_nanoseconds(),
         [PROCESS_CPU_SECONDS] =
             1e-9 * (double)(instrument_read(CLOCK_PROCESS_CPUTIME_ID) - profile.process_cpu),
-        [PROCESS_OPENMP_CPU_SECONDS] = 1e-9 * (double)own_cpu + openmp_cpu_seconds(),
+        [PROCESS_OPENMP_CPU_SECONDS] = 1e-9 * (double)own_cpu + team_cpu,
         [PROCESS_PEAK_BYTES] = 1024 * (double)usage.ru_maxrss,
     }};
 }

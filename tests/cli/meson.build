@@ -34,6 +34,7 @@ foreach name : [
   'config',
   'energy',
   'examples',
+  'explain',
   'expressions',
   'gpu_fault',
   'machine',

@@ -114,6 +114,9 @@ static bool run_suspect(void *opened, int64_t steps, struct speedup_error *error
     if ((has_fault(request, "boast") || (has_fault(request, "stale") && run_count == 1)) &&
         !wait_for(0.2, error))
         return false;
+    if (has_fault(request, "slower") && !request->problem->reduced && steps > 100 &&
+        !wait_for(count_rows() < 4 ? 0.6 : 1.2, error))
+        return false;
     state->is_suspect = true;
 
     if (has_fault(request, "crash")) {

@@ -123,6 +123,12 @@ test_a_hang_is_killed() {
     same "$(distinct $summary status)" 'ok timeout ok'
 }
 
+test_the_wait_for_quiet_cores_does_not_lengthen_the_timeout() {
+    echo 'cpu  0 0 0 0 0 0 0 0 0 0' >stat
+    SPEEDUP_PROC_STAT=$PWD/stat scripted 1 fault=slower timeout=1 max_wait=60 repeats=2
+    same "$(distinct $summary status)" 'ok timeout ok'
+}
+
 test_plug_ins_that_cannot_be_used() {
     expect 2 speedup list "$FIXTURES/libold_abi.so"
     says 'has plug-in ABI 0, but this program has ABI 1'

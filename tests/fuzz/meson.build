@@ -12,6 +12,7 @@ fuzz_targets = {
   'import': reporting,
   'printed': running,
   'rapl': running,
+  'records': running,
   'rle': life,
   'rule': life,
   'samples': reporting,

@@ -1,4 +1,5 @@
 foreach name : [
+  'accounting',
   'base',
   'budget',
   'builds',
