@@ -57,6 +57,7 @@ runner_sources = files(
   'profile/accounting.c',
   'profile/instruments.c',
   'profile/late_ranks.c',
+  'profile/mpi_environment.c',
   'profile/profiler.c',
   'profile/records.c',
   'profile/symbols.c',
