@@ -77,7 +77,8 @@ enum {
 /* Work that overlaps counts once, and as a kernel's if it is both. */
 enum { GPU_KERNEL_SECONDS, GPU_COPY_SECONDS };
 
-/* A kernel has a record for each launch shape. A copy has only the first three. */
+/* A kernel has a record for each launch shape. A copy has only the first three numbers, and so has
+ * the one record for a kernel's further shapes once there are thousands. */
 enum {
     KERNEL_CALLS,
     KERNEL_SECONDS,
