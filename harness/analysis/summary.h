@@ -42,6 +42,8 @@ struct summary {
     const struct summary *own_serial; /* where its scaling starts; see scaling.h */
     double serial_fraction;           /* Amdahl's, fitted over its sweep's processors; or NaN */
 
+    const struct losses *losses; /* see losses.h; NULL unless it was explained */
+
     /* In a comparison. */
     unsigned folder;
     bool has_unlike_clock;       /* from the first folder's case, which is then not its baseline */

@@ -69,6 +69,13 @@ void document_answer(struct document *document, struct buffer *sentences, int me
     release(document, sentences);
 }
 
+void document_finding(struct document *document, struct buffer *sentences)
+{
+    page_finding(&document->page, buffer_text(sentences));
+    document_say(document, "%s", buffer_text(sentences));
+    release(document, sentences);
+}
+
 void document_experiment(struct document *document, const struct experiment *experiment)
 {
     struct buffer lead = {0};
@@ -174,7 +181,7 @@ static bool add_table(struct document *document, struct table *table, const char
         return false;
     table_drop_blank_columns(table);
     table->experiment = uses & TABLE_IN_FRONT ? NULL : document->experiment;
-    if (table_row_count(table) > 0)
+    if (table_row_count(table) > 0 && !(uses & TABLE_OFF_PAGE))
         page_table(&document->page, table, uses & TABLE_IN_FRONT, uses & TABLE_FOLDED);
     if (table_row_count(table) > 0 && uses & TABLE_ON_CONSOLE && document->options->console)
         print_table(document, table);

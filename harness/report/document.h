@@ -55,6 +55,9 @@ void document_experiment(struct document *document, const struct experiment *exp
  * added later joins it: that of `measure`, if there is one. Frees `sentences`. */
 void document_answer(struct document *document, struct buffer *sentences, int measure);
 
+/* A finding that follows the answer, and that the console prints too. Frees `sentences`. */
+void document_finding(struct document *document, struct buffer *sentences);
+
 /* Both warn of what a result folder lacks, if a report can do without it. */
 bool document_read_machine(struct document *document, const char *folder,
                            struct provenance *machine, struct speedup_error *error);
@@ -72,6 +75,7 @@ enum table_use {
     TABLE_FOLDED = 1 << 1,   /* on the page, until the reader opens it */
     TABLE_ON_CONSOLE = 1 << 2,
     TABLE_WITHOUT_CSV = 1 << 3,
+    TABLE_OFF_PAGE = 1 << 4,
 };
 
 /* Finishes a table, adds it and frees it. Unless `folder` is NULL, its files are written there. A

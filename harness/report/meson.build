@@ -7,6 +7,7 @@ report_sources = files(
   'suite.c',
 )
 subdir('compare')
+subdir('explain')
 subdir('figure')
 subdir('search')
 subdir('standard')

@@ -26,8 +26,13 @@ void page_answer(struct report_page *page, const char *sentences)
     buffer_format(html, "%s<section id=\"answer-%zu\"><h2><a href=\"#section-%zu\">",
                   html->length > 0 ? "</section>\n" : "", page->section_count, page->section_count);
     escape_html(html, "", page->title, "</a></h2>\n");
-    escape_html(html, "<p class=\"answer\">", sentences, "</p>\n");
+    page_finding(page, sentences);
     page->wants_figure = true;
+}
+
+void page_finding(struct report_page *page, const char *sentences)
+{
+    escape_html(&page->answers, "<p class=\"answer\">", sentences, "</p>\n");
 }
 
 void page_verdict(struct report_page *page, const char *sentence, bool is_bad)

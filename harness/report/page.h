@@ -20,6 +20,9 @@ void page_section(struct report_page *page, const char *name, const char *title,
 /* The latest section's main finding. */
 void page_answer(struct report_page *page, const char *sentences);
 
+/* A further paragraph of that answer. */
+void page_finding(struct report_page *page, const char *sentences);
+
 /* The main finding of the whole page. It stands before the answers. */
 void page_verdict(struct report_page *page, const char *sentence, bool is_bad);
 

@@ -3,15 +3,13 @@
 
 #include "base/file.h"
 #include "report/case_csv.h"
+#include "report/explain/explain.h"
 #include "report/search/search.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
 #include "results/folder.h"
 #include "results/ownership.h"
 #include "results/side_file.h"
-
-/* How many figures one entry may split into. */
-enum { MOST_SPLITS_ASKED_FOR = 100, MOST_SPLITS_BY_DEFAULT = 12 };
 
 struct report {
     const char *folder;
@@ -27,6 +25,7 @@ struct report {
 /* An experiment with all that its folder says about it. */
 struct section {
     struct stored_experiment stored;
+    struct stored_profiles profiles;
     struct requests requests;
     struct published published;
     struct path tables, figures; /* folders */
@@ -64,6 +63,7 @@ static bool read_section(struct report *report, const char *name, struct section
     section->tables = path_in(stored->folder, "tables");
     section->figures = path_in(stored->folder, "figures");
     return side_file_count(stored->folder, RESULTS_DISCARDED_FILE, &section->discarded, error) &&
+           explain_read(stored, &section->profiles, error) &&
            requests_read(arena, &stored->config, schema, &section->requests, error) &&
            (!file_exists(published.text) ||
             (published_read(arena, published.text, true, schema, &section->published, error) &&
@@ -129,6 +129,7 @@ static bool add_figures(struct report *report, struct section *section, struct s
     struct requests *requests = &section->requests;
     const bool is_asked_for = experiment->config->figures != NULL;
     return (is_asked_for || default_figures_add(requests, &section->arena, experiment, error)) &&
+           losses_figure_add(requests, &section->arena, experiment, error) &&
            document_figures(&report->document, experiment, requests->figures,
                             requests->figure_count,
                             is_asked_for ? MOST_SPLITS_ASKED_FOR : MOST_SPLITS_BY_DEFAULT,
@@ -159,6 +160,8 @@ static bool write_section(struct report *report, struct section *section,
          !search_report(&report->document, stored, section->tables.text, section->figures.text,
                         &report->advice, error)) ||
         !add_tables(report, section, leading, TABLE_ON_CONSOLE, error) ||
+        !explain_report(&report->document, stored, &section->requests, section->tables.text,
+                        error) ||
         !add_requested_tables(report, section, error))
         return false;
     struct table table;
@@ -180,6 +183,7 @@ static bool report_experiment(struct report *report, const char *name, struct sp
         !read_section(report, name, &section, error) ||
         !ownership_check_suite(report->folder, section.stored.config.suite, error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
+    profiles_free(&section.profiles);
     stored_free(&section.stored);
     arena_free(&section.arena);
     return ok;

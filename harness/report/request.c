@@ -179,14 +179,14 @@ bool requests_read(struct arena *arena, const struct config *config, const struc
 {
     const size_t figure_count = node_length(config->figures);
     const size_t table_count = node_length(config->tables);
-    struct figure_request *figures = arena_array(arena, figure_count, sizeof *figures, error);
     struct table_request *tables = arena_array(arena, table_count, sizeof *tables, error);
     struct view_reader reader = {.schema = schema, .error = error};
-    *requests = (struct requests){figures, figure_count, tables, table_count};
-    bool ok = figures && tables;
+    *requests = (struct requests){.tables = tables, .table_count = table_count};
+    struct figure_request figure;
+    bool ok = tables != NULL;
     for (size_t i = 0; ok && i < figure_count; i++)
-        ok =
-            config_read_figure(config, i, &reader.view, error) && read_figure(&reader, &figures[i]);
+        ok = config_read_figure(config, i, &reader.view, error) && read_figure(&reader, &figure) &&
+             ARENA_APPEND(arena, requests->figures, requests->figure_count, figure, error);
     for (size_t i = 0; ok && i < table_count; i++)
         ok = config_read_table(config, i, &reader.view, error) && read_table(&reader, &tables[i]);
     return ok;

@@ -6,6 +6,9 @@
 #include "report/figure/axis.h"
 #include "report/figure/type.h"
 
+/* How many figures one entry may split into. */
+enum { MOST_SPLITS_ASKED_FOR = 100, MOST_SPLITS_BY_DEFAULT = 12 };
+
 /* What figures and tables have in common: which cases they show, and how. */
 struct common_request {
     const char *name;
@@ -25,6 +28,7 @@ struct figure_request {
     enum axis_scale x_scale, y_scale;
     const char *x_label, *y_label; /* may be NULL */
     double width;                  /* inches; 0 for the usual */
+    size_t least_limit; /* it may split into so many figures, even where others may not */
     bool is_bare, omits_baseline;
     bool has_own_scales; /* no two panels share their y axis */
 };
@@ -64,7 +68,10 @@ bool request_select(const struct common_request *request, const struct experimen
  * `requests` must be zeroed. */
 bool default_figures_add(struct requests *requests, struct arena *arena,
                          const struct experiment *experiment, struct speedup_error *error);
-/* The same for the joined cases of several folders, with a panel for each folder. */
+/* Adds the figure `losses` if any case has them, unless there is a figure of that type. */
+bool losses_figure_add(struct requests *requests, struct arena *arena,
+                       const struct experiment *experiment, struct speedup_error *error);
+/* As default_figures_add for the joined cases of several folders, with a panel for each folder. */
 bool comparison_figures_add(struct requests *requests, struct arena *arena,
                             const struct experiment *joined, struct speedup_error *error);
 

@@ -69,7 +69,7 @@ static void *cell_of(struct row *row, size_t kind, const struct field *field)
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 
-void case_columns_format_header(const struct schema *schema, struct buffer *text)
+static void add_case_names(const struct schema *schema, struct buffer *text)
 {
     csv_add_text(text, schema_name(schema, COLUMN_IMPLEMENTATION));
     for (size_t i = 0; i < schema->parameter_count; i++)
@@ -78,8 +78,8 @@ void case_columns_format_header(const struct schema *schema, struct buffer *text
     csv_add_text(text, schema_name(schema, COLUMN_PROCESSORS));
 }
 
-void case_columns_format(const struct schema *schema, const struct stored_case *stored,
-                         struct buffer *text)
+static void add_case(const struct schema *schema, const struct stored_case *stored,
+                     struct buffer *text)
 {
     csv_add_text(text, stored->implementation);
     for (size_t i = 0; i < schema->parameter_count; i++)
@@ -90,7 +90,7 @@ void case_columns_format(const struct schema *schema, const struct stored_case *
 
 void profiles_format_header(const struct schema *schema, struct buffer *text)
 {
-    case_columns_format_header(schema, text);
+    add_case_names(schema, text);
     for (size_t i = 0; i < FIELD_COUNT; i++)
         header_add_name(text, fields[i].name, "", schema_has_name(schema, fields[i].name));
     csv_end_row(text);
@@ -101,7 +101,7 @@ static void format_row(const struct schema *schema, const struct stored_case *st
 {
     const size_t start = text->length;
     row->kind = kind_names[kind];
-    case_columns_format(schema, stored, text);
+    add_case(schema, stored, text);
     for (const struct field *field = fields; field < fields + FIELD_COUNT; field++) {
         const void *cell = cell_of(row, kind, field);
         if (!cell)
@@ -273,17 +273,23 @@ bool profiles_parse(struct buffer *bytes, const char *name, const struct samples
     return profiles->cases && sheet_parse(bytes, name, &sheet, error);
 }
 
+bool profiles_load(const char *path, const struct samples *samples,
+                   struct stored_profiles *profiles, struct speedup_error *error)
+{
+    *profiles = (struct stored_profiles){.samples = samples};
+    struct buffer bytes = {0};
+    const bool ok = file_read(path, SAMPLES_MAX_BYTES, &bytes, error) &&
+                    profiles_parse(&bytes, path, samples, profiles, error);
+    buffer_free(&bytes);
+    return ok;
+}
+
 bool profiles_read(const char *folder, const struct samples *samples,
                    struct stored_profiles *profiles, struct speedup_error *error)
 {
     *profiles = (struct stored_profiles){.samples = samples};
-    const struct path path = path_in(folder, RESULTS_PROFILES_FILE);
-    struct buffer bytes = {0};
-    const bool ok = !ownership_has_file(folder, RESULTS_PROFILES_FILE) ||
-                    (file_read(path.text, SAMPLES_MAX_BYTES, &bytes, error) &&
-                     profiles_parse(&bytes, path.text, samples, profiles, error));
-    buffer_free(&bytes);
-    return ok;
+    return !ownership_has_file(folder, RESULTS_PROFILES_FILE) ||
+           profiles_load(path_in(folder, RESULTS_PROFILES_FILE).text, samples, profiles, error);
 }
 
 void profiles_free(struct stored_profiles *profiles)

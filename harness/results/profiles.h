@@ -18,8 +18,11 @@ struct stored_profiles {
     struct hash_table texts;     /* whose arena holds the rest too */
 };
 
-/* An experiment's folder may have none. Rows of cases that `samples` lacks are left out. */
+/* An experiment's folder may have none, or the user's own file of that name. Rows of cases that
+ * `samples` lacks are left out. The other two read a file that must be ours, and its bytes. */
 bool profiles_read(const char *folder, const struct samples *samples,
+                   struct stored_profiles *profiles, struct speedup_error *error);
+bool profiles_load(const char *path, const struct samples *samples,
                    struct stored_profiles *profiles, struct speedup_error *error);
 bool profiles_parse(struct buffer *bytes, const char *name, const struct samples *samples,
                     struct stored_profiles *profiles, struct speedup_error *error);
@@ -43,10 +46,5 @@ void profiles_format(const struct schema *schema, const struct stored_case *stor
 /* Adds such rows to the folder's file: all of them, or none if the process is killed. */
 bool profiles_append(const char *folder, const struct schema *schema, const struct buffer *rows,
                      struct speedup_error *error);
-
-/* The columns that say which case a row is of, here and in the files that are derived from here. */
-void case_columns_format_header(const struct schema *schema, struct buffer *text);
-void case_columns_format(const struct schema *schema, const struct stored_case *stored,
-                         struct buffer *text);
 
 #endif

@@ -11,7 +11,7 @@ foreach name : ['samples', 'statistics', 'digits', 'import']
   )
 endforeach
 
-foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'disturbed']
+foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'disturbed', 'losses']
   test('report-' + name, files(name + '.sh'), env: cli_environment, suite: 'report', timeout: 600)
 endforeach
 

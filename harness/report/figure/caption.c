@@ -135,14 +135,12 @@ static void note_ideal(struct buffer *notes, const struct chart *chart,
     buffer_add_char(notes, '.');
 }
 
-static void add_notes(struct chart_builder *builder, struct buffer *notes, struct selection cases)
+static void note_measure(struct chart_builder *builder, struct buffer *notes,
+                         struct selection cases)
 {
     const struct experiment *experiment = builder->experiment;
     const struct figure_request *request = builder->request;
     const struct chart *chart = builder->chart;
-    wording_settings(notes, experiment);
-    if (request->common.note)
-        buffer_format(notes, " %s", request->common.note);
     note_spread(notes, chart, cases);
     chart_note_marks(chart, notes);
     const char *mean =
@@ -162,8 +160,30 @@ static void add_notes(struct chart_builder *builder, struct buffer *notes, struc
     note_flags(builder, notes, cases, room);
     note_missing(builder, notes, cases, room);
     note_off_log_axis(builder, notes);
+}
+
+static void add_notes(struct chart_builder *builder, struct buffer *notes, struct selection cases)
+{
+    const struct figure_request *request = builder->request;
+    wording_settings(notes, builder->experiment);
+    if (request->common.note)
+        buffer_format(notes, " %s", request->common.note);
+    if (request->type->own_measure) {
+        chart_note_marks(builder->chart, notes);
+        wording_best(notes, builder->experiment, request->common.best);
+    } else {
+        note_measure(builder, notes, cases);
+    }
     if (*builder->machine)
         buffer_format(notes, "\nMeasured on %s.", builder->machine);
+}
+
+static void name_measure(const struct chart_builder *builder, struct buffer *text)
+{
+    if (builder->request->type->own_measure)
+        buffer_add(text, builder->request->type->own_measure);
+    else
+        wording_measure(text, builder->experiment, builder->request->y);
 }
 
 void builder_add_caption(struct chart_builder *builder, struct selection cases,
@@ -181,14 +201,14 @@ void builder_add_caption(struct chart_builder *builder, struct selection cases,
     if (request->common.title) {
         buffer_add(&text, request->common.title);
     } else {
-        wording_measure(&text, experiment, request->y);
+        name_measure(builder, &text);
         buffer_format(&text, " by %s%s%s", x, *rows ? " and " : "", rows);
     }
     buffer_format(&text, "%s%s", *values ? ": " : "", values);
     chart->title = builder_take(builder, &text);
     wording_heading(&text, x);
     chart->x_label = builder_take(builder, &text);
-    wording_measure(&text, experiment, request->y);
+    name_measure(builder, &text);
     chart->y_label = builder_take(builder, &text);
     wording_heading(&text, rows);
     chart->rows_label = builder_take(builder, &text);

@@ -1,6 +1,7 @@
 /* The figures that a report draws unasked. */
 #include "report/request.h"
 
+#include "analysis/losses.h"
 #include "analysis/sweep.h"
 #include "report/figure/chart.h"
 
@@ -206,6 +207,35 @@ bool default_figures_add(struct requests *requests, struct arena *arena,
     add_sweeps(&list, overview.x, panels);
     add_heatmap(&list, panels);
     add_metrics(&list, overview);
+    return !list.failed;
+}
+
+bool losses_figure_add(struct requests *requests, struct arena *arena,
+                       const struct experiment *experiment, struct speedup_error *error)
+{
+    struct figure_list list = {requests, arena, experiment, error, false};
+    struct figure_request figure =
+        figure_of(experiment, &losses_figure, processors_axis(experiment), COLUMN_NONE);
+    bool is_wanted = false;
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        const struct summary *summary = experiment->cases.items[i];
+        if (!summary_has_cpu_losses(summary))
+            continue;
+        is_wanted = true;
+        if (summary_number(summary, figure.x) != summary->stored->processors)
+            figure.x = COLUMN_PROCESSORS;
+    }
+    for (size_t i = 0; i < requests->figure_count; i++)
+        is_wanted &= requests->figures[i].type != &losses_figure;
+    if (!is_wanted)
+        return true;
+    const struct dimensions axes =
+        dimensions_join(experiment->problem_axes, experiment_launch_axes(experiment));
+    for (size_t i = 0; i < axes.count && figure.panels == COLUMN_NONE; i++)
+        if (group(&list, dimensions_of(axes.items[i])).count <= CHART_MAX_PANELS)
+            figure.panels = axes.items[i];
+    figure.least_limit = MOST_SPLITS_ASKED_FOR;
+    add(&list, figure, "losses", COLUMN_EFFICIENCY);
     return !list.failed;
 }
 

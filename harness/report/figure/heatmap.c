@@ -2,6 +2,7 @@
 #include "report/figure/builder.h"
 #include "report/figure/gnuplot.h"
 #include "report/text/digits.h"
+#include "report/text/wording.h"
 
 #include <math.h>
 
@@ -39,6 +40,14 @@ static bool has_cell(const struct chart *chart, size_t panel, enum cell_state st
 struct grid {
     struct categories columns, rows;
 };
+
+/* A case that has no use for the columns' or the rows' parameter has no cell. */
+static bool has_place(const struct experiment *experiment, const struct figure_request *request,
+                      const struct summary *summary)
+{
+    return *wording_value(experiment, summary, request->x) &&
+           *wording_value(experiment, summary, request->series.items[0]);
+}
 
 static size_t count_values(const struct chart *chart, struct selection cases)
 {
@@ -311,6 +320,9 @@ const struct figure_type heatmap_figure = {
     .frame = "heatmap_frame",
     .is_categorical = true,
     .has_rows = true,
+    .has_one_implementation = true,
+    .has_place = has_place,
+    .if_none_has_place = "no case matches it and uses both its x and its series",
     .build = build,
     .fit = fit,
     .note_marks = note_marks,

@@ -18,6 +18,7 @@ report_sources += files(
   'latex_float.c',
   'layout.c',
   'lines.c',
+  'losses.c',
   'manifest.c',
   'palette.c',
   'pool.c',

@@ -2,6 +2,7 @@
  * no place in the figure. */
 #include "report/figure/builder.h"
 
+#include "base/size.h"
 #include "report/text/wording.h"
 
 #include <ctype.h>
@@ -18,8 +19,7 @@ struct split {
     struct selection examples; /* a case for each chart */
 };
 
-/* A figure with rows has no curves to tell implementations apart. Returns the part of their names
- * that it gives no other place, or COLUMN_NONE. */
+/* Returns the part of the implementations' names that a figure gives no place, or COLUMN_NONE. */
 static int unplaced_implementation(const struct figure_request *request)
 {
     struct dimensions placed = request->series;
@@ -27,7 +27,7 @@ static int unplaced_implementation(const struct figure_request *request)
     dimensions_add(&placed, request->panels);
     const bool has_backend = dimensions_have(&placed, COLUMN_BACKEND);
     const bool has_variant = dimensions_have(&placed, COLUMN_VARIANT);
-    if (!request->type->has_rows || dimensions_have(&placed, COLUMN_IMPLEMENTATION) ||
+    if (!request->type->has_one_implementation || dimensions_have(&placed, COLUMN_IMPLEMENTATION) ||
         (has_backend && has_variant))
         return COLUMN_NONE;
     return has_backend ? COLUMN_VARIANT : has_variant ? COLUMN_BACKEND : COLUMN_IMPLEMENTATION;
@@ -47,15 +47,12 @@ static struct dimensions unplaced_axes(const struct experiment *experiment,
                                               dimensions_join(placed, request->common.best)));
 }
 
-/* A case that has no use for the columns' or the rows' parameter has no cell. */
-static void keep_those_with_cells(struct split *split)
+static void keep_those_with_a_place(struct split *split)
 {
-    const struct figure_request *request = split->request;
-    const struct experiment *experiment = split->experiment;
     size_t kept = 0;
     for (size_t i = 0; i < split->cases.count; i++)
-        if (*wording_value(experiment, split->cases.items[i], request->x) &&
-            *wording_value(experiment, split->cases.items[i], request->series.items[0]))
+        if (split->request->type->has_place(split->experiment, split->request,
+                                            split->cases.items[i]))
             split->cases.items[kept++] = split->cases.items[i];
     split->cases.count = kept;
 }
@@ -184,9 +181,8 @@ static bool refuse(struct charts *charts, const struct split *split, size_t limi
                          "narrow it with `where` or `pool`",
                          limit);
     else
-        chart->problem = chart->type->has_rows
-                             ? "no case matches it and uses both its x and its series"
-                             : "no case matches it";
+        chart->problem =
+            chart->type->has_place ? chart->type->if_none_has_place : "no case matches it";
     return chart->problem != NULL;
 }
 
@@ -194,6 +190,7 @@ bool charts_add(struct charts *charts, const struct experiment *experiment,
                 struct figure_request request, size_t limit, struct palette *palette,
                 const char *machine, struct speedup_error *error)
 {
+    limit = larger(limit, request.least_limit);
     const int available = measure_available(experiment, request.y);
     request.y_label = available == request.y ? request.y_label : NULL;
     request.y = available;
@@ -204,8 +201,8 @@ bool charts_add(struct charts *charts, const struct experiment *experiment,
     struct split split = {experiment, &request, .by = unplaced_axes(experiment, &request)};
     struct groups groups = {0};
     bool ok = request_select(&request.common, experiment, &arena, &split.cases, error);
-    if (ok && request.type->has_rows)
-        keep_those_with_cells(&split);
+    if (ok && request.type->has_place)
+        keep_those_with_a_place(&split);
     ok = ok && experiment_group(experiment, &arena, split.cases, split.by, &groups, error);
     const bool is_far_too_many = groups.count > 4 * limit;
     ok = ok && (is_far_too_many || find_examples(&split, &arena, &groups, error));

@@ -2,7 +2,8 @@
 
 #include "base/name.h"
 
-static const struct figure_type *const types[] = {&lines_figure, &bars_figure, &heatmap_figure};
+static const struct figure_type *const types[] = {&lines_figure, &bars_figure, &heatmap_figure,
+                                                  &losses_figure};
 
 bool figure_type_require(const char *name, const struct figure_type **type,
                          struct speedup_error *error)

@@ -7,6 +7,7 @@
 
 struct chart;
 struct chart_builder;
+struct figure_request;
 struct legend;
 struct script;
 
@@ -17,9 +18,16 @@ struct figure_type {
     const char *name;         /* in a config */
     const char *frame;        /* the commands in plots/style.gp that set its border and grid */
     const char *spread_marks; /* what the notes call its error bars; NULL if it draws none */
+    const char *own_measure;  /* what it shows whatever `y` is, which note_marks defines; or NULL */
     unsigned marks;
     bool is_categorical; /* the values of x are evenly spaced, even if they are numbers */
     bool has_rows;       /* `series` runs up the side, and a colour bar is the measure's axis */
+    bool has_one_implementation; /* in a panel, as it has no curves to tell them apart */
+
+    /* Whether it can show a case, and the problem if it can show none. NULL if it shows all. */
+    bool (*has_place)(const struct experiment *experiment, const struct figure_request *request,
+                      const struct summary *summary);
+    const char *if_none_has_place;
 
     /* Adds the panels, their contents and the x axis. See builder.h for the result. */
     bool (*build)(struct chart_builder *builder, struct selection cases);
@@ -36,7 +44,7 @@ struct figure_type {
 };
 
 /* Other code names these, for the figures that a report draws by default. */
-extern const struct figure_type lines_figure, bars_figure, heatmap_figure;
+extern const struct figure_type lines_figure, bars_figure, heatmap_figure, losses_figure;
 
 bool figure_type_require(const char *name, const struct figure_type **type,
                          struct speedup_error *error);

@@ -1,0 +1,200 @@
+#include "analysis/losses.h"
+
+#include "analysis/profile_rounds.h"
+#include "base/error.h"
+
+#include <string.h>
+
+/* Without copies, a growth of the work up to this share counts as contention. */
+#define NEGLIGIBLE_GROWTH 0.01
+
+const char *const share_names[SHARE_COUNT] = {
+    "useful",     "serial", "imbalance", "overhead", "communication", "contention",
+    "extra_work", "other",  "growth",    "kernels",  "copies",        "neither",
+};
+
+/* ---- Shares ---------------------------------------------------------------------------------- */
+
+/* Unlike fmax, it keeps a NaN. */
+static double at_least(double value, double least)
+{
+    return value < least ? least : value;
+}
+
+/* Of one processor. Unless its activities were all measured, all its time is work. */
+static struct profile serial_mean(const struct profile_rounds *rounds, enum side side,
+                                  const struct profile_round *left_out)
+{
+    struct profile mean = profile_rounds_mean(rounds, side, left_out);
+    double total = 0;
+    for (int i = 0; i < ACTIVITY_COUNT; i++)
+        total += mean.spent[i];
+    for (int i = 0; isnan(total) && i < ACTIVITY_COUNT; i++)
+        mean.spent[i] = i == ACTIVITY_WORK ? mean.seconds : 0;
+    return mean;
+}
+
+/* Without copies, contention is known only if the growth is at most `negligible`. */
+static void divide_time(const struct profile_rounds *rounds, const struct profile_round *left_out,
+                        int processors, double negligible, double shares[SHARE_COUNT])
+{
+    const struct profile own = profile_rounds_mean(rounds, SIDE_CASE, left_out);
+    const struct profile alone = serial_mean(rounds, SIDE_ALONE, left_out);
+    const struct profile copies = serial_mean(rounds, SIDE_COPIES, left_out);
+    const double total = processors * own.seconds;
+    shares[SHARE_USEFUL] = alone.seconds / total;
+    for (int i = ACTIVITY_SERIAL; i < ACTIVITY_COUNT; i++)
+        shares[i] = at_least(own.spent[i] - alone.spent[i], 0) / total;
+
+    /* CPU time is set against CPU time, or a program that sleeps would seem to work less. */
+    const double work = own.spent[ACTIVITY_WORK];
+    const double growth =
+        (isnan(work) ? own.cpu_seconds - alone.cpu_seconds : work - alone.spent[ACTIVITY_WORK]) /
+        total;
+    const double slowdown =
+        at_least(copies.spent[ACTIVITY_WORK] - alone.spent[ACTIVITY_WORK], 0) / total;
+    shares[SHARE_GROWTH] = growth;
+    if (isnan(slowdown))
+        shares[SHARE_CONTENTION] = growth <= negligible ? growth : NAN;
+    else
+        shares[SHARE_CONTENTION] = growth > slowdown ? slowdown : growth;
+    shares[SHARE_EXTRA_WORK] = growth - shares[SHARE_CONTENTION];
+
+    shares[SHARE_OTHER] = 1;
+    for (int i = 0; i < SHARE_OTHER; i++)
+        shares[SHARE_OTHER] -= isnan(shares[i]) ? 0 : shares[i];
+    if (fabs(shares[SHARE_OTHER]) < 1e-9) /* what rounding leaves of an exact sum */
+        shares[SHARE_OTHER] = 0;
+
+    shares[SHARE_KERNELS] = own.kernel_seconds / own.seconds;
+    shares[SHARE_COPIES] = own.copy_seconds / own.seconds;
+    shares[SHARE_NEITHER] = at_least(1 - shares[SHARE_KERNELS] - shares[SHARE_COPIES], 0);
+}
+
+/* A share is a ratio of means, with limits, so its error comes from a jackknife: from how much it
+ * moves when each round in turn is left out. */
+static bool estimate_shares(const struct profile_rounds *rounds, int processors,
+                            struct estimate estimates[SHARE_COUNT], struct arena *arena,
+                            struct speedup_error *error)
+{
+    const size_t count = rounds->count;
+    double *partial = arena_array(arena, SHARE_COUNT * count, sizeof *partial, error);
+    if (!partial)
+        return false;
+    double whole[SHARE_COUNT];
+    divide_time(rounds, NULL, processors, NEGLIGIBLE_GROWTH, whole);
+    for (size_t round = 0; round < count; round++) {
+        double shares[SHARE_COUNT];
+        divide_time(rounds, &rounds->items[round], processors,
+                    isnan(whole[SHARE_CONTENTION]) ? -INFINITY : INFINITY, shares);
+        for (size_t i = 0; i < SHARE_COUNT; i++)
+            partial[i * count + round] = shares[i];
+    }
+    for (size_t i = 0; i < SHARE_COUNT; i++) {
+        const struct moments moments = moments_of(&partial[i * count], count);
+        const double margin = ((double)count - 1) * moments_margin(&moments);
+        const bool has_sign = i == SHARE_CONTENTION || i == SHARE_OTHER || i == SHARE_GROWTH;
+        estimates[i] = (struct estimate){
+            whole[i], at_least(whole[i] - margin, has_sign ? -INFINITY : 0), whole[i] + margin};
+    }
+    return true;
+}
+
+/* ---- Reasons --------------------------------------------------------------------------------- */
+
+static void add_reason(struct buffer *text, const char *given, const char *otherwise)
+{
+    const char *reason = given ? given : otherwise;
+    if (!strstr(buffer_text(text), reason))
+        buffer_format(text, "%s%s", text->length > 0 ? "; " : "", reason);
+}
+
+static void add_reasons(struct buffer *text, const struct profile_rounds *rounds, int processors,
+                        const struct estimate shares[SHARE_COUNT])
+{
+    const char *const *given = rounds->reasons;
+    bool lacks_activity = processors == 1 && isnan(shares[SHARE_KERNELS].value);
+    for (int i = ACTIVITY_SERIAL; processors > 1 && i < ACTIVITY_COUNT; i++)
+        lacks_activity |= isnan(shares[i].value);
+    add_reason(text, given[SIDE_CASE], lacks_activity ? "no instrument saw into the program" : "");
+    if (processors == 1 || rounds->count == 0)
+        return;
+    if (isnan(shares[SHARE_USEFUL].value)) {
+        add_reason(text, NULL, "there is no run on one processor to compare with");
+        add_reason(text, given[SIDE_ALONE], "");
+    } else if (isnan(shares[SHARE_CONTENTION].value) && !isnan(shares[SHARE_GROWTH].value)) {
+        add_reason(text, given[SIDE_COPIES], "no copies of the serial run were run side by side");
+    }
+}
+
+/* ---- Cases ----------------------------------------------------------------------------------- */
+
+bool losses_compute(const struct loss_sources *sources, struct arena *arena, struct losses *losses,
+                    struct speedup_error *error)
+{
+    struct profile_rounds rounds;
+    *losses = (struct losses){0};
+    if (!profile_rounds_match(sources, arena, &rounds, error) ||
+        !estimate_shares(&rounds, sources->processors, losses->shares, arena, error) ||
+        !profile_rounds_list_sites(&rounds, sources->processors, arena, losses, error))
+        return false;
+    const struct profile mean = profile_rounds_mean(&rounds, SIDE_CASE, NULL);
+    struct buffer reason = {0};
+    add_reasons(&reason, &rounds, sources->processors, losses->shares);
+    losses->rounds = rounds.count;
+    losses->seconds = mean.seconds;
+    losses->timed_seconds = mean.timed_seconds;
+    losses->flags = rounds.is_disturbed ? FLAG_DISTURBED : 0;
+    losses->reason = arena_take(arena, &reason, error);
+    return losses->reason != NULL;
+}
+
+static int cpus_of(const struct summary *summary)
+{
+    const struct stored_case *stored = summary->stored;
+    return backend_takes_device(stored->backend) ? 0 : stored->processors;
+}
+
+static struct loss_sources sources_of(const struct summary *summary,
+                                      const struct stored_profiles *profiles)
+{
+    struct loss_sources sources = {1, profiles_of(profiles, summary->stored), .work_ratio = 1};
+    const struct summary *reference = summary->own_serial;
+    if (cpus_of(summary) <= 1)
+        return sources;
+    sources.processors = cpus_of(summary);
+    if (reference && summary_is_ok(reference) && cpus_of(reference) == 1) {
+        sources.reference = profiles_of(profiles, reference->stored);
+        sources.work_ratio = summary_work_ratio(summary, reference);
+    }
+    return sources;
+}
+
+bool experiment_explain(struct experiment *experiment, const struct stored_profiles *profiles,
+                        struct speedup_error *error)
+{
+    for (size_t i = 0; i < experiment->cases.count; i++) {
+        struct summary *summary = &experiment->summaries[i];
+        const struct loss_sources sources = sources_of(summary, profiles);
+        if (!summary_is_ok(summary) || sources.own.count == 0)
+            continue;
+        struct losses *losses = arena_array(&experiment->arena, 1, sizeof *losses, error);
+        if (!losses || !losses_compute(&sources, &experiment->arena, losses, error))
+            return false;
+        losses->flags |= summary->flags & FLAG_OVERSUBSCRIBED;
+        summary->losses = losses;
+    }
+    return true;
+}
+
+bool summary_has_cpu_losses(const struct summary *summary)
+{
+    return summary->losses && cpus_of(summary) > 1;
+}
+
+bool summary_has_gpu_losses(const struct summary *summary)
+{
+    return summary->losses &&
+           (backend_takes_device(summary->stored->backend) ||
+            summary_share(summary, SHARE_KERNELS) + summary_share(summary, SHARE_COPIES) > 0);
+}

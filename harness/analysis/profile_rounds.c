@@ -1,0 +1,205 @@
+#include "analysis/profile_rounds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Matching -------------------------------------------------------------------------------- */
+
+/* NULL unless it has a time. */
+static const struct profile *find_run(struct case_profiles profiles, int64_t round, int copies)
+{
+    for (const struct profile *run = profiles.items; profiles.count-- > 0; run++)
+        if (run->round == round && run->copies == copies && run->seconds > 0)
+            return run;
+    return NULL;
+}
+
+static const char *find_reason(struct case_profiles profiles, int copies)
+{
+    for (const struct profile *run = profiles.items; profiles.count-- > 0; run++)
+        if (run->copies == copies && *run->reason)
+            return run->reason;
+    return NULL;
+}
+
+/* A case that spans nodes has more processors than any one node could run copies. -1 for none. */
+static int choose_copies(const struct loss_sources *sources)
+{
+    int most = -1;
+    for (size_t i = 0; i < sources->reference.count; i++) {
+        const int copies = sources->reference.items[i].copies;
+        if (copies > 0 && copies > most && copies <= sources->processors)
+            most = copies;
+    }
+    return most;
+}
+
+static void scale_round(struct profile_rounds *rounds, struct profile_round *round,
+                        double work_ratio)
+{
+    const int64_t steps = rounds->items[0].of[SIDE_CASE]->steps;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        const struct profile *run = round->of[side];
+        if (!run)
+            continue;
+        round->scale[side] =
+            (steps > 0 && run->steps > 0 ? (double)steps / (double)run->steps : 1) *
+            (side == SIDE_CASE ? 1 : work_ratio);
+        rounds->is_disturbed |= run->disturbance > DISTURBANCE_LIMIT;
+    }
+}
+
+bool profile_rounds_match(const struct loss_sources *sources, struct arena *arena,
+                          struct profile_rounds *rounds, struct speedup_error *error)
+{
+    const struct case_profiles own = sources->own;
+    const struct case_profiles reference = sources->reference;
+    const int copies = choose_copies(sources);
+    *rounds = (struct profile_rounds){
+        .items = arena_array(arena, own.count, sizeof *rounds->items, error),
+        .reasons = {find_reason(own, 0), find_reason(reference, 0), find_reason(reference, copies)},
+    };
+    for (int needs_reference = 1; rounds->items && needs_reference >= 0 && rounds->count == 0;
+         needs_reference--) {
+        for (size_t i = 0; i < own.count; i++) {
+            const struct profile *run = &own.items[i];
+            const struct profile *alone = find_run(reference, run->round, 0);
+            if (run->copies == 0 && run->seconds > 0 && (alone || !needs_reference))
+                rounds->items[rounds->count++] = (struct profile_round){
+                    .of = {run, alone, alone ? find_run(reference, run->round, copies) : NULL}};
+        }
+    }
+    for (size_t i = 0; i < rounds->count; i++)
+        scale_round(rounds, &rounds->items[i], sources->work_ratio);
+    return rounds->items != NULL;
+}
+
+/* ---- Means ----------------------------------------------------------------------------------- */
+
+static void add_spent(double *sum, const double *spent, double weight)
+{
+    for (int i = 0; i < ACTIVITY_COUNT; i++)
+        sum[i] += weight * spent[i];
+}
+
+static void add_times(struct profile *sum, const struct profile *run, double weight)
+{
+    sum->seconds += weight * run->seconds;
+    sum->timed_seconds += weight * run->timed_seconds;
+    sum->cpu_seconds += weight * run->cpu_seconds;
+    sum->kernel_seconds += weight * run->kernel_seconds;
+    sum->copy_seconds += weight * run->copy_seconds;
+    add_spent(sum->spent, run->spent, weight);
+}
+
+struct profile profile_rounds_mean(const struct profile_rounds *rounds, enum side side,
+                                   const struct profile_round *left_out)
+{
+    struct profile sum = {0};
+    struct profile mean = {0};
+    double count = 0;
+    for (size_t i = 0; i < rounds->count; i++) {
+        const struct profile_round *round = &rounds->items[i];
+        if (round != left_out && round->of[side]) {
+            add_times(&sum, round->of[side], round->scale[side]);
+            count++;
+        }
+    }
+    add_times(&mean, &sum, count > 0 ? 1 / count : NAN);
+    return mean;
+}
+
+/* ---- Sites ----------------------------------------------------------------------------------- */
+
+struct site_list {
+    struct losses *losses;
+    struct arena *arena;
+    struct hash_table keys; /* numbered as the sites */
+    struct buffer key;
+    int processors;
+};
+
+/* A site that only the reference ran is left out. */
+static bool add_site(struct site_list *list, const struct site *site, enum side side, double weight,
+                     struct speedup_error *error)
+{
+    struct losses *losses = list->losses;
+    struct buffer *key = &list->key;
+    buffer_truncate(key, 0);
+    buffer_format(key, "%d\n%s\n%s", site->kind, site->name, site->source);
+    if (site->kind == SITE_KERNEL)
+        buffer_format(key, "\n%.0f %.0f", site->blocks, site->threads);
+    if (!buffer_check(key, error))
+        return false;
+
+    size_t number = 0;
+    if (!hash_table_find(&list->keys, key->data, key->length, &number)) {
+        const struct site_loss first = {.site = {site->kind, site->name, site->source,
+                                                 .blocks = site->blocks, .threads = site->threads,
+                                                 .registers = site->registers},
+                                        .reference = {[ACTIVITY_WORK] = NAN}};
+        if (side != SIDE_CASE)
+            return true;
+        if (!hash_table_add(&list->keys, key->data, key->length, &number, error) ||
+            !ARENA_APPEND(list->arena, losses->sites, losses->site_count, first, error))
+            return false;
+    }
+    struct site_loss *sum = &losses->sites[number];
+    if (side == SIDE_CASE) {
+        sum->site.calls += weight * site->calls;
+        sum->site.seconds += weight * site->seconds;
+        sum->site.bytes += weight * site->bytes;
+    } else if (isnan(sum->reference[ACTIVITY_WORK])) {
+        sum->reference[ACTIVITY_WORK] = 0;
+    }
+    add_spent(side == SIDE_CASE ? sum->site.spent : sum->reference, site->spent,
+              weight / list->processors);
+    return true;
+}
+
+/* The sum of the parts that are known; NaN if none is. */
+static double lost_at(const struct site_loss *loss)
+{
+    const double *spent = loss->site.spent;
+    const double parts[] = {spent[ACTIVITY_IMBALANCE], spent[ACTIVITY_OVERHEAD],
+                            spent[ACTIVITY_COMMUNICATION], site_growth(loss)};
+    double sum = NAN;
+    for (size_t i = 0; i < SPEEDUP_COUNT(parts); i++)
+        if (!isnan(parts[i]))
+            sum = parts[i] + (isnan(sum) ? 0 : sum);
+    return site_is_on_gpu(&loss->site) ? loss->site.seconds : sum;
+}
+
+static int compare_sites(const void *left, const void *right)
+{
+    const struct site_loss *a = left;
+    const struct site_loss *b = right;
+    const double lost[] = {fmax(a->lost, -INFINITY), fmax(b->lost, -INFINITY)}; /* NaN is last */
+    if (lost[0] != lost[1])
+        return lost[0] > lost[1] ? -1 : 1;
+    const int by_name = strcmp(a->site.name, b->site.name);
+    return by_name ? by_name : strcmp(a->site.source, b->site.source);
+}
+
+bool profile_rounds_list_sites(const struct profile_rounds *rounds, int processors,
+                               struct arena *arena, struct losses *losses,
+                               struct speedup_error *error)
+{
+    struct site_list list = {losses, arena, .processors = processors};
+    bool ok = true;
+    for (enum side side = SIDE_CASE; side <= SIDE_ALONE; side++) {
+        for (size_t i = 0; i < rounds->count; i++) {
+            const struct profile *run = rounds->items[i].of[side];
+            const double weight = rounds->items[i].scale[side] / (double)rounds->count;
+            for (size_t j = 0; ok && run && j < run->site_count; j++)
+                ok = add_site(&list, &run->sites[j], side, weight, error);
+        }
+    }
+    for (size_t i = 0; i < losses->site_count; i++)
+        losses->sites[i].lost = lost_at(&losses->sites[i]);
+    if (losses->site_count > 0)
+        qsort(losses->sites, losses->site_count, sizeof *losses->sites, compare_sites);
+    hash_table_free(&list.keys);
+    buffer_free(&list.key);
+    return ok;
+}

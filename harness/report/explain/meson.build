@@ -1,0 +1,5 @@
+report_sources += files(
+  'explain.c',
+  'sentence.c',
+  'tables.c',
+)
