@@ -29,7 +29,8 @@ enum record_kind {
     RECORD_REGION, /* an outermost parallel region */
 
     RECORD_RANK,
-    RECORD_MPI_CALL, /* its name is the function's, and its place the caller's */
+    RECORD_MPI_CALL,      /* its name is the function's, and its place the caller's */
+    RECORD_MPI_OPERATION, /* its name is the same on each rank that takes part in it */
 
     RECORD_GPU,
     RECORD_KERNEL, /* its name is mangled */
@@ -38,9 +39,10 @@ enum record_kind {
     RECORD_KIND_COUNT,
 };
 
-#define RECORD_KIND_NAMES "process", "unseen", "region", "rank", "mpi", "gpu", "kernel", "copy"
+#define RECORD_KIND_NAMES \
+    "process", "unseen", "region", "rank", "mpi", "operation", "gpu", "kernel", "copy"
 
-enum { MOST_RECORD_NUMBERS = 8 };
+enum { MOST_RECORD_NUMBERS = 9 };
 
 /* ---- The numbers of each kind ---------------------------------------------------------------- */
 
@@ -72,6 +74,20 @@ enum {
     MPI_CALL_CALLS,
     MPI_CALL_SECONDS,            /* outside parallel regions, so the whole rank stands still */
     MPI_CALL_SECONDS_IN_REGIONS, /* summed over threads */
+};
+
+/* One rank's part in a message or a collective, from a sample of them. A site is the number, from
+ * 1, of a RECORD_MPI_CALL, or 0 for none. Times are by the host's CLOCK_MONOTONIC. */
+enum {
+    OPERATION_RANKS,       /* that take part */
+    OPERATION_PROBABILITY, /* that it had of being in the sample */
+    OPERATION_SITE,        /* of the call that completed it */
+    OPERATION_BEGAN,       /* that call */
+    OPERATION_ENDED,
+    OPERATION_POSTED,
+    OPERATION_RESUMED, /* when it was posted, plus the time outside MPI until it was completed */
+    OPERATION_ARRIVED, /* when the rank last came from its own code, before it posted */
+    OPERATION_HELD_BY, /* the site that took longest, just before it posted */
 };
 
 /* Work that overlaps counts once, and as a kernel's if it is both. */

@@ -1,1 +1,1 @@
-instrument_sources += files('collector.c')
+instrument_sources += files('collector.c', 'library.c', 'operations.c', 'sample.c', 'wrappers.c')
