@@ -1,7 +1,6 @@
 #include "analysis/losses.h"
 
 #include "analysis/profile_rounds.h"
-#include "base/error.h"
 
 #include <string.h>
 
@@ -34,7 +33,15 @@ static struct profile serial_mean(const struct profile_rounds *rounds, enum side
     return mean;
 }
 
-/* Without copies, contention is known only if the growth is at most `negligible`. */
+static double limited(int share, double value)
+{
+    const bool has_sign =
+        share == SHARE_CONTENTION || share == SHARE_OTHER || share == SHARE_GROWTH;
+    return has_sign ? value : at_least(value, 0);
+}
+
+/* The shares are not yet `limited`, so that one that ends at 0 still gets the width of its
+ * interval. Without copies, contention is known only if the growth is at most `negligible`. */
 static void divide_time(const struct profile_rounds *rounds, const struct profile_round *left_out,
                         int processors, double negligible, double shares[SHARE_COUNT])
 {
@@ -44,31 +51,29 @@ static void divide_time(const struct profile_rounds *rounds, const struct profil
     const double total = processors * own.seconds;
     shares[SHARE_USEFUL] = alone.seconds / total;
     for (int i = ACTIVITY_SERIAL; i < ACTIVITY_COUNT; i++)
-        shares[i] = at_least(own.spent[i] - alone.spent[i], 0) / total;
+        shares[i] = (own.spent[i] - alone.spent[i]) / total;
 
     /* CPU time is set against CPU time, or a program that sleeps would seem to work less. */
     const double work = own.spent[ACTIVITY_WORK];
     const double growth =
         (isnan(work) ? own.cpu_seconds - alone.cpu_seconds : work - alone.spent[ACTIVITY_WORK]) /
         total;
-    const double slowdown =
-        at_least(copies.spent[ACTIVITY_WORK] - alone.spent[ACTIVITY_WORK], 0) / total;
+    double slowdown = at_least(copies.spent[ACTIVITY_WORK] - alone.spent[ACTIVITY_WORK], 0) / total;
+    if (isnan(slowdown) && growth <= negligible)
+        slowdown = growth;
     shares[SHARE_GROWTH] = growth;
-    if (isnan(slowdown))
-        shares[SHARE_CONTENTION] = growth <= negligible ? growth : NAN;
-    else
-        shares[SHARE_CONTENTION] = growth > slowdown ? slowdown : growth;
-    shares[SHARE_EXTRA_WORK] = growth - shares[SHARE_CONTENTION];
+    shares[SHARE_EXTRA_WORK] = growth - slowdown;
+    shares[SHARE_CONTENTION] = growth - at_least(shares[SHARE_EXTRA_WORK], 0);
 
     shares[SHARE_OTHER] = 1;
     for (int i = 0; i < SHARE_OTHER; i++)
-        shares[SHARE_OTHER] -= isnan(shares[i]) ? 0 : shares[i];
+        shares[SHARE_OTHER] -= isnan(shares[i]) ? 0 : limited(i, shares[i]);
     if (fabs(shares[SHARE_OTHER]) < 1e-9) /* what rounding leaves of an exact sum */
         shares[SHARE_OTHER] = 0;
 
     shares[SHARE_KERNELS] = own.kernel_seconds / own.seconds;
     shares[SHARE_COPIES] = own.copy_seconds / own.seconds;
-    shares[SHARE_NEITHER] = at_least(1 - shares[SHARE_KERNELS] - shares[SHARE_COPIES], 0);
+    shares[SHARE_NEITHER] = 1 - shares[SHARE_KERNELS] - shares[SHARE_COPIES];
 }
 
 /* A share is a ratio of means, with limits, so its error comes from a jackknife: from how much it
@@ -90,12 +95,11 @@ static bool estimate_shares(const struct profile_rounds *rounds, int processors,
         for (size_t i = 0; i < SHARE_COUNT; i++)
             partial[i * count + round] = shares[i];
     }
-    for (size_t i = 0; i < SHARE_COUNT; i++) {
-        const struct moments moments = moments_of(&partial[i * count], count);
+    for (int i = 0; i < SHARE_COUNT; i++) {
+        const struct moments moments = moments_of(&partial[(size_t)i * count], count);
         const double margin = ((double)count - 1) * moments_margin(&moments);
-        const bool has_sign = i == SHARE_CONTENTION || i == SHARE_OTHER || i == SHARE_GROWTH;
-        estimates[i] = (struct estimate){
-            whole[i], at_least(whole[i] - margin, has_sign ? -INFINITY : 0), whole[i] + margin};
+        estimates[i] = (struct estimate){limited(i, whole[i]), limited(i, whole[i] - margin),
+                                         limited(i, whole[i] + margin)};
     }
     return true;
 }

@@ -11,6 +11,7 @@ fuzz_targets = {
   'expression': reporting,
   'import': reporting,
   'printed': running,
+  'profiles': reporting,
   'rapl': running,
   'records': running,
   'rle': life,

@@ -1,4 +1,4 @@
-foreach name : ['samples', 'statistics', 'digits', 'import']
+foreach name : ['samples', 'statistics', 'digits', 'import', 'losses', 'profiles']
   test(
     'report-' + name,
     executable(
@@ -11,7 +11,7 @@ foreach name : ['samples', 'statistics', 'digits', 'import']
   )
 endforeach
 
-foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'disturbed', 'losses']
+foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'disturbed', 'explained']
   test('report-' + name, files(name + '.sh'), env: cli_environment, suite: 'report', timeout: 600)
 endforeach
 

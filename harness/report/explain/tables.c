@@ -109,7 +109,7 @@ static void note_shares(struct table *table, struct selection cases, const enum 
     if (!isnan(margin))
         table_note(table, "The widest 95%% interval is ±%.1f points.", 100 * margin);
     for (size_t i = 0; i < count; i++)
-        table_note(table, "Not all was measured where %s.", said[i]);
+        table_note(table, "Not everything could be seen: %s.", said[i]);
 }
 
 void shares_table(const struct explained *explained, enum detail detail, struct table *table)
@@ -127,8 +127,10 @@ void shares_table(const struct explained *explained, enum detail detail, struct 
                    (struct table_column){.key = share_names[shares[i]],
                                          .is_number = true,
                                          .spread = SPREAD_INTERVAL});
-    add_column(table, explained,
-               (struct table_column){.key = "seconds", .heading = "Time", .is_number = true});
+    const bool has_time = detail != DETAIL_CONSOLE;
+    if (has_time)
+        add_column(table, explained,
+                   (struct table_column){.key = "seconds", .heading = "Time", .is_number = true});
     add_column(table, explained, (struct table_column){.key = "flags", .is_prose = true});
     if (detail == DETAIL_FILE) {
         add_column(table, explained, (struct table_column){.key = "rounds"});
@@ -139,7 +141,8 @@ void shares_table(const struct explained *explained, enum detail detail, struct 
         add_case(table, explained, detail, cases.items[row]);
         for (size_t i = 0; i < count; i++)
             add_share(table, losses->shares[shares[i]]);
-        table_add_number(table, losses->seconds, QUANTITY_TIME);
+        if (has_time)
+            table_add_number(table, losses->seconds, QUANTITY_TIME);
         add_flags(table, losses->flags);
         if (detail == DETAIL_FILE) {
             table_add_number(table, (double)losses->rounds, QUANTITY_PLAIN);

@@ -144,16 +144,17 @@ static void note_marks(const struct chart *chart, struct buffer *notes)
     if (chart->panels[0].y.minimum < -VISIBLE_SHARE)
         wording_sentence(notes, "A share below 0 is a gain, and hangs under the bar.");
     if (*reason)
-        wording_sentence(notes, "What was not measured is in other, as where %s.", reason);
+        wording_sentence(notes, "Other holds what could not be seen: %s.", reason);
     if (flags & FLAG_DISTURBED)
         wording_sentence(notes, WORDING_DISTURBED);
 }
 
-/* From the top down, as in a bar. */
+/* Beside one panel it runs from the top down, as a bar does. */
 static void list_legend(const struct chart *chart, bool is_compact, struct legend *legend)
 {
     (void)is_compact;
-    for (enum share share = CPU_SHARE_COUNT; share-- > 0;) {
+    for (enum share i = 0; i < CPU_SHARE_COUNT; i++) {
+        const enum share share = chart->panel_count == 1 ? SHARE_OTHER - i : i;
         bool is_listed = false;
         for (const struct curve *bars = chart->curves; bars < curves_end(chart); bars++)
             is_listed = is_listed || is_visible(bars, share);

@@ -7,9 +7,10 @@
 #define WORDING_NO_FULL_STEPS \
     "These results do not say how many steps a full run has, so times are per step."
 #define WORDING_DISTURBED "This rests on disturbed runs."
-#define WORDING_SHARES                                                                       \
-    "Useful is the time on one processor. Contention is by how much the work takes longer, " \
-    "up to the slowdown of separate serial runs side by side, and extra work is the rest of that."
+#define WORDING_SHARES                                                                           \
+    "Useful is the time that one processor takes. Where the work itself takes longer, that is "  \
+    "contention up to the slowdown of separate serial runs side by side, and extra work beyond " \
+    "it."
 
 /* A column's name as a heading: "Threads per block". */
 void wording_heading(struct buffer *text, const char *name);

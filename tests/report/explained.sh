@@ -187,6 +187,21 @@ test_stale_files_go_and_the_users_stay() {
     same "$(cat $profiles $losses $regions $kernels run/e/tables/gpu.md | uniq -c | xargs)" '5 mine'
 }
 
+test_shards_are_merged() {
+    solver_run
+    local shard
+    for shard in 0 1; do
+        cp -r run shard$shard
+        printf 'shard,%s/2\nfinished,today\n' $shard >>shard$shard/machine.csv
+    done
+    sed -i 's/^e,toy,openmp,10,/e,toy,openmp,20,/; s/^openmp,10,/openmp,20,/' shard1/e/{samples,profiles}.csv
+    expect 0 env PATH=/nonexistent "$SPEEDUP" merge shard0 shard1 --out merged
+    same "$(cells merged/e/losses.csv size,imbalance)" $'10,0.31\n20,0.31'
+    sed -i '$s/,region,/,legion,/' shard1/e/profiles.csv
+    expect 2 speedup merge shard0 shard1 --out damaged
+    says shard1/e/profiles.csv:7:
+}
+
 test_damage_is_named_by_line() {
     solver_run
     echo 'explain: true' >>run/e/config.yaml
