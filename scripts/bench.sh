@@ -9,8 +9,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build=${BUILD:-build}
 
-configs=(configs/life-{launch,grid,render,radius,texture}.yaml configs/mlp-{datasets,launch}.yaml
-    configs/opencl.yaml)
+configs=(configs/life-{launch,grid,losses,render,radius,texture}.yaml
+    configs/mlp-{datasets,launch}.yaml configs/opencl.yaml)
 
 [[ ${PROFILE:-} == quick ]] || configs+=(configs/life-energy.yaml)
 
