@@ -67,6 +67,12 @@ static void *cell_of(struct row *row, size_t kind, const struct field *field)
     return offset == NOWHERE ? NULL : (char *)row + offset;
 }
 
+/* By a parameter. The workload's outputs are not in the file. */
+static bool is_taken(const struct schema *schema, const struct field *field)
+{
+    return column_find(field->name, schema->parameters, schema->parameter_count) >= 0;
+}
+
 /* ---- Writing --------------------------------------------------------------------------------- */
 
 static void add_case_names(const struct schema *schema, struct buffer *text)
@@ -92,7 +98,7 @@ void profiles_format_header(const struct schema *schema, struct buffer *text)
 {
     add_case_names(schema, text);
     for (size_t i = 0; i < FIELD_COUNT; i++)
-        header_add_name(text, fields[i].name, "", schema_has_name(schema, fields[i].name));
+        header_add_name(text, fields[i].name, "", is_taken(schema, &fields[i]));
     csv_end_row(text);
 }
 
@@ -173,7 +179,7 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     for (size_t i = 0; ok && i < schema->parameter_count; i++)
         ok = locate(sheet, schema->parameters[i].name, &reader->parameters[i], error);
     for (size_t i = 0; ok && i < FIELD_COUNT; i++) {
-        const char *prefix = schema_has_name(schema, fields[i].name) ? OWN_PREFIX : "";
+        const char *prefix = is_taken(schema, &fields[i]) ? OWN_PREFIX : "";
         ok = locate(sheet, arena_format(&sheet->arena, error, "%s%s", prefix, fields[i].name),
                     &reader->fields[i], error);
     }

@@ -109,6 +109,15 @@ test_what_was_not_seen_is_empty_and_has_a_reason() {
     sentence 'On 4 threads 40% is lost to contention or extra work. Not everything could be seen: it is linked statically; too little memory.'
 }
 
+test_cpu_time_alone_shows_idleness_and_gains() {
+    explained_run
+    cpu=40 profile serial 40
+    threads=4 cpu=30 why='it has threads of its own' profile openmp 25
+    without_gnuplot
+    same "$(cells $losses $shares)" 0.4,,,,,-0.1,0,0.7
+    sentence 'On 4 threads 70% is lost to idle CPUs. The work takes less time than on one processor, which gains 10%.'
+}
+
 test_a_gpu_case() {
     explained_run
     cores=1000 gpu=6,1 profile cuda 10

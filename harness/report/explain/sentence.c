@@ -103,13 +103,15 @@ static bool has_site(const struct summary *summary, enum site_kind kind)
     return false;
 }
 
-/* MPI's serial time lies in its own calls, and is no code of the program's. */
 static const char *name_cause(const struct summary *summary, enum share cause)
 {
-    if (cause != SHARE_SERIAL || !has_site(summary, SITE_MPI_CALL))
-        return cause_phrases[cause];
-    return has_site(summary, SITE_REGION) ? "serial code and starting MPI"
-                                          : "starting and finishing MPI";
+    /* What CPU time alone leaves over is the time in which CPUs did not run. */
+    if (cause == SHARE_OTHER && isnan(summary_share(summary, SHARE_IMBALANCE)))
+        return isnan(summary_share(summary, SHARE_GROWTH)) ? "unknown causes" : "idle CPUs";
+    if (cause == SHARE_SERIAL && has_site(summary, SITE_MPI_CALL))
+        return has_site(summary, SITE_REGION) ? "serial code and starting MPI"
+                                              : "starting and finishing MPI";
+    return cause_phrases[cause];
 }
 
 static const char *name_processors(const struct experiment *experiment,
@@ -149,6 +151,10 @@ static void add_cpu_losses(struct buffer *text, const struct summary *summary)
         }
         buffer_add_char(text, '.');
     }
+    if (summary_share(summary, SHARE_CONTENTION) <= -LITTLE)
+        wording_sentence(text,
+                         "The work takes less time than on one processor, which gains %.0f%%.",
+                         -100 * summary_share(summary, SHARE_CONTENTION));
 }
 
 static void add_gpu_time(struct buffer *text, const struct summary *summary)

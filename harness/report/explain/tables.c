@@ -9,16 +9,13 @@ enum { MOST_CONSOLE_ROWS = 12, SITES_ON_PAGE = 10, FEWEST_SITES_OF_A_CASE = 3, M
 
 /* ---- The case of a row ----------------------------------------------------------------------- */
 
-static void add_column(struct table *table, const struct explained *explained,
-                       struct table_column column)
+/* Its heading is made of its key, unless it has one. */
+static void add_column(struct table *table, struct table_column column)
 {
-    const bool is_taken = schema_has_name(explained->experiment->schema, column.key);
     if (!column.heading) {
         wording_heading(&table->scratch, column.key);
         column.heading = table_take(table);
     }
-    buffer_format(&table->scratch, "%s%s", is_taken ? OWN_PREFIX : "", column.key);
-    column.key = table_take(table);
     table_add_column(table, column);
 }
 
@@ -40,7 +37,7 @@ static void add_case_columns(struct table *table, const struct explained *explai
                              enum detail detail)
 {
     for (int i = COLUMN_EXPERIMENT; detail == DETAIL_FILE && i <= COLUMN_WORKLOAD; i++)
-        add_column(table, explained, (struct table_column){.key = own_columns[i].name});
+        add_column(table, (struct table_column){.key = own_columns[i].name});
     table_add_dimension_columns(table, explained->experiment, case_dimensions(explained, detail));
 }
 
@@ -123,18 +120,17 @@ void shares_table(const struct explained *explained, enum detail detail, struct 
                  : (struct table){.name = "losses", .title = "Where the processors' time goes"};
     add_case_columns(table, explained, detail);
     for (size_t i = 0; i < count; i++)
-        add_column(table, explained,
-                   (struct table_column){.key = share_names[shares[i]],
-                                         .is_number = true,
-                                         .spread = SPREAD_INTERVAL});
+        add_column(table, (struct table_column){.key = share_names[shares[i]],
+                                                .is_number = true,
+                                                .spread = SPREAD_INTERVAL});
     const bool has_time = detail != DETAIL_CONSOLE;
     if (has_time)
-        add_column(table, explained,
+        add_column(table,
                    (struct table_column){.key = "seconds", .heading = "Time", .is_number = true});
-    add_column(table, explained, (struct table_column){.key = "flags", .is_prose = true});
+    add_column(table, (struct table_column){.key = "flags", .is_prose = true});
     if (detail == DETAIL_FILE) {
-        add_column(table, explained, (struct table_column){.key = "rounds"});
-        add_column(table, explained, (struct table_column){.key = "reason"});
+        add_column(table, (struct table_column){.key = "rounds"});
+        add_column(table, (struct table_column){.key = "reason"});
     }
     for (size_t row = 0; row < cases.count; row++) {
         const struct losses *losses = cases.items[row]->losses;
@@ -220,13 +216,11 @@ void sites_table(const struct explained *explained, enum detail detail, struct t
     *table = is_gpu ? (struct table){.name = "kernels", .title = "The longest kernels and copies"}
                     : (struct table){.name = "regions", .title = "Where most is lost"};
     add_case_columns(table, explained, detail);
-    add_column(table, explained,
-               (struct table_column){.key = is_gpu ? "kernel" : "region", .is_prose = true});
+    add_column(table, (struct table_column){.key = is_gpu ? "kernel" : "region", .is_prose = true});
     const struct site_cells columns = cells_of(&(struct site_loss){0}, is_gpu);
     for (const struct site_cell *cell = columns.items; cell->key; cell++)
-        add_column(
-            table, explained,
-            (struct table_column){.key = cell->key, .heading = cell->heading, .is_number = true});
+        add_column(table, (struct table_column){
+                              .key = cell->key, .heading = cell->heading, .is_number = true});
     for (size_t row = 0; row < cases.count; row++) {
         const struct losses *losses = cases.items[row]->losses;
         for (size_t i = 0, count = 0; i < losses->site_count && count < most; i++) {
