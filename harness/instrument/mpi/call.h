@@ -17,7 +17,6 @@ enum role {
     ROLE_NONE, /* it is only timed */
     ROLE_INIT,
     ROLE_FINALIZE,
-    ROLE_SESSION,
 
     /* A communicator, which follows the peer and the tag. */
     ROLE_SEND,
@@ -37,7 +36,7 @@ enum role {
     ROLE_WAIT_SOME, /* 2 says how many, and 3 which */
 };
 
-struct function {
+struct mpi_function {
     const char *name;
     enum role role;
     int handle;
@@ -49,12 +48,13 @@ struct function {
 /* A call deals with so many of its requests. The others count only as posted. */
 enum { MOST_REQUESTS = 256, MOST_STATUS_INTS = 6 };
 
-struct call {
-    const struct function *function;
+struct mpi_call {
+    const struct mpi_function *function;
     word *arguments;
     int site, held_by; /* as in RECORD_MPI_OPERATION, but a site is a slot, plus 1 */
     int64_t began, ended, arrived;
     int64_t computed; /* by this thread so far, outside MPI */
+    int64_t detained; /* how long it has just been kept, by its own code or by MPI */
 
     int request_count;
     uint64_t requests[MOST_REQUESTS];               /* a copy, since MPI clears those that finish */
@@ -62,7 +62,7 @@ struct call {
 };
 
 /* wrappers.c calls these around each outermost call. `caller` is its return address. */
-void collector_enter(struct call *call);
-void collector_leave(struct call *call, const char *caller, bool succeeded);
+void collector_enter(struct mpi_call *call);
+void collector_leave(struct mpi_call *call, const char *caller, bool succeeded);
 
 #endif

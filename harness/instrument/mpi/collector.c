@@ -24,7 +24,7 @@ static struct site {
 static struct {
     atomic_bool is_running;
     pthread_t thread;
-    struct group world;
+    struct mpi_group world;
     int64_t began, ended;
     const char *unseen;
 } rank;
@@ -35,7 +35,7 @@ static _Thread_local struct {
     int64_t left, arrived, computed;
     bool is_polling;
     int held_by;
-    int64_t held_for; /* fades with each later call */
+    int64_t held_for, computed_for; /* the longest recent call and gap; they fade with each call */
 } thread;
 
 /* ---- Calls ----------------------------------------------------------------------------------- */
@@ -54,31 +54,29 @@ static void start_rank(const char *caller)
     errno = saved;
 }
 
-static struct site *count_call(const struct call *call, const char *caller)
+static struct site *find_site(const char *name, const char *caller)
 {
-    const char *name = call->function->name;
     const unsigned slot =
         table_slot(site_keys, SITES, hash_pair((uintptr_t)caller, (uintptr_t)name));
     struct site *site = &sites[slot];
     site->name = slot < SITES ? name : "MPI";
     site->caller =
         slot < SITES ? caller - 1 : NULL; /* the next instruction may be another line's */
-    site->calls++;
-    const bool is_alone = pthread_equal(pthread_self(), rank.thread) && !openmp_is_in_region();
-    *(is_alone ? &site->alone : &site->in_regions) += call->ended - call->began;
     return site;
 }
 
 /* The polls at a site, up to one that finds something, are followed as one call of their length. */
-static void follow_call(struct call *call, struct site *site)
+static void follow_call(struct mpi_call *call, struct site *site)
 {
     call->site = (int)(site - sites) + 1;
     call->began -= site->polled;
     call->arrived = thread.arrived;
     call->computed = thread.computed;
+    call->detained = thread.held_for + thread.computed_for;
     call->held_by = thread.held_by;
     operations_follow(call);
     site->polled = 0;
+    thread.computed_for -= thread.computed_for / 4;
     thread.held_for -= thread.held_for / 4;
     if (call->ended - call->began > thread.held_for) {
         thread.held_for = call->ended - call->began;
@@ -86,7 +84,22 @@ static void follow_call(struct call *call, struct site *site)
     }
 }
 
-void collector_enter(struct call *call)
+/* The time that following takes counts as the call's, or it would pass for the program's work. */
+static void count_call(struct mpi_call *call, struct site *site, bool succeeded)
+{
+    const int64_t began = call->began;
+    if (thread.is_polling) {
+        site->polled += call->ended - began;
+    } else if (succeeded) {
+        follow_call(call, site);
+        thread.left = instrument_nanoseconds();
+    }
+    const bool is_alone = pthread_equal(pthread_self(), rank.thread) && !openmp_is_in_region();
+    *(is_alone ? &site->alone : &site->in_regions) += thread.left - began;
+    site->calls++;
+}
+
+void collector_enter(struct mpi_call *call)
 {
     call->began = instrument_nanoseconds();
     if (call->function->role == ROLE_FINALIZE && atomic_exchange(&rank.is_running, false))
@@ -99,26 +112,21 @@ void collector_enter(struct call *call)
         call->began = thread.left;
     } else if (gap >= COMPUTE_NANOSECONDS) {
         thread.computed += gap;
+        thread.computed_for = gap > thread.computed_for ? gap : thread.computed_for;
         thread.arrived = call->began;
     }
 }
 
-void collector_leave(struct call *call, const char *caller, bool succeeded)
+void collector_leave(struct mpi_call *call, const char *caller, bool succeeded)
 {
-    const struct function *function = call->function;
+    const struct mpi_function *function = call->function;
     thread.left = call->ended = instrument_nanoseconds();
     thread.is_polling =
         succeeded && function->flag && *(const int *)call->arguments[function->flag] == 0;
     if (function->role == ROLE_INIT && succeeded) {
         start_rank(caller);
-    } else if (function->role == ROLE_SESSION && !rank.is_running) {
-        rank.unseen = "it starts MPI through a session";
     } else if (rank.is_running && pthread_mutex_lock(&lock) == 0) {
-        struct site *site = count_call(call, caller);
-        if (thread.is_polling)
-            site->polled += call->ended - call->began;
-        else if (succeeded)
-            follow_call(call, site);
+        count_call(call, find_site(function->name, caller), succeeded);
         (void)pthread_mutex_unlock(&lock);
     }
 }

@@ -1,5 +1,5 @@
 /* The functions that can take time. A row has the name in C and in Fortran, and then the fields of
- * a `struct function`, which count arguments from 0. */
+ * a `struct mpi_function`, which count arguments from 0. */
 #ifndef INSTRUMENT_MPI_FUNCTIONS_H
 #define INSTRUMENT_MPI_FUNCTIONS_H
 
@@ -34,8 +34,8 @@
     X(Name##_begin, name##_begin, ROLE_FILE, 0)                              \
     TIMED(X, Name##_end, name##_end)
 
-/* These have further names, for large counts and for Fortran's array descriptors. */
-#define FUNCTIONS_WITH_BUFFERS(X)                                            \
+/* These have a form for large counts, MPI_X_c, that differs only in the width of some words. */
+#define FUNCTIONS_WITH_COUNTS(X)                                             \
     SEND(X, Send, send)                                                      \
     SEND(X, Bsend, bsend)                                                    \
     SEND(X, Rsend, rsend)                                                    \
@@ -47,28 +47,18 @@
     X(Isendrecv_replace, isendrecv_replace, ROLE_EXCHANGE, 7, .request = 8)  \
     TIMED(X, Mrecv, mrecv)                                                   \
     TIMED(X, Imrecv, imrecv)                                                 \
-    TIMED(X, Buffer_detach, buffer_detach)                                   \
     COLLECTIVE(X, Bcast, bcast, 4)                                           \
     COLLECTIVE(X, Reduce, reduce, 6)                                         \
     COLLECTIVE(X, Allreduce, allreduce, 5)                                   \
-    COLLECTIVE(X, Reduce_scatter, reduce_scatter, 5)                         \
     COLLECTIVE(X, Reduce_scatter_block, reduce_scatter_block, 5)             \
     COLLECTIVE(X, Scan, scan, 5)                                             \
     COLLECTIVE(X, Exscan, exscan, 5)                                         \
     COLLECTIVE(X, Gather, gather, 7)                                         \
-    COLLECTIVE(X, Gatherv, gatherv, 8)                                       \
     COLLECTIVE(X, Scatter, scatter, 7)                                       \
-    COLLECTIVE(X, Scatterv, scatterv, 8)                                     \
     COLLECTIVE(X, Allgather, allgather, 6)                                   \
-    COLLECTIVE(X, Allgatherv, allgatherv, 7)                                 \
     COLLECTIVE(X, Alltoall, alltoall, 6)                                     \
-    COLLECTIVE(X, Alltoallv, alltoallv, 8)                                   \
-    COLLECTIVE(X, Alltoallw, alltoallw, 8)                                   \
     COLLECTIVE(X, Neighbor_allgather, neighbor_allgather, 6)                 \
-    COLLECTIVE(X, Neighbor_allgatherv, neighbor_allgatherv, 7)               \
     COLLECTIVE(X, Neighbor_alltoall, neighbor_alltoall, 6)                   \
-    COLLECTIVE(X, Neighbor_alltoallv, neighbor_alltoallv, 8)                 \
-    COLLECTIVE(X, Neighbor_alltoallw, neighbor_alltoallw, 8)                 \
     CREATE(X, Win_create, win_create, ROLE_COLLECTIVE, 4)                    \
     CREATE(X, Win_allocate, win_allocate, ROLE_COLLECTIVE, 3)                \
     CREATE(X, Win_allocate_shared, win_allocate_shared, ROLE_COLLECTIVE, 3)  \
@@ -85,11 +75,10 @@
     FILE_ACCESS(X, read)                                                     \
     FILE_ACCESS(X, write)
 
-#define FUNCTIONS_WITHOUT_BUFFERS(X)                                         \
+#define OTHER_FUNCTIONS(X)                                                   \
     X(Init, init, ROLE_INIT, 0)                                              \
     X(Init_thread, init_thread, ROLE_INIT, 0)                                \
     X(Finalize, finalize, ROLE_FINALIZE, 0)                                  \
-    X(Session_init, session_init, ROLE_SESSION, 0)                           \
     X(Probe, probe, ROLE_PROBE, 2, .status = 3)                              \
     X(Iprobe, iprobe, ROLE_PROBE, 2, .flag = 3, .status = 4)                 \
     X(Mprobe, mprobe, ROLE_RECEIVE, 2, .status = 4)                          \
@@ -107,6 +96,16 @@
     X(Request_get_status, request_get_status, ROLE_NONE, 0, .flag = 1)       \
     X(Parrived, parrived, ROLE_NONE, 0, .flag = 2)                           \
     COLLECTIVE(X, Barrier, barrier, 0)                                       \
+    TIMED(X, Buffer_detach, buffer_detach)                                   \
+    COLLECTIVE(X, Reduce_scatter, reduce_scatter, 5)                         \
+    COLLECTIVE(X, Gatherv, gatherv, 8)                                       \
+    COLLECTIVE(X, Scatterv, scatterv, 8)                                     \
+    COLLECTIVE(X, Allgatherv, allgatherv, 7)                                 \
+    COLLECTIVE(X, Alltoallv, alltoallv, 8)                                   \
+    COLLECTIVE(X, Alltoallw, alltoallw, 8)                                   \
+    COLLECTIVE(X, Neighbor_allgatherv, neighbor_allgatherv, 7)               \
+    COLLECTIVE(X, Neighbor_alltoallv, neighbor_alltoallv, 8)                 \
+    COLLECTIVE(X, Neighbor_alltoallw, neighbor_alltoallw, 8)                 \
     X(Comm_idup, comm_idup, ROLE_COLLECTIVE, 0, .request = 2, .changes_handles = true) \
     CREATE(X, Comm_dup, comm_dup, ROLE_COLLECTIVE, 0)                        \
     CREATE(X, Comm_dup_with_info, comm_dup_with_info, ROLE_COLLECTIVE, 0)    \

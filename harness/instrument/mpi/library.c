@@ -6,11 +6,11 @@
 #include <link.h>
 #include <string.h>
 
-struct abi library_abi;
+struct mpi_abi library_abi;
 
-static const struct abi open_mpi = {false, .any_source = -1, .status_ints = 6};
-static const struct abi mpich = {true, .any_source = -2, .status_ints = 5, .source_in_status = 2,
-                                 .status_ignore = 1};
+static const struct mpi_abi open_mpi = {false, .any_source = -1, .status_ints = 6};
+static const struct mpi_abi mpich = {true, .any_source = -2, .status_ints = 5,
+                                     .source_in_status = 2, .status_ignore = 1};
 static const union {
     uintptr_t number;
     word handle;
@@ -36,7 +36,7 @@ enum { CACHED_GROUPS = 64, HASHED_MEMBERS = 16 };
 
 static struct {
     uint64_t key;
-    struct group group;
+    struct mpi_group group;
 } cache[CACHED_GROUPS];
 
 any_function *library_find(const char *name, const void *caller)
@@ -49,7 +49,7 @@ any_function *library_find(const char *name, const void *caller)
 
 #define FIND(name) (mpi.name = (__typeof__(mpi.name))library_find("PMPI_" #name, caller))
 
-bool library_open(const void *caller, struct group *world)
+bool library_open(const void *caller, struct mpi_group *world)
 {
     const bool is_open_mpi = library_find("ompi_mpi_comm_world", caller) && FIND(Comm_f2c);
     if (!(is_open_mpi || library_find("MPIR_Dup_fn", caller)) ||
@@ -67,9 +67,9 @@ bool library_open(const void *caller, struct group *world)
 }
 
 /* A few members stand for all, since translating each can take as long as the group is large. */
-static struct group describe(int (*get_group)(word, word *), word handle)
+static struct mpi_group describe(int (*get_group)(word, word *), word handle)
 {
-    struct group group = {0};
+    struct mpi_group group = {0};
     word members = NULL;
     if (!get_group || get_group(handle, &members) != 0)
         return group;
@@ -90,19 +90,19 @@ static struct group describe(int (*get_group)(word, word *), word handle)
     return group;
 }
 
-static struct group describe_communicator(word handle)
+static struct mpi_group describe_communicator(word handle)
 {
-    struct group group = describe(mpi.Comm_group, handle);
+    struct mpi_group group = describe(mpi.Comm_group, handle);
     int is_inter = 0;
     if (mpi.Comm_test_inter(handle, &is_inter) == 0 && is_inter) {
-        const struct group other = describe(mpi.Comm_remote_group, handle);
+        const struct mpi_group other = describe(mpi.Comm_remote_group, handle);
         group.remote = other.local;
         group.size += other.size;
     }
     return group;
 }
 
-struct group library_group(enum role role, word handle)
+struct mpi_group library_group(enum role role, word handle)
 {
     const uint64_t key = hash_pair(0, library_abi.has_int_handles ? (uint32_t)word_to_int(handle)
                                                                   : (uintptr_t)handle);

@@ -14,12 +14,12 @@ enum {
 
 /* An operation, and what tells its channel. */
 struct request {
+    struct mpi_group group;
     enum role role;
-    struct group group;
     int peer, tag;
     bool is_active;
     int64_t computed; /* when it was posted */
-    struct operation operation;
+    struct mpi_operation operation;
 };
 
 static uint64_t channel_keys[CHANNELS], request_keys[REQUESTS];
@@ -56,7 +56,7 @@ static bool has_wildcard(const struct request *request)
 
 static uint64_t name_channel(const struct request *request, int peer, int tag)
 {
-    const struct group *group = &request->group;
+    const struct mpi_group *group = &request->group;
     if (!is_message(request->role))
         return hash_pair(group->local + group->remote, request->role);
     const uint64_t self = group->local + (uint64_t)group->rank;
@@ -68,7 +68,7 @@ static uint64_t name_channel(const struct request *request, int peer, int tag)
 /* A peer below 0 is MPI_PROC_NULL. A probe leaves the number to the receive that follows. */
 static void give_number(struct request *request, int peer, int tag)
 {
-    struct operation *operation = &request->operation;
+    struct mpi_operation *operation = &request->operation;
     if (peer < 0 || request->group.size < 2)
         return;
     operation->channel = name_channel(request, peer, tag);
@@ -80,17 +80,19 @@ static void give_number(struct request *request, int peer, int tag)
     struct channel *channel = &channels[slot];
     operation->ranks = is_message(request->role) ? 2 : request->group.size;
     operation->number = channel->count;
-    operation->previous = channel->count > 0 ? channel->last_posted : began;
+    const int64_t previous = channel->count > 0 ? channel->last_posted : began;
+    operation->since = previous < operation->since ? previous : operation->since;
     if (request->role != ROLE_PROBE)
         *channel = (struct channel){channel->count + 1, operation->posted};
 }
 
-static void post(struct request *request, const struct call *call)
+static void post(struct request *request, const struct mpi_call *call)
 {
     request->is_active = true;
     request->computed = call->computed;
-    request->operation = (struct operation){
+    request->operation = (struct mpi_operation){
         .held_by = call->held_by,
+        .since = call->began - call->detained,
         .arrived = call->arrived,
         .posted = call->began,
         .resumed = call->began,
@@ -111,9 +113,9 @@ static void retire(struct request *request)
 }
 
 /* `index` is that of its status among the call's. */
-static void complete(struct request *request, const struct call *call, int index)
+static void complete(struct request *request, const struct mpi_call *call, int index)
 {
-    struct operation *operation = &request->operation;
+    struct mpi_operation *operation = &request->operation;
     const int *status = call->arguments[call->function->status];
     if (request->is_active && has_wildcard(request) && call->function->status &&
         (uintptr_t)status != library_abi.status_ignore) {
@@ -140,9 +142,9 @@ static struct request *find_request(uint64_t handle)
 }
 
 /* `peer` is the number of that argument, which the tag follows. */
-static void create(const struct call *call, enum role role, int peer)
+static void create(const struct mpi_call *call, enum role role, int peer)
 {
-    const struct function *function = call->function;
+    const struct mpi_function *function = call->function;
     word *arguments = call->arguments;
     struct request blocking;
     struct request *request = &blocking;
@@ -154,18 +156,18 @@ static void create(const struct call *call, enum role role, int peer)
     request->group = library_group(role, arguments[function->handle]);
     request->peer = is_message(role) ? word_to_int(arguments[peer]) : 0;
     request->tag = is_message(role) ? word_to_int(arguments[peer + 1]) : 0;
-    if (!function->is_persistent)
+    if (request == &blocking || !function->is_persistent)
         post(request, call);
-    if (!function->request)
+    if (request == &blocking)
         complete(request, call, 0);
 }
 
-static int count_requests(const struct call *call)
+static int count_requests(const struct mpi_call *call)
 {
     return call->function->handle == 0 ? 1 : word_to_int(call->arguments[0]);
 }
 
-static void start(const struct call *call)
+static void start(const struct mpi_call *call)
 {
     word handles = call->arguments[call->function->handle];
     for (int i = 0; i < count_requests(call); i++) {
@@ -176,7 +178,7 @@ static void start(const struct call *call)
 }
 
 /* `which` are indices of the call's requests; NULL for the first `count`. */
-static void complete_requests(const struct call *call, int count, const int *which)
+static void complete_requests(const struct mpi_call *call, int count, const int *which)
 {
     for (int i = 0; i < count && i < call->request_count; i++) {
         const int index = which ? which[i] : i;
@@ -185,9 +187,9 @@ static void complete_requests(const struct call *call, int count, const int *whi
     }
 }
 
-void operations_prepare(struct call *call)
+void operations_prepare(struct mpi_call *call)
 {
-    const struct function *function = call->function;
+    const struct mpi_function *function = call->function;
     word handles = call->arguments[function->handle];
     const int count = function->role >= ROLE_WAIT && handles ? count_requests(call) : 0;
     const bool fits = count <= MOST_REQUESTS;
@@ -200,16 +202,15 @@ void operations_prepare(struct call *call)
         call->requests[i] = library_request(handles, i);
 }
 
-void operations_follow(const struct call *call)
+void operations_follow(const struct mpi_call *call)
 {
-    const struct function *function = call->function;
+    const struct mpi_function *function = call->function;
     if (function->changes_handles)
         library_forget_groups();
     switch (function->role) {
     case ROLE_NONE:
     case ROLE_INIT:
     case ROLE_FINALIZE:
-    case ROLE_SESSION:
         break;
     case ROLE_EXCHANGE:
         create(call, ROLE_SEND, 3);

@@ -12,10 +12,10 @@
 void operations_begin(int64_t time);
 
 /* Before a call. It may give the call a place for statuses. */
-void operations_prepare(struct call *call);
+void operations_prepare(struct mpi_call *call);
 
 /* After a call that succeeded and, if it polls, found something. One thread at a time. */
-void operations_follow(const struct call *call);
+void operations_follow(const struct mpi_call *call);
 
 /* Whether a table was too small. */
 bool operations_were_lost(void);

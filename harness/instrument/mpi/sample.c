@@ -8,13 +8,13 @@
 
 enum { SAMPLE_SIZE = 4096 };
 
-static struct operation heap[SAMPLE_SIZE]; /* the lowest priority is first */
+static struct mpi_operation heap[SAMPLE_SIZE]; /* the lowest priority is first */
 static unsigned count;
 static double threshold; /* the highest priority that was left out */
 
-static double weight(const struct operation *operation)
+static double weight(const struct mpi_operation *operation)
 {
-    return (double)(operation->ended - operation->previous + 1);
+    return (double)(operation->ended - operation->since + 1);
 }
 
 void sample_clear(void)
@@ -23,7 +23,7 @@ void sample_clear(void)
     threshold = 0;
 }
 
-static void push(const struct operation *operation)
+static void push(const struct mpi_operation *operation)
 {
     unsigned at = count++;
     for (; at > 0 && heap[(at - 1) / 2].priority > operation->priority; at = (at - 1) / 2)
@@ -31,7 +31,7 @@ static void push(const struct operation *operation)
     heap[at] = *operation;
 }
 
-static void replace_lowest(const struct operation *operation)
+static void replace_lowest(const struct mpi_operation *operation)
 {
     unsigned at = 0;
     for (unsigned child = 1; child < count; at = child, child = 2 * at + 1) {
@@ -44,7 +44,7 @@ static void replace_lowest(const struct operation *operation)
 }
 
 /* The hash leaves the channel out, so that the messages of one halo exchange stay together. */
-void sample_offer(struct operation *operation)
+void sample_offer(struct mpi_operation *operation)
 {
     const double random = 0x1p-53 * (double)(int64_t)((hash_pair(0, operation->number) >> 11) + 1);
     operation->priority = weight(operation) / random;
@@ -60,7 +60,7 @@ void sample_offer(struct operation *operation)
 
 void sample_write(const int *site_numbers)
 {
-    for (const struct operation *each = heap; each < heap + count; each++) {
+    for (const struct mpi_operation *each = heap; each < heap + count; each++) {
         char name[17];
         (void)snprintf(name, sizeof name, "%" PRIx64, hash_pair(each->channel, each->number));
         instrument_write(

@@ -3,23 +3,24 @@
  * It is a priority sample (Duffield, Lund and Thorup): an operation's priority is its weight over a
  * random number, and the highest stay. The number is a hash of the operation's place on its
  * channel, which all partners know. The weight is the time since the channel's previous operation,
- * which is long both for a rank that is late and for one that waits, so no long wait is missed. */
+ * or the rank's latest delay if that is longer. It is large both for a rank that is late and for
+ * one that waits, so both keep every long wait. */
 #ifndef INSTRUMENT_MPI_SAMPLE_H
 #define INSTRUMENT_MPI_SAMPLE_H
 
 #include <stdint.h>
 
 /* RECORD_MPI_OPERATION explains most fields. */
-struct operation {
+struct mpi_operation {
     uint64_t channel, number;
     int ranks, site, held_by;
-    int64_t previous; /* when the channel's previous operation was posted */
+    int64_t since; /* where its weight begins */
     int64_t arrived, posted, resumed, began, ended;
     double priority;
 };
 
 void sample_clear(void);
-void sample_offer(struct operation *operation);
+void sample_offer(struct mpi_operation *operation);
 
 /* `site_numbers` turns the operations' sites into those of the records. */
 void sample_write(const int *site_numbers);

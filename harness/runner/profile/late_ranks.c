@@ -19,21 +19,21 @@ struct part {
     const struct part *next;
 };
 
-struct match {
+struct matched_parts {
     const struct part *parts;
     size_t rank_count;
     double probability; /* that all of them are in the samples */
 };
 
 /* A call that completed operations of the sample. */
-struct call {
+struct sampled_call {
     const struct part *own, *last; /* the partner that came last; NULL if none came during it */
     double probability;
     double wait;  /* until that partner came */
     double delay; /* of that, at the end, while the partner was itself in MPI */
 };
 
-struct search {
+struct matching {
     struct arena arena;
     struct speedup_error *error;
     const struct process_records *ranks;
@@ -41,16 +41,17 @@ struct search {
     uint64_t *hosts;
 
     struct hash_table match_keys, call_keys;
-    struct match *matches;
-    struct call *calls;
+    struct matched_parts *matches;
+    struct sampled_call *calls;
     size_t match_count, call_count;
 };
 
 /* The index of the RECORD_MPI_CALL that a field names, if it names one. */
-static bool find_site(const struct search *search, const struct part *part, int field, size_t *site)
+static bool find_site(const struct matching *matching, const struct part *part, int field,
+                      size_t *site)
 {
     const double number = part->at[field];
-    if (number < 1 || number > (double)search->ranks[part->rank].of[RECORD_MPI_CALL].count)
+    if (number < 1 || number > (double)matching->ranks[part->rank].of[RECORD_MPI_CALL].count)
         return false;
     *site = (size_t)number - 1;
     return true;
@@ -59,36 +60,36 @@ static bool find_site(const struct search *search, const struct part *part, int 
 /* ---- Matching -------------------------------------------------------------------------------- */
 
 /* A command may start several jobs. Those of one size are told apart by their order. */
-static uint64_t find_job(const struct search *search, const struct process_records *process)
+static uint64_t find_job(const struct matching *matching, const struct process_records *process)
 {
-    const double *own = records_first(process, RECORD_RANK)->at;
+    const double *own = process->of[RECORD_RANK].items->at;
     const double began = records_first(process, RECORD_PROCESS)->at[PROCESS_BEGAN];
     double job[] = {own[RANK_COUNT], 0};
-    for (size_t r = 0; r < search->rank_count; r++) {
-        const double *other = records_first(&search->ranks[r], RECORD_RANK)->at;
+    for (size_t r = 0; r < matching->rank_count; r++) {
+        const double *other = matching->ranks[r].of[RECORD_RANK].items->at;
         job[1] += other[RANK_COUNT] == own[RANK_COUNT] && other[RANK_NUMBER] == own[RANK_NUMBER] &&
-                  records_first(&search->ranks[r], RECORD_PROCESS)->at[PROCESS_BEGAN] < began;
+                  records_first(&matching->ranks[r], RECORD_PROCESS)->at[PROCESS_BEGAN] < began;
     }
     return hash_bytes(job, sizeof job);
 }
 
-static bool match_rank(struct search *search, size_t rank)
+static bool match_rank(struct matching *matching, size_t rank)
 {
-    const struct record_list *list = &search->ranks[rank].of[RECORD_MPI_OPERATION];
-    const char *host = records_first(&search->ranks[rank], RECORD_PROCESS)->name;
-    const uint64_t job = find_job(search, &search->ranks[rank]);
-    struct part *parts = arena_array(&search->arena, list->count, sizeof *parts, search->error);
-    search->hosts[rank] = hash_bytes(host, strlen(host));
+    const struct record_list *list = &matching->ranks[rank].of[RECORD_MPI_OPERATION];
+    const char *host = records_first(&matching->ranks[rank], RECORD_PROCESS)->name;
+    const uint64_t job = find_job(matching, &matching->ranks[rank]);
+    struct part *parts = arena_array(&matching->arena, list->count, sizeof *parts, matching->error);
+    matching->hosts[rank] = hash_bytes(host, strlen(host));
     for (size_t i = 0; parts && i < list->count; i++) {
         const struct record *record = &list->items[i];
         const uint64_t key[] = {job, hash_bytes(record->name, strlen(record->name))};
         size_t number = 0;
-        if (!hash_table_add(&search->match_keys, key, sizeof key, &number, search->error) ||
-            (number == search->match_count &&
-             !ARENA_APPEND(&search->arena, search->matches, search->match_count,
-                           (struct match){.probability = 1}, search->error)))
+        if (!hash_table_add(&matching->match_keys, key, sizeof key, &number, matching->error) ||
+            (number == matching->match_count &&
+             !ARENA_APPEND(&matching->arena, matching->matches, matching->match_count,
+                           (struct matched_parts){.probability = 1}, matching->error)))
             return false;
-        struct match *match = &search->matches[number];
+        struct matched_parts *match = &matching->matches[number];
         parts[i] = (struct part){record->at, rank, match->parts};
         match->rank_count += !match->parts || match->parts->rank != rank; /* a probe adds a part */
         match->probability = fmin(match->probability, record->at[OPERATION_PROBABILITY]);
@@ -102,11 +103,12 @@ static bool match_rank(struct search *search, size_t rank)
 /* A partner comes when it posts; and again when it returns from computing, since a large message
  * moves only while both ranks are in MPI. Hosts share no clock, so between them the two calls are
  * taken to have ended together. */
-static void meet(const struct search *search, struct call *call, const struct part *partner)
+static void meet(const struct matching *matching, struct sampled_call *call,
+                 const struct part *partner)
 {
     const double *own = call->own->at;
     const double *other = partner->at;
-    const bool shares_clock = search->hosts[call->own->rank] == search->hosts[partner->rank];
+    const bool shares_clock = matching->hosts[call->own->rank] == matching->hosts[partner->rank];
     const double ended = shares_clock ? own[OPERATION_ENDED] : other[OPERATION_ENDED];
     const double began = ended - (own[OPERATION_ENDED] - own[OPERATION_BEGAN]);
     const double came =
@@ -118,33 +120,34 @@ static void meet(const struct search *search, struct call *call, const struct pa
     }
 }
 
-static bool add_to_call(struct search *search, const struct match *match, const struct part *own)
+static bool add_to_call(struct matching *matching, const struct matched_parts *match,
+                        const struct part *own)
 {
     const double key[] = {(double)own->rank, own->at[OPERATION_SITE], own->at[OPERATION_BEGAN]};
     size_t number = 0;
-    if (!hash_table_add(&search->call_keys, key, sizeof key, &number, search->error) ||
-        (number == search->call_count &&
-         !ARENA_APPEND(&search->arena, search->calls, search->call_count, (struct call){.own = own},
-                       search->error)))
+    if (!hash_table_add(&matching->call_keys, key, sizeof key, &number, matching->error) ||
+        (number == matching->call_count &&
+         !ARENA_APPEND(&matching->arena, matching->calls, matching->call_count,
+                       (struct sampled_call){.own = own}, matching->error)))
         return false;
-    struct call *call = &search->calls[number];
+    struct sampled_call *call = &matching->calls[number];
     call->probability = fmax(call->probability, match->probability);
     for (const struct part *partner = match->parts; partner; partner = partner->next)
         if (partner->rank != own->rank)
-            meet(search, call, partner);
+            meet(matching, call, partner);
     return true;
 }
 
 /* An operation that some sample lacks may lack its latest rank, so it is left out. */
-static bool find_calls(struct search *search)
+static bool find_calls(struct matching *matching)
 {
-    for (size_t m = 0; m < search->match_count; m++) {
-        const struct match *match = &search->matches[m];
+    for (size_t m = 0; m < matching->match_count; m++) {
+        const struct matched_parts *match = &matching->matches[m];
         if ((double)match->rank_count != match->parts->at[OPERATION_RANKS] ||
             match->probability <= 0)
             continue;
         for (const struct part *part = match->parts; part; part = part->next)
-            if (!add_to_call(search, match, part))
+            if (!add_to_call(matching, match, part))
                 return false;
     }
     return true;
@@ -158,17 +161,18 @@ struct sum {
 
 /* A partner that was held up in MPI is late only so far as it was waiting there itself: in a
  * pipeline it was, and in a ping-pong it was not. */
-static void add_calls(const struct search *search, double *const *shares, struct sum *const *sums)
+static void add_calls(const struct matching *matching, double *const *shares,
+                      struct sum *const *sums)
 {
-    for (size_t c = 0; c < search->call_count; c++) {
-        const struct call *call = &search->calls[c];
+    for (size_t c = 0; c < matching->call_count; c++) {
+        const struct sampled_call *call = &matching->calls[c];
         const double *own = call->own->at;
         size_t site = 0;
         const double passed_on =
-            call->last && find_site(search, call->last, OPERATION_HELD_BY, &site)
+            call->last && find_site(matching, call->last, OPERATION_HELD_BY, &site)
                 ? shares[call->last->rank][site]
                 : 0;
-        if (find_site(search, call->own, OPERATION_SITE, &site)) {
+        if (find_site(matching, call->own, OPERATION_SITE, &site)) {
             struct sum *sum = &sums[call->own->rank][site];
             sum->wait += (call->wait - (1 - passed_on) * call->delay) / call->probability;
             sum->seconds += (own[OPERATION_ENDED] - own[OPERATION_BEGAN]) / call->probability;
@@ -176,20 +180,20 @@ static void add_calls(const struct search *search, double *const *shares, struct
     }
 }
 
-static bool find_shares(struct search *search, struct arena *arena, double **shares)
+static bool find_shares(struct matching *matching, struct arena *arena, double **shares)
 {
     struct sum **sums =
-        arena_array(&search->arena, search->rank_count, sizeof *sums, search->error);
-    for (size_t r = 0; sums && r < search->rank_count; r++) {
-        const size_t count = search->ranks[r].of[RECORD_MPI_CALL].count;
-        if (!(sums[r] = arena_array(&search->arena, count, sizeof **sums, search->error)) ||
-            !(shares[r] = arena_array(arena, count, sizeof **shares, search->error)))
+        arena_array(&matching->arena, matching->rank_count, sizeof *sums, matching->error);
+    for (size_t r = 0; sums && r < matching->rank_count; r++) {
+        const size_t count = matching->ranks[r].of[RECORD_MPI_CALL].count;
+        if (!(sums[r] = arena_array(&matching->arena, count, sizeof **sums, matching->error)) ||
+            !(shares[r] = arena_array(arena, count, sizeof **shares, matching->error)))
             return false;
     }
     for (int pass = 0; sums && pass < PASSES; pass++) {
-        add_calls(search, shares, sums);
-        for (size_t r = 0; r < search->rank_count; r++)
-            for (size_t i = 0; i < search->ranks[r].of[RECORD_MPI_CALL].count; i++) {
+        add_calls(matching, shares, sums);
+        for (size_t r = 0; r < matching->rank_count; r++)
+            for (size_t i = 0; i < matching->ranks[r].of[RECORD_MPI_CALL].count; i++) {
                 const struct sum sum = sums[r][i];
                 shares[r][i] = sum.seconds > 0 ? fmin(fmax(sum.wait / sum.seconds, 0), 1) : 0;
                 sums[r][i] = (struct sum){0};
@@ -201,14 +205,14 @@ static bool find_shares(struct search *search, struct arena *arena, double **sha
 bool late_ranks_find(struct arena *arena, const struct process_records *ranks, size_t count,
                      double ***waits, struct speedup_error *error)
 {
-    struct search search = {.error = error, .ranks = ranks, .rank_count = count};
+    struct matching matching = {.error = error, .ranks = ranks, .rank_count = count};
     bool ok = (*waits = arena_array(arena, count, sizeof **waits, error)) &&
-              (search.hosts = arena_array(&search.arena, count, sizeof *search.hosts, error));
+              (matching.hosts = arena_array(&matching.arena, count, sizeof *matching.hosts, error));
     for (size_t r = 0; ok && r < count; r++)
-        ok = match_rank(&search, r);
-    ok = ok && find_calls(&search) && find_shares(&search, arena, *waits);
-    hash_table_free(&search.match_keys);
-    hash_table_free(&search.call_keys);
-    arena_free(&search.arena);
+        ok = match_rank(&matching, r);
+    ok = ok && find_calls(&matching) && find_shares(&matching, arena, *waits);
+    hash_table_free(&matching.match_keys);
+    hash_table_free(&matching.call_keys);
+    arena_free(&matching.arena);
     return ok;
 }

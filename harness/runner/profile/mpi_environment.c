@@ -16,22 +16,22 @@ static const char *const no_binding[] = {"OMPI_MCA_hwloc_base_binding_policy=non
 
 /* A rank keeps what it was given, but its own LD_PRELOAD gains the last library of ours. */
 static const char script_start[] = "give() {\n"
-                                   "    eval \"own=\\${$1:-\\$2}\"\n"
-                                   "    case $1:$own: in\n"
+                                   "    eval \"_value=\\${$1:-\\$2}\"\n"
+                                   "    case $1:$_value: in\n"
                                    "    *:\"${2##*:}\":*) ;;\n"
-                                   "    LD_PRELOAD:* | ASAN_OPTIONS:*) own=$own:${2##*:} ;;\n"
+                                   "    LD_PRELOAD:* | ASAN_OPTIONS:*) _value=$_value:${2##*:} ;;\n"
                                    "    esac\n"
-                                   "    export \"$1=$own\"\n"
+                                   "    export \"$1=$_value\"\n"
                                    "}\n";
 
 /* Open MPI also looks for a program in its --path, and in the working directory. */
 static const char script_end[] = "set -f\n"
                                  "IFS=:\n"
                                  "case $1 in */*) exec \"$@\" ;; esac\n"
-                                 "for own in $OMPI_exec_path $PATH .; do\n"
-                                 "    [ -f \"$own/$1\" ] && [ -x \"$own/$1\" ] && break\n"
+                                 "for _value in $OMPI_exec_path $PATH .; do\n"
+                                 "    [ -f \"$_value/$1\" ] && [ -x \"$_value/$1\" ] && break\n"
                                  "done\n"
-                                 "exec \"${own:-.}/$@\"\n";
+                                 "exec \"${_value:-.}/$@\"\n";
 
 static bool write_agent(const char *path, const char *const *settings, struct speedup_error *error)
 {
