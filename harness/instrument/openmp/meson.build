@@ -1,1 +1,10 @@
-instrument_sources += files('collector.c')
+openmp_accounting_sources = files('team.c', 'timeline.c')
+instrument_sources += openmp_accounting_sources + files(
+  'binding.c',
+  'collector.c',
+  'cpu_time.c',
+  'ompt.c',
+  'ompt_start.c',
+  'thunks.c',
+  'wrappers.c',
+)
