@@ -47,6 +47,10 @@ const struct flag_row flag_rows[FLAG_COUNT] = {
      "a build with another command gave the same bytes, so what differs between them is not "
      "measured",
      true},
+    {"underused", "underused",
+     "several threads kept only one CPU busy per rank. The program may be built without "
+     "`-fopenmp`, or its launcher may bind each rank to one core, which `--bind-to none` stops",
+     true},
 };
 
 void flags_add_cell(struct buffer *row, unsigned flags)

@@ -51,9 +51,11 @@ enum flag {
     FLAG_CHANGED_ANSWER = 1 << 17,
     /* Found from builds.csv. */
     FLAG_SAME_PROGRAM = 1 << 18,
+    /* Recorded with a sample. A case has it if most of its samples do. */
+    FLAG_UNDERUSED = 1 << 19,
 };
 
-enum { FLAG_COUNT = 19 };
+enum { FLAG_COUNT = 20 };
 
 /* A ratio has these flags if either of its cases does. */
 enum { FLAGS_OF_EITHER_SIDE = FLAG_CUT | FLAG_DISTURBED };

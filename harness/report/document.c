@@ -98,11 +98,22 @@ bool document_read_machine(struct document *document, const char *folder,
     return ok;
 }
 
-void document_warn_of(struct document *document, const struct stored_experiment *stored)
+static size_t count_flagged(const struct samples *samples, unsigned flag)
 {
     size_t count = 0;
-    for (size_t i = 0; i < stored->samples.case_count; i++)
-        count += (stored->samples.cases[i].flags & FLAG_SAME_PROGRAM) != 0;
+    for (size_t i = 0; i < samples->case_count; i++)
+        count += (samples->cases[i].flags & flag) != 0;
+    return count;
+}
+
+void document_warn_of(struct document *document, const struct stored_experiment *stored)
+{
+    size_t count = count_flagged(&stored->samples, FLAG_UNDERUSED);
+    if (count > 0)
+        document_warn(document, "%zu of %zu cases in %s %s flagged underused: %s", count,
+                      stored->samples.case_count, stored->folder, count == 1 ? "is" : "are",
+                      flag_rows[__builtin_ctz(FLAG_UNDERUSED)].explanation);
+    count = count_flagged(&stored->samples, FLAG_SAME_PROGRAM);
     if (count > 0)
         document_warn(document,
                       "builds with different commands gave the same program, so %zu of %zu cases "

@@ -263,8 +263,12 @@ static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_
     buffer_add_bytes(&samples->sample_storage, &sample, sizeof sample);
     buffer_add_bytes(&samples->metric_storage, row->metrics, sizeof row->metrics);
     samples->sample_count++;
-    samples->cases[case_number].sample_count++;
-    return read_outputs(reader, sheet, &samples->cases[case_number], error) &&
+    struct stored_case *stored = &samples->cases[case_number];
+    stored->sample_count++;
+    stored->underused_count += (row->flags & FLAG_UNDERUSED) != 0;
+    stored->flags &= ~(unsigned)FLAG_UNDERUSED;
+    stored->flags |= 2 * stored->underused_count > stored->sample_count ? FLAG_UNDERUSED : 0U;
+    return read_outputs(reader, sheet, stored, error) &&
            buffer_check(&samples->sample_storage, error) &&
            buffer_check(&samples->metric_storage, error);
 }

@@ -41,7 +41,7 @@ struct stored_case {
     const char *build_id;      /* likewise */
 
     const struct sample *samples; /* by repetition; a failed case keeps its earlier ones */
-    size_t sample_count;
+    size_t sample_count, underused_count;
 
     /* One per output column, or NULL without samples: the cells of the first sample, and for
      * numeric columns the mean over all samples, else NaN. */

@@ -13,6 +13,7 @@ runner_sources = files(
   'command/output_file.c',
   'command/programs.c',
   'command/thread_count.c',
+  'command/underused.c',
   'command/warnings.c',
   'command/workspace.c',
   'meters/attribution.c',

@@ -50,6 +50,7 @@ struct repetition {
     bool is_looped;        /* run again and again, for its energy; the last run gives the answer */
     int64_t steps;
     int threads;
+    int threaded_ranks; /* if each of several threads has a CPU on this node, their ranks; else 0 */
     struct placement placement;
     double host_bytes;
     double cutoff_seconds; /* a search stops it after this long; 0 for no such limit */

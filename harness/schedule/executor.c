@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+static int count_threaded_ranks(const struct planned_case *planned)
+{
+    const struct planned_implementation *implementation = planned->implementation;
+    const bool has_cpus = !implementation->backend->device &&
+                          !implementation_offloads(implementation->entry->name) &&
+                          planned->nodes == 1 && !planned->is_oversubscribed;
+    return has_cpus && planned->threads > 1 ? planned->processors / planned->threads : 0;
+}
+
 struct repetition case_repetition(const struct measured_case *measured, int64_t steps,
                                   bool is_reduced)
 {
@@ -19,6 +28,7 @@ struct repetition case_repetition(const struct measured_case *measured, int64_t 
         .is_reduced = is_reduced,
         .steps = steps,
         .threads = planned->threads,
+        .threaded_ranks = count_threaded_ranks(planned),
         .placement = planned->placement,
         .host_bytes = planned->host_bytes,
         .cutoff_seconds = measured->cutoff_seconds,

@@ -54,6 +54,7 @@ foreach name : [
   'shards',
   'since',
   'slurm',
+  'underused',
   'usage',
   'verify',
 ]

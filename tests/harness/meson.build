@@ -16,6 +16,7 @@ foreach name : [
   'run',
   'search',
   'surrogate',
+  'underused',
   'verify',
   'whole',
 ]

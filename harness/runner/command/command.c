@@ -70,12 +70,17 @@ static bool prepare(const struct workspace *workspace, const struct node *argume
                                  options, error);
 }
 
-/* The metrics that the system counts for a process and the children that it waited for. */
-static void record_usage(const struct rusage *usage, double *metrics)
+static double cpu_seconds_of(const struct rusage *usage)
 {
     const int64_t microseconds = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 +
                                  usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
-    metrics[COLUMN_CPU_SECONDS] = (double)microseconds / 1e6;
+    return (double)microseconds / 1e6;
+}
+
+/* The metrics that the system counts for a process and the children that it waited for. */
+static void record_usage(const struct rusage *usage, double *metrics)
+{
+    metrics[COLUMN_CPU_SECONDS] = cpu_seconds_of(usage);
     metrics[COLUMN_PEAK_BYTES] = (double)usage->ru_maxrss * 1024;
 }
 
@@ -93,8 +98,8 @@ static enum status judge_end(const struct program_config *program, bool is_measu
 }
 
 /* Runs the measured program, or else its `before`. */
-static bool execute(const struct workspace *workspace, bool is_measured,
-                    struct measurement *measurement, struct speedup_error *error)
+static bool execute(struct workspace *workspace, bool is_measured, struct measurement *measurement,
+                    struct speedup_error *error)
 {
     struct runner *runner = workspace->runner;
     struct command *command = runner->state;
@@ -112,8 +117,10 @@ static bool execute(const struct workspace *workspace, bool is_measured,
     if (!outcome.has_started)
         return true;
     measurement->metrics[COLUMN_WALL_SECONDS] = outcome.seconds;
+    workspace->local_cpu_seconds = cpu_seconds_of(&outcome.process.usage);
+    workspace->has_launcher = mpi_launcher_is_used(program->name, &options);
     /* A launcher's usage is its own, and misses the ranks on other nodes. */
-    if (!mpi_launcher_is_used(program->name, &options))
+    if (!workspace->has_launcher)
         record_usage(&outcome.process.usage, measurement->metrics);
     if (outcome.event == CHILD_ENDED)
         measurement->status =
@@ -148,6 +155,11 @@ static bool run_within(struct workspace *workspace, struct measurement *measurem
         return false;
     if (measurement->status == STATUS_OK)
         command_extract(workspace, measurement);
+    const int ranks = workspace->repetition->threaded_ranks;
+    if (measurement->status == STATUS_OK && ranks > 0 &&
+        command_is_underused(measurement, workspace->local_cpu_seconds / ranks,
+                             workspace->has_launcher))
+        measurement->flags |= FLAG_UNDERUSED;
     return true;
 }
 

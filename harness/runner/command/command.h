@@ -112,6 +112,10 @@ struct workspace {
     size_t file_count, file_of[MOST_EXTRACTORS];
     size_t cleared_count; /* how many of the files have been cleared */
     int input;            /* a descriptor, or 0 */
+
+    /* Once the program has run. */
+    bool has_launcher;
+    double local_cpu_seconds; /* of it and the children that it waited for */
 };
 
 /* Makes the scratch folder, and clears the way for the output files. If another run has one of
@@ -132,6 +136,10 @@ bool workspace_close(struct workspace *workspace, struct speedup_error *error);
 /* mpi_launcher.c: whether a program starts its ranks through mpirun, srun or the like, going by the
  * name of its back end, its arguments and the scripts that these name. */
 bool mpi_launcher_is_used(const char *implementation, const struct process_options *options);
+
+/* underused.c: whether a run that was given several threads kept about one CPU busy per rank. */
+bool command_is_underused(const struct measurement *measurement, double cpu_per_rank,
+                          bool has_launcher);
 
 /* extract.c: reads the time, the answer and the metrics from what the program wrote. Sets the
  * status, and unless that is ok the cause. */

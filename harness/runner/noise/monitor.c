@@ -243,6 +243,16 @@ static double seconds_timed(const struct noise_monitor *monitor,
     return monitor->subject.is_in_worker || !(reported > 0) ? seconds : fmin(seconds, reported);
 }
 
+/* A shared core or a lower clock only slows a program's work. These take its CPU time. */
+static bool has_lost_a_cpu(const struct noise_monitor *monitor, bool is_brief)
+{
+    for (int i = 0; i < monitor->subject.placement.cpus; i++)
+        if (fmax(monitor->noises[i].steal, monitor->noises[i].processes * is_brief) >
+            DISTURBANCE_LIMIT)
+            return true;
+    return false;
+}
+
 bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
                struct speedup_error *error)
 {
@@ -261,10 +271,13 @@ bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
 
     const double timed = seconds_timed(monitor, measurement, seconds);
     monitor->busy = own / timed;
-    struct disturbance on_cpus =
-        judge_cpus(monitor, rounding_seconds(monitor) > DISTURBANCE_LIMIT * timed);
-    if (monitor->survey.sees_machine)
-        disturbance_raise(&on_cpus, slowdown_by_processes(monitor, seconds, own), CAUSE_PROCESSES);
+    const bool is_brief = rounding_seconds(monitor) > DISTURBANCE_LIMIT * timed;
+    const double by_processes =
+        monitor->survey.sees_machine ? slowdown_by_processes(monitor, seconds, own) : 0;
+    struct disturbance on_cpus = judge_cpus(monitor, is_brief);
+    disturbance_raise(&on_cpus, by_processes, CAUSE_PROCESSES);
+    if (by_processes > DISTURBANCE_LIMIT || has_lost_a_cpu(monitor, is_brief))
+        measurement->flags &= ~(unsigned)FLAG_UNDERUSED; /* it may have wanted more */
     note_ambient(monitor, measurement);
     measurement_disturb(measurement, on_cpus);
     measurement_disturb(measurement, monitor->on_gpu);
