@@ -32,7 +32,8 @@ static struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local struct {
-    int64_t left, arrived, computed;
+    int64_t left; /* its last call */
+    int64_t arrived, computed;
     bool is_polling;
     int held_by;
     int64_t held_for, computed_for; /* the longest recent call and gap; they fade with each call */
@@ -60,8 +61,7 @@ static struct site *find_site(const char *name, const char *caller)
         table_slot(site_keys, SITES, hash_pair((uintptr_t)caller, (uintptr_t)name));
     struct site *site = &sites[slot];
     site->name = slot < SITES ? name : "MPI";
-    site->caller =
-        slot < SITES ? caller - 1 : NULL; /* the next instruction may be another line's */
+    site->caller = slot < SITES ? caller - 1 : NULL; /* within the call's own line */
     return site;
 }
 
