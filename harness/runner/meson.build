@@ -56,6 +56,7 @@ runner_sources = files(
   'process/trampoline.c',
   'process/watchdog.c',
   'profile/accounting.c',
+  'profile/clock_offset.c',
   'profile/instruments.c',
   'profile/late_ranks.c',
   'profile/mpi_environment.c',

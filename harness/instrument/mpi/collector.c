@@ -47,7 +47,7 @@ static void start_rank(const char *caller)
     if (library_open(caller, &rank.world)) {
         rank.thread = pthread_self();
         thread.left = rank.began = instrument_nanoseconds();
-        operations_begin(rank.began);
+        operations_begin(rank.began, rank.world.size);
         rank.is_running = true;
     } else {
         rank.unseen = "its MPI library has the binary interface of neither Open MPI nor MPICH";

@@ -10,6 +10,7 @@ enum {
     CHANNELS = 1 << 17,
     REQUESTS = 1 << 15,
     TAG_CLASSES = 61, /* tags share channels, since some programs use each tag once */
+    ALWAYS_KEPT = 32, /* the first collectives of all ranks, by which hosts' clocks are compared */
 };
 
 /* An operation, and what tells its channel. */
@@ -29,10 +30,12 @@ static struct channel {
 } channels[CHANNELS];
 static struct request requests[REQUESTS + 1];
 static int64_t began;
+static int world_size;
 static bool were_lost;
 
-void operations_begin(int64_t time)
+void operations_begin(int64_t time, int ranks)
 {
+    world_size = ranks;
     began = time;
 }
 
@@ -82,6 +85,9 @@ static void give_number(struct request *request, int peer, int tag)
     operation->number = channel->count;
     const int64_t previous = channel->count > 0 ? channel->last_posted : began;
     operation->since = previous < operation->since ? previous : operation->since;
+    if (!is_message(request->role) && operation->ranks == world_size &&
+        channel->count < ALWAYS_KEPT)
+        operation->since = 0;
     if (request->role != ROLE_PROBE)
         *channel = (struct channel){channel->count + 1, operation->posted};
 }

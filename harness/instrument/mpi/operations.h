@@ -9,7 +9,7 @@
 #include "instrument/mpi/call.h"
 
 /* When MPI_Init has returned. */
-void operations_begin(int64_t time);
+void operations_begin(int64_t time, int ranks);
 
 /* Before a call. It may give the call a place for statuses. */
 void operations_prepare(struct mpi_call *call);

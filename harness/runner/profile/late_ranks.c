@@ -5,12 +5,16 @@
 
 #include "base/hash.h"
 #include "base/hash_table.h"
+#include "runner/profile/clock_offset.h"
 
 #include <math.h>
 #include <string.h>
 
 /* A wait is traced back through at least so many ranks that only pass it on. */
 enum { PASSES = 32 };
+
+/* Of a call's length: a partner on another host may seem to come so long after its end. */
+static const double clock_tolerance = 0.25;
 
 /* One rank's part in an operation. */
 struct part {
@@ -39,6 +43,7 @@ struct matching {
     const struct process_records *ranks;
     size_t rank_count;
     uint64_t *hosts;
+    struct clock_offset *clocks;
 
     struct hash_table match_keys, call_keys;
     struct matched_parts *matches;
@@ -98,25 +103,83 @@ static bool match_rank(struct matching *matching, size_t rank)
     return parts != NULL;
 }
 
+/* An operation that some sample lacks may lack its latest rank, so it is left out. */
+static bool is_complete(const struct matched_parts *match)
+{
+    return (double)match->rank_count == match->parts->at[OPERATION_RANKS] && match->probability > 0;
+}
+
+/* ---- The clocks of other hosts --------------------------------------------------------------- */
+
+/* Whether all ranks leave its call at about the same time. */
+static bool synchronises(const struct matching *matching, const struct part *part)
+{
+    size_t site = 0;
+    if (!find_site(matching, part, OPERATION_SITE, &site))
+        return false;
+    const char *name = matching->ranks[part->rank].of[RECORD_MPI_CALL].items[site].name;
+    return strcmp(name, "MPI_Barrier") == 0 || strcmp(name, "MPI_Allreduce") == 0;
+}
+
+/* Against one rank of the job, the same each time. */
+static bool find_clocks(struct matching *matching)
+{
+    for (size_t m = 0; m < matching->match_count; m++) {
+        const struct part *first = matching->matches[m].parts;
+        const double world = matching->ranks[first->rank].of[RECORD_RANK].items->at[RANK_COUNT];
+        if (!is_complete(&matching->matches[m]) || first->at[OPERATION_RANKS] != world ||
+            !synchronises(matching, first))
+            continue;
+        for (const struct part *part = first; part; part = part->next) {
+            struct clock_offset *clock = &matching->clocks[part->rank];
+            const double ended = part->at[OPERATION_ENDED];
+            const struct clock_reading reading = {ended, ended - first->at[OPERATION_ENDED]};
+            if (!ARENA_APPEND(&matching->arena, clock->readings, clock->count, reading,
+                              matching->error))
+                return false;
+        }
+    }
+    for (size_t r = 0; r < matching->rank_count; r++)
+        clock_offset_fit(&matching->clocks[r]);
+    return true;
+}
+
+/* When a rank's call ended, by the clock of a partner on another host. Where no offset is known or
+ * needed, the two calls are taken to have ended together. */
+static double end_on_other_host(const struct matching *matching, const struct part *own,
+                                const struct part *partner)
+{
+    const struct clock_offset *clocks = matching->clocks;
+    if (clocks[own->rank].count == 0 || synchronises(matching, own))
+        return partner->at[OPERATION_ENDED];
+    return own->at[OPERATION_ENDED] -
+           clock_offset_at(&clocks[own->rank], own->at[OPERATION_ENDED]) +
+           clock_offset_at(&clocks[partner->rank], partner->at[OPERATION_POSTED]);
+}
+
 /* ---- The wait in one call -------------------------------------------------------------------- */
 
 /* A partner comes when it posts; and again when it returns from computing, since a large message
- * moves only while both ranks are in MPI. Hosts share no clock, so between them the two calls are
- * taken to have ended together. */
+ * moves only while both ranks are in MPI. */
 static void meet(const struct matching *matching, struct sampled_call *call,
                  const struct part *partner)
 {
     const double *own = call->own->at;
     const double *other = partner->at;
     const bool shares_clock = matching->hosts[call->own->rank] == matching->hosts[partner->rank];
-    const double ended = shares_clock ? own[OPERATION_ENDED] : other[OPERATION_ENDED];
-    const double began = ended - (own[OPERATION_ENDED] - own[OPERATION_BEGAN]);
+    const double seconds = own[OPERATION_ENDED] - own[OPERATION_BEGAN];
+    const double ended =
+        shares_clock ? own[OPERATION_ENDED] : end_on_other_host(matching, call->own, partner);
+    const double began = ended - seconds;
+    const double latest = ended + (shares_clock ? 0 : clock_tolerance * seconds);
     const double came =
-        other[other[OPERATION_RESUMED] <= ended ? OPERATION_RESUMED : OPERATION_POSTED];
-    if (came <= ended && came - began > call->wait) {
+        other[other[OPERATION_RESUMED] <= latest ? OPERATION_RESUMED : OPERATION_POSTED];
+    const double wait = fmin(came - began, seconds);
+    if (came <= latest && wait > call->wait) {
         call->last = partner;
-        call->wait = came - began;
-        call->delay = fmax(0, other[OPERATION_POSTED] - fmax(began, other[OPERATION_ARRIVED]));
+        call->wait = wait;
+        call->delay =
+            fmax(0, fmin(other[OPERATION_POSTED], ended) - fmax(began, other[OPERATION_ARRIVED]));
     }
 }
 
@@ -138,15 +201,11 @@ static bool add_to_call(struct matching *matching, const struct matched_parts *m
     return true;
 }
 
-/* An operation that some sample lacks may lack its latest rank, so it is left out. */
 static bool find_calls(struct matching *matching)
 {
     for (size_t m = 0; m < matching->match_count; m++) {
         const struct matched_parts *match = &matching->matches[m];
-        if ((double)match->rank_count != match->parts->at[OPERATION_RANKS] ||
-            match->probability <= 0)
-            continue;
-        for (const struct part *part = match->parts; part; part = part->next)
+        for (const struct part *part = match->parts; part && is_complete(match); part = part->next)
             if (!add_to_call(matching, match, part))
                 return false;
     }
@@ -206,11 +265,14 @@ bool late_ranks_find(struct arena *arena, const struct process_records *ranks, s
                      double ***waits, struct speedup_error *error)
 {
     struct matching matching = {.error = error, .ranks = ranks, .rank_count = count};
-    bool ok = (*waits = arena_array(arena, count, sizeof **waits, error)) &&
-              (matching.hosts = arena_array(&matching.arena, count, sizeof *matching.hosts, error));
+    bool ok =
+        (*waits = arena_array(arena, count, sizeof **waits, error)) &&
+        (matching.hosts = arena_array(&matching.arena, count, sizeof *matching.hosts, error)) &&
+        (matching.clocks = arena_array(&matching.arena, count, sizeof *matching.clocks, error));
     for (size_t r = 0; ok && r < count; r++)
         ok = match_rank(&matching, r);
-    ok = ok && find_calls(&matching) && find_shares(&matching, arena, *waits);
+    ok = ok && find_clocks(&matching) && find_calls(&matching) &&
+         find_shares(&matching, arena, *waits);
     hash_table_free(&matching.match_keys);
     hash_table_free(&matching.call_keys);
     arena_free(&matching.arena);

@@ -106,13 +106,34 @@ UNIT_TEST(a_partner_that_is_held_up_is_as_late_as_it_waited_itself)
     assert_float_equal(share_of(0), 0.4, 1e-6);
 }
 
+/* Rank 0's partner posts at 50, and then waits on for another. Its clock is ahead, and gains. */
+UNIT_TEST(barriers_tell_the_offset_and_drift_of_another_host)
+{
+    static const double barriers[] = {0, 1, 2, 200, 201, 202};
+    for (int r = 0; r < RANKS; r++) {
+        const double offset = 1000 * r;
+        const double rate = 1 + 0.01 * r;
+        begin_rank(r, r == 0 ? "here" : "there", 0);
+        instrument_write(RECORD_MPI_CALL, "MPI_Barrier", NULL, (struct record_numbers){{0}});
+        for (int i = 0; i < 6; i++) {
+            const double stall = r == 0 && i % 3 == 2 ? 9 : 0;
+            const double ended = offset + rate * barriers[i] + stall;
+            add_call((char[]){(char)('b' + i), 0}, RANKS, ended, ended)[OPERATION_SITE] = 2;
+        }
+        if (r < 2)
+            add_call("a", 2, offset + rate * (r ? 50 : 42), offset + rate * (r ? 90 : 52));
+    }
+    assert_float_equal(share_of(0), 0.8, 0.01);
+}
+
 UNIT_TEST(any_numbers_give_shares)
 {
-    static const double numbers[] = {0, 1, 1, 2, 2, 3, -1, 0.5, 1e-320, 1e308, -1e308};
+    static const double numbers[] = {0, 1, 1, 2, 2, RANKS, -1, 0.5, 1e-320, 1e308, -1e308};
     for (uint64_t seed = 0; seed < 300; seed++) {
         struct dice dice = {.seed = seed};
         for (int r = 0; r < RANKS; r++) {
             begin_rank(r, one_in(&dice, 2) ? "here" : "there", 0);
+            instrument_write(RECORD_MPI_CALL, "MPI_Barrier", NULL, (struct record_numbers){{0}});
             for (int i = 0; i < 20; i++) {
                 double *at = add_call((char[]){(char)roll(&dice, 'a', 'z'), 0}, 0, 0, 0);
                 for (int field = 0; field <= OPERATION_HELD_BY; field++)
@@ -246,6 +267,7 @@ int main(void)
         TEST(a_send_waits_for_a_receiver_that_posted_and_then_computed),
         TEST(an_operation_that_lacks_a_rank_is_left_out),
         TEST(a_partner_that_is_held_up_is_as_late_as_it_waited_itself),
+        TEST(barriers_tell_the_offset_and_drift_of_another_host),
         TEST(any_numbers_give_shares),
         TEST(ranks_that_are_late_by_turns),
         TEST(halos_wait_for_the_later_neighbour),
