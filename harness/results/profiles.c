@@ -159,30 +159,33 @@ bool profiles_append(const char *folder, const struct schema *schema, const stru
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
+/* The columns that are read, in this order. */
+enum { IMPLEMENTATION = FIELD_COUNT, SEED, PARAMETERS };
+
 struct reader {
     struct stored_profiles *profiles;
-    int implementation, seed, parameters[SPEEDUP_MAX_PARAMETERS], fields[FIELD_COUNT];
+    int columns[PARAMETERS + SPEEDUP_MAX_PARAMETERS];
 };
-
-static bool locate(struct sheet *sheet, const char *name, int *column, struct speedup_error *error)
-{
-    return name && sheet_locate(sheet, name, true, column, error);
-}
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
 {
     struct reader *reader = context;
     const struct schema *schema = &reader->profiles->samples->schema;
-    bool ok =
-        locate(sheet, schema_name(schema, COLUMN_IMPLEMENTATION), &reader->implementation, error) &&
-        locate(sheet, schema_name(schema, COLUMN_SEED), &reader->seed, error);
-    for (size_t i = 0; ok && i < schema->parameter_count; i++)
-        ok = locate(sheet, schema->parameters[i].name, &reader->parameters[i], error);
-    for (size_t i = 0; ok && i < FIELD_COUNT; i++) {
-        const char *prefix = is_taken(schema, &fields[i]) ? OWN_PREFIX : "";
-        ok = locate(sheet, arena_format(&sheet->arena, error, "%s%s", prefix, fields[i].name),
-                    &reader->fields[i], error);
+    const size_t count = PARAMETERS + schema->parameter_count;
+    const char *names[SPEEDUP_COUNT(reader->columns)] = {
+        [IMPLEMENTATION] = own_columns[COLUMN_IMPLEMENTATION].name,
+        [SEED] = own_columns[COLUMN_SEED].name};
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        names[PARAMETERS + i] = schema->parameters[i].name;
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        names[i] = arena_format(&sheet->arena, error, "%s%s",
+                                is_taken(schema, &fields[i]) ? OWN_PREFIX : "", fields[i].name);
+        if (!names[i])
+            return false;
     }
+    bool ok = sheet_expect(sheet, names, count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = sheet_locate(sheet, names[i], true, &reader->columns[i], error);
     return ok;
 }
 
@@ -195,17 +198,17 @@ static bool read_case(const struct reader *reader, struct sheet *sheet,
     struct number_text numbers[SPEEDUP_MAX_PARAMETERS];
     const char *cells[SPEEDUP_MAX_PARAMETERS];
     for (size_t i = 0; i < schema->parameter_count; i++) {
-        cells[i] = sheet_text(sheet, reader->parameters[i]);
+        cells[i] = sheet_text(sheet, reader->columns[PARAMETERS + i]);
         if (!number_is_padded(cells[i]) &&
-            !sheet_value(sheet, reader->parameters[i], schema->parameters[i].type, &numbers[i],
-                         &cells[i], error))
+            !sheet_value(sheet, reader->columns[PARAMETERS + i], schema->parameters[i].type,
+                         &numbers[i], &cells[i], error))
             return false;
     }
     uint64_t seed = 0;
-    if (!number_parse_unsigned(sheet_text(sheet, reader->seed), &seed))
-        return SPEEDUP_FAIL(error, "seed must be a whole number, not '%.200s'",
-                            sheet_text(sheet, reader->seed));
-    const char *implementation = sheet_text(sheet, reader->implementation);
+    if (!number_parse_unsigned(sheet_text(sheet, reader->columns[SEED]), &seed) &&
+        !sheet_count(sheet, reader->columns[SEED], INT64_MAX, (int64_t *)&seed, error))
+        return false;
+    const char *implementation = sheet_text(sheet, reader->columns[IMPLEMENTATION]);
     *stored = samples_find(samples,
                            case_key_of_cells(schema, ALL_PARAMETERS, implementation, cells, seed));
     return true;
@@ -214,7 +217,7 @@ static bool read_case(const struct reader *reader, struct sheet *sheet,
 static bool read_cell(const struct reader *reader, struct sheet *sheet, size_t field, void *cell,
                       struct speedup_error *error)
 {
-    const int column = reader->fields[field];
+    const int column = reader->columns[field];
     const char *text = sheet_text(sheet, column);
     if (fields[field].type == CELL_TEXT) {
         *(const char **)cell = hash_table_intern(&reader->profiles->texts, text, error);
@@ -256,7 +259,7 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     struct row row = {0};
     size_t kind = 0;
     bool ok = read_case(reader, sheet, &stored, error) &&
-              name_require("kind", sheet_text(sheet, reader->fields[FIELD_KIND]), kind_names,
+              name_require("kind", sheet_text(sheet, reader->columns[FIELD_KIND]), kind_names,
                            SPEEDUP_COUNT(kind_names), &kind, error);
     for (size_t i = 0; ok && i < FIELD_COUNT; i++) {
         void *cell = cell_of(&row, kind, &fields[i]);

@@ -140,6 +140,7 @@ test_the_figure_stacks_shares_and_hangs_gains_below() {
     without_gnuplot
     same "$(awk '/contention|imbalance/ { printf "%s:%s+%s ", $1, $5, $2 }' run/e/figures/losses.dat)" \
         '0:1+0.25 0:0+-0.25 1:0.46+0.31 1:0.81+0.1 '
+    lacks -F yerrorbars run/e/figures/losses.gp
     holds run/.figures.csv e/figures/losses.gp e/figures/mine.gp
     needs gnuplot
     expect 0 speedup report run
@@ -165,7 +166,7 @@ test_names_stay_text() {
     without_gnuplot
     same "$(cells $regions region | head -1)" "$name (solver.c:88)"
     holds run/index.html 'f&lt;a_b^2 &amp; 50% &quot;x&quot; &lt;i&gt;' '...` (solver.c:88)'
-    lacks '<i>' run/index.html run/e/tables/regions{.md,.tex}
+    lacks -F "<i>" run/index.html run/e/tables/regions{.md,.tex}
     needs pdflatex
     expect 0 pdflatex -interaction=nonstopmode -halt-on-error run/e/tables/regions.tex
     expect 0 pdflatex -interaction=nonstopmode -halt-on-error run/e/tables/losses.tex

@@ -108,15 +108,18 @@ static bool build(struct chart_builder *builder, struct selection cases)
 static void fit(struct chart *chart)
 {
     struct extent span = {0, 1};
+    bool has_intervals = false;
     for (const struct curve *bars = chart->curves; bars < curves_end(chart); bars++) {
         for (size_t i = 0; i < bars->count; i++) {
+            const struct summary *summary = bars->cases.items[i];
+            has_intervals |= !isnan(summary->losses->shares[SHARE_USEFUL].low);
             for (enum share share = 0; share < CPU_SHARE_COUNT; share++) {
-                const struct summary *summary = bars->cases.items[i];
                 const double end = base_of(summary, share) + summary_share(summary, share);
                 span = (struct extent){fmin(span.least, end), fmax(span.most, end)};
             }
         }
     }
+    chart->spread = has_intervals ? chart->spread : SPREAD_NONE;
     chart->shares_y = true;
     for (size_t i = 0; i < chart->panel_count; i++)
         chart->panels[i].y = axis_for_measure(span.least, span.most, false, QUANTITY_PLAIN);
