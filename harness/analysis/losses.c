@@ -1,7 +1,5 @@
 #include "analysis/losses.h"
 
-#include "analysis/profile_rounds.h"
-
 #include <string.h>
 
 /* Without copies, a growth of the work up to this share counts as contention. */
@@ -140,12 +138,14 @@ bool losses_compute(const struct loss_sources *sources, struct arena *arena, str
     *losses = (struct losses){0};
     if (!profile_rounds_match(sources, arena, &rounds, error) ||
         !estimate_shares(&rounds, sources->processors, losses->shares, arena, error) ||
-        !profile_rounds_list_sites(&rounds, sources->processors, arena, losses, error))
+        !profile_rounds_list_sites(&rounds, sources->processors, arena, &losses->sites,
+                                   &losses->site_count, error))
         return false;
     const struct profile mean = profile_rounds_mean(&rounds, SIDE_CASE, NULL);
     struct buffer reason = {0};
     add_reasons(&reason, &rounds, sources->processors, losses->shares);
     losses->rounds = rounds.count;
+    losses->outliers = rounds.outliers;
     losses->seconds = mean.seconds;
     losses->timed_seconds = mean.timed_seconds;
     losses->flags = rounds.is_disturbed ? FLAG_DISTURBED : 0;

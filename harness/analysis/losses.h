@@ -4,7 +4,7 @@
 #define ANALYSIS_LOSSES_H
 
 #include "analysis/experiment.h"
-#include "results/profiles.h"
+#include "analysis/profile_rounds.h"
 
 enum share {
     /* Of processors × time. Those that are known sum to 1. */
@@ -32,37 +32,15 @@ extern const char *const share_names[SHARE_COUNT];
 
 #define VISIBLE_SHARE 0.005 /* less is 0% */
 
-/* Means over the rounds, in wall seconds of one run. */
-struct site_loss {
-    struct site site;                 /* whose `spent` is over the processors */
-    double reference[ACTIVITY_COUNT]; /* likewise; if it lacks the site, 0 and a work of NaN */
-    double lost;                      /* for a kernel or a copy, its seconds */
-};
-
-static inline bool site_is_on_gpu(const struct site *site)
-{
-    return site->kind == SITE_KERNEL || site->kind == SITE_COPY;
-}
-
-static inline double site_growth(const struct site_loss *loss)
-{
-    return loss->site.spent[ACTIVITY_WORK] - loss->reference[ACTIVITY_WORK];
-}
-
 struct losses {
     struct estimate shares[SHARE_COUNT]; /* NaN where one could not be measured */
     size_t rounds;                       /* 0 if none of its runs gave a time */
+    size_t outliers;                     /* runs that were left out; see profile_rounds.h */
     double seconds, timed_seconds;
     unsigned flags;
     const char *reason;      /* why shares are missing, as clauses; or "" */
     struct site_loss *sites; /* the worst first */
     size_t site_count;
-};
-
-struct loss_sources {
-    int processors; /* 1 on a GPU */
-    struct case_profiles own, reference;
-    double work_ratio; /* of a step of the case to one of the reference */
 };
 
 /* The result refers to the profiles' texts. */

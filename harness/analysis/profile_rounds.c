@@ -1,7 +1,12 @@
 #include "analysis/profile_rounds.h"
 
+#include "analysis/statistics.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+/* An outlier exceeds the median by this share of it, and by so many median absolute deviations. */
+static const double OUTLIER_EXCESS = 0.25, OUTLIER_DEVIATIONS = 5;
 
 /* ---- Matching -------------------------------------------------------------------------------- */
 
@@ -49,6 +54,33 @@ static void scale_round(struct profile_rounds *rounds, struct profile_round *rou
     }
 }
 
+static double scaled_seconds(const struct profile_round *round, enum side side)
+{
+    return round->of[side] ? round->scale[side] * round->of[side]->seconds : NAN;
+}
+
+/* `values` has room for a number from each round. Of fewer than three runs, none is an outlier. */
+static void drop_outliers(struct profile_rounds *rounds, enum side side, double *values)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rounds->count; i++)
+        if (rounds->items[i].of[side])
+            values[count++] = scaled_seconds(&rounds->items[i], side);
+    if (count < 3)
+        return;
+    const double median = median_of(values, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = fabs(values[i] - median);
+    const double limit =
+        median + fmax(OUTLIER_EXCESS * median, OUTLIER_DEVIATIONS * median_of(values, count));
+    for (size_t i = 0; i < rounds->count; i++) {
+        if (scaled_seconds(&rounds->items[i], side) > limit) {
+            rounds->items[i].of[side] = NULL;
+            rounds->outliers++;
+        }
+    }
+}
+
 bool profile_rounds_match(const struct loss_sources *sources, struct arena *arena,
                           struct profile_rounds *rounds, struct speedup_error *error)
 {
@@ -59,8 +91,10 @@ bool profile_rounds_match(const struct loss_sources *sources, struct arena *aren
         .items = arena_array(arena, own.count, sizeof *rounds->items, error),
         .reasons = {find_reason(own, 0), find_reason(reference, 0), find_reason(reference, copies)},
     };
-    for (int needs_reference = 1; rounds->items && needs_reference >= 0 && rounds->count == 0;
-         needs_reference--) {
+    double *values = arena_array(arena, own.count, sizeof *values, error);
+    if (!rounds->items || !values)
+        return false;
+    for (int needs_reference = 1; needs_reference >= 0 && rounds->count == 0; needs_reference--) {
         for (size_t i = 0; i < own.count; i++) {
             const struct profile *run = &own.items[i];
             const struct profile *alone = find_run(reference, run->round, 0);
@@ -71,7 +105,9 @@ bool profile_rounds_match(const struct loss_sources *sources, struct arena *aren
     }
     for (size_t i = 0; i < rounds->count; i++)
         scale_round(rounds, &rounds->items[i], sources->work_ratio);
-    return rounds->items != NULL;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        drop_outliers(rounds, side, values);
+    return true;
 }
 
 /* ---- Means ----------------------------------------------------------------------------------- */
@@ -92,27 +128,35 @@ static void add_times(struct profile *sum, const struct profile *run, double wei
     add_spent(sum->spent, run->spent, weight);
 }
 
+static double count_runs(const struct profile_rounds *rounds, enum side side,
+                         const struct profile_round *left_out)
+{
+    double count = 0;
+    for (size_t i = 0; i < rounds->count; i++)
+        count += &rounds->items[i] != left_out && rounds->items[i].of[side];
+    return count;
+}
+
 struct profile profile_rounds_mean(const struct profile_rounds *rounds, enum side side,
                                    const struct profile_round *left_out)
 {
-    struct profile sum = {0};
+    const double count = count_runs(rounds, side, left_out);
     struct profile mean = {0};
-    double count = 0;
+    if (count == 0)
+        add_times(&mean, &mean, NAN);
     for (size_t i = 0; i < rounds->count; i++) {
         const struct profile_round *round = &rounds->items[i];
-        if (round != left_out && round->of[side]) {
-            add_times(&sum, round->of[side], round->scale[side]);
-            count++;
-        }
+        if (round != left_out && round->of[side])
+            add_times(&mean, round->of[side], round->scale[side] / count);
     }
-    add_times(&mean, &sum, count > 0 ? 1 / count : NAN);
     return mean;
 }
 
 /* ---- Sites ----------------------------------------------------------------------------------- */
 
 struct site_list {
-    struct losses *losses;
+    struct site_loss *items;
+    size_t count;
     struct arena *arena;
     struct hash_table keys; /* numbered as the sites */
     struct buffer key;
@@ -123,7 +167,6 @@ struct site_list {
 static bool add_site(struct site_list *list, const struct site *site, enum side side, double weight,
                      struct speedup_error *error)
 {
-    struct losses *losses = list->losses;
     struct buffer *key = &list->key;
     buffer_truncate(key, 0);
     buffer_format(key, "%d\n%s\n%s", site->kind, site->name, site->source);
@@ -141,10 +184,10 @@ static bool add_site(struct site_list *list, const struct site *site, enum side 
         if (side != SIDE_CASE)
             return true;
         if (!hash_table_add(&list->keys, key->data, key->length, &number, error) ||
-            !ARENA_APPEND(list->arena, losses->sites, losses->site_count, first, error))
+            !ARENA_APPEND(list->arena, list->items, list->count, first, error))
             return false;
     }
-    struct site_loss *sum = &losses->sites[number];
+    struct site_loss *sum = &list->items[number];
     if (side == SIDE_CASE) {
         sum->site.calls += weight * site->calls;
         sum->site.seconds += weight * site->seconds;
@@ -182,23 +225,25 @@ static int compare_sites(const void *left, const void *right)
 }
 
 bool profile_rounds_list_sites(const struct profile_rounds *rounds, int processors,
-                               struct arena *arena, struct losses *losses,
+                               struct arena *arena, struct site_loss **sites, size_t *count,
                                struct speedup_error *error)
 {
-    struct site_list list = {losses, arena, .processors = processors};
+    struct site_list list = {.arena = arena, .processors = processors};
     bool ok = true;
     for (enum side side = SIDE_CASE; side <= SIDE_ALONE; side++) {
         for (size_t i = 0; i < rounds->count; i++) {
             const struct profile *run = rounds->items[i].of[side];
-            const double weight = rounds->items[i].scale[side] / (double)rounds->count;
+            const double weight = rounds->items[i].scale[side] / count_runs(rounds, side, NULL);
             for (size_t j = 0; ok && run && j < run->site_count; j++)
                 ok = add_site(&list, &run->sites[j], side, weight, error);
         }
     }
-    for (size_t i = 0; i < losses->site_count; i++)
-        losses->sites[i].lost = lost_at(&losses->sites[i]);
-    if (losses->site_count > 0)
-        qsort(losses->sites, losses->site_count, sizeof *losses->sites, compare_sites);
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i].lost = lost_at(&list.items[i]);
+    if (list.count > 0)
+        qsort(list.items, list.count, sizeof *list.items, compare_sites);
+    *sites = list.items;
+    *count = list.count;
     hash_table_free(&list.keys);
     buffer_free(&list.key);
     return ok;

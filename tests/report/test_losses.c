@@ -145,6 +145,22 @@ UNIT_TEST(intervals_come_from_the_rounds_that_both_sides_have)
     assert_int_equal(losses.flags, FLAG_DISTURBED);
 }
 
+UNIT_TEST(one_stalled_run_is_left_out_but_a_wide_spread_is_not)
+{
+    static const double times[][5] = {{39, 41, 40, 40, 120}, {20, 30, 40, 50, 60}};
+    for (size_t row = 0; row < SPEEDUP_COUNT(times); row++) {
+        struct profile own[5];
+        struct profile reference[5];
+        for (int i = 0; i < 5; i++) {
+            own[i] = (struct profile){i + 1, .seconds = 25, .reason = ""};
+            reference[i] = (struct profile){i + 1, .seconds = times[row][i], .reason = ""};
+        }
+        const struct losses losses = compute(4, PROFILES(own), PROFILES(reference), 1);
+        expect_near(losses.shares[SHARE_USEFUL].value, 0.4);
+        assert_int_equal(losses.outliers, row == 0);
+    }
+}
+
 UNIT_TEST(sites_are_means_over_the_rounds_with_the_worst_first)
 {
     struct site first[] = {{SITE_REGION, "a", "a.c:1", 10, 4, .spent = {12, 0, 4}},
@@ -176,6 +192,7 @@ int main(void)
         cmocka_unit_test(cpu_time_is_set_against_cpu_time),
         cmocka_unit_test(without_a_reference_the_activities_stand),
         cmocka_unit_test(intervals_come_from_the_rounds_that_both_sides_have),
+        cmocka_unit_test(one_stalled_run_is_left_out_but_a_wide_spread_is_not),
         cmocka_unit_test(sites_are_means_over_the_rounds_with_the_worst_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -123,7 +123,7 @@ static const char *name_processors(const struct experiment *experiment,
         return threads == 1 || (isnan(threads) && !has_regions) ? "ranks" : "processors";
     const bool is_team = isnan(threads) ? has_regions || summary->stored->backend->has_team
                                         : threads == summary->stored->processors;
-    return is_team ? "threads" : "processors";
+    return is_team ? threads_parameter.name : "processors";
 }
 
 /* ---- Sentences ------------------------------------------------------------------------------- */

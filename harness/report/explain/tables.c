@@ -96,15 +96,19 @@ static void note_shares(struct table *table, struct selection cases, const enum 
     const char *said[MOST_REASONS];
     size_t count = 0;
     double margin = NAN;
+    bool has_outliers = false;
     for (size_t i = 0; i < cases.count; i++) {
         const struct losses *losses = cases.items[i]->losses;
         for (size_t j = 0; j < share_count; j++)
             margin = fmax(margin, losses->shares[shares[j]].high - losses->shares[shares[j]].value);
+        has_outliers |= losses->outliers > 0;
         if (*losses->reason && count < MOST_REASONS && name_find(losses->reason, said, count) < 0)
             said[count++] = losses->reason;
     }
     if (!isnan(margin))
         table_note(table, "The widest 95%% interval is ±%.1f points.", 100 * margin);
+    if (has_outliers)
+        table_note(table, "Runs that were far slower than the others are left out.");
     for (size_t i = 0; i < count; i++)
         table_note(table, "Not everything could be seen: %s.", said[i]);
 }
@@ -130,6 +134,7 @@ void shares_table(const struct explained *explained, enum detail detail, struct 
     add_column(table, (struct table_column){.key = "flags", .is_prose = true});
     if (detail == DETAIL_FILE) {
         add_column(table, (struct table_column){.key = "rounds"});
+        add_column(table, (struct table_column){.key = "outliers"});
         add_column(table, (struct table_column){.key = "reason"});
     }
     for (size_t row = 0; row < cases.count; row++) {
@@ -142,6 +147,7 @@ void shares_table(const struct explained *explained, enum detail detail, struct 
         add_flags(table, losses->flags);
         if (detail == DETAIL_FILE) {
             table_add_number(table, (double)losses->rounds, QUANTITY_PLAIN);
+            table_add_number(table, (double)losses->outliers, QUANTITY_PLAIN);
             table_add_text(table, losses->reason);
         }
     }
