@@ -5,7 +5,7 @@
 
 struct example {
     const char *name;
-    double life, timed, cpu; /* without a timed part, it is the wall time */
+    double wall, timed, cpu; /* without a timed part, it is the wall time */
     bool has_launcher;
 };
 
@@ -13,10 +13,10 @@ static void require(bool is_underused, const struct example *examples)
 {
     for (const struct example *each = examples; each->name; each++) {
         struct measurement measurement = measurement_empty(STATUS_OK);
-        measurement.metrics[COLUMN_WALL_SECONDS] = each->life;
-        measurement.metrics[COLUMN_SECONDS] = each->timed > 0 ? each->timed : each->life;
+        measurement.metrics[COLUMN_WALL_SECONDS] = each->wall;
+        measurement.metrics[COLUMN_SECONDS] = each->timed > 0 ? each->timed : each->wall;
         measurement.flags = (each->timed > 0 ? 0U : FLAG_WALL_TIME) |
-                            (each->timed > each->life ? FLAG_EXCEEDS_WALL_TIME : 0U);
+                            (each->timed > each->wall ? FLAG_EXCEEDS_WALL_TIME : 0U);
         REQUIRE(command_is_underused(&measurement, each->cpu, each->has_launcher) == is_underused,
                 "%s", each->name);
     }
@@ -33,7 +33,7 @@ UNIT_TEST(one_busy_cpu_is_flagged)
         {"bound by its launcher", 0.81, 0.42, 0.59, true},
         {"bound by its launcher, by wall time", 1.39, 0, 1.17, true},
         {"two ranks bound to one core", 10.4, 10, 5.1, true},
-        {NULL},
+        {0},
     };
     require(true, examples);
 }
@@ -49,7 +49,7 @@ UNIT_TEST(busy_threads_are_not_flagged_however_slow_the_start)
         {"brief, after a launcher", 0.62, 0.32, 0.61, true},
         {"brief, after a launcher, by wall time", 0.64, 0, 0.62, true},
         {"after a long wait, by wall time", 3, 0, 2, false},
-        {NULL},
+        {0},
     };
     require(false, examples);
 }
@@ -62,7 +62,7 @@ UNIT_TEST(what_proves_nothing_is_not_flagged)
         {"behind srun", 10.5, 10, 0.03, true},
         {"behind ssh, by wall time", 0.2, 0, 0.03, false},
         {"a time that cannot be", 1, 2, 1, false},
-        {NULL},
+        {0},
     };
     require(false, examples);
 }

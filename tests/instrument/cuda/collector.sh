@@ -132,6 +132,7 @@ test_work_that_is_reported_far_too_late_is_remarked() {
 }
 
 test_every_launch_counts_among_too_many_shapes_and_names() {
+    # shellcheck disable=SC2016 # for awk
     local summary='$1 == "kernel" { rows++; calls += $5 } END { print rows, calls }'
     traced 'many 20000 1 10000'
     same "$(awk -F'\t' "$summary" profile/*)" '4097 20000'

@@ -103,7 +103,7 @@ static void perform(const char *step, const char *name, const uint64_t *at)
         submit(&(union cupti_record){.copy = {(uint32_t)strtoul(name, NULL, 10), (uint8_t)at[2],
                                               .bytes = at[3], .start = at[0] * SECOND,
                                               .end = at[1] * SECOND}});
-    else if (strcmp(step, "many") == 0)
+    else if (strcmp(step, "many") == 0 && at[1] > 0 && at[2] > 0) /* COUNT NAMES SHAPES */
         launch_many(at[0], at[1], at[2]);
     else if (strcmp(step, "drop") == 0)
         submit(NULL);
