@@ -89,6 +89,7 @@ static void fill(struct binding *binding, const void *code)
 
     void *runtime = open_runtime(module);
     binding->has_ompt = is_llvm(runtime);
+    binding->is_runtime = module && runtime_of(module) == module;
     for (int i = 0; i < FUNCTION_COUNT; i++) {
         void *found = runtime ? look_up(runtime, names[i]) : NULL;
         memcpy(&binding->functions[i], &found, sizeof found);

@@ -1,5 +1,5 @@
 /* The functions of OpenMP runtimes that are wrapped, as X(name, number of arguments, kind).
- * wrappers.c says what each kind does. */
+ * wrappers.c says what each kind does. Passing on too many arguments is harmless. */
 #ifndef INSTRUMENT_OPENMP_FUNCTIONS_H
 #define INSTRUMENT_OPENMP_FUNCTIONS_H
 
@@ -8,9 +8,9 @@
 /* A loop over `unsigned long long` has one more argument, for its direction. */
 #define LOOP(X, schedule, arguments, ull_arguments) \
     X(GOMP_loop_##schedule##_start, arguments, call) \
-    X(GOMP_loop_##schedule##_next, 2, call) \
+    X(GOMP_loop_##schedule##_next, 2, dispatch) \
     X(GOMP_loop_ull_##schedule##_start, ull_arguments, call) \
-    X(GOMP_loop_ull_##schedule##_next, 2, call)
+    X(GOMP_loop_ull_##schedule##_next, 2, dispatch)
 
 #define DOACROSS(X, start, arguments) \
     X(GOMP_loop_doacross_##start, arguments, call) \
@@ -100,7 +100,7 @@
 
 #define DISPATCH(X, type) \
     X(__kmpc_dispatch_init_##type, 7, call) \
-    X(__kmpc_dispatch_next_##type, 6, call) \
+    X(__kmpc_dispatch_next_##type, 6, dispatch) \
     X(__kmpc_dispatch_fini_##type, 2, call)
 
 /* The calls of LLVM's and Intel's runtimes whose start and end OMPT does not both report. */
@@ -119,7 +119,9 @@
     X(__kmpc_omp_task_begin_if0, 3, call) \
     X(__kmpc_omp_task_complete_if0, 3, call) \
     X(__kmpc_omp_wait_deps, 6, wait) \
-    X(__kmpc_taskloop, 11, call)
+    X(__kmpc_omp_taskwait_deps_51, 7, wait) \
+    X(__kmpc_taskloop, 11, call) \
+    X(__kmpc_taskloop_5, 16, call)
 
 #define WRAPPED_FUNCTIONS(X) \
     GOMP_FUNCTIONS(X) KMPC_FUNCTIONS(X) \

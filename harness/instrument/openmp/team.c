@@ -96,7 +96,7 @@ static struct region *find_region(struct team *team, const void *place)
     return &team->regions[team->region_count++];
 }
 
-void team_reset(struct team *team, nanosecond_clock *clock)
+void team_reset(struct team *team, int64_t (*read_clock)(void))
 {
     if (team->region_count > 0) {
         memset(team->regions, 0, (size_t)team->region_count * sizeof *team->regions);
@@ -105,13 +105,13 @@ void team_reset(struct team *team, nanosecond_clock *clock)
     for (int number = 0; number < team->largest_size; number++)
         team->read[number] = atomic_load(&team->timelines[number].logged);
     team->region_count = team->batch_length = 0;
-    team->clock = clock;
-    team->joined_at = clock();
+    team->clock.read = read_clock;
+    team->joined_at = read_clock();
 }
 
 void team_fork(struct team *team, const void *place)
 {
-    team->forked_at = team->clock();
+    team->forked_at = team->clock.read();
     team->region = find_region(team, place);
     team->size = 0;
 }
@@ -123,7 +123,7 @@ struct timeline *team_enter(struct team *team, int number, int size)
         if (size > team->largest_size)
             team->largest_size = size;
     }
-    timeline_start(&team->timelines[number], team->clock, size);
+    timeline_start(&team->timelines[number], &team->clock, size);
     return &team->timelines[number];
 }
 
@@ -140,7 +140,7 @@ void team_join(struct team *team)
         timeline_arrive(team->timelines); /* a runtime may spare a lone thread the last barrier */
     if (team->size > 0 && team->timelines->state == STATE_BARRIER)
         count_barrier(team);
-    const int64_t now = team->clock();
+    const int64_t now = team->clock.read();
     team->region->calls++;
     team->region->before += team->forked_at - team->joined_at;
     team->region->duration += now - team->forked_at;

@@ -18,7 +18,7 @@ struct region {
 
 /* It starts as zeros. */
 struct team {
-    nanosecond_clock *clock;
+    struct clock clock;
 
     _Alignas(CACHE_LINE) struct region *region; /* the one that is running */
     int size, largest_size;
@@ -39,7 +39,7 @@ struct team {
 };
 
 /* Forgets all regions. */
-void team_reset(struct team *team, nanosecond_clock *clock);
+void team_reset(struct team *team, int64_t (*read_clock)(void));
 
 void team_fork(struct team *team, const void *place);
 

@@ -4,7 +4,6 @@
 
 /* Times are in nanoseconds. */
 enum {
-    SAMPLE_GAP = 30000, /* between a site's samples, which then cost it about 0.5% */
     LONGEST_PERIOD = 1024,
     ESTIMATE_MEMORY = 4000000, /* of untimed intervals: enough for a hundred samples */
     QUEUE_TURN = 2000,         /* what a thread may need to take a task from a busy queue */
@@ -15,11 +14,11 @@ enum {
 /* The cost of a read varies with the CPU's frequency, so it is followed as a moving average. */
 static int64_t read_and_calibrate(struct timeline *timeline)
 {
-    const int64_t first = timeline->clock();
-    const int64_t second = timeline->clock();
+    const int64_t first = timeline->clock->read();
+    const int64_t second = timeline->clock->read();
     const double cost = at_most((double)(second - first), 2 * timeline->clock_cost + 20);
     timeline->clock_cost += (cost - timeline->clock_cost) / 32;
-    return timeline->clock();
+    return timeline->clock->read();
 }
 
 /* The period at most doubles, so a short burst of calls cannot hide the slow ones after it. The
@@ -34,6 +33,19 @@ static void plan_next_sample(struct timeline *timeline, struct sampler *sampler,
     sampler->skipped = (int16_t)((int)(timeline->random >> 16) * 2 * sampler->period >> 16);
     sampler->countdown = sampler->skipped;
     sampler->sampled_at = now;
+}
+
+/* Samples seldom catch a rare long interval, such as the wait of a thread that starves at a lock.
+ * The other threads' readings of the clock show those. */
+static void share_clock(struct timeline *timeline, int64_t now)
+{
+    const int64_t recent = atomic_load_explicit(&timeline->clock->recent, memory_order_relaxed);
+    const int64_t began = timeline->recent > timeline->since ? timeline->recent : timeline->since;
+    if (!timeline->is_timed && recent - began > SAMPLE_GAP && timeline->estimate)
+        timeline->estimate->spent[timeline->state] += (double)(recent - began - SAMPLE_GAP);
+    timeline->recent = recent;
+    if (now - recent > SAMPLE_GAP / 2)
+        atomic_store_explicit(&timeline->clock->recent, now, memory_order_relaxed);
 }
 
 static void end_interval(struct timeline *timeline, int64_t now)
@@ -93,8 +105,10 @@ static void log_phase(struct timeline *timeline)
 /* A barrier's intervals are always timed, since any of them may be the long last one. */
 void timeline_time(struct timeline *timeline, enum thread_state state, struct sampler *sampler)
 {
-    const int64_t now = timeline->clock();
+    const int64_t now = timeline->clock->read();
     const bool is_at_barrier = state == STATE_BARRIER || timeline->state == STATE_BARRIER;
+    if (!is_at_barrier)
+        share_clock(timeline, now);
     end_interval(timeline, now);
     timeline->state = state;
     timeline->is_timed = is_at_barrier || sampler->countdown <= 0;
@@ -112,6 +126,17 @@ void timeline_time(struct timeline *timeline, enum thread_state state, struct sa
         timeline->since = read_and_calibrate(timeline);
 }
 
+void timeline_follow(struct timeline *timeline, enum thread_state state)
+{
+    const int weight = timeline->weight;
+    if (timeline->is_timed)
+        end_interval(timeline, timeline->clock->read());
+    timeline->state = state;
+    timeline->weight = weight;
+    if (weight > 0)
+        timeline->since = timeline->clock->read();
+}
+
 static void start_phase(struct timeline *timeline, bool is_first)
 {
     memset(timeline->spent, 0, sizeof timeline->spent);
@@ -121,10 +146,10 @@ static void start_phase(struct timeline *timeline, bool is_first)
     timeline->state = STATE_WORK;
     timeline->is_timed = true;
     timeline->weight = 0;
-    timeline->since = timeline->clock();
+    timeline->since = timeline->clock->read();
 }
 
-void timeline_start(struct timeline *timeline, nanosecond_clock *clock, int team_size)
+void timeline_start(struct timeline *timeline, struct clock *clock, int team_size)
 {
     if (!timeline->clock) {
         timeline->clock = clock;

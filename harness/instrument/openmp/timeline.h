@@ -9,7 +9,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef int64_t nanosecond_clock(void);
+/* A team's clock, in nanoseconds. Threads leave their readings in `recent`, where one load shows
+ * another thread that much time has passed. */
+struct clock {
+    int64_t (*read)(void);
+    _Atomic int64_t recent;
+};
 
 enum thread_state {
     STATE_WORK,
@@ -20,6 +25,9 @@ enum thread_state {
 };
 
 enum { SAMPLER_BITS = 8, ESTIMATE_COUNT = 64, LOG_LENGTH = 256, CACHE_LINE = 128 };
+
+/* Nanoseconds between the samples of one call site, which then cost it about 0.5%. */
+enum { SAMPLE_GAP = 30000 };
 
 /* A thread's nanoseconds up to a barrier. It is small because another thread has to fetch it. */
 struct phase {
@@ -45,8 +53,9 @@ struct timeline {
     bool is_first_phase;
     int weight; /* how many untimed intervals it stands for */
     int64_t since;
+    int64_t recent; /* the clock's, at the last change of state */
 
-    nanosecond_clock *clock;
+    struct clock *clock;
     double clock_cost;
     int team_size;
     uint32_t random;
@@ -66,7 +75,7 @@ static inline unsigned hash_address(uintptr_t address, int bits)
 }
 
 /* The thread starts on its part of a region. */
-void timeline_start(struct timeline *timeline, nanosecond_clock *clock, int team_size);
+void timeline_start(struct timeline *timeline, struct clock *clock, int team_size);
 
 void timeline_arrive(struct timeline *timeline);
 void timeline_depart(struct timeline *timeline);
@@ -74,19 +83,39 @@ void timeline_depart(struct timeline *timeline);
 /* The slow half of timeline_switch. */
 void timeline_time(struct timeline *timeline, enum thread_state state, struct sampler *sampler);
 
-/* `site` is any number that tells this place in the program from others. A thread switches to
- * STATE_BARRIER only to return there from a task. */
+/* `site` is any number that tells one place in the program from others. */
+static inline struct sampler *timeline_sampler(struct timeline *timeline, uintptr_t site)
+{
+    return &timeline->samplers[hash_address(site, SAMPLER_BITS)];
+}
+
+/* Whether the interval that starts here goes untimed, like the one before. If so, it is counted. */
+static inline bool timeline_skips(struct timeline *timeline, uintptr_t site)
+{
+    struct sampler *sampler = timeline_sampler(timeline, site);
+    if (timeline->is_timed || sampler->countdown <= 0)
+        return false;
+    sampler->countdown--;
+    return true;
+}
+
+/* A thread switches to STATE_BARRIER only to return there from a task. */
 static inline void timeline_switch(struct timeline *timeline, enum thread_state state,
                                    uintptr_t site)
 {
-    struct sampler *sampler = &timeline->samplers[hash_address(site, SAMPLER_BITS)];
-    if (state == STATE_BARRIER || timeline->is_timed || sampler->countdown <= 0) {
-        timeline_time(timeline, state, sampler);
-    } else {
-        sampler->countdown--;
+    const int64_t recent = atomic_load_explicit(&timeline->clock->recent, memory_order_relaxed);
+    if (state != STATE_BARRIER && recent - timeline->recent < SAMPLE_GAP &&
+        timeline_skips(timeline, site)) {
         timeline->state = state;
+        timeline->recent = recent;
+    } else {
+        timeline_time(timeline, state, timeline_sampler(timeline, site));
     }
 }
+
+/* Switches, and times the new interval just if the last was timed. A call that ends with this need
+ * not be reported at all when timeline_skips it. */
+void timeline_follow(struct timeline *timeline, enum thread_state state);
 
 static inline double at_most(double value, double limit)
 {

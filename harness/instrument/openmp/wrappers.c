@@ -78,6 +78,20 @@ INLINE void after_call(const struct call *call)
         timeline_switch(timeline, call->before, (uintptr_t)call->site + 1);
 }
 
+/* LLVM's runtime serves GCC's programs by calling its own functions, which we wrap too. */
+INLINE void before_dispatch(struct call *call)
+{
+    bind_caller(call);
+    if (!call->binding->is_runtime)
+        call->before = openmp_switch(STATE_RUNTIME, (uintptr_t)call->site);
+}
+
+INLINE void after_dispatch(const struct call *call)
+{
+    if (openmp_thread.timeline && !call->binding->is_runtime)
+        timeline_follow(openmp_thread.timeline, call->before);
+}
+
 INLINE void before_wait(struct call *call)
 {
     before_state(call, STATE_TASKWAIT);
@@ -164,17 +178,31 @@ static void after_parallel_start(const struct call *call)
 #define LIST_11(type) LIST_10(type), type a11
 #define LIST_16(type) LIST_11(type), type a12, type a13, type a14, type a15, type a16
 
-#define DEFINE_WRAPPER(name, count, kind)                                        \
-    EXPORTED word name(LIST_##count(word));                                      \
-    word name(LIST_##count(word))                                                \
-    {                                                                            \
-        struct call call = {.function = FUNCTION_##name,                         \
-                            .site = __builtin_return_address(0),                 \
-                            .first_argument = &a1};                              \
-        before_##kind(&call);                                                    \
-        any_function *real = call.binding->functions[FUNCTION_##name];           \
-        const word result = ((word(*)(LIST_##count(word)))real)(LIST_##count()); \
-        after_##kind(&call);                                                     \
-        return result;                                                           \
+#define CALL_REAL(binding, name, count) \
+    ((word(*)(LIST_##count(word)))(binding)->functions[FUNCTION_##name])(LIST_##count())
+
+/* A chunk may take only 5 ns, so most calls for one go straight on, without a stack frame. */
+INLINE bool goes_straight_on(const void *site)
+{
+    return binding_at_hand(site) &&
+           (!openmp_thread.timeline || timeline_skips(openmp_thread.timeline, (uintptr_t)site));
+}
+
+#define DEFINE_WRAPPER(name, count, kind)                                                      \
+    __attribute__((noinline)) static word report_##name(LIST_##count(word), const void *site)  \
+    {                                                                                          \
+        struct call call = {.function = FUNCTION_##name, .site = site, .first_argument = &a1}; \
+        before_##kind(&call);                                                                  \
+        const word result = CALL_REAL(call.binding, name, count);                              \
+        after_##kind(&call);                                                                   \
+        return result;                                                                         \
+    }                                                                                          \
+    EXPORTED word name(LIST_##count(word));                                                    \
+    word name(LIST_##count(word))                                                              \
+    {                                                                                          \
+        const void *site = __builtin_return_address(0);                                        \
+        if (__builtin_strcmp(#kind, "dispatch") == 0 && goes_straight_on(site))                \
+            return CALL_REAL(binding_in_use, name, count);                                     \
+        return report_##name(LIST_##count(), site);                                            \
     }
 WRAPPED_FUNCTIONS(DEFINE_WRAPPER)
