@@ -8,13 +8,17 @@ BEGIN {
 FILENAME ~ /samples/ {
     p = $at["processors"]
     if (p > processors) processors = p
+    disturbance[++runs] = $at["disturbance"] + 0
     samples[p]++
     rest = $at["wall_seconds"]
     for (i = 3; i < count; i++) rest -= seconds[p, shares[i], samples[p]] = $at["in_" shares[i]]
     seconds[p, "serial", samples[p]] = rest
 }
 
-FILENAME ~ /losses/ { for (i = 1; i <= count; i++) read[i] = $at[shares[i]] }
+FILENAME ~ /losses/ {
+    for (i = 1; i <= count; i++) read[i] = $at[shares[i]]
+    if (is_disturbed() || median(disturbance, runs) > 0.05) remark = "  disturbed"
+}
 
 function typical(p, share,    i, values) {
     for (i = 1; i <= samples[p]; i++) values[i] = seconds[p, share, i]
@@ -37,7 +41,7 @@ END {
     for (i = 1; i <= count; i++) {
         truth = expected(shares[i])
         if (truth ^ 2 < 0.01 ^ 2 && read[i] ^ 2 < 0.01 ^ 2) continue
-        printf "%-36s %-13s %8.3f %8s %+10.3f\n", name, shares[i], truth,
-            read[i] == "" ? "none" : sprintf("%.3f", read[i]), read[i] - truth
+        printf "%-36s %-13s %8.3f %8s %+10.3f%s\n", name, shares[i], truth,
+            read[i] == "" ? "none" : sprintf("%.3f", read[i]), read[i] - truth, remark
     }
 }
