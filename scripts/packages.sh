@@ -49,6 +49,9 @@ ci      required  slurm-client        program  sbatch
 ci      required  munge               program  munged
 ci      required  openmpi-bin         program  mpirun
 ci      required  libopenmpi-dev      mpi      -
+ci      required  mpich               program  mpirun.mpich
+ci      required  libmpich-dev        program  mpicc.mpich
+ci      required  gfortran            program  gfortran
 ci      required  hyperfine           program  hyperfine
 ci      required  libbenchmark-dev    header   benchmark/benchmark.h
 ci      required  hpcc                program  hpcc

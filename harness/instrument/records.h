@@ -10,9 +10,9 @@
 
 /* Environment variables. Without the first, the library only passes calls on. */
 #define INSTRUMENT_FOLDER "SPEEDUP_PROFILE"
-#define INSTRUMENT_CPU                                                        \
-    "SPEEDUP_PROFILE_CPU" /* to keep to, wherever a launcher puts the process \
-                           */
+
+/* The CPU to keep to, wherever a launcher puts the process. */
+#define INSTRUMENT_CPU "SPEEDUP_PROFILE_CPU"
 
 /* A file that gets the absolute path of each file that is opened for writing, followed by a NUL. */
 #define INSTRUMENT_WRITES "SPEEDUP_PROFILE_WRITES"

@@ -1,1 +1,1 @@
-instrument_sources += files('collector.c', 'cupti.c', 'timeline.c', 'totals.c')
+instrument_sources += files('collector.c', 'cupti.c', 'intervals.c', 'totals.c')

@@ -1,6 +1,6 @@
 #include "instrument/cuda/totals.h"
 
-#include "instrument/cuda/timeline.h"
+#include "instrument/cuda/intervals.h"
 #include "instrument/instrument.h"
 
 #include <math.h>
@@ -43,15 +43,15 @@ struct total {
 
 static void *tree;
 static size_t total_count;
-static struct timeline kernels, kernels_and_copies;
+static struct interval_union kernels, kernels_and_copies;
 
 void totals_clear(void)
 {
     tdestroy(tree, free);
     tree = NULL;
     total_count = 0;
-    timeline_clear(&kernels);
-    timeline_clear(&kernels_and_copies);
+    union_clear(&kernels);
+    union_clear(&kernels_and_copies);
 }
 
 static int compare_totals(const void *left, const void *right)
@@ -98,9 +98,9 @@ static bool add(struct total key, struct interval interval, uint64_t bytes)
     total->calls++;
     total->nanoseconds += interval.end - interval.start;
     total->bytes += bytes;
-    timeline_add(&kernels_and_copies, interval);
+    union_add(&kernels_and_copies, interval);
     if (key.kind == RECORD_KERNEL)
-        timeline_add(&kernels, interval);
+        union_add(&kernels, interval);
     return true;
 }
 
@@ -157,8 +157,8 @@ static void write_total(const void *node, VISIT visit, int depth)
 
 void totals_write(void)
 {
-    const double in_kernels = timeline_length(&kernels);
-    const double busy = fmax(timeline_length(&kernels_and_copies), in_kernels);
+    const double in_kernels = union_length(&kernels);
+    const double busy = fmax(union_length(&kernels_and_copies), in_kernels);
     instrument_write(RECORD_GPU, NULL, NULL,
                      (struct record_numbers){{[GPU_KERNEL_SECONDS] = in_kernels / 1e9,
                                               [GPU_COPY_SECONDS] = (busy - in_kernels) / 1e9}});

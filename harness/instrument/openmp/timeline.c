@@ -23,7 +23,7 @@ static int64_t read_and_calibrate(struct timeline *timeline)
 
 /* The period at most doubles, so a short burst of calls cannot hide the slow ones after it. The
  * skip is random, so it cannot fall in step with the program. */
-static void plan_next_sample(struct timeline *timeline, struct sampler *sampler, int64_t now)
+static void plan_next_sample(struct timeline *timeline, struct site_sampler *sampler, int64_t now)
 {
     const double calls_per_gap =
         (sampler->skipped + 1.0) * SAMPLE_GAP / (double)(now - sampler->sampled_at + 1);
@@ -69,7 +69,7 @@ static void end_interval(struct timeline *timeline, int64_t now)
 /* The samples give two upper bounds on the time that was not work. Those of the runtime give one,
  * since a timed atomic neither overlaps with the work around it nor keeps its cache line. Those of
  * the work give the other, since they miss its rare long stretches. */
-static void divide_untimed(struct timeline *timeline, struct estimate *estimate)
+static void divide_untimed(struct timeline *timeline, struct untimed_estimate *estimate)
 {
     estimate->untimed += timeline->untimed;
     const double sampled = estimate->spent[STATE_RUNTIME] + estimate->spent[STATE_TASKWAIT];
@@ -91,7 +91,7 @@ static void divide_untimed(struct timeline *timeline, struct estimate *estimate)
 
 static void log_phase(struct timeline *timeline)
 {
-    struct estimate *estimate = timeline->estimate;
+    struct untimed_estimate *estimate = timeline->estimate;
     if (timeline->untimed > 0 && estimate)
         divide_untimed(timeline, estimate);
     const unsigned logged = atomic_load_explicit(&timeline->logged, memory_order_relaxed);
@@ -103,7 +103,7 @@ static void log_phase(struct timeline *timeline)
 }
 
 /* A barrier's intervals are always timed, since any of them may be the long last one. */
-void timeline_time(struct timeline *timeline, enum thread_state state, struct sampler *sampler)
+void timeline_time(struct timeline *timeline, enum thread_state state, struct site_sampler *sampler)
 {
     const int64_t now = timeline->clock->read();
     const bool is_at_barrier = state == STATE_BARRIER || timeline->state == STATE_BARRIER;

@@ -36,14 +36,14 @@ struct phase {
 };
 
 /* Chooses which of the intervals that start at one call site are timed. */
-struct sampler {
+struct site_sampler {
     int32_t countdown;
     int16_t skipped, period; /* before the next sample, and on average */
     int64_t sampled_at;
 };
 
 /* The length of the intervals that were not timed, and what the samples suggest of them. */
-struct estimate {
+struct untimed_estimate {
     double untimed, spent[STATE_COUNT];
 };
 
@@ -61,9 +61,9 @@ struct timeline {
     uint32_t random;
 
     double untimed, spent[STATE_COUNT]; /* in this phase */
-    struct estimate *estimate;          /* shared by the phases that start at the same call site */
-    struct estimate estimates[ESTIMATE_COUNT];
-    struct sampler samplers[1 << SAMPLER_BITS];
+    struct untimed_estimate *estimate;  /* shared by the phases that start at the same call site */
+    struct untimed_estimate estimates[ESTIMATE_COUNT];
+    struct site_sampler samplers[1 << SAMPLER_BITS];
 
     _Alignas(CACHE_LINE) atomic_uint logged;
     _Alignas(CACHE_LINE) struct phase log[LOG_LENGTH]; /* a ring */
@@ -81,10 +81,11 @@ void timeline_arrive(struct timeline *timeline);
 void timeline_depart(struct timeline *timeline);
 
 /* The slow half of timeline_switch. */
-void timeline_time(struct timeline *timeline, enum thread_state state, struct sampler *sampler);
+void timeline_time(struct timeline *timeline, enum thread_state state,
+                   struct site_sampler *sampler);
 
 /* `site` is any number that tells one place in the program from others. */
-static inline struct sampler *timeline_sampler(struct timeline *timeline, uintptr_t site)
+static inline struct site_sampler *timeline_sampler(struct timeline *timeline, uintptr_t site)
 {
     return &timeline->samplers[hash_address(site, SAMPLER_BITS)];
 }
@@ -92,7 +93,7 @@ static inline struct sampler *timeline_sampler(struct timeline *timeline, uintpt
 /* Whether the interval that starts here goes untimed, like the one before. If so, it is counted. */
 static inline bool timeline_skips(struct timeline *timeline, uintptr_t site)
 {
-    struct sampler *sampler = timeline_sampler(timeline, site);
+    struct site_sampler *sampler = timeline_sampler(timeline, site);
     if (timeline->is_timed || sampler->countdown <= 0)
         return false;
     sampler->countdown--;

@@ -1,5 +1,5 @@
-/* Tells from CPU time alone whether a program left its threads unused. That time is of its whole
- * wall, and may have been spent inside or outside the part that it timed. */
+/* Tells from CPU time alone whether a program left its threads unused. That time is of the whole
+ * process, and may have been spent inside or outside the part that it timed. */
 #include "runner/command/command.h"
 
 static const double MOST_BUSY = 1.1; /* CPUs per rank */

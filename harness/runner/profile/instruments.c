@@ -4,6 +4,7 @@
 #include "base/name.h"
 #include "instrument/records.h"
 #include "results/format.h"
+#include "runner/profile/mpi_environment.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,8 +148,14 @@ bool instruments_apply(const struct instruments *instruments, bool is_measured, 
                        struct process_options *options, struct speedup_error *error)
 {
     struct settings settings = {arena, error, .given = options->environment};
-    return !instruments || (list_settings(instruments, is_measured, &settings) &&
-                            add_to_environment(options, settings.added, arena, error));
+    if (!instruments)
+        return true;
+    if (!list_settings(instruments, is_measured, &settings))
+        return false;
+    const char *const *for_ranks = mpi_environment(arena, own_path(instruments, ".").text,
+                                                   settings.added, instruments->copy > 0, error);
+    return for_ranks && add_to_environment(options, settings.added, arena, error) &&
+           add_to_environment(options, for_ranks, arena, error);
 }
 
 /* ---- What the run wrote ---------------------------------------------------------------------- */

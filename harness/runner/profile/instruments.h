@@ -2,7 +2,8 @@
  *
  *     HOME/instrument.so
  *     HOME/N/records/    what the processes of one run write; N is 0, or the number of a copy
- *     HOME/N/writes      the files that they opened for writing */
+ *     HOME/N/writes      the files that they opened for writing
+ *     HOME/N/rank.sh     what starts Open MPI's ranks */
 #ifndef RUNNER_PROFILE_INSTRUMENTS_H
 #define RUNNER_PROFILE_INSTRUMENTS_H
 

@@ -22,11 +22,11 @@ test(
   timeout: 120,
 )
 test(
-  'cuda_timeline',
+  'cuda_intervals',
   executable(
-    'test_timeline',
-    'test_timeline.c',
-    meson.project_source_root() / 'harness/instrument/cuda/timeline.c',
+    'test_intervals',
+    'test_intervals.c',
+    meson.project_source_root() / 'harness/instrument/cuda/intervals.c',
     dependencies: unit_test,
   ),
   suite: 'instrument',

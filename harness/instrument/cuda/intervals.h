@@ -2,28 +2,28 @@
  *
  * When the table is full, its earlier half is settled: only its length is kept. What then still
  * arrives for the settled time is taken to overlap with it as by chance. */
-#ifndef INSTRUMENT_CUDA_TIMELINE_H
-#define INSTRUMENT_CUDA_TIMELINE_H
+#ifndef INSTRUMENT_CUDA_INTERVALS_H
+#define INSTRUMENT_CUDA_INTERVALS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TIMELINE_CAPACITY = 1 << 18 };
+enum { UNION_CAPACITY = 1 << 18 };
 
 struct interval {
     uint64_t start, end;
 };
 
-struct timeline {
+struct interval_union {
     struct interval settled;
     double settled_length; /* of the union within `settled` */
     double guessed_length; /* of what arrived for `settled` too late */
     size_t count;
-    struct interval intervals[TIMELINE_CAPACITY];
+    struct interval intervals[UNION_CAPACITY];
 };
 
-void timeline_clear(struct timeline *timeline);
-void timeline_add(struct timeline *timeline, struct interval interval);
-double timeline_length(struct timeline *timeline);
+void union_clear(struct interval_union *set);
+void union_add(struct interval_union *set, struct interval interval);
+double union_length(struct interval_union *set);
 
 #endif

@@ -2,26 +2,26 @@
 #include "support/unit.h"
 
 #include "base/random.h"
-#include "instrument/cuda/timeline.h"
+#include "instrument/cuda/intervals.h"
 
 #include <math.h>
 
-enum { GAP = 10, MOST = 3 * TIMELINE_CAPACITY, SPAN = GAP * MOST };
+enum { GAP = 10, MOST = 3 * UNION_CAPACITY, SPAN = GAP * MOST };
 
-static struct timeline timeline;
+static struct interval_union set;
 static bool is_busy[2 * SPAN];
 static size_t busy_ticks;
 
 static void clear(void)
 {
-    timeline_clear(&timeline);
+    union_clear(&set);
     memset(is_busy, 0, sizeof is_busy);
     busy_ticks = 0;
 }
 
 static void add(size_t start, size_t length)
 {
-    timeline_add(&timeline, (struct interval){start, start + length});
+    union_add(&set, (struct interval){start, start + length});
     for (size_t tick = start; tick < start + length; tick++) {
         busy_ticks += !is_busy[tick];
         is_busy[tick] = true;
@@ -47,8 +47,8 @@ UNIT_TEST(intervals_in_rough_order_are_exact)
     for (size_t i = 0; i < SPEEDUP_COUNT(trials); i++) {
         clear();
         add_random(i, trials[i][0], trials[i][1], trials[i][2]);
-        assert_int_equal(timeline_length(&timeline), busy_ticks);
-        assert_true(timeline.guessed_length == 0);
+        assert_int_equal(union_length(&set), busy_ticks);
+        assert_true(set.guessed_length == 0);
     }
 }
 
@@ -57,7 +57,7 @@ UNIT_TEST(a_late_interval_that_covers_all_is_exact)
     clear();
     add_random(1, MOST, 1, 5);
     add(0, SPAN + 100);
-    assert_true(fabs(timeline_length(&timeline) - (SPAN + 100)) < 1e-3);
+    assert_true(fabs(union_length(&set) - (SPAN + 100)) < 1e-3);
 }
 
 UNIT_TEST(a_late_stream_is_estimated)
@@ -65,8 +65,8 @@ UNIT_TEST(a_late_stream_is_estimated)
     clear();
     add_random(1, MOST, 1, 8);
     add_random(2, MOST, 1, 4);
-    assert_true(timeline.guessed_length > 0);
-    assert_true(fabs(timeline_length(&timeline) / (double)busy_ticks - 1) < 0.02);
+    assert_true(set.guessed_length > 0);
+    assert_true(fabs(union_length(&set) / (double)busy_ticks - 1) < 0.02);
 }
 
 int main(void)
