@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -178,8 +179,13 @@ bool process_await(const struct process *process, double seconds)
 {
     const int64_t start = clock_nanoseconds();
     const struct timespec pause = {.tv_nsec = 2000000};
+    sigset_t held;
+    if (pthread_sigmask(SIG_BLOCK, NULL, &held) != 0)
+        (void)sigemptyset(&held);
+    (void)sigaddset(&held, SIGCHLD);
+    (void)sigaddset(&held, SIGCONT);
     while (process->id != 0 && !has_ended(process->id))
-        if (clock_seconds_since(start) >= seconds || nanosleep(&pause, NULL) != 0)
+        if (clock_seconds_since(start) >= seconds || ppoll(NULL, 0, &pause, &held) != 0)
             return false;
     return true;
 }

@@ -43,7 +43,8 @@ struct process {
 bool process_start(const struct process_options *options, struct process *process,
                    struct speedup_error *error);
 
-/* Whether it has ended, or does so within `seconds`. A signal to us cuts the wait short. */
+/* Whether it has ended, or does so within `seconds`. A signal that we catch cuts the wait short,
+ * unless it only says that a child ended or that we were resumed. */
 bool process_await(const struct process *process, double seconds);
 
 /* Kills what is left of its group, and fills in `end_status` and `usage`. */

@@ -70,6 +70,23 @@ test_built_in_workloads_are_profiled_in_their_timed_region() {
     same "$(sorted $profiles calls kind=region)" 9
 }
 
+# The other node is this machine, behind an ssh that passes no environment on.
+test_ranks_on_another_node_are_profiled() {
+    needs_two_cpus
+    needs mpicc.openmpi
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
+    export OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+    echo 'int main(void) { return MPI_Init(0, 0) + MPI_Barrier(MPI_COMM_WORLD) + MPI_Finalize(); }' >meet.c
+    expect 0 mpicc.openmpi -g -include mpi.h meet.c -o meet
+    script agent <<<'shift; exec env -i PATH="$PATH" sh -c "$*"'
+    cat >x.yaml <<YAML
+{workload: command, explain: true, repeats: 1, warmups: 0, figures: [], implementations: {mpi: {
+ processors: 2, run: [mpirun.openmpi, --mca, plm_rsh_agent, $PWD/agent, --host, "127.0.0.2:2", ./meet]}}}
+YAML
+    expect 0 speedup run x.yaml --out out
+    same "$(sorted $profiles reason)$(cells out/x/regions.csv region,calls)" 'MPI_Barrier in main (meet.c:1),1'
+}
+
 test_a_program_that_writes_files_has_no_copies() {
     build_solver
     explain 0 './solver | tee kept.txt'

@@ -11,6 +11,7 @@ foreach name : [
   'machine',
   'noise',
   'printed',
+  'process',
   'retake',
   'rounds',
   'run',

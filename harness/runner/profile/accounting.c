@@ -8,6 +8,9 @@
 /* Of the processors' time: with more than this outside the lanes, they do not describe the run. */
 static const double stray_share = 0.05;
 
+/* What a thread may run while the clocks of a brief window are read. */
+static const double stray_seconds = 100e-6;
+
 struct account {
     struct arena *arena;
     struct speedup_error *error;
@@ -80,7 +83,8 @@ static const char *find_obstacle(const struct account *account)
 {
     const struct profiled_run *run = &account->run;
     const struct record *unseen = find_any(run, RECORD_UNSEEN);
-    const double stray = stray_share * run->processors * account->profile->seconds;
+    const double stray =
+        run->processors * (stray_share * account->profile->seconds + stray_seconds);
     const double in_regions = per_run(account, RECORD_REGION, REGION_SECONDS);
     double lives = 0;
     for (size_t p = 0; p < run->count; p++) {
@@ -120,9 +124,10 @@ static bool name_site(struct account *account, enum record_kind kind, const stru
     const struct symbol symbol = kind == RECORD_COPY ? (struct symbol){record->name, ""}
                                                      : symbols_find(account->symbols, kind, record);
     site->source = symbol.source;
-    site->name = kind == RECORD_MPI_CALL ? arena_format(account->arena, account->error, "%s in %s",
-                                                        record->name, symbol.function)
-                                         : arena_copy(account->arena, symbol.function, account->error);
+    site->name = kind == RECORD_MPI_CALL
+                     ? arena_format(account->arena, account->error, "%s in %s", record->name,
+                                    symbol.function)
+                     : arena_copy(account->arena, symbol.function, account->error);
     return site->name != NULL;
 }
 
@@ -142,7 +147,7 @@ static bool add_site(struct account *account, enum record_kind kind, const struc
     size_t number = 0;
     buffer_format(&key, "%d %.0f %.0f %s\n%s", part.kind, part.blocks, part.threads, part.name,
                   part.source);
-    const struct site empty = {part.kind, part.name, part.source, .blocks = part.blocks,
+    const struct site empty = {part.kind,    part.name,     part.source, .blocks = part.blocks,
                                part.threads, part.registers};
     const bool ok =
         buffer_check(&key, account->error) &&
@@ -178,7 +183,10 @@ static bool add_region(struct account *account, const struct record *record)
                       account->has_ranks ? 0 : (account->team - 1) * at[REGION_SECONDS_BEFORE],
                   [ACTIVITY_IMBALANCE] = at[REGION_IMBALANCE] + left_out - idle,
                   [ACTIVITY_OVERHEAD] = at[REGION_OVERHEAD]},
-        NAN, NAN, NAN, NAN,
+        NAN,
+        NAN,
+        NAN,
+        NAN,
     };
     return add_site(account, RECORD_REGION, record, site);
 }
@@ -195,7 +203,10 @@ static bool add_call(struct account *account, const struct record *record, doubl
         .seconds = at[MPI_CALL_SECONDS] + at[MPI_CALL_SECONDS_IN_REGIONS],
         .spent = {[ACTIVITY_IMBALANCE] = waiting * spent,
                   [ACTIVITY_COMMUNICATION] = (1 - waiting) * spent},
-        NAN, NAN, NAN, NAN,
+        NAN,
+        NAN,
+        NAN,
+        NAN,
     };
     return add_site(account, RECORD_MPI_CALL, record, site);
 }
@@ -206,14 +217,10 @@ static bool add_gpu_work(struct account *account, enum record_kind kind,
     const double *at = record->at;
     const bool is_copy = kind == RECORD_COPY;
     const struct site site = {
-        is_copy ? SITE_COPY : SITE_KERNEL,
-        .calls = at[KERNEL_CALLS],
-        .seconds = at[KERNEL_SECONDS],
-        .spent = {0},
-        is_copy ? at[KERNEL_BYTES] : NAN,
-        is_copy ? NAN : at[KERNEL_BLOCKS],
-        is_copy ? NAN : at[KERNEL_THREADS],
-        is_copy ? NAN : at[KERNEL_REGISTERS],
+        is_copy ? SITE_COPY : SITE_KERNEL,  .calls = at[KERNEL_CALLS],
+        .seconds = at[KERNEL_SECONDS],      .spent = {0},
+        is_copy ? at[KERNEL_BYTES] : NAN,   is_copy ? NAN : at[KERNEL_BLOCKS],
+        is_copy ? NAN : at[KERNEL_THREADS], is_copy ? NAN : at[KERNEL_REGISTERS],
     };
     return add_site(account, kind, record, site);
 }
@@ -264,9 +271,7 @@ static bool settle_gpu(struct account *account)
 static const char *why_no_gpu(const struct profiled_run *run)
 {
     const struct record *unseen = find_any(run, RECORD_UNSEEN);
-    return unseen                       ? unseen->name
-           : !find_any(run, RECORD_GPU) ? "no use of CUDA was seen"
-                                        : NULL;
+    return unseen ? unseen->name : !find_any(run, RECORD_GPU) ? "no use of CUDA was seen" : NULL;
 }
 
 bool accounting_settle(struct arena *arena, const struct profiled_run *run,

@@ -150,10 +150,11 @@ bool instruments_apply(const struct instruments *instruments, bool is_measured, 
     struct settings settings = {arena, error, .given = options->environment};
     if (!instruments)
         return true;
-    if (!list_settings(instruments, is_measured, &settings))
+    const struct path folder = own_path(instruments, "");
+    if (!list_settings(instruments, is_measured, &settings) || !folder_create(folder.text, error))
         return false;
-    const char *const *for_ranks = mpi_environment(arena, own_path(instruments, ".").text,
-                                                   settings.added, instruments->copy > 0, error);
+    const char *const *for_ranks =
+        mpi_environment(arena, folder.text, settings.added, instruments->copy > 0, error);
     return for_ranks && add_to_environment(options, settings.added, arena, error) &&
            add_to_environment(options, for_ranks, arena, error);
 }
