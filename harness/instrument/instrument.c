@@ -192,6 +192,7 @@ __attribute__((constructor)) static void start(void)
         if (!realpath("/proc/self/exe", profile.program))
             *profile.program = '\0';
         speedup_profile_begin();
+        profile.process_cpu = profile.thread_cpu = 0; /* loading the program is part of its run */
     }
     errno = saved;
 }

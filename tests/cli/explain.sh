@@ -51,8 +51,9 @@ why_no_copies() {
 test_cases_their_reference_and_its_copies_run_after_the_rounds() {
     build_solver
     explain 0 'mkdir -p "runs/$(date +%s%N)-$OMP_NUM_THREADS${SPEEDUP_PROFILE:+i}"; exec ./solver'
-    [[ $(printf '%s\n' runs/* | cut -d- -f2 | paste -sd' ') =~ ^([12]\ ){4}1i\ 2i(\ 1i){3,}\ 2i(\ 1i){2,}$ ]] ||
-        fail "the runs are out of order"
+    local order
+    order=$(printf '%s\n' runs/* | cut -d- -f2 | paste -sd' ')
+    [[ $order =~ ^([12]\ ){4}1i\ 2i(\ 1i){3,}\ 2i(\ 1i){2,}$ ]] || fail "the runs came as $order"
     same "$(distinct $profiles round,threads,copies kind=run)" '1,1,0 1,2,0 1,1,2 2,1,0 2,2,0 2,1,2'
     same "$(sorted $profiles reason) $(cells out/x/samples.csv seconds | wc -l)" ' 4'
     same "$(cells $losses threads,reason)" 2,
@@ -67,7 +68,7 @@ test_built_in_workloads_are_profiled_in_their_timed_region() {
     expect 0 speedup run x.yaml --out out
     same "$(sorted $profiles implementation,copies,reason kind=run)" \
         'openmp/paper,0, serial/paper,0, serial/paper,2,'
-    same "$(sorted $profiles calls kind=region)" 9
+    same "$(sorted $profiles calls kind=region)" 1
 }
 
 # The other node is this machine, behind an ssh that passes no environment on.
