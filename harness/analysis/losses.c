@@ -38,15 +38,22 @@ static double limited(int share, double value)
     return has_sign ? value : at_least(value, 0);
 }
 
+/* Tracing slows launches down, by up to a millisecond for the first, but not the GPU's own work. */
+static double untraced_seconds(const struct loss_sources *sources, const struct profile *own)
+{
+    return at_least(sources->plain.mean, own->kernel_seconds + own->copy_seconds);
+}
+
 /* The shares are not yet `limited`, so that one that ends at 0 still gets the width of its
  * interval. Without copies, contention is known only if the growth is at most `negligible`. */
 static void divide_time(const struct profile_rounds *rounds, const struct profile_round *left_out,
-                        int processors, double negligible, double shares[SHARE_COUNT])
+                        const struct loss_sources *sources, double negligible,
+                        double shares[SHARE_COUNT])
 {
     const struct profile own = profile_rounds_mean(rounds, SIDE_CASE, left_out);
     const struct profile alone = serial_mean(rounds, SIDE_ALONE, left_out);
     const struct profile copies = serial_mean(rounds, SIDE_COPIES, left_out);
-    const double total = processors * own.seconds;
+    const double total = sources->processors * own.seconds;
     shares[SHARE_USEFUL] = alone.seconds / total;
     for (int i = ACTIVITY_SERIAL; i < ACTIVITY_COUNT; i++)
         shares[i] = (own.spent[i] - alone.spent[i]) / total;
@@ -69,14 +76,14 @@ static void divide_time(const struct profile_rounds *rounds, const struct profil
     if (fabs(shares[SHARE_OTHER]) < 1e-9) /* what rounding leaves of an exact sum */
         shares[SHARE_OTHER] = 0;
 
-    shares[SHARE_KERNELS] = own.kernel_seconds / own.seconds;
-    shares[SHARE_COPIES] = own.copy_seconds / own.seconds;
+    shares[SHARE_KERNELS] = own.kernel_seconds / untraced_seconds(sources, &own);
+    shares[SHARE_COPIES] = own.copy_seconds / untraced_seconds(sources, &own);
     shares[SHARE_NEITHER] = 1 - shares[SHARE_KERNELS] - shares[SHARE_COPIES];
 }
 
 /* A share is a ratio of means, with limits, so its error comes from a jackknife: from how much it
- * moves when each round in turn is left out. */
-static bool estimate_shares(const struct profile_rounds *rounds, int processors,
+ * moves when each round in turn is left out. A GPU's shares also have the error of the samples. */
+static bool estimate_shares(const struct profile_rounds *rounds, const struct loss_sources *sources,
                             struct estimate estimates[SHARE_COUNT], struct arena *arena,
                             struct speedup_error *error)
 {
@@ -85,17 +92,20 @@ static bool estimate_shares(const struct profile_rounds *rounds, int processors,
     if (!partial)
         return false;
     double whole[SHARE_COUNT];
-    divide_time(rounds, NULL, processors, NEGLIGIBLE_GROWTH, whole);
+    divide_time(rounds, NULL, sources, NEGLIGIBLE_GROWTH, whole);
     for (size_t round = 0; round < count; round++) {
         double shares[SHARE_COUNT];
-        divide_time(rounds, &rounds->items[round], processors,
+        divide_time(rounds, &rounds->items[round], sources,
                     isnan(whole[SHARE_CONTENTION]) ? -INFINITY : INFINITY, shares);
         for (size_t i = 0; i < SHARE_COUNT; i++)
             partial[i * count + round] = shares[i];
     }
     for (int i = 0; i < SHARE_COUNT; i++) {
         const struct moments moments = moments_of(&partial[(size_t)i * count], count);
-        const double margin = ((double)count - 1) * moments_margin(&moments);
+        const double traced = i < SHARE_KERNELS ? 0 : i == SHARE_NEITHER ? 1 - whole[i] : whole[i];
+        const double margin =
+            hypot(((double)count - 1) * moments_margin(&moments),
+                  traced > 0 ? traced * moments_margin(&sources->plain) / sources->plain.mean : 0);
         estimates[i] = (struct estimate){limited(i, whole[i]), limited(i, whole[i] - margin),
                                          limited(i, whole[i] + margin)};
     }
@@ -137,7 +147,7 @@ bool losses_compute(const struct loss_sources *sources, struct arena *arena, str
     struct profile_rounds rounds;
     *losses = (struct losses){0};
     if (!profile_rounds_match(sources, arena, &rounds, error) ||
-        !estimate_shares(&rounds, sources->processors, losses->shares, arena, error) ||
+        !estimate_shares(&rounds, sources, losses->shares, arena, error) ||
         !profile_rounds_list_sites(&rounds, sources->processors, arena, &losses->sites,
                                    &losses->site_count, error))
         return false;
@@ -147,6 +157,7 @@ bool losses_compute(const struct loss_sources *sources, struct arena *arena, str
     losses->rounds = rounds.count;
     losses->outliers = rounds.outliers;
     losses->seconds = mean.seconds;
+    losses->untraced_seconds = untraced_seconds(sources, &mean);
     losses->timed_seconds = mean.timed_seconds;
     losses->flags = rounds.is_disturbed ? FLAG_DISTURBED : 0;
     losses->reason = arena_take(arena, &reason, error);
@@ -162,7 +173,13 @@ static int cpus_of(const struct summary *summary)
 static struct loss_sources sources_of(const struct summary *summary,
                                       const struct stored_profiles *profiles)
 {
+    const struct metric_summary *wall =
+        summary->metrics[summary_has(summary, COLUMN_WALL_SECONDS) ? COLUMN_WALL_SECONDS
+                                                                   : COLUMN_SECONDS];
     struct loss_sources sources = {1, profiles_of(profiles, summary->stored), .work_ratio = 1};
+    if (sources.own.count > 0)
+        sources.plain =
+            moments_scaled(wall->moments, wall->is_per_step ? (double)sources.own.items->steps : 1);
     const struct summary *reference = summary->own_serial;
     if (cpus_of(summary) <= 1)
         return sources;

@@ -21,7 +21,7 @@ enum share {
     /* The growth of the work: contention and extra work, even if they cannot be told apart. */
     SHARE_GROWTH = CPU_SHARE_COUNT,
 
-    /* Of the time, by what the GPU did. */
+    /* Of the time without instruments, by what the GPU did. */
     SHARE_KERNELS,
     SHARE_COPIES,
     SHARE_NEITHER,
@@ -37,6 +37,7 @@ struct losses {
     size_t rounds;                       /* 0 if none of its runs gave a time */
     size_t outliers;                     /* runs that were left out; see profile_rounds.h */
     double seconds, timed_seconds;
+    double untraced_seconds; /* what the GPU's shares are of */
     unsigned flags;
     const char *reason;      /* why shares are missing, as clauses; or "" */
     struct site_loss *sites; /* the worst first */

@@ -1,7 +1,5 @@
 #include "analysis/profile_rounds.h"
 
-#include "analysis/statistics.h"
-
 #include <stdlib.h>
 #include <string.h>
 

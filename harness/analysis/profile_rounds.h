@@ -2,12 +2,14 @@
 #ifndef ANALYSIS_PROFILE_ROUNDS_H
 #define ANALYSIS_PROFILE_ROUNDS_H
 
+#include "analysis/statistics.h"
 #include "results/profiles.h"
 
 struct loss_sources {
     int processors; /* 1 on a GPU */
     struct case_profiles own, reference;
-    double work_ratio; /* of a step of the case to one of the reference */
+    double work_ratio;    /* of a step of the case to one of the reference */
+    struct moments plain; /* the wall time of the case's samples, which have no instruments */
 };
 
 /* The case itself, its reference alone, and copies of its reference side by side. */

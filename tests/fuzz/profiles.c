@@ -9,7 +9,8 @@ static const struct schema schema = {
 
 static void check_shares(const struct stored_profiles *profiles)
 {
-    const struct loss_sources sources = {4, profiles->cases[1], profiles->cases[0], 1};
+    const struct loss_sources sources = {4, profiles->cases[1], profiles->cases[0],
+                                         .work_ratio = 1};
     struct speedup_error error;
     struct arena arena = {0};
     struct losses losses;

@@ -20,7 +20,7 @@ static struct arena arena;
 static struct losses compute(int processors, struct case_profiles own,
                              struct case_profiles reference, double work_ratio)
 {
-    const struct loss_sources sources = {processors, own, reference, work_ratio};
+    const struct loss_sources sources = {processors, own, reference, .work_ratio = work_ratio};
     struct losses losses;
     struct speedup_error error;
     arena_free(&arena);
@@ -145,6 +145,26 @@ UNIT_TEST(intervals_come_from_the_rounds_that_both_sides_have)
     assert_int_equal(losses.flags, FLAG_DISTURBED);
 }
 
+/* The samples' mean is 10, within 4.3027 / √3. */
+UNIT_TEST(a_gpus_shares_are_of_the_time_without_instruments)
+{
+    struct profile own[] = {RUN(500, .kernel_seconds = 6, .copy_seconds = 1),
+                            RUN(510, .kernel_seconds = 6, .copy_seconds = 1)};
+    own[1].round = 2;
+    struct loss_sources sources = {1, PROFILES(own), .plain = moments_of((double[]){9, 10, 11}, 3)};
+    struct losses losses;
+    struct speedup_error error;
+    assert_true(losses_compute(&sources, &arena, &losses, &error));
+    expect_near(losses.shares[SHARE_KERNELS].value, 0.6);
+    expect_near(losses.shares[SHARE_KERNELS].high, 0.6 * 1.24841);
+    expect_near(losses.shares[SHARE_NEITHER].value, 0.3);
+
+    sources.plain = moments_of((double[]){6.9}, 1);
+    assert_true(losses_compute(&sources, &arena, &losses, &error));
+    expect_near(losses.shares[SHARE_KERNELS].value, 6.0 / 7);
+    expect_near(losses.shares[SHARE_NEITHER].value, 0);
+}
+
 UNIT_TEST(one_stalled_run_is_left_out_but_a_wide_spread_is_not)
 {
     static const double times[][5] = {{39, 41, 40, 40, 120}, {20, 30, 40, 50, 60}};
@@ -192,6 +212,7 @@ int main(void)
         cmocka_unit_test(cpu_time_is_set_against_cpu_time),
         cmocka_unit_test(without_a_reference_the_activities_stand),
         cmocka_unit_test(intervals_come_from_the_rounds_that_both_sides_have),
+        cmocka_unit_test(a_gpus_shares_are_of_the_time_without_instruments),
         cmocka_unit_test(one_stalled_run_is_left_out_but_a_wide_spread_is_not),
         cmocka_unit_test(sites_are_means_over_the_rounds_with_the_worst_first),
     };

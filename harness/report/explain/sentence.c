@@ -67,7 +67,9 @@ static double share_at(const struct summary *summary, const struct site_loss *lo
 {
     const double seconds = summary->losses->seconds;
     if (cause == SHARE_KERNELS)
-        return loss->site.kind == SITE_KERNEL ? loss->site.seconds / seconds : NAN;
+        return loss->site.kind == SITE_KERNEL
+                   ? loss->site.seconds / summary->losses->untraced_seconds
+                   : NAN;
     if (cause == SHARE_OTHER || site_is_on_gpu(&loss->site))
         return NAN;
     if (cause <= SHARE_COMMUNICATION)

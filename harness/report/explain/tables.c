@@ -143,7 +143,8 @@ void shares_table(const struct explained *explained, enum detail detail, struct 
         for (size_t i = 0; i < count; i++)
             add_share(table, losses->shares[shares[i]]);
         if (has_time)
-            table_add_number(table, losses->seconds, QUANTITY_TIME);
+            table_add_number(table, explained->is_gpu ? losses->untraced_seconds : losses->seconds,
+                             QUANTITY_TIME);
         add_flags(table, losses->flags);
         if (detail == DETAIL_FILE) {
             table_add_number(table, (double)losses->rounds, QUANTITY_PLAIN);
