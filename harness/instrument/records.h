@@ -42,7 +42,7 @@ enum record_kind {
 #define RECORD_KIND_NAMES \
     "process", "unseen", "region", "rank", "mpi", "operation", "gpu", "kernel", "copy"
 
-enum { MOST_RECORD_NUMBERS = 9 };
+enum { MOST_RECORD_NUMBERS = 11 };
 
 /* ---- The numbers of each kind ---------------------------------------------------------------- */
 
@@ -85,9 +85,11 @@ enum {
     OPERATION_BEGAN,       /* that call */
     OPERATION_ENDED,
     OPERATION_POSTED,
-    OPERATION_RESUMED, /* when it was posted, plus the time outside MPI until it was completed */
-    OPERATION_ARRIVED, /* when the rank last came from its own code, before it posted */
-    OPERATION_HELD_BY, /* the site that took longest, just before it posted */
+    OPERATION_RESUMED,    /* when it was posted, plus the time outside MPI until it was completed */
+    OPERATION_ARRIVED,    /* when the rank last came from its own code, before it posted */
+    OPERATION_HELD_BY,    /* the site that took longest, just before it posted */
+    OPERATION_STAY_BEGAN, /* its previous stay in MPI, after which it computed until it arrived */
+    OPERATION_STAY_ENDED,
 };
 
 /* Work that overlaps counts once, and as a kernel's if it is both. */

@@ -4,6 +4,7 @@
 #define INSTRUMENT_MPI_CALL_H
 
 #include "instrument/instrument.h"
+#include "instrument/mpi/sample.h"
 
 typedef void *word;
 
@@ -52,7 +53,8 @@ struct mpi_call {
     const struct mpi_function *function;
     word *arguments;
     int site, held_by; /* as in RECORD_MPI_OPERATION, but a site is a slot, plus 1 */
-    int64_t began, ended, arrived;
+    int64_t began, ended;
+    struct mpi_arrival arrival;
     int64_t computed; /* by this thread so far, outside MPI */
     int64_t detained; /* how long it has just been kept, by its own code or by MPI */
 

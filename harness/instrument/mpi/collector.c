@@ -33,7 +33,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local struct {
     int64_t left; /* its last call */
-    int64_t arrived, computed;
+    struct mpi_arrival arrival;
+    int64_t computed;
     bool is_polling;
     int held_by;
     int64_t held_for, computed_for; /* the longest recent call and gap; they fade with each call */
@@ -46,7 +47,7 @@ static void start_rank(const char *caller)
     const int saved = errno;
     if (library_open(caller, &rank.world)) {
         rank.thread = pthread_self();
-        thread.left = rank.began = instrument_nanoseconds();
+        thread.arrival.time = thread.left = rank.began = instrument_nanoseconds();
         operations_begin(rank.began, rank.world.size);
         rank.is_running = true;
     } else {
@@ -70,7 +71,7 @@ static void follow_call(struct mpi_call *call, struct site *site)
 {
     call->site = (int)(site - sites) + 1;
     call->began -= site->polled;
-    call->arrived = thread.arrived;
+    call->arrival = thread.arrival;
     call->computed = thread.computed;
     call->detained = thread.held_for + thread.computed_for;
     call->held_by = thread.held_by;
@@ -113,7 +114,7 @@ void collector_enter(struct mpi_call *call)
     } else if (gap >= COMPUTE_NANOSECONDS) {
         thread.computed += gap;
         thread.computed_for = gap > thread.computed_for ? gap : thread.computed_for;
-        thread.arrived = call->began;
+        thread.arrival = (struct mpi_arrival){call->began, thread.arrival.time, thread.left};
     }
 }
 

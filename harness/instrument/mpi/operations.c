@@ -99,7 +99,7 @@ static void post(struct request *request, const struct mpi_call *call)
     request->operation = (struct mpi_operation){
         .held_by = call->held_by,
         .since = call->began - call->detained,
-        .arrived = call->arrived,
+        .arrival = call->arrival,
         .posted = call->began,
         .resumed = call->began,
         .began = call->began,

@@ -73,8 +73,10 @@ void sample_write(const int *site_numbers)
                 [OPERATION_ENDED] = 1e-9 * (double)each->ended,
                 [OPERATION_POSTED] = 1e-9 * (double)each->posted,
                 [OPERATION_RESUMED] = 1e-9 * (double)each->resumed,
-                [OPERATION_ARRIVED] = 1e-9 * (double)each->arrived,
+                [OPERATION_ARRIVED] = 1e-9 * (double)each->arrival.time,
                 [OPERATION_HELD_BY] = site_numbers[each->held_by],
+                [OPERATION_STAY_BEGAN] = 1e-9 * (double)each->arrival.stay_began,
+                [OPERATION_STAY_ENDED] = 1e-9 * (double)each->arrival.stay_ended,
             }});
     }
 }

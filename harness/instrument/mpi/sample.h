@@ -10,12 +10,18 @@
 
 #include <stdint.h>
 
+/* When a thread last came from its own code, and its stay in MPI before that. */
+struct mpi_arrival {
+    int64_t time, stay_began, stay_ended;
+};
+
 /* RECORD_MPI_OPERATION explains most fields. */
 struct mpi_operation {
     uint64_t channel, number;
     int ranks, site, held_by;
     int64_t since; /* where its weight begins */
-    int64_t arrived, posted, resumed, began, ended;
+    struct mpi_arrival arrival;
+    int64_t posted, resumed, began, ended;
     double priority;
 };
 

@@ -34,7 +34,7 @@ struct sampled_call {
     const struct part *own, *last; /* the partner that came last; NULL if none came during it */
     double probability;
     double wait;  /* until that partner came */
-    double delay; /* of that, at the end, while the partner was itself in MPI */
+    double delay; /* of that, while the partner was itself in MPI */
 };
 
 struct matching {
@@ -159,6 +159,11 @@ static double end_on_other_host(const struct matching *matching, const struct pa
 
 /* ---- The wait in one call -------------------------------------------------------------------- */
 
+static double overlap(double began, double ended, double other_began, double other_ended)
+{
+    return fmax(0, fmin(ended, other_ended) - fmax(began, other_began));
+}
+
 /* A partner comes when it posts; and again when it returns from computing, since a large message
  * moves only while both ranks are in MPI. */
 static void meet(const struct matching *matching, struct sampled_call *call,
@@ -179,7 +184,8 @@ static void meet(const struct matching *matching, struct sampled_call *call,
         call->last = partner;
         call->wait = wait;
         call->delay =
-            fmax(0, fmin(other[OPERATION_POSTED], ended) - fmax(began, other[OPERATION_ARRIVED]));
+            overlap(began, ended, other[OPERATION_ARRIVED], other[OPERATION_POSTED]) +
+            overlap(began, ended, other[OPERATION_STAY_BEGAN], other[OPERATION_STAY_ENDED]);
     }
 }
 

@@ -106,6 +106,16 @@ UNIT_TEST(a_partner_that_is_held_up_is_as_late_as_it_waited_itself)
     assert_float_equal(share_of(0), 0.4, 1e-6);
 }
 
+/* Rank 1 is in a transfer until 6, computes, and sends to rank 0 at 8. */
+UNIT_TEST(a_partner_is_not_late_while_it_finishes_an_earlier_transfer)
+{
+    add_rank(2, 2, 12);
+    double *send = add_rank(2, 8, 12);
+    assert_float_equal(share_of(0), 0.6, 1e-6);
+    send[OPERATION_STAY_ENDED] = 6;
+    assert_float_equal(share_of(0), 0.2, 1e-6);
+}
+
 /* Rank 0's partner posts at 50, and then waits on for another. Its clock is ahead, and gains. */
 UNIT_TEST(barriers_tell_the_offset_and_drift_of_another_host)
 {
@@ -136,7 +146,7 @@ UNIT_TEST(any_numbers_give_shares)
             instrument_write(RECORD_MPI_CALL, "MPI_Barrier", NULL, (struct record_numbers){{0}});
             for (int i = 0; i < 20; i++) {
                 double *at = add_call((char[]){(char)roll(&dice, 'a', 'z'), 0}, 0, 0, 0);
-                for (int field = 0; field <= OPERATION_HELD_BY; field++)
+                for (int field = 0; field < MOST_RECORD_NUMBERS; field++)
                     at[field] = numbers[roll(&dice, 0, sizeof numbers / sizeof *numbers - 1)];
             }
         }
@@ -198,7 +208,7 @@ static double run_rank(const struct program *program, int rank, int64_t clock)
                 .ranks = program->has_halos ? 2 : RANKS,
                 .site = 1,
                 .since = clock + step.previous[rank],
-                .arrived = posted,
+                .arrival = {posted},
                 .posted = posted,
                 .resumed = posted,
                 .began = posted,
@@ -267,6 +277,7 @@ int main(void)
         TEST(a_send_waits_for_a_receiver_that_posted_and_then_computed),
         TEST(an_operation_that_lacks_a_rank_is_left_out),
         TEST(a_partner_that_is_held_up_is_as_late_as_it_waited_itself),
+        TEST(a_partner_is_not_late_while_it_finishes_an_earlier_transfer),
         TEST(barriers_tell_the_offset_and_drift_of_another_host),
         TEST(any_numbers_give_shares),
         TEST(ranks_that_are_late_by_turns),
