@@ -61,6 +61,20 @@ test_cases_their_reference_and_its_copies_run_after_the_rounds() {
     [[ ! -e out/x/.instruments ]] || fail "the instruments were left behind"
 }
 
+test_regions_have_the_names_of_their_source() {
+    needs_two_cpus
+    needs g++
+    needs gfortran
+    printf '%s\n' 'namespace { struct Grid { template <int N> static void relax() {' '#pragma omp parallel' \
+        '__builtin_puts("sum 1"); } }; } int main() { Grid::relax<3>(); }' >a.cpp
+    printf '%s\n' 'module grid; contains; subroutine relax' '!$omp parallel' "print '(a)', 'sum 1'" \
+        '!$omp end parallel' 'end subroutine; end module; use grid; call relax; end' >b.f90
+    expect 0 g++ -g -fopenmp a.cpp -o a
+    expect 0 gfortran -g -fopenmp b.f90 -o b
+    explain 0 './a && exec ./b >/dev/null'
+    same "$(sorted out/x/regions.csv region)" 'Grid::relax<3> (a.cpp:2) relax (b.f90:2)'
+}
+
 test_built_in_workloads_are_profiled_in_their_timed_region() {
     needs_two_cpus
     echo '{workload: life, explain: true, repeats: 2, figures: [], params: {size: 64, generations: 9,

@@ -79,6 +79,14 @@ static const char *tidy_function(char *name, const char *source)
     return strcmp(name, "??") == 0 ? "" : name;
 }
 
+static const char *tidy_scopes(char *name)
+{
+    static const char unnamed[] = "(anonymous namespace)::";
+    for (char *at = name; (at = strstr(at, unnamed));)
+        memmove(at, at + strlen(unnamed), strlen(at + strlen(unnamed)) + 1);
+    return name;
+}
+
 /* ---- Looking up ------------------------------------------------------------------------------ */
 
 /* A symbol that is new, with the record that it comes from. */
@@ -123,7 +131,7 @@ static bool demangle(struct arena *arena, struct symbol *symbols, size_t count,
     char *text = filter(arena, (const char *const[]){"c++filt", "-p", NULL}, &input, error);
     for (size_t i = 0; text && *text && i < count; i++)
         if (strncmp(symbols[i].function, "_Z", 2) == 0)
-            symbols[i].function = next_line(&text);
+            symbols[i].function = tidy_scopes(next_line(&text));
     return text != NULL;
 }
 
