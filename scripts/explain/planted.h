@@ -37,6 +37,12 @@ static int plant(const struct cause *causes, const char *names, long rounds, int
         wanted += *at == '+';
 
     double seconds[COLUMN_COUNT] = {0};
+    seconds[OVERHEAD] = -omp_get_wtime(); /* of starting the threads */
+#pragma omp parallel
+    {
+#pragma omp barrier
+    } seconds[OVERHEAD] += omp_get_wtime();
+
     uint64_t sum = 0;
     long found = 0;
     for (const struct cause *cause = causes; cause->name; cause++) {
