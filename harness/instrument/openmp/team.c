@@ -15,16 +15,18 @@ static bool is_first(const struct phase *phase)
     return phase->arrival & 1;
 }
 
-/* Threads skip barriers in a cancelled region, so the logs are aligned at each region's start. */
-static const struct phase *take_phase(struct team *team, int number, bool wants_first)
+/* In a cancelled region threads skip barriers, or log their phase after it was looked for. So the
+ * logs are aligned again at each region's start. */
+static const struct phase *take_phase(struct team *team, int number, const struct barrier *barrier)
 {
     while (team->read[number] !=
            atomic_load_explicit(&team->timelines[number].logged, memory_order_relaxed)) {
         const struct phase *phase = next_phase(team, number);
-        if (is_first(phase) && !wants_first)
+        const bool is_stale = (phase->arrival | 1) < barrier->forked_at;
+        if (!is_stale && is_first(phase) && !barrier->is_first)
             break;
         team->read[number]++;
-        if (is_first(phase) == wants_first)
+        if (!is_stale && is_first(phase) == barrier->is_first)
             return phase;
     }
     return NULL;
@@ -61,10 +63,9 @@ void team_read_logs(struct team *team)
         for (unsigned i = 0; i < BATCH; i += 64 / sizeof(struct phase))
             __builtin_prefetch(&team->timelines[number].log[(team->read[number] + i) % LOG_LENGTH]);
     for (int i = 0; i < team->batch_length; i++) {
-        const bool wants_first = is_first(next_phase(team, 0));
         int count = 0;
         for (int number = 0; number < team->batch[i].team_size; number++)
-            if ((phases[count] = take_phase(team, number, wants_first)))
+            if ((phases[count] = take_phase(team, number, &team->batch[i])))
                 count++;
         if (count > 0)
             add_barrier(team->batch[i].region, phases, count);
@@ -74,7 +75,12 @@ void team_read_logs(struct team *team)
 
 static void count_barrier(struct team *team)
 {
-    team->batch[team->batch_length++] = (struct barrier){team->region, team->size};
+    team->batch[team->batch_length++] = (struct barrier){
+        .region = team->region,
+        .team_size = team->size,
+        .is_first = team->timelines->is_first_phase,
+        .forked_at = team->forked_at,
+    };
     if (team->batch_length == BATCH)
         team_read_logs(team);
 }

@@ -27,6 +27,8 @@ struct team {
     struct barrier {
         struct region *region;
         int team_size;
+        bool is_first; /* of its region */
+        int64_t forked_at;
     } batch[BATCH];
     int batch_length;
     unsigned read[MOST_THREADS]; /* of each log */

@@ -11,6 +11,11 @@ enum {
 
 /* ---- Sampling -------------------------------------------------------------------------------- */
 
+static struct untimed_estimate *estimate_of(struct timeline *timeline)
+{
+    return &timeline->estimates[timeline->estimate];
+}
+
 /* The cost of a read varies with the CPU's frequency, so it is followed as a moving average. */
 static int64_t read_and_calibrate(struct timeline *timeline)
 {
@@ -41,8 +46,8 @@ static void share_clock(struct timeline *timeline, int64_t now)
 {
     const int64_t recent = atomic_load_explicit(&timeline->clock->recent, memory_order_relaxed);
     const int64_t began = timeline->recent > timeline->since ? timeline->recent : timeline->since;
-    if (!timeline->is_timed && recent - began > SAMPLE_GAP && timeline->estimate)
-        timeline->estimate->spent[timeline->state] += (double)(recent - began - SAMPLE_GAP);
+    if (!timeline->is_timed && recent - began > SAMPLE_GAP)
+        estimate_of(timeline)->spent[timeline->state] += (double)(recent - began - SAMPLE_GAP);
     timeline->recent = recent;
     if (now - recent > SAMPLE_GAP / 2)
         atomic_store_explicit(&timeline->clock->recent, now, memory_order_relaxed);
@@ -60,8 +65,8 @@ static void end_interval(struct timeline *timeline, int64_t now)
     if (state >= STATE_TASKWAIT)
         state = length < QUEUE_TURN * timeline->team_size ? STATE_RUNTIME : STATE_TASKWAIT;
     timeline->spent[state] += length;
-    if (timeline->weight > 0 && timeline->estimate)
-        timeline->estimate->spent[state] +=
+    if (timeline->weight > 0)
+        estimate_of(timeline)->spent[state] +=
             timeline->weight * (state == STATE_WORK ? at_most(length, SAMPLE_GAP) : length);
     timeline->weight = 0;
 }
@@ -91,9 +96,8 @@ static void divide_untimed(struct timeline *timeline, struct untimed_estimate *e
 
 static void log_phase(struct timeline *timeline)
 {
-    struct untimed_estimate *estimate = timeline->estimate;
-    if (timeline->untimed > 0 && estimate)
-        divide_untimed(timeline, estimate);
+    if (timeline->untimed > 0)
+        divide_untimed(timeline, estimate_of(timeline));
     const unsigned logged = atomic_load_explicit(&timeline->logged, memory_order_relaxed);
     timeline->log[(logged - 1) % LOG_LENGTH] = (struct phase){
         .arrival = (timeline->since & ~INT64_C(1)) | timeline->is_first_phase,
@@ -117,7 +121,7 @@ void timeline_time(struct timeline *timeline, enum thread_state state, struct si
     if (is_at_barrier)
         return;
     if (!timeline->estimate)
-        timeline->estimate = &timeline->estimates[(sampler - timeline->samplers) % ESTIMATE_COUNT];
+        timeline->estimate = 1 + (int)(sampler - timeline->samplers) % ESTIMATE_COUNT;
     if (sampler->countdown-- > 0)
         return;
     timeline->weight = sampler->skipped;
@@ -133,6 +137,8 @@ void timeline_follow(struct timeline *timeline, enum thread_state state)
         end_interval(timeline, timeline->clock->read());
     timeline->state = state;
     timeline->weight = weight;
+    if (!timeline->is_timed) /* calls go unreported now, so silence is no sign of a long interval */
+        timeline->recent = INT64_MAX;
     if (weight > 0)
         timeline->since = timeline->clock->read();
 }
@@ -141,7 +147,7 @@ static void start_phase(struct timeline *timeline, bool is_first)
 {
     memset(timeline->spent, 0, sizeof timeline->spent);
     timeline->untimed = 0;
-    timeline->estimate = NULL;
+    timeline->estimate = 0;
     timeline->is_first_phase = is_first;
     timeline->state = STATE_WORK;
     timeline->is_timed = true;

@@ -61,8 +61,11 @@ struct timeline {
     uint32_t random;
 
     double untimed, spent[STATE_COUNT]; /* in this phase */
-    struct untimed_estimate *estimate;  /* shared by the phases that start at the same call site */
-    struct untimed_estimate estimates[ESTIMATE_COUNT];
+
+    /* Shared by the phases that start at the same call site; 0 before the first call. As an index
+     * it stays valid even while a nested team's thread writes here too. */
+    int estimate;
+    struct untimed_estimate estimates[1 + ESTIMATE_COUNT];
     struct site_sampler samplers[1 << SAMPLER_BITS];
 
     _Alignas(CACHE_LINE) atomic_uint logged;
