@@ -1,5 +1,7 @@
 #include "instrument/openmp/binding.h"
 
+#include "instrument/openmp/stand_ins.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -10,9 +12,12 @@
 #define IN_ANY_RUNTIME "omp_get_num_threads"
 #define IN_LLVM_RUNTIME "__kmpc_fork_call"
 
-_Thread_local const struct binding *binding_in_use;
+_Thread_local const struct binding *binding_in_use, *binding_of_region;
 
-static _Atomic(const struct binding *) bindings;
+static _Atomic(struct binding *) bindings;
+static atomic_bool has_several_runtimes;
+
+/* ---- Finding a module's runtime -------------------------------------------------------------- */
 
 static struct link_map *module_at(const void *address, Dl_info *place)
 {
@@ -67,6 +72,8 @@ static void *open_runtime(const struct link_map *module)
 {
     const struct link_map *global = runtime_in(RTLD_NEXT);
     const struct link_map *own = runtime_of(module);
+    if (own && own == module)
+        return open_module(own);
     /* After a tail call, the return address may lie in a module that knows nothing of OpenMP. */
     for (const struct link_map *each = _r_debug.r_map; each && !own && !global; each = each->l_next)
         own = runtime_of(each);
@@ -84,10 +91,11 @@ static void fill(struct binding *binding, const void *code)
     Dl_info place;
     const struct link_map *module = module_at(code, &place);
     const bool has_range = module && (uintptr_t)code < (uintptr_t)module->l_ld;
-    binding->start = (uintptr_t)(has_range ? place.dli_fbase : code);
-    binding->size = has_range ? (uintptr_t)module->l_ld - binding->start : 1;
+    binding->start = has_range ? place.dli_fbase : code;
+    binding->size = has_range ? (uintptr_t)module->l_ld - (uintptr_t)binding->start : 1;
 
     void *runtime = open_runtime(module);
+    binding->has_runtime = runtime != NULL;
     binding->has_ompt = is_llvm(runtime);
     binding->is_runtime = module && runtime_of(module) == module;
     for (int i = 0; i < FUNCTION_COUNT; i++) {
@@ -96,11 +104,12 @@ static void fill(struct binding *binding, const void *code)
         if (!found) /* a second runtime may have it, or a library of stubs */
             binding->functions[i] = instrument_next(names[i], runtime ? NULL : code);
     }
+    for (enum function function = 0; function < FUNCTION_COUNT; function++)
+        if (!binding->functions[function])
+            binding->functions[function] = stand_in_for(function, binding);
     (void)dlerror(); /* the failures were ours */
 }
 
-/* All functions are looked up at once, by the thread that forks. A worker could wait for the
- * loader's lock for ever, if the region runs in a constructor under dlopen. */
 static const struct binding *bind(const void *code)
 {
     static struct binding spare; /* the call has to go somewhere, even without memory */
@@ -116,12 +125,76 @@ static const struct binding *bind(const void *code)
     return binding;
 }
 
-const struct binding *binding_search(const void *code, enum function function, bool may_bind)
+static const struct binding *find_bound(const void *code)
 {
     const struct binding *found = bindings;
-    while (found && (uintptr_t)code - found->start >= found->size)
+    while (found && !binding_covers(found, code))
         found = found->next;
-    if (!found && !may_bind && binding_in_use && binding_in_use->functions[function])
-        return binding_in_use;
+    return found;
+}
+
+/* Where an outlined function returns to, if it ends with a tail call. Our data follows our code. */
+static bool is_our_code(const void *code)
+{
+    extern const char start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+    return (uintptr_t)code >= (uintptr_t)start && (uintptr_t)code < (uintptr_t)&bindings;
+}
+
+/* If a region runs in a constructor under dlopen, a worker would wait for the loader's lock for
+ * ever. So the thread that forks looks up all functions at once, and the team uses those for any
+ * other module too, unless that may have another runtime. */
+const struct binding *binding_search(const void *code)
+{
+    const struct binding *found = find_bound(code);
+    if (!found && binding_of_region && (!has_several_runtimes || is_our_code(code)))
+        return binding_of_region;
     return binding_in_use = found ? found : bind(code);
+}
+
+/* ---- Modules that come and go ---------------------------------------------------------------- */
+
+struct survey {
+    unsigned long long loads; /* by the loader, so far */
+    int modules, runtimes;
+};
+
+static int survey_module(struct dl_phdr_info *module, size_t size, void *data)
+{
+    (void)size;
+    struct survey *survey = data;
+    if (survey->modules++ == 0 && module->dlpi_adds == survey->loads)
+        return 1;
+    survey->loads = module->dlpi_adds;
+    const char *slash = strrchr(module->dlpi_name, '/');
+    const char *name = slash ? slash + 1 : module->dlpi_name;
+    survey->runtimes += strncmp(name, "libgomp", 7) == 0 || strncmp(name, "libiomp", 7) == 0 ||
+                        strncmp(name, "libomp.", 7) == 0 || strncmp(name, "libomp-", 7) == 0;
+    return 0;
+}
+
+const struct binding *binding_for_fork(const void *code)
+{
+    static atomic_ullong loads;
+    struct survey survey = {.loads = loads};
+    if (!binding_of_region && dl_iterate_phdr(survey_module, &survey) == 0) {
+        has_several_runtimes = survey.runtimes > 1;
+        for (struct binding *each = bindings; each; each = each->next)
+            if (!each->has_runtime) /* it may have come since */
+                each->size = 0;
+        loads = survey.loads;
+    }
+    const struct binding *found = find_bound(code);
+    return binding_in_use = found ? found : bind(code);
+}
+
+/* The next module may take this one's addresses, and have another runtime. */
+EXPORTED int dlclose(void *handle)
+{
+    int (*const real)(void *) = (int (*)(void *))instrument_next("dlclose", NULL);
+    const int result = real ? real(handle) : -1;
+    Dl_info place;
+    for (struct binding *each = bindings; each; each = each->next)
+        if (each->size > 1 && !dladdr(each->start, &place)) /* generated code has no module */
+            each->size = 0;
+    return result;
 }

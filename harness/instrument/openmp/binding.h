@@ -10,33 +10,45 @@
 enum function { RUNTIME_FUNCTIONS(AS_NUMBER) FUNCTION_COUNT };
 
 struct binding {
-    uintptr_t start, size; /* of the module's code */
-    bool has_ompt;         /* the runtime is LLVM's or Intel's */
-    bool is_runtime;       /* the module is the runtime itself */
+    const void *start;      /* of the module's code */
+    _Atomic uintptr_t size; /* 0 once the binding is out of date */
+    bool has_runtime;
+    bool has_ompt;   /* the runtime is LLVM's or Intel's */
+    bool is_runtime; /* the module is the runtime itself */
     any_function *functions[FUNCTION_COUNT];
-    const struct binding *next;
+    struct binding *next;
 };
 
 /* The one that this thread used last. */
 extern _Thread_local const struct binding *binding_in_use;
 
-/* That one if it is for `code`, or else NULL. */
+/* That of the innermost region that this thread is in, where a front end knows it. */
+extern _Thread_local const struct binding *binding_of_region;
+
+static inline bool binding_covers(const struct binding *binding, const void *code)
+{
+    return (uintptr_t)code - (uintptr_t)binding->start <
+           atomic_load_explicit(&binding->size, memory_order_relaxed);
+}
+
+/* The one in use if it is for `code`, or else NULL. */
 static inline const struct binding *binding_at_hand(const void *code)
 {
     const struct binding *last = binding_in_use;
-    return last && (uintptr_t)code - last->start < last->size ? last : NULL;
+    return last && binding_covers(last, code) ? last : NULL;
 }
 
 /* The slow half of binding_find. */
-const struct binding *binding_search(const void *code, enum function function, bool may_bind);
+const struct binding *binding_search(const void *code);
 
-/* For a call of `function` from `code`. Without `may_bind`, a module that has not been seen yet is
- * taken to share the runtime that this thread used last. */
-static inline const struct binding *binding_find(const void *code, enum function function,
-                                                 bool may_bind)
+/* For a call from `code`. */
+static inline const struct binding *binding_find(const void *code)
 {
     const struct binding *last = binding_at_hand(code);
-    return last ? last : binding_search(code, function, may_bind);
+    return last ? last : binding_search(code);
 }
+
+/* The same before a region starts, which is when we look for newly loaded runtimes. */
+const struct binding *binding_for_fork(const void *code);
 
 #endif

@@ -2,6 +2,7 @@
 #include "instrument/instrument.h"
 #include "instrument/openmp/cpu_time.h"
 #include "instrument/openmp/events.h"
+#include "instrument/openmp/ompt.h"
 #include "instrument/openmp/team.h"
 
 _Thread_local struct openmp_thread openmp_thread;
@@ -150,6 +151,8 @@ static void end(void)
 {
     const bool has_team = take_team("the program ended inside a parallel region");
     const char *unseen = atomic_load(&shared.unseen);
+    if (!unseen && team.region_count == 0)
+        unseen = ompt_obstacle();
     if (unseen) {
         instrument_write(RECORD_UNSEEN, unseen, NULL, (struct record_numbers){{0}});
     } else {

@@ -75,12 +75,12 @@
     X(GOMP_single_copy_start, 1, wait) \
     X(GOMP_single_copy_end, 1, wait) \
     X(GOMP_ordered_start, 1, call) \
-    X(GOMP_critical_start, 1, call) \
-    X(GOMP_critical_end, 1, call) \
-    X(GOMP_critical_name_start, 1, call) \
-    X(GOMP_critical_name_end, 1, call) \
-    X(GOMP_atomic_start, 1, call) \
-    X(GOMP_atomic_end, 1, call) \
+    X(GOMP_critical_start, 1, critical) \
+    X(GOMP_critical_end, 1, critical_end) \
+    X(GOMP_critical_name_start, 1, critical) \
+    X(GOMP_critical_name_end, 1, critical_end) \
+    X(GOMP_atomic_start, 1, critical) \
+    X(GOMP_atomic_end, 1, critical_end) \
     X(GOMP_task, 10, task) \
     X(GOMP_taskloop, 11, taskloop) \
     X(GOMP_taskloop_ull, 11, taskloop) \
@@ -92,11 +92,11 @@
     X(GOMP_workshare_task_reduction_unregister, 1, wait)
 
 /* The names that end in an underscore are Fortran's. */
-#define LOCK_FUNCTIONS(X, verb) \
-    X(omp_##verb##_lock, 1, call) \
-    X(omp_##verb##_lock_, 1, call) \
-    X(omp_##verb##_nest_lock, 1, call) \
-    X(omp_##verb##_nest_lock_, 1, call)
+#define LOCK_FUNCTIONS(X, verb, kind) \
+    X(omp_##verb##_lock, 1, kind) \
+    X(omp_##verb##_lock_, 1, kind) \
+    X(omp_##verb##_nest_lock, 1, kind) \
+    X(omp_##verb##_nest_lock_, 1, kind)
 
 #define DISPATCH(X, type) \
     X(__kmpc_dispatch_init_##type, 7, call) \
@@ -106,9 +106,9 @@
 /* The calls of LLVM's and Intel's runtimes whose start and end OMPT does not both report. */
 #define KMPC_FUNCTIONS(X) \
     DISPATCH(X, 4) DISPATCH(X, 4u) DISPATCH(X, 8) DISPATCH(X, 8u) \
-    X(__kmpc_critical, 3, call) \
-    X(__kmpc_critical_with_hint, 4, call) \
-    X(__kmpc_end_critical, 3, call) \
+    X(__kmpc_critical, 3, critical) \
+    X(__kmpc_critical_with_hint, 4, critical) \
+    X(__kmpc_end_critical, 3, critical_end) \
     X(__kmpc_ordered, 2, call) \
     X(__kmpc_end_ordered, 2, call) \
     X(__kmpc_doacross_wait, 3, call) \
@@ -125,7 +125,7 @@
 
 #define WRAPPED_FUNCTIONS(X) \
     GOMP_FUNCTIONS(X) KMPC_FUNCTIONS(X) \
-    LOCK_FUNCTIONS(X, set) LOCK_FUNCTIONS(X, unset) LOCK_FUNCTIONS(X, test)
+    LOCK_FUNCTIONS(X, set, lock) LOCK_FUNCTIONS(X, test, lock) LOCK_FUNCTIONS(X, unset, unlock)
 
 /* With those that we only call. */
 #define RUNTIME_FUNCTIONS(X) \

@@ -5,6 +5,7 @@ instrument_sources += openmp_accounting_sources + files(
   'cpu_time.c',
   'ompt.c',
   'ompt_start.c',
+  'stand_ins.c',
   'thunks.c',
   'wrappers.c',
 )

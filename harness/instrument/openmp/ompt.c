@@ -32,8 +32,10 @@ static void on_parallel_begin(void *task, const void *frame, void *parallel, uns
     openmp_thread.outlined = NULL;
     if (!place && return_address)
         place = return_address - 1;
+    if (flags & OMPT_PARALLEL_LEAGUE)
+        openmp_give_up("the program has a teams construct");
     if (place) /* so that the workers find the module bound */
-        (void)binding_find(place, FUNCTION_omp_get_thread_num, true);
+        (void)binding_for_fork(place);
     (void)openmp_fork(place);
 }
 
@@ -50,6 +52,8 @@ static void on_implicit_task(int endpoint, void *parallel, void *task, unsigned 
             flags);
     if (endpoint != OMPT_SCOPE_BEGIN || flags & OMPT_TASK_INITIAL)
         return;
+    if (number > 0)
+        binding_of_region = ompt_runtime;
     if (number > 0 || openmp_thread.depth == 1)
         suspended.count = 0;
     openmp_enter((int)number, (int)team_size);

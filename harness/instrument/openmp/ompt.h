@@ -16,6 +16,7 @@ enum ompt_event {
 enum { OMPT_SCOPE_BEGIN = 1 };
 enum { OMPT_SET_ALWAYS = 5 };
 enum { OMPT_TASK_INITIAL = 1 };
+enum { OMPT_PARALLEL_LEAGUE = 0x40000000 };
 enum { OMPT_TASK_YIELD = 2, OMPT_TASK_SWITCH = 7 };
 enum { OMPT_SYNC_TASKWAIT = 5, OMPT_SYNC_TASKGROUP = 6, OMPT_SYNC_REDUCTION = 7 };
 
@@ -31,6 +32,12 @@ struct ompt_tool {
 typedef struct ompt_tool *ompt_starter(unsigned version, const char *runtime);
 
 EXPORTED ompt_starter ompt_start_tool;
+
+/* The functions of the runtime that we serve. */
+extern const struct binding *ompt_runtime;
+
+/* Why a runtime that has OMPT told us nothing, or NULL. */
+const char *ompt_obstacle(void);
 
 /* ---- Sharing the runtime with the program's own tool ----------------------------------------- */
 

@@ -2,17 +2,22 @@
  * we find and start it as the runtime would have. */
 #include "instrument/openmp/ompt.h"
 
+#include "instrument/openmp/binding.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 _Atomic(any_function *) ompt_guest_callbacks[OMPT_EVENT_LIMIT];
+const struct binding *ompt_runtime;
 
 static struct ompt_tool *guest;
 static ompt_lookup *runtime_lookup;
+static atomic_bool is_started;
 static bool has_callbacks; /* the runtime gives us all that we need */
 
 static int set_callback(enum ompt_event event, any_function *callback)
@@ -51,11 +56,13 @@ static any_function *guest_lookup(const char *name)
 
 /* ---- What the runtime sees ------------------------------------------------------------------- */
 
-/* With only some of the events, the accounts would be wrong. With none, the harness finds CPU time
- * that no region explains. */
+/* With only some of the events, the accounts would be wrong. */
 static int initialize(ompt_lookup *lookup, int device, void *data)
 {
     (void)data;
+    const void *in_runtime = NULL;
+    memcpy(&in_runtime, &lookup, sizeof in_runtime);
+    ompt_runtime = binding_for_fork(in_runtime);
     runtime_lookup = lookup;
     has_callbacks = true;
     for (enum ompt_event event = 0; event < OMPT_EVENT_LIMIT; event++)
@@ -109,7 +116,6 @@ static struct ompt_tool *start_from_list(const char *list, unsigned version, con
 struct ompt_tool *ompt_start_tool(unsigned version, const char *runtime)
 {
     static struct ompt_tool ours = {initialize, finalize, 0};
-    static atomic_bool is_started;
     if (atomic_exchange(&is_started, true))
         return NULL;
     const int saved = errno;
@@ -121,4 +127,27 @@ struct ompt_tool *ompt_start_tool(unsigned version, const char *runtime)
     (void)dlerror();
     errno = saved;
     return &ours;
+}
+
+/* A tool in the executable comes before any preloaded library. */
+static bool is_first_tool(void)
+{
+    Dl_info first;
+    Dl_info own;
+    return !dladdr(dlsym(RTLD_DEFAULT, "ompt_start_tool"), &first) || !dladdr(&guest, &own) ||
+           first.dli_fbase == own.dli_fbase;
+}
+
+const char *ompt_obstacle(void)
+{
+    if (is_started)
+        return runtime_lookup && !has_callbacks ? "the OpenMP runtime lacks OMPT events" : NULL;
+    const bool has_runtime = dlsym(RTLD_DEFAULT, "__kmpc_fork_call") != NULL;
+    (void)dlerror();
+    if (!has_runtime)
+        return NULL;
+    const char *setting = getenv("OMP_TOOL");
+    if (setting && *setting && strcasecmp(setting, "enabled") != 0)
+        return "OMP_TOOL turns the runtime's tool interface off";
+    return is_first_tool() ? NULL : "the executable holds an OMPT tool of its own";
 }

@@ -12,10 +12,9 @@ typedef union {
 } word;
 
 struct call {
-    enum function function;
     const void *site;
     word *first_argument;
-    const struct binding *binding;
+    const struct binding *binding, *outer_binding;
     enum thread_state before, during;
 };
 
@@ -31,7 +30,8 @@ static void enter_region(const struct binding *binding)
 
 void run_region(outlined_function *function, void *data)
 {
-    enter_region(binding_find((word){.outlined = function}.address, FUNCTION_GOMP_parallel, true));
+    binding_of_region = binding_find((word){.outlined = function}.address);
+    enter_region(binding_of_region);
     function(data);
     openmp_arrive();
 }
@@ -55,14 +55,19 @@ static void run_without_thunk(void *data)
 
 INLINE void bind_caller(struct call *call)
 {
-    call->binding = binding_find(call->site, call->function, openmp_thread.depth == 0);
+    call->binding = binding_find(call->site);
+}
+
+INLINE void enter_state(struct call *call, enum thread_state state)
+{
+    call->during = state;
+    call->before = openmp_switch(state, (uintptr_t)call->site);
 }
 
 INLINE void before_state(struct call *call, enum thread_state state)
 {
     bind_caller(call);
-    call->during = state;
-    call->before = openmp_switch(state, (uintptr_t)call->site);
+    enter_state(call, state);
 }
 
 INLINE void before_call(struct call *call)
@@ -77,6 +82,61 @@ INLINE void after_call(const struct call *call)
     if (timeline && timeline->state == call->during)
         timeline_switch(timeline, call->before, (uintptr_t)call->site + 1);
 }
+
+/* A function often ends by releasing a lock. The return address of such a tail call may lie in a
+ * module with another runtime, so the release goes where the acquisition went. */
+enum { HELD_BITS = 4, MOST_HELD = 1 << HELD_BITS };
+
+static _Thread_local struct {
+    unsigned depth;
+    const struct binding *criticals[MOST_HELD];
+    struct held_lock {
+        const void *address;
+        const struct binding *binding;
+    } locks[MOST_HELD];
+} held;
+
+INLINE void before_release(struct call *call, const struct binding *acquired_by)
+{
+    call->binding = acquired_by ? acquired_by : binding_find(call->site);
+    enter_state(call, STATE_RUNTIME);
+}
+
+INLINE void before_critical(struct call *call)
+{
+    before_call(call);
+    if (held.depth < MOST_HELD)
+        held.criticals[held.depth] = call->binding;
+    held.depth++;
+}
+
+INLINE void before_critical_end(struct call *call)
+{
+    before_release(call,
+                   held.depth > 0 && --held.depth < MOST_HELD ? held.criticals[held.depth] : NULL);
+}
+
+INLINE struct held_lock *slot_of_lock(const struct call *call)
+{
+    return &held.locks[hash_address((uintptr_t)call->first_argument->address, HELD_BITS)];
+}
+
+INLINE void before_lock(struct call *call)
+{
+    before_call(call);
+    *slot_of_lock(call) = (struct held_lock){call->first_argument->address, call->binding};
+}
+
+INLINE void before_unlock(struct call *call)
+{
+    const struct held_lock *slot = slot_of_lock(call);
+    before_release(call, slot->address == call->first_argument->address ? slot->binding : NULL);
+}
+
+#define after_critical after_call
+#define after_critical_end after_call
+#define after_lock after_call
+#define after_unlock after_call
 
 /* LLVM's runtime serves GCC's programs by calling its own functions, which we wrap too. */
 INLINE void before_dispatch(struct call *call)
@@ -131,7 +191,8 @@ INLINE void after_barrier(const struct call *call)
 static void before_parallel(struct call *call)
 {
     word *body = call->first_argument;
-    call->binding = binding_find(body->address, call->function, true);
+    call->binding = binding_for_fork(body->address);
+    call->outer_binding = binding_of_region;
     if (call->binding->has_ompt) {
         openmp_thread.outlined = body->address; /* OMPT would name the wrapper */
         return;
@@ -146,10 +207,16 @@ static void before_parallel(struct call *call)
         body->outlined = thunk;
 }
 
-static void after_parallel(const struct call *call)
+static void after_parallel_end(const struct call *call)
 {
     if (!call->binding->has_ompt)
         openmp_join();
+}
+
+static void after_parallel(const struct call *call)
+{
+    after_parallel_end(call);
+    binding_of_region = call->outer_binding;
 }
 
 /* Before GCC 4.9, the primary thread called the outlined function itself, between two calls. */
@@ -161,7 +228,6 @@ static void after_parallel_start(const struct call *call)
 
 #define before_parallel_start before_parallel
 #define before_parallel_end before_barrier
-#define after_parallel_end after_parallel
 
 /* ---- The wrappers ---------------------------------------------------------------------------- */
 
@@ -188,21 +254,21 @@ INLINE bool goes_straight_on(const void *site)
            (!openmp_thread.timeline || timeline_skips(openmp_thread.timeline, (uintptr_t)site));
 }
 
-#define DEFINE_WRAPPER(name, count, kind)                                                      \
-    __attribute__((noinline)) static word report_##name(LIST_##count(word), const void *site)  \
-    {                                                                                          \
-        struct call call = {.function = FUNCTION_##name, .site = site, .first_argument = &a1}; \
-        before_##kind(&call);                                                                  \
-        const word result = CALL_REAL(call.binding, name, count);                              \
-        after_##kind(&call);                                                                   \
-        return result;                                                                         \
-    }                                                                                          \
-    EXPORTED word name(LIST_##count(word));                                                    \
-    word name(LIST_##count(word))                                                              \
-    {                                                                                          \
-        const void *site = __builtin_return_address(0);                                        \
-        if (__builtin_strcmp(#kind, "dispatch") == 0 && goes_straight_on(site))                \
-            return CALL_REAL(binding_in_use, name, count);                                     \
-        return report_##name(LIST_##count(), site);                                            \
+#define DEFINE_WRAPPER(name, count, kind)                                                     \
+    __attribute__((noinline)) static word report_##name(LIST_##count(word), const void *site) \
+    {                                                                                         \
+        struct call call = {.site = site, .first_argument = &a1};                             \
+        before_##kind(&call);                                                                 \
+        const word result = CALL_REAL(call.binding, name, count);                             \
+        after_##kind(&call);                                                                  \
+        return result;                                                                        \
+    }                                                                                         \
+    EXPORTED word name(LIST_##count(word));                                                   \
+    word name(LIST_##count(word))                                                             \
+    {                                                                                         \
+        const void *site = __builtin_return_address(0);                                       \
+        if (__builtin_strcmp(#kind, "dispatch") == 0 && goes_straight_on(site))               \
+            return CALL_REAL(binding_in_use, name, count);                                    \
+        return report_##name(LIST_##count(), site);                                           \
     }
 WRAPPED_FUNCTIONS(DEFINE_WRAPPER)
