@@ -17,6 +17,7 @@ struct region {
 };
 
 /* It starts as zeros. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it prevents false sharing */
 struct team {
     struct clock clock;
 

@@ -47,6 +47,7 @@ struct untimed_estimate {
     double untimed, spent[STATE_COUNT];
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it prevents false sharing */
 struct timeline {
     _Alignas(CACHE_LINE) enum thread_state state;
     bool is_timed; /* the interval that began at `since` ends at the next change of state */
