@@ -222,13 +222,14 @@ static long reductions(void)
     return sum + most;
 }
 
+/* With untied tasks here, LLVM 14's runtime hangs now and then. */
 static long fibonacci(int n)
 {
     if (n < 2)
         return n;
     long first = 0;
     long second = 0;
-#pragma omp task shared(first) untied
+#pragma omp task shared(first)
     first = fibonacci(n - 1);
 #pragma omp task shared(second) if (n > 5) final(n < 4) priority(1)
     second = fibonacci(n - 2);
@@ -251,7 +252,7 @@ static long tasks(void)
                 chain = chain * 3 + i;
             }
 #pragma omp taskwait depend(in : chain)
-#pragma omp task /* it is left for the last barrier */
+#pragma omp task untied /* it is left for the last barrier */
             cells[1] = chain;
         }
     }
