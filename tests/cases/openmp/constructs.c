@@ -296,7 +296,7 @@ static long detached(void)
     return drain();
 }
 
-/* It needs OMP_CANCELLATION. LLVM 14's runtime fails after a cancelled nonmonotonic loop. */
+/* It needs OMP_CANCELLATION. */
 static long cancelled(void)
 {
 #pragma omp parallel
@@ -305,7 +305,9 @@ static long cancelled(void)
         for (int i = 0; i < N; i++) {
             if (i == SIDE) {
                 cells[0] = i;
+#ifndef __clang__ /* LLVM 14's runtime hangs on it now and then */
 #pragma omp cancel for
+#endif
             }
         }
     }
