@@ -5,10 +5,46 @@
 /* Without copies, a growth of the work up to this share counts as contention. */
 #define NEGLIGIBLE_GROWTH 0.01
 
+/* A call to the runtime can cost the work around it this much, which no clock inside it sees: an
+ * atomic on a line that another core holds keeps that work from overlapping. */
+static const double disruption_seconds = 100e-9;
+
 const char *const share_names[SHARE_COUNT] = {
     "useful",     "serial", "imbalance", "overhead", "communication", "contention",
     "extra_work", "other",  "growth",    "kernels",  "copies",        "neither",
 };
+
+/* ---- Work between frequent calls to the runtime -----------------------------------------------
+ */
+
+/* How much of a region's growth its calls can explain, in wall seconds. */
+static double disruption_at(const struct site_loss *loss)
+{
+    const double growth = site_growth(loss);
+    const double limit = isnan(growth) ? loss->site.spent[ACTIVITY_WORK] : growth;
+    return fmax(0, fmin(fmax(0, loss->site.runtime_calls) * disruption_seconds, limit));
+}
+
+static double sum_disruption(const struct losses *losses)
+{
+    double sum = 0;
+    for (size_t i = 0; i < losses->site_count; i++)
+        sum += disruption_at(&losses->sites[i]);
+    return sum;
+}
+
+/* Moves so many seconds from the regions' work to their overhead. */
+static void book_disruption(struct losses *losses, double seconds)
+{
+    const double part = seconds / sum_disruption(losses);
+    for (size_t i = 0; seconds > 0 && i < losses->site_count; i++) {
+        struct site_loss *loss = &losses->sites[i];
+        const double moved = part * disruption_at(loss);
+        loss->site.spent[ACTIVITY_WORK] -= moved;
+        loss->site.spent[ACTIVITY_OVERHEAD] += moved;
+        loss->lost += isnan(site_growth(loss)) ? moved : 0;
+    }
+}
 
 /* ---- Shares ---------------------------------------------------------------------------------- */
 
@@ -44,12 +80,20 @@ static double untraced_seconds(const struct loss_sources *sources, const struct 
     return at_least(sources->plain.mean, own->kernel_seconds + own->copy_seconds);
 }
 
+struct division {
+    const struct loss_sources *sources;
+    const struct profile_rounds *rounds;
+    double disruption; /* the most wall seconds of the growth that may be the runtime's doing */
+    double negligible; /* without copies, contention is known only up to this growth */
+};
+
 /* The shares are not yet `limited`, so that one that ends at 0 still gets the width of its
- * interval. Without copies, contention is known only if the growth is at most `negligible`. */
-static void divide_time(const struct profile_rounds *rounds, const struct profile_round *left_out,
-                        const struct loss_sources *sources, double negligible,
-                        double shares[SHARE_COUNT])
+ * interval. Returns the wall seconds of the growth that count as overhead. */
+static double divide_time(struct division division, const struct profile_round *left_out,
+                          double shares[SHARE_COUNT])
 {
+    const struct loss_sources *sources = division.sources;
+    const struct profile_rounds *rounds = division.rounds;
     const struct profile own = profile_rounds_mean(rounds, SIDE_CASE, left_out);
     const struct profile alone = serial_mean(rounds, SIDE_ALONE, left_out);
     const struct profile copies = serial_mean(rounds, SIDE_COPIES, left_out);
@@ -60,11 +104,15 @@ static void divide_time(const struct profile_rounds *rounds, const struct profil
 
     /* CPU time is set against CPU time, or a program that sleeps would seem to work less. */
     const double work = own.spent[ACTIVITY_WORK];
-    const double growth =
+    double growth =
         (isnan(work) ? own.cpu_seconds - alone.cpu_seconds : work - alone.spent[ACTIVITY_WORK]) /
         total;
     double slowdown = at_least(copies.spent[ACTIVITY_WORK] - alone.spent[ACTIVITY_WORK], 0) / total;
-    if (isnan(slowdown) && growth <= negligible)
+    const double disrupted =
+        fmin(division.disruption / own.seconds, fmax(0, growth - fmax(0, slowdown)));
+    growth -= disrupted;
+    shares[SHARE_OVERHEAD] += disrupted;
+    if (isnan(slowdown) && growth <= division.negligible)
         slowdown = growth;
     shares[SHARE_GROWTH] = growth;
     shares[SHARE_EXTRA_WORK] = growth - slowdown;
@@ -79,24 +127,25 @@ static void divide_time(const struct profile_rounds *rounds, const struct profil
     shares[SHARE_KERNELS] = own.kernel_seconds / untraced_seconds(sources, &own);
     shares[SHARE_COPIES] = own.copy_seconds / untraced_seconds(sources, &own);
     shares[SHARE_NEITHER] = 1 - shares[SHARE_KERNELS] - shares[SHARE_COPIES];
+    return disrupted * own.seconds;
 }
 
 /* A share is a ratio of means, with limits, so its error comes from a jackknife: from how much it
  * moves when each round in turn is left out. A GPU's shares also have the error of the samples. */
 static bool estimate_shares(const struct profile_rounds *rounds, const struct loss_sources *sources,
-                            struct estimate estimates[SHARE_COUNT], struct arena *arena,
-                            struct speedup_error *error)
+                            struct losses *losses, struct arena *arena, struct speedup_error *error)
 {
     const size_t count = rounds->count;
     double *partial = arena_array(arena, SHARE_COUNT * count, sizeof *partial, error);
     if (!partial)
         return false;
+    struct division division = {sources, rounds, sum_disruption(losses), NEGLIGIBLE_GROWTH};
     double whole[SHARE_COUNT];
-    divide_time(rounds, NULL, sources, NEGLIGIBLE_GROWTH, whole);
+    book_disruption(losses, divide_time(division, NULL, whole));
+    division.negligible = isnan(whole[SHARE_CONTENTION]) ? -INFINITY : INFINITY;
     for (size_t round = 0; round < count; round++) {
         double shares[SHARE_COUNT];
-        divide_time(rounds, &rounds->items[round], sources,
-                    isnan(whole[SHARE_CONTENTION]) ? -INFINITY : INFINITY, shares);
+        (void)divide_time(division, &rounds->items[round], shares);
         for (size_t i = 0; i < SHARE_COUNT; i++)
             partial[i * count + round] = shares[i];
     }
@@ -106,8 +155,8 @@ static bool estimate_shares(const struct profile_rounds *rounds, const struct lo
         const double margin =
             hypot(((double)count - 1) * moments_margin(&moments),
                   traced > 0 ? traced * moments_margin(&sources->plain) / sources->plain.mean : 0);
-        estimates[i] = (struct estimate){limited(i, whole[i]), limited(i, whole[i] - margin),
-                                         limited(i, whole[i] + margin)};
+        losses->shares[i] = (struct estimate){limited(i, whole[i]), limited(i, whole[i] - margin),
+                                              limited(i, whole[i] + margin)};
     }
     return true;
 }
@@ -147,9 +196,9 @@ bool losses_compute(const struct loss_sources *sources, struct arena *arena, str
     struct profile_rounds rounds;
     *losses = (struct losses){0};
     if (!profile_rounds_match(sources, arena, &rounds, error) ||
-        !estimate_shares(&rounds, sources, losses->shares, arena, error) ||
         !profile_rounds_list_sites(&rounds, sources->processors, arena, &losses->sites,
-                                   &losses->site_count, error))
+                                   &losses->site_count, error) ||
+        !estimate_shares(&rounds, sources, losses, arena, error))
         return false;
     const struct profile mean = profile_rounds_mean(&rounds, SIDE_CASE, NULL);
     struct buffer reason = {0};

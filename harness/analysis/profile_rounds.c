@@ -190,6 +190,7 @@ static bool add_site(struct site_list *list, const struct site *site, enum side 
         sum->site.calls += weight * site->calls;
         sum->site.seconds += weight * site->seconds;
         sum->site.bytes += weight * site->bytes;
+        sum->site.runtime_calls += weight * site->runtime_calls / list->processors;
     } else if (isnan(sum->reference[ACTIVITY_WORK])) {
         sum->reference[ACTIVITY_WORK] = 0;
     }

@@ -39,7 +39,7 @@ struct profile profile_rounds_mean(const struct profile_rounds *rounds, enum sid
 
 /* Means over the rounds, in wall seconds of one run. */
 struct site_loss {
-    struct site site;                 /* whose `spent` is over the processors */
+    struct site site;                 /* whose sums are over the processors */
     double reference[ACTIVITY_COUNT]; /* likewise; if it lacks the site, 0 and a work of NaN */
     double lost;                      /* for a kernel or a copy, its seconds */
 };

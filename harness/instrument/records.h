@@ -54,7 +54,7 @@ enum {
     PROCESS_PEAK_BYTES,
 };
 
-/* The last three are sums over the team, and add up to REGION_SECONDS times its size. */
+/* The last four are sums over the team. Its seconds add up to REGION_SECONDS times its size. */
 enum {
     REGION_CALLS,
     REGION_SECONDS,        /* from fork to join, on the thread that forks */
@@ -62,6 +62,7 @@ enum {
     REGION_WORK,           /* in the program's own code, and in MPI */
     REGION_IMBALANCE,      /* waiting until the last thread arrives, or for tasks */
     REGION_OVERHEAD,       /* in the runtime otherwise, and waiting for locks */
+    REGION_RUNTIME_CALLS,  /* for chunks, locks and tasks; from a sample of them */
 };
 
 enum {

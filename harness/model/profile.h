@@ -30,6 +30,7 @@ struct site {
     double spent[ACTIVITY_COUNT];
 
     double bytes, blocks, threads, registers;
+    double runtime_calls; /* by all of a region's threads, for chunks, locks and tasks */
 };
 
 struct profile {

@@ -54,6 +54,7 @@ static const struct field {
     {"blocks_used", CELL_AMOUNT, NOWHERE, AT(site.blocks)},
     {"threads_used", CELL_AMOUNT, NOWHERE, AT(site.threads)},
     {"registers", CELL_AMOUNT, NOWHERE, AT(site.registers)},
+    {"runtime_calls", CELL_AMOUNT, NOWHERE, AT(site.runtime_calls)},
     {"disturbance", CELL_AMOUNT, AT(run.disturbance), NOWHERE},
     {"reason", CELL_TEXT, AT(run.reason), NOWHERE},
 };

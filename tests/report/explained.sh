@@ -12,7 +12,7 @@ explained_run() {
     echo 'implementation,size,sweeps,threads,blocks,seed,processors,round,copies,kind,name,source,calls,'\
 'steps,seconds,timed_seconds,cpu_seconds,work_seconds,serial_seconds,imbalance_seconds,'\
 'overhead_seconds,communication_seconds,kernel_seconds,copy_seconds,bytes,blocks_used,threads_used,'\
-'registers,disturbance,reason' >$profiles
+'registers,runtime_calls,disturbance,reason' >$profiles
 }
 
 # [size=N threads=N round=N copies=N ...] profile IMPLEMENTATION SECONDS WORK,SERIAL,IMBALANCE,OVERHEAD,COMMUNICATION
@@ -20,12 +20,12 @@ explained_run() {
 profile() {
     [[ ${round:-1}${copies:-0} != 10 ]] || steady "$1" "${2:-1}"
     latest="$1,${size:-10},10,${threads:-},${blocks:-},1,${cores:-${threads:-1}},${round:-1},${copies:-0}"
-    echo "$latest,run,,,,10,$2,${timed:-$2},${cpu:-},${3:-,,,,},${gpu:-,},,,,,${held:-0},${why:-}" >>$profiles
+    echo "$latest,run,,,,10,$2,${timed:-$2},${cpu:-},${3:-,,,,},${gpu:-,},,,,,,${held:-0},${why:-}" >>$profiles
 }
 
 # [shape=BYTES,BLOCKS,THREADS,REGISTERS] site KIND NAME SOURCE SECONDS SPENT: of the latest profile.
 site() {
-    echo "$latest,$1,\"${2//\"/\"\"}\",$3,100,,$4,,,${5:-,,,,},,,${shape:-,,,},," >>$profiles
+    echo "$latest,$1,\"${2//\"/\"\"}\",$3,100,,$4,,,${5:-,,,,},,,${shape:-,,,},,," >>$profiles
 }
 
 # Of the 100 seconds of four threads, 40 are useful, and the work grows by 15, of which copies show 10.

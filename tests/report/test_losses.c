@@ -69,6 +69,31 @@ UNIT_TEST(contention_is_capped_by_copies_and_negative_only_if_the_work_shrank)
     }
 }
 
+/* Each region's work grows by 20. Calls can explain 100 ns each, but not what the copies show. */
+UNIT_TEST(growth_between_frequent_calls_is_overhead)
+{
+    static const double rows[][4] = {
+        /* calls, the work of a copy; overhead, extra work */
+        {1e6, 40, 0.001, 0.399},
+        {1e8, 40, 0.1, 0.3},
+        {1e9, 40, 0.2, 0.2},
+        {1e9, 75, 0.05, 0},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(rows); i++) {
+        struct site wide[] = {{SITE_REGION, "a", "", .spent = {40}, .runtime_calls = rows[i][0]},
+                              {SITE_REGION, "b", "", .spent = {40}}};
+        struct site alone[] = {{SITE_REGION, "a", "", .spent = {20}},
+                               {SITE_REGION, "b", "", .spent = {20}}};
+        struct profile own[] = {RUN(25, .spent = {80, 20}, .sites = wide, .site_count = 2)};
+        struct profile reference[] = {RUN(40, .spent = {40}, .sites = alone, .site_count = 2),
+                                      RUN(rows[i][1], .copies = 4, .spent = {rows[i][1]})};
+        const struct losses losses = compute(4, PROFILES(own), PROFILES(reference), 1);
+        EXPECT_SHARES(losses, 0.4, 0.2, 0, rows[i][2], 0, rows[i][1] / 100 - 0.4, rows[i][3], 0);
+        expect_near(losses.sites[0].site.spent[ACTIVITY_OVERHEAD], 25 * rows[i][2]);
+        expect_near(site_growth(&losses.sites[0]), 5 - 25 * rows[i][2]);
+    }
+}
+
 UNIT_TEST(the_most_copies_up_to_the_processors_count_even_if_they_could_not_run)
 {
     struct profile own[] = {RUN(10, .spent = {100})};
@@ -207,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_the_reference_spent_too_is_useful),
         cmocka_unit_test(contention_is_capped_by_copies_and_negative_only_if_the_work_shrank),
+        cmocka_unit_test(growth_between_frequent_calls_is_overhead),
         cmocka_unit_test(the_most_copies_up_to_the_processors_count_even_if_they_could_not_run),
         cmocka_unit_test(the_reference_is_scaled_to_the_same_steps_and_work),
         cmocka_unit_test(cpu_time_is_set_against_cpu_time),

@@ -144,6 +144,7 @@ static void write_region(const struct region *region)
                          [REGION_WORK] = 1e-9 * work,
                          [REGION_IMBALANCE] = 1e-9 * imbalance,
                          [REGION_OVERHEAD] = 1e-9 * (region->capacity - work - imbalance),
+                         [REGION_RUNTIME_CALLS] = region->runtime_calls,
                      }});
 }
 

@@ -52,6 +52,7 @@ static void add_barrier(struct region *region, const struct phase *const *phases
     const double length = slowest->work + waited(slowest, last);
     for (int i = 0; i < count; i++) {
         region->work += phases[i]->work;
+        region->runtime_calls += phases[i]->runtime_calls;
         region->imbalance += clamp(length - phases[i]->work, waited(phases[i], last));
     }
 }

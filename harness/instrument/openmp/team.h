@@ -9,11 +9,11 @@
 
 enum { MOST_THREADS = 1024, REGION_BITS = 12, MOST_REGIONS = 1 << REGION_BITS, BATCH = 64 };
 
-/* In nanoseconds. The last three are sums over the team, and the rest of `capacity` is overhead. */
+/* In nanoseconds. The last four are sums over the team, and the rest of `capacity` is overhead. */
 struct region {
     const void *place;
     int64_t calls, duration, before;
-    double capacity, work, imbalance;
+    double capacity, work, imbalance, runtime_calls;
 };
 
 /* It starts as zeros. */

@@ -103,6 +103,7 @@ static void log_phase(struct timeline *timeline)
         .arrival = (timeline->since & ~INT64_C(1)) | timeline->is_first_phase,
         .work = (float)timeline->spent[STATE_WORK],
         .idle = (float)timeline->spent[STATE_TASKWAIT],
+        .runtime_calls = (float)timeline->runtime_calls,
     };
 }
 
@@ -125,6 +126,7 @@ void timeline_time(struct timeline *timeline, enum thread_state state, struct si
     if (sampler->countdown-- > 0)
         return;
     timeline->weight = sampler->skipped;
+    timeline->runtime_calls += state == STATE_RUNTIME ? sampler->skipped + 1 : 0;
     plan_next_sample(timeline, sampler, now);
     if (timeline->weight > 0)
         timeline->since = read_and_calibrate(timeline);
@@ -146,7 +148,7 @@ void timeline_follow(struct timeline *timeline, enum thread_state state)
 static void start_phase(struct timeline *timeline, bool is_first)
 {
     memset(timeline->spent, 0, sizeof timeline->spent);
-    timeline->untimed = 0;
+    timeline->untimed = timeline->runtime_calls = 0;
     timeline->estimate = 0;
     timeline->is_first_phase = is_first;
     timeline->state = STATE_WORK;

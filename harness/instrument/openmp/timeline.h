@@ -33,6 +33,7 @@ enum { SAMPLE_GAP = 30000 };
 struct phase {
     int64_t arrival;  /* or the end of its last task there; odd in the first phase of a region */
     float work, idle; /* before that */
+    float runtime_calls;
 };
 
 /* Chooses which of the intervals that start at one call site are timed. */
@@ -61,7 +62,7 @@ struct timeline {
     int team_size;
     uint32_t random;
 
-    double untimed, spent[STATE_COUNT]; /* in this phase */
+    double untimed, spent[STATE_COUNT], runtime_calls; /* in this phase */
 
     /* Shared by the phases that start at the same call site; 0 before the first call. As an index
      * it stays valid even while a nested team's thread writes here too. */

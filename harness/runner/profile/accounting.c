@@ -161,6 +161,7 @@ static bool add_site(struct account *account, enum record_kind kind, const struc
     site->calls += part.calls / runs / account->lanes;
     site->seconds += part.seconds / runs / account->lanes;
     site->bytes += part.bytes / runs / account->lanes;
+    site->runtime_calls += part.runtime_calls / runs;
     for (int i = 0; i < ACTIVITY_COUNT; i++)
         site->spent[i] += part.spent[i] / runs;
     return true;
@@ -187,6 +188,7 @@ static bool add_region(struct account *account, const struct record *record)
         NAN,
         NAN,
         NAN,
+        at[REGION_RUNTIME_CALLS],
     };
     return add_site(account, RECORD_REGION, record, site);
 }

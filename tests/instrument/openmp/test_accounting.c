@@ -307,6 +307,7 @@ static void check_frequent(void (*report)(int, enum thread_state, int64_t), int 
     const double total = 2.0 * REGIONS * CALLS * 200 / US;
     check_within(0, total * (200 - inside) / 200, 0, total * inside / 200, 0.05 * total);
     assert_true(team.regions->capacity / US < 1.02 * total); /* the clock is seldom read */
+    assert_true(fabs(team.regions->runtime_calls / (2.0 * REGIONS * CALLS) - 1) < 0.01);
 }
 
 UNIT_TEST(frequent_calls_are_sampled)
