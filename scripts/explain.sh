@@ -45,7 +45,7 @@ compile() {
 # measure NAME LINE...: runs a config with those lines into the folder NAME, unless that is done.
 measure() {
     [[ ! -f $1/index.html ]] || return 0
-    printf '%s\n' 'name: planted' 'workload: command' 'explain: true' 'warmups: 0' 'max_wait: 50%' \
+    printf '%s\n' 'name: planted' 'workload: command' 'explain: true' 'max_wait: 50%' \
         "${@:2}" >"$1.yaml"
     rm -rf "$1"
     must run "$1.yaml" --out "$1" --no-report

@@ -1,50 +1,16 @@
 #include "analysis/losses.h"
 
+#include "analysis/growth.h"
+
 #include <string.h>
 
 /* Without copies, a growth of the work up to this share counts as contention. */
 #define NEGLIGIBLE_GROWTH 0.01
 
-/* A call to the runtime can cost the work around it this much, which no clock inside it sees: an
- * atomic on a line that another core holds keeps that work from overlapping. */
-static const double disruption_seconds = 100e-9;
-
 const char *const share_names[SHARE_COUNT] = {
     "useful",     "serial", "imbalance", "overhead", "communication", "contention",
     "extra_work", "other",  "growth",    "kernels",  "copies",        "neither",
 };
-
-/* ---- Work between frequent calls to the runtime -----------------------------------------------
- */
-
-/* How much of a region's growth its calls can explain, in wall seconds. */
-static double disruption_at(const struct site_loss *loss)
-{
-    const double growth = site_growth(loss);
-    const double limit = isnan(growth) ? loss->site.spent[ACTIVITY_WORK] : growth;
-    return fmax(0, fmin(fmax(0, loss->site.runtime_calls) * disruption_seconds, limit));
-}
-
-static double sum_disruption(const struct losses *losses)
-{
-    double sum = 0;
-    for (size_t i = 0; i < losses->site_count; i++)
-        sum += disruption_at(&losses->sites[i]);
-    return sum;
-}
-
-/* Moves so many seconds from the regions' work to their overhead. */
-static void book_disruption(struct losses *losses, double seconds)
-{
-    const double part = seconds / sum_disruption(losses);
-    for (size_t i = 0; seconds > 0 && i < losses->site_count; i++) {
-        struct site_loss *loss = &losses->sites[i];
-        const double moved = part * disruption_at(loss);
-        loss->site.spent[ACTIVITY_WORK] -= moved;
-        loss->site.spent[ACTIVITY_OVERHEAD] += moved;
-        loss->lost += isnan(site_growth(loss)) ? moved : 0;
-    }
-}
 
 /* ---- Shares ---------------------------------------------------------------------------------- */
 
@@ -83,14 +49,13 @@ static double untraced_seconds(const struct loss_sources *sources, const struct 
 struct division {
     const struct loss_sources *sources;
     const struct profile_rounds *rounds;
-    double disruption; /* the most wall seconds of the growth that may be the runtime's doing */
     double negligible; /* without copies, contention is known only up to this growth */
 };
 
 /* The shares are not yet `limited`, so that one that ends at 0 still gets the width of its
- * interval. Returns the wall seconds of the growth that count as overhead. */
-static double divide_time(struct division division, const struct profile_round *left_out,
-                          double shares[SHARE_COUNT])
+ * interval. The sites are the means of the same rounds. */
+static void divide_time(struct division division, const struct profile_round *left_out,
+                        struct site_losses sites, double shares[SHARE_COUNT])
 {
     const struct loss_sources *sources = division.sources;
     const struct profile_rounds *rounds = division.rounds;
@@ -104,19 +69,17 @@ static double divide_time(struct division division, const struct profile_round *
 
     /* CPU time is set against CPU time, or a program that sleeps would seem to work less. */
     const double work = own.spent[ACTIVITY_WORK];
-    double growth =
-        (isnan(work) ? own.cpu_seconds - alone.cpu_seconds : work - alone.spent[ACTIVITY_WORK]) /
-        total;
-    double slowdown = at_least(copies.spent[ACTIVITY_WORK] - alone.spent[ACTIVITY_WORK], 0) / total;
-    const double disrupted =
-        fmin(division.disruption / own.seconds, fmax(0, growth - fmax(0, slowdown)));
-    growth -= disrupted;
-    shares[SHARE_OVERHEAD] += disrupted;
-    if (isnan(slowdown) && growth <= division.negligible)
-        slowdown = growth;
-    shares[SHARE_GROWTH] = growth;
-    shares[SHARE_EXTRA_WORK] = growth - slowdown;
-    shares[SHARE_CONTENTION] = growth - at_least(shares[SHARE_EXTRA_WORK], 0);
+    const double growth =
+        isnan(work) ? own.cpu_seconds - alone.cpu_seconds : work - alone.spent[ACTIVITY_WORK];
+    const double slowdown = copies.spent[ACTIVITY_WORK] - alone.spent[ACTIVITY_WORK];
+    const struct growth_excess excess =
+        growth_divide(growth / sources->processors, slowdown / sources->processors, sites);
+    shares[SHARE_OVERHEAD] += excess.overhead / own.seconds;
+    shares[SHARE_GROWTH] = growth / total - excess.overhead / own.seconds;
+    shares[SHARE_EXTRA_WORK] = !isnan(growth + slowdown) ? excess.extra_work / own.seconds
+                               : shares[SHARE_GROWTH] <= division.negligible ? 0
+                                                                             : NAN;
+    shares[SHARE_CONTENTION] = shares[SHARE_GROWTH] - shares[SHARE_EXTRA_WORK];
 
     shares[SHARE_OTHER] = 1;
     for (int i = 0; i < SHARE_OTHER; i++)
@@ -127,7 +90,6 @@ static double divide_time(struct division division, const struct profile_round *
     shares[SHARE_KERNELS] = own.kernel_seconds / untraced_seconds(sources, &own);
     shares[SHARE_COPIES] = own.copy_seconds / untraced_seconds(sources, &own);
     shares[SHARE_NEITHER] = 1 - shares[SHARE_KERNELS] - shares[SHARE_COPIES];
-    return disrupted * own.seconds;
 }
 
 /* A share is a ratio of means, with limits, so its error comes from a jackknife: from how much it
@@ -137,15 +99,20 @@ static bool estimate_shares(const struct profile_rounds *rounds, const struct lo
 {
     const size_t count = rounds->count;
     double *partial = arena_array(arena, SHARE_COUNT * count, sizeof *partial, error);
-    if (!partial)
+    if (!partial ||
+        !profile_rounds_list_sites(rounds, NULL, sources->processors, arena, &losses->sites, error))
         return false;
-    struct division division = {sources, rounds, sum_disruption(losses), NEGLIGIBLE_GROWTH};
+    struct division division = {sources, rounds, NEGLIGIBLE_GROWTH};
     double whole[SHARE_COUNT];
-    book_disruption(losses, divide_time(division, NULL, whole));
+    divide_time(division, NULL, losses->sites, whole);
     division.negligible = isnan(whole[SHARE_CONTENTION]) ? -INFINITY : INFINITY;
     for (size_t round = 0; round < count; round++) {
+        const struct profile_round *left_out = &rounds->items[round];
+        struct site_losses sites;
         double shares[SHARE_COUNT];
-        (void)divide_time(division, &rounds->items[round], shares);
+        if (!profile_rounds_list_sites(rounds, left_out, sources->processors, arena, &sites, error))
+            return false;
+        divide_time(division, left_out, sites, shares);
         for (size_t i = 0; i < SHARE_COUNT; i++)
             partial[i * count + round] = shares[i];
     }
@@ -196,8 +163,6 @@ bool losses_compute(const struct loss_sources *sources, struct arena *arena, str
     struct profile_rounds rounds;
     *losses = (struct losses){0};
     if (!profile_rounds_match(sources, arena, &rounds, error) ||
-        !profile_rounds_list_sites(&rounds, sources->processors, arena, &losses->sites,
-                                   &losses->site_count, error) ||
         !estimate_shares(&rounds, sources, losses, arena, error))
         return false;
     const struct profile mean = profile_rounds_mean(&rounds, SIDE_CASE, NULL);

@@ -39,9 +39,8 @@ struct losses {
     double seconds, timed_seconds;
     double untraced_seconds; /* what the GPU's shares are of */
     unsigned flags;
-    const char *reason;      /* why shares are missing, as clauses; or "" */
-    struct site_loss *sites; /* the worst first */
-    size_t site_count;
+    const char *reason; /* why shares are missing, as clauses; or "" */
+    struct site_losses sites;
 };
 
 /* The result refers to the profiles' texts. */

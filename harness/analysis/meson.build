@@ -6,6 +6,7 @@ analysis_sources = files(
   'dimension.c',
   'disturbance_tally.c',
   'experiment.c',
+  'growth.c',
   'importance.c',
   'join.c',
   'losses.c',

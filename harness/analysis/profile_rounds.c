@@ -166,10 +166,7 @@ static bool add_site(struct site_list *list, const struct site *site, enum side 
                      struct speedup_error *error)
 {
     struct buffer *key = &list->key;
-    buffer_truncate(key, 0);
-    buffer_format(key, "%d\n%s\n%s", site->kind, site->name, site->source);
-    if (site->kind == SITE_KERNEL)
-        buffer_format(key, "\n%.0f %.0f", site->blocks, site->threads);
+    site_key(site, key);
     if (!buffer_check(key, error))
         return false;
 
@@ -178,7 +175,9 @@ static bool add_site(struct site_list *list, const struct site *site, enum side 
         const struct site_loss first = {.site = {site->kind, site->name, site->source,
                                                  .blocks = site->blocks, .threads = site->threads,
                                                  .registers = site->registers},
-                                        .reference = {[ACTIVITY_WORK] = NAN}};
+                                        .reference = {[ACTIVITY_WORK] = NAN},
+                                        .work_in_copies = NAN,
+                                        .extra_work = NAN};
         if (side != SIDE_CASE)
             return true;
         if (!hash_table_add(&list->keys, key->data, key->length, &number, error) ||
@@ -186,6 +185,11 @@ static bool add_site(struct site_list *list, const struct site *site, enum side 
             return false;
     }
     struct site_loss *sum = &list->items[number];
+    if (side == SIDE_COPIES) {
+        sum->work_in_copies =
+            fmax(0, sum->work_in_copies) + weight * site->spent[ACTIVITY_WORK] / list->processors;
+        return true;
+    }
     if (side == SIDE_CASE) {
         sum->site.calls += weight * site->calls;
         sum->site.seconds += weight * site->seconds;
@@ -223,16 +227,18 @@ static int compare_sites(const void *left, const void *right)
     return by_name ? by_name : strcmp(a->site.source, b->site.source);
 }
 
-bool profile_rounds_list_sites(const struct profile_rounds *rounds, int processors,
-                               struct arena *arena, struct site_loss **sites, size_t *count,
+bool profile_rounds_list_sites(const struct profile_rounds *rounds,
+                               const struct profile_round *left_out, int processors,
+                               struct arena *arena, struct site_losses *sites,
                                struct speedup_error *error)
 {
     struct site_list list = {.arena = arena, .processors = processors};
     bool ok = true;
-    for (enum side side = SIDE_CASE; side <= SIDE_ALONE; side++) {
+    for (enum side side = SIDE_CASE; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < rounds->count; i++) {
-            const struct profile *run = rounds->items[i].of[side];
-            const double weight = rounds->items[i].scale[side] / count_runs(rounds, side, NULL);
+            const struct profile *run =
+                &rounds->items[i] == left_out ? NULL : rounds->items[i].of[side];
+            const double weight = rounds->items[i].scale[side] / count_runs(rounds, side, left_out);
             for (size_t j = 0; ok && run && j < run->site_count; j++)
                 ok = add_site(&list, &run->sites[j], side, weight, error);
         }
@@ -241,8 +247,7 @@ bool profile_rounds_list_sites(const struct profile_rounds *rounds, int processo
         list.items[i].lost = lost_at(&list.items[i]);
     if (list.count > 0)
         qsort(list.items, list.count, sizeof *list.items, compare_sites);
-    *sites = list.items;
-    *count = list.count;
+    *sites = (struct site_losses){list.items, list.count};
     hash_table_free(&list.keys);
     buffer_free(&list.key);
     return ok;

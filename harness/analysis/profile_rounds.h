@@ -41,6 +41,8 @@ struct profile profile_rounds_mean(const struct profile_rounds *rounds, enum sid
 struct site_loss {
     struct site site;                 /* whose sums are over the processors */
     double reference[ACTIVITY_COUNT]; /* likewise; if it lacks the site, 0 and a work of NaN */
+    double work_in_copies;            /* likewise; NaN if they lack it */
+    double extra_work;                /* of its growth; NaN where that is not divided by site */
     double lost;                      /* for a kernel or a copy, its seconds */
 };
 
@@ -54,9 +56,14 @@ static inline double site_growth(const struct site_loss *loss)
     return loss->site.spent[ACTIVITY_WORK] - loss->reference[ACTIVITY_WORK];
 }
 
-/* The worst first. */
-bool profile_rounds_list_sites(const struct profile_rounds *rounds, int processors,
-                               struct arena *arena, struct site_loss **sites, size_t *count,
+struct site_losses {
+    struct site_loss *items; /* the worst first */
+    size_t count;
+};
+
+bool profile_rounds_list_sites(const struct profile_rounds *rounds,
+                               const struct profile_round *left_out, int processors,
+                               struct arena *arena, struct site_losses *sites,
                                struct speedup_error *error);
 
 #endif

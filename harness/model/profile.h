@@ -3,6 +3,8 @@
 #ifndef MODEL_PROFILE_H
 #define MODEL_PROFILE_H
 
+#include "base/buffer.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,6 +34,15 @@ struct site {
     double bytes, blocks, threads, registers;
     double runtime_calls; /* by all of a region's threads, for chunks, locks and tasks */
 };
+
+/* Replaces `key` by what tells the site from the others of its case. */
+static inline void site_key(const struct site *site, struct buffer *key)
+{
+    buffer_truncate(key, 0);
+    buffer_format(key, "%d\n%s\n%s", site->kind, site->name, site->source);
+    if (site->kind == SITE_KERNEL)
+        buffer_format(key, "\n%.0f %.0f", site->blocks, site->threads);
+}
 
 struct profile {
     int64_t round; /* from 1; the runs of one round are compared with each other */

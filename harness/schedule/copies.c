@@ -13,6 +13,9 @@
 /* A case this short keeps running while it waits for the others, or they would hardly overlap. */
 static const double short_seconds = 0.05;
 
+/* Copies whose times differ by more were not in the same regions at the same time. */
+static const double widest_spread = 1.25;
+
 static const double pause_seconds = 1e-3;
 
 /* In memory that the forks share. */
@@ -24,9 +27,8 @@ struct copies {
     atomic_int ready, done;
     struct copy {
         bool is_ok;
-        struct speedup_error cause; /* if not */
-        struct profile profile;     /* without texts or sites */
-        struct footprint footprint;
+        struct speedup_error cause;     /* if not */
+        struct measurement measurement; /* of which the driver can read the metrics */
     } items[];
 };
 
@@ -61,26 +63,41 @@ static void run_copy(void *shared, size_t index)
     problem->experiment->folder = NULL;
     problem->status->error = &copy->cause;
 
-    struct arena arena = {0};
     struct taken_sample sample = {0};
     (void)run_check(problem->status, instruments_reset(&instruments, &copy->cause));
     if (has_workers)
         case_warm_up(measured);
     await_others(copies, &copies->ready);
-    copy->is_ok = sample_take(measured, SAMPLE_PROFILE, measured->steps, &sample) &&
-                  profiler_read(&arena,
-                                (struct profile_request){&instruments, &sample.measurement, 1,
-                                                         .is_in_worker = has_workers},
-                                &copy->profile, &copy->footprint, &copy->cause);
+    copy->is_ok = sample_take(measured, SAMPLE_PROFILE, measured->steps, &sample);
+    copy->measurement = sample.measurement;
     if (!copy->is_ok && !*copy->cause.message)
         speedup_set_error(&copy->cause, NULL, false, "%s",
                           measured->reason ? measured->reason : sample.measurement.cause.message);
     await_others(copies, &copies->done);
     runner_stop(problem->runner);
-    arena_free(&arena);
 }
 
 /* ---- In the driver --------------------------------------------------------------------------- */
+
+static bool are_out_of_step(const struct copies *copies)
+{
+    double least = NAN;
+    double most = NAN;
+    for (const struct copy *each = copies->items; each < copies->items + copies->count; each++) {
+        const double seconds = each->is_ok ? each->measurement.metrics[COLUMN_WALL_SECONDS] : NAN;
+        least = fmin(least, seconds);
+        most = fmax(most, seconds);
+    }
+    return most > widest_spread * least;
+}
+
+static bool run_copies(struct copies *copies, struct run_status *status)
+{
+    copies->ready = copies->done = 0;
+    for (int i = 0; i < copies->count; i++)
+        copies->items[i] = (struct copy){0};
+    return run_check(status, forks_run(run_copy, copies, (size_t)copies->count, status->error));
+}
 
 /* To the monitor of disturbances, all the copies are one sample of the wide case. */
 static bool take_copies(struct measured_case *wide, const struct repetition *repetition,
@@ -89,49 +106,105 @@ static bool take_copies(struct measured_case *wide, const struct repetition *rep
     struct copies *copies = attempt->context;
     struct run_status *status = wide->problem->status;
     copies->placement = repetition->placement;
-    copies->ready = copies->done = 0;
-    for (int i = 0; i < copies->count; i++)
-        copies->items[i] = (struct copy){0};
     progress_activity(copies->alone, attempt->activity);
     sample->measurement = measurement_empty(STATUS_OK);
     const int64_t start = clock_nanoseconds();
-    const bool ok =
-        case_build(copies->alone, false) &&
-        run_check(status, forks_run(run_copy, copies, (size_t)copies->count, status->error));
+    /* Together they touch more memory than any run before, and a hypervisor stalls whichever gets
+     * pages that it has yet to map. A second time they are mapped. */
+    const bool ok = case_build(copies->alone, false) && run_copies(copies, status) &&
+                    (!are_out_of_step(copies) || run_copies(copies, status));
     sample->measurement.metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
     return ok;
 }
 
-/* NULL when memory runs out, and "" if the copies can be trusted. */
-static const char *find_fault(const struct copies *copies, struct arena *arena,
-                              struct speedup_error *error)
+/* The mean of the copies read so far. */
+struct mean {
+    struct profile profile;
+    struct hash_table keys; /* numbered as its sites */
+    struct buffer key;
+    double last_start, first_end; /* of the copies' ranks */
+};
+
+static void add_spent(double *sum, const double *spent, int count)
 {
-    double last_start = NAN;
-    double first_end = NAN;
-    for (const struct copy *each = copies->items; each < copies->items + copies->count; each++) {
-        if (!each->is_ok)
-            return arena_format(arena, error, "side by side, a copy failed: %s",
-                                *each->cause.message ? each->cause.message : "it was cut short");
-        last_start = fmax(last_start, each->footprint.ranks_began);
-        first_end = fmin(first_end, each->footprint.ranks_ended);
-    }
-    return last_start > first_end ? "the launcher ran the copies one after another" : "";
+    for (int i = 0; i < ACTIVITY_COUNT; i++)
+        sum[i] += spent[i] / count;
 }
 
-static void average(const struct copies *copies, struct profile *mean)
+static bool add_region(struct mean *mean, const struct site *site, int count, struct arena *arena,
+                       struct speedup_error *error)
 {
-    *mean = (struct profile){.kernel_seconds = NAN, .copy_seconds = NAN, .reason = ""};
+    struct profile *profile = &mean->profile;
+    const struct site first = {site->kind,    site->name,     site->source,    .bytes = NAN,
+                               .blocks = NAN, .threads = NAN, .registers = NAN};
+    size_t number = 0;
+    site_key(site, &mean->key);
+    if (!buffer_check(&mean->key, error) ||
+        !hash_table_add(&mean->keys, mean->key.data, mean->key.length, &number, error) ||
+        (number == profile->site_count &&
+         !ARENA_APPEND(arena, profile->sites, profile->site_count, first, error)))
+        return false;
+    struct site *sum = &profile->sites[number];
+    sum->calls += site->calls / count;
+    sum->seconds += site->seconds / count;
+    sum->runtime_calls += site->runtime_calls / count;
+    add_spent(sum->spent, site->spent, count);
+    return true;
+}
+
+static bool add_copy(struct mean *mean, const struct copies *copies, int index,
+                     struct symbols *symbols, struct arena *arena, struct speedup_error *error)
+{
+    const struct instruments instruments = {copies->home, .copy = index + 1};
+    const struct profile_request request = {&instruments, &copies->items[index].measurement, 1,
+                                            copies->alone->problem->runner->operations->has_workers,
+                                            symbols};
+    struct profile copy;
+    struct footprint footprint;
+    bool ok = profiler_read(arena, request, &copy, &footprint, error);
+    for (size_t i = 0; ok && i < copy.site_count; i++)
+        ok = copy.sites[i].kind != SITE_REGION ||
+             add_region(mean, &copy.sites[i], copies->count, arena, error);
+    if (!ok)
+        return false;
+    mean->profile.seconds += copy.seconds / copies->count;
+    mean->profile.timed_seconds += copy.timed_seconds / copies->count;
+    mean->profile.cpu_seconds += copy.cpu_seconds / copies->count;
+    add_spent(mean->profile.spent, copy.spent, copies->count);
+    mean->last_start = fmax(mean->last_start, footprint.ranks_began);
+    mean->first_end = fmin(mean->first_end, footprint.ranks_ended);
+    return true;
+}
+
+/* Their mean, or else the reason why they cannot be trusted. */
+static bool read_copies(const struct copies *copies, struct symbols *symbols, struct arena *arena,
+                        struct profile *profile, struct speedup_error *error)
+{
     for (const struct copy *each = copies->items; each < copies->items + copies->count; each++) {
-        mean->seconds += each->profile.seconds / copies->count;
-        mean->timed_seconds += each->profile.timed_seconds / copies->count;
-        mean->cpu_seconds += each->profile.cpu_seconds / copies->count;
-        for (int i = 0; i < ACTIVITY_COUNT; i++)
-            mean->spent[i] += each->profile.spent[i] / copies->count;
+        if (each->is_ok)
+            continue;
+        *profile = profile_missing(
+            arena_format(arena, error, "side by side, a copy failed: %s",
+                         *each->cause.message ? each->cause.message : "it was cut short"));
+        return profile->reason != NULL;
     }
+    struct mean mean = {{.kernel_seconds = NAN, .copy_seconds = NAN, .reason = ""},
+                        .last_start = NAN,
+                        .first_end = NAN};
+    bool ok = true;
+    for (int i = 0; ok && i < copies->count; i++)
+        ok = add_copy(&mean, copies, i, symbols, arena, error);
+    *profile = mean.last_start > mean.first_end
+                   ? profile_missing("the launcher ran the copies one after another")
+                   : mean.profile;
+    hash_table_free(&mean.keys);
+    buffer_free(&mean.key);
+    return ok;
 }
 
 bool copies_profile(struct measured_case *alone, struct measured_case *wide, int count,
-                    const char *home, struct arena *arena, struct profile *profile)
+                    const char *home, struct symbols *symbols, struct arena *arena,
+                    struct profile *profile)
 {
     struct run_status *status = alone->problem->status;
     const size_t size = sizeof(struct copies) + (size_t)count * sizeof(struct copy);
@@ -146,15 +219,12 @@ bool copies_profile(struct measured_case *alone, struct measured_case *wide, int
                                     .is_in_forks = true};
     struct taken_sample sample;
     runner_stop(alone->problem->runner); /* the forks must not share its processes */
-    const char *fault = retake_until_quiet(wide, &attempt, &sample)
-                            ? find_fault(copies, arena, status->error)
-                            : NULL;
-    *profile = profile_missing(fault);
-    if (fault && !*fault) {
-        average(copies, profile);
+    const bool has_run = retake_until_quiet(wide, &attempt, &sample);
+    const bool ok = has_run && read_copies(copies, symbols, arena, profile, status->error);
+    if (ok && !*profile->reason)
         profile->disturbance = sample.measurement.metrics[COLUMN_DISTURBANCE];
-    }
     forks_unshare(copies, size);
-    return run_check(status, fault || wide->status != STATUS_OK || alone->status != STATUS_OK) &&
-           fault;
+    return run_check(status, ok || (!has_run &&
+                                    (wide->status != STATUS_OK || alone->status != STATUS_OK))) &&
+           ok;
 }

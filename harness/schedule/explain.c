@@ -176,7 +176,7 @@ static void profile_copies(struct explanation *explanation, const struct subject
                                number_bytes(alone->peak_bytes).text);
     struct profile profile = profile_missing(obstacle);
     if (obstacle || copies_profile(alone->measured, wide->measured, count, explanation->usual.home,
-                                   &explanation->scratch, &profile))
+                                   &explanation->symbols, &explanation->scratch, &profile))
         add_rows(explanation, alone, count, profile);
 }
 

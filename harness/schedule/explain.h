@@ -11,7 +11,8 @@ bool explain_experiment(struct measured_experiment *experiment);
 /* copies.c: runs a case on one processor on `count` of the CPUs of `wide` at once, each time in
  * processes of its own. The profile is their mean, or else has the reason why there is none. */
 bool copies_profile(struct measured_case *alone, struct measured_case *wide, int count,
-                    const char *home, struct arena *arena, struct profile *profile);
+                    const char *home, struct symbols *symbols, struct arena *arena,
+                    struct profile *profile);
 
 /* Of a run that could not be made. */
 static inline struct profile profile_missing(const char *reason)

@@ -61,7 +61,11 @@ contains
         integer(int64), allocatable :: words(:, :)
         integer :: sweep, i
         allocate(words(8, 2**22))
-        do sweep = 1, rounds / 2**23
+        !$omp parallel do schedule(static)
+        do i = 1, size(words, 2)
+            words(1, i) = 1
+        end do
+        do sweep = 1, rounds / 2**21
             !$omp parallel do schedule(dynamic, 2**14) reduction(+: total)
             do i = 1, size(words, 2)
                 words(1, i) = i + sweep

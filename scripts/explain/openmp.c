@@ -98,15 +98,21 @@ static uint64_t dynamic(long rounds)
     return sum;
 }
 
-/* Sweeps over more memory than caches hold, with one store to each cache line. */
+/* Sweeps over more memory than caches hold, with one store to each cache line. There are enough
+ * sweeps to outweigh the page faults, whose cost varies widely in a virtual machine.
+ */
 static uint64_t bandwidth(long rounds)
 {
     enum { WORDS = 1 << 25, STRIDE = CACHE_LINE / sizeof(uint64_t), BLOCK = 1 << 14 };
     static uint64_t *words; /* never freed, since that would be serial time */
     if (!(words = calloc(WORDS, sizeof *words)))
         abort();
+        /* Two threads that fault on one huge page both clear it, which would be extra work. */
+#pragma omp parallel for schedule(static)
+    for (long i = 0; i < WORDS; i += STRIDE)
+        words[i] = 1;
     uint64_t sum = 0;
-    for (long sweep = 0; sweep < rounds / (WORDS / 4); sweep++) {
+    for (long sweep = 0; sweep < rounds / (WORDS / 16); sweep++) {
 #pragma omp parallel for schedule(dynamic, BLOCK) reduction(+ : sum)
         for (long i = 0; i < WORDS; i += STRIDE)
             sum += words[i] = (uint64_t)(i + sweep);

@@ -89,9 +89,28 @@ UNIT_TEST(growth_between_frequent_calls_is_overhead)
                                       RUN(rows[i][1], .copies = 4, .spent = {rows[i][1]})};
         const struct losses losses = compute(4, PROFILES(own), PROFILES(reference), 1);
         EXPECT_SHARES(losses, 0.4, 0.2, 0, rows[i][2], 0, rows[i][1] / 100 - 0.4, rows[i][3], 0);
-        expect_near(losses.sites[0].site.spent[ACTIVITY_OVERHEAD], 25 * rows[i][2]);
-        expect_near(site_growth(&losses.sites[0]), 5 - 25 * rows[i][2]);
+        expect_near(losses.sites.items[0].site.spent[ACTIVITY_OVERHEAD], 25 * rows[i][2]);
+        expect_near(site_growth(&losses.sites.items[0]), 5 - 25 * rows[i][2]);
     }
+}
+
+/* Both regions grow by 20. In the copies only the first does, by more than enough for both. */
+UNIT_TEST(contention_in_one_region_does_not_excuse_another)
+{
+    struct site wide[] = {{SITE_REGION, "a", "", .spent = {40}},
+                          {SITE_REGION, "b", "", .spent = {40}}};
+    struct site alone[] = {{SITE_REGION, "a", "", .spent = {20}},
+                           {SITE_REGION, "b", "", .spent = {20}}};
+    struct site copy[] = {{SITE_REGION, "a", "", .spent = {70}},
+                          {SITE_REGION, "b", "", .spent = {21}}};
+    struct profile own[] = {RUN(25, .spent = {80, 20}, .sites = wide, .site_count = 2)};
+    struct profile reference[] = {
+        RUN(40, .spent = {40}, .sites = alone, .site_count = 2),
+        RUN(91, .copies = 4, .spent = {91}, .sites = copy, .site_count = 2)};
+    const struct losses losses = compute(4, PROFILES(own), PROFILES(reference), 1);
+    EXPECT_SHARES(losses, 0.4, 0.2, 0, 0, 0, 0.21, 0.19, 0);
+    expect_near(losses.sites.items[0].extra_work, 0);
+    expect_near(losses.sites.items[1].extra_work, 19.0 / 4);
 }
 
 UNIT_TEST(the_most_copies_up_to_the_processors_count_even_if_they_could_not_run)
@@ -218,13 +237,13 @@ UNIT_TEST(sites_are_means_over_the_rounds_with_the_worst_first)
                                   RUN(9, .sites = alone, .site_count = 2)};
     own[1].round = reference[1].round = 2;
     const struct losses losses = compute(4, PROFILES(own), PROFILES(reference), 1);
-    assert_int_equal(losses.site_count, 2);
-    assert_string_equal(losses.sites[0].site.source, "a.c:2");
-    expect_near(losses.sites[0].site.calls, 5);
-    expect_near(losses.sites[0].lost, 3);
-    expect_near(site_growth(&losses.sites[0]), NAN);
-    expect_near(losses.sites[1].lost, 2);
-    expect_near(site_growth(&losses.sites[1]), 1);
+    assert_int_equal(losses.sites.count, 2);
+    assert_string_equal(losses.sites.items[0].site.source, "a.c:2");
+    expect_near(losses.sites.items[0].site.calls, 5);
+    expect_near(losses.sites.items[0].lost, 3);
+    expect_near(site_growth(&losses.sites.items[0]), NAN);
+    expect_near(losses.sites.items[1].lost, 2);
+    expect_near(site_growth(&losses.sites.items[1]), 1);
 }
 
 int main(void)
@@ -233,6 +252,7 @@ int main(void)
         cmocka_unit_test(what_the_reference_spent_too_is_useful),
         cmocka_unit_test(contention_is_capped_by_copies_and_negative_only_if_the_work_shrank),
         cmocka_unit_test(growth_between_frequent_calls_is_overhead),
+        cmocka_unit_test(contention_in_one_region_does_not_excuse_another),
         cmocka_unit_test(the_most_copies_up_to_the_processors_count_even_if_they_could_not_run),
         cmocka_unit_test(the_reference_is_scaled_to_the_same_steps_and_work),
         cmocka_unit_test(cpu_time_is_set_against_cpu_time),

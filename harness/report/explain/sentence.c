@@ -74,7 +74,11 @@ static double share_at(const struct summary *summary, const struct site_loss *lo
         return NAN;
     if (cause <= SHARE_COMMUNICATION)
         return (loss->site.spent[cause] - loss->reference[cause]) / seconds;
-    /* A site's growth is not split, so all of the growth's other part may lie there. */
+    if (cause != SHARE_GROWTH && !isnan(loss->extra_work))
+        return (cause == SHARE_EXTRA_WORK ? loss->extra_work
+                                          : site_growth(loss) - loss->extra_work) /
+               seconds;
+    /* The site's growth is not divided, so all of the growth's other part may lie there. */
     return site_growth(loss) / seconds -
            (summary_share(summary, SHARE_GROWTH) - summary_share(summary, cause));
 }
@@ -83,8 +87,8 @@ static void add_place(struct buffer *text, const struct summary *summary, enum s
 {
     const struct site *place = NULL;
     double most = summary_share(summary, cause) / 2;
-    for (size_t i = 0; i < summary->losses->site_count; i++) {
-        const struct site_loss *loss = &summary->losses->sites[i];
+    for (size_t i = 0; i < summary->losses->sites.count; i++) {
+        const struct site_loss *loss = &summary->losses->sites.items[i];
         if (share_at(summary, loss, cause) > most) {
             most = share_at(summary, loss, cause);
             place = &loss->site;
@@ -99,8 +103,8 @@ static void add_place(struct buffer *text, const struct summary *summary, enum s
 
 static bool has_site(const struct summary *summary, enum site_kind kind)
 {
-    for (size_t i = 0; i < summary->losses->site_count; i++)
-        if (summary->losses->sites[i].site.kind == kind)
+    for (size_t i = 0; i < summary->losses->sites.count; i++)
+        if (summary->losses->sites.items[i].site.kind == kind)
             return true;
     return false;
 }

@@ -230,11 +230,11 @@ void sites_table(const struct explained *explained, enum detail detail, struct t
                               .key = cell->key, .heading = cell->heading, .is_number = true});
     for (size_t row = 0; row < cases.count; row++) {
         const struct losses *losses = cases.items[row]->losses;
-        for (size_t i = 0, count = 0; i < losses->site_count && count < most; i++) {
-            if (site_is_on_gpu(&losses->sites[i].site) != is_gpu)
+        for (size_t i = 0, count = 0; i < losses->sites.count && count < most; i++) {
+            if (site_is_on_gpu(&losses->sites.items[i].site) != is_gpu)
                 continue;
             add_case(table, explained, detail, cases.items[row]);
-            add_site(table, &losses->sites[i], is_gpu, detail);
+            add_site(table, &losses->sites.items[i], is_gpu, detail);
             count++;
         }
     }

@@ -139,8 +139,6 @@ static bool add_site(struct account *account, enum record_kind kind, const struc
     const double runs = account->run.runs;
     for (int i = 0; i < ACTIVITY_COUNT; i++)
         profile->spent[i] += i == ACTIVITY_SERIAL ? 0 : part.spent[i] / runs;
-    if (!account->symbols)
-        return true;
     if (!name_site(account, kind, record, &part))
         return false;
     struct buffer key = {0};

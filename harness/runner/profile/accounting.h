@@ -1,8 +1,8 @@
 /* Turns the records of one run into its profile.
  *
  * A run has one lane, or in MPI one for each rank, and each lane has an equal share of the
- * processors. At any time a lane is in a parallel region, in an MPI call, starting or finishing MPI,
- * or else working on one of its processors while the others are idle. */
+ * processors. At any time a lane is in a parallel region, in an MPI call, starting or finishing
+ * MPI, or else working on one of its processors while the others are idle. */
 #ifndef RUNNER_PROFILE_ACCOUNTING_H
 #define RUNNER_PROFILE_ACCOUNTING_H
 
@@ -17,7 +17,7 @@ struct profiled_run {
 };
 
 /* The profile comes with its `seconds`, and its `cpu_seconds` where the system counts those for
- * all of the run, else NaN. Without `symbols`, which must know the records, it gets no sites. */
+ * all of the run, else NaN. `symbols` must know the records. */
 bool accounting_settle(struct arena *arena, const struct profiled_run *run,
                        const struct symbols *symbols, struct profile *profile,
                        struct speedup_error *error);

@@ -42,7 +42,7 @@ bool profiler_read(struct arena *arena, struct profile_request request, struct p
     *footprint = find_footprint(&run, metrics);
     footprint->is_seen =
         isfinite(footprint->ranks_began) || (run.count > 0 && seen_cpu >= profile->cpu_seconds / 2);
-    if ((request.symbols && !symbols_resolve(request.symbols, processes, run.count, error)) ||
+    if (!symbols_resolve(request.symbols, processes, run.count, error) ||
         !accounting_settle(arena, &run, request.symbols, profile, error))
         return false;
     if (is_damaged)

@@ -10,7 +10,7 @@ struct profile_request {
     const struct measurement *measurement;
     int processors; /* as in a profiled_run */
     bool is_in_worker;
-    struct symbols *symbols; /* NULL if the sites are not wanted */
+    struct symbols *symbols;
 };
 
 /* Beside its profile, a run shows whether copies of it can run side by side. */
