@@ -103,13 +103,12 @@ static void stop_at_exit(void)
     is_tracing = false;
 }
 
-/* Returns why it could not, or NULL. */
+/* Returns why it could not, or NULL. A CUPTI that is loaded need not be tracing: PyTorch starts it
+ * on import. */
 static const char *attach(void)
 {
-    const bool is_loaded = cupti_find_loaded(&cupti);
-    if (is_loaded && cupti.flush_all(0) == RESULT_SUCCESS) /* it fails without callbacks */
-        return TAKEN;
-    is_tracing = is_loaded ? start_tracing() : cupti_find_installed(&cupti, start_tracing);
+    is_tracing =
+        cupti_find_loaded(&cupti) ? start_tracing() : cupti_find_installed(&cupti, start_tracing);
     return is_tracing && atexit(stop_at_exit) == 0 ? NULL : NO_CUPTI;
 }
 

@@ -109,8 +109,6 @@ test_a_program_keeps_its_own_tracing() {
     same "$(cat output);$(records)" "1 in own buffer;$TAKEN"
     play "load:$FAKE" trace:linked init "${steps[@]}"
     same "$(cat output);$(records)" "1 in own buffer;$TAKEN"
-    play "load:$FAKE" trace:dlsym init "${steps[@]}"
-    same "$(cat output);$(records)" "1 in own buffer;$TAKEN"
     play "load:$FAKE" init record:9 trace:dlsym "${steps[@]}"
     same "$(cat output);$(records)" "3 in foreign buffer;$TAKEN"
 }

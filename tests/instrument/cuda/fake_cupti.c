@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { INVALID_OPERATION = 7, INVALID_KIND = 21 };
+enum { INVALID_KIND = 21 };
 
 static cupti_request *request;
 static cupti_complete *complete;
@@ -70,7 +70,7 @@ int cuptiActivityFlushAll(uint32_t flags)
         abort();
     if (flags == FLUSH_FORCED)
         deliver();
-    return complete ? RESULT_SUCCESS : INVALID_OPERATION;
+    return RESULT_SUCCESS;
 }
 
 /* A kernel that has no name has not finished. */
