@@ -75,9 +75,9 @@ static int log_renamed(int result, int folder, const char *path)
 }
 
 /* Declares `next`, the function that a wrapper stands in front of. */
-#define FIND_NEXT(name)                      \
-    static any_function *_Atomic found;      \
-    if (!found)                              \
+#define FIND_NEXT(name)                       \
+    static any_function *_Atomic found;       \
+    if (!found)                               \
         found = instrument_next(#name, NULL); \
     __typeof__(name) *const next = (__typeof__(name) *)found
 
@@ -88,26 +88,26 @@ static int log_renamed(int result, int folder, const char *path)
         return result;                       \
     }
 
-#define WRAP_OPEN(name, parameters, ...)                                                  \
-    EXPORTED int name parameters                                                          \
-    {                                                                                     \
-        FIND_NEXT(name);                                                                  \
-        va_list rest;                                                                     \
-        va_start(rest, flags);                                                            \
-        const bool has_mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;        \
-        const mode_t mode = has_mode ? va_arg(rest, mode_t) : 0;                          \
-        va_end(rest);                                                                     \
-        return log_opened(next(__VA_ARGS__, flags, mode), flags);                         \
+#define WRAP_OPEN(name, parameters, ...)                                           \
+    EXPORTED int name parameters                                                   \
+    {                                                                              \
+        FIND_NEXT(name);                                                           \
+        va_list rest;                                                              \
+        va_start(rest, flags);                                                     \
+        const bool has_mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE; \
+        const mode_t mode = has_mode ? va_arg(rest, mode_t) : 0;                   \
+        va_end(rest);                                                              \
+        return log_opened(next(__VA_ARGS__, flags, mode), flags);                  \
     }
 
-#define WRAP_OPENERS(suffix)                                                                     \
-    WRAP_OPEN(open##suffix, (const char *path, int flags, ...), path)                            \
-    WRAP_OPEN(openat##suffix, (int folder, const char *path, int flags, ...), folder, path)      \
-    WRAP(int, creat##suffix, (const char *path, mode_t mode),                                    \
-         log_opened(next(path, mode), O_WRONLY))                                                 \
-    WRAP(FILE *, fopen##suffix, (const char *path, const char *mode),                            \
-         log_stream(next(path, mode), mode))                                                     \
-    WRAP(FILE *, freopen##suffix, (const char *path, const char *mode, FILE *stream),            \
+#define WRAP_OPENERS(suffix)                                                                \
+    WRAP_OPEN(open##suffix, (const char *path, int flags, ...), path)                       \
+    WRAP_OPEN(openat##suffix, (int folder, const char *path, int flags, ...), folder, path) \
+    WRAP(int, creat##suffix, (const char *path, mode_t mode),                               \
+         log_opened(next(path, mode), O_WRONLY))                                            \
+    WRAP(FILE *, fopen##suffix, (const char *path, const char *mode),                       \
+         log_stream(next(path, mode), mode))                                                \
+    WRAP(FILE *, freopen##suffix, (const char *path, const char *mode, FILE *stream),       \
          log_stream(next(path, mode, stream), mode))
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
