@@ -6,7 +6,6 @@
 #include "machine/affinity.h"
 #include "machine/device.h"
 #include "runner/plugin/plugin.h"
-#include "runner/plugin/worker.h"
 #include "runner/process/trampoline.h"
 #include "runner/process/watchdog.h"
 #include "runner/signals.h"
@@ -76,10 +75,10 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
         return EXIT_BAD_INPUT;
     }
     const char *first = arguments->all.items[1];
-    if (strcmp(first, WORKER_COMMAND) == 0 && count == 3) {
+    if (strcmp(first, PLUGIN_WORKER_COMMAND) == 0 && count == 3) {
         struct speedup_workload workload;
         return loader_find(builtin_workloads, arguments->all.items[2], &workload, error) &&
-                       worker_serve(&workload, error)
+                       plugin_serve(&workload, error)
                    ? EXIT_OK
                    : EXIT_FAILED;
     }

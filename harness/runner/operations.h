@@ -24,6 +24,7 @@ struct runner {
     struct config *config;
     const struct speedup_workload *const *builtins; /* ends in NULL */
     struct builder *builder;                        /* NULL if the config builds nothing */
+    struct pooled_worker *workers;                  /* see worker/pool.h */
 
     /* Set by `open` and `load`. */
     const struct speedup_workload *workload;
@@ -68,9 +69,10 @@ struct runner_operations {
     /* Its processes outlive a repetition, and keep their input and caches for the next. Otherwise
      * each repetition is a process of its own. */
     bool has_workers;
-    /* Its implementations come plainest first, so the next can replace a reference that fails, and
-     * the cases of one implementation share their code. */
+    /* Its implementations come plainest first, so the next can replace a reference that fails. */
     bool ranks_implementations;
+    /* The cases of one implementation share their code, so their agreement proves nothing. */
+    bool cases_share_code;
     /* Parameters go in as the config spells them, and results come out as printed text. */
     bool passes_text;
 

@@ -100,6 +100,7 @@ struct measurement {
     enum status status;
     struct speedup_error cause; /* unless the status is ok */
     bool is_lost;               /* it failed because the device dropped the work */
+    bool spares_worker;         /* it failed, but left its worker fit for other cases */
     unsigned flags;
     const char *build_id; /* or NULL; it lasts as long as the runner */
     bool is_as_expected;  /* it equals a value that the config gives */

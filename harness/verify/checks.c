@@ -52,7 +52,7 @@ static bool find_difference(struct measured_case *measured, struct measured_case
     /* Of a config's programs, the baseline may be the same program on fewer threads. */
     const bool is_independent =
         measured->planned->implementation != other->planned->implementation ||
-        !measured->problem->runner->operations->ranks_implementations;
+        !measured->problem->runner->operations->cases_share_code;
     if (!is_reduced && is_independent) {
         credit(measured, other, steps);
         credit(other, measured, steps);

@@ -43,7 +43,7 @@ foreach name, can_pause : {'team': have_omp_pause, 'team-without-pause': false}
     name,
     executable(
       'test_' + name.underscorify(),
-      ['test_team.c', '../../harness/runner/plugin/team.c'],
+      ['test_team.c', '../../harness/runner/worker/team.c'],
       c_args: '-DHAVE_OMP_PAUSE=@0@'.format(can_pause.to_int()),
       dependencies: [unit_test, openmp, threads],
     ),

@@ -219,6 +219,7 @@ static inline int reset_world(void **state)
     memset(&world, 0, sizeof world);
     world.operations = (struct runner_operations){.has_workers = true,
                                                   .ranks_implementations = true,
+                                                  .cases_share_code = true,
                                                   .run = toy_run_case,
                                                   .retire = toy_retire,
                                                   .stop = toy_stop};

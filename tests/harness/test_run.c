@@ -1,6 +1,6 @@
 #include "runner/plugin/plugin.h"
-#include "runner/plugin/protocol.h"
 #include "runner/process/child.h"
+#include "runner/worker/protocol.h"
 #include "schedule/budget.h"
 #include "schedule/forecast.h"
 #include "support/unit.h"

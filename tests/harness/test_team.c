@@ -1,6 +1,6 @@
 /* Run under OMP_WAIT_POLICY=active, both with and without OpenMP's own way to end its threads. */
 #include "base/clock.h"
-#include "runner/plugin/worker.h"
+#include "runner/worker/worker.h"
 #include "support/unit.h"
 
 #include <omp.h>

@@ -141,7 +141,7 @@ UNIT_TEST(the_next_implementation_replaces_a_reference_only_if_they_are_ranked)
     assert_checked(FASTEST, FAST, 1);
 
     assert_int_equal(reset_world(NULL), 0);
-    world.operations.ranks_implementations = false;
+    world.operations.ranks_implementations = world.operations.cases_share_code = false;
     simulate(ALL_THREE, crash_the_reference);
     assert_true(stored(FASTEST)->flags & FLAG_UNVERIFIED);
 }

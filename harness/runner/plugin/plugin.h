@@ -1,19 +1,22 @@
-/* The runner of workloads that fill in speedup/workload.h: plug-ins, and the built-in ones. This
- * header joins the driver's parts of the folder; worker.h has the process that runs a workload.
- *
- * There is a worker for each implementation, so that none can damage another's memory, for each
- * build, and for each thread count, since OpenMP reads its settings once, at load. A worker serves
- * many cases, and is replaced after any failure, because one CUDA fault poisons its context. */
+/* The runner of workloads that fill in speedup/workload.h: plug-ins, and the built-in ones. They
+ * run in workers, and each build of a plug-in has its own. */
 #ifndef RUNNER_PLUGIN_PLUGIN_H
 #define RUNNER_PLUGIN_PLUGIN_H
 
 #include "runner/operations.h"
 #include "runner/workload_table.h"
 
-/* The hidden subcommand that calls worker_serve; its argument is the workload. */
-#define WORKER_COMMAND "internal-worker"
-
 extern const struct runner_operations plugin_operations;
+
+/* task.c: a worker's side. It is a hidden subcommand, whose argument is the workload. */
+#define PLUGIN_WORKER_COMMAND "internal-worker"
+bool plugin_serve(const struct speedup_workload *workload, struct speedup_error *error);
+
+/* The `detail` of an order. */
+struct plugin_detail {
+    uint64_t tables; /* the digest that the worker's tables must have, or 0 */
+    int cuda_cores;
+};
 
 /* loader.c: finds a workload among the NULL-terminated `builtins` or in a plug-in, and checks its
  * tables. A plug-in is never unloaded, because threads that it started may still run its code. */

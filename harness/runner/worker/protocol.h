@@ -14,11 +14,11 @@ enum { MAX_ANSWER_NUMBERS = 1 << 26 };
 struct order {
     struct repetition repetition;
     bool keeps_problem; /* there is memory to hold the input until the next order */
-    uint64_t tables;    /* the digest that the worker's tables must have, or 0 */
     uint64_t seed;
-    int cuda_cores;
     struct device device;        /* the one that the case is given, if its back end takes one */
     char cache[CACHE_PATH_SIZE]; /* "" for none */
+    const void *detail;          /* the rest, which only the kind of runner can read */
+    size_t detail_size;
 };
 
 /* Each replaces `message`. */

@@ -3,11 +3,15 @@
 #define RUNNER_PLUGIN_WORKER_H
 
 #include "base/arena.h"
-#include "machine/device.h"
-#include "runner/repetition.h"
+#include "runner/worker/protocol.h"
+
+/* Fills in an empty measurement, whose numbers and texts go into `arena`. On failure its `cause` is
+ * set, and its status is left to the caller. */
+typedef bool worker_task(void *context, const struct order *order, struct arena *arena,
+                         struct measurement *measurement);
 
 /* Answers orders on the process's channel until the driver closes it. */
-bool worker_serve(const struct speedup_workload *workload, struct speedup_error *error);
+bool worker_serve(worker_task *task, void *context, struct speedup_error *error);
 
 /* Replaces a text, unless it is NULL, by a copy in `arena`. */
 bool keep_text(struct arena *arena, const char **text, struct speedup_error *error);
@@ -21,8 +25,10 @@ struct timing {
     struct device_monitor *monitor; /* NULL unless the case is given a device */
 };
 
-/* Fills in an empty measurement, whose numbers and texts go into `arena`. On failure its `cause` is
- * set, and its status is left to the caller. */
+/* Completes a timing that has its implementation, and starts the team that the order asks for. */
+bool worker_prepare(const struct order *order, struct timing *timing, struct speedup_error *error);
+
+/* As a worker_task. */
 bool timing_run(const struct timing *timing, struct arena *arena, struct measurement *measurement);
 
 /* team.c: starts OpenMP's threads, so that no timed region pays for that, and counts them. */

@@ -1,10 +1,9 @@
-#include "runner/plugin/worker.h"
+#include "runner/worker/worker.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
 #include "instrument/records.h"
 #include "runner/noise/threads.h"
-#include "runner/plugin/protocol.h"
 
 #include <dlfcn.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "runner/plugin/protocol.h"
+#include "runner/worker/protocol.h"
 
 #include <string.h>
 
@@ -23,14 +23,16 @@ static void put(struct buffer *message, const void *bytes, size_t length)
     buffer_add_bytes(message, zeros, padded(length) - length);
 }
 
-/* The structure, then its numbers, and then the texts of its values. */
-static void encode(const void *structure, size_t size, const double *numbers, size_t number_count,
-                   const struct speedup_value *values, size_t count, struct buffer *message)
+/* A message is a structure, then the arrays that it points to, and then the texts of its values. */
+static void begin(const void *structure, size_t size, struct buffer *message)
 {
     buffer_truncate(message, 0);
     put(message, &(uint64_t){0}, sizeof(uint64_t));
     put(message, structure, size);
-    put(message, numbers, number_count * sizeof *numbers);
+}
+
+static void end(const struct speedup_value *values, size_t count, struct buffer *message)
+{
     for (const struct speedup_value *value = values; value < values + count; value++) {
         if (value->text)
             put(message, value->text, strlen(value->text) + 1);
@@ -44,14 +46,17 @@ static void encode(const void *structure, size_t size, const double *numbers, si
 void order_encode(const struct order *order, struct buffer *message)
 {
     const struct noise_request *noise = &order->repetition.noise;
-    encode(order, sizeof *order, noise->quiet_levels, noise->cpu_count, order->repetition.values,
-           SPEEDUP_MAX_PARAMETERS, message);
+    begin(order, sizeof *order, message);
+    put(message, noise->quiet_levels, noise->cpu_count * sizeof(double));
+    put(message, order->detail, order->detail_size);
+    end(order->repetition.values, SPEEDUP_MAX_PARAMETERS, message);
 }
 
 void measurement_encode(const struct measurement *measurement, struct buffer *message)
 {
-    encode(measurement, sizeof *measurement, measurement->answer.numbers, measurement->answer.count,
-           measurement->outputs, SPEEDUP_MAX_COLUMNS, message);
+    begin(measurement, sizeof *measurement, message);
+    put(message, measurement->answer.numbers, measurement->answer.count * sizeof(double));
+    end(measurement->outputs, SPEEDUP_MAX_COLUMNS, message);
 }
 
 static const void *take(struct cursor *cursor, size_t length)
@@ -95,6 +100,7 @@ bool order_decode(const struct buffer *message, struct order *order)
     if (!take_structure(message, &cursor, order, sizeof *order) || noise->cpu_count > MAX_CPUS)
         return false;
     noise->quiet_levels = take(&cursor, noise->cpu_count * sizeof(double));
+    order->detail = take(&cursor, order->detail_size);
     return take_texts(&cursor, order->repetition.values, SPEEDUP_MAX_PARAMETERS);
 }
 

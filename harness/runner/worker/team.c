@@ -1,4 +1,4 @@
-#include "runner/plugin/worker.h"
+#include "runner/worker/worker.h"
 
 #include <omp.h>
 #include <pthread.h>
