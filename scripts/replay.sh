@@ -9,6 +9,7 @@
 #     --seeds N            default: 100
 #     --noise SIGMA        of the logarithm of every sample, such as 0.05; default: 0
 #     --method NAME        model (default) or random
+#     --batch N            cases that are chosen at once; default: 1
 #
 # SPACE.csv has a column for each parameter, and then `seconds`, which is empty for a failure. A
 # combination without a row fails too. SPEEDUP names a program other than build/speedup.
@@ -16,7 +17,7 @@ set -euo pipefail
 export LC_ALL=C
 root=$(dirname "${BASH_SOURCE[0]}")/..
 program=$(realpath -m "${SPEEDUP:-$root/build/speedup}")
-space=${1:-} where=/dev/null evaluations='50 100 200' seeds=100 noise=0 method=model
+space=${1:-} where=/dev/null evaluations='50 100 200' seeds=100 noise=0 method=model batch=1
 
 usage() {
     sed -n '2,/^set /s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" >&2
@@ -26,7 +27,7 @@ usage() {
 [[ -f $space ]] || usage
 for ((i = 2; i <= $#; i += 2)); do
     next=$((i + 1))
-    [[ ${!i} =~ ^--(where|evaluations|seeds|noise|method)$ && $next -le $# ]] || usage
+    [[ ${!i} =~ ^--(where|evaluations|seeds|noise|method|batch)$ && $next -le $# ]] || usage
     printf -v "${BASH_REMATCH[1]}" %s "${!next}"
 done
 [[ $seeds =~ ^[1-9][0-9]*$ ]] || usage
@@ -47,8 +48,8 @@ sort "$folder/rows" >"$folder/rows.h"
 fraction() {
     rm -rf "$folder/out"
     env PATH=/nonexistent "$program" run "$folder/replay.yaml" --out "$folder/out" --set "seed=$2" \
-        --set "search={evaluations: $1, method: $method}" --set "replay_noise=$noise" \
-        >"$folder/log" 2>&1 || { cat "$folder/log" >&2 && exit 1; }
+        --set "search={evaluations: $1, method: $method, batch: $batch}" \
+        --set "replay_noise=$noise" >"$folder/log" 2>&1 || { cat "$folder/log" >&2 && exit 1; }
     awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "fraction") at = i }
         NR == 2 { print $at }' "$folder/out/replay/best.csv"
 }

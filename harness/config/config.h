@@ -47,6 +47,7 @@ struct config {
     const char *folder;                    /* absolute; relative paths start here */
     const char *title, *suite, *published; /* may be NULL */
     int64_t repeats, max_repeats, warmups;
+    int64_t build_jobs; /* or JOBS_AUTO */
     uint64_t seed;
     double max_seconds, timeout, duration; /* 0: none */
     double precision;                      /* per cent; 0: none */

@@ -53,6 +53,7 @@ static const struct key keys[] = {
     {KEY(config, figure_width, KEY_INCHES), .minimum = NARROWEST_FIGURE, WIDEST_FIGURE},
     {KEY(config, bare, KEY_BOOLEAN)},
     {SHARED("build", build, KEY_NODE)},
+    {KEY(config, build_jobs, KEY_JOBS), .minimum = 1, 4096},
     {KEY(config, sources, KEY_NODE)},
     {KEY(config, tuning, KEY_NODE), .is_for_commands = true},
     {SHARED("time", time, KEY_NODE), .is_for_commands = true},
@@ -64,8 +65,12 @@ static const struct key keys[] = {
     {SHARED("exit", exit, KEY_NODE), .is_for_commands = true},
 };
 
-static const struct config defaults = {
-    .repeats = 5, .max_repeats = 100, .warmups = 1, .seed = 1, .bare_keys.kind = NODE_MAP};
+static const struct config defaults = {.repeats = 5,
+                                       .max_repeats = 100,
+                                       .warmups = 1,
+                                       .build_jobs = 1,
+                                       .seed = 1,
+                                       .bare_keys.kind = NODE_MAP};
 
 /* The name becomes a folder beside the files that describe the whole run. */
 static bool check_name(const struct config *config, struct speedup_error *error)

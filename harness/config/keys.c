@@ -1,5 +1,6 @@
 #include "config/keys.h"
 
+#include "base/error.h"
 #include "base/number.h"
 
 #include <inttypes.h>
@@ -82,6 +83,13 @@ static bool read_scalar(const struct key *key, const struct node *node, void *fi
     case KEY_INTEGER:
         return node_integer(node, key->name, (int64_t)key->minimum, (int64_t)key->maximum, field,
                             error);
+    case KEY_JOBS:
+        *(int64_t *)field = JOBS_AUTO;
+        if (strcmp(node->text, "auto") == 0 || node_integer(node, key->name, (int64_t)key->minimum,
+                                                            (int64_t)key->maximum, field, error))
+            return true;
+        error_append(error, "; auto takes one for each CPU");
+        return false;
     case KEY_UNSIGNED:
         return number_parse_unsigned(node->text, field) ||
                NODE_FAIL(node, error, "%s must be a whole number from 0 to %" PRIu64 ", not '%s'",

@@ -15,12 +15,15 @@ enum key_type {
     KEY_BOOLEAN,   /* bool; with `choices`, whether it is the second of the two */
     KEY_CHOICE,    /* int or an enum: the position among `choices` */
     KEY_INTEGER,   /* int64_t */
+    KEY_JOBS,      /* int64_t: as the former, or JOBS_AUTO for `auto` */
     KEY_UNSIGNED,  /* uint64_t, of any value */
     KEY_REAL,      /* double */
     KEY_PERCENT,   /* double, which may end in % */
     KEY_AMOUNT,    /* struct amount */
     KEY_INCHES,    /* double, from a length such as 8.5cm */
 };
+
+enum { JOBS_AUTO = 0 };
 
 /* A number, or with % a share of something. */
 struct amount {

@@ -15,6 +15,7 @@ static const struct key keys[] = {
     {KEY(search_settings, objective, KEY_NODE)},
     {KEY(search_settings, better, KEY_NODE)},
     {KEY(search_settings, finalists, KEY_INTEGER), .minimum = 1, MOST_FINALISTS},
+    {KEY(search_settings, batch, KEY_INTEGER), .minimum = 1, MOST_EVALUATIONS},
     {KEY(search_settings, cutoff, KEY_REAL), .minimum = 0, 1e9},
 };
 

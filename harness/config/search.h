@@ -11,6 +11,7 @@ struct search_settings {
     const struct node *node; /* NULL: every case is measured */
     int64_t evaluations;     /* for each problem and implementation, as is the next */
     int64_t finalists;
+    int64_t batch; /* cases to choose at once; 0 leaves that to the search */
     enum search_method method;
     double cutoff; /* a case is stopped at this many times the best one's time; 0 for never */
     const struct node *evaluations_node;   /* whose limit depends on the method */

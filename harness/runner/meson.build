@@ -1,4 +1,5 @@
 runner_sources = files(
+  'build/batch.c',
   'build/build.c',
   'build/builder.c',
   'build/compilers.c',

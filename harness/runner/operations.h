@@ -18,6 +18,8 @@
 #include "runner/process/child.h"
 #include "runner/repetition.h"
 
+struct build_job;
+
 /* Serves one experiment. */
 struct runner {
     const struct runner_operations *operations;
@@ -86,6 +88,9 @@ struct runner_operations {
      * makes that impossible is an error instead. */
     bool (*check)(const struct runner *runner, bool will_run, struct buffer *warnings,
                   struct speedup_error *error);
+
+    /* Makes a build in place of its steps, which then only name it. It runs in a fork. */
+    bool (*compile)(struct build_job *job, struct speedup_error *error);
 
     /* Adds the files of the code that is measured. With `steps`, that is the code of the latest
      * repetition's build, which has those steps; with NULL, all the code that needs no build. */

@@ -96,7 +96,8 @@ static bool run_copies(struct copies *copies, struct run_status *status)
     copies->ready = copies->done = 0;
     for (int i = 0; i < copies->count; i++)
         copies->items[i] = (struct copy){0};
-    return run_check(status, forks_run(run_copy, copies, (size_t)copies->count, status->error));
+    return run_check(status, forks_run(run_copy, copies, (size_t)copies->count, FORKS_STOP_TOGETHER,
+                                       status->error));
 }
 
 /* To the monitor of disturbances, all the copies are one sample of the wide case. */

@@ -1,3 +1,4 @@
+#include "runner/build/builder.h"
 #include "schedule/progress.h"
 #include "schedule/sample.h"
 #include "schedule/stop.h"
@@ -20,7 +21,7 @@ static double cases_tried(const struct design *design)
     return tried;
 }
 
-/* How many builds a search makes for each one that its first cases need. */
+/* How many builds in a row a search makes for each one that its first cases need. */
 static double builds_tried(const struct design *design)
 {
     double most = 1;
@@ -33,7 +34,7 @@ static double builds_tried(const struct design *design)
                 builds *= (double)design->lists[p].count;
         most = fmax(most, builds);
     }
-    return fmin(most, cases_tried(design));
+    return ceil(fmin(most, cases_tried(design)) / (double)builder_jobs(design->runner));
 }
 
 /* Of a search, only the first case has been tried. It stands for the others and the finalists. */
@@ -59,6 +60,8 @@ static bool estimate_problem(struct measured_experiment *experiment, size_t inde
                                           source_of(experiment->design));
     if (ok) {
         measured_problem_start(&problem);
+        for (size_t i = 0; i < problem.planned.measured_count; i++)
+            case_request_build(&problem.cases[i], false);
         for (size_t i = 0; i < problem.planned.measured_count; i++)
             case_fit_budget(&problem.cases[i], estimate_seconds,
                             problem.cases[i].planned->input->steps);

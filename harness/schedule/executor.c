@@ -77,6 +77,33 @@ static bool end_watch(const struct measured_problem *problem, struct tree_watch 
     return run_check(problem->status, ok && is_clean);
 }
 
+typedef bool builder_call(struct runner *runner, const struct repetition *repetition, bool keeps,
+                          struct speedup_error *error);
+
+/* The run's own time stands still meanwhile. */
+static bool build_with(builder_call *call, struct measured_case *measured, bool keeps)
+{
+    const struct measured_problem *problem = measured->problem;
+    const struct repetition repetition = case_repetition(measured, 0, false);
+    if (!measured->answers)
+        progress_activity(measured, "building");
+    (void)scheduler_seconds(problem->scheduler);
+    struct tree_watch watch;
+    const bool ok = start_watch(measured, &watch) &&
+                    end_watch(problem, &watch,
+                              call(problem->runner, &repetition, keeps, problem->status->error));
+    scheduler_end_build(problem->scheduler);
+    return ok;
+}
+
+void case_request_build(struct measured_case *measured, bool keeps)
+{
+    const struct runner *runner = measured->problem->runner;
+    if (!measured->problem->status->is_stopped && measured->status == STATUS_OK &&
+        runner->builder && builder_jobs(runner) > 1)
+        (void)build_with(builder_request, measured, keeps);
+}
+
 bool case_build(struct measured_case *measured, bool keeps)
 {
     const struct measured_problem *problem = measured->problem;
@@ -86,15 +113,7 @@ bool case_build(struct measured_case *measured, bool keeps)
         return false;
     if (!runner->builder)
         return true;
-    const struct repetition repetition = case_repetition(measured, 0, false);
-    if (!measured->answers)
-        progress_activity(measured, "building");
-    (void)scheduler_seconds(scheduler);
-    struct tree_watch watch;
-    const bool ok = start_watch(measured, &watch) &&
-                    end_watch(problem, &watch,
-                              builder_provide(runner, &repetition, keeps, scheduler->status.error));
-    scheduler_end_build(scheduler);
+    const bool ok = build_with(builder_provide, measured, keeps);
     if (!ok || !runner->build || !runner->build->cause)
         return ok;
 

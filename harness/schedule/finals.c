@@ -28,6 +28,13 @@ static bool measure(struct measured_case *measured, double cutoff_seconds,
     return recording_add(measured, NULL) && recording_sync(problem->experiment);
 }
 
+static void announce(struct measured_case *measured)
+{
+    const struct measured_experiment *experiment = measured->problem->experiment;
+    if (!recording_find(measured, recording_admitted(experiment)->stored.searched))
+        case_request_build(measured, false);
+}
+
 static bool evaluate(struct measured_case *measured, double cutoff_seconds,
                      struct evaluation *evaluation)
 {
@@ -73,8 +80,8 @@ static void pass_on_failures(struct measured_problem *finals, const struct final
 bool finals_open(struct measured_problem *finals, struct measured_experiment *experiment,
                  size_t index)
 {
-    static const struct search_operations operations = {measured_problem_add_case, evaluate,
-                                                        progress_search};
+    static const struct search_operations operations = {measured_problem_add_case, announce,
+                                                        evaluate, progress_search};
     const struct design *design = experiment->design;
     struct measured_problem searched;
     struct search search;

@@ -52,6 +52,9 @@ static void begin(const struct case_group *group, const struct stop_rule *rule)
     /* All builds come before the first warm-up, and are kept for the later rounds. */
     for (size_t i = 0; i < group->count; i++)
         if (measured_is_active(cases[i]))
+            case_request_build(cases[i], true);
+    for (size_t i = 0; i < group->count; i++)
+        if (measured_is_active(cases[i]))
             (void)case_build(cases[i], true);
     for (size_t i = 0; i < group->count; i++) {
         if (measured_is_active(cases[i]))

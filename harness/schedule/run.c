@@ -41,6 +41,9 @@ static bool resume_problem(struct measured_problem *problem)
         (void)recording_resume(&problem->cases[i], stored);
     for (size_t i = 0; i < problem->planned.measured_count; i++)
         if (problem->cases[i].repetitions > 0)
+            case_request_build(&problem->cases[i], true);
+    for (size_t i = 0; i < problem->planned.measured_count; i++)
+        if (problem->cases[i].repetitions > 0)
             (void)case_build(&problem->cases[i], true);
     return !problem->status->is_stopped;
 }

@@ -47,6 +47,9 @@ bool case_run(struct measured_case *measured, const struct repetition *repetitio
  * this too, but only a build that one `keeps` is sure to stay. */
 bool case_build(struct measured_case *measured, bool keeps);
 
+/* Has the next case_build make this case's build too, if builds may run side by side. */
+void case_request_build(struct measured_case *measured, bool keeps);
+
 /* The process that ran the case runs nothing more. */
 void case_retire(const struct measured_case *measured);
 

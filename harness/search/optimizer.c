@@ -128,7 +128,7 @@ static void show_pool_to_model(struct optimizer *optimizer)
     }
 }
 
-static void add_leader(struct optimizer *optimizer, double cost)
+static void add_leader(struct optimizer *optimizer, size_t candidate, double cost)
 {
     size_t place = optimizer->leader_count;
     optimizer->leader_count += optimizer->leader_count < MOST_LEADERS;
@@ -136,19 +136,27 @@ static void add_leader(struct optimizer *optimizer, double cost)
         if (place < MOST_LEADERS)
             optimizer->leaders[place] = optimizer->leaders[place - 1];
     if (place < MOST_LEADERS)
-        optimizer->leaders[place] = (struct leader){optimizer->latest, cost};
+        optimizer->leaders[place] = (struct leader){candidate, cost};
 }
 
-bool optimizer_tell(struct optimizer *optimizer, double cost, struct speedup_error *error)
+bool optimizer_accept(struct optimizer *optimizer, struct speedup_error *error)
+{
+    optimizer->is_rated = false;
+    if (!is_modelled(optimizer))
+        return true;
+    show_pool_to_model(optimizer);
+    return surrogate_observe(&optimizer->surrogate, optimizer->latest, error);
+}
+
+void optimizer_tell(struct optimizer *optimizer, double cost)
 {
     optimizer->told_count++;
     optimizer->is_rated = false;
     if (!is_modelled(optimizer))
-        return true;
+        return;
+    const size_t candidate = surrogate_learn(&optimizer->surrogate, cost);
     if (isfinite(cost))
-        add_leader(optimizer, cost);
-    show_pool_to_model(optimizer);
-    return surrogate_observe(&optimizer->surrogate, optimizer->latest, cost, error);
+        add_leader(optimizer, candidate, cost);
 }
 
 static size_t choose_at_random(struct optimizer *optimizer)

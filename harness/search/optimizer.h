@@ -21,7 +21,7 @@ struct optimizer {
     bool *is_taken;
     size_t taken_count, latest;
     float *ratings;
-    bool is_rated; /* the ratings take account of the latest cost */
+    bool is_rated; /* the ratings take account of the latest choice and cost */
 
     size_t told_count;
     struct leader {
@@ -37,9 +37,13 @@ bool optimizer_open(struct optimizer *optimizer, const struct design *design,
                     const struct machine *machine, size_t problem, const struct pick *opening,
                     struct speedup_error *error);
 
-/* The cost of the latest choice: lower is better, and that of a failure is infinite. A choice that
- * was not tried needs none. At most `evaluations` may be told. */
-bool optimizer_tell(struct optimizer *optimizer, double cost, struct speedup_error *error);
+/* The latest choice will be tried. At most `evaluations` may be. Until its cost is told, the model
+ * believes its own prediction, and so turns to other parts of the space. */
+bool optimizer_accept(struct optimizer *optimizer, struct speedup_error *error);
+
+/* The cost of the oldest accepted choice that has none: lower is better, and that of a failure is
+ * infinite. */
+void optimizer_tell(struct optimizer *optimizer, double cost);
 
 /* A case that has not been chosen before. *is_found is false if none is left. */
 bool optimizer_ask(struct optimizer *optimizer, struct pick *pick, bool *is_found,

@@ -1,5 +1,7 @@
 #include "search/search.h"
 
+#include "base/size.h"
+#include "runner/build/builder.h"
 #include "search/optimizer.h"
 
 #include <math.h>
@@ -9,6 +11,12 @@ static const double grace_seconds = 1;
 
 /* Cases that this machine cannot run are passed over, up to this many for each evaluation. */
 enum { SKIPS_PER_EVALUATION = 20 };
+
+/* The model learns nothing within a batch, so by default a search has at least so many. */
+enum { FEWEST_BATCHES = 6, LARGEST_MODELLED_BATCH = 16 };
+
+/* A batch lasts as long as its slowest build, which matters less if each job has several. */
+enum { RANDOM_CHOICES_PER_JOB = 16 };
 
 /* How far the search of one implementation has come. */
 struct tally {
@@ -130,6 +138,46 @@ static bool plan_next(struct search *search, struct tally *tally, struct optimiz
     return true;
 }
 
+/* How many cases to choose before any of them is tried. Random choices do not depend on this. The
+ * model's do, so for them it does not depend on the machine. */
+static size_t batch_size(const struct design *design, const struct optimizer *optimizer)
+{
+    const struct search_settings *settings = &design->config.search;
+    const int64_t jobs = design->config.build_jobs;
+    const size_t index = optimizer->space.implementation->index;
+    const parameter_set built = design->formulas.derived_set | optimizer->space.axes;
+    size_t size = (size_t)settings->batch;
+    if (size == 0 && (jobs == 1 || !(runner_build_parameters(design->runner, index) & built)))
+        return 1;
+    if (settings->method == SEARCH_RANDOM)
+        return size > 0 ? size : RANDOM_CHOICES_PER_JOB * builder_jobs(design->runner);
+    if (size == 0)
+        size =
+            smaller(larger((size_t)settings->evaluations / FEWEST_BATCHES, 1),
+                    smaller(jobs == JOBS_AUTO ? SIZE_MAX : (size_t)jobs, LARGEST_MODELLED_BATCH));
+    return optimizer->told_count < RANDOM_CHOICES
+               ? smaller(size, RANDOM_CHOICES - optimizer->told_count)
+               : size;
+}
+
+/* Fills the places from *end on, until the batch that starts at `start` is whole. */
+static bool plan_batch(struct search *search, struct tally *tally, struct optimizer *optimizer,
+                       size_t start, size_t *end)
+{
+    const size_t size =
+        smaller(batch_size(search->problem->design, optimizer), search->places - 1 - tally->tried);
+    for (bool is_found = true; *end - start < size; ++*end) {
+        if (!plan_next(search, tally, optimizer, *end, &is_found))
+            return false;
+        if (!is_found)
+            return true;
+        search->operations->add_case(search->problem, *end);
+        if (!optimizer_accept(optimizer, search->problem->status->error))
+            return false;
+    }
+    return true;
+}
+
 static bool search_implementation(struct search *search, size_t first)
 {
     struct measured_problem *problem = search->problem;
@@ -144,15 +192,20 @@ static bool search_implementation(struct search *search, size_t first)
     report_best(search, &tally, false);
     bool ok = optimizer_open(&optimizer, problem->design, problem->runner->machine,
                              problem->planned.index, &search->evaluations[first].pick, error);
-    bool has_case = true;
-    for (size_t place = first; ok && has_case; place++) {
-        if (!problem->planned.cases[place].skip_reason)
-            ok = evaluate(search, &tally, place) &&
-                 optimizer_tell(&optimizer, search->evaluations[place].cost, error);
-        has_case = tally.tried < search->places - 1;
-        ok = ok && (!has_case || plan_next(search, &tally, &optimizer, place + 1, &has_case));
-        if (ok && has_case)
-            search->operations->add_case(problem, place + 1);
+    size_t end = first + 1;
+    size_t next = problem->planned.cases[first].skip_reason ? end : first;
+    ok = ok && (next == end || optimizer_accept(&optimizer, error));
+    while (ok) {
+        ok = plan_batch(search, &tally, &optimizer, next, &end);
+        if (!ok || next == end)
+            break;
+        for (size_t place = next; place < end; place++)
+            search->operations->announce(&problem->cases[place]);
+        for (; ok && next < end; next++) {
+            ok = evaluate(search, &tally, next);
+            if (ok)
+                optimizer_tell(&optimizer, search->evaluations[next].cost);
+        }
     }
     optimizer_free(&optimizer);
     if (ok)

@@ -21,6 +21,8 @@ struct evaluation {
 struct search_operations {
     /* Sets up the measured case for a place that has just been planned. */
     void (*add_case)(struct measured_problem *problem, size_t place);
+    /* Tells of each case of a batch before the first is evaluated. */
+    void (*announce)(struct measured_case *measured);
     /* Samples and checks a case, and stops it after `cutoff_seconds` unless that is 0. A case that
      * fails gets its status; this returns false only if the run cannot go on. */
     bool (*evaluate)(struct measured_case *measured, double cutoff_seconds,

@@ -87,8 +87,7 @@ static void project_new_candidates(struct surrogate *surrogate)
     surrogate->projected = surrogate->count;
 }
 
-bool surrogate_observe(struct surrogate *surrogate, size_t candidate, double cost,
-                       struct speedup_error *error)
+bool surrogate_observe(struct surrogate *surrogate, size_t candidate, struct speedup_error *error)
 {
     const size_t number = surrogate->observation_count;
     float *factor = arena_array(&surrogate->arena, number + 1, sizeof *factor, error);
@@ -100,9 +99,16 @@ bool surrogate_observe(struct surrogate *surrogate, size_t candidate, double cos
         factor[i] = surrogate->observations[i].projections[candidate];
     factor[number] = (float)sqrt(fmaxf(surrogate->variances[candidate], 0) + nugget);
     surrogate->observations[surrogate->observation_count++] =
-        (struct observation){candidate, cost, factor, projections, 0};
+        (struct observation){candidate, NAN, factor, projections, 0};
     project(surrogate, number, 0);
     return true;
+}
+
+size_t surrogate_learn(struct surrogate *surrogate, double cost)
+{
+    struct observation *observation = &surrogate->observations[surrogate->known_count++];
+    observation->cost = cost;
+    return observation->candidate;
 }
 
 static double normal_density(double x)
@@ -131,11 +137,11 @@ static double normal_quantile(double probability)
 static double score_of(const struct surrogate *surrogate, double cost)
 {
     size_t halves = 0;
-    for (size_t i = 0; i < surrogate->observation_count; i++) {
+    for (size_t i = 0; i < surrogate->known_count; i++) {
         halves += surrogate->observations[i].cost < cost;
         halves += surrogate->observations[i].cost <= cost;
     }
-    return normal_quantile((double)halves / 2 / (double)surrogate->observation_count);
+    return normal_quantile((double)halves / 2 / (double)surrogate->known_count);
 }
 
 void surrogate_rate(struct surrogate *surrogate, float *improvements)
@@ -143,7 +149,8 @@ void surrogate_rate(struct surrogate *surrogate, float *improvements)
     project_new_candidates(surrogate);
     memset(surrogate->means, 0, surrogate->count * sizeof *surrogate->means);
     double best = INFINITY;
-    for (size_t i = 0; i < surrogate->observation_count; i++) {
+    /* An observation that turns out as predicted changes the variances, but no mean. */
+    for (size_t i = 0; i < surrogate->known_count; i++) {
         struct observation *own = &surrogate->observations[i];
         double rest = score_of(surrogate, own->cost);
         best = fmin(best, rest);

@@ -18,6 +18,7 @@ struct surrogate {
     float *variances, *means;
     struct observation *observations;
     size_t observation_count;
+    size_t known_count; /* the first so many have a cost */
     struct arena arena;
 };
 
@@ -28,11 +29,14 @@ bool surrogate_open(struct surrogate *surrogate, size_t dimensions, size_t most_
 /* Candidates are numbered from 0, in the order of these calls. */
 void surrogate_add(struct surrogate *surrogate, const float *position);
 
-/* Lower costs are better; that of a failure is infinite. */
-bool surrogate_observe(struct surrogate *surrogate, size_t candidate, double cost,
-                       struct speedup_error *error);
+/* Adds an observation, whose cost comes later. */
+bool surrogate_observe(struct surrogate *surrogate, size_t candidate, struct speedup_error *error);
 
-/* Fills in each candidate's expected improvement on the best so far. Needs an observation. */
+/* Gives the oldest observation without a cost its own, and returns its candidate. Lower costs are
+ * better; that of a failure is infinite. */
+size_t surrogate_learn(struct surrogate *surrogate, double cost);
+
+/* Fills in each candidate's expected improvement on the best so far. Needs a cost. */
 void surrogate_rate(struct surrogate *surrogate, float *improvements);
 
 void surrogate_free(struct surrogate *surrogate);

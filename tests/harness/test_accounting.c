@@ -63,6 +63,7 @@ static void assert_spent(struct profile profile, double work, double serial, dou
 
 static void assert_unseen(struct profile profile, const char *reason)
 {
+    REQUIRE(profile.reason, "there is no reason");
     ASSERT_CONTAINS(profile.reason, reason);
     for (int i = 0; i < ACTIVITY_COUNT; i++)
         assert_true(isnan(profile.spent[i]));

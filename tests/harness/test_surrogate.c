@@ -37,7 +37,9 @@ static void rate(const struct landscape *landscape, size_t early, float *ratings
     while (surrogate.count < early)
         surrogate_add(&surrogate, landscape->positions[surrogate.count]);
     for (size_t i = 0; i < OBSERVATIONS; i++)
-        ASSERT_OK(surrogate_observe(&surrogate, i, landscape->costs[i], &error), error);
+        ASSERT_OK(surrogate_observe(&surrogate, i, &error), error);
+    for (size_t i = 0; i < OBSERVATIONS; i++)
+        assert_int_equal(surrogate_learn(&surrogate, landscape->costs[i]), i);
     while (surrogate.count < CANDIDATES)
         surrogate_add(&surrogate, landscape->positions[surrogate.count]);
     surrogate_rate(&surrogate, ratings);

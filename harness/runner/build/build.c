@@ -1,5 +1,6 @@
 #include "runner/build/build.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -9,16 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A build while its steps run. */
-struct build_job {
-    struct runner *runner;
-    struct arena *arena;
-    struct build *build;
-    struct watchdog watchdog;
-    struct compilers compilers;
-    double seconds;
-};
 
 const char *build_command_line(const struct node *steps, struct placeholders *placeholders,
                                struct arena *arena, struct speedup_error *error)
@@ -36,17 +27,8 @@ const char *build_command_line(const struct node *steps, struct placeholders *pl
     return arena_take(arena, &line, error);
 }
 
-static bool note_failure(struct build_job *job, const char *prefix, const char *message,
-                         struct speedup_error *error)
-{
-    buffer_format(&job->build->output, "--- %s\n", message);
-    job->build->cause = arena_format(job->arena, error, "%s%s", prefix, message);
-    return job->build->cause != NULL;
-}
-
-/* A step runs on all CPUs, and for as long as it takes. */
-static bool run_step(struct build_job *job, const char *const *arguments,
-                     struct transcript *transcript, struct speedup_error *error)
+bool build_run_step(struct build_job *job, const char *const *arguments, int input, double seconds,
+                    struct speedup_error *error)
 {
     /* The start of 1980, for __DATE__ and __TIME__: the same sources then give the same program. */
     static const char *const fixed_date[] = {"SOURCE_DATE_EPOCH=315532800", NULL};
@@ -54,79 +36,99 @@ static bool run_step(struct build_job *job, const char *const *arguments,
         .arguments = arguments,
         .environment = getenv("SOURCE_DATE_EPOCH") ? NULL : fixed_date,
         .folder = job->runner->config->folder,
+        .input = input,
     };
-    struct child_outcome outcome;
-    if (!child_supervise(&job->watchdog, options, 0, transcript, &outcome, error))
-        return false;
-    if (signals_interrupted())
-        return SPEEDUP_FAIL(error, "interrupted");
-    job->seconds += outcome.seconds;
-
-    buffer_add(&job->build->output, "$ ");
-    words_quote(arguments, name_count(arguments), &job->build->output);
-    buffer_add_char(&job->build->output, '\n');
-    transcript_format(transcript, &job->build->output);
-    struct speedup_error cause = outcome.start_failure;
-    const bool has_succeeded =
-        outcome.has_started && (process_succeeded(&outcome.process, &cause) ||
-                                FAIL_WITHIN(&cause, "%.100s ", arguments[0]));
-    return (has_succeeded || note_failure(job, "the build failed: ", cause.message, error)) &&
-           compilers_find_in_step(&job->compilers, arguments, buffer_text(&transcript->output.kept),
-                                  options.folder, error);
+    struct transcript transcript = {0};
+    struct child_outcome step;
+    bool ok = child_supervise(&job->watchdog, options, seconds, &transcript, &step, error) &&
+              (!signals_interrupted() || SPEEDUP_FAIL(error, "interrupted"));
+    if (ok) {
+        struct speedup_error *cause = &job->outcome->cause;
+        buffer_add(&job->build->output, "$ ");
+        words_quote(arguments, name_count(arguments), &job->build->output);
+        buffer_add_char(&job->build->output, '\n');
+        transcript_format(&transcript, &job->build->output);
+        *cause = step.start_failure;
+        job->outcome->has_failed =
+            !step.has_started || !(process_succeeded(&step.process, cause) ||
+                                   FAIL_WITHIN(cause, "%.100s ", arguments[0]));
+        if (step.has_started && step.event == CHILD_TIMED_OUT)
+            speedup_set_error(cause, NULL, false, "%.100s took over %g s", arguments[0], seconds);
+        if (job->outcome->has_failed) {
+            buffer_format(&job->build->output, "--- %s\n", cause->message);
+            error_prefix(cause, "the build failed: ");
+        }
+        ok = compilers_find_in_step(&job->compilers, arguments,
+                                    buffer_text(&transcript.output.kept), options.folder, error);
+    }
+    transcript_free(&transcript);
+    return ok;
 }
 
 static bool run_steps(struct build_job *job, struct speedup_error *error)
 {
     struct runner *runner = job->runner;
     const struct node *steps = job->build->steps;
-    struct speedup_error refusal;
-    if (!flag_lists_refuse(steps, &runner->placeholders, &refusal))
-        return note_failure(job, "", refusal.message, error);
     bool ok = true;
-    for (size_t i = 0; ok && !job->build->cause && i < steps->count; i++) {
-        struct transcript transcript = {0};
+    for (size_t i = 0; ok && !job->outcome->has_failed && i < steps->count; i++) {
         const char **arguments = placeholders_arguments(&runner->placeholders, &steps->items[i],
                                                         &runner->scratch, error);
-        ok = arguments && run_step(job, arguments, &transcript, error);
-        transcript_free(&transcript);
+        ok = arguments && build_run_step(job, arguments, 0, 0, error);
     }
-    return ok && (!signals_interrupted() || SPEEDUP_FAIL(error, "interrupted"));
+    return ok;
 }
 
-/* Fills in the build's row of builds.csv. */
 static bool describe(struct build_job *job, struct speedup_error *error)
 {
-    struct build *build = job->build;
-    uint64_t code = 0;
-    uint64_t program = 0;
-    if (!build->cause &&
-        !products_checksum(job->runner, build, &job->compilers, &code, &program, error))
+    struct build_outcome *outcome = job->outcome;
+    if (!outcome->has_failed && !products_checksum(job, error))
         return false;
-    const char *compiler = compilers_describe(job->arena, &job->compilers, error);
+    const char *compiler = compilers_describe(&job->runner->scratch, &job->compilers, error);
     if (!compiler)
         return false;
+    (void)snprintf(outcome->compiler, sizeof outcome->compiler, "%s", compiler);
     /* With `sources`, those files and the compiler say whether two builds are the same. */
     if (job->runner->config->sources)
-        code = hash_bytes(compiler, strlen(compiler));
-    const char **cells = build->record.cells;
-    cells[BUILD_COMPILER] = compiler;
-    cells[BUILD_STATUS] = status_names[build->cause ? STATUS_ERROR : STATUS_OK];
-    cells[BUILD_SECONDS] = arena_format(job->arena, error, "%.3f", job->seconds);
-    cells[BUILD_CHECKSUM] =
-        build->cause ? "" : arena_format(job->arena, error, "0x%016" PRIx64, code);
-    cells[BUILD_PROGRAM] =
-        build->cause ? "" : arena_format(job->arena, error, "0x%016" PRIx64, program);
-    return cells[BUILD_SECONDS] && cells[BUILD_CHECKSUM] && cells[BUILD_PROGRAM];
+        outcome->code = hash_bytes(compiler, strlen(compiler));
+    return true;
 }
 
-bool build_make(struct runner *runner, struct arena *arena, struct build *build,
+bool build_make(struct runner *runner, struct build *build, struct build_outcome *outcome,
                 struct speedup_error *error)
 {
-    struct build_job job = {.runner = runner, .arena = arena, .build = build};
-    buffer_truncate(&build->output, 0);
-    const bool ok = folder_create(build->folder, error) && run_steps(&job, error) &&
-                    describe(&job, error) && buffer_check(&build->output, error);
+    struct build_job job = {runner, build, .outcome = outcome};
+    const int64_t start = clock_nanoseconds();
+    outcome->has_failed = !flag_lists_refuse(build->steps, &runner->placeholders, &outcome->cause);
+    if (outcome->has_failed)
+        buffer_format(&build->output, "--- %s\n", outcome->cause.message);
+    bool ok =
+        outcome->has_failed ||
+        (folder_create(build->folder, error) &&
+         (runner->operations->compile ? runner->operations->compile : run_steps)(&job, error));
+    outcome->seconds = clock_seconds_since(start);
+    ok = ok && (!signals_interrupted() || SPEEDUP_FAIL(error, "interrupted")) &&
+         describe(&job, error) && buffer_check(&build->output, error);
     watchdog_stop(&job.watchdog);
     compilers_free(&job.compilers);
     return ok;
+}
+
+bool build_adopt(struct build *build, const struct build_outcome *outcome, struct arena *arena,
+                 struct speedup_error *error)
+{
+    const char **cells = build->record.cells;
+    const bool has_failed = outcome->has_failed;
+    build->cause = has_failed ? arena_copy(arena, outcome->cause.message, error) : NULL;
+    build->is_misfit = outcome->is_misfit;
+    build->outside = outcome->outside;
+    cells[BUILD_COMPILER] = arena_copy(arena, outcome->compiler, error);
+    cells[BUILD_STATUS] = status_names[has_failed ? STATUS_ERROR : STATUS_OK];
+    cells[BUILD_SECONDS] = arena_format(arena, error, "%.3f", outcome->seconds);
+    cells[BUILD_CHECKSUM] =
+        has_failed ? "" : arena_format(arena, error, "0x%016" PRIx64, outcome->code);
+    cells[BUILD_PROGRAM] =
+        has_failed ? "" : arena_format(arena, error, "0x%016" PRIx64, outcome->program);
+    return cells[BUILD_COMPILER] && cells[BUILD_SECONDS] && cells[BUILD_CHECKSUM] &&
+           cells[BUILD_PROGRAM] &&
+           (!has_failed || (build->cause && folder_remove(build->folder, error)));
 }

@@ -4,12 +4,15 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/name.h"
+#include "base/size.h"
 #include "results/format.h"
 #include "runner/signals.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { LARGEST_BATCH = 512 };
 
 /* Counted over all builders, since one experiment may overwrite the programs of another. */
 static uint64_t builds_made;
@@ -19,10 +22,12 @@ struct builder {
     struct hash_table keys; /* numbered as `builds` */
     struct build **builds;
     uint64_t uses;
+    struct buffer requests; /* an array of build_request */
 
     const char *root; /* of the builds' folders; NULL while there are none */
     const char *results;
     struct stored_builds stored;
+    bool is_stale; /* builds.csv lacks some of those */
 };
 
 bool builder_open(struct runner *runner, struct speedup_error *error)
@@ -43,47 +48,66 @@ bool builder_try_steps(const struct node *steps, struct placeholders *placeholde
             NODE_FAIL(steps, error, "{scratch} lasts for one repetition; a build has {build}"));
 }
 
+/* The parameter whose values the steps would all build into one file, or NULL. */
+static const char *find_clash(const struct runner *runner, const struct program_config *program)
+{
+    const struct config *config = runner->config;
+    const struct node *user = program->run ? program->run : config_node(config, &config->workload);
+    struct placeholders known = placeholders_of(runner->workload, true);
+    const char *folder = known.names[known.threads + OWN_BUILD];
+    if (runner->operations->compile || (name_find(folder, known.names, known.threads) < 0 &&
+                                        node_has_placeholder(program->build, folder)))
+        return NULL;
+    const parameter_set unseen =
+        placeholders_named_by(&known, program->build) & ~placeholders_named_by(&known, user);
+    for (size_t p = 0; p <= known.threads; p++)
+        if (parameter_set_has(unseen, p) &&
+            (runner->lists[p].count > 1 || node_find(config->derived, known.names[p])))
+            return known.names[p];
+    return NULL;
+}
+
 bool builder_check(const struct runner *runner, struct speedup_error *error)
 {
     struct file_list sources = {0};
     bool ok = sources_list(runner, &sources, error);
     arena_free(&sources.arena);
     for (size_t i = 0; ok && i < runner->workload->implementation_count; i++) {
-        const struct node *steps = runner_program(runner, i)->build;
-        ok = !steps || flag_lists_refuse_listed(runner, steps, error);
+        const struct program_config *program = runner_program(runner, i);
+        const char *clash = find_clash(runner, program);
+        if (clash && runner->config->build_jobs != 1)
+            return NODE_FAIL(program->build, error,
+                             "with build_jobs, several values of %s would be built into the same "
+                             "file at once; have the build write to {build}",
+                             clash);
+        ok = !program->build || flag_lists_refuse_listed(runner, program->build, error);
     }
     return ok;
-}
-
-/* `user` is the part of the config that names what the steps make. */
-static void warn_of_clash(const struct runner *runner, const struct node *steps,
-                          const struct node *user, struct buffer *lines)
-{
-    struct placeholders known = placeholders_of(runner->workload, true);
-    const char *folder = known.names[known.threads + OWN_BUILD];
-    if (name_find(folder, known.names, known.threads) < 0 && node_has_placeholder(steps, folder))
-        return;
-    const parameter_set unseen =
-        placeholders_named_by(&known, steps) & ~placeholders_named_by(&known, user);
-    for (size_t p = 0; p <= known.threads; p++) {
-        if (parameter_set_has(unseen, p) &&
-            (runner->lists[p].count > 1 || node_find(runner->config->derived, known.names[p]))) {
-            node_warn(steps, lines,
-                      "every value of %s would be built into the same file, which make would "
-                      "take for up to date; have the build write to {build}",
-                      known.names[p]);
-            return;
-        }
-    }
 }
 
 void builder_add_warnings(const struct runner *runner, struct buffer *lines)
 {
     const struct config *config = runner->config;
-    if (config->program_count == 0)
-        warn_of_clash(runner, config->shared.build, config_node(config, &config->workload), lines);
-    for (size_t i = 0; i < config->program_count; i++)
-        warn_of_clash(runner, config->programs[i].build, config->programs[i].run, lines);
+    for (size_t i = 0; i < larger(config->program_count, 1); i++) {
+        const struct program_config *program = runner_program(runner, i);
+        const char *clash = find_clash(runner, program);
+        if (clash)
+            node_warn(program->build, lines,
+                      "every value of %s would be built into the same file, which make would "
+                      "take for up to date; have the build write to {build}",
+                      clash);
+    }
+}
+
+size_t builder_jobs(const struct runner *runner)
+{
+    const double bytes_per_compiler = 1 << 29;
+    const struct machine *machine = runner->machine;
+    if (runner->config->build_jobs != JOBS_AUTO)
+        return (size_t)runner->config->build_jobs;
+    if (!machine)
+        return 1;
+    return (size_t)fmax(1, fmin(machine->usable_cpus, machine->memory_bytes / bytes_per_compiler));
 }
 
 bool builder_record_in(struct builder *builder, const char *folder, bool has_samples,
@@ -126,33 +150,25 @@ static bool open_root(struct builder *builder, struct speedup_error *error)
     return builder->root != NULL;
 }
 
-static bool evict_oldest(struct builder *builder, struct speedup_error *error)
+/* Makes room for one more. */
+static bool evict(struct builder *builder, struct speedup_error *error)
 {
-    struct build *oldest = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < builder->keys.count; i++) {
-        struct build *build = builder->builds[i];
-        if (!build->is_made || build->is_kept || build->cause)
-            continue;
-        count++;
-        oldest = !oldest || build->last_use < oldest->last_use ? build : oldest;
+    for (;;) {
+        struct build *oldest = NULL;
+        size_t count = 0;
+        for (size_t i = 0; i < builder->keys.count; i++) {
+            struct build *build = builder->builds[i];
+            if (!build->is_made || build->is_kept || build->cause || build->last_use == 0)
+                continue;
+            count++;
+            oldest = !oldest || build->last_use < oldest->last_use ? build : oldest;
+        }
+        if (count < MOST_CACHED_BUILDS)
+            return true;
+        oldest->is_made = false;
+        if (!folder_remove(oldest->folder, error))
+            return false;
     }
-    if (count < MOST_CACHED_BUILDS)
-        return true;
-    oldest->is_made = false;
-    return folder_remove(oldest->folder, error);
-}
-
-static bool make(struct runner *runner, struct build *build, struct speedup_error *error)
-{
-    struct builder *builder = runner->builder;
-    if (!open_root(builder, error) || !evict_oldest(builder, error))
-        return false;
-    build->folder = path_join(&builder->arena, builder->root, build->record.cells[BUILD_ID], error);
-    build->checked_after = ++builds_made;
-    *placeholders_own(&runner->placeholders, OWN_BUILD) = build->folder;
-    build->is_made = build->folder && build_make(runner, &builder->arena, build, error);
-    return build->is_made && (!build->cause || folder_remove(build->folder, error));
 }
 
 static bool require_as_before(struct runner *runner, const struct stored_build *earlier,
@@ -167,19 +183,61 @@ static bool require_as_before(struct runner *runner, const struct stored_build *
     return FAIL_WITHIN(error, "cannot resume %s: ", runner->builder->results);
 }
 
+/* Leaves builds.csv to the caller. */
 static bool record(struct runner *runner, struct build *build, struct speedup_error *error)
 {
     struct builder *builder = runner->builder;
+    if (!builder->results)
+        return true;
     const struct stored_build *earlier =
         builds_find(&builder->stored, build->record.cells[BUILD_ID]);
-    build->is_recorded =
-        earlier && build_succeeded(earlier)
-            ? require_as_before(runner, earlier, build, error)
-            : folder_create(path_in(builder->results, RESULTS_LOG_FOLDER).text, error) &&
-                  file_write_in(builder->results, build->log, &build->output, error) &&
-                  builds_put(&builder->stored, &build->record, error) &&
-                  builds_write(builder->results, &builder->stored, error);
+    if (!build->is_recorded && earlier && build_succeeded(earlier)) {
+        build->is_recorded = require_as_before(runner, earlier, build, error);
+    } else if (!build->is_recorded) {
+        builder->is_stale = true;
+        build->is_recorded =
+            ((build->output.length == 0 && !build->cause) ||
+             (folder_create(path_in(builder->results, RESULTS_LOG_FOLDER).text, error) &&
+              file_write_in(builder->results, build->log, &build->output, error))) &&
+            builds_put(&builder->stored, &build->record, error);
+    }
+    buffer_free(&build->output);
     return build->is_recorded;
+}
+
+static bool write_records(struct builder *builder, struct speedup_error *error)
+{
+    const bool ok = !builder->is_stale || builds_write(builder->results, &builder->stored, error);
+    builder->is_stale = false;
+    return ok;
+}
+
+static bool make_requested(struct runner *runner, struct speedup_error *error)
+{
+    struct builder *builder = runner->builder;
+    const struct build_request *requests = (const void *)builder->requests.data;
+    const size_t count = builder->requests.length / sizeof *requests;
+    if (count == 0)
+        return true;
+    bool ok = open_root(builder, error) && evict(builder, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        struct build *build = requests[i].build;
+        build->folder =
+            path_join(&builder->arena, builder->root, build->record.cells[BUILD_ID], error);
+        build->checked_after = ++builds_made;
+        build->last_use = 0;
+        buffer_truncate(&build->output, 0);
+        ok = build->folder != NULL;
+    }
+    builds_made += count > 1; /* any of them may have overwritten the last */
+    ok = ok && batch_make(runner, requests, count, builder_jobs(runner), &builder->arena, error);
+    for (size_t i = 0; i < count; i++) {
+        requests[i].build->is_requested = false;
+        requests[i].build->is_made = ok;
+        ok = ok && record(runner, requests[i].build, error);
+    }
+    buffer_free(&builder->requests);
+    return ok && write_records(builder, error);
 }
 
 static struct build *add_build(struct builder *builder, const struct node *steps, const char *owner,
@@ -216,30 +274,54 @@ static struct build *find_build(struct runner *runner, const struct program_conf
                : add_build(builder, program->build, owner, key, error);
 }
 
+/* Sets *found to NULL if the repetition needs no build. */
+static bool request(struct runner *runner, const struct repetition *repetition, bool keeps,
+                    struct build **found, struct speedup_error *error)
+{
+    struct builder *builder = runner->builder;
+    const struct program_config *program = runner_program(runner, repetition->implementation);
+    build_bind(runner, repetition);
+    struct build *build = *found = program->build ? find_build(runner, program, error) : NULL;
+    if (!build)
+        return !program->build;
+    build->is_kept |= keeps;
+    if (build->is_made || build->is_requested)
+        return true;
+    build->is_requested = true;
+    const struct build_request added = {build, *repetition};
+    buffer_add_bytes(&builder->requests, &added, sizeof added);
+    return buffer_check(&builder->requests, error);
+}
+
+bool builder_request(struct runner *runner, const struct repetition *repetition, bool keeps,
+                     struct speedup_error *error)
+{
+    struct build *build = NULL;
+    return request(runner, repetition, keeps, &build, error) &&
+           (runner->builder->requests.length < LARGEST_BATCH * sizeof(struct build_request) ||
+            make_requested(runner, error));
+}
+
 bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
                      struct speedup_error *error)
 {
     struct builder *builder = runner->builder;
-    const struct program_config *program = runner_program(runner, repetition->implementation);
+    struct build *build = NULL;
     runner->build = NULL;
-    runner->placeholders = placeholders_of(runner->workload, program->build);
-    placeholders_bind(&runner->placeholders, repetition->values, repetition->threads,
-                      runner->config->seed);
-    if (!program->build)
-        return true;
-    struct build *build = find_build(runner, program, error);
-    if (!build || (!build->is_made && !make(runner, build, error)) ||
-        (builder->results && !build->is_recorded && !record(runner, build, error)))
+    if (!request(runner, repetition, keeps, &build, error) ||
+        (builder && !make_requested(runner, error)))
         return false;
-    if (build->is_recorded)
-        buffer_free(&build->output);
+    build_bind(runner, repetition);
+    if (!build)
+        return true;
+    if (!record(runner, build, error) || !write_records(builder, error))
+        return false;
     *placeholders_own(&runner->placeholders, OWN_BUILD) = build->folder;
     if (!build->cause && build->checked_after != builds_made &&
         !products_verify(runner, build, error))
         return false;
     build->checked_after = builds_made;
     build->last_use = ++builder->uses;
-    build->is_kept |= keeps;
     runner->build = build;
     return true;
 }
@@ -263,6 +345,7 @@ void builder_close(struct builder *builder)
     builder_clear(builder);
     for (size_t i = 0; i < builder->keys.count; i++)
         buffer_free(&builder->builds[i]->output);
+    buffer_free(&builder->requests);
     builds_free(&builder->stored);
     hash_table_free(&builder->keys);
     arena_free(&builder->arena);

@@ -45,6 +45,11 @@ static bool add_version(struct hash_table *texts, const char *text, size_t avail
            hash_table_add(texts, text, length, &number, error);
 }
 
+bool compilers_add(struct compilers *compilers, const char *version, struct speedup_error *error)
+{
+    return add_version(&compilers->versions, version, strlen(version), error);
+}
+
 /* The first line with a number such as 12.2. nvcc's is its fourth. */
 static const char *find_version(const char *output)
 {

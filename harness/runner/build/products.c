@@ -112,17 +112,17 @@ static bool add_named(struct products *products, struct speedup_error *error)
     return ok;
 }
 
-bool products_checksum(struct runner *runner, struct build *build, struct compilers *compilers,
-                       uint64_t *code, uint64_t *program, struct speedup_error *error)
+bool products_checksum(struct build_job *job, struct speedup_error *error)
 {
-    struct products products = {.runner = runner, .build = build, .compilers = compilers};
+    struct build_outcome *outcome = job->outcome;
+    struct products products = {job->runner, job->build, .compilers = &job->compilers};
     bool ok = add_folder(&products, S_IXUSR, error);
     const bool has_executables = products.paths.count > 0;
     ok = ok && add_named(&products, error);
-    build->outside = products.outside;
-    *code = products.inside + products.outside;
+    outcome->outside = products.outside;
+    outcome->code = products.inside + products.outside;
     ok = ok && (has_executables || add_folder(&products, S_IRUSR, error));
-    *program = products.inside + products.outside;
+    outcome->program = products.inside + products.outside;
     hash_table_free(&products.paths);
     return ok;
 }

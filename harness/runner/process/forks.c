@@ -51,21 +51,22 @@ static bool start(fork_function *function, void *context, size_t index, struct p
 }
 
 /* Waits for those that have ended, and returns whether any is left. */
-static bool reap(struct process *forks, size_t count, bool *must_stop)
+static bool reap(struct process *forks, size_t count, bool *has_crashed)
 {
     struct speedup_error ignored;
     bool is_any_left = false;
     for (struct process *each = forks; each < forks + count; each++) {
         if (each->id != 0 && process_await(each, 0)) {
             process_finish(each);
-            *must_stop |= !process_succeeded(each, &ignored);
+            *has_crashed |= !process_succeeded(each, &ignored);
         }
         is_any_left |= each->id != 0;
     }
     return is_any_left;
 }
 
-bool forks_run(fork_function *function, void *context, size_t count, struct speedup_error *error)
+bool forks_run(fork_function *function, void *context, size_t count, enum fork_bond bond,
+               struct speedup_error *error)
 {
     struct process *forks = calloc(count, sizeof *forks);
     if (!forks)
@@ -73,7 +74,8 @@ bool forks_run(fork_function *function, void *context, size_t count, struct spee
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = start(function, context, i, &forks[i], error);
-    for (bool must_stop = !ok; reap(forks, count, &must_stop); (void)signals_acknowledge()) {
+    for (bool has_crashed = false; reap(forks, count, &has_crashed); (void)signals_acknowledge()) {
+        const bool must_stop = !ok || (has_crashed && bond == FORKS_STOP_TOGETHER);
         for (size_t i = 0; (must_stop || signals_interrupted()) && i < count; i++)
             if (forks[i].id != 0)
                 (void)kill(forks[i].id, SIGTERM);

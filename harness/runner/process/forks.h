@@ -10,9 +10,13 @@ void forks_unshare(void *shared, size_t size);
 
 typedef void fork_function(void *context, size_t index);
 
-/* Runs `count` at once, and waits for all. What they print is dropped. After Ctrl-C, or if one
- * crashes, they are asked to stop as by signals.h; only the former is a failure. */
-bool forks_run(fork_function *function, void *context, size_t count, struct speedup_error *error);
+/* What becomes of the others if one crashes. */
+enum fork_bond { FORKS_STOP_TOGETHER, FORKS_INDEPENDENT };
+
+/* Runs `count` at once, and waits for all. What they print is dropped. They are asked to stop as by
+ * signals.h. That is a failure after Ctrl-C, but not after a crash. */
+bool forks_run(fork_function *function, void *context, size_t count, enum fork_bond bond,
+               struct speedup_error *error);
 
 /* For a function that cannot be interrupted, such as regexec: its fork is killed after `seconds`.
  * It gets `data` and `size`; if *event is CHILD_ENDED, `data` is as it left it. Fails if it
