@@ -46,13 +46,17 @@ static void keep_first_tried(struct selection *picked)
             picked->items[0] = picked->items[picked->count - 1];
 }
 
-static struct selection find_serial(const struct groups *implementations,
+static struct selection find_serial(const struct config *config,
+                                    const struct groups *implementations,
                                     const struct summary *summary)
 {
+    const struct program_config *own = config_program(config, summary->stored->implementation);
     for (size_t i = 0; i < implementations->count; i++) {
         const struct summary *other = implementations->items[i].items[0];
         if (other->stored->backend->is_serial &&
-            strcmp(summary_cell(other, COLUMN_VARIANT), summary_cell(summary, COLUMN_VARIANT)) == 0)
+            strcmp(summary_cell(other, COLUMN_VARIANT), summary_cell(summary, COLUMN_VARIANT)) ==
+                0 &&
+            programs_share_function(own, config_program(config, other->stored->implementation)))
             return implementations->items[i];
     }
     return (struct selection){0};
@@ -114,7 +118,9 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     for (size_t i = 0; i < sweeps.count; i++) {
         const struct summary *first = sweeps.items[i].items[0];
         scaling_link(experiment, sweeps.items[i],
-                     counterpart(experiment, find_serial(&implementations, first), launch, first));
+                     counterpart(experiment,
+                                 find_serial(experiment->config, &implementations, first), launch,
+                                 first));
     }
     return true;
 }

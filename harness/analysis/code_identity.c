@@ -57,21 +57,18 @@ static bool read_code(const struct stored_experiment *stored, struct code_digest
     return !file_exists(path.text) || sheet_read(path.text, &sheet, error);
 }
 
-static bool have_same(const struct node *a, const struct node *b)
-{
-    struct speedup_error difference;
-    return a && b ? node_require_equal(a, b, &difference) : a == b;
-}
-
 static bool run_same_commands(const struct config *first, const struct config *other)
 {
     for (size_t i = 0; i < first->program_count; i++) {
         const struct program_config *a = &first->programs[i];
         const struct program_config *b = config_program(other, a->name);
-        if (!have_same(a->run, b->run) || !have_same(a->environment, b->environment))
+        if (!node_is_same(a->run, b->run) || !node_is_same(a->environment, b->environment) ||
+            !node_is_same(a->grid, b->grid) || !node_is_same(a->block, b->block) ||
+            !node_is_same(a->shared_bytes, b->shared_bytes))
             return false;
     }
-    return true;
+    return node_is_same(first->arguments_node, other->arguments_node) &&
+           first->is_cold == other->is_cold;
 }
 
 static bool lacks_a_build(const struct code_digest *code, const struct code_digest *other)

@@ -28,7 +28,7 @@ static const char *common_name(struct comparison *comparison, const struct store
 {
     const char *qualified =
         arena_format(&comparison->joined.arena, error, OWN_PREFIX "%s", column->name);
-    if (!qualified || !part->config.is_command || column_is_users(column))
+    if (!qualified || !config_defines_workload(&part->config) || column_is_users(column))
         return qualified ? column->name : NULL;
     for (size_t i = 0; i < COMPARISON_MAX_FOLDERS; i++) {
         const struct schema *other =
@@ -98,7 +98,7 @@ static const char *common_spelling(struct comparison *comparison, const struct s
     const struct experiment *part = &comparison->parts[summary->folder]->experiment;
     const struct column *column = schema_column(part->schema, source);
     const char *cell = summary_cell(summary, source);
-    if (!column || !part->config->is_command || source == part->threads)
+    if (!column || !config_defines_workload(part->config) || source == part->threads)
         return cell;
     if (column_is_numeric(column))
         return legacy_restore_zeros(node_find(part->config->params, column->name), cell);

@@ -67,7 +67,7 @@ static struct number_text as_number(const char *text)
 const char *join_spelling(const struct config *config, const struct column *parameter,
                           const char *cell, const struct schema *other, struct number_text *scratch)
 {
-    if (!config->is_command || column_is_numeric(parameter) ||
+    if (!config_defines_workload(config) || column_is_numeric(parameter) ||
         !dimension_is_numeric(other, dimension_find(other, parameter->name)))
         return cell;
     *scratch = as_number(cell);

@@ -14,7 +14,9 @@
     each(clReleaseProgram) each(clCreateKernel) each(clSetKernelArg) each(clReleaseKernel)        \
     each(clCreateBuffer) each(clReleaseMemObject) each(clEnqueueWriteBuffer)                      \
     each(clEnqueueReadBuffer) each(clEnqueueFillBuffer) each(clEnqueueNDRangeKernel)              \
-    each(clGetKernelWorkGroupInfo)
+    each(clGetKernelWorkGroupInfo) each(clGetKernelInfo) each(clGetKernelArgInfo)                 \
+    each(clGetProgramInfo) each(clCreateProgramWithBinary) each(clCreateSubBuffer)                \
+    each(clEnqueueCopyBuffer) each(clGetEventProfilingInfo) each(clReleaseEvent)
 /* clang-format on */
 
 /* Filled by opencl_list_devices. */

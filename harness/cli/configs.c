@@ -91,7 +91,8 @@ static bool check_design(const struct plan *plan, const struct design *design,
     const bool ok = runner_check(design->runner, starts_cases(plan, design), &warnings, error);
     terminal_say_lines(stderr, buffer_text(&warnings));
     buffer_free(&warnings);
-    return ok;
+    return ok &&
+           (plan->purpose == PLAN_TO_SUBMIT || plan_try_compiling(design, &plan->machine, error));
 }
 
 bool configs_plan(struct arguments *arguments, struct words configs, enum plan_purpose purpose,

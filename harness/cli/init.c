@@ -11,7 +11,8 @@ enum { MAX_EXAMPLE_BYTES = 1 << 20 };
 static const struct example_kind {
     const char *name;
     bool needs_make; /* else its config builds it */
-} kinds[] = {{"command", true}, {"plugin", true}, {"mpi", false}, {"tune", false}};
+} kinds[] = {
+    {"command", true}, {"kernel", false}, {"plugin", true}, {"mpi", false}, {"tune", false}};
 
 /* In an example's files. The first stands for the folder of the installed header; a line that
  * starts with the second is a comment, unless nvcc is there. */
@@ -128,15 +129,17 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand init_subcommand = {
     .name = "init",
-    .usage = "init command|plugin|mpi|tune DIR",
+    .usage = "init command|kernel|plugin|mpi|tune DIR",
     .summary = "Write a working example of measuring your own code, to edit",
     .details = "\n"
                "  command  programs that print their own time and a value to check\n"
+               "  kernel   bare functions in C, CUDA and OpenCL, whose every number is checked\n"
                "  plugin   a shared object, whose whole result is checked\n"
                "  mpi      MPI ranks and OpenMP threads, in strong and weak scaling\n"
                "  tune     a search for the best compile-time parameters of a tiled kernel\n"
                "\n"
-               "DIR is created if need be. All but mpi include CUDA if nvcc is on the PATH.",
+               "DIR is created if need be.\n"
+               "The examples command and plugin include CUDA if nvcc is on the PATH.",
     .fewest_operands = 2,
     .most_operands = 2,
     .run = run,

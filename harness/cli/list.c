@@ -45,11 +45,16 @@ static void print_workload(const struct speedup_workload *workload)
                      i + 1 == workload->column_count ? "\n" : "");
 }
 
-static void print_command_workload(void)
+static void print_defined_workload(const char *name)
 {
-    (void)puts(COMMAND_WORKLOAD ": Your own programs, unmodified\n"
-                                "  The config gives its implementations and parameters.\n"
-                                "  For an example, run 'speedup init command DIR'.");
+    (void)printf("%s: %s\n"
+                 "  The config gives its implementations and parameters.\n"
+                 "  For an example, run 'speedup init %s DIR'.\n",
+                 name,
+                 workload_kind_of(name) == WORKLOAD_COMMAND
+                     ? "Your own programs, unmodified"
+                     : "Your own functions in C, C++, CUDA or OpenCL, without host code",
+                 name);
 }
 
 static void print_everything(const struct words *shipped)
@@ -59,7 +64,9 @@ static void print_everything(const struct words *shipped)
         print_workload(*workload);
         (void)putchar('\n');
     }
-    print_command_workload();
+    print_defined_workload(COMMAND_WORKLOAD);
+    (void)putchar('\n');
+    print_defined_workload(KERNEL_WORKLOAD);
     if (shipped->count > 0)
         (void)puts("\nExperiments for 'speedup run NAME':");
     for (size_t i = 0; i < shipped->count; i++)
@@ -73,8 +80,8 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     struct speedup_workload workload;
     if (!name)
         print_everything(&shipped);
-    else if (strcmp(name, COMMAND_WORKLOAD) == 0)
-        print_command_workload();
+    else if (workload_kind_of(name) != WORKLOAD_TABLE)
+        print_defined_workload(name);
     else if (loader_find(builtin_workloads, name, &workload, error))
         print_workload(&workload);
     else if (configs_is_config(name, &shipped))

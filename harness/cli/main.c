@@ -5,6 +5,7 @@
 #include "cli/subcommand.h"
 #include "machine/affinity.h"
 #include "machine/device.h"
+#include "runner/kernel/kernel.h"
 #include "runner/plugin/plugin.h"
 #include "runner/process/trampoline.h"
 #include "runner/process/watchdog.h"
@@ -82,6 +83,8 @@ static enum exit_status dispatch(struct arguments *arguments, struct speedup_err
                    ? EXIT_OK
                    : EXIT_FAILED;
     }
+    if (strcmp(first, KERNEL_WORKER_COMMAND) == 0)
+        return kernel_serve(error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, DEVICE_PROBE_COMMAND) == 0 && count == 3)
         return device_probe_serve(arguments->all.items[2], error) ? EXIT_OK : EXIT_FAILED;
     if (strcmp(first, WATCHDOG_COMMAND) == 0)

@@ -13,6 +13,19 @@ const struct program_config *config_program(const struct config *config, const c
     return &config->shared;
 }
 
+enum workload_kind workload_kind_of(const char *name)
+{
+    if (strcmp(name, COMMAND_WORKLOAD) == 0)
+        return WORKLOAD_COMMAND;
+    return strcmp(name, KERNEL_WORKLOAD) == 0 ? WORKLOAD_KERNEL : WORKLOAD_TABLE;
+}
+
+bool programs_share_function(const struct program_config *a, const struct program_config *b)
+{
+    return node_is_same(a->source, b->source) && node_is_same(a->function, b->function) &&
+           node_is_same(a->flags, b->flags) && node_is_same(a->compiler, b->compiler);
+}
+
 bool workload_is_plugin(const char *name)
 {
     const size_t length = strlen(name);
@@ -21,12 +34,12 @@ bool workload_is_plugin(const char *name)
 
 bool config_is_built_in(const struct config *config)
 {
-    return !workload_is_plugin(config->workload) && !config->is_command;
+    return !workload_is_plugin(config->workload) && !config_defines_workload(config);
 }
 
 bool config_has_build(const struct config *config)
 {
-    bool found = config->shared.build;
+    bool found = config->shared.build || config->kind == WORKLOAD_KERNEL;
     for (size_t i = 0; i < config->program_count; i++)
         found = found || config->programs[i].build;
     return found;
@@ -34,7 +47,7 @@ bool config_has_build(const struct config *config)
 
 bool config_has_metrics(const struct config *config)
 {
-    bool found = config->shared.metrics;
+    bool found = config->shared.metrics || config->flops || config->bytes;
     for (size_t i = 0; i < config->program_count; i++)
         found = found || config->programs[i].metrics;
     return found;

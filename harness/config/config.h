@@ -8,13 +8,15 @@
 
 #include "base/buffer.h"
 #include "base/words.h"
+#include "config/arguments.h"
 #include "config/keys.h"
 #include "config/node.h"
 #include "config/search.h"
 #include "model/status.h"
 
-/* The workload that a config defines for itself, out of the user's programs. */
+/* The workloads that a config defines for itself, out of the user's programs or functions. */
 #define COMMAND_WORKLOAD "command"
+#define KERNEL_WORKLOAD "kernel"
 
 enum { EXIT_STATUS_COUNT = 256 };
 
@@ -36,6 +38,11 @@ struct program_config {
     const struct node *metrics; /* only its own, which add to the top-level ones */
     const struct node *exit;
     enum status exits[EXIT_STATUS_COUNT]; /* what each exit status means */
+
+    /* A kernel has these instead, and its runner gives it a `build`. */
+    const struct node *source, *function, *compiler, *device;
+    const struct node *flags;                       /* a text, or a list of them */
+    const struct node *grid, *block, *shared_bytes; /* expressions; the first two may be lists */
 };
 
 struct config {
@@ -67,12 +74,19 @@ struct config {
     const struct node *baseline_node;   /* the scalar that names it */
     const struct node *baseline_values; /* a map from parameters, which picks one case */
 
-    struct program_config *programs; /* of `workload: command`, one for each implementation */
+    struct program_config *programs; /* of commands or kernels, one for each implementation */
     size_t program_count;
     struct program_config shared; /* the top-level keys, which each program inherits */
-    const struct node *tolerance;
+    const struct node *tolerance, *absolute;
 
-    bool is_command;
+    /* Of `workload: kernel`. */
+    const struct node *arguments_node;
+    struct argument_config *arguments;
+    size_t argument_count;
+    const struct node *flops, *bytes; /* expressions */
+    bool is_cold;                     /* `cache: cold` */
+
+    enum workload_kind kind;
     bool has_next;         /* another experiment follows in the same file */
     struct node bare_keys; /* a map of the keys that --set changed without `keys.` */
 };
@@ -96,6 +110,18 @@ const struct node *config_node(const struct config *config, const void *field);
  * plug-in's build. */
 const struct program_config *config_program(const struct config *config, const char *name);
 
+enum workload_kind workload_kind_of(const char *name);
+
+/* Whether the config itself gives the workload's parameters and implementations. */
+static inline bool config_defines_workload(const struct config *config)
+{
+    return (config->kind & (WORKLOAD_COMMAND | WORKLOAD_KERNEL)) != 0;
+}
+
+/* Whether two implementations compile the same function in the same way. Of other workloads than
+ * kernels the config cannot tell, and this is true. */
+bool programs_share_function(const struct program_config *a, const struct program_config *b);
+
 /* Whether a workload's name is the path of a shared object. */
 bool workload_is_plugin(const char *name);
 
@@ -105,7 +131,8 @@ bool config_is_built_in(const struct config *config);
 /* Whether any implementation has a build. */
 bool config_has_build(const struct config *config);
 
-/* Whether there are `metrics`, at the top or in an implementation. */
+/* Whether it asks for metrics: by `flops` or `bytes`, or by `metrics` at the top or in an
+ * implementation. */
 bool config_has_metrics(const struct config *config);
 
 /* Whether some implementation's `processors` depends on this parameter. */
@@ -114,12 +141,15 @@ bool config_sets_processors(const struct config *config, const char *parameter);
 /* Whether the config's workload has a top-level key of this name. */
 bool config_is_key(const struct config *config, const char *name);
 
+/* Says which workloads have this key, and blames the node. Always false. */
+bool config_refuse_key(const struct key *key, const struct node *node, struct speedup_error *error);
+
 /* Refuses the keys that only another workload takes. */
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error);
 
 /* What the plan has settled, and a stored config spells out so that running it repeats the run. */
 struct config_defaults {
-    struct words implementations; /* not used for a command */
+    struct words implementations; /* not used if the config defines them */
     const char *baseline;
     const char *folder, *published; /* NULL leaves the key out */
 };
@@ -130,6 +160,9 @@ bool config_format(const struct config *config, const struct config_defaults *de
 
 /* A part of reading: fills in config->programs, and completes config->shared. */
 bool programs_read(struct config *config, bool has_programs, struct speedup_error *error);
+
+/* Another: fills in config->arguments. */
+bool arguments_read(struct config *config, struct speedup_error *error);
 
 /* Whether a text has {name} or {name...}, other than as ${name} or {{name}}. */
 bool text_has_placeholder(const char *text, const char *name);

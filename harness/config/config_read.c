@@ -20,6 +20,7 @@ enum { LONGEST_NAME = 100 };
     name, offsetof(struct config, shared.field), type, .has_placeholders = true
 
 static const char *const scalings[] = {"strong", "weak", NULL};
+static const char *const caches[] = {"warm", "cold", NULL};
 
 static const struct key keys[] = {
     {KEY(config, name, KEY_TEXT)},
@@ -52,17 +53,24 @@ static const struct key keys[] = {
     {KEY(config, explain, KEY_BOOLEAN), .may_change = true},
     {KEY(config, figure_width, KEY_INCHES), .minimum = NARROWEST_FIGURE, WIDEST_FIGURE},
     {KEY(config, bare, KEY_BOOLEAN)},
-    {SHARED("build", build, KEY_NODE)},
+    {SHARED("build", build, KEY_NODE), .workloads = WORKLOAD_TABLE | WORKLOAD_COMMAND},
     {KEY(config, build_jobs, KEY_JOBS), .minimum = 1, 4096},
-    {KEY(config, sources, KEY_NODE)},
-    {KEY(config, tuning, KEY_NODE), .is_for_commands = true},
-    {SHARED("time", time, KEY_NODE), .is_for_commands = true},
-    {SHARED("check", check, KEY_NODE), .is_for_commands = true},
-    {KEY(config, tolerance, KEY_NODE), .is_for_commands = true},
-    {SHARED("metrics", metrics, KEY_MAP), .is_for_commands = true, .form = "name: regex"},
-    {SHARED("before", before, KEY_NODE), .is_for_commands = true},
-    {SHARED("stdin", input, KEY_NODE), .is_for_commands = true},
-    {SHARED("exit", exit, KEY_NODE), .is_for_commands = true},
+    {KEY(config, sources, KEY_NODE), .workloads = WORKLOAD_TABLE | WORKLOAD_COMMAND},
+    {KEY(config, tuning, KEY_NODE), .workloads = WORKLOAD_COMMAND | WORKLOAD_KERNEL},
+    {SHARED("time", time, KEY_NODE), .workloads = WORKLOAD_COMMAND},
+    {SHARED("check", check, KEY_NODE), .workloads = WORKLOAD_COMMAND},
+    {KEY(config, tolerance, KEY_NODE), .workloads = WORKLOAD_COMMAND | WORKLOAD_KERNEL},
+    {SHARED("metrics", metrics, KEY_MAP), .workloads = WORKLOAD_COMMAND, .form = "name: regex"},
+    {SHARED("before", before, KEY_NODE), .workloads = WORKLOAD_COMMAND},
+    {SHARED("stdin", input, KEY_NODE), .workloads = WORKLOAD_COMMAND},
+    {SHARED("exit", exit, KEY_NODE), .workloads = WORKLOAD_COMMAND},
+    {"arguments", offsetof(struct config, arguments_node), KEY_MAP, .workloads = WORKLOAD_KERNEL,
+     .form = "name: {type: ...}"},
+    {KEY(config, absolute, KEY_NODE), .workloads = WORKLOAD_KERNEL},
+    {KEY(config, flops, KEY_SCALAR), .workloads = WORKLOAD_KERNEL},
+    {KEY(config, bytes, KEY_SCALAR), .workloads = WORKLOAD_KERNEL},
+    {"cache", offsetof(struct config, is_cold), KEY_BOOLEAN, .workloads = WORKLOAD_KERNEL,
+     .choices = caches},
 };
 
 static const struct config defaults = {.repeats = 5,
@@ -139,7 +147,9 @@ static bool read_document(const char *text, const char *path, size_t document,
             return false;
     if (!keys_read(&config->root, "a config", NAME_TABLE(keys), config, error))
         return false;
-    config->is_command = strcmp(config->workload, COMMAND_WORKLOAD) == 0;
+    config->kind = workload_kind_of(config->workload);
+    if (config->kind == WORKLOAD_KERNEL && !config_node(config, &config->build_jobs))
+        config->build_jobs = JOBS_AUTO;
     return settle_name_and_folder(config, path, error) && read_baseline(config, error) &&
            search_settings_read(&config->search, error);
 }
@@ -148,7 +158,8 @@ bool config_parse(const char *text, const char *path, size_t document,
                   const struct words *overrides, struct config *config, struct speedup_error *error)
 {
     return read_document(text, path, document, overrides, config, error) &&
-           programs_read(config, config->is_command, error);
+           programs_read(config, config_defines_workload(config), error) &&
+           (config->kind != WORKLOAD_KERNEL || arguments_read(config, error));
 }
 
 bool config_load(const char *path, struct config *config, struct speedup_error *error)
@@ -184,16 +195,25 @@ const struct key *config_key(const char *name)
 bool config_is_key(const struct config *config, const char *name)
 {
     const struct key *key = config_key(name);
-    return key && (config->is_command || !key->is_for_commands);
+    return key && (key->workloads == 0 || key->workloads & config->kind);
+}
+
+bool config_refuse_key(const struct key *key, const struct node *node, struct speedup_error *error)
+{
+    if (key->workloads & WORKLOAD_TABLE)
+        return NODE_FAIL(node, error, "'%s' is only for commands and plug-ins", key->name);
+    const bool has_both = key->workloads == (WORKLOAD_COMMAND | WORKLOAD_KERNEL);
+    return NODE_FAIL(node, error, "'%s' is only for workload: %s%s", key->name,
+                     key->workloads & WORKLOAD_COMMAND ? COMMAND_WORKLOAD : KERNEL_WORKLOAD,
+                     has_both ? " or " KERNEL_WORKLOAD : "");
 }
 
 bool config_refuse_foreign_keys(const struct config *config, struct speedup_error *error)
 {
     for (const struct key *key = keys; key < keys + SPEEDUP_COUNT(keys); key++) {
         const struct node *node = node_find(&config->root, key->name);
-        if (node && key->is_for_commands && !config->is_command)
-            return NODE_FAIL(node, error, "'%s' is only for workload: " COMMAND_WORKLOAD,
-                             key->name);
+        if (node && !config_is_key(config, key->name))
+            return config_refuse_key(key, node, error);
     }
     return true;
 }
@@ -237,7 +257,7 @@ bool config_format(const struct config *config, const struct config_defaults *se
     ok = ok && put_text(&arena, &root, "name", config->name, error) &&
          put_text(&arena, &root, "repeats", repeats, error) &&
          put_text(&arena, &root, "seed", seed, error) &&
-         (config->is_command ||
+         (config_defines_workload(config) ||
           put_implementations(&arena, &root, &settled->implementations, error)) &&
          (config->baseline_values ||
           put_text(&arena, &root, "baseline", settled->baseline, error)) &&

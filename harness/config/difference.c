@@ -58,3 +58,9 @@ bool node_require_equal(const struct node *there, const struct node *here,
 {
     return compare(there, here, "", error);
 }
+
+bool node_is_same(const struct node *a, const struct node *b)
+{
+    struct speedup_error difference;
+    return a && b ? node_require_equal(a, b, &difference) : a == b;
+}

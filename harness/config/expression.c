@@ -280,6 +280,18 @@ void operand_format(const struct operand *operand, struct buffer *text)
         buffer_add(text, operand->text);
 }
 
+struct operand operand_parse(const char *text)
+{
+    struct operand operand = {SPEEDUP_TEXT, .text = text};
+    if (number_parse_integer(text, &operand.integer))
+        operand.type = SPEEDUP_INTEGER;
+    else if (number_parse_real(text, &operand.real))
+        operand.type = SPEEDUP_REAL;
+    else if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
+        operand = (struct operand){SPEEDUP_BOOLEAN, .integer = *text == 't'};
+    return operand;
+}
+
 bool expression_blame(const struct expression *expression, const struct operand *values,
                       struct speedup_error *error)
 {

@@ -52,6 +52,9 @@ bool expression_blame(const struct expression *expression, const struct operand 
 /* Whether any expression in or below a node, which may be NULL, has this name. */
 bool expression_mentions(const struct node *node, const char *name);
 
+/* The number or truth value that a text spells, or else the text. */
+struct operand operand_parse(const char *text);
+
 void operand_format(const struct operand *operand, struct buffer *text);
 
 void evaluator_free(struct evaluator *evaluator);

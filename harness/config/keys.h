@@ -31,12 +31,19 @@ struct amount {
     bool is_share;
 };
 
+/* A bit for each, so that a key can name several. */
+enum workload_kind {
+    WORKLOAD_TABLE = 1 << 0, /* built in or a plug-in: it has its own tables */
+    WORKLOAD_COMMAND = 1 << 1,
+    WORKLOAD_KERNEL = 1 << 2,
+};
+
 struct key {
     const char *name;
     size_t offset; /* of its field */
     enum key_type type;
     bool is_required;
-    bool is_for_commands;  /* other workloads do not have it */
+    unsigned workloads;    /* the only kinds that have it; 0 for all */
     bool has_placeholders; /* its texts may name parameters, as {n} */
     bool may_change;       /* between the sittings or the shards of one run */
     double minimum, maximum;

@@ -1,4 +1,5 @@
 config_sources = files(
+  'arguments_read.c',
   'arithmetic.c',
   'config.c',
   'config_read.c',

@@ -49,6 +49,9 @@ bool node_has_text(const struct node *node, bool (*has)(const char *text, const 
 bool node_require_equal(const struct node *there, const struct node *here,
                         struct speedup_error *error);
 
+/* The same without a message. Either may be NULL. */
+bool node_is_same(const struct node *a, const struct node *b);
+
 /* Puts "file:line: " in front of the error's message. */
 void node_blame(const struct node *node, struct speedup_error *error);
 

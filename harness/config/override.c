@@ -94,7 +94,7 @@ bool override_apply(struct config *config, const char *assignment, struct speedu
         return false;
     if (skip_prefix(&entry.key, "keys."))
         return node_put(arena, root, &entry, error);
-    config->is_command = strcmp(workload_of(root), COMMAND_WORKLOAD) == 0;
+    config->kind = workload_kind_of(workload_of(root));
     if (skip_prefix(&entry.key, "params.") || !config_is_key(config, entry.key))
         return put_parameter(config, &entry, error);
     if (names_parameter(root, entry.key))
@@ -132,8 +132,7 @@ void override_explain_error(const struct config *config, struct speedup_error *e
                      key->key, key->key);
     if (parameter && config_key(parameter->key) && !config_is_key(config, parameter->key) &&
         strstr(error->message, "unknown parameter"))
-        (void)NODE_FAIL(parameter, error, "'%s' is only for workload: " COMMAND_WORKLOAD,
-                        parameter->key);
+        (void)config_refuse_key(config_key(parameter->key), parameter, error);
 }
 
 /* The values in `params` that are relative paths. */

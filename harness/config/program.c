@@ -19,6 +19,17 @@ static const struct key program_keys[] = {
     {KEY(program_config, build, KEY_NODE)},
 };
 
+static const struct key kernel_keys[] = {
+    {KEY(program_config, source, KEY_SCALAR), .is_required = true},
+    {KEY(program_config, function, KEY_SCALAR), .is_required = true},
+    {KEY(program_config, flags, KEY_NODE)},
+    {KEY(program_config, compiler, KEY_SCALAR)},
+    {KEY(program_config, device, KEY_SCALAR)},
+    {KEY(program_config, grid, KEY_NODE)},
+    {KEY(program_config, block, KEY_NODE)},
+    {KEY(program_config, shared_bytes, KEY_SCALAR)},
+};
+
 struct exit_lists {
     const struct node *ok, *skip;
 };
@@ -110,8 +121,10 @@ static bool list_programs(struct config *config, struct speedup_error *error)
     const struct node *map = config->implementations;
     if (!map || map->kind != NODE_MAP || map->count == 0)
         return NODE_FAIL(map ? map : &config->root, error,
-                         "workload: command needs implementations such as 'serial: {run: "
-                         "[./solver]}'");
+                         "workload: %s needs implementations such as 'serial: {%s}'",
+                         config->workload,
+                         config->kind == WORKLOAD_KERNEL ? "source: plain.c, function: multiply"
+                                                         : "run: [./solver]");
     const struct node *names = node_list(&config->arena, map, map->count, error);
     config->programs = arena_array(&config->arena, map->count, sizeof *config->programs, error);
     if (!names || !config->programs)
@@ -132,14 +145,16 @@ static bool list_programs(struct config *config, struct speedup_error *error)
 
 bool programs_read(struct config *config, bool has_programs, struct speedup_error *error)
 {
+    const bool has_kernels = config->kind == WORKLOAD_KERNEL;
+    const struct name_table keys = has_kernels ? NAME_TABLE(kernel_keys) : NAME_TABLE(program_keys);
     bool ok = read_build(&config->arena, &config->shared.build, error) &&
               (!has_programs || list_programs(config, error));
     /* All are read before any is judged, so that a stored config with a mistake has the rest. */
     for (size_t i = 0; ok && i < config->program_count; i++) {
         struct program_config *program = &config->programs[i];
-        ok = keys_read(program->node, program->name, NAME_TABLE(program_keys), program, error);
+        ok = keys_read(program->node, program->name, keys, program, error);
     }
-    for (size_t i = 0; ok && i < config->program_count; i++)
+    for (size_t i = 0; ok && !has_kernels && i < config->program_count; i++)
         ok = complete_program(&config->arena, &config->programs[i], error);
     return ok;
 }

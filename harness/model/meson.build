@@ -1,1 +1,9 @@
-model_sources = files('backend.c', 'case_key.c', 'cell.c', 'disturbance.c', 'schema.c', 'status.c')
+model_sources = files(
+  'backend.c',
+  'case_key.c',
+  'cell.c',
+  'disturbance.c',
+  'element.c',
+  'schema.c',
+  'status.c',
+)

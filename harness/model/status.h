@@ -22,6 +22,10 @@ static inline bool status_is_failure(enum status status)
     return status > STATUS_SKIPPED;
 }
 
+/* Parts of a mismatch's reason, by which it is recognised, also in a resumed run. */
+#define DIFFERS_FROM " differs from that of "
+#define ITS_OWN "its own "
+
 /* A search only chooses the cases that the rounds measure, so its samples are in no statistic. */
 enum phase { PHASE_MEASURE, PHASE_SEARCH, PHASE_COUNT };
 

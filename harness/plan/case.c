@@ -171,8 +171,13 @@ bool case_complete(struct planned_case *planned, const struct design *design,
         return skip(planned, arena, error, "%s", entry->unavailable);
 
     struct speedup_memory memory = {0};
-    if (!entry->plan || entry->plan(&request, &memory, error))
+    struct runner *runner = design->runner;
+    if (runner->operations->plan ? runner->operations->plan(runner, planned->implementation->index,
+                                                            &request, &memory, error)
+                                 : !entry->plan || entry->plan(&request, &memory, error))
         return check_resources(planned, design, machine, memory, arena, error);
+    if (!error->skip && runner->operations->plan)
+        return false;
     /* A search meets most of its cases during the run, which one refusal must not end. */
     if (!error->skip && !design->config.search.node)
         return design_blame(design, error);

@@ -97,8 +97,9 @@ static bool count_searches(struct design *design, double problems, struct speedu
                          "searching each of %.0f problems takes %.0f cases, more than the limit of "
                          "%d%s",
                          problems, cases, MAX_CASES,
-                         design->config.is_command ? "; list the parameters to search in `tuning`"
-                                                   : "");
+                         config_defines_workload(&design->config)
+                             ? "; list the parameters to search in `tuning`"
+                             : "");
     design->problem_count = (size_t)problems;
     return true;
 }

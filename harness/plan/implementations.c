@@ -43,7 +43,7 @@ static bool describe(struct design *design, size_t index, struct speedup_error *
         return false;
     implementation->uses |= implementation->backend->has_team ? threads : 0;
     /* A command gets only the sizes that it names; any other workload gets them all. */
-    implementation->uses |= design->config.is_command ? 0 : design->size_set;
+    implementation->uses |= design->config.kind == WORKLOAD_COMMAND ? 0 : design->size_set;
     /* Using a derived parameter is using those that it is derived from, except for `threads`. But a
      * provisional implementation stands for all the real ones, some of which may have threads. */
     const bool is_provisional = design->runner->is_provisional;

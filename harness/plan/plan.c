@@ -8,6 +8,7 @@
 #include "model/case_key.h"
 #include "plan/private.h"
 #include "plan/sampler.h"
+#include "runner/build/builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -151,6 +152,29 @@ bool plan_survey(struct design *design, const struct machine *machine, struct sp
     design->problem_count = survey.seen.count;
     hash_table_free(&survey.seen);
     return ok && (design->problem_count > 0 || refuse_empty(design, error));
+}
+
+bool plan_try_compiling(const struct design *design, const struct machine *machine,
+                        struct speedup_error *error)
+{
+    if (!design->runner->operations->compile)
+        return true;
+    struct repetition firsts[SPEEDUP_MAX_IMPLEMENTATIONS];
+    size_t count = 0;
+    struct planned_problem problem;
+    bool ok = problem_plan(design, machine, 0, source_of(design), &problem, error);
+    for (size_t i = 0; ok && i < problem.measured_count && count < design->listed_count; i++) {
+        const struct planned_case *planned = &problem.cases[i];
+        const size_t index = planned->implementation->index;
+        if (planned->skip_reason || (count > 0 && firsts[count - 1].implementation == index))
+            continue;
+        firsts[count] = (struct repetition){index, .threads = planned->threads};
+        memcpy(firsts[count++].values, planned->asked,
+               design->parameter_count * sizeof *planned->asked);
+    }
+    ok = ok && builder_refuse_misfits(design->runner, firsts, count, error);
+    problem_free(&problem);
+    return ok;
 }
 
 static bool require_new_name(const struct plan *plan, size_t index, struct speedup_error *error)

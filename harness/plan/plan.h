@@ -23,6 +23,11 @@ struct plan {
 /* Plans every problem of a design once, to find whatever would be refused. */
 bool plan_survey(struct design *design, const struct machine *machine, struct speedup_error *error);
 
+/* Compiles the first case of each kernel, so that arguments which do not fit their function are
+ * refused before anything is written. */
+bool plan_try_compiling(const struct design *design, const struct machine *machine,
+                        struct speedup_error *error);
+
 /* Plans every experiment in the files at `paths`. `overrides` and `shard`, as given to --set and
  * --shard, may be NULL. Call plan_free whatever the result. */
 bool plan_build(struct plan *plan, enum plan_purpose purpose, struct words paths,

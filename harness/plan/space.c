@@ -38,18 +38,11 @@ bool space_advance(const struct space *space, parameter_set axes, struct pick *p
 /* A command's parameter has no declared type, so each item of `[1, auto, true]` gets its own. */
 static struct operand guess_operand(const struct value_list *list, const char *text)
 {
-    struct operand operand = {SPEEDUP_TEXT, .text = text};
     for (size_t i = 0; i < node_length(list->node); i++)
         if (node_item(list->node, i)->is_quoted &&
             strcmp(node_item(list->node, i)->text, text) == 0)
-            return operand;
-    if (number_parse_integer(text, &operand.integer))
-        operand.type = SPEEDUP_INTEGER;
-    else if (number_parse_real(text, &operand.real))
-        operand.type = SPEEDUP_REAL;
-    else if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
-        operand = (struct operand){SPEEDUP_BOOLEAN, .integer = *text == 't'};
-    return operand;
+            return (struct operand){SPEEDUP_TEXT, .text = text};
+    return operand_parse(text);
 }
 
 static struct operand operand_of(const struct design *design, size_t parameter,

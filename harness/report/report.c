@@ -140,9 +140,9 @@ static bool write_section(struct report *report, struct section *section,
                           struct speedup_error *error)
 {
     static table_builder *const leading[] = {speedup_table, devices_table, energy_table, NULL};
-    static table_builder *const details[] = {metrics_table,   efficiency_table, weak_table,
-                                             transfers_table, launch_table,     crossover_table,
-                                             amdahl_table,    caveats_table,    NULL};
+    static table_builder *const details[] = {
+        metrics_table, resources_table, efficiency_table, weak_table,    transfers_table,
+        launch_table,  crossover_table, amdahl_table,     caveats_table, NULL};
     const struct stored_experiment *stored = &section->stored;
     const struct experiment *experiment = &stored->experiment;
     for (size_t i = 0; i < experiment->cases.count; i++)

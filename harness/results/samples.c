@@ -75,7 +75,7 @@ static bool read_parameter(struct reader *reader, struct sheet *sheet, size_t in
     if (!read_cell(reader, sheet, position, column, cell, error))
         return false;
     struct number_text spelling;
-    if (!column_is_numeric(column) || strcmp(reader->row.workload, COMMAND_WORKLOAD) != 0 ||
+    if (!column_is_numeric(column) || workload_kind_of(reader->row.workload) == WORKLOAD_TABLE ||
         snprintf(spelling.text, sizeof spelling.text, "%s", text) >= (int)sizeof spelling.text)
         return true;
     char *comma = strchr(spelling.text, ',');

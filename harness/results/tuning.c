@@ -35,7 +35,8 @@ static bool refuse_changes(const struct config *config, const struct schema *sch
         const struct column *column = &schema->parameters[i];
         const bool was_tuning = column->role == ROLE_TUNING;
         if (is_listed[i] == was_tuning || node_find(config->derived, column->name) ||
-            (was_tuning && (!config->is_command || parameter_is_always_tuning(column->name))))
+            (was_tuning &&
+             (!config_defines_workload(config) || parameter_is_always_tuning(column->name))))
             continue;
         return NODE_FAIL(
             config->tuning, error,

@@ -1,10 +1,10 @@
 /* The interface between the harness and a kind of workload, such as commands or plug-ins.
  *
- * To add a kind, fill in a `struct runner_operations` in a folder of its own, and give it a row in
+ * To add a kind, fill in a `struct runner_operations` in a folder of its own, and name it in
  * runner.c. The rest of the harness calls runner.h, which does what all kinds share: builds, energy
  * loops, and taking a repetition again after Ctrl-Z. The calls come in this order:
  *
- *     open [load] check list_files {place | run | retire | stop}... close
+ *     open [load] plan... check list_files {compile | place | run | retire | stop}... close
  *
  * A unit test needs only `run`, and a runner with `operations`, `config`, `machine` and `workload`.
  */
@@ -75,6 +75,13 @@ struct runner_operations {
     bool ranks_implementations;
     /* The cases of one implementation share their code, so their agreement proves nothing. */
     bool cases_share_code;
+    /* It compares whole answers itself, with the first that it gets for an input. So the reference
+     * must run before any other case. */
+    bool checks_answers;
+    /* It runs a case again that was cold, so a search need not warm its cases up. */
+    bool warms_up;
+    /* A GPU case's time comes from the GPU, whatever the CPUs are doing. */
+    bool times_on_device;
     /* Parameters go in as the config spells them, and results come out as printed text. */
     bool passes_text;
 
@@ -88,6 +95,11 @@ struct runner_operations {
      * makes that impossible is an error instead. */
     bool (*check)(const struct runner *runner, bool will_run, struct buffer *warnings,
                   struct speedup_error *error);
+
+    /* As the `plan` of a speedup_implementation, except that a refusal names its line, and holds
+     * for a search too. */
+    bool (*plan)(struct runner *runner, size_t implementation, const struct speedup_case *request,
+                 struct speedup_memory *memory, struct speedup_error *error);
 
     /* Makes a build in place of its steps, which then only name it. It runs in a fork. */
     bool (*compile)(struct build_job *job, struct speedup_error *error);

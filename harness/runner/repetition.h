@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "machine/machine.h"
 #include "model/disturbance.h"
+#include "model/element.h"
 #include "model/schema.h"
 #include "model/status.h"
 #include "runner/meters/energy_loop.h"
@@ -67,16 +68,21 @@ struct answer_part {
     /* Digests of the text between the numbers, of their doubles, and of any digits those lose. */
     uint64_t shape, values, digits;
 
-    uint64_t count; /* of numbers: doubles in `file` from `offset`, or `value` if `file` is 0 */
+    uint64_t count; /* of numbers: in `file` from `offset`, or `value` if `file` is 0 */
     double value;
     int file;
     off_t offset;
+    enum element_type type; /* of those in the file */
+    bool is_lasting;        /* the file holds them for as long as the runner lasts */
 };
 
 static inline bool allowance_admits(double tolerance, double absolute, double given,
                                     double expected)
 {
-    return fabs(given - expected) <= absolute + tolerance * fabs(expected);
+    /* Without branches, so that a loop over it is vectorised. An infinity equals only itself. */
+    const double gap = fabs(given - expected);
+    const int is_near = gap <= absolute + tolerance * fabs(expected);
+    return (given == expected) | (is_near & (gap < INFINITY));
 }
 
 /* Whether even the digits that a double loses must be the same. */

@@ -3,30 +3,26 @@
 #include "model/backend.h"
 #include "runner/build/builder.h"
 #include "runner/command/command.h"
+#include "runner/kernel/kernel.h"
 #include "runner/plugin/plugin.h"
 #include "runner/signals.h"
 
 #include <string.h>
 
-/* By the config's `workload`. The last row takes all other names. */
-static const struct {
-    const char *workload;
-    const struct runner_operations *operations;
-} kinds[] = {
-    {COMMAND_WORKLOAD, &command_operations},
-    {NULL, &plugin_operations},
-};
+static const struct runner_operations *operations_of(enum workload_kind kind)
+{
+    if (kind == WORKLOAD_TABLE)
+        return &plugin_operations;
+    return kind == WORKLOAD_COMMAND ? &command_operations : &kernel_operations;
+}
 
 bool runner_open(struct config *config, const struct speedup_workload *const *builtins,
                  struct runner **runner, struct speedup_error *error)
 {
-    size_t kind = 0;
-    while (kinds[kind].workload && strcmp(kinds[kind].workload, config->workload) != 0)
-        kind++;
     *runner = arena_array(&config->arena, 1, sizeof **runner, error);
     if (!*runner)
         return false;
-    **runner = (struct runner){kinds[kind].operations, config, .builtins = builtins};
+    **runner = (struct runner){operations_of(config->kind), config, .builtins = builtins};
     return builder_open(*runner, error) && (*runner)->operations->open(*runner, error) &&
            config_refuse_foreign_keys(config, error) &&
            (!config->sources || (*runner)->builder ||

@@ -54,7 +54,8 @@ void case_fail(struct measured_case *measured, enum status status, struct buffer
     /* A finished case may still fail while it checks another, and then needs one more row. */
     if (status_is_failure(status) && measured->is_listed)
         measured->is_finished = false;
-    if (status == STATUS_MISMATCH)
+    /* A runner that finds the mismatch itself also knows whether its worker is still sound. */
+    if (status == STATUS_MISMATCH && !measured->problem->runner->operations->checks_answers)
         case_retire(measured);
     /* A search expects some of its cases to fail, and only counts them. */
     if (measured->problem->phase != PHASE_SEARCH || !measured->is_listed)

@@ -12,7 +12,7 @@ static bool measure(struct measured_case *measured, double cutoff_seconds,
     measured->is_finished = false;
     measured->cutoff_seconds = cutoff_seconds;
     measured->steps = measured->planned->input->steps;
-    if (problem->runner->operations->has_workers)
+    if (problem->runner->operations->has_workers && !problem->runner->operations->warms_up)
         case_fit_budget(measured, design->config.max_seconds, measured->steps);
     const bool has_sample = sample_take(measured, SAMPLE_SEARCH, measured->steps, &sample);
     measured->cutoff_seconds = 0;

@@ -100,6 +100,8 @@ static struct noise_subject subject_of(const struct measured_case *measured,
         machine_device_for(runner->machine, measured->planned->implementation->backend),
         runner->operations->has_workers && !attempt->is_in_forks,
         measured->seconds_per_step * fmax(1, (double)measured->steps),
+        runner->operations->times_on_device &&
+            backend_takes_device(measured->planned->implementation->backend),
     };
 }
 

@@ -166,14 +166,18 @@ bool sample_take(struct measured_case *measured, enum sample_purpose purpose, in
     const char *activity = activities[purpose];
     struct taken_sample unwanted;
     sample = sample ? sample : &unwanted;
+    verify_await_reference(measured);
     /* Counting energy takes seconds, so a search does it only if energy is its objective. */
     if (purpose == SAMPLE_MEASURE ||
         (purpose == SAMPLE_SEARCH &&
          own_columns[measured->problem->design->objective.metric].feature == FEATURE_ENERGY))
         return take_with_energy(measured, activity, sample);
-    if (purpose == SAMPLE_SEARCH)
-        return retake_until_quiet(
-            measured, &(struct attempt){warm_up_if_cold, take_one, .activity = activity}, sample);
+    if (purpose == SAMPLE_SEARCH) {
+        const bool warms_up = measured->problem->runner->operations->warms_up;
+        const struct attempt attempt = {warms_up ? NULL : warm_up_if_cold, take_one,
+                                        .activity = activity};
+        return retake_until_quiet(measured, &attempt, sample);
+    }
     if (purpose == SAMPLE_PROFILE)
         return retake_until_quiet(
             measured,

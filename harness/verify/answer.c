@@ -82,12 +82,14 @@ size_t part_read(const struct answer_part *part, uint64_t first, double *numbers
     }
     const size_t count =
         part->count - first < NUMBERS_AT_ONCE ? part->count - first : NUMBERS_AT_ONCE;
-    const size_t bytes = count * sizeof *numbers;
+    const size_t size = element_rows[part->type].size;
+    union element stored[NUMBERS_AT_ONCE];
     errno = EIO;
-    return pread(part->file, numbers, bytes, part->offset + (off_t)(first * sizeof *numbers)) ==
-                   (ssize_t)bytes
-               ? count
-               : 0;
+    if (pread(part->file, stored, count * size, part->offset + (off_t)(first * size)) !=
+        (ssize_t)(count * size))
+        return 0;
+    elements_widen(part->type, stored, count, numbers);
+    return count;
 }
 
 static bool compare_numbers(const struct answer_part *given, const struct answer_part *expected,

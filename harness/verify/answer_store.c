@@ -64,7 +64,7 @@ static bool keep_parts(struct answer_store *store, struct arena *arena, struct k
     struct answer_part *parts = arena_array(arena, kept->answer.part_count, sizeof *parts, error);
     for (size_t i = 0; parts && i < kept->answer.part_count; i++) {
         parts[i] = kept->answer.parts[i];
-        if (!parts[i].file)
+        if (!parts[i].file || parts[i].is_lasting)
             continue;
         if (!add_array(store, kept, &parts[i], error))
             return false;

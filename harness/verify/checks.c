@@ -76,6 +76,19 @@ static int64_t odd_at_most(int64_t steps)
     return steps > 0 && steps % 2 == 0 ? steps - 1 : steps;
 }
 
+void verify_await_reference(struct measured_case *measured)
+{
+    if (!measured->problem->runner->operations->checks_answers || measured->status != STATUS_OK)
+        return;
+    struct measured_case *tried = NULL;
+    struct measured_case *reference = verify_reference(measured);
+    while (reference && reference != measured && reference != tried && !measured->answers) {
+        (void)answer_of(reference, measured->planned->input->steps, false);
+        tried = reference;
+        reference = verify_reference(measured);
+    }
+}
+
 void verify_early_steps(struct measured_case *measured)
 {
     if (!measured_gives_answers(measured))

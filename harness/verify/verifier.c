@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Parts of a reason, by which reason_is_disagreement recognises it, also in a resumed run. */
-#define DIFFERS_FROM " differs from that of "
-#define ITS_OWN "its own "
-
 /* One implementation's answers at one step count, oldest first. */
 struct answer_queue {
     int64_t steps;

@@ -38,6 +38,9 @@ bool reason_is_disagreement(const char *reason);
 /* Fails each active case, or gives it the deepest check that is affordable. Each has its steps. */
 void verify_cases(struct measured_problem *problem);
 
+/* Before a case runs. If its runner `checks_answers`, the reference must have given its own. */
+void verify_await_reference(struct measured_case *measured);
+
 /* Only the first check, of the early steps against the reference. */
 void verify_early_steps(struct measured_case *measured);
 

@@ -63,6 +63,15 @@ test_mpi() {
     ((logs >= 6)) || fail "only $logs cases have a log"
 }
 
+test_kernel() {
+    expect 0 speedup init kernel 'my example'
+    expect 0 speedup run 'my example/experiment.yaml' --out out --set n=100 --set repeats=2 --set threads=1
+    says 'Bandwidth share'
+    same "$(sorted out/transpose/summary.csv tile,status,checked_against implementation=openmp/tiled)" \
+        '16,ok,serial 32,ok,serial 8,ok,serial'
+    same "$(distinct out/transpose/summary.csv status implementation=cuda/tiled)" "$(cuda_status)"
+}
+
 test_tune() {
     expect 0 speedup init tune 'my example'
     expect 0 speedup run 'my example/experiment.yaml' --out out --set n=256 --set repeats=2 \

@@ -15,7 +15,9 @@ FORWARD(clFinish) FORWARD(clCreateProgramWithSource) FORWARD(clBuildProgram)
 FORWARD(clGetProgramBuildInfo) FORWARD(clReleaseProgram) FORWARD(clCreateKernel)
 FORWARD(clSetKernelArg) FORWARD(clReleaseKernel) FORWARD(clCreateBuffer)
 FORWARD(clReleaseMemObject) FORWARD(clEnqueueWriteBuffer) FORWARD(clEnqueueReadBuffer)
-FORWARD(clEnqueueFillBuffer)
+FORWARD(clEnqueueFillBuffer) FORWARD(clGetKernelInfo) FORWARD(clGetKernelArgInfo)
+FORWARD(clGetProgramInfo) FORWARD(clCreateProgramWithBinary) FORWARD(clCreateSubBuffer)
+FORWARD(clEnqueueCopyBuffer) FORWARD(clGetEventProfilingInfo) FORWARD(clReleaseEvent)
 
 static cl_int reply(const void *answer, size_t size, void *value, size_t *returned_size)
 /* clang-format on */

@@ -25,7 +25,7 @@ int cuInit(unsigned flags)
 
 int cuDriverGetVersion(int *version)
 {
-    *version = 14020;
+    *version = (int)setting("FAKE_CUDA_VERSION", 14020);
     return 0;
 }
 
@@ -57,6 +57,8 @@ int cuDeviceGetPCIBusId(char *id, int size, int device)
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
     *value = attribute == 16 ? 10 : 42;
+    if (getenv("FAKE_CAPABILITY") && (attribute == 75 || attribute == 76))
+        *value = attribute == 75 ? (int)setting("FAKE_CAPABILITY", 0) : 0;
     if (attribute == 20)
         *value = (int)setting("FAKE_COMPUTE_MODE", 0);
     return device < 0;

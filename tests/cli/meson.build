@@ -37,6 +37,8 @@ foreach name : [
   'explain',
   'expressions',
   'gpu_fault',
+  'kernel',
+  'kernel_targets',
   'machine',
   'metrics',
   'names',

@@ -1,7 +1,5 @@
 #include "instrument/openmp/binding.h"
 
-#include "instrument/openmp/stand_ins.h"
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -136,7 +134,9 @@ static const struct binding *find_bound(const void *code)
 /* Where an outlined function returns to, if it ends with a tail call. Our data follows our code. */
 static bool is_our_code(const void *code)
 {
-    extern const char start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+#pragma GCC visibility push(hidden)
+    extern const char start[] __asm__("__ehdr_start");
+#pragma GCC visibility pop
     return (uintptr_t)code >= (uintptr_t)start && (uintptr_t)code < (uintptr_t)&bindings;
 }
 

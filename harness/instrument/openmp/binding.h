@@ -38,6 +38,9 @@ static inline const struct binding *binding_at_hand(const void *code)
     return last && binding_covers(last, code) ? last : NULL;
 }
 
+/* stand_ins.c: for a function that no library has. Never NULL. */
+any_function *stand_in_for(enum function function, const struct binding *binding);
+
 /* The slow half of binding_find. */
 const struct binding *binding_search(const void *code);
 

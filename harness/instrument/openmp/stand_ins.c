@@ -1,5 +1,7 @@
-/* Without us the program would have skipped the call, or run the construct's body itself. */
-#include "instrument/openmp/stand_ins.h"
+/* A program that looks for a runtime's function, by a weak symbol or dlsym, finds our wrapper even
+ * if no library has the function. Then the wrapper calls a stand-in. Without us the program would
+ * have skipped the call, or run the construct's body itself. */
+#include "instrument/openmp/binding.h"
 
 #include "instrument/openmp/events.h"
 #include "instrument/openmp/thunks.h"

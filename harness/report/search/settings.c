@@ -77,7 +77,7 @@ void settings_add_words(struct buffer *text, const struct experiment *experiment
     const struct config *config = experiment->config;
     const char *implementation = summary->stored->implementation;
     const size_t start = text->length;
-    if (!config->is_command && node_length(config->implementations) > 1)
+    if (!config_defines_workload(config) && node_length(config->implementations) > 1)
         add_word(text, start, schema_has_name(experiment->schema, "implementations") ? "keys." : "",
                  "implementations", implementation);
     /* The baseline's values would no longer be among those listed. */
@@ -95,6 +95,6 @@ void settings_add_words(struct buffer *text, const struct experiment *experiment
                 ? *cell || summary_uses(summary, experiment->schema, dimension)
                 : dimensions_have(&experiment->problem_axes, dimension))
             add_word(text, start, config_is_key(config, name) ? "params." : "", name,
-                     *cell || config->is_command ? cell : "auto");
+                     *cell || config_defines_workload(config) ? cell : "auto");
     }
 }

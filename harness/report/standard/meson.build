@@ -8,5 +8,6 @@ report_sources += files(
   'headline.c',
   'machine.c',
   'published.c',
+  'resources.c',
   'sweeps.c',
 )

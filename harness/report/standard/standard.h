@@ -19,6 +19,7 @@ table_builder efficiency_table; /* implementations by problems */
 table_builder weak_table;       /* sizes, times and efficiency in weak scaling */
 table_builder transfers_table;  /* the GPU's speedup with and without them */
 table_builder devices_table;    /* what each OpenCL implementation ran on */
+table_builder resources_table;  /* what each CUDA kernel takes of a multiprocessor */
 table_builder amdahl_table;     /* the serial fraction of each sweep */
 table_builder launch_table;     /* the best launch shape, and its equals */
 table_builder crossover_table;  /* the size from which parallel beats serial */

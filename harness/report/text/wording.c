@@ -146,6 +146,15 @@ const char *wording_step(const struct experiment *experiment)
     return *experiment->schema->step_name ? experiment->schema->step_name : "step";
 }
 
+static bool is_named_after_unit(const struct column *column)
+{
+    static const char *const pairs[][2] = {{"gflops", "GFLOP/s"}, {"gb_per_second", "GB/s"}};
+    for (size_t i = 0; i < SPEEDUP_COUNT(pairs); i++)
+        if (strcmp(column->name, pairs[i][0]) == 0 && strcmp(column->unit, pairs[i][1]) == 0)
+            return true;
+    return false;
+}
+
 void wording_measure(struct buffer *text, const struct experiment *experiment, int measure)
 {
     const struct column *column = schema_column(experiment->schema, measure);
@@ -155,6 +164,8 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
     } else if (column->heading) {
         buffer_format(text, "%s%s", column->heading,
                       column->is_per_step ? wording_step(experiment) : "");
+    } else if (is_named_after_unit(column)) {
+        buffer_add(text, column->unit);
     } else {
         wording_heading(text, column->name);
         if (*column->unit && column_quantity(column) != QUANTITY_TIME)

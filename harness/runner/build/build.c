@@ -27,7 +27,7 @@ const char *build_command_line(const struct node *steps, struct placeholders *pl
     return arena_take(arena, &line, error);
 }
 
-bool build_run_step(struct build_job *job, const char *const *arguments, int input, double seconds,
+bool build_run_step(struct build_job *job, const char *const *arguments, double seconds,
                     struct speedup_error *error)
 {
     /* The start of 1980, for __DATE__ and __TIME__: the same sources then give the same program. */
@@ -36,7 +36,6 @@ bool build_run_step(struct build_job *job, const char *const *arguments, int inp
         .arguments = arguments,
         .environment = getenv("SOURCE_DATE_EPOCH") ? NULL : fixed_date,
         .folder = job->runner->config->folder,
-        .input = input,
     };
     struct transcript transcript = {0};
     struct child_outcome step;
@@ -73,7 +72,7 @@ static bool run_steps(struct build_job *job, struct speedup_error *error)
     for (size_t i = 0; ok && !job->outcome->has_failed && i < steps->count; i++) {
         const char **arguments = placeholders_arguments(&runner->placeholders, &steps->items[i],
                                                         &runner->scratch, error);
-        ok = arguments && build_run_step(job, arguments, 0, 0, error);
+        ok = arguments && build_run_step(job, arguments, 0, error);
     }
     return ok;
 }
@@ -88,8 +87,8 @@ static bool describe(struct build_job *job, struct speedup_error *error)
         return false;
     (void)snprintf(outcome->compiler, sizeof outcome->compiler, "%s", compiler);
     /* With `sources`, those files and the compiler say whether two builds are the same. */
-    if (job->runner->config->sources)
-        outcome->code = hash_bytes(compiler, strlen(compiler));
+    if (job->runner->config->sources || job->source_digest)
+        outcome->code = hash_bytes(compiler, strlen(compiler)) + job->source_digest;
     return true;
 }
 

@@ -72,6 +72,8 @@ struct build_job {
     struct build_outcome *outcome;
     struct watchdog watchdog;
     struct compilers compilers;
+    uint64_t
+        source_digest; /* if not 0, it says in place of the products whether two are the same */
 };
 
 /* Fills in a zeroed outcome, and the build's `output`. This and the next function are false only if
@@ -80,8 +82,8 @@ bool build_make(struct runner *runner, struct build *build, struct build_outcome
                 struct speedup_error *error);
 
 /* Runs one program in the config's folder, on all CPUs, for `seconds` or with 0 for as long as it
- * takes. `input` is a descriptor, or 0. */
-bool build_run_step(struct build_job *job, const char *const *arguments, int input, double seconds,
+ * takes. */
+bool build_run_step(struct build_job *job, const char *const *arguments, double seconds,
                     struct speedup_error *error);
 
 /* Takes the outcome into the build and its row of builds.csv, with texts in `arena`. */

@@ -196,9 +196,8 @@ static bool record(struct runner *runner, struct build *build, struct speedup_er
     } else if (!build->is_recorded) {
         builder->is_stale = true;
         build->is_recorded =
-            ((build->output.length == 0 && !build->cause) ||
-             (folder_create(path_in(builder->results, RESULTS_LOG_FOLDER).text, error) &&
-              file_write_in(builder->results, build->log, &build->output, error))) &&
+            folder_create(path_in(builder->results, RESULTS_LOG_FOLDER).text, error) &&
+            file_write_in(builder->results, build->log, &build->output, error) &&
             builds_put(&builder->stored, &build->record, error);
     }
     buffer_free(&build->output);
@@ -324,6 +323,19 @@ bool builder_provide(struct runner *runner, const struct repetition *repetition,
     build->last_use = ++builder->uses;
     runner->build = build;
     return true;
+}
+
+bool builder_refuse_misfits(struct runner *runner, const struct repetition *repetitions,
+                            size_t count, struct speedup_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = builder_request(runner, &repetitions[i], false, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = builder_provide(runner, &repetitions[i], false, error) &&
+             (!runner->build->is_misfit || SPEEDUP_FAIL(error, "%s", runner->build->cause));
+    builder_clear(runner->builder);
+    return ok;
 }
 
 void builder_clear(struct builder *builder)

@@ -40,6 +40,10 @@ bool builder_request(struct runner *runner, const struct repetition *repetition,
 bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
                      struct speedup_error *error);
 
+/* Makes the builds of these repetitions for a trial, and fails if one `is_misfit`. */
+bool builder_refuse_misfits(struct runner *runner, const struct repetition *repetitions,
+                            size_t count, struct speedup_error *error);
+
 /* Removes the builds' folders. These last two take NULL too. */
 void builder_clear(struct builder *builder);
 void builder_close(struct builder *builder);

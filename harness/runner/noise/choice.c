@@ -123,7 +123,7 @@ bool noise_avoid(struct noise_monitor *monitor, struct noise_subject subject,
                  struct speedup_error *error)
 {
     enum quietness found = ALL_CPUS_ARE_TAKEN;
-    if (!noise_is_monitored(monitor) ||
+    if (!noise_is_monitored(monitor) || subject.is_timed_on_device ||
         subject.placement.cpus == monitor->machine->topology.allowed_count)
         return true;
     const struct visit visit = {others_are_runnable(), .probes_core = !subject.is_in_worker};
@@ -138,7 +138,8 @@ bool noise_seek_quiet(struct noise_monitor *monitor, enum quietness *found,
         return true;
     survey_read_times(&monitor->survey);
     const struct visit visit = {others_are_runnable(), .probes_core = true};
-    if (!seek(monitor, monitor->subject.placement, visit, monitor->tolerated_cpus, found, error))
+    if (!monitor->subject.is_timed_on_device &&
+        !seek(monitor, monitor->subject.placement, visit, monitor->tolerated_cpus, found, error))
         return false;
     if (*found == ENOUGH_IS_QUIET && disturbance_is_over_limit(noise_on_gpu(monitor, 0)))
         *found = TOO_LITTLE_IS_QUIET;

@@ -121,6 +121,9 @@ bool noise_begin(struct noise_monitor *monitor, struct noise_subject subject,
     monitor->subject = subject;
     memset(monitor->noises, 0, (size_t)subject.placement.cpus * sizeof *monitor->noises);
     monitor->on_gpu = noise_on_gpu(monitor, 0);
+    monitor->began = clock_nanoseconds();
+    if (subject.is_timed_on_device)
+        return true;
     monitor->clock_slowdown = survey_clock_slowdown(&monitor->survey);
     if (!survey_calibrate(&monitor->survey, error) || !visit_cpus(monitor, error))
         return false;
@@ -223,7 +226,7 @@ void noise_add_ambient(const struct noise_monitor *monitor, struct measurement *
 {
     /* The machine counts as quiet until several tries have shown otherwise. */
     const double quiet_tries = 3;
-    if (!noise_is_monitored(monitor))
+    if (!noise_is_monitored(monitor) || monitor->subject.is_timed_on_device)
         return;
     const struct ambient_noise *ambient = ambient_of(monitor);
     const double middle =
@@ -253,12 +256,9 @@ static bool has_lost_a_cpu(const struct noise_monitor *monitor, bool is_brief)
     return false;
 }
 
-bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
-               struct speedup_error *error)
+static bool add_evidence_of_cpus(struct noise_monitor *monitor, double seconds,
+                                 struct measurement *measurement, struct speedup_error *error)
 {
-    if (!noise_is_monitored(monitor))
-        return true;
-    const double seconds = clock_seconds_since(monitor->began);
     const double own = process_cpu_seconds() - monitor->own_seconds + measurement->worker_seconds;
     survey_read_times(&monitor->survey);
     if (!visit_cpus(monitor, error))
@@ -280,6 +280,18 @@ bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
         measurement->flags &= ~(unsigned)FLAG_UNDERUSED; /* it may have wanted more */
     note_ambient(monitor, measurement);
     measurement_disturb(measurement, on_cpus);
+    return true;
+}
+
+bool noise_end(struct noise_monitor *monitor, struct measurement *measurement,
+               struct speedup_error *error)
+{
+    if (!noise_is_monitored(monitor))
+        return true;
+    const double seconds = clock_seconds_since(monitor->began);
+    if (!monitor->subject.is_timed_on_device &&
+        !add_evidence_of_cpus(monitor, seconds, measurement, error))
+        return false;
     measurement_disturb(measurement, monitor->on_gpu);
     measurement_disturb(measurement, noise_on_gpu(monitor, seconds));
     return true;

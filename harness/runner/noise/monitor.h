@@ -17,7 +17,8 @@ struct noise_subject {
     struct placement placement;
     const struct device *device; /* that it is given, or NULL */
     bool is_in_worker;
-    double seconds; /* that a run is expected to take */
+    double seconds;          /* that a run is expected to take */
+    bool is_timed_on_device; /* so the CPUs do not matter */
 };
 
 /* A zeroed one is off, and its functions do nothing. */

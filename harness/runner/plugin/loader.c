@@ -50,7 +50,7 @@ static bool load_plugin(const char *name, struct speedup_workload *workload,
 static bool find_builtin(const struct speedup_workload *const *builtins, const char *name,
                          struct speedup_workload *workload, struct speedup_error *error)
 {
-    const char *names[MAX_BUILTINS + 1];
+    const char *names[MAX_BUILTINS + 2];
     size_t count = 0;
     for (; count < MAX_BUILTINS && builtins[count]; count++)
         names[count] = builtins[count]->name;
@@ -60,6 +60,7 @@ static bool find_builtin(const struct speedup_workload *const *builtins, const c
         return true;
     }
     names[count++] = COMMAND_WORKLOAD;
+    names[count++] = KERNEL_WORKLOAD;
     speedup_set_error(error, NULL, false, "unknown workload '%.200s'", name);
     name_suggest(error, name, names, count);
     return false;

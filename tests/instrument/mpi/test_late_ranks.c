@@ -208,7 +208,7 @@ static double run_rank(const struct program *program, int rank, int64_t clock)
                 .ranks = program->has_halos ? 2 : RANKS,
                 .site = 1,
                 .since = clock + step.previous[rank],
-                .arrival = {posted, 0},
+                .arrival = {.time = posted},
                 .posted = posted,
                 .resumed = posted,
                 .began = posted,

@@ -1,6 +1,6 @@
 # speedup run experiment.yaml
 name: matmul
-workload: command
+workload: kernel
 search: {evaluations: 40} # for each implementation, of the thousands of cases below
 duration: 20 # seconds to spread the finalists' samples over, so that their intervals hold
 params:
@@ -16,17 +16,18 @@ where:
   - (tile_x // work_x) * (tile_y // work_y) >= 32 # a warp
   - (tile_x // work_x) * (tile_y // work_y) <= 1024 # CUDA's largest block
   - 4 * tile_k * (tile_x + tile_y + 1) <= 49152 # and its shared memory
+  - n % tile_x == 0 and n % tile_y == 0 and n % tile_k == 0
+arguments:
+  a: {type: float, count: n * n, fill: random}
+  b: {type: float, count: n * n, fill: random}
+  product: {type: float, count: n * n, fill: 0, output: true} # checked, so a wrong kernel never wins
+  n: {type: int, value: n}
 implementations:
-  #cuda cuda:
-  #cuda   build: [nvcc, -O3, -arch=native, -o, "{build}/matmul", matmul.cu, "-DTILE_X={tile_x}",
-  #cuda           "-DTILE_Y={tile_y}", "-DTILE_K={tile_k}", "-DWORK_X={work_x}", "-DWORK_Y={work_y}"]
-  #cuda   run: ["{build}/matmul", "{n}"]
-  openmp:
-    build: [cc, -O3, -march=native, -fopenmp, -o, "{build}/matmul", matmul.c, "-DTILE_X={tile_x}",
-            "-DTILE_Y={tile_y}", "-DTILE_K={tile_k}", "-DWORK_X={work_x}", "-DWORK_Y={work_y}"]
-    run: ["{build}/matmul", "{n}"]
+  openmp: {source: matmul.c, function: multiply, flags: [-march=native]}
+  cuda: # skipped without a GPU
+    source: matmul.cu
+    function: multiply
+    grid: [n // tile_x, n // tile_y]
+    block: [(tile_x // work_x) * (tile_y // work_y)]
 baseline: {implementation: openmp, tile_x: 16, tile_y: 16, tile_k: 4, work_x: 1, work_y: 1}
-sources: ["matmul.*"] # nvcc never gives the same bytes twice, so resuming compares these
-time: 'elapsed ([0-9.eE+-]+)'
-check: 'checksum ([0-9]+)' # must equal the baseline's, so a wrong kernel never wins
-timeout: 60
+flops: 2 * n^3
