@@ -5,8 +5,8 @@
 
 CONFIG has `workload: kernel`, one problem, and one implementation, `cuda`. Its lists are written
 out, its `where` is valid Python, and its fills are random or a number. Neither tool gets a compile
-cache. Kernel Tuner checks no answer, and its time leaves out Python's start and the filling of the
-arrays; speedup's is that of its whole process. SPEEDUP names a program other than build/speedup.
+cache. Kernel Tuner checks no answer, and its time leaves out starting Python and the GPU and
+filling the arrays; speedup's is that of its whole process. SPEEDUP names a program other than build/speedup.
 """
 
 import argparse
@@ -112,6 +112,11 @@ class Kernel:
         distinct = {tuple(result[name] for name in axes): result for result in results}
         return list(distinct.values()), time.perf_counter() - start
 
+    def warm_up(self) -> None:
+        """So that no search pays for importing its strategy, or for starting the GPU."""
+        limits = {"max_fevals": 3, "popsize": 2}
+        self.tune(self.axes, strategy=STRATEGIES["model"], strategy_options=limits)
+
     def fastest(self, results: list[Any]) -> Settings:
         timed = [result for result in results if isinstance(result.get("time"), float)]
         best = min(timed, key=lambda result: result["time"])
@@ -185,6 +190,7 @@ def main() -> None:
     os.environ["CUDA_CACHE_DISABLE"] = "1"
     for path in options.configs:
         kernel = Kernel(path.resolve(), options.language)
+        kernel.warm_up()
         (rate if options.contest == "rate" else race)(kernel, options)
 
 

@@ -89,15 +89,21 @@ static bool show(struct document *document, const struct explained *explained,
                  const struct requests *requests, const char *folder, struct speedup_error *error)
 {
     static explained_table *const builders[] = {shares_table, sites_table};
+    /* A bare kernel's time is all the kernel's. The rest of its traced run is only the launch. */
+    const bool has_shares =
+        !explained->is_gpu || explained->experiment->config->kind != WORKLOAD_KERNEL;
     struct table table = {0};
-    shares_table(explained, DETAIL_CONSOLE, &table);
-    bool ok = document_table(document, &table, NULL, TABLE_ON_CONSOLE | TABLE_OFF_PAGE, error);
-    for (size_t i = 0; ok && i < SPEEDUP_COUNT(builders); i++) {
+    bool ok = true;
+    if (has_shares) {
+        shares_table(explained, DETAIL_CONSOLE, &table);
+        ok = document_table(document, &table, NULL, TABLE_ON_CONSOLE | TABLE_OFF_PAGE, error);
+    }
+    for (size_t i = !has_shares; ok && i < SPEEDUP_COUNT(builders); i++) {
         builders[i](explained, DETAIL_PAGE, &table);
         ok = document_table(document, &table,
                             requests_have_table(requests, table.name) ? NULL : folder, 0, error);
     }
-    if (ok && explained->cases.count > 0) {
+    if (ok && has_shares && explained->cases.count > 0) {
         struct buffer text = {0};
         explain_in_words(&text, explained);
         document_finding(document, &text);

@@ -79,33 +79,49 @@ static const struct {
     {"cuEventElapsedTime", &cuda.elapsed},
 };
 
-/* In PTX, so that a worker needs no compiler. `delay` spins for so many cycles, and in `touch` each
- * thread reads 16 bytes. */
-static const char helpers[] = ".version 6.0\n.target sm_50\n.address_size 64\n"
-                              ".visible .entry speedup_delay(.param .u64 cycles) {\n"
-                              "  .reg .u64 end, now; .reg .pred early;\n"
-                              "  ld.param.u64 end, [cycles];\n"
-                              "  mov.u64 now, %clock64;\n"
-                              "  add.u64 end, end, now;\n"
-                              "again:\n"
-                              "  mov.u64 now, %clock64;\n"
-                              "  setp.lt.u64 early, now, end;\n"
-                              "  @early bra again;\n"
-                              "}\n"
-                              ".visible .entry speedup_nothing() {\n}\n"
-                              ".visible .entry speedup_touch(.param .u64 memory) {\n"
-                              "  .reg .u64 at, a, b; .reg .u32 index; .reg .pred rare;\n"
-                              "  .shared .u64 sink;\n"
-                              "  ld.param.u64 at, [memory];\n"
-                              "  mov.u32 index, %ctaid.x;\n"
-                              "  mad.wide.u32 at, index, 8192, at;\n"
-                              "  mov.u32 index, %tid.x;\n"
-                              "  mad.wide.u32 at, index, 16, at;\n"
-                              "  ld.global.cg.v2.u64 {a, b}, [at];\n"
-                              "  xor.b64 a, a, b;\n"
-                              "  setp.eq.u64 rare, a, 0x123456789;\n"
-                              "  @rare st.volatile.shared.u64 [sink], a;\n"
-                              "}\n";
+/* In PTX, so that a worker needs no compiler. `delay` spins for so many cycles. In the last two,
+ * each thread reads 16 bytes; `compare` sets its flag if they differ. */
+#define FIND_OFFSET                            \
+    "  .reg .u64 at, a, b; .reg .u32 index;\n" \
+    "  mov.u32 index, %ctaid.x;\n"             \
+    "  mul.wide.u32 at, index, 8192;\n"        \
+    "  mov.u32 index, %tid.x;\n"               \
+    "  mad.wide.u32 at, index, 16, at;\n"
+static const char helpers[] =
+    ".version 6.0\n.target sm_50\n.address_size 64\n"
+    ".visible .entry speedup_delay(.param .u64 cycles) {\n"
+    "  .reg .u64 end, now; .reg .pred early;\n"
+    "  ld.param.u64 end, [cycles];\n"
+    "  mov.u64 now, %clock64;\n"
+    "  add.u64 end, end, now;\n"
+    "again:\n"
+    "  mov.u64 now, %clock64;\n"
+    "  setp.lt.u64 early, now, end;\n"
+    "  @early bra again;\n"
+    "}\n"
+    ".visible .entry speedup_nothing() {\n}\n"
+    ".visible .entry speedup_touch(.param .u64 memory) {\n" FIND_OFFSET
+    "  .reg .pred rare; .shared .u64 sink;\n"
+    "  ld.param.u64 a, [memory];\n"
+    "  add.u64 at, at, a;\n"
+    "  ld.global.cg.v2.u64 {a, b}, [at];\n"
+    "  xor.b64 a, a, b;\n"
+    "  setp.eq.u64 rare, a, 0x123456789;\n"
+    "  @rare st.volatile.shared.u64 [sink], a;\n"
+    "}\n"
+    ".visible .entry speedup_compare(.param .u64 left, .param .u64 right, .param .u64 flag) "
+    "{\n" FIND_OFFSET "  .reg .u64 c, d; .reg .pred differ;\n"
+    "  ld.param.u64 a, [left];\n"
+    "  ld.param.u64 c, [right];\n"
+    "  add.u64 a, a, at;\n"
+    "  add.u64 c, c, at;\n"
+    "  ld.global.cg.v2.u64 {a, b}, [a];\n"
+    "  ld.global.cg.v2.u64 {c, d}, [c];\n"
+    "  setp.ne.u64 differ, a, c;\n"
+    "  setp.ne.or.u64 differ, b, d, differ;\n"
+    "  ld.param.u64 at, [flag];\n"
+    "  @differ st.global.u32 [at], 1;\n"
+    "}\n";
 
 enum { TOUCH_THREADS = 512, TOUCH_BLOCK_BYTES = 8192, CALIBRATIONS = 15 };
 _Static_assert(GUARD_BYTES % TOUCH_BLOCK_BYTES == 0, "a block must not read past the end");
@@ -116,8 +132,9 @@ static const uint64_t usual_delay_cycles = 100000, longest_delay_cycles = 200000
 static struct {
     int device;
     int l2_bytes;
-    void *delay, *nothing, *touch; /* functions */
-    void *start, *stop;            /* events */
+    void *delay, *nothing, *touch, *compare; /* functions */
+    target_memory flag;                      /* of `compare` */
+    void *start, *stop;                      /* events */
     uint64_t delay_cycles;
     double event_seconds;   /* that two events add to whatever is between them */
     double nothing_seconds; /* of an empty kernel */
@@ -235,6 +252,8 @@ static bool open_gpu(const struct kernel_call *call, struct speedup_error *error
            check(cuda.function(&gpu.delay, module, "speedup_delay"), error) &&
            check(cuda.function(&gpu.nothing, module, "speedup_nothing"), error) &&
            check(cuda.function(&gpu.touch, module, "speedup_touch"), error) &&
+           check(cuda.function(&gpu.compare, module, "speedup_compare"), error) &&
+           check(cuda.allocate(&gpu.flag, sizeof(uint32_t)), error) &&
            check(cuda.create_event(&gpu.start, 0), error) &&
            check(cuda.create_event(&gpu.stop, 0), error) && calibrate(error) &&
            check(cuda.allocate_pinned(&gpu.staging, LONGEST_VIEW), error);
@@ -276,6 +295,19 @@ static bool touch(target_memory memory, size_t bytes, struct speedup_error *erro
     return start(simple_launch(gpu.touch, (unsigned)(bytes / TOUCH_BLOCK_BYTES), TOUCH_THREADS,
                                (void *[]){&memory}),
                  error);
+}
+
+static bool compare(target_memory a, target_memory b, size_t bytes, bool *are_equal,
+                    struct speedup_error *error)
+{
+    uint32_t differ = 0;
+    const bool ok = check(cuda.upload(gpu.flag, &differ, sizeof differ), error) &&
+                    start(simple_launch(gpu.compare, (unsigned)(bytes / TOUCH_BLOCK_BYTES),
+                                        TOUCH_THREADS, (void *[]){&a, &b, &gpu.flag}),
+                          error) &&
+                    check(cuda.download(&differ, gpu.flag, sizeof differ), error);
+    *are_equal = !differ;
+    return ok;
 }
 
 static const void *view(target_memory memory, size_t offset, size_t bytes,
@@ -408,6 +440,7 @@ const struct target cuda_target = {
     .copy = copy,
     .touch = touch,
     .finish = finish,
+    .compare = compare,
     .view = view,
     .load = load,
     .unload = unload,

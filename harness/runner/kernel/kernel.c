@@ -91,7 +91,7 @@ static bool send_call(struct runner *runner, const struct repetition *repetition
     const struct kernel_call *call = kernels->call;
     const struct pool_job job = {
         .subcommand = KERNEL_WORKER_COMMAND,
-        .device_bytes = 2 * (double)call->image_bytes,
+        .device_bytes = 3 * (double)call->image_bytes, /* see session.c */
         .cache = kernels->expected.path,
         .detail = call,
         .detail_size = call_size(call->argument_count),

@@ -17,9 +17,10 @@ struct session {
 
     uint64_t image_digest;
     struct image image;
-    target_memory work;  /* that the program is called on */
-    target_memory spare; /* a device's copy of the image, if there is room; it resets `work` */
-    target_memory flush; /* NULL until a call is cold */
+    target_memory work;     /* that the program is called on */
+    target_memory spare;    /* a device's copy of the image, if there is room; it resets `work` */
+    target_memory approved; /* if there is room: `work` as it was after the latest right call */
+    target_memory flush;    /* NULL until a call is cold */
     size_t flush_bytes;
     double upload_seconds; /* of the whole image */
 
@@ -27,8 +28,8 @@ struct session {
     const struct order *order;
     const struct kernel_call *call;
     struct speedup_value facts[FACT_COUNT];
-    double device_seconds; /* 0 if the clock on the wall is to count */
-    struct inspection inspection;
+    double device_seconds;        /* 0 if the clock on the wall is to count */
+    struct inspection inspection; /* stays if nothing has changed since */
 };
 
 /* ---- What is kept between orders ------------------------------------------------------------- */
@@ -37,6 +38,7 @@ static void drop_arrays(struct session *session)
 {
     target_release(session->target, &session->work, session->image.size);
     target_release(session->target, &session->spare, session->image.size);
+    target_release(session->target, &session->approved, session->image.size);
     image_free(&session->image);
 }
 
@@ -129,13 +131,28 @@ static bool launch(void *state, int64_t steps, struct speedup_error *error)
                                    is_plain ? NULL : &session->device_seconds, error);
 }
 
+/* Most calls leave the same bits as the one before. A GPU sees that sooner than it sends them. */
 static bool inspect(void *state, struct speedup_output *output, struct speedup_error *error)
 {
     struct session *session = state;
+    const struct target *target = session->target;
+    const size_t size = session->image.size;
     memcpy(output->columns, session->facts, sizeof session->facts);
     output->seconds = isnan(session->device_seconds) ? 0 : session->device_seconds;
-    return outputs_inspect(session->order, session->target, session->work, &session->image,
-                           &session->inspection, error);
+    bool is_same = false;
+    if (session->approved &&
+        !target->compare(session->work, session->approved, size, &is_same, error))
+        return false;
+    if (is_same)
+        return true;
+    if (!outputs_inspect(session->order, target, session->work, &session->image,
+                         &session->inspection, error))
+        return false;
+    struct speedup_error no_room;
+    const bool keeps = !session->inspection.is_wrong && target->compare && session->spare &&
+                       session->call->task == CALL_CHECKED &&
+                       (session->approved || target->allocate(size, &session->approved, &no_room));
+    return !keeps || target->copy(session->approved, session->work, size, error);
 }
 
 static void close_call(void *state)

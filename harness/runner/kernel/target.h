@@ -63,6 +63,10 @@ struct target {
     bool (*touch)(target_memory memory, size_t bytes, struct speedup_error *error);
     bool (*finish)(struct speedup_error *error);
 
+    /* Compares two allocations where they are. May be NULL, if viewing them is as quick. */
+    bool (*compare)(target_memory a, target_memory b, size_t bytes, bool *are_equal,
+                    struct speedup_error *error);
+
     /* The bytes, until the next view; or NULL. */
     const void *(*view)(target_memory memory, size_t offset, size_t bytes,
                         struct speedup_error *error);
