@@ -12,8 +12,8 @@ static const double grace_seconds = 1;
 /* Cases that this machine cannot run are passed over, up to this many for each evaluation. */
 enum { SKIPS_PER_EVALUATION = 20 };
 
-/* The model learns nothing within a batch, so by default a search has at least so many. */
-enum { FEWEST_BATCHES = 6, LARGEST_MODELLED_BATCH = 16 };
+/* The model learns nothing within a batch, so by default a search has about so many of them. */
+enum { USUAL_BATCHES = 10, SMALLEST_MODELLED_BATCH = 8, LARGEST_MODELLED_BATCH = 16 };
 
 /* A batch lasts as long as its slowest build, which matters less if each job has several. */
 enum { RANDOM_CHOICES_PER_JOB = 16 };
@@ -153,7 +153,7 @@ static size_t batch_size(const struct design *design, const struct optimizer *op
         return size > 0 ? size : RANDOM_CHOICES_PER_JOB * builder_jobs(design->runner);
     if (size == 0)
         size =
-            smaller(larger((size_t)settings->evaluations / FEWEST_BATCHES, 1),
+            smaller(larger((size_t)settings->evaluations / USUAL_BATCHES, SMALLEST_MODELLED_BATCH),
                     smaller(jobs == JOBS_AUTO ? SIZE_MAX : (size_t)jobs, LARGEST_MODELLED_BATCH));
     return optimizer->told_count < RANDOM_CHOICES
                ? smaller(size, RANDOM_CHOICES - optimizer->told_count)

@@ -29,6 +29,34 @@ leaves_no_folder() {
     same "$(find . -name '.build' -o -name 'speedup-??????')" ''
 }
 
+test_builds_run_side_by_side() {
+    usual 'build_jobs: 3'
+    # Each waits until all three have begun.
+    # shellcheck disable=SC2016 # for the script
+    sed -i '2a for i in $(seq 600); do [ $(wc -l <builds) -ge 3 ] && break; sleep 0.05; done; [ $i -lt 600 ] || exit 9' compile
+    expect 1 speedup run e.yaml --out out --set 'level=[2, 13, 4, 5]'
+    same "$(sorted out/e/samples.csv level,status,seconds)" '13,error, 2,ok,2e-09 4,ok,4e-09 5,ok,5e-09'
+    same "$(wc -l <builds)" 4
+    grep -q 'source:1: unlucky' out/e/logs/build-* || fail "a job's log is lost"
+    leaves_no_folder
+}
+
+test_a_search_builds_a_batch_at_a_time_and_each_candidate_once() {
+    usual 'build_jobs: 4' 'search: {evaluations: 30, finalists: 1, batch: 25, method: random}'
+    expect 0 speedup run e.yaml --out out --set n=1 --set level=20..99
+    same "$(cells out/e/samples.csv status phase=search | grep -c ok)" 30
+    same "$(head -n 30 builds | sort -u | wc -l)" 30
+}
+
+test_builds_that_share_a_file_cannot_run_side_by_side() {
+    project 'params: {level: [2, 4]}' 'build: [./compile, solver, "{level}"]' \
+        'implementations: {serial: {run: [./solver, "{level}"]}}' 'build_jobs: auto'
+    expect 2 speedup run e.yaml --out out
+    says 'e.yaml:6: with build_jobs, several values of level could be built into the same file'
+    expect 2 speedup run e.yaml --out out --set build_jobs=0
+    says 'auto takes one for each CPU'
+}
+
 test_each_combination_is_built_once() {
     usual
     expect 0 speedup plan e.yaml

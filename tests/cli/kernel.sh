@@ -199,6 +199,59 @@ test_every_run_is_checked() {
     same "$(sorted $samples status implementation=openmp)" mismatch
 }
 
+test_a_candidate_leaves_no_modes_to_the_next() {
+    needs_two_cpus
+    write_doubling
+    cat >tiled.c <<'EOF'
+#include <fenv.h>
+#include <omp.h>
+__attribute__((constructor)) static void start(void) { if (tile == 2) fesetround(FE_UPWARD); }
+void f(const float *x, float *y, int n)
+{
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+        y[i] = fegetround() == (tile == 2 ? FE_UPWARD : FE_TONEAREST) ? omp_get_num_threads() * x[i] : 0;
+    if (tile == 4)
+        omp_set_num_threads(1);
+}
+EOF
+    expect 0 speedup run k.yaml --out out --set tile=1..5 --set threads=2
+}
+
+test_a_mismatch_names_the_case_that_it_differs_from() {
+    write_doubling
+    sed -i '/serial:/d' k.yaml
+    sed -i 's/+ x\[i\]/* tile/' tiled.c
+    expect 1 speedup run k.yaml --out out
+    says 'differs from that of openmp tile=2 threads='
+}
+
+test_headers_are_followed_however_they_are_found() {
+    local way
+    mkdir far
+    echo '#define TILE tile' >far/t.h
+    for way in '[-iquote, far]|"t.h"' '[-isystemfar]|<t.h>' '[-include, far/t.h]|<stddef.h>' \
+        "['-DHEADER=<t.h>', -I, far]|HEADER"; do
+        write_doubling
+        sed -i "s/tile/TILE/g; 1i #include ${way#*|}" tiled.c
+        sed -i "s|tiled.c,|& flags: ${way%|*},|" k.yaml
+        rm -rf out
+        expect 0 speedup run k.yaml --out out --no-report
+        same "$(sorted $samples tile implementation=openmp)" '2 4'
+        [[ $way == *HEADER ]] || grep -q far/t.h out/k/inputs.csv || fail "$way: the header is not recorded"
+    done
+}
+
+test_warning_flags_neither_hide_nor_invent_a_misfit() {
+    write_doubling
+    refused 's/plain.c,/& flags: -w,/; s/x: {type: float/x: {type: double/; /openmp/d' 'x is an array of double'
+    echo 'void f(const float *x, float *y, int n);' >declared.c
+    refused s/plain.c/declared.c/ 'bad.yaml:11: declared.c has no function f to call: it is only declared'
+    cat declared.c plain.c >strict.c
+    sed -i 's/plain.c,/strict.c, flags: [-Wall, -Wextra, -Wmissing-prototypes, -Werror],/' k.yaml
+    expect 0 speedup run k.yaml --out out
+}
+
 test_weak_scaling() {
     needs_two_cpus
     write_doubling

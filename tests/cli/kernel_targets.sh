@@ -58,17 +58,19 @@ reason_has() {
 }
 
 check_wrong_answers() {
-    write_config "$1" "$2" "$3" 0..7 <<'EOF'
+    write_config "$1" "$2" "$3" 0..9 <<'EOF'
 if (mode != 1 || i != 999) y[i] = x[i] + 1 + (mode == 2 && i == 500);
 if (mode == 3 && i == 999) y[n] = 0;
 if (mode == 4 && i == 0) y[i - 1] = 0;
 if (mode == 5 && i == 0) x[n + 2] += 1;
 if (mode == 6) x[i] = 77; /* its input is reset for the next run, and for the next case */
+if (mode == 7 && i == 0) y[n] = x[n];
+if (mode == 8 && i == 0) y[n] = x[n] + 1;
 EOF
     rm -rf out
     expect 1 speedup run k.yaml --out out --set repeats=1 --no-report
     same "$(sorted $samples mode,status implementation="$1")" \
-        '0,ok 1,mismatch 2,mismatch 3,mismatch 4,mismatch 5,mismatch 6,ok 7,ok'
+        '0,ok 1,mismatch 2,mismatch 3,mismatch 4,mismatch 5,mismatch 6,ok 7,mismatch 8,mismatch 9,ok'
     same "$(sorted $samples checked_against implementation="$1" status=ok)" serial/plain
     reason_has 1 'it leaves y[999] unwritten'
     reason_has 2 'its answer differs from that of serial/plain: y[500] is'
@@ -253,6 +255,10 @@ test_nvrtc_checks_signatures() {
     sed -i 's/f<float/f<double/' k.yaml
     expect 2 speedup plan k.yaml
     says 'k.yaml:6: x is an array of float, which f<double, I> in t.cu does not take as argument 1'
+    write_template
+    sed -i 's/__global__ void __launch_bounds__(128)/__device__ void/' t.cu
+    expect 2 speedup plan k.yaml
+    says 'k.yaml:11: t.cu has no function f<float, I> to call: it is not __global__'
     check_misfits cuda
 }
 

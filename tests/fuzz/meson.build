@@ -10,6 +10,7 @@ fuzz_targets = {
   'csv': base,
   'expression': reporting,
   'import': reporting,
+  'kernel': running,
   'printed': running,
   'profiles': reporting,
   'rapl': running,

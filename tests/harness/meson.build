@@ -8,6 +8,7 @@ foreach name : [
   'energy',
   'expression',
   'intervals',
+  'kernel',
   'machine',
   'noise',
   'printed',

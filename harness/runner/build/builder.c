@@ -58,8 +58,11 @@ static const char *find_clash(const struct runner *runner, const struct program_
     if (runner->operations->compile || (name_find(folder, known.names, known.threads) < 0 &&
                                         node_has_placeholder(program->build, folder)))
         return NULL;
+    /* A value in `run` may name the file, or be a mere argument. One build at a time, an
+     * overwritten file is noticed; side by side it may not be. */
     const parameter_set unseen =
-        placeholders_named_by(&known, program->build) & ~placeholders_named_by(&known, user);
+        placeholders_named_by(&known, program->build) &
+        ~(config->build_jobs == 1 ? placeholders_named_by(&known, user) : 0);
     for (size_t p = 0; p <= known.threads; p++)
         if (parameter_set_has(unseen, p) &&
             (runner->lists[p].count > 1 || node_find(config->derived, known.names[p])))
@@ -76,10 +79,11 @@ bool builder_check(const struct runner *runner, struct speedup_error *error)
         const struct program_config *program = runner_program(runner, i);
         const char *clash = find_clash(runner, program);
         if (clash && runner->config->build_jobs != 1)
-            return NODE_FAIL(program->build, error,
-                             "with build_jobs, several values of %s would be built into the same "
-                             "file at once; have the build write to {build}",
-                             clash);
+            return NODE_FAIL(
+                program->build, error,
+                "with build_jobs, several values of %s could be built into the same file at once; "
+                "have the build write to {build}",
+                clash);
         ok = !program->build || flag_lists_refuse_listed(runner, program->build, error);
     }
     return ok;

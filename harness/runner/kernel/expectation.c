@@ -13,13 +13,19 @@ enum { PART_ALIGNMENT = 1 << 16 };
 
 enum { SAMPLED_NUMBERS = 1021 };
 
-/* Tells the cases of an implementation apart. */
-static uint64_t digest_values(const struct runner *runner, const struct repetition *repetition)
+/* "cuda tile=16", or NULL. */
+static const char *name_case(const struct runner *runner, const struct repetition *repetition,
+                             struct arena *arena, struct speedup_error *error)
 {
-    uint64_t digest = (uint64_t)repetition->threads;
+    const struct kernels *kernels = runner->state;
+    struct buffer name = {0};
+    buffer_add(&name, kernels->items[repetition->implementation].config->name);
     for (size_t p = 0; p < runner->workload->parameter_count; p++)
-        digest = cache_key_text(digest, repetition->values[p].text);
-    return digest;
+        if (parameter_set_has(kernels->tuning, p) && repetition->values[p].text)
+            buffer_format(&name, " %s=%s", kernels->names.names[p], repetition->values[p].text);
+    if (runner->backend->has_team)
+        buffer_format(&name, " %s=%d", threads_parameter.name, repetition->threads);
+    return arena_take(arena, &name, error);
 }
 
 static struct expectation *find(struct runner *runner, const struct repetition *repetition,
@@ -58,10 +64,12 @@ struct expectation *expectation_apply(struct runner *runner, const struct repeti
     call->task = expectation->source ? CALL_CHECKED : CALL_DEFINING;
     if (!expectation->source)
         return expectation;
-    const bool is_own = expectation->source == &kernels->items[repetition->implementation] &&
-                        expectation->values == digest_values(runner, repetition);
+    const char *name = name_case(runner, repetition, &runner->scratch, error);
+    if (!name)
+        return NULL;
     (void)snprintf(call->expected_of, sizeof call->expected_of, "%s",
-                   is_own ? ITS_OWN "earlier run" : expectation->source->config->name);
+                   strcmp(name, expectation->source) == 0 ? ITS_OWN "earlier run"
+                                                          : expectation->source);
     const struct answer_part *part = expectation->parts;
     for (struct call_argument *each = call->arguments;
          each < call->arguments + call->argument_count; each++) {
@@ -117,14 +125,14 @@ bool expectation_define(struct runner *runner, const struct repetition *repetiti
     const struct kernel_call *call = kernels->call;
     struct answer_part *parts =
         arena_array(&runner->config->arena, call->argument_count, sizeof *parts, error);
-    if (!parts)
+    const char *name = name_case(runner, repetition, &runner->config->arena, error);
+    if (!parts || !name)
         return false;
     char *outputs = mmap(NULL, call->expected_bytes, PROT_READ, MAP_SHARED,
                          kernels->expected.descriptor, (off_t)call->expected_start);
     if (outputs == MAP_FAILED)
         return FAIL_ERRNO(error, "cannot read an answer back");
-    expectation->source = &kernels->items[repetition->implementation];
-    expectation->values = digest_values(runner, repetition);
+    expectation->source = name;
     expectation->parts = parts;
     expectation->part_count = 0;
     for (size_t i = 0; i < call->argument_count; i++) {

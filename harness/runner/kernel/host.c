@@ -5,11 +5,26 @@
 #include "base/file.h"
 #include "base/library.h"
 
+#include <fenv.h>
+#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 /* Unmapped on either side of the arrays, so that an index which misses the guards too faults. */
 enum { MARGIN_BYTES = 1 << 28 };
+
+/* The linker leaves a function that is only declared to the loader. */
+static void require_definition(struct build_job *job, const struct kernel_unit *unit,
+                               const char *program)
+{
+    static const char sign[] = "undefined symbol: ";
+    void *library = dlopen(program, RTLD_NOW | RTLD_LOCAL);
+    const char *missing = library ? NULL : strstr(dlerror(), sign);
+    if (missing && strcmp(missing + strlen(sign), unit->function) == 0)
+        signature_refuse_function(job, unit, "it is only declared");
+    if (library)
+        (void)dlclose(library); /* the fork is about to end anyway */
+}
 
 static bool compile(struct build_job *job, const struct kernel_unit *unit,
                     struct speedup_error *error)
@@ -24,9 +39,9 @@ static bool compile(struct build_job *job, const struct kernel_unit *unit,
         return false;
     /* With hidden symbols, its functions are inlined as in a program, and none is taken for libc's.
      * The user's flags come later, and so win. */
-    const char *const usual = unit->is_cxx ? "c++" : "cc";
+    const char *const system = unit->is_cxx ? "c++" : "cc";
     const char *const first[] = {
-        unit->compiler ? unit->compiler : usual,
+        unit->compiler ? unit->compiler : system,
         "-O3",
         backend->is_serial ? "-fopenmp-simd" : "-fopenmp",
         "-gdwarf-4", /* in version 5, addr2line misses the file that #line names */
@@ -42,22 +57,34 @@ static bool compile(struct build_job *job, const struct kernel_unit *unit,
         source.text};
     struct words words = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < SPEEDUP_COUNT(first) + unit->flags.count; i++)
-        ok = words_add(arena, &words,
-                       i < SPEEDUP_COUNT(first) ? first[i]
-                                                : unit->flags.items[i - SPEEDUP_COUNT(first)],
-                       error);
+    for (size_t i = 0; ok && i < SPEEDUP_COUNT(first); i++)
+        ok = words_add(arena, &words, first[i], error);
+    /* Warnings go only to the log, and -w would turn off the check of the arguments too. */
+    for (size_t i = 0; ok && i < unit->flags.count; i++)
+        ok = strcmp(unit->flags.items[i], "-w") == 0 ||
+             words_add(arena, &words, unit->flags.items[i], error);
     ok = ok && words_add(arena, &words, "-lm", error) && words_add(arena, &words, NULL, error) &&
          build_run_step(job, words.items, unit->seconds, error);
     if (ok && job->outcome->has_failed)
         signature_blame(job, unit);
+    else if (ok)
+        require_definition(job, unit, program.text);
     return ok && file_remove(source.text, error);
 }
 
 static struct {
     void *library;
     void (*entry)(void *const *values);
+    fenv_t floating_point; /* as loading it left that: -Ofast flushes subnormal numbers to zero */
 } loaded;
+
+/* The worker's, before any program. */
+static struct {
+    int threads; /* 0 until they are known */
+    int is_dynamic, levels, chunk;
+    omp_sched_t schedule;
+    fenv_t floating_point;
+} usual;
 
 /* Each thread takes its share of every array, as a static schedule would. Its pages then lie on its
  * own memory node, and in its own caches. */
@@ -73,7 +100,14 @@ static bool is_image(size_t bytes)
 
 static bool open_host(const struct kernel_call *call, struct speedup_error *error)
 {
-    (void)error;
+    if (usual.threads == 0) {
+        usual.threads = omp_get_max_threads();
+        usual.is_dynamic = omp_get_dynamic();
+        usual.levels = omp_get_max_active_levels();
+        omp_get_schedule(&usual.schedule, &usual.chunk);
+        if (fegetenv(&usual.floating_point) != 0)
+            return SPEEDUP_FAIL(error, "cannot read the floating-point modes");
+    }
     arrays.count = 0;
     for (size_t i = 0; i < call->argument_count; i++)
         if (call->arguments[i].is_array)
@@ -156,12 +190,28 @@ static const void *view(target_memory memory, size_t offset, size_t bytes,
     return (const char *)memory + offset;
 }
 
+static bool set_modes(bool are_programs, struct speedup_error *error)
+{
+    int failures = 0;
+    omp_set_num_threads(usual.threads);
+    omp_set_dynamic(usual.is_dynamic);
+    omp_set_max_active_levels(usual.levels);
+    omp_set_schedule(usual.schedule, usual.chunk);
+#pragma omp parallel reduction(+ : failures)
+    failures += fesetenv(are_programs ? &loaded.floating_point : &usual.floating_point) != 0;
+    return failures == 0 || SPEEDUP_FAIL(error, "cannot set the floating-point modes");
+}
+
 static bool load(const struct kernel_call *call, struct speedup_error *error)
 {
     static const char llvm_symbol[] = "__kmpc_fork_call";
     loaded.library = dlopen(path_in(call->folder, BUILT_PROGRAM).text, RTLD_NOW | RTLD_LOCAL);
     if (!loaded.library || !library_find(loaded.library, HOST_ENTRY, &loaded.entry))
         return SPEEDUP_FAIL(error, "cannot load it: %s", dlerror());
+    if (fegetenv(&loaded.floating_point) != 0)
+        return SPEEDUP_FAIL(error, "cannot read the floating-point modes");
+    if (!set_modes(false, error))
+        return false;
     /* Its regions would go to one runtime, and omp_get_thread_num to the other. */
     return !dlsym(loaded.library, llvm_symbol) || dlsym(RTLD_DEFAULT, llvm_symbol) ||
            SPEEDUP_FAIL(error,
@@ -207,5 +257,6 @@ const struct target host_target = {
     .view = view,
     .load = load,
     .unload = unload,
+    .set_modes = set_modes,
     .launch = launch,
 };

@@ -10,15 +10,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-union element element_mark(enum element_type type)
+/* What fills guards, and outputs that have no fill. As a real it is a signalling NaN, so that even
+ * adding to it changes it, and reading it spoils a result. A byte is neither small nor large. */
+static union element mark_of(enum element_type type, uint64_t bits)
 {
     union element mark = {.bits = 0};
     if (element_rows[type].size == sizeof(uint64_t))
-        mark.bits = 0x7ff4a5a5a5a5a5a5;
+        mark.bits = 0x7ff4000000000000 | (bits & 0x3ffffffffffff);
     else if (element_rows[type].size == sizeof(uint32_t))
-        mark.u32 = 0x7fa5a5a5;
+        mark.u32 = 0x7fa00000 | (uint32_t)(bits & 0x1fffff);
     else
-        mark.u8 = 0xa5;
+        mark.u8 = 0x80 | (uint8_t)(bits & 0x3f);
     return mark;
 }
 
@@ -48,8 +50,8 @@ static void generate(const struct call_argument *argument, uint64_t seed, const 
     const bool is_opposed =
         argument->fill_kind == FILL_NONE && expected && !element_rows[type].is_real;
     const union element constant = argument->fill_kind == FILL_NUMBER ? argument->value
-                                   : argument->is_output              ? element_mark(type)
-                                                                      : (union element){.bits = 0};
+                                   : argument->is_output ? mark_of(type, 0xa5a5a5a5a5a5)
+                                                         : (union element){.bits = 0};
 #pragma omp parallel for if (argument_bytes(argument) >= PARALLEL_BYTES)
     for (size_t i = 0; i < argument->count; i++) {
         union element element = constant;
@@ -75,11 +77,13 @@ static bool read_values(const struct call_argument *argument, void *array,
            SPEEDUP_FAIL(error, "cannot read all of %.900s", argument->file);
 }
 
-static void mark_range(enum element_type type, char *start, const char *end)
+/* No two arrays have the same mark at the same distance, or a copy that runs on past both their
+ * ends would change nothing. */
+static void fill_guard(enum element_type type, size_t argument, char *start, const char *end)
 {
-    const union element mark = element_mark(type);
+    const uint64_t own = argument * 0x9e3779b97f4a7c15U;
     for (size_t i = 0; i < (size_t)(end - start) / element_rows[type].size; i++)
-        element_store(type, start, i, mark);
+        element_store(type, start, i, mark_of(type, own + random_at((struct random){0}, i)));
 }
 
 static bool map_expected(const struct order *order, struct image *image,
@@ -115,8 +119,9 @@ bool image_make(const struct order *order, struct image *image, struct speedup_e
         if (!each->is_array)
             continue;
         char *array = bytes + each->offset;
-        mark_range(each->type, array - GUARD_BYTES, array);
-        mark_range(each->type, array + argument_bytes(each), bytes + argument_end(each));
+        fill_guard(each->type, (size_t)(each - call->arguments), array - GUARD_BYTES, array);
+        fill_guard(each->type, (size_t)(each - call->arguments), array + argument_bytes(each),
+                   bytes + argument_end(each));
         if (each->fill_kind != FILL_FILE)
             generate(each, order->seed,
                      each->is_output && image->expected ? image->expected + each->expected_offset

@@ -27,10 +27,9 @@ struct kernel {
 
 /* The outputs that all cases on one input must give. */
 struct expectation {
-    uint64_t start;              /* in the file */
-    const struct kernel *source; /* that gave them; NULL until one has */
-    uint64_t values;             /* a digest of that case's */
-    struct answer_part *parts;   /* one for each output */
+    uint64_t start;            /* in the file */
+    const char *source;        /* the case that gave them; NULL until one has */
+    struct answer_part *parts; /* one for each output */
     size_t part_count;
     double slowest_seconds[SPEEDUP_MAX_IMPLEMENTATIONS]; /* of the runs so far */
 };

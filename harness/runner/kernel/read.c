@@ -169,9 +169,10 @@ static bool find_macros(struct runner *runner, struct kernel *kernel, struct spe
         !source_scan(kernel->config->function->text, names->names, names->threads, &kernel->macros,
                      &runner->scratch, &(struct words){0}, error))
         return false;
-    kernel->macros &= kernels->tuning;
+    kernel->macros &= kernels->tuning & ~parameter_bit(names->threads);
     for (size_t p = 0; p < names->threads; p++)
-        if (node_find(runner->config->arguments_node, names->names[p]))
+        if (node_find(runner->config->arguments_node, names->names[p]) ||
+            names->names[p][word_length(names->names[p])])
             kernel->macros &= ~parameter_bit(p);
     return true;
 }

@@ -105,6 +105,11 @@ static bool open_call(const struct speedup_case *request, void **state, struct s
     return true;
 }
 
+static bool set_modes(const struct session *session, bool are_programs, struct speedup_error *error)
+{
+    return !session->target->set_modes || session->target->set_modes(are_programs, error);
+}
+
 /* All arrays are reset, since a kernel may use its inputs as room to work in. That leaves the
  * caches half full of the copy, so then the arrays are read, or else what pushes them out. */
 static bool reset(void *state, struct speedup_error *error)
@@ -116,7 +121,7 @@ static bool reset(void *state, struct speedup_error *error)
                            : upload(session, session->work, error)) &&
            (session->call->is_cold ? target->touch(session->flush, session->flush_bytes, error)
                                    : target->touch(session->work, size, error)) &&
-           target->finish(error);
+           target->finish(error) && set_modes(session, true, error);
 }
 
 /* Instruments and energy counters must see the user's kernel alone. */
@@ -140,6 +145,8 @@ static bool inspect(void *state, struct speedup_output *output, struct speedup_e
     memcpy(output->columns, session->facts, sizeof session->facts);
     output->seconds = isnan(session->device_seconds) ? 0 : session->device_seconds;
     bool is_same = false;
+    if (!set_modes(session, false, error))
+        return false;
     if (session->approved &&
         !target->compare(session->work, session->approved, size, &is_same, error))
         return false;
@@ -242,7 +249,8 @@ static bool measure(struct session *session, const struct timing *timing, struct
     const bool ok = provide_arrays(session, error) &&
                     (!session->call->is_cold || session->flush ||
                      bandwidth_allocate(target, session->flush_bytes, &session->flush, error)) &&
-                    time_call(session, timing, is_new, arena, measurement);
+                    time_call(session, timing, is_new, arena, measurement) &&
+                    (!timing->repetition->is_looped || set_modes(session, false, error));
     /* A wrong kernel may have written to the spare copy too. */
     if (ok && (!session->order->keeps_problem || measurement->status != STATUS_OK))
         drop_arrays(session);

@@ -18,10 +18,6 @@ struct image {
 bool image_make(const struct order *order, struct image *image, struct speedup_error *error);
 void image_free(struct image *image);
 
-/* What fills guards, and outputs that have no fill. As a real it is a signalling NaN, so that even
- * adding to it changes it, and reading it spoils a result. */
-union element element_mark(enum element_type type);
-
 /* outputs.c: looks at the arrays after a call. */
 struct inspection {
     bool is_wrong;    /* the error then says how */

@@ -10,6 +10,9 @@
 #define CHECK_FILE "speedup-arguments"
 enum { LINE_OF_FUNCTION = 1, LINE_OF_COUNT, LINE_OF_FIRST_ARGUMENT };
 
+/* Where NVRTC takes the address of the kernel. */
+#define NVRTC_NAMES_FILE "__nv_name_map"
+
 /* A number's code is its size, plus this if it is real. Other types, such as float4, have code 0,
  * and an array of them fits any array. */
 enum { REAL_CODE = 100 };
@@ -94,7 +97,8 @@ static void add_entry(const struct config *config, const struct kernel_unit *uni
     add_line(LINE_OF_FUNCTION, text);
     buffer_format(text,
                   "%s__attribute__((__visibility__(\"default\"))) void " HOST_ENTRY
-                  "(void *const *speedup_values) { (void)%s;",
+                  "(void *const *); "
+                  "void " HOST_ENTRY "(void *const *speedup_values) { (void)%s;",
                   unit->is_cxx ? "extern \"C\" " : "", unit->function);
     add_line(LINE_OF_COUNT, text);
     buffer_format(text, "%s(", unit->function);
@@ -135,7 +139,7 @@ static void refuse(struct build_job *job, const struct node *node, const char *w
 void signature_refuse_function(struct build_job *job, const struct kernel_unit *unit,
                                const char *why)
 {
-    speedup_set_error(&job->outcome->cause, NULL, false, "%.200s has no function %.200s",
+    speedup_set_error(&job->outcome->cause, NULL, false, "%.200s has no function %.200s to call",
                       unit->program->source->text, unit->function);
     refuse(job, unit->program->function, why);
 }
@@ -181,11 +185,16 @@ void signature_blame(struct build_job *job, const struct kernel_unit *unit)
     if (!*first.file)
         speedup_set_error(&job->outcome->cause, NULL, false, "it does not compile: %s",
                           first.message);
+    else if (strcmp(first.file, NVRTC_NAMES_FILE) == 0)
+        signature_refuse_function(job, unit, "it is not __global__");
     else if (strcmp(first.file, CHECK_FILE) != 0)
         speedup_set_error(&job->outcome->cause, NULL, false, "it does not compile: %s:%lu: %s",
                           first.file, first.line, first.message);
     else if (first.line == LINE_OF_FUNCTION)
-        signature_refuse_function(job, unit, why);
+        signature_refuse_function(job, unit,
+                                  strstr(why, "speedup_parameters")
+                                      ? "there are several, as overloads or of a template"
+                                      : why);
     else if (argument >= job->runner->config->argument_count || strstr(why, "too many arguments"))
         signature_refuse_count(job, unit, why);
     else

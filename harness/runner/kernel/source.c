@@ -9,15 +9,18 @@
 
 enum { LARGEST_SOURCE = 16 << 20, MOST_FILES = 4096 };
 
-/* Notes the name in `#include "name"` or `#include <name>`. `text` follows a #. */
-static bool add_include(const char *text, struct arena *arena, struct words *includes,
-                        struct speedup_error *error)
+/* Notes the name in `#include "name"` or `#include <name>`. `text` follows a #. A file that a macro
+ * names cannot be followed, and so may use any parameter. */
+static bool add_include(const char *text, parameter_set *named, struct arena *arena,
+                        struct words *includes, struct speedup_error *error)
 {
     static const char directive[] = "include";
     text += strspn(text, " \t");
     if (strncmp(text, directive, strlen(directive)) != 0)
         return true;
-    text += strlen(directive) + strspn(text + strlen(directive), " \t");
+    text += word_length(text); /* it may be include_next */
+    text += strspn(text, " \t");
+    *named |= word_length(text) > 0 ? ALL_PARAMETERS : 0;
     if (*text != '"' && *text != '<')
         return true;
     const size_t length = strcspn(text + 1, *text == '"' ? "\"\n" : ">\n");
@@ -38,7 +41,7 @@ bool source_scan(const char *text, const char *const *names, size_t count, param
         for (size_t p = 0; length > 0 && p < count; p++)
             if (strncmp(names[p], next, length) == 0 && !names[p][length])
                 *named |= parameter_bit(p);
-        if (starts_line && *next == '#' && !add_include(next + 1, arena, includes, error))
+        if (starts_line && *next == '#' && !add_include(next + 1, named, arena, includes, error))
             return false;
         if (!quote && next[0] == '/' && next[1] == '*') {
             const char *end = strstr(next + 2, "*/");
@@ -68,23 +71,48 @@ struct reader {
     struct kernel *kernel;
     struct arena arena;
     struct words folders;    /* that `flags` add, as the config spells them */
+    struct words forced;     /* the files that they include */
     struct hash_table found; /* the files' real paths, numbered as `names` */
     struct words names;      /* relative to the config's folder */
     struct speedup_error *error;
 };
 
-static bool list_folders(struct reader *reader)
+struct include_option {
+    const char *name;
+    bool is_folder; /* else it includes a file */
+};
+
+/* The option that a flag starts with, or NULL. */
+static const struct include_option *find_option(const char *flag)
 {
+    static const struct include_option rows[] = {
+        {"-I", true},         {"-iquote", true},        {"-isystem", true},
+        {"-idirafter", true}, {"--include-path", true}, {"-include", false},
+        {"-imacros", false},  {"--pre-include", false},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(rows); i++)
+        if (strncmp(flag, rows[i].name, strlen(rows[i].name)) == 0)
+            return &rows[i];
+    return NULL;
+}
+
+static bool read_flags(struct reader *reader)
+{
+    const struct kernels *kernels = reader->runner->state;
     const struct node *flags = reader->kernel->config->flags;
-    bool follows_option = false;
     for (size_t i = 0; i < node_length(flags); i++) {
-        const char *flag = node_item(flags, i)->text;
-        const bool is_option = strncmp(flag, "-I", 2) == 0;
-        if ((follows_option || (is_option && flag[2])) &&
-            !words_add(&reader->arena, &reader->folders, follows_option ? flag : flag + 2,
-                       reader->error))
+        const struct include_option *option = find_option(node_item(flags, i)->text);
+        if (!option)
+            continue;
+        const char *value = node_item(flags, i)->text + strlen(option->name);
+        value += *value == '=';
+        if (!*value && i + 1 < node_length(flags))
+            value = node_item(flags, ++i)->text;
+        if (placeholders_named_by(&kernels->names, node_item(flags, i)))
+            reader->kernel->macros = ALL_PARAMETERS;
+        if (!words_add(&reader->arena, option->is_folder ? &reader->folders : &reader->forced,
+                       value, reader->error))
             return false;
-        follows_option = is_option && !flag[2];
     }
     return true;
 }
@@ -152,7 +180,9 @@ bool source_read(struct runner *runner, struct kernel *kernel, struct speedup_er
         return NODE_FAIL(source, error, "there is no file %.300s in %.300s", source->text,
                          runner->config->folder);
     struct reader reader = {runner, kernel, .error = error};
-    bool ok = list_folders(&reader) && add_file(&reader, source->text);
+    bool ok = read_flags(&reader) && add_file(&reader, source->text);
+    for (size_t i = 0; ok && i < reader.forced.count; i++)
+        ok = follow_include(&reader, ".", reader.forced.items[i]);
     for (size_t i = 0; ok && i < reader.names.count; i++)
         ok = read_file(&reader, i);
     hash_table_free(&reader.found);

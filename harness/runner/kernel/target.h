@@ -75,6 +75,10 @@ struct target {
     bool (*load)(const struct kernel_call *call, struct speedup_error *error);
     void (*unload)(void);
 
+    /* Gives all threads the program's modes for a launch, or else the worker's own back: those of
+     * floating point and of OpenMP. May be NULL. */
+    bool (*set_modes)(bool are_programs, struct speedup_error *error);
+
     /* Fills in the facts of a launch, and fails if the device cannot take it. May be NULL. */
     bool (*describe)(const struct kernel_call *call, struct speedup_value *facts,
                      struct speedup_error *error);
