@@ -75,21 +75,26 @@ class Kernel:
     def with_blocks(self, axes: dict[str, list[int]]) -> dict[str, list[int]]:
         if not self.block_formulas:
             return axes
-        every = (dict(zip(axes, values)) for values in itertools.product(*axes.values()))
+        every = (
+            dict(zip(axes, values)) for values in itertools.product(*axes.values())
+        )
         allowed = [settings for settings in every if self.is_allowed(settings)]
         return axes | {
             name: sorted({formula(settings) for settings in allowed})
             for name, formula in self.block_formulas.items()
         }
 
-    def tune(self, axes: dict[str, list[int]], **options: Any) -> tuple[list[Any], float]:
+    def tune(
+        self, axes: dict[str, list[int]], **options: Any
+    ) -> tuple[list[Any], float]:
         """The candidates that Kernel Tuner tried, and its seconds."""
         axes = self.with_blocks(axes)
         grid = [self.formula(size) for size in listed(self.cuda["grid"])]
 
         def restriction(settings: Settings) -> bool:
             return self.is_allowed(settings) and all(
-                settings[name] == size(settings) for name, size in self.block_formulas.items()
+                settings[name] == size(settings)
+                for name, size in self.block_formulas.items()
             )
 
         start = time.perf_counter()
@@ -103,8 +108,14 @@ class Kernel:
             grid_div_y=[],
             grid_div_z=[],
             block_size_names=list(self.block_names),
-            restrictions=restriction if self.block_formulas else self.config.get("where"),
-            compiler_options=[f"-I{self.path.parent}", "--std=c++17", "-default-device"],
+            restrictions=restriction
+            if self.block_formulas
+            else self.config.get("where"),
+            compiler_options=[
+                f"-I{self.path.parent}",
+                "--std=c++17",
+                "-default-device",
+            ],
             lang=self.language,
             quiet=True,
             **options,
@@ -126,11 +137,17 @@ class Kernel:
         results, _ = self.tune({k: [v] for k, v in settings.items()}, iterations=51)
         return float(statistics.median(results[0]["times"]))
 
-    def search(self, method: str, evaluations: int, seed: int) -> tuple[int, float, Settings]:
+    def search(
+        self, method: str, evaluations: int, seed: int
+    ) -> tuple[int, float, Settings]:
         """The candidates that speedup tried, its seconds, and its winner."""
         search = f"search={{evaluations: {evaluations}, method: {method}}}"
         with tempfile.TemporaryDirectory() as folder:
-            command = [os.environ.get("SPEEDUP", "build/speedup"), "run", str(self.path)]
+            command = [
+                os.environ.get("SPEEDUP", "build/speedup"),
+                "run",
+                str(self.path),
+            ]
             command += ["--out", folder, "--no-report", "--set", search]
             command += ["--set", f"seed={seed}", "--set", "repeats=1"]
             start = time.perf_counter()
@@ -149,7 +166,9 @@ def rate(kernel: Kernel, options: argparse.Namespace) -> None:
     for method, strategy in STRATEGIES.items():
         ours, seconds, _ = kernel.search(method, options.evaluations, 1)
         limits = {"max_fevals": options.evaluations, "time_limit": options.seconds}
-        theirs, their_seconds = kernel.tune(kernel.axes, strategy=strategy, strategy_options=limits)
+        theirs, their_seconds = kernel.tune(
+            kernel.axes, strategy=strategy, strategy_options=limits
+        )
         ratio = ours / seconds / (len(theirs) / their_seconds)
         print(
             f"{kernel.path.stem},{method},{ours},{seconds:.2f},"
@@ -159,7 +178,9 @@ def rate(kernel: Kernel, options: argparse.Namespace) -> None:
 
 
 def race(kernel: Kernel, options: argparse.Namespace) -> None:
-    print("kernel,seed,candidates,seconds,winner_ms,their_candidates,their_seconds,their_winner_ms")
+    print(
+        "kernel,seed,candidates,seconds,winner_ms,their_candidates,their_seconds,their_winner_ms"
+    )
     for seed in range(options.first_seed, options.first_seed + options.seeds):
         ours, seconds, winner = kernel.search("model", options.evaluations, seed)
         np.random.seed(seed)
@@ -182,7 +203,9 @@ def main() -> None:
     parser.add_argument("contest", choices=["rate", "race"])
     parser.add_argument("configs", metavar="CONFIG", type=Path, nargs="+")
     parser.add_argument("--evaluations", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=10, help="Kernel Tuner's limit")
+    parser.add_argument(
+        "--seconds", type=float, default=10, help="Kernel Tuner's limit"
+    )
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--language", default="nvcuda", help="Kernel Tuner's back end")
