@@ -79,6 +79,39 @@ static void flag_imprecise(struct experiment *experiment, struct selection probl
     }
 }
 
+/* The fastest serial case among those that a case has met; among all for NULL. */
+static bool find_best_serial(struct experiment *experiment, struct selection problem,
+                             const struct summary *summary, const struct summary **best,
+                             struct speedup_error *error)
+{
+    *best = NULL;
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct summary *own = summary;
+        const struct summary *serial = problem.items[i];
+        if (!serial->stored->backend->is_serial || !summary_is_faster(serial, *best))
+            continue;
+        if (own && !experiment_meet(experiment, own, serial, error))
+            return false;
+        if (!own || summary_meet(&own, &serial))
+            *best = problem.items[i];
+    }
+    return true;
+}
+
+static bool link_best_serials(struct experiment *experiment, struct selection problem,
+                              struct speedup_error *error)
+{
+    const struct summary *overall = NULL;
+    bool ok = find_best_serial(experiment, problem, NULL, &overall, error);
+    for (size_t i = 0; ok && i < problem.count; i++) {
+        struct summary *summary = experiment_editable(experiment, problem.items[i]);
+        summary->best_serial = overall;
+        ok = !overall || summary_shares_sittings(summary, overall) ||
+             find_best_serial(experiment, problem, summary, &summary->best_serial, error);
+    }
+    return ok;
+}
+
 static bool link_problem(struct experiment *experiment, struct arena *arena,
                          struct selection problem, struct speedup_error *error)
 {
@@ -104,25 +137,21 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     pick_baselines(experiment, problem, &picked);
     if (experiment->config->search.node)
         keep_first_tried(&picked);
-    const struct summary *best_serial = NULL;
-    for (size_t i = 0; i < problem.count; i++)
-        if (problem.items[i]->stored->backend->is_serial &&
-            summary_is_faster(problem.items[i], best_serial))
-            best_serial = problem.items[i];
-    for (size_t i = 0; i < problem.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < problem.count; i++) {
         struct summary *summary = experiment_editable(experiment, problem.items[i]);
         summary->baseline = counterpart(experiment, picked, left_open, summary);
-        summary->best_serial = best_serial;
         experiment->lacks_full_steps |= summary_is_ok(summary) && summary->full_steps < 0;
+        ok = experiment_meet(experiment, summary, summary->baseline, error);
     }
-    for (size_t i = 0; i < sweeps.count; i++) {
+    ok = ok && link_best_serials(experiment, problem, error);
+    for (size_t i = 0; ok && i < sweeps.count; i++) {
         const struct summary *first = sweeps.items[i].items[0];
-        scaling_link(experiment, sweeps.items[i],
-                     counterpart(experiment,
-                                 find_serial(experiment->config, &implementations, first), launch,
-                                 first));
+        const struct summary *serial = counterpart(
+            experiment, find_serial(experiment->config, &implementations, first), launch, first);
+        ok = scaling_link(experiment, sweeps.items[i], serial, error);
     }
-    return true;
+    return ok;
 }
 
 static void describe_baselines(struct experiment *experiment)

@@ -169,8 +169,34 @@ static struct contrast prefer_pairs(struct contrast contrast, const struct summa
 /* ---- Any two cases --------------------------------------------------------------------------- */
 
 static struct contrast ratio_of(const struct summary *above, const struct summary *below,
+                                int column);
+
+/* For two that never met: each one's ratio to the baseline that it did meet. */
+static struct contrast ratio_by_baseline(const struct summary *above, const struct summary *below,
+                                         int column)
+{
+    const struct summary *baseline = above->baseline;
+    if (!baseline || !below->baseline || baseline == above || below->baseline == below)
+        return NO_CONTRAST;
+    /* Counterparts in a sweep have baselines of their own, whose ratio is then the third step. */
+    const struct contrast steps[] = {
+        ratio_of(above, baseline, column), ratio_of(below->baseline, below, column),
+        baseline == below->baseline ? (struct contrast){1, 0, .degrees = INFINITY}
+                                    : ratio_of(baseline, below->baseline, column)};
+    struct contrast ratio = {1, 0, INFINITY, .better = SPEEDUP_HIGHER};
+    for (size_t i = 0; i < SPEEDUP_COUNT(steps); i++) {
+        ratio.value *= steps[i].value;
+        ratio.error = hypot(ratio.error, steps[i].error);
+        ratio.degrees = fmin(ratio.degrees, steps[i].degrees);
+    }
+    return ratio;
+}
+
+static struct contrast ratio_of(const struct summary *above, const struct summary *below,
                                 int column)
 {
+    if (!summary_meet(&above, &below))
+        return ratio_by_baseline(above, below, column);
     if (has_batches(above, column) && has_batches(below, column) && above->folder == below->folder)
         return ratio_in_rounds(above, below, column);
     return prefer_pairs(
@@ -202,6 +228,18 @@ struct contrast contrast_gain(const struct summary *summary, const struct summar
     if (summary == reference && !isnan(gain.value))
         return (struct contrast){.value = 1, .error = 0, .degrees = 1, .better = SPEEDUP_HIGHER};
     return gain;
+}
+
+bool summary_is_faster(const struct summary *summary, const struct summary *other)
+{
+    if (!summary_has_speed(summary) || !summary_has_speed(other))
+        return summary_has_speed(summary);
+    const double ratio = summary_shares_sittings(summary, other)
+                             ? NAN
+                             : ratio_of(summary, other, COLUMN_SECONDS).value;
+    return isnan(ratio)
+               ? summary_mean(summary, COLUMN_SECONDS) < summary_mean(other, COLUMN_SECONDS)
+               : ratio < 1;
 }
 
 void geometric_mean_add(struct geometric_mean *mean, struct contrast gain, double weight)

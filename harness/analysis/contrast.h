@@ -9,6 +9,8 @@
  *
  *   in the adjacent pairs of `ab`   it is that of the mean gap within the pairs;
  *   in the rounds of one run        a drift that both cases share does not widen a ratio;
+ *   in different sittings           only the rounds that they shared count, or else those that each
+ *                                   shared with their baseline;
  *   otherwise                       the two means are independent. */
 #ifndef ANALYSIS_CONTRAST_H
 #define ANALYSIS_CONTRAST_H
@@ -46,6 +48,9 @@ static inline struct contrast summary_speedup(const struct summary *summary,
 {
     return contrast_gain(summary, reference, COLUMN_SECONDS, SPEEDUP_LOWER);
 }
+
+/* Whether it has a speed, and `other` has none or a lower one. `other` may be NULL. */
+bool summary_is_faster(const struct summary *summary, const struct summary *other);
 
 /* The ratio of any two independent means, with higher as better. NaN unless both are above 0. */
 struct contrast contrast_of_means(const struct moments *numerator,

@@ -1,5 +1,6 @@
 #include "analysis/experiment.h"
 
+#include "analysis/contrast.h"
 #include "base/number.h"
 #include "config/expression.h"
 

@@ -31,6 +31,9 @@ struct experiment {
     struct dimensions baseline_axes;
     bool lacks_full_steps; /* some case was cut, and how many steps it stands for is not known */
 
+    bool has_sittings;                /* some case has samples from a later one */
+    const struct samples *companions; /* may be NULL */
+
     struct arena arena;
 };
 
@@ -50,6 +53,12 @@ bool experiment_arrange(struct experiment *experiment, struct summary *summaries
  * links its scaling. Unless `precision` is 0, a case with a wider interval is flagged. */
 bool experiment_link_baselines(struct experiment *experiment, double precision,
                                struct speedup_error *error);
+
+/* In sittings.c. Without the first, which comes before the linking, all samples count as those of
+ * one sitting. The second gives a case its meeting with a reference, which may be NULL. */
+void experiment_note_sittings(struct experiment *experiment, const struct samples *companions);
+bool experiment_meet(struct experiment *experiment, const struct summary *summary,
+                     const struct summary *reference, struct speedup_error *error);
 
 static inline struct summary *experiment_editable(struct experiment *experiment,
                                                   const struct summary *summary)

@@ -118,12 +118,20 @@ static struct moments with_transfers(const struct summary *summary)
     return sum;
 }
 
+static struct estimate of_contrast(struct contrast contrast, enum spread spread)
+{
+    return spread == SPREAD_NONE ? exactly(contrast.value) : contrast_interval(contrast);
+}
+
 static struct estimate of_speedup(const struct summary *summary, int measure, enum spread spread)
 {
     const struct summary *reference = measure_reference(summary, measure);
     if (!reference)
         return exactly(NAN);
     const bool counts_transfers = measure == COLUMN_SPEEDUP_WITH_TRANSFERS;
+    if (!summary_meet(&summary, &reference))
+        return counts_transfers ? exactly(NAN)
+                                : of_contrast(summary_speedup(summary, reference), spread);
     const struct moments above =
         counts_transfers ? with_transfers(reference) : per_step(reference, COLUMN_SECONDS);
     const struct moments below =
@@ -133,8 +141,7 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
     /* A paired speedup is the mean of its pairs' ratios, and shows its interval for a deviation. */
     if (!counts_transfers &&
         (spread == SPREAD_INTERVAL || (summary->pairs && spread != SPREAD_RANGE))) {
-        const struct contrast speedup = summary_speedup(summary, reference);
-        return spread == SPREAD_NONE ? exactly(speedup.value) : contrast_interval(speedup);
+        return of_contrast(summary_speedup(summary, reference), spread);
     }
     return scaled(of_ratio(&above, &below, spread), summary_work_ratio(summary, reference));
 }

@@ -15,6 +15,7 @@ analysis_sources = files(
   'profile_rounds.c',
   'scaling.c',
   'search_outcome.c',
+  'sittings.c',
   'statistics.c',
   'stored.c',
   'suite.c',

@@ -133,27 +133,31 @@ bool scaling_is_fitted(const struct summary *summary)
 {
     const unsigned flags = summary_ratio_flags(summary, summary->own_serial);
     return scales_strongly(summary) && !(flags & (FLAG_OVERSUBSCRIBED | FLAG_DISTURBED)) &&
-           summary_has_speed(summary) && summary_has_speed(summary->own_serial);
+           summary_has_speed(summary) && summary_has_speed(summary->own_serial) &&
+           !isnan(summary_speedup(summary, summary->own_serial).value);
 }
 
-void scaling_link(struct experiment *experiment, struct selection sweep,
-                  const struct summary *serial)
+bool scaling_link(struct experiment *experiment, struct selection sweep,
+                  const struct summary *serial, struct speedup_error *error)
 {
     const struct summary *start = find_start(sweep, serial);
     struct amdahl_fit fit = {0};
     for (size_t i = 0; i < sweep.count; i++) {
         struct summary *summary = experiment_editable(experiment, sweep.items[i]);
         summary->own_serial = start;
+        if (!experiment_meet(experiment, summary, start, error))
+            return false;
         if (is_superlinear(summary))
             summary->flags |= FLAG_SUPERLINEAR;
         if (scaling_is_fitted(summary))
             fit_add(&fit, summary);
     }
     if (fit.squares == 0)
-        return;
+        return true;
     const double fraction = serial_fraction(fmin(fmax(fit.products / fit.squares, 0), 1),
                                             scaling_start_processors(sweep.items[0]));
     for (size_t i = 0; i < sweep.count; i++)
         if (summary_is_ok(sweep.items[i]))
             experiment_editable(experiment, sweep.items[i])->serial_fraction = fraction;
+    return true;
 }

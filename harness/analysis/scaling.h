@@ -19,8 +19,8 @@ bool scaling_find_settings(struct experiment *experiment, struct speedup_error *
 /* Sets `own_serial`, `serial_fraction` and the superlinear flag in a sweep: an implementation's
  * cases with one problem and the same settings, which already have their baseline. `serial` is the
  * counterpart in their variant's serial implementation, or NULL. */
-void scaling_link(struct experiment *experiment, struct selection sweep,
-                  const struct summary *serial);
+bool scaling_link(struct experiment *experiment, struct selection sweep,
+                  const struct summary *serial, struct speedup_error *error);
 
 /* p0; 1 in weak scaling, and for a case without `own_serial`. */
 int scaling_start_processors(const struct summary *summary);

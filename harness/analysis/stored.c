@@ -66,7 +66,8 @@ static bool summarise_case(struct stored_experiment *stored, const struct stored
     return summary->seed && summary->processors && summary->steps_cell;
 }
 
-static bool analyse(struct stored_experiment *stored, const char *name, struct speedup_error *error)
+static bool analyse(struct stored_experiment *stored, const char *name, bool is_foreseen,
+                    struct speedup_error *error)
 {
     const struct samples *samples = &stored->samples;
     struct experiment *experiment = &stored->experiment;
@@ -78,16 +79,18 @@ static bool analyse(struct stored_experiment *stored, const char *name, struct s
     bool ok = summaries != NULL;
     for (size_t i = 0; ok && i < samples->case_count; i++)
         ok = summarise_case(stored, &samples->cases[i], &summaries[i], error);
+    ok = ok && experiment_arrange(experiment, summaries, samples->case_count, error);
+    if (ok && !is_foreseen)
+        experiment_note_sittings(experiment, samples->companions);
     /* In a run of `ab`, `precision` is about the ratios to the other side. */
-    return ok && experiment_arrange(experiment, summaries, samples->case_count, error) &&
-           experiment_link_baselines(experiment, *stored->pairing ? 0 : stored->config.precision,
-                                     error);
+    return ok && experiment_link_baselines(experiment,
+                                           *stored->pairing ? 0 : stored->config.precision, error);
 }
 
-bool stored_load(const char *folder, const char *name, const struct provenance *machine,
+/* `rows` is NULL for what is there alone. */
+static bool load(const char *folder, const char *name, const char *rows,
                  struct stored_experiment *stored, struct speedup_error *error)
 {
-    *stored = (struct stored_experiment){.pairing = provenance_get(machine, PROVENANCE_PAIRING)};
     struct arena *arena = &stored->arena;
     stored->folder = path_join(arena, folder, name, error);
     const char *path =
@@ -98,12 +101,28 @@ bool stored_load(const char *folder, const char *name, const struct provenance *
     const bool has_keys = stored->has_config ? config_load(path, &stored->config, error)
                                              : config_parse("{workload: unknown, repeats: 1}", path,
                                                             0, NULL, &stored->config, error);
-    return has_keys && samples_read(stored->folder, &stored->config, &stored->samples, error) &&
+    return has_keys &&
+           samples_read_with(stored->folder, &stored->config, rows ? rows : "", &stored->samples,
+                             error) &&
            builds_flag_same_programs(stored->folder, &stored->samples, error) &&
            printed_units_apply(&stored->samples, stored->folder, error) &&
            tuning_apply(&stored->config, &stored->samples, baseline_of(stored), error) &&
            legacy_fill_full_steps(&stored->samples, &stored->config, error) &&
-           analyse(stored, name, error);
+           analyse(stored, name, rows != NULL, error);
+}
+
+bool stored_load(const char *folder, const char *name, const struct provenance *machine,
+                 struct stored_experiment *stored, struct speedup_error *error)
+{
+    *stored = (struct stored_experiment){.pairing = provenance_get(machine, PROVENANCE_PAIRING)};
+    return load(folder, name, NULL, stored, error);
+}
+
+bool stored_foresee(const char *folder, const char *name, const char *rows,
+                    struct stored_experiment *stored, struct speedup_error *error)
+{
+    *stored = (struct stored_experiment){.pairing = ""};
+    return load(folder, name, rows, stored, error);
 }
 
 bool stored_are_paired(const struct stored_experiment *a, const struct stored_experiment *b)

@@ -38,6 +38,11 @@ bool stored_compare_code(const struct stored_experiment *first,
                          const struct stored_experiment *other, enum code_identity *identity,
                          struct speedup_error *error);
 
+/* As stored_load, with more rows of samples.csv, and as if all were from one sitting. It shows
+ * which cases will be the references of which. */
+bool stored_foresee(const char *folder, const char *name, const char *rows,
+                    struct stored_experiment *stored, struct speedup_error *error);
+
 void stored_free(struct stored_experiment *stored);
 
 #endif

@@ -137,10 +137,32 @@ bool summary_init(struct summary *summary, struct arena *arena, const struct sch
     return ok;
 }
 
+bool summary_meet(const struct summary **a, const struct summary **b)
+{
+    if (summary_shares_sittings(*a, *b))
+        return true;
+    for (int side = 0; side < 2; side++) {
+        const struct summary **own = side ? b : a;
+        const struct summary **other = side ? a : b;
+        for (const struct meeting *each = (*own)->meetings; each; each = each->next) {
+            if (each->with == (*other)->stored) {
+                *own = each->own;
+                *other = each->other;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 unsigned summary_ratio_flags(const struct summary *summary, const struct summary *reference)
 {
+    const struct summary *own = summary;
+    if (reference)
+        (void)summary_meet(&own, &reference);
     const bool has_ratio = reference && summary_is_ok(reference) && summary_is_ok(summary);
-    return summary->flags | (has_ratio ? reference->flags & FLAGS_OF_EITHER_SIDE : 0);
+    return summary->flags |
+           (has_ratio ? (own->flags | reference->flags) & FLAGS_OF_EITHER_SIDE : 0);
 }
 
 unsigned summary_row_flags(const struct summary *summary)

@@ -18,6 +18,13 @@ struct metric_summary {
     bool is_per_step;       /* it scales with steps, and every sample ran some */
 };
 
+/* A case and one of its references, each with only the samples of the rounds that they shared. */
+struct meeting {
+    const struct stored_case *with;
+    const struct summary *own, *other;
+    const struct meeting *next;
+};
+
 struct summary {
     const struct stored_case *stored;
     const char *seed, *label, *processors, *steps_cell; /* as cells */
@@ -42,6 +49,10 @@ struct summary {
     const struct summary *own_serial; /* where its scaling starts; see scaling.h */
     double serial_fraction;           /* Amdahl's, fitted over its sweep's processors; or NaN */
 
+    /* See sittings.c. Without several sittings, these are 0 and NULL. */
+    uint64_t sittings; /* a digest of those of its own samples */
+    const struct meeting *meetings;
+
     const struct losses *losses; /* see losses.h; NULL unless it was explained */
 
     /* In a comparison. */
@@ -53,6 +64,16 @@ struct summary {
 /* Fills in what follows from the case alone. `repeats` is how many samples it should have. */
 bool summary_init(struct summary *summary, struct arena *arena, const struct schema *schema,
                   const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
+
+/* Whether their own samples are from the same rounds, or else from different folders. */
+static inline bool summary_shares_sittings(const struct summary *a, const struct summary *b)
+{
+    return a->sittings == b->sittings || a->folder != b->folder;
+}
+
+/* Replaces two cases by their samples from the rounds that they shared. False if that is not known,
+ * as neither is a reference of the other, or if there were none. */
+bool summary_meet(const struct summary **a, const struct summary **b);
 
 /* An output's statistics in another unit; empty for any other column. NULL when memory runs out. */
 const struct metric_summary *summary_convert_metric(const struct summary *summary, int column,
@@ -78,14 +99,6 @@ static inline bool summary_has(const struct summary *summary, int column)
 static inline bool summary_has_speed(const struct summary *summary)
 {
     return summary && summary->steps > 0 && summary_mean(summary, COLUMN_SECONDS) > 0;
-}
-
-/* Whether it has a speed, and `other` has none or a lower one. `other` may be NULL. */
-static inline bool summary_is_faster(const struct summary *summary, const struct summary *other)
-{
-    return summary_has_speed(summary) &&
-           (!summary_has_speed(other) ||
-            summary_mean(summary, COLUMN_SECONDS) < summary_mean(other, COLUMN_SECONDS));
 }
 
 /* One of the values behind summary_moments; NaN if that sample lacks the metric. */

@@ -145,3 +145,12 @@ void number_sort(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, compare_reals);
 }
+
+const char *number_canonical(const char *text, struct number_text *scratch)
+{
+    double real = 0;
+    if (!number_parse_real(text, &real) || number_is_padded(text) || fabs(real) >= 0x1p53)
+        return text;
+    *scratch = number_exact(real);
+    return scratch->text;
+}

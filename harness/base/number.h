@@ -27,6 +27,10 @@ struct number_text {
 /* The shortest text that reads back as the same double. */
 struct number_text number_exact(double value);
 
+/* One text for all spellings of a number, as 1e3 and 1000. Any other text, and a padded number, is
+ * returned as it is. */
+const char *number_canonical(const char *text, struct number_text *scratch);
+
 /* For people: "1.5 GiB", and "340 ms" or "2 h 05 min". */
 struct number_text number_bytes(double bytes);
 struct number_text number_duration(double seconds);

@@ -40,6 +40,19 @@ bool configs_is_config(const char *word, const struct words *shipped);
 bool configs_plan(struct arguments *arguments, struct words configs, enum plan_purpose purpose,
                   struct plan *plan, struct speedup_error *error);
 
+/* ---- A program on the command line, in place of a config ------------------------------------- */
+
+/* Settles whether what follows `--` is a program or more configs. For a program, it makes the
+ * config.
+ */
+bool one_liner_read(struct arguments *arguments, struct speedup_error *error);
+
+/* Runs it once, so that one which fails leaves no folder behind. */
+bool one_liner_try(const struct plan *plan, struct speedup_error *error);
+
+/* Whether the first operand is a program, which lacks its `--`. If so, the error says that. */
+bool one_liner_suggest(struct arguments *arguments, struct speedup_error *error);
+
 /* ---- Measuring ------------------------------------------------------------------------------- */
 
 enum { MAX_SIDES = 2 };

@@ -99,10 +99,16 @@ bool configs_plan(struct arguments *arguments, struct words configs, enum plan_p
                   struct plan *plan, struct speedup_error *error)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < configs.count; i++)
+    for (size_t i = 0; ok && !arguments->config_text && i < configs.count; i++)
         ok = find_config(&arguments->arena, &configs.items[i], error);
-    ok = ok && plan_build(plan, purpose, configs, &arguments->options[OPTION_SET],
-                          option_value(arguments, OPTION_SHARD), builtin_workloads, error);
+    const struct plan_request request = {
+        purpose,
+        configs,
+        &arguments->options[OPTION_SET],
+        option_value(arguments, OPTION_SHARD),
+        arguments_add_to_folder(arguments) ? option_value(arguments, OPTION_OUT) : NULL,
+        arguments->config_text};
+    ok = ok && plan_build(plan, &request, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++)
         ok = check_design(plan, plan->designs[i], error);
     return ok;

@@ -27,7 +27,7 @@ static void print_overview(FILE *stream)
 {
     (void)fputs("usage: speedup COMMAND [ARGUMENT]...\n\n"
                 "Times parallel programs, checks their answers, and writes speedup reports.\n"
-                "To measure your own, start with 'speedup init command DIR'.\n\n",
+                "To measure your own, start with 'speedup run -- ./program ARGUMENTS'.\n\n",
                 stream);
     for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
         (void)fprintf(stream, "  %-9s%s\n", subcommands[i]->name, subcommands[i]->summary);

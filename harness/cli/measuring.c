@@ -10,8 +10,12 @@ bool side_prepare(struct arguments *arguments, struct side *side, const char *fo
     buffer_add(&command, "speedup ");
     words_quote(arguments->all.items + 1, arguments->all.count - 1, &command);
     side->destination =
-        (struct destination){folder, label, arena_take(&arguments->arena, &command, error),
-                             .resumes = option_value(arguments, OPTION_RESUME) != NULL};
+        (struct destination){folder,
+                             label,
+                             arena_take(&arguments->arena, &command, error),
+                             .resumes = option_value(arguments, OPTION_RESUME) != NULL,
+                             .extends = option_value(arguments, OPTION_EXTEND) != NULL,
+                             .retries = option_value(arguments, OPTION_RETRY) != NULL};
     return side->destination.command_line &&
            admission_prepare(&side->admission, &side->plan, &side->destination, error);
 }
@@ -35,7 +39,10 @@ static void print_how_to_resume(const struct arguments *arguments, const char *f
         buffer_add(&command, " --out ");
         words_quote(&folder, 1, &command);
     }
-    buffer_add(&command, option_value(arguments, OPTION_RESUME) ? " " : " --resume ");
+    buffer_add(&command,
+               option_value(arguments, OPTION_RESUME) || arguments_add_to_folder(arguments)
+                   ? " "
+                   : " --resume ");
     words_quote(arguments->all.items + 2, arguments->all.count - 2, &command);
     (void)fprintf(stderr, "speedup: %s\nThe samples so far are kept. To carry on:\n  %s\n", why,
                   buffer_text(&command));

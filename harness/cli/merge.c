@@ -21,7 +21,9 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 {
     struct merge merge = {0};
     enum exit_status status = EXIT_BAD_INPUT;
-    if (merge_check(&merge, arguments->operands.items, arguments->operands.count, error))
+    if (merge_check(&merge, arguments->operands.items, arguments->operands.count, error) &&
+        (!arguments_add_to_folder(arguments) ||
+         merge_check_extension(&merge, option_value(arguments, OPTION_OUT), error)))
         status = store(arguments, &merge, error);
     merge_free(&merge);
     return status;
@@ -29,9 +31,11 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand merge_subcommand = {
     .name = "merge",
-    .usage = "merge DIR... --out DIR [--no-report]",
+    .usage = "merge DIR... --out DIR [OPTION]...",
     .summary = "Join the shards of one run, and write its report",
     .options = {{OPTION_OUT, "where the joined run goes", .is_required = true},
+                {OPTION_EXTEND,
+                 .help = "--out has an earlier merge of these shards, which have grown"},
                 {OPTION_NO_REPORT, .help = "only join the samples"}},
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

@@ -10,6 +10,7 @@ cli_sources = files(
   'main.c',
   'measuring.c',
   'merge.c',
+  'one_liner.c',
   'plan.c',
   'report.c',
   'revision.c',

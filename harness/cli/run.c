@@ -76,11 +76,17 @@ static enum exit_status measure(struct arguments *arguments, struct side *side,
                                 struct speedup_error *error)
 {
     const char *out = option_value(arguments, OPTION_OUT);
-    if (!out && option_value(arguments, OPTION_RESUME))
-        return EXIT_WITH(EXIT_BAD_INPUT, error,
-                         "--resume needs --out, to name the folder to carry on in");
-    if (!configs_plan(arguments, arguments->operands, PLAN_TO_RUN, &side->plan, error) ||
-        !side_prepare(arguments, side, out, option_value(arguments, OPTION_LABEL), error))
+    for (enum option option = OPTION_RESUME; !out && option <= OPTION_RETRY; option++)
+        if (option_value(arguments, option))
+            return EXIT_WITH(EXIT_BAD_INPUT, error,
+                             "%s needs --out, to name the folder to carry on in",
+                             option_name(option));
+    if (!one_liner_read(arguments, error) ||
+        !configs_plan(arguments, arguments->operands, PLAN_TO_RUN, &side->plan, error) ||
+        !side_prepare(arguments, side, out, option_value(arguments, OPTION_LABEL), error) ||
+        (arguments->config_text &&
+         !(out && folder_exists(path_in(out, side->plan.designs[0]->config.name).text)) &&
+         !one_liner_try(&side->plan, error)))
         return EXIT_BAD_INPUT;
     if (!check_required(arguments, &side->plan, error))
         return EXIT_FAILED;
@@ -101,19 +107,35 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     return status;
 }
 
+static void explain_error(struct arguments *arguments, struct speedup_error *error)
+{
+    (void)one_liner_suggest(arguments, error);
+}
+
 const struct subcommand run_subcommand = {
     .name = "run",
-    .usage = "run CONFIG... [OPTION]...",
-    .summary = "Measure experiments, given as files or by name, and write their report",
-    .details = CONFIG_DETAILS,
+    .usage = "run CONFIG... [OPTION]...  or  run [OPTION]... -- PROGRAM [ARGUMENT]...",
+    .summary = "Measure a program, or experiments in files or by name, and write the report",
+    .details = CONFIG_DETAILS
+    "\n"
+    "A PROGRAM is run on each count of threads, which it gets in OMP_NUM_THREADS and as\n"
+    "{threads} in its arguments. The results hold a config.yaml to edit and run:\n\n"
+    "  speedup run --threads 1,2,4 --param n=1000,2000 -- ./solver {n}",
     .options = {{OPTION_OUT, .help = "where results go; default: a new folder under results/"},
+                {.option = OPTION_THREADS},
+                {.option = OPTION_PARAM},
+                {.option = OPTION_TIME},
+                {.option = OPTION_CHECK},
                 {.option = OPTION_SET},
                 {.option = OPTION_RESUME},
+                {.option = OPTION_EXTEND},
+                {.option = OPTION_RETRY},
                 {.option = OPTION_REQUIRE},
                 {.option = OPTION_LABEL},
                 {.option = OPTION_SHARD},
                 {.option = OPTION_NO_REPORT}},
-    .fewest_operands = 1,
     .most_operands = SIZE_MAX,
+    .passes_tail = true,
+    .explain_error = explain_error,
     .run = run,
 };

@@ -3,16 +3,18 @@
 #include "results/folder.h"
 #include "results/ownership.h"
 
-/* The only samples that may be replaced are those of an earlier try. */
-static bool require_no_samples(struct arena *arena, const char *out, struct words experiments,
+/* The only samples that may be replaced are those of an earlier try, or those that have been
+ * extended. */
+static bool require_no_samples(struct arguments *arguments, struct words experiments,
                                struct speedup_error *error)
 {
+    const char *out = option_value(arguments, OPTION_OUT);
     const char **names = NULL;
     size_t count = 0;
-    if (!results_list(arena, out, &names, &count, error))
+    if (!results_list(&arguments->arena, out, &names, &count, error))
         return false;
     const bool is_retry = results_stage(out) != RESULTS_COMPLETE;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; !arguments_add_to_folder(arguments) && i < count; i++)
         if (!is_retry || name_find(names[i], experiments.items, experiments.count) < 0)
             return SPEEDUP_FAIL(error, "%s already holds samples; choose another --out", out);
     return true;
@@ -22,7 +24,7 @@ bool store_check(struct arguments *arguments, struct words experiments, const ch
                  struct speedup_error *error)
 {
     const char *out = option_value(arguments, OPTION_OUT);
-    bool ok = require_no_samples(&arguments->arena, out, experiments, error);
+    bool ok = require_no_samples(arguments, experiments, error);
     for (size_t i = 0; ok && i < experiments.count; i++)
         ok =
             ownership_check_experiment(out, experiments.items[i], suites ? suites[i] : NULL, error);
@@ -39,7 +41,7 @@ enum exit_status store_begin(struct arguments *arguments, struct words experimen
     if (!folder_lock(out, lock, error))
         return lock->is_taken ? EXIT_BAD_INPUT : EXIT_FAILED;
     /* Another process may have come before the lock. */
-    const bool is_free = require_no_samples(&arguments->arena, out, experiments, error);
+    const bool is_free = require_no_samples(arguments, experiments, error);
     if (is_free && results_set_stage(out, RESULTS_PARTIAL, error))
         return EXIT_OK;
     folder_unlock(lock);

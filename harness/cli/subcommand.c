@@ -17,6 +17,8 @@ static const struct option_row {
     [OPTION_OUT] = {"--out", .value = "DIR"},
     [OPTION_SET] = {"--set", "KEY=VALUE", "override a key or a parameter: 'size=[64,128]'", true},
     [OPTION_RESUME] = {"--resume", .help = "carry on with the run in --out"},
+    [OPTION_EXTEND] = {"--extend", .help = "measure what the config has and --out lacks"},
+    [OPTION_RETRY] = {"--retry", .help = "the same, and the failed and skipped cases again"},
     [OPTION_REQUIRE] = {"--require", "", "fail, instead of skipping, without such a device", true},
     [OPTION_LABEL] = {"--label", "TEXT",
                       .help = "the machine's name in reports; default: its host name"},
@@ -38,6 +40,11 @@ static const struct option_row {
     [OPTION_TOGETHER] = {"--together", .help = "compare all of a file's benchmarks with its first"},
     [OPTION_BENCHMARK_VERSION] = {"--benchmark-version", "X.Y",
                                   .help = "Google Benchmark's, where a file does not tell"},
+    [OPTION_THREADS] = {"--threads", "LIST",
+                        .help = "for a PROGRAM; default: 1, 2, 4 and so on, up to the CPUs"},
+    [OPTION_PARAM] = {"--param", "NAME=LIST", "values for {NAME} in its arguments", true},
+    [OPTION_TIME] = {"--time", "REGEX", .help = "its own time in what it prints, as 'took (\\S+)'"},
+    [OPTION_CHECK] = {"--check", "REGEX", .help = "a result that it prints, which must not change"},
 };
 
 const char *option_name(enum option option)
@@ -132,6 +139,8 @@ bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arg
             ok = words_add(&arguments->arena, &arguments->operands, word, error);
         }
     }
+    if (!ok && subcommand->explain_error)
+        subcommand->explain_error(arguments, error);
     if (!ok || check_completeness(subcommand, arguments, error))
         return ok;
     error_append(error, "; usage: speedup %s", subcommand->usage);

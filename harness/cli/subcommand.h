@@ -20,6 +20,8 @@ enum option {
     OPTION_OUT,
     OPTION_SET,
     OPTION_RESUME,
+    OPTION_EXTEND,
+    OPTION_RETRY,
     OPTION_REQUIRE,
     OPTION_LABEL,
     OPTION_SHARD,
@@ -32,6 +34,10 @@ enum option {
     OPTION_TUNING,
     OPTION_TOGETHER,
     OPTION_BENCHMARK_VERSION,
+    OPTION_THREADS,
+    OPTION_PARAM,
+    OPTION_TIME,
+    OPTION_CHECK,
     OPTION_COUNT
 };
 
@@ -48,6 +54,7 @@ struct arguments {
     struct words operands;
     struct words options[OPTION_COUNT]; /* the values of each; a switch's is its name */
     struct words passed;                /* after `--`, for a subcommand that passes them on */
+    const char *config_text;            /* made from the options, in place of a file; or NULL */
 };
 
 struct subcommand {
@@ -59,6 +66,9 @@ struct subcommand {
     size_t fewest_operands, most_operands;
     bool passes_tail; /* what follows `--` is for another program */
     bool passes_all;  /* so is everything, --help included */
+
+    /* May give a better message for a command line that could not be parsed. May be NULL. */
+    void (*explain_error)(struct arguments *arguments, struct speedup_error *error);
 
     /* Sets `error` for any status but EXIT_OK, unless it has told the user itself. */
     enum exit_status (*run)(struct arguments *arguments, struct speedup_error *error);
@@ -80,6 +90,12 @@ const char *option_name(enum option option);
 static inline const char *option_value(const struct arguments *arguments, enum option option)
 {
     return arguments->options[option].count ? arguments->options[option].items[0] : NULL;
+}
+
+/* Whether the command is to begin another sitting in --out. */
+static inline bool arguments_add_to_folder(const struct arguments *arguments)
+{
+    return option_value(arguments, OPTION_EXTEND) || option_value(arguments, OPTION_RETRY);
 }
 
 #endif

@@ -33,6 +33,9 @@ static void format_run_script(const struct arguments *arguments,
     add_word(submission->shard_folder, script);
     buffer_format(script, "/\"$SLURM_ARRAY_TASK_ID\" --shard \"$SLURM_ARRAY_TASK_ID\"/%" PRIu64,
                   submission->shard_count);
+    for (enum option option = OPTION_EXTEND; option <= OPTION_RETRY; option++)
+        if (option_value(arguments, option))
+            add_word(option_name(option), script);
     static const enum option passed_on[] = {OPTION_SET, OPTION_REQUIRE, OPTION_LABEL};
     for (size_t i = 0; i < SPEEDUP_COUNT(passed_on); i++) {
         const struct words *values = &arguments->options[passed_on[i]];
@@ -41,16 +44,18 @@ static void format_run_script(const struct arguments *arguments,
             add_word(values->items[v], script);
         }
     }
-    buffer_add(script, " -- ");
+    buffer_add_char(script, ' ');
     words_quote(arguments->operands.items, arguments->operands.count, script);
     buffer_add_char(script, '\n');
 }
 
-static void format_merge_script(const struct submission *submission, struct buffer *script)
+static void format_merge_script(const struct arguments *arguments,
+                                const struct submission *submission, struct buffer *script)
 {
     buffer_add(script, "#!/bin/sh\nexec");
     add_word(submission->program, script);
-    buffer_add(script, " merge --out");
+    buffer_add(script,
+               arguments_add_to_folder(arguments) ? " merge --extend --out" : " merge --out");
     add_word(submission->out, script);
     for (uint64_t i = 0; i < submission->shard_count; i++) {
         buffer_add(script, " \\\n ");
@@ -73,7 +78,7 @@ static bool submit_jobs(struct arguments *arguments, const struct submission *su
     struct sbatch_job merge = {
         .name = "merge", .folder = submission->shard_folder, .nodes = 1, .after = &run};
     format_run_script(arguments, submission, &run.script);
-    format_merge_script(submission, &merge.script);
+    format_merge_script(arguments, submission, &merge.script);
 
     bool ok = sbatch_submit(arena, &run, &arguments->passed, error);
     if (ok)
@@ -105,6 +110,26 @@ static bool check_destination(struct arguments *arguments, const struct plan *pl
            ownership_check_jobs(option_value(arguments, OPTION_OUT), error);
 }
 
+/* Each shard adds to its own folder, so the problems must be divided as they were. */
+static bool require_same_shards(const char *out, uint64_t count, struct speedup_error *error)
+{
+    const struct path first = path_in(out, RESULTS_SHARD_FOLDER "/0");
+    struct provenance there = {0};
+    struct shard shard = {.count = count};
+    const bool ok =
+        (folder_exists(first.text) ||
+         SPEEDUP_FAIL(
+             error,
+             "%s holds no shards; add to it with 'speedup run', on the machine that it is from",
+             out)) &&
+        provenance_read(first.text, &there, error) &&
+        shard_parse(provenance_get(&there, "shard"), &shard, error);
+    provenance_free(&there);
+    return ok && (shard.count == count ||
+                  SPEEDUP_FAIL(error, "%s was run in %zu shards, so give --shards %zu", out,
+                               shard.count, shard.count));
+}
+
 /* Whether cases fit in memory, or have a GPU, is for the compute nodes to say. */
 static bool check_input(struct arguments *arguments, struct submission *submission,
                         struct speedup_error *error)
@@ -125,6 +150,8 @@ static bool check_input(struct arguments *arguments, struct submission *submissi
     plan_free(&plan);
     if (!is_valid)
         return false;
+    if (arguments_add_to_folder(arguments))
+        return require_same_shards(out, submission->shard_count, error);
     return !folder_exists(path_in(out, RESULTS_SHARD_FOLDER "/0").text) ||
            option_value(arguments, OPTION_RESUME) ||
            SPEEDUP_FAIL(error,
@@ -163,6 +190,8 @@ const struct subcommand submit_subcommand = {
                 {OPTION_OUT, "where results go; the nodes must share it", .is_required = true},
                 {.option = OPTION_SET},
                 {OPTION_RESUME, .help = "finish the shards in --out"},
+                {.option = OPTION_EXTEND},
+                {.option = OPTION_RETRY},
                 {.option = OPTION_REQUIRE},
                 {.option = OPTION_LABEL}},
     .fewest_operands = 1,

@@ -91,12 +91,21 @@ struct config {
     struct node bare_keys; /* a map of the keys that --set changed without `keys.` */
 };
 
+/* The path of a config that was made from options, so that messages name no line of it. */
+#define CONFIG_FROM_OPTIONS "the command line"
+
 /* Reads one document, counted from 0, of the UTF-8 text of the file at `path`, and applies the
  * `overrides`, each NAME=VALUE as given to --set. Those may be NULL. Call config_free whatever the
  * result. */
 bool config_parse(const char *text, const char *path, size_t document,
                   const struct words *overrides, struct config *config,
                   struct speedup_error *error);
+
+/* The same, with the values and implementations that the stored config at `earlier` has and this
+ * one lacks. That path may be NULL. */
+bool config_parse_over(const char *text, const char *path, size_t document,
+                       const struct words *overrides, const char *earlier, struct config *config,
+                       struct speedup_error *error);
 
 /* Reads the config of a result folder. Its programs will not run again, so a mistake in their keys
  * is no error. Call config_free whatever the result. */
@@ -160,6 +169,9 @@ bool config_format(const struct config *config, const struct config_defaults *de
 
 /* A part of reading: fills in config->programs, and completes config->shared. */
 bool programs_read(struct config *config, bool has_programs, struct speedup_error *error);
+
+/* Another, before the keys are read: adds what the config at `path` has to config->root. */
+bool config_carry_over(struct config *config, const char *path, struct speedup_error *error);
 
 /* Another: fills in config->arguments. */
 bool arguments_read(struct config *config, struct speedup_error *error);

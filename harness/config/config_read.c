@@ -24,39 +24,43 @@ static const char *const caches[] = {"warm", "cold", NULL};
 
 static const struct key keys[] = {
     {KEY(config, name, KEY_TEXT)},
-    {KEY(config, title, KEY_TEXT)},
+    {KEY(config, title, KEY_TEXT), .may_change = true},
     {KEY(config, workload, KEY_TEXT), .is_required = true, .has_placeholders = true},
-    {KEY(config, repeats, KEY_INTEGER), .minimum = 1, 1e6},
+    {KEY(config, repeats, KEY_INTEGER), .may_extend = true, .minimum = 1, 1e6},
     {KEY(config, seed, KEY_UNSIGNED)},
-    {KEY(config, implementations, KEY_NODE), .has_placeholders = true},
+    {KEY(config, implementations, KEY_NODE), .may_extend = true, .has_definitions = true,
+     .has_placeholders = true},
     {"baseline", offsetof(struct config, baseline_node), .type = KEY_NODE},
     {KEY(config, reference, KEY_NODE)},
     {KEY(config, max_seconds, KEY_REAL), .minimum = 1e-9, 1e9},
-    {KEY(config, timeout, KEY_REAL), .minimum = 1e-3, 1e9},
-    {KEY(config, oversubscribe, KEY_BOOLEAN)},
-    {KEY(config, params, KEY_MAP), .form = "name: value"},
-    {KEY(config, figures, KEY_NODE)},
-    {KEY(config, tables, KEY_NODE)},
-    {KEY(config, published, KEY_TEXT)},
+    {KEY(config, timeout, KEY_REAL), .may_extend = true, .minimum = 1e-3, 1e9},
+    {KEY(config, oversubscribe, KEY_BOOLEAN), .may_extend = true},
+    {KEY(config, params, KEY_MAP), .may_extend = true, .form = "name: value"},
+    {KEY(config, figures, KEY_NODE), .may_change = true},
+    {KEY(config, tables, KEY_NODE), .may_change = true},
+    {KEY(config, published, KEY_TEXT), .may_change = true},
     {KEY(config, folder, KEY_TEXT)},
-    {KEY(config, duration, KEY_REAL), .minimum = 0, 1e9},
-    {KEY(config, precision, KEY_PERCENT), .minimum = 1e-6, 100},
-    {KEY(config, max_repeats, KEY_INTEGER), .minimum = 1, 1e6},
+    {KEY(config, duration, KEY_REAL), .may_extend = true, .minimum = 0, 1e9},
+    {KEY(config, precision, KEY_PERCENT), .may_extend = true, .minimum = 1e-6, 100},
+    {KEY(config, max_repeats, KEY_INTEGER), .may_extend = true, .minimum = 1, 1e6},
     {KEY(config, max_wait, KEY_AMOUNT), .may_change = true, .minimum = 0, 1e9},
     {KEY(config, warmups, KEY_INTEGER), .minimum = 0, 1e6},
-    {KEY(config, derived, KEY_MAP), .form = "name: expression"},
-    {KEY(config, where, KEY_NODE)},
+    {KEY(config, derived, KEY_MAP), .may_extend = true, .has_definitions = true,
+     .form = "name: expression"},
+    {KEY(config, where, KEY_NODE), .may_extend = true},
     {"scaling", offsetof(struct config, is_weak), KEY_BOOLEAN, .choices = scalings},
-    {"search", offsetof(struct config, search.node), .type = KEY_NODE},
-    {KEY(config, suite, KEY_FILE_NAME)},
+    {"search", offsetof(struct config, search.node), .type = KEY_NODE, .may_extend = true},
+    {KEY(config, suite, KEY_FILE_NAME), .may_change = true},
     {KEY(config, energy, KEY_BOOLEAN)},
     {KEY(config, explain, KEY_BOOLEAN), .may_change = true},
-    {KEY(config, figure_width, KEY_INCHES), .minimum = NARROWEST_FIGURE, WIDEST_FIGURE},
-    {KEY(config, bare, KEY_BOOLEAN)},
+    {KEY(config, figure_width, KEY_INCHES), .may_change = true, .minimum = NARROWEST_FIGURE,
+     WIDEST_FIGURE},
+    {KEY(config, bare, KEY_BOOLEAN), .may_change = true},
     {SHARED("build", build, KEY_NODE), .workloads = WORKLOAD_TABLE | WORKLOAD_COMMAND},
-    {KEY(config, build_jobs, KEY_JOBS), .minimum = 1, 4096},
+    {KEY(config, build_jobs, KEY_JOBS), .may_extend = true, .minimum = 1, 4096},
     {KEY(config, sources, KEY_NODE), .workloads = WORKLOAD_TABLE | WORKLOAD_COMMAND},
-    {KEY(config, tuning, KEY_NODE), .workloads = WORKLOAD_COMMAND | WORKLOAD_KERNEL},
+    {KEY(config, tuning, KEY_NODE), .may_extend = true,
+     .workloads = WORKLOAD_COMMAND | WORKLOAD_KERNEL},
     {SHARED("time", time, KEY_NODE), .workloads = WORKLOAD_COMMAND},
     {SHARED("check", check, KEY_NODE), .workloads = WORKLOAD_COMMAND},
     {KEY(config, tolerance, KEY_NODE), .workloads = WORKLOAD_COMMAND | WORKLOAD_KERNEL},
@@ -130,13 +134,14 @@ static bool read_baseline(struct config *config, struct speedup_error *error)
 
 /* All but the keys of its programs. */
 static bool read_document(const char *text, const char *path, size_t document,
-                          const struct words *overrides, struct config *config,
+                          const struct words *overrides, const char *earlier, struct config *config,
                           struct speedup_error *error)
 {
     *config = defaults;
     const char *source = arena_copy(&config->arena, path, error);
     struct node documents;
-    if (!source || !yaml_read_all(&config->arena, text, source, true, &documents, error))
+    if (!source || !yaml_read_all(&config->arena, text, source,
+                                  strcmp(path, CONFIG_FROM_OPTIONS) != 0, &documents, error))
         return false;
     if (document >= documents.count)
         return NODE_FAIL(&documents, error, "the config is empty");
@@ -145,7 +150,8 @@ static bool read_document(const char *text, const char *path, size_t document,
     for (size_t i = 0; overrides && config->root.kind == NODE_MAP && i < overrides->count; i++)
         if (!override_apply(config, overrides->items[i], error))
             return false;
-    if (!keys_read(&config->root, "a config", NAME_TABLE(keys), config, error))
+    if ((earlier && !config_carry_over(config, earlier, error)) ||
+        !keys_read(&config->root, "a config", NAME_TABLE(keys), config, error))
         return false;
     config->kind = workload_kind_of(config->workload);
     if (config->kind == WORKLOAD_KERNEL && !config_node(config, &config->build_jobs))
@@ -157,7 +163,14 @@ static bool read_document(const char *text, const char *path, size_t document,
 bool config_parse(const char *text, const char *path, size_t document,
                   const struct words *overrides, struct config *config, struct speedup_error *error)
 {
-    return read_document(text, path, document, overrides, config, error) &&
+    return config_parse_over(text, path, document, overrides, NULL, config, error);
+}
+
+bool config_parse_over(const char *text, const char *path, size_t document,
+                       const struct words *overrides, const char *earlier, struct config *config,
+                       struct speedup_error *error)
+{
+    return read_document(text, path, document, overrides, earlier, config, error) &&
            programs_read(config, config_defines_workload(config), error) &&
            (config->kind != WORKLOAD_KERNEL || arguments_read(config, error));
 }
@@ -168,7 +181,7 @@ bool config_load(const char *path, struct config *config, struct speedup_error *
     struct buffer text = {0};
     struct speedup_error ignored;
     const bool ok = encoding_read_file(path, YAML_MAX_BYTES, &text, error) &&
-                    read_document(buffer_text(&text), path, 0, NULL, config, error);
+                    read_document(buffer_text(&text), path, 0, NULL, NULL, config, error);
     /* Imported results may be given programs too, to say what sets their processors. */
     if (ok)
         (void)programs_read(config, true, &ignored);

@@ -45,7 +45,9 @@ struct key {
     bool is_required;
     unsigned workloads;    /* the only kinds that have it; 0 for all */
     bool has_placeholders; /* its texts may name parameters, as {n} */
-    bool may_change;       /* between the sittings or the shards of one run */
+    bool may_change;       /* on resuming, and between the shards of one run */
+    bool may_extend;       /* it may change with --extend: samples stay alike whatever it is */
+    bool has_definitions;  /* but those entries of its map that were there must stay as they were */
     double minimum, maximum;
     const char *const *choices; /* ends in NULL */
     const char *form;           /* for a message: "name: value" */

@@ -1,6 +1,7 @@
 config_sources = files(
   'arguments_read.c',
   'arithmetic.c',
+  'carry_over.c',
   'config.c',
   'config_read.c',
   'difference.c',

@@ -66,6 +66,7 @@ const struct column own_columns[COLUMN_COUNT] = {
     [COLUMN_ENERGY_REASON] = {RECORD("energy_reason", SPEEDUP_TEXT), .feature = FEATURE_ENERGY},
     [COLUMN_DISTURBED_BY] = {RECORD("disturbed_by", SPEEDUP_TEXT)},
     [COLUMN_PHASE] = {RECORD("phase", SPEEDUP_TEXT)},
+    [COLUMN_SITTING] = {RECORD("sitting", SPEEDUP_INTEGER)},
     [COLUMN_BUILD_ID] = {RECORD("build_id", SPEEDUP_TEXT), .feature = FEATURE_BUILDS},
 
     [COLUMN_SECONDS_PER_STEP] = {STATISTIC("seconds_per_step", "Time per ", TIME, LOWER),

@@ -8,7 +8,7 @@ const char *const status_names[STATUS_COUNT] = {
     "ok", "skipped", "mismatch", "diverged", "error", "crashed", "timeout",
 };
 
-const char *const phase_names[PHASE_COUNT] = {"measure", "search"};
+const char *const phase_names[PHASE_COUNT] = {"measure", "search", "companion"};
 
 const struct flag_row flag_rows[FLAG_COUNT] = {
     {"cut", "cut by the budget", "", true},

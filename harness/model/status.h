@@ -26,8 +26,10 @@ static inline bool status_is_failure(enum status status)
 #define DIFFERS_FROM " differs from that of "
 #define ITS_OWN "its own "
 
-/* A search only chooses the cases that the rounds measure, so its samples are in no statistic. */
-enum phase { PHASE_MEASURE, PHASE_SEARCH, PHASE_COUNT };
+/* A search only chooses the cases that the rounds measure, so its samples are in no statistic. A
+ * case of an earlier sitting runs again as a companion, and those samples are only in its ratios to
+ * the cases that needed it. */
+enum phase { PHASE_MEASURE, PHASE_SEARCH, PHASE_COMPANION, PHASE_COUNT };
 
 extern const char *const phase_names[PHASE_COUNT];
 

@@ -186,6 +186,21 @@ bool case_complete(struct planned_case *planned, const struct design *design,
     return skip(planned, arena, error, "%s", no_device ? no_device : error->message);
 }
 
+struct repetition case_plain_repetition(const struct design *design,
+                                        const struct planned_case *planned)
+{
+    struct repetition repetition = {
+        .implementation = planned->implementation->index,
+        .input = planned->input->number,
+        .steps = planned->input->steps,
+        .threads = planned->threads,
+        .placement = planned->placement,
+        .host_bytes = planned->host_bytes,
+    };
+    memcpy(repetition.values, planned->asked, design->parameter_count * sizeof *repetition.values);
+    return repetition;
+}
+
 static bool is_on_gpu(const struct planned_implementation *implementation)
 {
     return backend_takes_device(implementation->backend) ||

@@ -23,6 +23,7 @@ struct problem_size {
     double work_per_step;
     size_t runnable_cases;
     size_t combination; /* of the problem parameters */
+    uint64_t digest;    /* of their values */
 };
 
 /* Holds pointers into itself, so it must not be moved. */
@@ -53,17 +54,18 @@ struct design {
 
     /* plan_survey fills in these, and drops the problems that `where` leaves without a case. */
     size_t problem_count;
-    const struct problem_size *sizes; /* one for each problem, of every shard */
-    size_t *left_out;                 /* how many combinations each condition rules out */
-    size_t cases_per_problem;         /* the most */
+    struct problem_size *sizes; /* one for each problem, of every shard */
+    size_t *left_out;           /* how many combinations each condition rules out */
+    size_t cases_per_problem;   /* the most */
     int most_nodes;
 };
 
-/* Reads a config as config_parse does, and joins it to its workload. Call design_free whatever the
- * result. */
+/* Reads a config as config_parse does, and joins it to its workload. It carries over what the
+ * result folder `extended` has of the experiment, unless that is NULL. Call design_free whatever
+ * the result. */
 bool design_open(struct design *design, const char *text, const char *path, size_t document,
-                 const struct words *overrides, const struct speedup_workload *const *builtins,
-                 struct speedup_error *error);
+                 const struct words *overrides, const char *extended,
+                 const struct speedup_workload *const *builtins, struct speedup_error *error);
 
 /* Adds the files that describe the design in its result folder. */
 bool design_record(const struct design *design, struct snapshot *snapshot,

@@ -1,9 +1,11 @@
 /* Joins a config to its workload, and refuses what does not fit. */
 #include "plan/private.h"
 
+#include "base/file.h"
 #include "base/terminal.h"
 #include "config/override.h"
 #include "plan/problem.h"
+#include "results/format.h"
 
 #include <math.h>
 
@@ -152,12 +154,20 @@ static bool join_workload(struct design *design, const struct speedup_workload *
 }
 
 bool design_open(struct design *design, const char *text, const char *path, size_t document,
-                 const struct words *overrides, const struct speedup_workload *const *builtins,
-                 struct speedup_error *error)
+                 const struct words *overrides, const char *extended,
+                 const struct speedup_workload *const *builtins, struct speedup_error *error)
 {
     *design = (struct design){0};
-    if (config_parse(text, path, document, overrides, &design->config, error) &&
-        join_workload(design, builtins, error))
+    struct config *config = &design->config;
+    bool ok = config_parse(text, path, document, overrides, config, error);
+    /* Only now is its name known. */
+    const struct path earlier = path_format("%s/%s/" RESULTS_CONFIG_FILE,
+                                            ok && extended ? extended : "", ok ? config->name : "");
+    if (ok && extended && file_exists(earlier.text)) {
+        config_free(config);
+        ok = config_parse_over(text, path, document, overrides, earlier.text, config, error);
+    }
+    if (ok && join_workload(design, builtins, error))
         return true;
     override_explain_error(&design->config, error);
     return false;

@@ -68,10 +68,14 @@ struct measured_case {
 
     /* Kept by schedule/. */
     enum { REUSE_UNTESTED, REUSE_RULED_OUT, REUSE_FOUND } reuse; /* of an earlier run's work */
-    unsigned workers_lost;  /* the runner's count at its latest run; a new worker is cold */
-    unsigned calibration;   /* of the probes at its latest sample, from 1; 0 before the first */
-    int64_t repetitions;    /* recorded so far */
-    double disturbance_sum; /* of its samples, as far as waiting could have avoided it */
+    unsigned workers_lost; /* the runner's count at its latest run; a new worker is cold */
+    unsigned calibration;  /* of the probes at its latest sample, from 1; 0 before the first */
+    int64_t repetitions;   /* recorded so far in this sitting */
+    int64_t earlier_rows;  /* its samples from the sittings before, those as a companion included */
+    int64_t own_rounds;    /* of this sitting, in which its samples are its own */
+    int64_t rounds;        /* in which it takes part: after those, as a companion */
+    bool has_failed_companion; /* so it is none again without --retry */
+    double disturbance_sum;    /* of its samples, as far as waiting could have avoided it */
     double first_started, last_started;
     const struct instruments *instruments; /* while it is explained */
     struct sample_row *held_row; /* a sample that waits for a check before it is written */
@@ -98,10 +102,14 @@ static inline const char *measured_text(struct measured_problem *problem, struct
     return kept ? kept : "";
 }
 
+/* For a case that goes on for as long as the stop rule says. */
+#define ALL_ROUNDS INT64_MAX
+
 /* Whether it works and still gets samples. It may be NULL. */
 static inline bool measured_is_active(const struct measured_case *measured)
 {
-    return measured && measured->status == STATUS_OK && !measured->is_finished;
+    return measured && measured->status == STATUS_OK && !measured->is_finished &&
+           measured->repetitions < measured->rounds;
 }
 
 #endif

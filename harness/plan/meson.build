@@ -4,6 +4,7 @@ plan_sources = files(
   'design_open.c',
   'formulas.c',
   'implementations.c',
+  'order.c',
   'parameters.c',
   'plan.c',
   'problem.c',

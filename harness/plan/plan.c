@@ -21,14 +21,14 @@ struct survey {
 
 /* Two spellings of one problem would be measured twice and reported as one. */
 static bool require_new_problem(const struct design *design, const struct planned_problem *problem,
-                                struct hash_table *seen, struct speedup_error *error)
+                                struct hash_table *seen, struct case_key *key,
+                                struct speedup_error *error)
 {
     const size_t known = seen->count;
     size_t number = 0;
-    struct case_key key;
     if (!case_key_of_values(&design->schema, design->problem_set, "", problem->cases[0].recorded, 0,
-                            &key, error) ||
-        !hash_table_add(seen, &key, sizeof key, &number, error))
+                            key, error) ||
+        !hash_table_add(seen, key, sizeof *key, &number, error))
         return false;
     if (number == known)
         return true;
@@ -93,15 +93,16 @@ static bool add_problem(struct design *design, struct survey *survey,
                         const struct planned_problem *problem, struct speedup_error *error)
 {
     struct problem_size *size = &survey->sizes[survey->seen.count];
+    struct case_key key;
     if ((!design->config.search.node && !require_memory(design, problem, error)) ||
-        !require_new_problem(design, problem, &survey->seen, error))
+        !require_new_problem(design, problem, &survey->seen, &key, error))
         return false;
     survey->case_count += problem->measured_count;
     if (survey->case_count > MAX_CASES)
         return NODE_FAIL(design->config.where, error,
                          "where leaves more cases than the limit of %d", MAX_CASES);
     *size = (struct problem_size){problem->inputs->steps, problem->inputs->work_per_step,
-                                  .combination = problem->index};
+                                  .combination = problem->index, .digest = key.digest.low};
     size_t in_rounds = 0;
     for (const struct planned_case *each = problem->cases;
          each < problem->cases + problem->measured_count; each++) {
@@ -168,9 +169,7 @@ bool plan_try_compiling(const struct design *design, const struct machine *machi
         const size_t index = planned->implementation->index;
         if (planned->skip_reason || (count > 0 && firsts[count - 1].implementation == index))
             continue;
-        firsts[count] = (struct repetition){index, .threads = planned->threads};
-        memcpy(firsts[count++].values, planned->asked,
-               design->parameter_count * sizeof *planned->asked);
+        firsts[count++] = case_plain_repetition(design, planned);
     }
     ok = ok && builder_refuse_misfits(design->runner, firsts, count, error);
     problem_free(&problem);
@@ -191,16 +190,20 @@ static bool require_new_name(const struct plan *plan, size_t index, struct speed
     return true;
 }
 
-static bool add_file(struct plan *plan, const char *path, const struct words *overrides,
+static bool add_file(struct plan *plan, const char *path, const struct plan_request *request,
                      const struct speedup_workload *const *builtins, struct speedup_error *error)
 {
     struct buffer text = {0};
-    bool ok = encoding_read_file(path, YAML_MAX_BYTES, &text, error);
+    if (request->text)
+        buffer_add(&text, request->text);
+    bool ok = request->text ? buffer_check(&text, error)
+                            : encoding_read_file(path, YAML_MAX_BYTES, &text, error);
     bool has_next = true;
     for (size_t document = 0; ok && has_next; document++) {
         struct design *design = arena_array(&plan->arena, 1, sizeof *design, error);
         ok = design && ARENA_APPEND(&plan->arena, plan->designs, plan->count, design, error) &&
-             design_open(design, buffer_text(&text), path, document, overrides, builtins, error) &&
+             design_open(design, buffer_text(&text), path, document, request->overrides,
+                         request->extended, builtins, error) &&
              require_new_name(plan, plan->count - 1, error);
         has_next = ok && design->config.has_next;
     }
@@ -208,17 +211,17 @@ static bool add_file(struct plan *plan, const char *path, const struct words *ov
     return ok;
 }
 
-bool plan_build(struct plan *plan, enum plan_purpose purpose, struct words paths,
-                const struct words *overrides, const char *shard,
+bool plan_build(struct plan *plan, const struct plan_request *request,
                 const struct speedup_workload *const *builtins, struct speedup_error *error)
 {
+    const enum plan_purpose purpose = request->purpose;
     *plan = (struct plan){.purpose = purpose, .shard.count = 1};
-    if (shard && !shard_parse(shard, &plan->shard, error))
+    if (request->shard && !shard_parse(request->shard, &plan->shard, error))
         return false;
 
     /* The configs come first, since their mistakes can be told without waiting for the GPU. */
-    for (size_t i = 0; i < paths.count; i++)
-        if (!add_file(plan, paths.items[i], overrides, builtins, error))
+    for (size_t i = 0; i < request->paths.count; i++)
+        if (!add_file(plan, request->paths.items[i], request, builtins, error))
             return false;
     bool ok = purpose == PLAN_TO_SUBMIT ? machine_read_host("", &plan->machine, error)
                                         : machine_read(&plan->machine, error);

@@ -28,11 +28,22 @@ bool plan_survey(struct design *design, const struct machine *machine, struct sp
 bool plan_try_compiling(const struct design *design, const struct machine *machine,
                         struct speedup_error *error);
 
-/* Plans every experiment in the files at `paths`. `overrides` and `shard`, as given to --set and
- * --shard, may be NULL. Call plan_free whatever the result. */
-bool plan_build(struct plan *plan, enum plan_purpose purpose, struct words paths,
-                const struct words *overrides, const char *shard,
+struct plan_request {
+    enum plan_purpose purpose;
+    struct words paths;
+    const struct words *overrides; /* these may be NULL: as given to --set, and to --shard */
+    const char *shard;
+    const char *extended; /* the result folder whose values are carried over */
+    const char *text;     /* of the only config, if that is no file */
+};
+
+/* Plans every experiment in the files. Call plan_free whatever the result. */
+bool plan_build(struct plan *plan, const struct plan_request *request,
                 const struct speedup_workload *const *builtins, struct speedup_error *error);
+
+/* order.c: a shard takes every Nth problem, so each must keep its number as a study grows. This
+ * puts first, and in their order, the problems that `text` lists, and adds the others to it. */
+bool plan_keep_order(struct design *design, struct buffer *text, struct speedup_error *error);
 
 void plan_free(struct plan *plan);
 

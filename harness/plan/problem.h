@@ -34,6 +34,10 @@ static inline bool planned_case_is_empty(const struct planned_case *planned)
     return !planned->implementation;
 }
 
+/* One run of it, of all its steps and without regard to any other. */
+struct repetition case_plain_repetition(const struct design *design,
+                                        const struct planned_case *planned);
+
 /* The CPUs over which `explain` shares out its time; 0 on a GPU, and if they are not known. */
 int case_cpus(const struct planned_case *planned);
 

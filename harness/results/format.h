@@ -6,8 +6,8 @@
  *     DIR/NAME/config.yaml      as resolved
  *     DIR/NAME/columns.csv      what the workload's columns mean
  *     DIR/NAME/samples.csv      a row per repetition
- *     DIR/NAME/discarded.csv    the samples that were taken again, if any, with the same columns
- *     DIR/NAME/inputs.csv       checksums of the programs and files that the config names
+ *     DIR/NAME/discarded.csv    the samples and failed cases that were taken again, with the same
+ * columns DIR/NAME/inputs.csv       checksums of the programs and files that the config names
  *     DIR/NAME/published.csv    figures from elsewhere, if the config names any
  *     DIR/NAME/builds.csv       how the user's code was built, if the config has a `build`
  *     DIR/NAME/profiles.csv     where the time went in the runs of `explain`, if the config has it
@@ -17,7 +17,8 @@
  *     DIR/NAME/.instruments/    the instrument library and its records, while a run explains
  *     DIR/NAME/.unfinished      there until the last sample is; in a shard, a row of each problem
  *                               that is finished
- *     DIR/NAME/set-aside-N.csv  samples of problems that a shard left unfinished on its Nth node
+ *     DIR/NAME/.problems        in a shard, the problems of all shards, in the order they were
+ * added DIR/NAME/set-aside-N.csv  samples of problems that a shard left unfinished on its Nth node
  */
 #ifndef RESULTS_FORMAT_H
 #define RESULTS_FORMAT_H
@@ -41,6 +42,7 @@
 #define RESULTS_BUILD_FOLDER ".build"
 #define RESULTS_INSTRUMENTS_FOLDER ".instruments"
 #define RESULTS_UNFINISHED_FILE ".unfinished"
+#define RESULTS_PROBLEMS_FILE ".problems"
 #define RESULTS_LOG_FOLDER "logs"
 #define RESULTS_SHARD_FOLDER "shards"
 #define RESULTS_WORKTREE ".since" /* of `ab`; .since.unfinished stands beside it while it lasts */

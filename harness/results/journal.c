@@ -51,8 +51,7 @@ static bool drop_torn_row(struct journal *journal)
     return journal->length >= 0 && ftruncate(journal->descriptor, journal->length) == 0;
 }
 
-/* Takes the line's text. */
-static bool append_line(struct journal *journal, struct buffer *line, struct speedup_error *error)
+bool journal_append_lines(struct journal *journal, struct buffer *line, struct speedup_error *error)
 {
     bool ok = buffer_check(line, error);
     if (ok && !file_write_all(journal->descriptor, line->data, line->length)) {
@@ -74,7 +73,7 @@ bool journal_open(const char *path, const struct schema *schema, struct journal 
     struct buffer header = {0};
     if (journal->length == 0)
         sample_header_format(schema, &header);
-    return append_line(journal, &header, error);
+    return journal_append_lines(journal, &header, error);
 }
 
 bool journal_append(struct journal *journal, const struct schema *schema,
@@ -82,7 +81,7 @@ bool journal_append(struct journal *journal, const struct schema *schema,
 {
     struct buffer line = {0};
     sample_row_format(schema, row, &line);
-    return append_line(journal, &line, error);
+    return journal_append_lines(journal, &line, error);
 }
 
 bool journal_sync(struct journal *journal, struct speedup_error *error)

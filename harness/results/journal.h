@@ -28,6 +28,10 @@ bool journal_open(const char *path, const struct schema *schema, struct journal 
 bool journal_append(struct journal *journal, const struct schema *schema,
                     const struct sample_row *row, struct speedup_error *error);
 
+/* Adds whole rows, and frees their text. */
+bool journal_append_lines(struct journal *journal, struct buffer *line,
+                          struct speedup_error *error);
+
 /* Waits until the rows are on the disk. */
 bool journal_sync(struct journal *journal, struct speedup_error *error);
 

@@ -10,6 +10,7 @@
 #include "results/side_file.h"
 #include "results/snapshot.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_SHARDS = 1000000 };
@@ -178,6 +179,51 @@ bool merge_check(struct merge *merge, const char *const *folders, size_t count,
     return ok && list_suites(merge, error);
 }
 
+/* How many samples of `merged` are in `shard` too. */
+static size_t count_kept(const struct samples *merged, const struct samples *shard)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < merged->case_count; i++) {
+        const struct stored_case *old = &merged->cases[i];
+        const struct stored_case *own = samples_find(shard, stored_case_key(&merged->schema, old));
+        for (size_t j = 0; own && j < old->sample_count && j < own->sample_count; j++)
+            kept += old->samples[j].metrics[COLUMN_SECONDS] ==
+                        own->samples[j].metrics[COLUMN_SECONDS] &&
+                    !islessgreater(old->samples[j].started, own->samples[j].started);
+    }
+    return kept;
+}
+
+static bool require_kept(const struct merge *merge, const char *out, const char *name,
+                         struct speedup_error *error)
+{
+    struct samples merged;
+    size_t kept = 0;
+    bool ok = samples_read(path_in(out, name).text, NULL, &merged, error);
+    const bool is_in_shards = name_find(name, merge->experiments, merge->experiment_count) >= 0;
+    for (size_t i = 0; ok && is_in_shards && i < merge->shard_count; i++) {
+        struct samples shard;
+        ok = samples_read(path_in(merge->shards[i].folder, name).text, NULL, &shard, error);
+        kept += ok ? count_kept(&merged, &shard) : 0;
+        samples_free(&shard);
+    }
+    ok = ok && (kept == merged.sample_count ||
+                SPEEDUP_FAIL(error, "%s/%s has samples that the shards lack; choose another --out",
+                             out, name));
+    samples_free(&merged);
+    return ok;
+}
+
+bool merge_check_extension(struct merge *merge, const char *out, struct speedup_error *error)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    bool ok = results_list(&merge->arena, out, &names, &count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = require_kept(merge, out, names[i], error);
+    return ok;
+}
+
 static bool write_experiment(struct merge *merge, const char *name, const char *out,
                              struct speedup_error *error)
 {
@@ -191,8 +237,10 @@ static bool write_experiment(struct merge *merge, const char *name, const char *
         ok = sources[i] && builds_join(&builds, sources[i], error);
     }
     struct snapshot snapshot = {0};
-    ok = ok && snapshot_read(sources[0], &snapshot, error) && results_begin(target, error) &&
-         snapshot_write(target, &snapshot, error) && builds_write(target, &builds, error) &&
+    ok = ok && snapshot_read(sources[0], &snapshot, error);
+    buffer_free(&snapshot.files[SNAPSHOT_PROBLEMS]); /* which only a shard needs */
+    ok = ok && results_begin(target, error) && snapshot_write(target, &snapshot, error) &&
+         builds_write(target, &builds, error) &&
          interleave_shards(sources, merge->shard_count, target, error) &&
          side_file_merge(sources, merge->shard_count, target, RESULTS_DISCARDED_FILE, error) &&
          side_file_merge(sources, merge->shard_count, target, RESULTS_PROFILES_FILE, error) &&

@@ -34,6 +34,9 @@ struct merge {
 bool merge_check(struct merge *merge, const char *const *folders, size_t count,
                  struct speedup_error *error);
 
+/* Fails unless the shards have every sample that `out` has, so that writing over it loses none. */
+bool merge_check_extension(struct merge *merge, const char *out, struct speedup_error *error);
+
 bool merge_write(struct merge *merge, const char *out, struct speedup_error *error);
 
 /* The part of merge_write that puts one experiment's samples and logs back in the order of the

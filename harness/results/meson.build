@@ -2,6 +2,7 @@ results_sources = files(
   'builds.c',
   'columns_file.c',
   'columns_inferred.c',
+  'extension.c',
   'folder.c',
   'interleave.c',
   'journal.c',

@@ -23,6 +23,7 @@ struct provenance {
 #define PROVENANCE_REVISION "revision"
 
 /* The nodes that a shard was on before `host`, joined by +. */
+#define PROVENANCE_SITTING "sitting" /* the latest, if there is more than one */
 #define PROVENANCE_EARLIER_HOSTS "earlier_hosts"
 
 /* Adds an entry, or replaces the value of an existing one. */

@@ -62,8 +62,8 @@ static bool set_aside(const char *folder, const char *name, struct speedup_error
     return ok;
 }
 
-bool relocation_move(const char *out, struct provenance *there, const struct provenance *here,
-                     struct speedup_error *error)
+bool relocation_move(const char *out, bool keeps_samples, struct provenance *there,
+                     const struct provenance *here, struct speedup_error *error)
 {
     const char *earlier = provenance_get(there, PROVENANCE_EARLIER_HOSTS);
     int node = *earlier ? 2 : 1;
@@ -75,7 +75,7 @@ bool relocation_move(const char *out, struct provenance *there, const struct pro
     const char **experiments = NULL;
     size_t count = 0;
     bool ok = name && results_list(&arena, out, &experiments, &count, error);
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; ok && !keeps_samples && i < count; i++) {
         const struct path folder = path_in(out, experiments[i]);
         ok = !results_is_unfinished(folder.text) || set_aside(folder.text, name, error);
     }

@@ -11,9 +11,9 @@
 bool relocation_note_finished(const char *folder, const struct schema *schema,
                               const struct sample_row *row, struct speedup_error *error);
 
-/* Sets aside the samples of every unfinished problem in `out`, and gives `there` the node of
- * `here`. It can be repeated if it is cut short. */
-bool relocation_move(const char *out, struct provenance *there, const struct provenance *here,
-                     struct speedup_error *error);
+/* Sets aside the samples of every unfinished problem in `out`, unless it `keeps_samples`, and gives
+ * `there` the node of `here`. It can be repeated if it is cut short. */
+bool relocation_move(const char *out, bool keeps_samples, struct provenance *there,
+                     const struct provenance *here, struct speedup_error *error);
 
 #endif

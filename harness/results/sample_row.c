@@ -28,6 +28,7 @@ static const struct sample_cell cells[COLUMN_COUNT] = {
     [COLUMN_ENERGY_REASON] = {CELL_TEXT, AT(energy_reason)},
     [COLUMN_DISTURBED_BY] = {CELL_TEXT, AT(disturbed_by)},
     [COLUMN_PHASE] = {CELL_TEXT, AT(phase)},
+    [COLUMN_SITTING] = {CELL_COUNT, AT(sitting), INT32_MAX},
     [COLUMN_BUILD_ID] = {CELL_TEXT, AT(build_id)},
 };
 
@@ -74,6 +75,7 @@ struct sample_row sample_row_empty(void)
                              .started = NAN,
                              .work_per_step = NAN,
                              .processors = -1,
+                             .sitting = -1,
                              .checked_steps = -1};
     for (int i = 0; i < OWN_METRIC_COUNT; i++)
         row.metrics[i] = NAN;

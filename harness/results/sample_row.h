@@ -27,6 +27,7 @@ struct sample_row {
     const char *disturbed_by;  /* the name of a cause, if the disturbance is over the limit */
     int64_t checked_steps;
     const char *phase;                   /* among phase_names; empty means the rounds */
+    int64_t sitting;                     /* from 1; each --extend or --retry begins another */
     const char *build_id;                /* its row of builds.csv */
     const struct speedup_value *outputs; /* one per output column, or NULL */
 };

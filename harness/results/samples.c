@@ -24,7 +24,7 @@ struct reader {
     /* Of the latest row. The texts of `row` last only as long as the visit. */
     const char *parameters[SPEEDUP_MAX_PARAMETERS];
     struct sample_row row;
-    struct reader *searched; /* of a search's rows, once there is one */
+    struct reader *others[PHASE_COUNT]; /* of the other phases' rows, once there is one */
 };
 
 static bool read_header(void *context, struct sheet *sheet, struct speedup_error *error)
@@ -255,6 +255,7 @@ static bool read_sample(struct reader *reader, struct sheet *sheet, size_t case_
         .started = row->started,
         .steps = row->steps,
         .repetition = row->repetition > 0 ? (uint32_t)row->repetition : 0,
+        .sitting = row->sitting > 0 ? (uint32_t)row->sitting : 1,
         .line = (uint32_t)sheet->row->line,
         .case_number = (uint32_t)case_number,
     };
@@ -280,17 +281,19 @@ static bool start_reader(struct reader *reader, struct speedup_error *error)
     return reader->empty != NULL;
 }
 
-static bool start_searched(struct reader *reader, struct sheet *sheet, struct speedup_error *error)
+static bool start_other(struct reader *reader, size_t phase, struct sheet *sheet,
+                        struct speedup_error *error)
 {
     struct samples *samples = reader->samples;
-    samples->searched = arena_array(&samples->arena, 1, sizeof *samples->searched, error);
-    reader->searched = arena_array(&samples->arena, 1, sizeof *reader->searched, error);
-    if (!samples->searched || !reader->searched)
+    struct samples *own = arena_array(&samples->arena, 1, sizeof *own, error);
+    struct reader *other = arena_array(&samples->arena, 1, sizeof *other, error);
+    if (!own || !other)
         return false;
-    samples->searched->schema = samples->schema;
-    *reader->searched =
-        (struct reader){samples->searched, reader->config, .infers_schema = reader->infers_schema};
-    return start_reader(reader->searched, error) && read_header(reader->searched, sheet, error);
+    *(phase == PHASE_SEARCH ? &samples->searched : &samples->companions) = own;
+    reader->others[phase] = other;
+    own->schema = samples->schema;
+    *other = (struct reader){own, reader->config, .infers_schema = reader->infers_schema};
+    return start_reader(other, error) && read_header(other, sheet, error);
 }
 
 static bool read_row(void *context, struct sheet *sheet, struct speedup_error *error)
@@ -299,9 +302,10 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     const char *name = sheet_text(sheet, reader->positions[COLUMN_PHASE]);
     size_t phase = PHASE_MEASURE;
     if ((*name && !name_require("phase", name, phase_names, PHASE_COUNT, &phase, error)) ||
-        (phase == PHASE_SEARCH && !reader->searched && !start_searched(reader, sheet, error)))
+        (phase != PHASE_MEASURE && !reader->others[phase] &&
+         !start_other(reader, phase, sheet, error)))
         return false;
-    reader = phase == PHASE_SEARCH ? reader->searched : reader;
+    reader = phase == PHASE_MEASURE ? reader : reader->others[phase];
     size_t number = 0;
     return read_fields(reader, sheet, error) && read_case(reader, &number, error) &&
            take_facts(reader, &reader->samples->cases[number], error) &&
@@ -353,7 +357,8 @@ static bool parse(struct buffer *bytes, const char *name, bool infers_schema,
     samples->torn_line = sheet.torn_line;
     buffer_free(bytes);
     return group_samples(samples, name, error) &&
-           (!samples->searched || group_samples(samples->searched, name, error));
+           (!samples->searched || group_samples(samples->searched, name, error)) &&
+           (!samples->companions || group_samples(samples->companions, name, error));
 }
 
 bool samples_parse(struct buffer *bytes, const char *name, const struct schema *schema,
@@ -368,15 +373,24 @@ bool samples_parse(struct buffer *bytes, const char *name, const struct schema *
 bool samples_read(const char *folder, const struct config *config, struct samples *samples,
                   struct speedup_error *error)
 {
+    return samples_read_with(folder, config, "", samples, error);
+}
+
+bool samples_read_with(const char *folder, const struct config *config, const char *rows,
+                       struct samples *samples, struct speedup_error *error)
+{
     *samples = (struct samples){0};
     const struct path columns = path_in(folder, RESULTS_COLUMNS_FILE);
     const struct path path = path_in(folder, RESULTS_SAMPLES_FILE);
     const bool has_columns = file_exists(columns.text);
     struct buffer bytes = {0};
-    const bool ok =
+    bool ok =
         (!has_columns || columns_read(&samples->arena, columns.text, &samples->schema, error)) &&
-        file_read(path.text, SAMPLES_MAX_BYTES, &bytes, error) &&
-        parse(&bytes, path.text, !has_columns, config, samples, error);
+        file_read(path.text, SAMPLES_MAX_BYTES, &bytes, error);
+    if (ok && *rows)
+        buffer_add(&bytes, rows);
+    ok = ok && buffer_check(&bytes, error) &&
+         parse(&bytes, path.text, !has_columns, config, samples, error);
     buffer_free(&bytes);
     return ok;
 }
@@ -392,6 +406,8 @@ void samples_free(struct samples *samples)
 {
     if (samples->searched)
         samples_free(samples->searched);
+    if (samples->companions)
+        samples_free(samples->companions);
     arena_free(&samples->arena);
     hash_table_free(&samples->texts);
     hash_table_free(&samples->keys);

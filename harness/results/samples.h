@@ -13,6 +13,10 @@
 bool samples_read(const char *folder, const struct config *config, struct samples *samples,
                   struct speedup_error *error);
 
+/* The same, as if the file went on with these rows. */
+bool samples_read_with(const char *folder, const struct config *config, const char *rows,
+                       struct samples *samples, struct speedup_error *error);
+
 /* The same for the bytes of a file, which are used up. NULL `columns` are inferred from the
  * header. */
 bool samples_parse(struct buffer *bytes, const char *name, const struct schema *schema,

@@ -11,10 +11,8 @@
 #include <string.h>
 
 static const char *const file_names[SNAPSHOT_FILES] = {
-    RESULTS_CONFIG_FILE,
-    RESULTS_COLUMNS_FILE,
-    RESULTS_INPUTS_FILE,
-    RESULTS_PUBLISHED_FILE,
+    RESULTS_COLUMNS_FILE,  RESULTS_INPUTS_FILE, RESULTS_PUBLISHED_FILE,
+    RESULTS_PROBLEMS_FILE, RESULTS_CONFIG_FILE,
 };
 
 void snapshot_add_input(struct snapshot *snapshot, const char *name, unsigned long crc32)
@@ -73,17 +71,53 @@ static bool inputs_require_equal(const struct buffer *there, const struct buffer
     return SPEEDUP_FAIL(error, "the file %.*s has changed", (int)strcspn(name, "\n"), name);
 }
 
-static void unset_changeable_keys(struct node *config)
+/* Each file that both have must be the same, unless it is among `free`. */
+static bool inputs_require_kept(const struct buffer *there, const struct buffer *here,
+                                struct words free, struct speedup_error *error)
 {
-    for (size_t i = 0; config->kind == NODE_MAP && i < config->count; i++) {
-        const struct key *key = config_key(config->items[i].key);
-        if (key && key->may_change)
-            config->items[i].kind = NODE_NULL;
+    struct buffer cell = {0};
+    bool ok = true;
+    for (const char *line = buffer_text(here); ok && (line = find_missing_line(line, there));) {
+        const char *comma = line + strcspn(line, ",\n");
+        const size_t length = strcspn(comma, "\n");
+        bool is_free = !memmem(buffer_text(there), there->length, comma, length + 1);
+        for (size_t i = 0; !is_free && i < free.count; i++) {
+            buffer_truncate(&cell, 0);
+            csv_add_text(&cell, free.items[i]);
+            is_free = cell.length == length && strncmp(cell.data, comma + 1, length - 1) == 0;
+        }
+        ok =
+            is_free || SPEEDUP_FAIL(error, "the file %.*s has changed", (int)length - 1, comma + 1);
+    }
+    buffer_free(&cell);
+    return ok;
+}
+
+/* Empties the entries of `own` that say nothing about whether samples are alike. Of a key that may
+ * be extended, those are all but the definitions that both configs have. */
+static void unset_free_keys(struct node *own, const struct node *other,
+                            const struct unproven *unproven)
+{
+    for (size_t i = 0; own->kind == NODE_MAP && i < own->count; i++) {
+        struct node *entry = &own->items[i];
+        const struct key *key = config_key(entry->key);
+        if (!key || !(key->may_change || (unproven && key->may_extend)))
+            continue;
+        const struct node *twin = node_find(other, entry->key);
+        const bool defines =
+            key->has_definitions && entry->kind == NODE_MAP && twin && twin->kind == NODE_MAP;
+        entry->kind = defines ? NODE_MAP : NODE_NULL;
+        for (size_t j = 0; defines && j < entry->count; j++)
+            if (!node_entry(twin, entry->items[j].key) ||
+                name_find(entry->items[j].key, unproven->implementations.items,
+                          unproven->implementations.count) >= 0)
+                entry->items[j].kind = NODE_NULL;
     }
 }
 
-bool snapshot_require_equal(const struct snapshot *there, const struct snapshot *here,
-                            struct speedup_error *error)
+/* `unproven` is NULL unless `here` may be an extension. */
+static bool configs_require_alike(const struct snapshot *there, const struct snapshot *here,
+                                  const struct unproven *unproven, struct speedup_error *error)
 {
     const struct snapshot *sides[] = {there, here};
     struct arena arena = {0};
@@ -93,11 +127,26 @@ bool snapshot_require_equal(const struct snapshot *there, const struct snapshot 
         ok = yaml_read(&arena, buffer_text(&sides[i]->files[SNAPSHOT_CONFIG]), RESULTS_CONFIG_FILE,
                        true, &configs[i], error);
     for (size_t i = 0; ok && i < 2; i++)
-        unset_changeable_keys(&configs[i]);
-    ok = ok && node_require_equal(&configs[0], &configs[1], error) &&
-         inputs_require_equal(&there->files[SNAPSHOT_INPUTS], &here->files[SNAPSHOT_INPUTS], error);
+        unset_free_keys(&configs[i], &configs[1 - i], unproven);
+    ok = ok && node_require_equal(&configs[0], &configs[1], error);
     arena_free(&arena);
     return ok;
+}
+
+bool snapshot_require_equal(const struct snapshot *there, const struct snapshot *here,
+                            struct speedup_error *error)
+{
+    return configs_require_alike(there, here, NULL, error) &&
+           inputs_require_equal(&there->files[SNAPSHOT_INPUTS], &here->files[SNAPSHOT_INPUTS],
+                                error);
+}
+
+bool snapshot_require_extension(const struct snapshot *there, const struct snapshot *here,
+                                const struct unproven *unproven, struct speedup_error *error)
+{
+    return configs_require_alike(there, here, unproven, error) &&
+           inputs_require_kept(&there->files[SNAPSHOT_INPUTS], &here->files[SNAPSHOT_INPUTS],
+                               unproven->files, error);
 }
 
 void snapshot_free(struct snapshot *snapshot)

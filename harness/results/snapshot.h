@@ -2,11 +2,18 @@
 #ifndef RESULTS_SNAPSHOT_H
 #define RESULTS_SNAPSHOT_H
 
-#include "base/buffer.h"
+#include "base/words.h"
 
 enum { SNAPSHOT_MAX_BYTES = 64 << 20 }; /* of each file */
 
-enum { SNAPSHOT_CONFIG, SNAPSHOT_COLUMNS, SNAPSHOT_INPUTS, SNAPSHOT_PUBLISHED, SNAPSHOT_FILES };
+enum {
+    SNAPSHOT_COLUMNS,
+    SNAPSHOT_INPUTS,
+    SNAPSHOT_PUBLISHED,
+    SNAPSHOT_PROBLEMS,
+    SNAPSHOT_CONFIG,
+    SNAPSHOT_FILES
+};
 
 /* A zeroed one is empty. Call snapshot_free whatever the result of filling it. */
 struct snapshot {
@@ -23,6 +30,15 @@ bool snapshot_write(const char *folder, const struct snapshot *snapshot,
 /* Fails with the first difference in the config, the programs or the input files. */
 bool snapshot_require_equal(const struct snapshot *there, const struct snapshot *here,
                             struct speedup_error *error);
+
+/* Names of implementations and of files that may have changed, as none has a sample. */
+struct unproven {
+    struct words implementations, files;
+};
+
+/* The same, but `here` may have more values, implementations and files, and may repeat more. */
+bool snapshot_require_extension(const struct snapshot *there, const struct snapshot *here,
+                                const struct unproven *unproven, struct speedup_error *error);
 
 void snapshot_free(struct snapshot *snapshot);
 

@@ -15,6 +15,7 @@ struct sample {
     double started;        /* NaN if not recorded */
     int64_t steps;
     uint32_t repetition; /* 0 if the cell is empty */
+    uint32_t sitting;    /* 1 if the cell is empty */
     uint32_t line;
     uint32_t case_number;
     enum cause disturbed_by;
@@ -56,8 +57,8 @@ struct samples {
     size_t case_count, sample_count;
     size_t torn_line; /* of a half-written last row that was left out, or 0 */
 
-    /* The rows of a search, which are in none of the above; NULL if there are none. */
-    struct samples *searched;
+    /* The rows of a search and of companions, which are in none of the above; NULL without any. */
+    struct samples *searched, *companions;
 
     struct arena arena;
     struct hash_table texts, keys;

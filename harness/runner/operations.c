@@ -45,7 +45,7 @@ bool file_list_add(struct file_list *files, const char *name, const char *path,
                    struct speedup_error *error)
 {
     struct arena *arena = &files->arena;
-    const struct listed_file file = {arena_copy(arena, name, error),
-                                     arena_copy(arena, path, error)};
+    const struct listed_file file = {arena_copy(arena, name, error), arena_copy(arena, path, error),
+                                     files->owner};
     return file.name && file.path && ARENA_APPEND(arena, files->items, files->count, file, error);
 }

@@ -62,8 +62,10 @@ struct file_list {
     struct listed_file {
         const char *name; /* as the config has it */
         const char *path;
+        const char *owner; /* the implementation that needs it; NULL for all */
     } * items;
     size_t count;
+    const char *owner; /* of those that are added from now on */
 };
 
 /* All but `open` and `run` may be NULL. */

@@ -12,11 +12,13 @@ struct destination {
     const char *label; /* NULL: the host's name, or what the folder has */
     const char *command_line;
     bool resumes;
+    bool extends, retries; /* either begins another sitting */
 };
 
 struct admitted_experiment {
     struct snapshot snapshot;
-    struct samples stored; /* the samples of the run that is being resumed; else empty */
+    bool exists;           /* the folder has it */
+    struct samples stored; /* what it has of it; else empty */
 };
 
 /* A zeroed one is empty. Call admission_free whatever the result of filling it. */
@@ -24,6 +26,7 @@ struct admission {
     struct provenance provenance; /* what machine.csv is to hold */
     struct admitted_experiment *experiments;
     size_t count;
+    int64_t sitting; /* from 1 */
     struct arena arena;
 };
 
@@ -33,11 +36,19 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
                        const struct destination *destination, struct speedup_error *error);
 
 /* Refuses a folder with samples from another machine, build or shard. Samples of one of these
- * experiments are refused too, unless it is unchanged and being resumed. If a resumed shard is on
- * another node, the samples of its unfinished problems are then set aside. */
+ * experiments are refused too, unless it is unchanged and being resumed, or has only grown and is
+ * being extended. If all is well, it gets the folder ready: for another sitting, or for a shard
+ * that is resumed on another node. */
 bool admission_check(struct admission *admission, const struct plan *plan,
                      const struct destination *destination, struct speedup_error *error);
 
 void admission_free(struct admission *admission);
+
+/* sitting.c: the parts of that for a folder that has the experiment. The first changes nothing, and
+ * leaves what the folder holds in `stored`. */
+bool sitting_check(const struct design *design, struct admitted_experiment *admitted,
+                   const char *folder, bool retries, struct speedup_error *error);
+bool sitting_begin(const struct design *design, struct admitted_experiment *admitted,
+                   const char *folder, bool retries, struct speedup_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "runner/build/builder.h"
 #include "schedule/progress.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static int count_threaded_ranks(const struct planned_case *planned)
@@ -21,23 +22,15 @@ struct repetition case_repetition(const struct measured_case *measured, int64_t 
 {
     const struct measured_problem *problem = measured->problem;
     const struct planned_case *planned = measured->planned;
-    struct repetition repetition = {
-        .implementation = planned->implementation->index,
-        .problem = problem->planned.index,
-        .input = planned->input->number,
-        .is_reduced = is_reduced,
-        .steps = steps,
-        .threads = planned->threads,
-        .threaded_ranks = count_threaded_ranks(planned),
-        .placement = planned->placement,
-        .host_bytes = planned->host_bytes,
-        .cutoff_seconds = measured->cutoff_seconds,
-        .instruments = measured->instruments,
-    };
+    struct repetition repetition = case_plain_repetition(problem->design, planned);
+    repetition.problem = problem->planned.index;
+    repetition.is_reduced = is_reduced;
+    repetition.steps = steps;
+    repetition.threaded_ranks = count_threaded_ranks(planned);
+    repetition.cutoff_seconds = measured->cutoff_seconds;
+    repetition.instruments = measured->instruments;
     repetition.placement.turn = problem->round;
     noise_place(&problem->scheduler->noise, &repetition.placement);
-    memcpy(repetition.values, planned->asked,
-           problem->design->parameter_count * sizeof *repetition.values);
     return repetition;
 }
 
@@ -131,6 +124,7 @@ static bool write_log(struct measured_case *measured, bool even_if_empty)
     struct measured_problem *problem = measured->problem;
     struct speedup_error *error = problem->status->error;
     const char *folder = problem->experiment->folder;
+    const int64_t sitting = folder ? problem->experiment->side->admission->sitting : 1;
     struct buffer log = {0};
     problem_name(problem->design, &problem->planned, &log);
     buffer_add_char(&log, ' ');
@@ -143,7 +137,8 @@ static bool write_log(struct measured_case *measured, bool even_if_empty)
     if (folder && (even_if_empty || log.length > heading_length)) {
         if (!measured->log)
             measured->log = arena_format(
-                &problem->planned.arena, error, RESULTS_LOG_FOLDER "/problem-%zu-%s-%td.log",
+                &problem->planned.arena, error, RESULTS_LOG_FOLDER "/%sproblem-%zu-%s-%td.log",
+                sitting > 1 ? path_format("sitting-%" PRId64 "-", sitting).text : "",
                 problem->planned.index + 1, problem->phase == PHASE_SEARCH ? "search" : "case",
                 measured - problem->cases + 1);
         ok = measured->log && folder_create(path_in(folder, RESULTS_LOG_FOLDER).text, error) &&

@@ -48,6 +48,7 @@ static bool evaluate(struct measured_case *measured, double cutoff_seconds,
         evaluation->wall_seconds = stored->samples->metrics[COLUMN_WALL_SECONDS];
     }
     evaluation->is_resumed = stored != NULL;
+    measured->own_rounds = ALL_ROUNDS; /* a late failure is still the search's */
     measured->is_finished = true;
     return true;
 }

@@ -122,14 +122,16 @@ bool group_update(struct case_group *group)
 {
     int64_t rounds = INT64_MAX;
     double span = INFINITY;
+    bool is_needed = false;
     for (size_t i = 0; i < group->count; i++) {
         const struct measured_case *each = group->cases[i];
-        if (each->status != STATUS_OK)
+        if (each->status != STATUS_OK || each->repetitions >= each->rounds)
             continue;
+        is_needed |= each->repetitions < each->own_rounds;
         rounds = each->repetitions < rounds ? each->repetitions : rounds;
         span = fmin(span, each->last_started - each->first_started);
     }
-    if (rounds == INT64_MAX)
+    if (!is_needed)
         return false;
     group->state.rounds = rounds;
     group->state.span_seconds = span;

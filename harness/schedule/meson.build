@@ -1,6 +1,7 @@
 schedule_sources = files(
   'admission.c',
   'budget.c',
+  'companions.c',
   'copies.c',
   'estimate.c',
   'executor.c',
@@ -17,6 +18,7 @@ schedule_sources = files(
   'run.c',
   'sample.c',
   'scheduler.c',
+  'sitting.c',
   'stop.c',
   'working_tree.c',
 )

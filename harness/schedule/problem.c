@@ -53,6 +53,8 @@ void measured_problem_add_case(struct measured_problem *problem, size_t place)
         .status = is_empty || planned->skip_reason ? STATUS_SKIPPED : STATUS_OK,
         .reason = planned->skip_reason,
         .steps = -1,
+        .own_rounds = ALL_ROUNDS,
+        .rounds = ALL_ROUNDS,
         .is_listed = place < problem->planned.measured_count,
         .is_finished = problem->phase == PHASE_SEARCH || place >= problem->planned.measured_count,
     };

@@ -39,9 +39,35 @@ const struct stored_case *recording_find(const struct measured_case *measured,
     return run_check(&scheduler->status, ok) ? samples_find(samples, key) : NULL;
 }
 
+/* Counts a case's samples, and lets the run's own time go on from the last. Returns how many are
+ * from earlier sittings. `stored` may be NULL. */
+static int64_t take_over(struct measured_case *measured, const struct stored_case *stored)
+{
+    struct scheduler *scheduler = measured->problem->scheduler;
+    const int64_t sitting = measured->problem->experiment->side->admission->sitting;
+    int64_t earlier = 0;
+    for (size_t i = 0; stored && i < stored->sample_count; i++) {
+        const struct sample *sample = &stored->samples[i];
+        const double gap =
+            sample->started + sample->metrics[COLUMN_WALL_SECONDS] - scheduler->seconds;
+        scheduler->seconds += fmax(gap, 0);
+        scheduler->resumed_seconds += fmax(gap, 0);
+        if (sample->sitting < sitting) {
+            earlier++;
+            continue;
+        }
+        measured->last_started = fmax(sample->started, 0);
+        if (measured->repetitions++ == 0)
+            measured->first_started = measured->last_started;
+    }
+    measured->earlier_rows += earlier;
+    return earlier;
+}
+
 const struct stored_case *recording_resume(struct measured_case *measured,
                                            const struct samples *samples)
 {
+    const struct config *config = &measured->problem->design->config;
     const struct stored_case *stored = recording_find(measured, samples);
     if (!stored)
         return NULL;
@@ -50,19 +76,20 @@ const struct stored_case *recording_resume(struct measured_case *measured,
     measured->is_finished = stored->status != STATUS_OK;
     if (stored->sample_count == 0)
         return stored;
-    struct scheduler *scheduler = measured->problem->scheduler;
-    const struct sample *last = &stored->samples[stored->sample_count - 1];
-    measured->repetitions = (int64_t)stored->sample_count;
     measured->steps = stored->samples[0].steps;
-    measured->first_started = fmax(stored->samples[0].started, 0);
-    measured->last_started = fmax(last->started, 0);
-    const double gap = last->started + last->metrics[COLUMN_WALL_SECONDS] - scheduler->seconds;
-    scheduler->seconds += fmax(gap, 0);
-    scheduler->resumed_seconds += fmax(gap, 0);
+    const int64_t earlier = take_over(measured, stored);
+    const struct stored_case *companion = recording_find(measured, samples->companions);
+    (void)take_over(measured, companion);
+    /* One that is short of its duration needs as many rounds as that takes. */
+    if (earlier > 0 &&
+        !(stored->samples[earlier - 1].started - stored->samples->started < config->duration))
+        measured->own_rounds = measured->rounds =
+            earlier < config->repeats ? config->repeats - earlier : 0;
+    measured->has_failed_companion = companion && companion->status != STATUS_OK;
     return stored;
 }
 
-static struct sample_row describe_case(const struct measured_case *measured)
+struct sample_row recording_describe(const struct measured_case *measured)
 {
     const struct design *design = measured->problem->design;
     const struct planned_case *planned = measured->planned;
@@ -72,13 +99,17 @@ static struct sample_row describe_case(const struct measured_case *measured)
     row.implementation = measured_name(measured);
     row.parameters = planned->recorded;
     row.seed = design->config.seed;
-    row.repetition = measured->status == STATUS_SKIPPED ? -1 : measured->repetitions + 1;
+    row.repetition = measured->status == STATUS_SKIPPED
+                         ? -1
+                         : measured->earlier_rows + measured->repetitions + 1;
     row.full_steps = planned->input->steps;
     row.work_per_step = planned->input->work_per_step > 0 ? planned->input->work_per_step : NAN;
     row.processors = planned->processors > 0 ? planned->processors : -1;
     row.status = measured->status;
     row.reason = measured->reason;
-    row.phase = phase_names[measured->problem->phase];
+    row.phase = phase_names[measured->repetitions < measured->own_rounds ? measured->problem->phase
+                                                                         : PHASE_COMPANION];
+    row.sitting = measured->problem->experiment->side->admission->sitting;
     return row;
 }
 
@@ -86,7 +117,7 @@ static struct sample_row describe_sample(const struct measured_case *measured,
                                          const struct taken_sample *sample)
 {
     const struct measurement *measurement = &sample->measurement;
-    struct sample_row row = describe_case(measured);
+    struct sample_row row = recording_describe(measured);
     row.steps = measured->steps;
     row.started = round(sample->started * 1e6) / 1e6;
     memcpy(row.metrics, measurement->metrics, sizeof row.metrics);
@@ -161,7 +192,7 @@ bool recording_add(struct measured_case *measured, const struct taken_sample *sa
     struct speedup_error *error = experiment->scheduler->status.error;
     if (experiment->scheduler->status.is_stopped)
         return false;
-    struct sample_row row = describe_case(measured);
+    struct sample_row row = recording_describe(measured);
     if (measured->status == STATUS_OK) {
         row = measured->held_row ? *measured->held_row : describe_sample(measured, sample);
         describe_checks(measured, &row);
@@ -228,7 +259,7 @@ bool recording_note_finished(const struct measured_problem *problem)
 {
     struct measured_experiment *experiment = problem->experiment;
     struct speedup_error *error = problem->status->error;
-    const struct sample_row row = describe_case(problem->cases);
+    const struct sample_row row = recording_describe(problem->cases);
     return experiment->is_finished ||
            (journal_sync(&experiment->journal, error) &&
             relocation_note_finished(experiment->folder, &problem->design->schema, &row, error));

@@ -23,6 +23,9 @@ const struct stored_case *recording_find(const struct measured_case *measured,
 const struct stored_case *recording_resume(struct measured_case *measured,
                                            const struct samples *samples);
 
+/* The case's next row, without a sample. */
+struct sample_row recording_describe(const struct measured_case *measured);
+
 /* Keeps a sample back for the case's next row, so that other samples can be taken first. */
 bool recording_hold(struct measured_case *measured, const struct taken_sample *sample);
 

@@ -131,7 +131,8 @@ static bool take_turn(const struct case_group *group, struct measured_case *meas
     /* A case is ahead if it is a reference, or if the run was interrupted within a round. */
     const bool is_ahead = measured->held_row || (measured->status == STATUS_OK &&
                                                  measured->repetitions > group->state.rounds);
-    if (measured->is_finished || is_ahead)
+    if (measured->is_finished || is_ahead ||
+        (measured->status == STATUS_OK && !measured_is_active(measured)))
         return true;
     struct taken_sample sample;
     if (!sample_take(measured, SAMPLE_MEASURE, measured->steps, &sample))

@@ -40,10 +40,10 @@ static bool resume_problem(struct measured_problem *problem)
     for (size_t i = 0; i < problem->planned.measured_count; i++)
         (void)recording_resume(&problem->cases[i], stored);
     for (size_t i = 0; i < problem->planned.measured_count; i++)
-        if (problem->cases[i].repetitions > 0)
+        if (problem->cases[i].repetitions + problem->cases[i].earlier_rows > 0)
             case_request_build(&problem->cases[i], true);
     for (size_t i = 0; i < problem->planned.measured_count; i++)
-        if (problem->cases[i].repetitions > 0)
+        if (problem->cases[i].repetitions + problem->cases[i].earlier_rows > 0)
             (void)case_build(&problem->cases[i], true);
     return !problem->status->is_stopped;
 }
@@ -69,7 +69,7 @@ static bool open_experiment(struct measured_experiment *experiment)
                                           source_of(design))) &&
              resume_problem(problem);
     }
-    return ok;
+    return ok && companions_choose(experiment);
 }
 
 static bool open_series(struct series *series, bool is_paired)

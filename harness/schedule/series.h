@@ -37,10 +37,15 @@ struct series {
 bool finals_open(struct measured_problem *finals, struct measured_experiment *experiment,
                  size_t index);
 
+/* In a later sitting, once an experiment's cases are resumed: has the earlier ones take part where
+ * the ratios of the others need them. */
+bool companions_choose(struct measured_experiment *experiment);
+
 /* Once the experiments have their problems: makes the groups, and gives cases their partners. */
 bool series_group(struct series *series);
 
-/* Reads the rounds and the span off the cases that are still ok. False if none is. */
+/* Reads the rounds and the span off the cases that take part. False if none needs samples of its
+ * own. */
 bool group_update(struct case_group *group);
 
 /* Lists the group's cases for its next round, with partners adjacent and either of them first. The

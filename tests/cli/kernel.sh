@@ -216,6 +216,9 @@ void f(const float *x, float *y, int n)
 }
 EOF
     expect 0 speedup run k.yaml --out out --set tile=1..5 --set threads=2
+    sed -i 's/source: tiled.c/&, flags: ["-Wl,-z,nodelete"]/' k.yaml
+    grep -q nodelete k.yaml
+    expect 0 speedup run k.yaml --out kept --set tile=1..5 --set threads=2
 }
 
 test_a_mismatch_names_the_case_that_it_differs_from() {
@@ -291,7 +294,7 @@ test_sources_as_people_save_them() {
     write_doubling
     iconv -t UTF-16 plain.c >wide.c
     refused 's/plain.c/wide.c/' 'bad.yaml:11: wide.c:1: this is not text in UTF-8'
-    { printf '\xef\xbb\xbf' && sed 's/$/\r/' tiled.c && printf '// no line break'; } >'a "b"\c.c'
+    printf '\xef\xbb\xbf%s\n// no line break' "$(sed 's/$/\r/' tiled.c)" >'a "b"\c.c'
     sed -i "s/tiled.c/'a \"b\"\\\\c.c'/" k.yaml
     expect 0 speedup run k.yaml --out out
 }
@@ -337,7 +340,7 @@ test_a_search_goes_on_past_wrong_candidates_and_resumes() {
     same "$(cells $samples tile,status implementation=openmp phase=search |
         awk -F, '(1000 % $1 == 0) != ($2 == "ok")' | wc -l)" 0
     cells $samples implementation,tile phase=search >whole
-    head -n 14 $samples >start && mv start $samples
+    sed -i '15,$d' $samples
     expect 0 speedup run k.yaml "${options[@]}" --resume
     # The batch that was cut off ends as it would have.
     same "$(cells $samples implementation,tile phase=search | head -n 16)" "$(head -n 16 whole)"

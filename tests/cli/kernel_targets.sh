@@ -158,8 +158,8 @@ check_rates() {
     expect 0 speedup run k.yaml --out out --set n=4000000 --set repeats=1
     says 'GFLOP/s' 'GB/s' 'Bandwidth share'
     cells $samples seconds,gflops,gb_per_second,bandwidth_share,peak_gb_per_second | awk -F, '
-        function near(a, b, by) { return a > b - by && a < b + by }
-        { ok = near($1 * $2, 0.004, 0.001) && near($3 / $2, 8, 1e-6) && near($3 / $4, $5, 0.51) }
+        function off(a, b, by) { return (a - b) ^ 2 >= by ^ 2 }
+        { ok = !(off($1 * $2, 0.004, 0.001) || off($3 / $2, 8, 1e-6) || off($3 / $4, $5, 0.51)) }
         END { exit !ok }' || fail "the rates do not follow from the time: $(cat $samples)"
 }
 

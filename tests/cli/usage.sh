@@ -113,7 +113,7 @@ test_completion_offers_every_command_and_option() {
 }
 
 test_completion_offers_values() {
-    same "$(offers init '')" 'command mpi plugin tune'
+    same "$(offers init '')" 'command kernel mpi plugin tune'
     same "$(offers submit --require '')" 'cuda opencl'
     same "$(offers list '')" 'command life mlp'
     same "$(offers view --implementation cuda/t)" 'cuda/texture cuda/tuned'

@@ -32,7 +32,7 @@ static bool plan(const char *text, struct design *design, struct speedup_error *
         .memory_bytes = 16e9,
         .devices = {{1, .items = {{.processors = 8704, .memory_bytes = 10e9}}}},
     };
-    if (!design_open(design, text, path, 0, NULL, builtin_workloads, error))
+    if (!design_open(design, text, path, 0, NULL, NULL, builtin_workloads, error))
         return false;
     PROMISE(design->problem_count > 0 && design->baseline);
     return design->problem_count * design->cases_per_problem > MOST_CASES_PLANNED ||

@@ -237,7 +237,7 @@ static inline struct plan *plan_side(size_t number, const char *keys)
     struct speedup_error error;
     char text[1024];
     write_file(path, text, (size_t)snprintf(text, sizeof text, "workload: toy\n%s\n", keys));
-    ASSERT_OK(plan_build(&side->plan, PLAN_TO_SUBMIT, (struct words){&path, 1}, NULL, NULL,
+    ASSERT_OK(plan_build(&side->plan, &(struct plan_request){PLAN_TO_SUBMIT, .paths = {&path, 1}},
                          builtins, &error),
               error);
     struct runner *runner = side->plan.designs[0]->runner;

@@ -52,7 +52,7 @@ static void plan_threads(const char *oversubscribe, struct design *design,
     ASSERT_OK(design_open(design,
                           "{workload: command, params: {threads: [2, 8, auto]},"
                           " implementations: {openmp: {run: [true]}}}",
-                          "x.yaml", 0, &overrides, no_builtins, &error) &&
+                          "x.yaml", 0, &overrides, NULL, no_builtins, &error) &&
                   problem_plan(design, &machine, 0, source_of(design), problem, &error),
               error);
 }

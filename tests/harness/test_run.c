@@ -72,7 +72,7 @@ UNIT_TEST(the_forecast_scales_with_work_up_to_the_budget)
     static struct design design;
     static struct design *designs[] = {&design};
     static struct plan plan = {.shard = {.count = 1}, .designs = designs, .count = 1};
-    static struct problem_size sizes[] = {{10, 100, 1, 0}, {10, 400, 1, 1}};
+    static struct problem_size sizes[] = {{10, 100, 1, 0, 0}, {10, 400, 1, 1, 0}};
     static const struct runner_operations operations = {.has_workers = true};
     static struct runner runner = {.operations = &operations};
     design.sizes = sizes;

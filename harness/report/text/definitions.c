@@ -127,6 +127,10 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
         buffer_add_char(text, '}');
     }
     buffer_add_char(text, '.');
+    if (experiment->has_sittings)
+        buffer_add(text, " The samples are from several sittings, and each ratio only from the "
+                         "rounds in which both "
+                         "of its cases ran, so it may differ from that of the times.");
     if (experiment->config->is_weak)
         buffer_add(text,
                    " It is scaled: the efficiency times the processors, over the baseline's.");

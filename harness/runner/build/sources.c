@@ -74,10 +74,12 @@ bool sources_list(const struct runner *runner, struct file_list *files, struct s
     const struct config *config = runner->config;
     struct hash_table written = {0};
     bool ok = true;
+    files->owner = NULL;
     for (size_t i = 0; ok && i < node_length(config->sources); i++)
         ok = add_matches(node_item(config->sources, i), config->folder, files, error);
     for (size_t i = 0; !config->sources && i < runner->workload->implementation_count; i++) {
         const struct node *steps = runner_program(runner, i)->build;
+        files->owner = runner_program(runner, i)->name;
         for (size_t step = 0; ok && step < node_length(steps); step++)
             ok = add_step(&steps->items[step], config->folder, &written, files, error);
     }

@@ -187,6 +187,7 @@ bool command_list_files(const struct runner *runner, const struct node *steps,
         const struct program_config *program = &runner->config->programs[i];
         if (program->build != steps)
             continue;
+        files->owner = program->name;
         ok = add_program(&listing, program->run);
         /* The input does not count where `before` may write it. */
         if (program->before)

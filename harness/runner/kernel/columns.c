@@ -4,13 +4,13 @@
 static const struct fact_row {
     const char *name;
     enum speedup_type type;
-    const char *unit;
     enum speedup_better better;
+    const char *unit;
     const struct target *target; /* the only one that knows it, or NULL */
 } rows[FACT_COUNT] = {
-    [FACT_GFLOPS] = {"gflops", SPEEDUP_REAL, "GFLOP/s", SPEEDUP_HIGHER, NULL},
-    [FACT_GB_PER_SECOND] = {"gb_per_second", SPEEDUP_REAL, "GB/s", SPEEDUP_HIGHER, NULL},
-    [FACT_BANDWIDTH_SHARE] = {"bandwidth_share", SPEEDUP_REAL, "", SPEEDUP_HIGHER, NULL},
+    [FACT_GFLOPS] = {"gflops", SPEEDUP_REAL, SPEEDUP_HIGHER, "GFLOP/s", NULL},
+    [FACT_GB_PER_SECOND] = {"gb_per_second", SPEEDUP_REAL, SPEEDUP_HIGHER, "GB/s", NULL},
+    [FACT_BANDWIDTH_SHARE] = {"bandwidth_share", SPEEDUP_REAL, SPEEDUP_HIGHER, "", NULL},
     [FACT_PEAK_GB_PER_SECOND] = {"peak_gb_per_second", SPEEDUP_INTEGER, .unit = "GB/s"},
     [FACT_REGISTERS] = {"registers", SPEEDUP_INTEGER, .target = &cuda_target},
     [FACT_SPILL_BYTES] = {"spill_bytes", SPEEDUP_INTEGER, .target = &cuda_target},

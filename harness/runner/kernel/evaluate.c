@@ -117,7 +117,11 @@ static bool find_file(struct scope *scope, const struct node *node, parameter_se
                           element_names[argument->type], argument_bytes(argument));
     else {
         memcpy(argument->file, path.text, strlen(path.text)); /* it has been found, so it fits */
-        return kernels_add_file(scope->kernels, name, path.text, error);
+        struct kernels *kernels = scope->kernels;
+        kernels->files.owner = NULL;
+        return hash_table_has(&kernels->file_paths, path.text) ||
+               (hash_table_intern(&kernels->file_paths, path.text, error) &&
+                file_list_add(&kernels->files, name, path.text, error));
     }
     node_blame(node, error);
     return fail_by(scope, count_names | placeholders_named_by(&scope->texts, node));

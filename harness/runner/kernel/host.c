@@ -72,10 +72,18 @@ static bool compile(struct build_job *job, const struct kernel_unit *unit,
     return ok && file_remove(source.text, error);
 }
 
+/* As loading a program left them: -Ofast flushes subnormal numbers to zero. They are kept in the
+ * program, since one that cannot be unloaded does not set them a second time. */
+struct first_modes {
+    bool are_known;
+    fenv_t floating_point;
+};
+_Static_assert(sizeof(struct first_modes) <= HOST_ROOM_BYTES, "the program has room for them");
+
 static struct {
     void *library;
     void (*entry)(void *const *values);
-    fenv_t floating_point; /* as loading it left that: -Ofast flushes subnormal numbers to zero */
+    struct first_modes *modes;
 } loaded;
 
 /* The worker's, before any program. */
@@ -198,7 +206,7 @@ static bool set_modes(bool are_programs, struct speedup_error *error)
     omp_set_max_active_levels(usual.levels);
     omp_set_schedule(usual.schedule, usual.chunk);
 #pragma omp parallel reduction(+ : failures)
-    failures += fesetenv(are_programs ? &loaded.floating_point : &usual.floating_point) != 0;
+    failures += fesetenv(are_programs ? &loaded.modes->floating_point : &usual.floating_point) != 0;
     return failures == 0 || SPEEDUP_FAIL(error, "cannot set the floating-point modes");
 }
 
@@ -206,10 +214,12 @@ static bool load(const struct kernel_call *call, struct speedup_error *error)
 {
     static const char llvm_symbol[] = "__kmpc_fork_call";
     loaded.library = dlopen(path_in(call->folder, BUILT_PROGRAM).text, RTLD_NOW | RTLD_LOCAL);
-    if (!loaded.library || !library_find(loaded.library, HOST_ENTRY, &loaded.entry))
+    loaded.modes = loaded.library ? dlsym(loaded.library, HOST_ROOM) : NULL;
+    if (!loaded.modes || !library_find(loaded.library, HOST_ENTRY, &loaded.entry))
         return SPEEDUP_FAIL(error, "cannot load it: %s", dlerror());
-    if (fegetenv(&loaded.floating_point) != 0)
+    if (!loaded.modes->are_known && fegetenv(&loaded.modes->floating_point) != 0)
         return SPEEDUP_FAIL(error, "cannot read the floating-point modes");
+    loaded.modes->are_known = true;
     if (!set_modes(false, error))
         return false;
     /* Its regions would go to one runtime, and omp_get_thread_num to the other. */

@@ -62,9 +62,11 @@ static bool list_files(const struct runner *runner, const struct node *steps,
                        struct file_list *files, struct speedup_error *error)
 {
     const struct file_list *own = &((const struct kernels *)runner->state)->files;
-    for (size_t i = 0; !steps && i < own->count; i++)
+    for (size_t i = 0; !steps && i < own->count; i++) {
+        files->owner = own->items[i].owner;
         if (!file_list_add(files, own->items[i].name, own->items[i].path, error))
             return false;
+    }
     return true;
 }
 

@@ -53,7 +53,7 @@ struct kernels {
     enum fact facts[FACT_COUNT]; /* in each of those columns */
 
     struct file_list files;        /* sources and inputs */
-    struct hash_table file_paths;  /* of those */
+    struct hash_table file_paths;  /* of the inputs among those */
     struct kernel_call *call;      /* the latest that was planned or run */
     double flop_count, byte_count; /* of that call; NaN if the config does not say */
 
@@ -67,10 +67,6 @@ struct kernels {
 
 /* read.c: makes the workload's table from the config and the sources. */
 bool kernels_read(struct runner *runner, struct speedup_error *error);
-
-/* Adds a file to `files`, unless it is there. */
-bool kernels_add_file(struct kernels *kernels, const char *name, const char *path,
-                      struct speedup_error *error);
 
 /* source.c: reads a kernel's source, and sets its `text`, `digest` and `macros`. */
 bool source_read(struct runner *runner, struct kernel *kernel, struct speedup_error *error);
@@ -109,6 +105,9 @@ bool unit_check_value(const char *name, const char *value, struct speedup_error 
 /* signature.c: text that makes a C or C++ compiler check the arguments, before and after the
  * user's. For the host, it defines this function, which takes a pointer for each argument. */
 #define HOST_ENTRY "speedup_call"
+/* And this zeroed room, which lasts as long as what the program's constructors did. */
+#define HOST_ROOM "speedup_room"
+enum { HOST_ROOM_BYTES = 64 };
 void signature_add_prelude(const struct kernel_unit *unit, struct buffer *text);
 void signature_add_check(const struct config *config, const struct kernel_unit *unit, bool is_host,
                          struct buffer *text);

@@ -4,14 +4,6 @@
 #include "base/error.h"
 #include "runner/build/builder.h"
 
-bool kernels_add_file(struct kernels *kernels, const char *name, const char *path,
-                      struct speedup_error *error)
-{
-    return hash_table_has(&kernels->file_paths, path) ||
-           (hash_table_intern(&kernels->file_paths, path, error) &&
-            file_list_add(&kernels->files, name, path, error));
-}
-
 /* The table calls every derived parameter tuning. One that follows from the problem alone must not
  * become a macro, and in weak scaling none may. */
 static parameter_set find_tuning(const struct runner *runner)

@@ -96,6 +96,10 @@ static void add_entry(const struct config *config, const struct kernel_unit *uni
     buffer_add(text, unit->is_cxx ? "" : "\n#pragma GCC diagnostic ignored \"-Wpointer-sign\"");
     add_line(LINE_OF_FUNCTION, text);
     buffer_format(text,
+                  "extern __attribute__((__visibility__(\"default\"), __aligned__)) char " HOST_ROOM
+                  "[]; char " HOST_ROOM "[%d]; ",
+                  HOST_ROOM_BYTES);
+    buffer_format(text,
                   "%s__attribute__((__visibility__(\"default\"))) void " HOST_ENTRY
                   "(void *const *); "
                   "void " HOST_ENTRY "(void *const *speedup_values) { (void)%s;",

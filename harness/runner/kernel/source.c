@@ -128,7 +128,8 @@ static bool add_file(struct reader *reader, const char *name)
                             MOST_FILES);
     return hash_table_intern(&reader->found, real, reader->error) &&
            words_add(&reader->arena, &reader->names, name, reader->error) &&
-           kernels_add_file(reader->runner->state, name, path.text, reader->error);
+           file_list_add(&((struct kernels *)reader->runner->state)->files, name, path.text,
+                         reader->error);
 }
 
 /* One that is not beside the file or in the folders is the system's. */
@@ -179,6 +180,7 @@ bool source_read(struct runner *runner, struct kernel *kernel, struct speedup_er
     if (!file_is_regular(path_in(runner->config->folder, source->text).text, F_OK))
         return NODE_FAIL(source, error, "there is no file %.300s in %.300s", source->text,
                          runner->config->folder);
+    ((struct kernels *)runner->state)->files.owner = kernel->config->name;
     struct reader reader = {runner, kernel, .error = error};
     bool ok = read_flags(&reader) && add_file(&reader, source->text);
     for (size_t i = 0; ok && i < reader.forced.count; i++)

@@ -88,7 +88,7 @@ static const char *find_obstacle(const struct account *account)
     const double in_regions = per_run(account, RECORD_REGION, REGION_SECONDS);
     double lives = 0;
     for (size_t p = 0; p < run->count; p++) {
-        const double *at = records_first(&run->processes[p], RECORD_PROCESS)->at;
+        const double *at = records_process(&run->processes[p])->at;
         if (records_first(&run->processes[p], RECORD_REGION))
             lives += (at[PROCESS_ENDED] - at[PROCESS_BEGAN]) / run->runs;
     }

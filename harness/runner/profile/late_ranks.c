@@ -68,12 +68,12 @@ static bool find_site(const struct matching *matching, const struct part *part, 
 static uint64_t find_job(const struct matching *matching, const struct process_records *process)
 {
     const double *own = process->of[RECORD_RANK].items->at;
-    const double began = records_first(process, RECORD_PROCESS)->at[PROCESS_BEGAN];
+    const double began = records_process(process)->at[PROCESS_BEGAN];
     double job[] = {own[RANK_COUNT], 0};
     for (size_t r = 0; r < matching->rank_count; r++) {
         const double *other = matching->ranks[r].of[RECORD_RANK].items->at;
         job[1] += other[RANK_COUNT] == own[RANK_COUNT] && other[RANK_NUMBER] == own[RANK_NUMBER] &&
-                  records_first(&matching->ranks[r], RECORD_PROCESS)->at[PROCESS_BEGAN] < began;
+                  records_process(&matching->ranks[r])->at[PROCESS_BEGAN] < began;
     }
     return hash_bytes(job, sizeof job);
 }
@@ -81,7 +81,7 @@ static uint64_t find_job(const struct matching *matching, const struct process_r
 static bool match_rank(struct matching *matching, size_t rank)
 {
     const struct record_list *list = &matching->ranks[rank].of[RECORD_MPI_OPERATION];
-    const char *host = records_first(&matching->ranks[rank], RECORD_PROCESS)->name;
+    const char *host = records_process(&matching->ranks[rank])->name;
     const uint64_t job = find_job(matching, &matching->ranks[rank]);
     struct part *parts = arena_array(&matching->arena, list->count, sizeof *parts, matching->error);
     matching->hosts[rank] = hash_bytes(host, strlen(host));

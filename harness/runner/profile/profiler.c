@@ -6,7 +6,7 @@ static struct footprint find_footprint(const struct profiled_run *run, const dou
 {
     struct footprint footprint = {fmax(0, metrics[COLUMN_PEAK_BYTES]), false, NAN, NAN};
     for (size_t p = 0; p < run->count; p++) {
-        const double *at = records_first(&run->processes[p], RECORD_PROCESS)->at;
+        const double *at = records_process(&run->processes[p])->at;
         footprint.peak_bytes = fmax(footprint.peak_bytes, at[PROCESS_PEAK_BYTES]);
         if (records_first(&run->processes[p], RECORD_RANK)) {
             footprint.ranks_began = fmin(footprint.ranks_began, at[PROCESS_BEGAN]);

@@ -21,7 +21,13 @@ struct process_records {
     } of[RECORD_KIND_COUNT];
 };
 
-/* Its one record of that kind; NULL if it has none. It always has a RECORD_PROCESS. */
+/* Its RECORD_PROCESS, which every file has. */
+static inline const struct record *records_process(const struct process_records *process)
+{
+    return process->of[RECORD_PROCESS].items;
+}
+
+/* Its one record of that kind; NULL if it has none. */
 static inline const struct record *records_first(const struct process_records *process,
                                                  enum record_kind kind)
 {

@@ -1,0 +1,67 @@
+/* Whether an experiment's samples may be joined by those of another sitting. */
+#include "schedule/admission.h"
+
+#include "base/error.h"
+#include "results/extension.h"
+#include "results/folder.h"
+
+#include <string.h>
+
+/* `implementation` may be NULL for any. */
+static bool has_sample(const struct samples *samples, const char *implementation)
+{
+    for (size_t i = 0; samples && i < samples->case_count; i++)
+        if (samples->cases[i].sample_count > 0 &&
+            (!implementation || strcmp(samples->cases[i].implementation, implementation) == 0))
+            return true;
+    return samples && has_sample(samples->searched, implementation);
+}
+
+static bool find_unproven(const struct design *design, const struct samples *samples,
+                          struct file_list *files, struct unproven *unproven,
+                          struct speedup_error *error)
+{
+    struct hash_table proven = {0};
+    bool ok = runner_list_files(design->runner, files, error);
+    for (size_t i = 0; ok && i < design->listed_count; i++) {
+        const char *name = design->listed[i]->entry->name;
+        ok = has_sample(samples, name) ||
+             words_add(&files->arena, &unproven->implementations, name, error);
+    }
+    for (size_t i = 0; ok && i < files->count; i++)
+        ok = !has_sample(samples, files->items[i].owner) ||
+             hash_table_intern(&proven, files->items[i].name, error);
+    for (size_t i = 0; ok && i < files->count; i++)
+        ok = hash_table_has(&proven, files->items[i].name) ||
+             words_add(&files->arena, &unproven->files, files->items[i].name, error);
+    hash_table_free(&proven);
+    return ok;
+}
+
+bool sitting_check(const struct design *design, struct admitted_experiment *admitted,
+                   const char *folder, bool retries, struct speedup_error *error)
+{
+    const struct samples *stored = &admitted->stored;
+    struct snapshot earlier = {0};
+    struct file_list files = {0};
+    struct unproven unproven = {0};
+    /* Where nothing has worked yet, there is nothing to be unlike. */
+    const bool ok = samples_read(folder, NULL, &admitted->stored, error) &&
+                    ((retries && !has_sample(stored, NULL)) ||
+                     (snapshot_read(folder, &earlier, error) &&
+                      (!retries || find_unproven(design, stored, &files, &unproven, error)) &&
+                      snapshot_require_extension(&earlier, &admitted->snapshot, &unproven, error) &&
+                      extension_check_columns(&stored->schema, &design->schema, error)));
+    arena_free(&files.arena);
+    snapshot_free(&earlier);
+    return ok || FAIL_WITHIN(error, "cannot add to %s: ", folder);
+}
+
+bool sitting_begin(const struct design *design, struct admitted_experiment *admitted,
+                   const char *folder, bool retries, struct speedup_error *error)
+{
+    return results_begin(folder, error) && extension_widen(folder, &design->schema, error) &&
+           (!retries ||
+            extension_discard_failures(folder, &design->schema, &admitted->stored, error)) &&
+           snapshot_write(folder, &admitted->snapshot, error);
+}
