@@ -141,6 +141,7 @@ static bool move_columns(struct comparison *comparison, struct summary *summary,
     if (!ok)
         return false;
     memcpy(metrics, summary->metrics, OWN_METRIC_COUNT * sizeof *metrics);
+    summary->objective = TIME_OBJECTIVE; /* each metric has a verdict of its own */
     *copy = *summary->stored;
     copy->parameters = parameters;
     copy->outputs = outputs;

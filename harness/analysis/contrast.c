@@ -230,16 +230,26 @@ struct contrast contrast_gain(const struct summary *summary, const struct summar
     return gain;
 }
 
+struct contrast summary_speedup(const struct summary *summary, const struct summary *reference)
+{
+    const struct objective objective = summary->objective;
+    struct contrast gain = contrast_gain(summary, reference, objective.metric,
+                                         objective.prefers_higher ? SPEEDUP_HIGHER : SPEEDUP_LOWER);
+    /* In weak scaling any cost is that of a larger problem, while a rate has grown by itself. */
+    if (reference && !objective.prefers_higher && !own_columns[objective.metric].scales_with_steps)
+        gain.value *= summary_work_ratio(summary, reference);
+    return gain;
+}
+
 bool summary_is_faster(const struct summary *summary, const struct summary *other)
 {
     if (!summary_has_speed(summary) || !summary_has_speed(other))
         return summary_has_speed(summary);
-    const double ratio = summary_shares_sittings(summary, other)
-                             ? NAN
-                             : ratio_of(summary, other, COLUMN_SECONDS).value;
-    return isnan(ratio)
-               ? summary_mean(summary, COLUMN_SECONDS) < summary_mean(other, COLUMN_SECONDS)
-               : ratio < 1;
+    const int metric = summary->objective.metric;
+    double ratio =
+        summary_shares_sittings(summary, other) ? NAN : ratio_of(summary, other, metric).value;
+    ratio = isnan(ratio) ? summary_mean(summary, metric) / summary_mean(other, metric) : ratio;
+    return summary->objective.prefers_higher ? ratio > 1 : ratio < 1;
 }
 
 void geometric_mean_add(struct geometric_mean *mean, struct contrast gain, double weight)
@@ -287,8 +297,8 @@ bool summary_is_precise(const struct summary *summary, const struct summary *bas
                         double percent)
 {
     const struct contrast speedup = summary_speedup(summary, baseline);
-    const struct moments *time = summary_moments(summary, COLUMN_SECONDS);
-    return isnan(speedup.value) ? moments_margin(time) <= time->mean * percent / 100
+    const struct moments *own = summary_moments(summary, summary->objective.metric);
+    return isnan(speedup.value) ? moments_margin(own) <= own->mean * percent / 100
                                 : contrast_is_precise(speedup, percent);
 }
 

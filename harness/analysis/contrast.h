@@ -43,11 +43,8 @@ struct contrast contrast_difference(const struct summary *summary, const struct 
 struct contrast contrast_gain(const struct summary *summary, const struct summary *reference,
                               int column, enum speedup_better better);
 
-static inline struct contrast summary_speedup(const struct summary *summary,
-                                              const struct summary *reference)
-{
-    return contrast_gain(summary, reference, COLUMN_SECONDS, SPEEDUP_LOWER);
-}
+/* The gain in its objective. */
+struct contrast summary_speedup(const struct summary *summary, const struct summary *reference);
 
 /* Whether it has a speed, and `other` has none or a lower one. `other` may be NULL. */
 bool summary_is_faster(const struct summary *summary, const struct summary *other);

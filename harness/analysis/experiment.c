@@ -172,6 +172,15 @@ const struct summary *selection_fastest(struct selection cases)
     return fastest;
 }
 
+bool experiment_has_steps(const struct experiment *experiment)
+{
+    bool has_steps = *experiment->schema->step_name;
+    for (size_t i = 0; !has_steps && i < experiment->cases.count; i++)
+        has_steps = summary_is_ok(experiment->cases.items[i]) &&
+                    experiment->cases.items[i]->full_steps != 1;
+    return has_steps;
+}
+
 struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among)
 {
     struct dimensions varying = {0};
@@ -199,6 +208,35 @@ struct dimensions experiment_axes(const struct experiment *experiment)
 struct dimensions experiment_launch_axes(const struct experiment *experiment)
 {
     return dimensions_without(experiment->tuning_axes, experiment->scaling);
+}
+
+static bool is_choice(const struct experiment *experiment, int axis)
+{
+    const struct config *config = experiment->config;
+    const char *name = schema_name(experiment->schema, axis);
+    bool is_built = node_has_placeholder(config->shared.build, name);
+    for (size_t i = 0; i < config->program_count; i++)
+        is_built = is_built || node_has_placeholder(config->programs[i].build, name);
+    return is_built || !dimension_is_numeric(experiment->schema, axis);
+}
+
+bool experiment_choice_axes(const struct experiment *experiment, size_t most,
+                            struct dimensions *choices, struct speedup_error *error)
+{
+    const struct dimensions launch = experiment_launch_axes(experiment);
+    struct arena arena = {0};
+    bool ok = true;
+    *choices = (struct dimensions){0};
+    for (size_t i = 0; ok && !experiment->config->search.node && i < launch.count; i++) {
+        const struct dimensions more = dimensions_join(*choices, dimensions_of(launch.items[i]));
+        struct groups groups;
+        if (is_choice(experiment, launch.items[i]) &&
+            (ok = experiment_group(experiment, &arena, experiment->cases, more, &groups, error)) &&
+            groups.count <= most)
+            *choices = more;
+    }
+    arena_free(&arena);
+    return ok;
 }
 
 struct dimensions experiment_scaling_axes(const struct experiment *experiment)

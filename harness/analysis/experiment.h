@@ -14,6 +14,7 @@ struct experiment {
     const char *workload, *baseline;
     const struct config *config;
     const struct schema *schema;
+    int objective; /* the metric of its cases' objective */
 
     struct summary *summaries;
     struct selection cases; /* by problem, implementation and tuning */
@@ -42,7 +43,8 @@ static inline struct experiment experiment_new(const char *name, const char *wor
                                                const char *baseline, const struct config *config,
                                                const struct schema *schema)
 {
-    return (struct experiment){name, workload, baseline, config, .schema = schema};
+    return (struct experiment){name,   workload,         baseline,
+                               config, .schema = schema, .objective = COLUMN_SECONDS};
 }
 
 /* Gives it its cases, finds its axes, and orders `cases`. */
@@ -66,6 +68,9 @@ static inline struct summary *experiment_editable(struct experiment *experiment,
     return &experiment->summaries[summary - experiment->summaries];
 }
 
+/* False for a command or a kernel, whose run is not made of steps. */
+bool experiment_has_steps(const struct experiment *experiment);
+
 /* The dimensions in `among` that take more than one value, empty cells aside. */
 struct dimensions experiment_varying(const struct experiment *experiment, struct dimensions among);
 
@@ -74,6 +79,12 @@ struct dimensions experiment_axes(const struct experiment *experiment);
 
 /* The tuning axes that do not set the processors: those of a launch sweep. */
 struct dimensions experiment_launch_axes(const struct experiment *experiment);
+
+/* Those of them that are choices to be shown side by side, not a range to take the best of: texts,
+ * as compilers are, and what a command's build names. As many as give at most `most` combinations.
+ */
+bool experiment_choice_axes(const struct experiment *experiment, size_t most,
+                            struct dimensions *choices, struct speedup_error *error);
 
 /* The tuning axes that do set the processors. */
 struct dimensions experiment_scaling_axes(const struct experiment *experiment);

@@ -132,10 +132,11 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
     if (!summary_meet(&summary, &reference))
         return counts_transfers ? exactly(NAN)
                                 : of_contrast(summary_speedup(summary, reference), spread);
+    const struct objective objective = counts_transfers ? TIME_OBJECTIVE : summary->objective;
     const struct moments above =
-        counts_transfers ? with_transfers(reference) : per_step(reference, COLUMN_SECONDS);
+        counts_transfers ? with_transfers(reference) : per_step(reference, objective.metric);
     const struct moments below =
-        counts_transfers ? with_transfers(summary) : per_step(summary, COLUMN_SECONDS);
+        counts_transfers ? with_transfers(summary) : per_step(summary, objective.metric);
     if (reference == summary && below.mean > 0)
         return spread == SPREAD_NONE ? exactly(1) : (struct estimate){1, 1, 1};
     /* A paired speedup is the mean of its pairs' ratios, and shows its interval for a deviation. */
@@ -143,6 +144,8 @@ static struct estimate of_speedup(const struct summary *summary, int measure, en
         (spread == SPREAD_INTERVAL || (summary->pairs && spread != SPREAD_RANGE))) {
         return of_contrast(summary_speedup(summary, reference), spread);
     }
+    if (objective.prefers_higher)
+        return of_ratio(&below, &above, spread);
     return scaled(of_ratio(&above, &below, spread), summary_work_ratio(summary, reference));
 }
 

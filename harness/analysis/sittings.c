@@ -74,6 +74,7 @@ static const struct summary *narrow(struct experiment *experiment, const struct 
     if (!summary_init(view, &experiment->arena, experiment->schema, stored, 0, error))
         return NULL;
     view->is_weak = summary->is_weak;
+    view->objective = summary->objective;
     return view;
 }
 

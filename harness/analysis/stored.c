@@ -76,9 +76,14 @@ static bool analyse(struct stored_experiment *stored, const char *name, bool is_
                        baseline_of(stored), &stored->config, &samples->schema);
     struct summary *summaries =
         arena_array(&experiment->arena, samples->case_count, sizeof *summaries, error);
-    bool ok = summaries != NULL;
-    for (size_t i = 0; ok && i < samples->case_count; i++)
+    struct objective objective = TIME_OBJECTIVE;
+    bool ok = summaries && objective_read_directed(stored->config.objective, &samples->schema,
+                                                   &objective, error);
+    experiment->objective = objective.metric;
+    for (size_t i = 0; ok && i < samples->case_count; i++) {
         ok = summarise_case(stored, &samples->cases[i], &summaries[i], error);
+        summaries[i].objective = objective;
+    }
     ok = ok && experiment_arrange(experiment, summaries, samples->case_count, error);
     if (ok && !is_foreseen)
         experiment_note_sittings(experiment, samples->companions);

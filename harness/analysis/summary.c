@@ -124,6 +124,7 @@ bool summary_init(struct summary *summary, struct arena *arena, const struct sch
                                 .processors = "",
                                 .steps_cell = "",
                                 .flags = stored->flags,
+                                .objective = TIME_OBJECTIVE,
                                 .span_seconds = NAN,
                                 .serial_fraction = NAN};
     double *values = calloc(stored->sample_count + 1, sizeof *values);

@@ -4,10 +4,13 @@
 
 #include "analysis/dimension.h"
 #include "analysis/statistics.h"
+#include "config/search.h"
 #include "results/samples.h"
 
 #define NOISY_VARIATION 0.10       /* deviation over mean */
 #define SHORTEST_SPAN_SECONDS 20.0 /* a shared machine keeps one speed for up to about 10 s */
+
+#define TIME_OBJECTIVE ((struct objective){.metric = COLUMN_SECONDS, .has_direction = true})
 
 /* The statistics of one metric of one case. */
 struct metric_summary {
@@ -32,6 +35,8 @@ struct summary {
     bool is_weak;       /* its problem has grown with its processors */
     unsigned flags;     /* the stored ones and those found here */
     parameter_set uses; /* the parameters that some case of this implementation sets */
+
+    struct objective objective; /* what its speed is: the time, unless the config says otherwise */
 
     /* By column, and never NULL. They are empty unless the status is ok, so that a failed case can
      * have no ratio. */
@@ -98,7 +103,7 @@ static inline bool summary_has(const struct summary *summary, int column)
 /* Whether it ran some steps in some time, and so can be compared by speed. False for NULL. */
 static inline bool summary_has_speed(const struct summary *summary)
 {
-    return summary && summary->steps > 0 && summary_mean(summary, COLUMN_SECONDS) > 0;
+    return summary && summary->steps > 0 && summary_mean(summary, summary->objective.metric) > 0;
 }
 
 /* One of the values behind summary_moments; NaN if that sample lacks the metric. */

@@ -56,9 +56,11 @@ static bool ends_field(const struct reader *reader, int character)
 static void read_bare(struct reader *reader)
 {
     const size_t start = reader->at;
-    while (!ends_field(reader, peek(reader)) && peek(reader) != '"')
-        reader->at++;
-    size_t end = reader->at;
+    size_t end = start;
+    while (end < reader->length && !ends_field(reader, (unsigned char)reader->text[end]) &&
+           reader->text[end] != '"')
+        end++;
+    reader->at = end;
     while (end > start && is_padding(reader, reader->text[end - 1]))
         end--;
     buffer_add_bytes(&reader->cells, reader->text + start, end - start);
@@ -160,7 +162,10 @@ void csv_add_text(struct buffer *row, const char *text)
     if (needs_guard(text))
         buffer_add_char(row, '\'');
     for (const char *next = text; *next;) {
-        const size_t bytes = encoding_sequence_length(next);
+        size_t bytes = 0;
+        while (next[bytes] && next[bytes] != '"' && !(next[bytes] & 0x80))
+            bytes++;
+        bytes = bytes > 0 ? bytes : encoding_sequence_length(next);
         if (*next == '"')
             buffer_add_char(row, '"');
         buffer_add_bytes(row, bytes > 0 ? next : "?", larger(bytes, 1));
@@ -176,7 +181,9 @@ void csv_add_integer(struct buffer *row, int64_t value)
 
 void csv_add_real(struct buffer *row, double value)
 {
-    buffer_format(row, "%s,", isfinite(value) ? number_exact(value).text : "");
+    if (isfinite(value))
+        buffer_add(row, number_exact(value).text);
+    buffer_add_char(row, ',');
 }
 
 void csv_add_text_or_number(struct buffer *row, const char *cell)

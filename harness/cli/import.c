@@ -15,9 +15,19 @@ static bool read_options(struct arguments *arguments, struct imported *imported,
     bool ok = rest || !list;
     while (ok && rest)
         ok = words_add(&arguments->arena, &tuning, strsep(&rest, ","), error);
-    return import_begin(imported, option_value(arguments, OPTION_TOGETHER) != NULL, tuning,
-                        option_value(arguments, OPTION_BENCHMARK_VERSION), error) &&
-           ok;
+    ok = import_begin(imported, option_value(arguments, OPTION_TOGETHER) != NULL, tuning,
+                      option_value(arguments, OPTION_BENCHMARK_VERSION), error) &&
+         ok;
+    imported->table = (struct timings_options){
+        .time = option_value(arguments, OPTION_TIME_COLUMN),
+        .implementation = option_value(arguments, OPTION_IMPLEMENTATION),
+        .processors = option_value(arguments, OPTION_PROCESSORS),
+        .metrics = option_value(arguments, OPTION_METRICS),
+        .parameters = option_value(arguments, OPTION_PARAMS),
+        .remarks = option_value(arguments, OPTION_NOTES),
+        .unit = option_value(arguments, OPTION_UNIT),
+    };
+    return ok;
 }
 
 static bool is_swept(const struct imported_experiment *experiment, size_t parameter)
@@ -133,14 +143,23 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
 
 const struct subcommand import_subcommand = {
     .name = "import",
-    .usage = "import FILE.json... --out DIR [--label TEXT] [--tuning NAME,...] [OPTION]...",
-    .summary = "Turn hyperfine's or Google Benchmark's JSON into results, and write their report",
-    .details = "To compare two sets of files, import each into a folder of its own and run\n"
-               "'speedup compare'.",
+    .usage = "import FILE... --out DIR [--label TEXT] [--tuning NAME,...] [OPTION]...",
+    .summary = "Report on a CSV table of times, or on hyperfine's or Google Benchmark's JSON",
+    .details =
+        "A table such as 'threads,time' or 'size,version,Time (ms)' needs no option, and rows\n"
+        "that repeat are repetitions. To compare two sets of files, import each into a\n"
+        "folder of its own and run 'speedup compare'.",
     .options = {{OPTION_OUT, "where the results go", .is_required = true},
                 {OPTION_LABEL,
                  .help = "their name in reports (default: the host that the files name)"},
                 {.option = OPTION_TUNING},
+                {.option = OPTION_TIME_COLUMN},
+                {.option = OPTION_UNIT},
+                {.option = OPTION_IMPLEMENTATION},
+                {.option = OPTION_PROCESSORS},
+                {.option = OPTION_PARAMS},
+                {.option = OPTION_METRICS},
+                {.option = OPTION_NOTES},
                 {.option = OPTION_TOGETHER},
                 {.option = OPTION_BENCHMARK_VERSION},
                 {.option = OPTION_NO_REPORT}},

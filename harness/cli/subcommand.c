@@ -45,6 +45,18 @@ static const struct option_row {
     [OPTION_PARAM] = {"--param", "NAME=LIST", "values for {NAME} in its arguments", true},
     [OPTION_TIME] = {"--time", "REGEX", .help = "its own time in what it prints, as 'took (\\S+)'"},
     [OPTION_CHECK] = {"--check", "REGEX", .help = "a result that it prints, which must not change"},
+    [OPTION_TIME_COLUMN] = {"--time", "COLUMN,...",
+                            .help = "a table's times; several are as many implementations"},
+    [OPTION_UNIT] = {"--unit", "UNIT",
+                     .help = "theirs, such as ms; default: the heading's, or seconds"},
+    [OPTION_IMPLEMENTATION] = {"--implementation", "COLUMN",
+                               .help = "what was timed; 'serial' is the baseline"},
+    [OPTION_PROCESSORS] = {"--processors", "COLUMN,...",
+                           .help = "threads or ranks; several are multiplied"},
+    [OPTION_PARAMS] = {"--params", "COLUMN,...",
+                       .help = "what changes the problem, such as its size"},
+    [OPTION_METRICS] = {"--metrics", "COLUMN,...", .help = "other numbers that were measured"},
+    [OPTION_NOTES] = {"--notes", "COLUMN,...", .help = "what is only to be kept with the samples"},
 };
 
 const char *option_name(enum option option)

@@ -32,6 +32,7 @@ static const struct key keys[] = {
      .has_placeholders = true},
     {"baseline", offsetof(struct config, baseline_node), .type = KEY_NODE},
     {KEY(config, reference, KEY_NODE)},
+    {KEY(config, objective, KEY_NODE), .may_extend = true},
     {KEY(config, max_seconds, KEY_REAL), .minimum = 1e-9, 1e9},
     {KEY(config, timeout, KEY_REAL), .may_extend = true, .minimum = 1e-3, 1e9},
     {KEY(config, oversubscribe, KEY_BOOLEAN), .may_extend = true},
@@ -157,7 +158,7 @@ static bool read_document(const char *text, const char *path, size_t document,
     if (config->kind == WORKLOAD_KERNEL && !config_node(config, &config->build_jobs))
         config->build_jobs = JOBS_AUTO;
     return settle_name_and_folder(config, path, error) && read_baseline(config, error) &&
-           search_settings_read(&config->search, error);
+           search_settings_read(&config->search, config->objective, error);
 }
 
 bool config_parse(const char *text, const char *path, size_t document,

@@ -19,12 +19,15 @@ static const struct key keys[] = {
     {KEY(search_settings, cutoff, KEY_REAL), .minimum = 0, 1e9},
 };
 
-bool search_settings_read(struct search_settings *settings, struct speedup_error *error)
+bool search_settings_read(struct search_settings *settings, const struct node *objective,
+                          struct speedup_error *error)
 {
     const struct node *map = settings->node;
     *settings = (struct search_settings){map, .evaluations = 100, .finalists = 5, .cutoff = 5};
-    return keys_read(map, "search", NAME_TABLE(keys), settings, error) &&
-           node_integer(settings->evaluations_node, "evaluations", 1,
+    if (!keys_read(map, "search", NAME_TABLE(keys), settings, error))
+        return false;
+    settings->objective = settings->objective ? settings->objective : objective;
+    return node_integer(settings->evaluations_node, "evaluations", 1,
                         settings->method == SEARCH_MODEL ? MOST_MODELLED_EVALUATIONS
                                                          : MOST_EVALUATIONS,
                         &settings->evaluations, error) &&
@@ -64,6 +67,18 @@ bool objective_require_direction(const struct search_settings *settings, struct 
                      "the search cannot tell whether more or less %s is better; add 'better: "
                      "higher' or 'better: lower', here or to the metric",
                      settings->objective->text);
+}
+
+bool objective_read_directed(const struct node *name, const struct schema *schema,
+                             struct objective *objective, struct speedup_error *error)
+{
+    const struct search_settings settings = {.objective = name};
+    return objective_read(&settings, schema, objective, error) &&
+           (objective->has_direction ||
+            NODE_FAIL(name, error,
+                      "cannot tell whether more or less %s is better; give the metric a unit such "
+                      "as MB/s, or 'better: higher' or 'better: lower'",
+                      name->text));
 }
 
 double objective_cost(struct objective objective, double value)

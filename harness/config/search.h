@@ -18,8 +18,9 @@ struct search_settings {
     const struct node *objective, *better; /* see objective_read */
 };
 
-/* Reads the other fields from settings->node. */
-bool search_settings_read(struct search_settings *settings, struct speedup_error *error);
+/* Reads the other fields from settings->node. `objective` is the config's, and may be NULL. */
+bool search_settings_read(struct search_settings *settings, const struct node *objective,
+                          struct speedup_error *error);
 
 struct objective {
     int metric;
@@ -33,6 +34,10 @@ bool objective_read(const struct search_settings *settings, const struct schema 
 
 bool objective_require_direction(const struct search_settings *settings, struct objective objective,
                                  struct speedup_error *error);
+
+/* For the config's own `objective`, which may be NULL. Its metric must have a direction. */
+bool objective_read_directed(const struct node *name, const struct schema *schema,
+                             struct objective *objective, struct speedup_error *error);
 
 /* Lower is better, and a missing value is worst of all. */
 double objective_cost(struct objective objective, double value);

@@ -34,8 +34,7 @@ const struct column own_columns[COLUMN_COUNT] = {
     [COLUMN_CPU_GIGAHERTZ] = {METRIC("cpu_gigahertz", "GHz", "CPU clock (GHz)"),
                               .may_be_missing = true, .is_auxiliary = true},
     [COLUMN_CPU_SECONDS] = {METRIC("cpu_seconds", "s", "CPU time")},
-    [COLUMN_PEAK_BYTES] = {METRIC("peak_bytes", "bytes", "Peak memory (bytes)"),
-                           .better = SPEEDUP_LOWER},
+    [COLUMN_PEAK_BYTES] = {METRIC("peak_bytes", "bytes", "Peak memory"), .better = SPEEDUP_LOWER},
     [COLUMN_JOULES] = {ENERGY("joules", "Energy")},
     [COLUMN_GPU_JOULES] = {ENERGY("gpu_joules", "GPU energy")},
     [COLUMN_CPU_JOULES] = {ENERGY("cpu_joules", "CPU energy")},
@@ -142,7 +141,8 @@ enum speedup_better column_better(const struct column *column)
 enum quantity column_quantity(const struct column *column)
 {
     const bool is_time = strcmp(column->unit, "s") == 0 || strcmp(column->unit, "seconds") == 0;
-    return is_time ? QUANTITY_TIME : column->quantity;
+    const bool is_size = strcmp(column->unit, "bytes") == 0 || strcmp(column->unit, "B") == 0;
+    return is_time ? QUANTITY_TIME : is_size ? QUANTITY_BYTES : column->quantity;
 }
 
 const struct column *schema_column(const struct schema *schema, int column)

@@ -96,7 +96,8 @@ enum quantity {
     QUANTITY_RATIO,
     QUANTITY_RATE,
     QUANTITY_ENERGY,
-    QUANTITY_POWER
+    QUANTITY_POWER,
+    QUANTITY_BYTES
 };
 
 /* What a measure would do if a program scaled perfectly with its processors. */

@@ -147,6 +147,7 @@ static bool join_workload(struct design *design, const struct speedup_workload *
     return design_describe_implementations(design, error) &&
            design_choose_implementations(design, error) && design_count_values(design, error) &&
            count_cases(design, error) &&
+           objective_read_directed(config->objective, &design->schema, &design->objective, error) &&
            objective_read(&config->search, &design->schema, &design->objective, error) &&
            objective_require_direction(&config->search, design->objective, error) &&
            override_anchor_paths(config, design->workload, error) &&

@@ -38,7 +38,8 @@ bool report_check_config(const struct config *config, const struct schema *schem
 {
     struct arena arena = {0};
     struct requests requests;
-    bool ok = requests_read(&arena, config, schema, &requests, error);
+    bool ok = requests_read(&arena, config, schema, &requests, error) &&
+              requests_check_units(&requests, config, schema, error);
     if (ok && config->published) {
         struct published published;
         const char *path = path_join(&arena, config->folder, config->published, error);
@@ -128,7 +129,9 @@ static bool add_figures(struct report *report, struct section *section, struct s
     const struct experiment *experiment = &section->stored.experiment;
     struct requests *requests = &section->requests;
     const bool is_asked_for = experiment->config->figures != NULL;
-    return (is_asked_for || default_figures_add(requests, &section->arena, experiment, error)) &&
+    const bool has_results = selection_statuses(experiment->cases).of[STATUS_OK] > 0;
+    return (is_asked_for || !has_results ||
+            default_figures_add(requests, &section->arena, experiment, error)) &&
            losses_figure_add(requests, &section->arena, experiment, error) &&
            document_figures(&report->document, experiment, requests->figures,
                             requests->figure_count,
@@ -139,7 +142,8 @@ static bool add_figures(struct report *report, struct section *section, struct s
 static bool write_section(struct report *report, struct section *section,
                           struct speedup_error *error)
 {
-    static table_builder *const leading[] = {speedup_table, devices_table, energy_table, NULL};
+    static table_builder *const leading[] = {time_table, speedup_table, devices_table, energy_table,
+                                             NULL};
     static table_builder *const details[] = {
         metrics_table, resources_table, efficiency_table, weak_table,    transfers_table,
         launch_table,  crossover_table, amdahl_table,     caveats_table, NULL};

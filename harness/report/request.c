@@ -60,6 +60,40 @@ static bool read_measure(const struct view_reader *reader, const struct node *no
             NODE_BLAME(node, reader->error));
 }
 
+bool measures_share_unit(const struct schema *schema, int a, int b)
+{
+    const struct column *left = schema_column(schema, a);
+    const struct column *right = schema_column(schema, b);
+    return column_quantity(left) == column_quantity(right) &&
+           (column_quantity(left) == QUANTITY_TIME || strcmp(left->unit, right->unit) == 0);
+}
+
+static bool read_y(const struct view_reader *reader, struct figure_request *figure)
+{
+    const struct schema *schema = reader->schema;
+    const struct node *list = reader->view.y;
+    const size_t count = node_length(list);
+    if (count == 0 || count > 1 + MOST_MORE_Y)
+        return NODE_FAIL(list, reader->error, "y takes from 1 to %d measures", 1 + MOST_MORE_Y);
+    if (count > 1 && (figure->type->has_rows || figure->type->own_measure))
+        return NODE_FAIL(list, reader->error, "a figure of type %s takes one measure in y",
+                         figure->type->name);
+    if (!read_measure(reader, node_item(list, 0), "y", &figure->y))
+        return false;
+    for (size_t i = 1; i < count; i++) {
+        int *measure = &figure->more_y[figure->more_count++];
+        if (!read_measure(reader, node_item(list, i), "y", measure))
+            return false;
+        for (size_t j = 0; j < i; j++) {
+            const int other = request_measure(figure, j);
+            if (other == *measure)
+                return NODE_FAIL(list, reader->error, "y names %s twice",
+                                 schema_name(schema, other));
+        }
+    }
+    return true;
+}
+
 static bool read_common(const struct view_reader *reader, struct common_request *request)
 {
     const struct view_config *view = &reader->view;
@@ -139,8 +173,7 @@ static bool read_figure(const struct view_reader *reader, struct figure_request 
                                       .is_bare = view->bare};
     return read_common(reader, &figure->common) && node_text(view->type, "type", &type, error) &&
            (figure_type_require(type, &figure->type, error) || NODE_BLAME(view->type, error)) &&
-           read_dimension(reader, view->x, "x", is_axis, &figure->x) &&
-           read_measure(reader, view->y, "y", &figure->y) &&
+           read_dimension(reader, view->x, "x", is_axis, &figure->x) && read_y(reader, figure) &&
            read_dimensions(reader, view->series, &figure->series) &&
            read_dimensions(reader, view->pool, &figure->pool) &&
            read_dimension(reader, view->panels, "panels", is_grouping, &figure->panels) &&
@@ -190,6 +223,32 @@ bool requests_read(struct arena *arena, const struct config *config, const struc
     for (size_t i = 0; ok && i < table_count; i++)
         ok = config_read_table(config, i, &reader.view, error) && read_table(&reader, &tables[i]);
     return ok;
+}
+
+/* A command's metric may get its unit only from what the program prints. */
+static bool may_get_unit(const struct schema *schema, int measure)
+{
+    return column_is_output(measure) && !*schema_column(schema, measure)->unit;
+}
+
+bool requests_check_units(const struct requests *requests, const struct config *config,
+                          const struct schema *schema, struct speedup_error *error)
+{
+    for (size_t i = 0; i < requests->figure_count; i++) {
+        const struct figure_request *figure = &requests->figures[i];
+        int first = COLUMN_NONE;
+        for (size_t j = 0; j <= figure->more_count; j++) {
+            const int measure = request_measure(figure, j);
+            if (may_get_unit(schema, measure))
+                continue;
+            first = first == COLUMN_NONE ? measure : first;
+            if (!measures_share_unit(schema, first, measure))
+                return NODE_FAIL(node_item(config->figures, i), error,
+                                 "%s and %s have different units, so they cannot share a figure",
+                                 schema_name(schema, first), schema_name(schema, measure));
+        }
+    }
+    return true;
 }
 
 bool requests_have_table(const struct requests *requests, const char *name)

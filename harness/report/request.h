@@ -19,10 +19,14 @@ struct common_request {
     enum spread spread;
 };
 
+enum { MOST_MORE_Y = 9 };
+
 struct figure_request {
     struct common_request common;
     const struct figure_type *type;
-    int x, y;                       /* a dimension and a measure */
+    int x, y;                /* a dimension and a measure */
+    int more_y[MOST_MORE_Y]; /* measures of y's unit, each with curves of its own */
+    size_t more_count;
     struct dimensions series, pool; /* a type that has rows has one series, which gives them */
     int panels;                     /* a dimension, or COLUMN_NONE */
     enum axis_scale x_scale, y_scale;
@@ -32,6 +36,15 @@ struct figure_request {
     bool is_bare, omits_baseline;
     bool has_own_scales; /* no two panels share their y axis */
 };
+
+/* The figure's measures by number, of which there are 1 + more_count. */
+static inline int request_measure(const struct figure_request *figure, size_t number)
+{
+    return number == 0 ? figure->y : figure->more_y[number - 1];
+}
+
+/* Whether two measures can share an axis. */
+bool measures_share_unit(const struct schema *schema, int a, int b);
 
 struct table_value {
     bool is_measure;
@@ -54,6 +67,10 @@ struct requests {
 
 bool requests_read(struct arena *arena, const struct config *config, const struct schema *schema,
                    struct requests *requests, struct speedup_error *error);
+
+/* For a config that is yet to run. In stored results, such a figure only goes undrawn. */
+bool requests_check_units(const struct requests *requests, const struct config *config,
+                          const struct schema *schema, struct speedup_error *error);
 
 bool requests_have_table(const struct requests *requests, const char *name);
 

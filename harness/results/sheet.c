@@ -63,6 +63,62 @@ static bool find_header(const char *text, const char *key_column, struct layout 
     return false;
 }
 
+struct line_contents {
+    size_t words, numbers;
+};
+
+static struct line_contents read_line(const char *line, char separator)
+{
+    const char ends[] = {separator, '\n', '\0'};
+    struct line_contents contents = {0};
+    for (;; line++) {
+        line += strspn(line, " \"");
+        const size_t length = strcspn(line, ends);
+        if (length > 0)
+            ++*(isdigit((unsigned char)line[*line == '-' || *line == '.']) ? &contents.numbers
+                                                                           : &contents.words);
+        line += length;
+        if (*line != separator)
+            return contents;
+    }
+}
+
+/* Of lines that are equally full, the last is the header and the others are its title. */
+static bool guess_header(const char *text, struct layout *layout)
+{
+    size_t most = 1;
+    *layout = (struct layout){0};
+    for (size_t line = 1; line <= MAX_TITLE_LINES && *text; line++) {
+        if (most > 1 && count_cells(text, layout->separator) >= layout->cell_count &&
+            read_line(text, layout->separator).numbers > 0)
+            break;
+        for (const char *separator = "\t;,"; *separator; separator++) {
+            const struct line_contents contents = read_line(text, *separator);
+            const bool is_lower = line > layout->header_line && (most > 1 || !layout->separator);
+            if (contents.numbers == 0 && contents.words + is_lower > most) {
+                most = contents.words;
+                *layout = (struct layout){*separator, line, count_cells(text, *separator)};
+            }
+        }
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    return layout->separator;
+}
+
+/* Beside commas or tabs, "1,250" is as likely a thousand as one; so is 1.250 beside semicolons. */
+static bool require_clear_mark(const struct sheet *sheet, char separator, const char *name,
+                               struct speedup_error *error)
+{
+    const struct sheet_mark *mark = &sheet->marks[separator != ';'];
+    return !mark->is_used || mark->is_certain ||
+           SPEEDUP_FAIL(error,
+                        "%s:%zu: the '%c' in a number could set off decimals or thousands; save "
+                        "the table with decimal points, commas between columns and no thousands "
+                        "separators",
+                        name, mark->doubtful_line, separator == ';' ? '.' : ',');
+}
+
 /* Half of a character at the very end would have the whole file refused. */
 static void drop_torn_character(struct buffer *bytes)
 {
@@ -154,13 +210,18 @@ bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
         return false;
     struct layout layout;
     bool ok = true;
-    if (find_header(buffer_text(bytes), sheet->key_column, &layout)) {
+    if (sheet->key_column ? find_header(buffer_text(bytes), sheet->key_column, &layout)
+                          : guess_header(buffer_text(bytes), &layout)) {
         if (sheet->may_be_torn)
             drop_torn_row(bytes, &layout, sheet);
         struct sheet_reading reading = {sheet, layout.header_line};
         ok = csv_read(bytes->data, bytes->length, layout.separator, name, visit_record, &reading,
-                      error);
+                      error) &&
+             (sheet->key_column || require_clear_mark(sheet, layout.separator, name, error));
     }
+    if (ok && !sheet->names && !sheet->key_column)
+        ok = SPEEDUP_FAIL(
+            error, "%s:1: there is no header that names the columns, as threads,time does", name);
     if (ok && !sheet->names)
         ok = SPEEDUP_FAIL(error, "%s:1: there is no header with a column '%s'", name,
                           sheet->key_column);
@@ -271,8 +332,12 @@ static bool looks_grouped(const char *text)
 bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_error *error)
 {
     const char *text = sheet_text(sheet, column);
-    if (!*text)
-        return true;
+    return !*text || sheet_number(sheet, column, text, value, error);
+}
+
+bool sheet_number(struct sheet *sheet, int column, const char *text, double *value,
+                  struct speedup_error *error)
+{
     const char mark = text[strcspn(text, ".,")];
     if (!(mark == ',' ? number_parse_decimal_comma(text, value) : number_parse_real(text, value)))
         return SPEEDUP_FAIL(error, "%s must be a number, not '%.200s'", sheet->names[column], text);
@@ -284,6 +349,7 @@ bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_e
     struct sheet_mark *own = &sheet->marks[mark == ','];
     const struct sheet_mark *other = &sheet->marks[mark != ','];
     own->is_used = true;
+    own->is_certain = own->is_certain || !looks_grouped(text);
     if (own->doubtful_line == 0 && looks_grouped(text))
         own->doubtful_line = sheet->row->line;
     const size_t doubtful = own->doubtful_line ? own->doubtful_line : other->doubtful_line;

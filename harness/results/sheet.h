@@ -13,7 +13,9 @@ struct sheet;
 typedef bool sheet_visitor(void *context, struct sheet *sheet, struct speedup_error *error);
 
 struct sheet {
-    const char *key_column; /* the header is the first line that names it */
+    /* The header is the first line that names it. NULL is for a table that someone else made: its
+     * header is the fullest line of words above the numbers, and its decimal mark must be clear. */
+    const char *key_column;
     sheet_visitor *visit_header, *visit_row;
     void *context;
     const char *const *fields; /* see sheet_of_fields */
@@ -30,7 +32,7 @@ struct sheet {
     struct arena arena;
     int positions[SHEET_MAX_FIELDS];
     struct sheet_mark {
-        bool is_used;
+        bool is_used, is_certain;
         size_t doubtful_line;
     } marks[2]; /* full stop and comma */
 };
@@ -79,7 +81,11 @@ bool sheet_is_number(const char *text);
 bool sheet_real(struct sheet *sheet, int column, double *value, struct speedup_error *error);
 bool sheet_integer(struct sheet *sheet, int column, int64_t *value, struct speedup_error *error);
 
-/* The same for a cell that is not empty, and is within the bounds of what results may store. */
+/* As sheet_real, for a `text` that is a part of the column's cell. */
+bool sheet_number(struct sheet *sheet, int column, const char *text, double *value,
+                  struct speedup_error *error);
+
+/* For a cell that is not empty, and is within the bounds of what results may store. */
 bool sheet_count(struct sheet *sheet, int column, int64_t maximum, int64_t *value,
                  struct speedup_error *error);
 bool sheet_amount(struct sheet *sheet, int column, double *value, struct speedup_error *error);

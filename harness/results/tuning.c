@@ -104,7 +104,7 @@ static bool pin_baseline(struct config *config, const struct samples *samples, c
         struct node pin = {.kind = NODE_SCALAR, .key = samples->schema.parameters[i].name};
         if (strcmp(pin.key, threads_parameter.name) == 0)
             pin.text = fewest_threads(samples, baseline, i);
-        else if (is_listed[i])
+        else if (is_listed[i] && !config_sets_processors(config, pin.key))
             pin.text = first_value(config, samples, baseline, i);
         if (pin.text && !node_find(pins, pin.key) && !node_put(&config->arena, pins, &pin, error))
             return false;

@@ -72,12 +72,16 @@ static void say(struct progress *progress, FILE *stream, struct buffer *line)
     buffer_free(line);
 }
 
-static void say_once(struct progress *progress, FILE *stream, struct buffer *line)
+static bool is_new(struct progress *progress, const char *text)
 {
     const size_t known = progress->said.count;
-    struct speedup_error ignored; /* at worst the line is said again */
-    if (!hash_table_intern(&progress->said, buffer_text(line), &ignored) ||
-        progress->said.count > known)
+    struct speedup_error ignored; /* at worst it is said again */
+    return !hash_table_intern(&progress->said, text, &ignored) || progress->said.count > known;
+}
+
+static void say_once(struct progress *progress, FILE *stream, struct buffer *line)
+{
+    if (is_new(progress, buffer_text(line)))
         say(progress, stream, line);
     buffer_free(line);
 }
@@ -264,6 +268,9 @@ void progress_status(const struct measured_case *measured, const char *log)
         say_once(progress, stderr, &line);
         return;
     }
+    /* One mistake in a source fails every case that is built from it. */
+    if (log && strstr(log, "/build-") && !is_new(progress, measured->reason))
+        return;
     line = case_line(measured->is_listed ? "failed: " : "warning: cannot check with ", measured);
     buffer_format(&line, ": %s: %s", status_names[measured->status], measured->reason);
     if (log)

@@ -272,7 +272,7 @@ test_a_sweep_that_reaches_no_program_is_warned_about() {
     same "$(sorted $samples thread)" '1 2'
     measure 0 'params: {threads: [1, 2], n: [1, 2], m: [1, 2], note: a}' \
         'implementations: {serial: {run: [echo, "{n}"]}, openmp: {run: [echo], env: {M: "{m}"}}}'
-    lacks -F 'warning: x.yaml' output || fail "a false alarm"
+    lacks -F 'so its values' output || fail "a false alarm"
 }
 
 test_perl_escapes_are_warned_about() {

@@ -49,7 +49,7 @@ test_a_new_value_is_measured_beside_its_baseline() {
         "$(cells before.csv samples,mean_seconds,speedup_low,speedup_high)"
     same "$(sorted $samples implementation,phase,repetition sitting=2)" \
         "$(echo serial,companion,{4,5,6} serial/fast,measure,{1,2,3})"
-    notes_say 'sittings'
+    notes_say 'added later'
     # On the slow day 8 took longer than 4 had, and still it is the faster.
     same "$(cells out/e/tables/launch.csv speed implementation=serial/fast)" 8
     expect 0 speedup run out/e/config.yaml --out again

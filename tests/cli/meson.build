@@ -44,7 +44,7 @@ foreach name : [
   'metrics',
   'names',
   'noise',
-  'one_liner',
+  'one_liner', 'overview',
   'opencl',
   'outputs',
   'ownership',

@@ -55,7 +55,7 @@ test_mistakes_get_one_message_and_write_nothing() {
     refused 'no line of the output matches the regex for time' --time 'lasted (.*)' -- ./prog
     refused 'the command line: threads must be a whole number' --threads 1,many -- ./prog
     refused '--param takes NAME=LIST' --param n -- ./prog
-    refused "'n'" -- ./prog '{n}'
+    refused '{n} is not a parameter' -- ./prog '{n}'
     refused 'name a config, or after -- a program' --
     refused '--threads is for a program after --' life-grid --threads 2
 }

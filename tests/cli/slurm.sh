@@ -110,6 +110,12 @@ YAML
     same "$(cells "$out/machine.csv" value key=label)" cluster
     [[ -s $out/index.html && -s $out/shards/run-1.log ]] || fail "no report or no log"
 
+    rm jobs
+    expect 0 speedup submit 'my x.yaml' --shards 2 --out "$out" --extend --set 'n=[1, 5]' --label cluster
+    await queue_is_empty
+    same "$(cut -d' ' -f1 jobs | sort -u)" 5
+    same "$(distinct "$out/x/summary.csv" n,status)" '1,ok 2,ok 3,error 4,ok 5,ok'
+
     expect 2 speedup submit 'my x.yaml' --shards 2 --out "$out"
     expect 2 speedup submit 'my x.yaml' --shards 2 --out other --set repeats=0
     expect 1 speedup submit 'my x.yaml' --shards 2 --out other -- --partition=absent

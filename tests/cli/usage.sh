@@ -115,7 +115,7 @@ test_completion_offers_every_command_and_option() {
 test_completion_offers_values() {
     same "$(offers init '')" 'command kernel mpi plugin tune'
     same "$(offers submit --require '')" 'cuda opencl'
-    same "$(offers list '')" 'command life mlp'
+    same "$(offers list '')" 'command kernel life mlp'
     same "$(offers view --implementation cuda/t)" 'cuda/texture cuda/tuned'
 }
 

@@ -1,4 +1,5 @@
-/* Another tool's JSON is refused by name, or becomes files that read back with every case. */
+/* Another tool's JSON, or a table, is refused by name, or becomes files that read back with every
+ * case. */
 #include "results/import/import.h"
 #include "results/samples.h"
 #include "target.h"
@@ -26,7 +27,7 @@ static void check_experiment(const struct imported_experiment *experiment)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char name[] = "fuzzed.json";
+    static const char name[] = "fuzzed";
     static const char *tuning[] = {"seed", "arg1"};
     struct buffer bytes = {0};
     buffer_add_bytes(&bytes, data, size);

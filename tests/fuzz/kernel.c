@@ -1,5 +1,6 @@
 /* Any text can be searched as a kernel's source, and read as what a compiler printed. */
 #include "runner/kernel/kernel.h"
+#include "runner/build/diagnostic.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

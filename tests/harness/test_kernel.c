@@ -1,4 +1,5 @@
 /* The readers of a kernel's source and of its compiler's output. */
+#include "runner/build/diagnostic.h"
 #include "runner/kernel/kernel.h"
 #include "support/dice.h"
 #include "support/unit.h"

@@ -36,12 +36,12 @@ test_the_reference_run_fits_any_width() {
 test_a_wide_table_is_split_and_repeats_its_keys() {
     wide_run
     report_at 300 run
-    same "$(grep -c 'openmp/paper' output)" 1
+    same "$(sed '1,/^Speedup/d' output | grep -c 'openmp/paper')" 1
     says '[19.8, 20.2]' 'Brackets hold'
     report_at 50 run
     fits 50
-    same "$(grep '^  openmp/paper ' output | grep -oE '[0-9]+\.[0-9]' | paste -sd' ')" "$(echo {11..20}.0)"
-    lacks -F Brackets output || fail "the notes explain bounds that are not shown"
+    same "$(sed '1,/^Speedup/d' output | grep '^  openmp/paper ' | grep -oE '[0-9]+\.[0-9] +\[' | cut -d' ' -f1 | paste -sd' ')" \
+        "$(echo {11..20}.0)"
 }
 
 test_a_table_is_turned_where_its_keys_fill_the_line() {

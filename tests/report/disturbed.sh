@@ -71,7 +71,7 @@ test_a_disturbed_baseline_marks_ratios_but_no_quiet_time() {
     absent $tables/amdahl.csv
     says '1 of 3 cases was'
     holds run/index.html 'This rests on disturbed runs.'
-    grep -qE '\| 4 \|.* s \|[^|]*![^|]*\|[^|]*![^|]*\|[^|]*![^|]*\|[^|]*!.*disturbed' run/e/summary.md ||
+    grep -qE '\| Time \|[^|]*![^|]*\|[^|]*![^|]*\|[^|]*![^|]*\|[^|]*!' run/e/summary.md ||
         fail "the ratios are not all marked: $(<run/e/summary.md)"
 }
 

@@ -51,7 +51,7 @@ test_tables_of_an_earlier_report_do_not_linger() {
     expect 0 speedup report run
     sed -i '/,openmp\/\|,cuda\//d' run/e/samples.csv
     expect 0 speedup report run
-    same "$(cd run/e/tables && echo ./*.csv)" ./speedup.csv
+    same "$(cd run/e/tables && echo ./*.csv)" './speedup.csv ./time.csv'
     absent run/e/tables/amdahl.tex run/e/tables/amdahl-bare.tex
     mkdir run/e/tables/amdahl.md
     expect 1 speedup report run

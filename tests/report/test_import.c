@@ -65,9 +65,10 @@ static struct made_run make_run(struct dice *dice)
 
 static void import_and_read(struct buffer *json, const char *experiment, struct samples *samples)
 {
+    const char *path = *buffer_text(json) == '{' ? "made.json" : "made.csv";
     struct speedup_error error;
     struct imported imported = {0};
-    ASSERT_OK(import_bytes(&imported, json, "made.json", &error), error);
+    ASSERT_OK(import_bytes(&imported, json, path, &error), error);
     assert_int_equal(imported.experiment_count, 1);
     ASSERT_OK(import_write(&imported, ".", NULL, &error), error);
     ASSERT_OK(samples_read(experiment, NULL, samples, &error), error);
@@ -238,11 +239,79 @@ UNIT_TEST(text_beyond_ascii_is_kept)
     buffer_free(&json);
 }
 
+enum { TABLE_COLUMNS = 4 };
+
+/* How a table is saved. */
+struct table_style {
+    char separator;
+    const char *line_end, *quote;
+    int first_column;
+};
+
+static void add_line(struct buffer *text, const struct table_style *style,
+                     const char *const cells[TABLE_COLUMNS])
+{
+    for (int i = 0; i < TABLE_COLUMNS; i++) {
+        buffer_format(text, "%s%s%s", style->quote,
+                      cells[(i + style->first_column) % TABLE_COLUMNS], style->quote);
+        if (i + 1 < TABLE_COLUMNS)
+            buffer_add_char(text, style->separator);
+    }
+    buffer_add(text, style->line_end);
+}
+
+static void tables_come_back_however_they_are_saved(void **state)
+{
+    static const char *const headers[][TABLE_COLUMNS] = {
+        {"implementation", "size", "threads", "time"},
+        {"Version", "size", "Num Threads", "Time (s)"},
+        {"program", "size", "OMP_NUM_THREADS", "wall_seconds"}};
+    static const char *const names[MOST_KINDS] = {"plain", "tiled, fast", "für"};
+    (void)state;
+    for (uint64_t seed = 1; seed <= TRIALS; seed++) {
+        struct dice dice = {.seed = seed};
+        const struct made_run run = make_run(&dice);
+        struct table_style style = {.separator = ",;\t"[roll(&dice, 0, 2)]};
+        style.line_end = one_in(&dice, 2) ? "\r\n" : "\n";
+        style.quote = style.separator == ',' || one_in(&dice, 2) ? "\"" : "";
+        style.first_column = roll(&dice, 0, TABLE_COLUMNS - 1);
+        struct buffer text = {0};
+        buffer_add(&text, one_in(&dice, 3) ? "\xef\xbb\xbf" : "");
+        buffer_add(&text, one_in(&dice, 3) ? "Timings, in March\n\n" : "");
+        add_line(&text, &style, headers[roll(&dice, 0, 2)]);
+        for (size_t i = 0; i < MOST_RUNS * run.kind_count * run.size_count; i++) {
+            const size_t kind = i % run.kind_count;
+            const size_t size = i / run.kind_count % run.size_count;
+            const size_t round = i / run.kind_count / run.size_count;
+            char time[32];
+            (void)snprintf(time, sizeof time, "%.17e", run.cases[kind][size].seconds[round]);
+            time[1] = style.separator == ';' ? ',' : '.';
+            if (round < run.cases[kind][size].runs)
+                add_line(&text, &style,
+                         (const char *[]){names[kind], size_of(&run, size), "2", time});
+        }
+        struct samples samples;
+        import_and_read(&text, "made", &samples);
+        assert_int_equal(samples.case_count, run.kind_count * run.size_count);
+        for (size_t i = 0; i < samples.case_count; i++) {
+            const struct made_case *made = &run.cases[i % run.kind_count][i / run.kind_count];
+            const struct stored_case *stored = &samples.cases[i];
+            assert_string_equal(stored->implementation, names[i % run.kind_count]);
+            assert_int_equal(stored->processors, 2);
+            assert_int_equal(stored->sample_count, made->runs);
+            for (size_t j = 0; j < made->runs; j++)
+                assert_true(stored->samples[j].metrics[COLUMN_SECONDS] == made->seconds[j]);
+        }
+        samples_free(&samples);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hyperfine_runs_come_back),
         cmocka_unit_test(google_benchmark_runs_come_back),
+        cmocka_unit_test(tables_come_back_however_they_are_saved),
         cmocka_unit_test(a_file_that_is_cut_anywhere_is_refused),
         cmocka_unit_test(text_beyond_ascii_is_kept),
     };

@@ -66,6 +66,9 @@ static void add_metric_row(const struct comparison *comparison, const struct sum
         change.value = 1 / change.value;
     table_add_dimensions(table, joined, summary, experiment_axes(joined));
     wording_measure(&table->scratch, joined, measure);
+    const struct column *about = schema_column(joined->schema, measure);
+    if (column_quantity(about) == QUANTITY_BYTES) /* this cell is in the CSV file too */
+        buffer_format(&table->scratch, " (%s)", about->unit);
     table_add_text(table, table_take(table));
     table_add_text(table, summary->label);
     table_add_measure(table, joined, summary->baseline, measure);

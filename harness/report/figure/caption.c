@@ -149,7 +149,8 @@ static void note_measure(struct chart_builder *builder, struct buffer *notes,
         note_extent(builder, notes, mean, cases, request->pool, '.');
     struct experiment shown = *experiment;
     shown.cases = cases;
-    wording_definition(notes, &shown, request->y);
+    for (size_t i = 0; i <= request->more_count; i++)
+        wording_definition(notes, &shown, request_measure(request, i));
     note_ideal(notes, chart, &shown);
     if (experiment->lacks_full_steps)
         buffer_add(notes, " " WORDING_NO_FULL_STEPS);
@@ -178,12 +179,33 @@ static void add_notes(struct chart_builder *builder, struct buffer *notes, struc
         buffer_format(notes, "\nMeasured on %s.", builder->machine);
 }
 
-static void name_measure(const struct chart_builder *builder, struct buffer *text)
+/* "Copy, Add and Triad" */
+static void name_measures(const struct chart_builder *builder, struct buffer *text)
 {
-    if (builder->request->type->own_measure)
-        buffer_add(text, builder->request->type->own_measure);
+    const struct figure_request *request = builder->request;
+    if (request->type->own_measure)
+        buffer_add(text, request->type->own_measure);
+    else if (request->more_count == 0)
+        wording_measure(text, builder->experiment, request->y);
+    for (size_t i = 0; request->more_count > 0 && i <= request->more_count; i++) {
+        buffer_add(text, i == 0 ? "" : i < request->more_count ? ", " : " and ");
+        wording_measure_name(text, builder->experiment, request_measure(request, i));
+    }
+}
+
+/* Several measures are named in the legend, so their axis has only what they share. */
+static void name_y_axis(const struct chart_builder *builder, struct buffer *text)
+{
+    static const char *const quantities[] = {
+        [QUANTITY_PLAIN] = "Value", [QUANTITY_TIME] = "Time",     [QUANTITY_RATIO] = "Ratio",
+        [QUANTITY_RATE] = "Rate",   [QUANTITY_ENERGY] = "Energy", [QUANTITY_POWER] = "Power",
+        [QUANTITY_BYTES] = "Size"};
+    const enum quantity quantity = builder->chart->quantity;
+    const char *unit = schema_column(builder->experiment->schema, builder->request->y)->unit;
+    if (builder->request->more_count == 0)
+        name_measures(builder, text);
     else
-        wording_measure(text, builder->experiment, builder->request->y);
+        buffer_add(text, quantity == QUANTITY_PLAIN && *unit ? unit : quantities[quantity]);
 }
 
 void builder_add_caption(struct chart_builder *builder, struct selection cases,
@@ -201,14 +223,14 @@ void builder_add_caption(struct chart_builder *builder, struct selection cases,
     if (request->common.title) {
         buffer_add(&text, request->common.title);
     } else {
-        name_measure(builder, &text);
+        name_measures(builder, &text);
         buffer_format(&text, " by %s%s%s", x, *rows ? " and " : "", rows);
     }
     buffer_format(&text, "%s%s", *values ? ": " : "", values);
     chart->title = builder_take(builder, &text);
     wording_heading(&text, x);
     chart->x_label = builder_take(builder, &text);
-    name_measure(builder, &text);
+    name_y_axis(builder, &text);
     chart->y_label = builder_take(builder, &text);
     wording_heading(&text, rows);
     chart->rows_label = builder_take(builder, &text);

@@ -2,11 +2,13 @@
 #include "report/figure/curves.h"
 
 #include "base/name.h"
+#include "report/text/wording.h"
 
 #include <math.h>
 
 struct grouping {
     struct dimensions series;     /* what sets an implementation's curves apart */
+    struct dimensions counts;     /* the axes that make up x, if that is the processors */
     struct categories categories; /* along x, if the axis has names */
 };
 
@@ -16,17 +18,35 @@ static bool is_by_processors(struct chart_builder *builder)
     return x == builder->experiment->threads || x == COLUMN_PROCESSORS;
 }
 
-static bool is_drawn(struct chart_builder *builder, const struct summary *summary)
+static bool is_drawn(struct chart_builder *builder, const struct summary *summary, int measure)
 {
     const struct figure_request *request = builder->request;
     const struct backend *backend = summary->stored->backend;
     /* Against itself, a serial case is 1 by definition; and a GPU does not scale with threads. */
-    if (schema_column(builder->experiment->schema, request->y)->is_over_own_serial &&
+    if (schema_column(builder->experiment->schema, measure)->is_over_own_serial &&
         (is_by_processors(builder) ? !backend_scales_on_cpus(backend) : backend->is_serial))
         return false;
     if (request->omits_baseline && summary->baseline == summary)
         return false;
-    return isfinite(measure_value(summary, request->y));
+    return isfinite(measure_value(summary, measure));
+}
+
+/* Those that have a point for the measure; for COLUMN_NONE, for any of the figure's. */
+static struct selection select_drawn(struct chart_builder *builder, struct selection cases,
+                                     int measure)
+{
+    const struct figure_request *request = builder->request;
+    struct selection drawn = {builder_array(builder, cases.count, sizeof *drawn.items), 0};
+    for (size_t i = 0; drawn.items && i < cases.count; i++) {
+        bool has_point = false;
+        for (size_t m = 0; m <= request->more_count; m++)
+            has_point =
+                has_point || ((measure == COLUMN_NONE || measure == request_measure(request, m)) &&
+                              is_drawn(builder, cases.items[i], request_measure(request, m)));
+        if (has_point)
+            drawn.items[drawn.count++] = cases.items[i];
+    }
+    return drawn;
 }
 
 static struct dimensions series_dimensions(const struct experiment *experiment,
@@ -41,26 +61,53 @@ static struct dimensions series_dimensions(const struct experiment *experiment,
              !dimension_is_tuning(experiment->schema, dimension)))
             dimensions_add(&series, dimension);
     }
-    /* Ranks and threads can give one count of processors in several ways. */
-    const struct dimensions scaling = experiment_scaling_axes(experiment);
-    for (size_t i = 1; request->x == COLUMN_PROCESSORS && i < scaling.count; i++)
-        if (!dimensions_have(&request->pool, scaling.items[i]) &&
-            !dimensions_have(&request->common.best, scaling.items[i]))
-            dimensions_add(&series, scaling.items[i]);
     return series;
+}
+
+/* Ranks and threads can give one count of processors in several ways. So the first of them that an
+ * implementation uses runs along x, and the others set its curves apart. */
+static struct dimensions series_of(struct chart_builder *builder, const struct grouping *grouping,
+                                   const struct summary *example)
+{
+    const struct figure_request *request = builder->request;
+    struct dimensions series = grouping->series;
+    size_t used = 0;
+    for (size_t i = 0; i < grouping->counts.count; i++) {
+        const int axis = grouping->counts.items[i];
+        if (summary_uses(example, builder->experiment->schema, axis) && used++ > 0 &&
+            !dimensions_have(&request->pool, axis) && !dimensions_have(&request->common.best, axis))
+            dimensions_add(&series, axis);
+    }
+    return series;
+}
+
+/* "Copy, 8 threads". The measure is named only beside others. */
+static const char *name_series(struct chart_builder *builder, const struct grouping *grouping,
+                               const struct summary *example, int measure)
+{
+    struct buffer text = {0};
+    if (builder->request->more_count > 0)
+        wording_measure_name(&text, builder->experiment, measure);
+    const char *values = builder_describe(builder, example, series_of(builder, grouping, example));
+    buffer_format(&text, "%s%s", text.length > 0 && *values ? ", " : "", values);
+    return builder_take(builder, &text);
 }
 
 /* Numbers the series in the order of their values, whichever implementation has them. False if
  * there are more of them than markers. */
-static bool number_series(struct chart_builder *builder, struct dimensions by,
+static bool number_series(struct chart_builder *builder, const struct grouping *grouping,
                           struct selection cases)
 {
     struct chart *chart = builder->chart;
+    struct dimensions by = grouping->series;
+    for (size_t i = grouping->counts.count; i-- > 1;)
+        dimensions_add(&by, grouping->counts.items[i]);
     const struct groups groups =
         builder_group(builder, cases, dimensions_join(by, dimensions_of(COLUMN_IMPLEMENTATION)));
     chart->series_count = 0;
-    for (size_t i = 0; i < groups.count; i++) {
-        const char *series = builder_describe(builder, groups.items[i].items[0], by);
+    for (size_t i = 0; i < groups.count * (1 + builder->request->more_count); i++) {
+        const char *series = name_series(builder, grouping, groups.items[i % groups.count].items[0],
+                                         request_measure(builder->request, i / groups.count));
         if (!*series || name_find(series, chart->series, chart->series_count) >= 0)
             continue;
         if (chart->series_count == MARKER_COUNT)
@@ -145,9 +192,30 @@ static void add_series(struct chart_builder *builder, const struct grouping *gro
             points[at] = point;
         }
     }
-    const char *series = builder_describe(builder, cases.items[0], grouping->series);
+    const char *series = name_series(builder, grouping, cases.items[0], builder->chart->measure);
     add_curve(builder, series, cases, points, count);
     add_curve(builder, series, cases, level, isnan(level->x) ? 1U : 0U);
+}
+
+/* Adds the curves of one implementation's cases, for each of the figure's measures. */
+static bool add_implementation(struct chart_builder *builder, const struct grouping *grouping,
+                               struct selection cases, size_t problems_wanted)
+{
+    const struct figure_request *request = builder->request;
+    struct chart *chart = builder->chart;
+    const struct dimensions by = series_of(builder, grouping, cases.items[0]);
+    for (size_t m = 0; m <= request->more_count; m++) {
+        const int measure = request_measure(request, m);
+        const struct groups series =
+            builder_group(builder, select_drawn(builder, cases, measure), by);
+        if (chart->curve_count + series.count > CHART_MAX_CURVES)
+            return builder_refuse(builder, "it would have more than 200 curves");
+        chart->measure = measure;
+        for (size_t i = 0; i < series.count; i++)
+            add_series(builder, grouping, series.items[i], problems_wanted);
+        chart->measure = request->y;
+    }
+    return true;
 }
 
 /* A case that the `panels` parameter does not apply to is in every panel. */
@@ -165,12 +233,11 @@ static bool add_panel(struct chart_builder *builder, const struct grouping *grou
             cases.items[cases.count++] = drawn.items[i];
 
     const size_t problems = pool_count_problems(builder, cases);
-    const struct groups series = builder_group(
-        builder, cases, dimensions_join(dimensions_of(COLUMN_IMPLEMENTATION), grouping->series));
-    if (builder->chart->curve_count + series.count > CHART_MAX_CURVES)
-        return builder_refuse(builder, "it would have more than 200 curves");
-    for (size_t i = 0; i < series.count; i++)
-        add_series(builder, grouping, series.items[i], problems);
+    const struct groups groups =
+        builder_group(builder, cases, dimensions_of(COLUMN_IMPLEMENTATION));
+    for (size_t i = 0; i < groups.count; i++)
+        if (!add_implementation(builder, grouping, groups.items[i], problems))
+            return false;
     return true;
 }
 
@@ -253,14 +320,16 @@ bool curves_build(struct chart_builder *builder, struct selection cases)
     if (request->omits_baseline || schema_column(schema, request->y)->ideal == IDEAL_ONE)
         chart->label_at_one = request->omits_baseline ? "no change" : "ideal";
 
-    struct selection drawn = {builder_array(builder, cases.count, sizeof *drawn.items), 0};
-    for (size_t i = 0; drawn.items && i < cases.count; i++)
-        if (is_drawn(builder, cases.items[i]))
-            drawn.items[drawn.count++] = cases.items[i];
+    for (size_t i = 0; i < request->more_count; i++)
+        if (!measures_share_unit(schema, request->y, request->more_y[i]))
+            return builder_refuse(builder, "the measures in `y` have different units");
+    const struct selection drawn = select_drawn(builder, cases, COLUMN_NONE);
     if (!builder_check_size(builder, drawn))
         return false;
 
     struct grouping grouping = {.series = series_dimensions(builder->experiment, request)};
+    if (request->x == COLUMN_PROCESSORS)
+        grouping.counts = experiment_scaling_axes(builder->experiment);
     const bool has_names = chart->type->is_categorical || !dimension_is_numeric(schema, request->x);
     if (has_names)
         grouping.categories = categories_find(builder, drawn, request->x, &chart->x);
@@ -269,8 +338,7 @@ bool curves_build(struct chart_builder *builder, struct selection cases)
                               "it would have more than 100 names along x; narrow it with `where`");
     /* Counting the skipped cases too gives a value the same marker in neighbouring figures. If that
      * makes too many series, only the drawn cases count. */
-    if (!number_series(builder, grouping.series, cases) &&
-        !number_series(builder, grouping.series, drawn))
+    if (!number_series(builder, &grouping, cases) && !number_series(builder, &grouping, drawn))
         return builder_refuse(builder,
                               "an implementation would have more than 10 curves; narrow `series`");
     return add_panels(builder, &grouping, drawn) && !builder->failed &&

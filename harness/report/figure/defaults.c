@@ -5,6 +5,8 @@
 #include "analysis/sweep.h"
 #include "report/figure/chart.h"
 
+#include <string.h>
+
 /* No figure along a tuning axis is added once there are this many. */
 enum { MOST_TIME_FIGURES = 8 };
 
@@ -15,6 +17,7 @@ struct figure_list {
     const struct experiment *experiment;
     struct speedup_error *error;
     bool failed;
+    struct dimensions choices; /* see experiment_choice_axes */
 };
 
 static struct figure_request figure_of(const struct experiment *experiment,
@@ -65,16 +68,21 @@ static struct figure_request make_overview(struct figure_list *list)
                                           ? (struct dimensions){0}
                                           : experiment_scaling_axes(experiment);
     struct figure_request figure = figure_of(experiment, &lines_figure, COLUMN_NONE, COLUMN_NONE);
-    figure.common.best = dimensions_without(experiment->tuning_axes, scaling);
+    list->failed |= !experiment_choice_axes(experiment, MARKER_COUNT, &list->choices, list->error);
+    figure.series = list->choices;
+    figure.common.best =
+        dimensions_without(experiment->tuning_axes, dimensions_join(scaling, list->choices));
     list->failed |= !sweep_size_axis(experiment, list->arena, &figure.x, list->error);
     if (figure.x == COLUMN_NONE && problem->count > 0 && problem->items[0] != COLUMN_LABEL)
         figure.x = problem->items[0];
     if (figure.x == COLUMN_NONE)
         figure.x = scaling.count > 0 ? processors_axis(experiment) : COLUMN_IMPLEMENTATION;
-    else if (group(list, scaling).count <= MARKER_COUNT)
-        figure.series = scaling;
+    else if (group(list, dimensions_join(list->choices, scaling)).count <= MARKER_COUNT)
+        figure.series = dimensions_join(list->choices, scaling);
     else
         figure.common.best = dimensions_join(figure.common.best, scaling);
+    if (figure.x == COLUMN_IMPLEMENTATION && figure.series.count > 0)
+        figure.type = &bars_figure;
     return figure;
 }
 
@@ -101,6 +109,36 @@ static const char *name_metric_figure(struct figure_list *list, size_t output)
                : arena_format(list->arena, list->error, "metric%zu", output + 1);
 }
 
+/* Metrics of one unit also get a figure together, for the best of all tuning but that along x. */
+static void add_alike_metrics(struct figure_list *list, struct figure_request figure)
+{
+    const struct experiment *experiment = list->experiment;
+    const struct schema *schema = experiment->schema;
+    bool is_drawn[SPEEDUP_MAX_COLUMNS] = {false};
+    size_t count = 0;
+    figure.common.best = dimensions_join(figure.common.best, figure.series);
+    figure.series = (struct dimensions){0};
+    figure.type = figure.x == COLUMN_IMPLEMENTATION ? &bars_figure : figure.type;
+    for (size_t i = 0; i < schema->output_count; i++) {
+        const char *unit = schema->outputs[i].unit;
+        if (is_drawn[i] || !*unit || !measure_has_metric(experiment, output_column(i)))
+            continue;
+        figure.more_count = 0;
+        for (size_t j = i + 1; j < schema->output_count && figure.more_count < MOST_MORE_Y; j++) {
+            if (strcmp(schema->outputs[j].unit, unit) != 0 ||
+                !measure_has_metric(experiment, output_column(j)))
+                continue;
+            figure.more_y[figure.more_count++] = output_column(j);
+            is_drawn[j] = true;
+        }
+        if (figure.more_count > 0)
+            add(list, figure,
+                count++ == 0 ? "metrics"
+                             : arena_format(list->arena, list->error, "metrics%zu", count),
+                output_column(i));
+    }
+}
+
 /* The overview of energy, and of each of the workload's metrics, if some case has it. */
 static void add_metrics(struct figure_list *list, struct figure_request overview)
 {
@@ -117,6 +155,9 @@ static void add_metrics(struct figure_list *list, struct figure_request overview
     for (size_t i = 0; i < experiment->schema->output_count; i++)
         if (measure_has_metric(experiment, output_column(i)))
             add(list, overview, name_metric_figure(list, i), output_column(i));
+    /* The built-in workloads' configs choose their own figures. */
+    if (!config_is_built_in(experiment->config))
+        add_alike_metrics(list, overview);
 }
 
 /* How many values of `counted` the cases take that use both parameters. */
@@ -159,7 +200,7 @@ static void add_heatmap(struct figure_list *list, int panels)
         dimensions_without(*tuning, dimensions_join(figure.series, dimensions_of(figure.x)));
     figure.has_own_scales = true;
     if (largest > 0)
-        add(list, figure, "heatmap", COLUMN_SECONDS);
+        add(list, figure, "heatmap", list->experiment->objective);
 }
 
 /* The time along each tuning axis, then the scaling unless the overview shows that. */
@@ -174,11 +215,12 @@ static void add_sweeps(struct figure_list *list, int overview_x, int panels)
         figure.common.best = dimensions_without(experiment->tuning_axes, dimensions_of(figure.x));
         figure.has_own_scales = true;
         add(list, figure, arena_format(list->arena, list->error, "tuning-%zu", i + 1),
-            COLUMN_SECONDS);
+            experiment->objective);
     }
     struct figure_request figure =
         figure_of(experiment, &lines_figure, processors_axis(experiment), panels);
-    figure.common.best = dimensions_without(experiment->tuning_axes, experiment->scaling);
+    figure.series = list->choices;
+    figure.common.best = dimensions_without(experiment_launch_axes(experiment), list->choices);
     if (experiment_scaling_axes(experiment).count == 0 || figure.x == overview_x ||
         *count == MOST_TIME_FIGURES)
         return;
@@ -191,7 +233,7 @@ static void add_sweeps(struct figure_list *list, int overview_x, int panels)
 bool default_figures_add(struct requests *requests, struct arena *arena,
                          const struct experiment *experiment, struct speedup_error *error)
 {
-    struct figure_list list = {requests, arena, experiment, error, false};
+    struct figure_list list = {requests, arena, experiment, .error = error};
     const struct figure_request overview = make_overview(&list);
     add(&list, overview, "time", COLUMN_SECONDS);
     add(&list, overview, "speedup", COLUMN_SPEEDUP);
@@ -213,7 +255,7 @@ bool default_figures_add(struct requests *requests, struct arena *arena,
 bool losses_figure_add(struct requests *requests, struct arena *arena,
                        const struct experiment *experiment, struct speedup_error *error)
 {
-    struct figure_list list = {requests, arena, experiment, error, false};
+    struct figure_list list = {requests, arena, experiment, .error = error};
     struct figure_request figure =
         figure_of(experiment, &losses_figure, processors_axis(experiment), COLUMN_NONE);
     bool is_wanted = false;
@@ -242,7 +284,7 @@ bool losses_figure_add(struct requests *requests, struct arena *arena,
 bool comparison_figures_add(struct requests *requests, struct arena *arena,
                             const struct experiment *joined, struct speedup_error *error)
 {
-    struct figure_list list = {requests, arena, joined, error, false};
+    struct figure_list list = {requests, arena, joined, .error = error};
     struct figure_request overview = make_overview(&list);
     overview.panels = COLUMN_LABEL;
     struct figure_request ratio = overview;

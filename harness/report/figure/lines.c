@@ -47,11 +47,11 @@ static bool build(struct chart_builder *builder, struct selection cases)
     const struct chart *chart = builder->chart;
     const struct figure_request *request = builder->request;
     const struct column *measure = schema_column(builder->experiment->schema, request->y);
-    const bool shows_scaling = measure->ideal != IDEAL_UNKNOWN && !chart->x.names &&
-                               !request->omits_baseline &&
-                               request->pool.count + request->common.best.count == 0 &&
-                               (request->x == COLUMN_PROCESSORS ||
-                                dimensions_have(&builder->experiment->scaling, request->x));
+    const bool shows_scaling =
+        measure->ideal != IDEAL_UNKNOWN && !chart->x.names && !request->omits_baseline &&
+        request->more_count + request->pool.count + request->common.best.count == 0 &&
+        (request->x == COLUMN_PROCESSORS ||
+         dimensions_have(&builder->experiment->scaling, request->x));
     for (struct curve *curve = chart->curves; shows_scaling && curve < curves_end(chart); curve++)
         add_guides(builder, measure, curve);
     return true;

@@ -194,6 +194,8 @@ bool charts_add(struct charts *charts, const struct experiment *experiment,
     const int available = measure_available(experiment, request.y);
     request.y_label = available == request.y ? request.y_label : NULL;
     request.y = available;
+    for (size_t i = 0; i < request.more_count; i++)
+        request.more_y[i] = measure_available(experiment, request.more_y[i]);
     if (request.panels == COLUMN_NONE)
         request.panels = unplaced_implementation(&request);
     struct chart_builder builder = {experiment, &request, palette, machine, .error = error};

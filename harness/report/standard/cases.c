@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_PROBLEMS_ACROSS = 10 };
+enum { MOST_PROBLEMS_ACROSS = 10, MOST_CHOICES = 10 };
 
 struct groups table_group(struct table *table, const struct experiment *experiment,
                           struct selection cases, struct dimensions by)
@@ -38,7 +38,9 @@ void summary_table(const struct experiment *experiment, struct table *table)
     *table = (struct table){.name = "summary", .title = "Every case", .repeats_summary = true};
     table_add_dimension_columns(table, experiment, axes);
     table_add_column(table, (struct table_column){.heading = "Samples", .is_number = true});
-    table_add_column(table, (struct table_column){.heading = "Steps", .is_number = true});
+    const bool has_steps = experiment_has_steps(experiment);
+    if (has_steps)
+        table_add_column(table, (struct table_column){.heading = "Steps", .is_number = true});
     for (size_t i = 0; i < count; i++) {
         const enum spread spread = measures[i] == COLUMN_SPEEDUP ? SPREAD_INTERVAL : SPREAD_NONE;
         struct table_column column = table_measure_column(table, experiment, measures[i],
@@ -57,9 +59,9 @@ void summary_table(const struct experiment *experiment, struct table *table)
         flags |= summary->flags;
         table_add_dimensions(table, experiment, summary, axes);
         table_add_format(table, "%zu", summary->stored->sample_count);
-        if (summary->steps < summary->full_steps)
+        if (has_steps && summary->steps < summary->full_steps)
             table_add_format(table, "%" PRId64 " of %" PRId64, summary->steps, summary->full_steps);
-        else
+        else if (has_steps)
             table_add_text(table, summary_cell(summary, COLUMN_STEPS));
         table_add_measures(table, experiment, summary, measures, count);
         if (summary_is_ok(summary))
@@ -105,15 +107,16 @@ static void build_pivot(const struct experiment *experiment, const struct table_
     table->failed |= !pivot_build(experiment, request, table, &table->failure);
 }
 
-/* Problems go across where they fit, since an implementation's name is the wider heading. */
+/* Problems go across where they fit, since an implementation's name is the wider heading. Of the
+ * settings that are not `shown`, they take the best. */
 static void build_overview(const struct experiment *experiment, struct table_request *request,
-                           struct table *table)
+                           struct dimensions shown, struct table *table)
 {
     const struct dimensions *axes = &experiment->problem_axes;
     const struct dimensions last =
         dimensions_of(axes->count ? axes->items[axes->count - 1] : COLUMN_NONE);
     if (axes->count > 0)
-        request->common.best = experiment_launch_axes(experiment);
+        request->common.best = dimensions_without(experiment_launch_axes(experiment), shown);
     if (table_group(table, experiment, experiment->cases, last).count <= MOST_PROBLEMS_ACROSS)
         request->columns = last;
     build_pivot(experiment, request, table);
@@ -125,11 +128,29 @@ void speedup_table(const struct experiment *experiment, struct table *table)
     const bool has_speedup = measure_is_known(experiment, COLUMN_SPEEDUP);
     if (experiment->problem_axes.count == 0 || !has_speedup)
         add_value(&request, true, COLUMN_SECONDS);
+    if (request.value_count > 0 && experiment->objective != COLUMN_SECONDS)
+        add_value(&request, true, experiment->objective);
     if (has_speedup)
         add_value(&request, true, COLUMN_SPEEDUP);
     else
         request.common.title = "Time, as the baseline gives no speedup";
-    build_overview(experiment, &request, table);
+    build_overview(experiment, &request, (struct dimensions){0}, table);
+}
+
+void time_table(const struct experiment *experiment, struct table *table)
+{
+    enum { MOST_WITH_DEVIATIONS = 24 };
+    struct table_request request = {
+        .common = {.name = "time",
+                   .title = "Time",
+                   .spread = SPREAD_NONE,
+                   .has_spread = experiment->cases.count > MOST_WITH_DEVIATIONS}};
+    add_value(&request, true, COLUMN_SECONDS);
+    table->name = request.common.name;
+    struct dimensions choices;
+    table->failed |= !experiment_choice_axes(experiment, MOST_CHOICES, &choices, &table->failure);
+    if (experiment->problem_axes.count > 0 && measure_is_known(experiment, COLUMN_SPEEDUP))
+        build_overview(experiment, &request, choices, table);
 }
 
 /* The same experiment with only some of its cases. */
@@ -158,7 +179,7 @@ void efficiency_table(const struct experiment *experiment, struct table *table)
     const struct experiment parallel = narrow(experiment, is_parallel, table);
     table->name = request.common.name;
     if (measure_is_known(&parallel, COLUMN_EFFICIENCY))
-        build_overview(&parallel, &request, table);
+        build_overview(&parallel, &request, (struct dimensions){0}, table);
 }
 
 void weak_table(const struct experiment *experiment, struct table *table)

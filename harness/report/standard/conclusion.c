@@ -145,6 +145,21 @@ static void add_times(struct buffer *text, const struct experiment *experiment)
     add_caveats(text, (shortest->flags | longest->flags) & FLAG_DISTURBED);
 }
 
+static void add_best_objective(struct buffer *text, const struct experiment *experiment)
+{
+    const int metric = experiment->objective;
+    const struct column *column = schema_column(experiment->schema, metric);
+    const bool is_higher = experiment->cases.items[0]->objective.prefers_higher;
+    const struct summary *best = find_extreme(experiment, metric, is_higher ? 1 : -1);
+    buffer_add(text, is_higher ? "The highest " : "The lowest ");
+    wording_measure(text, experiment, metric);
+    buffer_add(text, " is ");
+    wording_estimate(text, measure_of(best, metric, SPREAD_INTERVAL), column_quantity(column));
+    buffer_add(text, ", by ");
+    add_case(text, experiment, best);
+    buffer_add(text, ". ");
+}
+
 static void add_failures(struct buffer *text, struct selection cases)
 {
     const struct status_counts counts = selection_statuses(cases);
@@ -164,6 +179,10 @@ void experiment_conclusion(struct document *document, const struct experiment *e
     const struct summary *widest = experiment->config->is_weak ? find_widest(experiment) : NULL;
     const struct summary *fastest = find_extreme(experiment, COLUMN_SPEEDUP, 1);
     struct buffer text = {0};
+    const bool has_objective = experiment->objective != COLUMN_SECONDS &&
+                               measure_is_known(experiment, experiment->objective);
+    if (has_objective)
+        add_best_objective(&text, experiment);
     if (widest)
         add_weak_efficiency(&text, experiment, widest);
     else if (fastest)
@@ -172,7 +191,8 @@ void experiment_conclusion(struct document *document, const struct experiment *e
         add_times(&text, experiment);
     add_failures(&text, experiment->cases);
     document_answer(document, &text,
-                    widest    ? COLUMN_EFFICIENCY
-                    : fastest ? COLUMN_SPEEDUP
-                              : measure_available(experiment, COLUMN_SECONDS));
+                    has_objective ? experiment->objective
+                    : widest      ? COLUMN_EFFICIENCY
+                    : fastest     ? COLUMN_SPEEDUP
+                                  : measure_available(experiment, COLUMN_SECONDS));
 }

@@ -15,6 +15,7 @@ table_builder summary_table;    /* a row per case */
 table_builder metrics_table;    /* a row per case: what was measured besides time */
 table_builder energy_table;     /* a row per case */
 table_builder speedup_table;    /* implementations by problems */
+table_builder time_table;       /* the same, where that one has no room for the times */
 table_builder efficiency_table; /* implementations by problems */
 table_builder weak_table;       /* sizes, times and efficiency in weak scaling */
 table_builder transfers_table;  /* the GPU's speedup with and without them */

@@ -36,13 +36,14 @@ static void add_launch_row(struct table *table, const struct experiment *experim
         if (!summary_has_speed(shapes.items[i]))
             continue;
         candidates++;
-        slowest = fmax(slowest, summary_mean(shapes.items[i], COLUMN_SECONDS));
+        slowest = fmax(slowest, summary_speedup(best, shapes.items[i]).value);
     }
     if (candidates < 2)
         return;
     table_add_dimensions(table, experiment, best, shown);
-    table_add_measure(table, experiment, best, measure_available(experiment, COLUMN_SECONDS));
-    table_add_number(table, slowest / summary_mean(best, COLUMN_SECONDS), QUANTITY_RATIO);
+    table_add_measure(table, experiment, best,
+                      measure_available(experiment, experiment->objective));
+    table_add_number(table, slowest, QUANTITY_RATIO);
     table_mark_if_disturbed(table, measure_disturbed_flag(shapes, COLUMN_SECONDS));
     add_ties(table, experiment, shapes, best, candidates);
 }
@@ -56,7 +57,8 @@ void launch_table(const struct experiment *experiment, struct table *table)
     if (launch.count == 0 || experiment->config->search.node)
         return;
     const struct table_column columns[] = {
-        table_measure_column(table, experiment, measure_available(experiment, COLUMN_SECONDS),
+        table_measure_column(table, experiment,
+                             measure_available(experiment, experiment->objective),
                              SPREAD_DEVIATION),
         {.heading = "Slowest / best", .key = "slowest_over_best", .is_number = true},
         {.heading = "Cannot be told apart from it", .key = "tied", .is_prose = true},

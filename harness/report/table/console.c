@@ -1,6 +1,7 @@
 /* Aligned columns, with a cell's marks in a column of their own so that the digits line up. A table
  * that is too wide wraps its headings and prose, and is split into bands that each repeat the keys;
- * it loses its bounds if that saves a band. If no band fits, it is turned: a line for each cell. */
+ * a long one loses its bounds if that saves a band. If no band fits, it is turned: a line for each
+ * cell. */
 #include "report/table/table.h"
 
 #include "base/size.h"
@@ -54,7 +55,7 @@ static void measure_columns(const struct layout *layout)
         for (size_t row = 0; row < layout->rows; row++) {
             const struct table_cell *cell = table_cell(table, row, i);
             column.text = larger(column.text, width_of(cell->text));
-            column.marks = larger(column.marks, width_of(table_marks(cell->flags)));
+            column.marks = larger(column.marks, width_of(table_marks(cell)));
             if (layout->shows_bounds && *cell->bounds)
                 column.bounds = larger(column.bounds, strlen(cell->bounds) + 1);
         }
@@ -152,7 +153,7 @@ static void add_row(const struct layout *layout, const struct table_cell *cells,
             add_spaces(text, GAP);
             column->rest =
                 add_padded(text, column->rest, column->text, table->columns[i].is_number);
-            add_padded(text, cells ? table_marks(cells[i].flags) : "",
+            add_padded(text, cells ? table_marks(&cells[i]) : "",
                        column->marks + (column->bounds > 0), false);
             if (column->bounds > 0)
                 add_padded(text, cells ? cells[i].bounds : "", column->bounds - 1, false);
@@ -250,7 +251,7 @@ static void add_turned(const struct layout *layout, struct buffer *text)
         buffer_add(text, i > 0 && column == table->columns ? "\n" : "");
         buffer_truncate(&line, 0);
         buffer_format(&line, "%s%s%s: %s%s %s", column->group, *column->group ? ", " : "",
-                      column->heading, cell->text, table_marks(cell->flags), cell->bounds);
+                      column->heading, cell->text, table_marks(cell), cell->bounds);
         if (*cell->text)
             add_paragraph(text, buffer_text(&line), GAP, GAP + GAP, layout->line_width);
     }
@@ -269,8 +270,11 @@ void table_console(const struct table *table, size_t line_width, struct buffer *
         return;
     }
     add_paragraph(text, table->title, 0, 0, line_width);
-    const size_t bands = try_layout(&layout, false);
-    if (try_layout(&layout, true) != bands && bands > 0)
+    size_t bands = try_layout(&layout, false);
+    const size_t with_bounds = try_layout(&layout, true);
+    if (with_bounds > 0 && with_bounds * layout.rows <= MOST_ROWS)
+        bands = with_bounds;
+    else if (with_bounds != bands && bands > 0)
         try_layout(&layout, false);
     if (bands > 0)
         add_bands(&layout, bands, text);

@@ -40,8 +40,8 @@ void table_html(const struct table *table, struct buffer *text)
             const struct table_cell *cell = table_cell(table, row, column);
             buffer_format(text, "<td%s>", class_of(&table->columns[column]));
             escape_html(text, "", cell->text, "");
-            if (*table_marks(cell->flags))
-                buffer_format(text, "<sup>%s</sup>", table_marks(cell->flags));
+            if (*table_marks(cell))
+                buffer_format(text, "<sup>%s</sup>", table_marks(cell));
             if (*cell->bounds)
                 buffer_format(text, " <small>%s</small>", cell->bounds);
             buffer_add(text, "</td>");

@@ -21,7 +21,7 @@ enum {
 
 static size_t cell_width(const struct table_cell *cell)
 {
-    return width_of(cell->text) + width_of(table_marks(cell->flags)) +
+    return width_of(cell->text) + width_of(table_marks(cell)) +
            (*cell->bounds ? width_of(cell->bounds) + 1 : 0);
 }
 
@@ -100,9 +100,9 @@ static void add_row(const struct table *table, size_t row, struct buffer *text)
         const struct table_cell *cell = table_cell(table, row, column);
         buffer_add(text, column ? " & " : "");
         add_text(text, cell->text);
-        if (*table_marks(cell->flags)) {
+        if (*table_marks(cell)) {
             buffer_add(text, "\\mbox{");
-            add_text(text, table_marks(cell->flags));
+            add_text(text, table_marks(cell));
             buffer_add_char(text, '}');
         }
         if (*cell->bounds)

@@ -26,7 +26,7 @@ void table_markdown(const struct table *table, struct buffer *text)
         for (size_t column = 0; column < table->column_count; column++) {
             const struct table_cell *cell = table_cell(table, row, column);
             escape_markdown(text, "| ", cell->text, "");
-            escape_markdown(text, "", table_marks(cell->flags), *cell->bounds ? " " : "");
+            escape_markdown(text, "", table_marks(cell), *cell->bounds ? " " : "");
             buffer_format(text, "%s ", cell->bounds);
         }
         buffer_add(text, "|\n");

@@ -5,6 +5,7 @@ report_sources += files(
   'html.c',
   'latex.c',
   'markdown.c',
+  'marks.c',
   'pivot.c',
   'table.c',
 )

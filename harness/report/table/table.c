@@ -7,11 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The flags that share the mark "!". Two have marks of their own. Two others get none: they hold
- * for every cell alike, and make no single number doubtful. */
-static const unsigned OTHER_FLAGS =
-    ~(unsigned)(FLAG_CUT | FLAG_NOISY | FLAG_WALL_TIME | FLAG_AVERAGED);
-
 static const char *keep(struct table *table, const char *text)
 {
     const char *copy = *text ? arena_copy(&table->arena, text, &table->failure) : "";
@@ -177,55 +172,9 @@ void table_mark_if_disturbed(struct table *table, unsigned flags)
         cell->flags |= flags & FLAG_DISTURBED;
 }
 
-const char *table_marks(unsigned flags)
-{
-    static const char *const marks[] = {"", "†", "*", "†*", "!", "†!", "*!", "†*!"};
-    return marks[(flags & FLAG_CUT ? 1 : 0) + (flags & FLAG_NOISY ? 2 : 0) +
-                 (flags & OTHER_FLAGS ? 4 : 0)];
-}
-
-static void explain_marks(const struct table *table, unsigned flags, bool has_cut_ratio,
-                          struct buffer *text)
-{
-    if (flags & FLAG_CUT)
-        wording_sentence(text, "† Cut by the budget%s%s",
-                         has_cut_ratio ? ", here or in the case compared with" : "",
-                         table->lacks_full_steps ? ". " WORDING_NO_FULL_STEPS
-                                                 : ": scaled from fewer steps.");
-    if (flags & FLAG_NOISY)
-        wording_sentence(text, "* Noisy: the deviation is above %g%% of the mean.",
-                         100 * NOISY_VARIATION);
-    if (flags & OTHER_FLAGS) {
-        wording_sentence(text, "! Flagged in the summary: ");
-        wording_flags(text, flags & OTHER_FLAGS);
-        buffer_add_char(text, '.');
-    }
-    if (flags & FLAG_WALL_TIME)
-        wording_sentence(text, "Times are the wall time of the whole process.");
-}
-
-void table_legend(const struct table *table, size_t rows, bool shows_bounds, struct buffer *text)
-{
-    unsigned flags = 0;
-    bool has_cut_ratio = false;
-    bool shows[SPREAD_COUNT] = {false};
-    for (size_t i = 0; i < rows * table->column_count; i++) {
-        const struct table_cell *cell = &table->cells[i];
-        flags |= cell->flags;
-        has_cut_ratio |= cell->is_ratio && cell->flags & FLAG_CUT;
-        shows[table->columns[i % table->column_count].spread] |=
-            (shows_bounds && *cell->bounds) || strstr(cell->text, "±");
-    }
-    if (shows[SPREAD_DEVIATION])
-        wording_sentence(text, "± is %s.", wording_spread(SPREAD_DEVIATION));
-    explain_marks(table, flags, has_cut_ratio, text);
-    for (enum spread spread = SPREAD_INTERVAL; spread < SPREAD_COUNT; spread++)
-        if (shows[spread])
-            wording_sentence(text, "Brackets hold %s.", wording_spread(spread));
-}
-
 bool table_finish(struct table *table, struct speedup_error *error)
 {
+    table_share_marks(table);
     table->legend_start = table->notes.length;
     table_legend(table, table_shown_rows(table), true, &table->notes);
     const size_t rows = table_row_count(table) + table->rows_left_out;

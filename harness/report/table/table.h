@@ -26,6 +26,7 @@ struct table_cell {
     bool is_measure;    /* CSV takes `estimate`, not the text */
     bool is_ratio;      /* its flags may be those of the case that it is taken against */
     unsigned flags;
+    unsigned shared_flags; /* those of them that its heading or the notes show instead */
     struct estimate estimate;
 };
 
@@ -41,8 +42,9 @@ struct table {
     const char *conclusions; /* lines that Markdown lists under it, even without rows; or NULL */
     bool lacks_full_steps;   /* as its experiment does */
     size_t rows_left_out;
-    struct buffer notes; /* a paragraph under the table */
-    size_t legend_start; /* where the sentences that table_finish adds begin in `notes` */
+    unsigned shared_flags; /* that all its numbers have; set by table_finish */
+    struct buffer notes;   /* a paragraph under the table */
+    size_t legend_start;   /* where the sentences that table_finish adds begin in `notes` */
 
     struct buffer scratch; /* for composing a text, which table_take then keeps */
     struct buffer cell_storage;
@@ -93,8 +95,12 @@ void table_mark_if_disturbed(struct table *table, unsigned flags);
 /* Adds a sentence to the notes. */
 #define table_note(table, ...) wording_sentence(&(table)->notes, __VA_ARGS__)
 
-/* Explains the spreads and marks in the notes, and reports any failure so far. */
+/* Moves the marks that a whole column has to its heading, and those of the whole table to the
+ * notes. Explains the spreads and marks there, and reports any failure so far. */
 bool table_finish(struct table *table, struct speedup_error *error);
+
+/* The first step of table_finish. */
+void table_share_marks(struct table *table);
 
 /* Adds the sentences that explain the spreads and marks in the first `rows` rows. */
 void table_legend(const struct table *table, size_t rows, bool shows_bounds, struct buffer *text);
@@ -107,8 +113,8 @@ size_t table_row_count(const struct table *table);
 size_t table_shown_rows(const struct table *table);
 const struct table_cell *table_cell(const struct table *table, size_t row, size_t column);
 
-/* The signs for a cell's flags, such as "†". */
-const char *table_marks(unsigned flags);
+/* The signs that a cell shows for its flags, such as "†". */
+const char *table_marks(const struct table_cell *cell);
 
 /* How many columns from this one on share its group. */
 size_t table_group_span(const struct table *table, size_t column);

@@ -114,7 +114,11 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
 {
     const struct summary *first = experiment->first_baseline;
     const struct dimensions *axes = &experiment->baseline_axes;
-    wording_sentence(text, "Speedup is over ");
+    wording_sentence(text, "Speedup is ");
+    if (experiment->objective != COLUMN_SECONDS)
+        buffer_format(text, "the gain in %s ",
+                      schema_name(experiment->schema, experiment->objective));
+    buffer_add(text, "over ");
     wording_baseline(text, experiment, first, *axes);
     wording_same(text, experiment->schema, *axes);
     if (axes->count > 0) {
@@ -128,9 +132,8 @@ static void define_speedup(struct buffer *text, const struct experiment *experim
     }
     buffer_add_char(text, '.');
     if (experiment->has_sittings)
-        buffer_add(text, " The samples are from several sittings, and each ratio only from the "
-                         "rounds in which both "
-                         "of its cases ran, so it may differ from that of the times.");
+        buffer_add(text, " Some cases were added later. A ratio uses only the rounds in which both "
+                         "of its cases ran, so it may differ from that of their times.");
     if (experiment->config->is_weak)
         buffer_add(text,
                    " It is scaled: the efficiency times the processors, over the baseline's.");

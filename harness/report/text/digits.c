@@ -22,7 +22,11 @@ struct unit digits_unit(double value, enum quantity quantity)
                                         {1e6, "M"},  {1e3, "k"},  {1, ""}};
     static const struct unit energies[] = {{1e6, "MJ"},  {1e3, "kJ"},  {1, "J"},
                                            {1e-3, "mJ"}, {1e-6, "µJ"}, {1e-9, "nJ"}};
+    static const struct unit sizes[] = {
+        {1e12, "TB"}, {1e9, "GB"}, {1e6, "MB"}, {1e3, "kB"}, {1, "B"}};
     switch (quantity) {
+    case QUANTITY_BYTES:
+        return fitting_unit(value, sizes, SPEEDUP_COUNT(sizes));
     case QUANTITY_TIME:
         return fitting_unit(value, times, SPEEDUP_COUNT(times));
     case QUANTITY_RATE:
@@ -135,7 +139,7 @@ struct digits digits_of(struct estimate estimate, enum quantity quantity, enum s
     const bool is_deviation = has_bounds && spread == SPREAD_DEVIATION;
     const double margin = has_bounds ? margin_of((struct estimate){value, low, high}) : 0;
 
-    int place = usual_place(value, quantity);
+    int place = quantity == QUANTITY_BYTES && unit.size == 1 ? 0 : usual_place(value, quantity);
     if (margin > 0)
         place = (is_deviation ? place_with_deviation : place_with_margin)(value, margin);
     int extreme = 0;

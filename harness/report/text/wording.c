@@ -155,12 +155,20 @@ static bool is_named_after_unit(const struct column *column)
     return false;
 }
 
-void wording_measure(struct buffer *text, const struct experiment *experiment, int measure)
+/* As the heading of an imported column may: `Rate (GB/s)`. */
+static bool has_unit_in_name(const struct column *column)
+{
+    return strpbrk(column->name, "([/") && strstr(column->name, column->unit);
+}
+
+void wording_measure_name(struct buffer *text, const struct experiment *experiment, int measure)
 {
     const struct column *column = schema_column(experiment->schema, measure);
     if (column->work_rate && *experiment->schema->work_unit) {
         wording_heading(text, experiment->schema->work_unit);
         buffer_add(text, column->work_rate);
+    } else if (column->is_per_step && !experiment_has_steps(experiment)) {
+        buffer_add(text, own_columns[COLUMN_SECONDS].heading);
     } else if (column->heading) {
         buffer_format(text, "%s%s", column->heading,
                       column->is_per_step ? wording_step(experiment) : "");
@@ -168,9 +176,17 @@ void wording_measure(struct buffer *text, const struct experiment *experiment, i
         buffer_add(text, column->unit);
     } else {
         wording_heading(text, column->name);
-        if (*column->unit && column_quantity(column) != QUANTITY_TIME)
-            buffer_format(text, " (%s)", column->unit);
     }
+}
+
+void wording_measure(struct buffer *text, const struct experiment *experiment, int measure)
+{
+    const struct column *column = schema_column(experiment->schema, measure);
+    wording_measure_name(text, experiment, measure);
+    /* The numbers of any other quantity come with their units. */
+    if (!column->heading && *column->unit && column_quantity(column) == QUANTITY_PLAIN &&
+        !is_named_after_unit(column) && !has_unit_in_name(column))
+        buffer_format(text, " (%s)", column->unit);
 }
 
 void wording_baseline(struct buffer *text, const struct experiment *experiment,
@@ -201,7 +217,11 @@ void wording_best(struct buffer *text, const struct experiment *experiment, stru
     for (size_t i = 0; i < best.count; i++) {
         if (!is_used(experiment, best.items[i]))
             continue;
-        wording_sentence(text, named++ == 0 ? "Each figure is for the fastest choice of " : "and ");
+        if (named++ == 0)
+            wording_sentence(text, "Each figure is for the %s choice of ",
+                             experiment->objective == COLUMN_SECONDS ? "fastest" : "best");
+        else
+            buffer_add(text, " and ");
         add_words(text, schema_name(experiment->schema, best.items[i]));
     }
     buffer_add(text, named > 0 ? "." : "");

@@ -40,6 +40,8 @@ void wording_settings(struct buffer *text, const struct experiment *experiment);
 
 /* "Time per generation" */
 void wording_measure(struct buffer *text, const struct experiment *experiment, int measure);
+/* The same without its unit. */
+void wording_measure_name(struct buffer *text, const struct experiment *experiment, int measure);
 
 /* "openmp, tile 16, 1 thread"; for NULL, the baseline's implementation alone. */
 void wording_baseline(struct buffer *text, const struct experiment *experiment,

@@ -103,7 +103,7 @@ static void add_rows(const struct schema *schema, const struct imported_case *ea
     /* Parsed anew, since one `auto` among its values makes the whole column one of texts. */
     const struct speedup_value count =
         value_of(threads < 0 ? NULL : imported_cell(each, (size_t)threads), SPEEDUP_INTEGER);
-    const int64_t team = count.is_set ? count.integer : 0;
+    const int64_t team = each->processors > 0 ? each->processors : count.is_set ? count.integer : 0;
 
     for (size_t i = 0; i < each->sample_count; i++) {
         const struct imported_sample *sample = &each->samples[i];
@@ -162,6 +162,34 @@ static bool put_list(struct arena *arena, struct node *parent, const char *key,
     return ok && (bytes > MOST_BYTES_LISTED || node_append(arena, parent, &list, error));
 }
 
+/* Where other parameters than `threads` count the processors, each implementation says so, as that
+ * of a command does. */
+static bool put_implementations(struct arena *arena, struct node *root,
+                                const struct imported_experiment *experiment,
+                                const struct schema *schema, struct speedup_error *error)
+{
+    const size_t place = root->count;
+    if (!put_list(arena, root, "implementations", experiment, IMPLEMENTATIONS, error))
+        return false;
+    struct node *list = &root->items[place];
+    if (!(experiment->counts & experiment->named_tuning) || root->count == place ||
+        list->count > SPEEDUP_MAX_IMPLEMENTATIONS)
+        return true;
+    struct buffer product = {0};
+    for (size_t i = 0; i < schema->parameter_count; i++)
+        if (parameter_set_has(experiment->counts, i))
+            buffer_format(&product, "%s%s", product.length ? " * " : "",
+                          schema->parameters[i].name);
+    const char *processors = arena_take(arena, &product, error);
+    bool ok = processors != NULL;
+    list->kind = NODE_MAP;
+    for (size_t i = 0; ok && i < list->count; i++) {
+        list->items[i] = (struct node){.kind = NODE_MAP, .key = list->items[i].text};
+        ok = put_text(arena, &list->items[i], "processors", processors, error);
+    }
+    return ok;
+}
+
 static bool put_tuning(struct arena *arena, struct node *root,
                        const struct imported_experiment *experiment, const struct schema *schema,
                        struct speedup_error *error)
@@ -181,12 +209,13 @@ static bool put_baseline(struct arena *arena, struct node *root,
                          const struct imported_experiment *experiment, struct speedup_error *error)
 {
     const size_t count = experiment->case_count;
+    for (size_t i = 0; strcmp(experiment->tool, TIMINGS_TOOL) == 0 && i < count; i++)
+        if (strcmp(experiment->cases[i]->implementation, "serial") == 0)
+            return put_text(arena, root, "baseline", "serial", error);
     size_t *first_on = arena_array(arena, count, sizeof *first_on, error); /* by problem */
     struct hash_table problems = {0};
     size_t compared = count;
-    parameter_set among = 0;
-    for (size_t i = 0; i < experiment->schema.parameter_count; i++)
-        among |= experiment->schema.parameters[i].role == ROLE_PROBLEM ? parameter_bit(i) : 0;
+    const parameter_set among = imported_problem_parameters(experiment);
     bool ok = first_on != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         if (experiment->cases[i]->status != STATUS_OK)
@@ -220,7 +249,7 @@ static bool format_config(struct arena *arena, const struct imported_experiment 
               put_text(arena, &root, "title", experiment->title, error) &&
               put_text(arena, &root, "workload", experiment->tool, error) &&
               node_append(arena, &root, &repeats, error) &&
-              put_list(arena, &root, "implementations", experiment, IMPLEMENTATIONS, error) &&
+              put_implementations(arena, &root, experiment, schema, error) &&
               put_baseline(arena, &root, experiment, error) &&
               put_tuning(arena, &root, experiment, schema, error);
     for (size_t i = 0; ok && i < schema->parameter_count; i++)

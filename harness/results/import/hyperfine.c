@@ -67,11 +67,11 @@ static bool number_set(struct hash_table *sets, const struct imported_name *comm
     return ok;
 }
 
-/* Links the commands that came from one typed command, and names them after it. hyperfine runs
- * every typed command with every set of values, so the nth result with one set of values is from
- * the nth typed command. That of --reference has no parameters, and so is linked to no other. */
-static bool name_commands(struct arena *arena, struct filled_command *commands, size_t count,
-                          struct speedup_error *error)
+/* hyperfine runs every typed command with every set of values, so the nth result with one set of
+ * values is from the nth typed command. That of --reference has no parameters, and so is linked to
+ * no other. */
+bool hyperfine_name_commands(struct arena *arena, struct filled_command *commands, size_t count,
+                             struct speedup_error *error)
 {
     size_t *seen = arena_array(arena, count, sizeof *seen, error); /* by set of values */
     struct {
@@ -216,7 +216,7 @@ static bool read_results(struct imported *imported, const struct json_object *ro
     for (size_t i = 0; ok && i < count; i++)
         ok = read_command(&arena, json_object_array_get_idx(list, i), &commands[i].name, error) ||
              FAIL_WITHIN(error, "results[%zu]: ", i);
-    ok = ok && name_commands(&arena, commands, count, error);
+    ok = ok && hyperfine_name_commands(&arena, commands, count, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_result(imported, experiment, json_object_array_get_idx(list, i), &commands[i].name,
                         i > 0 ? last_peak(json_object_array_get_idx(list, i - 1)) : 0, error) ||

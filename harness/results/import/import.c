@@ -5,6 +5,7 @@
 #include "results/folder.h"
 #include "results/format.h"
 #include "results/import/readers.h"
+#include "results/import/timings.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ bool import_is_tool(const char *workload)
     for (size_t i = 0; i < SPEEDUP_COUNT(readers); i++)
         if (strcmp(readers[i]->tool, workload) == 0)
             return true;
-    return false;
+    return strcmp(workload, TIMINGS_TOOL) == 0;
 }
 
 bool import_begin(struct imported *imported, bool is_together, struct words tuning,
@@ -53,14 +54,17 @@ static bool read_root(struct imported *imported, const struct json_object *root,
     if (!reader)
         return SPEEDUP_FAIL(error, "this is JSON, but not from hyperfine (--export-json) or Google "
                                    "Benchmark (--benchmark_out)");
-    imported->tool = reader->tool;
-    imported->flags = reader->flags;
-    imported->host = NULL;
-    imported->first_experiment = imported->experiment_count;
-    hash_table_free(&imported->groups);
-    return imported_describe(imported, "imported_from", reader->tool, error) &&
-           reader->read(imported, root, error) && note_host(imported, error) &&
+    return imported_begin_file(imported, reader->tool, reader->flags, error) &&
+           reader->read(imported, root, error) &&
            (imported->groups.count > 0 || SPEEDUP_FAIL(error, "it holds no measurements"));
+}
+
+static bool is_json(const struct buffer *bytes, const char *path)
+{
+    const char *text = buffer_text(bytes);
+    const char *dot = strrchr(path, '.');
+    return text[strspn(text, " \t\r\n\xef\xbb\xbf")] == '{' ||
+           (dot && strcasecmp(dot, ".json") == 0);
 }
 
 bool import_bytes(struct imported *imported, struct buffer *bytes, const char *path,
@@ -68,17 +72,19 @@ bool import_bytes(struct imported *imported, struct buffer *bytes, const char *p
 {
     struct json_object *root = NULL;
     imported->path = path;
-    bool ok = json_read(bytes, path, &root, error);
+    const bool has_json = is_json(bytes, path);
+    bool ok =
+        has_json ? json_read(bytes, path, &root, error) : timings_read(imported, bytes, error);
     buffer_free(bytes);
-    ok = ok && (read_root(imported, root, error) || FAIL_WITHIN(error, "%s: ", path));
+    ok = ok && (!has_json || read_root(imported, root, error) || FAIL_WITHIN(error, "%s: ", path));
     json_object_put(root);
-    return ok;
+    return ok && note_host(imported, error);
 }
 
 bool import_file(struct imported *imported, const char *path, struct speedup_error *error)
 {
     struct buffer bytes = {0};
-    const bool ok = file_read(path, JSON_MAX_BYTES, &bytes, error) &&
+    const bool ok = file_read(path, IMPORT_MAX_BYTES, &bytes, error) &&
                     import_bytes(imported, &bytes, path, error);
     buffer_free(&bytes);
     return ok;

@@ -1,4 +1,5 @@
-/* Other tools' JSON to a result folder. All files are read before anything is written. */
+/* Other tools' JSON, and tables, to a result folder. All files are read before anything is written.
+ */
 #ifndef RESULTS_IMPORT_IMPORT_H
 #define RESULTS_IMPORT_IMPORT_H
 

@@ -90,6 +90,17 @@ static bool add_experiment(struct imported *imported, const char *group,
     return ARENA_APPEND(arena, imported->experiments, imported->experiment_count, added, error);
 }
 
+bool imported_begin_file(struct imported *imported, const char *tool, unsigned flags,
+                         struct speedup_error *error)
+{
+    imported->tool = tool;
+    imported->flags = flags;
+    imported->host = NULL;
+    imported->first_experiment = imported->experiment_count;
+    hash_table_free(&imported->groups);
+    return imported_describe(imported, "imported_from", tool, error);
+}
+
 struct imported_experiment *imported_experiment(struct imported *imported, const char *group,
                                                 struct speedup_error *error)
 {
@@ -147,6 +158,26 @@ static bool place_parameters(struct imported *imported, const struct imported_na
         memcpy((void *)added->parameters, (const void *)texts,
                added->parameter_count * sizeof *texts);
     return added->parameters != NULL;
+}
+
+void imported_count_processors(struct imported_experiment *experiment, const char *parameter)
+{
+    struct schema *schema = &experiment->schema;
+    const int place = column_find(parameter, schema->parameters, schema->parameter_count);
+    const parameter_set bit = place < 0 ? 0 : parameter_bit((size_t)place);
+    experiment->counts |= bit;
+    if (!bit || parameter_is_always_tuning(parameter))
+        return;
+    schema->parameters[place].role = ROLE_TUNING;
+    experiment->named_tuning |= bit;
+}
+
+parameter_set imported_problem_parameters(const struct imported_experiment *experiment)
+{
+    parameter_set set = 0;
+    for (size_t i = 0; i < experiment->schema.parameter_count; i++)
+        set |= experiment->schema.parameters[i].role == ROLE_PROBLEM ? parameter_bit(i) : 0;
+    return set;
 }
 
 struct case_key imported_case_key(const struct imported_case *each, parameter_set among,
@@ -207,6 +238,8 @@ static bool place_facts(struct imported *imported, struct schema *schema,
                         const struct imported_facts *facts, struct imported_sample *sample,
                         struct speedup_error *error)
 {
+    if (facts->count == 0)
+        return true;
     struct speedup_value values[SPEEDUP_MAX_COLUMNS] = {0};
     for (size_t i = 0; i < facts->count; i++) {
         const struct imported_fact *fact = &facts->items[i];

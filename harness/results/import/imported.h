@@ -10,6 +10,7 @@
 #include "results/provenance.h"
 
 enum {
+    IMPORT_MAX_BYTES = 64 << 20, /* of a file */
     IMPORT_MAX_EXPERIMENTS = 10000,
     IMPORT_MAX_SAMPLES = 1000000,
     IMPORT_MAX_CASES = 200000,    /* of one experiment */
@@ -51,6 +52,7 @@ struct imported_case {
     struct imported_experiment *experiment;
     const char *implementation;
     enum status status;      /* of the last sample that is not ok */
+    int64_t processors;      /* 0 if only a parameter `threads` can tell */
     const char **parameters; /* read these through imported_cell */
     size_t parameter_count;
     struct imported_sample *samples;
@@ -65,13 +67,23 @@ struct imported_experiment {
     struct imported_case **cases;
     size_t case_count;
     parameter_set named_tuning; /* those that --tuning named */
+    parameter_set counts;       /* those that count processors */
     size_t text_bytes;          /* of its rows, each of which repeats its case's texts */
+};
+
+#define TIMINGS_TOOL "table"
+
+/* Which columns of a table have which role: names with commas between them, or NULL. */
+struct timings_options {
+    const char *time, *implementation, *processors, *metrics, *parameters, *remarks;
+    const char *unit; /* of the times */
 };
 
 struct imported {
     bool is_together;              /* a file is one experiment, whatever it holds */
     struct words tuning;           /* parameters that change only the speed */
     const char *benchmark_version; /* of Google Benchmark; may be NULL */
+    struct timings_options table;
 
     struct imported_experiment **experiments;
     size_t experiment_count, sample_count;
@@ -91,6 +103,11 @@ struct imported {
     size_t *copies; /* by case key: how many cases have come with it */
 };
 
+/* Comes before the rest for each file. The `tool` becomes the workload, and every sample that is ok
+ * gets the `flags`. */
+bool imported_begin_file(struct imported *imported, const char *tool, unsigned flags,
+                         struct speedup_error *error);
+
 /* Finds or adds the experiment of a group of benchmarks in the current file. A NULL `group` is the
  * whole file. */
 struct imported_experiment *imported_experiment(struct imported *imported, const char *group,
@@ -105,6 +122,12 @@ struct imported_case *imported_add_case(struct imported *imported,
 bool imported_add_sample(struct imported *imported, struct imported_case *owner,
                          struct imported_sample sample, const struct imported_facts *facts,
                          struct speedup_error *error);
+
+/* Says that a parameter of a case that was added counts processors, and so is one of tuning. */
+void imported_count_processors(struct imported_experiment *experiment, const char *parameter);
+
+/* Those whose values make different problems. */
+parameter_set imported_problem_parameters(const struct imported_experiment *experiment);
 
 /* A parameter's value, or NULL. Equal texts have equal addresses. */
 static inline const char *imported_cell(const struct imported_case *each, size_t parameter)

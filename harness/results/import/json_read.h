@@ -6,7 +6,7 @@
 
 #include <json-c/json.h>
 
-enum { JSON_MAX_BYTES = 64 << 20, JSON_MAX_DEPTH = 32, JSON_MAX_MEMORY = 800 << 20 };
+enum { JSON_MAX_DEPTH = 32, JSON_MAX_MEMORY = 800 << 20 };
 
 /* Normalises `bytes` in place and reads the one value in them. NaN and Infinity are numbers. The
  * caller releases *root, which is NULL for `null`, with json_object_put. */

@@ -6,7 +6,11 @@ results_sources += files(
   'conversion.c',
   'google_benchmark.c',
   'hyperfine.c',
+  'hyperfine_table.c',
   'import.c',
   'imported.c',
   'json_read.c',
+  'timings.c',
+  'timings_columns.c',
+  'timings_heading.c',
 )

@@ -31,6 +31,10 @@ struct filled_command {
 bool command_template_apply(struct arena *arena, struct filled_command *commands,
                             struct speedup_error *error);
 
+/* Links the commands that came from one typed command, and names them after it. */
+bool hyperfine_name_commands(struct arena *arena, struct filled_command *commands, size_t count,
+                             struct speedup_error *error);
+
 /* ---- Google Benchmark ------------------------------------------------------------------------ */
 
 /* Records the file's `context` as lines of machine.csv. */

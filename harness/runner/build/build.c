@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/name.h"
+#include "runner/build/diagnostic.h"
 #include "runner/signals.h"
 
 #include <inttypes.h>
@@ -27,6 +28,17 @@ const char *build_command_line(const struct node *steps, struct placeholders *pl
     return arena_take(arena, &line, error);
 }
 
+/* The compiler's own words say more than its exit status. */
+static void blame_first_error(const char *log, struct speedup_error *cause)
+{
+    struct diagnostic first;
+    if (!diagnostic_find(log, &first))
+        return;
+    speedup_set_error(cause, NULL, false, "%s", first.message);
+    if (*first.file)
+        error_prefix(cause, "%s:%lu: ", first.file, first.line);
+}
+
 bool build_run_step(struct build_job *job, const char *const *arguments, double seconds,
                     struct speedup_error *error)
 {
@@ -43,6 +55,7 @@ bool build_run_step(struct build_job *job, const char *const *arguments, double 
               (!signals_interrupted() || SPEEDUP_FAIL(error, "interrupted"));
     if (ok) {
         struct speedup_error *cause = &job->outcome->cause;
+        const size_t start = job->build->output.length;
         buffer_add(&job->build->output, "$ ");
         words_quote(arguments, name_count(arguments), &job->build->output);
         buffer_add_char(&job->build->output, '\n');
@@ -55,6 +68,8 @@ bool build_run_step(struct build_job *job, const char *const *arguments, double 
             speedup_set_error(cause, NULL, false, "%.100s took over %g s", arguments[0], seconds);
         if (job->outcome->has_failed) {
             buffer_format(&job->build->output, "--- %s\n", cause->message);
+            if (step.event != CHILD_TIMED_OUT)
+                blame_first_error(buffer_text(&job->build->output) + start, cause);
             error_prefix(cause, "the build failed: ");
         }
         ok = compilers_find_in_step(&job->compilers, arguments,

@@ -122,14 +122,4 @@ void signature_refuse_argument(struct build_job *job, const struct kernel_unit *
 /* Fails the build with the first error that the compiler printed, if there is one. */
 void signature_blame(struct build_job *job, const struct kernel_unit *unit);
 
-/* diagnostic.c */
-struct diagnostic {
-    char file[256]; /* "" if it names no place */
-    unsigned long line;
-    char message[512];
-};
-
-/* Finds the first error, in the styles of GCC, Clang, NVRTC and PoCL. */
-bool diagnostic_find(const char *log, struct diagnostic *found);
-
 #endif

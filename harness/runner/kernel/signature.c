@@ -1,6 +1,8 @@
 /* Has the compiler check a function against the config's arguments, and words what it finds. */
 #include "runner/kernel/kernel.h"
 
+#include "runner/build/diagnostic.h"
+
 #include "base/error.h"
 
 /* C cannot tell a pointer to rows, or to long long, from a pointer to another type. */
