@@ -301,6 +301,14 @@ int sheet_find(const struct sheet *sheet, const char *name)
     return column < 0 ? SHEET_ABSENT : column;
 }
 
+int sheet_find_any_case(const struct sheet *sheet, const char *name)
+{
+    int column = sheet_find(sheet, name);
+    for (size_t i = 0; column == SHEET_ABSENT && i < sheet->column_count; i++)
+        column = strcasecmp(sheet->names[i], name) == 0 ? (int)i : column;
+    return column;
+}
+
 bool sheet_locate(const struct sheet *sheet, const char *name, bool is_required, int *column,
                   struct speedup_error *error)
 {

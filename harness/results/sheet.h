@@ -67,6 +67,7 @@ bool sheet_expect(struct sheet *sheet, const char *const *names, size_t count,
 
 /* The position of a column that was expected, or SHEET_ABSENT, whose cells all read as empty. */
 int sheet_find(const struct sheet *sheet, const char *name);
+int sheet_find_any_case(const struct sheet *sheet, const char *name);
 
 /* The same, but the absence of a column that `is_required` is an error. */
 bool sheet_locate(const struct sheet *sheet, const char *name, bool is_required, int *column,

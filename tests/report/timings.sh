@@ -89,7 +89,9 @@ test_unclear_roles_are_listed_with_their_options() {
 
 test_what_is_no_table_of_times_is_refused() {
     refused 'threads,time 1,2 2,crashed' "t.csv:3: time must be a time, not 'crashed'"
-    refused 'threads,time 1,2 Average,2' "t.csv:3: threads must be a number, not 'Average'"
+    refused 'threads,time 1,2 Average,2' "t.csv:3: 'Average' looks like a summary"
+    refused 'threads,time 1,2 all,2' "t.csv:3: threads must be a number, not 'all'"
+    refused 'version,time OpenMP,2 openmp,3' "t.csv:3: 'openmp' is spelt otherwise"
     refused 'threads,time 1,0' 't.csv:2: time must be above 0'
     refused 'threads,time 1,-3' 't.csv:2: time must be above 0'
     refused 'threads,time 1,"1,250" 2,640' "t.csv:2: the ',' in a number could set off decimals or thousands"

@@ -24,12 +24,12 @@ struct hyperfine_means {
 
 bool hyperfine_table_recognises(const struct sheet *sheet)
 {
-    size_t known = sheet_find(sheet, "command") != SHEET_ABSENT;
+    size_t known = sheet_find_any_case(sheet, "command") != SHEET_ABSENT;
     for (size_t i = 0; i < SPEEDUP_COUNT(statistics); i++)
-        known += sheet_find(sheet, statistics[i].theirs) != SHEET_ABSENT;
+        known += sheet_find_any_case(sheet, statistics[i].theirs) != SHEET_ABSENT;
     size_t parameters = 0;
     for (size_t i = 0; i < sheet->column_count; i++)
-        parameters += strncmp(sheet->names[i], parameter_prefix, strlen(parameter_prefix)) == 0;
+        parameters += strncasecmp(sheet->names[i], parameter_prefix, strlen(parameter_prefix)) == 0;
     return known == 1 + SPEEDUP_COUNT(statistics) && known + parameters == sheet->column_count;
 }
 
@@ -43,13 +43,14 @@ bool hyperfine_table_add(struct hyperfine_table *table, struct sheet *sheet,
     if (table->count == IMPORT_MAX_CASES)
         return SPEEDUP_FAIL(error, "one experiment has more than %d cases", IMPORT_MAX_CASES);
     name->implementation =
-        arena_copy(arena, sheet_text(sheet, sheet_find(sheet, "command")), error);
+        arena_copy(arena, sheet_text(sheet, sheet_find_any_case(sheet, "command")), error);
     bool ok = name->implementation != NULL;
     for (size_t i = 0; ok && i < SPEEDUP_COUNT(statistics); i++)
-        ok = sheet_real(sheet, sheet_find(sheet, statistics[i].theirs), &means.seconds[i], error);
+        ok = sheet_real(sheet, sheet_find_any_case(sheet, statistics[i].theirs), &means.seconds[i],
+                        error);
     for (size_t i = 0; ok && i < sheet->column_count; i++) {
         const char *text = sheet_text(sheet, (int)i);
-        if (!*text || strncmp(sheet->names[i], parameter_prefix, strlen(parameter_prefix)) != 0)
+        if (!*text || strncasecmp(sheet->names[i], parameter_prefix, strlen(parameter_prefix)) != 0)
             continue;
         const struct imported_parameter parameter = {
             arena_copy(arena, sheet->names[i] + strlen(parameter_prefix), error),
@@ -61,7 +62,7 @@ bool hyperfine_table_add(struct hyperfine_table *table, struct sheet *sheet,
     }
     size_t count = table->count;
     return ok &&
-           (*sheet_text(sheet, sheet_find(sheet, "mean")) ||
+           (*sheet_text(sheet, sheet_find_any_case(sheet, "mean")) ||
             SPEEDUP_FAIL(error, "mean is empty")) &&
            ARENA_APPEND(arena, table->means, count, means, error) &&
            ARENA_APPEND(arena, table->commands, table->count, command, error);

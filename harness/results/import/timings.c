@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
@@ -13,7 +14,8 @@ struct reading {
     struct timings_column columns[TIMINGS_MAX_COLUMNS];
     size_t column_count;
     bool has_processors, has_units;
-    struct hash_table cases; /* numbers those of the experiment */
+    struct hash_table cases;               /* numbers those of the experiment */
+    struct hash_table names, folded_names; /* of the implementations */
     struct buffer key;
 };
 
@@ -158,6 +160,25 @@ static void name_case(struct reading *reading, const struct sheet *sheet, const 
     buffer_add_char(key, '\0');
 }
 
+/* `OpenMP` beside `openmp` is probably a slip, which would split one curve in two. In a command
+ * line, though, case matters. */
+static bool require_one_spelling(struct reading *reading, const char *name,
+                                 struct speedup_error *error)
+{
+    char folded[64] = "";
+    for (size_t i = 0; name[i] && i + 1 < sizeof folded; i++)
+        folded[i] = (char)(name[i] == '.' && !name[i + 1] ? 0 : tolower((unsigned char)name[i]));
+    if (strlen(name) >= sizeof folded || strstr(name, " -"))
+        return true;
+    return hash_table_intern(&reading->names, name, error) &&
+           hash_table_intern(&reading->folded_names, folded, error) &&
+           (reading->names.count == reading->folded_names.count ||
+            SPEEDUP_FAIL(error,
+                         "'%s' is spelt otherwise in an earlier row; make the two the same, or "
+                         "more different",
+                         name));
+}
+
 static struct imported_case *find_case(struct reading *reading, const struct sheet *sheet,
                                        const struct row *row, const struct timings_column *time,
                                        struct speedup_error *error)
@@ -179,6 +200,8 @@ static struct imported_case *find_case(struct reading *reading, const struct she
         return NULL;
     if (number < known)
         return reading->experiment->cases[number];
+    if (!require_one_spelling(reading, key->data, error))
+        return NULL;
     const struct imported_name name = {key->data, parameters, row->parameter_count};
     struct imported_case *added =
         imported_add_case(reading->imported, reading->experiment, &name, error);
@@ -189,6 +212,12 @@ static struct imported_case *find_case(struct reading *reading, const struct she
         if (row->counts_processors[i])
             imported_count_processors(reading->experiment, parameters[i].name);
     return added;
+}
+
+static bool is_summary(const struct sheet *sheet)
+{
+    const char *first = sheet_text(sheet, 0);
+    return strcasecmp(first, "total") == 0 || strcasecmp(first, "average") == 0;
 }
 
 static bool repeats_header(const struct sheet *sheet)
@@ -204,6 +233,10 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
     struct reading *reading = context;
     if (repeats_header(sheet))
         return true;
+    if (is_summary(sheet))
+        return SPEEDUP_FAIL(error,
+                            "'%s' looks like a summary of other rows; delete the row, or rename it",
+                            sheet_text(sheet, 0));
     if (!reading->experiment)
         return hyperfine_table_add(&reading->hyperfine, sheet, error);
     struct row row;
@@ -295,6 +328,8 @@ bool timings_read(struct imported *imported, struct buffer *bytes, struct speedu
                FAIL_WITHIN(error, "%s: ", imported->path));
     arena_free(&reading.hyperfine.arena);
     hash_table_free(&reading.cases);
+    hash_table_free(&reading.names);
+    hash_table_free(&reading.folded_names);
     buffer_free(&reading.key);
     return ok;
 }

@@ -44,14 +44,6 @@ static bool refuse_rivals(const struct header *header, enum timings_role role, c
     return error_append(error, "; %s", advice), false;
 }
 
-static int find_column(const struct header *header, const char *name)
-{
-    int found = sheet_find(header->sheet, name);
-    for (size_t i = 0; found == SHEET_ABSENT && i < header->count; i++)
-        found = strcasecmp(header->sheet->names[i], name) == 0 ? (int)i : found;
-    return found;
-}
-
 /* Gives the role to the columns of a list such as `ranks,threads`. The role's other columns, if it
  * has a place for those, become the `otherwise`. */
 static bool choose(struct header *header, const char *option, const char *list,
@@ -63,10 +55,10 @@ static bool choose(struct header *header, const char *option, const char *list,
     for (size_t i = 0; i < header->count; i++)
         if (header->headings[i].column.role == role && !header->headings[i].column.is_chosen)
             header->headings[i].column.role = otherwise;
-    const char *separators = find_column(header, list) == SHEET_ABSENT ? "," : "";
+    const char *separators = sheet_find_any_case(header->sheet, list) == SHEET_ABSENT ? "," : "";
     while (rest) {
         const char *name = strsep(&rest, separators);
-        const int found = *name ? find_column(header, name) : SHEET_ABSENT;
+        const int found = *name ? sheet_find_any_case(header->sheet, name) : SHEET_ABSENT;
         if (found == SHEET_ABSENT) {
             speedup_set_error(error, NULL, false, "%s: there is no column '%.80s', only ", option,
                               name);
