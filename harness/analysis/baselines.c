@@ -79,37 +79,20 @@ static void flag_imprecise(struct experiment *experiment, struct selection probl
     }
 }
 
-/* The fastest serial case among those that a case has met; among all for NULL. */
-static bool find_best_serial(struct experiment *experiment, struct selection problem,
-                             const struct summary *summary, const struct summary **best,
-                             struct speedup_error *error)
-{
-    *best = NULL;
-    for (size_t i = 0; i < problem.count; i++) {
-        const struct summary *own = summary;
-        const struct summary *serial = problem.items[i];
-        if (!serial->stored->backend->is_serial || !summary_is_faster(serial, *best))
-            continue;
-        if (own && !experiment_meet(experiment, own, serial, error))
-            return false;
-        if (!own || summary_meet(&own, &serial))
-            *best = problem.items[i];
-    }
-    return true;
-}
-
 static bool link_best_serials(struct experiment *experiment, struct selection problem,
                               struct speedup_error *error)
 {
-    const struct summary *overall = NULL;
-    bool ok = find_best_serial(experiment, problem, NULL, &overall, error);
-    for (size_t i = 0; ok && i < problem.count; i++) {
-        struct summary *summary = experiment_editable(experiment, problem.items[i]);
-        summary->best_serial = overall;
-        ok = !overall || summary_shares_sittings(summary, overall) ||
-             find_best_serial(experiment, problem, summary, &summary->best_serial, error);
+    const struct summary *best = NULL;
+    for (size_t i = 0; i < problem.count; i++)
+        if (problem.items[i]->stored->backend->is_serial &&
+            summary_is_faster(problem.items[i], best))
+            best = problem.items[i];
+    for (size_t i = 0; i < problem.count; i++) {
+        experiment_editable(experiment, problem.items[i])->best_serial = best;
+        if (!experiment_meet(experiment, problem.items[i], best, error))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 static bool link_problem(struct experiment *experiment, struct arena *arena,

@@ -28,6 +28,22 @@ static bool group_tried(struct search_outcomes *search, const struct samples *se
     return ok;
 }
 
+static enum speedup_better direction_of(const struct search_outcomes *search)
+{
+    return search->objective.prefers_higher ? SPEEDUP_HIGHER : SPEEDUP_LOWER;
+}
+
+/* Either may be NULL. Cases of different sittings are compared through their baseline. */
+static bool is_better(const struct search_outcomes *search, const struct summary *summary,
+                      const struct summary *other)
+{
+    const double gain =
+        summary && other && !summary_shares_sittings(summary, other)
+            ? contrast_gain(summary, other, search->objective.metric, direction_of(search)).value
+            : NAN;
+    return isnan(gain) ? search_cost(search, summary) < search_cost(search, other) : gain > 1;
+}
+
 static void add_outcome(struct search_outcomes *search, struct selection finalists,
                         const struct selection *groups_of)
 {
@@ -37,7 +53,7 @@ static void add_outcome(struct search_outcomes *search, struct selection finalis
         const struct summary *each = finalists.items[i];
         if (groups_of && each->evaluation > 0)
             outcome->tried = groups_of[each->evaluation - 1];
-        if (search_cost(search, each) < search_cost(search, outcome->winner))
+        if (is_better(search, each, outcome->winner))
             outcome->winner = each;
     }
     if (search->count == 1 ||
@@ -46,8 +62,7 @@ static void add_outcome(struct search_outcomes *search, struct selection finalis
         search->problems[search->problem_count++].items = outcome;
     struct searched_problem *problem = &search->problems[search->problem_count - 1];
     problem->count++;
-    if (search_cost(search, outcome->winner) <
-        search_cost(search, problem->best ? problem->best->winner : NULL))
+    if (is_better(search, outcome->winner, problem->best ? problem->best->winner : NULL))
         problem->best = outcome;
 }
 
@@ -75,11 +90,6 @@ double search_cost(const struct search_outcomes *search, const struct summary *s
 {
     return objective_cost(search->objective,
                           summary ? measure_value(summary, search->objective.metric) : NAN);
-}
-
-static enum speedup_better direction_of(const struct search_outcomes *search)
-{
-    return search->objective.prefers_higher ? SPEEDUP_HIGHER : SPEEDUP_LOWER;
 }
 
 /* The test is on the difference, as an objective need not be positive. */

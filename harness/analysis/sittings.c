@@ -27,11 +27,9 @@ static struct walk walk_of(const struct experiment *experiment, const struct sum
 /* NULL at the end. */
 static const struct sample *walk_peek(const struct walk *walk)
 {
-    if (walk->lent == walk->lent_end)
-        return walk->own == walk->own_end ? NULL : walk->own;
-    return walk->own != walk->own_end && walk->own->repetition < walk->lent->repetition
-               ? walk->own
-               : walk->lent;
+    const struct sample *own = walk->own == walk->own_end ? NULL : walk->own;
+    const struct sample *lent = walk->lent == walk->lent_end ? NULL : walk->lent;
+    return own && (!lent || own->repetition < lent->repetition) ? own : lent;
 }
 
 /* Returns whether the sample was its own. */

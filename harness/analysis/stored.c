@@ -82,7 +82,8 @@ static bool analyse(struct stored_experiment *stored, const char *name, bool is_
     experiment->objective = objective.metric;
     for (size_t i = 0; ok && i < samples->case_count; i++) {
         ok = summarise_case(stored, &samples->cases[i], &summaries[i], error);
-        summaries[i].objective = objective;
+        if (ok)
+            summary_set_objective(&summaries[i], objective);
     }
     ok = ok && experiment_arrange(experiment, summaries, samples->case_count, error);
     if (ok && !is_foreseen)

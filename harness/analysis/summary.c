@@ -138,6 +138,17 @@ bool summary_init(struct summary *summary, struct arena *arena, const struct sch
     return ok;
 }
 
+void summary_set_objective(struct summary *summary, struct objective objective)
+{
+    const struct moments *moments = summary_moments(summary, objective.metric);
+    summary->objective = objective;
+    if (objective.metric == COLUMN_SECONDS)
+        return;
+    summary->flags &= ~(unsigned)FLAG_NOISY;
+    if (moments->deviation > NOISY_VARIATION * fabs(moments->mean))
+        summary->flags |= FLAG_NOISY;
+}
+
 bool summary_meet(const struct summary **a, const struct summary **b)
 {
     if (summary_shares_sittings(*a, *b))

@@ -70,6 +70,9 @@ struct summary {
 bool summary_init(struct summary *summary, struct arena *arena, const struct schema *schema,
                   const struct stored_case *stored, int64_t repeats, struct speedup_error *error);
 
+/* Also makes `noisy` a remark on that metric. */
+void summary_set_objective(struct summary *summary, struct objective objective);
+
 /* Whether their own samples are from the same rounds, or else from different folders. */
 static inline bool summary_shares_sittings(const struct summary *a, const struct summary *b)
 {

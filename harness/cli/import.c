@@ -83,11 +83,38 @@ static bool suggest_tuning(struct arena *arena, const struct imported *imported,
     struct words names = {0};
     if (imported->tuning.count == 0 && !list_parameters(arena, imported, true, &names, error))
         return false;
-    for (size_t i = 0; i < names.count && i < MOST_SUGGESTED; i++)
+    struct buffer word = {0};
+    for (size_t i = 0; i < names.count && i < MOST_SUGGESTED; i++) {
+        buffer_truncate(&word, 0);
+        words_quote(&names.items[i], 1, &word);
         terminal_say(stdout,
                      "No speedup is taken between values of %s. If it changes only the speed, "
-                     "import with --tuning %s",
-                     names.items[i], names.items[i]);
+                     "import with --tuning %s, or if it counts processors with --processors",
+                     names.items[i], buffer_text(&word));
+    }
+    buffer_free(&word);
+    return true;
+}
+
+/* An option that had no effect would leave the user believing that it had. */
+static bool check_table_options(const struct arguments *arguments, const struct imported *imported,
+                                struct speedup_error *error)
+{
+    bool has_table = false;
+    bool has_counts = false;
+    for (size_t i = 0; i < imported->experiment_count; i++) {
+        has_table |= strcmp(imported->experiments[i]->tool, TIMINGS_TOOL) == 0;
+        has_counts |= imported->experiments[i]->counts != 0;
+    }
+    for (enum option option = OPTION_TIME_COLUMN; !has_table && option <= OPTION_NOTES; option++) {
+        if (option == OPTION_PROCESSORS && option_value(arguments, option) && !has_counts)
+            return SPEEDUP_FAIL(error, "--processors: there is no parameter '%.80s'",
+                                option_value(arguments, option));
+        if (option != OPTION_PROCESSORS && option_value(arguments, option))
+            return SPEEDUP_FAIL(error,
+                                "%s is for a table of your own, not for another tool's output",
+                                option_name(option));
+    }
     return true;
 }
 
@@ -103,6 +130,8 @@ static void announce(const struct imported *imported, const char *out)
     }
     for (size_t i = 0; i < imported->warning_lines.count; i++)
         terminal_say(stderr, "warning: %s", imported->warning_lines.items[i]);
+    for (size_t i = 0; i < imported->notes.count; i++)
+        terminal_say(stdout, "%s", imported->notes.items[i]);
     (void)printf("%zu case%s imported into %s", cases, cases == 1 ? "" : "s", out);
     if (failed > 0)
         (void)printf(", of which %zu failed", failed);
@@ -134,7 +163,8 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     bool ok = read_options(arguments, &imported, error);
     for (size_t i = 0; ok && i < arguments->operands.count; i++)
         ok = import_file(&imported, arguments->operands.items[i], error);
-    const enum exit_status status = ok && check_tuning(&arguments->arena, &imported, error)
+    const enum exit_status status = ok && check_tuning(&arguments->arena, &imported, error) &&
+                                            check_table_options(arguments, &imported, error)
                                         ? store(arguments, &imported, error)
                                         : EXIT_BAD_INPUT;
     import_free(&imported);

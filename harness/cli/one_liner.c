@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "cli/common.h"
 #include "config/yaml.h"
+#include "results/folder.h"
+#include "results/format.h"
 #include "runner/signals.h"
 
 #include <ctype.h>
@@ -186,11 +188,32 @@ bool one_liner_suggest(struct arguments *arguments, struct speedup_error *error)
     return true;
 }
 
+/* A folder that is to be carried on has its own configs, which is all that a one-liner leaves. */
+static bool name_stored_configs(struct arguments *arguments, struct speedup_error *error)
+{
+    const char *out = option_value(arguments, OPTION_OUT);
+    const char **names = NULL;
+    size_t count = 0;
+    if (!(arguments_add_to_folder(arguments) || option_value(arguments, OPTION_RESUME)) ||
+        !folder_exists(out))
+        return true;
+    bool ok = results_list(&arguments->arena, out, &names, &count, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *path =
+            arena_format(&arguments->arena, error, "%s/%s/" RESULTS_CONFIG_FILE, out, names[i]);
+        ok = path && words_add(&arguments->arena, &arguments->operands, path, error);
+    }
+    return ok;
+}
+
 bool one_liner_read(struct arguments *arguments, struct speedup_error *error)
 {
     const struct words shipped = configs_shipped(&arguments->arena);
     const struct words *tail = &arguments->passed;
     if (one_liner_suggest(arguments, error))
+        return false;
+    if (arguments->operands.count == 0 && tail->count == 0 &&
+        !name_stored_configs(arguments, error))
         return false;
     if (arguments->operands.count == 0 && tail->count == 0)
         return SPEEDUP_FAIL(error, "name a config, or after -- a program; usage: speedup %s",

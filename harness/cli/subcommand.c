@@ -17,7 +17,7 @@ static const struct option_row {
     [OPTION_OUT] = {"--out", .value = "DIR"},
     [OPTION_SET] = {"--set", "KEY=VALUE", "override a key or a parameter: 'size=[64,128]'", true},
     [OPTION_RESUME] = {"--resume", .help = "carry on with the run in --out"},
-    [OPTION_EXTEND] = {"--extend", .help = "measure what the config has and --out lacks"},
+    [OPTION_EXTEND] = {"--extend", .help = "measure what --out lacks, beside its baselines"},
     [OPTION_RETRY] = {"--retry", .help = "the same, and the failed and skipped cases again"},
     [OPTION_REQUIRE] = {"--require", "", "fail, instead of skipping, without such a device", true},
     [OPTION_LABEL] = {"--label", "TEXT",

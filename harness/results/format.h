@@ -43,6 +43,7 @@
 #define RESULTS_INSTRUMENTS_FOLDER ".instruments"
 #define RESULTS_UNFINISHED_FILE ".unfinished"
 #define RESULTS_PROBLEMS_FILE ".problems"
+#define RESULTS_ARGUMENTS_FILE ".arguments"
 #define RESULTS_LOG_FOLDER "logs"
 #define RESULTS_SHARD_FOLDER "shards"
 #define RESULTS_WORKTREE ".since" /* of `ab`; .since.unfinished stands beside it while it lasts */

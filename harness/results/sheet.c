@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/name.h"
+#include "base/time_unit.h"
 #include "results/legacy.h"
 #include "results/sample_row.h"
 
@@ -74,9 +75,14 @@ static struct line_contents read_line(const char *line, char separator)
     for (;; line++) {
         line += strspn(line, " \"");
         const size_t length = strcspn(line, ends);
+        const char *rest = line + strspn(line, "0123456789.,:eE+-");
+        rest = rest < line + length ? rest : line + length;
+        /* `4 threads` is a heading, and `4 ms` is not. */
+        const bool is_number =
+            isdigit((unsigned char)line[*line == '-' || *line == '.']) &&
+            (!isalpha((unsigned char)rest[*rest == ' ']) || time_unit_scan(&rest));
         if (length > 0)
-            ++*(isdigit((unsigned char)line[*line == '-' || *line == '.']) ? &contents.numbers
-                                                                           : &contents.words);
+            ++*(is_number ? &contents.numbers : &contents.words);
         line += length;
         if (*line != separator)
             return contents;
@@ -94,7 +100,7 @@ static bool guess_header(const char *text, struct layout *layout)
             break;
         for (const char *separator = "\t;,"; *separator; separator++) {
             const struct line_contents contents = read_line(text, *separator);
-            const bool is_lower = line > layout->header_line && (most > 1 || !layout->separator);
+            const bool is_lower = line > layout->header_line && most > 1;
             if (contents.numbers == 0 && contents.words + is_lower > most) {
                 most = contents.words;
                 *layout = (struct layout){*separator, line, count_cells(text, *separator)};
@@ -214,14 +220,20 @@ bool sheet_parse(struct buffer *bytes, const char *name, struct sheet *sheet,
                           : guess_header(buffer_text(bytes), &layout)) {
         if (sheet->may_be_torn)
             drop_torn_row(bytes, &layout, sheet);
+        sheet->title = bytes->data;
+        sheet->title_length = 0;
+        for (size_t line = 1; line < layout.header_line; line++)
+            sheet->title_length += strcspn(sheet->title + sheet->title_length, "\n") + 1;
         struct sheet_reading reading = {sheet, layout.header_line};
         ok = csv_read(bytes->data, bytes->length, layout.separator, name, visit_record, &reading,
                       error) &&
              (sheet->key_column || require_clear_mark(sheet, layout.separator, name, error));
     }
     if (ok && !sheet->names && !sheet->key_column)
-        ok = SPEEDUP_FAIL(
-            error, "%s:1: there is no header that names the columns, as threads,time does", name);
+        ok = SPEEDUP_FAIL(error,
+                          "%s:1: there is no header that names the columns in words, as "
+                          "'threads,time' and 'size,1 thread,2 threads' do",
+                          name);
     if (ok && !sheet->names)
         ok = SPEEDUP_FAIL(error, "%s:1: there is no header with a column '%s'", name,
                           sheet->key_column);

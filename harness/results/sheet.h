@@ -23,6 +23,8 @@ struct sheet {
     bool may_be_torn; /* leave out a last row that lacks its line end and some cells */
 
     /* Valid during a visit. */
+    const char *title; /* the lines above the header */
+    size_t title_length;
     const char **names;
     size_t column_count;
     const struct csv_record *row;

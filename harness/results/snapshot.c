@@ -114,8 +114,8 @@ static void unset_free_keys(struct node *own, const struct node *other,
         if (!key || !(key->may_change || (unproven && key->may_extend)))
             continue;
         const struct node *twin = node_find(other, entry->key);
-        const bool defines =
-            key->has_definitions && entry->kind == NODE_MAP && twin && twin->kind == NODE_MAP;
+        const bool defines = unproven && key->has_definitions && entry->kind == NODE_MAP && twin &&
+                             twin->kind == NODE_MAP;
         entry->kind = defines ? NODE_MAP : NODE_NULL;
         for (size_t j = 0; defines && j < entry->count; j++)
             if (!node_entry(twin, entry->items[j].key) ||

@@ -1,4 +1,5 @@
 runner_sources = files(
+  'argument_files.c',
   'build/batch.c',
   'build/build.c',
   'build/builder.c',

@@ -13,6 +13,7 @@
 
 #include "config/config.h"
 #include "machine/machine.h"
+#include "runner/argument_files.h"
 #include "runner/meters/energy.h"
 #include "runner/placeholder.h"
 #include "runner/process/child.h"
@@ -51,6 +52,7 @@ struct runner {
     struct arena scratch;
     struct energy energy;
 
+    struct argument_files argument_files;         /* of all its repetitions */
     unsigned warned[SPEEDUP_MAX_IMPLEMENTATIONS]; /* a bit for each warning_kind */
     unsigned workers_lost; /* when this changes, a case's warm-up may have been lost too */
     bool has_refused;      /* it stopped the run because of the user's input, not of a fault */

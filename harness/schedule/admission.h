@@ -44,8 +44,13 @@ bool admission_check(struct admission *admission, const struct plan *plan,
 
 void admission_free(struct admission *admission);
 
-/* sitting.c: the parts of that for a folder that has the experiment. The first changes nothing, and
- * leaves what the folder holds in `stored`. */
+/* inputs.c: the files that a finished run's arguments named and that it only read. */
+bool inputs_record(const struct design *design, const char *folder, struct speedup_error *error);
+bool inputs_require_unchanged(const struct design *design, const char *folder,
+                              struct speedup_error *error);
+
+/* sitting.c: the parts of admission for a folder that has the experiment. The first changes
+ * nothing, and leaves what the folder holds in `stored`. */
 bool sitting_check(const struct design *design, struct admitted_experiment *admitted,
                    const char *folder, bool retries, struct speedup_error *error);
 bool sitting_begin(const struct design *design, struct admitted_experiment *admitted,

@@ -9,6 +9,7 @@ schedule_sources = files(
   'finals.c',
   'forecast.c',
   'group.c',
+  'inputs.c',
   'precision.c',
   'problem.c',
   'progress.c',

@@ -269,8 +269,10 @@ bool recording_finish(struct measured_experiment *experiment)
 {
     struct scheduler *scheduler = experiment->scheduler;
     const bool ok =
-        experiment->is_finished || (journal_sync(&experiment->journal, scheduler->status.error) &&
-                                    results_finish(experiment->folder, scheduler->status.error));
+        experiment->is_finished ||
+        (journal_sync(&experiment->journal, scheduler->status.error) &&
+         inputs_record(experiment->design, experiment->folder, scheduler->status.error) &&
+         results_finish(experiment->folder, scheduler->status.error));
     recording_close(experiment);
     return ok;
 }

@@ -38,6 +38,44 @@ static bool find_unproven(const struct design *design, const struct samples *sam
     return ok;
 }
 
+static bool are_alike(const struct node *a, const struct node *b)
+{
+    struct speedup_error difference;
+    return a && b ? node_require_equal(a, b, &difference) : a == b;
+}
+
+/* A search ranks its candidates by single samples, and those of two sittings cannot be ranked. So
+ * it may gain problems and implementations, but no candidates. */
+static bool require_same_search(const struct design *design, const struct snapshot *earlier,
+                                struct speedup_error *error)
+{
+    const struct config *config = &design->config;
+    struct config old;
+    bool ok = config_parse(buffer_text(&earlier->files[SNAPSHOT_CONFIG]), RESULTS_CONFIG_FILE, 0,
+                           NULL, &old, error);
+    const bool searches = ok && (old.search.node || config->search.node);
+    const char *changed = NULL;
+    if (searches && !are_alike(old.search.node, config->search.node))
+        changed = "search";
+    if (searches && !are_alike(old.search.objective, config->search.objective))
+        changed = "objective";
+    if (searches && !are_alike(old.where, config->where))
+        changed = "where";
+    for (size_t p = 0; searches && p < design->parameter_count; p++) {
+        const char *name = design->parameters[p].name;
+        const struct node *values = node_find(old.params, name);
+        if (!parameter_set_has(design->problem_set, p) && values &&
+            !are_alike(values, node_find(config->params, name)))
+            changed = name;
+    }
+    config_free(&old);
+    return ok && (!changed ||
+                  SPEEDUP_FAIL(error,
+                               "'%s' has changed, and a search cannot rank new candidates against "
+                               "another day's; search again in a new folder",
+                               changed));
+}
+
 bool sitting_check(const struct design *design, struct admitted_experiment *admitted,
                    const char *folder, bool retries, struct speedup_error *error)
 {
@@ -51,6 +89,8 @@ bool sitting_check(const struct design *design, struct admitted_experiment *admi
                      (snapshot_read(folder, &earlier, error) &&
                       (!retries || find_unproven(design, stored, &files, &unproven, error)) &&
                       snapshot_require_extension(&earlier, &admitted->snapshot, &unproven, error) &&
+                      inputs_require_unchanged(design, folder, error) &&
+                      require_same_search(design, &earlier, error) &&
                       extension_check_columns(&stored->schema, &design->schema, error)));
     arena_free(&files.arena);
     snapshot_free(&earlier);

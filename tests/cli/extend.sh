@@ -165,6 +165,47 @@ test_retry_takes_failed_cases_again() {
     written "out/e/$(cells out/e/discarded.csv reason | sed 's/.*see //')"
 }
 
+test_an_input_that_an_argument_names_must_not_change() {
+    script copy <<'EOF'
+echo "took $(cat "${1#--in=}")e-6"
+date +%N >"$2"
+EOF
+    echo 100 >in.txt
+    touch -d 2001-01-01 written.txt
+    local line=(speedup run --out out --threads 1 --time 'took (.*)' --set 'figures=[]')
+    expect 0 "${line[@]}" --set repeats=2 -- ./copy --in=in.txt written.txt
+    echo other >written.txt
+    touch in.txt
+    expect 0 speedup run --out out --extend --set repeats=3
+    echo 900 >in.txt
+    expect 2 speedup run --out out --extend --set repeats=4
+    says 'the file in.txt has changed'
+}
+
+test_a_search_gets_no_new_candidates() {
+    study 'search: {evaluations: 4, finalists: 1}'
+    expect 0 speedup run e.yaml --out out
+    expect 2 speedup run e.yaml --out out --extend --set speed=8
+    says "'speed' has changed, and a search cannot rank"
+}
+
+test_a_faster_serial_code_counts_for_the_old_cases_too() {
+    study
+    expect 0 speedup run e.yaml --out out
+    another_day 3
+    expect 0 speedup run e.yaml --out out --extend --set speed=8
+    same "$(cells $summary speedup_vs_best_serial | paste -sd' ')" '0.125 0.25 0.5 1'
+}
+
+test_the_folder_alone_is_enough() {
+    study
+    touch fail-4
+    expect 1 speedup run e.yaml --out out
+    rm fail-4 e.yaml
+    expect 0 speedup run --out out --retry --set speed=8
+    same "$(distinct $summary speed,status implementation=serial/fast)" '2,ok 4,ok 8,ok'
+}
+
 test_a_baseline_that_works_at_last_meets_the_other_cases() {
     study
     sed -i 's|serial: {run: \[./solver|serial: {run: [./broken|' e.yaml

@@ -31,7 +31,7 @@ test_threads_and_time_need_no_option() {
 test_a_heading_gives_the_unit() {
     local pair
     for pair in 'time_microseconds 2e-06' 'Time~(ms) 0.002' 'elapsed~[ns] 2e-09' 'timeMs 0.002' 'Runtime~(min) 120' \
-        'seconds 2' 'Wall~time~in~hours 7200' 'avg_time_µs 2e-06'; do
+        'seconds 2' 'time/ms 0.002' 'Time~(in~ms) 0.002' 'Wall~time~in~hours 7200' 'avg_time_µs 2e-06'; do
         imports "threads,${pair% *} 1,2" --no-report
         same "$(cells out/t/samples.csv seconds)" "${pair#* }"
     done
@@ -73,6 +73,51 @@ test_columns_may_be_repetitions_or_implementations() {
     same "$(cells $summary speedup threads=2)" 2
 }
 
+test_columns_may_be_counts_of_processors() {
+    imports 'Size,Serial,2~threads,4~threads 10,8,5,2 20,32,16,8'
+    same "$(cells $summary threads,speedup,efficiency Size=10 | paste -sd' ')" ',1,1 2,1.6,0.8 4,4,1'
+    imports 'n,T1,T2,T4 10,8,4,2'
+    same "$(cells $summary p,speedup | paste -sd' ')" '1,1 2,2 4,4'
+    refused 'n,T1,T2,T3 10,8,4,2' 'several columns could be the time'
+    refused 'n,1,2,4 10,8,4,2' 'no header'
+    imports 'n,Serial,OpenMP~time 10,8,4' --time 'Serial,OpenMP time'
+    same "$(cells $summary speedup implementation=OpenMP)" 2
+}
+
+test_no_other_number_is_taken_for_the_time() {
+    local name
+    for name in mean_fps avg_ops ops_sec clock_cycles; do
+        refused "threads,$name 1,80 2,140" 'no column of times'
+    done
+    refused 'threads,cpu_time,gpu_time 1,3,2' 'several columns could be the time'
+    imports 'threads,avg_power_w,runtime_min 1,80,3 2,140,2' --unit min --metrics avg_power_w
+    says "t.csv: times 'runtime_min'; processors 'threads'; metrics 'avg_power_w'"
+    same "$(cells $summary mean_seconds,speedup threads=2)" 120,1.5
+    imports 'Times~in~ms threads,time 1,800' --no-report
+    same "$(cells out/t/samples.csv seconds)" 0.8
+}
+
+test_no_column_that_tells_cases_apart_is_dropped() {
+    refused 'threads,run,time 1,small,8 1,large,80' 't.csv:2: run must be the number of a run'
+    refused 'threads,,time 1,100,8 1,200,80' "t.csv:2: column 2 has '100' but no heading"
+    refused 'threads,time 1,8 ,8.2 2,4' 't.csv:3: threads is empty here or above'
+    imports ',dev,nt,time 0,cpu,1000,8 1,gpu,1000,1'
+    same "$(cells $summary dev,nt,processors | paste -sd' ')" 'cpu,1000, gpu,1000,'
+}
+
+test_clock_times() {
+    imports 'ranks,elapsed 1,1-02:00:01 2,1:20:00 4,2:03.5' --no-report
+    same "$(cells out/t/samples.csv seconds,processors | paste -sd' ')" '93601,1 4800,2 123.5,4'
+    refused 'ranks,elapsed 1,1:20' 'must be a time'
+}
+
+test_cells_that_mean_as_above_are_refused() {
+    refused 'size,threads,time 1000,1,8 ,2,4 2000,1,32 ,2,17' 't.csv:3: size is empty here or above'
+    refused 'ranks,threads,time 1,1,8 ,2,4 2,1,4 ,2,2' 't.csv:3: ranks is empty here or above'
+    imports 'version,tile,time plain,,8 tiled,4,4 tiled,8,2' --tuning tile
+    same "$(cells $summary speedup tile=8)" 4
+}
+
 test_unclear_roles_are_listed_with_their_options() {
     refused 'n,gpu,cpu 1,2,3' "t.csv:1: there is no column of times among 'n', 'gpu', 'cpu'; name it with --time"
     refused 'n,timesteps,time~step,timestamp 1,2,3,4' 'no column of times'
@@ -88,7 +133,7 @@ test_unclear_roles_are_listed_with_their_options() {
 }
 
 test_what_is_no_table_of_times_is_refused() {
-    refused 'threads,time 1,2 2,crashed' "t.csv:3: time must be a time, not 'crashed'"
+    refused 'threads,time 1,2 2,crashed' "t.csv:3: time must be a time such as 1.5, 20 ms or 1:02:05, not 'crashed'"
     refused 'threads,time 1,2 Average,2' "t.csv:3: 'Average' looks like a summary"
     refused 'threads,time 1,2 all,2' "t.csv:3: threads must be a number, not 'all'"
     refused 'version,time OpenMP,2 openmp,3' "t.csv:3: 'openmp' is spelt otherwise"
@@ -111,6 +156,10 @@ test_hyperfines_table() {
         'head -c 1{threads} /dev/zero' true >/dev/null 2>&1
     expect 0 speedup import t.csv j.json --out out
     says "only each command's mean"
+    expect 2 speedup import t.csv --out other --unit ms
+    sed 's/parameter_threads/parameter_j/' t.csv >j.csv
+    expect 0 speedup import j.csv --out counted --processors j
+    same "$(sorted counted/j/summary.csv j,processors)" '1,1 2,2'
     same "$(cells $summary implementation,threads)" "$(cells out/j/summary.csv implementation,threads)"
     same "$(cells out/t/samples.csv seconds | head -n 1 | cut -c1-8)" \
         "$(awk -F, 'NR == 2 { printf "%.15g", $2 }' t.csv | cut -c1-8)"

@@ -152,6 +152,9 @@ static void note_measure(struct chart_builder *builder, struct buffer *notes,
     for (size_t i = 0; i <= request->more_count; i++)
         wording_definition(notes, &shown, request_measure(request, i));
     note_ideal(notes, chart, &shown);
+    if (experiment->has_sittings && chart->quantity != QUANTITY_RATIO)
+        buffer_add(notes,
+                   " Some cases were added later, when the machine may have had another speed.");
     if (experiment->lacks_full_steps)
         buffer_add(notes, " " WORDING_NO_FULL_STEPS);
     wording_best(notes, experiment, request->common.best);

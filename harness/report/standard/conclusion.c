@@ -151,7 +151,16 @@ static void add_best_objective(struct buffer *text, const struct experiment *exp
     const struct column *column = schema_column(experiment->schema, metric);
     const bool is_higher = experiment->cases.items[0]->objective.prefers_higher;
     const struct summary *best = find_extreme(experiment, metric, is_higher ? 1 : -1);
-    buffer_add(text, is_higher ? "The highest " : "The lowest ");
+    /* Another sitting may have had a slower machine, which the ratios allow for. */
+    for (size_t i = 0; experiment->has_sittings && i < experiment->cases.count; i++) {
+        const struct summary *other = experiment->cases.items[i];
+        if (experiment_compare(experiment, &experiment->problem_axes, other, best) == 0 &&
+            summary_is_faster(other, best))
+            best = other;
+    }
+    buffer_add(text, experiment->has_sittings ? "The best "
+                     : is_higher              ? "The highest "
+                                              : "The lowest ");
     wording_measure(text, experiment, metric);
     buffer_add(text, " is ");
     wording_estimate(text, measure_of(best, metric, SPREAD_INTERVAL), column_quantity(column));

@@ -2,11 +2,13 @@
 
 #include "base/file.h"
 #include "base/name.h"
+#include "base/number.h"
 #include "model/cell.h"
 #include "results/format.h"
 #include "results/sample_row.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 enum { LONGEST_FOLDER_NAME = 80 };
@@ -134,6 +136,31 @@ static bool find_column(struct imported *imported, struct schema *schema, struct
     return true;
 }
 
+static bool is_listed(const char *list, const char *name)
+{
+    for (size_t length = 0; list && *list; list += length + (list[length] == ',')) {
+        length = strcspn(list, ",");
+        if (length == strlen(name) && strncmp(list, name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Applies --processors to another tool's parameters. A table's reader has its own rules. */
+static void count_processors(const struct imported *imported, const struct imported_name *name,
+                             struct imported_case *added)
+{
+    for (size_t i = 0; i < name->parameter_count; i++) {
+        int64_t count = 0;
+        if (!is_listed(imported->table.processors, name->parameters[i].name))
+            continue;
+        imported_count_processors(added->experiment, name->parameters[i].name);
+        if (number_parse_integer(name->parameters[i].text, &count) && count > 0 &&
+            count <= INT_MAX && added->processors <= INT_MAX)
+            added->processors = (added->processors > 0 ? added->processors : 1) * count;
+    }
+}
+
 static bool place_parameters(struct imported *imported, const struct imported_name *name,
                              struct imported_case *added, struct speedup_error *error)
 {
@@ -231,6 +258,8 @@ struct imported_case *imported_add_case(struct imported *imported,
     added->experiment = experiment;
     const bool ok = place_parameters(imported, name, added, error) &&
                     name_case(imported, added, name->implementation, error);
+    if (ok)
+        count_processors(imported, name, added);
     return ok ? added : NULL;
 }
 

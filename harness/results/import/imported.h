@@ -87,7 +87,7 @@ struct imported {
 
     struct imported_experiment **experiments;
     size_t experiment_count, sample_count;
-    struct words warning_lines;
+    struct words warning_lines, notes;
     struct provenance machine; /* where the files differ on a key, it has all their values */
     const char *common_host;   /* that every file so far names, or NULL */
 

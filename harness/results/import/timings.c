@@ -2,9 +2,12 @@
 #include "results/import/timings.h"
 
 #include "base/error.h"
+#include "base/name.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct reading {
@@ -12,10 +15,11 @@ struct reading {
     struct imported_experiment *experiment; /* NULL for hyperfine's table */
     struct hyperfine_table hyperfine;
     struct timings_column columns[TIMINGS_MAX_COLUMNS];
-    size_t column_count;
+    size_t column_count, row_count;
     bool has_processors, has_units;
     struct hash_table cases;               /* numbers those of the experiment */
     struct hash_table names, folded_names; /* of the implementations */
+    struct hash_table cells[2];            /* where a parameter was empty, and where it was not */
     struct buffer key;
 };
 
@@ -41,19 +45,38 @@ static bool read_header(void *context, struct sheet *sheet, struct speedup_error
     reading->column_count = sheet->column_count;
     size_t parameters = 0;
     size_t facts = 0;
+    bool has_counts = false;
     for (size_t i = 0; i < sheet->column_count; i++) {
         const enum timings_role role = reading->columns[i].role;
-        reading->has_processors |= role == HOLDS_PROCESSORS;
+        has_counts |= role == HOLDS_TIME && reading->columns[i].count > 0;
+        reading->has_processors |= role == HOLDS_PROCESSORS || has_counts;
         parameters += role == HOLDS_PROCESSORS || role == HOLDS_PARAMETER;
         facts += role == HOLDS_METRIC || role == HOLDS_REMARK;
     }
-    if (parameters > SPEEDUP_MAX_PARAMETERS || facts > SPEEDUP_MAX_COLUMNS)
+    if (parameters + has_counts > SPEEDUP_MAX_PARAMETERS || facts > SPEEDUP_MAX_COLUMNS)
         return SPEEDUP_FAIL(error, "there are more than %d parameters, or metrics and notes",
                             SPEEDUP_MAX_PARAMETERS);
     reading->experiment = imported_begin_file(imported, TIMINGS_TOOL, FLAG_UNVERIFIED, error)
                               ? imported_experiment(imported, NULL, error)
                               : NULL;
     return reading->experiment != NULL;
+}
+
+/* Slurm's [days-]hours:minutes:seconds, or `time`'s minutes:seconds.hundredths. */
+static bool read_clock(const char *cell, double *seconds)
+{
+    static const char *const forms[] = {"+([0-9])-+([0-9]):[0-5][0-9]:[0-5][0-9]",
+                                        "+([0-9]):[0-5][0-9]:[0-5][0-9]?(.+([0-9]))",
+                                        "+([0-9]):[0-5][0-9].+([0-9])"};
+    bool is_clock = false;
+    for (size_t i = 0; strchr(cell, ':') && strlen(cell) < 32 && i < SPEEDUP_COUNT(forms); i++)
+        is_clock = is_clock || fnmatch(forms[i], cell, FNM_EXTMATCH) == 0;
+    *seconds = 0;
+    for (char *end = NULL; is_clock && (!end || *end); cell = end + 1) {
+        *seconds += strtod(cell, &end);
+        *seconds *= *end == '-' ? 24 : *end == ':' ? 60 : 1;
+    }
+    return is_clock;
 }
 
 /* A number in the column's unit, or numbers with their own, as in `12 ms` and `1m2.5s`. */
@@ -63,8 +86,8 @@ static bool read_time(struct reading *reading, struct sheet *sheet, int column, 
     const char *cell = sheet_text(sheet, column);
     const struct time_unit *usual = reading->columns[column].time;
     const struct time_unit *previous = NULL;
-    *seconds = 0;
-    for (const char *next = cell; *next; next = skip_printed_blanks(next)) {
+    for (const char *next = read_clock(cell, seconds) ? "" : cell; *next;
+         next = skip_printed_blanks(next)) {
         char digits[64] = "";
         double value = 0;
         const size_t length = strspn(next, "0123456789.,eE+-");
@@ -73,7 +96,8 @@ static bool read_time(struct reading *reading, struct sheet *sheet, int column, 
         const struct time_unit *own = *next ? time_unit_scan(&next) : NULL;
         if (!*digits || (own ? previous && own <= previous : *next || previous))
             return SPEEDUP_FAIL(error,
-                                "%s must be a time, not '%.80s'; leave the cell empty if there is "
+                                "%s must be a time such as 1.5, 20 ms or 1:02:05, not '%.80s'; "
+                                "leave the cell empty if there is "
                                 "none",
                                 sheet->names[column], cell);
         if (!sheet_number(sheet, column, digits, &value, error))
@@ -97,27 +121,33 @@ static bool read_time(struct reading *reading, struct sheet *sheet, int column, 
            SPEEDUP_FAIL(error, "%s must be above 0, not '%.80s'", sheet->names[column], cell);
 }
 
+static bool add_count(struct row *row, const char *name, int64_t count, struct speedup_error *error)
+{
+    const size_t place = row->parameter_count++;
+    row->spellings[place] = number_exact((double)count);
+    row->parameters[place] = (struct imported_parameter){name, row->spellings[place].text};
+    row->counts_processors[place] = true;
+    row->processors = (row->processors > 0 ? row->processors : 1) * count;
+    return row->processors <= INT_MAX ||
+           SPEEDUP_FAIL(error, "there are more than %d processors", INT_MAX);
+}
+
 static bool read_parameter(struct sheet *sheet, int place, const struct timings_column *column,
                            struct row *row, struct speedup_error *error)
 {
     const char *text = sheet_text(sheet, place);
-    struct number_text *spelling = &row->spellings[row->parameter_count];
     const bool is_count = column->role == HOLDS_PROCESSORS;
     int64_t count = 0;
     if (is_count && (timings_is_serial(text) || strcmp(text, "-") == 0)) {
         row->is_serial = *text != '-';
         text = "";
     } else if (is_count && *text) {
-        if (!sheet_count(sheet, place, INT_MAX, &count, error))
-            return false;
-        row->processors = (row->processors > 0 ? row->processors : 1) * count;
-        if (row->processors > INT_MAX)
-            return SPEEDUP_FAIL(error, "there are more than %d processors", INT_MAX);
-        *spelling = number_exact((double)count);
-        text = spelling->text;
-    } else if (strpbrk(text, ".,") && sheet_is_number(text) && !number_is_padded(text)) {
-        if (!sheet_value(sheet, place, SPEEDUP_REAL, spelling, &text, error))
-            return false;
+        return sheet_count(sheet, place, INT_MAX, &count, error) &&
+               add_count(row, column->name, count, error);
+    } else if (strpbrk(text, ".,") && sheet_is_number(text) && !number_is_padded(text) &&
+               !sheet_value(sheet, place, SPEEDUP_REAL, &row->spellings[row->parameter_count],
+                            &text, error)) {
+        return false;
     }
     row->counts_processors[row->parameter_count] = is_count;
     row->parameters[row->parameter_count++] = (struct imported_parameter){column->name, text};
@@ -179,6 +209,35 @@ static bool require_one_spelling(struct reading *reading, const char *name,
                          name));
 }
 
+/* An empty cell may mean "as above", as merged cells do. So it must be so throughout: for the whole
+ * table if the column sets the problem, and else for the implementation. */
+static bool require_even_blanks(struct reading *reading, const struct imported_name *name,
+                                const struct row *row, struct speedup_error *error)
+{
+    const struct words *tuning = &reading->imported->tuning;
+    struct buffer key = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < name->parameter_count; i++) {
+        const struct imported_parameter *each = &name->parameters[i];
+        const bool is_tuning = row->counts_processors[i] ||
+                               parameter_is_always_tuning(each->name) ||
+                               name_find(each->name, tuning->items, tuning->count) >= 0;
+        buffer_truncate(&key, 0);
+        buffer_format(&key, "%s\n%s", each->name, is_tuning ? name->implementation : "");
+        ok =
+            buffer_check(&key, error) &&
+            hash_table_intern(&reading->cells[*each->text != '\0'], key.data, error) &&
+            (!hash_table_has(&reading->cells[!*each->text], key.data) ||
+             SPEEDUP_FAIL(
+                 error,
+                 "%.80s is empty here or above, but not throughout; fill it in on every row%s",
+                 each->name,
+                 is_tuning ? "" : ", or name it in --tuning if only some implementations have it"));
+    }
+    buffer_free(&key);
+    return ok;
+}
+
 static struct imported_case *find_case(struct reading *reading, const struct sheet *sheet,
                                        const struct row *row, const struct timings_column *time,
                                        struct speedup_error *error)
@@ -200,9 +259,10 @@ static struct imported_case *find_case(struct reading *reading, const struct she
         return NULL;
     if (number < known)
         return reading->experiment->cases[number];
-    if (!require_one_spelling(reading, key->data, error))
-        return NULL;
     const struct imported_name name = {key->data, parameters, row->parameter_count};
+    if (!require_one_spelling(reading, key->data, error) ||
+        !require_even_blanks(reading, &name, row, error))
+        return NULL;
     struct imported_case *added =
         imported_add_case(reading->imported, reading->experiment, &name, error);
     if (!added)
@@ -212,6 +272,22 @@ static struct imported_case *find_case(struct reading *reading, const struct she
         if (row->counts_processors[i])
             imported_count_processors(reading->experiment, parameters[i].name);
     return added;
+}
+
+/* A column that is left out must not be what tells two cases apart. */
+static bool check_run(const struct sheet *sheet, int place, size_t row, struct speedup_error *error)
+{
+    const char *text = sheet_text(sheet, place);
+    uint64_t number = 0;
+    const bool is_number = number_parse_unsigned(text, &number);
+    if (*sheet->names[place])
+        return !*text || is_number ||
+               SPEEDUP_FAIL(error,
+                            "%s must be the number of a run, not '%.80s'; or name the column in "
+                            "--params or --notes",
+                            sheet->names[place], text);
+    return !*text || (is_number && number - row <= 1) ||
+           SPEEDUP_FAIL(error, "column %d has '%.80s' but no heading", place + 1, text);
 }
 
 static bool is_summary(const struct sheet *sheet)
@@ -250,16 +326,25 @@ static bool read_row(void *context, struct sheet *sheet, struct speedup_error *e
             ok = read_parameter(sheet, i, column, &row, error);
         else if (column->role == HOLDS_METRIC || column->role == HOLDS_REMARK)
             ok = read_fact(sheet, i, column, &row.facts, error);
+        else if (column->role == HOLDS_RUN)
+            ok = check_run(sheet, i, reading->row_count, error);
         else if (column->role == HOLDS_IMPLEMENTATION && !*sheet_text(sheet, i))
             ok = SPEEDUP_FAIL(error, "%s is empty; fill it in on every row", sheet->names[i]);
     }
+    reading->row_count++;
+    const size_t parameter_count = row.parameter_count;
+    const int64_t processors = row.processors;
     for (int i = 0; ok && i < (int)sheet->column_count; i++) {
         if (reading->columns[i].role != HOLDS_TIME || !*sheet_text(sheet, i))
             continue;
         struct imported_sample sample = {.status = STATUS_OK};
         struct imported_case *owner = NULL;
+        const struct timings_column *time = &reading->columns[i];
+        row.parameter_count = parameter_count;
+        row.processors = processors;
         ok = read_time(reading, sheet, i, &sample.seconds, error) &&
-             (owner = find_case(reading, sheet, &row, &reading->columns[i], error)) &&
+             (time->count == 0 || add_count(&row, time->counted, time->count, error)) &&
+             (owner = find_case(reading, sheet, &row, time, error)) &&
              imported_add_sample(reading->imported, owner, sample, &row.facts, error);
     }
     return ok;
@@ -315,6 +400,37 @@ static bool refuse_lone_rows(const struct reading *reading, struct speedup_error
     return true;
 }
 
+/* Says what was made of the headings, since only the user can see a wrong guess. */
+static bool tell_reading(const struct reading *reading, struct speedup_error *error)
+{
+    static const char *const words[] = {[HOLDS_TIME] = "times",
+                                        [HOLDS_IMPLEMENTATION] = "implementation",
+                                        [HOLDS_PROCESSORS] = "processors",
+                                        [HOLDS_METRIC] = "metrics",
+                                        [HOLDS_REMARK] = "notes",
+                                        [HOLDS_DERIVED] = "left out"};
+    struct imported *imported = reading->imported;
+    struct buffer text = {0};
+    buffer_add(&text, imported->path);
+    const char *separator = ":";
+    for (enum timings_role role = HOLDS_TIME; role <= HOLDS_DERIVED; role++) {
+        size_t count = 0;
+        for (size_t i = 0; i < reading->column_count; i++) {
+            const struct timings_column *column = &reading->columns[i];
+            if (column->role != role)
+                continue;
+            if (count++ == 0)
+                buffer_format(&text, "%s %s", separator, words[role]);
+            buffer_format(&text, " '%.40s'", column->name);
+            if (role == HOLDS_TIME && count == 1 && !column->time && !reading->has_units)
+                buffer_add(&text, " (taken as seconds)");
+            separator = ";";
+        }
+    }
+    const char *line = arena_take(&imported->arena, &text, error);
+    return line && words_add(&imported->arena, &imported->notes, line, error);
+}
+
 bool timings_read(struct imported *imported, struct buffer *bytes, struct speedup_error *error)
 {
     struct reading reading = {.imported = imported};
@@ -322,13 +438,15 @@ bool timings_read(struct imported *imported, struct buffer *bytes, struct speedu
     bool ok = sheet_parse(bytes, imported->path, &sheet, error);
     if (ok && reading.cases.count + reading.hyperfine.count == 0)
         ok = SPEEDUP_FAIL(error, "%s: it holds no measurements", imported->path);
-    ok =
-        ok && ((reading.experiment ? refuse_lone_rows(&reading, error)
-                                   : hyperfine_table_import(&reading.hyperfine, imported, error)) ||
-               FAIL_WITHIN(error, "%s: ", imported->path));
+    ok = ok &&
+         ((reading.experiment ? refuse_lone_rows(&reading, error) && tell_reading(&reading, error)
+                              : hyperfine_table_import(&reading.hyperfine, imported, error)) ||
+          FAIL_WITHIN(error, "%s: ", imported->path));
     arena_free(&reading.hyperfine.arena);
     hash_table_free(&reading.cases);
     hash_table_free(&reading.names);
+    hash_table_free(&reading.cells[0]);
+    hash_table_free(&reading.cells[1]);
     hash_table_free(&reading.folded_names);
     buffer_free(&reading.key);
     return ok;

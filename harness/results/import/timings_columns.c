@@ -4,6 +4,7 @@
 #include "results/import/timings.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
 struct header {
@@ -73,16 +74,59 @@ static bool choose(struct header *header, const char *option, const char *list,
     return true;
 }
 
-/* Leaves one time, or several that repeat each other, or several that the user chose. */
+/* Runs are numbered 1, 2, 3. T1, T2, T4 are the times on so many processors. */
+static void settle_numbers(struct header *header)
+{
+    struct timings_heading *const end = header->headings + header->count;
+    const struct timings_heading *previous = NULL;
+    bool are_consecutive = true;
+    for (const struct timings_heading *each = header->headings; each < end; each++) {
+        if (each->column.role != HOLDS_TIME || !each->is_numbered)
+            continue;
+        are_consecutive &= !previous || each->number - 1 == previous->number;
+        previous = each;
+    }
+    for (struct timings_heading *each = header->headings; each < end; each++) {
+        if (each->is_symbol && !are_consecutive && each->number > 0 && each->number <= INT_MAX) {
+            each->column.count = each->number;
+            each->column.counted = TIMINGS_COUNT;
+        }
+        each->is_numbered &= are_consecutive && !each->is_symbol;
+    }
+}
+
+/* Beside the times on so many processors, a column `serial` is a time too. */
+static size_t settle_counts(struct header *header)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < header->count; i++)
+        count +=
+            header->headings[i].column.role == HOLDS_TIME && header->headings[i].column.count > 0;
+    for (size_t i = 0; count > 0 && i < header->count; i++) {
+        struct timings_column *column = &header->headings[i].column;
+        if (timings_is_serial(header->headings[i].subject) &&
+            (column->role == HOLDS_TIME ||
+             (column->role == HOLDS_PARAMETER && !column->is_chosen))) {
+            column->role = HOLDS_TIME;
+            column->implementation = "serial";
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Leaves one time; or several that repeat each other, are by processors, or were chosen. */
 static bool settle_times(struct header *header, struct speedup_error *error)
 {
+    settle_numbers(header);
+    const size_t counted = settle_counts(header);
     size_t plain = 0;
     size_t numbered = 0;
     size_t chosen = 0;
     for (const struct timings_heading *each = header->headings;
          each < header->headings + header->count; each++) {
         const bool is_time = each->column.role == HOLDS_TIME;
-        plain += is_time && !each->is_statistic;
+        plain += is_time && !each->is_statistic && (!*each->subject || each->is_numbered);
         numbered += is_time && each->is_numbered;
         chosen += is_time && each->column.is_chosen;
     }
@@ -95,8 +139,9 @@ static bool settle_times(struct header *header, struct speedup_error *error)
                                 (numbered > 1 && !each->is_numbered && !*each->subject);
         if (chosen == 0 && is_summary)
             each->column.role = HOLDS_REMARK;
-        if (chosen > 1 && numbered < chosen)
-            each->column.implementation = *each->subject ? each->subject : each->column.name;
+        if (chosen > 1 && numbered < chosen && each->column.count == 0)
+            each->column.implementation =
+                isalpha((unsigned char)*each->subject) ? each->subject : each->column.name;
     }
     const size_t count = count_role(header, HOLDS_TIME);
     if (count == 0) {
@@ -106,11 +151,12 @@ static bool settle_times(struct header *header, struct speedup_error *error)
                             "--time COLUMN,COLUMN");
     }
     return count > 0 &&
-           (count == 1 || chosen > 0 || numbered == count ||
-            refuse_rivals(header, HOLDS_TIME, "time",
-                          "choose with --time COLUMN, or, if each is an implementation, give "
-                          "--time COLUMN,COLUMN",
-                          error));
+           (count == 1 || chosen > 0 || numbered == count || counted == count ||
+            refuse_rivals(
+                header, HOLDS_TIME, "time",
+                "choose with --time COLUMN, or, if each is an implementation, give "
+                "--time COLUMN,COLUMN; repetitions are headed 'run 1', and counts '2 threads'",
+                error));
 }
 
 static bool settle_unit(struct timings_heading *heading, const struct time_unit *given,
@@ -207,6 +253,9 @@ bool timings_columns_find(struct imported *imported, const struct sheet *sheet,
     for (size_t i = 0; ok && i < header.count; i++) {
         ok = header.headings[i].column.role != HOLDS_TIME ||
              settle_unit(&header.headings[i], unit, error);
+        struct timings_column *column = &header.headings[i].column;
+        column->time =
+            column->time ? column->time : timings_unit_of_title(sheet->title, sheet->title_length);
         columns[i] = header.headings[i].column;
     }
     return ok;

@@ -4,27 +4,31 @@
 #include "results/import/timings.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 
-enum { MOST_WORDS = 8, WORD_SIZE = 32 };
+enum { MOST_WORDS = 8, WORD_SIZE = 32, LONGEST_TITLE = 400 };
 
 /* Each list has a space before and after every word. */
-static const char
-    times[] = " time times runtime walltime wallclock wall clock elapsed duration latency real "
-              "exec execution t mean avg average ",
-    time_fillers[] = " run total in ",
-    statistics[] = " min max minimum maximum median best worst user sys system cpu ",
-    spreads[] = " std stddev stdev sd dev deviation variance var sem ci ",
-    count_fillers[] = " n num number no nb nr of count omp openmp mpi ",
-    threads[] = " threads thread nthreads numthreads nthread nt ",
-    processors[] = " processors processes procs nprocs nproc ranks nranks np p cores ncores cpus "
-                   "ncpus workers ",
-    implementations[] = " implementation impl version variant program command method algorithm "
-                        "backend name ",
-    repetitions[] = " run rep repetition repeat trial attempt sample index ",
-    derived[] = " speedup efficiency ",
-    remarks[] = " note notes comment comments remark remarks date timestamp checksum ",
-    metrics[] = " throughput bandwidth flops mflops gflops tflops ";
+static const char times[] = " time times runtime walltime wallclock elapsed duration latency ";
+/* These mean a time only where nothing else is named, as it is in `mean_fps`. */
+static const char vague_times[] = " wall clock real exec execution t mean avg average ";
+static const char time_fillers[] = " run total in ";
+static const char statistics[] = " min max minimum maximum median best worst user sys system cpu ";
+static const char spreads[] = " std stddev stdev sd deviation variance sem ci ";
+static const char count_fillers[] = " n num number no nb nr of count omp openmp mpi ";
+static const char threads[] = " threads thread nthreads numthreads nthread ";
+/* Not `nodes` or `tasks`, which are as often the size of a graph. */
+static const char processors[] = " processors processes procs nprocs nproc ranks nranks np p cores "
+                                 "ncores cpus ncpus workers ntasks ";
+static const char singulars[] = " processor process proc rank core cpu worker ";
+static const char implementations[] =
+    " implementation impl version variant program command method algorithm backend name ";
+static const char repetitions[] = " run rep repetition repeat trial attempt sample index ";
+static const char derived[] = " speedup efficiency ";
+static const char remarks[] =
+    " note notes comment comments remark remarks date timestamp checksum ";
+static const char metrics[] = " throughput bandwidth flops mflops gflops tflops ";
 
 static bool is_among(const char *list, const char *word)
 {
@@ -40,6 +44,7 @@ bool timings_is_serial(const char *name)
 
 struct heading_words {
     char items[MOST_WORDS][WORD_SIZE];
+    bool is_attached[MOST_WORDS]; /* to the word before it */
     size_t count;
 };
 
@@ -60,12 +65,15 @@ static bool continues_word(const char *next)
 static struct heading_words split(const char *text, const char *end)
 {
     struct heading_words words = {0};
+    const char *previous_end = NULL;
     while (text < end && words.count < MOST_WORDS) {
         const char *start = text++;
         if (!is_letter(*start) && !isdigit((unsigned char)*start))
             continue;
         while (text < end && continues_word(text))
             text++;
+        words.is_attached[words.count] = start == previous_end;
+        previous_end = text;
         (void)snprintf(words.items[words.count++], WORD_SIZE, "%.*s", (int)(text - start), start);
     }
     return words;
@@ -108,8 +116,10 @@ static bool read_as_time(struct arena *arena, const struct heading_words *words,
         const bool may_be_unit = i > 0 || strlen(word) > 2 || strcasecmp(word, "ms") == 0;
         if (!*bracketed && may_be_unit && certain_unit(word))
             column->time = certain_unit(word);
-        else if (!is_among(times, word) && !is_among(time_fillers, word))
-            buffer_format(&subject, "%s%s", subject.length > 0 ? "_" : "", word);
+        else if (!is_among(times, word) && !is_among(vague_times, word) &&
+                 !is_among(time_fillers, word))
+            buffer_format(&subject, "%s%s", subject.length > 0 && !words->is_attached[i] ? "_" : "",
+                          word);
     }
     if (!*bracketed && !column->time && words->count > 1 && time_unit_named(last))
         heading->doubtful_unit = arena_copy(arena, last, error);
@@ -120,20 +130,58 @@ static bool read_as_time(struct arena *arena, const struct heading_words *words,
         *heading->subject && !heading->subject[strspn(heading->subject, "0123456789")];
     const bool is_repetition = words->count == 2 && isdigit((unsigned char)*last) &&
                                is_among(repetitions, words->items[0]);
-    const bool names_time = count_among(words, times) > count_among(words, " t real ") ||
-                            (count_among(words, times) > 0 && (!*heading->subject || is_number));
+    const bool is_bare = !*heading->subject || is_number;
+    const bool names_time =
+        count_among(words, times) > 0 || (count_among(words, vague_times) > 0 && is_bare);
+    /* `ops_sec` is a rate. */
+    const bool has_unit = column->time && (is_bare || count_among(words, " s sec ") == 0);
     heading->is_statistic = count_among(words, statistics) > 0;
-    heading->is_numbered = is_repetition || (names_time && is_number);
+    heading->is_numbered =
+        (is_repetition || (names_time && is_number)) &&
+        number_parse_integer(is_number ? heading->subject : last, &heading->number);
+    heading->is_symbol = heading->is_numbered && count_among(words, " t ") > 0;
     *is_time = count_among(words, " step steps stamp limit per ") == 0 &&
-               (names_time || column->time || is_repetition ||
+               (names_time || has_unit || is_repetition ||
                 (heading->is_statistic && words->count == 1 && !is_among(" cpu system ", last)));
     return true;
+}
+
+/* As `4 threads`, `np=4` or `time 4 cores` are. Returns the place of the word, or -1. */
+static int find_counted(const struct heading_words *words, int64_t *count)
+{
+    int place = -1;
+    size_t numbers = 0;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (isdigit((unsigned char)*word))
+            numbers += number_parse_integer(word, count) ? 1 : 2;
+        else if (is_among(threads, word) || is_among(processors, word) || is_among(singulars, word))
+            place = (int)i;
+        else if (!is_among(times, word) && !is_among(vague_times, word) &&
+                 !is_among(count_fillers, word) && !certain_unit(word))
+            return -1;
+    }
+    return numbers == 1 && *count > 0 && *count <= INT_MAX ? place : -1;
 }
 
 static bool is_rate(const char *text)
 {
     struct printed_unit unit;
-    return !*unit_scan(text, &unit) && time_unit_named(unit.bottom);
+    return !*unit_scan(text, &unit) && time_unit_named(unit.bottom) && !is_among(times, unit.top);
+}
+
+const struct time_unit *timings_unit_of_title(const char *title, size_t length)
+{
+    const struct time_unit *unit = NULL;
+    length = length < LONGEST_TITLE ? length : LONGEST_TITLE;
+    for (const char *next = title; !unit && next < title + length; next++) {
+        const bool is_after_in =
+            next - title >= 3 && strncasecmp(next - 3, " in", 3) == 0 && *next == ' ';
+        const struct heading_words words = split(next, title + length);
+        if ((is_after_in || *next == '(' || *next == '[') && words.count > 0)
+            unit = certain_unit(words.items[0]);
+    }
+    return unit;
 }
 
 bool timings_heading_read(struct arena *arena, const char *text, struct timings_heading *heading,
@@ -141,6 +189,7 @@ bool timings_heading_read(struct arena *arena, const char *text, struct timings_
 {
     const char *bracket = text + strcspn(text, "([");
     const char *inside = bracket + (*bracket != '\0');
+    inside += strncasecmp(inside, "in ", 3) == 0 ? 3 : 0;
     const char *bracketed = arena_copy_part(arena, inside, strcspn(inside, ")]"), error);
     const struct heading_words words = split(text, bracket);
     const char *name = arena_copy(arena, text, error);
@@ -152,12 +201,23 @@ bool timings_heading_read(struct arena *arena, const char *text, struct timings_
     heading->column.unit = is_rate(text) ? name : bracketed;
     enum timings_role *role = &heading->column.role;
     heading->is_threads = is_only(&words, threads);
+    int64_t count = 0;
+    const int counted = find_counted(&words, &count);
+    if (counted >= 0) {
+        heading->column.count = count;
+        heading->column.counted =
+            is_among(threads, words.items[counted]) ? threads_parameter.name : TIMINGS_COUNT;
+        heading->is_statistic = false;
+        *role = HOLDS_TIME;
+        return true;
+    }
     if (heading->is_threads || is_only(&words, processors))
         *role = HOLDS_PROCESSORS;
     else if (is_only(&words, implementations))
         *role = HOLDS_IMPLEMENTATION;
-    else if ((words.count == 0 && !*bracketed) || is_only(&words, repetitions) ||
-             count_among(&words, derived) > 0 || strcasestr(text, "speed-up"))
+    else if ((words.count == 0 && !*bracketed) || is_only(&words, repetitions))
+        *role = HOLDS_RUN;
+    else if (count_among(&words, derived) > 0 || strcasestr(text, "speed-up"))
         *role = HOLDS_DERIVED;
     else if (count_among(&words, remarks) > 0 || count_among(&words, spreads) > 0)
         *role = HOLDS_REMARK;

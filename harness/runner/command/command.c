@@ -109,6 +109,8 @@ static bool execute(struct workspace *workspace, bool is_measured, struct measur
     struct process_options options;
     struct child_outcome outcome;
     if (!prepare(workspace, is_measured ? program->run : program->before, &options, error) ||
+        (!program->before &&
+         !argument_files_note(&runner->argument_files, options.folder, options.arguments, error)) ||
         !instruments_apply(workspace->repetition->instruments, is_measured, &runner->scratch,
                            &options, error) ||
         !child_supervise(&command->watchdog, options, limit, &runner->transcript, &outcome, error))
@@ -155,6 +157,8 @@ static bool run_within(struct workspace *workspace, struct measurement *measurem
         return false;
     if (measurement->status == STATUS_OK)
         command_extract(workspace, measurement);
+    if (measurement->status == STATUS_OK && !workspace->program->config->before)
+        argument_files_confirm(&workspace->runner->argument_files);
     const int ranks = workspace->repetition->threaded_ranks;
     if (measurement->status == STATUS_OK && ranks > 0 &&
         command_is_underused(measurement, workspace->local_cpu_seconds / ranks,
@@ -189,6 +193,7 @@ static void close_command(struct runner *runner)
     struct command *command = runner->state;
     if (command)
         hash_table_free(&command->written);
+    hash_table_free(&runner->argument_files.names);
 }
 
 const struct runner_operations command_operations = {

@@ -29,7 +29,10 @@ static void check_sweep(const struct runner *runner, const struct placeholders *
               parameter_set_has(workload_table_tuning(&command->table), index)
                   ? "its values are not used"
                   : "its values repeat the same cases",
-              means_threads ? "; did you mean 'threads'?" : "");
+              means_threads ? "; did you mean 'threads'?"
+              : index == known->threads
+                  ? "; for OpenMP, call an implementation openmp or openmp/NAME"
+                  : "");
 }
 
 static void check_formulas(const struct placeholders *known, const struct node *texts,

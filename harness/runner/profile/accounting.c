@@ -89,7 +89,7 @@ static const char *find_obstacle(const struct account *account)
     double lives = 0;
     for (size_t p = 0; p < run->count; p++) {
         const double *at = records_process(&run->processes[p])->at;
-        if (records_first(&run->processes[p], RECORD_REGION))
+        if (run->processes[p].of[RECORD_REGION].count > 0)
             lives += (at[PROCESS_ENDED] - at[PROCESS_BEGAN]) / run->runs;
     }
     if (unseen)

@@ -14,3 +14,7 @@ time: 'elapsed ([0-9.eE+-]+)' # without it, the wall time of the whole process i
 check: 'pi ([^[:space:]]+)'   # must equal the baseline's, which is the first implementation
 tolerance: 1e-9               # sums in another order round differently
 timeout: 60
+# Other numbers that a program prints can be recorded, ranked by, and drawn together:
+# metrics: {copy: {regex: 'Copy: +(\S+)', unit: MB/s}, add: {regex: 'Add: +(\S+)', unit: MB/s}}
+# objective: copy
+# figures: [{name: rates, x: threads, y: [copy, add]}] # in place of the default figures
