@@ -42,3 +42,18 @@ figures:
     panels: size
     where: {size: [256, 1024, 4096]}
     log: none
+
+# The paper's findings.
+claims:
+  - name: gpu-wins
+    says: The GPU beats every OpenMP team from 1024² up
+    of: {implementation: cuda/paper}
+    over: {implementation: openmp/paper}
+    where: size >= 1024
+    at_least: 1
+  - name: small-grids
+    says: Eight threads and more do not pay on a grid of 32²
+    of: {implementation: openmp/paper, size: 32}
+    where: threads >= 8
+    measure: efficiency
+    at_most: 0.5

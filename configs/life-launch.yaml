@@ -15,3 +15,11 @@ figures:
     pool: size
     where: {backend: cuda}
     log: y
+
+# The paper's findings.
+claims:
+  - name: block-256
+    says: 256 threads per block are within 10% of every other choice
+    of: {threads_per_block: 256}
+    over: {implementation: cuda/paper}
+    at_least: 0.9

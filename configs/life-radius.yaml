@@ -38,3 +38,18 @@ figures:
     panels: implementation
     errors: deviation
     log: none
+
+# The paper's findings.
+claims:
+  - name: cheaper-than-reads
+    says: Radius 5 costs less than its 121/9 times as many reads suggest
+    of: {variant: paper, radius: 5}
+    over: {variant: paper, radius: 1}
+    measure: seconds
+    at_most: 13.44
+  - name: slows-alike
+    says: Each speedup at radius 5 is within a factor of 1.5 of that at radius 1
+    of: {variant: paper, radius: 5}
+    over: {variant: paper, radius: 1}
+    at_least: 0.667
+    at_most: 1.5

@@ -33,3 +33,24 @@ tables:
     title: Evolving, filling the vertex buffer and drawing, over the generations that ran
     rows: [size, implementation]
     values: [mean_seconds, buffer_seconds, draw_seconds]
+
+# The paper's findings.
+claims:
+  - name: lowers-gpu
+    says: Rendering lowers the GPU's speedup at every size
+    of: {implementation: cuda/paper}
+    over: {experiment: life-grid, implementation: cuda/paper}
+    at_most: 1
+  - name: leaves-cpu
+    says: Rendering leaves the CPU's speedup within 25% from 1024² up
+    of: {implementation: openmp/paper}
+    over: {experiment: life-grid, implementation: openmp/paper}
+    where: size >= 1024
+    at_least: 0.75
+    at_most: 1.25
+  - name: cpu-wins
+    says: With rendering, OpenMP beats the GPU at 32² and 64²
+    of: {implementation: openmp/paper}
+    over: {implementation: cuda/paper}
+    where: size <= 64
+    at_least: 1

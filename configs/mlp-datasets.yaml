@@ -41,3 +41,25 @@ figures:
     y: efficiency
     panels: backend
     log: none
+
+# The paper's findings.
+claims:
+  - name: gpu-wins
+    says: The GPU beats the CPU on every data set
+    of: {implementation: cuda/paper}
+    at_least: 1
+  - name: grows-with-rows
+    says: The speedup grows from a thousand rows to a million
+    of: {implementation: cuda/paper, dataset: sin1m}
+    over: {implementation: cuda/paper, dataset: sin1k}
+    at_least: 1
+  - name: spam-highest
+    says: The speedup is highest on spam
+    of: {implementation: cuda/paper, dataset: "spam*"}
+    over: {implementation: cuda/paper}
+    at_least: 1
+  - name: cancer-lowest
+    says: The speedup is lowest on cancer
+    of: {implementation: cuda/paper, dataset: "cancer*"}
+    over: {implementation: cuda/paper}
+    at_most: 1

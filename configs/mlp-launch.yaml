@@ -46,3 +46,15 @@ figures:
     note: Blocks auto is a block per row.
     errors: range
     log: y
+
+# The paper's findings.
+claims:
+  - name: one-thread-loses
+    says: One block of one thread is slower than the CPU
+    of: {blocks: 1, threads_per_block: 1}
+    at_most: 1
+  - name: more-blocks
+    says: A block for each row is faster than 1 or 8 blocks
+    of: {blocks: auto}
+    over: {blocks: [1, 8]}
+    at_least: 1

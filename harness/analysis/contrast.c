@@ -8,19 +8,24 @@
 
 /* ---- Independent means ----------------------------------------------------------------------- */
 
-/* Combines two independent errors, with Welch's degrees of freedom. */
-static struct contrast welch(double value, double error, size_t batches, double other_error,
-                             size_t other_batches)
+struct contrast contrast_of_independent(double value, double error, double degrees,
+                                        double other_error, double other_degrees)
 {
     const double variance = error * error + other_error * other_error;
     const double share = variance > 0 ? error * error / variance : 0.5;
     return (struct contrast){
         .value = value,
         .error = sqrt(variance),
-        .degrees = 1 / (share * share / (double)(batches - 1) +
-                        (1 - share) * (1 - share) / (double)(other_batches - 1)),
+        .degrees = 1 / (share * share / degrees + (1 - share) * (1 - share) / other_degrees),
         .better = SPEEDUP_HIGHER,
     };
+}
+
+static struct contrast welch(double value, double error, size_t batches, double other_error,
+                             size_t other_batches)
+{
+    return contrast_of_independent(value, error, (double)(batches - 1), other_error,
+                                   (double)(other_batches - 1));
 }
 
 struct contrast contrast_of_means(const struct moments *numerator,

@@ -49,6 +49,10 @@ struct contrast summary_speedup(const struct summary *summary, const struct summ
 /* Whether it has a speed, and `other` has none or a lower one. `other` may be NULL. */
 bool summary_is_faster(const struct summary *summary, const struct summary *other);
 
+/* A value that has two independent errors, with Welch's degrees of freedom. */
+struct contrast contrast_of_independent(double value, double error, double degrees,
+                                        double other_error, double other_degrees);
+
 /* The ratio of any two independent means, with higher as better. NaN unless both are above 0. */
 struct contrast contrast_of_means(const struct moments *numerator,
                                   const struct moments *denominator);

@@ -1,5 +1,10 @@
 #include "analysis/dimension.h"
 
+#include "config/node.h"
+#include "model/cell.h"
+
+#include <fnmatch.h>
+
 bool schema_has_dimension(const struct schema *schema, int column)
 {
     const struct column *about = schema_column(schema, column);
@@ -62,4 +67,25 @@ struct dimensions dimensions_without(struct dimensions set, struct dimensions re
 struct dimensions dimensions_among(struct dimensions set, struct dimensions kept)
 {
     return dimensions_without(set, dimensions_without(set, kept));
+}
+
+/* The label exists only in comparisons, which a config cannot ask for. */
+bool dimension_is_axis(const struct schema *schema, int column)
+{
+    return schema_has_dimension(schema, column) && column != COLUMN_LABEL;
+}
+
+bool dimension_is_grouping(const struct schema *schema, int column)
+{
+    return dimension_is_axis(schema, column) && !column_is_output(column);
+}
+
+bool cell_matches(const struct node *patterns, const char *cell)
+{
+    for (size_t i = 0; i < node_length(patterns); i++) {
+        const char *pattern = node_item(patterns, i)->text;
+        if (value_is_spelt(cell, pattern) || fnmatch(pattern, cell, 0) == 0)
+            return true;
+    }
+    return false;
 }

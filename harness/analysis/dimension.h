@@ -38,4 +38,13 @@ struct dimensions dimensions_join(struct dimensions first, struct dimensions sec
 struct dimensions dimensions_without(struct dimensions set, struct dimensions removed);
 struct dimensions dimensions_among(struct dimensions set, struct dimensions kept);
 
+/* What a config may put along an axis; and what it may group or pick cases by, which no result is.
+ */
+bool dimension_is_axis(const struct schema *schema, int column);
+bool dimension_is_grouping(const struct schema *schema, int column);
+
+/* Whether a cell is one of the values or shell patterns in a list. */
+struct node;
+bool cell_matches(const struct node *patterns, const char *cell);
+
 #endif

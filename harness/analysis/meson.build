@@ -1,5 +1,7 @@
 analysis_sources = files(
   'baselines.c',
+  'claim.c',
+  'claim_value.c',
   'code_identity.c',
   'comparison.c',
   'contrast.c',
@@ -21,4 +23,5 @@ analysis_sources = files(
   'suite.c',
   'summary.c',
   'sweep.c',
+  'verdict.c',
 )

@@ -1,3 +1,4 @@
+#include "analysis/claim.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
@@ -5,6 +6,7 @@
 #include "builtin.h"
 #include "cli/common.h"
 #include "report/report.h"
+#include "results/ownership.h"
 
 #include <string.h>
 
@@ -80,6 +82,41 @@ static bool starts_cases(const struct plan *plan, const struct design *design)
     return false;
 }
 
+/* A claim may reach into an experiment of this run, of --out, or among those that come with the
+ * program. The last may be run some other time. */
+static bool check_claim(struct arguments *arguments, const struct plan *plan,
+                        const struct design *design, const struct claim *claim,
+                        struct speedup_error *error)
+{
+    const char *name = claim->experiment ? claim->experiment->text : design->config.name;
+    const char *out = option_value(arguments, OPTION_OUT);
+    struct words known = configs_shipped(&arguments->arena);
+    const struct schema *over = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->count; i++) {
+        ok = words_add(&arguments->arena, &known, plan->designs[i]->config.name, error);
+        over = strcmp(plan->designs[i]->config.name, name) == 0 ? &plan->designs[i]->schema : over;
+    }
+    size_t place = 0;
+    return ok &&
+           ((out && folder_exists(path_in(out, name).text)) ||
+            name_require("experiment", name, known.items, known.count, &place, error) ||
+            NODE_BLAME(claim->experiment, error)) &&
+           claim_check(claim, &design->schema, over, error) &&
+           (!out || ownership_check_claims(out, error));
+}
+
+static bool check_claims(struct arguments *arguments, const struct plan *plan,
+                         const struct design *design, struct speedup_error *error)
+{
+    struct claim claim;
+    for (size_t i = 0; i < node_length(design->config.claims); i++)
+        if (!config_read_claim(&design->config, i, &claim, error) ||
+            !check_claim(arguments, plan, design, &claim, error))
+            return false;
+    return true;
+}
+
 /* What only the report and the runner can check. Prints the likely mistakes. */
 static bool check_design(const struct plan *plan, const struct design *design,
                          struct speedup_error *error)
@@ -110,6 +147,7 @@ bool configs_plan(struct arguments *arguments, struct words configs, enum plan_p
         arguments->config_text};
     ok = ok && plan_build(plan, &request, builtin_workloads, error);
     for (size_t i = 0; ok && i < plan->count; i++)
-        ok = check_design(plan, plan->designs[i], error);
+        ok = check_claims(arguments, plan, plan->designs[i], error) &&
+             check_design(plan, plan->designs[i], error);
     return ok;
 }

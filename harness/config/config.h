@@ -63,6 +63,7 @@ struct config {
     bool oversubscribe, energy, explain;
     bool bare;    /* figures have no title and no notes in the picture */
     bool is_weak; /* `scaling: weak`: derived parameters grow the problem with the processors */
+    const struct node *claims;    /* see claim.h */
     const struct node *objective; /* the metric that speedups go by; NULL for the time */
     struct search_settings search;
 

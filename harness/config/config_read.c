@@ -39,6 +39,7 @@ static const struct key keys[] = {
     {KEY(config, params, KEY_MAP), .may_extend = true, .form = "name: value"},
     {KEY(config, figures, KEY_NODE), .may_change = true},
     {KEY(config, tables, KEY_NODE), .may_change = true},
+    {KEY(config, claims, KEY_NODE), .may_change = true},
     {KEY(config, published, KEY_TEXT), .may_change = true},
     {KEY(config, folder, KEY_TEXT)},
     {KEY(config, duration, KEY_REAL), .may_extend = true, .minimum = 0, 1e9},

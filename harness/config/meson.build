@@ -2,6 +2,7 @@ config_sources = files(
   'arguments_read.c',
   'arithmetic.c',
   'carry_over.c',
+  'claim.c',
   'config.c',
   'config_read.c',
   'difference.c',

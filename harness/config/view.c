@@ -41,7 +41,7 @@ static const struct key table_keys[] = {
     {KEY(view_config, note, KEY_TEXT)},
 };
 
-static bool check_where(const struct node *where, struct speedup_error *error)
+bool config_check_patterns(const struct node *where, struct speedup_error *error)
 {
     const char *pattern = NULL;
     for (size_t i = 0; where && i < where->count; i++)
@@ -51,19 +51,23 @@ static bool check_where(const struct node *where, struct speedup_error *error)
     return true;
 }
 
+bool config_check_entry_name(const struct node *list, size_t index, struct speedup_error *error)
+{
+    const struct node *name = node_find(node_item(list, index), "name");
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(node_find(node_item(list, i), "name")->text, name->text) == 0)
+            return NODE_FAIL(name, error, "the name '%s' is used twice", name->text);
+    return index < MOST_VIEWS ||
+           NODE_FAIL(name, error, "there are more than %d %s", MOST_VIEWS, list->key);
+}
+
 static bool read_view(const struct node *list, size_t index, const char *what,
                       struct name_table keys, struct view_config *view, struct speedup_error *error)
 {
     view->node = node_item(list, index);
     view->errors = view->log = -1;
-    if (!keys_read(view->node, what, keys, view, error) || !check_where(view->where, error))
-        return false;
-    const struct node *name = node_find(view->node, "name");
-    for (size_t i = 0; i < index; i++)
-        if (strcmp(node_find(node_item(list, i), "name")->text, view->name) == 0)
-            return NODE_FAIL(name, error, "the name '%s' is used twice", view->name);
-    return index < MOST_VIEWS ||
-           NODE_FAIL(name, error, "there are more than %d %s", MOST_VIEWS, list->key);
+    return keys_read(view->node, what, keys, view, error) &&
+           config_check_patterns(view->where, error) && config_check_entry_name(list, index, error);
 }
 
 bool config_read_figure(const struct config *config, size_t index, struct view_config *figure,

@@ -40,4 +40,9 @@ bool config_read_figure(const struct config *config, size_t index, struct view_c
 bool config_read_table(const struct config *config, size_t index, struct view_config *table,
                        struct speedup_error *error);
 
+/* What claims share with those: a map such as their `where`, which may be NULL; and an entry's
+ * name, which no earlier one in the list may have. */
+bool config_check_patterns(const struct node *where, struct speedup_error *error);
+bool config_check_entry_name(const struct node *list, size_t index, struct speedup_error *error);
+
 #endif

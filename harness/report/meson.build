@@ -1,5 +1,6 @@
 report_sources = files(
   'case_csv.c',
+  'claims.c',
   'document.c',
   'page.c',
   'report.c',

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "report/case_csv.h"
+#include "report/claims.h"
 #include "report/explain/explain.h"
 #include "report/search/search.h"
 #include "report/standard/standard.h"
@@ -16,6 +17,7 @@ struct report {
     struct document document;
     struct provenance machine;
     struct table headline;
+    struct claims claims;
     struct suites suites;
     struct buffer advice; /* the lines with which the console ends */
     struct arena arena;
@@ -185,7 +187,9 @@ static bool report_experiment(struct report *report, const char *name, struct sp
     struct section section = {0};
     report->is_bad_input =
         !read_section(report, name, &section, error) ||
-        !ownership_check_suite(report->folder, section.stored.config.suite, error);
+        !ownership_check_suite(report->folder, section.stored.config.suite, error) ||
+        !claims_add(&report->claims, report->folder, &report->machine, &section.stored.experiment,
+                    error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
     profiles_free(&section.profiles);
     stored_free(&section.stored);
@@ -210,6 +214,7 @@ static bool finish_report(struct report *report, struct speedup_error *error)
     document_section(document, "Machine", NULL, "");
     machine_table(machine, report->has_built_in, &table);
     const bool ok = title && buffer_check(&lead, error) &&
+                    claims_report(&report->claims, report->folder, document, error) &&
                     document_table(document, &report->headline, NULL, TABLE_IN_FRONT, error) &&
                     document_table(document, &table, NULL, 0, error) &&
                     document_finish(document, report->folder, title, buffer_text(&lead), error);
@@ -258,6 +263,7 @@ bool report_folder(const char *folder, const struct report_options *options,
     provenance_free(&report.machine);
     buffer_free(&report.advice);
     table_free(&report.headline);
+    claims_free(&report.claims);
     suites_free(&report.suites);
     document_free(&report.document);
     arena_free(&report.arena);

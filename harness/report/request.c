@@ -1,8 +1,5 @@
 #include "report/request.h"
 
-#include "model/cell.h"
-
-#include <fnmatch.h>
 #include <string.h>
 
 /* Looks up the columns that one entry of `figures` or `tables` names. */
@@ -11,17 +8,6 @@ struct view_reader {
     struct view_config view;
     struct speedup_error *error;
 };
-
-/* The label exists only in comparisons, which a config cannot ask for. */
-static bool is_axis(const struct schema *schema, int column)
-{
-    return schema_has_dimension(schema, column) && column != COLUMN_LABEL;
-}
-
-static bool is_grouping(const struct schema *schema, int column)
-{
-    return is_axis(schema, column) && !column_is_output(column);
-}
 
 static bool find_dimension(const struct view_reader *reader, const struct node *place,
                            const char *name, column_test *test, int *dimension)
@@ -44,7 +30,8 @@ static bool read_dimensions(const struct view_reader *reader, const struct node 
 {
     for (size_t i = 0; i < node_length(list); i++) {
         int dimension = COLUMN_NONE;
-        if (!read_dimension(reader, node_item(list, i), list->key, is_grouping, &dimension))
+        if (!read_dimension(reader, node_item(list, i), list->key, dimension_is_grouping,
+                            &dimension))
             return false;
         dimensions_add(set, dimension);
     }
@@ -106,7 +93,7 @@ static bool read_common(const struct view_reader *reader, struct common_request 
     for (size_t i = 0; view->where && i < view->where->count; i++) {
         const struct node *condition = &view->where->items[i];
         int dimension = COLUMN_NONE;
-        if (!find_dimension(reader, condition, condition->key, is_grouping, &dimension))
+        if (!find_dimension(reader, condition, condition->key, dimension_is_grouping, &dimension))
             return false;
     }
     if (!read_dimensions(reader, view->best, &request->best))
@@ -173,10 +160,10 @@ static bool read_figure(const struct view_reader *reader, struct figure_request 
                                       .is_bare = view->bare};
     return read_common(reader, &figure->common) && node_text(view->type, "type", &type, error) &&
            (figure_type_require(type, &figure->type, error) || NODE_BLAME(view->type, error)) &&
-           read_dimension(reader, view->x, "x", is_axis, &figure->x) && read_y(reader, figure) &&
-           read_dimensions(reader, view->series, &figure->series) &&
+           read_dimension(reader, view->x, "x", dimension_is_axis, &figure->x) &&
+           read_y(reader, figure) && read_dimensions(reader, view->series, &figure->series) &&
            read_dimensions(reader, view->pool, &figure->pool) &&
-           read_dimension(reader, view->panels, "panels", is_grouping, &figure->panels) &&
+           read_dimension(reader, view->panels, "panels", dimension_is_grouping, &figure->panels) &&
            check_roles(reader, figure) && (!figure->type->has_rows || check_rows(reader, figure));
 }
 
@@ -188,7 +175,7 @@ static bool read_value(const struct view_reader *reader, const struct node *node
     const int column = node->kind == NODE_SCALAR ? schema_find(schema, node->text) : COLUMN_NONE;
     value->column = column;
     value->is_measure =
-        !is_axis(schema, column) ||
+        !dimension_is_axis(schema, column) ||
         (column_is_output(column) && schema_column(schema, column)->type == SPEEDUP_REAL);
     return !value->is_measure || read_measure(reader, node, "values", &value->column);
 }
@@ -266,16 +253,6 @@ enum spread request_spread(const struct common_request *request, const struct sc
     return request->has_spread ? request->spread : is_ratio ? SPREAD_INTERVAL : SPREAD_DEVIATION;
 }
 
-static bool matches(const struct node *patterns, const char *cell)
-{
-    for (size_t i = 0; i < node_length(patterns); i++) {
-        const char *pattern = node_item(patterns, i)->text;
-        if (value_is_spelt(cell, pattern) || fnmatch(pattern, cell, 0) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* Keeps the cases that match, and those that do not use the parameter. */
 static void apply_condition(const struct schema *schema, const struct node *condition,
                             struct selection *cases)
@@ -284,7 +261,7 @@ static void apply_condition(const struct schema *schema, const struct node *cond
     size_t kept = 0;
     for (size_t i = 0; i < cases->count; i++)
         if (!summary_uses(cases->items[i], schema, dimension) ||
-            matches(condition, summary_cell(cases->items[i], dimension)))
+            cell_matches(condition, summary_cell(cases->items[i], dimension)))
             cases->items[kept++] = cases->items[i];
     cases->count = kept;
 }

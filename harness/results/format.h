@@ -39,6 +39,8 @@
 #define RESULTS_LOSSES_FILE "losses.csv"
 #define RESULTS_REGIONS_FILE "regions.csv"
 #define RESULTS_KERNELS_FILE "kernels.csv"
+#define RESULTS_CLAIMS_STEM "claims"
+#define RESULTS_CLAIMS_FILE RESULTS_CLAIMS_STEM ".csv"
 #define RESULTS_BUILD_FOLDER ".build"
 #define RESULTS_INSTRUMENTS_FOLDER ".instruments"
 #define RESULTS_UNFINISHED_FILE ".unfinished"

@@ -100,6 +100,7 @@ static const struct optional_file {
     {RESULTS_LOSSES_FILE, "extra_work_low", "a report's table of losses"},
     {RESULTS_REGIONS_FILE, "lost_seconds", "a report's table of regions"},
     {RESULTS_KERNELS_FILE, "blocks_used", "a report's table of kernels"},
+    {RESULTS_CLAIMS_FILE, "says,verdict", "a report's table of claims"},
 };
 
 static const struct optional_file *find_optional(const char *name)
@@ -157,6 +158,13 @@ static bool check_folder(const char *out, const char *name, struct speedup_error
                           "the folder of a run's builds", error) &&
            require_absent(folder.text, RESULTS_INSTRUMENTS_FOLDER, ENDINGS(""),
                           "the folder of a run's instruments", error);
+}
+
+bool ownership_check_claims(const char *out, struct speedup_error *error)
+{
+    return ownership_has_file(out, RESULTS_CLAIMS_FILE) ||
+           require_absent(out, RESULTS_CLAIMS_STEM, ENDINGS(".csv", ".md", ".tex", "-bare.tex"),
+                          find_optional(RESULTS_CLAIMS_FILE)->what, error);
 }
 
 bool ownership_check_suite(const char *out, const char *suite, struct speedup_error *error)

@@ -31,4 +31,7 @@ bool ownership_check_compared(const char *out, const char *name, struct speedup_
 bool ownership_check_worktree(const char *out, struct speedup_error *error);
 bool ownership_check_jobs(const char *out, struct speedup_error *error);
 
+/* For a report that has claims. */
+bool ownership_check_claims(const char *out, struct speedup_error *error);
+
 #endif

@@ -1,4 +1,5 @@
 /* A config is refused with a message, or it can be planned, and written out to be read again. */
+#include "analysis/claim.h"
 #include "base/encoding.h"
 #include "builtin.h"
 #include "plan/design.h"
@@ -35,6 +36,11 @@ static bool plan(const char *text, struct design *design, struct speedup_error *
     if (!design_open(design, text, path, 0, NULL, NULL, builtin_workloads, error))
         return false;
     PROMISE(design->problem_count > 0 && design->baseline);
+    struct claim claim;
+    for (size_t i = 0; i < node_length(design->config.claims); i++)
+        if (!config_read_claim(&design->config, i, &claim, error) ||
+            !claim_check(&claim, &design->schema, &design->schema, error))
+            return false;
     return design->problem_count * design->cases_per_problem > MOST_CASES_PLANNED ||
            plan_survey(design, &machine, error);
 }

@@ -1,4 +1,4 @@
-foreach name : ['samples', 'statistics', 'digits', 'import', 'losses', 'profiles']
+foreach name : ['samples', 'statistics', 'digits', 'import', 'losses', 'profiles', 'verdict']
   test(
     'report-' + name,
     executable(
@@ -11,7 +11,7 @@ foreach name : ['samples', 'statistics', 'digits', 'import', 'losses', 'profiles
   )
 endforeach
 
-foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'timings', 'disturbed', 'explained']
+foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'timings', 'claims', 'disturbed', 'explained']
   test('report-' + name, files(name + '.sh'), env: cli_environment, suite: 'report', timeout: 600)
 endforeach
 
