@@ -57,4 +57,5 @@ claims:
     says: A block for each row is faster than 1 or 8 blocks
     of: {blocks: auto}
     over: {blocks: [1, 8]}
+    where: threads_per_block <= 6 # some networks have too few neurons for more
     at_least: 1

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_PAIRS = 4000000 };
+enum { MOST_PAIRS = 100000000 };
 
 /* `of` or `over`. */
 struct side {
@@ -116,32 +116,32 @@ struct matching {
     struct dimensions of, over;
 };
 
+/* A parameter that only one side sweeps counts too: the other's one value is that of its problem.
+ */
 static struct matching find_matching(const struct bound_claim *bound)
 {
     const struct claim *claim = bound->claim;
     const struct schema *schema = bound->of.schema;
-    const struct dimensions parts =
-        dimensions_join(dimensions_of(COLUMN_BACKEND), dimensions_of(COLUMN_VARIANT));
-    const struct dimensions own =
-        dimensions_join(dimensions_without(experiment_axes(bound->of.experiment),
-                                           dimensions_of(COLUMN_IMPLEMENTATION)),
-                        parts);
-    const struct dimensions theirs =
-        dimensions_join(experiment_axes(bound->over.experiment), parts);
+    const struct dimensions own_axes = experiment_axes(bound->of.experiment);
+    const struct dimensions other_axes = experiment_axes(bound->over.experiment);
     const char *implementation = schema_name(schema, COLUMN_IMPLEMENTATION);
     const bool names_one =
         node_find(claim->of, implementation) || node_find(claim->over, implementation);
     struct matching matching = {0};
-    for (size_t i = 0; i < own.count; i++) {
-        const char *name = schema_name(schema, own.items[i]);
+    for (int own = 0; own < COLUMN_COUNT; own++) {
+        if (own == COLUMN_IMPLEMENTATION || !dimension_is_grouping(schema, own))
+            continue;
+        const char *name = schema_name(schema, own);
         const int other = dimension_find(bound->over.schema, name);
         const int namings = !!node_find(claim->of, name) + !!node_find(claim->over, name);
+        const bool is_swept =
+            dimensions_have(&own_axes, own) || dimensions_have(&other_axes, other);
         /* A back end or a variant that only one side names holds for both. */
-        if (!dimensions_have(&theirs, other) ||
-            (dimensions_have(&parts, other) ? names_one || namings == 2 : namings > 0))
-            continue;
-        dimensions_add(&matching.of, own.items[i]);
-        dimensions_add(&matching.over, other);
+        if (other != COLUMN_NONE && (dimension_is_implementation(own) ? !names_one && namings < 2
+                                                                      : is_swept && namings == 0)) {
+            dimensions_add(&matching.of, own);
+            dimensions_add(&matching.over, other);
+        }
     }
     return matching;
 }
@@ -160,30 +160,38 @@ static bool are_matched(const struct bound_claim *bound, const struct matching *
     return of != over;
 }
 
-/* A name has the value of the case in `of` or, if that has none, of the one in `over`. */
+/* A name has the value of the case in `of` or, if that has none, of the one in `over`. If neither
+ * has one, the condition must be met without it: for a very low value and a very high one. */
 static bool meets_condition(const struct bound_claim *bound, const struct summary *of,
                             const struct summary *over, bool *meets, struct speedup_error *error)
 {
-    struct operand values[SPEEDUP_MAX_PARAMETERS] = {0};
-    struct operand result;
-    *meets = !bound->where.node;
-    for (size_t i = 0; !*meets && i < bound->of.schema->parameter_count; i++) {
-        if (!parameter_set_has(bound->where.names, i))
-            continue;
-        const char *cell = summary_cell(of, parameter_column(i));
-        if (!*cell && over)
-            cell = summary_cell(over, dimension_find(bound->over.schema, bound->names[i]));
-        if (!*cell)
-            return true;
-        values[i] = operand_parse(cell);
+    static const char *const extremes[] = {"-1000000000000", "1000000000000"};
+    bool lacks_value = true;
+    *meets = true;
+    for (size_t e = 0; bound->where.node && *meets && lacks_value && e < SPEEDUP_COUNT(extremes);
+         e++) {
+        struct operand values[SPEEDUP_MAX_PARAMETERS] = {0};
+        struct operand result;
+        lacks_value = false;
+        for (size_t i = 0; i < bound->of.schema->parameter_count; i++) {
+            if (!parameter_set_has(bound->where.names, i))
+                continue;
+            const char *cell = summary_cell(of, parameter_column(i));
+            if (!*cell && over)
+                cell = summary_cell(over, dimension_find(bound->over.schema, bound->names[i]));
+            lacks_value |= !*cell;
+            values[i] = operand_parse(*cell ? cell : extremes[e]);
+        }
+        if (!expression_evaluate(&bound->where, values, &result, error)) {
+            *meets = false;
+            return lacks_value;
+        }
+        if (result.type != SPEEDUP_BOOLEAN)
+            return NODE_FAIL(bound->where.node, error,
+                             "where must be a condition, such as size >= 1024");
+        *meets = result.integer != 0;
     }
-    if (*meets)
-        return true;
-    if (!expression_evaluate(&bound->where, values, &result, error))
-        return false;
-    *meets = result.integer != 0;
-    return result.type == SPEEDUP_BOOLEAN ||
-           NODE_FAIL(bound->where.node, error, "where must be a condition, such as size >= 1024");
+    return true;
 }
 
 static bool add_ratios(const struct bound_claim *bound, struct judgement *judgement,

@@ -85,6 +85,10 @@ struct judged_value claim_ratio(const struct experiment *experiment, const struc
     const struct judged_value own = claim_value(experiment, summary, measure);
     struct judged_value ratio = {NO_CONTRAST, own.may_fall * over.may_rise,
                                  own.may_rise * over.may_fall, summary, over.of};
+    if (own.contrast.value == 0 && over.contrast.value > 0) {
+        ratio.contrast = own.contrast;
+        ratio.contrast.error /= over.contrast.value;
+    }
     if (!(own.contrast.value > 0 && over.contrast.value > 0))
         return ratio;
     ratio.contrast = contrast_of_independent(own.contrast.value / over.contrast.value,

@@ -6,6 +6,7 @@
 #include "builtin.h"
 #include "cli/common.h"
 #include "report/report.h"
+#include "results/format.h"
 #include "results/ownership.h"
 
 #include <string.h>
@@ -97,13 +98,20 @@ static bool check_claim(struct arguments *arguments, const struct plan *plan,
         ok = words_add(&arguments->arena, &known, plan->designs[i]->config.name, error);
         over = strcmp(plan->designs[i]->config.name, name) == 0 ? &plan->designs[i]->schema : over;
     }
+    struct samples stored = {0};
     size_t place = 0;
-    return ok &&
-           ((out && folder_exists(path_in(out, name).text)) ||
-            name_require("experiment", name, known.items, known.count, &place, error) ||
-            NODE_BLAME(claim->experiment, error)) &&
-           claim_check(claim, &design->schema, over, error) &&
-           (!out || ownership_check_claims(out, error));
+    if (ok && !over && out &&
+        file_exists(path_format("%s/%s/" RESULTS_SAMPLES_FILE, out, name).text)) {
+        ok = samples_read(path_in(out, name).text, NULL, &stored, error);
+        over = &stored.schema;
+    }
+    ok = ok &&
+         (over || name_require("experiment", name, known.items, known.count, &place, error) ||
+          NODE_BLAME(claim->experiment, error)) &&
+         claim_check(claim, &design->schema, over, error) &&
+         (!out || ownership_check_claims(out, error));
+    samples_free(&stored);
+    return ok;
 }
 
 static bool check_claims(struct arguments *arguments, const struct plan *plan,

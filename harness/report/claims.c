@@ -4,6 +4,7 @@
 #include "base/csv.h"
 #include "base/file.h"
 #include "report/text/digits.h"
+#include "results/folder.h"
 #include "results/format.h"
 #include "results/ownership.h"
 
@@ -44,15 +45,21 @@ static void add_bounds(struct table *table, const struct claim *claim, enum quan
         table_add_format(table, "%s to %s", least.text, most.text);
 }
 
-static bool add_claim(struct claims *claims, const struct claim *claim,
+/* `over` is NULL if it has not been run. What shows only in the cases costs the claim alone. */
+static void add_claim(struct claims *claims, const struct claim *claim,
                       const struct experiment *experiment, const struct experiment *over,
-                      struct speedup_error *error)
+                      bool is_partial, struct document *document)
 {
     struct table *table = &claims->table;
     struct judgement judgement;
+    struct speedup_error error;
     enum quantity quantity = QUANTITY_RATIO;
-    if (!claim_judge(claim, experiment, over, &judgement, &quantity, error))
-        return false;
+    const bool is_judged = claim_judge(claim, experiment, over, &judgement, &quantity, &error);
+    if (!is_judged) {
+        document_warn(document, "the claim %s is untested: %s", claim->name, error.message);
+        judgement = judgement_of(claim->at_least, claim->at_most);
+    }
+    judgement.lacks_some |= is_partial;
     const enum claim_verdict verdict = judgement_verdict(&judgement);
     const struct judged_value *deciding = judgement_deciding(&judgement);
     const struct estimate value =
@@ -81,21 +88,27 @@ static bool add_claim(struct claims *claims, const struct claim *claim,
     csv_add_text(&claims->rows, where);
     csv_end_row(&claims->rows);
 
-    if (!deciding && claim->over && !over)
+    if (!is_judged)
+        table_add_text(table, "see the warning");
+    else if (!deciding && claim->over && !over)
         table_add_format(table, "%s has not been run", claim->experiment->text);
     else if (!deciding)
-        table_add_text(table, judgement.lacks_some ? "its cases were skipped, or failed"
+        table_add_text(table, judgement.lacks_some ? "none of its cases has a value"
                                                    : "no case matches it");
     else
         table_add_format(table, "%s%s", where,
-                         judgement.lacks_some && verdict != CLAIM_FAILS
-                             ? "; others were skipped, or failed"
-                             : "");
-    return true;
+                         judgement.lacks_some && verdict != CLAIM_FAILS ? "; others have no value"
+                                                                        : "");
+}
+
+static bool is_unfinished(const char *folder, const char *name)
+{
+    return results_is_unfinished(path_in(folder, name).text);
 }
 
 bool claims_add(struct claims *claims, const char *folder, const struct provenance *machine,
-                const struct experiment *experiment, struct speedup_error *error)
+                const struct experiment *experiment, struct document *document,
+                struct speedup_error *error)
 {
     const size_t count = node_length(experiment->config->claims);
     if (count > 0 && claims->table.column_count == 0) {
@@ -107,7 +120,9 @@ bool claims_add(struct claims *claims, const char *folder, const struct provenan
     for (size_t i = 0; ok && i < count; i++) {
         struct claim claim;
         struct stored_experiment other = {0};
-        if (!config_read_claim(experiment->config, i, &claim, error))
+        if (!config_read_claim(experiment->config, i, &claim, error) ||
+            !claim_check(&claim, experiment->schema, claim.experiment ? NULL : experiment->schema,
+                         error))
             return false;
         const char *name = claim.experiment ? claim.experiment->text : experiment->name;
         const struct experiment *over = strcmp(name, experiment->name) == 0 ? experiment : NULL;
@@ -115,7 +130,11 @@ bool claims_add(struct claims *claims, const char *folder, const struct provenan
             ok = stored_load(folder, name, machine, &other, error);
             over = &other.experiment;
         }
-        ok = ok && add_claim(claims, &claim, experiment, over, error);
+        const bool is_partial = *provenance_get(machine, "shard") ||
+                                is_unfinished(folder, experiment->name) ||
+                                is_unfinished(folder, name);
+        if (ok)
+            add_claim(claims, &claim, experiment, over, is_partial, document);
         stored_free(&other);
     }
     return ok;

@@ -14,7 +14,8 @@ struct claims {
 /* Judges an experiment's claims, reading any other experiment of `folder` that they name. A failure
  * is the input's fault. */
 bool claims_add(struct claims *claims, const char *folder, const struct provenance *machine,
-                const struct experiment *experiment, struct speedup_error *error);
+                const struct experiment *experiment, struct document *document,
+                struct speedup_error *error);
 
 /* Without claims, it removes the files of an earlier report's. */
 bool claims_report(struct claims *claims, const char *folder, struct document *document,

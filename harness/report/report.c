@@ -189,7 +189,7 @@ static bool report_experiment(struct report *report, const char *name, struct sp
         !read_section(report, name, &section, error) ||
         !ownership_check_suite(report->folder, section.stored.config.suite, error) ||
         !claims_add(&report->claims, report->folder, &report->machine, &section.stored.experiment,
-                    error);
+                    &report->document, error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
     profiles_free(&section.profiles);
     stored_free(&section.stored);

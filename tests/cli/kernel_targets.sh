@@ -3,6 +3,9 @@
 # shellcheck source=tests/cli/common.sh
 source "$SOURCE/tests/cli/common.sh"
 
+# Some kernels fault on purpose, which a sanitizer is not to report as ours.
+export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}handle_segv=0
+
 samples=out/k/samples.csv
 
 use_gpu() {

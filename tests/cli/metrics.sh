@@ -74,7 +74,10 @@ test_memory_and_cpu_time_are_the_programs_own() {
     local small large
     small=$(cells out/x/samples.csv peak_bytes implementation=serial repetition=2)
     large=$(cells out/x/samples.csv peak_bytes implementation=serial/large repetition=2)
-    ((small > 100000 && small < 16000000)) || fail "true took $small bytes"
+    # The process that starts it counts too, and a sanitizer makes that ten times as large.
+    local most=8000000
+    [[ $(ldd "$SPEEDUP") != *libasan* ]] || most=24000000
+    ((small > 100000 && small < most)) || fail "true took $small bytes"
     ((large > 100 << 20 && large < 120 << 20)) || fail "dd took $large bytes"
     awk "BEGIN { exit !($(cells $summary cpu_seconds implementation=serial/large) > 0) }" || fail "no CPU time"
 }

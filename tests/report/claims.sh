@@ -56,6 +56,7 @@ test_a_claim_may_reach_into_another_experiment() {
     mv run/e run/f
     mv first run/e
     judged 'of: {backend: cuda, size: 10}, over: {experiment: f}, at_least: 2' holds 4
+    judged 'of: {backend: cuda}, over: {experiment: f}, at_least: 2, at_most: 5' holds 4
 }
 
 test_a_missing_case_lets_it_fail_but_not_hold() {
@@ -64,6 +65,31 @@ test_a_missing_case_lets_it_fail_but_not_hold() {
     judged 'of: {backend: openmp}, at_least: 1.5' inconclusive
     judged 'of: {backend: openmp}, at_least: 3' fails
     judged 'of: {threads: 8}, at_least: 3' untested
+}
+
+test_a_part_of_a_run_cannot_make_it_hold() {
+    grid
+    echo shard,0/2 >>run/machine.csv
+    judged 'of: {backend: openmp}, at_least: 1.5' inconclusive
+}
+
+test_a_case_without_a_parameter_may_still_meet_the_condition() {
+    grid
+    judged 'where: size == 10 or threads > 1, at_least: 1.5' fails 1
+    judged 'where: threads > 1, at_least: 1.5' holds 2
+}
+
+test_a_ratio_may_be_zero() {
+    new_run run
+    setup=5 steady serial/paper 10
+    threads=2 steady openmp/paper 5
+    judged 'of: {threads: 2}, over: {implementation: serial/paper}, measure: setup_seconds, at_least: 1' fails 0
+}
+
+test_a_condition_that_cannot_be_worked_out_costs_only_its_claim() {
+    grid
+    judged 'where: 1 / (size - 10) > 0, at_least: 1' untested
+    says 'the claim c is untested'
 }
 
 test_one_sample_decides_nothing() {
