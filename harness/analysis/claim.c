@@ -8,7 +8,7 @@
 enum { MOST_PAIRS = 100000000 };
 
 /* `of` or `over`. */
-struct side {
+struct claim_side {
     const struct node *map;
     const struct schema *schema;
     int measure;
@@ -19,7 +19,7 @@ struct side {
 /* A claim whose names have been looked up. It must not move. */
 struct bound_claim {
     const struct claim *claim;
-    struct side of, over;
+    struct claim_side of, over;
     const char *names[SPEEDUP_MAX_PARAMETERS]; /* for `where` */
     struct evaluator evaluator;
     struct expression where;
@@ -31,7 +31,8 @@ static bool picks_cases(const struct claim *claim, const struct node *entry)
     return entry != claim->experiment && entry->kind != NODE_NULL;
 }
 
-static bool bind_side(const struct claim *claim, struct side *side, struct speedup_error *error)
+static bool bind_side(const struct claim *claim, struct claim_side *side,
+                      struct speedup_error *error)
 {
     const struct node *place = claim->measure ? claim->measure : claim->node;
     const char *name = claim->measure ? claim->measure->text : NULL;
@@ -83,7 +84,7 @@ bool claim_check(const struct claim *claim, const struct schema *schema, const s
 }
 
 /* A tuning parameter that the implementation chose is `auto`. */
-static bool has_value(const struct side *side, const struct summary *summary,
+static bool has_value(const struct claim_side *side, const struct summary *summary,
                       const struct node *entry)
 {
     const int dimension = dimension_find(side->schema, entry->key);
@@ -94,8 +95,8 @@ static bool has_value(const struct side *side, const struct summary *summary,
            summary_uses(summary, side->schema, dimension) && cell_matches(entry, "auto");
 }
 
-static bool pick(struct bound_claim *bound, struct side *side, const struct experiment *experiment,
-                 struct speedup_error *error)
+static bool pick(struct bound_claim *bound, struct claim_side *side,
+                 const struct experiment *experiment, struct speedup_error *error)
 {
     const struct selection all = experiment->cases;
     side->experiment = experiment;
@@ -197,8 +198,8 @@ static bool meets_condition(const struct bound_claim *bound, const struct summar
 static bool add_ratios(const struct bound_claim *bound, struct judgement *judgement,
                        struct speedup_error *error)
 {
-    const struct side *of = &bound->of;
-    const struct side *over = &bound->over;
+    const struct claim_side *of = &bound->of;
+    const struct claim_side *over = &bound->over;
     const struct matching matching = find_matching(bound);
     if (of->picked.count * over->picked.count > MOST_PAIRS)
         return NODE_FAIL(bound->claim->node, error, "of and over make more than %d pairs of cases",
@@ -222,7 +223,7 @@ static bool add_ratios(const struct bound_claim *bound, struct judgement *judgem
 static bool add_values(const struct bound_claim *bound, struct judgement *judgement,
                        struct speedup_error *error)
 {
-    const struct side *of = &bound->of;
+    const struct claim_side *of = &bound->of;
     for (size_t i = 0; i < of->picked.count; i++) {
         bool counts = false;
         if (!meets_condition(bound, of->picked.items[i], NULL, &counts, error))
