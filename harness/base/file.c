@@ -88,6 +88,16 @@ bool file_write(const char *path, const struct buffer *contents, struct speedup_
     return false;
 }
 
+bool file_holds(const char *path, const struct buffer *text)
+{
+    struct buffer there = {0};
+    struct speedup_error unreadable;
+    const bool is_equal = file_read(path, text->length, &there, &unreadable) &&
+                          strcmp(buffer_text(&there), buffer_text(text)) == 0;
+    buffer_free(&there);
+    return is_equal;
+}
+
 bool file_write_in(const char *folder, const char *name, const struct buffer *contents,
                    struct speedup_error *error)
 {

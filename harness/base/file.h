@@ -11,6 +11,9 @@
 bool file_read(const char *path, size_t limit, struct buffer *contents,
                struct speedup_error *error);
 
+/* Whether the file can be read, and has just this text. */
+bool file_holds(const char *path, const struct buffer *text);
+
 /* Writes beside the file, then renames, so `path` never holds half of the contents. */
 bool file_write(const char *path, const struct buffer *contents, struct speedup_error *error);
 

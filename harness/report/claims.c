@@ -25,14 +25,6 @@ static void start(struct claims *claims)
     buffer_add(&claims->rows, "experiment,name,says,verdict,value,low,high,case\n");
 }
 
-static void name_case(struct buffer *text, const struct experiment *experiment,
-                      const struct summary *summary)
-{
-    buffer_add(text, summary->stored->implementation);
-    wording_aside(text, experiment, summary,
-                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));
-}
-
 static void add_bounds(struct table *table, const struct claim *claim, enum quantity quantity)
 {
     const struct digits least = digits_label(claim->at_least, quantity, false);
@@ -70,10 +62,10 @@ static void add_claim(struct claims *claims, const struct claim *claim,
     add_bounds(table, claim, quantity);
     table_add_estimate(table, value, quantity, 0);
     if (deciding)
-        name_case(&table->scratch, experiment, deciding->of);
+        wording_whole_case(&table->scratch, experiment, deciding->of);
     if (deciding && deciding->over && over) {
         buffer_add(&table->scratch, " over ");
-        name_case(&table->scratch, over, deciding->over);
+        wording_whole_case(&table->scratch, over, deciding->over);
         if (over != experiment)
             buffer_format(&table->scratch, " of %s", over->name);
     }

@@ -39,22 +39,13 @@ bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup
     return ok;
 }
 
-static bool holds(const char *folder, const char *name, const struct buffer *wanted)
-{
-    struct buffer there = {0};
-    struct speedup_error ignored; /* it is then written */
-    const bool is_equal = file_read(path_in(folder, name).text, wanted->length, &there, &ignored) &&
-                          strcmp(buffer_text(&there), buffer_text(wanted)) == 0;
-    buffer_free(&there);
-    return is_equal;
-}
-
 bool snapshot_write(const char *folder, const struct snapshot *snapshot,
                     struct speedup_error *error)
 {
     bool ok = folder_create(folder, error);
     for (size_t i = 0; ok && i < SNAPSHOT_FILES; i++)
-        if (snapshot->files[i].length > 0 && !holds(folder, file_names[i], &snapshot->files[i]))
+        if (snapshot->files[i].length > 0 &&
+            !file_holds(path_in(folder, file_names[i]).text, &snapshot->files[i]))
             ok = file_write_in(folder, file_names[i], &snapshot->files[i], error);
     return ok;
 }

@@ -38,14 +38,10 @@ static bool write_source(const struct chart *chart, const char *folder, const ch
 {
     const struct path path = path_of(folder, chart, extension, "");
     struct buffer text = {0};
-    struct buffer earlier = {0};
     format(chart, &text);
-    const bool is_unchanged = file_read(path.text, text.length, &earlier, error) &&
-                              strcmp(buffer_text(&earlier), buffer_text(&text)) == 0;
-    const bool ok = (is_unchanged || remove_images(folder, chart, "", error)) &&
+    const bool ok = (file_holds(path.text, &text) || remove_images(folder, chart, "", error)) &&
                     file_write(path.text, &text, error);
     buffer_free(&text);
-    buffer_free(&earlier);
     return ok;
 }
 

@@ -21,15 +21,6 @@ static const struct summary *find_extreme(const struct experiment *experiment, i
     return best;
 }
 
-/* "openmp (size 64, 8 threads)" */
-static void add_case(struct buffer *text, const struct experiment *experiment,
-                     const struct summary *summary)
-{
-    buffer_add(text, summary->stored->implementation);
-    wording_aside(text, experiment, summary,
-                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));
-}
-
 /* `flags` are those for which the tables mark the case's ratios. */
 static void add_caveats(struct buffer *text, unsigned flags)
 {
@@ -69,7 +60,7 @@ static void add_speedup(struct buffer *text, const struct experiment *experiment
     buffer_add(text, speedup.value > 1 ? " is " : ": the highest speedup is ");
     wording_estimate(text, speedup, QUANTITY_RATIO);
     buffer_add(text, ", by ");
-    add_case(text, experiment, best);
+    wording_whole_case(text, experiment, best);
     buffer_add_char(text, '.');
     if (speedup.low <= 1 && speedup.high >= 1)
         buffer_add(text, " The two cannot be told apart.");
@@ -111,7 +102,7 @@ static void add_weak_efficiency(struct buffer *text, const struct experiment *ex
                   widest->stored->processors, widest->stored->processors == 1 ? "" : "s");
     wording_estimate(text, measure_of(widest, COLUMN_EFFICIENCY, SPREAD_INTERVAL), QUANTITY_RATIO);
     buffer_add(text, ", by ");
-    add_case(text, experiment, widest);
+    wording_whole_case(text, experiment, widest);
     buffer_add_char(text, '.');
     add_caveats(text, measure_flags(widest, COLUMN_EFFICIENCY));
 }
@@ -119,7 +110,7 @@ static void add_weak_efficiency(struct buffer *text, const struct experiment *ex
 static void add_time(struct buffer *text, const struct experiment *experiment,
                      const struct summary *summary, int measure)
 {
-    add_case(text, experiment, summary);
+    wording_whole_case(text, experiment, summary);
     buffer_add(text, " takes ");
     wording_estimate(text, measure_of(summary, measure, SPREAD_INTERVAL), QUANTITY_TIME);
     if (measure == COLUMN_SECONDS_PER_STEP)
@@ -165,7 +156,7 @@ static void add_best_objective(struct buffer *text, const struct experiment *exp
     buffer_add(text, " is ");
     wording_estimate(text, measure_of(best, metric, SPREAD_INTERVAL), column_quantity(column));
     buffer_add(text, ", by ");
-    add_case(text, experiment, best);
+    wording_whole_case(text, experiment, best);
     buffer_add(text, ". ");
 }
 

@@ -74,6 +74,14 @@ void wording_aside(struct buffer *text, const struct experiment *experiment,
         buffer_truncate(text, bare);
 }
 
+void wording_whole_case(struct buffer *text, const struct experiment *experiment,
+                        const struct summary *summary)
+{
+    buffer_add(text, summary->stored->implementation);
+    wording_aside(text, experiment, summary,
+                  dimensions_join(experiment->problem_axes, experiment->tuning_axes));
+}
+
 void wording_same(struct buffer *text, const struct schema *schema, struct dimensions dimensions)
 {
     for (size_t i = 0; i < dimensions.count; i++) {

@@ -27,6 +27,10 @@ void wording_case(struct buffer *text, const struct experiment *experiment,
 void wording_aside(struct buffer *text, const struct experiment *experiment,
                    const struct summary *summary, struct dimensions dimensions);
 
+/* "openmp (size 64, 8 threads)" */
+void wording_whole_case(struct buffer *text, const struct experiment *experiment,
+                        const struct summary *summary);
+
 /* " with the same tile and unroll"; nothing for no dimensions. */
 void wording_same(struct buffer *text, const struct schema *schema, struct dimensions dimensions);
 
