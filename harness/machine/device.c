@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/process.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -26,8 +25,8 @@ static void set_absent(struct device_list *devices, const char *why)
 }
 
 /* The reply is read after the child has ended, so it must fit in a pipe. */
-bool device_probe(const struct device_kind *kind, const char *const *environment,
-                  struct device_list *devices, struct speedup_error *error)
+bool device_probe_start(struct device_probe *probe, const struct device_kind *kind,
+                        const char *const *environment, struct speedup_error *error)
 {
     int channel[2];
     if (pipe2(channel, O_CLOEXEC | O_NONBLOCK) != 0)
@@ -37,17 +36,31 @@ bool device_probe(const struct device_kind *kind, const char *const *environment
         .environment = environment,
         .channel = channel[1],
     };
-    struct process probe;
-    const bool ok = process_start(&options, &probe, error);
-    if (ok) {
-        (void)process_await(&probe, PROBE_SECONDS);
-        process_finish(&probe);
-        if (read(channel[0], devices, sizeof *devices) != (ssize_t)sizeof *devices)
-            set_absent(devices, device_driver(kind)->why_silent);
-    }
-    (void)close(channel[0]);
+    *probe = (struct device_probe){kind, .reply = channel[0]};
+    const bool ok = process_start(&options, &probe->process, error);
     (void)close(channel[1]);
+    if (!ok)
+        (void)close(channel[0]);
     return ok;
+}
+
+void device_probe_finish(struct device_probe *probe, struct device_list *devices)
+{
+    (void)process_await(&probe->process, PROBE_SECONDS);
+    process_finish(&probe->process);
+    if (read(probe->reply, devices, sizeof *devices) != (ssize_t)sizeof *devices)
+        set_absent(devices, device_driver(probe->kind)->why_silent);
+    (void)close(probe->reply);
+}
+
+bool device_probe(const struct device_kind *kind, const char *const *environment,
+                  struct device_list *devices, struct speedup_error *error)
+{
+    struct device_probe probe;
+    if (!device_probe_start(&probe, kind, environment, error))
+        return false;
+    device_probe_finish(&probe, devices);
+    return true;
 }
 
 bool device_probe_serve(const char *name, struct speedup_error *error)

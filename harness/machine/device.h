@@ -3,6 +3,7 @@
 #ifndef MACHINE_DEVICE_H
 #define MACHINE_DEVICE_H
 
+#include "base/process.h"
 #include "model/backend.h"
 #include "results/provenance.h"
 
@@ -32,6 +33,16 @@ struct device_list {
  * out of this one. Finding none is no failure. `environment` is as in process_options. */
 bool device_probe(const struct device_kind *kind, const char *const *environment,
                   struct device_list *devices, struct speedup_error *error);
+
+/* The same in two steps. */
+struct device_probe {
+    const struct device_kind *kind;
+    struct process process;
+    int reply;
+};
+bool device_probe_start(struct device_probe *probe, const struct device_kind *kind,
+                        const char *const *environment, struct speedup_error *error);
+void device_probe_finish(struct device_probe *probe, struct device_list *devices);
 
 /* The child's side: a hidden subcommand, whose argument is the name of the kind. */
 #define DEVICE_PROBE_COMMAND "internal-device-probe"

@@ -54,9 +54,15 @@ bool machine_read_host(const char *root, struct machine *machine, struct speedup
 
 bool machine_read(struct machine *machine, struct speedup_error *error)
 {
-    bool ok = machine_read_host("", machine, error);
-    for (size_t i = 0; ok && i < device_kind_count; i++)
-        ok = device_probe(&device_kinds[i], NULL, &machine->devices[i], error);
+    /* A vendor's library takes tenths of a second to start, so all start side by side. */
+    struct device_probe probes[MAX_DEVICE_KINDS];
+    size_t started = 0;
+    while (started < device_kind_count &&
+           device_probe_start(&probes[started], &device_kinds[started], NULL, error))
+        started++;
+    const bool ok = started == device_kind_count && machine_read_host("", machine, error);
+    for (size_t i = 0; i < started; i++)
+        device_probe_finish(&probes[i], &machine->devices[i]);
     return ok;
 }
 

@@ -4,7 +4,8 @@
  * runner.c. The rest of the harness calls runner.h, which does what all kinds share: builds, energy
  * loops, and taking a repetition again after Ctrl-Z. The calls come in this order:
  *
- *     open [load] plan... check list_files {compile | place | run | retire | stop}... close
+ *     open [load] plan... check list_files {compile | start | place | run | retire | stop}...
+ *     close
  *
  * A unit test needs only `run`, and a runner with `operations`, `config`, `machine` and `workload`.
  */
@@ -27,7 +28,7 @@ struct runner {
     struct config *config;
     const struct speedup_workload *const *builtins; /* ends in NULL */
     struct builder *builder;                        /* NULL if the config builds nothing */
-    struct pooled_worker *workers;                  /* see worker/pool.h */
+    struct pooled_worker *workers, *starting;       /* see worker/pool.h */
 
     /* Set by `open` and `load`. */
     const struct speedup_workload *workload;
@@ -120,6 +121,11 @@ struct runner_operations {
      * `scratch`; or NULL. */
     bool (*find_setting)(struct runner *runner, const struct repetition *repetition,
                          const char *name, const char **setting, struct speedup_error *error);
+
+    /* Begins to start the worker that this repetition will need, and its device. The runner's
+     * `starting` is then that worker, unless there is nothing to gain. */
+    bool (*start)(struct runner *runner, const struct repetition *repetition,
+                  struct speedup_error *error);
 
     /* Fills in an empty measurement, also if the case fails. False only if the driver cannot go
      * on. */

@@ -6,6 +6,7 @@
 #include "runner/kernel/kernel.h"
 #include "runner/plugin/plugin.h"
 #include "runner/signals.h"
+#include "runner/worker/pool.h"
 
 #include <string.h>
 
@@ -165,6 +166,21 @@ static bool run_looped(struct runner *runner, const struct repetition *repetitio
         measurement->loop.runs = laps;
     energy_stop(&runner->energy, runner->workload, measurement);
     return ok && buffer_check(&runner->energy.reason, error);
+}
+
+/* An exclusive device may still be another worker's. */
+bool runner_start(struct runner *runner, const struct repetition *repetition,
+                  struct speedup_error *error)
+{
+    const char *name = runner->workload->implementations[repetition->implementation]->name;
+    return !runner->operations->start || machine_has_exclusive_device(runner->machine) ||
+           (implementation_backend(name, &runner->backend, error) &&
+            runner->operations->start(runner, repetition, error));
+}
+
+bool runner_await_start(struct runner *runner, double *seconds, struct speedup_error *error)
+{
+    return !runner->starting || pool_await_start(runner, seconds, error);
 }
 
 bool runner_run(struct runner *runner, const struct repetition *repetition,

@@ -35,6 +35,12 @@ bool runner_may_use_device(const struct runner *runner, const struct backend *ba
 /* The operation `place`. */
 void runner_place(struct runner *runner, const struct repetition *repetition);
 
+/* Gives the worker for a repetition a head start, where that pays. Nothing may be timed until the
+ * second call has returned, which sets *seconds to what a start took, if there was one. */
+bool runner_start(struct runner *runner, const struct repetition *repetition,
+                  struct speedup_error *error);
+bool runner_await_start(struct runner *runner, double *seconds, struct speedup_error *error);
+
 /* A case that fails is a measurement with that status. This is false only when the driver cannot go
  * on, or was interrupted. Before a looped repetition, ask energy_is_countable. */
 bool runner_run(struct runner *runner, const struct repetition *repetition,

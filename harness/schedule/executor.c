@@ -98,6 +98,25 @@ void case_request_build(struct measured_case *measured, bool keeps)
         (void)build_with(builder_request, measured, keeps);
 }
 
+/* A GPU takes half a second to start, which can pass while the compilers work. */
+static bool build_and_start(struct measured_case *measured, bool keeps)
+{
+    struct measured_problem *problem = measured->problem;
+    struct gpu_monitor *gpu = &problem->scheduler->noise.gpu;
+    struct speedup_error *error = problem->status->error;
+    const struct repetition repetition = case_repetition(measured, 0, false);
+    gpu_monitor_expect_worker(gpu);
+    const bool ok = run_check(problem->status, runner_start(problem->runner, &repetition, error)) &&
+                    build_with(builder_provide, measured, keeps);
+    const bool has_started = problem->runner->starting != NULL;
+    if (!ok || !run_check(problem->status,
+                          runner_await_start(problem->runner, &measured->first_overhead, error)))
+        return false;
+    if (has_started)
+        gpu_monitor_note_worker(gpu);
+    return true;
+}
+
 bool case_build(struct measured_case *measured, bool keeps)
 {
     const struct measured_problem *problem = measured->problem;
@@ -107,7 +126,8 @@ bool case_build(struct measured_case *measured, bool keeps)
         return false;
     if (!runner->builder)
         return true;
-    const bool ok = build_with(builder_provide, measured, keeps);
+    const bool ok = builder_has_requests(runner) ? build_and_start(measured, keeps)
+                                                 : build_with(builder_provide, measured, keeps);
     if (!ok || !runner->build || !runner->build->cause)
         return ok;
 
@@ -155,7 +175,7 @@ static void note_cost(struct measured_case *measured, int64_t steps, double wall
     const double overhead = fmax(0, elapsed - wall_seconds);
     const bool is_first = measured->seconds_per_step == 0;
     if (is_first && runner->operations->has_workers)
-        measured->first_overhead = overhead;
+        measured->first_overhead += overhead;
     if (is_first || overhead < measured->least_overhead)
         measured->least_overhead = overhead;
     measured->seconds_per_step = wall_seconds / fmax(1, (double)steps);

@@ -95,7 +95,9 @@ bool finals_open(struct measured_problem *finals, struct measured_experiment *ex
                               source_picks(finalists.picks, finalists.count));
     if (ok)
         pass_on_failures(finals, &finalists);
-    runner_stop(design->runner);
+    /* Where a worker keeps nothing of a case, the first round can save starting another. */
+    if (!design->runner->operations->warms_up)
+        runner_stop(design->runner);
     problem_free(&searched.planned);
     return ok;
 }

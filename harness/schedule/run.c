@@ -72,12 +72,15 @@ static bool open_experiment(struct measured_experiment *experiment)
     return ok && companions_choose(experiment);
 }
 
-static bool open_series(struct series *series, bool is_paired)
+/* The workers of a search stay only if no other experiment comes between it and its rounds. */
+static bool open_series(struct series *series, bool is_paired, bool is_alone)
 {
     for (size_t i = 0; i < series->count; i++) {
         stop_rule_add(&series->rule, &series->experiments[i].design->config, is_paired);
         if (!open_experiment(&series->experiments[i]))
             return false;
+        if (!is_alone || series->count > 1)
+            runner_stop(series->experiments[i].design->runner);
     }
     return series_group(series);
 }
@@ -163,7 +166,6 @@ static bool visit_group(const struct stop_rule *rule, struct case_group *group)
 static bool visit_series(struct series *series)
 {
     const bool is_shard = series->experiments->side->plan->shard.is_named;
-    gpu_monitor_forget_workers(&series->experiments->scheduler->noise.gpu);
     bool ok = true;
     for (size_t i = 0; ok && i < series->count; i++)
         ok = recording_open(&series->experiments[i]);
@@ -188,6 +190,7 @@ static bool visit_series(struct series *series)
             builder_clear(experiment->design->runner->builder);
         ok = ok && (series->is_finished ? recording_finish : recording_sync)(experiment);
     }
+    gpu_monitor_forget_workers(&series->experiments->scheduler->noise.gpu);
     return ok;
 }
 
@@ -213,6 +216,7 @@ static void close_experiment(struct measured_experiment *experiment, bool is_com
             add_outcomes(&experiment->problems[i], &experiment->side->totals);
         problem_free(&experiment->problems[i].planned);
     }
+    runner_stop(experiment->design->runner);
     experiment->side->is_refused |= experiment->design->runner->has_refused;
     builder_clear(experiment->design->runner->builder);
     recording_close(experiment);
@@ -231,7 +235,7 @@ bool run_rounds(struct run_side *sides, size_t count, const struct run_clock *cl
     struct series *series = ok ? list_series(&scheduler, &series_count) : NULL;
     ok = series && write_machines(&scheduler, false);
     for (size_t i = 0; ok && i < series_count; i++)
-        ok = open_series(&series[i], count > 1);
+        ok = open_series(&series[i], count > 1, series_count == 1);
     for (bool has_more = true; ok && has_more;) {
         has_more = false;
         for (size_t i = 0; ok && i < series_count; i++) {

@@ -305,6 +305,11 @@ bool builder_request(struct runner *runner, const struct repetition *repetition,
             make_requested(runner, error));
 }
 
+bool builder_has_requests(const struct runner *runner)
+{
+    return runner->builder && runner->builder->requests.length > 0;
+}
+
 bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,
                      struct speedup_error *error)
 {

@@ -35,6 +35,8 @@ size_t builder_jobs(const struct runner *runner);
 bool builder_request(struct runner *runner, const struct repetition *repetition, bool keeps,
                      struct speedup_error *error);
 
+bool builder_has_requests(const struct runner *runner);
+
 /* Sets the runner's `placeholders` and `build` for a repetition. A failed build has a `cause`. One
  * that it `keeps` stays until builder_clear; any other may have to be made again. */
 bool builder_provide(struct runner *runner, const struct repetition *repetition, bool keeps,

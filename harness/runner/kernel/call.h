@@ -48,6 +48,7 @@ enum call_task {
     CALL_CHECKED,   /* compare the outputs with the expected ones */
     CALL_DEFINING,  /* they become the expected ones */
     CALL_BANDWIDTH, /* call nothing, and measure the memory */
+    CALL_START,     /* only start the device */
 };
 
 /* What a worker replies in its outputs. The driver adds the rates. */

@@ -85,19 +85,38 @@ static double hang_seconds(const struct runner *runner, size_t implementation,
                 (double)kernels->call->image_bytes / slowest_fill_bytes_per_second);
 }
 
-static bool send_call(struct runner *runner, const struct repetition *repetition,
-                      struct expectation *expectation, struct measurement *measurement,
-                      struct speedup_error *error)
+static struct pool_job job_of(const struct kernels *kernels)
 {
-    const struct kernels *kernels = runner->state;
     const struct kernel_call *call = kernels->call;
-    const struct pool_job job = {
+    return (struct pool_job){
         .subcommand = KERNEL_WORKER_COMMAND,
         .device_bytes = 3 * (double)call->image_bytes, /* see session.c */
         .cache = kernels->expected.path,
         .detail = call,
         .detail_size = call_size(call->argument_count),
     };
+}
+
+/* A call that can no longer be evaluated is left for `run` to report. */
+static bool start(struct runner *runner, const struct repetition *repetition,
+                  struct speedup_error *error)
+{
+    struct kernels *kernels = runner->state;
+    const struct kernel *kernel = &kernels->items[repetition->implementation];
+    struct speedup_error ignored;
+    if (!target_is_device(kernel->target) ||
+        !call_evaluate(runner, kernel, repetition->values, repetition->threads, &ignored))
+        return true;
+    kernels->call->task = CALL_START;
+    const struct pool_job job = job_of(kernels);
+    return pool_start(runner, repetition, &job, error);
+}
+
+static bool send_call(struct runner *runner, const struct repetition *repetition,
+                      struct expectation *expectation, struct measurement *measurement,
+                      struct speedup_error *error)
+{
+    const struct pool_job job = job_of(runner->state);
     struct repetition limited = *repetition;
     const bool has_limit = runner_time_limit(runner, repetition) > 0;
     if (!has_limit)
@@ -223,6 +242,7 @@ const struct runner_operations kernel_operations = {
     .plan = plan,
     .compile = kernel_compile,
     .list_files = list_files,
+    .start = start,
     .run = run,
     .place = pool_place,
     .retire = pool_retire,

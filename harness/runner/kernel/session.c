@@ -273,8 +273,13 @@ static bool serve(void *context, const struct order *order, struct arena *arena,
                                                           .close = close_call};
     const struct speedup_problem problem = {.data = session};
     struct timing timing = {&workload, &implementation, .request.problem = &problem};
+    const int64_t start = clock_nanoseconds();
     if (!worker_prepare(order, &timing, error) || !open_target(session, error))
         return false;
+    if (session->call->task == CALL_START) {
+        measurement->metrics[COLUMN_WALL_SECONDS] = clock_seconds_since(start);
+        return true;
+    }
     if (session->call->task != CALL_BANDWIDTH)
         return measure(session, &timing, arena, measurement);
     double bandwidth = 0;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-enum { SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64, MOST_TRIES = 6 };
+enum { SECONDS_TO_START = 120, SECONDS_TO_EXIT = 5, MOST_LIVE_WORKERS = 64, MOST_TRIES = 6 };
 
 /* The pause before lost work is tried again. It doubles, since a device can fail for seconds. */
 static const double first_pause_seconds = 0.25;
@@ -142,6 +142,38 @@ static bool send_order(struct runner *runner, const struct repetition *repetitio
     return ok;
 }
 
+bool pool_start(struct runner *runner, const struct repetition *repetition,
+                const struct pool_job *job, struct speedup_error *error)
+{
+    struct pooled_worker *worker = find_worker(runner, repetition, job->build);
+    if (!worker)
+        return FAIL_NO_MEMORY(error);
+    if (worker->child.process.id != 0)
+        return true;
+    if (!start_worker(runner, worker, repetition, job, error) ||
+        !send_order(runner, repetition, job, worker, error))
+        return false;
+    runner->starting = worker;
+    return true;
+}
+
+bool pool_await_start(struct runner *runner, double *seconds, struct speedup_error *error)
+{
+    struct pooled_worker *worker = runner->starting;
+    runner->starting = NULL;
+    enum child_event event = CHILD_ENDED;
+    struct measurement reply;
+    transcript_clear(&runner->transcript);
+    const bool ok =
+        child_wait(&worker->child, SECONDS_TO_START, &runner->transcript, &event, error);
+    if (ok && event == CHILD_REPLIED && measurement_decode(&runner->transcript.reply, &reply) &&
+        reply.status == STATUS_OK)
+        *seconds = reply.metrics[COLUMN_WALL_SECONDS];
+    else
+        end_worker(runner, worker);
+    return ok;
+}
+
 static double time_limit(const struct runner *runner, const struct repetition *repetition)
 {
     const double timeout = runner_time_limit(runner, repetition);
@@ -216,6 +248,7 @@ void pool_stop(struct runner *runner)
     for (struct pooled_worker *worker = runner->workers; worker; worker = worker->next)
         if (worker->child.process.id != 0)
             (void)shutdown(worker->child.streams[CHILD_CHANNEL], SHUT_WR);
+    runner->starting = NULL;
     while (runner->workers) {
         struct pooled_worker *worker = runner->workers;
         runner->workers = worker->next;

@@ -23,8 +23,14 @@ struct pool_job {
 bool pool_run(struct runner *runner, const struct repetition *repetition,
               const struct pool_job *job, struct measurement *measurement,
               struct speedup_error *error);
+bool pool_start(struct runner *runner, const struct repetition *repetition,
+                const struct pool_job *job, struct speedup_error *error);
 void pool_place(struct runner *runner, const struct repetition *repetition);
 void pool_retire(struct runner *runner, const struct repetition *repetition);
 void pool_stop(struct runner *runner);
+
+/* Waits for the worker that is `starting`, and gives the seconds that it needed. One that fails is
+ * ended: the repetition will find the cause again. */
+bool pool_await_start(struct runner *runner, double *seconds, struct speedup_error *error);
 
 #endif
