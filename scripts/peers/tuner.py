@@ -6,7 +6,9 @@
 CONFIG has `workload: kernel`, one problem, and one implementation, `cuda`. Its lists are written
 out, its `where` is valid Python, and its fills are random or a number. Neither tool gets a compile
 cache. Kernel Tuner checks no answer, and its time leaves out starting Python and the GPU and
-filling the arrays; speedup's is that of its whole process. SPEEDUP names a program other than build/speedup.
+filling the arrays; speedup's is that of its whole process. All of speedup's searches come first:
+Kernel Tuner never leaves the GPU, and speedup would wait for that other user. SPEEDUP names a
+program other than build/speedup.
 """
 
 import argparse
@@ -161,13 +163,18 @@ class Kernel:
         return tried, seconds, {name: int(best[name]) for name in self.axes}
 
 
-def rate(kernel: Kernel, options: argparse.Namespace) -> None:
+def rate(kernels: list[Kernel], options: argparse.Namespace) -> None:
     print("kernel,method,candidates,seconds,their_candidates,their_seconds,ratio")
-    for method, strategy in STRATEGIES.items():
-        ours, seconds, _ = kernel.search(method, options.evaluations, 1)
+    searches = {
+        (kernel, method): kernel.search(method, options.evaluations, 1)
+        for kernel in kernels
+        for method in STRATEGIES
+    }
+    for (kernel, method), (ours, seconds, _) in searches.items():
+        kernel.warm_up()
         limits = {"max_fevals": options.evaluations, "time_limit": options.seconds}
         theirs, their_seconds = kernel.tune(
-            kernel.axes, strategy=strategy, strategy_options=limits
+            kernel.axes, strategy=STRATEGIES[method], strategy_options=limits
         )
         ratio = ours / seconds / (len(theirs) / their_seconds)
         print(
@@ -177,12 +184,17 @@ def rate(kernel: Kernel, options: argparse.Namespace) -> None:
         )
 
 
-def race(kernel: Kernel, options: argparse.Namespace) -> None:
+def race(kernels: list[Kernel], options: argparse.Namespace) -> None:
     print(
         "kernel,seed,candidates,seconds,winner_ms,their_candidates,their_seconds,their_winner_ms"
     )
-    for seed in range(options.first_seed, options.first_seed + options.seeds):
-        ours, seconds, winner = kernel.search("model", options.evaluations, seed)
+    searches = {
+        (kernel, seed): kernel.search("model", options.evaluations, seed)
+        for kernel in kernels
+        for seed in range(options.first_seed, options.first_seed + options.seeds)
+    }
+    for (kernel, seed), (ours, seconds, winner) in searches.items():
+        kernel.warm_up()
         np.random.seed(seed)
         theirs, their_seconds = kernel.tune(
             kernel.axes,
@@ -211,10 +223,8 @@ def main() -> None:
     parser.add_argument("--language", default="nvcuda", help="Kernel Tuner's back end")
     options = parser.parse_args()
     os.environ["CUDA_CACHE_DISABLE"] = "1"
-    for path in options.configs:
-        kernel = Kernel(path.resolve(), options.language)
-        kernel.warm_up()
-        (rate if options.contest == "rate" else race)(kernel, options)
+    kernels = [Kernel(path.resolve(), options.language) for path in options.configs]
+    (rate if options.contest == "rate" else race)(kernels, options)
 
 
 if __name__ == "__main__":
