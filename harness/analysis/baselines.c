@@ -137,7 +137,7 @@ static bool link_problem(struct experiment *experiment, struct arena *arena,
     return ok;
 }
 
-static void describe_baselines(struct experiment *experiment)
+void experiment_describe_baselines(struct experiment *experiment)
 {
     for (size_t i = 0; i < experiment->cases.count; i++) {
         const struct summary *summary = experiment->cases.items[i];
@@ -169,7 +169,7 @@ bool experiment_link_baselines(struct experiment *experiment, double precision,
             flag_imprecise(experiment, problems.items[i], precision);
         arena_free(&scratch);
     }
-    describe_baselines(experiment);
+    experiment_describe_baselines(experiment);
     arena_free(&arena);
     return ok;
 }

@@ -17,6 +17,15 @@ bool claim_judge(const struct claim *claim, const struct experiment *experiment,
                  const struct experiment *over, struct judgement *judgement,
                  enum quantity *quantity, struct speedup_error *error);
 
+/* An experiment without claims has one for each case of which this is true: that its speedup stays
+ * within so many per cent. */
+enum { IMPLIED_CLAIM_PERCENT = 25 };
+static inline bool claim_is_implied(const struct summary *summary)
+{
+    return summary->baseline != summary && measure_value(summary, COLUMN_SPEEDUP) > 0 &&
+           !(measure_flags(summary, COLUMN_SPEEDUP) & FLAG_DISTURBED);
+}
+
 /* In claim_value.c: a case's measure; and its ratio to another's, whose experiment may number its
  * columns otherwise. */
 bool claim_measure_has_interval(const struct schema *schema, int measure);

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "config/node.h"
 #include "results/builds.h"
-#include "results/sheet.h"
+#include "results/checksums.h"
 
 #include <string.h>
 
@@ -22,19 +22,14 @@ static uint64_t hash_text(const char *text)
     return hash_bytes(text, strlen(text));
 }
 
-enum { INPUT_CRC, INPUT_FILE, INPUT_FIELDS };
-
 /* A build's source is left out, as the build's checksum counts: a comment changes no program. */
-static bool add_input(void *context, struct sheet *sheet, struct speedup_error *error)
+static void add_input(struct code_digest *code, struct checksum input)
 {
-    (void)error;
-    struct code_digest *code = context;
     for (size_t i = 0; !code->lists_sources && i < code->builds.ids.count; i++)
-        if (strstr(code->builds.items[i].cells[BUILD_COMMAND], sheet_text(sheet, INPUT_FILE)))
-            return true;
-    code->files += hash_text(sheet_text(sheet, INPUT_CRC));
+        if (strstr(code->builds.items[i].cells[BUILD_COMMAND], input.file))
+            return;
+    code->files += hash_bytes(&input.crc, sizeof input.crc);
     code->is_known = true;
-    return true;
 }
 
 static bool read_code(const struct stored_experiment *stored, struct code_digest *code,
@@ -51,10 +46,14 @@ static bool read_code(const struct stored_experiment *stored, struct code_digest
         code->has_failed_build |= !build_succeeded(build);
         code->builds_in_place |= !strstr(build->cells[BUILD_COMMAND], "{build}");
     }
-    static const char *const fields[INPUT_FIELDS] = {"crc32", "file"};
-    struct sheet sheet = sheet_of_fields(fields, INPUT_FIELDS, INPUT_FIELDS, add_input, code);
-    const struct path path = path_in(stored->folder, RESULTS_INPUTS_FILE);
-    return !file_exists(path.text) || sheet_read(path.text, &sheet, error);
+    struct arena arena = {0};
+    struct checksums inputs = {0};
+    const bool ok =
+        checksums_read(path_in(stored->folder, RESULTS_INPUTS_FILE).text, &arena, &inputs, error);
+    for (size_t i = 0; i < inputs.count; i++)
+        add_input(code, inputs.items[i]);
+    arena_free(&arena);
+    return ok;
 }
 
 static bool run_same_commands(const struct config *first, const struct config *other)

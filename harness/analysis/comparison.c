@@ -1,6 +1,7 @@
 #include "analysis/comparison.h"
 
 #include "analysis/join.h"
+#include "analysis/scaling.h"
 #include "base/unit.h"
 #include "results/legacy.h"
 
@@ -141,7 +142,11 @@ static bool move_columns(struct comparison *comparison, struct summary *summary,
     if (!ok)
         return false;
     memcpy(metrics, summary->metrics, OWN_METRIC_COUNT * sizeof *metrics);
-    summary->objective = TIME_OBJECTIVE; /* each metric has a verdict of its own */
+    for (size_t i = 0; i < schema->output_count; i++)
+        if (sources[output_column(i)].column == summary->objective.metric) {
+            summary->objective.metric = output_column(i);
+            break;
+        }
     *copy = *summary->stored;
     copy->parameters = parameters;
     copy->outputs = outputs;
@@ -151,16 +156,83 @@ static bool move_columns(struct comparison *comparison, struct summary *summary,
     return true;
 }
 
-/* The copy has no ratios to the other cases of its own folder, nor the flags that those gave it. */
-static struct summary copy_case(struct summary summary, size_t folder, const char *label)
+static const struct summary *moved(const struct summary *summary, const struct experiment *part,
+                                   const struct summary *copies)
 {
-    summary.folder = (unsigned)folder;
-    summary.label = label;
+    return summary ? &copies[summary - part->summaries] : NULL;
+}
+
+/* Points a copy's references at the `copies` of its part's cases. */
+static bool relink(struct summary *copy, const struct stored_experiment *part,
+                   const struct summary *copies, struct arena *arena, struct speedup_error *error)
+{
+    copy->baseline = moved(copy->baseline, &part->experiment, copies);
+    copy->best_serial = moved(copy->best_serial, &part->experiment, copies);
+    copy->own_serial = moved(copy->own_serial, &part->experiment, copies);
+    const struct meeting *each = copy->meetings;
+    for (copy->meetings = NULL; each; each = each->next) {
+        struct meeting *meeting = arena_array(arena, 1, sizeof *meeting, error);
+        if (!meeting)
+            return false;
+        *meeting = (struct meeting){copies[each->with - part->samples.cases].stored, each->own,
+                                    each->other, copy->meetings};
+        copy->meetings = meeting;
+    }
+    return true;
+}
+
+static bool copy_part(struct comparison *comparison, size_t folder,
+                      const struct column_source *sources, struct summary *copies,
+                      struct speedup_error *error)
+{
+    const struct stored_experiment *part = comparison->parts[folder];
+    bool ok = true;
+    for (size_t i = 0; ok && i < part->experiment.cases.count; i++) {
+        copies[i] = part->experiment.summaries[i];
+        copies[i].folder = (unsigned)folder;
+        copies[i].label = comparison->labels[folder];
+        ok = move_columns(comparison, &copies[i], sources, error);
+    }
+    for (size_t i = 0; ok && i < part->experiment.cases.count; i++)
+        ok = relink(&copies[i], part, copies, &comparison->joined.arena, error);
+    return ok;
+}
+
+/* Without its ratios to the other cases of its own folder, and the flags that those gave it. */
+static struct summary unlinked(struct summary summary)
+{
+    summary.objective = TIME_OBJECTIVE; /* each metric has a verdict of its own */
     summary.baseline = summary.best_serial = summary.own_serial = NULL;
     summary.serial_fraction = NAN;
     summary.is_weak = false;
     summary.flags &= ~(unsigned)(FLAG_SUPERLINEAR | FLAG_IMPRECISE);
     return summary;
+}
+
+/* It takes its axes and its order from the joined experiment. */
+static bool arrange_own(struct comparison *comparison, struct summary *summaries,
+                        struct speedup_error *error)
+{
+    struct experiment *own = &comparison->own;
+    const struct experiment *joined = &comparison->joined;
+    *own = *joined;
+    own->arena = (struct arena){0};
+    own->summaries = summaries;
+    own->cases.items = arena_array(&own->arena, own->cases.count, sizeof *own->cases.items, error);
+    if (!own->cases.items)
+        return false;
+    for (size_t i = 0; i < own->cases.count; i++) {
+        summaries[i].uses = joined->summaries[i].uses;
+        own->cases.items[i] = comparison_own(comparison, joined->cases.items[i]);
+    }
+    const struct stored_experiment *const *first = comparison->parts;
+    while (!*first)
+        first++;
+    own->baseline = (*first)->experiment.baseline;
+    own->objective = own->cases.count > 0 ? summaries->objective.metric : COLUMN_SECONDS;
+    dimensions_add(&own->problem_axes, COLUMN_LABEL);
+    experiment_describe_baselines(own);
+    return scaling_find_settings(own, error);
 }
 
 static bool join_parts(struct comparison *comparison, struct speedup_error *error)
@@ -179,17 +251,20 @@ static bool join_parts(struct comparison *comparison, struct speedup_error *erro
         count += comparison->parts[folder]->experiment.cases.count;
         joined->lacks_full_steps |= comparison->parts[folder]->experiment.lacks_full_steps;
     }
-    struct summary *summaries = arena_array(&joined->arena, count, sizeof *summaries, error);
-    struct summary *next = summaries;
-    for (size_t folder = 0; summaries && folder < comparison->folder_count; folder++) {
-        const struct stored_experiment *part = comparison->parts[folder];
-        for (size_t i = 0; part && i < part->experiment.cases.count; i++) {
-            *next = copy_case(part->experiment.summaries[i], folder, comparison->labels[folder]);
-            if (!move_columns(comparison, next++, sources[folder], error))
-                return false;
-        }
+    struct summary *own = arena_array(&joined->arena, 2 * count, sizeof *own, error);
+    if (!own)
+        return false;
+    for (size_t folder = 0, done = 0; folder < comparison->folder_count; folder++) {
+        if (!comparison->parts[folder])
+            continue;
+        if (!copy_part(comparison, folder, sources[folder], own + done, error))
+            return false;
+        done += comparison->parts[folder]->experiment.cases.count;
     }
-    return summaries && experiment_arrange(joined, summaries, count, error);
+    for (size_t i = 0; i < count; i++)
+        own[count + i] = unlinked(own[i]);
+    return experiment_arrange(joined, own + count, count, error) &&
+           arrange_own(comparison, own, error);
 }
 
 /* ---- Matching the cases ---------------------------------------------------------------------- */
@@ -290,6 +365,14 @@ bool comparison_join(struct comparison *comparison, const struct stored_experime
 
 /* ---- Changes --------------------------------------------------------------------------------- */
 
+bool comparison_shares_baseline(const struct comparison *comparison, const struct summary *a,
+                                const struct summary *b)
+{
+    const struct dimensions axes = experiment_axes(&comparison->joined);
+    return a->baseline && b->baseline && a->objective.metric == b->objective.metric &&
+           experiment_compare(&comparison->own, &axes, a->baseline, b->baseline) == 0;
+}
+
 /* Total energy is the sum over the counters that a machine has, so it compares only like sums. */
 static bool have_same_counters(const struct summary *a, const struct summary *b)
 {
@@ -367,4 +450,5 @@ struct contrast comparison_gated_change(const struct comparison *comparison,
 void comparison_free(struct comparison *comparison)
 {
     arena_free(&comparison->joined.arena);
+    arena_free(&comparison->own.arena);
 }

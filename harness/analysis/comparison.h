@@ -23,8 +23,10 @@ struct comparison {
     const char *const *labels;
     size_t folder_count;
 
-    struct experiment joined;   /* its summaries are those of the parts, one part after another */
-    struct schema schema;       /* the first part's columns, then those that only others have */
+    struct experiment joined; /* its summaries are those of the parts, one part after another */
+    struct schema schema;     /* the first part's columns, then those that only others have */
+    /* The same cases, each against the baselines of its own folder. The label is a problem axis. */
+    struct experiment own;
     struct case_match *matches; /* in the order of the joined cases */
     size_t match_count;
     struct selection shared; /* the cases that are ok in two folders or more */
@@ -37,6 +39,17 @@ struct comparison {
  * experiment, and no two labels are equal. Call comparison_free whatever the result. */
 bool comparison_join(struct comparison *comparison, const struct stored_experiment *const *parts,
                      const char *const *labels, size_t folder_count, struct speedup_error *error);
+
+/* A joined case as `own` has it. NULL stays NULL. */
+static inline const struct summary *comparison_own(const struct comparison *comparison,
+                                                   const struct summary *summary)
+{
+    return summary ? &comparison->own.summaries[summary - comparison->joined.summaries] : NULL;
+}
+
+/* Whether two cases of `own` have speedups over the same case, each in its folder. */
+bool comparison_shares_baseline(const struct comparison *comparison, const struct summary *a,
+                                const struct summary *b);
 
 /* The time, checks and metrics that the config of a joined case declares for it. */
 void comparison_extractors(const struct comparison *comparison, const struct summary *summary,

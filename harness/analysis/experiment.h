@@ -56,6 +56,9 @@ bool experiment_arrange(struct experiment *experiment, struct summary *summaries
 bool experiment_link_baselines(struct experiment *experiment, double precision,
                                struct speedup_error *error);
 
+/* Its last step: sets `first_baseline` and `baseline_axes`. */
+void experiment_describe_baselines(struct experiment *experiment);
+
 /* In sittings.c. Without the first, which comes before the linking, all samples count as those of
  * one sitting. The second gives a case its meeting with a reference, which may be NULL. */
 void experiment_note_sittings(struct experiment *experiment, const struct samples *companions);

@@ -6,6 +6,7 @@
 #include "results/legacy.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
@@ -25,6 +26,19 @@ bool stored_list(struct arena *arena, const char *folder, const char ***names, s
         return SPEEDUP_FAIL(error, "%s is one experiment; name the folder above it", folder);
     return SPEEDUP_FAIL(error, "%s holds no results: none of its folders has a %s", folder,
                         RESULTS_SAMPLES_FILE);
+}
+
+static int compare_positions(const void *left, const void *right, void *machine)
+{
+    const char *names[] = {*(const char *const *)left, *(const char *const *)right};
+    const int a = provenance_position(machine, PROVENANCE_EXPERIMENTS, '/', names[0]);
+    const int b = provenance_position(machine, PROVENANCE_EXPERIMENTS, '/', names[1]);
+    return a != b ? a - b : strcmp(names[0], names[1]);
+}
+
+void stored_order(const struct provenance *machine, const char **names, size_t count)
+{
+    qsort_r(names, count, sizeof *names, compare_positions, (void *)machine);
 }
 
 static const char *baseline_of(const struct stored_experiment *stored)

@@ -20,6 +20,9 @@ struct stored_experiment {
 bool stored_list(struct arena *arena, const char *folder, const char ***names, size_t *count,
                  struct speedup_error *error);
 
+/* Puts them in the order in which their configs were given, as far as `machine` tells. */
+void stored_order(const struct provenance *machine, const char **names, size_t count);
+
 /* The folder's `machine` must outlive the experiment. Call stored_free whatever the result. */
 bool stored_load(const char *folder, const char *name, const struct provenance *machine,
                  struct stored_experiment *stored, struct speedup_error *error);

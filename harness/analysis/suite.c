@@ -36,15 +36,22 @@ bool suite_register(struct suite *suite, const struct experiment *experiment,
                     struct speedup_error *error)
 {
     const char *name = arena_copy(&suite->arena, experiment->name, error);
-    if (suite->member_count == 0) {
+    if (suite->member_count == 0)
         suite->name = arena_copy(&suite->arena, experiment->config->suite, error);
-        suite->baseline = arena_copy(&suite->arena, experiment->baseline, error);
-    }
     if (suite->figure_width == 0)
         suite->figure_width = experiment->config->figure_width;
     suite->is_bare |= experiment->config->bare;
-    return name && suite->name && suite->baseline && narrow_shared(suite, experiment, error) &&
-           ARENA_APPEND(&suite->arena, suite->members, suite->member_count, name, error);
+    if (!name || !suite->name || !narrow_shared(suite, experiment, error) ||
+        !ARENA_APPEND(&suite->arena, suite->members, suite->member_count, name, error))
+        return false;
+    /* They stand by name, so that the order of a run does not choose the suite's baseline. */
+    size_t place = suite->member_count - 1;
+    for (; place > 0 && strcmp(suite->members[place - 1], name) > 0; place--)
+        suite->members[place] = suite->members[place - 1];
+    suite->members[place] = name;
+    if (place == 0)
+        suite->baseline = arena_copy(&suite->arena, experiment->baseline, error);
+    return suite->baseline != NULL;
 }
 
 /* An experiment while it is being added. A failed allocation is remembered until suite_add ends. */

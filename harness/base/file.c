@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -104,6 +105,37 @@ bool file_write_in(const char *folder, const char *name, const struct buffer *co
     return file_write(path_in(folder, name).text, contents, error);
 }
 
+static bool copy_bytes(int from, int to)
+{
+    char chunk[1 << 16];
+    ssize_t count = 0;
+    while ((count = TEMP_FAILURE_RETRY(read(from, chunk, sizeof chunk))) > 0)
+        if (!file_write_all(to, chunk, (size_t)count))
+            return false;
+    return count == 0;
+}
+
+bool file_copy(const char *from, const char *to, struct speedup_error *error)
+{
+    const int length = (int)(path_name(to) - to);
+    if (length > 0 && !folder_create(path_format("%.*s", length, to).text, error))
+        return false;
+    struct stat status;
+    const int source = open(from, O_RDONLY | O_CLOEXEC);
+    const int target = source >= 0 && fstat(source, &status) == 0
+                           ? open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                  status.st_mode & S_IXUSR ? 0777 : 0666)
+                           : -1;
+    bool ok = target >= 0 && copy_bytes(source, target) &&
+              futimens(target, (struct timespec[]){status.st_atim, status.st_mtim}) == 0;
+    ok = (target < 0 || close(target) == 0) && ok;
+    if (!ok)
+        error_from_errno(error, "cannot copy %s to %s", from, to);
+    if (source >= 0)
+        (void)close(source);
+    return ok;
+}
+
 bool file_remove(const char *path, struct speedup_error *error)
 {
     return unlink(path) == 0 || errno == ENOENT || errno == ENOTDIR ||
@@ -126,6 +158,15 @@ bool folder_exists(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool folder_is_empty(const char *path)
+{
+    DIR *folder = opendir(path);
+    size_t count = 0;
+    for (const struct dirent *entry = NULL; folder && count == 0 && (entry = readdir(folder));)
+        count += strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    return folder && closedir(folder) == 0 && count == 0;
 }
 
 bool folder_create(const char *path, struct speedup_error *error)
@@ -187,6 +228,35 @@ bool folder_list(struct arena *arena, const char *path, const char ***names, siz
         free(entries[i]);
     }
     free(entries);
+    return ok;
+}
+
+static int compare_entries(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+bool folder_walk(struct arena *arena, const char *root, const char *name, size_t limit,
+                 struct words *files, struct speedup_error *error)
+{
+    struct path start = path_in(root, name);
+    const size_t skipped = strlen(start.text) - strlen(name);
+    FTS *walk = fts_open((char *[]){start.text, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, compare_entries);
+    if (!walk)
+        return FAIL_ERRNO(error, "cannot read %s", start.text);
+    bool ok = true;
+    for (const FTSENT *entry = NULL; ok && (entry = fts_read(walk));) {
+        errno = entry->fts_errno;
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
+            ok = FAIL_ERRNO(error, "cannot read %s", entry->fts_path);
+        } else if (files->count == limit) {
+            ok = SPEEDUP_FAIL(error, "%s has more than %zu files", root, limit);
+        } else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP) {
+            const char *file = arena_copy(arena, entry->fts_path + skipped, error);
+            ok = file && words_add(arena, files, file, error);
+        }
+    }
+    (void)fts_close(walk);
     return ok;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/words.h"
 
 #include <limits.h>
 
@@ -23,12 +24,17 @@ bool file_write_in(const char *folder, const char *name, const struct buffer *co
 /* Like write(2), but carries on after short writes and signals. Sets errno on failure. */
 bool file_write_all(int descriptor, const void *bytes, size_t length);
 
+/* To a new file, whose folders it creates. The copy has the same time, and can be executed if the
+ * original can. */
+bool file_copy(const char *from, const char *to, struct speedup_error *error);
+
 /* A file that is not there is no failure. */
 bool file_remove(const char *path, struct speedup_error *error);
 
 bool file_exists(const char *path);
 bool file_is_regular(const char *path, int permission); /* R_OK or X_OK */
 bool folder_exists(const char *path);
+bool folder_is_empty(const char *path); /* false if it cannot be read */
 
 /* Creates missing parents too. */
 bool folder_create(const char *path, struct speedup_error *error);
@@ -39,6 +45,11 @@ bool folder_remove(const char *path, struct speedup_error *error);
 /* The names in a folder that do not start with a dot, sorted. */
 bool folder_list(struct arena *arena, const char *path, const char ***names, size_t *count,
                  struct speedup_error *error);
+
+/* Adds all but the folders below `root`/`name`, or that itself, as paths from `root`. It follows no
+ * link, and fails once there are over `limit`. */
+bool folder_walk(struct arena *arena, const char *root, const char *name, size_t limit,
+                 struct words *files, struct speedup_error *error);
 
 /* A path by value, for a file that is used at once: `path_in(folder, name).text`. One that does not
  * fit is cut where it is still too long for any file, so using it fails with that cause. */

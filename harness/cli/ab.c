@@ -95,6 +95,7 @@ static enum exit_status prepare_old_side(struct arguments *arguments, struct ab 
     if (!tree_watch_start(&watch, &revision->tree, error))
         return EXIT_FAILED;
     ab->sides[BEFORE].forbidden = &revision->tree;
+    ab->sides[BEFORE].commit = revision->commit;
     const bool is_planned = plan_side(arguments, revision->config, &ab->sides[BEFORE], error);
     const bool is_prepared = is_planned &&
                              require_own_code(&ab->sides[BEFORE].plan, &revision->tree, error) &&

@@ -65,6 +65,7 @@ struct side {
     struct folder_lock lock;
     bool is_locked;
     const struct working_tree *forbidden; /* whose code its cases must not use; or NULL */
+    const char *commit;                   /* of its sources, or "" for none; NULL to ask git */
     struct run_totals totals;
 };
 

@@ -94,6 +94,8 @@ static bool check_claim(struct arguments *arguments, const struct plan *plan,
     struct words known = configs_shipped(&arguments->arena);
     const struct schema *over = NULL;
     bool ok = true;
+    for (size_t i = 0; ok && i < arguments->other_experiments.count; i++)
+        ok = words_add(&arguments->arena, &known, arguments->other_experiments.items[i], error);
     for (size_t i = 0; ok && i < plan->count; i++) {
         ok = words_add(&arguments->arena, &known, plan->designs[i]->config.name, error);
         over = strcmp(plan->designs[i]->config.name, name) == 0 ? &plan->designs[i]->schema : over;

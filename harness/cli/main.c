@@ -18,9 +18,10 @@
 #include <unistd.h>
 
 static const struct subcommand *const subcommands[] = {
-    &run_subcommand,  &plan_subcommand,  &report_subcommand, &compare_subcommand,
-    &ab_subcommand,   &merge_subcommand, &import_subcommand, &submit_subcommand,
-    &list_subcommand, &info_subcommand,  &init_subcommand,   &view_subcommand,
+    &run_subcommand,    &plan_subcommand,   &report_subcommand,    &compare_subcommand,
+    &ab_subcommand,     &pack_subcommand,   &reproduce_subcommand, &merge_subcommand,
+    &import_subcommand, &submit_subcommand, &list_subcommand,      &info_subcommand,
+    &init_subcommand,   &view_subcommand,
 };
 
 static void print_overview(FILE *stream)
@@ -30,7 +31,7 @@ static void print_overview(FILE *stream)
                 "To measure your own, start with 'speedup run -- ./program ARGUMENTS'.\n\n",
                 stream);
     for (size_t i = 0; i < SPEEDUP_COUNT(subcommands); i++)
-        (void)fprintf(stream, "  %-9s%s\n", subcommands[i]->name, subcommands[i]->summary);
+        (void)fprintf(stream, "  %-11s%s\n", subcommands[i]->name, subcommands[i]->summary);
     (void)fputs(
         "\nFor options, see 'speedup COMMAND --help'; for the release, 'speedup --version'.\n",
         stream);

@@ -1,7 +1,23 @@
 #include "base/number.h"
 #include "base/terminal.h"
 #include "cli/common.h"
+#include "cli/git.h"
 #include "runner/signals.h"
+
+#include <string.h>
+
+static bool find_commits(struct arena *arena, const struct plan *plan, struct words *commits,
+                         struct speedup_error *error)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        const char *folder = plan->designs[i]->config.folder;
+        const bool is_new = i == 0 || strcmp(folder, plan->designs[i - 1]->config.folder) != 0;
+        const char *commit = is_new ? git_commit(arena, folder) : NULL;
+        if (commit && !words_add(arena, commits, commit, error))
+            return false;
+    }
+    return true;
+}
 
 bool side_prepare(struct arguments *arguments, struct side *side, const char *folder,
                   const char *label, struct speedup_error *error)
@@ -16,7 +32,11 @@ bool side_prepare(struct arguments *arguments, struct side *side, const char *fo
                              .resumes = option_value(arguments, OPTION_RESUME) != NULL,
                              .extends = option_value(arguments, OPTION_EXTEND) != NULL,
                              .retries = option_value(arguments, OPTION_RETRY) != NULL};
+    struct words *commits = &side->destination.source_commits;
     return side->destination.command_line &&
+           (side->commit
+                ? !*side->commit || words_add(&arguments->arena, commits, side->commit, error)
+                : find_commits(&arguments->arena, &side->plan, commits, error)) &&
            admission_prepare(&side->admission, &side->plan, &side->destination, error);
 }
 

@@ -2,51 +2,16 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/name.h"
 #include "base/terminal.h"
 #include "cli/common.h"
+#include "cli/git.h"
 #include "config/yaml.h"
-#include "model/cell.h"
 #include "results/format.h"
 #include "results/ownership.h"
 #include "runner/signals.h"
 
 #include <string.h>
 #include <unistd.h>
-
-enum { MOST_GIT_ARGUMENTS = 24 };
-
-/* Runs git, without the user's hooks and without asking anything. Gives what it printed; or NULL,
- * with its complaint as the error. */
-static char *run_git(struct arena *arena, const char *folder, const char *const *words,
-                     struct speedup_error *error)
-{
-    /* Within a git hook, the first four would direct a checkout at the user's own index. */
-    static const char *const environment[] = {
-        "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_TERMINAL_PROMPT=0", NULL};
-    const char *arguments[MOST_GIT_ARGUMENTS] = {"git", "-c", "core.hooksPath=/dev/null"};
-    memcpy(arguments + name_count(arguments), words, name_count(words) * sizeof *words);
-    const struct process_options options = {arguments, environment, folder,
-                                            .has_no_terminal = true};
-    struct tool_output printed;
-    if (tool_run(arena, options, &printed, error))
-        return printed.output;
-    if (!printed.errors || !*printed.errors)
-        return NULL;
-    struct buffer text = {0};
-    buffer_format(&text, "%.300s", printed.errors);
-    text_flatten(&text, 0);
-    speedup_set_error(error, NULL, false, "%sgit says: %s",
-                      strstr(printed.errors, "terminal prompts disabled")
-                          ? "it needs a password, so give git a credential helper; "
-                          : "",
-                      buffer_text(&text));
-    buffer_free(&text);
-    return NULL;
-}
-
-#define GIT(arena, folder, error, ...) \
-    run_git(arena, folder, (const char *const[]){__VA_ARGS__, NULL}, error)
 
 /* Submodules have no untracked files in this list, which matters little. */
 static bool list_files(struct revision *revision, struct speedup_error *error)
@@ -98,13 +63,6 @@ static bool remove_tree(struct revision *revision, struct speedup_error *error)
     return ok;
 }
 
-static bool folder_is_empty(struct arena *arena, const char *path)
-{
-    struct speedup_error missing;
-    struct words names = {0};
-    return folder_list(arena, path, &names.items, &names.count, &missing) && names.count == 0;
-}
-
 struct submodule {
     const char *parent, *name, *path;
     const char *commit;
@@ -144,7 +102,7 @@ static bool check_out_submodule(struct revision *revision, struct submodule modu
     if (!module.todays)
         return false;
     const bool has_copy = access(path_in(module.todays, ".git").text, F_OK) == 0;
-    if (!has_copy && folder_is_empty(arena, module.todays))
+    if (!has_copy && folder_is_empty(module.todays))
         return true;
     return (update_submodule(arena, &module, has_copy, error) ||
             FAIL_WITHIN(error, "the submodule %s: ", module.path)) &&

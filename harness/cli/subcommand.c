@@ -35,6 +35,8 @@ static const struct option_row {
                        .help = "also if one now fails, is gone, is wrong or cannot be tested"},
     [OPTION_SINCE] = {"--since", "REVISION",
                       .help = "BEFORE is CONFIG in this git revision, built there"},
+    [OPTION_WITHIN] = {"--within", "PERCENT",
+                       .help = "how far a speedup may move, without claims; default: 25"},
     [OPTION_TUNING] = {"--tuning", "NAME,...",
                        .help = "parameters that change only the speed, besides threads"},
     [OPTION_TOGETHER] = {"--together", .help = "compare all of a file's benchmarks with its first"},

@@ -8,6 +8,7 @@ enum exit_status {
     EXIT_OK = 0,
     EXIT_FAILED = 1,
     EXIT_BAD_INPUT = 2,
+    EXIT_NO_VERDICT = 3,
     EXIT_INTERRUPTED = 130,
 };
 
@@ -31,6 +32,7 @@ enum option {
     OPTION_FAIL_IF_SLOWER,
     OPTION_STRICT,
     OPTION_SINCE,
+    OPTION_WITHIN,
     OPTION_TUNING,
     OPTION_TOGETHER,
     OPTION_BENCHMARK_VERSION,
@@ -62,6 +64,7 @@ struct arguments {
     struct words options[OPTION_COUNT]; /* the values of each; a switch's is its name */
     struct words passed;                /* after `--`, for a subcommand that passes them on */
     const char *config_text;            /* made from the options, in place of a file; or NULL */
+    struct words other_experiments;     /* that a claim may name, even if they do not run */
 };
 
 struct subcommand {
@@ -82,8 +85,9 @@ struct subcommand {
 };
 
 extern const struct subcommand run_subcommand, plan_subcommand, report_subcommand,
-    compare_subcommand, ab_subcommand, merge_subcommand, import_subcommand, submit_subcommand,
-    list_subcommand, info_subcommand, init_subcommand, view_subcommand;
+    compare_subcommand, ab_subcommand, pack_subcommand, reproduce_subcommand, merge_subcommand,
+    import_subcommand, submit_subcommand, list_subcommand, info_subcommand, init_subcommand,
+    view_subcommand;
 
 /* Sorts the words of arguments->all, after the subcommand's name, into the other fields. */
 bool subcommand_parse(const struct subcommand *subcommand, struct arguments *arguments,

@@ -169,6 +169,17 @@ struct config_defaults {
 bool config_format(const struct config *config, const struct config_defaults *defaults,
                    struct buffer *text, struct speedup_error *error);
 
+/* The same for a stored config, which is to find its files in another place. */
+bool config_format_moved(struct config *config, const char *folder, const char *published,
+                         struct buffer *text, struct speedup_error *error);
+
+/* Replaces each text of the document but those of `folder` and `published`. `map` gives NULL to
+ * fail. Only the nodes change, not the fields that were read from them. */
+typedef const char *text_mapper(void *context, const struct node *node,
+                                struct speedup_error *error);
+bool config_map_texts(struct config *config, text_mapper *map, void *context,
+                      struct speedup_error *error);
+
 /* A part of reading: fills in config->programs, and completes config->shared. */
 bool programs_read(struct config *config, bool has_programs, struct speedup_error *error);
 

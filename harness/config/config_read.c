@@ -282,3 +282,35 @@ bool config_format(const struct config *config, const struct config_defaults *se
     arena_free(&arena);
     return ok;
 }
+
+bool config_format_moved(struct config *config, const char *folder, const char *published,
+                         struct buffer *text, struct speedup_error *error)
+{
+    return put_text(&config->arena, &config->root, "folder", folder, error) &&
+           put_text(&config->arena, &config->root, "published", published, error) &&
+           yaml_write(&config->root, text, error);
+}
+
+static bool map_texts(struct node *node, text_mapper *map, void *context,
+                      struct speedup_error *error)
+{
+    const char *text = node->kind == NODE_SCALAR ? map(context, node, error) : "";
+    if (text && node->kind == NODE_SCALAR)
+        node->text = text;
+    bool ok = text != NULL;
+    for (size_t i = 0; ok && i < node->count; i++)
+        ok = map_texts(&node->items[i], map, context, error);
+    return ok;
+}
+
+bool config_map_texts(struct config *config, text_mapper *map, void *context,
+                      struct speedup_error *error)
+{
+    const struct node *folder = config_node(config, &config->folder);
+    const struct node *published = config_node(config, &config->published);
+    bool ok = true;
+    for (struct node *entry = config->root.items;
+         ok && entry < config->root.items + config->root.count; entry++)
+        ok = entry == folder || entry == published || map_texts(entry, map, context, error);
+    return ok;
+}

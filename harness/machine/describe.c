@@ -6,14 +6,15 @@
 #include "base/process.h"
 #include "build_commit.h"
 #include "build_settings.h"
+#include "results/checksums.h"
 #include "results/format.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
-#include <zlib.h>
 
 bool describe_now(const char *key, struct provenance *provenance, struct speedup_error *error)
 {
@@ -23,20 +24,6 @@ bool describe_now(const char *key, struct provenance *provenance, struct speedup
     if (!gmtime_r(&now, &parts) || strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts) == 0)
         return SPEEDUP_FAIL(error, "cannot read the date");
     return provenance_set(provenance, error, key, "%s", text);
-}
-
-bool describe_file_crc32(const char *path, unsigned long *crc, struct speedup_error *error)
-{
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return FAIL_ERRNO(error, "cannot read %s", path);
-    unsigned char chunk[1 << 16];
-    *crc = crc32(0, NULL, 0);
-    for (size_t length = 0; (length = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        *crc = crc32(*crc, chunk, (unsigned)length);
-    const bool ok = !ferror(file) || FAIL_ERRNO(error, "cannot read %s", path);
-    (void)fclose(file);
-    return ok;
 }
 
 /* Frees the buffer. */
@@ -150,9 +137,9 @@ static bool describe_build(struct provenance *provenance, struct speedup_error *
     for (size_t i = 0; i < SPEEDUP_COUNT(settings); i++)
         if (!provenance_set(provenance, error, settings[i].key, "%s", settings[i].value))
             return false;
-    unsigned long crc = 0;
-    return describe_file_crc32(PROCESS_SELF, &crc, error) &&
-           provenance_set(provenance, error, "program_crc32", "0x%08lx", crc);
+    uint32_t crc = 0;
+    return checksum_of_file(PROCESS_SELF, &crc, error) &&
+           provenance_set(provenance, error, "program_crc32", "0x%08" PRIx32, crc);
 }
 
 /* The cases inherit those of OpenMP's variables that the harness does not set, such as the wait

@@ -17,7 +17,4 @@ bool describe_command(const char *command, struct provenance *provenance,
 /* Sets a key to the present time, in UTC. */
 bool describe_now(const char *key, struct provenance *provenance, struct speedup_error *error);
 
-/* zlib's CRC-32 of a file of any size. */
-bool describe_file_crc32(const char *path, unsigned long *crc, struct speedup_error *error);
-
 #endif

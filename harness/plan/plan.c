@@ -56,7 +56,7 @@ static bool require_memory(const struct design *design, const struct planned_pro
         return true;
     struct buffer name = {0};
     problem_name(design, problem, &name);
-    speedup_set_error(error, NULL, false, "no listed implementation can hold %s in memory: %s %s",
+    speedup_set_error(error, NULL, true, "no listed implementation can hold %s in memory: %s %s",
                       buffer_text(&name), smallest->implementation->entry->name,
                       smallest->skip_reason);
     buffer_free(&name);

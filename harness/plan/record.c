@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/hash_table.h"
-#include "machine/describe.h"
+#include "results/checksums.h"
 #include "results/columns_file.h"
 #include "results/format.h"
 
@@ -14,12 +14,12 @@
 static bool add_input(struct snapshot *snapshot, struct hash_table *names, const char *name,
                       const char *path, struct speedup_error *error)
 {
-    unsigned long crc = 0;
+    struct checksum row = {.file = name};
     if (!file_is_regular(path, R_OK) || hash_table_has(names, name))
         return true;
-    if (!hash_table_intern(names, name, error) || !describe_file_crc32(path, &crc, error))
+    if (!hash_table_intern(names, name, error) || !checksum_of_file(path, &row.crc, error))
         return false;
-    snapshot_add_input(snapshot, name, crc);
+    checksums_add_row(&snapshot->files[SNAPSHOT_INPUTS], row, false);
     return true;
 }
 

@@ -23,6 +23,7 @@ struct case_field {
     enum aspect aspect;
     const char *name; /* NULL for the column's own */
     bool is_workloads;
+    bool is_in_own_folder; /* in a comparison: against the baselines there */
 };
 
 static const struct case_field leading_fields[] = {
@@ -70,6 +71,9 @@ static const struct case_field compare_fields[] = {
     {.column = COLUMN_FLAGS},
     {.column = COLUMN_DISTURBANCE},
     {.column = COLUMN_CPU_GIGAHERTZ},
+    {.column = COLUMN_SPEEDUP, .is_in_own_folder = true},
+    {.column = COLUMN_SPEEDUP, BOUNDS, .is_in_own_folder = true},
+    {.column = COLUMN_EFFICIENCY, .is_in_own_folder = true},
 };
 
 struct case_file {
@@ -276,8 +280,13 @@ static void add_cells(struct case_file *file, const struct summary *summary, int
 static void add_rows(struct case_file *file, struct selection cases)
 {
     for (size_t row = 0; row < cases.count; row++) {
-        for (size_t i = 0; i < file->field_count; i++)
-            add_cells(file, cases.items[row], file->fields[i].column, file->fields[i].aspect);
+        const struct summary *summary = cases.items[row];
+        for (size_t i = 0; i < file->field_count; i++) {
+            const struct case_field *field = &file->fields[i];
+            add_cells(file,
+                      field->is_in_own_folder ? comparison_own(file->comparison, summary) : summary,
+                      field->column, field->aspect);
+        }
         csv_end_row(&file->text);
     }
 }

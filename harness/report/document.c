@@ -282,17 +282,15 @@ bool document_charts(struct document *document, struct charts *charts, const cha
     return ok && show_figures(document, charts, folder, place, error);
 }
 
-bool document_figures(struct document *document, const struct experiment *experiment,
-                      const struct figure_request *requests, size_t count, size_t limit,
-                      const char *folder, struct speedup_error *error)
+bool document_build_charts(struct document *document, const struct experiment *experiment,
+                           const struct requests *requests, struct charts *charts,
+                           struct speedup_error *error)
 {
-    struct charts charts = {0};
+    const size_t limit = requests->are_configured ? MOST_SPLITS_ASKED_FOR : MOST_SPLITS_BY_DEFAULT;
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = charts_add(&charts, experiment, requests[i], limit, &document->palette,
+    for (size_t i = 0; ok && i < requests->figure_count; i++)
+        ok = charts_add(charts, experiment, requests->figures[i], limit, &document->palette,
                         document->label, error);
-    ok = ok && document_charts(document, &charts, folder, "figures/", error);
-    charts_free(&charts);
     return ok;
 }
 

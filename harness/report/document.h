@@ -5,14 +5,16 @@
 
 #include "analysis/disturbance_tally.h"
 #include "analysis/stored.h"
+#include "analysis/verdict.h"
 #include "report/figure/drawing.h"
 #include "report/page.h"
 #include "report/request.h"
 #include "results/provenance.h"
 
 struct report_outcome {
-    bool is_bad_input; /* after a failure: the input was at fault, not the writing */
-    bool fails_gate;   /* after a comparison; `error` says why */
+    bool is_bad_input;             /* after a failure: the input was at fault, not the writing */
+    bool fails_gate;               /* after a comparison; `error` says why */
+    enum claim_verdict reproduced; /* after a reproduction: holds, fails or untested */
 };
 
 struct report_options {
@@ -83,12 +85,12 @@ enum table_use {
 bool document_table(struct document *document, struct table *table, const char *folder,
                     unsigned uses, struct speedup_error *error);
 
-/* Draws into `folder`. A request may split into at most `limit` figures. */
-bool document_figures(struct document *document, const struct experiment *experiment,
-                      const struct figure_request *requests, size_t count, size_t limit,
-                      const char *folder, struct speedup_error *error);
+/* Adds the charts of the requested figures. */
+bool document_build_charts(struct document *document, const struct experiment *experiment,
+                           const struct requests *requests, struct charts *charts,
+                           struct speedup_error *error);
 
-/* Draws charts that are already built. `place` is how the page refers to `folder`: "figures/". */
+/* Draws them. `place` is how the page refers to `folder`: "figures/". */
 bool document_charts(struct document *document, struct charts *charts, const char *folder,
                      const char *place, struct speedup_error *error);
 

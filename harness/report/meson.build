@@ -1,11 +1,14 @@
 report_sources = files(
+  'appendix.c',
   'case_csv.c',
   'claims.c',
+  'commands.c',
   'document.c',
   'page.c',
   'report.c',
   'request.c',
   'suite.c',
+  'values.c',
 )
 subdir('compare')
 subdir('explain')
@@ -19,7 +22,7 @@ subdir('text')
 fs = import('fs')
 plots = meson.project_source_root() / 'plots'
 arrays = ''
-foreach file : [plots / 'style.gp', plots / 'report.css', 'table/fit.tex', 'table/float.tex', 'table/bare.tex']
+foreach file : [plots / 'style.gp', plots / 'report.css', 'table/fit.tex', 'table/float.tex', 'table/bare.tex', 'values.tex']
   lines = fs.read(file).strip().replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n",\n    "')
   arrays += 'const char *const embedded_@0@[] = {\n    "'.format(fs.name(file).underscorify())
   arrays += lines + '\\n",\n    NULL,\n};\n'

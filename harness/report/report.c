@@ -8,6 +8,7 @@
 #include "report/search/search.h"
 #include "report/standard/standard.h"
 #include "report/suite.h"
+#include "report/values.h"
 #include "results/folder.h"
 #include "results/ownership.h"
 #include "results/side_file.h"
@@ -17,7 +18,8 @@ struct report {
     struct document document;
     struct provenance machine;
     struct table headline;
-    struct claims claims;
+    struct findings findings;
+    struct buffer values; /* the definitions in values.tex */
     struct suites suites;
     struct buffer advice; /* the lines with which the console ends */
     struct arena arena;
@@ -130,15 +132,16 @@ static bool add_figures(struct report *report, struct section *section, struct s
 {
     const struct experiment *experiment = &section->stored.experiment;
     struct requests *requests = &section->requests;
-    const bool is_asked_for = experiment->config->figures != NULL;
     const bool has_results = selection_statuses(experiment->cases).of[STATUS_OK] > 0;
-    return (is_asked_for || !has_results ||
-            default_figures_add(requests, &section->arena, experiment, error)) &&
-           losses_figure_add(requests, &section->arena, experiment, error) &&
-           document_figures(&report->document, experiment, requests->figures,
-                            requests->figure_count,
-                            is_asked_for ? MOST_SPLITS_ASKED_FOR : MOST_SPLITS_BY_DEFAULT,
-                            section->figures.text, error);
+    struct charts charts = {0};
+    const bool ok =
+        (requests->are_configured || !has_results ||
+         default_figures_add(requests, &section->arena, experiment, error)) &&
+        losses_figure_add(requests, &section->arena, experiment, error) &&
+        document_build_charts(&report->document, experiment, requests, &charts, error) &&
+        document_charts(&report->document, &charts, section->figures.text, "figures/", error);
+    charts_free(&charts);
+    return ok;
 }
 
 static bool write_section(struct report *report, struct section *section,
@@ -179,6 +182,7 @@ static bool write_section(struct report *report, struct section *section,
     summary_table(experiment, &table);
     return document_table(&report->document, &table, stored->folder,
                           TABLE_FOLDED | TABLE_WITHOUT_CSV, error) &&
+           values_add_headlines(&report->values, experiment, error) &&
            suites_register(&report->suites, experiment, error);
 }
 
@@ -188,8 +192,10 @@ static bool report_experiment(struct report *report, const char *name, struct sp
     report->is_bad_input =
         !read_section(report, name, &section, error) ||
         !ownership_check_suite(report->folder, section.stored.config.suite, error) ||
-        !claims_add(&report->claims, report->folder, &report->machine, &section.stored.experiment,
-                    &report->document, error);
+        (node_length(section.stored.config.claims) > 0 &&
+         !ownership_check_claims(report->folder, error)) ||
+        !findings_add(&report->findings, report->folder, &report->machine,
+                      &section.stored.experiment, &report->document, error);
     const bool ok = !report->is_bad_input && write_section(report, &section, error);
     profiles_free(&section.profiles);
     stored_free(&section.stored);
@@ -213,11 +219,13 @@ static bool finish_report(struct report *report, struct speedup_error *error)
     document_warn_of_noise(document);
     document_section(document, "Machine", NULL, "");
     machine_table(machine, report->has_built_in, &table);
-    const bool ok = title && buffer_check(&lead, error) &&
-                    claims_report(&report->claims, report->folder, document, error) &&
-                    document_table(document, &report->headline, NULL, TABLE_IN_FRONT, error) &&
-                    document_table(document, &table, NULL, 0, error) &&
-                    document_finish(document, report->folder, title, buffer_text(&lead), error);
+    const bool ok =
+        title && buffer_check(&lead, error) &&
+        findings_report(&report->findings, report->folder, document, error) &&
+        values_write(&report->values, &report->findings, report->folder, document, error) &&
+        document_table(document, &report->headline, NULL, TABLE_IN_FRONT, error) &&
+        document_table(document, &table, NULL, 0, error) &&
+        document_finish(document, report->folder, title, buffer_text(&lead), error);
     if (ok)
         document_advise(document, buffer_text(&report->advice));
     table_free(&table);
@@ -251,6 +259,8 @@ bool report_folder(const char *folder, const struct report_options *options,
               ownership_check_run(folder, error) &&
               document_read_machine(&report.document, folder, &report.machine, error);
     report.is_bad_input = !ok;
+    if (ok)
+        stored_order(&report.machine, names, count);
     report.document.label = name_machine(&report.arena, &report.machine, error);
     ok = ok && report.document.label;
     for (size_t i = 0; ok && i < count; i++)
@@ -263,7 +273,8 @@ bool report_folder(const char *folder, const struct report_options *options,
     provenance_free(&report.machine);
     buffer_free(&report.advice);
     table_free(&report.headline);
-    claims_free(&report.claims);
+    arena_free(&report.findings.arena);
+    buffer_free(&report.values);
     suites_free(&report.suites);
     document_free(&report.document);
     arena_free(&report.arena);

@@ -201,7 +201,8 @@ bool requests_read(struct arena *arena, const struct config *config, const struc
     const size_t table_count = node_length(config->tables);
     struct table_request *tables = arena_array(arena, table_count, sizeof *tables, error);
     struct view_reader reader = {.schema = schema, .error = error};
-    *requests = (struct requests){.tables = tables, .table_count = table_count};
+    *requests = (struct requests){
+        .are_configured = config->figures != NULL, .tables = tables, .table_count = table_count};
     struct figure_request figure;
     bool ok = tables != NULL;
     for (size_t i = 0; ok && i < figure_count; i++)

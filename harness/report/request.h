@@ -27,6 +27,8 @@ struct figure_request {
     int x, y;                /* a dimension and a measure */
     int more_y[MOST_MORE_Y]; /* measures of y's unit, each with curves of its own */
     size_t more_count;
+    struct dimensions
+        splits; /* more that give a figure for each value, as any unplaced axis does */
     struct dimensions series, pool; /* a type that has rows has one series, which gives them */
     int panels;                     /* a dimension, or COLUMN_NONE */
     enum axis_scale x_scale, y_scale;
@@ -61,6 +63,7 @@ struct table_request {
 struct requests {
     struct figure_request *figures;
     size_t figure_count;
+    bool are_configured; /* the config has `figures`, so there are none by default */
     struct table_request *tables;
     size_t table_count;
 };
@@ -91,5 +94,10 @@ bool losses_figure_add(struct requests *requests, struct arena *arena,
 /* As default_figures_add for the joined cases of several folders, with a panel for each folder. */
 bool comparison_figures_add(struct requests *requests, struct arena *arena,
                             const struct experiment *joined, struct speedup_error *error);
+/* Gives each folder a curve or a panel in the figures of `requests`, which are the config's, or by
+ * default those of speedups. `own` is that of a comparison. None keeps a name that is `taken`. */
+bool folder_figures_arrange(struct requests *requests, struct arena *arena,
+                            const struct experiment *own, const struct requests *taken,
+                            size_t folder_count, struct speedup_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 results_sources = files(
   'builds.c',
+  'checksums.c',
   'columns_file.c',
   'columns_inferred.c',
   'extension.c',

@@ -91,7 +91,7 @@ bool ownership_check_run(const char *out, struct speedup_error *error)
            check_page(out, "<title>Speedup report", "a run's report", error);
 }
 
-/* The files that only some experiments have, each with one of its columns as its mark. */
+/* The files that only some experiments have, each with a part of its first line as its mark. */
 static const struct optional_file {
     const char *name, *mark, *what;
 } optional_files[] = {
@@ -101,6 +101,7 @@ static const struct optional_file {
     {RESULTS_REGIONS_FILE, "lost_seconds", "a report's table of regions"},
     {RESULTS_KERNELS_FILE, "blocks_used", "a report's table of kernels"},
     {RESULTS_CLAIMS_FILE, "says,verdict", "a report's table of claims"},
+    {RESULTS_VALUES_FILE, "The numbers of a speedup report", "a report's macros"},
 };
 
 static const struct optional_file *find_optional(const char *name)

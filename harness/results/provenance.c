@@ -48,6 +48,32 @@ bool provenance_append(struct provenance *provenance, const char *key, const cha
     return provenance_set(provenance, error, key, "%s%s%s", earlier, *earlier ? "; " : "", value);
 }
 
+static int position_in(const char *list, char separator, const char *item, size_t length)
+{
+    for (int position = 0; *list; position++) {
+        const char *end = strchrnul(list, separator);
+        if ((size_t)(end - list) == length && memcmp(list, item, length) == 0)
+            return position;
+        list = end + (*end != '\0');
+    }
+    return -1;
+}
+
+int provenance_position(const struct provenance *provenance, const char *key, char separator,
+                        const char *item)
+{
+    return position_in(provenance_get(provenance, key), separator, item, strlen(item));
+}
+
+bool provenance_include(struct provenance *provenance, const char *key, char separator,
+                        const char *item, struct speedup_error *error)
+{
+    const char *list = provenance_get(provenance, key);
+    return provenance_position(provenance, key, separator, item) >= 0 ||
+           provenance_set(provenance, error, key, "%s%.*s%s", list, *list != '\0', &separator,
+                          item);
+}
+
 bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,
                           struct speedup_error *error)
 {
@@ -138,22 +164,11 @@ bool provenance_require_same(const struct provenance *there, const struct proven
                         provenance_get(there, key), provenance_get(here, key));
 }
 
-static bool has_word(const char *words, const char *word, size_t length)
-{
-    for (const char *next = words; *next; next += strspn(next, " ")) {
-        const size_t next_length = strcspn(next, " ");
-        if (next_length == length && memcmp(next, word, length) == 0)
-            return true;
-        next += next_length;
-    }
-    return false;
-}
-
 static bool has_words(const char *words, const char *wanted)
 {
     for (const char *next = wanted; *next; next += strspn(next, " ")) {
         const size_t length = strcspn(next, " ");
-        if (!has_word(words, next, length))
+        if (position_in(words, ' ', next, length) < 0)
             return false;
         next += length;
     }

@@ -22,8 +22,15 @@ struct provenance {
 /* The commit that `ab --since` checked out. */
 #define PROVENANCE_REVISION "revision"
 
-/* The nodes that a shard was on before `host`, joined by +. */
+/* That of each config's repository, with -dirty if it had changes; joined by spaces. */
+#define PROVENANCE_SOURCE_COMMIT "source_commit"
+
+/* The experiments in the order in which they were given, joined by slashes. */
+#define PROVENANCE_EXPERIMENTS "experiments"
+
 #define PROVENANCE_SITTING "sitting" /* the latest, if there is more than one */
+
+/* The nodes that a shard was on before `host`, joined by +. */
 #define PROVENANCE_EARLIER_HOSTS "earlier_hosts"
 
 /* Adds an entry, or replaces the value of an existing one. */
@@ -34,6 +41,12 @@ bool provenance_set(struct provenance *provenance, struct speedup_error *error, 
 /* Adds to a key's value, after "; " if it has one. */
 bool provenance_append(struct provenance *provenance, const char *key, const char *value,
                        struct speedup_error *error);
+
+/* For a value that is a list: adds an item unless it is there; and the position of one, or -1. */
+bool provenance_include(struct provenance *provenance, const char *key, char separator,
+                        const char *item, struct speedup_error *error);
+int provenance_position(const struct provenance *provenance, const char *key, char separator,
+                        const char *item);
 
 /* Sets a size, such as "32 KiB". 0 is unknown, and gives "". */
 bool provenance_set_bytes(struct provenance *provenance, const char *key, double bytes,

@@ -15,14 +15,6 @@ static const char *const file_names[SNAPSHOT_FILES] = {
     RESULTS_PROBLEMS_FILE, RESULTS_CONFIG_FILE,
 };
 
-void snapshot_add_input(struct snapshot *snapshot, const char *name, unsigned long crc32)
-{
-    struct buffer *text = &snapshot->files[SNAPSHOT_INPUTS];
-    buffer_format(text, "%s0x%08lx,", text->length == 0 ? "crc32,file\n" : "", crc32);
-    csv_add_text(text, name);
-    csv_end_row(text);
-}
-
 bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup_error *error)
 {
     bool ok = true;

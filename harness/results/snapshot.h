@@ -20,9 +20,6 @@ struct snapshot {
     struct buffer files[SNAPSHOT_FILES]; /* an empty one is not stored */
 };
 
-/* Adds a program or data file to inputs.csv, so that samples of two versions are never mixed. */
-void snapshot_add_input(struct snapshot *snapshot, const char *name, unsigned long crc32);
-
 bool snapshot_read(const char *folder, struct snapshot *snapshot, struct speedup_error *error);
 bool snapshot_write(const char *folder, const struct snapshot *snapshot,
                     struct speedup_error *error);

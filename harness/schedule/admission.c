@@ -14,11 +14,19 @@
 
 #include <inttypes.h>
 
-static bool note_backends(const struct plan *plan, struct provenance *provenance,
-                          struct speedup_error *error)
+/* What each command adds to the folder's description. */
+static bool note_plan(const struct plan *plan, const struct destination *destination,
+                      struct provenance *provenance, struct speedup_error *error)
 {
+    for (size_t i = 0; i < destination->source_commits.count; i++)
+        if (!provenance_include(provenance, PROVENANCE_SOURCE_COMMIT, ' ',
+                                destination->source_commits.items[i], error))
+            return false;
     for (size_t e = 0; e < plan->count; e++) {
         const struct design *design = plan->designs[e];
+        if (!provenance_include(provenance, PROVENANCE_EXPERIMENTS, '/', design->config.name,
+                                error))
+            return false;
         for (size_t i = 0; i < design->listed_count; i++)
             if (!provenance_note_backend(provenance, design->listed[i]->backend, error))
                 return false;
@@ -65,7 +73,7 @@ bool admission_prepare(struct admission *admission, struct plan *plan,
 
     struct provenance *provenance = &admission->provenance;
     bool ok = machine_describe(&plan->machine, destination->label, provenance, error) &&
-              note_backends(plan, provenance, error) &&
+              note_plan(plan, destination, provenance, error) &&
               describe_command(destination->command_line, provenance, error) &&
               (!plan->shard.is_named || provenance_set(provenance, error, "shard", "%zu/%zu",
                                                        plan->shard.index, plan->shard.count));
@@ -232,7 +240,7 @@ bool admission_check(struct admission *admission, const struct plan *plan,
         check_experiments(admission, plan, destination, measured, &are_finished, error) &&
         settle_sitting(admission, &there, destination, are_finished, &has_set_aside, error) &&
         join_earlier_run(admission, &there, destination, error) &&
-        note_backends(plan, &admission->provenance, error) &&
+        note_plan(plan, destination, &admission->provenance, error) &&
         prepare_folders(admission, plan, destination, has_set_aside, error);
     provenance_free(&there);
     return ok;

@@ -13,6 +13,7 @@ struct destination {
     const char *command_line;
     bool resumes;
     bool extends, retries; /* either begins another sitting */
+    struct words source_commits;
 };
 
 struct admitted_experiment {

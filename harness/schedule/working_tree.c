@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "base/process.h"
-#include "machine/describe.h"
+#include "results/checksums.h"
 #include "results/format.h"
 
 #include <dirent.h>
@@ -153,10 +153,10 @@ static bool is_source(const char *path)
 static bool has_changed(const struct working_tree *tree, const char *path)
 {
     const struct path old = path_format("%s%s", tree->checkout, path + strlen(tree->top));
-    unsigned long sums[2];
+    uint32_t sums[2];
     struct speedup_error unreadable;
-    return !describe_file_crc32(path, &sums[0], &unreadable) ||
-           !describe_file_crc32(old.text, &sums[1], &unreadable) || sums[0] != sums[1];
+    return !checksum_of_file(path, &sums[0], &unreadable) ||
+           !checksum_of_file(old.text, &sums[1], &unreadable) || sums[0] != sums[1];
 }
 
 static bool is_this_program(const char *path)

@@ -52,6 +52,7 @@ foreach name : [
   'printed',
   'recipes',
   'rendering',
+  'reproduce',
   'resume',
   'rounds',
   'search',

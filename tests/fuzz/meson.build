@@ -2,6 +2,7 @@
 fuzz_targets = {
   'builds': reporting,
   'cache': base,
+  'checksums': reporting,
   'config': declare_dependency(
     sources: files('../../workloads/builtin.c'),
     dependencies: [running, builtin_workloads],

@@ -4,7 +4,7 @@
 source "$SOURCE/tests/cli/common.sh"
 
 # A folder of the harness includes only itself and those before it.
-layers=(base model config results analysis report instrument machine runner plan verify search schedule cli)
+layers=(base model config results analysis report instrument machine runner plan verify search schedule artifact cli)
 
 # A part of a workload, which is a folder or the files of one name, includes only itself and the
 # parts of earlier ranks. Commas join the parts of one rank.

@@ -2,6 +2,7 @@ foreach name : [
   'accounting',
   'base',
   'budget',
+  'artifact',
   'builds',
   'cache',
   'csv',

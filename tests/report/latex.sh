@@ -216,4 +216,31 @@ test_a_label_survives_any_folder_name() {
     holds run/a*/summary.tex '\label{tab:a--b---summary}'
 }
 
+test_values_go_into_a_papers_prose() {
+    sweep_run run
+    flags=disturbed steady serial/tuned 5
+    echo 'claims: [{name: two_pay, of: {threads: 2}, at_least: 1.5}]' >>run/e/config.yaml
+    mv run/e 'run/e_1 #%'
+    expect 0 speedup report run
+    article 10pt <<'END'
+\input{run/values}
+\section{At \speedupclaim{e_1 +23+25}{two_pay}}
+It \speedupclaim[verdict]{e_1 +23+25}{two_pay}: \speedupheadline{e_1 +23+25}{openmp/paper},
+\speedupheadline[interval]{e_1 +23+25}{openmp/paper}, \speedupheadline{e_1 +23+25}{serial/tuned}.
+END
+    read_paper
+    holds paper.txt 'At 1.67' 'It holds: 2.50, 2.47 to 2.53, 2.00 (disturbed).'
+    sed -i 's/two_pay/gone/' paper.tex
+    expect 1 pdflatex -interaction=nonstopmode -halt-on-error paper.tex
+    says 'These results have no value of the claim gone'
+}
+
+test_a_values_file_of_the_users_is_left_alone() {
+    sweep_run run
+    echo mine >run/values.tex
+    expect 0 speedup report run
+    says "run/values.tex is not a report's"
+    same "$(<run/values.tex)" mine
+}
+
 run_tests

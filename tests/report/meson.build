@@ -11,7 +11,7 @@ foreach name : ['samples', 'statistics', 'digits', 'import', 'losses', 'profiles
   )
 endforeach
 
-foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'reference', 'scaling', 'suite', 'importing', 'timings', 'claims', 'disturbed', 'explained']
+foreach name : ['summary', 'tables', 'console', 'page', 'figures', 'latex', 'compare', 'hardware', 'reference', 'scaling', 'suite', 'importing', 'timings', 'claims', 'disturbed', 'explained']
   test('report-' + name, files(name + '.sh'), env: cli_environment, suite: 'report', timeout: 600)
 endforeach
 

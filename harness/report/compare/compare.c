@@ -10,19 +10,28 @@
 
 #include <string.h>
 
-enum { MOST_SPLITS = 12 };
-
 static bool add_figures(struct document *document, const struct comparison *comparison,
                         const char *folder, struct speedup_error *error)
 {
     struct experiment shared = comparison->joined;
     struct requests requests = {0};
+    struct requests own = {0};
+    struct charts charts = {0};
     struct arena arena = {0};
+    struct speedup_error mistake;
     shared.cases = comparison->shared;
     dimensions_add(&shared.problem_axes, COLUMN_LABEL);
+    if (!requests_read(&arena, shared.config, shared.schema, &own, &mistake)) {
+        document_warn(document, "%s; the config's figures are left out", mistake.message);
+        own.figure_count = 0;
+    }
     const bool ok = comparison_figures_add(&requests, &arena, &shared, error) &&
-                    document_figures(document, &shared, requests.figures, requests.figure_count,
-                                     MOST_SPLITS, folder, error);
+                    folder_figures_arrange(&own, &arena, &comparison->own, &requests,
+                                           comparison->folder_count, error) &&
+                    document_build_charts(document, &shared, &requests, &charts, error) &&
+                    document_build_charts(document, &comparison->own, &own, &charts, error) &&
+                    document_charts(document, &charts, folder, "figures/", error);
+    charts_free(&charts);
     arena_free(&arena);
     return ok;
 }
@@ -130,8 +139,14 @@ static bool add_builds(struct document *document, const struct comparison *compa
 }
 
 static bool add_experiment(struct document *document, const struct comparison *comparison,
-                           const char *out, struct speedup_error *error)
+                           const struct compare_request *request, struct speedup_error *error)
 {
+    const char *out = request->out;
+    /* A reproduction is about speedups, and `ab` about times. */
+    const unsigned for_times = request->is_reproduction ? 0 : TABLE_ON_CONSOLE;
+    const bool is_paired = comparison->folder_count > 1 && comparison->parts[0] &&
+                           comparison->parts[1] &&
+                           stored_are_paired(comparison->parts[0], comparison->parts[1]);
     const struct path subfolder = subfolder_of(out, comparison);
     const struct path tables = path_format("%s/%s/tables", out, subfolder.text);
     const struct path figures = path_format("%s/%s/figures", out, subfolder.text);
@@ -144,13 +159,22 @@ static bool add_experiment(struct document *document, const struct comparison *c
     note_spans(document, comparison);
 
     compare_times_table(comparison, &table);
-    if (!document_table(document, &table, tables.text, TABLE_ON_CONSOLE, error))
+    if (!document_table(document, &table, tables.text, for_times, error))
+        return false;
+    compare_speedups_table(comparison, &table);
+    if (!document_table(document, &table, tables.text, is_paired ? 0 : TABLE_ON_CONSOLE, error))
+        return false;
+    struct buffer finding = {0};
+    compare_portability_table(comparison, &table, &finding);
+    if (finding.length > 0 && !is_paired)
+        document_finding(document, &finding);
+    buffer_free(&finding);
+    if (!document_table(document, &table, tables.text, 0, error))
         return false;
     const bool asks_for_metrics = config_has_metrics(comparison->joined.config) ||
                                   comparison->schema.features & FEATURE_ENERGY;
     compare_metrics_table(comparison, &table);
-    if (!document_table(document, &table, tables.text, asks_for_metrics ? TABLE_ON_CONSOLE : 0,
-                        error))
+    if (!document_table(document, &table, tables.text, asks_for_metrics ? for_times : 0, error))
         return false;
     warn_of_answers(document, comparison, tables.text);
     compare_answers_table(comparison, &table);
@@ -173,21 +197,27 @@ static bool write_all(struct document *document, const struct compare_inputs *in
     bool ok = folder_create(out, error) &&
               compare_csv_write(inputs->comparisons, inputs->comparison_count, out, error);
     for (size_t i = 0; ok && i < inputs->comparison_count; i++)
-        ok = add_experiment(document, &inputs->comparisons[i], out, error);
+        ok = add_experiment(document, &inputs->comparisons[i], inputs->request, error);
     if (!ok || !document_remove_stale_figures(document, out, error))
         return false;
 
     struct table table = {0};
-    document_say(document, "%s", "");
+    if (!inputs->request->is_reproduction)
+        document_say(document, "%s", "");
     compare_overview_table(inputs, &table);
     table.conclusions = buffer_text(&gate->findings);
-    if (!document_table(document, &table, out, TABLE_IN_FRONT | TABLE_ON_CONSOLE, error))
+    if (!document_table(document, &table, out,
+                        inputs->request->is_reproduction ? TABLE_OFF_PAGE
+                                                         : TABLE_IN_FRONT | TABLE_ON_CONSOLE,
+                        error))
+        return false;
+    gate_announce(gate, document);
+    document_warn_of_noise(document);
+    if (inputs->request->is_reproduction && !reproduction_report(inputs, document, error))
         return false;
     machine_differences(inputs->machines, inputs->labels, inputs->folder_count, &table);
     if (!document_table(document, &table, out, TABLE_IN_FRONT, error))
         return false;
-    gate_announce(gate, document);
-    document_warn_of_noise(document);
 
     struct buffer lead = {0};
     for (size_t i = 0; i < inputs->folder_count; i++)

@@ -12,6 +12,11 @@ struct compare_request {
     bool has_limit;  /* whether to look for slowdowns beyond `limit_percent` */
     double limit_percent;
     bool is_strict; /* a case of the first folder must be there, right and testable in the others */
+
+    /* The second folder is a run of the first's configs, and is missing if none could run. */
+    bool is_reproduction;
+    double within_percent; /* for the speedups of an experiment without claims */
+    const char *caveat;    /* a sentence to follow the verdict, or "" */
 };
 
 bool compare_folders(const struct compare_request *request, const struct report_options *options,

@@ -82,11 +82,40 @@ static void add_folder(struct buffer *text, const struct comparison *comparison,
         buffer_add(text, " " WORDING_DISTURBED);
 }
 
+/* A slower machine may scale just as well. */
+static void add_speedups(struct buffer *text, const struct comparison *comparison, size_t folder)
+{
+    struct geometric_mean mean = {0};
+    unsigned flags = 0;
+    for (size_t i = 0; i < comparison->match_count; i++) {
+        const struct summary *first = comparison_own(comparison, comparison->matches[i].cases[0]);
+        const struct summary *other =
+            comparison_own(comparison, comparison->matches[i].cases[folder]);
+        if (!first || !other || first->baseline == first ||
+            !comparison_shares_baseline(comparison, first, other))
+            continue;
+        const double ratio =
+            measure_value(other, COLUMN_SPEEDUP) / measure_value(first, COLUMN_SPEEDUP);
+        if (!isnormal(ratio))
+            continue;
+        geometric_mean_add(&mean, (struct contrast){ratio, .error = NAN}, 1);
+        flags |= measure_flags(first, COLUMN_SPEEDUP) | measure_flags(other, COLUMN_SPEEDUP);
+    }
+    const struct estimate ratio = {geometric_mean_of(&mean).value, NAN, NAN};
+    if (mean.weights > 0)
+        wording_sentence(text, "Its own speedups are %s times those of %s%s%s.",
+                         digits_of(ratio, QUANTITY_RATIO, SPREAD_NONE).text, comparison->labels[0],
+                         mean.weights > 1 ? ", on the geometric mean" : "",
+                         flags & FLAG_DISTURBED ? ", but some are disturbed" : "");
+}
+
 void compare_conclusion(struct document *document, const struct comparison *comparison)
 {
     struct buffer text = {0};
-    for (size_t folder = 1; folder < comparison->folder_count; folder++)
+    for (size_t folder = 1; folder < comparison->folder_count; folder++) {
         add_folder(&text, comparison, folder);
+        add_speedups(&text, comparison, folder);
+    }
     if (comparison->certain_mismatches > 0)
         buffer_add(&text, " The folders give different answers to the same problem.");
     document_answer(document, &text, COLUMN_SPEEDUP);

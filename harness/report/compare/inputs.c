@@ -16,6 +16,7 @@ static bool read_folder(struct compare_inputs *inputs, const char *folder, size_
     if (!stored_list(&inputs->arena, folder, &names, &count, error) ||
         !document_read_machine(document, folder, &inputs->machines[number], error))
         return false;
+    stored_order(&inputs->machines[number], names, count);
     struct arena *arena = &inputs->arena;
     for (size_t i = 0; i < count; i++) {
         size_t next = inputs->experiment_count;
@@ -90,7 +91,8 @@ bool compare_inputs_read(const struct compare_request *request, struct document 
                          struct compare_inputs *inputs, struct speedup_error *error)
 {
     *inputs = (struct compare_inputs){.request = request};
-    if (request->folder_count < 2 || request->folder_count > COMPARISON_MAX_FOLDERS)
+    if (request->folder_count + request->is_reproduction < 2 ||
+        request->folder_count > COMPARISON_MAX_FOLDERS)
         return SPEEDUP_FAIL(error, "a comparison takes from 2 to %d folders, not %zu",
                             COMPARISON_MAX_FOLDERS, request->folder_count);
     inputs->folder_count = request->folder_count;
@@ -101,7 +103,8 @@ bool compare_inputs_read(const struct compare_request *request, struct document 
         ok = choose_label(inputs, request->folders[i], i, error);
     ok = ok && join_folders(inputs, error);
     /* To a gate, cases that are all gone are a failure, not a mistake in its use. */
-    if (ok && !inputs->shares_a_case && !request->is_strict && !request->has_limit)
+    if (ok && !inputs->shares_a_case && !request->is_strict && !request->has_limit &&
+        !request->is_reproduction)
         return SPEEDUP_FAIL(error,
                             "the folders have no case in common: none ran in two of them with "
                             "the same workload, implementation, parameters and seed");

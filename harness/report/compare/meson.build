@@ -3,5 +3,7 @@ report_sources += files(
   'conclusion.c',
   'gate.c',
   'inputs.c',
+  'portability.c',
+  'reproduction.c',
   'tables.c',
 )

@@ -40,6 +40,18 @@ void compare_overview_table(const struct compare_inputs *inputs, struct table *t
 /* A row for each shared case: its times, then its ratios and verdicts. */
 void compare_times_table(const struct comparison *comparison, struct table *table);
 
+/* A row for each shared case but the baselines: its speedup and efficiency within each folder. */
+void compare_speedups_table(const struct comparison *comparison, struct table *table);
+
+/* For a sweep of launch parameters: each folder's best choice in each other folder. `finding`
+ * gets a sentence that sums it up, if there is anything to say. */
+void compare_portability_table(const struct comparison *comparison, struct table *table,
+                               struct buffer *finding);
+
+/* The claims of a reproduction and its verdict, which also goes into the document's outcome. */
+bool reproduction_report(const struct compare_inputs *inputs, struct document *document,
+                         struct speedup_error *error);
+
 /* A row for each shared case, later folder and metric: both means, their ratio and the verdict. */
 void compare_metrics_table(const struct comparison *comparison, struct table *table);
 

@@ -10,19 +10,25 @@ static void add_folder_column(struct table *table, const char *label, struct tab
     table_add_column(table, column);
 }
 
+static void add_measure_columns(const struct comparison *comparison,
+                                const struct experiment *experiment, int measure,
+                                enum spread spread, struct table *table)
+{
+    for (size_t i = 0; i < comparison->folder_count; i++) {
+        struct table_column column = table_measure_column(table, experiment, measure, spread);
+        column.group = column.heading;
+        column.heading = comparison->labels[i];
+        add_folder_column(table, comparison->labels[i], column);
+    }
+}
+
 void compare_times_table(const struct comparison *comparison, struct table *table)
 {
     const struct experiment *joined = &comparison->joined;
     const struct dimensions axes = experiment_axes(joined);
     *table = (struct table){.name = "times", .title = "Times and ratios"};
     table_add_dimension_columns(table, joined, axes);
-    for (size_t i = 0; i < comparison->folder_count; i++) {
-        struct table_column column =
-            table_measure_column(table, joined, COLUMN_SECONDS_PER_STEP, SPREAD_DEVIATION);
-        column.group = column.heading;
-        column.heading = comparison->labels[i];
-        add_folder_column(table, comparison->labels[i], column);
-    }
+    add_measure_columns(comparison, joined, COLUMN_SECONDS_PER_STEP, SPREAD_DEVIATION, table);
     for (size_t i = 1; i < comparison->folder_count; i++) {
         const char *label = comparison->labels[i];
         add_folder_column(table, label,
@@ -51,6 +57,69 @@ void compare_times_table(const struct comparison *comparison, struct table *tabl
     }
     table_note(table, "A ratio is the time of %s over the other's, so above 1 the other is faster.",
                comparison->labels[0]);
+}
+
+/* Whether a shared case has the measure, other than against itself. */
+static bool is_informative(const struct comparison *comparison, const struct summary *summary,
+                           int measure)
+{
+    const struct summary *own = comparison_own(comparison, summary);
+    return own && measure_reference(own, measure) != own && isfinite(measure_value(own, measure));
+}
+
+static bool has_speedups(const struct comparison *comparison, const struct case_match *match)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->folder_count; i++)
+        count += is_informative(comparison, match->cases[i], COLUMN_SPEEDUP);
+    return match->ok_count > 1 && count > 0;
+}
+
+static bool have_one_baseline(const struct comparison *comparison, const struct case_match *match)
+{
+    const struct summary *first = NULL;
+    for (size_t i = 0; i < comparison->folder_count; i++) {
+        const struct summary *own = comparison_own(comparison, match->cases[i]);
+        if (!own || !isfinite(measure_value(own, COLUMN_SPEEDUP)))
+            continue;
+        first = first ? first : own;
+        if (!comparison_shares_baseline(comparison, first, own))
+            return false;
+    }
+    return true;
+}
+
+void compare_speedups_table(const struct comparison *comparison, struct table *table)
+{
+    static const int measures[] = {COLUMN_SPEEDUP, COLUMN_EFFICIENCY};
+    const struct experiment *own = &comparison->own;
+    const struct dimensions axes = experiment_axes(&comparison->joined);
+    *table = (struct table){.name = "speedups", .title = "Each folder's own speedups"};
+    size_t count = 1;
+    for (size_t i = 0; i < comparison->shared.count; i++)
+        count =
+            is_informative(comparison, comparison->shared.items[i], COLUMN_EFFICIENCY) ? 2 : count;
+    table_add_dimension_columns(table, own, axes);
+    for (size_t m = 0; m < count; m++)
+        add_measure_columns(comparison, own, measures[m], m == 0 ? SPREAD_INTERVAL : SPREAD_NONE,
+                            table);
+    bool has_one_baseline = true;
+    for (size_t row = 0; row < comparison->match_count; row++) {
+        const struct case_match *match = &comparison->matches[row];
+        if (!has_speedups(comparison, match))
+            continue;
+        has_one_baseline &= have_one_baseline(comparison, match);
+        table_add_dimensions(table, own, match->example, axes);
+        for (size_t m = 0; m < count; m++)
+            for (size_t i = 0; i < comparison->folder_count; i++)
+                table_add_measure(table, own, comparison_own(comparison, match->cases[i]),
+                                  measures[m]);
+    }
+    if (!has_one_baseline)
+        table_note(table, "The folders have different baselines or objectives, so their speedups "
+                          "are not alike.");
+    for (size_t m = has_one_baseline ? 0 : 1; m < count; m++)
+        wording_definition(&table->notes, own, measures[m]);
 }
 
 /* `measure` is the metric in `column`, or the work per unit of it. */

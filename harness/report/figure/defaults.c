@@ -10,6 +10,8 @@
 /* No figure along a tuning axis is added once there are this many. */
 enum { MOST_TIME_FIGURES = 8 };
 
+enum { MOST_FOLDERS_AS_CURVES = 4 };
+
 /* A failed allocation is remembered, and meanwhile groups come back empty. */
 struct figure_list {
     struct requests *requests;
@@ -295,4 +297,48 @@ bool comparison_figures_add(struct requests *requests, struct arena *arena,
     add(&list, ratio, "ratio", COLUMN_SPEEDUP);
     add_metrics(&list, overview);
     return !list.failed;
+}
+
+/* Curves in one panel are the easiest to compare, as long as only their folder tells them apart. */
+static void place_folders(struct figure_request *figure, const struct experiment *own, size_t count)
+{
+    const struct dimensions series =
+        dimensions_among(dimensions_without(figure->series, dimensions_of(COLUMN_IMPLEMENTATION)),
+                         experiment_axes(own));
+    if (!figure->type->has_one_implementation && series.count + figure->more_count == 0 &&
+        count <= MOST_FOLDERS_AS_CURVES) {
+        dimensions_add(&figure->series, COLUMN_LABEL);
+    } else if (count <= CHART_MAX_PANELS) {
+        dimensions_add(&figure->splits, figure->panels);
+        figure->panels = COLUMN_LABEL;
+    }
+}
+
+bool folder_figures_arrange(struct requests *requests, struct arena *arena,
+                            const struct experiment *own, const struct requests *taken,
+                            size_t folder_count, struct speedup_error *error)
+{
+    const bool is_asked_for = requests->are_configured;
+    bool has_speedups = false;
+    for (size_t i = 0; i < own->cases.count; i++)
+        has_speedups |= own->cases.items[i]->baseline != own->cases.items[i];
+    if (!is_asked_for && has_speedups && !default_figures_add(requests, arena, own, error))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < requests->figure_count; i++) {
+        struct figure_request figure = requests->figures[i];
+        const bool is_ratio = !column_is_metric(schema_column(own->schema, figure.y));
+        if (figure.type == &losses_figure ||
+            (!is_asked_for && (!is_ratio || figure.y == COLUMN_WORK_PER_JOULE)))
+            continue;
+        for (size_t j = 0; figure.common.name && j < taken->figure_count; j++)
+            if (strcmp(figure.common.name, taken->figures[j].common.name) == 0)
+                figure.common.name = arena_format(arena, error, "own-%s", figure.common.name);
+        if (!figure.common.name)
+            return false;
+        place_folders(&figure, own, folder_count);
+        requests->figures[kept++] = figure;
+    }
+    requests->figure_count = kept;
+    return true;
 }

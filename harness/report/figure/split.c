@@ -42,9 +42,10 @@ static struct dimensions unplaced_axes(const struct experiment *experiment,
     dimensions_add(&placed, request->panels);
     if (request->x == COLUMN_PROCESSORS || dimensions_have(&experiment->sizes, request->x))
         placed = dimensions_join(placed, experiment->scaling);
-    return dimensions_join(dimensions_of(unplaced_implementation(request)),
-                           dimensions_without(experiment_axes(experiment),
-                                              dimensions_join(placed, request->common.best)));
+    return dimensions_join(
+        dimensions_join(request->splits, dimensions_of(unplaced_implementation(request))),
+        dimensions_without(experiment_axes(experiment),
+                           dimensions_join(placed, request->common.best)));
 }
 
 static void keep_those_with_a_place(struct split *split)
@@ -186,6 +187,16 @@ static bool refuse(struct charts *charts, const struct split *split, size_t limi
     return chart->problem != NULL;
 }
 
+/* What would have been no panel is no figure either, unless all are empty. */
+static void drop_empty(struct charts *charts, size_t first)
+{
+    size_t kept = first;
+    for (size_t i = first; i < charts->count; i++)
+        if (!charts->items[i].problem || charts->items[i].curve_count > 0)
+            charts->items[kept++] = charts->items[i];
+    charts->count = kept > first ? kept : smaller(charts->count, first + 1);
+}
+
 bool charts_add(struct charts *charts, const struct experiment *experiment,
                 struct figure_request request, size_t limit, struct palette *palette,
                 const char *machine, struct speedup_error *error)
@@ -212,8 +223,11 @@ bool charts_add(struct charts *charts, const struct experiment *experiment,
     const bool is_refused = groups.count == 0 || is_far_too_many || split.examples.count > limit;
     if (ok && is_refused)
         ok = refuse(charts, &split, limit, error);
+    const size_t first = charts->count;
     for (size_t i = 0; ok && !is_refused && i < split.examples.count; i++)
         ok = build_chart(charts, &split, &builder, split.examples.items[i]);
+    if (ok && request.splits.count > 0)
+        drop_empty(charts, first);
     arena_free(&arena);
     return ok;
 }

@@ -67,19 +67,29 @@ static void add_row(struct table *table, const struct experiment *experiment,
     table_add_text(table, table_take(table));
 }
 
+bool headline_select(const struct experiment *experiment, struct arena *arena,
+                     struct selection *highest, struct speedup_error *error)
+{
+    struct groups groups;
+    *highest = (struct selection){0};
+    bool ok = experiment_group(experiment, arena, experiment->cases,
+                               dimensions_of(COLUMN_IMPLEMENTATION), &groups, error);
+    for (size_t i = 0; ok && i < groups.count; i++) {
+        const struct summary *best = find_highest(groups.items[i]);
+        if (best && (best->baseline != best || !summary_is_ok(best)))
+            ok = ARENA_APPEND(arena, highest->items, highest->count, best, error);
+    }
+    return ok;
+}
+
 void headline_add(const struct experiment *experiment, struct table *table)
 {
     if (table->column_count == 0)
         add_columns(table);
-    struct arena arena = {0};
-    struct groups groups; /* not in the table's arena, which outlives the experiment */
-    table->failed |=
-        !experiment_group(experiment, &arena, experiment->cases,
-                          dimensions_of(COLUMN_IMPLEMENTATION), &groups, &table->failure);
-    for (size_t i = 0; !table->failed && i < groups.count; i++) {
-        const struct summary *best = find_highest(groups.items[i]);
-        if (best && (best->baseline != best || !summary_is_ok(best)))
-            add_row(table, experiment, best);
-    }
+    struct arena arena = {0}; /* not the table's, which outlives the experiment */
+    struct selection highest;
+    table->failed |= !headline_select(experiment, &arena, &highest, &table->failure);
+    for (size_t i = 0; !table->failed && i < highest.count; i++)
+        add_row(table, experiment, highest.items[i]);
     arena_free(&arena);
 }

@@ -27,6 +27,10 @@ table_builder crossover_table;  /* the size from which parallel beats serial */
 table_builder caveats_table;    /* what was skipped, failed or flagged, and why */
 table_builder headline_add;     /* adds an experiment's best results to the table of all */
 
+/* Those cases: each implementation's with the highest speedup, or else a failed one. */
+bool headline_select(const struct experiment *experiment, struct arena *arena,
+                     struct selection *highest, struct speedup_error *error);
+
 /* Checks the measures that published rows name. Then published_table may show them. */
 bool published_check(const struct published *published, const char *path,
                      const struct schema *schema, struct speedup_error *error);

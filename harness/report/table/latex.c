@@ -12,8 +12,7 @@
 
 /* In characters. */
 enum {
-    LONGEST_UNWRAPPED = 24, /* a cell, or a word of a paragraph */
-    WORD_PIECE = 12,
+    LONGEST_UNWRAPPED = 24, /* cell */
     PROSE_WIDTH = 44,
     COLUMN_GAP = 3,
     NARROWEST_LINE = 38, /* of a column of a two-column paper in 12 pt */
@@ -59,31 +58,11 @@ static size_t estimate_width(const struct table *table)
     return total;
 }
 
-/* A long word, such as a path, may break: after punctuation if it has some, else anywhere. */
-static void add_text(struct buffer *text, const char *plain)
-{
-    while (*plain) {
-        const size_t word = strcspn(plain, " ");
-        const bool is_long = width_line_length(plain, LONGEST_UNWRAPPED) < word;
-        for (const char *end = plain + word + (plain[word] == ' '); plain < end;) {
-            size_t length = (size_t)(end - plain);
-            if (is_long && width_line_length(plain, WORD_PIECE) + 1 < length) {
-                length = width_line_length(plain, WORD_PIECE);
-                if (strcspn(plain, "/_,=") < length)
-                    length = strcspn(plain, "/_,=") + 1;
-            }
-            escape_latex(text, plain, length);
-            plain += length;
-            buffer_add(text, plain < end ? "\\hspace{0pt}" : "");
-        }
-    }
-}
-
 static void add_groups(const struct table *table, struct buffer *text)
 {
     for (size_t i = 0; i < table->column_count; i += table_group_span(table, i)) {
         buffer_format(text, "%s\\multicolumn{%zu}{c}{", i ? " & " : "", table_group_span(table, i));
-        add_text(text, table->columns[i].group);
+        escape_latex_breakable(text, table->columns[i].group);
         buffer_add_char(text, '}');
     }
     buffer_add(text, " \\\\\n");
@@ -99,10 +78,10 @@ static void add_row(const struct table *table, size_t row, struct buffer *text)
     for (size_t column = 0; column < table->column_count; column++) {
         const struct table_cell *cell = table_cell(table, row, column);
         buffer_add(text, column ? " & " : "");
-        add_text(text, cell->text);
+        escape_latex_breakable(text, cell->text);
         if (*table_marks(cell)) {
             buffer_add(text, "\\mbox{");
-            add_text(text, table_marks(cell));
+            escape_latex_breakable(text, table_marks(cell));
             buffer_add_char(text, '}');
         }
         if (*cell->bounds)
@@ -125,7 +104,7 @@ static void add_tabular(const struct table *table, struct buffer *text)
         add_groups(table, text);
     for (size_t i = 0; i < table->column_count; i++) {
         buffer_add(text, i ? " & " : "");
-        add_text(text, table->columns[i].heading);
+        escape_latex_breakable(text, table->columns[i].heading);
     }
     buffer_add(text, " \\\\\n\\midrule\n");
     for (size_t row = 0; row < table_shown_rows(table); row++)
@@ -155,33 +134,25 @@ static void add_macros(const char *const *form, struct buffer *text)
 static void add_preamble(const struct table *table, struct buffer *text)
 {
     const size_t millimetres = estimate_width(table) * 17 / 10 + 30;
-    buffer_add(text, "% Compile this file with pdflatex, or \\input it where booktabs is loaded.\n"
-                     "\\expandafter\\ifx\\csname @nodocument\\endcsname\\relax\n"
-                     "  \\def\\speedupend{}%\n"
-                     "\\else\n"
-                     "  \\documentclass{article}\n"
-                     "  \\usepackage[T1]{fontenc}\n"
-                     "  \\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n");
-    buffer_format(text,
-                  "  \\usepackage[paperwidth=%zumm,paperheight=297mm,margin=15mm]{geometry}\n",
-                  smaller(larger(millimetres, 210), 420));
-    buffer_add(text, "  \\usepackage{booktabs}\n"
-                     "  \\def\\speedupend{\\end{document}}\n"
-                     "  \\begin{document}\n"
-                     "\\fi\n");
+    char packages[160];
+    (void)snprintf(packages, sizeof packages,
+                   "  \\usepackage[paperwidth=%zumm,paperheight=297mm,margin=15mm]{geometry}\n"
+                   "  \\usepackage{booktabs}\n",
+                   smaller(larger(millimetres, 210), 420));
+    escape_latex_opening(text, " where booktabs is loaded", packages);
 }
 
 void table_latex(const struct table *table, struct buffer *text)
 {
     add_preamble(table, text);
     buffer_add(text, "\\def\\speedupcaption{\\caption{");
-    add_text(text, table->title);
+    escape_latex_breakable(text, table->title);
     buffer_add_char(text, '}');
     escape_latex_label(text, "tab", table->experiment, table->name);
     buffer_add(text, "}%\n\\def\\speedupsource{%\n");
     add_tabular(table, text);
     buffer_add(text, "}%\n\\def\\speedupnotes{");
-    add_text(text, buffer_text(&table->notes));
+    escape_latex_breakable(text, buffer_text(&table->notes));
     buffer_add(text, "}%\n");
     escape_latex_macros(text);
     add_macros(embedded_float_tex, text);

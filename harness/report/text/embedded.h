@@ -4,7 +4,7 @@
 #define REPORT_TEXT_EMBEDDED_H
 
 extern const char *const embedded_style_gp[], *const embedded_report_css[];
-extern const char *const embedded_fit_tex[];
+extern const char *const embedded_fit_tex[], *const embedded_values_tex[];
 extern const char *const embedded_float_tex[], *const embedded_bare_tex[];
 
 #endif

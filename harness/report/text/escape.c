@@ -1,6 +1,7 @@
 #include "report/text/escape.h"
 
 #include "base/encoding.h"
+#include "base/width.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -99,6 +100,43 @@ void escape_latex(struct buffer *text, const char *plain, size_t length)
             buffer_format(text, bytes > 1 ? "\\speedupchar{%.*s}" : "%.*s", (int)bytes, plain);
         plain += bytes ? bytes : 1;
     }
+}
+
+void escape_latex_breakable(struct buffer *text, const char *plain)
+{
+    enum { LONGEST_UNBROKEN = 24, WORD_PIECE = 12 };
+    while (*plain) {
+        const size_t word = strcspn(plain, " ");
+        const bool is_long = width_line_length(plain, LONGEST_UNBROKEN) < word;
+        for (const char *end = plain + word + (plain[word] == ' '); plain < end;) {
+            size_t length = (size_t)(end - plain);
+            if (is_long && width_line_length(plain, WORD_PIECE) + 1 < length) {
+                length = width_line_length(plain, WORD_PIECE);
+                if (strcspn(plain, "/_,=") < length)
+                    length = strcspn(plain, "/_,=") + 1;
+            }
+            escape_latex(text, plain, length);
+            plain += length;
+            buffer_add(text, plain < end ? "\\hspace{0pt}" : "");
+        }
+    }
+}
+
+void escape_latex_opening(struct buffer *text, const char *condition, const char *packages)
+{
+    buffer_format(text,
+                  "%% Compile this file with pdflatex, or \\input it%s.\n"
+                  "\\expandafter\\ifx\\csname @nodocument\\endcsname\\relax\n"
+                  "  \\def\\speedupend{}%%\n"
+                  "\\else\n"
+                  "  \\documentclass{article}\n"
+                  "  \\usepackage[T1]{fontenc}\n"
+                  "  \\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\n"
+                  "%s"
+                  "  \\def\\speedupend{\\end{document}}\n"
+                  "  \\begin{document}\n"
+                  "\\fi\n",
+                  condition, packages);
 }
 
 /* An experiment's folder may have been renamed to anything. */

@@ -15,6 +15,13 @@ void escape_url(struct buffer *text, const char *plain);
 void escape_latex(struct buffer *text, const char *plain, size_t length);
 void escape_latex_macros(struct buffer *text);
 
+/* The same, but a long word such as a path may break: after punctuation if it has some. */
+void escape_latex_breakable(struct buffer *text, const char *plain);
+
+/* The start of a file that compiles on its own, with these lines of packages, and that can be
+ * \input on some condition. It must end with \speedupend. */
+void escape_latex_opening(struct buffer *text, const char *condition, const char *packages);
+
 /* "\label{KIND:EXPERIMENT-NAME}". The experiment may be NULL. */
 void escape_latex_label(struct buffer *text, const char *kind, const char *experiment,
                         const char *name);

@@ -1,4 +1,5 @@
 report_sources += files(
+  'article.c',
   'definitions.c',
   'digits.c',
   'escape.c',

@@ -124,4 +124,8 @@ bool flag_lists_refuse_listed(const struct runner *runner, const struct node *st
 bool sources_list(const struct runner *runner, struct file_list *files,
                   struct speedup_error *error);
 
+/* Adds the files that one entry of `sources` matches. Fails if there are none. */
+bool sources_match(const struct node *node, const char *folder, struct file_list *files,
+                   struct speedup_error *error);
+
 #endif

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool add_matches(const struct node *node, const char *folder, struct file_list *files,
-                        struct speedup_error *error)
+bool sources_match(const struct node *node, const char *folder, struct file_list *files,
+                   struct speedup_error *error)
 {
     const char *text = "";
     if (!node_text(node, "a source", &text, error))
@@ -76,7 +76,7 @@ bool sources_list(const struct runner *runner, struct file_list *files, struct s
     bool ok = true;
     files->owner = NULL;
     for (size_t i = 0; ok && i < node_length(config->sources); i++)
-        ok = add_matches(node_item(config->sources, i), config->folder, files, error);
+        ok = sources_match(node_item(config->sources, i), config->folder, files, error);
     for (size_t i = 0; !config->sources && i < runner->workload->implementation_count; i++) {
         const struct node *steps = runner_program(runner, i)->build;
         files->owner = runner_program(runner, i)->name;

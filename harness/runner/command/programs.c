@@ -147,6 +147,8 @@ bool command_require_program(const struct runner *runner, bool searches_path,
     if (strchr(name, '/'))
         return NODE_FAIL(run, error, "there is no program %s in %s; has it been built?", name,
                          config->folder);
-    return NODE_FAIL(run, error, "there is no program '%s' on the PATH; for one in %s, write ./%s",
-                     name, config->folder, name);
+    speedup_set_error(error, NULL, true,
+                      "there is no program '%s' on the PATH; for one in %s, write ./%s", name,
+                      config->folder, name);
+    return NODE_BLAME(run, error);
 }

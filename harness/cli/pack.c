@@ -1,0 +1,83 @@
+#include "artifact/pack.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "base/terminal.h"
+#include "cli/common.h"
+#include "cli/git.h"
+#include "runner/signals.h"
+
+#include <sys/stat.h>
+
+static bool require_empty(const char *out, struct speedup_error *error)
+{
+    struct stat status;
+    return lstat(out, &status) != 0 || folder_is_empty(out) ||
+           SPEEDUP_FAIL(error, "%s is there already; choose a new or empty folder for --out", out);
+}
+
+/* A failure leaves nothing. */
+static bool write_pack(struct pack *pack, const char *out, struct speedup_error *error)
+{
+    struct speedup_error ignored;
+    if (!signals_catch(error))
+        return false;
+    const bool ok = folder_create(out, error) && pack_write(pack, out, stderr, error);
+    signals_release();
+    if (!ok)
+        (void)folder_remove(out, &ignored);
+    return ok;
+}
+
+static void print_files(const struct pack *pack, const char *out)
+{
+    for (const struct source_tree *tree = pack->trees; tree < pack->trees + pack->tree_count;
+         tree++) {
+        if (tree->files.count > 0)
+            terminal_say(stdout, "From %s, into %s:", tree->map.folder,
+                         path_in(out, tree->name).text);
+        for (size_t i = 0; i < tree->files.count; i++) {
+            const char *file = hash_table_key(&tree->files, i);
+            terminal_say(stdout, "  %s%s", file,
+                         hash_table_has(&tree->newer, file) ? " (newer than the results)" : "");
+        }
+        if (tree->needed.count > 0)
+            terminal_say(stdout, "Not packed, but listed in the appendix:");
+        for (size_t i = 0; i < tree->needed.count; i++)
+            terminal_say(stdout, "  %s", tree->needed.items[i].file);
+    }
+    (void)fflush(stdout);
+    terminal_say_lines(stderr, buffer_text(&pack->warnings));
+    terminal_say(stdout, "Packed %zu experiment%s with %zu file%s of %s. Its description: %s",
+                 pack->count, pack->count == 1 ? "" : "s", pack->file_count,
+                 pack->file_count == 1 ? "" : "s", number_bytes(pack->bytes).text,
+                 path_in(out, "appendix.md").text);
+}
+
+static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
+{
+    const char *out = option_value(arguments, OPTION_OUT);
+    struct pack pack = {0};
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (require_empty(out, error) &&
+        pack_plan(&pack, arguments->operands.items[0], git_list_tracked, error))
+        status = write_pack(&pack, out, error) ? EXIT_OK : EXIT_FAILED;
+    if (status == EXIT_OK)
+        print_files(&pack, out);
+    pack_free(&pack);
+    return status;
+}
+
+const struct subcommand pack_subcommand = {
+    .name = "pack",
+    .usage = "pack DIR --out FOLDER",
+    .summary = "Copy results with their sources, to be run anywhere, and describe them",
+    .details =
+        "DIR is the --out of a run. From the config's folder it takes the files that the\n"
+        "config names, and those that git tracks: the ones that match `sources`, or else all\n"
+        "but dot-files. It lists them, and writes appendix.md and appendix.tex.",
+    .options = {{OPTION_OUT, "a new folder", .is_required = true}},
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};
