@@ -263,9 +263,13 @@ static bool take_input(struct file_choice *choice, struct checksum input)
     struct source_tree *tree = choice->tree;
     struct speedup_error *error = choice->error;
     struct path path = path_in(tree->map.folder, input.file);
+    struct path program;
+    const bool may_be_program = !strchr(input.file, '/') && !file_exists(path.text);
+    const bool is_on_path = may_be_program && process_find(input.file, program.text);
     const bool is_program =
-        !strchr(input.file, '/') && !file_exists(path.text) &&
-        (process_find(input.file, path.text) || starts_a_command(choice->config, input.file));
+        is_on_path || (may_be_program && starts_a_command(choice->config, input.file));
+    if (is_on_path)
+        path = program;
     const bool is_there = file_is_regular(path.text, F_OK);
     uint32_t crc = 0;
     if (is_there &&
