@@ -93,6 +93,14 @@ static bool take(struct file_choice *choice, const char *name)
                      choice->error);
 }
 
+/* Whether nothing says which files are the code. A kernel's are all in inputs.csv. */
+static bool lacks_a_list(const struct file_choice *choice)
+{
+    return *choice->tree->map.folder && choice->tree->tracked.count == 0 &&
+           !choice->config->sources && choice->config->kind != WORKLOAD_KERNEL &&
+           !config_is_built_in(choice->config);
+}
+
 /* ---- What the commands name ------------------------------------------------------------------ */
 
 /* An argument is a word, and may also be a line for a shell, or --option=FILE. */
@@ -157,18 +165,55 @@ static bool builds_in_place(const struct config *config)
 }
 
 /* What the run has written is no input, nor is a program that `make` found up to date. */
+static bool take_if_input(struct file_choice *choice, const char *name)
+{
+    const struct path path = path_in(choice->tree->map.folder, name);
+    const int64_t modified = time_of(path.text);
+    return !file_is_regular(path.text, F_OK) ||
+           (modified > choice->started && modified <= choice->ended) ||
+           (builds_in_place(choice->config) && is_object_code(path.text)) || take(choice, name);
+}
+
+static bool is_hidden(const char *place)
+{
+    return *place == '.' || strstr(place, "/.");
+}
+
+/* As a makefile names its sources, and a source its headers: from its own folder, or the config's.
+ */
+static bool take_mentioned(struct file_choice *choice, const char *file)
+{
+    enum { LONGEST_TEXT = 1 << 20 };
+    static const char separators[] = "\n\r\t \"'`()<>[]{}=:;,|&\\#";
+    const int folder = (int)(path_name(file) - file);
+    struct buffer text = {0};
+    struct speedup_error is_no_text;
+    bool ok = true;
+    if (!file_read(path_in(choice->tree->map.folder, file).text, LONGEST_TEXT, &text,
+                   &is_no_text) ||
+        strlen(buffer_text(&text)) < text.length)
+        buffer_truncate(&text, 0);
+    for (const char *word = buffer_text(&text); ok && *(word += strspn(word, separators));) {
+        const int length = (int)strcspn(word, separators);
+        for (int start = 0; ok && start < 1 + (folder > 0); start++) {
+            const struct path place = place_of(
+                choice->tree, path_format("%.*s%.*s", start * folder, file, length, word).text);
+            ok = !*place.text || is_hidden(place.text) || take_if_input(choice, place.text);
+        }
+        word += length;
+    }
+    buffer_free(&text);
+    return ok;
+}
+
 static bool take_named(struct file_choice *choice)
 {
+    const struct source_tree *tree = choice->tree;
     bool ok = true;
-    for (size_t i = 0; ok && i < choice->words.count; i++) {
-        const char *word = hash_table_key(&choice->words, i);
-        const struct path path = path_in(choice->tree->map.folder, word);
-        const int64_t modified = time_of(path.text);
-        if (file_is_regular(path.text, F_OK) &&
-            (modified <= choice->started || modified > choice->ended) &&
-            !(builds_in_place(choice->config) && is_object_code(path.text)))
-            ok = take(choice, word);
-    }
+    for (size_t i = 0; ok && i < choice->words.count; i++)
+        ok = take_if_input(choice, hash_table_key(&choice->words, i));
+    for (size_t i = 0; ok && lacks_a_list(choice) && i < tree->files.count; i++)
+        ok = take_mentioned(choice, hash_table_key(&tree->files, i));
     return ok;
 }
 
@@ -232,15 +277,15 @@ static bool take_tracked(struct file_choice *choice)
         ok = take_matches(choice, node_item(config->sources, i));
     for (size_t i = 0; ok && !config->sources && i < choice->tracked.count; i++) {
         const char *name = hash_table_key(&choice->tracked, i);
-        if (*name != '.' && !strstr(name, "/."))
+        if (!is_hidden(name))
             ok = take(choice, name);
     }
-    if (tree->tracked.count == 0 && !config->sources && config->kind != WORKLOAD_KERNEL &&
-        *tree->map.folder)
-        buffer_format(&tree->warnings,
-                      "warning: git tracks nothing in %s, so only the files that %s names are "
-                      "packed. For more, list them under `sources` in %s\n",
-                      tree->map.folder, config->name, config->root.source);
+    if (lacks_a_list(choice))
+        buffer_format(
+            &tree->warnings,
+            "warning: git tracks nothing in %s, so only the files that %s names are "
+            "packed, and those that they name. To choose, list them under `sources` in %s\n",
+            tree->map.folder, config->name, config->root.source);
     return ok;
 }
 

@@ -147,8 +147,10 @@ test_which_files_are_taken() {
 test_without_git_only_named_files_are_taken() {
     study </dev/null
     rm -rf study/.git
+    touch study/private.txt
+    echo '# .gitignore' >>study/build.sh
     packed
-    same "$(sources)" 'build.sh input.dat solver'
+    same "$(sources)" 'build.sh gain.txt input.dat solver'
     says 'git tracks nothing'
     lacks -q source_commit out/machine.csv || fail "there is no commit"
 }
