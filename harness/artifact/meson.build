@@ -1,6 +1,8 @@
 artifact_sources = files(
+  'named.c',
   'pack.c',
   'path_map.c',
   'source_tree.c',
+  'study.c',
   'unpack.c',
 )

@@ -1,12 +1,12 @@
 #include "artifact/pack.h"
 
+#include "artifact/study.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
 #include "base/number.h"
 #include "report/appendix.h"
 #include "report/report.h"
-#include "results/folder.h"
 #include "runner/signals.h"
 
 #include <fcntl.h>
@@ -18,7 +18,7 @@
 /* What a report is made from. Logs stay behind, as a program may print anything. */
 static const char *const result_files[] = {
     RESULTS_COLUMNS_FILE, RESULTS_SAMPLES_FILE,   RESULTS_DISCARDED_FILE, RESULTS_INPUTS_FILE,
-    RESULTS_BUILDS_FILE,  RESULTS_ARGUMENTS_FILE, RESULTS_PUBLISHED_FILE, RESULTS_PROFILES_FILE};
+    RESULTS_BUILDS_FILE,  RESULTS_PUBLISHED_FILE, RESULTS_PROFILES_FILE};
 
 /* ---- Planning -------------------------------------------------------------------------------- */
 
@@ -55,18 +55,6 @@ static struct source_tree *find_tree(struct pack *pack, const struct config *con
         return NULL;
     pack->trees[pack->tree_count] = tree;
     return &pack->trees[pack->tree_count++];
-}
-
-/* Loading it shows that it can be reported. */
-static bool check_experiment(const struct pack *pack, const char *name, struct speedup_error *error)
-{
-    struct stored_experiment stored;
-    const bool ok =
-        stored_load(pack->results, name, &pack->machine, &stored, error) &&
-        (!results_is_unfinished(stored.folder) ||
-         SPEEDUP_FAIL(error, "%s is unfinished; run it again with --resume", stored.folder));
-    stored_free(&stored);
-    return ok;
 }
 
 static bool measure_trees(struct pack *pack, struct speedup_error *error)
@@ -109,14 +97,11 @@ bool pack_plan(struct pack *pack, const char *results, tracked_lister *list_trac
     struct arena *arena = &pack->arena;
     struct words names = {0};
     pack->results = results;
-    if (!stored_list(arena, results, &names.items, &names.count, error) ||
-        !provenance_read(results, &pack->machine, error))
-        return false;
     if (file_exists(path_in(results, RESULTS_PACKED_FILE).text))
         return SPEEDUP_FAIL(error, "%s is packed already", results);
-    if (*provenance_get(&pack->machine, "shard"))
-        return SPEEDUP_FAIL(error, "%s is a shard; merge it with the others first", results);
-    stored_order(&pack->machine, names.items, names.count);
+    if (!stored_list(arena, results, &names.items, &names.count, error) ||
+        !study_read(results, names, &pack->machine, error))
+        return false;
     pack->experiments = arena_array(arena, names.count, sizeof *pack->experiments, error);
     pack->trees = arena_array(arena, names.count, sizeof *pack->trees, error);
     bool ok = pack->experiments && pack->trees;
@@ -125,7 +110,6 @@ bool pack_plan(struct pack *pack, const char *results, tracked_lister *list_trac
         experiment->name = names.items[pack->count++];
         const struct path folder = path_in(results, experiment->name);
         ok =
-            check_experiment(pack, experiment->name, error) &&
             config_load(path_in(folder.text, RESULTS_CONFIG_FILE).text, &experiment->config,
                         error) &&
             (experiment->tree = find_tree(pack, &experiment->config, names, list_tracked, error)) &&
@@ -273,6 +257,11 @@ static bool write_tree(struct packer *packer, const struct source_tree *tree)
              look_for_paths(packer, tree, from.text) && add_to_manifest(packer, name) &&
              words_add(arena, &packer->files.taken, name, error);
     }
+    for (size_t i = 0; ok && i < tree->folders.count; i++) {
+        const struct path folder = path_in(tree->name, hash_table_key(&tree->folders, i));
+        ok = folder_exists(path_in(packer->out, folder.text).text) ||
+             write_file(packer, path_in(folder.text, "KEEP").text, &(struct buffer){0});
+    }
     return ok && list_within(packer, tree->name, tree->needed, &packer->files.needed) &&
            list_within(packer, "", tree->programs, &packer->files.programs);
 }
@@ -307,6 +296,11 @@ bool pack_write(struct pack *pack, const char *out, FILE *warnings, struct speed
         for (size_t j = 0; ok && j < SPEEDUP_COUNT(result_files); j++)
             ok = write_mapped(&packer, &pack->experiments[i].tree->map,
                               path_in(pack->experiments[i].name, result_files[j]).text);
+    /* Git must not convert line ends: they count in checksums, and in scripts. */
+    struct buffer attributes = {0};
+    buffer_add(&attributes, "* -text\n");
+    ok = ok && file_write_in(out, ".gitattributes", &attributes, error);
+    buffer_free(&attributes);
     ok = ok && write_mapped(&packer, &pack->trees->map, RESULTS_MACHINE_FILE) &&
          file_write_in(out, RESULTS_PACKED_FILE, &packer.manifest, error) &&
          write_report(&packer, warnings) && buffer_check(&pack->warnings, error);

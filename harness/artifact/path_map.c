@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* What may stand before a path, and after one. A folder's name may hold any but the final ones. */
-#define OPENERS "\n,\";'=:([<>|@\t "
-#define CLOSERS "\n,\";'=:)]<>|\t "
+#define OPENERS "\n,\";'=:([<>|@&`{\t "
+#define CLOSERS "\n,\";'=:)]<>|&`\t "
 #define FINAL_CLOSERS "\n,\";"
 
 bool path_is_of_system(const char *path)
@@ -26,14 +26,13 @@ static bool ends_name(char character)
     return character == '/' || strchr(CLOSERS, character);
 }
 
-/* As in -I/home/alice/include. */
+/* As in -I/home/alice/include, and ${DATA:-/home/alice}. */
 static bool follows_option(const char *text, const char *at)
 {
     const char *start = at;
     while (start > text && isalpha((unsigned char)start[-1]))
         start--;
-    return start < at && start > text && start[-1] == '-' &&
-           (start - 1 == text || strchr(OPENERS, start[-2]));
+    return start > text && start[-1] == '-' && (start - 1 == text || strchr(OPENERS, start[-2]));
 }
 
 /* The length of the longest start of `at` that is a folder, or 0. */
@@ -49,6 +48,21 @@ static size_t folder_length(const struct path_map *map, const char *at)
             break;
     }
     return longest;
+}
+
+/* Where people keep their work, a path counts even if this machine lacks it: all but its last part.
+ */
+static size_t personal_length(const char *at)
+{
+    static const char *const roots[] = {
+        "/Users/",   "/data/",     "/gpfs/",    "/home/", "/lustre/", "/mnt/", "/nfs/",
+        "/project/", "/projects/", "/scratch/", "/tmp/",  "/users/",  "/work/"};
+    for (size_t i = 0; i < SPEEDUP_COUNT(roots); i++) {
+        const char *slash = memrchr(at, '/', strcspn(at, CLOSERS "{"));
+        if (strncmp(at, roots[i], strlen(roots[i])) == 0 && slash > at + strlen(roots[i]))
+            return (size_t)(slash - at);
+    }
+    return 0;
 }
 
 /* The length of the folder that a path at `at` starts with; 0 if no path starts there. Within a
@@ -68,7 +82,17 @@ static size_t find_folder(const struct path_map *map, const char *text, const ch
     const struct path word = path_in(map->folder, path_format("%.*s", (int)length, at).text);
     const bool is_there =
         length > strspn(at, "./") && (file_exists(word.text) || folder_exists(word.text));
-    return !is_relative || is_whole || is_there ? folder_length(map, at) : 0;
+    if (is_relative)
+        return is_whole || is_there ? folder_length(map, at) : 0;
+    const size_t found = folder_length(map, at);
+    if (found > 0 && memchr(at + 1, '/', found - 1))
+        return found;
+    /* A folder at the top with no name after it tells nothing, and may be a pattern such as /run/.
+     */
+    const bool has_name =
+        found > 0 && at[found] == '/' &&
+        (isalnum((unsigned char)at[found + 1]) || (is_whole && at[found + 1] == '{'));
+    return personal_length(at) > 0 ? personal_length(at) : has_name ? found : 0;
 }
 
 /* `rest` is what follows the folder in the text. */

@@ -1,30 +1,16 @@
 #include "artifact/source_tree.h"
 
+#include "artifact/choice.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/name.h"
 #include "base/process.h"
 #include "results/format.h"
 #include "runner/build/build.h"
-#include "runner/shell_line.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* While one experiment is added. */
-struct file_choice {
-    struct source_tree *tree;
-    const struct config *config;
-    char results[PATH_MAX];     /* the whole result folder, without links */
-    int64_t started, ended;     /* by the times of its files, in nanoseconds */
-    struct hash_table verified; /* the places of the files whose checksums it has */
-    struct hash_table words;    /* of its commands, but for what they write */
-    struct hash_table tracked;  /* but for the results themselves */
-    struct hash_table matches;  /* of `sources` */
-    struct speedup_error *error;
-};
 
 bool inputs_read(const char *results, struct arena *arena, struct checksums *inputs,
                  struct speedup_error *error)
@@ -33,8 +19,7 @@ bool inputs_read(const char *results, struct arena *arena, struct checksums *inp
            checksums_read(path_in(results, RESULTS_ARGUMENTS_FILE).text, arena, inputs, error);
 }
 
-/* When a file was last written, or 0. */
-static int64_t time_of(const char *path)
+int64_t file_time(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0
@@ -42,8 +27,7 @@ static int64_t time_of(const char *path)
                : 0;
 }
 
-/* A path from the folder, without `.` and `..`; "" if the file lies outside, as after a link. */
-static struct path place_of(const struct source_tree *tree, const char *name)
+struct path place_of(const struct source_tree *tree, const char *name)
 {
     const char *folder = tree->map.folder;
     const struct path path = path_in(folder, name);
@@ -77,8 +61,7 @@ static bool list_once(struct source_tree *tree, struct checksums *list, struct c
     return row.file && ARENA_APPEND(&tree->map.arena, list->items, list->count, row, error);
 }
 
-/* Copies a file, or else lists it. */
-static bool take(struct file_choice *choice, const char *name)
+bool choice_take(struct file_choice *choice, const char *name)
 {
     struct source_tree *tree = choice->tree;
     const struct path path = path_in(tree->map.folder, name);
@@ -93,128 +76,12 @@ static bool take(struct file_choice *choice, const char *name)
                      choice->error);
 }
 
-/* Whether nothing says which files are the code. A kernel's are all in inputs.csv. */
-static bool lacks_a_list(const struct file_choice *choice)
+/* A kernel's are all in inputs.csv. */
+bool choice_lacks_list(const struct file_choice *choice)
 {
     return *choice->tree->map.folder && choice->tree->tracked.count == 0 &&
            !choice->config->sources && choice->config->kind != WORKLOAD_KERNEL &&
            !config_is_built_in(choice->config);
-}
-
-/* ---- What the commands name ------------------------------------------------------------------ */
-
-/* An argument is a word, and may also be a line for a shell, or --option=FILE. */
-static bool add_words(struct file_choice *choice, const struct node *node)
-{
-    bool ok = true;
-    for (size_t i = 0; node && ok && i < node->count; i++) {
-        const char *before = i > 0 && node->kind == NODE_LIST ? node->items[i - 1].text : NULL;
-        ok = (before && strcmp(before, "-o") == 0) || add_words(choice, &node->items[i]);
-    }
-    if (!ok || !node || node->kind != NODE_SCALAR)
-        return ok;
-    struct shell_line line = {.next = node->text};
-    struct buffer word = {0};
-    ok = hash_table_intern(&choice->words, node->text, choice->error);
-    for (bool follows_o = false; ok && shell_line_next(&line, &word);
-         follows_o = strcmp(buffer_text(&word), "-o") == 0) {
-        const char *equals = strchr(buffer_text(&word), '=');
-        ok = buffer_check(&word, choice->error) &&
-             (follows_o ||
-              hash_table_intern(&choice->words, equals ? equals + 1 : buffer_text(&word),
-                                choice->error));
-    }
-    buffer_free(&word);
-    return ok;
-}
-
-static bool list_words(struct file_choice *choice)
-{
-    const struct config *config = choice->config;
-    bool ok = add_words(choice, config->shared.build) && add_words(choice, config->params);
-    for (const struct program_config *each = config->programs;
-         ok && each < config->programs + config->program_count; each++)
-        ok = add_words(choice, each->build) && add_words(choice, each->before) &&
-             add_words(choice, each->run) && add_words(choice, each->environment) &&
-             add_words(choice, each->input) && add_words(choice, each->source);
-    /* make finds these by itself. */
-    static const char *const makefiles[] = {"GNUmakefile", "makefile", "Makefile"};
-    for (size_t i = 0; ok && hash_table_has(&choice->words, "make") && i < SPEEDUP_COUNT(makefiles);
-         i++)
-        ok = hash_table_intern(&choice->words, makefiles[i], choice->error);
-    return ok;
-}
-
-static bool is_object_code(const char *path)
-{
-    char magic[4] = "";
-    FILE *file = fopen(path, "rbe");
-    const bool is_read = file && fread(magic, sizeof magic, 1, file) == 1;
-    if (file)
-        (void)fclose(file);
-    return is_read && memcmp(magic, "\177ELF", sizeof magic) == 0;
-}
-
-static bool builds_in_place(const struct config *config)
-{
-    bool found = config->shared.build && !node_has_placeholder(config->shared.build, "build");
-    for (size_t i = 0; i < config->program_count; i++)
-        found |=
-            config->programs[i].build && !node_has_placeholder(config->programs[i].build, "build");
-    return found;
-}
-
-/* What the run has written is no input, nor is a program that `make` found up to date. */
-static bool take_if_input(struct file_choice *choice, const char *name)
-{
-    const struct path path = path_in(choice->tree->map.folder, name);
-    const int64_t modified = time_of(path.text);
-    return !file_is_regular(path.text, F_OK) ||
-           (modified > choice->started && modified <= choice->ended) ||
-           (builds_in_place(choice->config) && is_object_code(path.text)) || take(choice, name);
-}
-
-static bool is_hidden(const char *place)
-{
-    return *place == '.' || strstr(place, "/.");
-}
-
-/* As a makefile names its sources, and a source its headers: from its own folder, or the config's.
- */
-static bool take_mentioned(struct file_choice *choice, const char *file)
-{
-    enum { LONGEST_TEXT = 1 << 20 };
-    static const char separators[] = "\n\r\t \"'`()<>[]{}=:;,|&\\#";
-    const int folder = (int)(path_name(file) - file);
-    struct buffer text = {0};
-    struct speedup_error is_no_text;
-    bool ok = true;
-    if (!file_read(path_in(choice->tree->map.folder, file).text, LONGEST_TEXT, &text,
-                   &is_no_text) ||
-        strlen(buffer_text(&text)) < text.length)
-        buffer_truncate(&text, 0);
-    for (const char *word = buffer_text(&text); ok && *(word += strspn(word, separators));) {
-        const int length = (int)strcspn(word, separators);
-        for (int start = 0; ok && start < 1 + (folder > 0); start++) {
-            const struct path place = place_of(
-                choice->tree, path_format("%.*s%.*s", start * folder, file, length, word).text);
-            ok = !*place.text || is_hidden(place.text) || take_if_input(choice, place.text);
-        }
-        word += length;
-    }
-    buffer_free(&text);
-    return ok;
-}
-
-static bool take_named(struct file_choice *choice)
-{
-    const struct source_tree *tree = choice->tree;
-    bool ok = true;
-    for (size_t i = 0; ok && i < choice->words.count; i++)
-        ok = take_if_input(choice, hash_table_key(&choice->words, i));
-    for (size_t i = 0; ok && lacks_a_list(choice) && i < tree->files.count; i++)
-        ok = take_mentioned(choice, hash_table_key(&tree->files, i));
-    return ok;
 }
 
 /* ---- What git tracks ------------------------------------------------------------------------- */
@@ -234,6 +101,10 @@ static bool list_tracked(struct file_choice *choice)
             continue;
         ok = hash_table_intern(&choice->tracked, name, choice->error);
         const char *target = real + strlen(folder) + 1;
+        if (folder_exists(real) && !path_is_within(real, folder))
+            buffer_format(
+                &choice->tree->warnings,
+                "warning: %s links to a folder outside the config's, which is not packed\n", name);
         if (!folder_exists(real) || !path_is_within(real, folder) || strcmp(real, folder) == 0)
             continue;
         for (size_t j = 0; ok && j < tree->tracked.count; j++)
@@ -258,7 +129,7 @@ static bool take_matches(struct file_choice *choice, const struct node *pattern)
         ok = hash_table_intern(&choice->matches, name, choice->error);
         if (tree->tracked.count == 0 || !*place.text || strcmp(name, pattern->text) == 0 ||
             hash_table_has(&choice->tracked, place.text) || hash_table_has(&choice->words, name))
-            ok = ok && take(choice, name);
+            ok = ok && choice_take(choice, name);
         else if (file_exists(files.items[i].path))
             buffer_format(&tree->warnings,
                           "warning: %s matches sources, but is left out as git does not track it\n",
@@ -277,10 +148,18 @@ static bool take_tracked(struct file_choice *choice)
         ok = take_matches(choice, node_item(config->sources, i));
     for (size_t i = 0; ok && !config->sources && i < choice->tracked.count; i++) {
         const char *name = hash_table_key(&choice->tracked, i);
-        if (!is_hidden(name))
-            ok = take(choice, name);
+        if (!place_is_hidden(name))
+            ok = choice_take(choice, name);
     }
-    if (lacks_a_list(choice))
+    /* A dot-file such as .gitkeep is often there to keep its folder. */
+    for (size_t i = 0; ok && i < choice->tracked.count; i++) {
+        const char *name = hash_table_key(&choice->tracked, i);
+        const char *last = path_name(name);
+        const struct path folder = path_format("%.*s", (int)(last - name) - (last > name), name);
+        if (*last == '.' && last > name && !place_is_hidden(folder.text))
+            ok = hash_table_intern(&tree->folders, folder.text, choice->error);
+    }
+    if (choice_lacks_list(choice))
         buffer_format(
             &tree->warnings,
             "warning: git tracks nothing in %s, so only the files that %s names are "
@@ -328,7 +207,7 @@ static bool take_input(struct file_choice *choice, struct checksum input)
         return list_once(tree, &tree->programs, input, error);
     if (is_there)
         return hash_table_intern(&choice->verified, place_of(tree, input.file).text, error) &&
-               (hash_table_has(&choice->matches, input.file) || take(choice, input.file));
+               (hash_table_has(&choice->matches, input.file) || choice_take(choice, input.file));
     if (*tree->map.folder && path_is_within(path.text, tree->map.folder) &&
         !strstr(input.file, "../"))
         return SPEEDUP_FAIL(error, "%s is gone, and %s was measured with it", path.text,
@@ -344,7 +223,7 @@ static bool note_newer(struct file_choice *choice)
     for (size_t i = 0; ok && i < tree->files.count; i++) {
         const char *file = hash_table_key(&tree->files, i);
         if (!hash_table_has(&choice->verified, file) &&
-            time_of(path_in(tree->map.folder, file).text) > choice->ended)
+            file_time(path_in(tree->map.folder, file).text) > choice->ended)
             ok = hash_table_intern(&tree->newer, file, choice->error);
     }
     return ok;
@@ -355,18 +234,23 @@ bool source_tree_add(struct source_tree *tree, const struct config *config, cons
 {
     struct file_choice choice = {tree, config, .error = error};
     struct checksums inputs = {0};
-    choice.started = time_of(path_in(results, RESULTS_COLUMNS_FILE).text);
-    choice.ended = time_of(path_in(results, RESULTS_SAMPLES_FILE).text);
+    choice.started = file_time(path_in(results, RESULTS_COLUMNS_FILE).text);
+    if (file_time(config->root.source) >
+        choice.started) /* which a later sitting has written again */
+        choice.started = file_time(config->root.source);
+    choice.ended = file_time(path_in(results, RESULTS_SAMPLES_FILE).text);
     bool ok = (realpath(path_in(results, "..").text, choice.results) ||
                FAIL_ERRNO(error, "cannot find %s", results)) &&
               inputs_read(results, &tree->map.arena, &inputs, error) &&
               (!*tree->map.folder ||
-               (list_words(&choice) && list_tracked(&choice) && take_tracked(&choice)));
+               (choice_list_words(&choice) && list_tracked(&choice) && take_tracked(&choice)));
     for (size_t i = 0; ok && i < inputs.count; i++)
         ok = take_input(&choice, inputs.items[i]);
-    ok = ok && take_named(&choice) && note_newer(&choice) && buffer_check(&tree->warnings, error);
+    ok = ok && choice_take_named(&choice) && note_newer(&choice) &&
+         buffer_check(&tree->warnings, error);
     hash_table_free(&choice.verified);
     hash_table_free(&choice.words);
+    hash_table_free(&choice.build_words);
     hash_table_free(&choice.tracked);
     hash_table_free(&choice.matches);
     return ok;
@@ -377,5 +261,7 @@ void source_tree_free(struct source_tree *tree)
     arena_free(&tree->map.arena);
     hash_table_free(&tree->files);
     hash_table_free(&tree->newer);
+    hash_table_free(&tree->folders);
+    hash_table_free(&tree->outputs);
     buffer_free(&tree->warnings);
 }

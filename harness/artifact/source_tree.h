@@ -14,7 +14,10 @@ struct source_tree {
     struct words tracked; /* by git, from the folder; none if it is in no repository */
 
     struct hash_table files;   /* to copy, by their paths from the folder */
+    size_t followed_count;     /* of those, whose text has been searched for names */
     struct hash_table newer;   /* those of them that were written after the last sample */
+    struct hash_table folders; /* that must be there, even if nothing in them is packed */
+    struct hash_table outputs; /* named, but left out, as the run makes them */
     struct checksums needed;   /* files elsewhere, by the paths that the packed config has */
     struct checksums programs; /* from the PATH, or of the system */
     struct buffer warnings;    /* a line each */

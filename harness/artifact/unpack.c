@@ -2,6 +2,7 @@
 
 #include "analysis/stored.h"
 #include "artifact/pack.h"
+#include "artifact/study.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/name.h"
@@ -199,9 +200,7 @@ bool unpack_open(struct unpacking *unpacking, const char *folder, struct speedup
     for (size_t i = 0; ok && unpacking->is_packed && i < names->count; i++)
         ok = words_add(arena, &unpacking->trees, names->items[i], error) &&
              add_files(unpacking, names->items[i], error);
-    ok = ok && provenance_read(folder, &unpacking->machine, error);
-    if (ok)
-        stored_order(&unpacking->machine, names->items, names->count);
+    ok = ok && study_read(folder, *names, &unpacking->machine, error);
     for (size_t i = 0; ok && i < names->count; i++) {
         const struct path results = path_in(folder, names->items[i]);
         struct config config;
@@ -213,6 +212,40 @@ bool unpack_open(struct unpacking *unpacking, const char *folder, struct speedup
     return ok && (!unpacking->is_packed || check_manifest(unpacking, error));
 }
 
+static bool is_copied(const struct unpacking *unpacking, const char *file)
+{
+    return is_source(unpacking, file) || strcmp(path_name(file), RESULTS_CONFIG_FILE) == 0 ||
+           strcmp(path_name(file), RESULTS_PUBLISHED_FILE) == 0;
+}
+
+/* The checksums of what a copy is made from. The copy keeps them, as its builds may change it. */
+static bool list_copied(const struct unpacking *unpacking, struct buffer *table,
+                        struct speedup_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < unpacking->files.count; i++) {
+        struct checksum row = {.file = unpacking->files.items[i]};
+        if (is_copied(unpacking, row.file) &&
+            (ok = checksum_of_file(path_in(unpacking->folder, row.file).text, &row.crc, error)))
+            checksums_add_row(table, row, false);
+    }
+    return ok && buffer_check(table, error);
+}
+
+bool unpack_require_copy(const struct unpacking *unpacking, const char *copy,
+                         struct speedup_error *error)
+{
+    struct buffer table = {0};
+    const bool ok =
+        list_copied(unpacking, &table, error) &&
+        (file_holds(path_in(copy, RESULTS_PACKED_FILE).text, &table) ||
+         SPEEDUP_FAIL(error,
+                      "cannot resume: %s is not a copy of %s as it is now; choose another --out",
+                      copy, unpacking->folder));
+    buffer_free(&table);
+    return ok;
+}
+
 /* An archive such as ZIP may have lost which files can be executed. */
 bool unpack_copy(const struct unpacking *unpacking, const char *to, struct speedup_error *error)
 {
@@ -221,8 +254,7 @@ bool unpack_copy(const struct unpacking *unpacking, const char *to, struct speed
         ok = folder_create(path_in(to, unpacking->trees.items[i]).text, error);
     for (size_t i = 0; ok && i < unpacking->files.count; i++) {
         const char *file = unpacking->files.items[i];
-        if (is_source(unpacking, file) || strcmp(path_name(file), RESULTS_CONFIG_FILE) == 0 ||
-            strcmp(path_name(file), RESULTS_PUBLISHED_FILE) == 0)
+        if (is_copied(unpacking, file))
             ok = file_copy(path_in(unpacking->folder, file).text, path_in(to, file).text, error);
     }
     for (size_t i = 0; ok && i < unpacking->manifest.count; i++) {
@@ -232,6 +264,10 @@ bool unpack_copy(const struct unpacking *unpacking, const char *to, struct speed
             ok = chmod(path.text, status.st_mode | S_IXUSR) == 0 ||
                  FAIL_ERRNO(error, "cannot change %s", path.text);
     }
+    struct buffer table = {0};
+    ok = ok && list_copied(unpacking, &table, error) &&
+         file_write_in(to, RESULTS_PACKED_FILE, &table, error);
+    buffer_free(&table);
     return ok;
 }
 

@@ -31,6 +31,10 @@ bool unpack_open(struct unpacking *unpacking, const char *folder, struct speedup
 /* Copies a pack's sources and configs into a new folder. */
 bool unpack_copy(const struct unpacking *unpacking, const char *to, struct speedup_error *error);
 
+/* Fails unless that folder was copied from this pack, as it is now. */
+bool unpack_require_copy(const struct unpacking *unpacking, const char *copy,
+                         struct speedup_error *error);
+
 void unpack_free(struct unpacking *unpacking);
 
 #endif

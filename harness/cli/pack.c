@@ -41,6 +41,10 @@ static void print_files(const struct pack *pack, const char *out)
             terminal_say(stdout, "  %s%s", file,
                          hash_table_has(&tree->newer, file) ? " (newer than the results)" : "");
         }
+        for (size_t i = 0; i < tree->outputs.count; i++)
+            if (!hash_table_has(&tree->files, hash_table_key(&tree->outputs, i)))
+                terminal_say(stdout, "Left out, as the run makes it: %s",
+                             (const char *)hash_table_key(&tree->outputs, i));
         if (tree->needed.count > 0)
             terminal_say(stdout, "Not packed, but listed in the appendix:");
         for (size_t i = 0; i < tree->needed.count; i++)
@@ -54,6 +58,20 @@ static void print_files(const struct pack *pack, const char *out)
                  path_in(out, "appendix.md").text);
 }
 
+static void warn_of_other_commits(struct pack *pack)
+{
+    for (size_t i = 0;
+         *provenance_get(&pack->machine, PROVENANCE_SOURCE_COMMIT) && i < pack->tree_count; i++) {
+        const char *folder = pack->trees[i].map.folder;
+        const char *commit = *folder ? git_commit(&pack->arena, folder) : NULL;
+        if (commit &&
+            provenance_position(&pack->machine, PROVENANCE_SOURCE_COMMIT, ' ', commit) < 0)
+            buffer_format(&pack->warnings,
+                          "warning: %s is now at the commit %s, and was measured at %s\n", folder,
+                          commit, provenance_get(&pack->machine, PROVENANCE_SOURCE_COMMIT));
+    }
+}
+
 static enum exit_status run(struct arguments *arguments, struct speedup_error *error)
 {
     const char *out = option_value(arguments, OPTION_OUT);
@@ -62,8 +80,10 @@ static enum exit_status run(struct arguments *arguments, struct speedup_error *e
     if (require_empty(out, error) &&
         pack_plan(&pack, arguments->operands.items[0], git_list_tracked, error))
         status = write_pack(&pack, out, error) ? EXIT_OK : EXIT_FAILED;
-    if (status == EXIT_OK)
+    if (status == EXIT_OK) {
+        warn_of_other_commits(&pack);
         print_files(&pack, out);
+    }
     pack_free(&pack);
     return status;
 }

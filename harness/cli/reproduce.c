@@ -4,6 +4,7 @@
  *     DIR/.work/   a packed folder's sources and configs, where they are built and run
  *     DIR/...      the comparison of the two, with the claims */
 #include "analysis/claim.h"
+#include "artifact/path_map.h"
 #include "artifact/unpack.h"
 #include "base/encoding.h"
 #include "base/file.h"
@@ -54,13 +55,8 @@ static bool check_folders(struct rerun *rerun, struct speedup_error *error)
     bool ok = ownership_check_comparison(out, error) && ownership_check_claims(out, error) &&
               (option_value(rerun->arguments, OPTION_RESUME) ||
                results_require_none(&rerun->arguments->arena, rerun->folders[1], error));
-    for (size_t i = 0; ok && i < original->experiments.count; i++) {
-        const char *name = original->experiments.items[i];
-        struct stored_experiment stored;
-        ok = stored_load(original->folder, name, &original->machine, &stored, error) &&
-             ownership_check_compared(out, name, error);
-        stored_free(&stored);
-    }
+    for (size_t i = 0; ok && i < original->experiments.count; i++)
+        ok = ownership_check_compared(out, original->experiments.items[i], error);
     return ok;
 }
 
@@ -74,20 +70,29 @@ static void tell_files(const struct hash_table *notes, const char *folder, const
         terminal_say(stderr, "  and %zu more", notes->count - MOST_FILES_NAMED);
 }
 
-static void tell_changes(struct rerun *rerun)
+/* Now, and again with the verdict. */
+static bool tell_changes(struct rerun *rerun, struct speedup_error *error)
 {
     const struct unpacking *original = &rerun->original;
+    const struct words *settings = &rerun->arguments->options[OPTION_SET];
+    struct buffer caveat = {0};
     tell_files(&original->changes, original->folder,
                original->is_packed ? "was changed after it was packed"
                                    : "was measured with files that have changed since");
     tell_files(&original->needs, original->folder,
                "needs files that were not packed; see its appendix");
     if (original->changes.count > 0)
-        rerun->request.caveat = original->is_packed ? "The folder was changed after it was packed."
-                                                    : "Files have changed since the original run.";
-    else if (original->needs.count > 0)
-        rerun->request.caveat =
-            "Files that were not packed are missing, or differ from the author's.";
+        wording_sentence(&caveat, original->is_packed
+                                      ? "The folder was changed after it was packed."
+                                      : "Files have changed since the original run.");
+    if (original->needs.count > 0)
+        wording_sentence(&caveat,
+                         "Files that were not packed are missing, or differ from the author's.");
+    for (size_t i = 0; i < settings->count; i++)
+        wording_sentence(&caveat, "%s--set %s%s", i == 0 ? "This run had " : "", settings->items[i],
+                         i + 1 == settings->count ? "." : "");
+    rerun->request.caveat = arena_take(&rerun->arguments->arena, &caveat, error);
+    return rerun->request.caveat != NULL;
 }
 
 /* Even planning may build and load code, so this comes before it. */
@@ -132,13 +137,14 @@ static bool list_configs(struct rerun *rerun, struct speedup_error *error)
                            ? path_join(arena, rerun->request.out, RESULTS_UNPACKED_FOLDER, error)
                            : original->folder;
     bool ok = home != NULL;
-    if (ok && original->is_packed &&
-        !(option_value(rerun->arguments, OPTION_RESUME) && folder_exists(home))) {
-        ok =
-            !folder_exists(home) ||
-            SPEEDUP_FAIL(error, "%s is there already; add --resume, or choose another --out", home);
-        rerun->work = ok ? home : NULL;
-        ok = ok && unpack_copy(original, home, error);
+    if (ok && original->is_packed && folder_exists(home)) {
+        ok = option_value(rerun->arguments, OPTION_RESUME)
+                 ? unpack_require_copy(original, home, error)
+                 : SPEEDUP_FAIL(error, "%s is there already; add --resume, or choose another --out",
+                                home);
+    } else if (ok && original->is_packed) {
+        rerun->work = home;
+        ok = unpack_copy(original, home, error);
     }
     for (size_t i = 0; ok && i < original->experiments.count; i++) {
         const char *path = arena_format(arena, error, "%s/%s/" RESULTS_CONFIG_FILE, home,
@@ -148,6 +154,12 @@ static bool list_configs(struct rerun *rerun, struct speedup_error *error)
     return ok;
 }
 
+static bool is_of_this_machine(const struct rerun *rerun, const struct speedup_error *error)
+{
+    return error->skip ||
+           (rerun->original.is_packed && strstr(error->message, PATH_MAP_FOLDER "/"));
+}
+
 /* An experiment that this machine cannot run at all leaves its claims untested. */
 static bool plan_what_can_run(struct rerun *rerun, struct speedup_error *error)
 {
@@ -155,7 +167,7 @@ static bool plan_what_can_run(struct rerun *rerun, struct speedup_error *error)
     struct words *configs = &rerun->configs;
     if (configs_plan(arguments, *configs, PLAN_TO_RUN, &rerun->side.plan, error))
         return true;
-    if (!error->skip)
+    if (!is_of_this_machine(rerun, error))
         return false;
     plan_free(&rerun->side.plan);
     size_t kept = 0;
@@ -166,7 +178,7 @@ static bool plan_what_can_run(struct rerun *rerun, struct speedup_error *error)
         plan_free(&alone);
         if (can_run)
             configs->items[kept++] = configs->items[i];
-        else if (error->skip)
+        else if (is_of_this_machine(rerun, error))
             terminal_say(stderr, "warning: %s cannot run here: %s",
                          rerun->original.experiments.items[i], error->message);
         else
@@ -181,9 +193,8 @@ static bool prepare(struct rerun *rerun, struct speedup_error *error)
     struct arguments *arguments = rerun->arguments;
     struct unpacking *original = &rerun->original;
     if (!read_request(rerun, error) || !unpack_open(original, rerun->folders[0], error) ||
-        !check_folders(rerun, error))
+        !check_folders(rerun, error) || !tell_changes(rerun, error))
         return false;
-    tell_changes(rerun);
     for (size_t i = 0; i < original->experiments.count; i++)
         if (!tell_commands(rerun, original->experiments.items[i], error))
             return false;

@@ -196,7 +196,10 @@ static void add_experiments(struct appendix *appendix)
                     : 0;
         }
     }
-    article_add(article, ARTICLE_PARAGRAPH, "They were started with:");
+    article_add(article, ARTICLE_PARAGRAPH,
+                *provenance_get(&appendix->machine, "shard_hosts")
+                    ? "They ran in shards, of which the first was started with:"
+                    : "They were started with:");
     article_add(article, ARTICLE_CODE, "%s", provenance_get(&appendix->machine, "command_line"));
     if (!isnan(measuring))
         article_add(article, ARTICLE_PARAGRAPH, "On the hardware above, measuring took %s%s%s.",

@@ -165,6 +165,9 @@ class Kernel:
 
 def rate(kernels: list[Kernel], options: argparse.Namespace) -> None:
     print("kernel,method,candidates,seconds,their_candidates,their_seconds,ratio")
+    kernels[0].search(
+        "random", 3, 1
+    )  # as they are warmed up: it reads the libraries from disk
     searches = {
         (kernel, method): kernel.search(method, options.evaluations, 1)
         for kernel in kernels

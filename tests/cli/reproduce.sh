@@ -124,7 +124,17 @@ test_a_wrong_answer_does_not_reproduce() {
     # shellcheck disable=SC2016 # for the script
     sed -i 's/^echo "sum/[ "$1" != other ] || exec echo sum 7\n&/' pack/sources/solver
     expect 1 speedup reproduce pack --out again
-    says 'Cases that now give a wrong answer: 1'
+    says "Answers that are wrong, or not the original's: 1"
+    cp study/solver pack/sources
+    expect 2 speedup reproduce pack --out again --resume
+    says 'is not a copy of pack as it is now'
+    echo 7 >pack/sources/input.dat # on which all cases agree
+    expect 1 speedup reproduce pack --out other
+    # shellcheck disable=SC2016 # for the script
+    sed -i '1a [ "$1" != other ] || kill -SEGV $$' pack/sources/solver
+    cp study/input.dat pack/sources
+    expect 0 speedup reproduce pack --out crashed --set repeats=3
+    says 'Reproduced in part' 'or give an error: 1.' 'This run had --set repeats=3.'
 }
 
 test_which_files_are_taken() {
@@ -142,6 +152,45 @@ test_which_files_are_taken() {
     packed
     same "$(sources)" 'build.sh gain.txt input.dat notes.txt solver'
     says 'untracked.txt matches sources, but is left out'
+}
+
+test_folders_and_programs_that_the_run_needs_are_packed() {
+    study </dev/null
+    mkdir study/{obj,mesh,plots} outside
+    touch study/obj/.gitkeep outside/lib.c
+    printf '%s\n' made vendor mesh plots >>study/.gitignore
+    echo 'cp gain.txt obj && test -f made || cp /bin/true made # as from ../outside/lib.c' >study/build.sh
+    commit folders
+    cp /bin/true study/made
+    cp /bin/true study/vendor
+    touch study/mesh/a.msh
+    cat >study/e.yaml <<'END'
+workload: command
+figures: []
+build: [sh, build.sh]
+implementations:
+  serial: {run: [./made, mesh]}
+  other: {run: [./vendor]}
+  plot: {run: [sh, -c, 'date >plots/log', plots]}
+END
+    packed
+    same "$(sources)" 'build.sh e.yaml gain.txt mesh/a.msh obj/KEEP plots/KEEP solver vendor'
+    says 'as the run makes it: made' 'build.sh names ../outside/lib.c, which is outside'
+    speedup reproduce pack --out again >output 2>&1 || true # speeds vary
+    says '3 measured, 0 skipped, 0 failed'
+}
+
+test_only_whole_measured_results_are_taken() {
+    study <<<'params: {n: [1, 2]}'
+    expect 0 speedup run study/e.yaml --out shard --shard 0/2
+    printf 'implementation,seconds\nserial,2\nfast,1\n' >times.csv
+    expect 0 speedup import times.csv --out imported
+    for command in pack reproduce; do
+        expect 2 speedup $command shard --out no
+        says 'is a shard'
+        expect 2 speedup $command imported --out no
+        says 'was imported'
+    done
 }
 
 test_without_git_only_named_files_are_taken() {

@@ -42,6 +42,7 @@ static struct worth worth_in_search(const struct tuning_space *space, const stru
         searched
             ? samples_find(searched, stored_case_key(&space->comparison->schema, example->stored))
             : NULL;
+    /* A search stops a slow trial early, so how slow it is remains unknown. */
     if (tried && tried->status != STATUS_OK)
         return (struct worth){{tried->status == STATUS_TIMEOUT ? NAN : 0, NAN, NAN},
                               .remark = status_names[tried->status]};
@@ -85,7 +86,7 @@ static void add_rows(struct portability *portability, const struct tuning_space 
             continue;
         const struct worth worth = worth_of(space, candidate, folder);
         table_add_dimensions(table, &comparison->own, candidate.items[0], portability->fixed);
-        table_add_text(table, is_for_all ? "all" : comparison->labels[tuned_on]);
+        table_add_text(table, is_for_all ? "(all)" : comparison->labels[tuned_on]);
         table_add_text(table, comparison->labels[folder]);
         table_add_dimensions(table, &comparison->own, candidate.items[0], portability->launch);
         table_add_estimate(table, worth.fraction, QUANTITY_RATIO, worth.flags);
@@ -156,7 +157,7 @@ static void add_notes(struct portability *portability, struct buffer *finding)
     }
     table_note(table,
                "A fraction is the choice's speed where it is run, over that of the best "
-               "choice there; 0 if it does not work there. The choice that is tuned on all has "
+               "choice there; 0 if it does not work there. The choice that is tuned on (all) has "
                "the highest harmonic mean of its fractions.");
     if (portability->lacks_some)
         table_note(table, "To fill a gap, run that choice there too.");

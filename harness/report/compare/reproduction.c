@@ -14,7 +14,9 @@ struct reproduction {
     struct document *document;
     struct findings findings;
     size_t unfounded; /* claims that did not hold in the original */
+    size_t disturbed; /* speedups that would otherwise have had a claim */
     size_t wrong_answers;
+    size_t broken; /* cases that fail otherwise, which may be this machine's doing */
     struct speedup_error *error;
 };
 
@@ -146,6 +148,9 @@ static bool judge_speedups(struct reproduction *reproduction, const struct compa
                                &groups, reproduction->error);
     for (size_t i = 0; ok && i < groups.count; i++) {
         const struct summary *then = fastest_in(groups.items[i], ORIGINAL);
+        reproduction->disturbed += then && then->baseline != then &&
+                                   measure_value(then, COLUMN_SPEEDUP) > 0 &&
+                                   !claim_is_implied(then);
         if (then && claim_is_implied(then))
             ok = judge_speedup(reproduction, comparison, then, fastest_in(groups.items[i], RERUN),
                                ++count);
@@ -154,15 +159,19 @@ static bool judge_speedups(struct reproduction *reproduction, const struct compa
     return ok;
 }
 
-static size_t count_wrong_answers(const struct comparison *comparison)
+static void count_lost_cases(struct reproduction *reproduction, const struct comparison *comparison)
 {
-    size_t count = 0;
+    reproduction->wrong_answers += comparison->certain_mismatches;
     for (size_t i = 0; comparison->folder_count > RERUN && i < comparison->match_count; i++) {
         const struct summary *const *cases = comparison->matches[i].cases;
-        count += cases[ORIGINAL] && summary_is_ok(cases[ORIGINAL]) && cases[RERUN] &&
-                 cases[RERUN]->stored->status == STATUS_MISMATCH;
+        if (!cases[ORIGINAL] || !summary_is_ok(cases[ORIGINAL]) || !cases[RERUN])
+            continue;
+        const enum status status = cases[RERUN]->stored->status;
+        if (status == STATUS_MISMATCH || status == STATUS_DIVERGED)
+            reproduction->wrong_answers++;
+        else
+            reproduction->broken += status_is_failure(status);
     }
-    return count;
 }
 
 /* The console shows only the first rows, so those that matter most come first. */
@@ -186,10 +195,10 @@ static enum claim_verdict sum_up(const struct reproduction *reproduction, struct
     const struct findings *findings = &reproduction->findings;
     const size_t holding = findings_count(findings, CLAIM_HOLDS);
     const bool fails = findings_count(findings, CLAIM_FAILS) + reproduction->wrong_answers > 0;
-    buffer_add(text, fails                       ? "Not reproduced"
-                     : holding == 0              ? "No verdict"
-                     : holding < findings->count ? "Reproduced in part"
-                                                 : "Reproduced");
+    buffer_add(text, fails                                              ? "Not reproduced"
+                     : holding == 0                                     ? "No verdict"
+                     : holding < findings->count + reproduction->broken ? "Reproduced in part"
+                                                                        : "Reproduced");
     if (findings->count == 0) {
         buffer_add(
             text,
@@ -199,12 +208,19 @@ static enum claim_verdict sum_up(const struct reproduction *reproduction, struct
         findings_tally(findings, text);
     }
     buffer_add_char(text, '.');
-    if (reproduction->wrong_answers > 0)
-        wording_sentence(text, "Cases that now give a wrong answer: %zu.",
-                         reproduction->wrong_answers);
-    if (reproduction->unfounded > 0)
-        wording_sentence(text, "Claims that did not hold in the original are left out: %zu.",
-                         reproduction->unfounded);
+    const struct {
+        size_t count;
+        const char *what;
+    } counts[] = {
+        {reproduction->wrong_answers, "Answers that are wrong, or not the original's"},
+        {reproduction->broken,
+         "Cases that worked in the original, and here crash, time out or give an error"},
+        {reproduction->unfounded, "Claims that did not hold in the original are left out"},
+        {reproduction->disturbed, "Speedups that were disturbed in the original are left out"},
+    };
+    for (size_t i = 0; i < SPEEDUP_COUNT(counts); i++)
+        if (counts[i].count > 0)
+            wording_sentence(text, "%s: %zu.", counts[i].what, counts[i].count);
     if (*reproduction->inputs->request->caveat)
         wording_sentence(text, "%s", reproduction->inputs->request->caveat);
     return fails ? CLAIM_FAILS : holding > 0 ? CLAIM_HOLDS : CLAIM_UNTESTED;
@@ -219,7 +235,7 @@ bool reproduction_report(const struct compare_inputs *inputs, struct document *d
     for (size_t i = 0; ok && i < inputs->comparison_count; i++) {
         const struct comparison *comparison = &inputs->comparisons[i];
         const struct stored_experiment *original = comparison->parts[ORIGINAL];
-        reproduction.wrong_answers += count_wrong_answers(comparison);
+        count_lost_cases(&reproduction, comparison);
         ok = !original || (node_length(original->config.claims) > 0
                                ? judge_claims(&reproduction, &original->experiment)
                                : judge_speedups(&reproduction, comparison));
