@@ -1,11 +1,17 @@
-/* The choice of one experiment's files, while source_tree.c and named.c make it. */
+/* Chooses the files that one experiment needs. */
 #ifndef ARTIFACT_CHOICE_H
 #define ARTIFACT_CHOICE_H
 
 #include "artifact/source_tree.h"
-#include "base/file.h"
+#include "config/config.h"
 
 #include <string.h>
+
+/* Adds them to the tree. Fails if a file has changed since `results` were measured. */
+bool choose_files(struct source_tree *tree, const struct config *config, const char *results,
+                  struct speedup_error *error);
+
+/* ---- Shared with named.c --------------------------------------------------------------------- */
 
 struct file_choice {
     struct source_tree *tree;
@@ -22,9 +28,6 @@ struct file_choice {
 
 /* When a file was last written, in nanoseconds; or 0. */
 int64_t file_time(const char *path);
-
-/* A path from the folder, without `.` and `..`; "" if the file lies outside, as after a link. */
-struct path place_of(const struct source_tree *tree, const char *name);
 
 static inline bool place_is_hidden(const char *place)
 {

@@ -1,4 +1,5 @@
 artifact_sources = files(
+  'choice.c',
   'named.c',
   'pack.c',
   'path_map.c',

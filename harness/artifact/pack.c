@@ -1,5 +1,6 @@
 #include "artifact/pack.h"
 
+#include "artifact/choice.h"
 #include "artifact/study.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -113,7 +114,7 @@ bool pack_plan(struct pack *pack, const char *results, tracked_lister *list_trac
             config_load(path_in(folder.text, RESULTS_CONFIG_FILE).text, &experiment->config,
                         error) &&
             (experiment->tree = find_tree(pack, &experiment->config, names, list_tracked, error)) &&
-            source_tree_add(experiment->tree, &experiment->config, folder.text, error);
+            choose_files(experiment->tree, &experiment->config, folder.text, error);
     }
     return ok && measure_trees(pack, error);
 }

@@ -10,6 +10,7 @@
 #define ARTIFACT_PACK_H
 
 #include "artifact/source_tree.h"
+#include "config/config.h"
 #include "results/provenance.h"
 
 /* Of the sources and inputs together. */

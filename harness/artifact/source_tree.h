@@ -1,11 +1,11 @@
-/* Chooses the files to pack from one config's folder. Several experiments may share it. */
+/* The files to pack from one config's folder. Several experiments may share it. */
 #ifndef ARTIFACT_SOURCE_TREE_H
 #define ARTIFACT_SOURCE_TREE_H
 
 #include "artifact/path_map.h"
+#include "base/file.h"
 #include "base/hash_table.h"
 #include "base/words.h"
-#include "config/config.h"
 #include "results/checksums.h"
 
 struct source_tree {
@@ -23,10 +23,12 @@ struct source_tree {
     struct buffer warnings;    /* a line each */
 };
 
-/* Adds what the experiment in `results` needs. Fails if a file has changed since it was measured.
- */
-bool source_tree_add(struct source_tree *tree, const struct config *config, const char *results,
-                     struct speedup_error *error);
+/* A path from the folder, without `.` and `..`; "" if the file lies outside, as after a link. */
+struct path place_of(const struct source_tree *tree, const char *name);
+
+/* Adds a row to `needed` or `programs`, unless its file is there already. */
+bool source_tree_list(struct source_tree *tree, struct checksums *list, struct checksum row,
+                      struct speedup_error *error);
 
 void source_tree_free(struct source_tree *tree);
 

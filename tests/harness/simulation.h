@@ -99,7 +99,8 @@ static struct {
     struct runner_operations operations;
     double now, overhead;
     struct toy_run runs[MOST_RUNS];
-    size_t run_count, retirements, stops;
+    size_t run_count, retirements;
+    size_t stops, runs_at_stop; /* only a stop after a run ends a process */
 
     struct toy_side {
         struct plan plan;
@@ -179,7 +180,8 @@ static inline void toy_retire(struct runner *runner, const struct repetition *re
 static inline void toy_stop(struct runner *runner)
 {
     (void)runner;
-    world.stops++;
+    world.stops += world.run_count > world.runs_at_stop;
+    world.runs_at_stop = world.run_count;
 }
 
 static inline int64_t toy_nanoseconds(void)

@@ -128,7 +128,7 @@ test_a_comparison_opens_with_its_verdict() {
     size=100 steady serial/paper 50
     size=1000 rows serial/paper 100 9000 100 100 9000
     expect 0 speedup compare old same --out out
-    same "$(answers out)" 'same cannot be told apart from old in any of 12 cases. On the geometric mean, it is 1.00 times as fast.'
+    same "$(answers out)" 'same cannot be told apart from old in any of 12 cases. On the geometric mean, it is 1.00 times as fast. Its own speedups are 1.00 times those of old, on the geometric mean.'
     lacks -F 'class="verdict' out/index.html || fail "a verdict that nobody asked for"
     expect 0 speedup compare old same --out out --strict
     holds out/index.html '"verdict">The comparison passes.'

@@ -14,13 +14,13 @@
 
 enum { LARGEST_FILE = 256 << 20 };
 
-struct checksum {
+struct checksum_text {
     char text[24]; /* "" if the file cannot be read */
 };
 
-static struct checksum checksum_of(const char *path)
+static struct checksum_text checksum_of(const char *path)
 {
-    struct checksum checksum = {""};
+    struct checksum_text checksum = {""};
     struct buffer bytes = {0};
     struct speedup_error unreadable;
     if (file_is_regular(path, R_OK) && file_read(path, LARGEST_FILE, &bytes, &unreadable))
@@ -100,7 +100,7 @@ bool manifest_replace(struct drawing_outcome *outcome, const char *folder,
     for (size_t i = 0; ok && i < paths->count; i++) {
         const char *path = hash_table_key(paths, i);
         const char *name = name_within(folder, path);
-        const struct checksum checksum = checksum_of(path);
+        const struct checksum_text checksum = checksum_of(path);
         ok = hash_table_intern(&listing.current, name, error) != NULL;
         if (!*checksum.text)
             continue;

@@ -12,7 +12,7 @@
 #define COARSEST_TICK (1.0 / 64)
 
 /* What the entries say through their CPU time, which is of one iteration in every version. */
-struct evidence {
+struct version_evidence {
     size_t threaded;    /* entries with several threads */
     size_t above;       /* of those, with more CPU time than real time, as only 1.8 can have */
     size_t far_above;   /* by more than any clock's ticks explain */
@@ -51,7 +51,8 @@ static enum benchmark_version version_of_keys(const struct json_object *context)
                                                                  : BENCHMARK_UNKNOWN;
 }
 
-static void add_evidence(const struct json_object *entry, int cpus, struct evidence *evidence)
+static void add_evidence(const struct json_object *entry, int cpus,
+                         struct version_evidence *evidence)
 {
     const char *name = json_text(entry, "run_name", "");
     const int threads = benchmark_threads(entry);
@@ -80,13 +81,13 @@ static void add_evidence(const struct json_object *entry, int cpus, struct evide
 
 /* Until 1.8, CPU time also equals real time where threads take turns at a lock. So equal times are
  * no proof of 1.9, and count only if most of a file's entries have them. */
-static bool looks_like_1_9(const struct evidence *evidence)
+static bool looks_like_1_9(const struct version_evidence *evidence)
 {
     return evidence->equal_in_team && 4 * evidence->equal >= 3 * evidence->with_cpus;
 }
 
-static bool infer(struct imported *imported, const struct evidence *evidence, const char *label,
-                  enum benchmark_version *version, struct speedup_error *error)
+static bool infer(struct imported *imported, const struct version_evidence *evidence,
+                  const char *label, enum benchmark_version *version, struct speedup_error *error)
 {
     *version = version_of_label(label);
     if (*version != BENCHMARK_UNKNOWN)
@@ -111,7 +112,7 @@ bool benchmark_version_find(struct imported *imported, const struct json_object 
                             struct speedup_error *error)
 {
     const int cpus = json_object_get_int(json_find(context, "num_cpus", json_type_int));
-    struct evidence evidence = {0};
+    struct version_evidence evidence = {0};
     for (size_t i = 0; i < json_object_array_length(entries); i++)
         add_evidence(json_object_array_get_idx(entries, i), cpus, &evidence);
     *version = BENCHMARK_UNKNOWN;
