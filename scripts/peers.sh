@@ -1,7 +1,8 @@
 #!/bin/bash
 # `make peers`: runs configs/peak.yaml, then the peers that this machine has, and prints the ratios.
 # Each peer's driver prints lines of PEER,IMPLEMENTATION,PROBLEM,SECONDS_PER_STEP, which name the
-# implementation of ours that it competes with. Peers are timed only: their answers are not checked.
+# implementation of ours that it competes with. On a GPU, JAX and PyTorch add their fastest setting
+# of equal error, and that error. The other peers' answers are not checked.
 #
 #   PARTS     some of: life narrow wide-cpu wide-gpu; by default, all
 #   OUT       the result folder; one that holds a finished run of peak.yaml is not measured again

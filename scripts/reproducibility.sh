@@ -87,12 +87,21 @@ rivals() {
 AWK
 }
 
+# Virtual CPUs of several models share a name, but not their cache.
+model_of() {
+    grep -E '^(cpu|l3_cache|gpu),' "$folder/$1/machine.csv"
+}
+
 starts() {
     local run files=() made=1
     while [[ -f $folder/run-$made/index.html ]]; do ((made++)); done
     for ((run = 1; run <= ${1:-made}; run++)); do
         measure "run-$run" "$here/../../configs/life-grid.yaml" --set max_seconds=0.01 --set duration=20
-        files+=("run-$run/life-grid/summary.csv")
+        if [[ $(model_of "run-$run") == "$(model_of run-1)" ]]; then
+            files+=("run-$run/life-grid/summary.csv")
+        else
+            echo "run-$run is left out: its CPU or GPU is another model than that of run-1"
+        fi
     done
     summarise starts "${files[@]}"
 }

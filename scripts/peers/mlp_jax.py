@@ -11,7 +11,15 @@ State = tuple[list[Array], list[Array]]
 UNIT = 10
 MOST_EPOCHS_RUN_WHOLE = 100  # each other count of epochs costs a compilation
 
+# Of default_matmul_precision on a GPU. X3 and X6 split each factor for the tensor cores.
+SETTINGS = {
+    "gpu": ["float32", "BF16_BF16_F32_X3", "BF16_BF16_F32_X6", "TF32_TF32_F32_X3"],
+    "tf32": ["tensorfloat32", "F16_F16_F32", "BF16_BF16_F32"],
+}
 
+
+# A count known at compile time spares the GPU a trip to the host after each epoch.
+@partial(jax.jit, static_argnames="epochs")
 def train(state: State, inputs: Array, targets: Array, *, epochs: int) -> State:
     rate = training.LEARNING_RATE / len(inputs)
 
@@ -31,21 +39,40 @@ def train(state: State, inputs: Array, targets: Array, *, epochs: int) -> State:
     return final
 
 
-def measure(problem: training.Problem, contest: str) -> float:
-    device = jax.devices("gpu" if contest in ("gpu", "tf32") else "cpu")[0]
+def arguments_of(problem: training.Problem) -> tuple[State, Array, Array]:
     state = (problem.weights, [0 * weight for weight in problem.weights])
-    arguments = jax.device_put((state, problem.inputs, problem.targets), device)
-    # A count known at compile time spares the GPU a trip to the host after each epoch.
-    compiled = jax.jit(train, static_argnames="epochs")
-    run = partial(compiled, *arguments)
+    return state, problem.inputs, problem.targets
+
+
+def weights_after(problem: training.Problem, setting: str) -> list[Array]:
+    is_exact = setting == training.EXACT
+    arguments = jax.tree.map(
+        lambda array: array.astype(setting) if is_exact else array,
+        arguments_of(problem),
+    )
+    precision = "highest" if is_exact else setting
+    with jax.enable_x64(is_exact), jax.default_matmul_precision(precision):
+        weights, _ = train(*jax.device_put(arguments), epochs=problem.epochs)
+        return list(jax.device_get(weights))
+
+
+def seconds_of(problem: training.Problem, setting: str, place: str = "gpu") -> float:
+    run = partial(train, *jax.device_put(arguments_of(problem), jax.devices(place)[0]))
     unit = problem.epochs if problem.epochs <= MOST_EPOCHS_RUN_WHOLE else UNIT
-    precision = "tensorfloat32" if contest == "tf32" else "float32"
-    with jax.default_matmul_precision(precision):
+    with jax.default_matmul_precision(setting):
         return training.seconds_per_epoch(
             lambda epochs: jax.block_until_ready(run(epochs=epochs)),
             problem.epochs,
             unit,
         )
+
+
+def measure(problem: training.Problem, contest: str) -> training.Timing:
+    if contest not in SETTINGS:
+        return training.Timing(seconds_of(problem, "float32", "cpu"))
+    return training.fastest_of_equal_error(
+        problem, SETTINGS[contest], weights_after, seconds_of
+    )
 
 
 if __name__ == "__main__":

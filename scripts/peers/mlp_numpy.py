@@ -59,11 +59,12 @@ class Trainer:
                 sums.fill(0)
 
 
-def measure(problem: training.Problem, _: str) -> float:
-    return min(
+def measure(problem: training.Problem, _: str) -> training.Timing:
+    seconds = min(
         training.seconds_per_epoch(Trainer(problem, rows).train, problem.epochs, 1)
         for rows in BLOCK_ROWS
     )
+    return training.Timing(seconds)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,23 @@ import training
 
 MOST_EPOCHS_PER_GRAPH = 50
 
+# Of set_float32_matmul_precision on a GPU, or a type for autocast.
+SETTINGS = {"gpu": ["highest", "high"], "tf32": ["high", "float16", "bfloat16"]}
+AUTOCASTS = {"float16": torch.float16, "bfloat16": torch.bfloat16}
 
-def make_epoch(problem: training.Problem, device: str) -> Callable[[], None]:
+
+def make_epoch(
+    problem: training.Problem, device: str, setting: str
+) -> tuple[Callable[[], None], list[training.Array]]:
+    """Also gives the weights that each call changes."""
+    torch.set_float32_matmul_precision("high" if setting == "high" else "highest")
+    kind = torch.float64 if setting == training.EXACT else torch.float32
     inputs, targets, *weights = (
-        torch.tensor(array, device=device)
+        torch.tensor(array, device=device, dtype=kind)
         for array in (problem.inputs, problem.targets, *problem.weights)
     )
+    cast = AUTOCASTS.get(setting)
+    inputs = inputs.to(cast or kind)
     optimiser = torch.optim.SGD(
         weights,
         lr=training.LEARNING_RATE / len(inputs),
@@ -21,22 +32,30 @@ def make_epoch(problem: training.Problem, device: str) -> Callable[[], None]:
     )
 
     def epoch() -> None:
-        gradients = training.summed_gradients(
-            lambda below, matrix, biases: torch.addmm(biases, below, matrix).sigmoid_(),
-            torch.ops.aten.sigmoid_backward,
-            weights,
-            inputs,
-            targets,
-        )
+        with torch.autocast(device, cast, enabled=bool(cast), cache_enabled=False):
+            gradients = training.summed_gradients(
+                lambda below, matrix, bias: torch.addmm(bias, below, matrix).sigmoid_(),
+                torch.ops.aten.sigmoid_backward,
+                weights,
+                inputs,
+                targets,
+            )
         for weight, gradient in zip(weights, gradients):
-            weight.grad = gradient
+            weight.grad = gradient.to(kind)
         optimiser.step()
 
-    return epoch
+    return epoch, weights
+
+
+def weights_after(problem: training.Problem, setting: str) -> list[training.Array]:
+    epoch, weights = make_epoch(problem, "cuda", setting)
+    for _ in range(problem.epochs):
+        epoch()
+    return [weight.cpu().numpy() for weight in weights]
 
 
 def measure_cpu(problem: training.Problem) -> float:
-    epoch = make_epoch(problem, "cpu")
+    epoch, _ = make_epoch(problem, "cpu", "highest")
 
     def train(epochs: int) -> None:
         for _ in range(epochs):
@@ -45,8 +64,8 @@ def measure_cpu(problem: training.Problem) -> float:
     return training.seconds_per_epoch(train, problem.epochs, 1)
 
 
-def measure_gpu(problem: training.Problem) -> float:
-    epoch = make_epoch(problem, "cuda")
+def measure_gpu(problem: training.Problem, setting: str) -> float:
+    epoch, _ = make_epoch(problem, "cuda", setting)
     epoch()  # creates the library handles and the momentum, which a capture cannot
     unit = min(problem.epochs, MOST_EPOCHS_PER_GRAPH)
     graph = torch.cuda.CUDAGraph()
@@ -62,9 +81,12 @@ def measure_gpu(problem: training.Problem) -> float:
     return training.seconds_per_epoch(train, problem.epochs, unit)
 
 
-def measure(problem: training.Problem, contest: str) -> float:
-    torch.set_float32_matmul_precision("high" if contest == "tf32" else "highest")
-    return measure_gpu(problem) if contest in ("gpu", "tf32") else measure_cpu(problem)
+def measure(problem: training.Problem, contest: str) -> training.Timing:
+    if contest not in SETTINGS:
+        return training.Timing(measure_cpu(problem))
+    return training.fastest_of_equal_error(
+        problem, SETTINGS[contest], weights_after, measure_gpu
+    )
 
 
 if __name__ == "__main__":

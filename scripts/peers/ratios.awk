@@ -1,9 +1,11 @@
 # Reads our summary.csv files, then the peers' lines. Prints a table, and writes it to `csv`.
 
 BEGIN {
-    layout = "%-20s %-16s %-17s %14s %14s %9s\n"
-    printf layout, "problem", "ours", "peer", "our µs/step", "peer's µs/step", "ratio"
-    print "problem,implementation,peer,seconds_per_step,peer_seconds_per_step,ratio" > csv
+    layout = "%-20s %-16s %-17s %14s %14s %9s  %-17s %s\n"
+    printf layout, "problem", "ours", "peer", "our µs/step", "peer's µs/step", "ratio",
+        "peer's setting", "its error"
+    print "problem,implementation,peer,seconds_per_step,peer_seconds_per_step,ratio," \
+        "peer_setting,peer_error" > csv
 }
 
 FILENAME ~ /summary\.csv$/ {
@@ -29,6 +31,6 @@ FILENAME ~ /summary\.csv$/ {
 ($2, $3) in ours {
     seconds = ours[$2, $3]
     printf layout, $3, $2, $1, sprintf("%.2f", seconds * 1e6), sprintf("%.2f", $4 * 1e6),
-        sprintf("%.2fx", $4 / seconds)
-    print $3 "," $2 "," $1 "," seconds "," $4 "," $4 / seconds > csv
+        sprintf("%.2fx", $4 / seconds), $5, $6
+    print $3 "," $2 "," $1 "," seconds "," $4 "," $4 / seconds "," $5 "," $6 > csv
 }

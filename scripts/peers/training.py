@@ -6,7 +6,7 @@ A driver's arguments are its contests, as `gpu,tf32`, and then its problems.
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -17,6 +17,10 @@ LEARNING_RATE = 0.1
 MOMENTUM = 0.9
 BUDGET_SECONDS = 0.25
 REPETITIONS = 3
+
+EXACT = "float64"
+CHECKED_EPOCHS = 25
+EQUAL_ERROR = 2  # times that of plain float32, or of TF32: what we allow ourselves
 
 # Where a peer runs, and the implementation of ours that it competes with there.
 CONTESTS = {
@@ -36,6 +40,13 @@ class Problem:
     inputs: Array
     targets: Array
     weights: list[Array]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float  # of an epoch
+    setting: str = ""
+    error: float | None = None
 
 
 def read_problem(text: str) -> Problem:
@@ -91,8 +102,36 @@ def seconds_per_epoch(train: Callable[[int], None], epochs: int, unit: int) -> f
     return min(timed(max(unit, min(epochs, fitting))) for _ in range(REPETITIONS))
 
 
+def error_of(weights: list[Array], exact: list[Array], initial: list[Array]) -> float:
+    """The distance from the exact weights, over how far those have moved."""
+
+    def distance(arrays: list[Array]) -> float:
+        squares = (np.sum((np.asarray(a) - b) ** 2) for a, b in zip(arrays, exact))
+        return float(np.sqrt(sum(squares)))
+
+    return distance(weights) / distance(initial)
+
+
+def fastest_of_equal_error(
+    problem: Problem,
+    settings: list[str],
+    weights_after: Callable[[Problem, str], list[Array]],
+    seconds_of: Callable[[Problem, str], float],
+) -> Timing:
+    """The first setting sets the error, and `weights_after` also takes EXACT."""
+    short = replace(problem, epochs=min(problem.epochs, CHECKED_EPOCHS))
+    exact = weights_after(short, EXACT)
+    errors = {
+        setting: error_of(weights_after(short, setting), exact, problem.weights)
+        for setting in settings
+    }
+    equal = [s for s in settings if errors[s] <= EQUAL_ERROR * errors[settings[0]]]
+    timings = (Timing(seconds_of(problem, s), s, errors[s]) for s in equal)
+    return min(timings, key=lambda timing: timing.seconds)
+
+
 def compete(
-    library: str, has_gpu: bool, measure: Callable[[Problem, str], float]
+    library: str, has_gpu: bool, measure: Callable[[Problem, str], Timing]
 ) -> None:
     """Prints a line for each problem and contest of the command line."""
     contests = sys.argv[1].split(",")
@@ -102,5 +141,10 @@ def compete(
     for problem in map(read_problem, sys.argv[2:] if possible else []):
         for contest in possible:
             place, ours = CONTESTS[contest]
-            seconds = measure(problem, contest)
-            print(f"{library} {place},{ours},{problem.name},{seconds:.6g}", flush=True)
+            timing = measure(problem, contest)
+            error = "" if timing.error is None else f"{timing.error:.2g}"
+            print(
+                f"{library} {place},{ours},{problem.name},{timing.seconds:.6g},"
+                f"{timing.setting},{error}",
+                flush=True,
+            )

@@ -34,12 +34,14 @@ UNIT_TEST(tuned_agrees_with_the_cpu)
     check_random_problems(&life_cuda_tuned, odd_shape);
 }
 
-/* When the number of blocks is requested, the plan is the same on every GPU. */
+/* With the blocks requested, and a small tile, the plan is the same on every GPU. */
+static const struct life_gpu any_gpu = {1, 48 << 10};
+
 static struct life_plan plan_of(struct life_problem problem, struct life_tuning tuning)
 {
     struct life_plan plan;
     struct speedup_error error;
-    ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, 1, &error), error);
+    ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, any_gpu, &error), error);
     return plan;
 }
 
@@ -56,7 +58,7 @@ static void check_tile_kernel(struct dice *dice, int thread_rows, bool is_torus,
         const struct life_problem problem = busy_soup(width, height, is_torus, 1, rule);
         struct life_plan plan;
         struct speedup_error error;
-        if (life_plan_choose(&plan, &problem, &tuning, 1, &error) &&
+        if (life_plan_choose(&plan, &problem, &tuning, any_gpu, &error) &&
             plan.kernel == LIFE_KERNEL_TILES && plan.thread_rows == thread_rows &&
             plan.strips > 1) {
             check_problem(&life_cuda_tuned, tuning, problem, 3 * plan.depth + 3);
@@ -88,6 +90,37 @@ UNIT_TEST(tiles_keep_the_side_borders_dead)
     }
 }
 
+static void check_shared_tiles(int examples)
+{
+    for (int example = 0; example < examples; example++) {
+        struct dice dice = {.seed = 6, .stream = (uint64_t)example};
+        const int radius = 1 + example % LIFE_SHARED_MAX_RADIUS;
+        struct life_problem problem;
+        struct life_tuning tuning;
+        do {
+            const int width = 2 * radius + roll(&dice, 1, 4 << roll(&dice, 0, 7));
+            const int height = 2 * radius + roll(&dice, 1, 4 << roll(&dice, 0, 6));
+            const int threads = LIFE_WARP * roll(&dice, 1, 1 << roll(&dice, 0, 4));
+            tuning = requested_shape(threads, roll(&dice, 1, 12));
+            problem = busy_soup(width, height, example & 1, radius, "B36/S23");
+            problem.noise_threshold = radius == 1 || example & 2 ? random_threshold(0.01) : 0;
+        } while (tuning.threads_per_block > LIFE_SLIDING_MAX_THREADS(radius) ||
+                 plan_of(problem, tuning).kernel != LIFE_KERNEL_SHARED_TILES);
+        check_problem(&life_cuda_tuned, tuning, problem, 3 * plan_of(problem, tuning).depth + 2);
+    }
+}
+
+/* On a torus and within borders, with noise and without. */
+UNIT_TEST(every_shared_tile_kernel_is_right)
+{
+    check_shared_tiles(4 * LIFE_SHARED_MAX_RADIUS);
+}
+
+UNIT_TEST(shared_tiles_of_any_shape_are_right)
+{
+    check_shared_tiles(400);
+}
+
 UNIT_TEST(every_pipeline_kernel_is_right)
 {
     static const struct {
@@ -116,6 +149,8 @@ UNIT_TEST(every_pipeline_kernel_is_right)
         assert_int_equal(plan.column_words, cases[i / 2].column_words);
         check_problem(&life_cuda_tuned, tuning, problem, 2 * plan.depth + 3);
         problem.noise_threshold = random_threshold(0.01);
+        while (plan_of(problem, tuning).kernel != LIFE_KERNEL_PIPELINE)
+            problem.height += 2;
         check_problem(&life_cuda_tuned, tuning, problem, 2);
     }
 }
@@ -141,7 +176,11 @@ UNIT_TEST(every_radius_is_right)
             problem.noise_threshold = radius % 4 == 1 ? random_threshold(0.01) : 0;
             check_problem(&life_cuda_paper, odd_shape, problem, 3);
             check_problem(&life_cuda_texture, odd_shape, problem, 3);
-            check_problem(&life_cuda_tuned, requested_shape(64, 2), problem, 3);
+            const struct life_tuning tuning = requested_shape(32, 2);
+            const enum life_kernel walk = radius > 1 ? LIFE_KERNEL_SLIDING : LIFE_KERNEL_PIPELINE;
+            while (plan_of(problem, tuning).kernel != walk)
+                problem.height += 20;
+            check_problem(&life_cuda_tuned, tuning, problem, 3);
         }
     }
 }
@@ -178,7 +217,10 @@ UNIT_TEST(paper_runs_in_any_shape)
 
 UNIT_TEST(a_long_run_takes_several_launches)
 {
-    check_problem(&life_cuda_tuned, own_shape, busy_soup(40, 40, true, 2, NULL), 9001);
+    check_problem(&life_cuda_tuned, own_shape, busy_soup(40, 40, true, 8, NULL), 9001);
+    struct life_problem noisy = busy_soup(20, 20, true, 5, NULL);
+    noisy.noise_threshold = random_threshold(0.01);
+    check_problem(&life_cuda_tuned, own_shape, noisy, 25001);
     check_problem(&life_cuda_tuned, own_shape, busy_soup(24, 20, true, 1, "B2/S"), 140001);
 }
 
@@ -200,6 +242,7 @@ int main(int argument_count, char **arguments)
         return skip_all("no CUDA device");
     const struct CMUnitTest small_cases[] = {
         cmocka_unit_test(every_tile_kernel_is_right),
+        cmocka_unit_test(every_shared_tile_kernel_is_right),
         cmocka_unit_test(every_pipeline_kernel_is_right),
         cmocka_unit_test(a_pipeline_deeper_than_the_grid_is_right),
         cmocka_unit_test(every_radius_is_right),
@@ -209,6 +252,7 @@ int main(int argument_count, char **arguments)
         cmocka_unit_test(a_shape_that_cannot_run_is_skipped),
         cmocka_unit_test(tuned_agrees_with_the_cpu),
         cmocka_unit_test(tiles_keep_the_side_borders_dead),
+        cmocka_unit_test(shared_tiles_of_any_shape_are_right),
         cmocka_unit_test(paper_agrees_with_the_cpu),
         cmocka_unit_test(paper_runs_in_any_shape),
         cmocka_unit_test(paper_gives_the_known_answers),

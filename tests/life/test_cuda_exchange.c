@@ -144,8 +144,8 @@ static void check_torus(int width, int height, int multiprocessors)
     struct life_problem problem = {.width = width, .height = height, .is_torus = true};
     struct speedup_error error = {0};
     ASSERT_OK(life_rule_parse("B3/S23", 1, &problem.rule, &error), error);
-    ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, multiprocessors, &error),
-              error);
+    const struct life_gpu gpu = {.multiprocessors = multiprocessors};
+    ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, gpu, &error), error);
     assert_true(plan.kernel == LIFE_KERNEL_TILES && tile_words() <= MOST_WORDS);
     run(NOBODY, in_step);
     for (int laggard = 0; laggard < plan.strips; laggard++) {

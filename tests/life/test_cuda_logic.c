@@ -76,7 +76,9 @@ static bool is_planned_as_conway(const char *rule, int radius)
     const struct life_problem problem = {.width = 64, .height = 64, .rule = rule_of(rule, radius)};
     struct life_plan plan;
     struct speedup_error error;
-    ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, 1, &error), error);
+    ASSERT_OK(life_plan_choose(&plan, &problem, &(struct life_tuning){0}, (struct life_gpu){1, 0},
+                               &error),
+              error);
     return plan.is_conway;
 }
 
@@ -134,6 +136,24 @@ UNIT_TEST(a_sliding_sum_counts_the_square)
     }
 }
 
+UNIT_TEST(planes_add_up_to_the_square)
+{
+    for (int span = 3; span <= MAX_SPAN; span += 2) {
+        uint32_t rows[MAX_SPAN][LOGIC_MAX_SUM_BITS] = {{0}}, sum[LOGIC_MAX_SUM_BITS] = {0};
+        int counts[32] = {0};
+        for (int y = 0; y < span; y++)
+            add_random_row(span, rows[y], counts);
+        for (int plane = 0; plane < bits_to_hold(span); plane++) {
+            uint32_t words[MAX_SPAN] = {0};
+            for (int y = 0; y < span; y++)
+                words[y] = rows[y][plane];
+            add_plane(sum, words, plane, span);
+        }
+        for (int bit = 0; bit < 32; bit++)
+            assert_int_equal(value_at(sum, bit), counts[bit]);
+    }
+}
+
 static void check_intervals(const struct life_rule *rule)
 {
     static struct sum_interval intervals[LIFE_MAX_INTERVALS];
@@ -177,21 +197,22 @@ UNIT_TEST(a_plan_covers_any_grid)
                                              .is_torus = random_word() & 1,
                                              .rule.radius = radius};
         const struct life_tuning tuning = {.threads_per_block = (int)(random_word() % 9) * 32};
-        const int multiprocessors = 1 + (int)(random_word() % 200);
+        const struct life_gpu gpu = {1 + (int)(random_word() % 200), 48 << (10 + trial % 3)};
         struct life_plan plan;
         struct speedup_error error;
-        ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, multiprocessors, &error), error);
+        ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, gpu, &error), error);
 
-        assert_in_range(plan.shape.blocks, 1, multiprocessors);
+        assert_in_range(plan.shape.blocks, 1, gpu.multiprocessors);
+        assert_in_range(plan.shared_bytes, 0, gpu.shared_bytes);
         assert_true(!tuning.threads_per_block || plan.shape.threads == tuning.threads_per_block);
         assert_true(plan.bands * plan.band_rows >= problem.height);
         assert_true(plan.band_columns * plan.column_words * 32 >= problem.width);
         assert_true(plan.strips * (plan.strip_lanes - 2) >= plan.bands * plan.band_columns);
         assert_in_range(plan.depth * radius, 1, 32 * plan.column_words);
-        if (plan.kernel == LIFE_KERNEL_TILES) {
+        if (life_plan_has_tiles(&plan)) {
             assert_int_equal(plan.shape.blocks, plan.strips);
             assert_true(plan.shape.threads / plan.strip_lanes * plan.thread_rows >=
-                        plan.band_rows + 2 * plan.depth);
+                        plan.band_rows + 2 * plan.depth * radius);
         }
     }
 }
@@ -204,6 +225,7 @@ int main(void)
         cmocka_unit_test(only_conways_rule_gets_its_kernels),
         cmocka_unit_test(other_rules_hold_for_every_neighbourhood),
         cmocka_unit_test(a_sliding_sum_counts_the_square),
+        cmocka_unit_test(planes_add_up_to_the_square),
         cmocka_unit_test(intervals_hold_for_every_sum),
         cmocka_unit_test(a_plan_covers_any_grid),
     };

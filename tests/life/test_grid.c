@@ -52,7 +52,7 @@ static void check_soup(struct life_problem problem)
 /* The known answer that Philox's authors give for the digits of pi, which fill every word. */
 UNIT_TEST(the_generator_is_philox)
 {
-    const struct random_block block =
+    const struct random_draws block =
         random_block(0x299f31d0a4093822, 0x0370734413198a2e, 0x85a308d3243f6a88);
     const uint32_t expected[] = {0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1};
     assert_memory_equal(block.draws, expected, sizeof expected);

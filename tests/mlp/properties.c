@@ -19,11 +19,11 @@ struct example {
 
 struct subject requesting(const struct subject *subject, int threads_per_block, int blocks)
 {
-    return (struct subject){subject->trainer,
-                            {.threads = 1,
-                             .threads_per_block = threads_per_block,
-                             .blocks = blocks,
-                             .allows_tf32 = subject->tuning.allows_tf32}};
+    struct subject launched = *subject;
+    launched.tuning.threads = 1;
+    launched.tuning.threads_per_block = threads_per_block;
+    launched.tuning.blocks = blocks;
+    return launched;
 }
 
 struct mlp_network network_of(const int *widths)
@@ -89,28 +89,38 @@ static void fail_on(const struct mlp_problem *problem, const char *complaint, do
     fail();
 }
 
+/* Lengths of vectors over all weights. */
+struct distances {
+    double miss, movement, size;
+};
+
+static struct distances distances_of(const struct mlp_problem *problem, const float *weights,
+                                     const double *expected)
+{
+    double *initial = reference_initial_weights(problem);
+    struct distances found = {0};
+    for (size_t i = 0; i < problem->network.weight_count; i++) {
+        found.miss = hypot(found.miss, weights[i] - expected[i]);
+        found.movement = hypot(found.movement, expected[i] - initial[i]);
+        found.size = hypot(found.size, expected[i]);
+    }
+    free(initial);
+    return found;
+}
+
 /* Measured against how far the weights moved, as they would be nearly right without any training.
  */
 static void compare_with_reference(const struct subject *subject, const struct mlp_problem *problem,
                                    const float *weights, int epochs)
 {
-    double *initial = reference_initial_weights(problem);
     double *expected = reference_train(problem, epochs);
-    double miss = 0;
-    double movement = 0;
-    double size = 0;
-    for (size_t i = 0; i < problem->network.weight_count; i++) {
-        miss = hypot(miss, weights[i] - expected[i]);
-        movement = hypot(movement, expected[i] - initial[i]);
-        size = hypot(size, expected[i]);
-    }
-    free(initial);
+    const struct distances found = distances_of(problem, weights, expected);
     free(expected);
     /* TF32 rounds each factor to 11 bits, and a saturated neuron magnifies that. */
     const double allowed =
-        (subject->tuning.allows_tf32 ? 1e-2 : 1e-4) * movement + 2 * FLT_EPSILON * size;
-    if (!(miss <= allowed))
-        fail_on(problem, "the error over what is allowed", miss / allowed);
+        (subject->tuning.allows_tf32 ? 1e-2 : 1e-4) * found.movement + 2 * FLT_EPSILON * found.size;
+    if (!(found.miss <= allowed))
+        fail_on(problem, "the error over what is allowed", found.miss / allowed);
 }
 
 void check_shape(const struct subject *subject, const int *widths, size_t rows)
@@ -150,6 +160,28 @@ void check_shapes(const struct subject *subject, int count)
             widths[layer] = roll(&dice, 1, example % 2 ? 9 : 37);
         check_shape(subject, widths, (size_t)roll(&dice, 1, example % 3 ? 700 : 70));
     }
+}
+
+void check_accuracy(const struct subject *subject, const struct subject *peer, struct trial trial)
+{
+    struct example example = make_example(trial.widths, trial.rows);
+    const struct mlp_problem *problem = &example.problem;
+    example.problem.learning_rate = trial.learning_rate;
+    for (size_t i = 0; i < trial.rows * (size_t)trial.widths[0]; i++)
+        example.values[i] *= trial.input_scale;
+    double *expected = reference_train(problem, trial.epochs);
+    float *ours = train(subject, problem, trial.epochs, 1);
+    float *theirs = train(peer, problem, trial.epochs, 1);
+    const struct distances found = distances_of(problem, ours, expected);
+    const double peer_miss = distances_of(problem, theirs, expected).miss;
+    print_message("errors over the movement: %.2g, and the peer's %.2g\n",
+                  found.miss / found.movement, peer_miss / found.movement);
+    if (!(found.miss <= 2 * peer_miss))
+        fail_on(problem, "the error over the peer's", found.miss / peer_miss);
+    free(expected);
+    free(ours);
+    free(theirs);
+    free(example.values);
 }
 
 void check_parts(const struct subject *subject, const int *widths, size_t rows, int part, int parts)

@@ -22,6 +22,16 @@ void check_shape(const struct subject *subject, const int *widths, size_t rows);
 /* check_shape on the papers' networks and their neighbours, and on `count` random ones. */
 void check_shapes(const struct subject *subject, int count);
 
+struct trial {
+    const int *widths;
+    size_t rows;
+    int epochs;
+    float learning_rate, input_scale;
+};
+
+/* The distance from the reference must be at most twice the peer's. */
+void check_accuracy(const struct subject *subject, const struct subject *peer, struct trial trial);
+
 /* Training in calls of `part` epochs must give the same bits as one call for them all. */
 void check_parts(const struct subject *subject, const int *widths, size_t rows, int part,
                  int parts);

@@ -6,12 +6,27 @@
 
 static const struct subject paper = {&mlp_cuda_paper, {0}};
 static const struct subject tuned = {&mlp_cuda_tuned, {0}};
-static const struct subject on_tensor_cores = {&mlp_cuda_tuned, {.allows_tf32 = true}};
+
+/* The first does without tensor cores, and the last two need warpgroups. */
+static const struct subject layered[] = {
+    {&mlp_cuda_tuned, {.path = MLP_LAYERED, .tiles = MLP_FLOAT_TILES}},
+    {&mlp_cuda_tuned, {.path = MLP_LAYERED, .tiles = MLP_WARP_TILES}},
+    {&mlp_cuda_tuned, {.path = MLP_LAYERED, .tiles = MLP_WARP_TILES, .allows_tf32 = true}},
+    {&mlp_cuda_tuned, {.path = MLP_LAYERED, .tiles = MLP_WARPGROUP_TILES}},
+    {&mlp_cuda_tuned, {.path = MLP_LAYERED, .tiles = MLP_WARPGROUP_TILES, .allows_tf32 = true}},
+};
 
 /* Too large for any GPU's shared memory. */
 static const int layered_widths[] = {150, 130, 3, 0};
 
+enum { FUSED_WORDS = (200 << 10) / sizeof(float) };
+
 static struct gpu_limits gpu;
+
+static size_t formats(void)
+{
+    return gpu.has_warpgroups ? SPEEDUP_COUNT(layered) : gpu.has_tensor_cores ? 3 : 1;
+}
 
 static void check_requested(const struct subject *subject, int threads_per_block, int blocks,
                             const int *widths, size_t rows)
@@ -55,87 +70,76 @@ UNIT_TEST(a_long_run_takes_several_launches)
 
 UNIT_TEST(a_network_that_does_not_fit_is_right)
 {
+    static const int widths[] = {150, 130, 70, 3, 0};
     check_shape(&tuned, layered_widths, 21);
-    check_requested(&tuned, 256, 3, layered_widths, 67);
-    check_requested(&tuned, 128, 2, layered_widths, 203);
-    check_requested(&tuned, 64, 5, layered_widths, 131);
+    for (size_t i = 0; i < formats(); i++) {
+        check_requested(&layered[i], 256, 3, widths, 67);
+        check_requested(&layered[i], 128, 2, widths, 203);
+        check_requested(&layered[i], 64, 5, widths, 131);
+    }
 }
 
 UNIT_TEST(a_last_layer_of_any_width_is_right)
 {
-    check_shape(&tuned, (const int[]){1500, 13, 1, 0}, 301);
-    check_shape(&tuned, (const int[]){150, 130, 10, 0}, 67);
-    check_shape(&tuned, (const int[]){20, 1024, 16, 0}, 21);
-    check_shape(&tuned, (const int[]){150, 130, 17, 0}, 67);
+    for (size_t i = 0; i < formats(); i++) {
+        check_shape(&layered[i], (const int[]){1500, 13, 1, 0}, 301);
+        check_shape(&layered[i], (const int[]){150, 130, 10, 0}, 67);
+        check_shape(&layered[i], (const int[]){20, 1024, 16, 0}, 21);
+        check_shape(&layered[i], (const int[]){150, 130, 17, 0}, 67);
+    }
+}
+
+UNIT_TEST(a_thin_first_layer_is_right)
+{
+    static const int inputs[] = {1, 3, 5, 8}, hidden[] = {1024, 301, 70}, outputs[] = {1, 3, 7, 16};
+    for (int i = 0; i < 16; i++)
+        check_shape(&layered[0], (const int[]){inputs[i % 4], hidden[i % 3], outputs[i / 4], 0},
+                    99);
 }
 
 /* With one hidden layer and two, every kind of last layer, and widths that need padding. */
+static void check_fused(size_t rows)
+{
+    if (gpu.shared_words < FUSED_WORDS)
+        skip();
+    for (int is_tf32 = 0; is_tf32 <= gpu.has_tensor_cores; is_tf32++) {
+        const struct subject fused = {&mlp_cuda_tuned, {.path = MLP_FUSED, .allows_tf32 = is_tf32}};
+        check_shape(&fused, (const int[]){3, 64, 50, 1, 0}, rows + 16);
+        check_shape(&fused, (const int[]){57, 49, 3, 0}, rows + 129);
+        check_shape(&fused, (const int[]){64, 64, 10, 0}, rows);
+        check_shape(&fused, (const int[]){50, 48, 7, 16, 0}, rows + 617);
+    }
+}
+
 UNIT_TEST(a_fused_network_is_right)
 {
-    const struct subject subjects[] = {tuned, on_tensor_cores};
-    for (int i = 0; i <= gpu.has_tf32; i++) {
-        check_shape(&subjects[i], (const int[]){3, 64, 50, 1, 0}, 16400);
-        check_shape(&subjects[i], (const int[]){57, 49, 3, 0}, 16513);
-        check_shape(&subjects[i], (const int[]){64, 64, 10, 0}, 16384);
-        check_shape(&subjects[i], (const int[]){50, 48, 7, 16, 0}, 17001);
-    }
+    check_fused(128);
 }
 
-static void require_cublas(void)
+UNIT_TEST(a_fused_network_of_many_rows_is_right)
 {
-    struct mlp_problem problem = {.network = network_of(layered_widths), .training = {.count = 9}};
-    struct speedup_error error = {0};
-    void *state = NULL;
-    assert_int_equal(setenv("SPEEDUP_CUBLAS", "always", 1), 0);
-    const bool has_cublas = mlp_cuda_tuned.open(&problem, &tuned.tuning, &state, &error);
-    if (has_cublas)
-        ASSERT_CONTAINS(mlp_cuda_tuned.shape(state).library, "cuBLAS 1");
-    if (state)
-        mlp_cuda_tuned.close(state);
-    if (!has_cublas) {
-        ASSERT_CONTAINS(error.message, "cannot be loaded");
+    check_fused(16384);
+}
+
+/* Plain; large and tiny inputs; deltas that fade through many layers; and a long run. One long step
+ * keeps the rounding of the weights from hiding that of the products. */
+UNIT_TEST(split_halves_are_as_accurate_as_floats)
+{
+    const struct trial trials[] = {
+        {(const int[]){784, 128, 10, 0}, 300, 1, 1e4F, 1},
+        {(const int[]){57, 256, 256, 1, 0}, 600, 1, 1e4F, 1},
+        {(const int[]){1, 128, 128, 1, 0}, 2000, 1, 1e4F, 6},
+        {(const int[]){20, 100, 50, 20, 0}, 20000, 1, 1e4F, 1},
+        {(const int[]){20, 100, 50, 3, 0}, 2000, 1, 1e4F, 1e3F},
+        {(const int[]){20, 100, 50, 3, 0}, 2000, 1, 1e4F, 1e-20F},
+        {(const int[]){9, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 1, 0}, 2000, 1, 1e6F, 1},
+        {(const int[]){30, 48, 40, 2, 0}, 300, 1000, 0.1F, 1},
+    };
+    if (!gpu.has_tensor_cores)
         skip();
-    }
-}
-
-static int forget_cublas(void **state)
-{
-    (void)state;
-    return unsetenv("SPEEDUP_CUBLAS");
-}
-
-/* With a narrow last layer and a wide one, rows that slices leave over, and two batches. */
-UNIT_TEST(layers_by_cublas_are_right)
-{
-    require_cublas();
-    check_shape(&tuned, layered_widths, 9001);
-    check_shape(&tuned, (const int[]){3, 150, 131, 17, 0}, 203);
-    check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 1801);
-    if (gpu.has_tf32)
-        check_shape(&on_tensor_cores, (const int[]){3, 150, 131, 3, 0}, 203);
-}
-
-UNIT_TEST(a_requested_shape_is_not_left_to_cublas)
-{
-    if (!gpu.has_tf32)
-        skip();
-    struct mlp_problem problem = {.network = network_of((const int[]){784, 512, 10, 0}),
-                                  .training = {.count = 6000}};
-    const struct subject subject = requesting(&on_tensor_cores, 256, 7);
-    struct speedup_error error = {0};
-    void *trainer = NULL;
-    ASSERT_OK(mlp_cuda_tuned.open(&problem, &subject.tuning, &trainer, &error), error);
-    const struct mlp_shape shape = mlp_cuda_tuned.shape(trainer);
-    assert_true(shape.threads == 256 && shape.blocks == 7 && !shape.library);
-    mlp_cuda_tuned.close(trainer);
-}
-
-UNIT_TEST(the_tensor_cores_are_right)
-{
-    if (!gpu.has_tf32)
-        skip();
-    check_shape(&on_tensor_cores, layered_widths, 21);
-    check_requested(&on_tensor_cores, 256, 3, layered_widths, 203);
+    for (size_t i = 0; i < SPEEDUP_COUNT(trials); i++)
+        for (size_t format = 1; format < formats(); format += 2)
+            check_accuracy(&layered[format], &layered[0], trials[i]);
 }
 
 UNIT_TEST(the_gradient_is_the_slope_of_the_loss)
@@ -170,25 +174,27 @@ UNIT_TEST(any_shape_trains_like_the_reference)
 {
     check_shapes(&paper, 24);
     check_shapes(&tuned, 120);
+    for (size_t i = 0; i < formats(); i++)
+        check_shapes(&layered[i], 40);
 }
 
 /* Between them: each size of tile in each phase, and several batches of rows. */
 UNIT_TEST(large_products_are_right)
 {
-    const struct subject subjects[] = {tuned, on_tensor_cores};
-    for (int i = 0; i <= gpu.has_tf32; i++) {
-        check_shape(&subjects[i], layered_widths, 301);
-        check_shape(&subjects[i], (const int[]){250, 255, 120, 2, 0}, 8200);
-        check_shape(&subjects[i], (const int[]){3, 60, 400, 1, 0}, 8200);
-        check_shape(&subjects[i], (const int[]){2, 48, 48, 2, 0}, 140001);
+    for (size_t i = 0; i < formats(); i++) {
+        check_shape(&layered[i], layered_widths, 9001);
+        check_shape(&layered[i], (const int[]){250, 255, 120, 2, 0}, 8200);
+        check_shape(&layered[i], (const int[]){3, 60, 400, 1, 0}, 8200);
+        check_shape(&layered[i], (const int[]){2, 48, 48, 2, 0}, 140001);
     }
+    check_shape(&layered[0], (const int[]){2, 48, 2, 0}, 140001);
     check_shape(&tuned, (const int[]){2, 40000, 1, 0}, 1801);
     check_shape(&tuned, (const int[]){2, 40000, 2, 2, 0}, 1801);
 }
 
 UNIT_TEST(long_sums_and_extreme_values_stay_accurate)
 {
-    const struct subject subjects[] = {paper, tuned, requesting(&tuned, 32, 1)};
+    const struct subject subjects[] = {paper, tuned, requesting(&tuned, 32, 1), layered[1]};
     for (size_t i = 0; i < SPEEDUP_COUNT(subjects); i++) {
         check_long_sums(&subjects[i]);
         check_extremes(&subjects[i]);
@@ -209,8 +215,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_network_that_does_not_fit_is_right),
         cmocka_unit_test(a_last_layer_of_any_width_is_right),
         cmocka_unit_test(a_fused_network_is_right),
-        cmocka_unit_test(a_requested_shape_is_not_left_to_cublas),
-        cmocka_unit_test(the_tensor_cores_are_right),
+        cmocka_unit_test(a_thin_first_layer_is_right),
         cmocka_unit_test(the_gradient_is_the_slope_of_the_loss),
         cmocka_unit_test(a_launch_shape_that_cannot_run_is_skipped_with_the_reason),
         cmocka_unit_test(a_launch_carries_on_where_the_last_one_ended),
@@ -220,7 +225,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(any_shape_trains_like_the_reference),
         cmocka_unit_test(a_long_run_takes_several_launches),
         cmocka_unit_test(large_products_are_right),
-        cmocka_unit_test_teardown(layers_by_cublas_are_right, forget_cublas),
+        cmocka_unit_test(a_fused_network_of_many_rows_is_right),
+        cmocka_unit_test(split_halves_are_as_accurate_as_floats),
         cmocka_unit_test(long_sums_and_extreme_values_stay_accurate),
     };
     const int failures = cmocka_run_group_tests(small, NULL, NULL);

@@ -269,7 +269,7 @@ UNIT_TEST(a_saved_grid_reads_back_the_same)
 {
     static const double densities[] = {0, 0.002, 0.5, 0.995, 1};
     for (uint64_t seed = 0; seed < 60; seed++) {
-        const struct random_block random = random_block(seed, 1, 0);
+        const struct random_draws random = random_block(seed, 1, 0);
         struct life_problem problem = {
             .width = 11 + (int)(random.draws[0] % 300),
             .height = 11 + (int)(random.draws[1] % 30),

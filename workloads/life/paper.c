@@ -55,7 +55,7 @@ static unsigned sum_wrapped_square(const uint8_t *const *rows, int x, int radius
 static void add_noise(const struct life_problem *problem, int64_t generation, int y, uint8_t *row)
 {
     const int border = life_border(problem);
-    struct random_block block = {0};
+    struct random_draws block = {0};
     for (int x = border; x < problem->width - border; x++) {
         const uint64_t index = (uint64_t)y * (uint64_t)problem->width + (uint64_t)x;
         if (x == border || index % 4 == 0)

@@ -133,8 +133,6 @@ bool mlp_adapter_output(void *state, struct speedup_output *output, struct speed
         columns[MLP_BLOCKS_USED] = speedup_integer(shape.blocks);
     if (shape.threads)
         columns[MLP_THREADS_USED] = speedup_integer(shape.threads);
-    if (shape.library)
-        columns[MLP_LIBRARY] = speedup_text(shape.library);
     if (training->trainer->device) {
         const struct opencl_device *device = training->trainer->device(training->state);
         columns[MLP_DEVICE_NAME] = speedup_text(device->name);

@@ -6,7 +6,7 @@
 enum { SEED = 0, NOISE_STREAM = 0, FIRST_CENTRE_STREAM = 1, BLOCK_VALUES = 16 };
 
 /* A byte of the block, from -1 to 1. */
-static float value_of(const struct random_block *block, unsigned index)
+static float value_of(const struct random_draws *block, unsigned index)
 {
     return (float)(block->draws[index / 4] >> index % 4 * 8 & 0xff) / 127.5F - 1;
 }
@@ -24,9 +24,9 @@ bool mlp_clouds_generate(const struct mlp_named_set *set, struct mlp_dataset *da
         const size_t class = row % set->classes;
         float *inputs = dataset->storage + row * set->inputs;
         for (size_t block = 0; block < blocks; block++) {
-            const struct random_block centre =
+            const struct random_draws centre =
                 random_block(SEED, FIRST_CENTRE_STREAM + class, block);
-            const struct random_block noise =
+            const struct random_draws noise =
                 random_block(SEED, NOISE_STREAM, row * blocks + block);
             const size_t first = block * BLOCK_VALUES;
             for (unsigned i = 0; i < BLOCK_VALUES && first + i < set->inputs; i++)

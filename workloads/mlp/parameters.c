@@ -46,5 +46,4 @@ const struct speedup_column mlp_columns[MLP_COLUMN_COUNT] = {
     [MLP_THREADS_USED] = {"threads_used", SPEEDUP_INTEGER, .role = SPEEDUP_FACT},
     [MLP_DEVICE_NAME] = {"device_name", SPEEDUP_TEXT, .role = SPEEDUP_FACT},
     [MLP_DEVICE_TYPE] = {"device_type", SPEEDUP_TEXT, .role = SPEEDUP_FACT},
-    [MLP_LIBRARY] = {"library", SPEEDUP_TEXT, .role = SPEEDUP_FACT},
 };

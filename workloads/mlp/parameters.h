@@ -32,7 +32,6 @@ enum mlp_column {
     MLP_THREADS_USED,
     MLP_DEVICE_NAME,
     MLP_DEVICE_TYPE,
-    MLP_LIBRARY,
     MLP_COLUMN_COUNT,
 };
 

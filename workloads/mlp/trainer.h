@@ -13,12 +13,19 @@ extern "C" {
 
 struct opencl_device;
 
+enum mlp_path { MLP_FASTEST_PATH, MLP_RESIDENT, MLP_FUSED, MLP_LAYERED };
+enum mlp_tiles { MLP_FASTEST_TILES, MLP_FLOAT_TILES, MLP_WARP_TILES, MLP_WARPGROUP_TILES };
+
 struct mlp_tuning {
     int threads;           /* of the OpenMP team; 1 on other backends */
     int threads_per_block; /* 0: the trainer chooses */
     int blocks;            /* 0: the trainer chooses */
     const char *device;    /* of OpenCL, by number or part of its name; NULL for the default */
     bool allows_tf32;      /* in matrix products */
+
+    /* So that tests reach all of cuda/tuned, with small cases and on one GPU. */
+    enum mlp_path path;
+    enum mlp_tiles tiles;
 };
 
 static inline bool mlp_requests_shape(const struct mlp_tuning *tuning)
@@ -30,7 +37,6 @@ static inline bool mlp_requests_shape(const struct mlp_tuning *tuning)
 struct mlp_shape {
     int threads; /* OpenMP threads, or threads per block */
     int blocks;
-    const char *library; /* that does part of the work */
 };
 
 struct mlp_trainer {

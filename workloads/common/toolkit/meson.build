@@ -15,7 +15,8 @@ cuda_runtime = []
 nvcc_flags = []
 if have_cuda
   cuda_compiler = 'nvcc ' + findings[0]
-  nvcc_flags = ['-std=c++17', '-O3', '--fmad=true'] + findings[2].split()
+  language_flags = ['-std=c++17', '-O3', '--fmad=true']
+  nvcc_flags = language_flags + findings[2].split()
   library_folders = []
   foreach finding : findings
     library_folders += finding.startswith('/') ? finding : []
@@ -30,22 +31,24 @@ endif
 if have_cuda
   cuda_summary = '@0@, machine code for @1@'.format(cuda_compiler, findings[1] == '' ? 'no GPU' : findings[1])
   cuda_runtime = [cudart, cc.find_library('rt'), threads, libdl]
-  cuda_objects = generator(
-    nvcc,
-    output: '@BASENAME@.o',
-    depfile: '@BASENAME@.d',
-    arguments: [
-      nvcc_flags,
-      # Without exceptions and guarded statics, no C++ runtime is needed.
-      '-Xcompiler=-fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra',
-      get_option('werror') ? ['-Werror=all-warnings', '-Xcompiler=-Werror'] : [],
-      '-I' + meson.project_source_root() / 'harness',
-      '-I' + meson.project_source_root() / 'harness/include',
-      '-I' + meson.project_source_root() / 'workloads',
-      '@EXTRA_ARGS@',
-      ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
-    ],
-  )
+  nvcc_arguments = [
+    # Without exceptions and guarded statics, no C++ runtime is needed.
+    '-Xcompiler=-fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra',
+    get_option('werror') ? ['-Werror=all-warnings', '-Xcompiler=-Werror'] : [],
+    '-I' + meson.project_source_root() / 'harness',
+    '-I' + meson.project_source_root() / 'harness/include',
+    '-I' + meson.project_source_root() / 'workloads',
+    '@EXTRA_ARGS@',
+    ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+  ]
+  # The warpgroups' instructions exist on capability 9.0 alone.
+  warpgroup_flags = nvcc_flags
+  if findings[0].version_compare('>=12.3') and '90' in findings[1].split()
+    warpgroup_flags = [language_flags, '-gencode=arch=compute_90a,code=sm_90a', '-DHAVE_WARPGROUPS']
+  endif
+  object = {'output': '@BASENAME@.o', 'depfile': '@BASENAME@.d'}
+  cuda_objects = generator(nvcc, arguments: [nvcc_flags, nvcc_arguments], kwargs: object)
+  warpgroup_objects = generator(nvcc, arguments: [warpgroup_flags, nvcc_arguments], kwargs: object)
 else
   if get_option('cuda').enabled()
     error('CUDA is enabled, but ' + why_no_cuda)

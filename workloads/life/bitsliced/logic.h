@@ -155,6 +155,21 @@ LOGIC_FUNCTION void add_words(uint32_t *words, int count, uint32_t *sum)
     }
 }
 
+/* Adds one bit of each of a square's `span` row sums to its sum, which has only the bits below. */
+LOGIC_FUNCTION void add_plane(uint32_t *sum, uint32_t *words, int plane, int span)
+{
+    uint32_t count[LOGIC_MAX_SUM_BITS] = {0}, carry = 0;
+    add_words(words, span, count);
+    LOGIC_UNROLL
+    for (int bit = 0; bit < bits_to_hold(span * span); bit++) {
+        if (bit < plane || bit > plane + bits_to_hold(span))
+            continue;
+        const uint32_t term = count[bit - plane], before = sum[bit];
+        sum[bit] = before ^ term ^ carry;
+        carry = (before & term) | ((before ^ term) & carry);
+    }
+}
+
 /* Moves the sum of a square of side `span` down a row: adds one row's sum and drops another's. */
 LOGIC_FUNCTION void slide_sum(uint32_t *sum, const uint32_t *entering, const uint32_t *leaving,
                               int span)

@@ -4,6 +4,7 @@
 #define LIFE_CUDA_KERNELS_CUH
 
 #include "life/bitsliced/logic.h"
+#include "life/cuda/chance.cuh"
 #include "life/cuda/lane.h"
 #include "life/cuda/storage.cuh"
 
@@ -14,14 +15,17 @@ struct life_job {
     uint8_t *meeting;              /* a barrier's count of arrivals, or the tiles' messages */
     unsigned exchanges_before;     /* in the earlier launches */
     polynomial_rule polynomials;   /* at radius 1 */
-    const sum_interval *intervals; /* above it */
+    const sum_interval *intervals; /* above it, and in shared tiles */
     int interval_count;
+    life_draws noise;
+    int64_t generations_before;
 };
 
 using life_kernel_function = void (*)(life_job);
 
 life_kernel_function life_tile_kernel(int thread_rows, bool is_conway);
 size_t life_tile_message_bytes(size_t pitch, int height);
+life_kernel_function life_shared_tile_kernel(int radius);
 life_kernel_function life_pipeline_kernel(const life_plan &plan);
 life_kernel_function life_sliding_kernel(int radius);
 size_t life_sliding_shared_bytes(int radius, int threads);
@@ -93,6 +97,13 @@ __device__ inline uint8_t *opaque(uint8_t *address)
     asm volatile("" : "+l"(address));
     __builtin_assume(__isGlobal(address));
     return address;
+}
+
+/* Or every use would ask again where the block's shared memory starts. */
+template <typename Type> __device__ Type *opaque_shared(Type *address)
+{
+    return static_cast<Type *>(
+        __cvta_shared_to_generic(unsigned(opaque(int(__cvta_generic_to_shared(address))))));
 }
 
 template <typename Type>
@@ -220,6 +231,19 @@ __device__ row_triples<WORDS> add_across(const column_row<WORDS> &row, side_mirr
         sums.words[word] = add_three(word > 0 ? row.words[word - 1] : west, row.words[word],
                                      word < WORDS - 1 ? row.words[word + 1] : east);
     return sums;
+}
+
+/* For each cell of `word`, the sum of the cells within the radius in its row. */
+template <int RADIUS>
+__device__ void add_beside(uint32_t west, uint32_t word, uint32_t east, uint32_t *sum)
+{
+    uint32_t shifted[2 * RADIUS + 1] = {word};
+#pragma unroll
+    for (int distance = 1; distance <= RADIUS; distance++) {
+        shifted[2 * distance - 1] = __funnelshift_l(west, word, distance);
+        shifted[2 * distance] = __funnelshift_r(word, east, distance);
+    }
+    add_words(shifted, 2 * RADIUS + 1, sum);
 }
 
 template <bool IS_CONWAY>

@@ -1,4 +1,4 @@
-/* Which cells a lane holds, and which of them the tile kernel's blocks send each other. This is
+/* Which cells a lane holds, and which of them the tiles send each other. This is
  * CUDA and plain C alike, so the tests cover it without a GPU. */
 #ifndef LIFE_CUDA_LANE_H
 #define LIFE_CUDA_LANE_H
@@ -6,7 +6,7 @@
 #include "life/cuda/plan.h"
 
 #ifdef __CUDACC__
-#define LANE_FUNCTION static __device__ __forceinline__
+#define LANE_FUNCTION static __host__ __device__ __forceinline__
 #else
 #define LANE_FUNCTION static inline
 
@@ -62,7 +62,7 @@ LANE_FUNCTION bool life_lane_sends(const struct life_plan *plan, const struct li
 {
     const int from_edge = min(row, part->band_rows - 1 - row);
     return part->owned_rows > 0 && from_edge >= 0 &&
-           (part->is_in_a_halo || from_edge < plan->depth);
+           (part->is_in_a_halo || from_edge < plan->halo_rows);
 }
 
 LANE_FUNCTION bool life_lane_receives(const struct life_plan *plan, const struct life_lane *part,
@@ -70,7 +70,7 @@ LANE_FUNCTION bool life_lane_receives(const struct life_plan *plan, const struct
 {
     const int from_edge = min(row, part->band_rows - 1 - row);
     const bool is_owned = part->owned_rows > 0 && from_edge >= 0;
-    return !is_owned && part->band_rows > 0 && from_edge >= -plan->depth;
+    return !is_owned && part->band_rows > 0 && from_edge >= -plan->halo_rows;
 }
 
 /* The rows, a bit each, whose second word is received. A row's last word has its wrapped cells
@@ -79,6 +79,20 @@ LANE_FUNCTION uint32_t life_lane_second_rows(const struct life_lane *part, uint3
                                              uint32_t received)
 {
     return (part->cells_missing ? received : 0) | (part->cells_after ? sent : 0);
+}
+
+/* ---- Tiles in shared memory ------------------------------------------------------------------ */
+
+LANE_FUNCTION int life_tile_rows(const struct life_plan *plan)
+{
+    return plan->band_rows + 2 * plan->halo_rows;
+}
+
+/* With a spare word of cells at either end. */
+LANE_FUNCTION size_t life_shared_tile_bytes(const struct life_plan *plan)
+{
+    return (size_t)life_tile_rows(plan) * (size_t)plan->strip_lanes * LIFE_SHARED_WORD_BYTES +
+           2 * sizeof(uint32_t);
 }
 
 #endif

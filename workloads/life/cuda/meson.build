@@ -5,6 +5,7 @@ life_cuda = declare_dependency(
     cuda_objects.process(
       'paper.cu',
       'pipeline.cu',
+      'shared_tiles.cu',
       'sliding.cu',
       'storage.cu',
       'tiles.cu',

@@ -2,6 +2,7 @@
  * multiprocessor, so the bands are made as low as that many blocks allow. */
 #include "life/cuda/plan.h"
 
+#include "life/cuda/lane.h"
 #include "life/grid.h"
 #include "life/rule.h"
 
@@ -11,7 +12,7 @@ enum {
     SCHEDULERS = 4,
     MIN_STRIP_LANES = 4,
     MIN_TILE_DEPTH = 4,
-    MAX_TILE_DEPTH = 32, /* the cells of a halo lane */
+    MAX_THREAD_ROWS = 32, /* a bit each */
 };
 
 static int divide_up(int64_t dividend, int64_t divisor)
@@ -51,51 +52,121 @@ static void cut_into_bands(struct life_plan *plan, int column_words, int strip_l
     plan->strips = divide_up((int64_t)plan->bands * plan->band_columns, strip_columns);
 }
 
-/* The clock cycles of a generation that depend on the shape, fitted to an H200. */
+static int warps_per_scheduler(int threads)
+{
+    return divide_up(threads, SCHEDULERS * LIFE_WARP);
+}
+
+/* The planner's counts of clock cycles are fitted to an H100 and an H200. */
+static double exchange_cycles(const struct life_plan *plan)
+{
+    return 2500 + 40.0 * warps_per_scheduler(plan->shape.threads) * plan->thread_rows;
+}
+
+/* Those of a generation that depend on the shape. */
 static double tile_cycles(const struct life_plan *plan)
 {
     const double per_row = plan->is_conway ? 22 : 40, per_warp = 20;
-    const double per_exchange = 2500, per_row_exchanged = 40;
-    const int warps_per_scheduler = divide_up(plan->shape.threads / LIFE_WARP, SCHEDULERS);
-    const int rows = warps_per_scheduler * plan->thread_rows;
+    const int warps = warps_per_scheduler(plan->shape.threads);
     const double last_warp_alone = 0.1 * plan->thread_rows;
-    return (rows + last_warp_alone) * per_row + warps_per_scheduler * per_warp +
-           (per_exchange + rows * per_row_exchanged) / plan->depth;
+    return (warps * plan->thread_rows + last_warp_alone) * per_row + warps * per_warp +
+           exchange_cycles(plan) / plan->depth;
 }
 
-/* A block per strip. Its rows beyond the band's are halo, and set the depth. */
-static bool fit_tile(struct life_plan *plan, int strip_lanes, int threads, int thread_rows,
-                     int blocks)
+/* A scheduler's, for so many rows that each take `cycles`. A warp that is alone cannot hide its own
+ * latencies. */
+static double cycles_of_rows(const struct life_plan *plan, int rows, double cycles)
 {
-    cut_into_bands(plan, 1, strip_lanes, blocks);
-    const int halo_rows = threads / strip_lanes * thread_rows - plan->band_rows;
-    plan->kernel = LIFE_KERNEL_TILES;
-    plan->shape = (struct life_shape){.threads = threads, .blocks = plan->strips};
-    plan->thread_rows = thread_rows;
-    plan->depth = smaller(halo_rows / 2, MAX_TILE_DEPTH);
-    return plan->strips <= blocks && plan->depth >= MIN_TILE_DEPTH;
+    const int at_once = plan->shape.threads / plan->strip_lanes;
+    return (warps_per_scheduler(rows * plan->strip_lanes) + divide_up(rows, at_once)) * cycles;
 }
 
-static bool plan_tiles(struct life_plan *plan, int requested_threads, int blocks)
+static double shared_tile_cycles(const struct life_plan *plan, int radius)
+{
+    double cycles = exchange_cycles(plan);
+    for (int reach = 0; reach < plan->halo_rows; reach += radius) {
+        const int rows = plan->band_rows + 2 * reach, each = plan->rows_each[reach];
+        cycles +=
+            200 + cycles_of_rows(plan, rows + 2 * radius, 25 + 10.0 * radius) +
+            cycles_of_rows(plan, divide_up(rows, each), 36 * radius + each * (60.0 + 6 * radius));
+        const int bits = plan->noise_piece_bits;
+        if (plan->has_noise)
+            cycles += cycles_of_rows(plan, rows << bits, 120 + (900 >> bits));
+    }
+    return cycles / plan->depth;
+}
+
+struct tile_search {
+    int radius, shared_bytes;
+    struct life_plan best;
+    double best_cycles;
+};
+
+static void consider(struct tile_search *search, const struct life_plan *plan, double cycles)
+{
+    if (cycles < search->best_cycles) {
+        search->best = *plan;
+        search->best_cycles = cycles;
+    }
+}
+
+/* The threads' rows beyond the band's are halo, and set the depth. */
+static void offer_tiles(struct tile_search *search, struct life_plan plan)
 {
     static const int heights[] = {LIFE_TILE_HEIGHTS};
-    struct life_plan candidate = *plan;
-    double best = INFINITY;
+    plan.kernel = LIFE_KERNEL_TILES;
+    for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
+        const int rows = plan.shape.threads / plan.strip_lanes * heights[index];
+        plan.thread_rows = heights[index];
+        plan.depth = plan.halo_rows = smaller((rows - plan.band_rows) / 2, LIFE_MAX_HALO);
+        if (plan.depth >= MIN_TILE_DEPTH)
+            consider(search, &plan, tile_cycles(&plan));
+    }
+}
+
+static void offer_shared_tiles(struct tile_search *search, struct life_plan plan)
+{
+    const int groups = plan.shape.threads / plan.strip_lanes;
+    plan.kernel = LIFE_KERNEL_SHARED_TILES;
+    /* An odd number keeps a warp's groups in different banks. */
+    for (int reach = 0; reach < LIFE_MAX_HALO; reach++)
+        plan.rows_each[reach] = (uint8_t)(divide_up(plan.band_rows + 2 * reach, groups) |
+                                          (plan.strip_lanes < LIFE_WARP));
+    for (plan.depth = 1; plan.depth * search->radius <= LIFE_MAX_HALO; plan.depth++) {
+        plan.halo_rows = plan.depth * search->radius;
+        plan.thread_rows = divide_up(life_tile_rows(&plan), groups);
+        if (plan.thread_rows > MAX_THREAD_ROWS ||
+            life_shared_tile_bytes(&plan) > (size_t)search->shared_bytes)
+            return;
+        plan.shared_bytes = (int)life_shared_tile_bytes(&plan);
+        /* Down to a block of four draws for each thread. */
+        for (int bits = 0; bits <= (plan.has_noise ? 3 : 0) && groups % (1 << bits) == 0; bits++) {
+            plan.noise_piece_bits = bits;
+            consider(search, &plan, shared_tile_cycles(&plan, search->radius));
+        }
+    }
+}
+
+/* A block per strip. */
+static bool plan_tiles(struct life_plan *plan, int radius, int requested_threads,
+                       struct life_gpu gpu)
+{
+    struct tile_search search = {radius, gpu.shared_bytes, *plan, INFINITY};
     for (int threads = LIFE_WARP; threads <= LIFE_TILE_MAX_THREADS; threads += LIFE_WARP) {
         if (requested_threads ? threads != requested_threads
                               : threads % (SCHEDULERS * LIFE_WARP) != 0)
             continue;
         for (int lanes = LIFE_WARP; lanes >= MIN_STRIP_LANES; lanes /= 2) {
-            for (size_t index = 0; index < SPEEDUP_COUNT(heights); index++) {
-                if (fit_tile(&candidate, lanes, threads, heights[index], blocks) &&
-                    tile_cycles(&candidate) < best) {
-                    best = tile_cycles(&candidate);
-                    *plan = candidate;
-                }
-            }
+            struct life_plan strips = *plan;
+            cut_into_bands(&strips, 1, lanes, gpu.multiprocessors);
+            strips.shape = (struct life_shape){.threads = threads, .blocks = strips.strips};
+            if (strips.strips <= gpu.multiprocessors)
+                (radius == 1 && !plan->has_noise ? offer_tiles : offer_shared_tiles)(&search,
+                                                                                     strips);
         }
     }
-    return isfinite(best);
+    *plan = search.best;
+    return isfinite(search.best_cycles);
 }
 
 struct walk {
@@ -134,20 +205,23 @@ static bool plan_walk(struct life_plan *plan, int radius, int requested_threads,
 }
 
 bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem,
-                      const struct life_tuning *tuning, int multiprocessors,
+                      const struct life_tuning *tuning, struct life_gpu gpu,
                       struct speedup_error *error)
 {
     const int radius = problem->rule.radius, threads = tuning->threads_per_block;
-    const int blocks = tuning->blocks ? tuning->blocks : multiprocessors;
+    if (tuning->blocks)
+        gpu.multiprocessors = tuning->blocks;
     *plan = (struct life_plan){
         .is_conway = radius == 1 && life_rule_is_usual(&problem->rule),
+        .has_noise = problem->noise_threshold > 0,
         .width = stored_width(problem),
         .height = problem->height,
         .border = life_border(problem),
         .pitch = (unsigned)life_plan_pitch(problem),
     };
-    const bool has_tiles = radius == 1 && plan_tiles(plan, threads, blocks);
-    if (!has_tiles && !plan_walk(plan, radius, threads, blocks, error))
+    const bool has_tiles =
+        radius <= LIFE_SHARED_MAX_RADIUS && plan_tiles(plan, radius, threads, gpu);
+    if (!has_tiles && !plan_walk(plan, radius, threads, gpu.multiprocessors, error))
         return false;
     if (tuning->blocks)
         plan->shape.blocks = tuning->blocks;

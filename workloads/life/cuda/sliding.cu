@@ -51,13 +51,7 @@ template <int RADIUS> struct sliding_square {
     {
         const uint32_t west = __shfl_up_sync(ALL_LANES, word, 1);
         const uint32_t east = __shfl_down_sync(ALL_LANES, word, 1);
-        uint32_t shifted[SPAN] = {word};
-#pragma unroll
-        for (int distance = 1; distance <= RADIUS; distance++) {
-            shifted[2 * distance - 1] = __funnelshift_l(west, word, distance);
-            shifted[2 * distance] = __funnelshift_r(word, east, distance);
-        }
-        add_words(shifted, SPAN, sum);
+        add_beside<RADIUS>(west, word, east, sum);
     }
 
     template <int COUNT> __device__ static void copy(uint32_t (&to)[COUNT], const uint32_t *from)

@@ -1,11 +1,7 @@
 /* Radius 1 on a grid that fits in the GPU's registers, where it stays for the whole launch. A block
  * holds one strip with `depth` rows of halo above and below, each thread a few rows of a column,
- * and evolves it until the halo is used up. Then the blocks renew each other's halos.
- *
- * They never meet at a barrier. A word travels with the number of its exchange, so one load both
- * tells that it has arrived and fetches it. Two mailboxes are enough: a block that needs a word is
- * itself needed by the word's owner, who thus cannot get two exchanges ahead. */
-#include "life/cuda/kernels.cuh"
+ * and evolves it until the halo is used up. Then the blocks renew each other's halos. */
+#include "life/cuda/exchange.cuh"
 
 namespace
 {
@@ -21,17 +17,6 @@ enum {
     BOTTOM = EDGES,
     OTHER_COPY = 2 * EDGES,
 };
-
-/* The cells in its lower half, and the exchange in the upper. */
-using message = uint64_t;
-constexpr unsigned TRAVEL_CYCLES = 700;
-constexpr int MAILBOXES = 2, MESSAGE_WORDS = sizeof(message) / sizeof(uint32_t);
-
-/* A message for each word of the grid. */
-__host__ __device__ size_t mailbox_bytes(size_t pitch, int height)
-{
-    return MESSAGE_WORDS * pitch * height;
-}
 
 template <int ROWS, bool IS_CONWAY> struct tile_column {
     const life_job &job;
@@ -143,65 +128,33 @@ template <int ROWS, bool IS_CONWAY> struct tile_column {
         return ROWS > 8 ? opaque(value) : value;
     }
 
-    /* Volatile accesses are relaxed atomics, which meet in the L2 cache. */
-    __device__ volatile message &mail(uint8_t *column, unsigned y) const
-    {
-        return *reinterpret_cast<volatile message *>(column +
-                                                     size_t{y} * (MESSAGE_WORDS * job.plan.pitch));
-    }
-
-    /* Calls take(row, word) for each of `rows`. A word of a later exchange is one that this block
-     * does not need. */
+    /* Calls take(row, word) for each of `rows`. */
     template <typename Take>
-    __device__ void receive(uint8_t *column, unsigned exchange, uint32_t rows, Take take) const
+    __device__ void receive(const mail_column &mail, uint32_t rows, Take take) const
     {
         constexpr int BATCH = ROWS <= 14 ? ROWS : ROWS / 2;
-        const auto lateness_of = [&](message word) { return int(unsigned(word >> 32) - exchange); };
         int y = top_y;
 #pragma unroll
-        for (int first = 0; first < ROWS; first += BATCH) {
-            const int first_y = afresh(y);
-            message batch[BATCH];
-#pragma unroll
-            for (int index = 0; index < BATCH; index++)
-                batch[index] = message{exchange - (rows >> (first + index) & 1)} << 32;
-            int lateness;
-            do {
-                y = first_y;
-#pragma unroll
-                for (int index = 0; index < BATCH; index++, y = next_row(job.plan.height, y))
-                    if (lateness_of(batch[index]) < 0)
-                        batch[index] = mail(column, y);
-                lateness = 0;
-#pragma unroll
-                for (int index = 0; index < BATCH; index++)
-                    lateness |= lateness_of(batch[index]);
-            } while (__any_sync(ALL_LANES, lateness < 0));
-#pragma unroll
-            for (int index = 0; index < BATCH; index++)
-                if (rows >> (first + index) & 1)
-                    take(first + index, uint32_t(batch[index]));
-        }
+        for (int first = 0; first < ROWS; first += BATCH)
+            y = mail.receive<BATCH>(afresh(y), rows >> first,
+                                    [&](int index, uint32_t word) { take(first + index, word); });
     }
 
     __device__ void renew_halo(unsigned exchange)
     {
-        uint8_t *const mailbox =
-            job.meeting + exchange % MAILBOXES * mailbox_bytes(job.plan.pitch, job.plan.height);
-        uint8_t *const column = opaque(mailbox + MESSAGE_WORDS * share.offset);
+        mail_column mail = mail_column::of(job, exchange, share.offset);
+        mail.first = opaque(mail.first);
         const uint32_t sent = afresh(rows_to_send), received = afresh(rows_to_receive);
 #pragma unroll
         for (int row = 0, y = afresh(top_y); row < ROWS; row++, y = next_row(job.plan.height, y))
             if (sent >> row & 1)
-                mail(column, y) = message{exchange} << 32 | cells[row].words[0];
-        /* Looking before a message can have arrived would only hold it up. */
-        for (const unsigned start = clock(); unsigned(clock()) - start < TRAVEL_CYCLES;)
-            continue;
-        receive(column, exchange, received, [&](int row, uint32_t word) { cells[row] = {word}; });
+                mail.send(y, cells[row].words[0]);
+        let_messages_travel();
+        receive(mail, received, [&](int row, uint32_t word) { cells[row] = {word}; });
 
         const uint32_t split_rows = life_lane_second_rows(&share, sent, received);
         if (__any_sync(ALL_LANES, split_rows))
-            receive(mailbox + MESSAGE_WORDS * share.second_offset, exchange, split_rows,
+            receive(mail_column::of(job, exchange, share.second_offset), split_rows,
                     [&](int row, uint32_t second) {
                         cells[row] = share.align({cells[row], second});
                     });

@@ -4,7 +4,6 @@
 #include "life/bitsliced/rule_forms.h"
 #include "life/cuda/kernels.cuh"
 
-#include <curand_kernel.h>
 #include <stdlib.h>
 
 namespace
@@ -14,9 +13,7 @@ struct tuned_engine {
     life_storage storage;
     const life_problem *problem;
     life_kernel_function kernel;
-    size_t shared_bytes;
     life_job job;
-    int64_t generation;
 };
 
 /* Calls visit(words, x, y) for each column of each row, where x is the column's first cell. */
@@ -44,35 +41,31 @@ __global__ void arrange_cells(life_plan plan, uint8_t *grid, const uint8_t *stag
     });
 }
 
-/* Brings to life the cells whose draw is below the threshold: the soup, and the noise. */
+/* Every fourth bit, from the first, moved together. */
+__device__ uint32_t every_fourth_bit(uint32_t bits)
+{
+    bits &= 0x11111111;
+    bits = (bits | bits >> 3) & 0x03030303;
+    return bits * 0x01041040 >> 24;
+}
+
+/* The soup, and the noise of the kernels that do not draw their own. */
 template <int WORDS>
-__global__ void sprinkle_cells(life_plan plan, uint8_t *grid, int width, uint64_t seed,
-                               uint64_t stream, uint64_t threshold)
+__global__ void sprinkle_cells(life_plan plan, uint8_t *grid, life_draws draws, uint64_t stream)
 {
     for_each_column(plan, grid, [&](uint32_t *words, int first, int y) {
         if (!life_is_inside(y, plan.height, plan.border))
             return;
         column_row<WORDS> born = {};
-        const int end = min(32 * WORDS, plan.width - plan.border - first);
-        /* A run of consecutive draws ends where a narrow torus repeats. */
-        for (int cell = max(plan.border - first, 0); cell < end;) {
-            const int x = (first + cell) % width, run_end = min(end, cell + width - x);
-            curandStatePhilox4_32_10_t random;
-            curand_init(seed, stream, uint64_t(y) * width + x, &random);
-            for (; cell < run_end; cell += 4) {
-                const uint4 block = curand4(&random);
-                const uint32_t draws[] = {block.x, block.y, block.z, block.w};
+#pragma unroll 1
+        for (int part = 0, x = first; part < WORDS && x < plan.width; part++, x += 32) {
+            const uint32_t cells = draws.cells(stream, x % draws.width, y, 32, !plan.border) &
+                                   lane_share<1>::bits_before(plan.width - plan.border - x, 0) &
+                                   ~lane_share<1>::bits_before(plan.border - x, 0);
 #pragma unroll
-                for (int index = 0; index < 4; index++) {
-                    const unsigned place = cell + index;
-                    const uint32_t is_born = draws[index] < threshold && cell + index < run_end;
-#pragma unroll
-                    for (unsigned word = 0; word < WORDS; word++)
-                        born.words[word] |= (place % WORDS == word ? is_born : 0)
-                                            << place / WORDS % 32;
-                }
-            }
-            cell = run_end;
+            for (int word = 0; word < WORDS; word++)
+                born.words[word] |=
+                    WORDS == 1 ? cells : every_fourth_bit(cells >> word) << 8 * part;
         }
         for (int word = 0; word < WORDS; word++)
             words[word] |= born.words[word];
@@ -84,20 +77,34 @@ unsigned helper_blocks(const life_plan &plan)
     return life_helper_blocks(plan.pitch / sizeof(uint32_t) / plan.column_words * plan.height);
 }
 
+life_draws draws_below(const life_problem *problem, uint64_t threshold)
+{
+    return {problem->seed, uint32_t(threshold - 1), problem->width};
+}
+
 void sprinkle(tuned_engine *engine, uint64_t threshold)
 {
     const life_plan &plan = engine->job.plan;
     const auto kernel =
         plan.column_words == 1 ? sprinkle_cells<1> : sprinkle_cells<LIFE_INTERLEAVED_WORDS>;
-    kernel<<<helper_blocks(plan), LIFE_HELPER_THREADS, 0, engine->storage.stream>>>(
-        plan, engine->storage.current, engine->problem->width, engine->problem->seed,
-        engine->generation, threshold);
+    if (threshold > 0)
+        kernel<<<helper_blocks(plan), LIFE_HELPER_THREADS, 0, engine->storage.stream>>>(
+            plan, engine->storage.current, draws_below(engine->problem, threshold),
+            engine->job.generations_before);
+}
+
+/* Beyond the tiles a generation's draws take so long that their launch hardly counts. */
+bool has_separate_noise(const life_plan &plan)
+{
+    return plan.has_noise && plan.kernel != LIFE_KERNEL_SHARED_TILES;
 }
 
 life_kernel_function kernel_for(const life_plan &plan, int radius)
 {
     if (plan.kernel == LIFE_KERNEL_TILES)
         return life_tile_kernel(plan.thread_rows, plan.is_conway);
+    if (plan.kernel == LIFE_KERNEL_SHARED_TILES)
+        return life_shared_tile_kernel(radius);
     if (plan.kernel == LIFE_KERNEL_PIPELINE)
         return life_pipeline_kernel(plan);
     return life_sliding_kernel(radius);
@@ -106,23 +113,29 @@ life_kernel_function kernel_for(const life_plan &plan, int radius)
 /* The blocks wait for each other, so all must be on the GPU at once. */
 bool choose_kernel(tuned_engine *engine, const life_tuning *tuning, speedup_error *error)
 {
-    int device, multiprocessors, can_cooperate, blocks_each;
+    int device, multiprocessors, shared_bytes, can_cooperate, blocks_each;
     CUDA_TRY(cudaGetDevice(&device), error);
     CUDA_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
+             error);
+    CUDA_TRY(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
              error);
     CUDA_TRY(cudaDeviceGetAttribute(&can_cooperate, cudaDevAttrCooperativeLaunch, device), error);
     if (!can_cooperate)
         return SPEEDUP_SKIP(error, "this GPU or driver has no cooperative launch");
 
     life_plan &plan = engine->job.plan;
-    if (!life_plan_choose(&plan, engine->problem, tuning, multiprocessors, error))
+    if (!life_plan_choose(&plan, engine->problem, tuning, {multiprocessors, shared_bytes}, error))
         return false;
     const int radius = engine->problem->rule.radius;
     engine->kernel = kernel_for(plan, radius);
     if (plan.kernel == LIFE_KERNEL_SLIDING)
-        engine->shared_bytes = life_sliding_shared_bytes(radius, plan.shape.threads);
-    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-                 &blocks_each, engine->kernel, plan.shape.threads, engine->shared_bytes),
+        plan.shared_bytes = life_sliding_shared_bytes(radius, plan.shape.threads);
+    if (plan.kernel == LIFE_KERNEL_SHARED_TILES)
+        CUDA_TRY(cudaFuncSetAttribute(engine->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      shared_bytes),
+                 error);
+    CUDA_TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, engine->kernel,
+                                                           plan.shape.threads, plan.shared_bytes),
              error);
     if (plan.shape.blocks > blocks_each * multiprocessors)
         return SPEEDUP_SKIP(error,
@@ -135,7 +148,8 @@ bool prepare_rule(tuned_engine *engine, speedup_error *error)
 {
     const life_rule *rule = &engine->problem->rule;
     life_job &job = engine->job;
-    if (rule->radius == 1) {
+    job.noise = draws_below(engine->problem, engine->problem->noise_threshold);
+    if (rule->radius == 1 && job.plan.kernel != LIFE_KERNEL_SHARED_TILES) {
         job.polynomials = life_rule_polynomials(rule);
         return true;
     }
@@ -152,10 +166,12 @@ bool prepare_rule(tuned_engine *engine, speedup_error *error)
 int generations_per_launch(const tuned_engine *engine)
 {
     constexpr int64_t MOST_CELL_UPDATES = int64_t{1} << 38, MOST_ROUNDS = 1 << 12;
-    if (engine->problem->noise_threshold)
-        return 1;
+    constexpr int NOISE_COST = 32;
     const life_plan &plan = engine->job.plan;
-    const int64_t cost = int64_t{plan.width} * plan.height * engine->problem->rule.radius;
+    if (has_separate_noise(plan))
+        return 1;
+    const int64_t cost = int64_t{plan.width} * plan.height *
+                         (engine->problem->rule.radius + plan.has_noise * NOISE_COST);
     const int64_t rounds = 1 + MOST_CELL_UPDATES / (cost * plan.depth);
     return (rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS) * plan.depth;
 }
@@ -170,14 +186,14 @@ bool launch(tuned_engine *engine, int generations, speedup_error *error)
     job.meeting = storage->meeting;
     void *arguments[] = {&job};
     CUDA_TRY(cudaLaunchCooperativeKernel((const void *)engine->kernel, job.plan.shape.blocks,
-                                         job.plan.shape.threads, arguments, engine->shared_bytes,
+                                         job.plan.shape.threads, arguments, job.plan.shared_bytes,
                                          storage->stream),
              error);
     const int rounds = (generations + job.plan.depth - 1) / job.plan.depth;
     job.exchanges_before += rounds - 1;
-    if (rounds % 2 || job.plan.kernel == LIFE_KERNEL_TILES)
+    if (rounds % 2 || life_plan_has_tiles(&job.plan))
         life_storage_swap(storage);
-    engine->generation += generations;
+    job.generations_before += generations;
     return true;
 }
 
@@ -186,7 +202,8 @@ speedup_memory tuned_memory(const life_problem *problem)
     constexpr double MOST_TILED_BYTES = 1 << 24; /* more than any GPU's tiles hold */
     const size_t pitch = life_plan_pitch(problem);
     speedup_memory memory = life_storage_memory(problem, pitch);
-    if (problem->rule.radius == 1 && (double)pitch * problem->height <= MOST_TILED_BYTES)
+    if (problem->rule.radius <= LIFE_SHARED_MAX_RADIUS &&
+        (double)pitch * problem->height <= MOST_TILED_BYTES)
         memory.device_bytes += life_tile_message_bytes(pitch, problem->height);
     return memory;
 }
@@ -203,7 +220,7 @@ bool tuned_open(const life_problem *problem, const life_tuning *tuning, void **s
         return false;
     const life_plan &plan = engine->job.plan;
     const auto layout = plan.column_words == 1 ? LIFE_DEVICE_BITS : LIFE_DEVICE_INTERLEAVED;
-    const size_t meeting_bytes = plan.kernel == LIFE_KERNEL_TILES
+    const size_t meeting_bytes = life_plan_has_tiles(&plan)
                                      ? life_tile_message_bytes(plan.pitch, plan.height)
                                      : sizeof(unsigned);
     return life_storage_open(&engine->storage, problem, layout, plan.pitch, error) &&
@@ -215,7 +232,7 @@ bool tuned_load(void *state, const life_grid *grid, speedup_error *error)
 {
     auto *engine = static_cast<tuned_engine *>(state);
     life_storage *storage = &engine->storage;
-    engine->generation = 0;
+    engine->job.generations_before = 0;
     if (!life_storage_stage(storage, grid, error))
         return false;
     arrange_cells<<<helper_blocks(engine->job.plan), LIFE_HELPER_THREADS, 0, storage->stream>>>(
@@ -226,7 +243,7 @@ bool tuned_load(void *state, const life_grid *grid, speedup_error *error)
 bool tuned_sow(void *state, speedup_error *error)
 {
     auto *engine = static_cast<tuned_engine *>(state);
-    engine->generation = 0;
+    engine->job.generations_before = 0;
     if (!life_storage_clear(&engine->storage, error))
         return false;
     sprinkle(engine, engine->problem->density_threshold);
@@ -240,7 +257,7 @@ bool tuned_evolve(void *state, int64_t generations, speedup_error *error)
     for (int64_t left = generations; left > 0; left -= batch) {
         if (!launch(engine, left < batch ? left : batch, error))
             return false;
-        if (engine->problem->noise_threshold)
+        if (has_separate_noise(engine->job.plan))
             sprinkle(engine, engine->problem->noise_threshold);
     }
     return life_storage_wait(&engine->storage, error);
@@ -251,12 +268,12 @@ life_shape tuned_shape(const void *state)
     return static_cast<const tuned_engine *>(state)->job.plan.shape;
 }
 
-/* A short last round can take as long as a whole one. With noise, every round is one generation. */
+/* A short last round can take as long as a whole one. */
 int tuned_fewest_generations(const void *state)
 {
     constexpr int FEWEST_ROUNDS = 16;
     const auto *engine = static_cast<const tuned_engine *>(state);
-    return engine->problem->noise_threshold ? 1 : FEWEST_ROUNDS * engine->job.plan.depth;
+    return has_separate_noise(engine->job.plan) ? 1 : FEWEST_ROUNDS * engine->job.plan.depth;
 }
 
 } // namespace

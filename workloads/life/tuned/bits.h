@@ -24,7 +24,8 @@ static inline void life_bits_add(uint64_t *words, int offset, int count, uint64_
 }
 
 /* Sets the bits that are set in a run of any length. */
-void life_bits_merge(uint64_t *to, int to_offset, const uint64_t *from, int from_offset, int count);
+void life_bits_merge(uint64_t *restrict to, int to_offset, const uint64_t *restrict from,
+                     int from_offset, int count);
 
 /* Sets the bits whose draws, from `first_draw` on, are below the threshold. */
 void life_bits_draw(uint64_t *to, int to_offset, const struct life_kernels *kernels,

@@ -29,7 +29,8 @@ struct life_kernels {
     void (*interleave)(uint64_t *row, int columns, const struct life_lines *lines);
     void (*deinterleave)(struct life_lines *lines, const uint64_t *row, int columns);
 
-    /* Fills words with a bit for each draw, from draw 4 * first_block. */
+    /* Fills words, up to an even number, with a bit for each draw from draw 4 * first_block. The
+     * blocks must have one high word, and the threshold be above 0. */
     void (*draw)(const struct life_chance *chance, uint64_t first_block, uint64_t *words,
                  int count);
 };

@@ -67,7 +67,7 @@ template <bool IS_TF32> struct fused_products {
 
         __device__ void store(const layer &current, const layer_batch &batch)
         {
-            const gradient_phase phase = gradient_phase::of(current, batch);
+            const gradient_phase phase = gradient_phase::of(current, batch, FLOATS);
             const int slice = blockIdx.x * FUSED_HALVES + half;
             weights.for_each_quad(
                 first_input, first_neuron, [&](int input, int neuron, float4 sums) {
@@ -103,7 +103,7 @@ template <bool IS_TF32> struct fused_products {
 
     /* Rows and quads that do not exist become zero. What pads a quad meets only zero weights. */
     template <class Phase>
-    __device__ void store(row_product &product, const Phase &phase, int rows, int columns) const
+    __device__ void store(row_product &product, Phase phase, int rows, int columns) const
     {
         product.for_each_quad(first_row, first_column, [&](int row, int column, float4 sums) {
             const bool lacks_bias = std::is_same_v<Phase, forward_phase> && column >= columns;
@@ -121,8 +121,8 @@ template <bool IS_TF32> struct fused_products {
                                 float *outputs, int rows) const
     {
         row_product product = multiply(inputs, weights, current.input_count);
-        store(product, forward_phase{{}, {}, current.biases(), {outputs, PITCH}}, rows,
-              current.neuron_count);
+        store(product, forward_phase{current.biases(), operand_writer(matrix{outputs, PITCH})},
+              rows, current.neuron_count);
     }
 };
 
@@ -165,17 +165,18 @@ __global__ void __launch_bounds__(THREADS, 1)
             products.go_forwards(second, hidden, shared.second, later, rows);
 
         const matrix last_inputs = {layers.has_second ? later : hidden, PITCH};
-        const matrix targets = {batch.targets.at(top, 0), batch.targets.pitch};
+        stored_source source = {last_inputs, operand_writer(last_inputs)};
 #pragma unroll 1
         for (int row = 0; row < rows; row += last.rows_at_once())
-            last.take_rows({rows, false, last_inputs, last_inputs, targets}, row, {});
+            last.take_rows(source, batch.targets.from_line(top), row, rows);
         __syncthreads();
 
         if (layers.has_second) {
             second_gradient.add(hidden, later);
             auto errors = products.multiply(later, shared.second_by_neuron, second.neuron_count);
             __syncthreads();
-            products.store(errors, backward_phase{{}, {}, {hidden, PITCH}, {hidden, PITCH}}, rows,
+            const operand_writer in_place(matrix{hidden, PITCH});
+            products.store(errors, backward_phase{{in_place.to}, in_place}, rows,
                            second.input_count);
         }
         start_rows(later, top + TILE_ROWS);
@@ -222,12 +223,19 @@ int fused_slice_rows(int rows)
     return pieces_of(rows, TILE_ROWS * MULTIPROCESSORS) * TILE_ROWS;
 }
 
+double fused_cycles(const mlp_network *network, int rows, bool is_tf32)
+{
+    const int products = network->layer_count == 2 ? 2 : 5;
+    return 4000 +
+           fused_slice_rows(rows) / TILE_ROWS * (4000.0 + products * (is_tf32 ? 2500 : 6400));
+}
+
 cudaError_t queue_fused_network(cudaStream_t stream, const layer *layers, int layer_count,
                                 const layer_batch &batch, bool is_tf32, mlp_shape *shape)
 {
     const fused_layers all = {layers[0], layers[1], layers[layer_count - 1], layer_count > 2};
     const fused_kernel kernel = kernel_for(all.last.neuron_count, is_tf32);
-    *shape = {THREADS, all.last.slices, nullptr};
+    *shape = {THREADS, all.last.slices};
     const cudaError_t status = cudaFuncSetAttribute(
         kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, kernel.shared_bytes);
     if (status != cudaSuccess)

@@ -11,6 +11,8 @@ constexpr int FUSED_HALVES = 2;
 
 bool can_fuse(const mlp_network *network, int shared_words);
 int fused_slice_rows(int rows);
+/* A rough count. */
+double fused_cycles(const mlp_network *network, int rows, bool is_tf32);
 
 /* `batch` has the first layer's inputs and the last one's targets. */
 cudaError_t queue_fused_network(cudaStream_t stream, const layer *layers, int layer_count,

@@ -1,8 +1,56 @@
 #include "mlp/cuda/layer.cuh"
-#include "mlp/cuda/sigmoid.cuh"
 
-static __device__ void set_weight(const layer &current, int input, int neuron, float value)
+__global__ void measure_range(const float *values, size_t count, value_range *range)
 {
+    float largest = 0;
+    for (size_t index = sweep_first(); index < count; index += sweep_stride())
+        largest = fmaxf(largest, fabsf(values[index]));
+    range->include_lanes(largest);
+}
+
+/* Writes the numbers that number_at(line, column) gives, and pads them with zeros. */
+template <class Count, class Number>
+static __device__ void fill(operand_writer &writer, Count lines, int width, Number number_at)
+{
+    const Count quads = pieces_of(width, QUAD);
+    for (Count index = sweep_first(); index < lines * quads; index += sweep_stride()) {
+        const int line = index / quads, first = index % quads * QUAD;
+        const auto padded = [&](int column) {
+            return column < width ? number_at(line, column) : 0;
+        };
+        writer.put(line, first,
+                   {padded(first), padded(first + 1), padded(first + 2), padded(first + 3)});
+    }
+}
+
+template <class Count>
+static __device__ void pack(const matrix &floats, Count lines, int width, const operand &packed)
+{
+    operand_writer writer(packed, [&] { return packed.range->largest; });
+    fill(writer, lines, width, [&](int line, int column) { return *floats.at(line, column); });
+}
+
+__global__ void pack_rows(matrix unpadded, size_t lines, operand packed)
+{
+    pack(unpadded, lines, unpadded.pitch, packed);
+}
+
+__global__ void pack_weights(const layer *layers)
+{
+    const layer current = layers[blockIdx.y];
+    if (current.method != LAYER_BY_PRODUCTS)
+        return;
+    pack(current.by_input, (unsigned)current.input_count, current.neuron_count, current.factor);
+    if (sweep_first() == 0)
+        current.deltas.range->largest = 0;
+}
+
+/* `largest` is one that the layer's range has had, and spares nearly all of the atomics. */
+static __device__ void set_weight(const layer &current, int input, int neuron, float value,
+                                  float largest)
+{
+    if (fabsf(value) > largest)
+        current.factor.range->include(fabsf(value));
     *current.by_input.at(input, neuron) = value;
     if (current.by_neuron.values && input < current.input_count)
         *current.by_neuron.at(neuron, input) = value;
@@ -23,7 +71,7 @@ __global__ void spread_weights(const layer *layers)
 {
     const layer current = layers[blockIdx.y];
     for_each_weight(current, [&](int input, int neuron, float weight) {
-        set_weight(current, input, neuron, weight);
+        set_weight(current, input, neuron, weight, current.factor.range->largest);
     });
 }
 
@@ -37,16 +85,16 @@ __global__ void gather_weights(const layer *layers)
 
 __global__ void find_last_deltas(layer last, layer_batch batch)
 {
-    const size_t count = (size_t)batch.rows * last.neuron_count;
-    for (size_t index = sweep_first(); index < count; index += sweep_stride()) {
-        const int row = index / last.neuron_count, neuron = index % last.neuron_count;
+    operand_writer deltas(last.deltas, [&] { return batch.last_delta_bound(); });
+    fill(deltas, (unsigned)batch.rows, last.neuron_count, [&](int row, int neuron) {
         const float output = *last.outputs.at(row, neuron);
-        *last.deltas.at(row, neuron) = (output - batch.targets.values[index]) * slope_at(output);
-    }
+        return (output - *batch.targets.at(row, neuron)) * slope_at(output);
+    });
+    deltas.measure();
 }
 
 static __device__ void update_weight(const layer &current, descent rule, size_t index,
-                                     float gradient)
+                                     float gradient, float largest)
 {
     const int input = (unsigned)index / current.by_input.pitch,
               neuron = (unsigned)index % current.by_input.pitch;
@@ -54,7 +102,7 @@ static __device__ void update_weight(const layer &current, descent rule, size_t 
         return;
     float &step = current.steps[(size_t)input * current.neuron_count + neuron];
     const float next_step = rule.next_step(step, gradient);
-    set_weight(current, input, neuron, current.by_input.values[index] + next_step);
+    set_weight(current, input, neuron, current.by_input.values[index] + next_step, largest);
     step = next_step;
 }
 
@@ -63,6 +111,7 @@ __global__ void update_weights(const layer *layers, descent rule)
 {
     __shared__ float4 team_sums[SWEEP_THREADS];
     const layer current = layers[blockIdx.y];
+    const float largest = current.factor.range->largest;
     const size_t count = current.quad_count();
     const int teams = 1 << current.team_bits, run = SWEEP_THREADS >> current.team_bits;
     const int team = threadIdx.x / run;
@@ -70,11 +119,8 @@ __global__ void update_weights(const layer *layers, descent rule)
         const size_t quad = first + threadIdx.x % run;
         float4 sums = {};
 #pragma unroll 8
-        for (int slice = team; slice < current.slices && quad < count; slice += teams) {
-            const float4 part =
-                reinterpret_cast<float4 *>(current.parts.values)[slice * count + quad];
-            sums.x += part.x, sums.y += part.y, sums.z += part.z, sums.w += part.w;
-        }
+        for (int slice = team; slice < current.slices && quad < count; slice += teams)
+            sums = sums + reinterpret_cast<float4 *>(current.parts.values)[slice * count + quad];
         team_sums[threadIdx.x] = sums;
         __syncthreads();
         for (int weight = threadIdx.x; weight < QUAD * run && first + weight / QUAD < count;
@@ -83,7 +129,7 @@ __global__ void update_weights(const layer *layers, descent rule)
 #pragma unroll 4
             for (int other = 0; other < teams; other++)
                 gradient += reinterpret_cast<float *>(team_sums)[other * QUAD * run + weight];
-            update_weight(current, rule, QUAD * first + weight, gradient);
+            update_weight(current, rule, QUAD * first + weight, gradient, largest);
         }
         __syncthreads();
     }

@@ -3,9 +3,11 @@
 #define MLP_CUDA_LAYER_CUH
 
 #include "mlp/cuda/device_problem.cuh"
-#include "mlp/cuda/matrix.cuh"
+#include "mlp/cuda/operand.cuh"
+#include "mlp/cuda/sigmoid.cuh"
 
-enum layer_method { LAYER_BY_PRODUCTS, LAYER_BY_BLAS, LAYER_NARROW, LAYER_FUSED };
+/* A thin layer has so few inputs that the narrow one after it does its work too. */
+enum layer_method { LAYER_BY_PRODUCTS, LAYER_NARROW, LAYER_THIN, LAYER_FUSED };
 
 struct layer {
     layer_method method;
@@ -13,12 +15,13 @@ struct layer {
     int slice_rows, slices;
     int team_bits; /* 2^this threads add up the slices of a weight */
 
-    matrix outputs, deltas; /* by row of the batch */
-    matrix by_input;        /* the weights, and the biases as one more input's */
-    matrix by_neuron;       /* the weights again, where a product wants them so */
-    matrix parts;           /* of the gradient: by slice, then like `by_input` */
-    float *weights;         /* the problem's, at the start and at the end */
-    float *steps;           /* like `by_input`, but not padded */
+    operand outputs, deltas; /* by row of the batch */
+    matrix by_input;         /* the weights, and the biases as one more input's */
+    matrix by_neuron;        /* the weights again, where a product of floats wants them so */
+    operand factor;          /* `by_input` as the products take it */
+    matrix parts;            /* of the gradient: by slice, then like `by_input` */
+    float *weights;          /* the problem's, at the start and at the end */
+    float *steps;            /* like `by_input`, but not padded */
 
     __host__ __device__ matrix biases() const
     {
@@ -28,21 +31,37 @@ struct layer {
     {
         return (size_t)(input_count + 1) * (by_input.pitch / QUAD);
     }
+
+    /* For the deltas of its inputs, from one for its own. */
+    __device__ float passed_bound(float own_bound) const
+    {
+        return STEEPEST_SLOPE * neuron_count * factor.range->largest * own_bound;
+    }
 };
 
 /* The rows that are on their way through a layer. */
 struct layer_batch {
     int rows;
-    bool adds;                   /* to the gradient of earlier batches */
-    matrix inputs, input_deltas; /* the first layer has no deltas to pass on */
-    matrix targets;              /* of the last layer; not padded */
+    bool adds;                    /* to the gradient of earlier batches */
+    operand inputs, input_deltas; /* the first layer has no deltas to pass on */
+    operand targets;              /* of the last layer: floats, not padded */
+
+    __device__ float last_delta_bound() const
+    {
+        return STEEPEST_SLOPE * (1 + targets.range->largest);
+    }
 };
 
+__global__ void measure_range(const float *values, size_t count, value_range *range);
+/* Follows measure_range. */
+__global__ void pack_rows(matrix unpadded, size_t lines, operand packed);
 __global__ void find_last_deltas(layer last, layer_batch batch);
 
 /* The grid's y is the layer. */
 __global__ void spread_weights(const layer *layers);
 __global__ void gather_weights(const layer *layers);
 __global__ void update_weights(const layer *layers, descent rule);
+/* Starts an epoch on the tensor cores. */
+__global__ void pack_weights(const layer *layers);
 
 #endif

@@ -2,25 +2,23 @@
 #ifndef MLP_CUDA_LAYERED_CUH
 #define MLP_CUDA_LAYERED_CUH
 
-#include "mlp/cuda/blas_layer.cuh"
-#include "mlp/trainer.h"
+#include "mlp/cuda/layer_plan.cuh"
 
 struct layered_launch {
     float *scratch;
-    matrix rows;
+    size_t range_words; /* at its start */
+    operand rows, targets;
     layer *layers; /* on the device */
     dim3 sweep;    /* the grid of a kernel over all weights */
-    cudaStream_t stream;
-    blas_queue blas;
+    cudaStream_t stream, gradient_stream;
+    cudaEvent_t handover;
     cudaGraph_t graph; /* of one epoch */
     cudaGraphExec_t epoch;
     mlp_shape shape; /* of the largest product */
 };
 
-double layered_bytes(const mlp_problem *problem, const mlp_tuning *tuning);
-/* `is_fused` is for a network that can_fuse. */
-bool layered_open(layered_launch *launch, const device_problem *problem, const mlp_tuning *tuning,
-                  bool is_fused, speedup_error *error);
+bool layered_open(layered_launch *launch, const device_problem *problem, const layer_plan &plan,
+                  speedup_error *error);
 bool layered_load(const layered_launch *launch, const device_problem *problem,
                   speedup_error *error);
 bool layered_train(const layered_launch *launch, int64_t epochs, speedup_error *error);

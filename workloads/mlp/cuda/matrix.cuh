@@ -4,6 +4,9 @@
 
 constexpr int QUAD = 4;
 
+/* A warp's part of a product has so many positions down and across. */
+constexpr int WARP_POSITIONS = 8;
+
 /* Work is cut up as if every GPU were an H100, so that its size does not change the bits. */
 constexpr int MULTIPROCESSORS = 132;
 
@@ -21,6 +24,16 @@ struct matrix {
         return *reinterpret_cast<float4 *>(at(line, column));
     }
 };
+
+static __device__ __forceinline__ float4 operator+(float4 left, float4 right)
+{
+    return {left.x + right.x, left.y + right.y, left.z + right.z, left.w + right.w};
+}
+
+static __device__ __forceinline__ float4 operator*(float4 quad, float factor)
+{
+    return {quad.x * factor, quad.y * factor, quad.z * factor, quad.w * factor};
+}
 
 /* The terms are cut into slices, each with a result of its own. */
 struct product_size {

@@ -2,7 +2,6 @@ mlp_cuda = declare_dependency(
   link_with: static_library(
     'mlp_cuda',
     files(
-      'blas.c',
       'held_plan.c',
       'plan_search.c',
       'register_plan.c',
@@ -10,11 +9,11 @@ mlp_cuda = declare_dependency(
       'tile_plan.c',
     ),
     cuda_objects.process(
-      'blas_layer.cu',
       'device_problem.cu',
       'fused_network.cu',
       'held_kernel.cu',
       'layer.cu',
+      'layer_plan.cu',
       'layered.cu',
       'narrow_layer.cu',
       'paper.cu',
@@ -25,6 +24,7 @@ mlp_cuda = declare_dependency(
       'tuned.cu',
       'two_layer_kernel.cu',
     ),
+    warpgroup_objects.process('warpgroup_tile.cu'),
     implicit_include_directories: false,
     dependencies: workload_common,
   ),

@@ -8,39 +8,132 @@ namespace
 
 constexpr int MOST_SLICES = 2 * MULTIPROCESSORS;
 
+/* A Source of narrow_thread.cuh: a quad of a thin layer's neurons, all in registers. */
+template <int INPUTS> struct thin_source {
+    const layer &first;
+    const matrix &rows;
+    float4 weights[INPUTS + 1] = {}, gradient[INPUTS + 1] = {}; /* the biases last */
+
+    /* The line of `by_input`, or -1 for padding. */
+    __device__ int line_of(int input) const
+    {
+        return input == INPUTS ? first.input_count : input < first.input_count ? input : -1;
+    }
+
+    __device__ void load_weights(int column)
+    {
+#pragma unroll
+        for (int input = 0; input <= INPUTS; input++)
+            if (line_of(input) >= 0)
+                weights[input] = first.by_input.quad(line_of(input), column);
+    }
+
+    /* Calls visit(input, its value) for those of a row. */
+    template <class Visit> __device__ void for_each_input(int row, Visit visit) const
+    {
+#pragma unroll
+        for (int input = 0; input < INPUTS; input += QUAD) {
+            const float4 quad = input == 0 || input < rows.pitch ? rows.quad(row, input) : float4{};
+            const float values[] = {quad.x, quad.y, quad.z, quad.w};
+#pragma unroll
+            for (int each = 0; each < min(QUAD, INPUTS); each++)
+                visit(input + each, values[each]);
+        }
+    }
+
+    __device__ float4 get(int row, int) const
+    {
+        float4 sums = weights[INPUTS];
+        for_each_input(row, [&](int input, float value) { sums = sums + weights[input] * value; });
+        return {sigmoid(sums.x), sigmoid(sums.y), sigmoid(sums.z), sigmoid(sums.w)};
+    }
+
+    /* Deltas that do not exist are zero, or are never stored. */
+    __device__ void put(int row, int, float4 deltas, bool)
+    {
+        gradient[INPUTS] = gradient[INPUTS] + deltas;
+        for_each_input(row, [&](int input, float value) {
+            gradient[input] = gradient[input] + deltas * value;
+        });
+    }
+};
+
 /* A block takes a slice of the rows. */
-template <class Thread>
-__global__ void __launch_bounds__(NARROW_THREADS, Thread::NEURONS < NARROW_MOST_NEURONS ? 2 : 1)
-    train_narrow_layer(const __grid_constant__ layer last, layer_batch batch, matrix input_biases)
+template <class Thread, class Source>
+__device__ void take_slice(Thread &mine, Source &source, layer_batch batch, int own_column)
 {
-    __shared__ typename Thread::meeting shared;
-    Thread mine = {last, shared};
     mine.load_weights();
-    batch.rows = min((blockIdx.x + 1) * last.slice_rows, batch.rows);
+    batch.rows = min((blockIdx.x + 1) * mine.last.slice_rows, batch.rows);
 #pragma unroll 1
-    for (int first = blockIdx.x * last.slice_rows; first < batch.rows;
+    for (int first = blockIdx.x * mine.last.slice_rows; first < batch.rows;
          first += mine.rows_at_once()) {
         const int ahead = first + mine.rows_at_once() + mine.group * Thread::ROWS;
 #pragma unroll
         for (int row = 0; row < Thread::ROWS; row++)
-            if (mine.has_inputs && ahead + row < batch.rows)
-                prefetch(batch.inputs.at(ahead + row, mine.place * QUAD));
-        mine.take_rows(batch, first, input_biases);
+            if (own_column >= 0 && mine.has_inputs && ahead + row < batch.rows)
+                prefetch(batch.inputs.at(ahead + row, own_column));
+        mine.take_rows(source, batch.targets, first, batch.rows);
     }
     mine.store_gradient(batch.adds);
 }
 
-struct narrow_kernel {
-    int rows;
-    void (*function)(layer, layer_batch, matrix);
+template <class Thread>
+__global__ void __launch_bounds__(NARROW_THREADS, Thread::NEURONS < NARROW_MOST_NEURONS ? 2 : 1)
+    train_narrow_layer(const __grid_constant__ layer last, layer_batch batch)
+{
+    __shared__ typename Thread::meeting shared;
+    Thread mine = {last, shared};
+    stored_source source = {batch.inputs, {batch.input_deltas, [&] {
+                                               return last.passed_bound(batch.last_delta_bound());
+                                           }}};
+    take_slice(mine, source, batch, mine.place * QUAD);
+    source.deltas.measure();
+}
+
+template <class Thread, int INPUTS>
+__global__ void __launch_bounds__(NARROW_THREADS, Thread::NEURONS + INPUTS < 10 ? 2 : 1)
+    train_thin_network(const __grid_constant__ layer first, const __grid_constant__ layer last,
+                       const __grid_constant__ layer_batch batch)
+{
+    __shared__ typename Thread::meeting shared;
+    Thread mine = {last, shared};
+    thin_source<INPUTS> source = {first, batch.inputs};
+    if (mine.has_inputs)
+        source.load_weights(mine.place * QUAD);
+    take_slice(mine, source, batch, -1);
+#pragma unroll
+    for (int input = 0; input <= INPUTS; input++) {
+        const float4 &quad = source.gradient[input];
+        const int line = source.line_of(input);
+        if (line >= 0)
+            mine.store_parts(first, {quad.x, quad.y, quad.z, quad.w}, batch.adds,
+                             [&](int place, int each) {
+                                 return int2{line, place * QUAD + each};
+                             });
+    }
+}
+
+struct narrow_kernels {
+    int rows, neurons;
+    void (*narrow)(layer, layer_batch);
+    void (*thin[2])(layer, layer, layer_batch); /* for one input, and for more */
 };
 
-narrow_kernel kernel_for(int neurons)
+narrow_kernels kernels_for(int neurons)
 {
     return with_narrow_thread(neurons, [](auto *thread) {
         using Thread = std::remove_pointer_t<decltype(thread)>;
-        return narrow_kernel{Thread::ROWS, train_narrow_layer<Thread>};
+        return narrow_kernels{
+            Thread::ROWS,
+            Thread::NEURONS,
+            train_narrow_layer<Thread>,
+            {train_thin_network<Thread, 1>, train_thin_network<Thread, THIN_MOST_INPUTS>}};
     });
+}
+
+int rows_at_once(int inputs, int neurons)
+{
+    return NARROW_THREADS / group_threads_for(inputs) * kernels_for(neurons).rows;
 }
 
 } // namespace
@@ -52,14 +145,31 @@ bool is_narrow_layer(int inputs, int neurons)
 
 int narrow_slice_rows(int inputs, int neurons, int rows)
 {
-    const int at_once = NARROW_THREADS / group_threads_for(inputs) * kernel_for(neurons).rows;
+    const int at_once = rows_at_once(inputs, neurons);
     return pieces_of(rows, at_once * MOST_SLICES) * at_once;
 }
 
-cudaError_t queue_narrow_layer(cudaStream_t stream, const layer &last, const layer_batch &batch,
-                               matrix input_biases)
+double narrow_cycles(int thin_inputs, int inputs, int neurons, int rows)
 {
-    const auto kernel = kernel_for(last.neuron_count).function;
-    kernel<<<last.slices, NARROW_THREADS, 0, stream>>>(last, batch, input_biases);
+    const narrow_kernels kernels = kernels_for(neurons);
+    const int turns = pieces_of(rows, rows_at_once(inputs, neurons) * MOST_SLICES);
+    const int padded_inputs = thin_inputs > 1 ? THIN_MOST_INPUTS : thin_inputs;
+    return turns * (2000 + kernels.rows * (200 + 150.0 * kernels.neurons + 100 * padded_inputs));
+}
+
+cudaError_t queue_narrow_layer(cudaStream_t stream, const layer &last, const layer_batch &batch)
+{
+    const auto kernel = kernels_for(last.neuron_count).narrow;
+    kernel<<<last.slices, NARROW_THREADS, 0, stream>>>(last, batch);
+    return cudaGetLastError();
+}
+
+cudaError_t queue_thin_network(cudaStream_t stream, const layer *layers, const layer_batch &batch,
+                               mlp_shape *shape)
+{
+    const layer &first = layers[0], &last = layers[1];
+    const auto kernel = kernels_for(last.neuron_count).thin[first.input_count > 1];
+    *shape = {NARROW_THREADS, last.slices};
+    kernel<<<last.slices, NARROW_THREADS, 0, stream>>>(first, last, batch);
     return cudaGetLastError();
 }

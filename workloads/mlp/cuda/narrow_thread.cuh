@@ -1,12 +1,12 @@
 /* A thread's part in a last layer of few neurons. A group of threads takes a few rows at a time.
  * Each keeps a quad of inputs, with their weights to all neurons and the gradient of those, and
- * they meet only to add up the neurons' sums. */
+ * they meet only to add up the neurons' sums.
+ *
+ * A Source gives a quad of inputs by get(row, column), and takes their deltas by put. */
 #ifndef MLP_CUDA_NARROW_THREAD_CUH
 #define MLP_CUDA_NARROW_THREAD_CUH
 
 #include "mlp/cuda/layer.cuh"
-#include "mlp/cuda/sigmoid.cuh"
-#include "mlp/cuda/sums.cuh"
 
 #include <type_traits>
 
@@ -17,6 +17,21 @@ static __host__ __device__ inline int group_threads_for(int inputs)
 {
     return max((inputs + QUAD * QUAD - 1) / (QUAD * QUAD) * QUAD, NARROW_MOST_NEURONS);
 }
+
+struct stored_source {
+    matrix inputs;
+    operand_writer deltas;
+
+    __device__ float4 get(int row, int column) const
+    {
+        return inputs.quad(row, column);
+    }
+    __device__ void put(int row, int column, float4 quad, bool exists)
+    {
+        if (exists)
+            deltas.put(row, column, quad);
+    }
+};
 
 template <int NEURONS, int ROWS> struct meeting_place {
     static constexpr int SUMS = ROWS * NEURONS, MOST_GROUPS = NARROW_THREADS / NARROW_MOST_NEURONS;
@@ -50,33 +65,23 @@ template <int NEURONS_, int ROWS_> struct narrow_thread {
                     weights[each][neuron] = *last.by_input.at(place * QUAD + each, neuron);
     }
 
-    /* Rows past the end repeat the last one, and get no delta. */
-    __device__ void load_rows(const layer_batch &batch, int first)
+    /* Rows past the end repeat the last one, and get no delta. Inputs past it get no weight. */
+    template <class Source>
+    __device__ void load_rows(const Source &source, const matrix &all_targets, int first, int end)
     {
         float targets[ROWS];
 #pragma unroll
         for (int row = 0; row < ROWS; row++) {
-            const int line = min(first + row, batch.rows - 1);
-            const float4 quad = has_inputs ? batch.inputs.quad(line, place * QUAD) : float4{};
+            const int line = min(first + row, end - 1);
+            const float4 quad = source.get(line, has_inputs ? place * QUAD : 0);
             inputs[row][0] = quad.x, inputs[row][1] = quad.y;
             inputs[row][2] = quad.z, inputs[row][3] = quad.w;
-            targets[row] = has_neuron ? *batch.targets.at(line, place) : 0;
+            targets[row] = has_neuron ? *all_targets.at(line, place) : 0;
         }
 #pragma unroll
         for (int row = 0; row < ROWS; row++)
             if (has_neuron)
                 shared.targets[group][row * NEURONS + place] = targets[row];
-    }
-
-    __device__ void activate(const matrix &input_biases)
-    {
-#pragma unroll
-        for (int each = 0; each < QUAD; each++) {
-            const float bias = has_inputs ? *input_biases.at(0, place * QUAD + each) : 0;
-#pragma unroll
-            for (int row = 0; row < ROWS; row++)
-                inputs[row][each] = sigmoid(inputs[row][each] + bias);
-        }
     }
 
     __device__ void share_sums() const
@@ -116,7 +121,7 @@ template <int NEURONS_, int ROWS_> struct narrow_thread {
         });
     }
 
-    __device__ void pass_back(const layer_batch &batch, int first)
+    template <class Source> __device__ void pass_back(Source &source, int first, int end)
     {
         const float *deltas = shared.deltas[min(group, groups - 1)];
 #pragma unroll
@@ -132,9 +137,9 @@ template <int NEURONS_, int ROWS_> struct narrow_thread {
                 errors[each] *= slope_at(inputs[row][each]);
             }
             bias_gradient += has_neuron ? deltas[row * NEURONS + place] : 0;
-            if (has_inputs && first + row < batch.rows)
-                batch.input_deltas.quad(first + row, place * QUAD) = {errors[0], errors[1],
-                                                                      errors[2], errors[3]};
+            source.put(min(first + row, end - 1), place * QUAD,
+                       {errors[0], errors[1], errors[2], errors[3]},
+                       has_inputs && first + row < end);
         }
     }
 
@@ -143,49 +148,54 @@ template <int NEURONS_, int ROWS_> struct narrow_thread {
         return groups * ROWS;
     }
 
-    /* The whole block must call this. `input_biases` are as for queue_narrow_layer. */
-    __device__ void take_rows(const layer_batch &batch, int first, const matrix &input_biases)
+    /* The whole block must call this, and what follows. */
+    template <class Source>
+    __device__ void take_rows(Source &source, const matrix &targets, int first, int end)
     {
-        load_rows(batch, first + group * ROWS);
-        if (input_biases.values)
-            activate(input_biases);
+        load_rows(source, targets, first + group * ROWS, end);
         share_sums();
         __syncthreads();
-        find_deltas(first, batch.rows);
+        find_deltas(first, end);
         __syncthreads();
-        pass_back(batch, first + group * ROWS);
+        pass_back(source, first + group * ROWS, end);
     }
 
-    /* Adds up one line of shares over the groups. */
-    __device__ void store_part(int line, int from_place, int input, int neuron, bool adds) const
+    /* Adds up some terms over the groups, as the block's part of a layer's gradient.
+     * weight_of(place, each) is the line, or -1, and the neuron of a thread's term. */
+    template <int COUNT, class Weight>
+    __device__ void store_parts(const layer &owner, const float (&terms)[COUNT], bool adds,
+                                Weight weight_of) const
     {
-        float &part = *last.parts.at(blockIdx.x * (last.input_count + 1) + input, neuron);
-        float sum = adds ? part : 0;
-        for (int other = 0; other < groups; other++)
-            sum += shared.shares[line][other * group_threads + from_place];
-        part = sum;
+#pragma unroll
+        for (int each = 0; each < COUNT; each++)
+            shared.shares[each][threadIdx.x] = terms[each];
+        __syncthreads();
+#pragma unroll 1
+        for (int index = threadIdx.x; index < group_threads * COUNT; index += NARROW_THREADS) {
+            const int2 weight = weight_of(index / COUNT, index % COUNT);
+            if (weight.x < 0 || weight.y >= owner.neuron_count)
+                continue;
+            float &part =
+                *owner.parts.at(blockIdx.x * (owner.input_count + 1) + weight.x, weight.y);
+            float sum = adds ? part : 0;
+            for (int other = 0; other < groups; other++)
+                sum += shared.shares[index % COUNT][other * group_threads + index / COUNT];
+            part = sum;
+        }
+        __syncthreads();
     }
 
     __device__ void store_gradient(bool adds) const
     {
 #pragma unroll
-        for (int each = 0; each < QUAD; each++) {
-#pragma unroll
-            for (int neuron = 0; neuron < NEURONS; neuron++)
-                shared.shares[neuron][threadIdx.x] = gradient[each][neuron];
-            shared.shares[NEURONS][threadIdx.x] = bias_gradient;
-            __syncthreads();
-#pragma unroll 1
-            for (int index = threadIdx.x; index < group_threads * NEURONS;
-                 index += NARROW_THREADS) {
-                const int neuron = index % NEURONS, input = index / NEURONS * QUAD + each;
-                if (neuron < last.neuron_count && input < last.input_count)
-                    store_part(neuron, index / NEURONS, input, neuron, adds);
-            }
-            if (each == 0 && int(threadIdx.x) < last.neuron_count)
-                store_part(NEURONS, threadIdx.x, last.input_count, threadIdx.x, adds);
-            __syncthreads();
-        }
+        for (int each = 0; each < QUAD; each++)
+            store_parts(last, gradient[each], adds, [&](int from_place, int neuron) {
+                const int input = from_place * QUAD + each;
+                return int2{input < last.input_count ? input : -1, neuron};
+            });
+        store_parts(last, {bias_gradient}, adds, [&](int from_place, int) {
+            return int2{last.input_count, from_place};
+        });
     }
 };
 

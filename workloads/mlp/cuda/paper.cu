@@ -211,7 +211,7 @@ mlp_shape paper_shape(const void *state)
     int threads = 0;
     for (int index = 0; index < trainer->layer_count; index++)
         threads = max(threads, threads_for(trainer, trainer->layers[index]));
-    return {threads, trainer->blocks, nullptr};
+    return {threads, trainer->blocks};
 }
 
 void paper_close(void *state)

@@ -58,7 +58,7 @@ enum {
 struct gpu_limits {
     int shared_words;      /* of one block */
     int concurrent_blocks; /* sure to run at once, and so able to wait for each other */
-    bool has_tf32;
+    bool has_tensor_cores, has_warpgroups;
 };
 
 /* Where a block keeps one weight. Shared memory starts with one of these per weight. */
@@ -145,6 +145,7 @@ enum resident_method { METHOD_REGISTERS, METHOD_TWO_LAYERS, METHOD_TILES, METHOD
 
 struct resident_plan {
     enum resident_method method;
+    double cycles; /* a rough count for one epoch */
     struct epoch_plan epoch;
     struct row_layout rows;
     struct register_plan registers;

@@ -46,8 +46,7 @@ void consider_plan(struct plan_search *search, struct resident_plan *plan, doubl
     cycles += plan_sum_of_parts(epoch) + plan_sum_of_blocks(epoch);
     if (epoch->shared_words > search->gpu->shared_words || epoch->shared_words > SHARED_WORDS)
         return;
-    if (cycles < search->best_cycles) {
+    plan->cycles = cycles;
+    if (cycles < search->best.cycles)
         search->best = *plan;
-        search->best_cycles = cycles;
-    }
 }

@@ -12,7 +12,6 @@ struct plan_search {
     const struct gpu_limits *gpu;
     int row_count;
     struct resident_plan best;
-    double best_cycles;
 };
 
 /* Adds the end of the epoch to a candidate whose method takes `cycles` to write its partial sums of

@@ -1,65 +1,63 @@
-/* A tiled matrix product, result(m, n) = sum over k of left(m, k) * right(k, n), in float32 or on
- * the tensor cores in TF32.
+/* A tiled matrix product.
  *
- * A Phase says where the operands are and what becomes of the results, a quad of n at a time:
- *     matrix left, right;   LEFT_RUNS_ALONG_K: whether k is the contiguous index of `left`
+ * A Phase (layer_phases.cuh) says how the operands lie, and what becomes of the results, a quad of
+ * n at a time:
+ *     LEFT_RUNS_ALONG_K: whether k is the contiguous index of `left`; for halves, also RIGHT_
  *     float4 finish(m, n, sums), which only reads;   void store(m, n, slice, finished)
- *     SUMS_RIGHT: whether it wants the sums over k of `right`, by store_sum(n, slice, sum) */
+ *     SUMS_RIGHT: whether it wants the sums over k of `right`, by store_sum(n, slice, sum)
+ *
+ * A Tile (float_tile.cuh, half_tile.cuh, warpgroup_tile.cu) does a block's arithmetic, in some
+ * steps for each stage of shared memory, and then hands out the results in batches:
+ * use(for_each_quad), which calls visit(m, n, quad) and keeps what it returns. */
 #ifndef MLP_CUDA_PRODUCT_CUH
 #define MLP_CUDA_PRODUCT_CUH
 
+#include "mlp/cuda/layer_phases.cuh"
 #include "mlp/cuda/product_stage.cuh"
 
 #include <type_traits>
 
-/* A block has a grid of warps. */
-template <int WARPS_DOWN_, int WARPS_ACROSS_, int M_EACH_, int N_EACH_, int BLOCKS_>
-struct tile_shape {
-    static constexpr int WARPS_DOWN = WARPS_DOWN_, WARPS_ACROSS = WARPS_ACROSS_;
-    static constexpr int M_EACH = M_EACH_, N_EACH = N_EACH_;
-    static constexpr int BLOCKS = BLOCKS_; /* that should fit a multiprocessor's registers */
-    static constexpr int THREADS = 32 * WARPS_DOWN * WARPS_ACROSS;
-    static constexpr int M = WARPS_DOWN * WARP_POSITIONS * M_EACH;
-    static constexpr int N = WARPS_ACROSS * WARP_POSITIONS * N_EACH;
+template <class Tile> struct product_stage {
+    typename Tile::left_operand left;
+    typename Tile::right_operand right;
 };
 
-template <class Phase, class Shape, bool IS_TF32> struct product_tile {
-    static constexpr int M_EACH = Shape::M_EACH, N_EACH = Shape::N_EACH;
-    static constexpr int STAGES = IS_TF32 ? 4 : 3;
-    /* In float32 a lane's loads are best of one term, which leaves registers to load the next. */
-    static constexpr bool TURNS_LEFT = Phase::LEFT_RUNS_ALONG_K && !IS_TF32;
-    using left_operand = staged_operand<Shape::M, Phase::LEFT_RUNS_ALONG_K && !TURNS_LEFT, IS_TF32>;
-    using left_filler =
-        std::conditional_t<TURNS_LEFT,
-                           typename left_operand::template turning_filler<Shape::THREADS>,
-                           typename left_operand::template filler<Shape::THREADS>>;
-    using right_operand = staged_operand<Shape::N, false, IS_TF32>;
+template <class Phase, class Tile> struct product_block {
+    using Shape = typename Tile::Shape;
+    static constexpr int STAGES = Shape::STAGES;
+    static_assert(Tile::RESULT_BYTES <= STAGES * sizeof(product_stage<Tile>));
+    static constexpr bool IS_BACKWARD = std::is_same_v<Phase, backward_phase>;
 
-    struct stage {
-        left_operand left;
-        right_operand right;
-    };
-
+    const product &job;
     const int first_m, first_n, slice;
-    const int warp_m = threadIdx.x / 32 / Shape::WARPS_ACROSS * WARP_POSITIONS * M_EACH;
-    const int warp_n = threadIdx.x / 32 % Shape::WARPS_ACROSS * WARP_POSITIONS * N_EACH;
-    warp_product<typename left_operand::view, typename right_operand::view, M_EACH, N_EACH, IS_TF32>
-        product = {};
-    float right_sum = 0;
+    const int warp_m = first_m + Shape::warp_m(), warp_n = first_n + Shape::warp_n();
+    const bool has_results = warp_m < job.size.m && warp_n < job.size.n;
+    const bool sums_right = Phase::SUMS_RIGHT && first_m == 0;
+    Tile tile = {};
 
-    __device__ bool sums_right() const
+    /* Or all multiprocessors would wait for memory at once, when they finish their tiles. */
+    __device__ void prefetch_tile(const matrix &read_later) const
     {
-        return Phase::SUMS_RIGHT && first_m == 0 && threadIdx.x < Shape::N;
+        constexpr int LINE_WORDS = 32,
+                      ACROSS = (words_for(Shape::N, Tile::FORMAT) + LINE_WORDS - 1) / LINE_WORDS;
+#pragma unroll 1
+        for (unsigned index = threadIdx.x; index < Shape::M * ACROSS; index += Shape::THREADS) {
+            const int line = first_m + index / ACROSS;
+            const int column = words_for(first_n, Tile::FORMAT) + index % ACROSS * LINE_WORDS;
+            if (line < job.size.m && column < read_later.pitch)
+                prefetch(read_later.at(line, column));
+        }
     }
 
     /* The next stages are on their way from global memory while one is multiplied. */
-    __device__ void multiply(const Phase &phase, const product_size &size, stage *stages)
+    __device__ void multiply(const layer_batch &batch, product_stage<Tile> *stages)
     {
+        const product_size &size = job.size;
         const int first = slice * size.slice_terms, end = min(first + size.slice_terms, size.k);
-        left_filler left(phase.left, {first_m, size.m}, {first, end});
-        typename right_operand::template filler<Shape::THREADS> right(
-            phase.right, {first_n, size.n}, {first, end});
-        const auto fill = [&](stage &staged) {
+        typename Tile::left_filler left(job.left, {first_m, size.m}, {first, end});
+        stage_filler<typename Tile::right_operand, Shape::THREADS> right(
+            job.right, {first_n, size.n}, {first, end});
+        const auto fill = [&](product_stage<Tile> &staged) {
             left.fill_next(staged.left);
             right.fill_next(staged.right);
             end_copy_group();
@@ -67,59 +65,88 @@ template <class Phase, class Shape, bool IS_TF32> struct product_tile {
 #pragma unroll
         for (int index = 0; index < STAGES - 1; index++)
             fill(stages[index]);
+        if constexpr (IS_BACKWARD)
+            prefetch_tile(batch.inputs);
 #pragma unroll 1
-        for (int term = first, ready = 0, used = STAGES - 1; term < end; term += STAGE_TERMS) {
-            await_copy_groups<STAGES - 2>();
-            product.add_stage(stages[ready].left.from(warp_m), stages[ready].right.from(warp_n));
-            fill(stages[used]);
-            if (sums_right())
-                for (const auto &line : stages[ready].right.values)
-                    right_sum += line[threadIdx.x];
+        for (int term = first, ready = 0, used = STAGES - 1; term < end;) {
+            await_copy_groups<STAGES - 2, Tile::IS_WARPGROUP>();
+#pragma unroll
+            for (int step = 0; step < Tile::STEPS; step++, term += Tile::STEP_TERMS) {
+                tile.add_step(stages[ready].left, stages[ready].right, step,
+                              has_results && term < end, sums_right);
+                if (step == 0)
+                    fill(stages[used]);
+            }
             used = ready;
             ready = ready + 1 < STAGES ? ready + 1 : 0;
         }
-    }
-
-    /* Calls visit(m, n, whether they exist, quad), and keeps what it returns. */
-    template <class Visit> __device__ void for_each_quad(const product_size &size, Visit visit)
-    {
-        product.for_each_quad(first_m + warp_m, first_n + warp_n, [&](int m, int n, float4 quad) {
-            return visit(m, n, m < size.m && n < size.n, quad);
-        });
+        await_copy_groups<0>();
     }
 
     /* All loads come first, or each would wait for the store before it. */
-    __device__ void store(const Phase &phase, const product_size &size)
+    __device__ void store(Phase phase, void *shared)
     {
-        for_each_quad(size, [&](int m, int n, bool exists, float4 quad) {
-            return phase.finish(exists ? m : 0, exists ? n : 0, quad);
-        });
-        for_each_quad(size, [&](int m, int n, bool exists, float4 quad) {
-            if (exists)
-                phase.store(m, n, slice, quad);
-            return quad;
-        });
+        const product_size &size = job.size;
+        if (has_results)
+            tile.hand_out(job, shared, warp_m, warp_n, [&](auto for_each_quad) {
+                for_each_quad([&](int m, int n, float4 quad) {
+                    return phase.finish(min(m, size.m - 1), n < size.n ? n : 0, quad);
+                });
+                for_each_quad([&](int m, int n, float4 quad) {
+                    if (m < size.m && n < size.n)
+                        phase.store(m, n, slice, quad);
+                    return quad;
+                });
+            });
+        if constexpr (IS_BACKWARD)
+            phase.input_deltas.measure();
         if constexpr (Phase::SUMS_RIGHT)
-            if (sums_right() && first_n + int(threadIdx.x) < size.n)
-                phase.store_sum(first_n + threadIdx.x, slice, right_sum);
+            tile.for_each_right_sum(job, [&](int n, float sum) {
+                if (sums_right && first_n + n < size.n)
+                    phase.store_sum(first_n + n, slice, sum);
+            });
     }
 };
 
 /* A block per tile and slice; fewer blocks stride. */
-template <class Phase, class Shape, bool IS_TF32>
-__global__ void __launch_bounds__(Shape::THREADS, Shape::BLOCKS)
-    multiply(Phase phase, product_size size)
+template <class Phase, class Tile>
+__global__ void __launch_bounds__(Tile::Shape::THREADS, Tile::Shape::BLOCKS)
+    multiply(const __grid_constant__ product job, const __grid_constant__ layer current,
+             const __grid_constant__ layer_batch batch)
 {
-    using tile = product_tile<Phase, Shape, IS_TF32>;
-    extern __shared__ float4 shared_memory[];
-    const unsigned across = pieces_of(size.n, Shape::N), down = pieces_of(size.m, Shape::M);
-    for (unsigned index = blockIdx.x; index < across * down * size.slices; index += gridDim.x) {
-        tile mine = {int(index / across % down * Shape::M), int(index % across * Shape::N),
-                     int(index / across / down)};
-        mine.multiply(phase, size, reinterpret_cast<typename tile::stage *>(shared_memory));
-        mine.store(phase, size);
-        await_copy_groups<0>();
+    using Shape = typename Tile::Shape;
+    extern __shared__ __align__(1024) float4 stage_memory[];
+    const unsigned across = pieces_of(job.size.n, Shape::N), down = pieces_of(job.size.m, Shape::M);
+    const unsigned count = across * down * job.size.slices;
+    for (unsigned index = blockIdx.x; index < count; index += gridDim.x) {
+        product_block<Phase, Tile> mine = {job, int(index / across % down * Shape::M),
+                                           int(index % across * Shape::N),
+                                           int(index / across / down)};
+        mine.multiply(batch, reinterpret_cast<product_stage<Tile> *>(stage_memory));
+        mine.store(Phase::of(current, batch, Tile::FORMAT), stage_memory);
+        if (index + gridDim.x < count)
+            __syncthreads();
     }
 }
+
+struct tile_kernel {
+    void (*function)(product, layer, layer_batch);
+    int m, n, threads, shared_bytes;
+    bool is_warpgroup;
+};
+
+template <class Phase, class Tile> tile_kernel kernel_of()
+{
+    using Shape = typename Tile::Shape;
+    return {multiply<Phase, Tile>,
+            Shape::M,
+            Shape::N,
+            Shape::THREADS,
+            Shape::STAGES * sizeof(product_stage<Tile>),
+            Tile::IS_WARPGROUP};
+}
+
+/* For halves and split halves. It has no function unless nvcc 12.3 or later built for 9.0. */
+template <class Phase> tile_kernel warpgroup_kernel(number_format format);
 
 #endif

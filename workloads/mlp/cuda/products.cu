@@ -1,5 +1,7 @@
 #include "mlp/cuda/products.cuh"
 
+#include "mlp/cuda/float_tile.cuh"
+#include "mlp/cuda/half_tile.cuh"
 #include "mlp/cuda/product.cuh"
 
 #include <math.h>
@@ -7,114 +9,134 @@
 namespace
 {
 
-constexpr int MIN_SLICE_ROWS = 64, MAX_SLICE_ROWS = 4096;
-
-/* As measured on an H200, relative to a good shape. */
-struct shape_speeds {
-    double float32_by_row, float32_gradient, tf32;
-
-    double of(bool is_gradient, bool is_tf32) const
-    {
-        return is_tf32 ? tf32 : is_gradient ? float32_gradient : float32_by_row;
-    }
+/* Multiplications in a cycle of a multiprocessor, as measured on an H100. */
+struct tile_speed {
+    double by_row, gradient;
 };
 
-template <class Visit> void for_each_shape(Visit visit)
+/* Calls visit(a kernel, its speed). Of each format, one with 64, 128 and 256 threads fits every GPU
+ * that has the format. */
+template <class Phase, class Visit>
+void for_each_kernel(const product_options &options, Visit visit)
 {
-    visit(tile_shape<2, 2, 8, 8, 2>{}, shape_speeds{0.96, 1.03, 1.0});
-    visit(tile_shape<1, 2, 8, 4, 8>{}, shape_speeds{1.0, 1.0, 0.6});
-    visit(tile_shape<4, 1, 4, 8, 3>{}, shape_speeds{0.92, 0.97, 0.9});
-    visit(tile_shape<4, 2, 4, 4, 3>{}, shape_speeds{0.82, 0.82, 0.8});
-    visit(tile_shape<2, 2, 4, 4, 4>{}, shape_speeds{0.84, 0.84, 0.7});
-    visit(tile_shape<4, 1, 4, 4, 4>{}, shape_speeds{0.8, 0.8, 0.65});
+    const number_format format = options.format;
+    const auto floats = [&](auto shape, tile_speed speed) {
+        if (format == FLOATS)
+            visit(kernel_of<Phase, float_tile<Phase, decltype(shape)>>(), speed);
+    };
+    const auto halves = [&](auto shape, tile_speed plain, tile_speed split) {
+        if (format == HALVES)
+            visit(kernel_of<Phase, half_tile<Phase, decltype(shape), HALVES>>(), plain);
+        if (format == SPLIT_HALVES)
+            visit(kernel_of<Phase, half_tile<Phase, decltype(shape), SPLIT_HALVES>>(), split);
+    };
+    floats(tile_shape<2, 2, 8, 8, 2>{}, {96, 103});
+    floats(tile_shape<1, 2, 8, 4, 8>{}, {100, 100});
+    floats(tile_shape<4, 2, 4, 4, 3>{}, {82, 82});
+    floats(tile_shape<4, 1, 4, 4, 4>{}, {80, 80});
+    halves(tile_shape<2, 4, 8, 4, 2>{}, {700, 630}, {268, 235});
+    halves(tile_shape<2, 2, 4, 8, 3>{}, {665, 560}, {268, 238});
+    halves(tile_shape<4, 1, 4, 4, 3>{}, {470, 410}, {228, 175});
+    halves(tile_shape<1, 2, 4, 4, 6>{}, {455, 365}, {218, 172});
+    if (format != FLOATS && options.tiles != MLP_WARP_TILES)
+        visit(warpgroup_kernel<Phase>(format),
+              format == HALVES ? tile_speed{1000, 720} : tile_speed{390, 225});
 }
 
-template <class Shape> int tiles_of(const product_size &size)
+int tiles_of(const tile_kernel &kernel, const product_size &size)
 {
-    return pieces_of(size.m, Shape::M) * pieces_of(size.n, Shape::N) * size.slices;
+    return pieces_of(size.m, kernel.m) * pieces_of(size.n, kernel.n) * size.slices;
 }
 
-/* The busiest multiprocessor's time, in no unit. Starting and storing a tile cost some terms, and
- * with under two warps for each scheduler it waits at every barrier. */
-template <class Shape> double estimate(const product_size &size, double speed)
+/* The busiest multiprocessor's. With under two warps for each scheduler it waits at every barrier.
+ */
+double estimate_cycles(const tile_kernel &kernel, const product_size &size, double speed)
 {
-    constexpr int OVERHEAD_TERMS = 64, BUSY_THREADS = 256;
-    const int tiles = pieces_of(tiles_of<Shape>(size), MULTIPROCESSORS);
-    const double waiting = tiles * Shape::THREADS < BUSY_THREADS ? 1.5 : 1;
-    return waiting * tiles * Shape::M * Shape::N * (size.slice_terms + OVERHEAD_TERMS) / speed;
+    constexpr int BUSY_THREADS = 256;
+    constexpr double CYCLES_TO_STORE = 0.4;
+    const int tiles = pieces_of(tiles_of(kernel, size), MULTIPROCESSORS);
+    const double waiting = tiles * kernel.threads < BUSY_THREADS ? 1.5 : 1;
+    return waiting * tiles * kernel.m * kernel.n * (size.slice_terms / speed + CYCLES_TO_STORE);
 }
 
-template <class Shape, bool IS_TF32, class Phase>
-void launch(product_queue *queue, cudaStream_t stream, const Phase &phase, const product_size &size)
+struct chosen_kernel : tile_kernel {
+    double cycles;
+};
+
+template <class Phase>
+chosen_kernel choose_kernel(const product_options &options, const product_size &size)
 {
-    using tile = product_tile<Phase, Shape, IS_TF32>;
-    constexpr int BYTES = tile::STAGES * sizeof(typename tile::stage);
-    const auto kernel = multiply<Phase, Shape, IS_TF32>;
-    const int blocks = queue->requested.blocks ? queue->requested.blocks : tiles_of<Shape>(size);
-    if (blocks > queue->largest.blocks)
-        queue->largest = {Shape::THREADS, blocks, nullptr};
-    if (queue->status == cudaSuccess)
-        queue->status =
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES);
-    if (queue->status == cudaSuccess) {
-        kernel<<<blocks, Shape::THREADS, BYTES, stream>>>(phase, size);
-        queue->status = cudaGetLastError();
-    }
+    chosen_kernel best = {{}, INFINITY};
+    for_each_kernel<Phase>(options, [&](const tile_kernel &kernel, tile_speed speed) {
+        if (!kernel.function || kernel.shared_bytes > options.shared_bytes ||
+            (options.requested.threads && options.requested.threads != kernel.threads))
+            return;
+        const double cycles =
+            estimate_cycles(kernel, size, Phase::SUMS_RIGHT ? speed.gradient : speed.by_row);
+        if (cycles < best.cycles || (kernel.is_warpgroup && options.tiles == MLP_WARPGROUP_TILES))
+            best = {kernel, cycles};
+    });
+    return best;
 }
 
 } // namespace
 
-bool product_queue_open(product_queue *queue, const mlp_tuning *tuning, speedup_error *error)
+bool product_options_check(const product_options &options, speedup_error *error)
 {
-    const int threads = tuning->threads_per_block;
-    if (threads && threads != 64 && threads != 128 && threads != 256)
-        return SPEEDUP_SKIP(
-            error,
-            "cuda/tuned trains a network of this size with 64, 128 or 256 threads per block");
-    *queue = {tuning->allows_tf32, {threads, tuning->blocks, nullptr}, {}, cudaSuccess};
-    return true;
+    return choose_kernel<forward_phase>(options, {1, 1, 1, 1, 1}).function ||
+           SPEEDUP_SKIP(
+               error,
+               "cuda/tuned trains a network of this size with 64, 128 or 256 threads per block");
 }
 
 template <class Phase>
-void queue_product(product_queue *queue, cudaStream_t stream, const Phase &phase,
-                   const product_size &size)
+cudaError_t queue_product(const product_options &options, cudaStream_t stream, const layer &current,
+                          const layer_batch &batch, mlp_shape *largest)
 {
-    double best = INFINITY;
-    void (*chosen)(product_queue *, cudaStream_t, const Phase &, const product_size &) = nullptr;
-    for_each_shape([&](auto shape, shape_speeds speeds) {
-        using Shape = decltype(shape);
-        const double time =
-            estimate<Shape>(size, speeds.of(!Phase::LEFT_RUNS_ALONG_K, queue->is_tf32));
-        if (time < best &&
-            (!queue->requested.threads || queue->requested.threads == Shape::THREADS)) {
-            best = time;
-            chosen = queue->is_tf32 ? launch<Shape, true, Phase> : launch<Shape, false, Phase>;
-        }
-    });
-    chosen(queue, stream, phase, size);
+    const product job = Phase::product_of(current, batch);
+    const tile_kernel kernel = choose_kernel<Phase>(options, job.size);
+    const int blocks =
+        options.requested.blocks ? options.requested.blocks : tiles_of(kernel, job.size);
+    if (blocks > largest->blocks)
+        *largest = {kernel.threads, blocks};
+    const cudaError_t status = cudaFuncSetAttribute(
+        kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, kernel.shared_bytes);
+    if (status != cudaSuccess)
+        return status;
+    kernel.function<<<blocks, kernel.threads, kernel.shared_bytes, stream>>>(job, current, batch);
+    return cudaGetLastError();
 }
 
-template void queue_product(product_queue *, cudaStream_t, const forward_phase &,
-                            const product_size &);
-template void queue_product(product_queue *, cudaStream_t, const backward_phase &,
-                            const product_size &);
-template void queue_product(product_queue *, cudaStream_t, const gradient_phase &,
-                            const product_size &);
-
-int gradient_slice_rows(int inputs, int neurons, int rows, bool is_tf32)
+template <class Phase>
+double product_cycles(const product_options &options, const product_size &size)
 {
+    return choose_kernel<Phase>(options, size).cycles;
+}
+
+#define INSTANTIATE(Phase)                                                                      \
+    template cudaError_t queue_product<Phase>(const product_options &, cudaStream_t,            \
+                                              const layer &, const layer_batch &, mlp_shape *); \
+    template double product_cycles<Phase>(const product_options &, const product_size &)
+INSTANTIATE(forward_phase);
+INSTANTIATE(backward_phase);
+INSTANTIATE(gradient_phase);
+
+int gradient_slice_rows(const product_options &options, int inputs, int neurons, int rows)
+{
+    /* The tensor cores add a group of terms at a time. */
+    constexpr int FEWEST = 64, MOST_OF_FLOATS = 4096;
+    const int most = options.format == FLOATS ? MOST_OF_FLOATS : 4 * MOST_OF_FLOATS;
+    product_options any_shape = options;
+    any_shape.requested = {};
     double best = INFINITY;
-    int chosen = MIN_SLICE_ROWS;
-    for_each_shape([&](auto shape, shape_speeds speeds) {
-        using Shape = decltype(shape);
-        for (int terms = MIN_SLICE_ROWS; terms <= MAX_SLICE_ROWS; terms += STAGE_TERMS) {
-            const product_size size = {inputs, neurons, rows, terms, pieces_of(rows, terms)};
-            const double time = estimate<Shape>(size, speeds.of(true, is_tf32));
-            if (time < best) {
-                best = time;
-                chosen = terms;
-            }
+    int chosen = FEWEST;
+    for (int terms = FEWEST; terms <= most; terms += GROUP) {
+        const double cycles = product_cycles<gradient_phase>(
+            any_shape, {inputs, neurons, rows, terms, pieces_of(rows, terms)});
+        if (cycles < best) {
+            best = cycles;
+            chosen = terms;
         }
-    });
+    }
     return chosen;
 }

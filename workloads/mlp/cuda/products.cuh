@@ -5,21 +5,27 @@
 #include "mlp/cuda/layer_phases.cuh"
 #include "mlp/trainer.h"
 
-struct product_queue {
-    bool is_tf32;
+/* What the choice of tiles follows from, beside a product's size. */
+struct product_options {
+    number_format format;
+    mlp_tiles tiles;
+    int shared_bytes;    /* that a block may have */
     mlp_shape requested; /* 0: a block per tile, of the best size */
-    mlp_shape largest;   /* launch so far */
-    cudaError_t status;  /* the first failure */
 };
 
 /* Skips the case if the tuning cannot be met. */
-bool product_queue_open(product_queue *queue, const mlp_tuning *tuning, speedup_error *error);
+bool product_options_check(const product_options &options, speedup_error *error);
 
+/* Keeps in `largest` the launch with the most blocks. */
 template <class Phase>
-void queue_product(product_queue *queue, cudaStream_t stream, const Phase &phase,
-                   const product_size &size);
+cudaError_t queue_product(const product_options &options, cudaStream_t stream, const layer &current,
+                          const layer_batch &batch, mlp_shape *largest);
+
+/* A rough count, without the launch. */
+template <class Phase>
+double product_cycles(const product_options &options, const product_size &size);
 
 /* Few enough for an accurate sum, and for enough slices to fill a large GPU. */
-int gradient_slice_rows(int inputs, int neurons, int rows, bool is_tf32);
+int gradient_slice_rows(const product_options &options, int inputs, int neurons, int rows);
 
 #endif

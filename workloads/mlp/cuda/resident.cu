@@ -65,7 +65,7 @@ static resident_kernel choose_kernel(const resident_plan *plan)
 
 bool read_gpu_limits(gpu_limits *gpu, speedup_error *error)
 {
-    int device, multiprocessors, shared_bytes, cooperates;
+    int device, multiprocessors, shared_bytes, cooperates, major;
     CUDA_TRY(cudaGetDevice(&device), error);
     const auto read = [&](cudaDeviceAttr attribute, int *value) {
         return cuda_check(cudaDeviceGetAttribute(value, attribute, device), "asking the GPU",
@@ -73,13 +73,15 @@ bool read_gpu_limits(gpu_limits *gpu, speedup_error *error)
     };
     if (!read(cudaDevAttrMultiProcessorCount, &multiprocessors) ||
         !read(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes) ||
+        !read(cudaDevAttrComputeCapabilityMajor, &major) ||
         !read(cudaDevAttrCooperativeLaunch, &cooperates))
         return false;
     gpu->shared_words = min(shared_bytes / (int)sizeof(float), (int)SHARED_WORDS);
     /* A GPU that the build did not foresee runs code that was compiled for an older one. */
     cudaFuncAttributes code;
     CUDA_TRY(cudaFuncGetAttributes(&code, arrange_columns), error);
-    gpu->has_tf32 = code.ptxVersion >= 80;
+    gpu->has_tensor_cores = code.ptxVersion >= 80;
+    gpu->has_warpgroups = major == 9;
     gpu->concurrent_blocks = cooperates ? min(multiprocessors, (int)RESIDENT_MAX_BLOCKS) : 1;
     return true;
 }

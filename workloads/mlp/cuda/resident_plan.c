@@ -42,7 +42,7 @@ bool plan_resident(const struct mlp_problem *problem, const struct mlp_tuning *t
         .network = &problem->network,
         .gpu = gpu,
         .row_count = (int)problem->training.count,
-        .best_cycles = INFINITY,
+        .best = {.cycles = INFINITY},
     };
     if (tuning->threads_per_block)
         offer_block_counts(&search, tuning->threads_per_block, tuning->blocks);
@@ -50,7 +50,7 @@ bool plan_resident(const struct mlp_problem *problem, const struct mlp_tuning *t
         for (int threads = 128; threads <= TILE_MAX_THREADS; threads += 128)
             offer_block_counts(&search, threads, tuning->blocks);
     *plan = search.best;
-    return isfinite(search.best_cycles);
+    return isfinite(plan->cycles);
 }
 
 void write_resident_tables(const struct resident_plan *plan, const struct mlp_network *network,

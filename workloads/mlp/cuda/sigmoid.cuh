@@ -58,6 +58,8 @@ static __device__ __forceinline__ void finish_sigmoids(const float (&exponential
     }
 }
 
+constexpr float STEEPEST_SLOPE = 0.25f;
+
 /* The derivative of the sigmoid, from its value. */
 static __device__ __forceinline__ float slope_at(float output)
 {

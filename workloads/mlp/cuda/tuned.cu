@@ -1,5 +1,5 @@
-/* cuda/tuned: many epochs in a launch if the network fits in shared memory (resident.cuh), and
- * matrix products if it does not (layered.cuh). */
+/* cuda/tuned: many epochs in a launch with the network in shared memory (resident.cuh), or some
+ * launches for each epoch (layered.cuh). */
 #include "base/error.h"
 #include "mlp/cuda/fused_network.cuh"
 #include "mlp/cuda/layered.cuh"
@@ -19,23 +19,73 @@ struct tuned_trainer {
     layered_launch layered;
 };
 
-speedup_memory tuned_memory(const mlp_problem *problem, const mlp_tuning *tuning)
+layer_plan plan_layers(const mlp_problem *problem, const mlp_tuning *tuning, const gpu_limits &gpu,
+                       bool is_fused)
 {
-    return {(double)sizeof(float) * SHARED_WORDS,
-            device_problem_bytes(problem) +
-                fmax(resident_bytes(problem), layered_bytes(problem, tuning))};
+    const bool takes_halves = gpu.has_tensor_cores && tuning->tiles != MLP_FLOAT_TILES && !is_fused;
+    const number_format halves = tuning->allows_tf32 ? HALVES : SPLIT_HALVES;
+    return {problem,
+            {takes_halves ? halves : FLOATS,
+             gpu.has_warpgroups ? tuning->tiles : MLP_WARP_TILES,
+             gpu.shared_words * (int)sizeof(float),
+             {tuning->threads_per_block, tuning->blocks}},
+            is_fused,
+            tuning->allows_tf32};
 }
 
-/* Even if the network fits in shared memory, a wide layer over many rows pays for the launches. */
-bool suits_products(const mlp_problem *problem, const mlp_tuning *tuning, bool is_fused)
+speedup_memory tuned_memory(const mlp_problem *problem, const mlp_tuning *tuning)
 {
-    constexpr int WIDE = 48;
-    const size_t many_rows = (is_fused ? 1 << 14 : 1 << 16) / (tuning->allows_tf32 ? 2 : 1);
-    const int *widths = problem->network.widths;
-    bool has_wide_layer = false;
-    for (int index = 0; index < problem->network.layer_count; index++)
-        has_wide_layer |= widths[index] >= WIDE && widths[index + 1] >= WIDE;
-    return has_wide_layer && problem->training.count >= many_rows;
+    size_t words = 0;
+    for (int age = 0; age < 3; age++) {
+        const gpu_limits gpu = {SHARED_WORDS, 1, age < 2, age < 1};
+        words = max(words, scratch_words(plan_layers(problem, tuning, gpu, false)));
+        if (can_fuse(&problem->network, SHARED_WORDS))
+            words = max(words, scratch_words(plan_layers(problem, tuning, gpu, true)));
+    }
+    return {(double)sizeof(float) * SHARED_WORDS,
+            device_problem_bytes(problem) +
+                fmax(resident_bytes(problem), sizeof(float) * (double)words)};
+}
+
+struct tuned_plan {
+    mlp_path path;
+    resident_plan resident;
+    layer_plan layers;
+};
+
+/* The path with the fewest cycles. A network that fits stays resident if a shape is requested. */
+bool choose_plan(const mlp_problem *problem, const mlp_tuning *tuning, const gpu_limits &gpu,
+                 tuned_plan *plan, speedup_error *error)
+{
+    const bool is_automatic = !mlp_requests_shape(tuning);
+    double fewest = INFINITY;
+    const auto is_best = [&](mlp_path path, double cycles) {
+        if (cycles >= fewest || (tuning->path != MLP_FASTEST_PATH && tuning->path != path))
+            return false;
+        plan->path = path;
+        fewest = cycles;
+        return true;
+    };
+    const mlp_tuning automatic = {};
+    if (plan_resident(problem, tuning, &gpu, &plan->resident)) {
+        if (is_best(MLP_RESIDENT, plan->resident.cycles) && !is_automatic)
+            return true;
+    } else if (!is_automatic && plan_resident(problem, &automatic, &gpu, &plan->resident)) {
+        return SPEEDUP_SKIP(error,
+                            "cuda/tuned trains this network with a multiple of %d threads per "
+                            "block, up to %d, and at most %d blocks on this GPU",
+                            WARP_LANES, TILE_MAX_THREADS, gpu.concurrent_blocks);
+    }
+    const layer_plan layers = plan_layers(problem, tuning, gpu, false);
+    if (!product_options_check(layers.products, error))
+        return false;
+    if (is_best(MLP_LAYERED, layers.cycles()))
+        plan->layers = layers;
+    const layer_plan fused = plan_layers(problem, tuning, gpu, true);
+    if (is_automatic && can_fuse(&problem->network, gpu.shared_words) &&
+        is_best(MLP_FUSED, fused.cycles()))
+        plan->layers = fused;
+    return isfinite(fewest) || SPEEDUP_SKIP(error, "this network does not fit the path asked for");
 }
 
 bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **state,
@@ -44,30 +94,22 @@ bool tuned_open(const mlp_problem *problem, const mlp_tuning *tuning, void **sta
     gpu_limits gpu;
     if (!read_gpu_limits(&gpu, error))
         return false;
-    if (tuning->allows_tf32 && !gpu.has_tf32)
+    if (tuning->allows_tf32 && !gpu.has_tensor_cores)
         return SPEEDUP_SKIP(error, "TF32 needs a GPU and a build for compute capability 8.0");
-    resident_plan plan;
-    const mlp_tuning automatic = {};
-    const bool is_automatic = !mlp_requests_shape(tuning);
-    const bool is_fused = is_automatic && can_fuse(&problem->network, gpu.shared_words);
-    const bool wants_products = is_automatic && suits_products(problem, tuning, is_fused);
-    const bool is_resident = !wants_products && plan_resident(problem, tuning, &gpu, &plan);
-    if (!is_resident && !wants_products && plan_resident(problem, &automatic, &gpu, &plan))
-        return SPEEDUP_SKIP(error,
-                            "cuda/tuned trains this network with a multiple of %d threads per "
-                            "block, up to %d, and at most %d blocks on this GPU",
-                            WARP_LANES, TILE_MAX_THREADS, gpu.concurrent_blocks);
+    tuned_plan plan = {};
+    if (!choose_plan(problem, tuning, gpu, &plan, error))
+        return false;
 
     auto *trainer = (tuned_trainer *)calloc(1, sizeof(tuned_trainer));
     if (!trainer)
         return FAIL_NO_MEMORY(error);
     *state = trainer;
-    trainer->is_resident = is_resident;
+    trainer->is_resident = plan.path == MLP_RESIDENT;
     if (!device_problem_open(&trainer->problem, problem, error))
         return false;
-    return is_resident
-               ? resident_open(&trainer->resident, &plan, &trainer->problem, error)
-               : layered_open(&trainer->layered, &trainer->problem, tuning, is_fused, error);
+    return trainer->is_resident
+               ? resident_open(&trainer->resident, &plan.resident, &trainer->problem, error)
+               : layered_open(&trainer->layered, &trainer->problem, plan.layers, error);
 }
 
 bool tuned_load(void *state, speedup_error *error)
@@ -96,8 +138,7 @@ mlp_shape tuned_shape(const void *state)
 {
     const auto *trainer = (const tuned_trainer *)state;
     const epoch_plan &epoch = trainer->resident.arguments.plan.epoch;
-    return trainer->is_resident ? mlp_shape{epoch.threads, epoch.blocks, nullptr}
-                                : trainer->layered.shape;
+    return trainer->is_resident ? mlp_shape{epoch.threads, epoch.blocks} : trainer->layered.shape;
 }
 
 void tuned_close(void *state)

@@ -6,7 +6,6 @@
 #include "mlp/cuda/matrix.cuh"
 
 constexpr int STAGE_TERMS = QUAD * QUAD;
-constexpr int WARP_POSITIONS = 8;
 
 /* STAGE_TERMS terms for each of a warp's indices, in lines of PITCH floats. The order of lines and
  * of positions keeps the warp's reads in different banks. */
@@ -24,7 +23,7 @@ template <int PITCH, bool RUNS_ALONG_K, bool IS_TF32> struct factor {
     {
         const int place = position / 2 + position % 2 * (WARP_POSITIONS / 2);
         if (RUNS_ALONG_K)
-            return each * WARP_POSITIONS + (PITCH == STAGE_TERMS ? position : place);
+            return each * WARP_POSITIONS + place;
         return (each / QUAD * WARP_POSITIONS + place) * QUAD + each % QUAD;
     }
 

@@ -1,0 +1,43 @@
+/* How each layer of a wide network is trained, and where its matrices lie. Planning needs no GPU.
+ *
+ * Rows go through in batches, which bounds the memory for outputs and deltas, and a batch's
+ * gradient is summed in slices of rows, which keeps long sums accurate and the GPU full. */
+#ifndef MLP_CUDA_LAYER_PLAN_CUH
+#define MLP_CUDA_LAYER_PLAN_CUH
+
+#include "mlp/cuda/products.cuh"
+
+struct layer_plan {
+    const mlp_problem *problem;
+    product_options products;
+    bool is_fused, is_tf32; /* a fused network keeps floats, and may round them itself */
+
+    int batch_rows() const;
+    layer_method method_of(int index) const;
+    /* With its method and sizes, but no matrices. */
+    layer outline_of(int index) const;
+    /* A rough count for one epoch. */
+    double cycles() const;
+};
+
+/* Hands out the scratch space, or without one only counts it. */
+struct scratch_space {
+    const layer_plan &plan;
+    float *start;
+    size_t ranges = 0, words = range_words();
+
+    /* The ranges come first, so that one call clears them. */
+    size_t range_words() const;
+    operand take_targets(float *unpadded);
+    /* The rows are copied only if they need padding or packing. */
+    operand take_rows(float *unpadded);
+    layer take_layer(int index);
+
+  private:
+    value_range *take_range();
+    operand take(size_t lines, int width, number_format format);
+};
+
+size_t scratch_words(const layer_plan &plan);
+
+#endif
