@@ -44,7 +44,7 @@ def arguments_of(problem: training.Problem) -> tuple[State, Array, Array]:
     return state, problem.inputs, problem.targets
 
 
-def weights_after(problem: training.Problem, setting: str) -> list[Array]:
+def weights_after(problem: training.Problem, setting: str) -> list[Array] | None:
     is_exact = setting == training.EXACT
     arguments = jax.tree.map(
         lambda array: array.astype(setting) if is_exact else array,
@@ -52,7 +52,12 @@ def weights_after(problem: training.Problem, setting: str) -> list[Array]:
     )
     precision = "highest" if is_exact else setting
     with jax.enable_x64(is_exact), jax.default_matmul_precision(precision):
-        weights, _ = train(*jax.device_put(arguments), epochs=problem.epochs)
+        try:
+            weights, _ = train(*jax.device_put(arguments), epochs=problem.epochs)
+        except jax.errors.JaxRuntimeError as refusal:
+            if "Unsupported" not in str(refusal):  # by this GPU, or for this shape
+                raise
+            return None
         return list(jax.device_get(weights))
 
 

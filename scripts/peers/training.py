@@ -115,17 +115,23 @@ def error_of(weights: list[Array], exact: list[Array], initial: list[Array]) -> 
 def fastest_of_equal_error(
     problem: Problem,
     settings: list[str],
-    weights_after: Callable[[Problem, str], list[Array]],
+    weights_after: Callable[[Problem, str], list[Array] | None],
     seconds_of: Callable[[Problem, str], float],
 ) -> Timing:
-    """The first setting sets the error, and `weights_after` also takes EXACT."""
+    """The first setting sets the error.
+
+    `weights_after` also takes EXACT, and gives None for another that the library refuses.
+    """
     short = replace(problem, epochs=min(problem.epochs, CHECKED_EPOCHS))
     exact = weights_after(short, EXACT)
-    errors = {
-        setting: error_of(weights_after(short, setting), exact, problem.weights)
-        for setting in settings
-    }
-    equal = [s for s in settings if errors[s] <= EQUAL_ERROR * errors[settings[0]]]
+    errors = {}
+    for setting in settings:
+        weights = weights_after(short, setting)
+        if exact and weights:
+            errors[setting] = error_of(weights, exact, problem.weights)
+        else:
+            print(f"Left out: {setting} on {problem.name}", file=sys.stderr)
+    equal = [s for s in errors if errors[s] <= EQUAL_ERROR * errors[settings[0]]]
     timings = (Timing(seconds_of(problem, s), s, errors[s]) for s in equal)
     return min(timings, key=lambda timing: timing.seconds)
 
