@@ -1,5 +1,6 @@
 #!/bin/bash
 # Packing a study, and running it again somewhere else.
+# shellcheck disable=SC2016 # the dollars are for the scripts that the tests write
 # shellcheck source=tests/report/folders.sh
 source "$SOURCE/tests/report/folders.sh"
 

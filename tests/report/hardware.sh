@@ -1,5 +1,6 @@
 #!/bin/bash
 # Comparing machines by their speedups, and by what their tuning is worth on each other.
+# shellcheck disable=SC2016 # the dollars are for the scripts that the tests write
 # shellcheck source=tests/report/folders.sh
 source "$SOURCE/tests/report/folders.sh"
 
