@@ -72,7 +72,7 @@ def seconds_of(problem: training.Problem, setting: str, place: str = "gpu") -> f
         )
 
 
-def measure(problem: training.Problem, contest: str) -> training.Timing:
+def measure(problem: training.Problem, contest: str) -> training.Timing | None:
     if contest not in SETTINGS:
         return training.Timing(seconds_of(problem, "float32", "cpu"))
     return training.fastest_of_equal_error(

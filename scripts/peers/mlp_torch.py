@@ -81,7 +81,7 @@ def measure_gpu(problem: training.Problem, setting: str) -> float:
     return training.seconds_per_epoch(train, problem.epochs, unit)
 
 
-def measure(problem: training.Problem, contest: str) -> training.Timing:
+def measure(problem: training.Problem, contest: str) -> training.Timing | None:
     if contest not in SETTINGS:
         return training.Timing(measure_cpu(problem))
     return training.fastest_of_equal_error(

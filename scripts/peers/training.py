@@ -3,6 +3,7 @@
 A driver's arguments are its contests, as `gpu,tf32`, and then its problems.
 """
 
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -117,7 +118,7 @@ def fastest_of_equal_error(
     settings: list[str],
     weights_after: Callable[[Problem, str], list[Array] | None],
     seconds_of: Callable[[Problem, str], float],
-) -> Timing:
+) -> Timing | None:
     """The first setting sets the error.
 
     `weights_after` also takes EXACT, and gives None for another that the library refuses.
@@ -131,13 +132,14 @@ def fastest_of_equal_error(
             errors[setting] = error_of(weights, exact, problem.weights)
         else:
             print(f"Left out: {setting} on {problem.name}", file=sys.stderr)
-    equal = [s for s in errors if errors[s] <= EQUAL_ERROR * errors[settings[0]]]
+    allowed = EQUAL_ERROR * errors.get(settings[0], math.nan)
+    equal = [setting for setting, error in errors.items() if error <= allowed]
     timings = (Timing(seconds_of(problem, s), s, errors[s]) for s in equal)
-    return min(timings, key=lambda timing: timing.seconds)
+    return min(timings, key=lambda timing: timing.seconds, default=None)
 
 
 def compete(
-    library: str, has_gpu: bool, measure: Callable[[Problem, str], Timing]
+    library: str, has_gpu: bool, measure: Callable[[Problem, str], Timing | None]
 ) -> None:
     """Prints a line for each problem and contest of the command line."""
     contests = sys.argv[1].split(",")
@@ -148,6 +150,9 @@ def compete(
         for contest in possible:
             place, ours = CONTESTS[contest]
             timing = measure(problem, contest)
+            if not timing:
+                print(f"Left out: {library} {place} on {problem.name}", file=sys.stderr)
+                continue
             error = "" if timing.error is None else f"{timing.error:.2g}"
             print(
                 f"{library} {place},{ours},{problem.name},{timing.seconds:.6g},"

@@ -35,7 +35,7 @@ UNIT_TEST(tuned_agrees_with_the_cpu)
 }
 
 /* With the blocks requested, and a small tile, the plan is the same on every GPU. */
-static const struct life_gpu any_gpu = {1, 48 << 10};
+static const struct life_gpu any_gpu = {12, 48 << 10};
 
 static struct life_plan plan_of(struct life_problem problem, struct life_tuning tuning)
 {

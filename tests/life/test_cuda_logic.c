@@ -217,6 +217,23 @@ UNIT_TEST(a_plan_covers_any_grid)
     }
 }
 
+UNIT_TEST(blocks_that_share_a_multiprocessor_take_no_shared_tiles)
+{
+    const struct life_gpu gpu = {132, 227 << 10};
+    struct life_problem problem = {.width = 2048, .height = 2048, .noise_threshold = 1};
+    for (problem.rule.radius = 1; problem.rule.radius <= 2; problem.rule.radius++) {
+        struct life_tuning tuning = {.threads_per_block = 512, .blocks = 132};
+        struct life_plan plan;
+        struct speedup_error error;
+        ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, gpu, &error), error);
+        assert_int_equal(plan.kernel, LIFE_KERNEL_SHARED_TILES);
+        tuning.blocks = 264;
+        ASSERT_OK(life_plan_choose(&plan, &problem, &tuning, gpu, &error), error);
+        assert_int_equal(plan.kernel,
+                         problem.rule.radius > 1 ? LIFE_KERNEL_SLIDING : LIFE_KERNEL_TILES);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +245,7 @@ int main(void)
         cmocka_unit_test(planes_add_up_to_the_square),
         cmocka_unit_test(intervals_hold_for_every_sum),
         cmocka_unit_test(a_plan_covers_any_grid),
+        cmocka_unit_test(blocks_that_share_a_multiprocessor_take_no_shared_tiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

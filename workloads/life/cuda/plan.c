@@ -149,7 +149,7 @@ static void offer_shared_tiles(struct tile_search *search, struct life_plan plan
 
 /* A block per strip. */
 static bool plan_tiles(struct life_plan *plan, int radius, int requested_threads,
-                       struct life_gpu gpu)
+                       struct life_gpu gpu, void (*offer)(struct tile_search *, struct life_plan))
 {
     struct tile_search search = {radius, gpu.shared_bytes, *plan, INFINITY};
     for (int threads = LIFE_WARP; threads <= LIFE_TILE_MAX_THREADS; threads += LIFE_WARP) {
@@ -161,8 +161,7 @@ static bool plan_tiles(struct life_plan *plan, int radius, int requested_threads
             cut_into_bands(&strips, 1, lanes, gpu.multiprocessors);
             strips.shape = (struct life_shape){.threads = threads, .blocks = strips.strips};
             if (strips.strips <= gpu.multiprocessors)
-                (radius == 1 && !plan->has_noise ? offer_tiles : offer_shared_tiles)(&search,
-                                                                                     strips);
+                offer(&search, strips);
         }
     }
     *plan = search.best;
@@ -209,6 +208,8 @@ bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem
                       struct speedup_error *error)
 {
     const int radius = problem->rule.radius, threads = tuning->threads_per_block;
+    if (tuning->blocks > gpu.multiprocessors) /* a shared tile may need one to itself */
+        gpu.shared_bytes = 0;
     if (tuning->blocks)
         gpu.multiprocessors = tuning->blocks;
     *plan = (struct life_plan){
@@ -219,8 +220,10 @@ bool life_plan_choose(struct life_plan *plan, const struct life_problem *problem
         .border = life_border(problem),
         .pitch = (unsigned)life_plan_pitch(problem),
     };
+    const bool wants_shared = radius > 1 ? radius <= LIFE_SHARED_MAX_RADIUS : plan->has_noise;
     const bool has_tiles =
-        radius <= LIFE_SHARED_MAX_RADIUS && plan_tiles(plan, radius, threads, gpu);
+        (wants_shared && plan_tiles(plan, radius, threads, gpu, offer_shared_tiles)) ||
+        (radius == 1 && plan_tiles(plan, radius, threads, gpu, offer_tiles));
     if (!has_tiles && !plan_walk(plan, radius, threads, gpu.multiprocessors, error))
         return false;
     if (tuning->blocks)

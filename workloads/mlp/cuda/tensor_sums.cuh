@@ -6,6 +6,8 @@
 #include "mlp/cuda/product_stage.cuh"
 #include "mlp/cuda/tensor_core.cuh"
 
+#include <float.h>
+
 constexpr int BANKS = 32, SQUARE = 8;
 
 /* Split halves take three products, as that of the low ones is below float32's last bit. */
@@ -68,7 +70,8 @@ template <class Shape> struct tensor_sums {
     template <class Use>
     __device__ void hand_out(const product &job, void *shared, int first_m, int first_n, Use use)
     {
-        const float unit = job.left.range->unit * job.right.range->unit;
+        /* A sum of 0 must stay 0 under any bounds. */
+        const float unit = fminf(job.left.range->unit * job.right.range->unit, FLT_MAX);
         patch &results = static_cast<patch *>(shared)[threadIdx.x / 32];
         const unsigned lane = threadIdx.x % 32;
 #pragma unroll
