@@ -184,9 +184,11 @@ static void add_experiments(struct appendix *appendix)
                     buffer_text(&appendix->scratch), experiment->cases.count, counts.of[STATUS_OK],
                     stored->samples.sample_count, counts.of[STATUS_SKIPPED], counts.failed);
         commands_describe(&stored->config, fresh_scratch(appendix));
-        for (const char *line = buffer_text(&appendix->scratch); *line;
-             line += strcspn(line, "\n") + (strchr(line, '\n') != NULL))
-            article_add(article, ARTICLE_CODE, "%.*s", (int)strcspn(line, "\n"), line);
+        const char *commands = buffer_text(&appendix->scratch);
+        for (size_t start = 0, length = 0; start < appendix->scratch.length; start += length + 1) {
+            length = strcspn(commands + start, "\n");
+            article_add(article, ARTICLE_CODE, "%.*s", (int)length, commands + start);
+        }
         measuring = fmax(measuring, end_seconds(stored));
         for (size_t i = 0; i < appendix->builds[e].ids.count; i++) {
             double seconds = 0;

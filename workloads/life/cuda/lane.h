@@ -6,7 +6,7 @@
 #include "life/cuda/plan.h"
 
 #ifdef __CUDACC__
-#define LANE_FUNCTION static __host__ __device__ __forceinline__
+#define LANE_FUNCTION static __device__ __forceinline__
 #else
 #define LANE_FUNCTION static inline
 
@@ -79,20 +79,6 @@ LANE_FUNCTION uint32_t life_lane_second_rows(const struct life_lane *part, uint3
                                              uint32_t received)
 {
     return (part->cells_missing ? received : 0) | (part->cells_after ? sent : 0);
-}
-
-/* ---- Tiles in shared memory ------------------------------------------------------------------ */
-
-LANE_FUNCTION int life_tile_rows(const struct life_plan *plan)
-{
-    return plan->band_rows + 2 * plan->halo_rows;
-}
-
-/* With a spare word of cells at either end. */
-LANE_FUNCTION size_t life_shared_tile_bytes(const struct life_plan *plan)
-{
-    return (size_t)life_tile_rows(plan) * (size_t)plan->strip_lanes * LIFE_SHARED_WORD_BYTES +
-           2 * sizeof(uint32_t);
 }
 
 #endif

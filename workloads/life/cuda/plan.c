@@ -2,7 +2,6 @@
  * multiprocessor, so the bands are made as low as that many blocks allow. */
 #include "life/cuda/plan.h"
 
-#include "life/cuda/lane.h"
 #include "life/grid.h"
 #include "life/rule.h"
 
@@ -134,11 +133,14 @@ static void offer_shared_tiles(struct tile_search *search, struct life_plan plan
                                           (plan.strip_lanes < LIFE_WARP));
     for (plan.depth = 1; plan.depth * search->radius <= LIFE_MAX_HALO; plan.depth++) {
         plan.halo_rows = plan.depth * search->radius;
-        plan.thread_rows = divide_up(life_tile_rows(&plan), groups);
-        if (plan.thread_rows > MAX_THREAD_ROWS ||
-            life_shared_tile_bytes(&plan) > (size_t)search->shared_bytes)
+        const int rows = plan.band_rows + 2 * plan.halo_rows;
+        plan.thread_rows = divide_up(rows, groups);
+        if (plan.thread_rows > MAX_THREAD_ROWS)
             return;
-        plan.shared_bytes = (int)life_shared_tile_bytes(&plan);
+        const int spare_words = 2; /* of cells, one at either end */
+        plan.shared_bytes = rows * plan.strip_lanes * LIFE_SHARED_WORD_BYTES + 4 * spare_words;
+        if (plan.shared_bytes > search->shared_bytes)
+            return;
         /* Down to a block of four draws for each thread. */
         for (int bits = 0; bits <= (plan.has_noise ? 3 : 0) && groups % (1 << bits) == 0; bits++) {
             plan.noise_piece_bits = bits;

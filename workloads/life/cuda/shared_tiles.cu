@@ -41,7 +41,8 @@ struct shared_tile {
     __device__ explicit shared_tile(const life_job &job) : job(job)
     {
         extern __shared__ row_sum shared_memory[];
-        const int words = life_tile_rows(&plan) * lanes, origin = plan.halo_rows * lanes + lane;
+        const int words = (plan.band_rows + 2 * plan.halo_rows) * lanes,
+                  origin = plan.halo_rows * lanes + lane;
         sums = opaque_shared(shared_memory + origin);
         cells = opaque_shared(reinterpret_cast<uint32_t *>(shared_memory + words) + 1 + origin);
         for (int row = 0, y = top_y; row < plan.thread_rows; row++, y = next_row(plan.height, y)) {
