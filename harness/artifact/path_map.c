@@ -79,7 +79,9 @@ static size_t find_folder(const struct path_map *map, const char *text, const ch
     if (own > 1 && strncmp(at, map->folder, own) == 0 && ends_name(at[own]))
         return own;
     const size_t length = strcspn(at, CLOSERS);
-    const struct path word = path_in(map->folder, path_format("%.*s", (int)length, at).text);
+    struct path word = {0};
+    memcpy(word.text, at, length < sizeof word.text ? length : 0);
+    word = path_in(map->folder, word.text);
     const bool is_there =
         length > strspn(at, "./") && (file_exists(word.text) || folder_exists(word.text));
     if (is_relative)
