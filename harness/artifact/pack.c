@@ -143,9 +143,7 @@ static bool add_to_manifest(struct packer *packer, const char *name)
 static bool write_file(struct packer *packer, const char *name, const struct buffer *text)
 {
     const struct path path = path_in(packer->out, name);
-    return folder_create(
-               path_format("%.*s", (int)(path_name(path.text) - path.text), path.text).text,
-               packer->error) &&
+    return folder_create_for(path.text, packer->error) &&
            file_write(path.text, text, packer->error) && add_to_manifest(packer, name);
 }
 

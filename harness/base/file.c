@@ -115,10 +115,15 @@ static bool copy_bytes(int from, int to)
     return count == 0;
 }
 
+bool folder_create_for(const char *file, struct speedup_error *error)
+{
+    const int length = (int)(path_name(file) - file);
+    return length == 0 || folder_create(path_format("%.*s", length, file).text, error);
+}
+
 bool file_copy(const char *from, const char *to, struct speedup_error *error)
 {
-    const int length = (int)(path_name(to) - to);
-    if (length > 0 && !folder_create(path_format("%.*s", length, to).text, error))
+    if (!folder_create_for(to, error))
         return false;
     struct stat status;
     const int source = open(from, O_RDONLY | O_CLOEXEC);

@@ -34,6 +34,8 @@ bool file_remove(const char *path, struct speedup_error *error);
 bool file_exists(const char *path);
 bool file_is_regular(const char *path, int permission); /* R_OK or X_OK */
 bool folder_exists(const char *path);
+/* The folders that a file is to lie in. */
+bool folder_create_for(const char *file, struct speedup_error *error);
 bool folder_is_empty(const char *path); /* false if it cannot be read */
 
 /* Creates missing parents too. */

@@ -17,6 +17,8 @@
 
 #include <type_traits>
 
+constexpr int STAGES = 3;
+
 template <class Tile> struct product_stage {
     typename Tile::left_operand left;
     typename Tile::right_operand right;
@@ -24,7 +26,6 @@ template <class Tile> struct product_stage {
 
 template <class Phase, class Tile> struct product_block {
     using Shape = typename Tile::Shape;
-    static constexpr int STAGES = Shape::STAGES;
     static_assert(Tile::RESULT_BYTES <= STAGES * sizeof(product_stage<Tile>));
     static constexpr bool IS_BACKWARD = std::is_same_v<Phase, backward_phase>;
 
@@ -142,7 +143,7 @@ template <class Phase, class Tile> tile_kernel kernel_of()
             Shape::M,
             Shape::N,
             Shape::THREADS,
-            Shape::STAGES * sizeof(product_stage<Tile>),
+            STAGES * sizeof(product_stage<Tile>),
             Tile::IS_WARPGROUP};
 }
 

@@ -13,13 +13,11 @@ struct span {
 };
 
 /* A block has a grid of warps, each with eight positions down and across of some indices each. */
-template <int WARPS_DOWN_, int WARPS_ACROSS_, int M_EACH_, int N_EACH_, int BLOCKS_,
-          int STAGES_ = 3>
+template <int WARPS_DOWN_, int WARPS_ACROSS_, int M_EACH_, int N_EACH_, int BLOCKS_>
 struct tile_shape {
     static constexpr int WARPS_DOWN = WARPS_DOWN_, WARPS_ACROSS = WARPS_ACROSS_;
     static constexpr int M_EACH = M_EACH_, N_EACH = N_EACH_;
     static constexpr int BLOCKS = BLOCKS_; /* that should fit a multiprocessor's registers */
-    static constexpr int STAGES = STAGES_;
     static constexpr int THREADS = 32 * WARPS_DOWN * WARPS_ACROSS;
     static constexpr int WARP_M = WARP_POSITIONS * M_EACH, M = WARPS_DOWN * WARP_M;
     static constexpr int WARP_N = WARP_POSITIONS * N_EACH, N = WARPS_ACROSS * WARP_N;
